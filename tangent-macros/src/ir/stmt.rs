@@ -1,0 +1,203 @@
+//! Statements.
+
+use super::{BinOp, Code, Expr, Label, Place, Var};
+use proc_macro2::Span;
+
+pub type Block = Vec<Stmt>;
+
+#[derive(Clone, Debug)]
+pub struct Stmt {
+    pub kind: Kind,
+    /// The user's code that this statement comes from.
+    pub span: Span,
+}
+
+/// Part of a value that came unchanged from `source`, so that its adjoint goes back there.
+#[derive(Clone, Debug)]
+pub struct Flow {
+    /// Where in the value the part lies.
+    pub into: Vec<super::Step>,
+    pub source: Place,
+    /// The source was copied into every element of the sequence at `into`.
+    pub repeated: bool,
+}
+
+/// An expression, and how derivatives pass through it.
+#[derive(Clone, Debug)]
+pub struct Value {
+    pub expr: Expr,
+    pub rule: Rule,
+}
+
+#[derive(Clone, Debug)]
+pub enum Rule {
+    /// None do. Every value in a sweep has this rule.
+    Passive,
+    /// By the template of the expression's operator or method. Its operands are variables and literals.
+    Primitive,
+    /// Unchanged: the value is a copy of its sources, or built from them.
+    Flows(Vec<Flow>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Arm {
+    /// Its holes are variables: those of `bindings`, which it declares.
+    pub pattern: Code,
+    pub bindings: Vec<Var>,
+    pub guard: Option<Expr>,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub enum Callee {
+    /// A free function, which has a companion.
+    Function(syn::ExprPath),
+    /// `Type::name(..)`, which has siblings.
+    Associated(syn::ExprPath),
+    /// The first argument is the receiver.
+    Method(syn::Ident, Option<syn::AngleBracketedGenericArguments>),
+    /// By the name of the operator's method: `add`, `add_assign`, `neg`.
+    Operator(&'static str),
+    /// A closure that this function took as a parameter.
+    Closure(Var),
+}
+
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub expr: Expr,
+    /// The place that is passed or borrowed, where it is one.
+    pub place: Option<Place>,
+    /// The callee may overwrite `place`.
+    pub written: bool,
+    /// `expr` is a shared reference, or a receiver that the callee may take by one.
+    pub shared: bool,
+    /// A closure that the callee differentiates through. `expr` is then unused.
+    pub closure: Option<Closure>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Closure {
+    pub parameters: Vec<Var>,
+    pub result: Var,
+    /// The body is a block with this label, which it leaves with `result`.
+    pub label: Label,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub result: Var,
+    pub callee: Callee,
+    pub arguments: Vec<Argument>,
+    /// The receiver's type may turn out to carry no derivative, and the method then needs none.
+    pub may_be_plain: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// `let var = value;`, or `let var;`.
+    Let(Var, Option<Value>),
+    /// `place = value;`
+    Assign(Place, Value),
+    /// `place op= value;`, on numbers. In the user's function the value is a variable or a literal.
+    Update(Place, BinOp, Expr),
+    /// `rt::accumulate(&mut place, value);`: adds to an adjoint that is not plainly a float.
+    Accumulate(Place, Expr),
+    /// `expr;`
+    Do(Expr),
+    /// `let pattern = value else { otherwise };`. The pattern is as in an [`Arm`].
+    Bind {
+        pattern: Code,
+        bindings: Vec<Var>,
+        value: Expr,
+        otherwise: Option<Block>,
+    },
+    /// Emits nothing. It tells the analyses that the code before it has, all at once, overwritten each
+    /// place with a copy of its sources. A variable that a pattern has just bound counts as overwritten.
+    Moved(Vec<(Place, Vec<Flow>)>),
+    /// A call to something that has a derivative of its own. The sweeps hold none.
+    Call(Call),
+    /// A compound statement with a `result` declares it: `let result = if ..;`.
+    If {
+        result: Option<Var>,
+        condition: Expr,
+        then: Block,
+        otherwise: Block,
+    },
+    Match {
+        result: Option<Var>,
+        scrutinee: Expr,
+        arms: Vec<Arm>,
+    },
+    /// `for index in start..end`, or `(start..end).rev()`.
+    For {
+        label: Label,
+        index: Var,
+        start: Expr,
+        end: Expr,
+        reversed: bool,
+        body: Block,
+    },
+    /// `for pattern in iterator`, over constant items.
+    Each {
+        label: Label,
+        pattern: Code,
+        bindings: Vec<Var>,
+        iterator: Expr,
+        body: Block,
+    },
+    /// `while condition`, or `loop`.
+    Loop {
+        label: Label,
+        result: Option<Var>,
+        condition: Option<Expr>,
+        body: Block,
+    },
+    /// `'label: { body }`. The label is emitted only if something breaks to it.
+    Scope {
+        label: Label,
+        result: Option<Var>,
+        body: Block,
+    },
+    /// Ends a block with the value of `result`, which the `If`, `Match` or `Scope` around it declares.
+    Yield(Var, Value),
+    /// Leaves a loop or a scope, with the value of its result if it has one. `return` leaves the body's scope.
+    Break(Label, Option<(Var, Value)>),
+    Continue(Label),
+    /// `let result = |parameters| { body };` in the sweeps. The body ends in a `Yield` to `value` or has none.
+    Lambda {
+        result: Var,
+        parameters: Vec<Var>,
+        value: Option<Var>,
+        body: Block,
+    },
+    /// `stack.push((a, b));`
+    Push(Var, Vec<Expr>),
+    /// `let (a, b) = stack.pop();`. It declares again the variables that the forward sweep pushed.
+    Pop(Var, Vec<Var>),
+    /// Emits nothing. In the forward sweep, where segment N of the user's function ends and records.
+    Record(u32),
+    /// Emits nothing. In the backward sweep, where the values of segment N become available.
+    Restore(u32),
+    /// An item that the user declared inside the function.
+    Item(Code),
+    /// A line of the user's source. It appears in `SOURCE` only.
+    Comment(String),
+}
+
+impl Value {
+    pub fn passive(expr: impl Into<Expr>) -> Value {
+        Value { expr: expr.into(), rule: Rule::Passive }
+    }
+}
+
+impl Kind {
+    pub fn at(self, span: Span) -> Stmt {
+        Stmt { kind: self, span }
+    }
+
+    /// `let var = expr;`, with no derivative.
+    pub fn define(var: Var, expr: impl Into<Expr>) -> Kind {
+        Kind::Let(var, Some(Value::passive(expr)))
+    }
+}

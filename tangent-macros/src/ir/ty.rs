@@ -1,0 +1,138 @@
+//! What the macro can tell about a value's type without rustc.
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub enum FloatKind {
+    /// `f64` or `f32`; a literal fits it.
+    Concrete,
+    /// A type parameter bounded by `Float`.
+    Generic(String),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum SeqKind {
+    Slice,
+    Vec,
+    Array,
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub enum Ty {
+    Float(FloatKind),
+    Int,
+    Bool,
+    /// `()`, `char`, strings, ranges: anything else that plainly carries no derivative.
+    Discrete,
+    Ref {
+        mutable: bool,
+        to: Box<Ty>,
+    },
+    Seq(SeqKind, Box<Ty>),
+    Tuple(Vec<Ty>),
+    /// `Option` or `Result`.
+    Maybe(Box<Ty>),
+    /// A struct, enum or alias that shows no lifetime.
+    Named,
+    Unknown,
+}
+
+impl Ty {
+    pub const FLOAT: Ty = Ty::Float(FloatKind::Concrete);
+
+    pub fn reference(mutable: bool, to: Ty) -> Ty {
+        Ty::Ref { mutable, to: Box::new(to) }
+    }
+
+    pub fn seq(kind: SeqKind, element: Ty) -> Ty {
+        Ty::Seq(kind, Box::new(element))
+    }
+
+    /// The type behind any references.
+    pub fn peeled(&self) -> &Ty {
+        match self {
+            Ty::Ref { to, .. } => to.peeled(),
+            other => other,
+        }
+    }
+
+    pub fn float_kind(&self) -> Option<&FloatKind> {
+        match self.peeled() {
+            Ty::Float(kind) => Some(kind),
+            _ => None,
+        }
+    }
+
+    pub fn is_float(&self) -> bool {
+        matches!(self, Ty::Float(_))
+    }
+
+    /// A number or a `bool`: plainly `Copy`, and borrowing nothing.
+    pub fn is_scalar(&self) -> bool {
+        matches!(self, Ty::Float(_) | Ty::Int | Ty::Bool)
+    }
+
+    pub fn is_ref(&self) -> bool {
+        matches!(self, Ty::Ref { .. })
+    }
+
+    pub fn is_mut_ref(&self) -> bool {
+        matches!(self, Ty::Ref { mutable: true, .. })
+    }
+
+    pub fn is_seq(&self) -> bool {
+        matches!(self.peeled(), Ty::Seq(..))
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        matches!(self.peeled(), Ty::Named | Ty::Unknown)
+    }
+
+    pub fn element(&self) -> Ty {
+        match self.peeled() {
+            Ty::Seq(_, element) => (**element).clone(),
+            _ => Ty::Unknown,
+        }
+    }
+
+    /// Plainly carries no derivative.
+    pub fn is_discrete(&self) -> bool {
+        match self {
+            Ty::Int | Ty::Bool | Ty::Discrete => true,
+            Ty::Ref { to: inner, .. } | Ty::Seq(_, inner) | Ty::Maybe(inner) => inner.is_discrete(),
+            Ty::Tuple(parts) => parts.iter().all(Ty::is_discrete),
+            Ty::Float(_) | Ty::Named | Ty::Unknown => false,
+        }
+    }
+
+    /// Plainly borrows nothing, so that a pullback can own it.
+    pub fn is_owned(&self) -> bool {
+        match self {
+            Ty::Float(_) | Ty::Int | Ty::Bool | Ty::Named => true,
+            Ty::Seq(kind, element) => *kind != SeqKind::Slice && element.is_owned(),
+            Ty::Tuple(parts) => parts.iter().all(Ty::is_owned),
+            Ty::Discrete | Ty::Ref { .. } | Ty::Maybe(_) | Ty::Unknown => false,
+        }
+    }
+
+    pub fn is_copy(&self) -> bool {
+        match self {
+            Ty::Seq(SeqKind::Array, element) => element.is_copy(),
+            Ty::Tuple(parts) => parts.iter().all(Ty::is_copy),
+            Ty::Ref { mutable, .. } => !mutable,
+            other => other.is_scalar(),
+        }
+    }
+
+    /// All that two views of one type tell about it.
+    pub fn or(&self, other: &Ty) -> Ty {
+        match (self, other) {
+            (Ty::Unknown, known) | (known, Ty::Unknown) => known.clone(),
+            (Ty::Ref { mutable, to }, Ty::Ref { to: other, .. }) => Ty::reference(*mutable, to.or(other)),
+            (Ty::Seq(kind, element), Ty::Seq(_, other)) => Ty::seq(*kind, element.or(other)),
+            (Ty::Maybe(inner), Ty::Maybe(other)) => Ty::Maybe(Box::new(inner.or(other))),
+            (Ty::Tuple(parts), Ty::Tuple(others)) if parts.len() == others.len() => {
+                Ty::Tuple(parts.iter().zip(others).map(|(part, other)| part.or(other)).collect())
+            }
+            _ => self.clone(),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The adjoint of a trait object, whose concrete type only the impl's own pullback knows.
+
+use super::{Accumulate, Adjoint, Carrier, Concrete, Inert, Take};
+use alloc::boxed::Box;
+use core::any::Any;
+
+/// An adjoint of any type. It is what a trait's pullbacks take for `self`.
+pub trait AnyAdjoint: Any {
+    fn absorb(&mut self, other: Erased);
+    fn erase(&mut self) -> Erased;
+}
+
+/// Empty until the first derivative arrives, which settles its type.
+pub struct Erased(Option<Box<dyn AnyAdjoint>>);
+
+impl Erased {
+    pub fn new<A: Adjoint>(adjoint: A) -> Self {
+        let mut erased = Erased(None);
+        (&mut erased as &mut dyn AnyAdjoint).concrete::<A>().merge(adjoint);
+        erased
+    }
+
+    pub fn into_concrete<A: Adjoint>(mut self) -> A {
+        (&mut self as &mut dyn AnyAdjoint).concrete::<A>().take()
+    }
+}
+
+const MISMATCH: &str = "tangent: the adjoint of a trait object has another type than the object";
+
+impl dyn AnyAdjoint {
+    /// This adjoint as an `A`, looking through an [`Erased`].
+    pub fn concrete<A: Adjoint>(&mut self) -> &mut A {
+        let any: &mut dyn Any = self;
+        if any.is::<A>() {
+            return any.downcast_mut().expect(MISMATCH);
+        }
+        let erased: &mut Erased = any.downcast_mut().expect(MISMATCH);
+        erased.0.get_or_insert_with(|| Box::new(A::nothing())).concrete()
+    }
+}
+
+impl<A: Adjoint> AnyAdjoint for A {
+    fn absorb(&mut self, other: Erased) {
+        self.merge(other.into_concrete());
+    }
+
+    fn erase(&mut self) -> Erased {
+        Erased::new(self.take())
+    }
+}
+
+impl Adjoint for Erased {
+    #[inline]
+    fn nothing() -> Self {
+        Erased(None)
+    }
+
+    fn merge(&mut self, other: Self) {
+        match &mut self.0 {
+            Some(adjoint) => adjoint.absorb(other),
+            None => *self = other,
+        }
+    }
+}
+
+impl Carrier for Erased {}
+impl Carrier for dyn AnyAdjoint {}
+
+impl<A: Concrete> Accumulate<Erased> for A {
+    fn accumulate(&mut self, source: Erased) {
+        self.absorb(source);
+    }
+}
+
+impl Accumulate<Erased> for dyn AnyAdjoint {
+    fn accumulate(&mut self, source: Erased) {
+        if !(self as &dyn Any).is::<Inert>() {
+            self.absorb(source);
+        }
+    }
+}
+
+impl Take for dyn AnyAdjoint {
+    type Taken = Erased;
+
+    fn take(&mut self) -> Erased {
+        self.erase()
+    }
+}

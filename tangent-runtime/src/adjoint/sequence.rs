@@ -1,0 +1,147 @@
+//! The adjoints of slices, `Vec`s and arrays.
+
+use super::{Accumulate, Adjoint, Carrier, Concrete, Inert, Take};
+use alloc::vec::Vec;
+use core::ops::{Index, IndexMut, Range};
+
+/// The adjoint of a sequence of any length. Elements past its end are zero, and writing one makes it grow.
+///
+/// Elements past the end of the *value* are zero too: whatever lengthens a value takes their adjoints.
+#[derive(Clone, Debug)]
+pub struct Seq<A>(pub Vec<A>);
+
+impl<A: Adjoint> Seq<A> {
+    /// The first `len` elements.
+    #[inline(always)]
+    pub fn fit(&mut self, len: usize) -> &mut [A] {
+        if self.0.len() < len {
+            self.grow(len);
+        }
+        &mut self.0[..len]
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, len: usize) {
+        self.0.resize_with(len, A::nothing);
+    }
+}
+
+#[inline]
+fn add_elements<A: Adjoint>(target: &mut [A], source: impl IntoIterator<Item = A>) {
+    for (target, source) in target.iter_mut().zip(source) {
+        target.merge(source);
+    }
+}
+
+impl<A: Adjoint> Adjoint for Seq<A> {
+    #[inline(always)]
+    fn nothing() -> Self {
+        Seq(Vec::new())
+    }
+
+    #[inline]
+    fn merge(&mut self, mut other: Self) {
+        if self.0.len() < other.0.len() {
+            core::mem::swap(self, &mut other);
+        }
+        add_elements(&mut self.0, other.0);
+    }
+}
+
+impl<A: Adjoint, const N: usize> Adjoint for [A; N] {
+    #[inline(always)]
+    fn nothing() -> Self {
+        core::array::from_fn(|_| A::nothing())
+    }
+
+    #[inline(always)]
+    fn merge(&mut self, other: Self) {
+        add_elements(self, other);
+    }
+}
+
+impl<A> Carrier for Seq<A> {}
+impl<A> Carrier for [A] {}
+impl<A, const N: usize> Carrier for [A; N] {}
+impl<A: Adjoint> Concrete for Seq<A> {}
+impl<A: Adjoint, const N: usize> Concrete for [A; N] {}
+
+// `IndexMut` demands `Index`. Generated code reaches a `Seq` mutably, also to read it.
+impl<A, I: core::slice::SliceIndex<[A]>> Index<I> for Seq<A> {
+    type Output = I::Output;
+
+    #[inline(always)]
+    fn index(&self, index: I) -> &I::Output {
+        &self.0[index]
+    }
+}
+
+impl<A: Adjoint> IndexMut<usize> for Seq<A> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: usize) -> &mut A {
+        if index >= self.0.len() {
+            self.grow(index + 1);
+        }
+        &mut self.0[index]
+    }
+}
+
+impl<A: Adjoint> IndexMut<Range<usize>> for Seq<A> {
+    #[inline(always)]
+    fn index_mut(&mut self, range: Range<usize>) -> &mut [A] {
+        &mut self.fit(range.end)[range.start..]
+    }
+}
+
+impl<A: Adjoint> Accumulate<Seq<A>> for [A] {
+    #[inline]
+    fn accumulate(&mut self, source: Seq<A>) {
+        add_elements(self, source.0);
+    }
+}
+
+impl<A: Adjoint, const N: usize> Accumulate<[A; N]> for [A] {
+    #[inline]
+    fn accumulate(&mut self, source: [A; N]) {
+        add_elements(self, source);
+    }
+}
+
+impl<A: Adjoint, const N: usize> Accumulate<Seq<A>> for [A; N] {
+    #[inline]
+    fn accumulate(&mut self, source: Seq<A>) {
+        add_elements(self, source.0);
+    }
+}
+
+impl<A: Adjoint, const N: usize> Accumulate<[A; N]> for Seq<A> {
+    #[inline]
+    fn accumulate(&mut self, source: [A; N]) {
+        add_elements(self.fit(N), source);
+    }
+}
+
+impl Accumulate<Inert> for Seq<Inert> {
+    #[inline(always)]
+    fn accumulate(&mut self, _: Inert) {}
+}
+
+impl Accumulate<Inert> for [Inert] {
+    #[inline(always)]
+    fn accumulate(&mut self, _: Inert) {}
+}
+
+impl<const N: usize> Accumulate<Inert> for [Inert; N] {
+    #[inline(always)]
+    fn accumulate(&mut self, _: Inert) {}
+}
+
+impl<A: Adjoint> Take for [A] {
+    type Taken = Seq<A>;
+
+    #[inline]
+    fn take(&mut self) -> Seq<A> {
+        Seq(self.iter_mut().map(Take::take).collect())
+    }
+}

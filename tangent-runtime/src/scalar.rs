@@ -1,0 +1,74 @@
+//! Floats, and the checks by which rustc confirms what the macro inferred about a value.
+
+use crate::Differentiable;
+use crate::adjoint::{Adjoint, Carrier, Concrete, Varying};
+use crate::differentiable::Parameter;
+use alloc::vec::Vec;
+use num_traits::Float;
+
+/// `f64` or `f32`. The derivatives of a function that is generic over `T: Float` ask for `T: Scalar`.
+#[diagnostic::on_unimplemented(
+    message = "derivatives are taken in `f64` and `f32`, and `{Self}` is neither",
+    note = "in generic code, add the bound `{Self}: tangent::Scalar`"
+)]
+pub trait Scalar:
+    Float + Differentiable<Adjoint = Self> + Concrete + core::ops::AddAssign + core::ops::SubAssign
+{
+    #[doc(hidden)]
+    fn literal(value: f64) -> Self;
+}
+
+macro_rules! scalars {
+    ($($float:ty),*) => {$(
+        impl Scalar for $float {
+            #[inline(always)]
+            fn literal(value: f64) -> Self {
+                value as $float
+            }
+        }
+
+        impl Adjoint for $float {
+            #[inline(always)]
+            fn nothing() -> Self {
+                0.0
+            }
+
+            #[inline(always)]
+            fn merge(&mut self, other: Self) {
+                *self += other;
+            }
+        }
+
+        impl Carrier for $float {}
+        impl Concrete for $float {}
+
+        impl Varying for $float {
+            type Adjoint = Self;
+        }
+
+        impl Parameter for $float {
+            type Gradient = Self;
+
+            #[inline(always)]
+            fn zero_gradient(&self) -> Self {
+                0.0
+            }
+
+            #[inline(always)]
+            fn to_adjoint(&self) -> Self {
+                *self
+            }
+
+            #[inline(always)]
+            fn lengths(&self, _: &mut Vec<usize>) {}
+        }
+
+        impl Differentiable for $float {
+            #[inline(always)]
+            fn assign(&mut self, adjoint: Self) {
+                *self = adjoint;
+            }
+        }
+    )*};
+}
+scalars!(f64, f32);

@@ -1,0 +1,207 @@
+//! How a caller lends a pullback the adjoint of one argument.
+//!
+//! Caller and callee expand apart. The caller writes `lend(&mut d_x)` or `absent()`, the callee's signature
+//! says what it takes, and rustc either finds the conversion or refuses the call.
+
+use crate::adjoint::{Adjoint, AnyAdjoint, Carrier, Inert, Seq};
+use core::marker::PhantomData;
+
+/// The callee only reads the argument, so the pullback adds to the adjoint and can do without one.
+pub enum Read {}
+/// The callee may overwrite the argument, so the pullback transforms the adjoint and needs it.
+pub enum Write {}
+/// Stands for the adjoint of a parameter that the callee holds constant.
+pub enum Constant {}
+
+pub struct Slot<'a, A: ?Sized, Access = Read>(Loan<'a, A>, PhantomData<Access>);
+
+enum Loan<'a, A: ?Sized> {
+    Absent,
+    Whole(&'a mut A),
+    /// A [`Seq`] on its way to a slice parameter, whose length only the callee knows.
+    Growing(&'a mut dyn Fit<A>),
+}
+
+trait Fit<A: ?Sized> {
+    fn fit(&mut self, len: usize) -> &mut A;
+}
+
+impl<A: Adjoint> Fit<[A]> for Seq<A> {
+    #[inline(always)]
+    fn fit(&mut self, len: usize) -> &mut [A] {
+        Seq::fit(self, len)
+    }
+}
+
+impl<'a, A: ?Sized, Access> Slot<'a, A, Access> {
+    pub(crate) const ABSENT: Self = Slot(Loan::Absent, PhantomData);
+
+    #[inline(always)]
+    pub(crate) fn whole(adjoint: &'a mut A) -> Self {
+        Slot(Loan::Whole(adjoint), PhantomData)
+    }
+}
+
+impl<'a, A: Adjoint, Access> Slot<'a, A, Access> {
+    /// The adjoint, or `spare` if the caller has none.
+    #[inline(always)]
+    pub fn open(self, spare: &'a mut A) -> &'a mut A {
+        match self.0 {
+            Loan::Whole(adjoint) => adjoint,
+            Loan::Absent | Loan::Growing(_) => spare,
+        }
+    }
+
+    #[inline(always)]
+    pub fn add(self, derivative: A) {
+        if let Loan::Whole(adjoint) = self.0 {
+            adjoint.merge(derivative);
+        }
+    }
+}
+
+impl<'a, A, Access> Slot<'a, [A], Access> {
+    /// The adjoints of the argument's `len` elements, or an empty slice if the caller has none.
+    #[inline(always)]
+    pub fn open_slice(self, len: usize) -> &'a mut [A] {
+        match self.0 {
+            Loan::Absent => &mut [],
+            Loan::Whole(adjoint) => &mut adjoint[..len],
+            Loan::Growing(adjoint) => adjoint.fit(len),
+        }
+    }
+}
+
+impl<'a, Access> Slot<'a, dyn AnyAdjoint, Access> {
+    /// The adjoint of a trait method's receiver, or `spare` if the caller has none.
+    #[inline(always)]
+    pub fn open_as<A: Adjoint>(self, spare: &'a mut A) -> &'a mut A {
+        match self.0 {
+            Loan::Whole(adjoint) => adjoint.concrete(),
+            Loan::Absent | Loan::Growing(_) => spare,
+        }
+    }
+
+    /// The adjoint of a trait object, or `spare` if the caller has none.
+    #[inline(always)]
+    pub fn open_any(self, spare: &'a mut crate::adjoint::Erased) -> &'a mut dyn AnyAdjoint {
+        match self.0 {
+            Loan::Whole(adjoint) => adjoint,
+            Loan::Absent | Loan::Growing(_) => spare,
+        }
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "the callee would lose the derivative of this argument",
+    label = "varying here, but not in the callee",
+    note = "add the parameter to the callee's `wrt(..)`, or take `#[constant]` off it",
+    note = "if you mean to drop the derivative, wrap the argument in `tangent::constant(..)`"
+)]
+pub trait Lend<A: ?Sized, Access> {
+    fn lend(&mut self) -> Slot<'_, A, Access>;
+}
+
+impl<A: Adjoint, Access> Lend<A, Access> for A {
+    #[inline(always)]
+    fn lend(&mut self) -> Slot<'_, A, Access> {
+        Slot::whole(self)
+    }
+}
+
+impl<A: Adjoint, Access> Lend<[A], Access> for [A] {
+    #[inline(always)]
+    fn lend(&mut self) -> Slot<'_, [A], Access> {
+        Slot::whole(self)
+    }
+}
+
+impl<A: Adjoint, Access, const N: usize> Lend<[A], Access> for [A; N] {
+    #[inline(always)]
+    fn lend(&mut self) -> Slot<'_, [A], Access> {
+        Slot::whole(self)
+    }
+}
+
+impl<A: Adjoint, Access> Lend<[A], Access> for Seq<A> {
+    #[inline(always)]
+    fn lend(&mut self) -> Slot<'_, [A], Access> {
+        Slot(Loan::Growing(self), PhantomData)
+    }
+}
+
+impl<A: Adjoint> Lend<dyn AnyAdjoint, Read> for A {
+    #[inline(always)]
+    fn lend(&mut self) -> Slot<'_, dyn AnyAdjoint> {
+        let is_constant = core::any::TypeId::of::<A>() == core::any::TypeId::of::<Inert>();
+        if is_constant { Slot::ABSENT } else { Slot::whole(self) }
+    }
+}
+
+impl<A: Adjoint> Lend<dyn AnyAdjoint, Write> for A {
+    #[inline(always)]
+    fn lend(&mut self) -> Slot<'_, dyn AnyAdjoint, Write> {
+        Slot::whole(self)
+    }
+}
+
+impl<Access> Lend<dyn AnyAdjoint, Access> for dyn AnyAdjoint {
+    #[inline(always)]
+    fn lend(&mut self) -> Slot<'_, dyn AnyAdjoint, Access> {
+        Slot::whole(self)
+    }
+}
+
+/// Lends nothing, where the adjoint is known to be zero.
+macro_rules! lend_nothing {
+    ($([$($generics:tt)*] $from:ty => $to:ty, $access:ty;)*) => {$(
+        impl<$($generics)*> Lend<$to, $access> for $from {
+            #[inline(always)]
+            fn lend(&mut self) -> Slot<'_, $to, $access> {
+                Slot::ABSENT
+            }
+        }
+    )*};
+}
+
+lend_nothing! {
+    [A: Carrier] Inert => A, Read;
+    [A] Inert => [A], Read;
+    [] Inert => [Inert], Write;
+    [] Inert => Seq<Inert>, Write;
+    [] Inert => Constant, Read;
+    [] Seq<Inert> => Constant, Read;
+    [] [Inert] => Constant, Read;
+    [const N: usize] [Inert; N] => Constant, Read;
+}
+
+#[inline(always)]
+pub fn lend<Place: Lend<A, Access> + ?Sized, A: ?Sized, Access>(place: &mut Place) -> Slot<'_, A, Access> {
+    place.lend()
+}
+
+#[diagnostic::on_unimplemented(
+    message = "the callee may write a varying value to this constant argument",
+    label = "constant here, but not in the callee",
+    note = "add the parameter to this function's `wrt(..)` or `out(..)`, or mark it `#[constant]` in the callee"
+)]
+pub trait Optional<Access> {}
+
+impl<A: ?Sized> Optional<Read> for A {}
+impl Optional<Write> for Inert {}
+impl Optional<Write> for [Inert] {}
+impl Optional<Write> for Seq<Inert> {}
+impl<const N: usize> Optional<Write> for [Inert; N] {}
+
+/// The slot for an argument that is constant at this call.
+#[inline(always)]
+pub fn absent<'a, A: Optional<Access> + ?Sized, Access>() -> Slot<'a, A, Access> {
+    Slot::ABSENT
+}
+
+/// The type of an argument that the pullback does not read again.
+pub trait Unread {}
+impl<T: ?Sized> Unread for T {}
+
+/// An argument that the caller hands to the pullback again, if it is unchanged since the forward sweep.
+pub type Again<'a, T = dyn Unread + 'a> = Option<&'a T>;

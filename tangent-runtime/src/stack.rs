@@ -1,0 +1,84 @@
+//! Where the forward sweep leaves what the backward sweep needs.
+//!
+//! Each place that records has a stack of its own, so a push and its pop cannot disagree about the type.
+
+use alloc::borrow::ToOwned;
+use alloc::vec::Vec;
+use core::borrow::Borrow;
+
+#[cold]
+#[inline(never)]
+fn unbalanced() -> ! {
+    panic!("tangent: a pop has no matching push; this is a bug in the generated code")
+}
+
+/// The records of a place that may run many times.
+pub struct Stack<T>(Vec<T>);
+
+impl<T> Stack<T> {
+    #[inline(always)]
+    pub const fn empty() -> Self {
+        Stack(Vec::new())
+    }
+
+    #[inline(always)]
+    pub fn reserve(&mut self, additional: usize) {
+        self.0.reserve(additional);
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, record: T) {
+        self.0.push(record);
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> T {
+        self.0.pop().unwrap_or_else(|| unbalanced())
+    }
+
+    #[inline(always)]
+    pub fn top(&mut self) -> &mut T {
+        self.0.last_mut().unwrap_or_else(|| unbalanced())
+    }
+}
+
+/// The record of a place that runs at most once: a [`Stack`] that needs no heap.
+pub struct Once<T>(Option<T>);
+
+impl<T> Once<T> {
+    #[inline(always)]
+    pub const fn empty() -> Self {
+        Once(None)
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, record: T) {
+        self.0 = Some(record);
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> T {
+        self.0.take().unwrap_or_else(|| unbalanced())
+    }
+
+    #[inline(always)]
+    pub fn top(&mut self) -> &mut T {
+        self.0.as_mut().unwrap_or_else(|| unbalanced())
+    }
+}
+
+/// A copy of borrowed data that the pullback will read, unless the caller will hand it over `again`.
+#[inline(always)]
+pub fn keep<T: ToOwned + ?Sized>(again: bool, data: &T) -> Option<T::Owned> {
+    if again { None } else { Some(data.to_owned()) }
+}
+
+/// The data that was given to [`keep`].
+#[inline(always)]
+pub fn recall<'a, T: ToOwned + ?Sized>(again: Option<&'a T>, kept: &'a Option<T::Owned>) -> &'a T {
+    match (again, kept) {
+        (_, Some(kept)) => kept.borrow(),
+        (Some(data), None) => data,
+        (None, None) => unbalanced(),
+    }
+}
