@@ -1,0 +1,65 @@
+//! Fills the holes of Rust that the compiler does not look into. Its own tokens keep their spans.
+
+use super::Emitter;
+use super::precedence::{Precedence, Printed};
+use crate::ir::{Code, Expr, Step};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+
+fn hole<'c>(token: &TokenTree, holes: &'c [Expr]) -> Option<&'c Expr> {
+    let TokenTree::Ident(ident) = token else { return None };
+    holes.get(ident.to_string().strip_prefix("__")?.parse::<usize>().ok()?)
+}
+
+fn is_boundary(token: Option<&TokenTree>) -> bool {
+    token.is_none_or(|token| matches!(token, TokenTree::Punct(punct) if ",:;".contains(punct.as_char())))
+}
+
+impl Emitter<'_> {
+    pub(super) fn code(&mut self, code: &Code) -> Printed {
+        let mut tokens = code.text.clone().into_iter();
+        if let (Some(only), None) = (tokens.next(), tokens.next())
+            && let Some(expr) = hole(&only, &code.holes)
+        {
+            return self.printed(expr);
+        }
+        Printed::like(&code.text, self.filled(code))
+    }
+
+    /// Also for patterns and items.
+    pub(super) fn filled(&mut self, code: &Code) -> TokenStream {
+        if code.holes.is_empty() {
+            code.text.clone()
+        } else {
+            self.fill(code.text.clone(), &code.holes, true)
+        }
+    }
+
+    fn fill(&mut self, text: TokenStream, holes: &[Expr], is_delimited: bool) -> TokenStream {
+        let tokens: Vec<TokenTree> = text.into_iter().collect();
+        let mut filled = Vec::new();
+        for (at, token) in tokens.iter().enumerate() {
+            if let TokenTree::Group(group) = token {
+                let inside = self.fill(group.stream(), holes, group.delimiter() != Delimiter::None);
+                let mut copy = Group::new(group.delimiter(), inside);
+                copy.set_span(group.span());
+                filled.push(copy.into());
+            } else if let Some(expr) = hole(token, holes) {
+                let (before, after) = (tokens[..at].last(), tokens.get(at + 1));
+                // `a.f(..)` would call a method, not the field.
+                let is_called_field = matches!(after, Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Parenthesis)
+                    && matches!(expr, Expr::Read(place) if matches!(place.path.last(), Some(Step::Field(_))));
+                let printed = self.printed(expr);
+                filled.extend(if is_called_field {
+                    printed.parenthesised_if(true, self.span)
+                } else if is_delimited && is_boundary(before) && is_boundary(after) {
+                    printed.statement(self.span)
+                } else {
+                    printed.operand(Precedence::Postfix, self.span)
+                });
+            } else {
+                filled.push(token.clone());
+            }
+        }
+        filled.into_iter().collect()
+    }
+}

@@ -1,0 +1,95 @@
+//! Places, with a `*` only where rustc would not supply it.
+
+use super::Emitter;
+use super::names::identifier;
+use super::precedence::{Precedence, Printed};
+use crate::ir::{Place, Root, Step, Ty};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote_spanned};
+
+/// A place as `derefs` stars before `base`. A further step makes the stars needless.
+struct Starred {
+    base: Printed,
+    derefs: usize,
+}
+
+impl Starred {
+    fn explicit(self, span: Span) -> Printed {
+        (0..self.derefs).fold(self.base, |inner, _| {
+            let inner = inner.operand(Precedence::Prefix, span);
+            Printed::new(quote_spanned!(span=> *#inner), Precedence::Prefix)
+        })
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn place(&mut self, place: &Place) -> Printed {
+        self.starred(place).explicit(self.span)
+    }
+
+    /// The place as the receiver of a method that takes it by reference.
+    pub(super) fn receiver(&mut self, place: &Place) -> TokenStream {
+        self.starred(place).base.operand(Precedence::Postfix, self.span)
+    }
+
+    pub(super) fn borrow(&mut self, mutable: bool, place: &Place) -> Printed {
+        let span = self.span;
+        let starred = self.starred(place);
+        if mutable && matches!(place.path.last(), Some(Step::Accessor(_))) {
+            return starred.base;
+        }
+        let place = starred.explicit(span).tokens;
+        let tokens =
+            if mutable { quote_spanned!(span=> &mut #place) } else { quote_spanned!(span=> &#place) };
+        Printed::new(tokens, Precedence::Prefix)
+    }
+
+    fn starred(&mut self, place: &Place) -> Starred {
+        let span = self.span;
+        let mut current = match &place.root {
+            Root::Var(var) => {
+                Starred { base: Printed::postfix(self.name(*var).into_token_stream()), derefs: 0 }
+            }
+            Root::Item(path) => Starred { base: Printed::postfix(path.to_token_stream()), derefs: 0 },
+            Root::Deref(expr) => Starred { base: self.printed(expr), derefs: 1 },
+        };
+        let mut ty = place.root_var().map(|var| &self.vars[var].ty);
+        for step in &place.path {
+            let outer = ty.take();
+            let suffix = match step {
+                Step::Deref => {
+                    current.derefs += 1;
+                    match outer {
+                        Some(Ty::Ref { to, .. }) => ty = Some(to),
+                        // A user's type may have a field or an index of its own that hides its target's.
+                        Some(Ty::Named) => current = Starred { base: current.explicit(span), derefs: 0 },
+                        _ => {}
+                    }
+                    continue;
+                }
+                Step::Field(member) => quote_spanned!(span=> .#member),
+                Step::Index(index) | Step::Keyed { index, .. } => {
+                    let index = self.expr(index);
+                    quote_spanned!(span=> [#index])
+                }
+                Step::Range(start, end) => {
+                    let range = self.range(start, end);
+                    quote_spanned!(span=> [#range])
+                }
+                Step::Accessor(name) => {
+                    let name = identifier(name, span);
+                    quote_spanned!(span=> .#name())
+                }
+                Step::Variant(name) => {
+                    let name = identifier(name, span);
+                    quote_spanned!(span=> .#name)
+                }
+            };
+            let mut tokens = current.base.operand(Precedence::Postfix, span);
+            tokens.extend(suffix);
+            current =
+                Starred { base: Printed::postfix(tokens), derefs: matches!(step, Step::Accessor(_)).into() };
+        }
+        current
+    }
+}
