@@ -18,15 +18,127 @@ pub trait Parameter: Varying {
     /// The floats of this value, read as derivatives.
     fn to_adjoint(&self) -> Self::Adjoint;
 
-    /// Appends the length of every sequence and map inside, outermost first.
+    /// Appends the length of every sequence and map inside, outermost first. The variant of an enum,
+    /// `Option` or `Result` counts as a length, so equal lists mean equal shapes.
     fn lengths(&self, lengths: &mut Vec<usize>);
 }
 
 pub type GradientOf<T> = <T as Parameter>::Gradient;
 
 /// An owned value that can carry derivatives.
+///
+/// The provided methods are what an optimiser needs. They see the value as a list of *scalars*: its floats
+/// that are not `#[constant]`, in the order of their declaration, with `f32` widened to `f64`. The entries of
+/// a map come in an order that depends only on their keys, so a value and its gradient always line up.
 pub trait Differentiable: Parameter<Gradient = Self> + Sized {
     /// Overwrites every float that is not `#[constant]` with its entry in `adjoint`.
     #[doc(hidden)]
     fn assign(&mut self, adjoint: Self::Adjoint);
+
+    #[doc(hidden)]
+    fn visit_scalars(&self, visit: &mut impl FnMut(f64));
+
+    #[doc(hidden)]
+    fn update_scalars(&mut self, update: &mut impl FnMut(f64) -> f64);
+
+    /// The number of scalars.
+    ///
+    /// ```
+    /// # use tangent_runtime::Differentiable;
+    /// assert_eq!((vec![1.0, 2.0], 3.0_f32, "label").scalar_count(), 3);
+    /// ```
+    fn scalar_count(&self) -> usize {
+        let mut count = 0;
+        self.visit_scalars(&mut |_| count += 1);
+        count
+    }
+
+    /// The scalars, flattened.
+    ///
+    /// ```
+    /// # use tangent_runtime::Differentiable;
+    /// assert_eq!(([1.0, 2.0], Some(3.0)).to_scalars(), [1.0, 2.0, 3.0]);
+    /// ```
+    fn to_scalars(&self) -> Vec<f64> {
+        let mut scalars = Vec::with_capacity(self.scalar_count());
+        self.visit_scalars(&mut |scalar| scalars.push(scalar));
+        scalars
+    }
+
+    /// Flattens the scalars into `buffer`.
+    ///
+    /// ```
+    /// # use tangent_runtime::Differentiable;
+    /// let mut buffer = [0.0; 3];
+    /// (1.0, [2.0, 3.0]).copy_scalars_to(&mut buffer);
+    /// assert_eq!(buffer, [1.0, 2.0, 3.0]);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// Before writing, if `buffer` does not have one element for each scalar.
+    #[track_caller]
+    fn copy_scalars_to(&self, buffer: &mut [f64]) {
+        check_count(self.scalar_count(), buffer.len());
+        let mut next = 0;
+        self.visit_scalars(&mut |scalar| {
+            buffer[next] = scalar;
+            next += 1;
+        });
+    }
+
+    /// Overwrites the scalars with those in `scalars`. Everything else stays.
+    ///
+    /// ```
+    /// # use tangent_runtime::Differentiable;
+    /// let mut model = (vec![0.0, 0.0], 7_usize, 0.0);
+    /// model.copy_scalars_from(&[1.0, 2.0, 3.0]);
+    /// assert_eq!(model, (vec![1.0, 2.0], 7, 3.0));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// Before writing, if `scalars` does not have one element for each scalar.
+    #[track_caller]
+    fn copy_scalars_from(&mut self, scalars: &[f64]) {
+        combine(self, scalars, |_, new| new);
+    }
+
+    /// Adds `factor` times each scalar of `gradient` to its counterpart here: one step of gradient descent.
+    ///
+    /// ```
+    /// # use tangent_runtime::Differentiable;
+    /// let mut weights = vec![1.0, 2.0];
+    /// weights.add_scaled_gradient(-0.5, &vec![2.0, 8.0]);
+    /// assert_eq!(weights, [0.0, -2.0]);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// Before writing, if the two differ in the length of a sequence or the variant of an enum.
+    #[track_caller]
+    fn add_scaled_gradient(&mut self, factor: f64, gradient: &Self) {
+        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+        self.lengths(&mut ours);
+        gradient.lengths(&mut theirs);
+        if let Some((ours, theirs)) = ours.iter().zip(&theirs).find(|(ours, theirs)| ours != theirs) {
+            panic!("the value has a part of length or variant {ours} where the gradient has {theirs}");
+        }
+        combine(self, &gradient.to_scalars(), |old, step| old + factor * step);
+    }
+}
+
+#[track_caller]
+fn check_count(scalars: usize, elements: usize) {
+    assert!(scalars == elements, "the value has {scalars} scalars, but the slice has {elements}");
+}
+
+#[track_caller]
+fn combine(value: &mut impl Differentiable, scalars: &[f64], rule: impl Fn(f64, f64) -> f64) {
+    check_count(value.scalar_count(), scalars.len());
+    let mut next = 0;
+    value.update_scalars(&mut |old| {
+        next += 1;
+        rule(old, scalars[next - 1])
+    });
 }

@@ -9,10 +9,15 @@ extern crate std;
 extern crate self as tangent;
 
 mod adjoint;
+mod derived;
 mod differentiable;
+mod outcome;
+mod rules;
 mod scalar;
+mod sequence;
 mod slot;
 mod stack;
+mod types;
 
 pub use differentiable::Differentiable;
 pub use scalar::Scalar;
@@ -30,10 +35,18 @@ pub const fn constant<T>(expr: T) -> T {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::adjoint::*;
+    pub use crate::derived::*;
     pub use crate::differentiable::*;
+    pub use crate::outcome::*;
+    pub use crate::rules::*;
     pub use crate::scalar::*;
+    pub use crate::sequence::*;
     pub use crate::slot::*;
     pub use crate::stack::*;
     pub use alloc::{boxed::Box, vec, vec::Vec};
     pub use num_traits::Float;
+
+    pub mod rules {
+        pub use crate::rules::*;
+    }
 }

@@ -3,6 +3,7 @@
 use crate::Differentiable;
 use crate::adjoint::{Adjoint, Carrier, Concrete, Varying};
 use crate::differentiable::Parameter;
+use crate::outcome::Outcome;
 use alloc::vec::Vec;
 use num_traits::Float;
 
@@ -12,7 +13,12 @@ use num_traits::Float;
     note = "in generic code, add the bound `{Self}: tangent::Scalar`"
 )]
 pub trait Scalar:
-    Float + Differentiable<Adjoint = Self> + Concrete + core::ops::AddAssign + core::ops::SubAssign
+    Float
+    + Differentiable<Adjoint = Self>
+    + Concrete
+    + Outcome<Value = Self>
+    + core::ops::AddAssign
+    + core::ops::SubAssign
 {
     #[doc(hidden)]
     fn literal(value: f64) -> Self;
@@ -67,6 +73,16 @@ macro_rules! scalars {
             #[inline(always)]
             fn assign(&mut self, adjoint: Self) {
                 *self = adjoint;
+            }
+
+            #[inline(always)]
+            fn visit_scalars(&self, visit: &mut impl FnMut(f64)) {
+                visit(f64::from(*self));
+            }
+
+            #[inline(always)]
+            fn update_scalars(&mut self, update: &mut impl FnMut(f64) -> f64) {
+                *self = Self::literal(update(f64::from(*self)));
             }
         }
     )*};

@@ -5,10 +5,13 @@
 //! References, `Box`, `Option` and `Result` have the adjoint of what they hold.
 
 mod erased;
+mod map;
 mod sequence;
+pub(crate) mod tuple;
 
 pub use erased::{AnyAdjoint, Erased};
-pub use sequence::Seq;
+pub use map::{Keyed, Table};
+pub use sequence::{Elements, Seq, accumulate_each};
 
 /// A type whose values have adjoints. `&mut T` has none: the macro follows it to the place that it borrows.
 #[diagnostic::on_unimplemented(
@@ -32,6 +35,11 @@ pub trait Carrier {}
 
 /// Every adjoint but [`Inert`] and [`Erased`].
 pub trait Concrete: Carrier + Adjoint {}
+
+/// The adjoint of a struct, as opposed to that of an enum.
+pub trait Structure {}
+
+impl Structure for Inert {}
 
 /// The adjoint of what has no derivative: integers, strings, `#[constant]` fields, types without the derive.
 ///

@@ -145,3 +145,47 @@ impl<A: Adjoint> Take for [A] {
         Seq(self.iter_mut().map(Take::take).collect())
     }
 }
+
+/// The adjoint of a sequence, as a source of its elements' adjoints.
+pub trait Elements {
+    type Element;
+    fn into_elements(self) -> impl Iterator<Item = Self::Element>;
+}
+
+impl<A> Elements for Seq<A> {
+    type Element = A;
+
+    #[inline(always)]
+    fn into_elements(self) -> impl Iterator<Item = A> {
+        self.0.into_iter()
+    }
+}
+
+impl<A, const N: usize> Elements for [A; N] {
+    type Element = A;
+
+    #[inline(always)]
+    fn into_elements(self) -> impl Iterator<Item = A> {
+        self.into_iter()
+    }
+}
+
+impl Elements for Inert {
+    type Element = Inert;
+
+    #[inline(always)]
+    fn into_elements(self) -> impl Iterator<Item = Inert> {
+        core::iter::empty()
+    }
+}
+
+/// Adds every element of `source` to `target`: the adjoint of `vec![x; n]`.
+#[inline(always)]
+pub fn accumulate_each<Target: Accumulate<Source::Element> + ?Sized, Source: Elements>(
+    target: &mut Target,
+    source: Source,
+) {
+    for element in source.into_elements() {
+        target.accumulate(element);
+    }
+}

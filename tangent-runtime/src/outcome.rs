@@ -1,0 +1,122 @@
+//! Results that may be absent: the shape of an entry point's answer, and the two halves of `?`.
+
+use crate::adjoint::Varying;
+use core::convert::Infallible;
+use core::ops::ControlFlow;
+
+/// A function's result, seen as a value inside an optional `Option` or `Result`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot carry a derivative",
+    note = "put `#[derive(Differentiable)]` on the type"
+)]
+pub trait Outcome: Varying {
+    type Value;
+    /// The same wrapper around a `G`.
+    type With<G>;
+
+    fn map_value<G>(self, f: impl FnOnce(Self::Value) -> G) -> Self::With<G>;
+}
+
+/// Implements [`Outcome`] for a type that is its own value.
+macro_rules! plain_outcome {
+    ([$($generics:tt)*] $type:ty) => {
+        impl<$($generics)*> $crate::outcome::Outcome for $type {
+            type Value = Self;
+            type With<G> = G;
+
+            #[inline(always)]
+            fn map_value<G>(self, f: impl FnOnce(Self) -> G) -> G {
+                f(self)
+            }
+        }
+    };
+}
+pub(crate) use plain_outcome;
+
+plain_outcome!([] f64);
+plain_outcome!([] f32);
+
+impl<T: Varying> Outcome for Option<T> {
+    type Value = T;
+    type With<G> = Option<G>;
+
+    #[inline(always)]
+    fn map_value<G>(self, f: impl FnOnce(T) -> G) -> Option<G> {
+        self.map(f)
+    }
+}
+
+impl<T: Varying, E> Outcome for Result<T, E> {
+    type Value = T;
+    type With<G> = Result<G, E>;
+
+    #[inline(always)]
+    fn map_value<G>(self, f: impl FnOnce(T) -> G) -> Result<G, E> {
+        self.map(f)
+    }
+}
+
+/// Stands in for `core::ops::Try`, which is unstable.
+#[diagnostic::on_unimplemented(
+    message = "`?` on a varying value needs an `Option` or a `Result`, not `{Self}`"
+)]
+pub trait Try {
+    type Output;
+    type Residual;
+
+    fn branch(self) -> ControlFlow<Self::Residual, Self::Output>;
+}
+
+#[diagnostic::on_unimplemented(message = "`?` cannot return this from a function whose result is `{Self}`")]
+pub trait FromResidual<Residual> {
+    fn from_residual(residual: Residual) -> Self;
+}
+
+impl<T> Try for Option<T> {
+    type Output = T;
+    type Residual = Option<Infallible>;
+
+    #[inline(always)]
+    fn branch(self) -> ControlFlow<Self::Residual, T> {
+        self.map_or(ControlFlow::Break(None), ControlFlow::Continue)
+    }
+}
+
+impl<T, E> Try for Result<T, E> {
+    type Output = T;
+    type Residual = Result<Infallible, E>;
+
+    #[inline(always)]
+    fn branch(self) -> ControlFlow<Self::Residual, T> {
+        match self {
+            Ok(value) => ControlFlow::Continue(value),
+            Err(error) => ControlFlow::Break(Err(error)),
+        }
+    }
+}
+
+impl<T> FromResidual<Option<Infallible>> for Option<T> {
+    #[inline(always)]
+    fn from_residual(_: Option<Infallible>) -> Self {
+        None
+    }
+}
+
+impl<T, E, F: From<E>> FromResidual<Result<Infallible, E>> for Result<T, F> {
+    #[inline(always)]
+    #[track_caller]
+    fn from_residual(Err(error): Result<Infallible, E>) -> Self {
+        Err(F::from(error))
+    }
+}
+
+#[inline(always)]
+pub fn branch<T: Try>(value: T) -> ControlFlow<T::Residual, T::Output> {
+    value.branch()
+}
+
+#[inline(always)]
+#[track_caller]
+pub fn from_residual<R: FromResidual<Residual>, Residual>(residual: Residual) -> R {
+    R::from_residual(residual)
+}

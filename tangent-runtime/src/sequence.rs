@@ -1,0 +1,46 @@
+//! What a loop over a value of unknown type may count on.
+
+use alloc::{boxed::Box, collections::VecDeque, rc::Rc, vec::Vec};
+
+/// A type whose iterators visit the elements `0..len` in order.
+#[diagnostic::on_unimplemented(
+    message = "derivatives cannot follow an iteration over `{Self}`",
+    label = "not a slice, array, `Vec` or `VecDeque`",
+    note = "iterate over a slice of its elements",
+    note = "if you mean to drop the derivative, wrap the value in `tangent::constant(..)`"
+)]
+pub trait Sequence {
+    fn sequence_len(&self) -> usize;
+}
+
+macro_rules! sequences {
+    ($([$($generics:tt)*] $type:ty => $len:expr;)*) => {$(
+        impl<$($generics)*> Sequence for $type {
+            #[inline(always)]
+            fn sequence_len(&self) -> usize {
+                $len(self)
+            }
+        }
+    )*};
+}
+
+sequences! {
+    [T] [T] => <[T]>::len;
+    [T, const N: usize] [T; N] => <[T]>::len;
+    [T] Vec<T> => Vec::len;
+    [T] VecDeque<T> => VecDeque::len;
+    [S: Sequence + ?Sized] &S => S::sequence_len;
+    [S: Sequence + ?Sized] &mut S => S::sequence_len;
+    [S: Sequence + ?Sized] Box<S> => S::sequence_len;
+    [S: Sequence + ?Sized] Rc<S> => S::sequence_len;
+}
+
+#[cfg(target_has_atomic = "ptr")]
+sequences! {
+    [S: Sequence + ?Sized] alloc::sync::Arc<S> => S::sequence_len;
+}
+
+#[inline(always)]
+pub fn sequence_len<S: Sequence + ?Sized>(sequence: &S) -> usize {
+    sequence.sequence_len()
+}
