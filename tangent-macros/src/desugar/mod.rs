@@ -1,0 +1,40 @@
+//! Rewrites a function into a smaller Rust with the same meaning, so that lowering has fewer forms to know.
+//!
+//! A pass is one file and one line of [`PASSES`]. None enters a nested item.
+
+mod destructuring;
+mod format_string;
+mod fresh;
+mod groups;
+mod if_let;
+mod macro_arguments;
+mod macro_tokens;
+mod parameters;
+mod scopes;
+#[cfg(test)]
+mod tests;
+mod unique_names;
+
+pub use scopes::local_name;
+
+use syn::{Block, Signature};
+
+pub struct Pass {
+    pub name: &'static str,
+    pub run: fn(&mut Signature, &mut Block),
+}
+
+/// In order. `unique_names` stays last, so that it also sees the bindings that the others make.
+pub const PASSES: &[Pass] = &[
+    Pass { name: "groups", run: groups::run },
+    Pass { name: "parameters", run: parameters::run },
+    Pass { name: "if_let", run: if_let::run },
+    Pass { name: "destructuring", run: destructuring::run },
+    Pass { name: "unique_names", run: unique_names::run },
+];
+
+pub fn run(sig: &mut Signature, body: &mut Block) {
+    for pass in PASSES {
+        (pass.run)(sig, body);
+    }
+}
