@@ -1,0 +1,97 @@
+//! Fills a template with a call site's operands.
+
+use super::{Contribution, Template, Term, fold};
+use crate::ir::{BinOp, Expr, FloatKind};
+
+/// Stands for `d[y]` until the formula has been classified, since the real one may look like any operand.
+const SEED: Expr = Expr::Runtime("d[y]", Vec::new());
+
+impl Template {
+    /// One entry for each of the template's arguments: `None` where the derivative is zero or there is none.
+    /// All are `None` if `arguments` is not [`Template::arity`] long, a call that rustc rejects.
+    pub fn splice(
+        &self,
+        kind: &FloatKind,
+        result: Expr,
+        arguments: &[Expr],
+        d_result: Expr,
+    ) -> Vec<Option<Contribution>> {
+        let site = Site { kind, result, arguments };
+        let contribution = |formula: &Term| {
+            let mut expr = site.fill(formula);
+            let (selective, finite) = (is_selective(&expr), is_finite(&expr));
+            if is_zero(&expr) {
+                return None;
+            }
+            expr.rewrite(&mut |part| {
+                if *part == SEED {
+                    *part = d_result.clone();
+                }
+            });
+            Some(Contribution { expr, selective, finite })
+        };
+        let fits = arguments.len() == self.arity();
+        self.arguments
+            .iter()
+            .map(|argument| argument.formula.as_ref().filter(|_| fits).and_then(contribution))
+            .collect()
+    }
+}
+
+struct Site<'a> {
+    kind: &'a FloatKind,
+    result: Expr,
+    arguments: &'a [Expr],
+}
+
+impl Site<'_> {
+    fn fill(&self, term: &Term) -> Expr {
+        match term {
+            Term::Result => self.result.clone(),
+            Term::Argument(at) => self.arguments[*at].clone(),
+            Term::Seed => SEED,
+            Term::Float(value) => Expr::Float(*value, self.kind.clone()),
+            Term::Int(value) => Expr::Int(*value),
+            Term::Neg(inner) => Expr::Neg(Box::new(self.fill(inner))),
+            Term::Not(inner) => fold::not(self.fill(inner)),
+            Term::Binary(op, parts) => {
+                fold::binary(*op, self.fill(&parts[0]), self.fill(&parts[1]), self.kind)
+            }
+            Term::Method(name, operands) => {
+                fold::method(name, operands.iter().map(|operand| self.fill(operand)).collect(), self.kind)
+            }
+            Term::Select(parts) => {
+                let [condition, then, otherwise] = &**parts;
+                let condition = self.fill(condition);
+                match fold::as_bool(&condition) {
+                    Some(holds) => self.fill(if holds { then } else { otherwise }),
+                    None => Expr::Select(Box::new([condition, self.fill(then), self.fill(otherwise)])),
+                }
+            }
+            Term::FloatLike(parts) => fold::float_like(self.fill(&parts[0]), self.fill(&parts[1]), self.kind),
+            Term::IsLiteral(inner) => fold::boolean(fold::as_number(&self.fill(inner)).is_some()),
+        }
+    }
+}
+
+fn is_zero(expr: &Expr) -> bool {
+    expr.as_float() == Some(0.0)
+}
+
+fn is_selective(expr: &Expr) -> bool {
+    matches!(expr, Expr::Select(parts) if parts[1..].iter().any(|side| is_zero(side) || is_selective(side)))
+}
+
+fn is_finite(expr: &Expr) -> bool {
+    match expr {
+        Expr::Neg(inner) => is_finite(inner),
+        Expr::Select(parts) => parts[1..].iter().all(is_finite),
+        Expr::Binary(BinOp::Mul, left, right) => {
+            is_finite(left) && right.as_float().is_some_and(f64::is_finite)
+        }
+        Expr::Binary(BinOp::Div, left, right) => {
+            is_finite(left) && right.as_float().is_some_and(f64::is_normal)
+        }
+        _ => *expr == SEED || is_zero(expr),
+    }
+}
