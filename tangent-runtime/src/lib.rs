@@ -11,6 +11,7 @@ extern crate self as tangent;
 mod adjoint;
 mod derived;
 mod differentiable;
+mod locate;
 mod outcome;
 mod rules;
 mod scalar;
@@ -37,6 +38,7 @@ pub mod __private {
     pub use crate::adjoint::*;
     pub use crate::derived::*;
     pub use crate::differentiable::*;
+    pub use crate::locate::*;
     pub use crate::outcome::*;
     pub use crate::rules::*;
     pub use crate::scalar::*;

@@ -43,9 +43,21 @@ impl<'a, A: ?Sized, Access> Slot<'a, A, Access> {
 }
 
 impl<'a, A: Adjoint, Access> Slot<'a, A, Access> {
+    /// Runs `pullback` on the adjoint, or on a zero if the caller has none.
+    #[inline(always)]
+    pub(crate) fn with(self, pullback: impl FnOnce(&mut A)) {
+        match self.0 {
+            Loan::Whole(adjoint) => pullback(adjoint),
+            Loan::Absent | Loan::Growing(_) => pullback(&mut A::nothing()),
+        }
+    }
+
     /// The adjoint, or `spare` if the caller has none.
     #[inline(always)]
-    pub fn open(self, spare: &'a mut A) -> &'a mut A {
+    pub fn open<'b>(self, spare: &'b mut A) -> &'b mut A
+    where
+        'a: 'b,
+    {
         match self.0 {
             Loan::Whole(adjoint) => adjoint,
             Loan::Absent | Loan::Growing(_) => spare,
@@ -70,12 +82,24 @@ impl<'a, A, Access> Slot<'a, [A], Access> {
             Loan::Growing(adjoint) => adjoint.fit(len),
         }
     }
+
+    /// Like `open_slice`, for a `len` that may exceed the argument's.
+    #[inline(always)]
+    pub(crate) fn open_at_most(self, len: usize) -> &'a mut [A] {
+        match self.0 {
+            Loan::Whole(adjoint) => adjoint,
+            _ => self.open_slice(len),
+        }
+    }
 }
 
 impl<'a, Access> Slot<'a, dyn AnyAdjoint, Access> {
     /// The adjoint of a trait method's receiver, or `spare` if the caller has none.
     #[inline(always)]
-    pub fn open_as<A: Adjoint>(self, spare: &'a mut A) -> &'a mut A {
+    pub fn open_as<'b, A: Adjoint>(self, spare: &'b mut A) -> &'b mut A
+    where
+        'a: 'b,
+    {
         match self.0 {
             Loan::Whole(adjoint) => adjoint.concrete(),
             Loan::Absent | Loan::Growing(_) => spare,
@@ -84,7 +108,10 @@ impl<'a, Access> Slot<'a, dyn AnyAdjoint, Access> {
 
     /// The adjoint of a trait object, or `spare` if the caller has none.
     #[inline(always)]
-    pub fn open_any(self, spare: &'a mut crate::adjoint::Erased) -> &'a mut dyn AnyAdjoint {
+    pub fn open_any<'b>(self, spare: &'b mut crate::adjoint::Erased) -> &'b mut dyn AnyAdjoint
+    where
+        'a: 'b,
+    {
         match self.0 {
             Loan::Whole(adjoint) => adjoint,
             Loan::Absent | Loan::Growing(_) => spare,
@@ -170,6 +197,8 @@ lend_nothing! {
     [] Inert => [Inert], Write;
     [] Inert => Seq<Inert>, Write;
     [] Inert => Constant, Read;
+    [] (Inert, Inert) => Inert, Read;
+    [] (Inert, Inert, Inert) => Inert, Read;
     [] Seq<Inert> => Constant, Read;
     [] [Inert] => Constant, Read;
     [const N: usize] [Inert; N] => Constant, Read;

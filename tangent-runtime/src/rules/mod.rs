@@ -1,5 +1,19 @@
 //! Derivative rules that rustc picks by type. Generated code imports them all.
 
+mod conversions;
+mod lookups;
+mod method;
+mod operators;
+mod reorder;
+mod slices;
+mod vectors;
+
 pub use crate::adjoint::tuple::{
     Part0, Part1, Part2, Part3, Part4, Part5, Part6, Part7, Part8, Part9, Part10, Part11,
 };
+pub use conversions::*;
+pub use lookups::*;
+pub use operators::*;
+pub use reorder::*;
+pub use slices::*;
+pub use vectors::*;
