@@ -11,6 +11,7 @@ extern crate self as tangent;
 mod adjoint;
 mod derived;
 mod differentiable;
+mod kernels;
 mod locate;
 mod outcome;
 mod rules;
@@ -38,6 +39,7 @@ pub mod __private {
     pub use crate::adjoint::*;
     pub use crate::derived::*;
     pub use crate::differentiable::*;
+    pub use crate::kernels::*;
     pub use crate::locate::*;
     pub use crate::outcome::*;
     pub use crate::rules::*;

@@ -26,9 +26,28 @@ impl<T> Stack<T> {
         self.0.reserve(additional);
     }
 
+    /// Makes room for one record from each step of a loop, if there is that much: the loop may panic sooner.
+    #[inline(always)]
+    pub fn reserve_for(&mut self, steps: impl Iterator) {
+        let _ = self.0.try_reserve(steps.size_hint().0);
+    }
+
     #[inline(always)]
     pub fn push(&mut self, record: T) {
         self.0.push(record);
+    }
+
+    /// The last `count` records, oldest first.
+    #[inline(always)]
+    pub fn last(&self, count: usize) -> &[T] {
+        let start = self.0.len().checked_sub(count).unwrap_or_else(|| unbalanced());
+        &self.0[start..][..count]
+    }
+
+    /// Pops the last `count` records.
+    #[inline(always)]
+    pub fn discard(&mut self, count: usize) {
+        self.0.truncate(self.0.len().checked_sub(count).unwrap_or_else(|| unbalanced()));
     }
 
     #[inline(always)]

@@ -1,0 +1,151 @@
+//! Names the float expressions that one block of the backward sweep computes more than once.
+//!
+//! Expressions are numbered by their operator and their operands' numbers, and a variable gets a new number
+//! when it is written. The `let` goes just above the first use, so nothing moves past a `Restore`.
+
+use super::facts::{each_block, float_kind, is_primal, is_scalar, is_untyped};
+use crate::ir::{BinOp, Block, Expr, Kind, Role, Stmt, Ty, Var, Vars};
+use std::collections::BTreeMap;
+
+/// Anything cheaper, such as one product, is clearer written twice.
+const MIN_COST: u32 = 3;
+
+pub fn run(vars: &mut Vars, block: &mut Block) {
+    each_block(block, &mut |block| {
+        let mut numbering = Numbering::default();
+        let trees: Vec<Option<Node>> = block.iter_mut().map(|stmt| numbering.statement(vars, stmt)).collect();
+        let mut sharing = Sharing { counts: vec![0; numbering.numbers.len()], names: BTreeMap::new() };
+        trees.iter().flatten().for_each(|tree| sharing.count(tree));
+        for (mut stmt, tree) in std::mem::take(block).into_iter().zip(trees) {
+            let span = stmt.span;
+            let name = stmt.declares().pop().filter(|&var| is_scalar(vars, var) && !vars[var].mutable);
+            if let (Some(expr), Some(tree)) = (value(&mut stmt), tree) {
+                sharing.share(vars, expr, &tree, name, span, block);
+            }
+            block.push(stmt);
+        }
+    });
+}
+
+fn value(stmt: &mut Stmt) -> Option<&mut Expr> {
+    match &mut stmt.kind {
+        Kind::Let(_, Some(value)) | Kind::Assign(_, value) => Some(&mut value.expr),
+        Kind::Update(_, _, expr) => Some(expr),
+        _ => None,
+    }
+}
+
+/// An expression's number, and those of its operands.
+struct Node {
+    number: usize,
+    cost: u32,
+    operands: Vec<Node>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Head {
+    /// A variable, and how often it has been written.
+    Var(Var, u32),
+    Constant(u64),
+    Operator(u8),
+    Call(String),
+    Negation,
+    /// Equal to nothing else.
+    Other(usize),
+}
+
+#[derive(Default)]
+struct Numbering {
+    numbers: BTreeMap<(Head, Vec<usize>), usize>,
+    versions: BTreeMap<Var, u32>,
+}
+
+impl Numbering {
+    fn statement(&mut self, vars: &Vars, stmt: &mut Stmt) -> Option<Node> {
+        let calm = |expr: &&mut Expr| expr.is_pure() && expr.writes().is_empty();
+        let tree = value(stmt).filter(calm).map(|expr| self.expr(vars, expr));
+        stmt.visit(&mut |inner| {
+            inner.writes().into_iter().for_each(|var| *self.versions.entry(var).or_default() += 1);
+        });
+        tree
+    }
+
+    fn expr(&mut self, vars: &Vars, expr: &Expr) -> Node {
+        let other = (Head::Other(self.numbers.len()), 0);
+        let (head, cost) = match expr {
+            Expr::Read(_) => {
+                match expr.as_var().filter(|&var| is_scalar(vars, var) || is_primal(vars, var)) {
+                    Some(var) => (Head::Var(var, self.versions.get(&var).copied().unwrap_or(0)), 0),
+                    None => other,
+                }
+            }
+            Expr::Float(..) | Expr::Lit(_) | Expr::Int(_) => match (expr.as_float(), expr.as_int()) {
+                (Some(value), _) => (Head::Constant(value.to_bits()), 0),
+                (_, Some(value)) => (Head::Call(value.to_string()), 0),
+                _ => other,
+            },
+            Expr::Neg(_) => (Head::Negation, 0),
+            Expr::Binary(op @ (BinOp::Add | BinOp::Sub | BinOp::Mul), ..) => (Head::Operator(*op as u8), 1),
+            Expr::Binary(BinOp::Div, ..) => (Head::Operator(BinOp::Div as u8), MIN_COST),
+            Expr::Method(name, _) => (Head::Call(name.clone()), MIN_COST),
+            Expr::Runtime(name, _) => (Head::Call(format!("rt::{name}")), 1),
+            _ => other,
+        };
+        let operands: Vec<Node> = match head {
+            Head::Other(_) => Vec::new(),
+            _ => expr.operands().into_iter().map(|operand| self.expr(vars, operand)).collect(),
+        };
+        let next = self.numbers.len();
+        let key = (head, operands.iter().map(|operand| operand.number).collect());
+        let cost = cost + operands.iter().map(|operand| operand.cost).sum::<u32>();
+        Node { number: *self.numbers.entry(key).or_insert(next), cost, operands }
+    }
+}
+
+struct Sharing {
+    counts: Vec<u32>,
+    names: BTreeMap<usize, Var>,
+}
+
+impl Sharing {
+    fn count(&mut self, node: &Node) {
+        self.counts[node.number] += 1;
+        if self.counts[node.number] == 1 {
+            node.operands.iter().for_each(|operand| self.count(operand));
+        }
+    }
+
+    /// `name` is the variable that is about to hold the whole of `expr`.
+    fn share(
+        &mut self,
+        vars: &mut Vars,
+        expr: &mut Expr,
+        node: &Node,
+        name: Option<Var>,
+        span: proc_macro2::Span,
+        block: &mut Block,
+    ) {
+        if let Some(&var) = self.names.get(&node.number) {
+            *expr = var.into();
+            return;
+        }
+        for (operand, node) in expr.operands_mut().into_iter().zip(&node.operands) {
+            self.share(vars, operand, node, None, span, block);
+        }
+        if self.counts[node.number] < 2 || node.cost < MIN_COST || is_untyped(expr) {
+            return;
+        }
+        let Some(kind) = float_kind(vars, expr) else { return };
+        let var = name.unwrap_or_else(|| {
+            let hint = match &*expr {
+                Expr::Method(method, _) => method.as_str(),
+                Expr::Binary(BinOp::Div, ..) => "ratio",
+                _ => "factor",
+            };
+            let var = vars.add(hint, Role::Temporary, Ty::Float(kind), span);
+            block.push(Kind::define(var, std::mem::replace(expr, var.into())).at(span));
+            var
+        });
+        self.names.insert(node.number, var);
+    }
+}

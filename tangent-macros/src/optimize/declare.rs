@@ -1,0 +1,57 @@
+//! Moves each adjoint's declaration down to its first use, so that the first contribution defines it, and
+//! takes `mut` off the floats that are then never written.
+
+use super::facts::{Table, declares_zero, each_block, each_statement, is_scalar};
+use crate::ir::{Block, Kind, Role, Stmt, Vars};
+
+pub fn run(vars: &mut Vars, block: &mut Block) {
+    let mut waiting = Table::new(vars, None);
+    each_block(block, &mut |block| sink(vars, block, &mut waiting));
+
+    let mut written = Table::new(vars, false);
+    let mut declared = Vec::new();
+    each_statement(block, &mut |stmt| {
+        stmt.writes().into_iter().for_each(|var| written[var] = true);
+        if let Kind::Let(var, Some(_)) = stmt.kind {
+            declared.push(var);
+        }
+    });
+    for var in declared {
+        if !written[var] && is_scalar(vars, var) && matches!(vars[var].role, Role::Adjoint(_)) {
+            vars[var].mutable = false;
+        }
+    }
+}
+
+/// A declaration that nothing in its block mentions is dropped.
+fn sink(vars: &Vars, block: &mut Block, waiting: &mut Table<Option<Box<Stmt>>>) {
+    let mut held = Vec::new();
+    for mut stmt in std::mem::take(block) {
+        match stmt.kind {
+            Kind::Let(var, Some(ref value)) if declares_zero(vars, var, &value.expr) => {
+                held.push(var);
+                waiting[var] = Some(Box::new(stmt));
+                continue;
+            }
+            Kind::Assign(ref place, ref value) => {
+                if let Some(var) = place.as_var()
+                    && is_scalar(vars, var)
+                    && !value.expr.mentions().contains(&var)
+                    && waiting[var].take().is_some()
+                {
+                    stmt.kind = Kind::Let(var, Some(value.clone()));
+                }
+            }
+            _ => {}
+        }
+        if !held.is_empty() {
+            stmt.visit(&mut |inner| {
+                block.extend(
+                    inner.mentions().into_iter().filter_map(|var| waiting[var].take()).map(|stmt| *stmt),
+                );
+            });
+        }
+        block.push(stmt);
+    }
+    held.into_iter().for_each(|var| waiting[var] = None);
+}

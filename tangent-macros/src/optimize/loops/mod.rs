@@ -1,0 +1,332 @@
+//! Reshapes the innermost loops of the backward sweep so that LLVM vectorises them. Expects pushes and pops.
+//!
+//! A loop that qualifies counts from 0, reads its records and its operands from slices cut beforehand, and
+//! runs upward if its iterations are independent. Whatever is evaluated ahead of the loop, its first or last
+//! iteration would have evaluated too, so the whole is skipped when the range is empty.
+
+mod access;
+mod affine;
+mod reserve;
+mod slices;
+mod split;
+mod sums;
+#[cfg(test)]
+mod tests;
+
+use super::algebra::{assume_reached, vanishes};
+use super::facts::{can_panic, each_block, each_statement, is_primal, is_scalar, presence_guard};
+use crate::ir::{BinOp, Block, Expr, Kind, Place, Role, Root, Step, Stmt, Ty, Var, Vars};
+use access::{Pattern, Survey};
+use proc_macro2::Span;
+use quote::quote;
+use std::collections::BTreeSet;
+
+/// LLVM unrolls a loop this short, and slices would only clutter it.
+const UNROLLED: i64 = 4;
+/// Longer bodies gain little, and comparing their accesses in pairs would take too long.
+const MAX_STATEMENTS: usize = 300;
+
+pub fn loops(vars: &mut Vars, forward: &mut Block, backward: &mut Block) {
+    each_block(backward, &mut |block| {
+        for stmt in std::mem::take(block) {
+            match Loop::of(vars, &stmt) {
+                Some(innermost) => block.extend(reshape(vars, innermost)),
+                None => block.push(stmt),
+            }
+        }
+    });
+    reserve::run(forward);
+}
+
+/// A `for` loop of plain arithmetic, which no `break` or `continue` leaves.
+#[derive(Clone)]
+struct Loop {
+    index: Var,
+    start: Expr,
+    end: Expr,
+    reversed: bool,
+    body: Block,
+    span: Span,
+}
+
+impl Loop {
+    fn of(vars: &Vars, stmt: &Stmt) -> Option<Loop> {
+        let Kind::For { index, start, end, reversed, body, .. } = &stmt.kind else { return None };
+        let short = end
+            .as_int()
+            .zip(start.as_int())
+            .is_some_and(|(end, start)| end.saturating_sub(start) <= UNROLLED);
+        let (mut plain, mut statements) = (start.is_pure() && end.is_pure() && !short, 0);
+        let bounds = stmt.mentions();
+        each_statement(body, &mut |inner| {
+            statements += 1;
+            plain = plain && is_plain(vars, inner) && !inner.writes().iter().any(|var| bounds.contains(var));
+        });
+        (plain && statements <= MAX_STATEMENTS).then(|| Loop {
+            index: *index,
+            start: start.clone(),
+            end: end.clone(),
+            reversed: *reversed,
+            body: body.clone(),
+            span: stmt.span,
+        })
+    }
+
+    fn into_statement(self, vars: &mut Vars) -> Stmt {
+        let Loop { index, start, end, reversed, body, span } = self;
+        Kind::For { label: vars.label("each"), index, start, end, reversed, body }.at(span)
+    }
+
+    /// The variables that belong to one iteration.
+    fn locals(&self) -> BTreeSet<Var> {
+        let mut locals = BTreeSet::from([self.index]);
+        each_statement(&self.body, &mut |stmt| locals.extend(stmt.declares()));
+        locals
+    }
+
+    /// The variables whose values may differ between iterations.
+    fn changing(&self) -> BTreeSet<Var> {
+        let mut changing = self.locals();
+        each_statement(&self.body, &mut |stmt| changing.extend(stmt.writes()));
+        changing
+    }
+
+    /// Drops the statements that only feed variables that nothing reads.
+    fn prune(&mut self) {
+        let locals = self.locals();
+        let mut live = BTreeSet::new();
+        self.body.reverse();
+        self.body.retain(|stmt| {
+            let mut needed =
+                matches!(stmt.kind, Kind::Comment(_)) || stmt.declares().iter().any(|var| live.contains(var));
+            stmt.visit(&mut |inner| {
+                needed |= inner.writes().iter().any(|var| live.contains(var) || !locals.contains(var));
+            });
+            if needed {
+                stmt.visit(&mut |inner| live.extend(inner.mentions()));
+            }
+            needed
+        });
+        self.body.reverse();
+    }
+}
+
+/// Whether a statement is arithmetic on places with known roots, and makes no alias of an adjoint.
+fn is_plain(vars: &Vars, stmt: &Stmt) -> bool {
+    let rooted = |place: &Place| !matches!(place.root, Root::Deref(_));
+    let mut plain = match &stmt.kind {
+        Kind::Let(var, Some(_)) => is_scalar(vars, *var) || is_primal(vars, *var),
+        Kind::Assign(place, _) | Kind::Update(place, ..) => rooted(place),
+        Kind::Pop(..) | Kind::Comment(_) | Kind::Do(Expr::Take(_)) | Kind::If { result: None, .. } => true,
+        _ => false,
+    };
+    for expr in stmt.exprs() {
+        expr.visit(&mut |part| {
+            plain &= part.place().is_none_or(rooted)
+                && match part {
+                    Expr::Code(code) => code.pure && code.writes.is_empty(),
+                    Expr::Borrow { mutable, place } => {
+                        !mutable && place.root_var().is_none_or(|var| is_primal(vars, var))
+                    }
+                    _ => true,
+                };
+        });
+    }
+    plain
+}
+
+fn reshape(vars: &mut Vars, mut looping: Loop) -> Block {
+    let span = looping.span;
+    let non_empty = Expr::binary(BinOp::Lt, looping.start.clone(), looping.end.clone());
+    let (mut block, mut after) = (Block::new(), Block::new());
+    let mut outside = Block::new();
+    hoist_invariants(vars, &mut looping, &mut outside);
+
+    let survey = Survey::of(vars, &looping, &outside);
+    let pops = looping.body.iter().any(|stmt| matches!(stmt.kind, Kind::Pop(..)));
+    let runs = survey.accesses.iter().any(|access| access.is_run());
+    // Only then is the index known to be a `usize`.
+    let indexes = matches!(looping.end, Expr::Len(_))
+        || survey.accesses.iter().any(|access| matches!(access.pattern, Pattern::Strided { .. }));
+    let rebased = indexes && (pops || runs);
+    if rebased {
+        count_from_zero(vars, &mut looping, &mut block);
+        read_records(vars, &mut looping, &mut block, &mut after);
+    }
+    block.extend(outside.iter().cloned());
+
+    let survey = Survey::of(vars, &looping, &outside);
+    let independent = survey.is_independent();
+    looping.reversed &= !independent;
+    for (guard, mut part) in split::by_target(vars, looping, &survey, independent && rebased) {
+        let mut inner = Block::new();
+        let reaching = assume_nonzero(vars, &mut part);
+        // A lone sum goes straight to its element, from the lanes.
+        let lone = rebased && part.body.iter().filter(|stmt| !stmt.writes().is_empty()).count() == 1;
+        let totals = if lone {
+            Block::new()
+        } else {
+            sums::keep_elements_local(vars, &mut part, &outside, &mut inner)
+        };
+        if rebased {
+            slices::cut(vars, &mut part, &outside, &mut inner);
+        }
+        part.prune();
+        super::merge::run(vars, &mut part.body);
+        match rebased.then(|| sums::in_lanes(vars, &part)).flatten() {
+            Some(sum) => inner.extend(sum),
+            None => inner.push(part.into_statement(vars)),
+        }
+        inner.extend(totals);
+        match guard.into_iter().chain(reaching).reduce(|a, b| Expr::binary(BinOp::And, a, b)) {
+            Some(condition) => block.push(when(condition, inner, span)),
+            None => block.append(&mut inner),
+        }
+    }
+    block.append(&mut after);
+    if needs_an_iteration(vars, &block) { vec![when(non_empty, block, span)] } else { block }
+}
+
+fn when(condition: Expr, then: Block, span: Span) -> Stmt {
+    Kind::If { result: None, condition, then, otherwise: Block::new() }.at(span)
+}
+
+/// Whether the code around the loops could panic for an empty range.
+fn needs_an_iteration(vars: &Vars, block: &Block) -> bool {
+    block.iter().any(|stmt| match &stmt.kind {
+        Kind::If { then, .. } => needs_an_iteration(vars, then),
+        Kind::Let(_, Some(value)) => match &value.expr {
+            Expr::Borrow { place, .. } => {
+                !matches!(&place.path[..], [Step::Range(start, _)] if start.as_int() == Some(0))
+            }
+            // Only `read_records` declares a reference this way.
+            Expr::Code(code) if !code.pure => false,
+            other => can_panic(vars, other),
+        },
+        Kind::Update(place, ..) => !place.path.is_empty(),
+        _ => false,
+    })
+}
+
+fn hoist_invariants(vars: &Vars, looping: &mut Loop, outside: &mut Block) {
+    let mut changing = looping.changing();
+    for stmt in std::mem::take(&mut looping.body) {
+        match &stmt.kind {
+            Kind::Let(var, Some(value))
+                if !vars[*var].mutable
+                    && value.expr.is_pure()
+                    && !value.expr.mentions().iter().any(|var| changing.contains(var)) =>
+            {
+                changing.remove(var);
+                outside.push(stmt);
+            }
+            _ => looping.body.push(stmt),
+        }
+    }
+}
+
+/// Makes the loop run over `0..count`, where `count` is a variable or a literal.
+fn count_from_zero(vars: &mut Vars, looping: &mut Loop, before: &mut Block) {
+    let span = looping.span;
+    let start = std::mem::replace(&mut looping.start, Expr::Int(0));
+    looping.end = looping.end.clone().minus(start.clone());
+    if looping.end.as_int().is_none() && !looping.end.as_var().is_some_and(|var| is_scalar(vars, var)) {
+        let count = vars.add("count", Role::Support, Ty::Int, span);
+        before.push(Kind::define(count, std::mem::replace(&mut looping.end, count.into())).at(span));
+    }
+    if start.as_int() != Some(0) {
+        let step = vars.add("k", Role::Support, Ty::Int, span);
+        let index = std::mem::replace(&mut looping.index, step);
+        looping.body.insert(0, Kind::define(index, start.plus(step.into())).at(span));
+    }
+}
+
+/// Replaces each iteration's pop by a read from one slice of the loop's records.
+fn read_records(vars: &mut Vars, looping: &mut Loop, before: &mut Block, after: &mut Block) {
+    let (span, count) = (looping.span, looping.end.clone());
+    // A loop that runs upward undoes one that ran downward, whose last record is its first.
+    let position = match looping.reversed {
+        true => looping.index.into(),
+        false => count.clone().minus(Expr::Int(1)).minus(looping.index.into()),
+    };
+    for stmt in std::mem::take(&mut looping.body) {
+        let Kind::Pop(stack, values) = &stmt.kind else {
+            looping.body.push(stmt);
+            continue;
+        };
+        if !values.iter().all(|&var| vars[var].ty.is_scalar()) {
+            looping.body.push(stmt);
+            continue;
+        }
+        let records = vars.add("records", Role::Support, Ty::reference(false, Ty::Unknown), span);
+        let holes = vec![(*stack).into(), count.clone()];
+        before.push(Kind::define(records, Expr::effect(quote!(__0.last(__1)), holes.clone(), span)).at(span));
+        let mut discard = Expr::effect(quote!(__0.discard(__1)), holes, span);
+        if let Expr::Code(code) = &mut discard {
+            code.writes.push(*stack);
+        }
+        after.push(Kind::Do(discard).at(span));
+        for (field, &var) in values.iter().enumerate() {
+            let mut place = Place::from(records).then(Step::Index(position.clone()));
+            place.path.extend((values.len() > 1).then(|| Step::Field(field.into())));
+            looping.body.push(Kind::define(var, Expr::Read(place)).at(stmt.span));
+        }
+    }
+}
+
+/// If the loop adds nothing when one invariant adjoint is zero, drops its guards and returns the test to make.
+fn assume_nonzero(vars: &Vars, looping: &mut Loop) -> Option<Expr> {
+    let (locals, changing) = (looping.locals(), looping.changing());
+    let mut guards = BTreeSet::new();
+    for expr in looping.body.iter().flat_map(Stmt::exprs) {
+        expr.visit(&mut |part| {
+            if let Expr::Runtime("reached", operands) = part {
+                guards.extend(operands.first().and_then(Expr::as_var).filter(|var| !changing.contains(var)));
+            }
+        });
+    }
+    let adjoint = guards.into_iter().find(|&adjoint| {
+        let mut nil = BTreeSet::from([adjoint]);
+        looping.body.iter().all(|stmt| {
+            let is_nil =
+                |expr: &Expr| vanishes(expr, &|part| part.as_var().is_some_and(|var| nil.contains(&var)));
+            stmt.exprs().into_iter().all(Expr::is_pure)
+                && match &stmt.kind {
+                    Kind::Let(var, Some(value)) => {
+                        nil.extend(is_nil(&value.expr).then_some(*var));
+                        true
+                    }
+                    Kind::Update(place, BinOp::Add | BinOp::Sub, value) => {
+                        is_nil(value)
+                            || place
+                                .as_var()
+                                .filter(|var| locals.contains(var))
+                                .map(|var| nil.remove(&var))
+                                .is_some()
+                    }
+                    kind => matches!(kind, Kind::Comment(_)),
+                }
+        })
+    })?;
+    let kind = vars[adjoint].ty.float_kind()?.clone();
+    looping.body.iter_mut().flat_map(Stmt::exprs_mut).for_each(|expr| assume_reached(&adjoint.into(), expr));
+    Some(Expr::binary(BinOp::Ne, adjoint, Expr::Float(0.0, kind)))
+}
+
+/// The name that the reader knows a variable by.
+fn name_of(vars: &Vars, var: Var) -> String {
+    match vars[var].role {
+        Role::Adjoint(primal) => format!("d_{}", name_of(vars, primal)),
+        _ => vars[var].name.trim_start_matches("r#").to_owned(),
+    }
+}
+
+/// The adjoint whose presence a statement tests, and what it then does.
+fn guarded(stmt: &Stmt) -> Option<(Var, &Block)> {
+    match &stmt.kind {
+        Kind::If { condition, then, otherwise, .. } if otherwise.is_empty() => {
+            Some((presence_guard(condition)?, then))
+        }
+        _ => None,
+    }
+}

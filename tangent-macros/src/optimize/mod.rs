@@ -1,0 +1,64 @@
+//! The optimiser: the order of its passes.
+//!
+//! The user's function and the forward sweep keep every bit of every value. The backward sweep may regroup
+//! sums, but not products, whose templates are ordered so that they do not overflow.
+
+mod algebra;
+mod comments;
+mod common;
+mod dead;
+mod declare;
+mod facts;
+mod hoist;
+mod inline;
+mod loops;
+mod merge;
+mod propagate;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+
+use crate::ir::{Block, Vars};
+use facts::Table;
+use inline::Sweep;
+
+pub use hoist::hoist;
+pub use loops::loops;
+
+/// Each round uncovers a little more for the next. The bound keeps the time linear.
+const MAX_ROUNDS: usize = 4;
+
+/// Simplifies a backward sweep that still has its `Restore` markers.
+pub fn backward(vars: &mut Vars, block: &mut Block) {
+    let mut size = usize::MAX;
+    for round in 1.. {
+        propagate::run(vars, block);
+        dead::run(vars, block);
+        declare::run(vars, block);
+        let before = std::mem::replace(&mut size, facts::statement_count(block));
+        if round == MAX_ROUNDS || (round > 2 && size == before) {
+            break;
+        }
+        inline::run(vars, block, Sweep::Backward, &Table::new(vars, false));
+        merge::run(vars, block);
+    }
+    common::run(vars, block);
+    comments::run(block);
+}
+
+/// Puts the forward sweep's temporaries back into the expressions that they came from.
+pub fn tidy(vars: &mut Vars, forward: &mut Block, backward: &Block) {
+    let captured = facts::free_variables(vars, backward);
+    dead::temporaries(vars, forward, Sweep::Forward, &captured);
+    inline::run(vars, forward, Sweep::Forward, &captured);
+}
+
+/// Does the same for the values that the finished backward sweep recomputes.
+pub fn tidy_backward(vars: &mut Vars, backward: &mut Block) {
+    let none = Table::new(vars, false);
+    dead::temporaries(vars, backward, Sweep::Finished, &none);
+    inline::run(vars, backward, Sweep::Finished, &none);
+    dead::empty_branches(backward);
+    comments::run(backward);
+}

@@ -1,0 +1,33 @@
+//! Loops that optimised backward sweeps call.
+
+use num_traits::Float;
+
+const LANES: usize = 4;
+
+/// The sum of `term(0)` to `term(count - 1)`, as several partial sums that do not wait for each other.
+#[inline(always)]
+pub fn sum_in_lanes<T: Float>(count: usize, term: impl Fn(usize) -> T) -> T {
+    let mut lanes = [T::zero(); LANES];
+    let mut next = 0;
+    while count - next >= LANES {
+        for (offset, lane) in lanes.iter_mut().enumerate() {
+            *lane = *lane + term(next + offset);
+        }
+        next += LANES;
+    }
+    let [a, b, c, d] = lanes;
+    (next..count).fold((a + c) + (b + d), |sum, index| sum + term(index))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_term_is_added_once() {
+        for count in 0..10 {
+            assert_eq!(
+                super::sum_in_lanes(count, |index| f64::from(1 << index)),
+                f64::from((1 << count) - 1)
+            );
+        }
+    }
+}
