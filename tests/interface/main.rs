@@ -1,0 +1,14 @@
+//! What a caller sees: entry points, options, and calls between differentiated functions.
+//!
+//! The numbers are small binary fractions, so gradients worked out on paper compare exactly.
+
+mod buffers;
+mod calls;
+mod effects;
+mod macros;
+mod methods;
+mod mutable;
+mod options;
+mod parameters;
+mod results;
+mod source;

@@ -1,0 +1,52 @@
+//! Checks all the entry points of a `fn(&[f64]) -> f64` at once.
+
+use super::{assert_close, assert_same_bits, differences};
+
+type ValueAndGradient = (f64, Vec<f64>);
+
+pub struct EntryPoints {
+    pub plain: fn(&[f64]) -> f64,
+    pub grad: fn(&[f64]) -> Vec<f64>,
+    pub value_and_grad: fn(&[f64]) -> ValueAndGradient,
+    pub grad_into: fn(&[f64], &mut [f64]) -> f64,
+    pub vjp: fn(&[f64], f64) -> ValueAndGradient,
+}
+
+/// The [`EntryPoints`] of the `#[grad]` function at this path.
+macro_rules! entry_points {
+    ($($function:ident)::+) => {
+        $crate::support::EntryPoints {
+            plain: $($function)::+,
+            grad: |x| $($function)::+::grad(x),
+            value_and_grad: |x| $($function)::+::value_and_grad(x),
+            grad_into: |x, d_x| $($function)::+::grad_into(x, d_x),
+            vjp: |x, seed| $($function)::+::vjp(x, seed),
+        }
+    };
+}
+pub(crate) use entry_points;
+
+impl EntryPoints {
+    /// Each entry point must give the plain function's value bit for bit, and `expected` as the gradient.
+    #[track_caller]
+    pub fn check(&self, x: &[f64], expected: &[f64], tolerance: f64) {
+        let plain = (self.plain)(x);
+        let check = |name: &str, (value, gradient): ValueAndGradient, seed: f64| {
+            let expected: Vec<f64> = expected.iter().map(|d| seed * d).collect();
+            assert_same_bits(&format!("the value of `{name}` at {x:?}"), value, plain);
+            assert_close(&format!("the gradient of `{name}` at {x:?}"), &gradient, &expected, tolerance);
+        };
+        check("grad", (plain, (self.grad)(x)), 1.0);
+        check("value_and_grad", (self.value_and_grad)(x), 1.0);
+        check("vjp", (self.vjp)(x, -0.5), -0.5);
+
+        // NaN survives if the buffer is added to instead of overwritten.
+        let mut buffer = vec![f64::NAN; x.len()];
+        check("grad_into", ((self.grad_into)(x, &mut buffer), buffer), 1.0);
+    }
+
+    #[track_caller]
+    pub fn check_against_differences(&self, x: &[f64]) {
+        self.check(x, &differences(self.plain, x), 1e-8);
+    }
+}

@@ -1,0 +1,12 @@
+//! The testers that the test binaries share.
+
+#![allow(dead_code, unused_imports, unused_macros, reason = "each binary uses its own part")]
+
+mod compare;
+mod differences;
+mod entry_points;
+
+pub use compare::{assert_close, assert_same_bits};
+pub use differences::differences;
+pub use entry_points::EntryPoints;
+pub(crate) use entry_points::entry_points;

@@ -1,0 +1,117 @@
+//! The tester for one primitive in all its spellings.
+
+use crate::support::{assert_close, assert_same_bits, differences};
+use approx::relative_eq;
+use tangent::Differentiable;
+
+/// Hides an `f64` from the macro, which then has to leave the choice of rule to rustc.
+#[derive(Clone, Copy)]
+#[derive(Differentiable)]
+pub struct Double {
+    pub value: f64,
+}
+
+/// Hides an `f32` likewise.
+#[derive(Clone, Copy)]
+#[derive(Differentiable)]
+pub struct Single {
+    pub value: f32,
+}
+
+/// A parameter type of a [`Form`]. The tester itself works in `f64`.
+pub trait Number {
+    fn narrow(wide: f64) -> Self;
+    fn widen(self) -> f64;
+}
+
+macro_rules! numbers {
+    ($($float:ident $hidden:ident),*) => {$(
+        impl Number for $float {
+            fn narrow(wide: f64) -> Self { wide as $float }
+            fn widen(self) -> f64 { self.into() }
+        }
+
+        impl Number for $hidden {
+            fn narrow(wide: f64) -> Self { Self { value: wide as $float } }
+            fn widen(self) -> f64 { self.value.into() }
+        }
+    )*};
+}
+numbers!(f64 Double, f32 Single);
+
+/// One spelling of a primitive, at one precision.
+pub struct Form {
+    pub name: &'static str,
+    pub plain: fn(&[f64]) -> f64,
+    pub vjp: fn(&[f64], f64) -> (f64, Vec<f64>),
+}
+
+impl Form {
+    /// Also checks the value that comes with the gradient.
+    #[track_caller]
+    fn gradient(&self, point: &[f64], seed: f64) -> Vec<f64> {
+        let ((value, gradient), plain) = ((self.vjp)(point, seed), (self.plain)(point));
+        // Rust does not promise the bits of a NaN.
+        if !(value.is_nan() && plain.is_nan()) {
+            assert_same_bits(&format!("the value of {} at {point:?}", self.name), value, plain);
+        }
+        gradient
+    }
+}
+
+pub struct Rule {
+    pub double: Vec<Form>,
+    pub single: Vec<Form>,
+}
+
+impl Rule {
+    /// Differences in `f32` would be mostly rounding, so both precisions answer to those in `f64`.
+    #[track_caller]
+    pub fn check_against_differences(&self, point: &[f64]) {
+        // Not 1, which would pass a rule that ignores the incoming derivative.
+        let seed = -0.75;
+        let expected: Vec<f64> = differences(self.double[0].plain, point).iter().map(|d| seed * d).collect();
+        for (forms, tolerance) in [(&self.double, 1e-8), (&self.single, 1e-5)] {
+            for form in forms {
+                let what = format!("the gradient of {} at {point:?}", form.name);
+                assert_close(&what, &form.gradient(point, seed), &expected, tolerance);
+            }
+        }
+    }
+
+    /// In both precisions, exactly.
+    #[track_caller]
+    pub fn assert_gradient(&self, point: &[f64], expected: &[f64]) {
+        assert_entries(&self.double, point, expected, 0.0);
+        assert_entries(&self.single, point, expected, 0.0);
+    }
+
+    #[track_caller]
+    pub fn assert_f64(&self, point: &[f64], expected: &[f64]) {
+        assert_entries(&self.double, point, expected, 1e-12);
+    }
+
+    #[track_caller]
+    pub fn assert_f32(&self, point: &[f64], expected: &[f64]) {
+        assert_entries(&self.single, point, expected, 1e-5);
+    }
+
+    /// The gradient of every form.
+    pub fn gradients(&self, point: &[f64]) -> Vec<Vec<f64>> {
+        self.double.iter().chain(&self.single).map(|form| form.gradient(point, 1.0)).collect()
+    }
+}
+
+/// `tolerance` is relative to each entry, so that a tiny one cannot hide behind a large one.
+#[track_caller]
+fn assert_entries(forms: &[Form], point: &[f64], expected: &[f64], tolerance: f64) {
+    let is_close = |(a, b): (&f64, &f64)| relative_eq!(a, b, epsilon = 0.0, max_relative = tolerance);
+    for form in forms {
+        let found = form.gradient(point, 1.0);
+        assert!(
+            found.len() == expected.len() && found.iter().zip(expected).all(is_close),
+            "the gradient of {} at {point:?} is {found:?}, expected {expected:?}",
+            form.name
+        );
+    }
+}
