@@ -9,11 +9,16 @@ extern crate std;
 extern crate self as tangent;
 
 mod adjoint;
+mod checks;
 mod derived;
 mod differentiable;
+mod entry;
+mod fallback;
 mod kernels;
 mod locate;
 mod outcome;
+mod probe;
+mod ranges;
 mod rules;
 mod scalar;
 mod sequence;
@@ -37,18 +42,26 @@ pub const fn constant<T>(expr: T) -> T {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::adjoint::*;
+    pub use crate::checks::*;
     pub use crate::derived::*;
     pub use crate::differentiable::*;
+    pub use crate::entry::*;
+    pub use crate::fallback::*;
     pub use crate::kernels::*;
     pub use crate::locate::*;
     pub use crate::outcome::*;
+    pub use crate::probe::*;
+    pub use crate::ranges::*;
     pub use crate::rules::*;
     pub use crate::scalar::*;
     pub use crate::sequence::*;
     pub use crate::slot::*;
     pub use crate::stack::*;
+    pub use crate::{__adjoint_of as adjoint_of, __parts as parts, __witness as witness};
     pub use alloc::{boxed::Box, vec, vec::Vec};
+    pub use core::ops::ControlFlow::{Break, Continue};
     pub use num_traits::Float;
+    pub use tangent_macros::{__method as method, __sweep as sweep, __sweep_only as sweep_only};
 
     pub mod rules {
         pub use crate::rules::*;

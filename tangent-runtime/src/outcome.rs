@@ -120,3 +120,58 @@ pub fn branch<T: Try>(value: T) -> ControlFlow<T::Residual, T::Output> {
 pub fn from_residual<R: FromResidual<Residual>, Residual>(residual: Residual) -> R {
     R::from_residual(residual)
 }
+
+/// What [`branch`] leaves of a `None` or an `Err`.
+pub trait Residual {
+    type Error;
+    /// The type that it came from, around a `U`.
+    type Whole<U>;
+
+    fn error(self) -> Self::Error;
+    fn rewrap<U>(flow: ControlFlow<Self, U>) -> Self::Whole<U>
+    where
+        Self: Sized;
+}
+
+impl Residual for Option<Infallible> {
+    type Error = ();
+    type Whole<U> = Option<U>;
+
+    #[inline(always)]
+    fn error(self) {}
+
+    #[inline(always)]
+    fn rewrap<U>(flow: ControlFlow<Self, U>) -> Option<U> {
+        flow.continue_value()
+    }
+}
+
+impl<E> Residual for Result<Infallible, E> {
+    type Error = E;
+    type Whole<U> = Result<U, E>;
+
+    #[inline(always)]
+    fn error(self) -> E {
+        let Err(error) = self;
+        error
+    }
+
+    #[inline(always)]
+    fn rewrap<U>(flow: ControlFlow<Self, U>) -> Result<U, E> {
+        match flow {
+            ControlFlow::Continue(value) => Ok(value),
+            ControlFlow::Break(residual) => Err(residual.error()),
+        }
+    }
+}
+
+/// The inverse of [`branch`].
+#[inline(always)]
+pub fn rewrap<R: Residual, U>(flow: ControlFlow<R, U>) -> R::Whole<U> {
+    R::rewrap(flow)
+}
+
+#[inline(always)]
+pub fn error<R: Residual>(residual: R) -> R::Error {
+    residual.error()
+}

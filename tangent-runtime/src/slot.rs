@@ -12,6 +12,8 @@ pub enum Read {}
 pub enum Write {}
 /// Stands for the adjoint of a parameter that the callee holds constant.
 pub enum Constant {}
+/// Stands for the adjoint of a parameter that no output depends on.
+pub enum Ignored {}
 
 pub struct Slot<'a, A: ?Sized, Access = Read>(Loan<'a, A>, PhantomData<Access>);
 
@@ -179,9 +181,21 @@ impl<Access> Lend<dyn AnyAdjoint, Access> for dyn AnyAdjoint {
     }
 }
 
-/// Lends nothing, where the adjoint is known to be zero.
+/// An adjoint with no float inside.
+pub trait Hollow {}
+
+impl Hollow for Inert {}
+impl<A: Hollow> Hollow for Seq<A> {}
+impl<A: Hollow> Hollow for [A] {}
+impl<A: Hollow, const N: usize> Hollow for [A; N] {}
+impl<A: Hollow, B: Hollow> Hollow for (A, B) {}
+impl<A: Hollow, B: Hollow, C: Hollow> Hollow for (A, B, C) {}
+impl<A: Hollow, B: Hollow, C: Hollow, D: Hollow> Hollow for (A, B, C, D) {}
+
+/// Lends nothing, where the callee has nothing to add.
 macro_rules! lend_nothing {
     ($([$($generics:tt)*] $from:ty => $to:ty, $access:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> Lend<$to, $access> for $from {
             #[inline(always)]
             fn lend(&mut self) -> Slot<'_, $to, $access> {
@@ -196,12 +210,10 @@ lend_nothing! {
     [A] Inert => [A], Read;
     [] Inert => [Inert], Write;
     [] Inert => Seq<Inert>, Write;
-    [] Inert => Constant, Read;
+    [A: Hollow + ?Sized] A => Constant, Read;
+    [A: ?Sized] A => Ignored, Read;
     [] (Inert, Inert) => Inert, Read;
     [] (Inert, Inert, Inert) => Inert, Read;
-    [] Seq<Inert> => Constant, Read;
-    [] [Inert] => Constant, Read;
-    [const N: usize] [Inert; N] => Constant, Read;
 }
 
 #[inline(always)]

@@ -1,7 +1,9 @@
 //! Derivative rules that rustc picks by type. Generated code imports them all.
 
 mod conversions;
+mod floats;
 mod lookups;
+mod mapping;
 mod method;
 mod operators;
 mod reorder;
@@ -11,8 +13,11 @@ mod vectors;
 pub use crate::adjoint::tuple::{
     Part0, Part1, Part2, Part3, Part4, Part5, Part6, Part7, Part8, Part9, Part10, Part11,
 };
+pub use crate::checks::{AsFloat, AsInteger};
 pub use conversions::*;
+pub use floats::*;
 pub use lookups::*;
+pub use mapping::*;
 pub use operators::*;
 pub use reorder::*;
 pub use slices::*;

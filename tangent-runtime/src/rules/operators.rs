@@ -5,16 +5,11 @@
 #![allow(refining_impl_trait, clippy::type_complexity)]
 
 use crate::adjoint::Inert;
+use crate::checks::reached;
 use crate::scalar::Scalar;
 use crate::slot::{Slot, Write};
 use core::borrow::Borrow;
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign};
-
-/// `contribution`, or exactly 0 for a zero seed, even where the partial derivative is infinite or NaN.
-#[inline(always)]
-fn unless_zero<T: Scalar>(seed: T, contribution: T) -> T {
-    if seed == T::zero() { T::zero() } else { contribution }
-}
 
 // Each of these takes the operands, and gives the function from a seed to the operands' derivatives.
 
@@ -30,20 +25,20 @@ fn sub<T: Scalar>(_: T, _: T) -> impl FnOnce(T) -> (T, T) {
 
 #[inline(always)]
 fn mul<T: Scalar>(a: T, b: T) -> impl FnOnce(T) -> (T, T) {
-    move |d| (unless_zero(d, d * b), unless_zero(d, d * a))
+    move |d| (reached(d, d * b), reached(d, d * a))
 }
 
 #[inline(always)]
 fn div<T: Scalar>(a: T, b: T) -> impl FnOnce(T) -> (T, T) {
     let y = a / b;
     // Not `a / (b * b)`, which overflows long before the derivative does.
-    move |d| (unless_zero(d, d / b), unless_zero(d, -(d / b) * y))
+    move |d| (reached(d, d / b), reached(d, -(d / b) * y))
 }
 
 #[inline(always)]
 fn rem<T: Scalar>(a: T, b: T) -> impl FnOnce(T) -> (T, T) {
     // Not `(a / b).trunc()`: `1.0 / 0.1` rounds up to 10, though `%` took 0.1 away only 9 times.
-    move |d| (d, unless_zero(d, -d * ((a - a % b) / b).round()))
+    move |d| (d, reached(d, -d * ((a - a % b) / b).round()))
 }
 
 macro_rules! float_rule {

@@ -1,0 +1,4 @@
+//! Macros that only the runtime and generated code invoke.
+
+pub mod calls;
+pub mod float_rules;

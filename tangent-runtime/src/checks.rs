@@ -1,0 +1,112 @@
+//! Small operations of the sweeps, and the checks by which rustc confirms what the macro inferred.
+
+use crate::adjoint::{Adjoint, Inert, Seq, Take};
+use crate::ranges::Integer;
+use crate::scalar::Scalar;
+
+/// A method, so that lookup finds the float behind any references.
+pub trait AsFloat: Copy {
+    #[inline(always)]
+    fn as_float_(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Scalar> AsFloat for T {}
+
+/// Like [`AsFloat`], for the primitive integers.
+pub trait AsInteger: Copy {
+    #[inline(always)]
+    fn as_integer_(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Integer> AsInteger for T {}
+
+/// `contribution`, or exactly 0 for a zero seed, even where the partial derivative is infinite or NaN.
+#[inline(always)]
+pub fn reached<T: Scalar>(seed: T, contribution: T) -> T {
+    if seed == T::zero() { T::zero() } else { contribution }
+}
+
+#[inline(always)]
+pub fn float_like<T: Scalar>(_: T, integer: i32) -> T {
+    T::literal(f64::from(integer))
+}
+
+/// The adjoint of what an `as` cast to a float started from.
+pub trait CastSource {
+    fn add_wide(&mut self, derivative: f64);
+}
+
+impl<T: Scalar> CastSource for T {
+    #[inline(always)]
+    fn add_wide(&mut self, derivative: f64) {
+        *self += T::literal(derivative);
+    }
+}
+
+impl CastSource for Inert {
+    #[inline(always)]
+    fn add_wide(&mut self, _: f64) {}
+}
+
+#[inline(always)]
+pub fn add_cast<Target: CastSource, T: Scalar>(target: &mut Target, derivative: T) {
+    target.add_wide(derivative.to_f64().unwrap_or(f64::NAN));
+}
+
+#[inline(always)]
+pub fn nothing<A: Adjoint>() -> A {
+    A::nothing()
+}
+
+/// A zero of the type that `take` would move out of the place.
+#[inline(always)]
+pub fn fresh<Place: Take<Taken: Adjoint> + ?Sized>(_: &mut Place) -> Place::Taken {
+    Adjoint::nothing()
+}
+
+/// The adjoint of a sequence, as the target of [`flush`].
+pub trait Flush<A> {
+    /// At most `len` elements. An absent adjoint has none.
+    fn leading(&mut self, len: usize) -> &mut [A];
+}
+
+impl<A> Flush<A> for [A] {
+    #[inline(always)]
+    fn leading(&mut self, _: usize) -> &mut [A] {
+        self
+    }
+}
+
+impl<A, const N: usize> Flush<A> for [A; N] {
+    #[inline(always)]
+    fn leading(&mut self, _: usize) -> &mut [A] {
+        self
+    }
+}
+
+impl<A: Adjoint> Flush<A> for Seq<A> {
+    #[inline(always)]
+    fn leading(&mut self, len: usize) -> &mut [A] {
+        self.fit(len)
+    }
+}
+
+impl<A> Flush<A> for Inert {
+    #[inline(always)]
+    fn leading(&mut self, _: usize) -> &mut [A] {
+        &mut []
+    }
+}
+
+/// Adds `scratch` to `target` and empties it. It keeps its capacity.
+#[inline(always)]
+pub fn flush<Target: Flush<A> + ?Sized, A: Adjoint>(target: &mut Target, scratch: &mut Seq<A>) {
+    let target = target.leading(scratch.0.len());
+    for (target, derivative) in target.iter_mut().zip(scratch.0.drain(..)) {
+        target.merge(derivative);
+    }
+}

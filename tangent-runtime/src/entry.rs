@@ -1,0 +1,146 @@
+//! What the entry points need of parameters and results.
+//!
+//! An entry point bounds concrete types by these traits under `for<..>`, which puts a false bound off until
+//! the call. They have no supertraits, since a bound that implied `Varying` would hide the type's adjoint.
+
+use crate::adjoint::{Adjoint, Seq};
+use crate::differentiable::{Differentiable, Parameter};
+use crate::outcome::Outcome;
+use crate::scalar::Scalar;
+use alloc::{vec, vec::Vec};
+
+/// A parameter whose adjoint is `A`.
+pub trait Input<A> {
+    type Gradient: Differentiable<Adjoint = A>;
+
+    fn zeroed(&self) -> Self::Gradient;
+    fn push_lengths(&self, lengths: &mut Vec<usize>);
+}
+
+impl<T: Parameter + ?Sized> Input<T::Adjoint> for T {
+    type Gradient = T::Gradient;
+
+    #[inline(always)]
+    fn zeroed(&self) -> T::Gradient {
+        self.zero_gradient()
+    }
+
+    #[inline(always)]
+    fn push_lengths(&self, lengths: &mut Vec<usize>) {
+        self.lengths(lengths);
+    }
+}
+
+/// A result whose adjoint is `A`, seen as a value inside an optional `Option` or `Result`.
+pub trait Output<A> {
+    type Value: Input<A, Gradient = Self::Seed>;
+    type Seed: Differentiable<Adjoint = A>;
+    type With<G>;
+
+    fn with<G>(self, f: impl FnOnce(Self::Value) -> G) -> Self::With<G>;
+}
+
+impl<R: Outcome<Value: Parameter<Adjoint = R::Adjoint>>> Output<R::Adjoint> for R {
+    type Value = R::Value;
+    type Seed = <R::Value as Parameter>::Gradient;
+    type With<G> = R::With<G>;
+
+    #[inline(always)]
+    fn with<G>(self, f: impl FnOnce(R::Value) -> G) -> R::With<G> {
+        self.map_value(f)
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a gradient needs a scalar result, and this function returns `{Self}`",
+    note = "call `vjp` with a seed"
+)]
+pub trait Objective<A> {
+    type Value;
+    type With<G>;
+
+    fn one() -> A;
+    fn with<G>(self, f: impl FnOnce(Self::Value) -> G) -> Self::With<G>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<R: Outcome<Value = A, Adjoint = A>, A: Scalar> Objective<A> for R {
+    type Value = A;
+    type With<G> = R::With<G>;
+
+    #[inline(always)]
+    fn one() -> A {
+        A::one()
+    }
+
+    #[inline(always)]
+    fn with<G>(self, f: impl FnOnce(A) -> G) -> R::With<G> {
+        self.map_value(f)
+    }
+}
+
+#[inline(always)]
+pub fn zeros<T: Scalar>(len: usize) -> Vec<T> {
+    vec![T::zero(); len]
+}
+
+#[inline]
+pub fn zeroed_each<T: Input<A>, A>(values: &[T]) -> Vec<T::Gradient> {
+    values.iter().map(T::zeroed).collect()
+}
+
+#[inline]
+pub fn adjoint_each<A: Adjoint>(len: usize) -> Seq<A> {
+    Seq((0..len).map(|_| A::nothing()).collect())
+}
+
+/// `gradient`, with the derivatives in `adjoint`.
+#[inline(always)]
+pub fn filled<G: Differentiable>(mut gradient: G, adjoint: G::Adjoint) -> G {
+    gradient.assign(adjoint);
+    gradient
+}
+
+#[inline]
+pub fn overwrite<G>(buffer: &mut [G], gradient: Vec<G>) {
+    buffer.iter_mut().zip(gradient).for_each(|(old, new)| *old = new);
+}
+
+/// What [`Parameter::lengths`] gives.
+#[inline]
+pub fn shape<T: Input<A> + ?Sized, A>(value: &T) -> Vec<usize> {
+    let mut lengths = Vec::new();
+    value.push_lengths(&mut lengths);
+    lengths
+}
+
+#[inline]
+pub fn shape_each<T: Input<A>, A>(values: &[T]) -> Vec<usize> {
+    let mut lengths = vec![values.len()];
+    values.iter().for_each(|value| value.push_lengths(&mut lengths));
+    lengths
+}
+
+/// The shape of a gradient, a buffer or a seed.
+#[inline]
+pub fn shape_of<G: Parameter + ?Sized>(gradient: &G) -> Vec<usize> {
+    shape(gradient)
+}
+
+/// `role` is "buffer" or "seed", and `subject` is what it belongs to.
+#[inline]
+#[track_caller]
+pub fn check_len(role: &str, found: usize, subject: &str, expected: usize) {
+    assert!(
+        found == expected,
+        "the {role} for {subject} has length {found}, but {subject} has length {expected}"
+    );
+}
+
+#[track_caller]
+pub fn check_shape(role: &str, found: &[usize], subject: &str, expected: &[usize]) {
+    // Lists that agree so far describe the same variants, so neither can end first.
+    if let Some((found, expected)) = found.iter().zip(expected).find(|(found, expected)| found != expected) {
+        panic!("the {role} for {subject} has a length or variant {found} where {subject} has {expected}");
+    }
+}

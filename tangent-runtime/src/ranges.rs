@@ -1,0 +1,99 @@
+//! Ranges and owned sequences by position, which is how lowered loops count.
+
+use crate::sequence::Sequence;
+
+/// A primitive integer.
+pub trait Integer: Copy + Ord {
+    /// How far `end` lies above, as far as a `usize` can tell.
+    fn distance(self, end: Self) -> usize;
+    fn offset(self, steps: usize) -> Self;
+    fn successor(self) -> Option<Self>;
+}
+
+macro_rules! integers {
+    ($($integer:ty)*) => {$(
+        impl Integer for $integer {
+            #[inline(always)]
+            fn distance(self, end: Self) -> usize {
+                if self < end { usize::try_from(end.abs_diff(self)).unwrap_or(usize::MAX) } else { 0 }
+            }
+
+            // `steps` may not fit a signed type though the sum does, as in `-100..100_i8`.
+            #[inline(always)]
+            fn offset(self, steps: usize) -> Self {
+                self.wrapping_add(steps as $integer)
+            }
+
+            #[inline(always)]
+            fn successor(self) -> Option<Self> {
+                self.checked_add(1)
+            }
+        }
+    )*};
+}
+integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+#[inline(always)]
+pub fn range_len<T: Integer>(start: T, end: T) -> usize {
+    start.distance(end)
+}
+
+#[inline(always)]
+pub fn inclusive_len<T: Integer>(start: T, last: T) -> usize {
+    if start <= last { start.distance(last).saturating_add(1) } else { 0 }
+}
+
+#[inline(always)]
+pub fn range_at<T: Integer>(start: T, position: usize) -> T {
+    start.offset(position)
+}
+
+/// The end of the half-open range that equals `..=last`.
+#[inline(always)]
+#[track_caller]
+pub fn past<T: Integer>(last: T) -> T {
+    last.successor().expect("tangent: a differentiated `..=` range cannot end at its type's largest value")
+}
+
+/// The elements of a sequence that is being consumed. Each can be had once, from the outside inward.
+pub struct Items<I> {
+    rest: I,
+    len: usize,
+    /// The positions that `rest` still holds are `front..back`.
+    front: usize,
+    back: usize,
+}
+
+#[inline(always)]
+pub fn items<S: Sequence + IntoIterator>(sequence: S) -> Items<S::IntoIter> {
+    let len = sequence.sequence_len();
+    Items { rest: sequence.into_iter(), len, front: 0, back: len }
+}
+
+const OUT_OF_ORDER: &str = "tangent: an element was consumed twice; this is a bug in the generated code";
+
+impl<I: Iterator> Items<I> {
+    /// The length before any element was taken.
+    #[inline(always)]
+    #[allow(clippy::len_without_is_empty)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn at(&mut self, position: usize) -> I::Item {
+        let skipped = position.checked_sub(self.front).expect(OUT_OF_ORDER);
+        self.front = position + 1;
+        self.rest.nth(skipped).expect(OUT_OF_ORDER)
+    }
+
+    #[inline(always)]
+    pub fn at_back(&mut self, position: usize) -> I::Item
+    where
+        I: DoubleEndedIterator,
+    {
+        let skipped = self.back.checked_sub(position + 1).expect(OUT_OF_ORDER);
+        self.back = position;
+        self.rest.nth_back(skipped).expect(OUT_OF_ORDER)
+    }
+}

@@ -1,0 +1,23 @@
+//! The methods of floats, for receivers whose type the macro cannot see. They come from its own templates.
+#![allow(deprecated, refining_impl_trait, clippy::type_complexity)]
+
+use crate::__private as rt;
+use crate::scalar::Scalar;
+use crate::slot::{Again, Slot};
+
+tangent_macros::__float_rules!();
+
+pub trait SinCosRule: Scalar {
+    #[inline(always)]
+    fn sin_cos_sweep(
+        self,
+        _: [bool; 1],
+    ) -> ((Self, Self), impl FnOnce(Again<'_>, Slot<'_, Self>, (Self, Self)) + 'static + use<Self>) {
+        let (sin, cos) = self.sin_cos();
+        ((sin, cos), move |_: Again<'_>, d_x: Slot<'_, Self>, (d_sin, d_cos): (Self, Self)| {
+            d_x.add(rt::reached(d_sin, d_sin * cos) - rt::reached(d_cos, d_cos * sin));
+        })
+    }
+}
+
+impl<T: Scalar> SinCosRule for T {}
