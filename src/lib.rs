@@ -1,7 +1,7 @@
 //! Derivatives of ordinary Rust functions, generated at compile time.
 #![no_std]
 
-pub use tangent_macros::Differentiable;
+pub use tangent_macros::{Differentiable, grad};
 #[doc(hidden)]
 pub use tangent_runtime::__private;
 pub use tangent_runtime::{Differentiable, Scalar, constant};

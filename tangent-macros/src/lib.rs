@@ -4,8 +4,11 @@ mod compile;
 mod derive;
 mod desugar;
 mod emit;
+mod expand;
 mod ir;
+mod lower;
 mod optimize;
+mod reverse;
 mod signature;
 mod support;
 mod templates;
@@ -13,6 +16,26 @@ mod templates;
 use proc_macro::TokenStream;
 use support::calls::{FunctionCall, MethodCall};
 use syn::parse_macro_input;
+
+/// Generates the derivatives of a function, or of every function in an `impl` block, a trait or an inline `mod`.
+///
+/// A free function `f` gets `f::grad`, `f::value_and_grad`, `f::grad_into`, `f::vjp` and `f::SOURCE`. A method
+/// `m` gets `m_grad` and so on, and `M_SOURCE`.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `wrt(a, b)` | The parameters to differentiate by. The default is all that can carry a derivative and are not marked `#[constant]`. |
+/// | `out(r)` | `&mut` parameters that are outputs only. |
+/// | `name = other` | The name of the derivatives, for when the function's own is taken. |
+/// | `optimize = false` | Leaves the optimiser out. |
+/// | `skip` | Leaves one item of a block out. |
+/// | `foreign` | On the impl of a trait that has no `#[grad]`: makes the derivatives inherent methods. |
+/// | `dyn` | On a trait with supertraits that the macro does not know: lets its objects carry derivatives. |
+/// | `boxed` | For recursion that the macro does not see, which rustc reports as a recursive opaque type. |
+#[proc_macro_attribute]
+pub fn grad(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    expand::grad(arguments.into(), item.into()).into()
+}
 
 /// Lets a struct or enum carry derivatives.
 #[proc_macro_derive(Differentiable, attributes(constant))]

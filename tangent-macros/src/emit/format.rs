@@ -3,12 +3,16 @@
 //! Tokens cannot hold comments, so a comment travels as a statement: one identifier that spells its text in
 //! hexadecimal, which the formatter can neither wrap nor escape.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 const COMMENT: &str = "__tangent_comment_";
 const REMARK: &str = "__tangent_remark_";
+
+const CALL_LIKE: [&str; 4] = ["method", "sweep", "sweep_only", "witness"];
+/// A letter that looks like `!`, and so can end an identifier.
+const BANG: &str = "\u{1c3}";
 
 fn marker(prefix: &str, text: &str) -> TokenStream {
     let digits: String = text.bytes().map(|byte| format!("{byte:02x}")).collect();
@@ -51,10 +55,30 @@ fn with_comments(text: &str) -> String {
     result
 }
 
+/// Turns the runtime's macros whose arguments are expressions into calls, which the formatter lays out.
+fn as_calls(tokens: TokenStream) -> TokenStream {
+    let mut result: Vec<TokenTree> = Vec::new();
+    for token in tokens {
+        match (&token, &mut result[..]) {
+            (TokenTree::Punct(bang), [.., TokenTree::Ident(module), _, _, TokenTree::Ident(name)])
+                if bang.as_char() == '!' && module == "rt" && CALL_LIKE.iter().any(|known| name == known) =>
+            {
+                *name = format_ident!("{name}{BANG}");
+            }
+            (TokenTree::Group(group), _) => {
+                result.push(Group::new(group.delimiter(), as_calls(group.stream())).into())
+            }
+            _ => result.push(token),
+        }
+    }
+    result.into_iter().collect()
+}
+
 fn pretty(items: TokenStream) -> Option<String> {
-    let file = syn::parse2::<syn::File>(items).ok()?;
+    let file = syn::parse2::<syn::File>(as_calls(items)).ok()?;
     // prettyplease panics on syntax that syn accepts but does not model.
-    catch_unwind(AssertUnwindSafe(|| prettyplease::unparse(&file))).ok().map(|text| with_comments(&text))
+    let text = catch_unwind(AssertUnwindSafe(|| prettyplease::unparse(&file))).ok()?;
+    Some(with_comments(&text.replace(BANG, "!")))
 }
 
 /// On one line, apart from the comments.

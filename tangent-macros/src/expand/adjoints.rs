@@ -1,0 +1,89 @@
+//! The types of adjoints, as generated signatures write them.
+//!
+//! Those of std's types are spelled out, which reads better than `AdjointOf<..>` and leaves no lifetime or
+//! error type behind. The rest are *leaves*, for rustc to look up.
+
+use super::names::rt;
+use super::normalize::{spell_out_self, with_lifetimes};
+use crate::ir::Ty;
+use crate::signature::Types;
+use crate::signature::syntax::{any_ident, bare, constructor, peeled};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Ident, Type, parse_quote};
+
+#[derive(Clone, Copy)]
+pub struct Adjoints<'a> {
+    pub types: &'a Types,
+    pub this: Option<&'a Type>,
+    pub constants: &'a [Ident],
+}
+
+impl Adjoints<'_> {
+    /// The adjoint of `ty`, or of what it borrows. It is an error if a leaf carries no derivative.
+    pub fn of(&self, ty: &Type) -> TokenStream {
+        self.spell(ty, &mut |leaf| strict(leaf))
+    }
+
+    /// Like [`Self::of`], but a leaf that carries no derivative has the adjoint `Inert`.
+    pub fn lenient(&self, ty: &Type) -> TokenStream {
+        let rt = rt();
+        let is_generic =
+            |name: &Ident| name == "Self" || self.types.is_parameter(name) || self.constants.contains(name);
+        self.spell(ty, &mut |leaf| {
+            if any_ident(leaf, &is_generic) { strict(leaf) } else { quote!(#rt::adjoint_of!(#leaf)) }
+        })
+    }
+
+    pub fn leaves(&self, ty: &Type) -> Vec<Type> {
+        let mut leaves = Vec::new();
+        self.spell(ty, &mut |leaf| {
+            leaves.push(leaf.clone());
+            TokenStream::new()
+        });
+        leaves
+    }
+
+    fn spell(&self, ty: &Type, leaf: &mut dyn FnMut(&Type) -> TokenStream) -> TokenStream {
+        self.part(peeled(&spell_out_self(ty, self.this)), leaf)
+    }
+
+    fn part(&self, ty: &Type, leaf: &mut dyn FnMut(&Type) -> TokenStream) -> TokenStream {
+        let (rt, ty) = (rt(), bare(ty));
+        let (name, arguments) = constructor(ty).unwrap_or_default();
+        match (ty, name.as_str(), &arguments[..], self.types.of(ty)) {
+            (.., Ty::Float(_)) => ty.to_token_stream(),
+            (.., Ty::Int | Ty::Bool)
+            | (Type::Tuple(_), .., Ty::Discrete)
+            | (_, "char" | "str" | "String", [], _) => {
+                quote!(#rt::Inert)
+            }
+            (Type::Reference(reference), ..) if reference.mutability.is_none() => {
+                self.part(&reference.elem, leaf)
+            }
+            (_, "Option" | "Result" | "Box" | "Rc" | "Arc", [content, ..], _) => self.part(content, leaf),
+            (Type::Slice(slice), ..) => self.sequence(&slice.elem, leaf),
+            (_, "Vec" | "VecDeque", [element], _) => self.sequence(element, leaf),
+            (Type::Array(syn::TypeArray { elem, len, .. }), ..) => {
+                let element = self.part(elem, leaf);
+                quote!([#element; #len])
+            }
+            (Type::Tuple(tuple), ..) => {
+                let parts = tuple.elems.iter().map(|part| self.part(part, leaf));
+                quote!((#(#parts,)*))
+            }
+            _ => leaf(&with_lifetimes(ty, |_| parse_quote!('static))),
+        }
+    }
+
+    fn sequence(&self, element: &Type, leaf: &mut dyn FnMut(&Type) -> TokenStream) -> TokenStream {
+        let (rt, element) = (rt(), self.part(element, leaf));
+        quote!(#rt::Seq<#element>)
+    }
+}
+
+/// Spanned so that an error points at the user's type.
+fn strict(leaf: &Type) -> TokenStream {
+    quote_spanned!(leaf.span()=> <#leaf as ::tangent::__private::Varying>::Adjoint)
+}

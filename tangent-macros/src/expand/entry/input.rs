@@ -1,0 +1,195 @@
+//! One varying parameter of an entry point: how its adjoint is made, lent, and turned into a gradient.
+
+use crate::expand::function::Function;
+use crate::expand::names::{self, local, rt};
+use crate::expand::normalize::spell_out_self;
+use crate::signature::syntax::{bare, element, peeled};
+use crate::signature::{Form, Parameter};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::{Type, WherePredicate, parse_quote};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Float,
+    /// A slice of floats, whose gradient is its own adjoint.
+    Floats,
+    /// Any other slice.
+    Elements,
+    Whole,
+}
+
+pub struct Input {
+    kind: Kind,
+    /// The type of an element for a slice, and otherwise the type behind any references.
+    ty: Type,
+    adjoint_type: TokenStream,
+    /// A shared borrow of the argument.
+    value: TokenStream,
+    /// How a panic names it.
+    subject: String,
+    adjoint: Ident,
+    zeroed: Ident,
+    pub buffer: Ident,
+    pub seed: Ident,
+    pub is_mutable: bool,
+    pub is_out: bool,
+}
+
+impl Input {
+    /// `written` is the parameter's type with its inner lifetimes named.
+    pub fn new(function: &Function, at: usize, name: &Ident, written: &Type, form: Form) -> Input {
+        let parameter: &Parameter = &function.signature.parameters[at];
+        let spelled = spell_out_self(written, function.host.scope.this.as_ref());
+        let (kind, ty) = match (form, element(peeled(&spelled))) {
+            (Form::Local, _) => (Kind::Float, peeled(written)),
+            (Form::Slice, Some(element)) if parameter.ty.element().is_float() => (Kind::Floats, element),
+            (Form::Slice, Some(element)) => (Kind::Elements, element),
+            _ => (Kind::Whole, peeled(written)),
+        };
+        let (mut place, mut rest) = (quote!(#name), bare(written));
+        while let Type::Reference(reference) = rest {
+            (place, rest) = (quote!(*#place), bare(&reference.elem));
+        }
+        Input {
+            kind,
+            adjoint_type: function.adjoints().of(ty),
+            ty: ty.clone(),
+            value: quote!(&#place),
+            subject: format!("`{}`", name.unraw()),
+            adjoint: local("adjoint", at),
+            zeroed: local("zeroed", at),
+            buffer: names::parameter(&format!("d_{}", name.unraw())),
+            seed: local("seed", at),
+            is_mutable: parameter.ty.is_mut_ref(),
+            is_out: parameter.is_out,
+        }
+    }
+
+    fn as_input(&self) -> TokenStream {
+        let (rt, Input { ty, adjoint_type, .. }) = (rt(), self);
+        quote!(<#ty as #rt::Input<#adjoint_type>>)
+    }
+
+    pub fn predicate(&self) -> Option<WherePredicate> {
+        let (rt, Input { ty, adjoint_type, .. }) = (rt(), self);
+        matches!(self.kind, Kind::Elements | Kind::Whole)
+            .then(|| parse_quote!(for<'__any> #ty: #rt::Input<#adjoint_type>))
+    }
+
+    fn gradient_of_one(&self) -> TokenStream {
+        let (ty, as_input) = (&self.ty, self.as_input());
+        if matches!(self.kind, Kind::Float | Kind::Floats) {
+            quote!(#ty)
+        } else {
+            quote!(#as_input::Gradient)
+        }
+    }
+
+    fn is_slice(&self) -> bool {
+        matches!(self.kind, Kind::Floats | Kind::Elements)
+    }
+
+    pub fn gradient_type(&self) -> TokenStream {
+        let (rt, one) = (rt(), self.gradient_of_one());
+        if self.is_slice() { quote!(#rt::Vec<#one>) } else { one }
+    }
+
+    pub fn buffer_type(&self) -> TokenStream {
+        let one = self.gradient_of_one();
+        if self.is_slice() { quote!(&mut [#one]) } else { quote!(&mut #one) }
+    }
+
+    /// Declares the adjoint: zero, or for a `&mut` parameter with `is_seeded` its part of the seed.
+    pub fn prepare(&self, is_seeded: bool) -> TokenStream {
+        let (rt, as_input) = (rt(), self.as_input());
+        let Input { ty, adjoint_type, value, subject, adjoint, zeroed, seed, .. } = self;
+        let is_seeded = is_seeded && self.is_mutable;
+        let check = (is_seeded && self.is_slice())
+            .then(|| quote!(#rt::check_len("seed", #seed.len(), #subject, (#value).len());));
+        let start = match (self.kind, is_seeded) {
+            (Kind::Float, _) => return quote!(),
+            (Kind::Floats, true) => quote!(#seed),
+            (Kind::Floats, false) => quote!(#rt::zeros::<#ty>((#value).len())),
+            (_, true) => quote!(#rt::Parameter::to_adjoint(&#seed)),
+            (Kind::Elements, false) => quote!(#rt::adjoint_each::<#adjoint_type>((#value).len())),
+            (Kind::Whole, false) => quote!(#rt::nothing::<#adjoint_type>()),
+        };
+        // The call may move the argument or change its shape.
+        let zeroed = match self.kind {
+            Kind::Elements if !self.is_out => {
+                quote!(let #zeroed = #rt::zeroed_each::<#ty, #adjoint_type>(#value);)
+            }
+            Kind::Whole if !self.is_out => quote!(let #zeroed = #as_input::zeroed(#value);),
+            _ => quote!(),
+        };
+        quote!(#check #zeroed let mut #adjoint = #start;)
+    }
+
+    /// Like [`Self::prepare`], where the buffer of a slice of floats can serve as its adjoint.
+    pub fn prepare_buffer(&self) -> TokenStream {
+        let (rt, Input { adjoint, buffer, .. }) = (rt(), self);
+        if self.kind == Kind::Floats && !self.is_out {
+            quote!(#buffer.fill(#rt::nothing()); let mut #adjoint = #buffer;)
+        } else {
+            self.prepare(false)
+        }
+    }
+
+    pub fn check_buffer(&self) -> TokenStream {
+        let (rt, Input { value, subject, buffer, .. }) = (rt(), self);
+        match self.kind {
+            Kind::Floats => quote!(#rt::check_len("buffer", #buffer.len(), #subject, (#value).len());),
+            _ => self.check_shape("buffer", quote!(&*#buffer)),
+        }
+    }
+
+    /// A seed belongs to the value as the call leaves it.
+    pub fn check_seed(&self) -> TokenStream {
+        let seed = &self.seed;
+        self.check_shape("seed", quote!(&#seed))
+    }
+
+    fn check_shape(&self, role: &str, given: TokenStream) -> TokenStream {
+        let (rt, Input { ty, adjoint_type, value, subject, .. }) = (rt(), self);
+        let shape = match self.kind {
+            Kind::Float | Kind::Floats => return quote!(),
+            Kind::Elements => quote!(shape_each),
+            Kind::Whole => quote!(shape),
+        };
+        quote!(#rt::check_shape(#role, &#rt::shape_of(#given), #subject, &#rt::#shape::<#ty, #adjoint_type>(#value));)
+    }
+
+    /// The joint function's argument, unless it returns this adjoint.
+    pub fn lent(&self) -> Option<TokenStream> {
+        let adjoint = &self.adjoint;
+        match self.kind {
+            Kind::Float => None,
+            Kind::Floats => Some(quote!(&mut #adjoint[..])),
+            Kind::Elements => Some(quote!(&mut #adjoint.0[..])),
+            Kind::Whole => Some(quote!(&mut #adjoint)),
+        }
+    }
+
+    pub fn returned(&self) -> Option<&Ident> {
+        (self.kind == Kind::Float).then_some(&self.adjoint)
+    }
+
+    pub fn gradient(&self) -> TokenStream {
+        let (rt, Input { adjoint, zeroed, .. }) = (rt(), self);
+        match self.kind {
+            Kind::Float | Kind::Floats => quote!(#adjoint),
+            Kind::Elements | Kind::Whole => quote!(#rt::filled(#zeroed, #adjoint)),
+        }
+    }
+
+    pub fn write_buffer(&self) -> TokenStream {
+        let (rt, buffer, gradient) = (rt(), &self.buffer, self.gradient());
+        match self.kind {
+            Kind::Floats => quote!(),
+            Kind::Elements => quote!(#rt::overwrite(#buffer, #gradient);),
+            Kind::Float | Kind::Whole => quote!(*#buffer = #gradient;),
+        }
+    }
+}

@@ -1,0 +1,311 @@
+//! One function on its way to derivatives: checked, compiled, and ready to be written out.
+
+use super::adjoints::Adjoints;
+use super::bounds::{self, Bound};
+use super::normalize::{AssociatedTypes, name_impl_traits};
+use super::options::Options;
+use super::{cycles, inherited, names};
+use crate::compile::{self, Compiled};
+use crate::signature::syntax::{any_ident, bare, mentions, result_of};
+use crate::signature::{Mode, Parameter, Place, Scope, Signature, is_constant_mark};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use syn::visit::Visit;
+use syn::visit_mut::VisitMut;
+use syn::{Attribute, Block, Error, FnArg, Generics, Ident, Type, parse_quote};
+
+/// What a function's block says about it.
+#[derive(Default)]
+pub struct Host {
+    pub scope: Scope,
+    /// The trait that the block defines or implements.
+    pub of_trait: Option<syn::Path>,
+    pub associated: Vec<(Ident, Type)>,
+}
+
+/// The parts that functions have in common, wherever they stand.
+pub struct Source<'a> {
+    pub attributes: &'a mut Vec<Attribute>,
+    pub visibility: &'a syn::Visibility,
+    pub sig: &'a mut syn::Signature,
+    pub body: Option<&'a Block>,
+}
+
+pub enum Body {
+    Compiled(Box<Compiled>),
+    /// No derivative can pass through, so the sweep calls the plain function.
+    Idle,
+    /// An error has been reported.
+    Failed,
+    /// A required method of a trait.
+    Declared,
+}
+
+pub struct Function<'a> {
+    pub host: &'a Host,
+    /// The user's, after [`super::normalize`].
+    pub sig: syn::Signature,
+    pub signature: Signature,
+    pub body: Body,
+    /// What the derivatives are named after.
+    pub name: Ident,
+    pub visibility: syn::Visibility,
+    pub attributes: TokenStream,
+    /// The path of the user's function.
+    pub plain: TokenStream,
+    /// What the derivatives need beyond the user's bounds.
+    pub bounds: Vec<Bound>,
+    pub is_boxed: bool,
+    pub is_small: bool,
+    constants: Vec<Ident>,
+}
+
+impl<'a> Function<'a> {
+    /// Takes the `#[constant]` marks off `source`. `None` if the function gets no derivatives.
+    pub fn new(source: Source, host: &'a Host, options: &Options, errors: &mut Vec<Error>) -> Option<Self> {
+        let (mut sig, mut block) = (source.sig.clone(), source.body.cloned());
+        strip_marks(source.sig);
+        if options.skip {
+            return None;
+        }
+        name_impl_traits(&mut sig);
+        if !host.associated.is_empty() {
+            AssociatedTypes(&host.associated).visit_signature_mut(&mut sig);
+            block.iter_mut().for_each(|block| AssociatedTypes(&host.associated).visit_block_mut(block));
+        }
+        let signature = Signature::new(&sig, &host.scope, &options.selection);
+        if let Some(error) = obstacle(&sig, &signature, host) {
+            errors.extend(options.is_direct.then_some(error));
+            return None;
+        }
+
+        let misfits = options.selection.check(&signature);
+        let body = match &block {
+            None => Body::Declared,
+            Some(_) if options.is_faulty || !misfits.is_empty() => Body::Failed,
+            Some(block) if is_idle(&signature, block) => Body::Idle,
+            Some(block) => {
+                guarded(&sig.ident, || compile::function(&sig, block, &signature, options.optimize))
+                    .flatten()
+                    .map_err(|error| errors.push(error))
+                    .map_or(Body::Failed, |compiled| Body::Compiled(Box::new(compiled)))
+            }
+        };
+        errors.extend(misfits);
+
+        let unseen: Type = parse_quote!(Self);
+        let owner = host.scope.this.as_ref().unwrap_or(&unseen);
+        let is_boxed = match (host.scope.place, &body, &block) {
+            (Place::Trait | Place::TraitImpl, ..) => true,
+            (place @ (Place::Free | Place::Inherent), Body::Compiled(_), Some(block)) => {
+                cycles::closes_cycle(&sig, block, (place == Place::Inherent).then_some(owner))
+                    || options.boxed
+            }
+            _ => options.boxed,
+        };
+        let lists = [&host.scope.generics, &sig.generics];
+        let mut function = Function {
+            host,
+            name: options.name.clone().unwrap_or_else(|| sig.ident.clone()),
+            visibility: source.visibility.clone(),
+            attributes: inherited(source.attributes),
+            plain: plain_path(source.sig, host),
+            bounds: Vec::new(),
+            is_boxed,
+            is_small: !is_boxed && block.as_ref().is_some_and(is_small),
+            constants: lists.iter().flat_map(|list| list.const_params()).map(|it| it.ident.clone()).collect(),
+            sig,
+            signature,
+            body,
+        };
+        let Function { sig, signature, .. } = &function;
+        function.bounds =
+            bounds::needed(sig, signature, &host.scope, function.adjoints(), !function.ignores_parameters());
+        // Callers may use only the derivatives, which do not call it.
+        source.attributes.push(parse_quote!(#[allow(dead_code)]));
+        Some(function)
+    }
+
+    pub fn place(&self) -> Place {
+        self.host.scope.place
+    }
+
+    /// The signature is fixed by a trait, whose other impls may do what this one does not.
+    pub fn follows_trait(&self) -> bool {
+        !matches!(self.place(), Place::Free | Place::Inherent)
+    }
+
+    pub fn ignores_parameters(&self) -> bool {
+        matches!(self.body, Body::Idle) && !self.follows_trait()
+    }
+
+    pub fn adjoints(&self) -> Adjoints<'_> {
+        Adjoints {
+            types: &self.signature.types,
+            this: self.host.scope.this.as_ref(),
+            constants: &self.constants,
+        }
+    }
+
+    pub fn result(&self) -> Type {
+        result_of(&self.sig.output)
+    }
+
+    pub fn seed_type(&self) -> TokenStream {
+        self.adjoints().lenient(&self.result())
+    }
+
+    pub fn generics(&self) -> Generics {
+        let mut generics = bounds::without_callables(&self.sig, &self.signature);
+        bounds::add(&mut generics, self.bounds.iter().map(|bound| bound.predicate.clone()));
+        generics
+    }
+
+    /// The name of one of the derivatives.
+    pub fn item(&self, role: &str) -> Ident {
+        match self.place() {
+            Place::Free => Ident::new(role, self.name.span()),
+            _ => names::sibling(&self.name, role),
+        }
+    }
+
+    /// The user's names for the parameters, and made-up ones for patterns.
+    pub fn parameter_names(&self) -> Vec<Ident> {
+        let name = |(at, parameter): (usize, &Parameter)| {
+            parameter.name.clone().unwrap_or_else(|| names::parameter(&format!("argument{at}")))
+        };
+        self.signature.parameters.iter().enumerate().map(name).collect()
+    }
+
+    /// The receiver's declaration with its comma, and a statement that gives it the first of `names`.
+    pub fn receiver(&self, names: &[Ident]) -> (TokenStream, TokenStream) {
+        let Some(mut receiver) = self.sig.receiver().cloned() else { return Default::default() };
+        receiver.attrs.clear();
+        if receiver.reference.is_none() {
+            receiver.mutability = None;
+        }
+        let this = receiver.self_token;
+        let rename = names.first().filter(|name| *name != "self").map(|name| quote!(let #name = #this;));
+        (quote!(#receiver,), rename.unwrap_or_default())
+    }
+
+    /// The declarations of the parameters after the receiver.
+    pub fn declarations(&self, names: &[Ident]) -> Vec<TokenStream> {
+        let declare = |(parameter, name): (&Parameter, &Ident)| match &parameter.callable {
+            Some(call) => {
+                let (inputs, output) = (&call.inputs, &call.output);
+                quote!(#name: &mut dyn ::core::ops::FnMut(#(#inputs),*) -> #output)
+            }
+            None => {
+                let ty = &parameter.written;
+                quote!(#name: #ty)
+            }
+        };
+        let parameters = self.signature.parameters.iter().zip(names);
+        parameters.filter(|(parameter, _)| !parameter.is_receiver).map(declare).collect()
+    }
+
+    /// What `make` gives for the compiled body. `None` if there is no such body, or after reporting a panic.
+    pub fn compiled<T>(&self, errors: &mut Vec<Error>, make: impl FnOnce(&Compiled) -> T) -> Option<T> {
+        let Body::Compiled(compiled) = &self.body else { return None };
+        guarded(&self.sig.ident, || make(compiled)).map_err(|error| errors.push(error)).ok()
+    }
+}
+
+pub fn strip_marks(sig: &mut syn::Signature) {
+    for input in &mut sig.inputs {
+        let (FnArg::Receiver(syn::Receiver { attrs, .. }) | FnArg::Typed(syn::PatType { attrs, .. })) = input;
+        attrs.retain(|attribute| !is_constant_mark(attribute));
+    }
+}
+
+/// Turns a panic of the compiler's into an error, so that the user's item still comes out.
+fn guarded<T>(function: &Ident, run: impl FnOnce() -> T) -> syn::Result<T> {
+    catch_unwind(AssertUnwindSafe(run)).map_err(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let reason = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        let problem = format!("`#[grad]` failed on `{function}`; this is a bug in tangent: {reason}");
+        Error::new(function.span(), problem)
+    })
+}
+
+fn plain_path(sig: &syn::Signature, host: &Host) -> TokenStream {
+    let (name, arguments) = (&sig.ident, bounds::arguments(&sig.generics));
+    let prefix = match (&host.of_trait, host.scope.place) {
+        (Some(path), _) => quote!(<Self as #path>::),
+        (None, Place::Free) => quote!(),
+        (None, _) => quote!(Self::),
+    };
+    quote!(#prefix #name::<#(#arguments),*>)
+}
+
+/// Why a function can have no derivative, whatever its body. A block's attribute passes over these.
+fn obstacle(sig: &syn::Signature, signature: &Signature, host: &Host) -> Option<Error> {
+    let result = result_of(&sig.output);
+    let refuse = |syntax: &dyn ToTokens, problem: &str| Some(Error::new_spanned(syntax, problem));
+    if let Some(keyword) = sig.asyncness {
+        refuse(&keyword, "an `async fn` has no derivative; move the arithmetic into a plain function")
+    } else if let Some(keyword) = sig.unsafety {
+        refuse(&keyword, "an `unsafe fn` has no derivative; move the arithmetic into a safe function")
+    } else if mentions(&result, "impl") {
+        refuse(
+            &result,
+            "derivatives cannot pass through an `impl Trait` result; return a `Vec` or a named type",
+        )
+    } else if matches!(bare(&result), Type::Never(_)) {
+        refuse(&result, "a function that never returns has no derivative")
+    } else if borrows_mutably(&result)
+        && !(is_mutable_getter(signature) && host.scope.place == Place::Inherent)
+    {
+        let problem = "derivatives follow a `&mut` result only out of an inherent `&mut self` method that returns \
+                       one `&mut T`; return an index instead";
+        refuse(&result, problem)
+    } else {
+        None
+    }
+}
+
+fn borrows_mutably(ty: &Type) -> bool {
+    struct Search(bool);
+
+    impl Visit<'_> for Search {
+        fn visit_type_reference(&mut self, reference: &syn::TypeReference) {
+            self.0 |= reference.mutability.is_some();
+            self.visit_type(&reference.elem);
+        }
+    }
+
+    let mut search = Search(false);
+    search.visit_type(ty);
+    search.0
+}
+
+pub fn is_mutable_getter(signature: &Signature) -> bool {
+    signature.result.is_mut_ref()
+        && signature.parameters.first().is_some_and(|this| this.is_receiver && this.ty.is_mut_ref())
+}
+
+/// Names that suggest a write through a shared reference, which only the fence can judge.
+const INTERIOR_WRITES: [&str; 10] =
+    ["borrow_mut", "lock", "replace", "send", "set", "store", "swap", "unsafe", "with", "with_borrow_mut"];
+
+fn is_idle(signature: &Signature, body: &Block) -> bool {
+    let is_way_out = |parameter: &Parameter| {
+        parameter.callable.is_some() || (borrows_mutably(&parameter.written) && !parameter.ty.is_discrete())
+    };
+    let has_way_out = !signature.result.is_discrete()
+        || signature.parameters.iter().any(is_way_out)
+        || any_ident(body, &|name| INTERIOR_WRITES.iter().any(|write| name == write));
+    let has_way_in = signature.parameters.iter().any(|parameter| parameter.mode != Mode::Constant);
+    !(is_mutable_getter(signature) || (has_way_in && has_way_out))
+}
+
+fn is_small(body: &Block) -> bool {
+    const LOOPS: [&str; 6] = ["for", "while", "loop", "iter", "iter_mut", "into_iter"];
+    let names = std::cell::Cell::new(0);
+    !any_ident(body, &|name| {
+        names.set(names.get() + 1);
+        names.get() > 80 || LOOPS.iter().any(|word| name == word)
+    })
+}

@@ -1,0 +1,127 @@
+//! What goes between the parentheses of `#[grad(..)]`.
+
+use crate::signature::Selection;
+use proc_macro2::{Ident, Span, TokenStream};
+use syn::ext::IdentExt;
+use syn::meta::ParseNestedMeta;
+use syn::parse::Parser;
+use syn::spanned::Spanned;
+use syn::{Attribute, Error, Item, Meta, Result, Token};
+
+#[derive(Clone)]
+pub struct Options {
+    pub selection: Selection,
+    pub name: Option<Ident>,
+    pub optimize: bool,
+    pub skip: bool,
+    pub boxed: bool,
+    pub foreign: bool,
+    pub object: bool,
+    /// The attribute stands on this very item, not on a block around it.
+    pub is_direct: bool,
+    /// Something in the attribute was refused.
+    pub is_faulty: bool,
+    /// Each option as it was written.
+    given: Vec<(String, Span)>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options {
+            selection: Selection::default(),
+            name: None,
+            optimize: true,
+            skip: false,
+            boxed: false,
+            foreign: false,
+            object: false,
+            is_direct: false,
+            is_faulty: false,
+            given: Vec::new(),
+        }
+    }
+}
+
+fn is_grad(attribute: &Attribute) -> bool {
+    attribute.path().segments.last().is_some_and(|last| last.ident == "grad")
+}
+
+fn names(meta: &ParseNestedMeta) -> Result<Vec<Ident>> {
+    let list;
+    syn::parenthesized!(list in meta.input);
+    Ok(list.parse_terminated(Ident::parse_any, Token![,])?.into_iter().collect())
+}
+
+impl Options {
+    /// These options, and those of an attribute on the item itself.
+    pub fn with(mut self, arguments: TokenStream, errors: &mut Vec<Error>) -> Options {
+        self.is_direct = true;
+        if let Err(error) = syn::meta::parser(|meta| self.read(&meta)).parse2(arguments) {
+            self.is_faulty = true;
+            errors.push(error);
+        }
+        self
+    }
+
+    /// The options of an item inside this one. Takes its own `#[grad]` out of `attributes`.
+    pub fn inside(&self, attributes: &mut Vec<Attribute>, errors: &mut Vec<Error>) -> Options {
+        let Options { optimize, boxed, skip, .. } = *self;
+        let mut options = Options { optimize, boxed, skip, ..Options::default() };
+        for attribute in attributes.extract_if(.., |attribute| is_grad(attribute)) {
+            options.skip = false;
+            options = match attribute.meta {
+                Meta::List(list) => options.with(list.tokens, errors),
+                _ => options.with(TokenStream::new(), errors),
+            };
+        }
+        options
+    }
+
+    fn read(&mut self, meta: &ParseNestedMeta) -> Result<()> {
+        let option = meta.path.get_ident().map(Ident::to_string).unwrap_or_default();
+        if self.given.iter().any(|(earlier, _)| *earlier == option) {
+            return Err(meta.error(format!("`{option}` is given twice")));
+        }
+        match option.as_str() {
+            "wrt" => self.selection.wrt = Some(names(meta)?),
+            "out" => self.selection.out = names(meta)?,
+            "name" => self.name = Some(meta.value()?.parse()?),
+            "optimize" => self.optimize = meta.value()?.parse::<syn::LitBool>()?.value,
+            "skip" => self.skip = true,
+            "boxed" => self.boxed = true,
+            "foreign" => self.foreign = true,
+            "dyn" => self.object = true,
+            "order" | "aux" => return Err(meta.error(format!("`{option}` is not supported yet"))),
+            _ => {
+                return Err(meta.error(
+                    "`#[grad]` takes `wrt(..)`, `out(..)`, `name = ..`, `optimize = ..`, `skip`, `boxed`, \
+                     `foreign` and `dyn`",
+                ));
+            }
+        }
+        self.given.push((option, meta.path.span()));
+        Ok(())
+    }
+
+    /// Refuses the options that mean nothing on `item`.
+    pub fn check_target(&self, item: &Item, errors: &mut Vec<Error>) {
+        let is_trait_impl = matches!(item, Item::Impl(block) if block.trait_.is_some());
+        self.check(matches!(item, Item::Fn(_)), is_trait_impl, matches!(item, Item::Trait(_)), errors);
+    }
+
+    pub fn check_on_function(&self, errors: &mut Vec<Error>) {
+        self.check(true, false, false, errors);
+    }
+
+    fn check(&self, is_function: bool, is_trait_impl: bool, is_trait: bool, errors: &mut Vec<Error>) {
+        for (option, span) in &self.given {
+            let home = match option.as_str() {
+                "wrt" | "out" | "name" if !is_function => "a function; put it in a `#[grad(..)]` there",
+                "foreign" if !is_trait_impl => "the impl of a trait that has no `#[grad]`",
+                "dyn" if !is_trait => "the definition of a trait",
+                _ => continue,
+            };
+            errors.push(Error::new(*span, format!("`{option}` belongs on {home}")));
+        }
+    }
+}
