@@ -1,6 +1,6 @@
 //! Small operations of the sweeps, and the checks by which rustc confirms what the macro inferred.
 
-use crate::adjoint::{Adjoint, Inert, Seq, Take};
+use crate::adjoint::{Adjoint, Inert, Seq, Take, Varying};
 use crate::ranges::Integer;
 use crate::scalar::Scalar;
 
@@ -23,6 +23,9 @@ pub trait AsInteger: Copy {
 }
 
 impl<T: Integer> AsInteger for T {}
+
+#[inline(always)]
+pub fn require_varying<T: Varying + ?Sized>() {}
 
 /// `contribution`, or exactly 0 for a zero seed, even where the partial derivative is infinite or NaN.
 #[inline(always)]

@@ -51,6 +51,24 @@ impl<R: Outcome<Value: Parameter<Adjoint = R::Adjoint>>> Output<R::Adjoint> for 
     }
 }
 
+/// What a gradient can start from. It stands apart from [`Scalar`] for the sake of its message.
+#[diagnostic::on_unimplemented(
+    message = "a gradient needs a scalar result, and this function returns `{Self}`",
+    note = "call `vjp` with a seed"
+)]
+pub trait UnitSeed {
+    const UNIT_SEED: Self;
+}
+
+impl UnitSeed for f64 {
+    const UNIT_SEED: f64 = 1.0;
+}
+
+impl UnitSeed for f32 {
+    const UNIT_SEED: f32 = 1.0;
+}
+
+/// Like [`Output`], for a value that is a scalar.
 #[diagnostic::on_unimplemented(
     message = "a gradient needs a scalar result, and this function returns `{Self}`",
     note = "call `vjp` with a seed"
@@ -64,13 +82,13 @@ pub trait Objective<A> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<R: Outcome<Value = A, Adjoint = A>, A: Scalar> Objective<A> for R {
+impl<R: Outcome<Value = A, Adjoint = A>, A: UnitSeed> Objective<A> for R {
     type Value = A;
     type With<G> = R::With<G>;
 
     #[inline(always)]
     fn one() -> A {
-        A::one()
+        A::UNIT_SEED
     }
 
     #[inline(always)]

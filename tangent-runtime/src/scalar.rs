@@ -3,6 +3,7 @@
 use crate::Differentiable;
 use crate::adjoint::{Adjoint, Carrier, Concrete, Varying};
 use crate::differentiable::Parameter;
+use crate::entry::UnitSeed;
 use crate::outcome::Outcome;
 use alloc::vec::Vec;
 use num_traits::Float;
@@ -16,6 +17,7 @@ pub trait Scalar:
     Float
     + Differentiable<Adjoint = Self>
     + Concrete
+    + UnitSeed
     + Outcome<Value = Self>
     + core::ops::AddAssign
     + core::ops::SubAssign

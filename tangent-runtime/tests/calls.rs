@@ -94,7 +94,8 @@ fn a_witness_follows_inference() {
     rt::witness!(of_vec, v);
     rt::witness!(of_float, x);
     rt::witness!(of_counter, Counter(0));
-    v.push((&&x).as_float_());
+    let borrowed = &&x;
+    v.push(borrowed.as_float_());
     let (mut d_v, mut d_x) = (of_vec.zero(), of_float.zero());
     d_v[1] += 2.0;
     d_x += d_v[1];

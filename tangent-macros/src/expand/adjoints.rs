@@ -21,19 +21,20 @@ pub struct Adjoints<'a> {
 }
 
 impl Adjoints<'_> {
-    /// The adjoint of `ty`, or of what it borrows. It is an error if a leaf carries no derivative.
+    /// The adjoint of `ty`, or of what it borrows. A leaf that carries no derivative has the adjoint `Inert`.
     pub fn of(&self, ty: &Type) -> TokenStream {
-        self.spell(ty, &mut |leaf| strict(leaf))
-    }
-
-    /// Like [`Self::of`], but a leaf that carries no derivative has the adjoint `Inert`.
-    pub fn lenient(&self, ty: &Type) -> TokenStream {
         let rt = rt();
         let is_generic =
             |name: &Ident| name == "Self" || self.types.is_parameter(name) || self.constants.contains(name);
         self.spell(ty, &mut |leaf| {
             if any_ident(leaf, &is_generic) { strict(leaf) } else { quote!(#rt::adjoint_of!(#leaf)) }
         })
+    }
+
+    /// Statements that fail, once and at the user's type, for each leaf that carries no derivative.
+    pub fn require(&self, ty: &Type) -> TokenStream {
+        let require = |leaf: &Type| quote_spanned!(leaf.span()=> rt::require_varying::<#leaf>(););
+        self.leaves(ty).iter().map(require).collect()
     }
 
     pub fn leaves(&self, ty: &Type) -> Vec<Type> {

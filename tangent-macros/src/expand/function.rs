@@ -153,7 +153,7 @@ impl<'a> Function<'a> {
     }
 
     pub fn seed_type(&self) -> TokenStream {
-        self.adjoints().lenient(&self.result())
+        self.adjoints().of(&self.result())
     }
 
     pub fn generics(&self) -> Generics {

@@ -46,6 +46,6 @@ pub fn type_parameter(position: usize, span: Span) -> Ident {
     format_ident!("__Impl{position}", span = span)
 }
 
-pub fn lifetime(position: usize) -> syn::Lifetime {
-    syn::Lifetime::new(&format!("'__{position}"), Span::call_site())
+pub fn lifetime(role: &str, position: usize) -> syn::Lifetime {
+    syn::Lifetime::new(&format!("'__{role}{position}"), Span::call_site())
 }

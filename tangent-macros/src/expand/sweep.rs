@@ -127,10 +127,14 @@ fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> To
             continue;
         };
         patterns.push(quote!(#slot));
+        // An impl of a trait may be for a type with nothing to differentiate by.
+        if !is_erased(function, parameter) {
+            before.push(function.adjoints().require(&parameter.written));
+        }
         let open = match function.place() {
             Place::Trait if parameter.is_receiver => quote!(open_any),
             Place::TraitImpl if parameter.is_receiver => {
-                let this = function.adjoints().lenient(&parameter.written);
+                let this = function.adjoints().of(&parameter.written);
                 quote!(open_as::<#this>)
             }
             _ => quote!(open),
@@ -210,8 +214,7 @@ fn has_own_slot(function: &Function, parameter: &Parameter) -> bool {
 fn slot_type(function: &Function, parameter: &Parameter) -> TokenStream {
     let (rt, adjoints) = (rt(), function.adjoints());
     if let Some(call) = &parameter.callable {
-        let (inputs, seed) =
-            (call.inputs.iter().map(|ty| adjoints.lenient(ty)), adjoints.lenient(&call.output));
+        let (inputs, seed) = (call.inputs.iter().map(|ty| adjoints.of(ty)), adjoints.of(&call.output));
         return quote!(&mut dyn ::core::ops::FnMut(#(&mut #inputs,)* #seed));
     }
     let lent = lent_type(function, parameter);
@@ -231,10 +234,10 @@ pub fn lens_type(function: &Function) -> TokenStream {
     let (rt, adjoints, result) = (rt(), function.adjoints(), function.result());
     let part = match peeled(&result) {
         Type::Slice(slice) => {
-            let element = adjoints.lenient(&slice.elem);
+            let element = adjoints.of(&slice.elem);
             quote!([#element])
         }
-        other => adjoints.lenient(other),
+        other => adjoints.of(other),
     };
     let whole = adjoints.of(&parse_quote!(Self));
     quote!(#rt::Lens<#whole, #part>)

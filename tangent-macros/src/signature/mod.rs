@@ -3,6 +3,8 @@
 mod callable;
 mod selection;
 pub mod syntax;
+#[cfg(test)]
+mod tests;
 mod types;
 
 pub use callable::Callable;

@@ -1,5 +1,5 @@
 //! The methods of floats, for receivers whose type the macro cannot see. They come from its own templates.
-#![allow(deprecated, refining_impl_trait, clippy::type_complexity)]
+#![allow(deprecated, refining_impl_trait, clippy::approx_constant, clippy::type_complexity)]
 
 use crate::__private as rt;
 use crate::scalar::Scalar;

@@ -2,7 +2,7 @@
 
 use crate::expand::function::Function;
 use crate::expand::names::{self, local, rt};
-use crate::expand::normalize::spell_out_self;
+use crate::expand::normalize::{spell_out_self, with_lifetimes};
 use crate::signature::syntax::{bare, element, peeled};
 use crate::signature::{Form, Parameter};
 use proc_macro2::{Ident, TokenStream};
@@ -72,10 +72,15 @@ impl Input {
         quote!(<#ty as #rt::Input<#adjoint_type>>)
     }
 
-    pub fn predicate(&self) -> Option<WherePredicate> {
-        let (rt, Input { ty, adjoint_type, .. }) = (rt(), self);
+    /// It holds for all lifetimes, since bounds that differed only in theirs would be ambiguous.
+    pub fn predicate(&self, this: Option<&Type>) -> Option<WherePredicate> {
+        let (rt, adjoint_type, mut bound) = (rt(), &self.adjoint_type, Vec::new());
+        let ty = with_lifetimes(&spell_out_self(&self.ty, this), |_| {
+            bound.push(names::lifetime("any", bound.len()));
+            bound[bound.len() - 1].clone()
+        });
         matches!(self.kind, Kind::Elements | Kind::Whole)
-            .then(|| parse_quote!(for<'__any> #ty: #rt::Input<#adjoint_type>))
+            .then(|| parse_quote!(for<'__any, #(#bound),*> #ty: #rt::Input<#adjoint_type>))
     }
 
     fn gradient_of_one(&self) -> TokenStream {

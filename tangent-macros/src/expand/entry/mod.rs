@@ -68,7 +68,7 @@ fn tuple(parts: impl IntoIterator<Item = impl ToTokens>) -> TokenStream {
     if let [only] = &parts[..] { only.to_token_stream() } else { quote!((#(#parts),*)) }
 }
 
-/// Names the lifetimes that are elided behind the outer references, since a `where` clause cannot elide.
+/// Names the lifetimes that are elided behind the outer references, since the gradient's type repeats them.
 fn name_inner_lifetimes(ty: &Type, generics: &mut Generics) -> Type {
     if let Type::Reference(reference) = bare(ty) {
         let elem = Box::new(name_inner_lifetimes(&reference.elem, generics));
@@ -78,7 +78,7 @@ fn name_inner_lifetimes(ty: &Type, generics: &mut Generics) -> Type {
         if lifetime.ident != "_" {
             return lifetime.clone();
         }
-        let named = names::lifetime(generics.params.len());
+        let named = names::lifetime("inner", generics.params.len());
         generics.params.insert(0, parse_quote!(#named));
         named
     })
@@ -96,7 +96,8 @@ impl<'a> Entry<'a> {
             }
             declarations.extend((!parameter.is_receiver).then(|| quote!(#name: #ty)));
         }
-        bounds::add(&mut generics, inputs.iter().filter_map(Input::predicate));
+        let this = function.host.scope.this.as_ref();
+        bounds::add(&mut generics, inputs.iter().filter_map(|input| input.predicate(this)));
         Entry { function, generics, names, declarations, inputs, value: local("value", 0) }
     }
 
