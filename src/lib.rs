@@ -4,4 +4,6 @@
 pub use tangent_macros::{Differentiable, grad};
 #[doc(hidden)]
 pub use tangent_runtime::__private;
-pub use tangent_runtime::{Differentiable, Scalar, constant};
+#[cfg(feature = "std")]
+pub use tangent_runtime::tape;
+pub use tangent_runtime::{Differentiable, Pattern, Scalar, constant};

@@ -8,6 +8,7 @@ mod expand;
 mod ir;
 mod lower;
 mod optimize;
+mod partials;
 mod reverse;
 mod signature;
 mod support;
@@ -65,4 +66,10 @@ pub fn __method(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn __float_rules(_: TokenStream) -> TokenStream {
     support::float_rules::expand().into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __partials(input: TokenStream) -> TokenStream {
+    partials::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }

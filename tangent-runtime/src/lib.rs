@@ -17,6 +17,7 @@ mod fallback;
 mod kernels;
 mod locate;
 mod outcome;
+mod pattern;
 mod probe;
 mod ranges;
 mod rules;
@@ -24,9 +25,12 @@ mod scalar;
 mod sequence;
 mod slot;
 mod stack;
+#[cfg(feature = "std")]
+pub mod tape;
 mod types;
 
 pub use differentiable::Differentiable;
+pub use pattern::Pattern;
 pub use scalar::Scalar;
 
 /// The value of `expr`, with no derivative.

@@ -1,0 +1,61 @@
+//! Where a sparse matrix may be other than zero.
+
+use alloc::vec::Vec;
+
+/// The entries of a matrix that may be other than zero, in compressed-column form.
+///
+/// ```
+/// # use tangent_runtime as tangent;
+/// let pattern = tangent::Pattern::new(2, 3, [(1, 2), (0, 0), (0, 2)]);
+/// assert_eq!(pattern.column_starts(), [0, 1, 1, 3]);
+/// assert_eq!(pattern.row_indices(), [0, 0, 1]);
+/// ```
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Pattern {
+    rows: usize,
+    column_starts: Vec<usize>,
+    row_indices: Vec<usize>,
+}
+
+impl Pattern {
+    /// A pattern from `(row, column)` pairs, in any order. A repeated pair counts once.
+    ///
+    /// # Panics
+    ///
+    /// If a pair lies outside the matrix.
+    #[track_caller]
+    pub fn new(rows: usize, cols: usize, entries: impl IntoIterator<Item = (usize, usize)>) -> Pattern {
+        let mut entries: Vec<(usize, usize)> = entries.into_iter().collect();
+        entries.sort_unstable_by_key(|&(row, col)| (col, row));
+        entries.dedup();
+        let mut column_starts = alloc::vec![0; cols + 1];
+        for &(row, col) in &entries {
+            assert!(row < rows && col < cols, "entry ({row}, {col}) is outside a {rows} by {cols} pattern");
+            column_starts[col + 1] += 1;
+        }
+        for col in 0..cols {
+            column_starts[col + 1] += column_starts[col];
+        }
+        Pattern { rows, column_starts, row_indices: entries.iter().map(|&(row, _)| row).collect() }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        self.column_starts.len() - 1
+    }
+
+    /// Where each column starts in [`row_indices`](Self::row_indices), and then where the last one ends.
+    pub fn column_starts(&self) -> &[usize] {
+        &self.column_starts
+    }
+
+    /// The row of each entry: column by column, and ascending within a column.
+    pub fn row_indices(&self) -> &[usize] {
+        &self.row_indices
+    }
+}
