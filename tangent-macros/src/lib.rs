@@ -1,5 +1,6 @@
 //! The compiler behind `tangent-rs`. Depend on that crate, not on this one.
 
+mod analysis;
 mod compile;
 mod derive;
 mod desugar;

@@ -24,6 +24,43 @@ pub trait AsInteger: Copy {
 
 impl<T: Integer> AsInteger for T {}
 
+/// Confirms that a value is a float.
+#[inline(always)]
+pub fn float<T: Scalar>(value: T) -> T {
+    value
+}
+
+/// A value that the macro took to have no derivative.
+#[diagnostic::on_unimplemented(
+    message = "this was taken for an integer or a `bool`, but `{Self}` could carry a derivative",
+    note = "write the value's type on a `let`, as in `let size: f64 = v.len();`",
+    note = "if you mean to drop the derivative, wrap the expression in `tangent::constant(..)`"
+)]
+pub trait Plainly {}
+
+#[diagnostic::do_not_recommend]
+impl<T: crate::fallback::Discrete> Plainly for T {}
+
+#[inline(always)]
+pub fn discrete<T: Plainly>(value: T) -> T {
+    value
+}
+
+#[inline(always)]
+pub fn discrete_place<T: Plainly>(place: &mut T) -> &mut T {
+    place
+}
+
+/// Confirms that a function named `constant` takes any type, as this crate's does, and gives `value`.
+#[inline(always)]
+pub fn same_as_constant<T>(_: fn(Inert) -> Inert, value: T) -> T {
+    value
+}
+
+/// Tells rustc what an `Option` will hold, before anything is put in it.
+#[inline(always)]
+pub fn holds<T>(_: &Option<T>, _: &T) {}
+
 #[inline(always)]
 pub fn require_varying<T: Varying + ?Sized>() {}
 

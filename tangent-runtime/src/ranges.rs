@@ -55,6 +55,54 @@ pub fn past<T: Integer>(last: T) -> T {
     last.successor().expect("tangent: a differentiated `..=` range cannot end at its type's largest value")
 }
 
+/// The length of an iterator that does not end.
+#[inline(always)]
+pub fn endless() -> usize {
+    usize::MAX
+}
+
+#[inline(always)]
+pub fn min(a: usize, b: usize) -> usize {
+    a.min(b)
+}
+
+#[inline(always)]
+pub fn saturating_sub(a: usize, b: usize) -> usize {
+    a.saturating_sub(b)
+}
+
+/// The argument of `step_by`, `chunks` or `windows`, which all panic on 0.
+#[inline(always)]
+#[track_caller]
+pub fn step(size: usize) -> usize {
+    assert!(size != 0, "the step or size must be non-zero");
+    size
+}
+
+/// The number of items of `step_by`, and of `chunks`.
+#[inline(always)]
+#[track_caller]
+pub fn step_count(len: usize, size: usize) -> usize {
+    len.div_ceil(step(size))
+}
+
+#[inline(always)]
+#[track_caller]
+pub fn exact_chunk_count(len: usize, size: usize) -> usize {
+    len / step(size)
+}
+
+#[inline(always)]
+pub fn chunk_len(len: usize, start: usize, size: usize) -> usize {
+    size.min(len - start)
+}
+
+#[inline(always)]
+#[track_caller]
+pub fn window_count(len: usize, size: usize) -> usize {
+    len.saturating_sub(step(size) - 1)
+}
+
 /// The elements of a sequence that is being consumed. Each can be had once, from the outside inward.
 pub struct Items<I> {
     rest: I,

@@ -67,6 +67,10 @@ impl Emitter<'_> {
                     }
                     continue;
                 }
+                Step::Chosen(_) => {
+                    ty = outer;
+                    continue;
+                }
                 Step::Field(member) => quote_spanned!(span=> .#member),
                 Step::Index(index) | Step::Keyed { index, .. } => {
                     let index = self.expr(index);

@@ -123,6 +123,11 @@ impl Emitter<'_> {
         let Some(result) = result else { return self.unbound(stmt) };
         // The value first, so that temporaries are numbered in the order in which they are computed.
         let value = self.unbound(stmt);
+        if let Kind::Call(Call { pullback: Some(pullback), .. }) = stmt.kind {
+            let (pullback, ty) = (self.binding(pullback), self.vars[result].annotation.iter());
+            let result = self.binding(result);
+            return quote_spanned!(span=> let (#result, #pullback) #(: (#ty, _))* = #value;);
+        }
         let declaration = self.declaration(result);
         quote_spanned!(span=> let #declaration = #value;)
     }
@@ -308,6 +313,9 @@ impl Emitter<'_> {
     /// The plain call.
     fn call(&mut self, call: &Call) -> TokenStream {
         let span = self.span;
+        if let Callee::Spelled(text) = &call.callee {
+            return self.spelled(text, &call.arguments);
+        }
         let has_receiver = matches!(call.callee, Callee::Method(..));
         let arguments: Vec<TokenStream> = (call.arguments.iter().enumerate())
             .map(|(at, argument)| match &argument.closure {
@@ -329,9 +337,27 @@ impl Emitter<'_> {
                 let receiver = arguments.next();
                 quote_spanned!(span=> #receiver.#name #generics)
             }
-            Callee::Operator(name) => super::names::identifier(name, span).into_token_stream(),
+            Callee::Operator(name) | Callee::Runtime(name) => {
+                super::names::identifier(name, span).into_token_stream()
+            }
             Callee::Closure(var) => self.name(*var).into_token_stream(),
+            Callee::Spelled(text) => text.clone(),
         };
         quote_spanned!(span=> #callee(#(#arguments),*))
+    }
+
+    /// A call of the sweeps. Its closures stand where they are passed, so that rustc infers their parameters.
+    fn spelled(&mut self, text: &TokenStream, arguments: &[crate::ir::Argument]) -> TokenStream {
+        let span = self.span;
+        let hole = |argument: &crate::ir::Argument| match &argument.closure {
+            Some(closure) => {
+                let (parameters, body) =
+                    (self.parameters(&closure.parameters), self.scope(closure.label, &closure.body, true));
+                Expr::effect(quote_spanned!(span=> &mut #parameters #body), Vec::new(), span)
+            }
+            None => argument.expr.clone(),
+        };
+        let holes = arguments.iter().map(hole).collect();
+        self.expr(&Expr::effect(text.clone(), holes, span))
     }
 }

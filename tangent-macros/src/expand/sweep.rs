@@ -24,11 +24,14 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let where_clause = &generics.where_clause;
     let Sweep { receiver, flags, declarations, output, body } = Sweep::new(function, errors);
     let inline = inline(function);
+    // A caller that writes `Type::name(a, b)` cannot tell whether `a` is a receiver.
+    let leading = usize::from(receiver.is_empty() && function.place() != Place::Free).min(declarations.len());
+    let (leading, declarations) = declarations.split_at(leading);
     quote! {
         #attributes
         #[doc(hidden)]
         #inline
-        #visibility fn #name #generics(#receiver #flags #(#declarations),*) -> #output #where_clause #body
+        #visibility fn #name #generics(#receiver #(#leading,)* #flags #(#declarations),*) -> #output #where_clause #body
     }
 }
 

@@ -35,6 +35,8 @@ pub enum Step {
     Variant(String),
     /// `[index]` on a type that the macro cannot see. `key` finds the same element in the adjoint.
     Keyed { index: Expr, key: Expr },
+    /// On a `&mut` whose target is settled at run time: the variable says which one it is. Never emitted.
+    Chosen(Var),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

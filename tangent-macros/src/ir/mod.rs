@@ -4,11 +4,14 @@
 //! once, and is in scope from there to the end of its block. `docs/architecture.md` has a worked example.
 
 mod expr;
+mod function;
+mod places;
 mod stmt;
 mod ty;
 mod walk;
 
 pub use expr::*;
+pub use function::*;
 pub use stmt::*;
 pub use ty::*;
 

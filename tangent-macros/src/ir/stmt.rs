@@ -56,10 +56,14 @@ pub enum Callee {
     Associated(syn::ExprPath),
     /// The first argument is the receiver.
     Method(syn::Ident, Option<syn::AngleBracketedGenericArguments>),
-    /// By the name of the operator's method: `add`, `add_assign`, `neg`.
+    /// By the name of the operator's method: `add`, `add_assign`, `neg`, `from`.
     Operator(&'static str),
+    /// A function of std whose rule is `rt::name_sweep`.
+    Runtime(&'static str),
     /// A closure that this function took as a parameter.
     Closure(Var),
+    /// Only in the sweeps: the whole call as Rust, in which `__N` stands for an argument.
+    Spelled(proc_macro2::TokenStream),
 }
 
 #[derive(Clone, Debug)]
@@ -87,9 +91,11 @@ pub struct Closure {
 #[derive(Clone, Debug)]
 pub struct Call {
     pub result: Var,
+    /// In a forward sweep the call gives a pair, and this is its second part.
+    pub pullback: Option<Var>,
     pub callee: Callee,
     pub arguments: Vec<Argument>,
-    /// The receiver's type may turn out to carry no derivative, and the method then needs none.
+    /// The receiver, or a function's result, may turn out to carry no derivative. The callee then needs none.
     pub may_be_plain: bool,
 }
 
@@ -115,7 +121,7 @@ pub enum Kind {
     /// Emits nothing. It tells the analyses that the code before it has, all at once, overwritten each
     /// place with a copy of its sources. A variable that a pattern has just bound counts as overwritten.
     Moved(Vec<(Place, Vec<Flow>)>),
-    /// A call to something that has a derivative of its own. The sweeps hold none.
+    /// A call to something that has a derivative of its own.
     Call(Call),
     /// A compound statement with a `result` declares it: `let result = if ..;`.
     If {

@@ -78,6 +78,26 @@ impl Ty {
         matches!(self, Ty::Ref { mutable: true, .. })
     }
 
+    /// A `&mut`, or an `Option` of one.
+    pub fn lends_mutably(&self) -> bool {
+        match self {
+            Ty::Maybe(inner) => inner.lends_mutably(),
+            other => other.is_mut_ref(),
+        }
+    }
+
+    pub fn maybe(inner: Ty) -> Ty {
+        Ty::Maybe(Box::new(inner))
+    }
+
+    /// What an `Option` or `Result` holds.
+    pub fn payload(&self) -> Ty {
+        match self.peeled() {
+            Ty::Maybe(inner) => (**inner).clone(),
+            _ => Ty::Unknown,
+        }
+    }
+
     pub fn is_seq(&self) -> bool {
         matches!(self.peeled(), Ty::Seq(..))
     }

@@ -15,7 +15,7 @@ macro_rules! traversals {
                     match step {
                         Step::Index(index) => found.push(index),
                         Step::Range(a, b) | Step::Keyed { index: a, key: b } => found.extend([a, b]),
-                        Step::Field(_) | Step::Deref | Step::Accessor(_) | Step::Variant(_) => {}
+                        Step::Field(_) | Step::Deref | Step::Accessor(_) | Step::Variant(_) | Step::Chosen(_) => {}
                     }
                 }
                 found
@@ -165,7 +165,7 @@ impl Stmt {
     pub fn declares(&self) -> Vec<Var> {
         match &self.kind {
             Kind::Let(var, _) | Kind::Lambda { result: var, .. } => vec![*var],
-            Kind::Call(call) => vec![call.result],
+            Kind::Call(call) => [call.result].into_iter().chain(call.pullback).collect(),
             Kind::Bind { bindings, .. } | Kind::Pop(_, bindings) => bindings.clone(),
             Kind::If { result, .. }
             | Kind::Match { result, .. }
@@ -200,6 +200,43 @@ impl Stmt {
             }
             _ => {}
         }
+        found
+    }
+
+    /// The flows of its value, or of its moves.
+    pub fn flows_mut(&mut self) -> Vec<&mut super::Flow> {
+        match &mut self.kind {
+            Kind::Let(_, Some(value))
+            | Kind::Assign(_, value)
+            | Kind::Yield(_, value)
+            | Kind::Break(_, Some((_, value))) => match &mut value.rule {
+                super::Rule::Flows(flows) => flows.iter_mut().collect(),
+                super::Rule::Passive | super::Rule::Primitive => Vec::new(),
+            },
+            Kind::Moved(moves) => moves.iter_mut().flat_map(|(_, flows)| flows).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether it may jump to a label outside itself.
+    pub fn escapes(&self) -> bool {
+        let (mut labels, mut escapes) = (Vec::new(), false);
+        self.visit(&mut |inner| match &inner.kind {
+            Kind::Break(label, _) | Kind::Continue(label) => escapes |= !labels.contains(label),
+            Kind::Call(call) => {
+                labels.extend(
+                    call.arguments.iter().flat_map(|argument| &argument.closure).map(|closure| closure.label),
+                );
+            }
+            _ => labels.extend(inner.label()),
+        });
+        escapes
+    }
+
+    /// Whether it may `break` to `target`.
+    pub fn breaks_to(&self, target: Label) -> bool {
+        let mut found = false;
+        self.visit(&mut |inner| found |= matches!(inner.kind, Kind::Break(label, _) if label == target));
         found
     }
 

@@ -14,6 +14,7 @@ mod inline;
 mod loops;
 mod merge;
 mod propagate;
+mod share;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
@@ -23,8 +24,11 @@ use crate::ir::{Block, Vars};
 use facts::Table;
 use inline::Sweep;
 
+pub use algebra::is_float_type;
+pub use facts::{each_block, each_statement, is_untyped};
 pub use hoist::hoist;
 pub use loops::loops;
+pub use share::share;
 
 /// Each round uncovers a little more for the next. The bound keeps the time linear.
 const MAX_ROUNDS: usize = 4;

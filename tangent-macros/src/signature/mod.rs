@@ -38,6 +38,7 @@ pub enum Place {
     Operator,
 }
 
+#[derive(Clone)]
 pub struct Signature {
     /// The receiver, if there is one, comes first.
     pub parameters: Vec<Parameter>,
@@ -47,6 +48,7 @@ pub struct Signature {
     pub types: Types,
 }
 
+#[derive(Clone)]
 pub struct Parameter {
     pub ty: Ty,
     pub mode: Mode,

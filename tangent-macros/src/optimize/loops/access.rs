@@ -99,7 +99,7 @@ impl Survey {
             Step::Range(a, b) | Step::Keyed { index: a, key: b } => {
                 !self.indexes.is_invariant(a) || !self.indexes.is_invariant(b)
             }
-            Step::Field(_) | Step::Deref | Step::Accessor(_) | Step::Variant(_) => false,
+            Step::Field(_) | Step::Deref | Step::Accessor(_) | Step::Variant(_) | Step::Chosen(_) => false,
         };
         let Some(position) = place.path.iter().position(varies) else { return Pattern::Invariant };
         let prefix = &place.path[..position];

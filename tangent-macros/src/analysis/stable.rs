@@ -1,0 +1,95 @@
+//! The to-be-recorded analysis: which places still hold, when the backward sweep runs, what a statement read.
+
+use crate::ir::{Callee, Expr, Function, Kind, Place, Step, Stmt, Ty, Var, Vars};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Default)]
+pub struct Stability {
+    /// Statements are numbered in order of appearance. This has the one that declares each variable.
+    declared_at: BTreeMap<Var, usize>,
+    /// The last statement that may overwrite or move a variable. One inside a loop counts as the loop's end.
+    changed_at: BTreeMap<Var, usize>,
+    /// The variables that are in scope at the end of the function, and whose borrows may last until then.
+    lasting: BTreeSet<Var>,
+    clock: usize,
+}
+
+impl Stability {
+    pub fn of(function: &Function) -> Stability {
+        let (vars, mut stability) = (&function.vars, Stability::default());
+        function.body.iter().for_each(|stmt| stability.number(vars, stmt, None));
+        stability.lasting.extend(&function.parameters);
+        for stmt in &function.body {
+            let mut sources = Vec::new();
+            stmt.visit(&mut |inner| sources.extend(inner.mentions()));
+            for var in stmt.declares() {
+                let info = &vars[var];
+                let is_free = |source: &Var| {
+                    vars[*source].ty.is_scalar()
+                        || vars.owner(&(*source).into()).is_none_or(|owner| stability.lasts(owner, var))
+                };
+                // Otherwise it may be a borrow of something that is overwritten later.
+                let may_last = info.ty.is_owned() && info.ty != Ty::Named
+                    || !info.mutable && sources.iter().all(is_free);
+                if may_last && !matches!(stmt.kind, Kind::Let(_, None)) {
+                    stability.lasting.insert(var);
+                }
+            }
+        }
+        stability
+    }
+
+    /// `loop_end` is the number at which the outermost loop around the statement ends.
+    fn number(&mut self, vars: &Vars, stmt: &Stmt, mut loop_end: Option<usize>) {
+        self.clock += 1;
+        self.declared_at.extend(stmt.declares().into_iter().map(|var| (var, self.clock)));
+        if stmt.repeats() && loop_end.is_none() {
+            let mut end = self.clock - 1;
+            stmt.visit(&mut |_| end += 1);
+            loop_end = Some(end);
+        }
+        for var in stmt.writes().into_iter().chain(moves(vars, stmt)) {
+            let owner = vars.owner(&var.into());
+            self.changed_at.extend(owner.map(|owner| (owner, loop_end.unwrap_or(self.clock))));
+        }
+        stmt.blocks().into_iter().flatten().for_each(|inner| self.number(vars, inner, loop_end));
+    }
+
+    /// Whether `root` stays, to the end of the function, as it was where `reader` was declared.
+    pub fn lasts(&self, root: Var, reader: Var) -> bool {
+        let read_at = self.declared_at.get(&reader).copied().unwrap_or(0);
+        self.lasting.contains(&root)
+            && self.changed_at.get(&root).is_none_or(|&changed_at| changed_at < read_at)
+    }
+}
+
+/// The variables that a statement may move out of.
+fn moves(vars: &Vars, stmt: &Stmt) -> Vec<Var> {
+    fn walk(vars: &Vars, expr: &Expr, found: &mut Vec<Var>) {
+        match expr {
+            Expr::Read(place) if may_move(vars, place) => found.extend(place.root_var()),
+            Expr::Method(name, operands)
+                if name.starts_with("as_") && matches!(operands[..], [Expr::Read(_)]) => {}
+            _ => expr.operands().into_iter().for_each(|operand| walk(vars, operand, found)),
+        }
+    }
+    let mut found = Vec::new();
+    let borrows_receiver = |receiver: &Place| vars.type_of(receiver).is_seq();
+    let skipped = match &stmt.kind {
+        Kind::Let(var, _) if vars[*var].ty.is_scalar() && matches!(stmt.exprs()[..], [Expr::Read(_)]) => 1,
+        Kind::Call(call) if matches!(&call.callee, Callee::Method(name, _) if name != "map") => {
+            call.arguments[0].place.as_ref().is_some_and(borrows_receiver).into()
+        }
+        _ => 0,
+    };
+    stmt.exprs().into_iter().skip(skipped).for_each(|expr| walk(vars, expr, &mut found));
+    found
+}
+
+fn may_move(vars: &Vars, place: &Place) -> bool {
+    let is_behind_reference =
+        place.root_var().is_some_and(|root| matches!(vars[root].ty, Ty::Ref { mutable: false, .. }));
+    let is_element =
+        place.path.iter().any(|step| matches!(step, Step::Index(_) | Step::Range(..) | Step::Keyed { .. }));
+    !is_behind_reference && !is_element && !vars.type_of(place).is_copy()
+}

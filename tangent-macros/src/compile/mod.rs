@@ -1,0 +1,134 @@
+//! Takes one function through every stage, from its syntax to the tokens of its sweeps.
+
+use crate::emit::Emitter;
+use crate::ir::Function;
+use crate::reverse::{self, Source};
+use crate::signature::Signature;
+use crate::{desugar, lower, optimize};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use std::collections::BTreeSet;
+use syn::visit::{self, Visit};
+
+/// Whether the backward sweep follows in the same function or in a closure.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Motion {
+    Joint,
+    Split,
+}
+
+/// A function in the IR.
+pub struct Compiled {
+    function: Function,
+    signature: Signature,
+    source: Source,
+    /// The names of items that the body uses, which no variable may hide.
+    reserved: BTreeSet<String>,
+    optimize: bool,
+}
+
+/// The two sweeps, and the names by which the code around them talks to them. `rt` must be in scope.
+pub struct Sweeps {
+    /// The name of each parameter. None needs `mut`.
+    pub parameters: Vec<Ident>,
+    /// The adjoint of each parameter that is not constant, or for a closure or iterator its popping closure.
+    pub adjoints: Vec<Option<Ident>>,
+    /// Split motion: the `[bool; N]` that `forward` reads.
+    pub flags: Ident,
+    /// Split motion: for each parameter, the `Option<&_>` that `backward` may read.
+    pub again: Vec<Ident>,
+    /// What `forward` leaves the function's value in.
+    pub result: Ident,
+    /// The `AdjointOf<Result>` that `backward` starts from. Declare it `mut`.
+    pub seed: Ident,
+    pub forward: TokenStream,
+    pub backward: TokenStream,
+}
+
+/// `sig` and `body` are as the user wrote them. All of the function's errors come at once.
+pub fn function(
+    sig: &syn::Signature,
+    body: &syn::Block,
+    signature: &Signature,
+    optimize: bool,
+) -> syn::Result<Compiled> {
+    let source = Source::of(body);
+    let (mut sig, mut body) = (sig.clone(), body.clone());
+    desugar::run(&mut sig, &mut body);
+    let mut function = lower::run(&sig, &body, signature)?;
+    if optimize {
+        optimize::share(&function.vars, &mut function.body);
+        optimize::hoist(&mut function.vars, &mut function.body);
+    }
+    let mut reserved = Reserved(BTreeSet::from(["rt".to_owned()]));
+    reserved.visit_block(&body);
+    Ok(Compiled { function, signature: signature.clone(), source, reserved: reserved.0, optimize })
+}
+
+impl Compiled {
+    /// The sweeps before anything is recorded.
+    fn reversed(&self, motion: Motion) -> reverse::Sweeps {
+        reverse::run(&self.function, &self.signature, &self.source, motion)
+    }
+
+    fn finished(&self, mut sweeps: reverse::Sweeps) -> reverse::Sweeps {
+        if self.optimize {
+            // The code around the sweep reads the adjoints of the parameters.
+            let outputs: Vec<_> = sweeps.adjoints.iter().flatten().map(|&adjoint| adjoint.into()).collect();
+            let span = sweeps.vars[sweeps.seed].span;
+            sweeps
+                .backward
+                .push(crate::ir::Kind::Do(crate::ir::Expr::effect(quote!(), outputs, span)).at(span));
+            optimize::backward(&mut sweeps.vars, &mut sweeps.backward);
+        }
+        reverse::tape::place(&mut sweeps, self.optimize);
+        if self.optimize {
+            optimize::loops(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward);
+            optimize::tidy_backward(&mut sweeps.vars, &mut sweeps.backward);
+            sweeps.backward.pop();
+            optimize::tidy(&mut sweeps.vars, &mut sweeps.forward, &sweeps.backward);
+        }
+        sweeps
+    }
+
+    /// With `comments`, the tokens are fit only for [`crate::emit::format`].
+    pub fn sweeps(&self, motion: Motion, comments: bool) -> Sweeps {
+        let sweeps = self.finished(self.reversed(motion));
+        let mut emitter = Emitter::new(&sweeps.vars, &self.reserved, comments);
+        Sweeps {
+            parameters: self.function.parameters.iter().map(|&var| emitter.name(var)).collect(),
+            adjoints: sweeps
+                .adjoints
+                .iter()
+                .map(|adjoint| adjoint.map(|adjoint| emitter.name(adjoint)))
+                .collect(),
+            flags: emitter.name(sweeps.handed.flags),
+            again: sweeps.handed.again.iter().map(|&var| emitter.name(var)).collect(),
+            result: emitter.name(self.function.result),
+            seed: emitter.name(sweeps.seed),
+            forward: emitter.block(&sweeps.forward),
+            backward: emitter.block(&sweeps.backward),
+        }
+    }
+
+    /// For a function that returns a borrow of part of `self`: the names of its parameters, and a body that
+    /// returns the `rt::Lens` to that part.
+    pub fn lens(&self) -> syn::Result<(Vec<Ident>, TokenStream)> {
+        let (vars, body) = reverse::lens(&self.function, &self.signature)?;
+        let mut emitter = Emitter::new(&vars, &self.reserved, false);
+        let parameters = self.function.parameters.iter().map(|&var| emitter.name(var)).collect();
+        let (body, result) = (emitter.block(&body), emitter.name(self.function.result));
+        Ok((parameters, quote!(#body #result)))
+    }
+}
+
+struct Reserved(BTreeSet<String>);
+
+impl Visit<'_> for Reserved {
+    fn visit_expr_path(&mut self, path: &syn::ExprPath) {
+        self.0.extend(
+            path.path.get_ident().filter(|name| desugar::local_name(name).is_none()).map(Ident::to_string),
+        );
+        visit::visit_expr_path(self, path);
+    }
+}

@@ -1,0 +1,21 @@
+//! A whole function.
+
+use super::{Block, Place, Var, Vars};
+use std::collections::BTreeMap;
+
+#[derive(Clone)]
+pub struct Function {
+    pub vars: Vars,
+    /// None is `mut`: the body copies those that the user declared so.
+    pub parameters: Vec<Var>,
+    /// It declares `result` last.
+    pub body: Block,
+    pub result: Var,
+    /// The places that a `&mut` chosen at run time may refer to. See [`super::Step::Chosen`].
+    ///
+    /// The choice is an array: the position in this list, then the integers in that place's path.
+    pub choices: BTreeMap<Var, Vec<Place>>,
+}
+
+/// The number of integers in a choice.
+pub const CHOICE_LEN: usize = 6;

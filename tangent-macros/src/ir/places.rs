@@ -1,0 +1,97 @@
+//! What a place's type is, and which storage it names once references are followed.
+
+use super::{Expr, Place, SeqKind, Step, Ty, Var, Vars};
+
+impl Step {
+    /// Stands for a way into a value that leaves its adjoint as it is, and that no path can spell.
+    pub fn transparent() -> Step {
+        Step::Variant(String::new())
+    }
+
+    pub fn field(index: usize) -> Step {
+        Step::Field(index.into())
+    }
+}
+
+impl Ty {
+    pub fn after(&self, step: &Step) -> Ty {
+        match (step, self, self.peeled()) {
+            (Step::Chosen(_), ..) => self.clone(),
+            (Step::Deref, Ty::Ref { to, .. }, _) => (**to).clone(),
+            (Step::Index(_), ..) => self.element(),
+            (Step::Range(..), ..) => Ty::seq(SeqKind::Slice, self.element()),
+            (Step::Field(syn::Member::Unnamed(at)), _, Ty::Tuple(parts)) => {
+                parts.get(at.index as usize).cloned().unwrap_or(Ty::Unknown)
+            }
+            (Step::Variant(name), _, Ty::Maybe(inner)) if name.is_empty() => (**inner).clone(),
+            _ => Ty::Unknown,
+        }
+    }
+}
+
+impl Place {
+    /// Appends a step. One into a range counts from the start of what the range was cut from.
+    pub fn folded(mut self, step: Step) -> Place {
+        let Some(Step::Range(start, _)) = self.path.last().cloned() else { return self.then(step) };
+        let step = match step {
+            Step::Index(index) => Step::Index(start.plus(index)),
+            Step::Range(from, to) => Step::Range(start.clone().plus(from), start.plus(to)),
+            other => return self.then(other),
+        };
+        self.path.pop();
+        self.then(step)
+    }
+
+    /// Whether Rust can spell the path.
+    pub fn is_spelled(&self) -> bool {
+        !self.path.iter().any(|step| matches!(step, Step::Variant(_) | Step::Chosen(_)))
+    }
+
+    /// The length of the sequence here.
+    pub fn length(&self) -> Expr {
+        match self.path.last() {
+            Some(Step::Range(start, end)) => end.clone().minus(start.clone()),
+            _ => Expr::Len(self.clone()),
+        }
+    }
+}
+
+impl Vars {
+    pub fn type_of(&self, place: &Place) -> Ty {
+        let root = place.root_var().filter(|&root| !self[root].guessed);
+        place
+            .path
+            .iter()
+            .fold(root.map_or(Ty::Unknown, |root| self[root].ty.clone()), |ty, step| ty.after(step))
+    }
+
+    /// The same storage, from a root that refers to no other place.
+    pub fn resolve(&self, place: &Place) -> Place {
+        let (mut resolved, path) = match place.root_var().map(|root| &self[root]) {
+            Some(super::VarInfo { target: Some(target), ty, .. }) => {
+                let implied = ty.is_ref() && place.path.first() == Some(&Step::Deref);
+                (target.clone(), &place.path[implied.into()..])
+            }
+            _ => (Place { root: place.root.clone(), path: Vec::new() }, &place.path[..]),
+        };
+        for step in path {
+            resolved = resolved.folded(step.clone());
+        }
+        resolved
+    }
+
+    /// The variable that owns the storage of a place.
+    pub fn owner(&self, place: &Place) -> Option<Var> {
+        let root = place.root_var()?;
+        self[root].target.as_ref().map_or(Some(root), Place::root_var)
+    }
+
+    pub fn is_varying(&self, place: &Place) -> bool {
+        self.owner(place).is_some_and(|owner| self[owner].varying)
+    }
+
+    /// Whether a variable, or something that it borrows, may be overwritten through it.
+    pub fn may_change(&self, var: Var) -> bool {
+        self[var].mutable || self[var].ty.lends_mutably()
+    }
+}

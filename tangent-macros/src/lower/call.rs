@@ -1,0 +1,270 @@
+//! Calls of functions, and the IR of every call that has a derivative of its own.
+
+use super::scan::{as_local, bare, is_capitalised, segments};
+use super::{Lower, Refusal, Term, Val, infer};
+use crate::ir::{Argument, Call, Callee, Expr, Kind, Place, Role, SeqKind, Ty};
+use quote::quote;
+
+impl Lower<'_> {
+    pub(super) fn call(&mut self, whole: &syn::Expr, call: &syn::ExprCall, expected: &Ty) -> Val {
+        let arguments: Vec<&syn::Expr> = call.args.iter().collect();
+        if let Some(name) = as_local(&call.func) {
+            return self.call_local(name, &arguments, expected);
+        }
+        let syn::Expr::Path(function) = bare(&call.func) else {
+            let function = self.callable(&call.func);
+            let values = self.operands(arguments.len(), |this, at| this.lent(arguments[at], &Ty::Unknown));
+            return match &function {
+                Val::Closure(closure) if closure.is_literal() => self.apply(&function, values, expected),
+                _ => self.refused(self.span, Refusal::ConstantClosure).into(),
+            };
+        };
+        if let Some(value) = self.known_function(whole, function, &arguments, expected) {
+            return value;
+        }
+        if let Some(term) = self.constructor(function, &arguments, expected) {
+            return term.into();
+        }
+        let names = segments(&function.path);
+        let owner = names.iter().rev().nth(1);
+        let is_associated = function.qself.is_some()
+            || owner.is_some_and(|owner| {
+                is_capitalised(owner)
+                    || self.owner_of(&function.path) != Ty::Unknown
+                        && self.owner_of(&function.path) != Ty::Named
+            });
+        if let Some(name) = function.path.get_ident().filter(|name| self.env.get(name).is_some()) {
+            self.facts.nested.insert(name.to_string());
+        }
+        let callee = if is_associated { Callee::Associated } else { Callee::Function };
+        let values = self.arguments(&arguments);
+        self.call_of_type(callee(function.clone()), values, self.type_of(whole), expected).into()
+    }
+
+    /// The functions of std and of this crate that lowering knows by name.
+    fn known_function(
+        &mut self,
+        whole: &syn::Expr,
+        function: &syn::ExprPath,
+        arguments: &[&syn::Expr],
+        expected: &Ty,
+    ) -> Option<Val> {
+        let names = segments(&function.path);
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        let owner = self.owner_of(&function.path);
+        Some(match (&names[..], arguments) {
+            (["tangent", "constant"], [inner]) => self.constant(inner).into(),
+            // rustc confirms that the name is this crate's.
+            (["constant"], [inner]) => {
+                let inner = self.constant(inner);
+                self.code(quote!(rt::same_as_constant(#function, __0)), vec![inner.expr], inner.ty).into()
+            }
+            (_, [inner]) if super::fallible::is_ours(&function.path) => {
+                self.own_function(function, inner, expected).into()
+            }
+            ([.., "mem", "swap"], [a, b]) => self.mem_swap(function, a, b),
+            ([.., "mem", "replace"], [target, new]) => self.mem_replace(function, target, Some(new)),
+            ([.., "mem", "take"], [target]) => self.mem_replace(function, target, None),
+            ([.., "mem", "transmute" | "transmute_copy"] | [.., "f64" | "f32", "to_bits"], _) => {
+                self.refused(self.span, Refusal::Bits).into()
+            }
+            ([.., "Cell" | "RefCell" | "Mutex" | "RwLock" | "OnceCell" | "UnsafeCell", _], _) => {
+                self.refused(self.span, Refusal::InteriorMutability).into()
+            }
+            (["drop"] | [.., "mem", "drop"], [inner]) => {
+                let value = self.expr(inner, &Ty::Unknown);
+                if !value.is_static() {
+                    let term = self.term(value);
+                    self.run_code(quote!(::core::mem::drop(__0)), vec![term.expr]);
+                }
+                Val::Nothing
+            }
+            (
+                [.., "Box" | "Rc" | "Arc", "new" | "clone"]
+                | [.., "hint", "black_box"]
+                | [.., "Clone", "clone"],
+                [inner],
+            ) => {
+                let inner = self.expr(inner, &Ty::Unknown);
+                if inner.is_static() {
+                    return Some(inner);
+                }
+                let mut inner = self.stored(inner);
+                // The pointer may be coerced to a trait object, whose adjoint has no parts.
+                if inner.source().is_none() && self.varies(&inner) {
+                    let var = self.variable(inner);
+                    inner = self.read(var.into());
+                }
+                self.wrapped(quote!(#function(__0)), inner, Ty::Unknown).into()
+            }
+            ([.., "array", "from_fn"], [element]) => {
+                let element = self.callable(element);
+                let ty = Ty::seq(SeqKind::Array, expected.element());
+                self.call_of_type(Callee::Runtime("from_fn"), vec![element], ty, expected).into()
+            }
+            ([.., "Vec", "with_capacity"], [_]) if self.only_reads(whole, true) => self.opaque(whole).into(),
+            ([.., "iter", "once"], [item]) => {
+                let item = self.expr(item, &Ty::Unknown);
+                Val::Iter(self.repeating(item, Some(Expr::Int(1))))
+            }
+            ([.., "iter", "repeat"], [item]) => {
+                let item = self.expr(item, &Ty::Unknown);
+                Val::Iter(self.repeating(item, None))
+            }
+            ([.., "iter", "zip"], [a, b]) => {
+                self.expr(&syn::parse_quote_spanned!(self.span=> (#a).into_iter().zip(#b)), expected)
+            }
+            ([.., "Float" | "Real" | "FloatCore", name], [receiver, rest @ ..])
+                if owner.float_kind().is_none() && infer::is_float_method(name) =>
+            {
+                let name = &function.path.segments.last()?.ident;
+                self.expr(&syn::parse_quote_spanned!(self.span=> (#receiver).#name(#(#rest),*)), expected)
+            }
+            ([.., name], [receiver, rest @ ..])
+                if owner.is_float() && (infer::is_float_method(name) || *name == "sin_cos") =>
+            {
+                // The path says what the receiver's type is, which rustc may not know yet.
+                let kind = owner.float_kind()?;
+                let mut receiver = self.float(receiver, kind);
+                if receiver.expr.as_var().is_none_or(|var| self.vars[var].role != Role::Parameter) {
+                    let typed = self.temporary("t", owner.clone());
+                    let written = function.path.segments.iter().rev().nth(1)?;
+                    self.vars[typed].annotation = Some(syn::parse_quote!(#written));
+                    let typed = self.initialise(typed, receiver);
+                    receiver = self.read(typed.into());
+                }
+                self.float_method(name, kind, receiver, rest)
+            }
+            ([.., name], _) if owner.is_float() && super::method::is_query(name) || owner.is_discrete() => {
+                if !self.only_reads(whole, true) {
+                    return None;
+                }
+                let term = self.opaque(whole);
+                self.wrapped(quote!(rt::discrete(__0)), term, Ty::Unknown).into()
+            }
+            _ => return None,
+        })
+    }
+
+    /// An argument that may be a `&mut`, which must be followed even if what it borrows is constant so far.
+    pub(super) fn lent(&mut self, argument: &syn::Expr, expected: &Ty) -> Val {
+        if super::method::lends_mutably(argument) {
+            return self.at(argument, |this| this.structure(argument, expected));
+        }
+        self.expr(argument, expected)
+    }
+
+    pub(super) fn arguments(&mut self, arguments: &[&syn::Expr]) -> Vec<Val> {
+        self.operands(arguments.len(), |this, at| {
+            let argument = arguments[at];
+            let inner = match bare(argument) {
+                syn::Expr::Reference(reference) => bare(&reference.expr),
+                other => other,
+            };
+            if let Some(var) =
+                as_local(inner).and_then(|name| this.env.var(name)).filter(|var| this.closures.contains(var))
+            {
+                this.facts.followed.extend(this.user_key(var));
+            }
+            match inner {
+                syn::Expr::Closure(_) => this.callable(argument),
+                syn::Expr::Path(path) if as_local(inner).is_none() && is_function_name(path) => {
+                    this.callable(argument)
+                }
+                syn::Expr::MethodCall(_) if this.is_chain(inner) && !this.has_discrete_items(inner) => {
+                    Val::Iter(this.iterator(inner))
+                }
+                _ => this.lent(argument, &Ty::Unknown),
+            }
+        })
+    }
+
+    pub(super) fn differentiated(&mut self, callee: Callee, operands: Vec<Val>, expected: &Ty) -> Term {
+        self.call_of_type(callee, operands, Ty::Unknown, expected)
+    }
+
+    /// A call whose result is known to have type `ty`. A method's receiver must be a place.
+    pub(super) fn call_of_type(&mut self, callee: Callee, operands: Vec<Val>, ty: Ty, expected: &Ty) -> Term {
+        let mut arguments: Vec<Argument> =
+            operands.into_iter().map(|operand| self.argument(operand)).collect();
+        if let (Callee::Method(..), Some(Argument { place: Some(place), written, shared, .. })) =
+            (&callee, arguments.first_mut())
+        {
+            (*written, *shared) = (self.is_writable(place) && !self.vars.type_of(place).is_scalar(), true);
+        }
+        let varies = |this: &Self, argument: &Argument| {
+            argument.closure.is_some() || argument.place.as_ref().is_some_and(|place| this.carries(place))
+        };
+        if arguments.iter().any(|argument| varies(self, argument)) || matches!(callee, Callee::Closure(_)) {
+            let written = arguments
+                .iter()
+                .filter(|argument| argument.written)
+                .filter_map(|argument| argument.place.clone());
+            for place in written.collect::<Vec<Place>>() {
+                // A constant parameter stays so, and rustc confirms that the callee agrees.
+                let is_parameter =
+                    self.vars.owner(&place).is_some_and(|owner| self.vars[owner].role == Role::Parameter);
+                if !is_parameter && !self.vars.type_of(&place).is_discrete() {
+                    self.promote(&place);
+                }
+            }
+        }
+        let may_be_plain = match (&callee, &arguments[..]) {
+            (Callee::Function(_), _) => !arguments
+                .iter()
+                .any(|argument| argument.closure.is_some() || argument.written && varies(self, argument)),
+            (Callee::Method(name, None), [Argument { place: Some(receiver), .. }, rest @ ..]) => {
+                !rest.iter().any(|argument| varies(self, argument))
+                    && self.may_lack_rule(receiver, &name.to_string())
+            }
+            _ => false,
+        };
+        let is_guessed = ty == Ty::Unknown && expected.is_float();
+        let result = self.temporary("t", if is_guessed { expected.clone() } else { ty });
+        self.vars[result].varying = !self.vars[result].ty.is_discrete();
+        // An operator gives its value, but anything else may give a reference to it.
+        self.vars[result].guessed = is_guessed && !matches!(callee, Callee::Operator(_));
+        self.emit(Kind::Call(Call { result, pullback: None, callee, arguments, may_be_plain }));
+        self.read(result.into())
+    }
+
+    fn carries(&self, place: &Place) -> bool {
+        self.vars.is_varying(place) && !self.vars.type_of(place).is_discrete()
+    }
+
+    /// Whether a receiver may be a constant part of a varying value, or was only assumed to vary.
+    fn may_lack_rule(&self, receiver: &Place, method: &str) -> bool {
+        let is_assumed = self.vars.owner(receiver).and_then(|owner| self.user_key(owner));
+        let is_assumed = is_assumed.is_some_and(|key| self.facts.promoted.contains(&key));
+        let is_field = receiver.path.iter().any(|step| matches!(step, crate::ir::Step::Field(_)));
+        (is_assumed || is_field)
+            && self.vars.type_of(receiver).is_opaque()
+            && !method.starts_with("into")
+            && !infer::is_float_method(method)
+    }
+
+    fn argument(&mut self, operand: Val) -> Argument {
+        let plain = |expr| Argument { expr, place: None, written: false, shared: false, closure: None };
+        if matches!(operand, Val::Closure(_) | Val::Parameter(..) | Val::Iter(_)) {
+            return Argument { closure: Some(self.passed(operand)), ..plain(Expr::Int(0)) };
+        }
+        let mut term = self.term(operand);
+        let is_place = matches!(term.expr, Expr::Read(_) | Expr::Borrow { .. }) && term.source().is_some();
+        if !is_place {
+            if !self.varies(&term) && (term.flows.is_empty() || !term.ty.lends_mutably()) {
+                return plain(term.expr);
+            }
+            let var = self.variable(term);
+            term = self.read(var.into());
+        }
+        let place = term.source().cloned();
+        let is_input = |var: crate::ir::Var| self.vars[var].role == Role::Parameter && self.vars[var].mutable;
+        let owner = place.as_ref().and_then(|place| self.vars.owner(place));
+        let written = term.ty.lends_mutably() || term.ty == Ty::Unknown && owner.is_some_and(is_input);
+        Argument { shared: term.ty.is_ref() && !written, written, place, ..plain(term.expr) }
+    }
+}
+
+fn is_function_name(path: &syn::ExprPath) -> bool {
+    segments(&path.path).last().is_some_and(|name| !is_capitalised(name))
+}

@@ -1,0 +1,192 @@
+//! Every reason for which lowering refuses a function: what would go wrong, and a rewrite that works.
+
+use super::{Lower, Term};
+use crate::ir::Ty;
+use proc_macro2::Span;
+use quote::quote;
+
+#[derive(Clone, PartialEq, Debug)]
+pub enum Refusal {
+    Async,
+    Bits,
+    Cfg,
+    ChosenReference,
+    ConstantClosure,
+    EscapingClosure,
+    EscapingIterator,
+    Guard,
+    HiddenReference,
+    InteriorMutability,
+    IteratorMethod(String),
+    LocalMacro,
+    MacroArgument(String),
+    NestedAlternatives,
+    NestedStatic,
+    PausedFlatten,
+    Range,
+    RawPointer,
+    Reversed,
+    StoredInConstant(String),
+    StoredInStatic,
+    StoredReference,
+    SumOfStructs,
+    Syntax,
+    TooLarge,
+    UncountedPattern,
+    UnknownMacro(String),
+    Unsafe,
+    WriteInConstant,
+}
+
+const DROP: &str = "if you mean to drop the derivative, wrap the value in `tangent::constant(..)`";
+
+impl Refusal {
+    /// The problem, and the rewrite.
+    fn text(&self) -> (String, &'static str) {
+        let (problem, rewrite) = match self {
+            Self::Async => (
+                "derivatives cannot follow `async` code",
+                "await the data first, and pass it to a plain `#[grad]` function",
+            ),
+            Self::Bits => ("the bits of a varying value carry no derivative", DROP),
+            Self::Cfg => (
+                "`#[cfg]` on this statement cannot be followed",
+                "write `if cfg!(..) { .. }`, or put the `#[cfg]` on whole functions",
+            ),
+            Self::ChosenReference => (
+                "this `&mut` cannot be followed to the place that it borrows",
+                "keep an index in the variable, and borrow the place anew where it is written",
+            ),
+            Self::ConstantClosure => (
+                "this function value has no derivative, but it is called on a varying value",
+                "write the closure in this function, or take it as a parameter that is in `wrt(..)`; \
+                 if you mean to drop the derivative, wrap the call in `tangent::constant(..)`",
+            ),
+            Self::EscapingClosure => (
+                "a closure over varying values can only be called, bound by `let`, or passed to a `#[grad]` function",
+                "keep the values in a `#[derive(Differentiable)]` struct, and make the closure a method of it",
+            ),
+            Self::EscapingIterator => (
+                "an iterator over varying values can only be consumed, bound by `let`, or passed to a `#[grad]` function",
+                "`collect` it into a `Vec` first",
+            ),
+            Self::Guard => ("a guard may only read varying values", "move the test into the arm, as an `if`"),
+            Self::HiddenReference => (
+                "a varying value is written through a reference that cannot be followed to its place",
+                "borrow the place directly, as in `let r = &mut values[i];`, or give the variable a `&mut` type",
+            ),
+            Self::InteriorMutability => (
+                "derivatives cannot follow a value through a cell, a lock or a channel",
+                "keep the value in a `let mut` variable or a `&mut` parameter",
+            ),
+            Self::IteratorMethod(name) => {
+                return (
+                    format!("`{name}` on an iterator over varying values has no derivative"),
+                    "`collect` the items into a `Vec`, and write a loop over it",
+                );
+            }
+            Self::LocalMacro => {
+                ("a `macro_rules!` here may use variables in ways that cannot be followed", "write a closure")
+            }
+            Self::MacroArgument(name) => {
+                return (
+                    format!("the arguments of `{name}!` may only read varying values"),
+                    "compute the argument in a `let` before the macro",
+                );
+            }
+            Self::NestedAlternatives => (
+                "alternatives inside a pattern bind a varying value from different places",
+                "write one `match` arm for each alternative",
+            ),
+            Self::NestedStatic => {
+                ("the derivatives would each get a copy of this `static`", "move it out of the function")
+            }
+            Self::PausedFlatten => (
+                "a flattened iterator over varying values must be consumed in one go",
+                "`collect` it into a `Vec` first",
+            ),
+            Self::Range => {
+                ("the ends of this range may only read varying values", "compute each end in a `let` first")
+            }
+            Self::RawPointer => ("derivatives cannot follow a raw pointer", "use a reference or an index"),
+            Self::Reversed => (
+                "`rev` cannot be followed through the adaptors before it",
+                "`collect` the items into a `Vec` first",
+            ),
+            Self::StoredInConstant(name) => {
+                return (
+                    format!("a varying value is written to the constant parameter `{name}`"),
+                    "add the parameter to `wrt(..)` or `out(..)`; if you mean to drop the derivative, wrap the value in `tangent::constant(..)`",
+                );
+            }
+            Self::StoredInStatic => ("a varying value is written to a static", DROP),
+            Self::StoredReference => (
+                "a `&mut` to a varying value cannot be stored in another value",
+                "store its index, and borrow the place where it is written",
+            ),
+            Self::SumOfStructs => (
+                "only floats can be summed or multiplied up here",
+                "write `fold(zero, |total, item| total + item)`",
+            ),
+            Self::Syntax => ("this syntax cannot be differentiated", DROP),
+            Self::TooLarge => (
+                "this function nests too deeply, or grows too large once its closures are inlined",
+                "move parts of it into `#[grad]` functions of their own",
+            ),
+            Self::UncountedPattern => (
+                "the position of this binding after `..` cannot be told",
+                "bind the whole slice or tuple first, and match on that",
+            ),
+            Self::UnknownMacro(name) => {
+                return (
+                    format!(
+                        "derivatives cannot see into `{name}!`, and it uses a varying value or jumps out"
+                    ),
+                    "write out what it does, or make it a `#[grad]` function; if you mean to drop the derivative, wrap it in `tangent::constant(..)`",
+                );
+            }
+            Self::Unsafe => (
+                "derivatives cannot follow a varying value through `unsafe` code",
+                "use the safe form, such as `x[i]` for `x.get_unchecked(i)`",
+            ),
+            Self::WriteInConstant => (
+                "the argument of `tangent::constant` may not write to a varying value or jump out",
+                "do that in a statement of its own",
+            ),
+        };
+        (problem.to_owned(), rewrite)
+    }
+
+    pub fn error(&self, span: Span) -> syn::Error {
+        let (problem, rewrite) = self.text();
+        syn::Error::new(span, format!("{problem}\nhelp: {rewrite}"))
+    }
+}
+
+/// All the errors at once. A closure that is inlined twice is refused twice, and reported once.
+pub fn report(errors: Vec<(Span, Refusal)>) -> syn::Result<()> {
+    let mut seen = std::collections::BTreeSet::new();
+    let mut errors = errors.into_iter().filter(|(span, refusal)| {
+        seen.insert(if *refusal == Refusal::TooLarge {
+            String::new()
+        } else {
+            format!("{span:?} {refusal:?}")
+        })
+    });
+    let Some((span, first)) = errors.next() else { return Ok(()) };
+    let mut all = first.error(span);
+    all.extend(errors.map(|(span, refusal)| refusal.error(span)));
+    Err(all)
+}
+
+impl Lower<'_> {
+    pub(super) fn refuse(&mut self, span: Span, refusal: Refusal) {
+        self.errors.push((span, refusal));
+    }
+
+    /// Refuses, and gives a stand-in so that the check can go on.
+    pub(super) fn refused(&mut self, span: Span, refusal: Refusal) -> Term {
+        self.refuse(span, refusal);
+        self.code(quote!(::core::unreachable!()), Vec::new(), Ty::Unknown)
+    }
+}

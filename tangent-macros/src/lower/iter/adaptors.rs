@@ -1,0 +1,225 @@
+//! Builds an adaptor onto an iterator.
+
+use super::super::{Lower, Refusal, Term, Val};
+use super::indexed::Request;
+use super::{Indexed, Iter};
+use crate::ir::{Expr, Ty, Var};
+use quote::quote;
+
+/// The variables hold an adaptor's state.
+#[derive(Clone)]
+pub enum Adaptor {
+    Map(Val),
+    Inspect(Val),
+    Cloned,
+    Filter(Val),
+    FilterMap(Val),
+    Flatten,
+    Enumerate(Var),
+    Skip(Var),
+    Take(Var),
+    /// The step, and the number of items to drop before the next.
+    StepBy(Expr, Var),
+    /// The variable says whether it has stopped.
+    TakeWhile(Val, Var),
+    SkipWhile(Val, Var),
+    MapWhile(Val),
+    Scan(Val, Var),
+    Zip(Box<Iter>),
+    Chain(Box<Iter>),
+}
+
+fn writes(function: &Val) -> bool {
+    !matches!(function, Val::Closure(closure) if !closure.writes)
+}
+
+impl Lower<'_> {
+    pub(super) fn counter(&mut self, name: &str, initial: Expr) -> Var {
+        let var = self.state(name, Term::constant(initial, Ty::Int));
+        self.vars[var].annotation = Some(syn::parse_quote!(usize));
+        var
+    }
+
+    pub(super) fn flag(&mut self, name: &str) -> Var {
+        self.state(name, self.code(quote!(false), Vec::new(), Ty::Bool))
+    }
+
+    pub(super) fn adapt(&mut self, inner: Iter, call: &syn::ExprMethodCall) -> Iter {
+        let name = call.method.to_string();
+        let arguments: Vec<&syn::Expr> = call.args.iter().collect();
+        let adaptor = match (name.as_str(), &arguments[..]) {
+            ("by_ref", []) => return Iter::Borrowed(Box::new(self.resumable(inner))),
+            ("rev", []) => return self.reversed(inner),
+            ("copied" | "cloned", []) => Adaptor::Cloned,
+            ("flatten", []) => Adaptor::Flatten,
+            ("map", [function]) => Adaptor::Map(self.callable(function)),
+            ("inspect", [function]) => Adaptor::Inspect(self.callable(function)),
+            ("filter", [test]) => Adaptor::Filter(self.callable(test)),
+            ("filter_map", [function]) => Adaptor::FilterMap(self.callable(function)),
+            ("map_while", [function]) => Adaptor::MapWhile(self.callable(function)),
+            ("flat_map", [function]) => {
+                let function = self.callable(function);
+                return self.attach(inner, Adaptor::Map(function)).with(Adaptor::Flatten);
+            }
+            ("take_while", [test]) => Adaptor::TakeWhile(self.callable(test), self.flag("stopped")),
+            ("skip_while", [test]) => Adaptor::SkipWhile(self.callable(test), self.flag("started")),
+            ("scan", [initial, function]) => {
+                let initial = self.expr_term(initial, &Ty::Unknown);
+                let state = self.state("state", initial);
+                Adaptor::Scan(self.callable(function), state)
+            }
+            ("chain", [other]) => Adaptor::Chain(Box::new(self.iterator(other))),
+            ("zip", [other]) => {
+                let other = self.iterator(other);
+                return self.zipped(inner, other);
+            }
+            ("enumerate", []) => return self.enumerated(inner),
+            ("skip" | "take" | "step_by", [count]) => {
+                let count = self.integer(count);
+                return self.thinned(inner, &name, count);
+            }
+            _ => {
+                self.refuse(call.method.span(), Refusal::IteratorMethod(name));
+                return inner;
+            }
+        };
+        self.attach(inner, adaptor)
+    }
+
+    fn attach(&mut self, inner: Iter, adaptor: Adaptor) -> Iter {
+        match (inner, adaptor) {
+            (Iter::Indexed(indexed), Adaptor::Map(function)) => {
+                let has_effects = indexed.has_effects || writes(&function);
+                Iter::Indexed(Indexed { has_effects, ..indexed }.mapped(move |lower, item, request| {
+                    let item = item(lower, Request { expected: Ty::Unknown, ..request });
+                    lower.apply(&function, vec![item], &request.expected)
+                }))
+            }
+            (Iter::Indexed(indexed), Adaptor::Cloned) => {
+                Iter::Indexed(indexed.mapped(|lower, item, request| {
+                    let item = item(lower, request);
+                    let item = lower.term(item);
+                    lower.cloned(item, true).into()
+                }))
+            }
+            (inner, adaptor) => inner.with(adaptor),
+        }
+    }
+
+    fn enumerated(&mut self, inner: Iter) -> Iter {
+        let Iter::Indexed(indexed) = inner else {
+            return inner.with(Adaptor::Enumerate(self.counter("count", Expr::Int(0))));
+        };
+        Iter::Indexed(self.normalised(indexed).mapped(|lower, item, request| {
+            let position = Term::constant(request.position.clone(), Ty::Int);
+            Val::Tuple(vec![position.into(), item(lower, Request { expected: Ty::Unknown, ..request })])
+        }))
+    }
+
+    fn thinned(&mut self, inner: Iter, name: &str, count: Expr) -> Iter {
+        let indexed = match inner {
+            Iter::Indexed(indexed) if !indexed.has_effects || name == "take" => self.normalised(indexed),
+            inner => {
+                let adaptor = match name {
+                    "skip" => Adaptor::Skip(self.counter("to_skip", count)),
+                    "take" => Adaptor::Take(self.counter("to_take", count)),
+                    _ => Adaptor::StepBy(self.computed("step", [count]), self.counter("gap", Expr::Int(0))),
+                };
+                return inner.with(adaptor);
+            }
+        };
+        let operands = [indexed.end.clone(), count.clone()];
+        Iter::Indexed(match name {
+            "skip" => {
+                indexed.sampled(self.computed("saturating_sub", operands), move |at| at.plus(count.clone()))
+            }
+            "take" => Indexed { end: self.computed("min", operands), ..indexed },
+            _ => indexed.sampled(self.computed("step_count", operands), move |at| at.times(count.clone())),
+        })
+    }
+
+    fn zipped(&mut self, left: Iter, right: Iter) -> Iter {
+        match (left, right) {
+            // When the right side ends first, std has already made one more item of the left.
+            (Iter::Indexed(left), Iter::Indexed(right)) if !left.has_effects => {
+                let (left, right) = (self.normalised(left), self.normalised(right));
+                let end = self.computed("min", [left.end.clone(), right.end.clone()]);
+                Iter::Indexed(Indexed { end, has_effects: right.has_effects, ..left }.mapped(
+                    move |lower, item, request| {
+                        let request = Request { expected: Ty::Unknown, ..request };
+                        Val::Tuple(
+                            lower.operands(2, |lower, at| [item, &*right.item][at](lower, request.clone())),
+                        )
+                    },
+                ))
+            }
+            (left, right) => {
+                let left = self.kept(left, false);
+                left.with(Adaptor::Zip(Box::new(self.resumable(right))))
+            }
+        }
+    }
+
+    fn reversed(&mut self, iter: Iter) -> Iter {
+        match iter {
+            Iter::Indexed(indexed) => {
+                let indexed = if indexed.cursor.is_some() { self.normalised(indexed) } else { indexed };
+                Iter::Indexed(Indexed { reversed: !indexed.reversed, ..indexed })
+            }
+            Iter::Native { iterator, item, .. } => Iter::Native {
+                iterator: Expr::effect(quote!(__0.rev()), vec![iterator], self.span),
+                item,
+                holder: None,
+            },
+            Iter::Adapted(inner, adaptor) if let Adaptor::Chain(other) = (*adaptor).clone() => {
+                self.reversed(*other).with(Adaptor::Chain(Box::new(self.reversed(*inner))))
+            }
+            Iter::Adapted(inner, adaptor)
+                if matches!(
+                    *adaptor,
+                    Adaptor::Map(_)
+                        | Adaptor::Inspect(_)
+                        | Adaptor::Cloned
+                        | Adaptor::Filter(_)
+                        | Adaptor::FilterMap(_)
+                ) =>
+            {
+                self.reversed(*inner).with(*adaptor)
+            }
+            other => {
+                self.refuse(self.span, Refusal::Reversed);
+                other
+            }
+        }
+    }
+
+    /// An iterator that goes on where its last consumer stopped.
+    pub(in super::super) fn resumable(&mut self, iter: Iter) -> Iter {
+        self.kept(iter, true)
+    }
+
+    /// An iterator that is consumed later. Whatever it starts from is evaluated now.
+    pub(in super::super) fn kept(&mut self, iter: Iter, resumable: bool) -> Iter {
+        match iter {
+            Iter::Indexed(indexed) if resumable && indexed.cursor.is_none() => {
+                let indexed = self.normalised(indexed);
+                Iter::Indexed(Indexed { cursor: Some(self.counter("cursor", Expr::Int(0))), ..indexed })
+            }
+            Iter::Native { iterator, item, holder: None } => {
+                let held = self.code(quote!(IntoIterator::into_iter(__0)), vec![iterator], Ty::Discrete);
+                let holder = self.state("items", held);
+                Iter::Native { iterator: holder.into(), item, holder: Some(holder) }
+            }
+            Iter::Adapted(inner, adaptor) => {
+                let (inner, mut adaptor) = (self.kept(*inner, resumable), *adaptor);
+                match adaptor {
+                    Adaptor::Flatten if resumable => self.refuse(self.span, Refusal::PausedFlatten),
+                    Adaptor::Chain(other) => adaptor = Adaptor::Chain(Box::new(self.kept(*other, resumable))),
+                    _ => {}
+                }
+                inner.with(adaptor)
+            }
+            Iter::Indexed(_) | Iter::Native { .. } | Iter::Pulled(..) | Iter::Borrowed(_) => iter,
+        }
+    }
+}

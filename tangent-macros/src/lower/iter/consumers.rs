@@ -1,0 +1,285 @@
+//! The methods that end an iterator.
+
+use super::super::{Lower, Refusal, Term, Val, infer};
+use super::Iter;
+use crate::ir::{BinOp, Callee, Expr, FloatKind, Kind, Place, SeqKind, Ty, Var};
+use quote::{ToTokens, quote};
+
+/// The name of a type, and its first type argument.
+fn outermost(ty: &syn::Type) -> (String, Option<&syn::Type>) {
+    let syn::Type::Path(path) = ty else { return (String::new(), None) };
+    let Some(last) = path.path.segments.last() else { return (String::new(), None) };
+    let first = match &last.arguments {
+        syn::PathArguments::AngleBracketed(arguments) => arguments.args.first(),
+        _ => None,
+    };
+    (
+        last.ident.to_string(),
+        first.and_then(|first| if let syn::GenericArgument::Type(ty) = first { Some(ty) } else { None }),
+    )
+}
+
+/// What `sum`, `product` or `collect` builds up.
+struct Total {
+    var: Var,
+    /// `None` collects.
+    op: Option<BinOp>,
+    written: Option<syn::Type>,
+}
+
+impl Lower<'_> {
+    pub(super) fn consume(&mut self, iter: Iter, call: &syn::ExprMethodCall, expected: &Ty) -> Val {
+        let name = call.method.to_string();
+        let arguments: Vec<&syn::Expr> = call.args.iter().collect();
+        match (name.as_str(), &arguments[..]) {
+            ("sum", []) => self.totalled(&iter, Some(BinOp::Add), infer::turbofish(call), expected),
+            ("product", []) => self.totalled(&iter, Some(BinOp::Mul), infer::turbofish(call), expected),
+            ("collect", []) => self.totalled(&iter, None, infer::turbofish(call), expected),
+            ("unzip", []) => self.unzipped(&iter),
+            ("fold", [initial, function]) => {
+                let initial = self.expr_term(initial, expected);
+                let initial = Term {
+                    ty: initial.ty.or(&if expected.is_float() { expected.clone() } else { Ty::Unknown }),
+                    ..initial
+                };
+                let (total, function) = (self.state("total", initial), self.callable(function));
+                self.drive(&iter, &Ty::Unknown, &mut |this, item| {
+                    let (item, ty) = (this.settle(item), this.vars[total].ty.clone());
+                    let next = this.apply(&function, vec![this.read(total.into()).into(), item], &ty);
+                    let next = this.term(next);
+                    this.store(total.into(), next);
+                });
+                self.read(total.into()).into()
+            }
+            ("for_each", [function]) => {
+                let function = self.callable(function);
+                self.drive(&iter, &Ty::Unknown, &mut |this, item| {
+                    let nothing = this.apply(&function, vec![item], &Ty::Unknown);
+                    this.discard(nothing);
+                });
+                Val::Nothing
+            }
+            ("reduce" | "min_by" | "max_by" | "min_by_key" | "max_by_key", [function]) => {
+                let function = self.callable(function);
+                self.reduced(&iter, &name, Some(function), expected)
+            }
+            ("last", []) => self.reduced(&iter, &name, None, expected),
+            ("count" | "len", []) if name == "count" || matches!(iter, Iter::Indexed(_)) => {
+                if let (Iter::Indexed(indexed), "len") = (&iter, name.as_str()) {
+                    return Term::constant(self.normalised(indexed.clone()).end, Ty::Int).into();
+                }
+                let count = self.counter("count", Expr::Int(0));
+                self.drive(&iter, &Ty::Unknown, &mut |this, item| {
+                    this.discard(item);
+                    this.emit(Kind::Update(count.into(), BinOp::Add, Expr::Int(1)));
+                });
+                self.read(count.into()).into()
+            }
+            ("next", []) => {
+                let iter = self.resumable(iter);
+                self.next(&iter)
+            }
+            ("nth", [skipped]) => {
+                let skipped = self.integer(skipped);
+                let left = self.counter("to_skip", skipped);
+                self.next(&iter.with(super::Adaptor::Skip(left)))
+            }
+            ("find", [test]) => {
+                let test = self.callable(test);
+                self.next(&iter.with(super::Adaptor::Filter(test)))
+            }
+            ("find_map", [function]) => {
+                let function = self.callable(function);
+                self.next(&iter.with(super::Adaptor::FilterMap(function)))
+            }
+            ("any" | "all" | "position", [test]) => {
+                let test = self.callable(test);
+                self.position(&iter, &name, &test).into()
+            }
+            _ => self.refused(call.method.span(), Refusal::IteratorMethod(name)).into(),
+        }
+    }
+
+    fn position(&mut self, iter: &Iter, name: &str, test: &Val) -> Term {
+        let count = self.counter("count", Expr::Int(0));
+        let found = self.search(iter, &mut |this, item, found| {
+            let passes = this.apply(test, vec![item], &Ty::Bool);
+            let passes = this.term(passes).expr;
+            let stops = if name == "all" { Expr::Not(Box::new(passes)) } else { passes };
+            this.when(stops, |this| found(this, Term::constant(count, Ty::Int).into()));
+            this.emit(Kind::Update(count.into(), BinOp::Add, Expr::Int(1)));
+        });
+        let found = self.term(found);
+        match name {
+            "any" => self.code(quote!(__0.is_some()), vec![found.expr], Ty::Bool),
+            "all" => self.code(quote!(__0.is_none()), vec![found.expr], Ty::Bool),
+            _ => found,
+        }
+    }
+
+    /// Keeps one item, or one value made from them all.
+    fn reduced(&mut self, iter: &Iter, name: &str, function: Option<Val>, expected: &Ty) -> Val {
+        let best = self.state("best", self.code(quote!(None), Vec::new(), Ty::maybe(Ty::Unknown)));
+        let (function, span) = (function.map(|function| self.quoted(function)), self.span);
+        self.drive(iter, &expected.payload(), &mut |this, item| {
+            let item = this.stored(item);
+            this.vars[best].ty = this.vars[best].ty.or(&Ty::maybe(item.ty.clone()));
+            let item = this.variable(item);
+            this.run_code(
+                quote!(rt::holds(__0, __1)),
+                vec![Expr::borrow(false, best), Expr::borrow(false, item)],
+            );
+            let (old, new) =
+                (this.quoted(this.read(best.into()).into()), this.quoted(this.read(item.into()).into()));
+            let kept = this.fresh_name("kept");
+            let choice = |test| quote!(if #test { #new } else { #kept });
+            let next = match name {
+                "reduce" => quote!(#function(#kept, #new)),
+                "min_by" => choice(quote!(#function(&#kept, &#new).is_gt())),
+                "max_by" => choice(quote!(#function(&#kept, &#new).is_le())),
+                "min_by_key" => choice(quote!(#function(&#kept) > #function(&#new))),
+                "max_by_key" => choice(quote!(#function(&#kept) <= #function(&#new))),
+                _ => quote!(#new),
+            };
+            let next = syn::parse_quote_spanned!(span=> match #old { None => #new, Some(#kept) => #next });
+            let next = this.match_expr(&next, Some(&this.vars[item].ty.clone()));
+            let next = this.some(next);
+            this.store(best.into(), next);
+        });
+        self.read(best.into()).into()
+    }
+
+    fn unzipped(&mut self, iter: &Iter) -> Val {
+        let sides = [(); 2].map(|()| self.start(None, None, &Ty::Unknown));
+        let (body, ()) = self.nested(|this| {
+            this.drive(iter, &Ty::Unknown, &mut |this, item| {
+                for (side, part) in sides.iter().zip(this.pair(item)) {
+                    this.add_to(side, part);
+                }
+            });
+        });
+        sides.iter().for_each(|side| self.declare_total(side));
+        self.block.extend(body);
+        Val::Tuple(sides.map(|side| self.read(side.var.into()).into()).into())
+    }
+
+    fn pair(&mut self, item: Val) -> Vec<Val> {
+        if let Val::Tuple(parts) = item {
+            return parts;
+        }
+        let place = self.base(item);
+        (0..2).map(|at| self.read(place.clone().then(crate::ir::Step::field(at))).into()).collect()
+    }
+
+    /// `sum`, `product` or `collect`, which stop at the first failure if they give an `Option` or a `Result`.
+    fn totalled(
+        &mut self,
+        iter: &Iter,
+        op: Option<BinOp>,
+        written: Option<&syn::Type>,
+        expected: &Ty,
+    ) -> Val {
+        let ty = written.map_or(Ty::Unknown, |ty| self.signature.types.of(ty)).or(expected);
+        let Ty::Maybe(inner) = ty else {
+            let total = self.start(op, written, &ty);
+            let wanted = if op.is_some() { ty } else { ty.element() };
+            let (body, ()) =
+                self.nested(|this| this.drive(iter, &wanted, &mut |this, item| this.add_to(&total, item)));
+            self.declare_total(&total);
+            self.block.extend(body);
+            return self.finish(&total).into();
+        };
+        let total = self.start(op, written.and_then(|ty| outermost(ty).1), &inner);
+        let (label, result) = (self.vars.label("total"), self.temporary("t", Ty::Unknown));
+        let (body, ()) = self.nested(|this| {
+            this.drive(iter, &Ty::maybe(Ty::Unknown), &mut |this, item| {
+                this.unwrapping(item, &mut |this, item| this.add_to(&total, item), &mut |this, failure| {
+                    let failure = this.term(failure).expr;
+                    this.jump(
+                        label,
+                        Some(result),
+                        this.code(quote!(rt::Break(__0)), vec![failure], Ty::Unknown).into(),
+                    );
+                });
+            });
+            let value = this.finish(&total);
+            let ty = Ty::maybe(value.ty.clone());
+            this.give(result, this.wrapped(quote!(rt::Continue(__0)), value, ty).into());
+        });
+        self.declare_total(&total);
+        self.emit(Kind::Scope { label, result: Some(result), body });
+        let flow = self.result(Some(result));
+        self.rewrapped(flow)
+    }
+
+    fn start(&mut self, op: Option<BinOp>, written: Option<&syn::Type>, ty: &Ty) -> Total {
+        let written = written.filter(|ty| !matches!(ty, syn::Type::Infer(_))).cloned();
+        let is_map = written.as_ref().is_some_and(|ty| outermost(ty).0.ends_with("Map"));
+        let ty = match op {
+            Some(_) => ty.clone(),
+            None if is_map => Ty::Unknown,
+            None => Ty::seq(SeqKind::Vec, ty.element()),
+        };
+        let var = self.temporary(if op.is_some() { "total" } else { "items" }, ty.clone());
+        let is_exact = op.is_some() || is_map || written.as_ref().is_some_and(|ty| outermost(ty).0 == "Vec");
+        let info = &mut self.vars[var];
+        (info.mutable, info.varying) = (true, !ty.is_discrete());
+        info.annotation = written.clone().filter(|_| is_exact);
+        Total { var, op, written }
+    }
+
+    /// Declared last, when the items have shown their type.
+    fn declare_total(&mut self, total: &Total) {
+        let neutral = |op| if op == BinOp::Add { 0_i8 } else { 1 };
+        let initial = match (total.op, &self.vars[total.var].ty) {
+            // std's sum starts from -0.0, which unlike 0.0 changes no sign.
+            (Some(BinOp::Add), Ty::Float(kind)) => Expr::Float(-0.0, kind.clone()),
+            (Some(_), Ty::Float(kind)) => Expr::Float(1.0, kind.clone()),
+            (Some(op), _) => Expr::Int(neutral(op).into()),
+            (None, Ty::Seq(..)) => Expr::effect(quote!(rt::Vec::new()), Vec::new(), self.span),
+            (None, _) => Expr::effect(quote!(Default::default()), Vec::new(), self.span),
+        };
+        self.vars[total.var].varying &= !self.vars[total.var].ty.is_discrete();
+        self.emit(Kind::define(total.var, initial));
+    }
+
+    fn add_to(&mut self, total: &Total, item: Val) {
+        let (place, ty) = (Place::from(total.var), self.vars[total.var].ty.clone());
+        let Some(op) = total.op else {
+            if ty.is_seq() {
+                return self.append(&place, item, quote!(__0.push(__1)));
+            }
+            let operands = [self.read(place).into()].into_iter().chain(self.pair(item)).collect();
+            self.differentiated(
+                Callee::Method(proc_macro2::Ident::new("insert", self.span), None),
+                operands,
+                &Ty::Unknown,
+            );
+            return;
+        };
+        let ty = if ty == Ty::Named && item.ty().float_kind().is_some() { Ty::Unknown } else { ty };
+        self.vars[total.var].ty = ty.or(item.ty().peeled()).or(&Ty::Float(FloatKind::Concrete));
+        match self.vars[total.var].ty.clone() {
+            Ty::Float(kind) => {
+                let item = self.float_value(item, &kind);
+                self.update_float(place, op, item);
+            }
+            Ty::Int => {
+                let item = self.term(item).expr;
+                self.emit(Kind::Update(place, op, item));
+            }
+            _ => self.refuse(self.span, Refusal::SumOfStructs),
+        }
+    }
+
+    fn finish(&mut self, total: &Total) -> Term {
+        let value = self.read(total.var.into());
+        match total.written.as_ref().filter(|_| self.vars[total.var].annotation.is_none()) {
+            Some(ty) => {
+                let (written, ty) = (ty.to_token_stream(), self.signature.types.of(ty));
+                self.wrapped(quote!(<#written>::from_iter(__0)), value, ty)
+            }
+            None => value,
+        }
+    }
+}

@@ -1,0 +1,362 @@
+//! Emits the loops of an iterator around a body.
+//!
+//! Every adaptor updates its state before it runs the body. So a body may leave, and the next drive resumes.
+
+use super::super::control::Frame;
+use super::super::{Lower, Term, Val};
+use super::indexed::Request;
+use super::{Adaptor, Indexed, Iter};
+use crate::ir::{BinOp, Callee, Expr, Kind, Label, Role, Ty, Value, Var};
+use quote::quote;
+
+pub type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lower<'a>, Val);
+
+impl<'a> Lower<'a> {
+    pub(in super::super) fn for_loop(&mut self, looping: &syn::ExprForLoop) -> Val {
+        if let Some(attribute) = looping.attrs.iter().find(|attribute| attribute.path().is_ident("cfg")) {
+            self.refuse(attribute.pound_token.span, super::super::Refusal::Cfg);
+        }
+        let iter = self.iterator(&looping.expr);
+        let exit = self.label(looping.label.as_ref(), "items");
+        self.leavable(exit, |this| {
+            this.drive(&iter, &Ty::Unknown, &mut |this, item| {
+                let next = this.vars.label("item");
+                let frame = Frame::looping(looping.label.as_ref(), exit, None, Kind::Break(next, None));
+                let (body, ()) = this.nested(|this| {
+                    this.scoped(|this| {
+                        this.bind(&looping.pat, item);
+                        this.loop_body(frame, &looping.body);
+                    });
+                });
+                if body.iter().any(|stmt| stmt.breaks_to(next)) {
+                    this.emit(Kind::Scope { label: next, result: None, body });
+                } else {
+                    this.block.extend(body);
+                }
+            });
+        });
+        Val::Nothing
+    }
+
+    /// Emits statements that a `break` to `exit` leaves.
+    pub(super) fn leavable(&mut self, exit: Label, lower: impl FnOnce(&mut Self)) {
+        let (mut body, ()) = self.nested(lower);
+        let first = body.iter().position(|stmt| stmt.breaks_to(exit)).unwrap_or(body.len());
+        let mut rest = body.split_off(first);
+        self.block.extend(body);
+        match &mut rest[..] {
+            [] => {}
+            [only]
+                if only.repeats()
+                    && let Some(own) = only.label() =>
+            {
+                only.visit_mut(&mut |stmt| {
+                    if let Kind::Break(label, _) = &mut stmt.kind
+                        && *label == exit
+                    {
+                        *label = own;
+                    }
+                });
+                self.block.extend(rest);
+            }
+            _ => self.emit(Kind::Scope { label: exit, result: None, body: rest }),
+        }
+    }
+
+    pub(in super::super) fn drive(&mut self, iter: &Iter, expected: &Ty, body: Body<'_, 'a>) {
+        match iter {
+            Iter::Indexed(indexed) => self.drive_indexed(indexed, expected, body),
+            Iter::Native { iterator, item, holder } => {
+                let (label, (pattern, var)) = (self.vars.label("items"), self.item_pattern(item.clone()));
+                let iterator = holder.map_or(iterator.clone(), |holder| Expr::borrow(true, holder));
+                let (body, ()) = self.nested(|this| body(this, this.read(var.into()).into()));
+                self.emit(Kind::Each { label, pattern, bindings: vec![var], iterator, body });
+            }
+            Iter::Pulled(..) => {
+                let label = self.vars.label("items");
+                let (body, ()) = self.nested(|this| {
+                    let item = this.pull(iter, label);
+                    body(this, item);
+                });
+                self.emit(Kind::Loop { label, result: None, condition: None, body });
+            }
+            Iter::Borrowed(inner) => self.drive(inner, expected, body),
+            Iter::Adapted(inner, adaptor) => {
+                let stop = self.vars.label("items");
+                self.leavable(stop, |this| this.drive_adapted(inner, adaptor, stop, expected, body));
+            }
+        }
+    }
+
+    fn drive_indexed(&mut self, indexed: &Indexed, expected: &Ty, body: Body<'_, 'a>) {
+        let (label, index) = (self.vars.label("items"), self.temporary("i", Ty::Int));
+        let start =
+            indexed.cursor.map_or(indexed.start.clone(), |cursor| self.settled_integer(cursor.into()));
+        let (body, ()) = self.nested(|this| {
+            if let Some(cursor) = indexed.cursor {
+                this.set(cursor, Expr::from(index).plus(Expr::Int(1)));
+            }
+            let request =
+                Request { position: index.into(), backwards: indexed.reversed, expected: expected.clone() };
+            let item = (indexed.item)(this, request);
+            body(this, item);
+        });
+        self.adopt_name(index, &body);
+        self.emit(Kind::For {
+            label,
+            index,
+            start,
+            end: indexed.end.clone(),
+            reversed: indexed.reversed,
+            body,
+        });
+    }
+
+    /// Names a loop's index after the user's variable that only copies it. Tidying then removes the copy.
+    fn adopt_name(&mut self, index: Var, body: &[crate::ir::Stmt]) {
+        let copies = |kind: &Kind| match kind {
+            Kind::Let(var, Some(value)) if value.expr.as_var() == Some(index) => Some(*var),
+            _ => None,
+        };
+        let Some(copy) = body.iter().take(3).find_map(|stmt| copies(&stmt.kind)) else { return };
+        let named = self.vars[copy].clone();
+        if named.role == Role::Named && !named.mutable && !named.pinned && named.annotation.is_none() {
+            let info = &mut self.vars[index];
+            (info.name, info.role, info.span) = (named.name, Role::Named, named.span);
+            (self.vars[copy].name, self.vars[copy].role) = ("t".to_owned(), Role::Temporary);
+        }
+    }
+
+    pub(super) fn set(&mut self, var: Var, value: Expr) {
+        self.emit(Kind::Assign(var.into(), Value::passive(value)));
+    }
+
+    pub(super) fn set_flag(&mut self, flag: Var) {
+        self.set(flag, Expr::pure(quote!(true), Vec::new(), self.span));
+    }
+
+    /// The item, and whether it passes a test that takes it by reference.
+    pub(super) fn tested(&mut self, test: &Val, item: Val) -> (Val, Expr) {
+        let (item, borrowed) = self.lend_item(item);
+        let passes = self.apply(test, vec![borrowed], &Ty::Bool);
+        let passes = self.term(passes);
+        (item, self.condition(passes))
+    }
+
+    /// The item, and a shared borrow of it.
+    pub(super) fn lend_item(&mut self, item: Val) -> (Val, Val) {
+        match item {
+            Val::Tuple(parts) if parts.iter().any(Val::lends_mutably) => {
+                let (parts, borrowed) = parts.into_iter().map(|part| self.lend_item(part)).unzip();
+                (Val::Tuple(parts), Val::Tuple(borrowed))
+            }
+            other => {
+                let term = self.term(other);
+                let var = self.variable(term);
+                (self.read(var.into()).into(), self.borrow(false, var.into()).into())
+            }
+        }
+    }
+
+    /// Runs `present` on what an `Option` or `Result` holds, or else `absent` on its residual.
+    pub(super) fn unwrapping(&mut self, value: Val, present: Body<'_, 'a>, absent: Body<'_, 'a>) {
+        let term = self.term(value);
+        let holder = self.variable(term);
+        let payload = self.temporary("item", self.vars[holder].ty.payload());
+        let residual = self.temporary("failure", Ty::Discrete);
+        let source = crate::ir::Place::from(holder).then(crate::ir::Step::transparent());
+        self.vars[payload].varying = self.vars[holder].varying && !self.vars[payload].ty.is_discrete();
+        let moved = if self.vars[payload].ty.is_scalar() {
+            self.vars[payload]
+                .varying
+                .then(|| Kind::Moved(vec![(payload.into(), super::super::value::whole(source))]))
+        } else {
+            self.vars[payload].target = Some(self.vars.resolve(&source));
+            None
+        };
+        let arm = |this: &mut Self, text, var: Var, moved: Option<Kind>, run: Body<'_, 'a>| {
+            let pattern = crate::ir::Code {
+                text,
+                holes: vec![var.into()],
+                writes: Vec::new(),
+                pure: false,
+                span: this.span,
+            };
+            let (body, ()) = this.nested(|this| {
+                moved.into_iter().for_each(|moved| this.emit(moved));
+                run(this, this.read(var.into()).into());
+            });
+            crate::ir::Arm { pattern, bindings: vec![var], guard: None, body }
+        };
+        let arms = vec![
+            arm(self, quote!(rt::Continue(__0)), payload, moved, present),
+            arm(self, quote!(rt::Break(__0)), residual, None, absent),
+        ];
+        let scrutinee = Expr::effect(quote!(rt::branch(__0)), vec![holder.into()], self.span);
+        self.emit(Kind::Match { result: None, scrutinee, arms });
+    }
+
+    fn drive_adapted(
+        &mut self,
+        inner: &Iter,
+        adaptor: &Adaptor,
+        stop: Label,
+        expected: &Ty,
+        body: Body<'_, 'a>,
+    ) {
+        let is_zero = |counter: &Var| Expr::binary(BinOp::Eq, *counter, Expr::Int(0));
+        let count_down = |this: &mut Self, counter: &Var| {
+            this.emit(Kind::Update((*counter).into(), BinOp::Sub, Expr::Int(1)))
+        };
+        match adaptor {
+            Adaptor::Take(left) => self.leave_if(is_zero(left), stop),
+            Adaptor::TakeWhile(_, stopped) => self.leave_if((*stopped).into(), stop),
+            Adaptor::Chain(other) => {
+                self.drive(inner, expected, body);
+                return self.drive(other, expected, body);
+            }
+            _ => {}
+        }
+        let keeps_items =
+            matches!(adaptor, Adaptor::Filter(_) | Adaptor::Skip(_) | Adaptor::Take(_) | Adaptor::StepBy(..));
+        let wanted = if keeps_items { expected } else { &Ty::Unknown };
+        self.drive(inner, wanted, &mut |this, item| match adaptor {
+            Adaptor::Map(function) => {
+                let item = this.apply(function, vec![item], expected);
+                body(this, item);
+            }
+            Adaptor::Inspect(function) => {
+                let (item, borrowed) = this.lend_item(item);
+                let nothing = this.apply(function, vec![borrowed], &Ty::Unknown);
+                this.discard(nothing);
+                body(this, item);
+            }
+            Adaptor::Cloned => {
+                let item = this.term(item);
+                let item = this.cloned(item, true);
+                body(this, item.into());
+            }
+            Adaptor::Filter(test) => {
+                let (item, passes) = this.tested(test, item);
+                this.when(passes, |this| body(this, item));
+            }
+            Adaptor::FilterMap(function) => {
+                let item = this.apply(function, vec![item], &Ty::maybe(expected.clone()));
+                this.unwrapping(item, body, &mut |_, _| {});
+            }
+            Adaptor::Flatten if matches!(item.ty(), Ty::Maybe(_)) => {
+                this.unwrapping(item, body, &mut |_, _| {})
+            }
+            Adaptor::Flatten => {
+                let items = this.iterator_over(item);
+                this.drive(&items, expected, body);
+            }
+            Adaptor::Enumerate(count) => {
+                let position = this.settled_integer((*count).into());
+                this.set(*count, position.clone().plus(Expr::Int(1)));
+                body(this, Val::Tuple(vec![Term::constant(position, Ty::Int).into(), item]));
+            }
+            Adaptor::Skip(left) => {
+                let item = this.settle(item);
+                this.either(is_zero(left), |this| body(this, item), |this| count_down(this, left));
+            }
+            Adaptor::Take(left) => {
+                count_down(this, left);
+                body(this, item);
+                this.leave_if(is_zero(left), stop);
+            }
+            Adaptor::StepBy(step, gap) => {
+                let item = this.settle(item);
+                let taken = |this: &mut Self| {
+                    this.set(*gap, step.clone().minus(Expr::Int(1)));
+                    body(this, item);
+                };
+                this.either(is_zero(gap), taken, |this| count_down(this, gap));
+            }
+            Adaptor::TakeWhile(test, stopped) => {
+                let (item, passes) = this.tested(test, item);
+                this.when(Expr::Not(Box::new(passes)), |this| {
+                    this.set_flag(*stopped);
+                    this.emit(Kind::Break(stop, None));
+                });
+                body(this, item);
+            }
+            Adaptor::SkipWhile(test, started) => {
+                let (item, _) = this.lend_item(item);
+                this.when(Expr::Not(Box::new((*started).into())), |this| {
+                    let (_, passes) = this.tested(test, item.clone());
+                    this.set(*started, Expr::Not(Box::new(passes)));
+                });
+                this.when((*started).into(), |this| body(this, item));
+            }
+            Adaptor::MapWhile(function) | Adaptor::Scan(function, _) => {
+                let mut arguments = vec![item];
+                if let Adaptor::Scan(_, state) = adaptor {
+                    arguments =
+                        vec![this.borrow(true, (*state).into()).into(), this.settle(arguments.remove(0))];
+                }
+                let item = this.apply(function, arguments, &Ty::maybe(expected.clone()));
+                this.unwrapping(item, body, &mut |this, _| this.emit(Kind::Break(stop, None)));
+            }
+            Adaptor::Zip(other) => {
+                let item = this.settle(item);
+                let other = this.pull(other, stop);
+                body(this, Val::Tuple(vec![item, other]));
+            }
+            Adaptor::Chain(_) => {}
+        });
+    }
+
+    /// The next item of a resumable iterator. Without one, it leaves `stop`.
+    fn pull(&mut self, iter: &Iter, stop: Label) -> Val {
+        if let Iter::Indexed(Indexed { cursor: Some(cursor), end, item, .. }) = iter {
+            let position = self.settled_integer((*cursor).into());
+            self.leave_if(Expr::binary(BinOp::Ge, position.clone(), end.clone()), stop);
+            self.set(*cursor, position.clone().plus(Expr::Int(1)));
+            return item(self, Request { position, backwards: false, expected: Ty::Unknown });
+        }
+        let next = self.next(iter);
+        let next = self.settle(next);
+        let next = self.term(next);
+        self.leave_if(Expr::effect(quote!(__0.is_none()), vec![next.expr.clone()], self.span), stop);
+        let ty = next.ty.payload();
+        self.wrapped(quote!(__0.unwrap()), next, ty).into()
+    }
+
+    /// `iter.next()`, of a resumable iterator.
+    pub(in super::super) fn next(&mut self, iter: &Iter) -> Val {
+        match iter {
+            Iter::Borrowed(inner) => self.next(inner),
+            Iter::Pulled(source, item) => self
+                .call_of_type(Callee::Closure(*source), Vec::new(), Ty::maybe(item.clone()), &Ty::Unknown)
+                .into(),
+            Iter::Native { holder: Some(holder), item, .. } => self
+                .code(quote!(Iterator::next(__0)), vec![Expr::borrow(true, *holder)], Ty::maybe(item.clone()))
+                .into(),
+            _ => self.search(iter, &mut |this, item, found| found(this, item)),
+        }
+    }
+
+    /// `Some` of the first value that `look` hands to its last argument, or `None`.
+    pub(super) fn search(&mut self, iter: &Iter, look: &mut dyn FnMut(&mut Self, Val, Body<'_, 'a>)) -> Val {
+        let (label, result) = (self.vars.label("found"), self.temporary("found", Ty::Unknown));
+        let (body, ()) = self.nested(|this| {
+            this.drive(iter, &Ty::Unknown, &mut |this, item| {
+                look(this, item, &mut |this, found| {
+                    let found = this.some(found);
+                    this.jump(label, Some(result), found.into());
+                });
+            });
+            let none = Value::passive(Expr::effect(quote!(None), Vec::new(), this.span));
+            this.emit(Kind::Yield(result, none));
+        });
+        self.emit(Kind::Scope { label, result: Some(result), body });
+        self.result(Some(result))
+    }
+
+    pub(super) fn some(&mut self, value: Val) -> Term {
+        let term = self.term(value);
+        let ty = Ty::maybe(term.ty.clone());
+        self.wrapped(quote!(Some(__0)), term, ty)
+    }
+}

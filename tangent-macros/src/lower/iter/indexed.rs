@@ -1,0 +1,92 @@
+//! Iterators whose items can be had from their positions.
+
+use super::super::{Lower, Val};
+use crate::ir::{Expr, Ty, Var};
+use std::rc::Rc;
+
+/// Which item to make.
+#[derive(Clone)]
+pub struct Request {
+    pub position: Expr,
+    /// Positions are asked for in descending order.
+    pub backwards: bool,
+    pub expected: Ty,
+}
+
+type Item = dyn Fn(&mut Lower<'_>, Request) -> Val;
+
+#[derive(Clone)]
+pub struct Indexed {
+    pub start: Expr,
+    pub end: Expr,
+    pub reversed: bool,
+    /// `start..end` is a range of the user's, and not one of `usize` from 0.
+    pub is_raw: bool,
+    pub item: Rc<Item>,
+    /// Making an item has effects, so none may be skipped.
+    pub has_effects: bool,
+    /// The next position, in an iterator that can be resumed.
+    pub cursor: Option<Var>,
+}
+
+impl Indexed {
+    pub fn new(len: Expr, item: impl Fn(&mut Lower<'_>, Request) -> Val + 'static) -> Indexed {
+        Indexed {
+            start: Expr::Int(0),
+            end: len,
+            reversed: false,
+            is_raw: false,
+            item: Rc::new(item),
+            has_effects: false,
+            cursor: None,
+        }
+    }
+
+    /// An iterator of length `len`, whose position `k` is `position(k)` here.
+    pub fn sampled(self, len: Expr, position: impl Fn(Expr) -> Expr + 'static) -> Indexed {
+        let item = self.item;
+        let sampled = Indexed::new(len, move |lower, request| {
+            item(lower, Request { position: position(request.position.clone()), ..request })
+        });
+        Indexed { has_effects: self.has_effects, ..sampled }
+    }
+
+    /// The same positions, with other items.
+    pub fn mapped(self, map: impl Fn(&mut Lower<'_>, &Item, Request) -> Val + 'static) -> Indexed {
+        let item = self.item.clone();
+        Indexed { item: Rc::new(move |lower, request| map(lower, &*item, request)), ..self }
+    }
+}
+
+impl Lower<'_> {
+    pub(super) fn computed(&mut self, function: &'static str, operands: impl Into<Vec<Expr>>) -> Expr {
+        self.settled_integer(Expr::Runtime(function, operands.into()))
+    }
+
+    /// What is left of an iterator, upward from position 0 in `usize`.
+    pub(super) fn normalised(&mut self, mut indexed: Indexed) -> Indexed {
+        if let Some(cursor) = indexed.cursor.take() {
+            let start = self.settled_integer(cursor.into());
+            let len = indexed.end.clone().minus(start.clone());
+            return indexed.sampled(len, move |position| start.clone().plus(position));
+        }
+        if indexed.is_raw {
+            let (start, reversed) = (indexed.start.clone(), indexed.reversed);
+            let len = self.computed("range_len", [start.clone(), indexed.end.clone()]);
+            let item = indexed.item.clone();
+            let counted = Indexed::new(len, move |lower, request| {
+                let position = lower.computed("range_at", [start.clone(), request.position.clone()]);
+                item(lower, Request { position, ..request })
+            });
+            indexed = Indexed { reversed, has_effects: indexed.has_effects, ..counted };
+        }
+        if !indexed.reversed {
+            return indexed;
+        }
+        let len = indexed.end.clone();
+        Indexed { reversed: false, ..indexed }.mapped(move |lower, item, request| {
+            let position = len.clone().minus(Expr::Int(1)).minus(request.position);
+            item(lower, Request { position, backwards: !request.backwards, expected: request.expected })
+        })
+    }
+}

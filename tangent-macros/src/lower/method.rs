@@ -1,0 +1,253 @@
+//! Method calls: which of them lowering knows by name, and the rest, which call a sibling.
+
+use super::scan::{as_local, bare};
+use super::{Lower, Refusal, Term, Val, infer};
+use crate::ir::{Callee, Expr, Place, Role, SeqKind, Step, Ty};
+use crate::templates;
+use quote::quote;
+
+/// Methods that read their receiver and give something with no derivative. rustc confirms the result.
+pub fn is_query(name: &str) -> bool {
+    const QUERIES: &str = "len capacity contains contains_key eq ne lt le gt ge cmp partial_cmp total_cmp to_string \
+        classify starts_with ends_with binary_search_by partition_point to_usize to_isize to_i32 to_i64 to_u32 to_u64";
+    name.starts_with("is_") || QUERIES.split_whitespace().any(|query| query == name)
+}
+
+/// Methods of std that overwrite their receiver.
+pub fn is_mutator(name: &str) -> bool {
+    const MUTATORS: &str = "push pop push_back push_front pop_back pop_front insert remove swap_remove replace \
+        clear truncate drain retain next split_off swap fill reverse";
+    name.ends_with("_mut") || MUTATORS.split_whitespace().any(|mutator| mutator == name)
+}
+
+/// Methods by which a shared reference can be written through.
+pub fn is_interior(name: &str) -> bool {
+    ["borrow_mut", "lock", "get_or_init", "fetch_add", "send", "with_borrow_mut"].contains(&name)
+}
+
+pub fn is_len(expr: &syn::Expr) -> bool {
+    matches!(bare(expr), syn::Expr::MethodCall(call) if call.method == "len" && super::place::is_place(&call.receiver))
+}
+
+/// Whether an expression gives a `&mut` by the look of it.
+pub fn lends_mutably(expr: &syn::Expr) -> bool {
+    match bare(expr) {
+        syn::Expr::Reference(reference) => reference.mutability.is_some(),
+        syn::Expr::MethodCall(call) => {
+            let name = call.method.to_string();
+            name.ends_with("_mut")
+                || name == "as_mut_slice"
+                || ["unwrap", "expect"].contains(&&*name) && lends_mutably(&call.receiver)
+        }
+        _ => false,
+    }
+}
+
+impl Lower<'_> {
+    pub(super) fn method_call(
+        &mut self,
+        whole: &syn::Expr,
+        call: &syn::ExprMethodCall,
+        expected: &Ty,
+    ) -> Val {
+        let name = call.method.to_string();
+        let arguments: Vec<&syn::Expr> = call.args.iter().collect();
+        if let Some(value) = self.iterator_call(whole, call, expected) {
+            return value;
+        }
+        let known = self.type_of(&call.receiver);
+        if name == "len" && known.is_seq() {
+            let place = self.base_of(&call.receiver);
+            return Term::constant(place.length(), Ty::Int).into();
+        }
+        if self.is_passive(whole) && !lends_mutably(whole) {
+            return self.opaque(whole).into();
+        }
+        if name.starts_with("to_") && name.ends_with("_bytes") || name == "to_bits" {
+            return self.refused(self.span, Refusal::Bits).into();
+        }
+        if ["as_ptr", "as_mut_ptr"].contains(&&*name) {
+            return self.refused(self.span, Refusal::RawPointer).into();
+        }
+        if is_interior(&name) {
+            return self.refused(self.span, Refusal::InteriorMutability).into();
+        }
+        if is_query(&name) && !expected.is_float()
+            || known.peeled().is_scalar()
+                && known.is_discrete()
+                && name != "then"
+                && name != "then_some"
+                && name != "into"
+        {
+            return self.query(whole, call, known).into();
+        }
+        if let Some(value) = self.combinator(call, &known, expected) {
+            return value;
+        }
+
+        // Only arithmetic is taken for a float on the word of its context: anything else may be the user's type.
+        let template = templates::lookup(&name).filter(|template| template.arity() == arguments.len() + 1);
+        let is_float_method = template.is_some() && infer::is_float_method(&name) || name == "sin_cos";
+        let is_arithmetic = matches!(
+            bare(&call.receiver),
+            syn::Expr::Binary(_) | syn::Expr::Unary(_) | syn::Expr::MethodCall(_)
+        );
+        let passes_on =
+            is_float_method && is_arithmetic && name != "abs" || ["unwrap", "expect"].contains(&&*name);
+        let wanted = match expected.peeled() {
+            float @ Ty::Float(_) if passes_on && is_float_method => float.clone(),
+            other if passes_on && !is_float_method && *other != Ty::Unknown && !other.is_discrete() => {
+                Ty::maybe(expected.clone())
+            }
+            _ => Ty::Unknown,
+        };
+        let receiver = self.lent(&call.receiver, &wanted);
+        let receiver = self.term(receiver);
+        let is_guessed =
+            receiver.expr.as_var().is_some_and(|var| self.vars[var].guessed) && wanted.is_float();
+        let kind = receiver.ty.float_kind().or(wanted.float_kind().filter(|_| is_guessed)).cloned();
+        if let Some(kind) = kind.filter(|_| is_float_method) {
+            let receiver = self.float_value(receiver.into(), &kind);
+            return self.float_method(&name, &kind, receiver, &arguments);
+        }
+        if let Some(term) = self.conversion(call, &receiver, expected) {
+            return term.into();
+        }
+        let place = self.receiver_place(receiver);
+        if let Some(value) = self.sequence_method(call, &place) {
+            return value;
+        }
+        if name.ends_with("_mut") {
+            return self.getter(whole, call, place).into();
+        }
+        let ty = self.sequence_result(&name, &place);
+        let values = self.operands(arguments.len(), |this, at| this.method_argument(&name, arguments[at]));
+        let operands = [self.read(place).into()].into_iter().chain(values).collect();
+        self.call_of_type(Callee::Method(call.method.clone(), call.turbofish.clone()), operands, ty, expected)
+            .into()
+    }
+
+    fn method_argument(&mut self, method: &str, argument: &syn::Expr) -> Val {
+        // These closures only compare.
+        if (method.starts_with("sort") || method == "retain") && self.only_reads(argument, true) {
+            return self.opaque(argument).into();
+        }
+        self.arguments(&[argument]).remove(0)
+    }
+
+    /// A method may take a temporary by `&mut`.
+    fn receiver_place(&mut self, receiver: Term) -> Place {
+        let place = self.base(receiver.into());
+        if let Some(var) = place.as_var()
+            && let info = &mut self.vars[var]
+            && info.role == Role::Temporary
+            && info.target.is_none()
+            && !info.ty.peeled().is_scalar()
+            && !info.ty.is_ref()
+            && self.block.last().is_some_and(|stmt| stmt.declares().contains(&var))
+        {
+            info.mutable = true;
+        }
+        place
+    }
+
+    fn query(&mut self, whole: &syn::Expr, call: &syn::ExprMethodCall, receiver: Ty) -> Term {
+        let term = if self.only_reads(whole, true) {
+            self.opaque(whole)
+        } else {
+            let operands: Vec<&syn::Expr> = [&*call.receiver].into_iter().chain(&call.args).collect();
+            let values = self.operands(operands.len(), |this, at| this.expr(operands[at], &Ty::Unknown));
+            let holes: Vec<Expr> = values.into_iter().map(|value| self.term(value).expr).collect();
+            let (method, rest) = (&call.method, (1..holes.len()).map(crate::ir::Code::hole));
+            self.code(quote!(__0.#method(#(#rest),*)), holes, Ty::Unknown)
+        };
+        match receiver.is_opaque() {
+            true => self.wrapped(quote!(rt::discrete(__0)), term, Ty::Unknown),
+            false => term,
+        }
+    }
+
+    /// The methods that give their receiver in another form, with the same adjoint.
+    fn conversion(&mut self, call: &syn::ExprMethodCall, receiver: &Term, expected: &Ty) -> Option<Term> {
+        let (name, from) = (call.method.to_string(), &receiver.ty);
+        let owned = |ty: &Ty| match ty {
+            Ty::Seq(SeqKind::Slice, element) => Ty::seq(SeqKind::Vec, (**element).clone()),
+            other => other.clone(),
+        };
+        let borrowed = |mutable: bool| match from.peeled() {
+            Ty::Seq(_, element) => Ty::reference(mutable, Ty::seq(SeqKind::Slice, (**element).clone())),
+            Ty::Maybe(inner) => Ty::maybe(Ty::reference(mutable, (**inner).clone())),
+            _ if name.ends_with("slice") => Ty::reference(mutable, Ty::seq(SeqKind::Slice, Ty::Unknown)),
+            _ if mutable => Ty::maybe(Ty::reference(true, Ty::Unknown)),
+            _ => Ty::Unknown,
+        };
+        let ty = match (name.as_str(), call.args.len()) {
+            ("clone", 0) if matches!(from.peeled(), Ty::Seq(SeqKind::Slice, _)) => from.clone(),
+            ("clone" | "to_owned", 0) => {
+                owned(&if from.is_ref() { from.after(&Step::Deref) } else { from.clone() })
+            }
+            ("into", 0) => {
+                return Some(self.differentiated(
+                    Callee::Operator("from"),
+                    vec![receiver.clone().into()],
+                    expected,
+                ));
+            }
+            _ if *from.peeled() == Ty::Named
+                && !["to_vec", "try_into", "unwrap", "expect"].contains(&&*name) =>
+            {
+                return None;
+            }
+            ("to_vec" | "into_vec", 0) => Ty::seq(SeqKind::Vec, from.element()),
+            ("as_slice" | "as_ref" | "as_deref", 0) => borrowed(false),
+            ("as_mut_slice" | "as_mut" | "as_deref_mut", 0) => borrowed(true),
+            ("into_boxed_slice", 0) => Ty::Unknown,
+            ("try_into", 0) => Ty::maybe(Ty::Unknown),
+            ("copied" | "cloned", 0) => Ty::maybe(from.payload().after(&Step::Deref)),
+            ("unwrap" | "unwrap_or_default", 0) | ("expect", 1) => from.payload(),
+            ("ok", 0) | ("ok_or" | "ok_or_else" | "map_err", 1) => Ty::maybe(from.payload()),
+            _ => return None,
+        };
+        let mut holes = vec![receiver.expr.clone()];
+        for argument in &call.args {
+            let (statements, term) = self.nested(|this| this.constant(argument));
+            self.block.extend(statements);
+            holes.push(term.expr);
+        }
+        let (method, generics, rest) =
+            (&call.method, &call.turbofish, (1..holes.len()).map(crate::ir::Code::hole));
+        Some(Term {
+            flows: receiver.flows.clone(),
+            ..self.code(quote!(__0.#method #generics(#(#rest),*)), holes, ty)
+        })
+    }
+
+    /// A method of the user's that returns `&mut`. Its sibling says which part of the receiver that is.
+    fn getter(&mut self, whole: &syn::Expr, call: &syn::ExprMethodCall, receiver: Place) -> Term {
+        let mut holes = vec![Expr::Read(receiver.clone())];
+        for argument in &call.args {
+            let term = self.discrete(argument, self.type_of(argument));
+            holes.push(self.settled(term));
+        }
+        let rest: Vec<_> = (1..holes.len()).map(crate::ir::Code::hole).collect();
+        let (method, lens) = (&call.method, quote::format_ident!("{}_lens", call.method));
+        let mut place = receiver.clone();
+        if self.vars.is_varying(&receiver) {
+            let key = self.code(quote!(__0.#lens(#(#rest),*)), holes.clone(), Ty::Discrete);
+            let key = self.variable(key);
+            place = place.then(Step::Keyed { index: Expr::Int(0), key: self.cloned_key(key) });
+        } else if as_local(&call.receiver).is_none()
+            && !super::place::is_place(&call.receiver)
+            && !self.is_passive(whole)
+        {
+            return self.refused(self.span, Refusal::HiddenReference);
+        }
+        holes[0] = Expr::borrow(true, receiver.clone());
+        let is_reference = self.vars.type_of(&receiver).is_ref();
+        if is_reference {
+            holes[0] = Expr::borrow(true, receiver.then(Step::Deref));
+        }
+        let term = self.code(quote!(__0.#method(#(#rest),*)), holes, Ty::reference(true, Ty::Unknown));
+        Term { flows: super::value::whole(place), ..term }
+    }
+}

@@ -1,0 +1,253 @@
+//! Code that is kept as tokens: what depends on no varying value, and what only reads varying values.
+
+use super::method::{is_mutator, is_query};
+use super::scan::{self, Survey, as_local, is_local};
+use super::{Lower, Refusal, Term, Val};
+use crate::desugar::local_name;
+use crate::ir::{Code, Expr, Ty, Var};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote_spanned};
+use syn::visit::{self, Visit};
+
+#[derive(Default)]
+pub struct Holes {
+    pub vars: Vec<Var>,
+    /// Varying variables that could be written to appear as `(*&x)`, so that rustc refuses any write.
+    guarded: bool,
+}
+
+impl Lower<'_> {
+    pub(super) fn name_varies(&self, name: &Ident) -> bool {
+        match self.env.get(name) {
+            None | Some(Val::Nothing) => false,
+            Some(Val::Term(term)) => {
+                term.expr.as_var().map_or(self.varies(term), |var| self.vars[var].varying)
+            }
+            Some(Val::Closure(closure)) => closure.varies,
+            Some(Val::Tuple(_) | Val::Parameter(..) | Val::Iter(_)) => true,
+        }
+    }
+
+    pub(super) fn mentions_varying(&self, expr: &syn::Expr) -> bool {
+        Survey::of(expr).locals.iter().any(|name| self.name_varies(name))
+    }
+
+    /// Whether an expression can run as it is written, and has no derivative.
+    pub(super) fn is_passive(&self, expr: &syn::Expr) -> bool {
+        let survey = Survey::of(expr);
+        let is_special = |name: &Ident| {
+            self.name_varies(name)
+                || survey.writes && self.env.var(name).is_some_and(|var| self.selectors.contains_key(&var))
+        };
+        !survey.escapes && !survey.locals.iter().any(is_special)
+    }
+
+    /// Whether an expression whose value has no derivative can run as it is written. If `trusting`, methods
+    /// that may or may not write to a varying receiver are left for rustc to refuse.
+    pub(super) fn only_reads(&self, expr: &syn::Expr, trusting: bool) -> bool {
+        let survey = Survey::of(expr);
+        let is_plain = |name: &Ident| match self.env.get(name) {
+            Some(Val::Closure(closure)) => !closure.varies,
+            Some(Val::Tuple(_) | Val::Parameter(..) | Val::Iter(_)) => false,
+            Some(Val::Term(_) | Val::Nothing) | None => true,
+        };
+        if survey.escapes || !survey.locals.iter().all(is_plain) {
+            return false;
+        }
+        let calls = self.calls(expr);
+        !survey.locals.iter().any(|name| self.name_varies(name))
+            || !survey.writes && !calls.writes && (trusting || !calls.may_write)
+    }
+
+    fn calls(&self, expr: &syn::Expr) -> Calls<'_, '_> {
+        let mut calls = Calls { lower: self, writes: false, may_write: false };
+        calls.visit_expr(expr);
+        calls
+    }
+
+    fn may_write_through(&self, name: &Ident) -> bool {
+        self.env.var(name).is_some_and(|var| self.vars.may_change(var) && !self.vars[var].ty.is_scalar())
+    }
+
+    /// The expression as it is written, with no derivative.
+    pub(super) fn opaque(&mut self, expr: &syn::Expr) -> Term {
+        let ty = self.type_of(expr);
+        let mut holes = Holes { guarded: self.calls(expr).may_write, ..Holes::default() };
+        let text = self.punch(expr.to_token_stream(), &mut holes);
+        let survey = Survey::of(expr);
+        let mut code = self.code_of(text, holes);
+        if !survey.writes && !has_call(expr.to_token_stream()) {
+            code.writes.retain(|&var| !self.vars[var].ty.is_copy() && !matches!(ty, Ty::Bool | Ty::Int));
+        }
+        Term::constant(Expr::Code(code), ty)
+    }
+
+    pub(super) fn code_of(&self, text: TokenStream, holes: Holes) -> Code {
+        let may_write = |&var: &Var| self.vars.may_change(var) || !self.vars[var].ty.is_copy();
+        let writes = holes.vars.iter().copied().filter(may_write).collect();
+        let holes = holes.vars.into_iter().map(Expr::from).collect();
+        Code { text, holes, writes, pure: false, span: self.span }
+    }
+
+    /// Replaces the variables of the function by holes, and gives the code's own their names back.
+    pub(super) fn punch(&mut self, tokens: TokenStream, holes: &mut Holes) -> TokenStream {
+        let mut punched = TokenStream::new();
+        let mut tokens = tokens.into_iter().peekable();
+        while let Some(token) = tokens.next() {
+            let starts_path = matches!(tokens.peek(), Some(TokenTree::Punct(colon))
+                if colon.as_char() == ':' && colon.spacing() == proc_macro2::Spacing::Joint);
+            match token {
+                TokenTree::Group(group) => {
+                    let mut copy = Group::new(group.delimiter(), self.punch(group.stream(), holes));
+                    copy.set_span(group.span());
+                    punched.extend([TokenTree::Group(copy)]);
+                }
+                TokenTree::Ident(ident) if is_local(&ident) && !starts_path => {
+                    punched.extend(self.hole(&ident, holes))
+                }
+                other => punched.extend([other]),
+            }
+        }
+        punched
+    }
+
+    fn hole(&mut self, ident: &Ident, holes: &mut Holes) -> TokenStream {
+        let span = ident.span();
+        let var = match self.env.get(ident).cloned() {
+            None => return original(ident).into_token_stream(),
+            Some(Val::Closure(closure)) if !closure.varies => {
+                let text = self.closure_text(&closure, holes);
+                return quote_spanned!(span=> (#text));
+            }
+            Some(value) => {
+                let outer = std::mem::replace(&mut self.span, span);
+                let term = self.term(value);
+                let var = term.expr.as_var().unwrap_or_else(|| self.variable(term));
+                self.span = outer;
+                var
+            }
+        };
+        let at = holes.vars.iter().position(|&known| known == var).unwrap_or_else(|| {
+            holes.vars.push(var);
+            holes.vars.len() - 1
+        });
+        let hole = Code::hole(at);
+        if holes.guarded && self.vars[var].varying && self.may_write_through(ident) {
+            quote_spanned!(span=> (*&#hole))
+        } else {
+            hole.into_token_stream()
+        }
+    }
+
+    /// `tangent::constant(expr)`, and other code whose derivative the user means to drop.
+    pub(super) fn constant(&mut self, expr: &syn::Expr) -> Term {
+        let survey = Survey::of(expr);
+        let mut writes = Writes { lower: self, found: false };
+        writes.visit_expr(expr);
+        if writes.found || survey.escapes {
+            return self.refused(scan::span_of(expr), Refusal::WriteInConstant);
+        }
+        let is_static =
+            |name: &Ident| self.name_varies(name) && self.env.get(name).is_some_and(Val::is_static);
+        if survey.locals.iter().any(is_static) {
+            let value = self.expr(expr, &Ty::Unknown);
+            return Term { flows: Vec::new(), ..self.term(value) };
+        }
+        self.opaque(expr)
+    }
+}
+
+fn original(ident: &Ident) -> Ident {
+    let Some((name, _)) = local_name(ident) else { return ident.clone() };
+    let is_keyword = syn::parse_str::<Ident>(&name).is_err() || name == "gen";
+    if is_keyword { Ident::new_raw(&name, ident.span()) } else { Ident::new(&name, ident.span()) }
+}
+
+fn has_call(tokens: TokenStream) -> bool {
+    let mut follows_name = false;
+    tokens.into_iter().any(|token| {
+        let after_name = std::mem::replace(&mut follows_name, !matches!(token, TokenTree::Punct(_)));
+        match token {
+            TokenTree::Group(group) => {
+                after_name && group.delimiter() == Delimiter::Parenthesis || has_call(group.stream())
+            }
+            TokenTree::Punct(punct) => after_name && "!:".contains(punct.as_char()),
+            TokenTree::Ident(_) | TokenTree::Literal(_) => false,
+        }
+    })
+}
+
+/// Looks for calls that write to a varying value, or store one.
+struct Calls<'a, 'b> {
+    lower: &'a Lower<'b>,
+    writes: bool,
+    may_write: bool,
+}
+
+impl Calls<'_, '_> {
+    fn lends(&self, argument: &syn::Expr) -> bool {
+        let lower = self.lower;
+        as_local(argument).and_then(|name| lower.env.var(name)).is_some_and(|var| {
+            let info = &lower.vars[var];
+            info.ty.lends_mutably() || info.mutable && info.ty == Ty::Unknown && info.varying
+        })
+    }
+}
+
+impl Visit<'_> for Calls<'_, '_> {
+    fn visit_expr_method_call(&mut self, call: &syn::ExprMethodCall) {
+        let (lower, name) = (self.lower, call.method.to_string());
+        let takes_varying = || call.args.iter().any(|argument| lower.mentions_varying(argument));
+        let receiver = lower.type_of(&call.receiver);
+        if !is_query(&name) && !receiver.peeled().is_scalar() {
+            self.writes |= super::method::is_interior(&name) && takes_varying();
+            if let Some(root) = scan::root(&call.receiver).filter(|root| lower.may_write_through(root)) {
+                let varies = lower.name_varies(root);
+                self.writes |= if varies { is_mutator(&name) } else { takes_varying() };
+                self.may_write |= varies;
+            }
+        }
+        self.writes |= call.args.iter().any(|argument| self.lends(argument));
+        visit::visit_expr_method_call(self, call);
+    }
+
+    fn visit_expr_call(&mut self, call: &syn::ExprCall) {
+        self.writes |= call.args.iter().any(|argument| self.lends(argument));
+        // A closure may keep its arguments in what it captures.
+        self.writes |= as_local(&call.func).is_some_and(|name| self.lower.may_write_through(name))
+            && call.args.iter().any(|argument| self.lower.mentions_varying(argument));
+        visit::visit_expr_call(self, call);
+    }
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        super::macros::arguments(call).iter().flatten().for_each(|argument| self.visit_expr(argument));
+    }
+}
+
+/// Looks for assignments to a varying variable, and mutable borrows of one.
+struct Writes<'a, 'b> {
+    lower: &'a Lower<'b>,
+    found: bool,
+}
+
+impl Visit<'_> for Writes<'_, '_> {
+    fn visit_expr(&mut self, expr: &syn::Expr) {
+        let target = match expr {
+            syn::Expr::Assign(assign) => Some(&*assign.left),
+            syn::Expr::Binary(binary) if scan::is_assigning(&binary.op) => Some(&*binary.left),
+            syn::Expr::Reference(reference) if reference.mutability.is_some() => Some(&*reference.expr),
+            _ => None,
+        };
+        self.found |= target.and_then(scan::root).is_some_and(|root| self.lower.name_varies(root));
+        let arguments = match expr {
+            syn::Expr::Call(call) => Some(&call.args),
+            syn::Expr::MethodCall(call) => Some(&call.args),
+            _ => None,
+        };
+        let lent =
+            arguments.into_iter().flatten().filter_map(as_local).filter_map(|name| self.lower.env.var(name));
+        self.found |=
+            lent.map(|var| &self.lower.vars[var]).any(|info| info.varying && info.ty.lends_mutably());
+        visit::visit_expr(self, expr);
+    }
+}

@@ -1,0 +1,247 @@
+//! Declares adjoints, and finds the adjoint of a place.
+
+use super::Reverse;
+use crate::ir::{BinOp, Block, Code, Expr, Kind, Place, Role, Root, SeqKind, Step, Stmt, Ty, Var};
+use proc_macro2::Ident;
+use quote::{format_ident, quote};
+use syn::ext::IdentExt;
+
+/// References, `Option` and `Result` have the adjoint of what they hold.
+pub fn adjoint_type(ty: &Ty) -> Ty {
+    match ty {
+        Ty::Ref { to: inner, .. } | Ty::Maybe(inner) => adjoint_type(inner),
+        Ty::Seq(kind, element) => Ty::seq(*kind, adjoint_type(element)),
+        Ty::Tuple(parts) => Ty::Tuple(parts.iter().map(adjoint_type).collect()),
+        other => other.clone(),
+    }
+}
+
+/// A place in an adjoint.
+#[derive(Clone)]
+pub struct Spot {
+    pub place: Place,
+    pub ty: Ty,
+    /// It may lie past the end of a sequence that grows, so it must be reached mutably even to be read.
+    pub may_grow: bool,
+}
+
+impl Reverse<'_> {
+    pub(super) fn new_adjoint(&mut self, var: Var) -> Var {
+        let (ty, span) = (adjoint_type(&self.vars[var].ty), self.vars[var].span);
+        let adjoint = self.vars.add("d", Role::Adjoint(var), ty, span);
+        self.vars[adjoint].mutable = true;
+        self.adjoints.insert(var, adjoint);
+        adjoint
+    }
+
+    /// The adjoint of a parameter, which the caller lends.
+    pub(super) fn borrowed_adjoint(&mut self, var: Var) -> Var {
+        let adjoint = self.new_adjoint(var);
+        let info = &mut self.vars[adjoint];
+        (info.ty, info.mutable) = (Ty::reference(true, info.ty.clone()), false);
+        self.borrowed.insert(adjoint);
+        adjoint
+    }
+
+    /// `let mut d_var = zero;`, if the variable has an adjoint of its own that is not declared yet.
+    pub(super) fn declare_adjoint(&mut self, var: Var) -> Option<Stmt> {
+        let info = &self.vars[var];
+        if !info.varying
+            || info.target.is_some()
+            || self.choices.contains_key(&var)
+            || self.adjoints.contains_key(&var)
+        {
+            return None;
+        }
+        let (span, adjoint) = (info.span, self.new_adjoint(var));
+        let zero = match &self.vars[adjoint].ty {
+            Ty::Float(kind) => Expr::Float(0.0, kind.clone()),
+            _ => {
+                let name = format!("{}_type", self.vars[var].name.trim_start_matches("r#"));
+                // As a temporary it counts as a value that the backward sweep only reads.
+                let witness = self.vars.add(name, Role::Temporary, Ty::Discrete, span);
+                self.forward_start.push(
+                    Kind::define(witness, Expr::pure(quote!(rt::witness()), Vec::new(), span)).at(span),
+                );
+                self.witnesses.insert(var, witness);
+                self.notes.insert(witness);
+                Expr::pure(quote!(__0.zero()), vec![witness.into()], span)
+            }
+        };
+        Some(Kind::define(adjoint, zero).at(span))
+    }
+
+    /// Tells rustc the type of a variable's adjoint, where the variable has a value.
+    pub(super) fn testify(&self, var: Var, forward: &mut Block) {
+        if let Some(&witness) = self.witnesses.get(&var) {
+            let span = self.vars[var].span;
+            forward.push(
+                Kind::Do(Expr::effect(
+                    quote!(rt::witness!(__0, __1)),
+                    vec![witness.into(), var.into()],
+                    span,
+                ))
+                .at(span),
+            );
+        }
+    }
+
+    pub(super) fn spot(&self, adjoint: Var) -> Spot {
+        let place = Place::from(adjoint);
+        let place = if self.borrowed.contains(&adjoint) { place.then(Step::Deref) } else { place };
+        Spot { place, ty: self.vars[adjoint].ty.peeled().clone(), may_grow: false }
+    }
+
+    pub(super) fn adjoint_of(&mut self, place: &Place) -> Option<Spot> {
+        let resolved = self.vars.resolve(place);
+        let root = resolved.root_var()?;
+        if let [Step::Chosen(choice), rest @ ..] = &resolved.path[..] {
+            let chosen = self.chosen(root, *choice)?;
+            return Some(self.descend(chosen, rest));
+        }
+        let spot = self.spot(*self.adjoints.get(&root)?);
+        Some(self.descend(spot, &resolved.path))
+    }
+
+    pub(super) fn descend(&mut self, mut spot: Spot, path: &[Step]) -> Spot {
+        for step in path {
+            let is_slice = matches!(spot.ty, Ty::Seq(SeqKind::Slice, _))
+                && spot.place.root_var().is_some_and(|root| self.borrowed.contains(&root));
+            let is_whole = spot.place.path.iter().all(|step| matches!(step, Step::Deref | Step::Range(..)));
+            let has_fixed_len = is_slice && is_whole || matches!(spot.ty, Ty::Seq(SeqKind::Array, _));
+            let next = match step {
+                Step::Deref | Step::Chosen(_) => continue,
+                Step::Variant(name) if name.is_empty() => continue,
+                Step::Keyed { key, .. } => {
+                    let holes = vec![Expr::borrow(true, spot.place), key.clone()];
+                    let root =
+                        Root::Deref(Box::new(Expr::pure(quote!(rt::follow(__0, __1)), holes, self.span)));
+                    spot = Spot { place: Place { root, path: Vec::new() }, ty: Ty::Unknown, may_grow: true };
+                    continue;
+                }
+                Step::Variant(name) => {
+                    let accessor = format!("as_{}", name.trim_start_matches("r#"));
+                    self.variants.insert(accessor.clone());
+                    Step::Accessor(accessor)
+                }
+                Step::Field(_) if matches!(spot.ty, Ty::Tuple(_)) => step.clone(),
+                Step::Field(syn::Member::Unnamed(at)) => Step::Accessor(format!("_{}", at.index)),
+                Step::Field(syn::Member::Named(name)) => {
+                    self.fields.insert(name.to_string());
+                    Step::Accessor(name.unraw().to_string())
+                }
+                Step::Index(_) | Step::Range(..) | Step::Accessor(_) => step.clone(),
+            };
+            spot.may_grow |= matches!(next, Step::Index(_) | Step::Range(..)) && !has_fixed_len;
+            spot.ty = spot.ty.after(step);
+            if spot.place.path == [Step::Deref] {
+                spot.place.path.clear();
+            }
+            spot.place = spot.place.folded(next);
+        }
+        spot
+    }
+
+    /// The adjoint of whichever place a `&mut` refers to.
+    fn chosen(&mut self, reference: Var, choice: Var) -> Option<Spot> {
+        let number = |at: usize| Expr::Read(Place::from(choice).then(Step::Index(Expr::Int(at as i64))));
+        let (mut holes, mut ty) = (vec![number(0)], Ty::Unknown);
+        for place in self.choices.get(&reference)? {
+            let spot = self.adjoint_of(&with_numbers(place, &mut (1..).map(number)))?;
+            ty = spot.ty;
+            holes.push(Expr::borrow(true, spot.place));
+        }
+        let arms = (1..holes.len()).map(|at| {
+            let (hole, position) = (Code::hole(at), proc_macro2::Literal::usize_unsuffixed(at - 1));
+            if at + 1 == holes.len() { quote!(_ => #hole,) } else { quote!(#position => #hole,) }
+        });
+        let text = quote!(match __0 { #(#arms)* });
+        let root = Root::Deref(Box::new(Expr::pure(text, holes, self.span)));
+        Some(Spot { place: Place { root, path: Vec::new() }, ty, may_grow: true })
+    }
+
+    /// The adjoint variables that reaching a place borrows.
+    pub(super) fn roots(&self, place: &Place) -> Vec<Var> {
+        let mut roots = Expr::Read(place.clone()).mentions();
+        roots.retain(|&var| matches!(self.vars[var].role, Role::Adjoint(_)));
+        roots
+    }
+
+    /// The test that an optional adjoint is there, if a place lies in one.
+    pub(super) fn presence(&self, place: &Place) -> Option<Expr> {
+        let root = self.roots(place).into_iter().find(|root| self.optional.contains(root))?;
+        Some(Expr::Not(Box::new(Expr::Method("is_empty".to_owned(), vec![root.into()]))))
+    }
+
+    pub(super) fn if_present(&self, place: &Place, kind: Kind) -> Stmt {
+        match self.presence(place) {
+            Some(condition) => self.at(Kind::If {
+                result: None,
+                condition,
+                then: vec![self.at(kind)],
+                otherwise: Block::new(),
+            }),
+            None => self.at(kind),
+        }
+    }
+
+    /// Adds a derivative of type `ty` to the adjoint of a place.
+    pub(super) fn contribute(&mut self, place: &Place, derivative: Expr, ty: &Ty, backward: &mut Block) {
+        match self.adjoint_of(place) {
+            Some(spot) => self.add(spot, derivative, ty, backward),
+            None if !derivative.is_pure() => backward.push(self.at(Kind::Do(derivative))),
+            None => {}
+        }
+    }
+
+    pub(super) fn add(&mut self, spot: Spot, mut derivative: Expr, ty: &Ty, backward: &mut Block) {
+        // What is taken must be taken whether or not anyone wants it, and before the target is borrowed.
+        if !derivative.is_pure() && spot.place.as_var().is_none() {
+            derivative = self.hold(derivative, ty, backward).into();
+        }
+        let kind = match spot.ty.is_float() && ty.is_float() {
+            true => Kind::Update(spot.place.clone(), BinOp::Add, derivative),
+            false => Kind::Accumulate(spot.place.clone(), derivative),
+        };
+        backward.push(self.if_present(&spot.place, kind));
+    }
+
+    /// Puts an adjoint in a variable.
+    pub(super) fn hold(&mut self, value: Expr, ty: &Ty, backward: &mut Block) -> Var {
+        let var = match ty.is_float() {
+            true => {
+                let primal = self.vars.add("t", Role::Temporary, ty.clone(), self.span);
+                self.vars.add("d", Role::Adjoint(primal), ty.clone(), self.span)
+            }
+            false => self.support("d_moved", true),
+        };
+        self.vars[var].ty = ty.clone();
+        backward.push(self.at(Kind::define(var, value)));
+        var
+    }
+
+    /// Lets every field and variant be asked of adjoints that have none.
+    pub(super) fn parts(&self) -> Option<Stmt> {
+        let ident = |name: &String| -> Ident {
+            name.strip_prefix("r#").map_or_else(
+                || format_ident!("{name}"),
+                |raw| Ident::new_raw(raw, proc_macro2::Span::call_site()),
+            )
+        };
+        let (fields, variants) = (self.fields.iter().map(ident), self.variants.iter().map(ident));
+        let text = quote!(rt::parts!(#(#fields),*; #(#variants),*););
+        let code = Code { text, holes: Vec::new(), writes: Vec::new(), pure: false, span: self.span };
+        (self.fields.len() + self.variants.len() > 0).then(|| self.at(Kind::Item(code)))
+    }
+}
+
+/// The place, with the integers in its path replaced in order.
+pub fn with_numbers(place: &Place, numbers: &mut impl Iterator<Item = Expr>) -> Place {
+    let mut next = || numbers.next().unwrap_or(Expr::Int(0));
+    let path = place.path.iter().map(|step| match step {
+        Step::Index(_) | Step::Keyed { .. } => Step::Index(next()),
+        Step::Range(..) => Step::Range(next(), next()),
+        other => other.clone(),
+    });
+    Place { root: place.root.clone(), path: path.collect() }
+}

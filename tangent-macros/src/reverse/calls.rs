@@ -1,0 +1,358 @@
+//! Calls: the callee's sweep on the way there, its pullback on the way back.
+
+use super::Reverse;
+use super::adjoints::Spot;
+use super::again::Access;
+use crate::ir::{
+    Argument, Block, Call, Callee, Closure, Code, Expr, Kind, Place, Role, Root, SeqKind, Step, Ty, Var,
+};
+use crate::optimize::each_statement;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use std::collections::BTreeSet;
+
+/// The methods of std that take a slice or a key, and whose rules read no argument again.
+const STD_METHODS: &str = "extend_from_slice copy_from_slice clone_from_slice get remove";
+
+fn plain(expr: Expr) -> Argument {
+    Argument { expr, place: None, written: false, shared: false, closure: None }
+}
+
+fn sibling(name: &Ident) -> Ident {
+    format_ident!("{}_sweep", name, span = name.span())
+}
+
+/// The rules of operators and conversions take nothing again.
+fn takes_again(callee: &Callee) -> bool {
+    match callee {
+        Callee::Operator(_) | Callee::Closure(_) => false,
+        Callee::Associated(path) => path.path.segments.last().is_none_or(|last| last.ident != "from"),
+        Callee::Function(_) | Callee::Method(..) | Callee::Runtime(_) | Callee::Spelled(_) => true,
+    }
+}
+
+impl Reverse<'_> {
+    /// Turns a call into that of its sweep.
+    pub(super) fn call(&mut self, call: &mut Call, backward: &mut Block) {
+        if let Callee::Closure(function) = call.callee {
+            return self.closure_call(function, call, backward);
+        }
+        let name = match &call.callee {
+            Callee::Function(path) | Callee::Associated(path) => {
+                path.path.segments.last().map(|last| last.ident.to_string())
+            }
+            Callee::Method(name, _) => Some(name.to_string()),
+            Callee::Operator(name) | Callee::Runtime(name) => Some((*name).to_owned()),
+            Callee::Closure(_) | Callee::Spelled(_) => None,
+        };
+        let name = name.unwrap_or_default();
+        // As a temporary it is recorded like any other value.
+        let pullback = self.vars.add(
+            format!("{}_back", name.trim_start_matches("r#")),
+            Role::Temporary,
+            Ty::Unknown,
+            self.span,
+        );
+        let count = if takes_again(&call.callee) { call.arguments.len() } else { 0 };
+        let (flags, again): (Vec<Expr>, Vec<Expr>) =
+            (0..count).map(|at| self.hand_again(call, at, &name)).unzip();
+
+        let mut after = Block::new();
+        let mut arguments: Vec<Argument> = again.into_iter().map(plain).collect();
+        arguments.extend(self.slots(&mut call.arguments, backward, &mut after));
+        arguments.push(plain(self.seed(call.result)));
+        backward.push(self.invoke(pullback, arguments));
+        backward.extend(after);
+
+        let text = self.sweep_text(call, flags.len());
+        if call.may_be_plain
+            && matches!(call.callee, Callee::Method(..))
+            && let Some(receiver) = call.arguments[0].place.clone()
+        {
+            let is_reference = self.vars.type_of(&receiver).is_ref();
+            call.arguments[0].expr = Expr::borrow(
+                call.arguments[0].written,
+                if is_reference { receiver.then(Step::Deref) } else { receiver },
+            );
+        }
+        call.arguments.extend(flags.into_iter().map(plain));
+        (call.callee, call.pullback) = (Callee::Spelled(text), Some(pullback));
+    }
+
+    /// The call of the sweep. The flags' holes follow those of the arguments.
+    fn sweep_text(&self, call: &Call, flags: usize) -> TokenStream {
+        let span = proc_macro2::Span::mixed_site().located_at(self.span);
+        let arguments: Vec<Ident> = (0..call.arguments.len()).map(Code::hole).collect();
+        let flags = (arguments.len()..arguments.len() + flags).map(Code::hole);
+        let flags = quote!([#(#flags),*]);
+        let (first, rest) = (&arguments[..arguments.len().min(1)], &arguments[arguments.len().min(1)..]);
+        match &call.callee {
+            Callee::Function(path) if call.may_be_plain => {
+                quote_spanned!(span=> rt::sweep!(#path, #flags #(, #arguments)*))
+            }
+            Callee::Function(path) => quote_spanned!(span=> rt::sweep_only!(#path, #flags #(, #arguments)*)),
+            Callee::Associated(path) => {
+                let mut path = path.clone();
+                path.path.segments.last_mut().into_iter().for_each(|last| last.ident = sibling(&last.ident));
+                // The path may name a method, whose flags follow its receiver.
+                if takes_again(&call.callee) {
+                    quote_spanned!(span=> #path(#(#first,)* #flags #(, #rest)*))
+                } else {
+                    quote_spanned!(span=> #path(#(#arguments),*))
+                }
+            }
+            Callee::Method(name, generics) => {
+                let sweep = sibling(name);
+                match call.may_be_plain {
+                    true => quote_spanned!(span=> rt::method!(__0, #name, #sweep, #flags #(, #rest)*)),
+                    false => quote_spanned!(span=> __0.#sweep #generics(#flags #(, #rest)*)),
+                }
+            }
+            Callee::Operator(name) => {
+                let capitalised = |word: &str| word[..1].to_uppercase() + &word[1..];
+                let rule = format_ident!(
+                    "{}Rule",
+                    name.split('_').map(capitalised).collect::<String>(),
+                    span = span
+                );
+                let sweep = format_ident!("{name}_sweep", span = span);
+                quote_spanned!(span=> rt::#rule::#sweep(#(#arguments),*))
+            }
+            Callee::Runtime(name) => {
+                let sweep = format_ident!("{name}_sweep", span = span);
+                quote_spanned!(span=> rt::#sweep(#flags #(, #arguments)*))
+            }
+            Callee::Closure(_) | Callee::Spelled(_) => TokenStream::new(),
+        }
+    }
+
+    /// Whether an argument will be handed to the pullback again, and the `Option` that is.
+    fn hand_again(&mut self, call: &Call, at: usize, name: &str) -> (Expr, Expr) {
+        let code = |text| Expr::pure(text, Vec::new(), self.span);
+        let (argument, is_method) = (&call.arguments[at], matches!(call.callee, Callee::Method(..)));
+        let is_receiver = is_method && at == 0;
+        let is_std = is_method
+            && (call.may_be_plain
+                || STD_METHODS.split_whitespace().any(|method| method == name)
+                || call.arguments[0]
+                    .place
+                    .as_ref()
+                    .is_some_and(|receiver| self.vars.type_of(receiver).is_seq()));
+        let place = argument.place.clone().filter(|place| {
+            let ty = self.vars.type_of(place);
+            argument.shared
+                && !argument.written
+                && !is_std
+                && !ty.peeled().is_scalar()
+                && !(is_receiver && crate::templates::lookup(name).is_some())
+        });
+        let is_reference = !is_receiver && matches!(argument.expr, Expr::Read(_));
+        let place = place.map(|place| if is_reference { place.then(Step::Deref) } else { place });
+        match place.and_then(|place| self.handed.access(&self.vars, &place, call.result)) {
+            Some(Access::Direct(place)) => (
+                code(quote!(true)),
+                Expr::pure(quote!(Some(__0)), vec![Expr::borrow(false, place)], self.span),
+            ),
+            Some(Access::IfHanded(parameter, place)) => {
+                let root = Expr::Read(Place { root: place.root.clone(), path: Vec::new() });
+                // A borrow of the variable itself would not outlive the arm.
+                let handed = if place.path.is_empty() { root.clone() } else { Expr::borrow(false, place) };
+                let holes = vec![self.handed.again[parameter].into(), root, handed];
+                (
+                    self.handed.flag(parameter),
+                    Expr::pure(
+                        quote!(match __0 {
+                            Some(__1) => Some(__2),
+                            None => None,
+                        }),
+                        holes,
+                        self.span,
+                    ),
+                )
+            }
+            None => (code(quote!(false)), code(quote!(None))),
+        }
+    }
+
+    fn seed(&mut self, result: Var) -> Expr {
+        match self.adjoints.get(&result) {
+            Some(&adjoint) if self.vars[adjoint].ty.is_float() => adjoint.into(),
+            Some(&adjoint) => Expr::Take(adjoint.into()),
+            None => Expr::pure(quote!(rt::nothing()), Vec::new(), self.span),
+        }
+    }
+
+    fn invoke(&mut self, function: Var, mut arguments: Vec<Argument>) -> crate::ir::Stmt {
+        let holes = (0..arguments.len()).map(Code::hole);
+        let callee = Code::hole(arguments.len());
+        let text = quote_spanned!(self.span=> #callee(#(#holes),*));
+        arguments.push(plain(function.into()));
+        if arguments.iter().all(|argument| argument.closure.is_none()) {
+            return self.at(Kind::Do(Expr::effect(
+                text,
+                arguments.into_iter().map(|argument| argument.expr).collect(),
+                self.span,
+            )));
+        }
+        let result = self.support("_done", false);
+        self.at(Kind::Call(Call {
+            result,
+            pullback: None,
+            callee: Callee::Spelled(text),
+            arguments,
+            may_be_plain: false,
+        }))
+    }
+
+    /// What the pullback gets for each argument. An adjoint can be lent only once, so others get a stand-in.
+    fn slots(&mut self, arguments: &mut [Argument], before: &mut Block, after: &mut Block) -> Vec<Argument> {
+        let mut lent: BTreeSet<Var> = BTreeSet::new();
+        let mut slots: Vec<Argument> =
+            vec![
+                plain(Expr::pure(quote_spanned!(self.span=> rt::absent()), Vec::new(), self.span));
+                arguments.len()
+            ];
+        for (slot, closure) in slots
+            .iter_mut()
+            .zip(arguments.iter_mut())
+            .filter_map(|(slot, argument)| Some((slot, argument.closure.as_mut()?)))
+        {
+            slot.closure = Some(self.popping(closure, &mut lent, before, after));
+        }
+        let mut order: Vec<usize> = (0..arguments.len()).collect();
+        order.sort_by_key(|&at| !arguments[at].written);
+        for at in order {
+            let place = arguments[at].place.as_ref().filter(|place| !self.vars.type_of(place).is_discrete());
+            let Some(spot) = place.and_then(|place| self.adjoint_of(place)) else { continue };
+            let roots = self.roots(&spot.place);
+            let is_free = roots.iter().all(|root| !lent.contains(root));
+            lent.extend(roots);
+            let (place, presence) = match is_free {
+                true => (spot.place.clone(), self.presence(&spot.place)),
+                false => (self.stand_in(spot, arguments[at].written, before, after).into(), None),
+            };
+            let span = proc_macro2::Span::mixed_site().located_at(self.span);
+            let lend = Expr::effect(
+                quote_spanned!(span=> rt::lend(__0)),
+                vec![Expr::borrow(true, place)],
+                self.span,
+            );
+            slots[at].expr = match presence {
+                Some(present) => Expr::Select(Box::new([present, lend, slots[at].expr.clone()])),
+                None => lend,
+            };
+        }
+        slots
+    }
+
+    fn stand_in(&mut self, spot: Spot, written: bool, before: &mut Block, after: &mut Block) -> Var {
+        let var = self.support("d_lent", true);
+        let borrow = Expr::borrow(true, spot.place.clone());
+        if matches!(spot.ty, Ty::Seq(SeqKind::Slice, _)) && !written {
+            // One buffer serves every run of this call.
+            let empty = Expr::effect(quote!(rt::Seq(rt::Vec::new())), Vec::new(), self.span);
+            self.backward_start.push(self.at(Kind::define(var, empty)));
+            let flush =
+                Expr::effect(quote!(rt::flush(__0, __1)), vec![borrow, Expr::borrow(true, var)], self.span);
+            after.push(self.if_present(&spot.place, Kind::Do(flush)));
+            return var;
+        }
+        let mut start = if written {
+            Expr::Take(spot.place.clone())
+        } else {
+            Expr::effect(quote!(rt::fresh(__0)), vec![borrow], self.span)
+        };
+        if let Some(present) = self.presence(&spot.place) {
+            start = Expr::Select(Box::new([
+                present,
+                start,
+                Expr::pure(quote!(rt::nothing()), Vec::new(), self.span),
+            ]));
+        }
+        before.push(self.at(Kind::define(var, start)));
+        after.push(self.if_present(&spot.place, Kind::Accumulate(spot.place.clone(), var.into())));
+        var
+    }
+
+    /// Makes a closure record, and gives the closure that pops those records. `lent` has the adjoints that
+    /// another argument borrows already.
+    fn popping(
+        &mut self,
+        closure: &mut Closure,
+        lent: &mut BTreeSet<Var>,
+        before: &mut Block,
+        after: &mut Block,
+    ) -> Closure {
+        let mut parameters: Vec<Var> =
+            closure.parameters.iter().map(|&input| self.borrowed_adjoint(input)).collect();
+        parameters.push(self.new_adjoint(closure.result));
+        let mut body = self.repeated(&mut closure.body, &[]);
+
+        let (mut captured, mut own) = (BTreeSet::new(), parameters.clone());
+        each_statement(&body, &mut |stmt| {
+            captured.extend(
+                stmt.mentions().into_iter().filter(|&var| matches!(self.vars[var].role, Role::Adjoint(_))),
+            );
+            own.extend(stmt.declares());
+        });
+        for root in captured.into_iter().filter(|var| !own.contains(var)) {
+            if !lent.insert(root) {
+                self.redirect(root, &mut body, before, after);
+            }
+        }
+        let result = self.support("_done", false);
+        Closure { parameters, result, label: self.vars.label("closure"), body }
+    }
+
+    /// Makes a closure add to a stand-in for an adjoint. Two closures that share a variable only read it.
+    fn redirect(&mut self, root: Var, body: &mut Block, before: &mut Block, after: &mut Block) {
+        let spot = Spot { ty: Ty::Unknown, ..self.spot(root) };
+        let mut stand_in = self.stand_in(spot, false, before, after);
+        if self.borrowed.contains(&root) {
+            let reference = self.support("d_lent", false);
+            before.push(self.at(Kind::define(reference, Expr::borrow(true, stand_in))));
+            stand_in = reference;
+        }
+        let replace = |place: &mut Place| {
+            if place.root_var() == Some(root) {
+                place.root = Root::Var(stand_in);
+            }
+        };
+        for stmt in body {
+            stmt.visit_mut(&mut |inner| {
+                inner.place_mut().into_iter().for_each(replace);
+                for expr in inner.exprs_mut() {
+                    expr.rewrite(&mut |part| match part {
+                        Expr::Method(name, operands)
+                            if name == "is_empty" && operands[0].as_var() == Some(stand_in) =>
+                        {
+                            *part = Expr::Lit(syn::parse_quote!(false));
+                        }
+                        _ => part.place_mut().into_iter().for_each(replace),
+                    });
+                }
+            });
+        }
+    }
+
+    /// A call of a closure parameter, which records for itself.
+    fn closure_call(&mut self, function: Var, call: &Call, backward: &mut Block) {
+        let Some(&popping) = self.adjoints.get(&function) else { return };
+        let (mut arguments, mut after) = (Vec::new(), Block::new());
+        for argument in &call.arguments {
+            let var = self.support("d_input", true);
+            backward
+                .push(self.at(Kind::define(var, Expr::effect(quote!(rt::nothing()), Vec::new(), self.span))));
+            arguments.push(plain(Expr::borrow(true, var)));
+            let place = argument.place.as_ref().filter(|place| !self.vars.type_of(place).is_discrete());
+            let Some(spot) = place.and_then(|place| self.adjoint_of(place)) else { continue };
+            if argument.written {
+                backward.push(self.at(Kind::Accumulate(var.into(), Expr::Take(spot.place.clone()))));
+            }
+            self.add(spot, var.into(), &Ty::Unknown, &mut after);
+        }
+        arguments.push(plain(self.seed(call.result)));
+        backward.push(self.invoke(popping, arguments));
+        backward.extend(after);
+    }
+}

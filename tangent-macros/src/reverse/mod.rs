@@ -1,0 +1,170 @@
+//! Reverse-mode differentiation: from the user's function to a forward and a backward sweep.
+//!
+//! The forward sweep is the function, with calls replaced by their sweeps and its path through the code noted.
+//! The backward sweep follows that path in reverse, and mentions the function's variables as if they still
+//! held their values. [`tape`] then makes that true. Nothing is ever undone: an overwritten place only hands its
+//! adjoint to the value that overwrote it.
+
+mod adjoints;
+mod again;
+mod calls;
+mod control;
+mod lens;
+mod source;
+mod statements;
+pub mod tape;
+
+use crate::analysis::{self, Stability};
+use crate::compile::Motion;
+use crate::ir::{BinOp, Block, Expr, Function, Kind, Place, Role, Stmt, Ty, Var, Vars};
+use crate::signature::{Form, Mode, Signature};
+pub use lens::lens;
+use proc_macro2::Span;
+pub use source::Source;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Both sweeps, and the variables that they share with the code around them.
+pub struct Sweeps {
+    pub vars: Vars,
+    pub forward: Block,
+    pub backward: Block,
+    pub adjoints: Vec<Option<Var>>,
+    pub seed: Var,
+    pub handed: again::Handed,
+    /// The variables that the forward sweep keeps up only for the backward sweep to use.
+    notes: BTreeSet<Var>,
+}
+
+struct Reverse<'a> {
+    vars: Vars,
+    choices: &'a BTreeMap<Var, Vec<Place>>,
+    source: &'a Source,
+    handed: again::Handed,
+    /// The adjoint of each variable that has one.
+    adjoints: BTreeMap<Var, Var>,
+    /// The adjoints that are references.
+    borrowed: BTreeSet<Var>,
+    /// The slices that are empty when the caller has no use for them.
+    optional: BTreeSet<Var>,
+    witnesses: BTreeMap<Var, Var>,
+    /// The variables that are declared without a value.
+    deferred: BTreeSet<Var>,
+    /// The names of the fields and variants that adjoints are asked for.
+    fields: BTreeSet<String>,
+    variants: BTreeSet<String>,
+    notes: BTreeSet<Var>,
+    /// What goes before each sweep.
+    forward_start: Block,
+    backward_start: Block,
+    guards: statements::Guards,
+    segments: u32,
+    /// How many loops and closures enclose the current statement.
+    loops: usize,
+    span: Span,
+}
+
+pub fn run(function: &Function, signature: &Signature, source: &Source, motion: Motion) -> Sweeps {
+    let mut reverse = Reverse::new(function, signature, source, motion);
+    let adjoints: Vec<Option<Var>> = (function.parameters.iter().zip(&signature.parameters))
+        .map(|(&var, parameter)| reverse.parameter(var, &parameter.mode, motion))
+        .collect();
+    let (result, span) = (function.result, reverse.span);
+    let seed = reverse.new_adjoint(result);
+    // With other outputs, a zero seed says nothing about the rest of the sweep.
+    let has_one_output = signature.parameters.iter().all(|parameter| match parameter.mode {
+        Mode::Varying(_) => !parameter.ty.is_mut_ref(),
+        Mode::Closure { .. } | Mode::Iterator { .. } => false,
+        Mode::Constant => true,
+    });
+    if has_one_output || motion == Motion::Joint {
+        reverse.guards.sure = analysis::sure_to_reach(function);
+    }
+
+    let (body, mut backward) = reverse.block(function.body.clone(), &[]);
+    if let Some(target) = reverse.vars[result].target.clone().filter(|target| reverse.vars.is_varying(target))
+    {
+        let mut first = Block::new();
+        reverse.contribute(&target, Expr::Take(seed.into()), &Ty::Unknown, &mut first);
+        backward.splice(1..1, first);
+    }
+    if let (Motion::Split, true, Ty::Float(kind)) = (motion, reverse.guards.is_relied_on, &signature.result) {
+        let condition = Expr::binary(BinOp::Ne, seed, Expr::Float(0.0, kind.clone()));
+        backward =
+            vec![Kind::If { result: None, condition, then: backward, otherwise: Block::new() }.at(span)];
+    }
+    let mut forward: Block = reverse.parts().into_iter().chain(reverse.forward_start).collect();
+    forward.extend(body);
+    reverse.backward_start.extend(backward);
+    Sweeps {
+        vars: reverse.vars,
+        forward,
+        backward: reverse.backward_start,
+        adjoints,
+        seed,
+        handed: reverse.handed,
+        notes: reverse.notes,
+    }
+}
+
+impl<'a> Reverse<'a> {
+    fn new(function: &'a Function, signature: &Signature, source: &'a Source, motion: Motion) -> Self {
+        let mut vars = function.vars.clone();
+        let span = vars[function.result].span;
+        let handed = again::Handed::new(&mut vars, function, signature, motion, Stability::of(function));
+        let mut deferred = BTreeSet::new();
+        crate::optimize::each_statement(&function.body, &mut |stmt| {
+            deferred.extend(if let Kind::Let(var, None) = stmt.kind { Some(var) } else { None });
+        });
+        Reverse {
+            vars,
+            choices: &function.choices,
+            source,
+            handed,
+            adjoints: BTreeMap::new(),
+            borrowed: BTreeSet::new(),
+            optional: BTreeSet::new(),
+            witnesses: BTreeMap::new(),
+            deferred,
+            fields: BTreeSet::new(),
+            variants: BTreeSet::new(),
+            notes: BTreeSet::new(),
+            forward_start: Block::new(),
+            backward_start: Block::new(),
+            guards: statements::Guards::new(function),
+            segments: 0,
+            loops: 0,
+            span,
+        }
+    }
+
+    fn parameter(&mut self, var: Var, mode: &Mode, motion: Motion) -> Option<Var> {
+        match mode {
+            Mode::Constant => None,
+            Mode::Varying(Form::Local) => {
+                let declaration = self.declare_adjoint(var);
+                self.backward_start.extend(declaration);
+                self.adjoints.get(&var).copied()
+            }
+            Mode::Varying(_) | Mode::Closure { .. } | Mode::Iterator { .. } => {
+                let adjoint = self.borrowed_adjoint(var);
+                if *mode == Mode::Varying(Form::Slice)
+                    && motion == Motion::Split
+                    && !self.vars[var].ty.is_mut_ref()
+                {
+                    self.optional.insert(adjoint);
+                }
+                Some(adjoint)
+            }
+        }
+    }
+
+    fn at(&self, kind: Kind) -> Stmt {
+        kind.at(self.span)
+    }
+
+    fn support(&mut self, name: &str, mutable: bool) -> Var {
+        let var = self.vars.add(name, Role::Support, Ty::Unknown, self.span);
+        self.vars[var].mutable = mutable;
+        var
+    }
+}

@@ -1,0 +1,205 @@
+//! The adjoints of statements that have no blocks.
+
+use super::Reverse;
+use super::adjoints::Spot;
+use crate::ir::{BinOp, Block, Expr, Flow, Function, Kind, Place, Role, Rule, Stmt, Ty, Value, Var};
+use crate::optimize::each_statement;
+use crate::templates;
+use quote::quote;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A value that does not reach the result must contribute exactly 0, and `0 * inf` is NaN. So contributions are
+/// guarded by the adjoint that they come from: once for a whole expression, where they leave it.
+pub struct Guards {
+    pub sure: BTreeSet<Var>,
+    /// A guard was left out because its value was sure to reach the result.
+    pub is_relied_on: bool,
+    /// The temporaries that one statement uses.
+    used_once: BTreeSet<Var>,
+    /// Those of them that are results of primitives in the current segment.
+    inner: BTreeSet<Var>,
+    /// The guard that is still due on the adjoint of an inner temporary.
+    pending: BTreeMap<Var, Var>,
+}
+
+impl Guards {
+    pub fn new(function: &Function) -> Guards {
+        let mut uses: BTreeMap<Var, usize> = BTreeMap::new();
+        each_statement(&function.body, &mut |stmt| {
+            stmt.mentions()
+                .into_iter()
+                .collect::<BTreeSet<Var>>()
+                .into_iter()
+                .for_each(|var| *uses.entry(var).or_default() += 1);
+        });
+        uses.retain(|&var, &mut count| count == 1 && function.vars[var].role == Role::Temporary);
+        let used_once = uses.into_keys().collect();
+        Guards {
+            sure: BTreeSet::new(),
+            is_relied_on: false,
+            used_once,
+            inner: BTreeSet::new(),
+            pending: BTreeMap::new(),
+        }
+    }
+
+    /// Starts on a segment. The result is for [`Guards::leave`].
+    pub fn enter(&mut self, segment: &[Stmt]) -> BTreeSet<Var> {
+        let inner = segment.iter().filter_map(|stmt| match &stmt.kind {
+            Kind::Let(_, Some(Value { expr: Expr::Cast(..), .. })) => None,
+            Kind::Let(var, Some(Value { rule: Rule::Primitive, .. })) => self.used_once.get(var).copied(),
+            _ => None,
+        });
+        let inner = inner.collect();
+        std::mem::replace(&mut self.inner, inner)
+    }
+
+    pub fn leave(&mut self, outer: BTreeSet<Var>) {
+        self.inner = outer;
+    }
+}
+
+fn template_name(expr: &Expr) -> &str {
+    match expr {
+        Expr::Binary(BinOp::Add, ..) => "add",
+        Expr::Binary(BinOp::Sub, ..) => "sub",
+        Expr::Binary(BinOp::Mul, ..) => "mul",
+        Expr::Binary(BinOp::Div, ..) => "div",
+        Expr::Binary(..) => "rem",
+        Expr::Method(name, _) => name,
+        _ => "neg",
+    }
+}
+
+impl Reverse<'_> {
+    pub(super) fn simple(&mut self, stmt: &Stmt, backward: &mut Block) {
+        match &stmt.kind {
+            Kind::Let(var, Some(value)) | Kind::Yield(var, value) | Kind::Break(_, Some((var, value))) => {
+                let Some(&adjoint) = self.adjoints.get(var) else { return };
+                match &value.rule {
+                    Rule::Passive => {}
+                    Rule::Primitive => self.primitive(*var, adjoint, &value.expr, backward),
+                    Rule::Flows(flows) => self.distribute(self.spot(adjoint), flows, backward),
+                }
+            }
+            Kind::Assign(place, _) if place.as_var().is_some_and(|var| self.choices.contains_key(&var)) => {}
+            Kind::Assign(place, value) => {
+                let flows = if let Rule::Flows(flows) = &value.rule { &flows[..] } else { &[] };
+                self.overwritten(&[(place, flows)], backward);
+            }
+            Kind::Moved(moves) => {
+                let moves: Vec<(&Place, &[Flow])> =
+                    moves.iter().map(|(place, flows)| (place, &flows[..])).collect();
+                self.overwritten(&moves, backward);
+            }
+            Kind::Update(place, op, value) => self.update(place, *op, value, backward),
+            _ => {}
+        }
+    }
+
+    fn primitive(&mut self, result: Var, adjoint: Var, expr: &Expr, backward: &mut Block) {
+        let operands: Vec<Expr> = expr.operands().into_iter().cloned().collect();
+        if let (Expr::Cast(..), Some(source)) = (expr, operands[0].as_var()) {
+            if let Some(spot) = self.adjoint_of(&source.into()) {
+                let add = Expr::effect(
+                    quote!(rt::add_cast(__0, __1)),
+                    vec![Expr::borrow(true, spot.place.clone()), adjoint.into()],
+                    self.span,
+                );
+                backward.push(self.if_present(&spot.place, Kind::Do(add)));
+            }
+            return;
+        }
+        let ty = self.vars[adjoint].ty.clone();
+        let (Some(template), Some(kind)) = (templates::lookup(template_name(expr)), ty.float_kind()) else {
+            return;
+        };
+        let contributions = template.splice(kind, result.into(), &operands, adjoint.into());
+        let due = self.guards.pending.get(&result).copied();
+        // `t * t` contributes twice, and the two must agree on the guard.
+        let is_deferrable = contributions.iter().flatten().all(|contribution| !contribution.selective);
+        let is_singular = contributions.iter().flatten().any(|contribution| !contribution.finite);
+        for (operand, contribution) in operands.iter().zip(contributions) {
+            let (Some(operand), Some(contribution)) =
+                (operand.as_var().filter(|&var| self.vars[var].varying), contribution)
+            else {
+                continue;
+            };
+            let defers = is_deferrable && self.guards.inner.contains(&operand);
+            let needs_guard = if defers { is_singular } else { !contribution.finite };
+            let is_sure = self.guards.sure.contains(&result);
+            self.guards.is_relied_on |= is_sure && needs_guard;
+            let derivative = match due.or((needs_guard && !is_sure).then_some(adjoint)) {
+                Some(guard) if defers => {
+                    self.guards.pending.insert(operand, guard);
+                    contribution.expr
+                }
+                Some(guard) => Expr::Runtime("reached", vec![guard.into(), contribution.expr]),
+                None => contribution.expr,
+            };
+            self.contribute(&operand.into(), derivative, &ty, backward);
+        }
+    }
+
+    /// Hands the parts of a value's adjoint back to where they came from.
+    fn distribute(&mut self, from: Spot, flows: &[Flow], backward: &mut Block) {
+        for flow in flows {
+            let part = self.descend(from.clone(), &flow.into);
+            let is_plain = part.ty.is_float()
+                && !part.may_grow
+                && flows.iter().all(|other| !other.into.is_empty() || flows.len() == 1);
+            let derivative = if is_plain { Expr::Read(part.place) } else { Expr::Take(part.place) };
+            if !flow.repeated {
+                self.contribute(&flow.source, derivative, &part.ty, backward);
+            } else if let Some(spot) = self.adjoint_of(&flow.source) {
+                let holes = vec![Expr::borrow(true, spot.place.clone()), derivative];
+                backward.push(self.if_present(
+                    &spot.place,
+                    Kind::Do(Expr::effect(quote!(rt::accumulate_each(__0, __1)), holes, self.span)),
+                ));
+            }
+        }
+    }
+
+    /// The places were overwritten all at once, so all their adjoints are taken before any is handed on.
+    fn overwritten(&mut self, moves: &[(&Place, &[Flow])], backward: &mut Block) {
+        let mut taken = Vec::new();
+        for &(place, flows) in moves {
+            let Some(spot) = self.adjoint_of(place).filter(|spot| !spot.ty.is_discrete()) else { continue };
+            let value = if spot.ty.is_float() && spot.place.as_var().is_some() {
+                Expr::Read(spot.place.clone())
+            } else {
+                Expr::Take(spot.place.clone())
+            };
+            let clear = match (&value, &spot.ty) {
+                (Expr::Read(place), Ty::Float(kind)) => {
+                    Some(Kind::Assign(place.clone(), Value::passive(Expr::Float(0.0, kind.clone()))))
+                }
+                _ => None,
+            };
+            if !flows.is_empty() {
+                taken.push((self.hold(value, &spot.ty, backward), flows));
+            } else if clear.is_none() {
+                backward.push(self.at(Kind::Do(value)));
+            }
+            backward.extend(clear.map(|clear| self.at(clear)));
+        }
+        for (held, flows) in taken {
+            self.distribute(self.spot(held), flows, backward);
+        }
+    }
+
+    /// `place += value` or `place -= value`, which leave the adjoint of `place` as it is.
+    fn update(&mut self, place: &Place, op: BinOp, value: &Expr, backward: &mut Block) {
+        let Some(source) = value.as_var().filter(|&var| self.vars[var].varying) else { return };
+        let Some(spot) = self.adjoint_of(place) else { return };
+        let mut derivative = Expr::Read(spot.place.clone());
+        if spot.may_grow || !spot.ty.is_float() {
+            let held = self.hold(Expr::Take(spot.place.clone()), &spot.ty, backward);
+            backward.push(self.at(Kind::Assign(spot.place, Value::passive(held))));
+            derivative = held.into();
+        }
+        let derivative = if op == BinOp::Sub { Expr::Neg(Box::new(derivative)) } else { derivative };
+        self.contribute(&source.into(), derivative, &spot.ty, backward);
+    }
+}
