@@ -16,6 +16,7 @@ mod entry;
 mod fallback;
 mod kernels;
 mod locate;
+mod matrix;
 mod outcome;
 mod pattern;
 mod probe;
@@ -30,6 +31,7 @@ pub mod tape;
 mod types;
 
 pub use differentiable::Differentiable;
+pub use matrix::Matrix;
 pub use pattern::Pattern;
 pub use scalar::Scalar;
 
@@ -53,6 +55,7 @@ pub mod __private {
     pub use crate::fallback::*;
     pub use crate::kernels::*;
     pub use crate::locate::*;
+    pub use crate::matrix::*;
     pub use crate::outcome::*;
     pub use crate::probe::*;
     pub use crate::ranges::*;
