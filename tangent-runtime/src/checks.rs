@@ -47,6 +47,11 @@ pub fn discrete<T: Plainly>(value: T) -> T {
 }
 
 #[inline(always)]
+pub fn keys<I: IntoIterator<Item: Plainly>>(keys: I) -> I {
+    keys
+}
+
+#[inline(always)]
 pub fn discrete_place<T: Plainly>(place: &mut T) -> &mut T {
     place
 }

@@ -43,6 +43,12 @@ pub fn inclusive_len<T: Integer>(start: T, last: T) -> usize {
     if start <= last { start.distance(last).saturating_add(1) } else { 0 }
 }
 
+/// `start`, in the type of both ends.
+#[inline(always)]
+pub fn range_start<T: Integer>(start: T, _: T) -> T {
+    start
+}
+
 #[inline(always)]
 pub fn range_at<T: Integer>(start: T, position: usize) -> T {
     start.offset(position)

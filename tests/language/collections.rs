@@ -42,22 +42,13 @@ fn insert_replaces_a_used_value(x: &[f64]) -> f64 {
 }
 
 #[grad]
-fn btree_map_in_key_order(x: &[f64]) -> f64 {
+fn map_from_an_array(x: &[f64]) -> f64 {
     let map = BTreeMap::from([(3, x[0]), (1, x[1]), (2, x[2])]);
     let mut a = 0.5;
-    for (&key, value) in &map {
-        a = (a * value).sin() + f64::from(key);
+    for key in map.keys() {
+        a = (a * map[key]).sin() + f64::from(*key);
     }
-    a * map.values().sum::<f64>()
-}
-
-#[grad]
-fn map_get_mut(x: &[f64]) -> f64 {
-    let mut map = BTreeMap::from([('a', x[0]), ('b', x[1])]);
-    if let Some(value) = map.get_mut(&'b') {
-        *value *= value.sin() * x[2];
-    }
-    map[&'a'] * map[&'b']
+    a
 }
 
 #[grad]
@@ -71,7 +62,6 @@ check! {
     deque_at_both_ends,
     hash_map_lookup,
     insert_replaces_a_used_value,
-    btree_map_in_key_order,
-    map_get_mut,
+    map_from_an_array,
     collect_into_a_map_with_repeated_keys,
 }

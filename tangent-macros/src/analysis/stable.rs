@@ -36,6 +36,13 @@ impl Stability {
                 }
             }
         }
+        // What has moved into a variable that stands for it is gone from its old place.
+        crate::optimize::each_statement(&function.body, &mut |stmt| {
+            if stmt.declares().iter().any(|&var| vars[var].target.is_some() && !vars[var].ty.is_ref()) {
+                let owners = moves(vars, stmt).into_iter().filter_map(|moved| vars.owner(&moved.into()));
+                owners.for_each(|owner| _ = stability.lasting.remove(&owner));
+            }
+        });
         stability
     }
 

@@ -74,7 +74,12 @@ impl Compiled {
     fn finished(&self, mut sweeps: reverse::Sweeps) -> reverse::Sweeps {
         if self.optimize {
             // The code around the sweep reads the adjoints of the parameters.
-            let outputs: Vec<_> = sweeps.adjoints.iter().flatten().map(|&adjoint| adjoint.into()).collect();
+            let outputs: Vec<_> = sweeps
+                .adjoints
+                .iter()
+                .flatten()
+                .map(|&adjoint| crate::ir::Expr::borrow(false, adjoint))
+                .collect();
             let span = sweeps.vars[sweeps.seed].span;
             sweeps
                 .backward

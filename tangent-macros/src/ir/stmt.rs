@@ -207,3 +207,8 @@ impl Kind {
         Kind::Let(var, Some(Value::passive(expr)))
     }
 }
+
+/// `AddAssign` for `add_assign`.
+pub fn operator_trait(method: &str) -> String {
+    method.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect()
+}

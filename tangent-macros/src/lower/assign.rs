@@ -88,7 +88,8 @@ impl Lower<'_> {
                 let value = self.term(value);
                 let (value, place) = self.value_and_place(value, &binary.left);
                 let operands = vec![self.borrow(true, place).into(), value.into()];
-                self.call_of_type(Callee::Operator(name), operands, Ty::Discrete, &Ty::Unknown);
+                let nothing = self.call_of_type(Callee::Operator(name), operands, Ty::Discrete, &Ty::Unknown);
+                self.discard(nothing.into());
                 return Val::Nothing;
             }
         };

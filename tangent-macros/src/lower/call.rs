@@ -2,7 +2,7 @@
 
 use super::scan::{as_local, bare, is_capitalised, segments};
 use super::{Lower, Refusal, Term, Val, infer};
-use crate::ir::{Argument, Call, Callee, Expr, Kind, Place, Role, SeqKind, Ty};
+use crate::ir::{Argument, Call, Callee, Code, Expr, Kind, Place, Role, SeqKind, Ty};
 use quote::quote;
 
 impl Lower<'_> {
@@ -103,6 +103,23 @@ impl Lower<'_> {
                 self.call_of_type(Callee::Runtime("from_fn"), vec![element], ty, expected).into()
             }
             ([.., "Vec", "with_capacity"], [_]) if self.only_reads(whole, true) => self.opaque(whole).into(),
+            (
+                [.., "HashMap" | "BTreeMap", "from" | "from_iter"] | [.., "Vec" | "VecDeque", "from_iter"],
+                [items],
+            ) => {
+                let mut owner = function.path.clone();
+                owner.segments = owner.segments.into_iter().take(names.len() - 1).collect();
+                let last = owner.segments.last_mut()?;
+                if last.arguments.is_none() {
+                    let unknown =
+                        if last.ident.to_string().ends_with("Map") { quote!(<_, _>) } else { quote!(<_>) };
+                    last.arguments = syn::PathArguments::AngleBracketed(syn::parse_quote!(#unknown));
+                }
+                self.expr(
+                    &syn::parse_quote_spanned!(self.span=> (#items).into_iter().collect::<#owner>()),
+                    expected,
+                )
+            }
             ([.., "iter", "once"], [item]) => {
                 let item = self.expr(item, &Ty::Unknown);
                 Val::Iter(self.repeating(item, Some(Expr::Int(1))))
@@ -185,6 +202,9 @@ impl Lower<'_> {
 
     /// A call whose result is known to have type `ty`. A method's receiver must be a place.
     pub(super) fn call_of_type(&mut self, callee: Callee, operands: Vec<Val>, ty: Ty, expected: &Ty) -> Term {
+        if !matches!(callee, Callee::Closure(_)) && operands.iter().all(|operand| self.is_constant(operand)) {
+            return self.plain_call(callee, operands, ty);
+        }
         let mut arguments: Vec<Argument> =
             operands.into_iter().map(|operand| self.argument(operand)).collect();
         if let (Callee::Method(..), Some(Argument { place: Some(place), written, shared, .. })) =
@@ -228,6 +248,40 @@ impl Lower<'_> {
         self.read(result.into())
     }
 
+    fn is_constant(&self, operand: &Val) -> bool {
+        match operand {
+            Val::Term(term) => !self.varies(term),
+            Val::Tuple(parts) => parts.iter().all(|part| self.is_constant(part)),
+            Val::Closure(closure) => !closure.varies,
+            Val::Parameter(..) | Val::Iter(_) => false,
+            Val::Nothing => true,
+        }
+    }
+
+    /// A call that only mentions varying values, as `f(x.len())` does.
+    fn plain_call(&mut self, callee: Callee, operands: Vec<Val>, ty: Ty) -> Term {
+        let holes: Vec<Expr> = operands.into_iter().map(|operand| self.term(operand).expr).collect();
+        let all: Vec<_> = (0..holes.len()).map(Code::hole).collect();
+        let text = match callee {
+            Callee::Function(path) | Callee::Associated(path) => quote!(#path(#(#all),*)),
+            Callee::Method(name, generics) => {
+                let rest = &all[1..];
+                quote!(__0.#name #generics(#(#rest),*))
+            }
+            Callee::Operator("from") => quote!(Into::into(__0)),
+            Callee::Operator(name) => {
+                let (operator, method) = (crate::ir::operator_trait(name), quote::format_ident!("{name}"));
+                let operator = quote::format_ident!("{operator}");
+                quote!(::core::ops::#operator::#method(#(#all),*))
+            }
+            Callee::Runtime(_) | Callee::Closure(_) | Callee::Spelled(_) => {
+                quote!(::core::array::from_fn(__0))
+            }
+        };
+        let writes = holes.iter().flat_map(Expr::mentions).filter(|&var| self.vars.may_change(var)).collect();
+        Term::constant(Expr::Code(Code { text, holes, writes, pure: false, span: self.span }), ty)
+    }
+
     fn carries(&self, place: &Place) -> bool {
         self.vars.is_varying(place) && !self.vars.type_of(place).is_discrete()
     }
@@ -258,9 +312,9 @@ impl Lower<'_> {
             term = self.read(var.into());
         }
         let place = term.source().cloned();
-        let is_input = |var: crate::ir::Var| self.vars[var].role == Role::Parameter && self.vars[var].mutable;
         let owner = place.as_ref().and_then(|place| self.vars.owner(place));
-        let written = term.ty.lends_mutably() || term.ty == Ty::Unknown && owner.is_some_and(is_input);
+        let written = term.ty.lends_mutably()
+            || term.ty == Ty::Unknown && owner.is_some_and(|owner| self.is_input(owner));
         Argument { shared: term.ty.is_ref() && !written, written, place, ..plain(term.expr) }
     }
 }

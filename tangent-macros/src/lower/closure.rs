@@ -221,6 +221,11 @@ impl Lower<'_> {
         var
     }
 
+    /// Whether a variable is an input of a closure that is passed on, and of unknown type.
+    pub(super) fn is_input(&self, var: Var) -> bool {
+        self.vars[var].role == Role::Parameter && self.vars[var].mutable
+    }
+
     /// A call to a variable.
     pub(super) fn call_local(&mut self, name: &Ident, arguments: &[&syn::Expr], expected: &Ty) -> Val {
         let Some(function @ (Val::Closure(_) | Val::Parameter(..))) = self.env.get(name).cloned() else {

@@ -8,7 +8,7 @@ use quote::quote;
 
 /// Methods that read their receiver and give something with no derivative. rustc confirms the result.
 pub fn is_query(name: &str) -> bool {
-    const QUERIES: &str = "len capacity contains contains_key eq ne lt le gt ge cmp partial_cmp total_cmp to_string \
+    const QUERIES: &str = "len capacity keys contains contains_key eq ne lt le gt ge cmp partial_cmp total_cmp to_string \
         classify starts_with ends_with binary_search_by partition_point to_usize to_isize to_i32 to_i64 to_u32 to_u64";
     name.starts_with("is_") || QUERIES.split_whitespace().any(|query| query == name)
 }
@@ -161,6 +161,10 @@ impl Lower<'_> {
             let (method, rest) = (&call.method, (1..holes.len()).map(crate::ir::Code::hole));
             self.code(quote!(__0.#method(#(#rest),*)), holes, Ty::Unknown)
         };
+        // rustc confirms that these are not floats.
+        if call.method == "keys" {
+            return self.wrapped(quote!(rt::keys(__0)), term, Ty::Discrete);
+        }
         match receiver.is_opaque() {
             true => self.wrapped(quote!(rt::discrete(__0)), term, Ty::Unknown),
             false => term,

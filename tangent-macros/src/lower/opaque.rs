@@ -39,7 +39,13 @@ impl Lower<'_> {
             self.name_varies(name)
                 || survey.writes && self.env.var(name).is_some_and(|var| self.selectors.contains_key(&var))
         };
-        !survey.escapes && !survey.locals.iter().any(is_special)
+        !self.needs_lowering(&survey) && !survey.locals.iter().any(is_special)
+    }
+
+    /// A closure that is called where it is written does not get the types of its parameters from the call.
+    fn needs_lowering(&self, survey: &Survey) -> bool {
+        let is_inlined = |name: &Ident| matches!(self.env.get(name), Some(Val::Closure(_)));
+        survey.escapes || survey.called.iter().any(is_inlined)
     }
 
     /// Whether an expression whose value has no derivative can run as it is written. If `trusting`, methods
@@ -51,7 +57,7 @@ impl Lower<'_> {
             Some(Val::Tuple(_) | Val::Parameter(..) | Val::Iter(_)) => false,
             Some(Val::Term(_) | Val::Nothing) | None => true,
         };
-        if survey.escapes || !survey.locals.iter().all(is_plain) {
+        if self.needs_lowering(&survey) || !survey.locals.iter().all(is_plain) {
             return false;
         }
         let calls = self.calls(expr);

@@ -105,6 +105,13 @@ impl Lower<'_> {
                 self.env.set(ident, Val::Iter(iter));
             }
             Val::Closure(_) | Val::Parameter(..) => self.env.set(ident, value),
+            // The input of a closure that is passed on. It may be a `&mut`, so it must not be copied.
+            Val::Term(Term { expr, ty: Ty::Unknown, .. })
+                if !mutable && let Some(input) = expr.as_var().filter(|&var| self.is_input(var)) =>
+            {
+                self.vars[input].name = crate::desugar::local_name(ident).unwrap_or_default().0;
+                self.name(ident, input);
+            }
             Val::Tuple(_) if !mutable && (value.is_static() || value.lends_mutably()) => {
                 let value = self.settle(value);
                 self.env.set(ident, value);

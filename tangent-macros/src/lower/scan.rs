@@ -59,6 +59,8 @@ pub fn each_ident(tokens: TokenStream, visit: &mut impl FnMut(&Ident)) {
 pub struct Survey {
     /// The locals that it mentions, those that it declares included.
     pub locals: Vec<Ident>,
+    /// Those that it calls.
+    pub called: Vec<Ident>,
     /// It may `return`, or jump to a label outside it.
     pub escapes: bool,
     /// It has an assignment or a `&mut`.
@@ -117,6 +119,7 @@ impl Visit<'_> for Survey {
                 self.jump(label.as_ref());
             }
             syn::Expr::Return(_) | syn::Expr::Try(_) => self.escapes |= self.closures == 0,
+            syn::Expr::Call(call) => self.called.extend(as_local(&call.func).cloned()),
             syn::Expr::Assign(_) => self.writes = true,
             syn::Expr::Binary(binary) => self.writes |= is_assigning(&binary.op),
             syn::Expr::Reference(reference) => self.writes |= reference.mutability.is_some(),

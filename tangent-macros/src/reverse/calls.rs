@@ -109,12 +109,7 @@ impl Reverse<'_> {
                 }
             }
             Callee::Operator(name) => {
-                let capitalised = |word: &str| word[..1].to_uppercase() + &word[1..];
-                let rule = format_ident!(
-                    "{}Rule",
-                    name.split('_').map(capitalised).collect::<String>(),
-                    span = span
-                );
+                let rule = format_ident!("{}Rule", crate::ir::operator_trait(name), span = span);
                 let sweep = format_ident!("{name}_sweep", span = span);
                 quote_spanned!(span=> rt::#rule::#sweep(#(#arguments),*))
             }
@@ -144,6 +139,8 @@ impl Reverse<'_> {
                 && !argument.written
                 && !is_std
                 && !ty.peeled().is_scalar()
+                // A trait object, which cannot be coerced again.
+                && !(is_receiver && ty == Ty::reference(false, Ty::Unknown))
                 && !(is_receiver && crate::templates::lookup(name).is_some())
         });
         let is_reference = !is_receiver && matches!(argument.expr, Expr::Read(_));

@@ -250,12 +250,12 @@ impl Lower<'_> {
                 return self.append(&place, item, quote!(__0.push(__1)));
             }
             let operands = [self.read(place).into()].into_iter().chain(self.pair(item)).collect();
-            self.differentiated(
+            let old = self.differentiated(
                 Callee::Method(proc_macro2::Ident::new("insert", self.span), None),
                 operands,
                 &Ty::Unknown,
             );
-            return;
+            return self.discard(old.into());
         };
         let ty = if ty == Ty::Named && item.ty().float_kind().is_some() { Ty::Unknown } else { ty };
         self.vars[total.var].ty = ty.or(item.ty().peeled()).or(&Ty::Float(FloatKind::Concrete));

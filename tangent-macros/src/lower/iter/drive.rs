@@ -102,6 +102,11 @@ impl<'a> Lower<'a> {
             body(this, item);
         });
         self.adopt_name(index, &body);
+        let mut start = start;
+        if start.as_int().and(indexed.end.as_int()).is_some() && casts_arithmetic(&body) {
+            // The backward loop would otherwise count in `i32`, and recompute with overflow.
+            start = self.variable(Term::constant(start, Ty::Int)).into();
+        }
         self.emit(Kind::For {
             label,
             index,
@@ -359,4 +364,18 @@ impl<'a> Lower<'a> {
         let ty = Ty::maybe(term.ty.clone());
         self.wrapped(quote!(Some(__0)), term, ty)
     }
+}
+
+/// Whether a block has both a cast and arithmetic.
+fn casts_arithmetic(body: &[crate::ir::Stmt]) -> bool {
+    let (mut casts, mut computes) = (false, false);
+    crate::optimize::each_statement(body, &mut |stmt| {
+        for expr in stmt.exprs() {
+            expr.visit(&mut |part| {
+                casts |= matches!(part, Expr::Cast(..));
+                computes |= matches!(part, Expr::Binary(..));
+            });
+        }
+    });
+    casts && computes
 }

@@ -73,7 +73,8 @@ impl Lower<'_> {
         if indexed.is_raw {
             let (start, reversed) = (indexed.start.clone(), indexed.reversed);
             let len = self.computed("range_len", [start.clone(), indexed.end.clone()]);
-            let item = indexed.item.clone();
+            let (start, item) =
+                (self.computed("range_start", [start, indexed.end.clone()]), indexed.item.clone());
             let counted = Indexed::new(len, move |lower, request| {
                 let position = lower.computed("range_at", [start.clone(), request.position.clone()]);
                 item(lower, Request { position, ..request })

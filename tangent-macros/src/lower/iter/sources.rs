@@ -71,18 +71,22 @@ impl Lower<'_> {
 
     fn counting(&mut self, range: &syn::ExprRange) -> Indexed {
         let start = range.start.as_ref().map_or(Expr::Int(0), |start| self.integer(start));
-        let from = start.clone();
-        let counted = |len| {
+        let counted = |start: Expr, len| {
             Indexed::new(len, move |lower, request| {
-                Term::constant(lower.computed("range_at", [from.clone(), request.position]), Ty::Int).into()
+                Term::constant(lower.computed("range_at", [start.clone(), request.position]), Ty::Int).into()
             })
         };
-        let Some(written) = &range.end else { return counted(self.endless()) };
+        let Some(written) = &range.end else {
+            // Only its uses say what type the start has.
+            let start = self.variable(Term::constant(start, Ty::Int));
+            return counted(start.into(), self.endless());
+        };
         let mut end = self.integer(written);
         if matches!(range.limits, syn::RangeLimits::Closed(_)) {
             let is_largest = |value: i64| (value + 1).count_ones() == 1 && value > 100;
             if end.as_int().is_some_and(is_largest) || written.to_token_stream().to_string().contains("MAX") {
-                return counted(self.computed("inclusive_len", [start, end]));
+                let first = self.computed("range_start", [start.clone(), end.clone()]);
+                return counted(first, self.computed("inclusive_len", [start, end]));
             }
             end = self.computed("past", [end]);
         }
