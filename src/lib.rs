@@ -6,4 +6,4 @@ pub use tangent_macros::{Differentiable, grad};
 pub use tangent_runtime::__private;
 #[cfg(feature = "std")]
 pub use tangent_runtime::tape;
-pub use tangent_runtime::{Differentiable, Matrix, Pattern, Scalar, constant};
+pub use tangent_runtime::{Differentiable, Matrix, Pattern, Scalar, SplitTape, constant};

@@ -25,6 +25,7 @@ mod rules;
 mod scalar;
 mod sequence;
 mod slot;
+mod split;
 mod stack;
 #[cfg(feature = "std")]
 pub mod tape;
@@ -34,6 +35,7 @@ pub use differentiable::Differentiable;
 pub use matrix::Matrix;
 pub use pattern::Pattern;
 pub use scalar::Scalar;
+pub use split::SplitTape;
 
 /// The value of `expr`, with no derivative.
 ///
@@ -63,6 +65,7 @@ pub mod __private {
     pub use crate::scalar::*;
     pub use crate::sequence::*;
     pub use crate::slot::*;
+    pub use crate::split::*;
     pub use crate::stack::*;
     pub use crate::{__adjoint_of as adjoint_of, __parts as parts, __witness as witness};
     pub use alloc::{boxed::Box, vec, vec::Vec};

@@ -240,6 +240,12 @@ pub fn absent<'a, A: Optional<Access> + ?Sized, Access>() -> Slot<'a, A, Access>
     Slot::ABSENT
 }
 
+/// The slot for an adjoint that has just the callee's type.
+#[inline(always)]
+pub fn whole<A: ?Sized, Access>(adjoint: &mut A) -> Slot<'_, A, Access> {
+    Slot::whole(adjoint)
+}
+
 /// The type of an argument that the pullback does not read again.
 pub trait Unread {}
 impl<T: ?Sized> Unread for T {}

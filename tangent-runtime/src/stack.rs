@@ -37,6 +37,11 @@ impl<T> Stack<T> {
         self.0.push(record);
     }
 
+    #[inline(always)]
+    pub(crate) fn records(&self) -> &[T] {
+        &self.0
+    }
+
     /// The last `count` records, oldest first.
     #[inline(always)]
     pub fn last(&self, count: usize) -> &[T] {
@@ -89,7 +94,11 @@ impl<T> Once<T> {
 /// A copy of borrowed data that the pullback will read, unless the caller will hand it over `again`.
 #[inline(always)]
 pub fn keep<T: ToOwned + ?Sized>(again: bool, data: &T) -> Option<T::Owned> {
-    if again { None } else { Some(data.to_owned()) }
+    if again {
+        return None;
+    }
+    crate::split::meter_bytes(size_of_val(data));
+    Some(data.to_owned())
 }
 
 /// The data that was given to [`keep`].

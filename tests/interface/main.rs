@@ -12,3 +12,4 @@ mod options;
 mod parameters;
 mod results;
 mod source;
+mod split;

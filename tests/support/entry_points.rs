@@ -10,6 +10,7 @@ pub struct EntryPoints {
     pub value_and_grad: fn(&[f64]) -> ValueAndGradient,
     pub grad_into: fn(&[f64], &mut [f64]) -> f64,
     pub vjp: fn(&[f64], f64) -> ValueAndGradient,
+    pub split: fn(&[f64], f64) -> ValueAndGradient,
 }
 
 /// The [`EntryPoints`] of the `#[grad]` function at this path.
@@ -21,6 +22,10 @@ macro_rules! entry_points {
             value_and_grad: |x| $($function)::+::value_and_grad(x),
             grad_into: |x, d_x| $($function)::+::grad_into(x, d_x),
             vjp: |x, seed| $($function)::+::vjp(x, seed),
+            split: |x, seed| {
+                let (value, tape) = $($function)::+::forward(x);
+                (value, $($function)::+::backward(tape, x, seed))
+            },
         }
     };
 }
@@ -39,6 +44,7 @@ impl EntryPoints {
         check("grad", (plain, (self.grad)(x)), 1.0);
         check("value_and_grad", (self.value_and_grad)(x), 1.0);
         check("vjp", (self.vjp)(x, -0.5), -0.5);
+        check("backward", (self.split)(x, 2.0), 2.0);
 
         // NaN survives if the buffer is added to instead of overwritten.
         let mut buffer = vec![f64::NAN; x.len()];

@@ -1,7 +1,11 @@
 //! What the reverse transformation must know about the user's function before it starts.
 
+mod influence;
+mod owned;
 mod reach;
 mod stable;
 
+pub use influence::influences;
+pub use owned::handed_over;
 pub use reach::sure_to_reach;
 pub use stable::Stability;

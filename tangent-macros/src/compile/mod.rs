@@ -4,7 +4,7 @@ use crate::emit::Emitter;
 use crate::ir::Function;
 use crate::reverse::{self, Source};
 use crate::signature::Signature;
-use crate::{desugar, lower, optimize};
+use crate::{analysis, desugar, lower, optimize};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use std::collections::BTreeSet;
@@ -41,6 +41,8 @@ pub struct Sweeps {
     pub result: Ident,
     /// The `AdjointOf<Result>` that `backward` starts from. Declare it `mut`.
     pub seed: Ident,
+    /// Split motion: the stacks and `Vec`s that `backward` takes over.
+    pub owned: Vec<Ident>,
     pub forward: TokenStream,
     pub backward: TokenStream,
 }
@@ -111,9 +113,26 @@ impl Compiled {
             again: sweeps.handed.again.iter().map(|&var| emitter.name(var)).collect(),
             result: emitter.name(self.function.result),
             seed: emitter.name(sweeps.seed),
+            owned: analysis::handed_over(
+                &sweeps.vars,
+                &self.function.parameters,
+                &sweeps.forward,
+                &sweeps.backward,
+            )
+            .into_iter()
+            .map(|var| emitter.name(var))
+            .collect(),
             forward: emitter.block(&sweeps.forward),
             backward: emitter.block(&sweeps.backward),
         }
+    }
+
+    /// For each parameter, whether a derivative may pass from it to an output.
+    pub fn reaching_parameters(&self) -> Vec<bool> {
+        let parameters = || self.function.parameters.iter().zip(&self.signature.parameters);
+        let outputs = parameters().filter(|(_, it)| it.ty.lends_mutably() || it.callable.is_some());
+        let found = analysis::influences(&self.function, outputs.map(|(&var, _)| var));
+        parameters().map(|(var, _)| found.contains(var)).collect()
     }
 
     /// For a function that returns a borrow of part of `self`: the names of its parameters, and a body that

@@ -29,7 +29,7 @@ pub struct Source<'a> {
     pub attributes: &'a mut Vec<Attribute>,
     pub visibility: &'a syn::Visibility,
     pub sig: &'a mut syn::Signature,
-    pub body: Option<&'a Block>,
+    pub body: Option<&'a mut Block>,
 }
 
 pub enum Body {
@@ -64,7 +64,7 @@ pub struct Function<'a> {
 impl<'a> Function<'a> {
     /// Takes the `#[constant]` marks off `source`. `None` if the function gets no derivatives.
     pub fn new(source: Source, host: &'a Host, options: &Options, errors: &mut Vec<Error>) -> Option<Self> {
-        let (mut sig, mut block) = (source.sig.clone(), source.body.cloned());
+        let (mut sig, mut block) = (source.sig.clone(), source.body.as_deref().cloned());
         strip_marks(source.sig);
         if options.skip {
             return None;
@@ -122,6 +122,10 @@ impl<'a> Function<'a> {
         let Function { sig, signature, .. } = &function;
         function.bounds =
             bounds::needed(sig, signature, &host.scope, function.adjoints(), !function.ignores_parameters());
+        source
+            .body
+            .into_iter()
+            .for_each(|body| super::warnings::unreached(&function, &options.selection, body));
         // Callers may use only the derivatives, which do not call it.
         source.attributes.push(parse_quote!(#[allow(dead_code)]));
         Some(function)

@@ -18,6 +18,7 @@ mod options;
 mod std_impls;
 mod sweep;
 mod traits;
+mod warnings;
 
 use options::Options;
 use proc_macro2::TokenStream;

@@ -55,11 +55,8 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn new(function: &Function, errors: &mut Vec<Error>) -> Sweep {
-        let (rt, parameters) = (rt(), &function.signature.parameters);
+        let (parameters, types) = (&function.signature.parameters, pullback_parameters(function));
         let has_flags = function.place() != Place::Operator;
-        let agains = parameters.iter().filter(|_| has_flags).map(|parameter| again_type(function, parameter));
-        let slots = parameters.iter().map(|parameter| slot_type(function, parameter));
-        let types: Vec<TokenStream> = agains.chain(slots).chain([function.seed_type()]).collect();
 
         let sweeps = function.compiled(errors, |compiled| compiled.sweeps(Motion::Split, false));
         let (names, flags) = match &sweeps {
@@ -79,13 +76,7 @@ impl Sweep {
             (None, _) => quote!({ (::core::unreachable!(), #idle) }),
         };
 
-        let pullback = if function.is_boxed {
-            quote!(#rt::Box<dyn ::core::ops::FnOnce(#(#types),*)>)
-        } else {
-            let own = function.generics();
-            let captured = bounds::arguments(&function.host.scope.generics).chain(bounds::arguments(&own));
-            quote!(impl ::core::ops::FnOnce(#(#types),*) + 'static + use<#(#captured),*>)
-        };
+        let pullback = pullback_type(function);
         let (result, count) = (function.result(), parameters.len());
         Sweep {
             receiver,
@@ -97,10 +88,29 @@ impl Sweep {
     }
 }
 
+/// The types of what the pullback takes.
+pub fn pullback_parameters(function: &Function) -> Vec<TokenStream> {
+    let (parameters, has_flags) = (&function.signature.parameters, function.place() != Place::Operator);
+    let agains = parameters.iter().filter(|_| has_flags).map(|parameter| again_type(function, parameter));
+    let slots = parameters.iter().map(|parameter| slot_type(function, parameter));
+    agains.chain(slots).chain([function.seed_type()]).collect()
+}
+
+pub fn pullback_type(function: &Function) -> TokenStream {
+    let (rt, types) = (rt(), pullback_parameters(function));
+    if function.is_boxed {
+        quote!(#rt::Box<dyn ::core::ops::FnOnce(#(#types),*)>)
+    } else {
+        let own = function.generics();
+        let captured = bounds::arguments(&function.host.scope.generics).chain(bounds::arguments(&own));
+        quote!(impl ::core::ops::FnOnce(#(#types),*) + 'static + use<#(#captured),*>)
+    }
+}
+
 fn wrap(function: &Function, closure: TokenStream) -> TokenStream {
     let rt = rt();
     match (function.is_boxed, function.is_small) {
-        (true, _) => quote!(#rt::Box::new(#closure)),
+        (true, _) => quote!(#rt::boxed(#closure)),
         (false, true) => quote!(#[inline(always)] #closure),
         (false, false) => closure,
     }
@@ -108,7 +118,7 @@ fn wrap(function: &Function, closure: TokenStream) -> TokenStream {
 
 /// `types` are those of the pullback's parameters.
 fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> TokenStream {
-    let Sweeps { flags, result, seed, forward, backward, .. } = sweeps;
+    let Sweeps { flags, result, seed, owned, forward, backward, .. } = sweeps;
     let parameters = &function.signature.parameters;
     let (mut before, mut prologue, mut epilogue) = (Vec::new(), Vec::new(), Vec::new());
     let mut patterns = Vec::new();
@@ -165,7 +175,7 @@ fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> To
         #(#epilogue)*
     });
     let pullback = wrap(function, closure);
-    quote!(#(#before)* #forward (#result, #pullback))
+    quote!(#(#before)* #forward #(rt::meter(&#owned);)* (#result, #pullback))
 }
 
 fn is_erased(function: &Function, parameter: &Parameter) -> bool {

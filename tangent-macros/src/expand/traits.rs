@@ -26,7 +26,7 @@ pub fn expand(definition: &mut ItemTrait, options: &Options, errors: &mut Vec<Er
         let own = options.inside(attrs, errors);
         own.check_on_function(errors);
         let source =
-            Source { attributes: attrs, visibility: &Visibility::Inherited, sig, body: default.as_ref() };
+            Source { attributes: attrs, visibility: &Visibility::Inherited, sig, body: default.as_mut() };
         match Function::new(source, &host, &own, errors) {
             Some(function) => siblings.extend(sweep::expand(&function, errors)),
             None if own.skip => siblings.extend(skip_marker(attrs, sig)),

@@ -31,6 +31,7 @@ pub struct Input {
     subject: String,
     adjoint: Ident,
     zeroed: Ident,
+    lengths: Ident,
     pub buffer: Ident,
     pub seed: Ident,
     pub is_mutable: bool,
@@ -60,6 +61,7 @@ impl Input {
             subject: format!("`{}`", name.unraw()),
             adjoint: local("adjoint", at),
             zeroed: local("zeroed", at),
+            lengths: local("lengths", at),
             buffer: names::parameter(&format!("d_{}", name.unraw())),
             seed: local("seed", at),
             is_mutable: parameter.ty.is_mut_ref(),
@@ -108,28 +110,48 @@ impl Input {
 
     /// Declares the adjoint: zero, or for a `&mut` parameter with `is_seeded` its part of the seed.
     pub fn prepare(&self, is_seeded: bool) -> TokenStream {
-        let (rt, as_input) = (rt(), self.as_input());
-        let Input { ty, adjoint_type, value, subject, adjoint, zeroed, seed, .. } = self;
+        let (rt, Input { value, subject, seed, .. }) = (rt(), self);
         let is_seeded = is_seeded && self.is_mutable;
         let check = (is_seeded && self.is_slice())
             .then(|| quote!(#rt::check_len("seed", #seed.len(), #subject, (#value).len());));
+        let (zeroed, adjoint) = (self.declare_zeroed(), self.declare_adjoint(is_seeded));
+        if self.kind == Kind::Float { quote!() } else { quote!(#check #zeroed #adjoint) }
+    }
+
+    fn declare_adjoint(&self, is_seeded: bool) -> TokenStream {
+        let (rt, Input { ty, adjoint_type, value, adjoint, seed, .. }) = (rt(), self);
         let start = match (self.kind, is_seeded) {
-            (Kind::Float, _) => return quote!(),
             (Kind::Floats, true) => quote!(#seed),
             (Kind::Floats, false) => quote!(#rt::zeros::<#ty>((#value).len())),
             (_, true) => quote!(#rt::Parameter::to_adjoint(&#seed)),
             (Kind::Elements, false) => quote!(#rt::adjoint_each::<#adjoint_type>((#value).len())),
-            (Kind::Whole, false) => quote!(#rt::nothing::<#adjoint_type>()),
+            (Kind::Float | Kind::Whole, false) => quote!(#rt::nothing::<#adjoint_type>()),
         };
-        // The call may move the argument or change its shape.
-        let zeroed = match self.kind {
-            Kind::Elements if !self.is_out => {
-                quote!(let #zeroed = #rt::zeroed_each::<#ty, #adjoint_type>(#value);)
-            }
-            Kind::Whole if !self.is_out => quote!(let #zeroed = #as_input::zeroed(#value);),
-            _ => quote!(),
-        };
-        quote!(#check #zeroed let mut #adjoint = #start;)
+        quote!(let mut #adjoint = #start;)
+    }
+
+    fn has_zeroed(&self) -> bool {
+        matches!(self.kind, Kind::Elements | Kind::Whole) && !self.is_out
+    }
+
+    /// The gradient's frame. It comes before the call, which may move the argument or change its shape.
+    fn declare_zeroed(&self) -> TokenStream {
+        let (rt, as_input, Input { ty, adjoint_type, value, zeroed, .. }) = (rt(), self.as_input(), self);
+        match self.kind {
+            _ if !self.has_zeroed() => quote!(),
+            Kind::Elements => quote!(let #zeroed = #rt::zeroed_each::<#ty, #adjoint_type>(#value);),
+            _ => quote!(let #zeroed = #as_input::zeroed(#value);),
+        }
+    }
+
+    /// An expression for the argument's lengths, as a slice or an array of them.
+    fn shape(&self) -> TokenStream {
+        let (rt, Input { ty, adjoint_type, value, .. }) = (rt(), self);
+        match self.kind {
+            Kind::Float | Kind::Floats => quote!([(#value).len()]),
+            Kind::Elements => quote!(#rt::shape_each::<#ty, #adjoint_type>(#value)),
+            Kind::Whole => quote!(#rt::shape::<#ty, #adjoint_type>(#value)),
+        }
     }
 
     /// Like [`Self::prepare`], where the buffer of a slice of floats can serve as its adjoint.
@@ -157,13 +179,11 @@ impl Input {
     }
 
     fn check_shape(&self, role: &str, given: TokenStream) -> TokenStream {
-        let (rt, Input { ty, adjoint_type, value, subject, .. }) = (rt(), self);
-        let shape = match self.kind {
-            Kind::Float | Kind::Floats => return quote!(),
-            Kind::Elements => quote!(shape_each),
-            Kind::Whole => quote!(shape),
-        };
-        quote!(#rt::check_shape(#role, &#rt::shape_of(#given), #subject, &#rt::#shape::<#ty, #adjoint_type>(#value));)
+        let (rt, subject, shape) = (rt(), &self.subject, self.shape());
+        match self.kind {
+            Kind::Float | Kind::Floats => quote!(),
+            _ => quote!(#rt::check_shape(#role, &#rt::shape_of(#given), #subject, &#shape);),
+        }
     }
 
     /// The joint function's argument, unless it returns this adjoint.
@@ -196,5 +216,53 @@ impl Input {
             Kind::Elements => quote!(#rt::overwrite(#buffer, #gradient);),
             Kind::Float | Kind::Whole => quote!(*#buffer = #gradient;),
         }
+    }
+}
+
+/// Split motion. `survives` says whether `backward` gets the argument.
+impl Input {
+    fn keeps_zeroed(&self, survives: bool) -> bool {
+        self.has_zeroed() && (self.is_mutable || !survives)
+    }
+
+    fn keeps_lengths(&self, survives: bool) -> bool {
+        survives && self.kind != Kind::Float
+    }
+
+    /// The variables that go in the tape, and their types.
+    pub fn kept(&self, survives: bool) -> impl Iterator<Item = (Ident, TokenStream)> + use<> {
+        let rt = rt();
+        let lengths = if self.kind == Kind::Floats { quote!([usize; 1]) } else { quote!(#rt::Vec<usize>) };
+        let zeroed = self.keeps_zeroed(survives).then(|| (self.zeroed.clone(), self.gradient_type()));
+        zeroed.into_iter().chain(self.keeps_lengths(survives).then(|| (self.lengths.clone(), lengths)))
+    }
+
+    pub fn keep_before(&self, survives: bool) -> Option<TokenStream> {
+        self.keeps_zeroed(survives).then(|| self.declare_zeroed())
+    }
+
+    pub fn keep_after(&self, survives: bool) -> Option<TokenStream> {
+        let (lengths, shape) = (&self.lengths, self.shape());
+        self.keeps_lengths(survives).then(|| quote!(let #lengths = #shape;))
+    }
+
+    /// Checks the argument and its seed, and declares the adjoint.
+    pub fn resume(&self, survives: bool) -> TokenStream {
+        let (rt, shape, Input { subject, lengths, seed, .. }) = (rt(), self.shape(), self);
+        let unchanged =
+            self.keeps_lengths(survives).then(|| quote!(#rt::check_unchanged(#subject, &#shape, &#lengths);));
+        let fits = self
+            .is_mutable
+            .then(|| quote!(#rt::check_shape("seed", &#rt::shape_of(&#seed), #subject, &#lengths);));
+        let zeroed = (!self.keeps_zeroed(survives)).then(|| self.declare_zeroed());
+        let adjoint = self.declare_adjoint(self.is_mutable);
+        quote!(#unchanged #fits #zeroed #adjoint)
+    }
+
+    /// The pullback's argument.
+    pub fn slot(&self) -> TokenStream {
+        let (rt, adjoint) = (rt(), &self.adjoint);
+        let lent = self.lent().unwrap_or(quote!(&mut #adjoint));
+        quote!(#rt::whole(#lent))
     }
 }

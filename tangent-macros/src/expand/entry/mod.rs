@@ -4,6 +4,8 @@
 //! where the entry point is called and not where it is defined.
 
 mod input;
+mod seeds;
+mod split;
 
 use super::function::{Body, Function};
 use super::names::{self, local, rt};
@@ -14,6 +16,7 @@ use crate::signature::syntax::{bare, peeled, shows_lifetime};
 use input::Input;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
+use seeds::Seeds;
 use syn::{Error, Generics, Type, WherePredicate, parse_quote};
 
 pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
@@ -27,6 +30,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let entry = Entry::new(function);
     [joint::expand(function, errors), entry.grad(), entry.value_and_grad(), entry.grad_into(), entry.vjp()]
         .into_iter()
+        .chain([entry.forward(), entry.backward()])
         .collect()
 }
 
@@ -135,6 +139,13 @@ impl<'a> Entry<'a> {
         quote!(let (#value, #(#returned),*) = Self::#joint::<#(#arguments),*>(#(#names,)* #(#lent,)* #seed);)
     }
 
+    /// An entry point's definition, up to its name.
+    fn start(&self, role: &str, doc: &str) -> TokenStream {
+        let Function { attributes, visibility, name, .. } = self.function;
+        let (item, doc) = (self.function.item(role), doc.replace("{}", &name.to_string()));
+        quote!(#attributes #[doc = #doc] #[inline] #[track_caller] #visibility fn #item)
+    }
+
     /// `output` is the type of what `tail` gives, and both get the result's wrapper.
     fn define(
         &self,
@@ -143,20 +154,15 @@ impl<'a> Entry<'a> {
         statements: TokenStream,
         tail: TokenStream,
     ) -> TokenStream {
-        let Function { attributes, visibility, name, .. } = self.function;
         let Head { role, doc, extra, output } = head;
         let mut generics = self.generics.clone();
         bounds::add(&mut generics, outcome.predicate.clone());
-        let (item, doc) = (self.function.item(role), doc.replace("{}", &name.to_string()));
+        let start = self.start(role, doc);
         let (receiver, _) = self.function.receiver(&self.names);
         let (declarations, where_clause) = (&self.declarations, &generics.where_clause);
         let (output, tail) = (outcome.wrap_type(output), outcome.wrap(&self.value, tail));
         quote! {
-            #attributes
-            #[doc = #doc]
-            #[inline]
-            #[track_caller]
-            #visibility fn #item #generics(#receiver #(#declarations,)* #(#extra),*) -> #output #where_clause {
+            #start #generics(#receiver #(#declarations,)* #(#extra),*) -> #output #where_clause {
                 #statements
                 #tail
             }
@@ -203,39 +209,6 @@ impl<'a> Entry<'a> {
             .chain([self.call(one)])
             .chain(self.wrt().map(Input::write_buffer));
         self.define(head, &outcome, statements.collect(), self.value.to_token_stream())
-    }
-
-    fn vjp(&self) -> TokenStream {
-        let (rt, value, seed) = (rt(), &self.value, names::parameter("seed"));
-        let is_unit = matches!(bare(&self.function.result()), Type::Tuple(unit) if unit.elems.is_empty());
-        let outcome = self.outcome(quote!(#rt::Output), is_unit);
-        let (value_type, of_value, adjoint_type) =
-            (&outcome.value_type, local("of_value", 0), self.function.seed_type());
-        let (seed_type, adjoint, check) = match &outcome.through {
-            None if is_unit => (None, quote!(#rt::Inert), quote!()),
-            None => (Some(value_type.clone()), quote!(#of_value), quote!()),
-            Some(through) => {
-                let expected = quote!(#rt::shape::<#value_type, #adjoint_type>(&#value));
-                let check =
-                    quote!(#rt::check_shape("seed", &#rt::shape_of(&#of_value), "the result", &#expected););
-                (Some(quote!(#through::Seed)), quote!(#rt::Parameter::to_adjoint(&#of_value)), check)
-            }
-        };
-        let written = || self.inputs.iter().filter(|input| input.is_mutable);
-        let parts = tuple(seed_type.iter().map(|_| &of_value).chain(written().map(|input| &input.seed)));
-        let seed_type = tuple(seed_type.into_iter().chain(written().map(Input::gradient_type)));
-        let (gradient_type, gradient) = self.gradient();
-        let head = Head {
-            role: "vjp",
-            doc: "The value of `{}`, and the product of `seed` with its Jacobian.\n\n# Panics\n\n\
-                  If the seed's lengths differ from the outputs'.",
-            extra: vec![quote!(#seed: #seed_type)],
-            output: quote!((#value_type, #gradient_type)),
-        };
-        let (prepare, call) = (self.inputs.iter().map(|input| input.prepare(true)), self.call(adjoint));
-        let checks = written().map(Input::check_seed);
-        let statements = quote!(let #parts = #seed; #(#prepare)* #call);
-        self.define(head, &outcome, statements, quote!(#check #(#checks)* (#value, #gradient)))
     }
 }
 

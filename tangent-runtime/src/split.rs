@@ -1,0 +1,110 @@
+//! What `forward` hands to `backward`, and how it learns its size.
+//!
+//! A pullback is a closure, which cannot be looked into. So each sweep adds the heap memory that it leaves to
+//! its pullback to a counter, and `forward` reads the counter before and after.
+
+use crate::stack::Stack;
+use alloc::{boxed::Box, vec::Vec};
+use core::fmt;
+use core::marker::PhantomData;
+
+/// What one call of `f::forward` recorded for `f::backward`.
+///
+/// `F` stands for the function, so no other function's `backward` takes the tape. The other parameters cannot
+/// be named.
+#[must_use = "a tape does nothing until it is handed to `backward`"]
+pub struct SplitTape<F, Pullback, Kept> {
+    pullback: Pullback,
+    kept: Kept,
+    heap: usize,
+    function: PhantomData<fn() -> F>,
+}
+
+impl<F, Pullback, Kept> SplitTape<F, Pullback, Kept> {
+    /// The size of the recorded values, those of callees included. Spare capacity does not count.
+    #[cfg(feature = "std")]
+    pub fn size_in_bytes(&self) -> usize {
+        size_of::<Pullback>() + self.heap
+    }
+}
+
+impl<F, Pullback, Kept> fmt::Debug for SplitTape<F, Pullback, Kept> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("SplitTape").field("heap", &self.heap).finish_non_exhaustive()
+    }
+}
+
+/// Tells the methods of one type apart, by a hash of the name.
+pub enum Method<const NAME: u64> {}
+
+/// `start` is what [`metered`] gave before the sweep.
+#[inline(always)]
+pub fn split_tape<F, P, K>(pullback: P, kept: K, start: usize) -> SplitTape<F, P, K> {
+    SplitTape { pullback, kept, heap: metered().wrapping_sub(start), function: PhantomData }
+}
+
+#[inline(always)]
+pub fn open_tape<F, P, K>(tape: SplitTape<F, P, K>) -> (P, K) {
+    (tape.pullback, tape.kept)
+}
+
+/// `found` and `recorded` are shapes.
+#[inline]
+#[track_caller]
+pub fn check_unchanged(subject: &str, found: &[usize], recorded: &[usize]) {
+    if let Some((found, recorded)) = found.iter().zip(recorded).find(|(found, recorded)| found != recorded) {
+        panic!(
+            "{subject} has a length or variant {found} where `forward` left it with {recorded}; \
+             `backward` takes the same arguments"
+        );
+    }
+}
+
+#[cfg(feature = "std")]
+std::thread_local! {
+    static METER: core::cell::Cell<usize> = const { core::cell::Cell::new(0) };
+}
+
+#[inline(always)]
+pub fn metered() -> usize {
+    #[cfg(feature = "std")]
+    return METER.get();
+    #[cfg(not(feature = "std"))]
+    0
+}
+
+#[inline(always)]
+pub(crate) fn meter_bytes(_bytes: usize) {
+    #[cfg(feature = "std")]
+    METER.set(METER.get().wrapping_add(_bytes));
+}
+
+/// What a pullback may own on the heap.
+pub trait Metered {
+    fn bytes(&self) -> usize;
+}
+
+impl<T> Metered for Vec<T> {
+    #[inline(always)]
+    fn bytes(&self) -> usize {
+        size_of_val(&self[..])
+    }
+}
+
+impl<T> Metered for Stack<T> {
+    #[inline(always)]
+    fn bytes(&self) -> usize {
+        size_of_val(self.records())
+    }
+}
+
+#[inline(always)]
+pub fn meter(owned: &impl Metered) {
+    meter_bytes(owned.bytes());
+}
+
+#[inline(always)]
+pub fn boxed<Pullback>(pullback: Pullback) -> Box<Pullback> {
+    meter_bytes(size_of::<Pullback>());
+    Box::new(pullback)
+}
