@@ -30,6 +30,11 @@ pub type GradientOf<T> = <T as Parameter>::Gradient;
 /// The provided methods are what an optimiser needs. They see the value as a list of *scalars*: its floats
 /// that are not `#[constant]`, in the order of their declaration, with `f32` widened to `f64`. The entries of
 /// a map come in an order that depends only on their keys, so a value and its gradient always line up.
+#[diagnostic::on_unimplemented(
+    message = "a gradient cannot hold a `{Self}`",
+    note = "put `#[derive(Differentiable)]` on the type",
+    note = "for a trait object, take its numbers as parameters and build it inside the function"
+)]
 pub trait Differentiable: Parameter<Gradient = Self> + Sized {
     /// Overwrites every float that is not `#[constant]` with its entry in `adjoint`.
     #[doc(hidden)]

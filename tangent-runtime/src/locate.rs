@@ -73,6 +73,7 @@ ranges!(RangeFull, (Bound<usize>, Bound<usize>));
 
 macro_rules! locate {
     ($([$($generics:tt)*] $Type:ty, $Index:ty => $Key:ty, |$this:tt, $index:tt| $key:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> Locate<$Index> for $Type {
             type Key = $Key;
 
@@ -138,6 +139,7 @@ pub trait Follow<A: ?Sized> {
 
 macro_rules! follow {
     ($([$($generics:tt)*] $Key:ty, $Adjoint:ty => $Out:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> Follow<$Adjoint> for $Key {
             type Out = $Out;
 
@@ -165,6 +167,7 @@ follow! {
     [K: Hash + Eq + 'static, A: Adjoint] K, Keyed<HashMap<K, A>> => A;
 }
 
+#[diagnostic::do_not_recommend]
 impl<A: Carrier, Out: ?Sized> Follow<A> for Lens<A, Out> {
     type Out = Out;
 

@@ -58,7 +58,8 @@ impl<T: Varying, E> Outcome for Result<T, E> {
 
 /// Stands in for `core::ops::Try`, which is unstable.
 #[diagnostic::on_unimplemented(
-    message = "`?` on a varying value needs an `Option` or a `Result`, not `{Self}`"
+    message = "`?` on a varying value needs an `Option` or a `Result`, not `{Self}`",
+    note = "write a `match` that returns early"
 )]
 pub trait Try {
     type Output;
@@ -67,11 +68,15 @@ pub trait Try {
     fn branch(self) -> ControlFlow<Self::Residual, Self::Output>;
 }
 
-#[diagnostic::on_unimplemented(message = "`?` cannot return this from a function whose result is `{Self}`")]
+#[diagnostic::on_unimplemented(
+    message = "`?` cannot return this from a function whose result is `{Self}`",
+    note = "return an `Option` or a `Result`"
+)]
 pub trait FromResidual<Residual> {
     fn from_residual(residual: Residual) -> Self;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T> Try for Option<T> {
     type Output = T;
     type Residual = Option<Infallible>;
@@ -82,6 +87,7 @@ impl<T> Try for Option<T> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T, E> Try for Result<T, E> {
     type Output = T;
     type Residual = Result<Infallible, E>;
@@ -95,6 +101,7 @@ impl<T, E> Try for Result<T, E> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T> FromResidual<Option<Infallible>> for Option<T> {
     #[inline(always)]
     fn from_residual(_: Option<Infallible>) -> Self {
@@ -102,6 +109,7 @@ impl<T> FromResidual<Option<Infallible>> for Option<T> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T, E, F: From<E>> FromResidual<Result<Infallible, E>> for Result<T, F> {
     #[inline(always)]
     #[track_caller]

@@ -28,6 +28,7 @@ pub trait Scalar:
 
 macro_rules! scalars {
     ($($float:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
         impl Scalar for $float {
             #[inline(always)]
             fn literal(value: f64) -> Self {

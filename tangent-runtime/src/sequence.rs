@@ -15,6 +15,7 @@ pub trait Sequence {
 
 macro_rules! sequences {
     ($([$($generics:tt)*] $type:ty => $len:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> Sequence for $type {
             #[inline(always)]
             fn sequence_len(&self) -> usize {

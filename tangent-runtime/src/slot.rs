@@ -131,6 +131,7 @@ pub trait Lend<A: ?Sized, Access> {
     fn lend(&mut self) -> Slot<'_, A, Access>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<A: Adjoint, Access> Lend<A, Access> for A {
     #[inline(always)]
     fn lend(&mut self) -> Slot<'_, A, Access> {
@@ -138,6 +139,7 @@ impl<A: Adjoint, Access> Lend<A, Access> for A {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<A: Adjoint, Access> Lend<[A], Access> for [A] {
     #[inline(always)]
     fn lend(&mut self) -> Slot<'_, [A], Access> {
@@ -145,6 +147,7 @@ impl<A: Adjoint, Access> Lend<[A], Access> for [A] {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<A: Adjoint, Access, const N: usize> Lend<[A], Access> for [A; N] {
     #[inline(always)]
     fn lend(&mut self) -> Slot<'_, [A], Access> {
@@ -152,6 +155,7 @@ impl<A: Adjoint, Access, const N: usize> Lend<[A], Access> for [A; N] {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<A: Adjoint, Access> Lend<[A], Access> for Seq<A> {
     #[inline(always)]
     fn lend(&mut self) -> Slot<'_, [A], Access> {
@@ -159,6 +163,7 @@ impl<A: Adjoint, Access> Lend<[A], Access> for Seq<A> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<A: Adjoint> Lend<dyn AnyAdjoint, Read> for A {
     #[inline(always)]
     fn lend(&mut self) -> Slot<'_, dyn AnyAdjoint> {
@@ -167,6 +172,7 @@ impl<A: Adjoint> Lend<dyn AnyAdjoint, Read> for A {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<A: Adjoint> Lend<dyn AnyAdjoint, Write> for A {
     #[inline(always)]
     fn lend(&mut self) -> Slot<'_, dyn AnyAdjoint, Write> {
@@ -174,6 +180,7 @@ impl<A: Adjoint> Lend<dyn AnyAdjoint, Write> for A {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<Access> Lend<dyn AnyAdjoint, Access> for dyn AnyAdjoint {
     #[inline(always)]
     fn lend(&mut self) -> Slot<'_, dyn AnyAdjoint, Access> {
@@ -228,10 +235,15 @@ pub fn lend<Place: Lend<A, Access> + ?Sized, A: ?Sized, Access>(place: &mut Plac
 )]
 pub trait Optional<Access> {}
 
+#[diagnostic::do_not_recommend]
 impl<A: ?Sized> Optional<Read> for A {}
+#[diagnostic::do_not_recommend]
 impl Optional<Write> for Inert {}
+#[diagnostic::do_not_recommend]
 impl Optional<Write> for [Inert] {}
+#[diagnostic::do_not_recommend]
 impl Optional<Write> for Seq<Inert> {}
+#[diagnostic::do_not_recommend]
 impl<const N: usize> Optional<Write> for [Inert; N] {}
 
 /// The slot for an argument that is constant at this call.

@@ -70,7 +70,9 @@ fn marks(attrs: &[Attribute]) -> impl Iterator<Item = &Attribute> {
 }
 
 fn check_unmarked(attrs: &[Attribute], errors: &mut Vec<Error>) {
-    errors.extend(marks(attrs).map(|mark| Error::new_spanned(mark, "`#[constant]` belongs on a field")));
+    errors.extend(marks(attrs).map(|mark| {
+        Error::new_spanned(mark, "`#[constant]` belongs on a field; mark each field that has no derivative")
+    }));
 }
 
 fn fields(fields: &Fields, this: &Type, errors: &mut Vec<Error>) -> Vec<Field> {

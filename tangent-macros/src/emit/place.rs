@@ -48,7 +48,10 @@ impl Emitter<'_> {
         let span = self.span;
         let mut current = match &place.root {
             Root::Var(var) => {
-                Starred { base: Printed::postfix(self.name(*var).into_token_stream()), derefs: 0 }
+                // rustc's errors then point at the use, not at the declaration.
+                let mut name = self.name(*var);
+                name.set_span(name.span().located_at(span));
+                Starred { base: Printed::postfix(name.into_token_stream()), derefs: 0 }
             }
             Root::Item(path) => Starred { base: Printed::postfix(path.to_token_stream()), derefs: 0 },
             Root::Deref(expr) => Starred { base: self.printed(expr), derefs: 1 },

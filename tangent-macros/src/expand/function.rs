@@ -258,7 +258,10 @@ fn obstacle(sig: &syn::Signature, signature: &Signature, host: &Host) -> Option<
             "derivatives cannot pass through an `impl Trait` result; return a `Vec` or a named type",
         )
     } else if matches!(bare(&result), Type::Never(_)) {
-        refuse(&result, "a function that never returns has no derivative")
+        refuse(
+            &result,
+            "a function that never returns has no derivative; take off `#[grad]`, and wrap what is passed to it in `tangent::constant(..)`",
+        )
     } else if borrows_mutably(&result)
         && !(is_mutable_getter(signature) && host.scope.place == Place::Inherent)
     {

@@ -9,7 +9,10 @@ use syn::{Error, Item, ItemMod, parse_quote};
 pub fn expand(module: &mut ItemMod, options: &Options, errors: &mut Vec<Error>) -> TokenStream {
     match &mut module.content {
         Some((_, items)) => cover(items, options, &mut Vec::new(), errors),
-        None => errors.push(Error::new(module.ident.span(), "`#[grad]` needs the module's items inline")),
+        None => errors.push(Error::new(
+            module.ident.span(),
+            "`#[grad]` needs the module's items inline; put it on each item in the module's file",
+        )),
     }
     TokenStream::new()
 }

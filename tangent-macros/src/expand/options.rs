@@ -80,7 +80,7 @@ impl Options {
     fn read(&mut self, meta: &ParseNestedMeta) -> Result<()> {
         let option = meta.path.get_ident().map(Ident::to_string).unwrap_or_default();
         if self.given.iter().any(|(earlier, _)| *earlier == option) {
-            return Err(meta.error(format!("`{option}` is given twice")));
+            return Err(meta.error(format!("`{option}` is given twice; merge the two")));
         }
         match option.as_str() {
             "wrt" => self.selection.wrt = Some(names(meta)?),

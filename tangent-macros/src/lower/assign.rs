@@ -1,6 +1,7 @@
 //! Assignments, the assigning operators, and the functions of `std::mem`.
 
 use super::arithmetic::operator;
+use super::place::is_place;
 use super::value::whole;
 use super::{Lower, Term, Val, infer};
 use crate::ir::{BinOp, Callee, Expr, Flow, Kind, Place, Step, Ty, Value};
@@ -28,6 +29,10 @@ impl Lower<'_> {
             self.emit(Kind::Assign(var.into(), value));
         } else if matches!(*assign.left, syn::Expr::Infer(_)) {
             self.discard(value.into());
+        } else if !self.varies(&value) && !is_place(&assign.left) && self.is_passive(&assign.left) {
+            // As it is written, since a lock's guard must end with the statement.
+            let holes = vec![self.opaque(&assign.left).expr, value.expr];
+            self.run_code(quote!(__0 = __1), holes);
         } else {
             let (value, place) = self.value_and_place(value, &assign.left);
             self.store(place, value);

@@ -65,6 +65,15 @@ impl Lower<'_> {
             ([.., "mem", "swap"], [a, b]) => self.mem_swap(function, a, b),
             ([.., "mem", "replace"], [target, new]) => self.mem_replace(function, target, Some(new)),
             ([.., "mem", "take"], [target]) => self.mem_replace(function, target, None),
+            (
+                [.., "mem", "transmute" | "transmute_copy"]
+                | [.., "f64" | "f32", "to_bits"]
+                | [.., "Cell" | "RefCell" | "Mutex" | "RwLock" | "OnceCell" | "UnsafeCell", _],
+                [syn::Expr::Call(inner)],
+            ) if super::scan::is_constant_call(inner) => {
+                let inner = self.expr_term(arguments[0], &Ty::Unknown);
+                self.code(quote!(#function(__0)), vec![inner.expr], Ty::Unknown).into()
+            }
             ([.., "mem", "transmute" | "transmute_copy"] | [.., "f64" | "f32", "to_bits"], _) => {
                 self.refused(self.span, Refusal::Bits).into()
             }

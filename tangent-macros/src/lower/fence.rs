@@ -82,7 +82,7 @@ impl Refusal {
             Self::IteratorMethod(name) => {
                 return (
                     format!("`{name}` on an iterator over varying values has no derivative"),
-                    "`collect` the items into a `Vec`, and write a loop over it",
+                    "`collect` the items before this call into a `Vec`, and write a loop over it",
                 );
             }
             Self::LocalMacro => {
@@ -105,9 +105,10 @@ impl Refusal {
                 "a flattened iterator over varying values must be consumed in one go",
                 "`collect` it into a `Vec` first",
             ),
-            Self::Range => {
-                ("the ends of this range may only read varying values", "compute each end in a `let` first")
-            }
+            Self::Range => (
+                "the ends of this range may only read varying values",
+                "compute each end in a `let` first; for a range of floats, wrap it in `tangent::constant(..)`",
+            ),
             Self::RawPointer => ("derivatives cannot follow a raw pointer", "use a reference or an index"),
             Self::Reversed => (
                 "`rev` cannot be followed through the adaptors before it",
@@ -135,7 +136,7 @@ impl Refusal {
             ),
             Self::UncountedPattern => (
                 "the position of this binding after `..` cannot be told",
-                "bind the whole slice or tuple first, and match on that",
+                "write a `_` for each field that `..` stands for, or bind the whole slice and index it",
             ),
             Self::UnknownMacro(name) => {
                 return (
@@ -167,7 +168,7 @@ impl Refusal {
 pub fn report(errors: Vec<(Span, Refusal)>) -> syn::Result<()> {
     let mut seen = std::collections::BTreeSet::new();
     let mut errors = errors.into_iter().filter(|(span, refusal)| {
-        seen.insert(if *refusal == Refusal::TooLarge {
+        seen.insert(if matches!(refusal, Refusal::TooLarge | Refusal::PausedFlatten) {
             String::new()
         } else {
             format!("{span:?} {refusal:?}")

@@ -64,7 +64,12 @@ impl Lower<'_> {
             return self.opaque(whole).into();
         }
         if name.starts_with("to_") && name.ends_with("_bytes") || name == "to_bits" {
-            return self.refused(self.span, Refusal::Bits).into();
+            let receiver = self.expr_term(&call.receiver, &Ty::Unknown);
+            if self.varies(&receiver) {
+                return self.refused(self.span, Refusal::Bits).into();
+            }
+            let method = &call.method;
+            return self.code(quote!(__0.#method()), vec![receiver.expr], Ty::Discrete).into();
         }
         if ["as_ptr", "as_mut_ptr"].contains(&&*name) {
             return self.refused(self.span, Refusal::RawPointer).into();

@@ -41,6 +41,11 @@ pub fn segments(path: &syn::Path) -> Vec<String> {
     path.segments.iter().map(|segment| segment.ident.to_string()).collect()
 }
 
+/// `tangent::constant(..)`.
+pub fn is_constant_call(call: &syn::ExprCall) -> bool {
+    matches!(&*call.func, syn::Expr::Path(function) if segments(&function.path) == ["tangent", "constant"])
+}
+
 pub fn is_capitalised(name: &str) -> bool {
     name.starts_with(char::is_uppercase)
 }

@@ -32,7 +32,9 @@ impl Selection {
         let mut errors = Vec::new();
         for (at, name) in wrt.iter().chain(&self.out).enumerate() {
             let problem = match position(name).map(|at| &signature.parameters[at]) {
-                None => Some(format!("this function has no parameter `{name}`")),
+                None => {
+                    Some(format!("this function has no parameter `{name}`; list parameters by their names"))
+                }
                 Some(_) if wrt.iter().chain(&self.out).take(at).any(|earlier| earlier == name) => {
                     Some(format!("`{name}` is listed twice; a parameter goes once in `wrt` or once in `out`"))
                 }
@@ -61,7 +63,7 @@ fn misfit(name: &Ident, parameter: &Parameter) -> Option<String> {
     } else if parameter.mode == Mode::Constant {
         Some(format!("`{name}` has a type that carries no derivative; take it out of this list"))
     } else if parameter.is_out && !parameter.ty.is_mut_ref() {
-        Some(format!("`out` takes `&mut` parameters, and `{name}` is not one"))
+        Some(format!("`out` takes `&mut` parameters, and `{name}` is not one; pass it as `&mut`"))
     } else {
         None
     }

@@ -76,29 +76,30 @@ impl FunctionCall {
     /// Falls back to the plain call, if its result is discrete.
     pub fn sweep(&self) -> TokenStream {
         let FunctionCall { path, turbofish, arguments: Arguments { flags, values } } = self;
-        let span = hidden(path.span());
+        // With the user's own span, rustc reports a missing rule once and not for each derivative.
+        let span = path.span();
         let steps = values.iter().map(|_| quote_spanned!(span=> .next_parameter()));
         self.with_callee(quote_spanned! {span=>
-            let side = __callee::SIDE;
-            if side.is_ruled() {
-                side.ruled(__callee::sweep #turbofish (#flags, #(#values),*))
+            let __side = __callee::SIDE;
+            if __side.is_ruled() {
+                __side.ruled(__callee::sweep #turbofish (#flags, #(#values),*))
             } else {
                 use rt::NextParameter as _;
-                let (function, seed) = (__callee #turbofish, rt::witness());
-                let value = function(#(#values),*);
-                rt::witness!(seed, value);
-                let pullback = side.parameters(&function, &value) #(#steps)* .idle(seed);
-                side.plain(value, pullback)
+                let (__function, __seed) = (__callee #turbofish, rt::witness());
+                let __value = __function(#(#values),*);
+                rt::witness!(__seed, __value);
+                let __pullback = __side.parameters(&__function, &__value) #(#steps)* .idle(__seed);
+                __side.plain(__value, __pullback)
             }
         })
     }
 
     pub fn sweep_only(&self) -> TokenStream {
         let FunctionCall { path, turbofish, arguments: Arguments { flags, values } } = self;
-        self.with_callee(quote_spanned! {hidden(path.span())=>
-            let side = __callee::SIDE;
-            side.require(side);
-            side.ruled(__callee::sweep #turbofish (#flags, #(#values),*))
+        self.with_callee(quote_spanned! {path.span()=>
+            let __side = __callee::SIDE;
+            __side.require(__side);
+            __side.ruled(__callee::sweep #turbofish (#flags, #(#values),*))
         })
     }
 

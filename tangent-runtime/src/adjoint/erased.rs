@@ -66,12 +66,14 @@ impl Adjoint for Erased {
 impl Carrier for Erased {}
 impl Carrier for dyn AnyAdjoint {}
 
+#[diagnostic::do_not_recommend]
 impl<A: Concrete> Accumulate<Erased> for A {
     fn accumulate(&mut self, source: Erased) {
         self.absorb(source);
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl Accumulate<Erased> for dyn AnyAdjoint {
     fn accumulate(&mut self, source: Erased) {
         if !(self as &dyn Any).is::<Inert>() {

@@ -73,6 +73,7 @@ impl<M: Table> IndexMut<M::Key> for Keyed<M> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<M: Table<Entry = Inert>> Accumulate<Inert> for Keyed<M> {
     #[inline(always)]
     fn accumulate(&mut self, _: Inert) {}

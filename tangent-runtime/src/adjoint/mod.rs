@@ -93,6 +93,7 @@ pub trait Accumulate<Source> {
     fn accumulate(&mut self, source: Source);
 }
 
+#[diagnostic::do_not_recommend]
 impl<A: Adjoint> Accumulate<A> for A {
     #[inline(always)]
     fn accumulate(&mut self, source: A) {
@@ -100,6 +101,7 @@ impl<A: Adjoint> Accumulate<A> for A {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<A: Carrier> Accumulate<A> for Inert {
     #[inline(always)]
     fn accumulate(&mut self, _: A) {}

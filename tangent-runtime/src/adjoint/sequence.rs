@@ -94,6 +94,7 @@ impl<A: Adjoint> IndexMut<Range<usize>> for Seq<A> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<A: Adjoint> Accumulate<Seq<A>> for [A] {
     #[inline]
     fn accumulate(&mut self, source: Seq<A>) {
@@ -101,6 +102,7 @@ impl<A: Adjoint> Accumulate<Seq<A>> for [A] {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<A: Adjoint, const N: usize> Accumulate<[A; N]> for [A] {
     #[inline]
     fn accumulate(&mut self, source: [A; N]) {
@@ -108,6 +110,7 @@ impl<A: Adjoint, const N: usize> Accumulate<[A; N]> for [A] {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<A: Adjoint, const N: usize> Accumulate<Seq<A>> for [A; N] {
     #[inline]
     fn accumulate(&mut self, source: Seq<A>) {
@@ -115,6 +118,7 @@ impl<A: Adjoint, const N: usize> Accumulate<Seq<A>> for [A; N] {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<A: Adjoint, const N: usize> Accumulate<[A; N]> for Seq<A> {
     #[inline]
     fn accumulate(&mut self, source: [A; N]) {
@@ -122,16 +126,19 @@ impl<A: Adjoint, const N: usize> Accumulate<[A; N]> for Seq<A> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl Accumulate<Inert> for Seq<Inert> {
     #[inline(always)]
     fn accumulate(&mut self, _: Inert) {}
 }
 
+#[diagnostic::do_not_recommend]
 impl Accumulate<Inert> for [Inert] {
     #[inline(always)]
     fn accumulate(&mut self, _: Inert) {}
 }
 
+#[diagnostic::do_not_recommend]
 impl<const N: usize> Accumulate<Inert> for [Inert; N] {
     #[inline(always)]
     fn accumulate(&mut self, _: Inert) {}

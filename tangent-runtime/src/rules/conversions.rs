@@ -29,6 +29,7 @@ pub fn into_sweep<S, T: FromRule<S>>(
 /// The pullbacks are function pointers, which unlike closures do not capture the lifetimes in `T`.
 macro_rules! conversions {
     ($([$($generics:tt)*] $From:ty => $To:ty, $Left:ty, $Seed:ty, $pullback:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> FromRule<$From> for $To {
             type Left = $Left;
             type Seed = $Seed;

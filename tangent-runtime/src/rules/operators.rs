@@ -4,7 +4,7 @@
 //! `a` borrowed until the backward sweep.
 #![allow(refining_impl_trait, clippy::type_complexity)]
 
-use crate::adjoint::Inert;
+use crate::adjoint::{AdjointOf, Inert};
 use crate::checks::reached;
 use crate::scalar::Scalar;
 use crate::slot::{Slot, Write};
@@ -41,15 +41,18 @@ fn rem<T: Scalar>(a: T, b: T) -> impl FnOnce(T) -> (T, T) {
     move |d| (d, reached(d, -d * ((a - a % b) / b).round()))
 }
 
+// `AdjointOf<T>` is `T`. rustc also tries this impl for a user's type that lacks a rule, and `T` would there
+// cause an error at every use of the pullback.
 macro_rules! float_rule {
     ($Rule:ident $sweep:ident $Op:ident $op:ident, [$($T:ident)?] $Left:ty, $Right:ty => $float:ty) => {
+        #[diagnostic::do_not_recommend]
         impl<$($T: Scalar)?> $Rule<$Right> for $Left {
-            type Left = $float;
-            type Right = $float;
-            type Seed = $float;
+            type Left = AdjointOf<$float>;
+            type Right = AdjointOf<$float>;
+            type Seed = AdjointOf<$float>;
 
             #[inline(always)]
-            fn $sweep(self, rhs: $Right) -> ($float, impl FnOnce(Slot<'_, $float>, Slot<'_, $float>, $float) + 'static + use<$($T)?>) {
+            fn $sweep(self, rhs: $Right) -> ($float, impl FnOnce(Slot<'_, AdjointOf<$float>>, Slot<'_, AdjointOf<$float>>, AdjointOf<$float>) + 'static + use<$($T)?>) {
                 let (a, b): ($float, $float) = (*self.borrow(), *rhs.borrow());
                 let derivatives = $op(a, b);
                 ($Op::$op(a, b), move |d_a: Slot<'_, $float>, d_b: Slot<'_, $float>, seed| {
@@ -64,12 +67,13 @@ macro_rules! float_rule {
 
 macro_rules! float_assign_rule {
     ($Rule:ident $sweep:ident $Assign:ident $assign:ident $op:ident, [$($T:ident)?] $float:ty, $Right:ty) => {
+        #[diagnostic::do_not_recommend]
         impl<$($T: Scalar + $Assign)?> $Rule<$Right> for $float {
-            type Left = $float;
-            type Right = $float;
+            type Left = AdjointOf<$float>;
+            type Right = AdjointOf<$float>;
 
             #[inline(always)]
-            fn $sweep(&mut self, rhs: $Right) -> ((), impl FnOnce(Slot<'_, $float, Write>, Slot<'_, $float>, Inert) + 'static + use<$($T)?>) {
+            fn $sweep(&mut self, rhs: $Right) -> ((), impl FnOnce(Slot<'_, AdjointOf<$float>, Write>, Slot<'_, AdjointOf<$float>>, Inert) + 'static + use<$($T)?>) {
                 let derivatives = $op::<$float>(*self, *rhs.borrow());
                 ($Assign::$assign(self, rhs), move |d_a: Slot<'_, $float, Write>, d_b: Slot<'_, $float>, _| {
                     let mut spare = <$float>::literal(0.0);
@@ -85,6 +89,7 @@ macro_rules! float_assign_rule {
 
 macro_rules! integer_rule {
     ($Rule:ident $sweep:ident $Op:ident $op:ident, $Left:ty, $Right:ty => $integer:ty) => {
+        #[diagnostic::do_not_recommend]
         impl $Rule<$Right> for $Left {
             type Left = Inert;
             type Right = Inert;
@@ -104,6 +109,7 @@ macro_rules! integer_rule {
 
 macro_rules! integer_assign_rule {
     ($Rule:ident $sweep:ident $Assign:ident $assign:ident, $integer:ty, $Right:ty) => {
+        #[diagnostic::do_not_recommend]
         impl $Rule<$Right> for $integer {
             type Left = Inert;
             type Right = Inert;
@@ -144,7 +150,7 @@ macro_rules! operator {
         #[diagnostic::on_unimplemented(
             message = "this assigning operator has no derivative for `{Self}` and `{Rhs}`",
             note = "put `#[grad]` on the operator's `impl` block",
-            note = "if you mean to drop the derivative, wrap the operands' sources in `tangent::constant(..)`"
+            note = "if you mean to drop the derivative, wrap each operand in `tangent::constant(..)`"
         )]
         pub trait $AssignRule<Rhs = Self>: $Assign<Rhs> {
             type Left: ?Sized;
@@ -209,12 +215,13 @@ pub trait NegRule: Neg {
 
 macro_rules! neg_rule {
     ([$($T:ident)?] $Operand:ty => $Output:ty, $Adjoint:ty, |$seed:ident| $derivative:expr) => {
+        #[diagnostic::do_not_recommend]
         impl<$($T: Scalar)?> NegRule for $Operand {
-            type Left = $Adjoint;
-            type Seed = $Adjoint;
+            type Left = AdjointOf<$Output>;
+            type Seed = AdjointOf<$Output>;
 
             #[inline(always)]
-            fn neg_sweep(self) -> ($Output, impl FnOnce(Slot<'_, $Adjoint>, $Adjoint) + 'static + use<$($T)?>) {
+            fn neg_sweep(self) -> ($Output, impl FnOnce(Slot<'_, AdjointOf<$Output>>, AdjointOf<$Output>) + 'static + use<$($T)?>) {
                 (-self, |d: Slot<'_, $Adjoint>, $seed: $Adjoint| d.add($derivative))
             }
         }

@@ -1,0 +1,6 @@
+use tangent::grad;
+
+#[grad]
+mod model;
+
+fn main() {}

@@ -1,0 +1,8 @@
+use tangent::grad;
+
+#[grad(wrt(weights))]
+fn f(w: f64) -> f64 {
+    w
+}
+
+fn main() {}

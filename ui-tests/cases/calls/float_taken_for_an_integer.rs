@@ -1,0 +1,19 @@
+use tangent::{Differentiable, grad};
+
+#[derive(Differentiable)]
+struct Segment(f64);
+
+#[grad]
+impl Segment {
+    fn len(&self) -> f64 {
+        self.0.abs()
+    }
+}
+
+#[grad]
+fn f(segment: &Segment) -> f64 {
+    let size = segment.len();
+    size.sqrt()
+}
+
+fn main() {}

@@ -1,0 +1,12 @@
+use tangent::Differentiable;
+
+#[derive(Clone)]
+struct Label;
+
+#[derive(Differentiable)]
+struct Spring {
+    length: f64,
+    label: Label,
+}
+
+fn main() {}

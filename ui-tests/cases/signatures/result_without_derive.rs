@@ -1,0 +1,10 @@
+use tangent::grad;
+
+struct Energy(f64);
+
+#[grad]
+fn f(x: f64) -> Energy {
+    Energy(x * x)
+}
+
+fn main() {}

@@ -1,0 +1,136 @@
+//! Calls that have no derivative, or would lose one.
+
+use tangent::{Differentiable, grad};
+
+#[test]
+fn function_without_grad() {
+    #[grad]
+    fn square(x: f64) -> f64 {
+        x * x
+    }
+    fn cube(x: f64) -> f64 {
+        x * x * x
+    }
+    #[grad]
+    fn f(x: f64) -> f64 {
+        square(x) + tangent::constant(cube(x))
+    }
+    assert_eq!(f::grad(3.0), 6.0);
+}
+
+#[test]
+fn mutating_function_without_grad() {
+    #[grad]
+    fn double(x: &mut f64) {
+        *x *= 2.0;
+    }
+    #[grad]
+    fn f(mut x: f64) -> f64 {
+        double(&mut x);
+        x
+    }
+    assert_eq!(f::grad(3.0), 2.0);
+}
+
+#[test]
+fn method_without_grad() {
+    #[derive(Differentiable)]
+    struct Spring(f64);
+    #[grad]
+    impl Spring {
+        fn energy(&self) -> f64 {
+            self.0 * self.0
+        }
+    }
+    #[grad]
+    fn f(spring: &Spring) -> f64 {
+        spring.energy()
+    }
+    assert_eq!(f::grad(&Spring(3.0)).0, 6.0);
+}
+
+#[test]
+fn trait_impl_without_grad() {
+    #[grad]
+    trait Energy {
+        fn energy(&self) -> f64;
+    }
+    #[derive(Differentiable)]
+    struct Spring(f64);
+    #[grad]
+    impl Energy for Spring {
+        fn energy(&self) -> f64 {
+            self.0 * self.0
+        }
+    }
+    #[grad]
+    fn f(spring: &Spring) -> f64 {
+        spring.energy()
+    }
+    assert_eq!(f::grad(&Spring(3.0)).0, 6.0);
+}
+
+#[test]
+fn varying_argument_for_constant_parameter() {
+    #[grad(wrt(x))]
+    fn scaled(x: f64, scale: f64) -> f64 {
+        x * scale
+    }
+    #[grad(wrt(x, scale))]
+    fn product(x: f64, scale: f64) -> f64 {
+        x * scale
+    }
+    #[grad]
+    fn f(x: f64) -> f64 {
+        product(x, x) + scaled(x, tangent::constant(x))
+    }
+    assert_eq!(f::grad(3.0), 9.0);
+}
+
+#[test]
+fn callee_writes_constant_argument() {
+    #[grad]
+    fn store(x: f64, slot: &mut f64) {
+        *slot = x;
+    }
+    #[grad(wrt(x), out(slot))]
+    fn f(x: f64, slot: &mut f64) -> f64 {
+        store(x, slot);
+        *slot
+    }
+    assert_eq!(f::vjp(3.0, &mut 0.0, (1.0, 0.0)).1, 1.0);
+}
+
+#[test]
+fn float_taken_for_an_integer() {
+    #[derive(Differentiable)]
+    struct Segment(f64);
+    #[grad]
+    impl Segment {
+        fn len(&self) -> f64 {
+            self.0.abs()
+        }
+    }
+    #[grad]
+    fn f(segment: &Segment) -> f64 {
+        let size: f64 = segment.len();
+        size.sqrt()
+    }
+    assert_eq!(f::grad(&Segment(4.0)).0, 0.25);
+}
+
+#[test]
+fn write_to_constant_field() {
+    #[derive(Differentiable)]
+    struct Spring {
+        length: f64,
+        #[constant]
+        stiffness: f64,
+    }
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let spring = Spring { length: x, stiffness: tangent::constant(x) };
+        spring.length * spring.stiffness
+    }
+    assert_eq!(f::grad(3.0), 3.0);
+}

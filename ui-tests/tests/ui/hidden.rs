@@ -1,0 +1,205 @@
+//! Code in which a derivative would be lost from sight.
+
+use tangent::grad;
+
+#[test]
+fn async_block() {
+    #[grad]
+    fn f(x: f64, #[constant] data: f64) -> f64 {
+        x * data
+    }
+    let task = std::pin::pin!(async { f::grad(3.0, async { 2.0 }.await) });
+    let mut context = std::task::Context::from_waker(std::task::Waker::noop());
+    assert_eq!(task.poll(&mut context), std::task::Poll::Ready(2.0));
+}
+
+#[test]
+fn to_bits() {
+    #[grad]
+    fn f(x: f64) -> f64 {
+        x * f64::from_bits(tangent::constant(x).to_bits())
+    }
+    assert_eq!(f::grad(3.0), 3.0);
+}
+
+#[test]
+fn cfg_on_statement() {
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let mut y = x;
+        if cfg!(test) {
+            y *= x;
+        }
+        y
+    }
+    assert_eq!(f::grad(3.0), 6.0);
+}
+
+#[test]
+fn value_in_cell() {
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let mut total = x;
+        total *= x;
+        total
+    }
+    assert_eq!(f::grad(3.0), 6.0);
+}
+
+#[test]
+fn local_macro() {
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let scaled = |factor: f64| factor * x;
+        scaled(2.0)
+    }
+    assert_eq!(f::grad(3.0), 2.0);
+}
+
+#[test]
+fn write_in_macro_argument() {
+    #[grad]
+    fn f(x: &[f64]) -> f64 {
+        let mut rest = x.to_vec();
+        let last = rest.pop();
+        println!("{last:?}");
+        rest[0]
+    }
+    assert_eq!(f::grad(&[1.0, 2.0]), [1.0, 0.0]);
+}
+
+#[test]
+fn unknown_macro() {
+    macro_rules! square {
+        ($x:expr) => {
+            $x * $x
+        };
+    }
+    #[grad]
+    fn square(x: f64) -> f64 {
+        x * x
+    }
+    #[grad]
+    fn f(x: f64) -> f64 {
+        square(x) + tangent::constant(square!(x))
+    }
+    assert_eq!(f::grad(3.0), 6.0);
+}
+
+#[test]
+fn nested_static() {
+    static SCALE: f64 = 2.0;
+    #[grad]
+    fn f(x: f64) -> f64 {
+        SCALE * x
+    }
+    assert_eq!(f::grad(3.0), 2.0);
+}
+
+#[test]
+fn raw_pointer() {
+    #[grad]
+    fn f(x: &[f64]) -> f64 {
+        let first = &x[0];
+        *first
+    }
+    assert_eq!(f::grad(&[3.0]), [1.0]);
+}
+
+#[test]
+fn unsafe_block() {
+    #[grad]
+    fn f(x: &[f64]) -> f64 {
+        2.0 * x[0]
+    }
+    assert_eq!(f::grad(&[3.0]), [2.0]);
+}
+
+#[test]
+fn write_in_constant() {
+    #[grad]
+    fn f(mut x: f64) -> f64 {
+        x *= 2.0;
+        let scale = tangent::constant(x);
+        scale * x
+    }
+    assert_eq!(f::grad(3.0), 12.0);
+}
+
+#[test]
+fn write_to_constant_parameter() {
+    #[grad(wrt(x), out(log))]
+    fn followed(x: f64, log: &mut f64) -> f64 {
+        *log = x * x;
+        *log
+    }
+    #[grad(wrt(x))]
+    fn dropped(x: f64, log: &mut f64) -> f64 {
+        *log = tangent::constant(x * x);
+        *log
+    }
+    assert_eq!(followed::vjp(3.0, &mut 0.0, (1.0, 0.0)), (9.0, 6.0));
+    assert_eq!(dropped::grad(3.0, &mut 0.0), 0.0);
+}
+
+#[test]
+fn write_to_static() {
+    static LAST: std::sync::Mutex<f64> = std::sync::Mutex::new(0.0);
+    #[grad]
+    fn f(x: f64) -> f64 {
+        *LAST.lock().unwrap() = tangent::constant(x);
+        x
+    }
+    assert_eq!(f::grad(3.0), 1.0);
+    assert_eq!(*LAST.lock().unwrap(), 3.0);
+}
+
+#[test]
+fn write_to_static_without_unsafe() {
+    static mut LAST: f64 = 0.0;
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let last = tangent::constant(x);
+        unsafe { LAST = last };
+        x
+    }
+    assert_eq!(f::grad(3.0), 1.0);
+}
+
+#[test]
+fn unstable_syntax() {
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let square = Some(x * x);
+        square.unwrap()
+    }
+    assert_eq!(f::grad(3.0), 6.0);
+}
+
+#[test]
+fn several_mistakes() {
+    #[grad]
+    fn f(x: &[f64]) -> f64 {
+        let bits = tangent::constant(x[0]).to_bits();
+        x[0] + bits as f64
+    }
+    assert_eq!(f::grad(&[3.0]), [1.0]);
+}
+
+#[test]
+fn type_error() {
+    #[grad]
+    fn f(x: f64, n: usize) -> f64 {
+        x * n as f64
+    }
+    assert_eq!(f::grad(3.0, 2), 2.0);
+}
+
+#[test]
+fn unknown_name() {
+    #[grad]
+    fn f(x: f64, #[constant] scale: f64) -> f64 {
+        x * scale
+    }
+    assert_eq!(f::grad(3.0, 2.0), 2.0);
+}
