@@ -14,6 +14,7 @@ mod reverse;
 mod signature;
 mod support;
 mod templates;
+mod verify;
 
 use proc_macro::TokenStream;
 use support::calls::{FunctionCall, MethodCall};
@@ -30,6 +31,7 @@ use syn::parse_macro_input;
 /// | `out(r)` | `&mut` parameters that are outputs only. |
 /// | `name = other` | The name of the derivatives, for when the function's own is taken. |
 /// | `optimize = false` | Leaves the optimiser out. |
+/// | `stages` | Also generates `STAGES`, the result of each stage of the compiler, and `GRAPH`, the normal form for Graphviz. |
 /// | `skip` | Leaves one item of a block out. |
 /// | `foreign` | On the impl of a trait that has no `#[grad]`: makes the derivatives inherent methods. |
 /// | `dyn` | On a trait with supertraits that the macro does not know: lets its objects carry derivatives. |

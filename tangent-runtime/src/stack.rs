@@ -64,6 +64,11 @@ impl<T> Stack<T> {
     pub fn top(&mut self) -> &mut T {
         self.0.last_mut().unwrap_or_else(|| unbalanced())
     }
+
+    #[inline(always)]
+    pub fn assert_empty(&self) {
+        debug_assert!(self.0.is_empty(), "tangent: a push has no matching pop");
+    }
 }
 
 /// The record of a place that runs at most once: a [`Stack`] that needs no heap.
@@ -88,6 +93,11 @@ impl<T> Once<T> {
     #[inline(always)]
     pub fn top(&mut self) -> &mut T {
         self.0.as_mut().unwrap_or_else(|| unbalanced())
+    }
+
+    #[inline(always)]
+    pub fn assert_empty(&self) {
+        debug_assert!(self.0.is_none(), "tangent: a push has no matching pop");
     }
 }
 

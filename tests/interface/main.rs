@@ -13,3 +13,4 @@ mod parameters;
 mod results;
 mod source;
 mod split;
+mod stages;

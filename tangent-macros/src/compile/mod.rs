@@ -1,14 +1,20 @@
 //! Takes one function through every stage, from its syntax to the tokens of its sweeps.
 
-use crate::emit::Emitter;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+use crate::emit::{self, Emitter};
 use crate::ir::Function;
 use crate::reverse::{self, Source};
 use crate::signature::Signature;
-use crate::{analysis, desugar, lower, optimize};
+use crate::{analysis, desugar, lower, optimize, verify};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use std::collections::BTreeSet;
 use syn::visit::{self, Visit};
+pub use watch::Stage;
+use watch::Watch;
 
 /// Whether the backward sweep follows in the same function or in a closure.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,6 +31,7 @@ pub struct Compiled {
     /// The names of items that the body uses, which no variable may hide.
     reserved: BTreeSet<String>,
     optimize: bool,
+    watch: Watch,
 }
 
 /// The two sweeps, and the names by which the code around them talks to them. `rt` must be in scope.
@@ -54,17 +61,45 @@ pub fn function(
     signature: &Signature,
     optimize: bool,
 ) -> syn::Result<Compiled> {
+    watched(sig, body, signature, optimize, Watch::default())
+}
+
+/// What each stage makes of a function on the way to its gradient, as text.
+pub fn stages(
+    sig: &syn::Signature,
+    body: &syn::Block,
+    signature: &Signature,
+    optimize: bool,
+) -> syn::Result<Vec<Stage>> {
+    let compiled = watched(sig, body, signature, optimize, Watch::printing())?;
+    let Sweeps { forward, backward, .. } = compiled.sweeps(Motion::Joint, true);
+    compiled.watch.print("emitted", || emit::statements(quote!(#forward #backward)));
+    Ok(compiled.watch.finish())
+}
+
+fn watched(
+    sig: &syn::Signature,
+    body: &syn::Block,
+    signature: &Signature,
+    optimize: bool,
+    watch: Watch,
+) -> syn::Result<Compiled> {
     let source = Source::of(body);
     let (mut sig, mut body) = (sig.clone(), body.clone());
     desugar::run(&mut sig, &mut body);
+    watch.print("desugared", || emit::format(quote!(#sig #body)));
     let mut function = lower::run(&sig, &body, signature)?;
+    watch.function("lowered", &function);
+    watch.print("graph", || emit::graph(&function));
     if optimize {
         optimize::share(&function.vars, &mut function.body);
         optimize::hoist(&mut function.vars, &mut function.body);
+        watch.function("prepared", &function);
     }
+    watch.print("analyses", || watch::analyses(&function));
     let mut reserved = Reserved(BTreeSet::from(["rt".to_owned()]));
     reserved.visit_block(&body);
-    Ok(Compiled { function, signature: signature.clone(), source, reserved: reserved.0, optimize })
+    Ok(Compiled { function, signature: signature.clone(), source, reserved: reserved.0, optimize, watch })
 }
 
 impl Compiled {
@@ -74,6 +109,7 @@ impl Compiled {
     }
 
     fn finished(&self, mut sweeps: reverse::Sweeps) -> reverse::Sweeps {
+        self.watch.sweeps("reversed", &self.function, &sweeps);
         if self.optimize {
             // The code around the sweep reads the adjoints of the parameters.
             let outputs: Vec<_> = sweeps
@@ -87,13 +123,16 @@ impl Compiled {
                 .backward
                 .push(crate::ir::Kind::Do(crate::ir::Expr::effect(quote!(), outputs, span)).at(span));
             optimize::backward(&mut sweeps.vars, &mut sweeps.backward);
+            self.watch.sweeps("optimised", &self.function, &sweeps);
         }
         reverse::tape::place(&mut sweeps, self.optimize);
+        self.watch.sweeps("taped", &self.function, &sweeps);
         if self.optimize {
             optimize::loops(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward);
             optimize::tidy_backward(&mut sweeps.vars, &mut sweeps.backward);
             sweeps.backward.pop();
             optimize::tidy(&mut sweeps.vars, &mut sweeps.forward, &sweeps.backward);
+            self.watch.sweeps("tidied", &self.function, &sweeps);
         }
         sweeps
     }
@@ -102,7 +141,7 @@ impl Compiled {
     pub fn sweeps(&self, motion: Motion, comments: bool) -> Sweeps {
         let sweeps = self.finished(self.reversed(motion));
         let mut emitter = Emitter::new(&sweeps.vars, &self.reserved, comments);
-        Sweeps {
+        let mut emitted = Sweeps {
             parameters: self.function.parameters.iter().map(|&var| emitter.name(var)).collect(),
             adjoints: sweeps
                 .adjoints
@@ -124,7 +163,13 @@ impl Compiled {
             .collect(),
             forward: emitter.block(&sweeps.forward),
             backward: emitter.block(&sweeps.backward),
+        };
+        if verify::IS_ON && motion == Motion::Joint && !comments {
+            emitted
+                .backward
+                .extend(verify::empty_stacks(&sweeps.vars, &sweeps.forward, |var| emitter.name(var)));
         }
+        emitted
     }
 
     /// For each parameter, whether a derivative may pass from it to an output.

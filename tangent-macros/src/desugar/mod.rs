@@ -20,6 +20,8 @@ pub use scopes::local_name;
 use syn::{Block, Signature};
 
 pub struct Pass {
+    /// By which the tests pick it.
+    #[cfg_attr(not(test), expect(dead_code))]
     pub name: &'static str,
     pub run: fn(&mut Signature, &mut Block),
 }

@@ -22,7 +22,11 @@ impl Emitter<'_> {
         {
             return self.printed(expr);
         }
-        Printed::like(&code.text, self.filled(code))
+        let outer = self.span;
+        self.span = outer.located_at(code.span);
+        let filled = self.filled(code);
+        self.span = outer;
+        Printed::like(&code.text, filled)
     }
 
     /// Also for patterns and items.

@@ -97,7 +97,8 @@ pub fn format(items: TokenStream) -> String {
     pretty(items.clone()).unwrap_or_else(|| plain(&items))
 }
 
-pub(super) fn statements(statements: TokenStream) -> String {
+/// Statements as formatted source.
+pub fn statements(statements: TokenStream) -> String {
     let Some(text) = pretty(quote!(fn f() { #statements })) else { return plain(&statements) };
     let inside = text.lines().skip(1).take(text.lines().count().saturating_sub(2));
     inside.map(|line| format!("{}\n", line.strip_prefix("    ").unwrap_or(line))).collect()

@@ -6,6 +6,7 @@
 mod code;
 mod expr;
 mod format;
+mod graph;
 mod names;
 mod notes;
 mod place;
@@ -14,7 +15,8 @@ mod stmt;
 #[cfg(test)]
 mod tests;
 
-pub use format::format;
+pub use format::{format, statements};
+pub use graph::graph;
 
 use crate::ir::{Expr, Kind, Label, Stmt, Var, Vars};
 use names::Names;
@@ -25,7 +27,7 @@ pub struct Emitter<'a> {
     vars: &'a Vars,
     names: Names<'a>,
     comments: bool,
-    /// Also show what the analyses know, for [`print`].
+    /// Also show what the analyses know, for [`print()`].
     notes: bool,
     /// The span for generated tokens: at the statement being emitted.
     span: Span,
@@ -77,4 +79,12 @@ pub fn print(vars: &Vars, block: &[Stmt]) -> String {
     let mut emitter = Emitter::new(vars, &BTreeSet::new(), true);
     emitter.notes = true;
     format::statements(emitter.block(block))
+}
+
+/// Like [`print()`], with one name for a variable in both sweeps.
+pub fn print_sweeps(vars: &Vars, forward: &[Stmt], backward: &[Stmt]) -> String {
+    let mut emitter = Emitter::new(vars, &BTreeSet::new(), true);
+    emitter.notes = true;
+    let [forward, backward] = [forward, backward].map(|sweep| format::statements(emitter.block(sweep)));
+    format!("// FORWARD\n{forward}// BACKWARD\n{backward}")
 }

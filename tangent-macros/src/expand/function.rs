@@ -56,6 +56,8 @@ pub struct Function<'a> {
     pub plain: TokenStream,
     /// What the derivatives need beyond the user's bounds.
     pub bounds: Vec<Bound>,
+    /// With the option `stages`.
+    pub stages: Option<Vec<compile::Stage>>,
     pub is_boxed: bool,
     pub is_small: bool,
     constants: Vec<Ident>,
@@ -112,6 +114,12 @@ impl<'a> Function<'a> {
             attributes: inherited(source.attributes),
             plain: plain_path(source.sig, host),
             bounds: Vec::new(),
+            stages: options.stages.then(|| match (&body, &block) {
+                (Body::Compiled(_), Some(block)) => {
+                    compile::stages(&sig, block, &signature, options.optimize).unwrap_or_default()
+                }
+                _ => Vec::new(),
+            }),
             is_boxed,
             is_small: !is_boxed && block.as_ref().is_some_and(is_small),
             constants: lists.iter().flat_map(|list| list.const_params()).map(|it| it.ident.clone()).collect(),

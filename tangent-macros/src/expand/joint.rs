@@ -24,7 +24,10 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         Place::Free => function.item("SOURCE"),
         _ => names::sibling_constant(name, "SOURCE"),
     };
+    let stages = super::stages::expand(function);
     quote! {
+        #stages
+
         #attributes
         #[doc = #doc]
         #visibility const #constant: &'static str = #source;

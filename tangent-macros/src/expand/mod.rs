@@ -15,6 +15,7 @@ mod modules;
 mod names;
 mod normalize;
 mod options;
+mod stages;
 mod std_impls;
 mod sweep;
 mod traits;

@@ -13,6 +13,7 @@ pub struct Options {
     pub selection: Selection,
     pub name: Option<Ident>,
     pub optimize: bool,
+    pub stages: bool,
     pub skip: bool,
     pub boxed: bool,
     pub foreign: bool,
@@ -31,6 +32,7 @@ impl Default for Options {
             selection: Selection::default(),
             name: None,
             optimize: true,
+            stages: false,
             skip: false,
             boxed: false,
             foreign: false,
@@ -87,6 +89,7 @@ impl Options {
             "out" => self.selection.out = names(meta)?,
             "name" => self.name = Some(meta.value()?.parse()?),
             "optimize" => self.optimize = meta.value()?.parse::<syn::LitBool>()?.value,
+            "stages" => self.stages = true,
             "skip" => self.skip = true,
             "boxed" => self.boxed = true,
             "foreign" => self.foreign = true,
@@ -94,7 +97,7 @@ impl Options {
             "order" | "aux" => return Err(meta.error(format!("`{option}` is not supported yet"))),
             _ => {
                 return Err(meta.error(
-                    "`#[grad]` takes `wrt(..)`, `out(..)`, `name = ..`, `optimize = ..`, `skip`, `boxed`, \
+                    "`#[grad]` takes `wrt(..)`, `out(..)`, `name = ..`, `optimize = ..`, `stages`, `skip`, `boxed`, \
                      `foreign` and `dyn`",
                 ));
             }
@@ -116,7 +119,9 @@ impl Options {
     fn check(&self, is_function: bool, is_trait_impl: bool, is_trait: bool, errors: &mut Vec<Error>) {
         for (option, span) in &self.given {
             let home = match option.as_str() {
-                "wrt" | "out" | "name" if !is_function => "a function; put it in a `#[grad(..)]` there",
+                "wrt" | "out" | "name" | "stages" if !is_function => {
+                    "a function; put it in a `#[grad(..)]` there"
+                }
                 "foreign" if !is_trait_impl => "the impl of a trait that has no `#[grad]`",
                 "dyn" if !is_trait => "the definition of a trait",
                 _ => continue,

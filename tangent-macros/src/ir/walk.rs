@@ -175,6 +175,20 @@ impl Stmt {
         }
     }
 
+    /// For each of its blocks, the variables that it declares for that block alone.
+    pub fn bindings(&self) -> Vec<Vec<Var>> {
+        match &self.kind {
+            Kind::For { index, .. } => vec![vec![*index]],
+            Kind::Each { bindings, .. } | Kind::Lambda { parameters: bindings, .. } => vec![bindings.clone()],
+            Kind::Match { arms, .. } => arms.iter().map(|arm| arm.bindings.clone()).collect(),
+            Kind::Call(call) => {
+                let closures = call.arguments.iter().flat_map(|argument| &argument.closure);
+                closures.map(|closure| closure.parameters.clone()).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// The variables that it mentions outside its blocks, once for each mention.
     pub fn mentions(&self) -> Vec<Var> {
         let mut found: Vec<Var> = self.exprs().into_iter().flat_map(Expr::mentions).collect();

@@ -16,7 +16,7 @@ mod merge;
 mod propagate;
 mod share;
 #[cfg(test)]
-mod testing;
+pub mod testing;
 #[cfg(test)]
 mod tests;
 

@@ -122,7 +122,7 @@ impl Builder {
                 }
             }
             E::MethodCall(e) if e.method == "push" => {
-                Kind::Push(self.var("stack"), vec![self.expr(&e.args[0])])
+                Kind::Push(self.var("stack"), e.args.iter().map(|value| self.expr(value)).collect())
             }
             E::Call(e) => match (callee(e).as_str(), e.args.first()) {
                 ("restore", _) => Kind::Restore(0),

@@ -78,6 +78,11 @@ impl Handed {
         (can_keep && self.stability.lasts(root, reader)).then_some(Access::Direct(place))
     }
 
+    /// What the pullback calls the parameters that it can be handed again. Opaque code may bind them.
+    pub fn aliases(&self) -> impl Iterator<Item = Var> {
+        self.shared.values().map(|&(_, alias)| alias)
+    }
+
     pub fn flag(&self, at: usize) -> Expr {
         Expr::Read(Place::from(self.flags).then(Step::Index(Expr::Int(at as i64))))
     }

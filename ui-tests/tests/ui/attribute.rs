@@ -59,7 +59,7 @@ fn foreign_on_a_function() {
             self.0 * self.0
         }
     }
-    assert_eq!(Spring(3.0).energy_grad().0, 6.0);
+    assert_eq!((Spring(3.0).energy(), Spring(3.0).energy_grad().0), (9.0, 6.0));
 }
 
 #[test]

@@ -136,10 +136,10 @@ fn write_to_constant_parameter() {
     #[grad(wrt(x))]
     fn dropped(x: f64, log: &mut f64) -> f64 {
         *log = tangent::constant(x * x);
-        *log
+        *log * x
     }
     assert_eq!(followed::vjp(3.0, &mut 0.0, (1.0, 0.0)), (9.0, 6.0));
-    assert_eq!(dropped::grad(3.0, &mut 0.0), 0.0);
+    assert_eq!(dropped::grad(3.0, &mut 0.0), 9.0);
 }
 
 #[test]

@@ -1,0 +1,75 @@
+//! Looks at the result of each stage: verifies it in this project's tests, and prints it on request.
+
+use crate::analysis::{self, Stability};
+use crate::ir::{Function, Var};
+use crate::verify::{self, Fault};
+use crate::{emit, reverse};
+use std::cell::RefCell;
+use std::fmt::Write;
+
+/// The name of a stage, and its result as text.
+pub type Stage = (&'static str, String);
+
+#[derive(Default)]
+pub struct Watch {
+    /// `None` unless someone asked for the stages.
+    printed: RefCell<Option<Vec<Stage>>>,
+}
+
+impl Watch {
+    pub fn printing() -> Watch {
+        Watch { printed: RefCell::new(Some(Vec::new())) }
+    }
+
+    pub fn finish(&self) -> Vec<Stage> {
+        self.printed.take().unwrap_or_default()
+    }
+
+    pub fn print(&self, stage: &'static str, text: impl FnOnce() -> String) {
+        if let Some(printed) = &mut *self.printed.borrow_mut() {
+            printed.push((stage, text()));
+        }
+    }
+
+    pub fn function(&self, stage: &'static str, function: &Function) {
+        check(stage, || verify::function(function));
+        self.print(stage, || emit::print(&function.vars, &function.body));
+    }
+
+    pub fn sweeps(&self, stage: &'static str, function: &Function, sweeps: &reverse::Sweeps) {
+        check(stage, || verify::sweeps(&verify::Sweeps::of(function, sweeps)));
+        self.print(stage, || emit::print_sweeps(&sweeps.vars, &sweeps.forward, &sweeps.backward));
+    }
+}
+
+/// The attribute reports the panic as a bug in this crate.
+fn check(stage: &str, verify: impl FnOnce() -> Result<(), Fault>) {
+    if verify::IS_ON
+        && let Err(fault) = verify()
+    {
+        panic!("in the {stage} IR, {fault}");
+    }
+}
+
+/// What the reverse transformation will be told about each variable.
+pub fn analyses(function: &Function) -> String {
+    let (vars, stability) = (&function.vars, Stability::of(function));
+    let mut declared = function.parameters.clone();
+    function.body.iter().for_each(|stmt| stmt.visit(&mut |inner| declared.extend(inner.declares())));
+    let mut emitter = emit::Emitter::new(vars, &Default::default(), false);
+    // Temporaries are numbered as they are first emitted.
+    emitter.block(&function.body);
+    let sure = analysis::sure_to_reach(function);
+    let sets: [(&str, &dyn Fn(Var) -> bool); 3] = [
+        ("varying", &|var| vars[var].varying),
+        ("sure to reach the result", &|var| sure.contains(&var)),
+        ("unchanged at the end", &|var| stability.lasts(var, var)),
+    ];
+    let mut text = String::new();
+    for (title, holds) in sets {
+        let members = declared.iter().filter(|&&var| holds(var));
+        let names: Vec<String> = members.map(|&var| format!(" {}", emitter.name(var))).collect();
+        _ = writeln!(text, "{title}:{}", names.join(","));
+    }
+    text
+}

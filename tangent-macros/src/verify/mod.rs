@@ -1,0 +1,62 @@
+//! Checks the IR after each stage. It runs in this project's tests, through the `verify` feature.
+//!
+//! - A variable is mentioned only where it is in scope, and a jump only inside the statement that it leaves.
+//! - A stack has one push and one pop, of the same width, and a `Record` has one `Restore`.
+//! - The two stand in equally many loops, and the pop is in a branch if some path avoids the push.
+//!
+//! That both sweeps take the *same* branch depends on values. [`empty_stacks`] checks it at run time.
+
+mod pairs;
+mod scopes;
+#[cfg(test)]
+mod tests;
+
+use crate::ir::{Block, Function, Kind, Var, Vars};
+use crate::reverse;
+pub use pairs::empty_stacks;
+use std::fmt;
+
+pub const IS_ON: bool = cfg!(any(test, feature = "verify"));
+
+#[derive(Debug)]
+pub struct Fault(String);
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+pub struct Sweeps<'a> {
+    vars: &'a Vars,
+    /// What the code around the sweeps declares.
+    given: Vec<Var>,
+    forward: &'a Block,
+    backward: &'a Block,
+}
+
+impl<'a> Sweeps<'a> {
+    pub fn of(function: &Function, sweeps: &'a reverse::Sweeps) -> Sweeps<'a> {
+        let mut given = function.parameters.clone();
+        given.extend(sweeps.adjoints.iter().flatten().chain(&sweeps.handed.again));
+        given.extend([sweeps.seed, sweeps.handed.flags]);
+        given.extend(sweeps.handed.aliases());
+        Sweeps { vars: &sweeps.vars, given, forward: &sweeps.forward, backward: &sweeps.backward }
+    }
+
+    /// Whether pushes and pops have replaced the markers.
+    fn is_taped(&self) -> bool {
+        !self.forward.iter().any(|stmt| matches!(stmt.kind, Kind::Record(_)))
+    }
+}
+
+pub fn function(function: &Function) -> Result<(), Fault> {
+    scopes::Scopes::new(&function.vars, &function.parameters).statements(&function.body)
+}
+
+pub fn sweeps(sweeps: &Sweeps) -> Result<(), Fault> {
+    let mut scopes = scopes::Scopes::new(sweeps.vars, &sweeps.given);
+    scopes.statements(sweeps.forward)?;
+    scopes.statements(sweeps.backward)?;
+    pairs::check(sweeps)
+}
