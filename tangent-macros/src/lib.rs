@@ -41,6 +41,20 @@ pub fn grad(arguments: TokenStream, item: TokenStream) -> TokenStream {
     expand::grad(arguments.into(), item.into()).into()
 }
 
+/// Gives a function or a method its derivative, from a template: for code that `#[grad]` cannot see, or in place
+/// of what it would generate.
+///
+/// The template's first parameter is the result and the others are the arguments. `d[x]` is the derivative that
+/// belongs to `x`, and an assignment adds to it. An argument with no `d[..]` is a constant.
+///
+/// `#[adjoint(f)]` serves the calls that name `f` through this module. `#[adjoint(Type::method)]` serves those
+/// that have the template's own name in scope. `#[adjoint(path::to::f, name = g)]` leaves `f` as it is, and
+/// declares a function `g` that calls it and has the rule.
+#[proc_macro_attribute]
+pub fn adjoint(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    expand::custom::expand(expand::custom::Kind::Adjoint, arguments.into(), item.into()).into()
+}
+
 /// Lets a struct or enum carry derivatives.
 #[proc_macro_derive(Differentiable, attributes(constant))]
 pub fn derive_differentiable(input: TokenStream) -> TokenStream {

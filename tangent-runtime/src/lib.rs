@@ -10,6 +10,7 @@ extern crate self as tangent;
 
 mod adjoint;
 mod checks;
+mod custom;
 mod derived;
 mod differentiable;
 mod entry;
@@ -31,6 +32,7 @@ mod stack;
 pub mod tape;
 mod types;
 
+pub use custom::on_gradient;
 pub use differentiable::Differentiable;
 pub use matrix::Matrix;
 pub use pattern::Pattern;
@@ -51,6 +53,7 @@ pub const fn constant<T>(expr: T) -> T {
 pub mod __private {
     pub use crate::adjoint::*;
     pub use crate::checks::*;
+    pub use crate::custom::*;
     pub use crate::derived::*;
     pub use crate::differentiable::*;
     pub use crate::entry::*;

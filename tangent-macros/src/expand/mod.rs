@@ -6,6 +6,7 @@
 mod adjoints;
 mod bounds;
 mod companion;
+pub mod custom;
 mod cycles;
 mod entry;
 mod function;

@@ -19,9 +19,19 @@ pub fn expand(module: &mut ItemMod, options: &Options, errors: &mut Vec<Error>) 
 
 /// `traits` gathers the names of those that this attribute has covered.
 fn cover(items: &mut Vec<Item>, outer: &Options, traits: &mut Vec<String>, errors: &mut Vec<Error>) {
+    let marks = |function: &syn::ItemFn| function.attrs.iter().find_map(super::custom::marked);
+    let ruled: Vec<syn::Ident> = items
+        .iter()
+        .filter_map(|item| if let Item::Fn(function) = item { marks(function)? } else { None })
+        .collect();
     let mut options = Vec::new();
     for item in items.iter_mut() {
         options.push(match item {
+            // A template, or a function that gets its derivative from one.
+            Item::Fn(function) if marks(function).is_some() || ruled.contains(&function.sig.ident) => {
+                let own = outer.inside(&mut function.attrs, errors);
+                Some(own).filter(|own| own.is_direct && !own.skip)
+            }
             Item::Fn(syn::ItemFn { attrs, .. })
             | Item::Impl(syn::ItemImpl { attrs, .. })
             | Item::Mod(ItemMod { attrs, content: Some(_), .. }) => Some(outer.inside(attrs, errors)),

@@ -20,19 +20,9 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         return lens(function, errors);
     }
     let Function { attributes, visibility, .. } = function;
-    let (name, generics) = (function.item("sweep"), function.generics());
-    let where_clause = &generics.where_clause;
-    let Sweep { receiver, flags, declarations, output, body } = Sweep::new(function, errors);
-    let inline = inline(function);
-    // A caller that writes `Type::name(a, b)` cannot tell whether `a` is a receiver.
-    let leading = usize::from(receiver.is_empty() && function.place() != Place::Free).min(declarations.len());
-    let (leading, declarations) = declarations.split_at(leading);
-    quote! {
-        #attributes
-        #[doc(hidden)]
-        #inline
-        #visibility fn #name #generics(#receiver #(#leading,)* #flags #(#declarations),*) -> #output #where_clause #body
-    }
+    let (sweep, inline) = (Sweep::new(function, errors), inline(function));
+    let (head, body) = (sweep.head(function), &sweep.body);
+    quote!(#attributes #[doc(hidden)] #inline #visibility #head #body)
 }
 
 pub fn inline(function: &Function) -> TokenStream {
@@ -54,6 +44,18 @@ pub struct Sweep {
 }
 
 impl Sweep {
+    /// From `fn` to the `where` clause.
+    pub fn head(&self, function: &Function) -> TokenStream {
+        let Sweep { receiver, flags, declarations, output, .. } = self;
+        let (name, generics) = (function.item("sweep"), function.generics());
+        let where_clause = &generics.where_clause;
+        // A caller that writes `Type::name(a, b)` cannot tell whether `a` is a receiver.
+        let leading =
+            usize::from(receiver.is_empty() && function.place() != Place::Free).min(declarations.len());
+        let (leading, declarations) = declarations.split_at(leading);
+        quote!(fn #name #generics(#receiver #(#leading,)* #flags #(#declarations),*) -> #output #where_clause)
+    }
+
     pub fn new(function: &Function, errors: &mut Vec<Error>) -> Sweep {
         let (parameters, types) = (&function.signature.parameters, pullback_parameters(function));
         let has_flags = function.place() != Place::Operator;
@@ -97,13 +99,21 @@ pub fn pullback_parameters(function: &Function) -> Vec<TokenStream> {
 }
 
 pub fn pullback_type(function: &Function) -> TokenStream {
+    pullback_capturing(function, quote!())
+}
+
+pub fn pullback_type_in_trait(function: &Function) -> TokenStream {
+    pullback_capturing(function, quote!(Self,))
+}
+
+fn pullback_capturing(function: &Function, this: TokenStream) -> TokenStream {
     let (rt, types) = (rt(), pullback_parameters(function));
     if function.is_boxed {
         quote!(#rt::Box<dyn ::core::ops::FnOnce(#(#types),*)>)
     } else {
         let own = function.generics();
         let captured = bounds::arguments(&function.host.scope.generics).chain(bounds::arguments(&own));
-        quote!(impl ::core::ops::FnOnce(#(#types),*) + 'static + use<#(#captured),*>)
+        quote!(impl ::core::ops::FnOnce(#(#types),*) + 'static + use<#this #(#captured),*>)
     }
 }
 

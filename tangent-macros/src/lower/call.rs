@@ -59,6 +59,9 @@ impl Lower<'_> {
                 let inner = self.constant(inner);
                 self.code(quote!(rt::same_as_constant(#function, __0)), vec![inner.expr], inner.ty).into()
             }
+            (["tangent", "on_gradient"] | ["on_gradient"], [value, hook]) => {
+                self.on_gradient(function, value, hook, expected).into()
+            }
             (_, [inner]) if super::fallible::is_ours(&function.path) => {
                 self.own_function(function, inner, expected).into()
             }

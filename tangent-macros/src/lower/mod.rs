@@ -25,6 +25,7 @@ mod pattern;
 mod place;
 mod scan;
 mod sequence;
+mod surgery;
 mod value;
 
 use crate::ir::{Block, Function, Kind, Place, Role, Ty, Var, Vars};

@@ -1,0 +1,66 @@
+//! What a user's template is for: the argument of `#[adjoint(..)]` or `#[tangent(..)]`.
+
+use crate::ir::Ty;
+use crate::signature::Types;
+use proc_macro2::Ident;
+use quote::ToTokens;
+use syn::parse::{Parse, ParseStream};
+use syn::{Error, ExprPath, PathArguments, Result, Token, Type, parse_quote};
+
+pub struct Target {
+    /// The plain function.
+    pub path: ExprPath,
+    /// What differentiated code calls.
+    pub name: Ident,
+    /// The type whose method gets the rule. `None` where the rule belongs to a free function.
+    pub owner: Option<Type>,
+    /// `name` was given, so a function of that name must be declared.
+    pub is_renamed: bool,
+}
+
+impl Parse for Target {
+    fn parse(input: ParseStream) -> Result<Target> {
+        let usage = "name the function that this template is for, as in `erf` or `Normal::cdf`";
+        let path: ExprPath = input.parse().map_err(|error| Error::new(error.span(), usage))?;
+        let mut renamed = None;
+        while input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
+            let option: Ident = input.parse()?;
+            if option != "name" || renamed.is_some() {
+                return Err(Error::new(option.span(), "a template takes its function, and then `name = ..`"));
+            }
+            input.parse::<Token![=]>()?;
+            renamed = Some(input.parse()?);
+        }
+        if let Some(name) = renamed {
+            return Ok(Target { path, name, owner: None, is_renamed: true });
+        }
+        let last = path.path.segments.last().ok_or_else(|| Error::new_spanned(&path, usage))?;
+        let (name, owner) = (last.ident.clone(), owner_of(&path));
+        if owner.as_ref().is_some_and(|owner| Types::default().of(owner).is_float())
+            && crate::templates::lookup(&name.to_string()).is_some()
+        {
+            let problem = format!(
+                "calls of `{name}` keep their built-in derivative; add `, name = my_{name}` here, and call that"
+            );
+            return Err(Error::new_spanned(&path, problem));
+        }
+        Ok(Target { path, name, owner, is_renamed: false })
+    }
+}
+
+/// Tells a type from a module as lowering does at a call: by its capital, unless it is a primitive.
+fn owner_of(function: &ExprPath) -> Option<Type> {
+    if let Some(qualified) = &function.qself {
+        return Some((*qualified.ty).clone());
+    }
+    let mut path = function.path.clone();
+    path.segments.pop();
+    path.segments.pop_punct();
+    let last = path.segments.last_mut()?;
+    if let PathArguments::AngleBracketed(arguments) = &mut last.arguments {
+        arguments.colon2_token = None;
+    }
+    let is_capitalised = last.ident.to_token_stream().to_string().starts_with(char::is_uppercase);
+    let owner = parse_quote!(#path);
+    (is_capitalised || Types::default().of(&owner) != Ty::Named).then_some(owner)
+}

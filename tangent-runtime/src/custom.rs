@@ -1,0 +1,104 @@
+//! What users' own rules run on: templates, and `on_gradient`. They see derivatives in their values' types.
+
+use crate::adjoint::Adjoint;
+use crate::differentiable::{Differentiable, Parameter};
+use crate::entry::{filled, shape_of};
+use crate::slot::{Again, Slot};
+
+/// The value of `expr`. Inside a `#[grad]` function, `hook` sees the derivative that passes through this point
+/// and returns the one to pass on: it can log it, scale it or clip it.
+///
+/// Reverse mode hands it the derivative of the result by `expr`, and forward mode that of `expr` along the
+/// direction. The closure takes what it captures by `move`, and may capture no borrow.
+#[inline(always)]
+pub fn on_gradient<T: Differentiable>(expr: T, hook: impl Fn(T) -> T) -> T {
+    let _ = hook;
+    expr
+}
+
+#[inline(always)]
+pub fn on_gradient_sweep<T: Differentiable + 'static, F: Fn(T) -> T + 'static>(
+    _: [bool; 2],
+    value: T,
+    hook: F,
+) -> (
+    T,
+    impl FnOnce(Again<'_>, Again<'_>, Slot<'_, T::Adjoint>, Slot<'_, crate::slot::Ignored>, T::Adjoint)
+    + use<T, F>,
+) {
+    let frame = value.zero_gradient();
+    (value, move |_: Again<'_>, _: Again<'_>, slot: Slot<'_, T::Adjoint>, _: Slot<'_, _>, seed| {
+        slot.add(hooked(&hook, filled(frame, seed)).to_adjoint())
+    })
+}
+
+/// Confirms that a function named `on_gradient` takes a value and a closure, as this crate's does.
+#[inline(always)]
+pub fn same_as_on_gradient(_: fn([f32; 0], fn([f32; 0]) -> [f32; 0]) -> [f32; 0]) {}
+
+#[inline(always)]
+pub(crate) fn hooked<T: Differentiable>(hook: &impl Fn(T) -> T, derivative: T) -> T {
+    let shape = shape_of(&derivative);
+    let changed = hook(derivative);
+    check_same_shape("the closure of `on_gradient` returns", &shape_of(&changed), &shape);
+    changed
+}
+
+#[inline(always)]
+#[track_caller]
+fn check_same_shape(source: &str, found: &[usize], expected: &[usize]) {
+    if let Some((found, expected)) = found.iter().zip(expected).find(|(found, expected)| found != expected) {
+        panic!("{source} a derivative with a length or variant {found} where its value has {expected}");
+    }
+}
+
+/// `d[x] = value` in a template.
+#[inline(always)]
+#[track_caller]
+pub fn contribute<T: Differentiable>(value: T, target: &mut T) {
+    check_same_shape("the template assigns", &shape_of(&value), &shape_of(target));
+    let mut sum = target.to_adjoint();
+    sum.merge(value.to_adjoint());
+    target.assign(sum);
+}
+
+/// Gives a template's `return` something to leave.
+#[inline(always)]
+pub fn run(template: impl FnOnce()) {
+    template()
+}
+
+/// A copy of a result or an argument, for a template to read.
+#[inline(always)]
+pub fn keep_owned<T: Clone>(value: &T) -> T {
+    value.clone()
+}
+
+/// `d[y]`, or `None` if it is all zero: the template must then contribute exactly 0, whatever it would compute.
+#[inline(always)]
+pub fn received<T: Parameter>(result: &T, seed: T::Adjoint) -> Option<T::Gradient> {
+    let (derivative, mut is_zero) = (filled(result.zero_gradient(), seed), true);
+    derivative.visit_scalars(&mut |scalar| is_zero &= scalar == 0.0);
+    (!is_zero).then_some(derivative)
+}
+
+/// Adds `d[x]` to the adjoint of a slice of `len` elements.
+#[inline]
+#[track_caller]
+pub fn deliver_each<T: Parameter>(slot: Slot<'_, [T::Adjoint]>, derivative: &[T], subject: &str, len: usize) {
+    crate::entry::check_len("template's derivative", derivative.len(), subject, len);
+    for (adjoint, derivative) in slot.open_slice(len).iter_mut().zip(derivative) {
+        adjoint.merge(derivative.to_adjoint());
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this method already has a derivative, which calls would use in place of the template",
+    note = "put `#[grad(skip)]` on the method, or add `name = ..` to the template and call that function"
+)]
+pub trait Unshadowed<Template> {}
+
+#[diagnostic::do_not_recommend]
+impl<Sweep> Unshadowed<Sweep> for Sweep {}
+
+pub fn require_unshadowed<Found: Unshadowed<Template>, Template>(_: Found, _: Template) {}
