@@ -96,9 +96,10 @@ pub fn deliver_each<T: Parameter>(slot: Slot<'_, [T::Adjoint]>, derivative: &[T]
     message = "this method already has a derivative, which calls would use in place of the template",
     note = "put `#[grad(skip)]` on the method, or add `name = ..` to the template and call that function"
 )]
-pub trait Unshadowed<Template> {}
+pub trait Unshadowed {}
 
 #[diagnostic::do_not_recommend]
-impl<Sweep> Unshadowed<Sweep> for Sweep {}
+impl<Sweep> Unshadowed for (Sweep, Sweep) {}
 
-pub fn require_unshadowed<Found: Unshadowed<Template>, Template>(_: Found, _: Template) {}
+/// Takes the sweep that a call finds, and the template's.
+pub fn require_unshadowed(_: impl Unshadowed) {}

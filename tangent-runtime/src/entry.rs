@@ -97,6 +97,35 @@ impl<R: Outcome<Value = A, Adjoint = A>, A: UnitSeed> Objective<A> for R {
     }
 }
 
+/// The result of a function with `aux`. Unlike [`Output`], it asks nothing of the pair's types.
+pub trait Paired {
+    type Value;
+    type With<G>;
+
+    fn with<G>(self, f: impl FnOnce(Self::Value) -> G) -> Self::With<G>;
+}
+
+macro_rules! paired {
+    ($([$($E:ident)?] $Result:ty => $With:ty, |$result:ident, $f:ident| $with:expr;)*) => {$(
+        impl<S, X, $($E)?> Paired for $Result {
+            type Value = (S, X);
+            type With<G> = $With;
+
+            #[inline(always)]
+            fn with<G>(self, $f: impl FnOnce((S, X)) -> G) -> $With {
+                let $result = self;
+                $with
+            }
+        }
+    )*};
+}
+
+paired! {
+    [] (S, X) => G, |pair, f| f(pair);
+    [] Option<(S, X)> => Option<G>, |pair, f| pair.map(f);
+    [E] Result<(S, X), E> => Result<G, E>, |pair, f| pair.map(f);
+}
+
 #[inline(always)]
 pub fn zeros<T: Scalar>(len: usize) -> Vec<T> {
     vec![T::zero(); len]

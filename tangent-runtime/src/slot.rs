@@ -124,7 +124,7 @@ impl<'a, Access> Slot<'a, dyn AnyAdjoint, Access> {
 #[diagnostic::on_unimplemented(
     message = "the callee would lose the derivative of this argument",
     label = "varying here, but not in the callee",
-    note = "add the parameter to the callee's `wrt(..)`, or take `#[constant]` off it",
+    note = "add the parameter to the callee's `wrt(..)`, take `#[constant]` off it, or give it a `d[..]` in the template",
     note = "if you mean to drop the derivative, wrap the argument in `tangent::constant(..)`"
 )]
 pub trait Lend<A: ?Sized, Access> {

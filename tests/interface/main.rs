@@ -5,6 +5,7 @@
 mod buffers;
 mod calls;
 mod effects;
+mod extras;
 mod macros;
 mod methods;
 mod mutable;

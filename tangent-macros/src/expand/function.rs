@@ -2,6 +2,7 @@
 
 use super::adjoints::Adjoints;
 use super::bounds::{self, Bound};
+use super::extras::{self, Extras};
 use super::normalize::{AssociatedTypes, name_impl_traits};
 use super::options::Options;
 use super::{cycles, inherited, names};
@@ -60,6 +61,8 @@ pub struct Function<'a> {
     pub stages: Option<Vec<compile::Stage>>,
     pub is_boxed: bool,
     pub is_small: bool,
+    /// With the option `aux`.
+    pub extras: Option<Extras>,
     constants: Vec<Ident>,
 }
 
@@ -82,6 +85,16 @@ impl<'a> Function<'a> {
             return None;
         }
 
+        let mut extras =
+            options.aux.then(|| Extras::of(&sig).map_err(|error| errors.push(error)).ok()).flatten();
+        if let (Some(extras), Some(block)) = (&mut extras, &mut block) {
+            let adjoints =
+                Adjoints { types: &signature.types, this: host.scope.this.as_ref(), constants: &[] };
+            extras.is_held = !adjoints.leaves(&extras.extras).is_empty();
+            if extras.is_held {
+                extras::hold(block);
+            }
+        }
         let misfits = options.selection.check(&signature);
         let body = match &block {
             None => Body::Declared,
@@ -114,6 +127,7 @@ impl<'a> Function<'a> {
             attributes: inherited(source.attributes),
             plain: plain_path(source.sig, host),
             bounds: Vec::new(),
+            extras,
             stages: options.stages.then(|| match (&body, &block) {
                 (Body::Compiled(_), Some(block)) => {
                     compile::stages(&sig, block, &signature, options.optimize).unwrap_or_default()
@@ -165,7 +179,10 @@ impl<'a> Function<'a> {
     }
 
     pub fn seed_type(&self) -> TokenStream {
-        self.adjoints().of(&self.result())
+        match &self.extras {
+            Some(Extras { scalar, is_held: true, .. }) => self.adjoints().of(&parse_quote!((#scalar, ()))),
+            _ => self.adjoints().of(&self.result()),
+        }
     }
 
     pub fn generics(&self) -> Generics {

@@ -9,6 +9,7 @@ mod companion;
 pub mod custom;
 mod cycles;
 mod entry;
+mod extras;
 mod function;
 mod impls;
 mod joint;

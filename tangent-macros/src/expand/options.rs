@@ -12,6 +12,7 @@ use syn::{Attribute, Error, Item, Meta, Result, Token};
 pub struct Options {
     pub selection: Selection,
     pub name: Option<Ident>,
+    pub aux: bool,
     pub optimize: bool,
     pub stages: bool,
     pub skip: bool,
@@ -31,6 +32,7 @@ impl Default for Options {
         Options {
             selection: Selection::default(),
             name: None,
+            aux: false,
             optimize: true,
             stages: false,
             skip: false,
@@ -90,15 +92,16 @@ impl Options {
             "name" => self.name = Some(meta.value()?.parse()?),
             "optimize" => self.optimize = meta.value()?.parse::<syn::LitBool>()?.value,
             "stages" => self.stages = true,
+            "aux" => self.aux = true,
             "skip" => self.skip = true,
             "boxed" => self.boxed = true,
             "foreign" => self.foreign = true,
             "dyn" => self.object = true,
-            "order" | "aux" => return Err(meta.error(format!("`{option}` is not supported yet"))),
+            "order" => return Err(meta.error(format!("`{option}` is not supported yet"))),
             _ => {
                 return Err(meta.error(
-                    "`#[grad]` takes `wrt(..)`, `out(..)`, `name = ..`, `optimize = ..`, `stages`, `skip`, `boxed`, \
-                     `foreign` and `dyn`",
+                    "`#[grad]` takes `wrt(..)`, `out(..)`, `aux`, `name = ..`, `optimize = ..`, `stages`, \
+                     `skip`, `boxed`, `foreign` and `dyn`",
                 ));
             }
         }
@@ -119,7 +122,7 @@ impl Options {
     fn check(&self, is_function: bool, is_trait_impl: bool, is_trait: bool, errors: &mut Vec<Error>) {
         for (option, span) in &self.given {
             let home = match option.as_str() {
-                "wrt" | "out" | "name" | "stages" if !is_function => {
+                "wrt" | "out" | "aux" | "name" | "stages" if !is_function => {
                     "a function; put it in a `#[grad(..)]` there"
                 }
                 "foreign" if !is_trait_impl => "the impl of a trait that has no `#[grad]`",

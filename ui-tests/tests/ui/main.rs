@@ -7,9 +7,11 @@ mod attribute;
 mod calls;
 mod closures;
 mod hidden;
+mod modes;
 mod operators;
 mod places;
 mod signatures;
+mod templates;
 
 use std::fs;
 use std::path::{Path, PathBuf};

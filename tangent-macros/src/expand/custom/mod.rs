@@ -91,7 +91,10 @@ fn extension(template: &Template, function: &Function, owner: &Type, errors: &mu
     bounds::add(&mut all, own.where_clause.iter().flat_map(|clause| clause.predicates.clone()));
     let all_bounds = &all.where_clause;
     let check = quote_spanned! {template.target.path.span()=>
-        require_unshadowed(<#owner>::#sibling::<#(#turbofish),*>, <#owner as #name #arguments>::#sibling::<#(#turbofish),*>)
+        require_unshadowed((
+            <#owner>::#sibling::<#(#turbofish),*>,
+            <#owner as #name #arguments>::#sibling::<#(#turbofish),*>,
+        ))
     };
     quote! {
         #attributes

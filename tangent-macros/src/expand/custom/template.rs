@@ -80,8 +80,6 @@ impl Template {
                     .to_owned()
             } else if known.is_discrete() && is_derived {
                 format!("`{name}` has a type that carries no derivative, so there is no `d[{name}]`")
-            } else if known.is_discrete() && at == 0 {
-                "a template's first parameter is the result, and this type carries no derivative".to_owned()
             } else {
                 continue;
             };

@@ -118,6 +118,11 @@ impl<'a> Entry<'a> {
         if is_plain || self.function.signature.result.is_float() {
             return Outcome { through: None, predicate: None, value_type: result.into_token_stream() };
         }
+        if self.function.extras.is_some() {
+            let rt = rt();
+            let through = quote!(<#result as #rt::Paired>);
+            return Outcome { value_type: quote!(#through::Value), through: Some(through), predicate: None };
+        }
         let through = quote!(<#result as #bound<#seed_type>>);
         let predicate = Some(parse_quote!(for<'__any> #result: #bound<#seed_type>));
         Outcome { value_type: quote!(#through::Value), through: Some(through), predicate }
@@ -127,6 +132,9 @@ impl<'a> Entry<'a> {
     fn objective(&self) -> (Outcome, TokenStream) {
         let rt = rt();
         let outcome = self.outcome(quote!(#rt::Objective), false);
+        if self.function.extras.is_some() {
+            return (outcome, quote!((#rt::UnitSeed::UNIT_SEED, #rt::nothing())));
+        }
         let one = outcome.through.as_ref().map_or(quote!(#rt::Scalar::literal(1.0)), |it| quote!(#it::one()));
         (outcome, one)
     }

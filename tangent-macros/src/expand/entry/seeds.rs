@@ -2,6 +2,7 @@
 
 use super::input::Input;
 use super::{Entry, Head, Outcome, tuple};
+use crate::expand::extras::Extras;
 use crate::expand::names::{self, local, rt};
 use crate::signature::syntax::bare;
 use proc_macro2::TokenStream;
@@ -41,6 +42,9 @@ impl Entry<'_> {
         let (value_type, of_value, adjoint_type) =
             (&outcome.value_type, local("of_value", 0), self.function.seed_type());
         let (seed_type, adjoint, result_shape) = match &outcome.through {
+            _ if let Some(Extras { scalar, .. }) = &self.function.extras => {
+                (Some(quote!(#scalar)), quote!((#of_value, #rt::nothing())), None)
+            }
             None if is_unit => (None, quote!(#rt::Inert), None),
             None => (Some(value_type.clone()), quote!(#of_value), None),
             Some(through) => (

@@ -1,0 +1,12 @@
+use tangent::adjoint;
+
+fn cube(x: f64) -> f64 {
+    x * x * x
+}
+
+#[adjoint(cube)]
+fn rule(y: f64, x: f64, power: i32) {
+    d[x] = d[y] * 3.0 * x * x;
+}
+
+fn main() {}

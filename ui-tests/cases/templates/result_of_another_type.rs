@@ -1,0 +1,12 @@
+use tangent::adjoint;
+
+fn cube(x: f64) -> f64 {
+    x * x * x
+}
+
+#[adjoint(cube)]
+fn rule(y: f32, x: f64) {
+    d[x] = f64::from(d[y]) * 3.0 * x * x;
+}
+
+fn main() {}

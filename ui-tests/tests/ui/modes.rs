@@ -1,0 +1,36 @@
+//! Mistakes with the entry points beyond `grad`.
+
+use tangent::grad;
+
+#[test]
+fn aux_without_a_pair() {
+    #[grad(aux)]
+    fn f(x: f64) -> (f64, bool) {
+        (x * x, x > 0.0)
+    }
+    assert_eq!(f::value_and_grad(3.0), ((9.0, true), 6.0));
+}
+
+#[test]
+fn unreached_parameter() {
+    #[grad(wrt(x))]
+    fn f(x: f64, limit: f64) -> f64 {
+        let excess = x - limit;
+        if excess > 0.0 { x * tangent::constant(limit) } else { x }
+    }
+    assert_eq!(f::grad(3.0, 2.0), 2.0);
+}
+
+#[test]
+fn tape_of_another_function() {
+    #[grad]
+    fn f(x: f64) -> f64 {
+        x * x
+    }
+    #[grad]
+    fn g(x: f64) -> f64 {
+        x.exp()
+    }
+    assert_eq!(f::backward(f::forward(3.0).1, 3.0, 1.0), 6.0);
+    assert_eq!(g::backward(g::forward(0.0).1, 0.0, 1.0), 1.0);
+}
