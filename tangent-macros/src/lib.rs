@@ -11,6 +11,7 @@ mod lower;
 mod optimize;
 mod partials;
 mod reverse;
+mod seen;
 mod signature;
 mod support;
 mod templates;

@@ -62,6 +62,10 @@ pub fn same_as_constant<T>(_: fn(Inert) -> Inert, value: T) -> T {
     value
 }
 
+/// Confirms that a sweep gave nothing, as that of a method that returns its `&mut self` does.
+#[inline(always)]
+pub fn unit((): ()) {}
+
 /// Tells rustc what an `Option` will hold, before anything is put in it.
 #[inline(always)]
 pub fn holds<T>(_: &Option<T>, _: &T) {}

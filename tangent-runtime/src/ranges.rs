@@ -68,6 +68,11 @@ pub fn endless() -> usize {
 }
 
 #[inline(always)]
+pub fn cycle_len(len: usize) -> usize {
+    if len == 0 { 0 } else { endless() }
+}
+
+#[inline(always)]
 pub fn min(a: usize, b: usize) -> usize {
     a.min(b)
 }

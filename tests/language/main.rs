@@ -31,6 +31,7 @@ mod consumers;
 mod control;
 mod fallible;
 mod generics;
+mod idioms;
 mod mixing;
 mod patterns;
 mod recursion;
@@ -38,3 +39,4 @@ mod sequences;
 mod structs;
 #[path = "../support/mod.rs"]
 mod support;
+mod user_types;

@@ -95,7 +95,7 @@ impl<'a> Names<'a> {
         let is_self = info.pinned && info.name == "self";
         identifier(
             &self.text(var),
-            if is_self { info.span } else { Span::mixed_site().located_at(info.span) },
+            if is_self || info.keeps_edition { info.span } else { Span::mixed_site().located_at(info.span) },
         )
     }
 

@@ -73,7 +73,7 @@ pub fn needed(
         if signature.types.of(&parse_quote!(#name)).is_float() {
             predicates.push(parse_quote!(#name: #rt::Scalar));
         } else if !direct.is_empty() {
-            predicates.push(parse_quote!(#name: #rt::Varying + 'static));
+            predicates.push(parse_quote!(#name: #rt::Varying));
             let written = lists.iter().flat_map(|generics| bounds_of(&name, generics));
             predicates.extend(written.flat_map(|bound| operator_rules(&name, bound, adjoints)));
         }

@@ -5,6 +5,7 @@ use super::bounds::{self, Bound};
 use super::extras::{self, Extras};
 use super::normalize::{AssociatedTypes, name_impl_traits};
 use super::options::Options;
+use super::recast::{self, Recast};
 use super::{cycles, inherited, names};
 use crate::compile::{self, Compiled};
 use crate::signature::syntax::{any_ident, bare, mentions, result_of};
@@ -60,6 +61,8 @@ pub struct Function<'a> {
     /// With the option `stages`.
     pub stages: Option<Vec<compile::Stage>>,
     pub is_boxed: bool,
+    /// `sig` has another result than the user's function.
+    pub is_recast: bool,
     pub is_small: bool,
     /// With the option `aux`.
     pub extras: Option<Extras>,
@@ -79,7 +82,16 @@ impl<'a> Function<'a> {
             AssociatedTypes(&host.associated).visit_signature_mut(&mut sig);
             block.iter_mut().for_each(|block| AssociatedTypes(&host.associated).visit_block_mut(block));
         }
+        let recast = match host.scope.place {
+            Place::Free | Place::Inherent => recast::run(&mut sig, block.as_mut()),
+            _ => Recast::Unchanged,
+        };
+        if recast == Recast::Impossible {
+            errors.extend(options.is_direct.then(|| Error::new_spanned(&sig.output, recast::REFUSAL)));
+            return None;
+        }
         let signature = Signature::new(&sig, &host.scope, &options.selection);
+        crate::seen::note_arguments(&sig.ident, &signature, host.scope.place);
         if let Some(error) = obstacle(&sig, &signature, host) {
             errors.extend(options.is_direct.then_some(error));
             return None;
@@ -99,7 +111,7 @@ impl<'a> Function<'a> {
         let body = match &block {
             None => Body::Declared,
             Some(_) if options.is_faulty || !misfits.is_empty() => Body::Failed,
-            Some(block) if is_idle(&signature, block) => Body::Idle,
+            Some(block) if recast == Recast::Unchanged && is_idle(&signature, block) => Body::Idle,
             Some(block) => {
                 guarded(&sig.ident, || compile::function(&sig, block, &signature, options.optimize))
                     .flatten()
@@ -116,6 +128,7 @@ impl<'a> Function<'a> {
             (place @ (Place::Free | Place::Inherent), Body::Compiled(_), Some(block)) => {
                 cycles::closes_cycle(&sig, block, (place == Place::Inherent).then_some(owner))
                     || options.boxed
+                    || holds_generic_constant(&sig, &signature)
             }
             _ => options.boxed,
         };
@@ -135,6 +148,7 @@ impl<'a> Function<'a> {
                 _ => Vec::new(),
             }),
             is_boxed,
+            is_recast: recast == Recast::Changed,
             is_small: !is_boxed && block.as_ref().is_some_and(is_small),
             constants: lists.iter().flat_map(|list| list.const_params()).map(|it| it.ident.clone()).collect(),
             sig,
@@ -331,6 +345,13 @@ fn is_idle(signature: &Signature, body: &Block) -> bool {
         || any_ident(body, &|name| INTERIOR_WRITES.iter().any(|write| name == write));
     let has_way_in = signature.parameters.iter().any(|parameter| parameter.mode != Mode::Constant);
     !(is_mutable_getter(signature) || (has_way_in && has_way_out))
+}
+
+/// An unboxed pullback captures every type parameter, and so whatever a closure of that type borrows.
+fn holds_generic_constant(sig: &syn::Signature, signature: &Signature) -> bool {
+    let is_float = |name: &Ident| signature.types.of(&parse_quote!(#name)).is_float();
+    let mut names = sig.generics.type_params().map(|param| &param.ident).filter(|name| !is_float(name));
+    names.any(|name| signature.parameters.iter().any(|it| it.is_held && mentions(&it.written, name)))
 }
 
 fn is_small(body: &Block) -> bool {

@@ -17,6 +17,7 @@ mod modules;
 mod names;
 mod normalize;
 mod options;
+mod recast;
 mod stages;
 mod std_impls;
 mod sweep;
@@ -31,6 +32,7 @@ use syn::{Error, Item};
 pub fn grad(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     // rustc has better words for a syntax error than syn.
     let Ok(mut item) = syn::parse2::<Item>(tokens.clone()) else { return tokens };
+    crate::seen::note_item(&item);
     let mut errors = Vec::new();
     let options = Options::default().with(arguments, &mut errors);
     let generated = expand(&mut item, &options, &mut errors);

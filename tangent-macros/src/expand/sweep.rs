@@ -8,7 +8,7 @@ use super::function::{Body, Function, is_mutable_getter};
 use super::names::{self, local, rt};
 use super::normalize::{spell_out_self, with_lifetimes};
 use crate::compile::{Motion, Sweeps};
-use crate::signature::syntax::{bare, element, peeled};
+use crate::signature::syntax::{bare, element, last_segment, peeled};
 use crate::signature::{Form, Mode, Parameter, Place};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -200,6 +200,8 @@ fn again_type(function: &Function, parameter: &Parameter) -> TokenStream {
             let has_lifetimes = this.is_some_and(crate::signature::syntax::shows_lifetime);
             (is_inherent && !has_lifetimes).then(|| parse_quote!(Self))
         }
+        // The trait knows it only as a type parameter.
+        _ if function.host.of_trait.iter().any(|of| last_segment(of).1.contains(&&parameter.written)) => None,
         Type::Reference(shared) if shared.mutability.is_none() && parameter.callable.is_none() => {
             Some((*shared.elem).clone())
         }

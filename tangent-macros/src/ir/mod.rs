@@ -44,6 +44,8 @@ pub struct VarInfo {
     /// Emit the name exactly: it is `self`, or a capitalised pattern that may be a constant.
     pub pinned: bool,
     pub span: Span,
+    /// Emit the name with `span` itself. rustc reads the edition of a pattern such as `&x` from it.
+    pub keeps_edition: bool,
     pub role: Role,
     pub ty: Ty,
     /// The type as the user wrote it on the `let`.
@@ -69,6 +71,7 @@ impl Vars {
         self.infos.push(VarInfo {
             name: name.into(),
             pinned: false,
+            keeps_edition: false,
             span,
             role,
             ty,

@@ -272,7 +272,9 @@ impl Lower<'_> {
     pub(super) fn cast(&mut self, whole: &syn::Expr, cast: &syn::ExprCast) -> Term {
         let (source, target) = (self.type_of(&cast.expr), self.signature.types.of(&cast.ty));
         let build = |operand: Expr| Expr::Cast(Box::new(operand), cast.ty.clone());
-        if source == Ty::Int && target.is_scalar() {
+        let is_count =
+            super::method::is_len(&cast.expr) && !crate::seen::holds("len", 1, |shape| shape.returns_float);
+        if (source == Ty::Int || is_count) && target.is_scalar() {
             return Term::constant(build(self.integer(&cast.expr)), target);
         }
         if self.is_passive(whole) || target.is_discrete() && self.only_reads(whole, true) {

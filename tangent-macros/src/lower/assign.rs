@@ -42,6 +42,9 @@ impl Lower<'_> {
 
     pub(super) fn store(&mut self, place: Place, term: Term) {
         let term = self.stored(term.into());
+        if !self.vars.type_of(&place).or(&term.ty).is_owned() {
+            self.facts.reseated.extend(self.vars.owner(&place).and_then(|owner| self.user_key(owner)));
+        }
         let value = self.arriving(&place, term);
         self.emit(Kind::Assign(place, value));
     }

@@ -3,7 +3,7 @@
 use super::control::Frame;
 use super::opaque::Holes;
 use super::scan::{Survey, bare, each_ident, span_of};
-use super::{Lower, Refusal, Val, infer};
+use super::{Lower, Refusal, Val, spell};
 use crate::ir::{Code, Kind, Stmt, Ty};
 use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
@@ -162,7 +162,7 @@ impl Lower<'_> {
             None => self.deferred(&local.pat),
             Some(init) => {
                 let mut expr = (*init.expr).clone();
-                annotation.into_iter().for_each(|annotation| infer::spell_out(&mut expr, annotation));
+                annotation.into_iter().for_each(|annotation| spell::spell_out(&mut expr, annotation));
                 let value = self.initial_value(pattern, annotation, &expr);
                 match &init.diverge {
                     Some((_, otherwise)) => self.destructure(&local.pat, value, Some(otherwise)),
@@ -181,7 +181,10 @@ impl Lower<'_> {
         let hint = self.pattern_hint(pattern);
         let names = Survey::of_pattern(pattern).locals;
         if names.iter().any(|name| self.facts.followed.contains(&name.to_string())) {
-            return self.at(expr, |this| this.structure(expr, &written));
+            return self.at(expr, |this| match bare(expr) {
+                syn::Expr::Path(path) if super::call::is_function_name(path) => this.callable(expr),
+                _ => this.structure(expr, &written),
+            });
         }
         let value = self.expr(expr, &written.or(&hint));
         // Other expressions may well give a reference, and the variable must stay one.

@@ -1,8 +1,9 @@
 //! Calls of functions, and the IR of every call that has a derivative of its own.
 
-use super::scan::{as_local, bare, is_capitalised, segments};
+use super::scan::{as_local, bare, is_capitalised, is_local, segments};
 use super::{Lower, Refusal, Term, Val, infer};
 use crate::ir::{Argument, Call, Callee, Code, Expr, Kind, Place, Role, SeqKind, Ty};
+use crate::seen::{self, Takes};
 use quote::quote;
 
 impl Lower<'_> {
@@ -30,6 +31,8 @@ impl Lower<'_> {
         let is_associated = function.qself.is_some()
             || owner.is_some_and(|owner| {
                 is_capitalised(owner)
+                    // An alias such as `c64`.
+                    || names.last().is_some_and(|name| name == "new") && owner.ends_with(char::is_numeric)
                     || self.owner_of(&function.path) != Ty::Unknown
                         && self.owner_of(&function.path) != Ty::Named
             });
@@ -37,7 +40,7 @@ impl Lower<'_> {
             self.facts.nested.insert(name.to_string());
         }
         let callee = if is_associated { Callee::Associated } else { Callee::Function };
-        let values = self.arguments(&arguments);
+        let values = self.arguments(names.last().map_or("", String::as_str), &arguments);
         self.call_of_type(callee(function.clone()), values, self.type_of(whole), expected).into()
     }
 
@@ -183,23 +186,28 @@ impl Lower<'_> {
         self.expr(argument, expected)
     }
 
-    pub(super) fn arguments(&mut self, arguments: &[&syn::Expr]) -> Vec<Val> {
+    /// The arguments of a differentiated call of `callee`, the receiver aside.
+    pub(super) fn arguments(&mut self, callee: &str, arguments: &[&syn::Expr]) -> Vec<Val> {
         self.operands(arguments.len(), |this, at| {
-            let argument = arguments[at];
+            let (argument, takes) = (arguments[at], seen::takes(callee, arguments.len(), at));
             let inner = match bare(argument) {
                 syn::Expr::Reference(reference) => bare(&reference.expr),
                 other => other,
             };
-            if let Some(var) =
-                as_local(inner).and_then(|name| this.env.var(name)).filter(|var| this.closures.contains(var))
-            {
+            if takes == Takes::Constant && this.is_passive(argument) {
+                return this.lent(argument, &Ty::Unknown);
+            }
+            let var = as_local(inner).and_then(|name| this.env.var(name));
+            if let Some(var) = var.filter(|var| this.closures.contains(var)) {
                 this.facts.followed.extend(this.user_key(var));
             }
             match inner {
+                _ if takes == Takes::Iterator => Val::Iter(this.iterator(argument)),
                 syn::Expr::Closure(_) => this.callable(argument),
-                syn::Expr::Path(path) if as_local(inner).is_none() && is_function_name(path) => {
-                    this.callable(argument)
-                }
+                syn::Expr::Path(path) if is_function_name(path) => match (this.callable(argument), takes) {
+                    (Val::Closure(closure), Takes::Closure(arity)) => Val::Closure(closure.with_arity(arity)),
+                    (other, _) => other,
+                },
                 syn::Expr::MethodCall(_) if this.is_chain(inner) && !this.has_discrete_items(inner) => {
                     Val::Iter(this.iterator(inner))
                 }
@@ -331,6 +339,9 @@ impl Lower<'_> {
     }
 }
 
-fn is_function_name(path: &syn::ExprPath) -> bool {
-    segments(&path.path).last().is_some_and(|name| !is_capitalised(name))
+pub fn is_function_name(path: &syn::ExprPath) -> bool {
+    path.path
+        .segments
+        .last()
+        .is_some_and(|last| !is_local(&last.ident) && !is_capitalised(&last.ident.to_string()))
 }

@@ -11,29 +11,36 @@ use quote::ToTokens;
 use std::rc::Rc;
 
 /// A closure, or the name of a function, with what its names meant where it was written.
+#[derive(Clone)]
 pub struct ClosureDef {
     syntax: syn::Expr,
     captured: Vec<(Ident, Val)>,
+    /// The number of parameters. That of a function is a guess, which rustc checks.
+    pub arity: usize,
     pub varies: bool,
     /// It may write to what it captures, so it matters how often it is called.
     pub writes: bool,
 }
 
 impl ClosureDef {
-    /// The number of parameters. That of a function cannot be seen, and is most often one.
-    pub fn arity(&self) -> usize {
-        match &self.syntax {
-            syn::Expr::Closure(closure) => closure.inputs.len(),
-            syn::Expr::Path(path) => {
-                let name = super::scan::segments(&path.path).pop().filter(|_| path.path.segments.len() > 1);
-                name.and_then(|name| templates::lookup(&name)).map_or(1, |template| template.arity())
-            }
-            _ => 1,
-        }
+    pub fn with_arity(&self, arity: usize) -> Rc<ClosureDef> {
+        Rc::new(ClosureDef { arity, ..self.clone() })
     }
 
     pub fn is_literal(&self) -> bool {
         matches!(self.syntax, syn::Expr::Closure(_))
+    }
+}
+
+fn arity(function: &syn::Expr) -> usize {
+    match function {
+        syn::Expr::Closure(closure) => closure.inputs.len(),
+        syn::Expr::Path(path) => {
+            let name = super::scan::segments(&path.path).pop().unwrap_or_default();
+            let template = templates::lookup(&name).filter(|_| path.path.segments.len() > 1);
+            template.map(|template| template.arity()).or(crate::seen::arity(&name)).unwrap_or(1)
+        }
+        _ => 1,
     }
 }
 
@@ -71,7 +78,7 @@ impl Lower<'_> {
             captured.push((name.clone(), value));
         }
         let varies = survey.locals.iter().any(|name| self.name_varies(name));
-        Val::Closure(Rc::new(ClosureDef { syntax, captured, varies, writes }))
+        Val::Closure(Rc::new(ClosureDef { arity: arity(&syntax), syntax, captured, varies, writes }))
     }
 
     /// An argument that is there to be called.
@@ -130,7 +137,7 @@ impl Lower<'_> {
         if let syn::ReturnType::Type(_, ty) = &closure.output {
             self.vars[result].ty = self.signature.types.of(ty);
             self.vars[result].annotation = Some((**ty).clone());
-            super::infer::spell_out(&mut expr, ty);
+            super::spell::spell_out(&mut expr, ty);
         }
         let expected = self.vars[result].ty.or(expected);
         self.frames.push(Frame::function(label, result));
@@ -177,7 +184,7 @@ impl Lower<'_> {
                 syn::Expr::Closure(syntax) => {
                     syntax.inputs.iter().map(|input| self.input_type(input)).collect()
                 }
-                _ => vec![(Ty::Unknown, None); closure.arity()],
+                _ => vec![(Ty::Unknown, None); closure.arity],
             },
             Val::Parameter(_, inputs, _) => inputs.iter().map(|ty| (ty.clone(), None)).collect(),
             _ => Vec::new(),

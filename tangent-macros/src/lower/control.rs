@@ -203,7 +203,7 @@ impl Lower<'_> {
         let mut value = jump.expr.as_deref().cloned();
         let annotation = frame.as_ref().and_then(|frame| self.vars[frame.result?].annotation.clone());
         if let (Some(value), Some(annotation)) = (&mut value, annotation) {
-            super::infer::spell_out(value, &annotation);
+            super::spell::spell_out(value, &annotation);
         }
         self.leave(frame, value.as_ref())
     }

@@ -116,7 +116,7 @@ impl Lower<'_> {
     fn spell(&mut self, name: &str, mut values: Vec<Val>, expected: &Ty) -> Val {
         let (rt, span, receiver) = (runtime(self.span), self.span, values.remove(0));
         let takes_error =
-            matches!(&values[0], Val::Closure(closure) if closure.is_literal() && closure.arity() == 1);
+            matches!(&values[0], Val::Closure(closure) if closure.is_literal() && closure.arity == 1);
         let names: Vec<Ident> = values.into_iter().map(|value| self.quoted(value)).collect();
         let (first, last) = (&names[0], &names[names.len() - 1]);
         if name.starts_with("then") {

@@ -31,6 +31,7 @@ pub enum Refusal {
     StoredReference,
     SumOfStructs,
     Syntax,
+    Text,
     TooLarge,
     UncountedPattern,
     UnknownMacro(String),
@@ -130,6 +131,7 @@ impl Refusal {
                 "write `fold(zero, |total, item| total + item)`",
             ),
             Self::Syntax => ("this syntax cannot be differentiated", DROP),
+            Self::Text => ("the text of a varying value carries no derivative", DROP),
             Self::TooLarge => (
                 "this function nests too deeply, or grows too large once its closures are inlined",
                 "move parts of it into `#[grad]` functions of their own",

@@ -1,9 +1,9 @@
 //! What an expression's syntax says about its type, before it is lowered.
 
-use super::scan::{as_local, bare, segments};
+use super::scan::{as_local, bare, is_capitalised, segments};
 use super::{Lower, Val, macros};
 use crate::ir::{SeqKind, Step, Ty};
-use crate::templates;
+use crate::{seen, templates};
 use syn::parse_quote;
 
 /// The constants of `std::f64::consts` whose names nothing else is likely to have.
@@ -17,40 +17,6 @@ pub fn turbofish(call: &syn::ExprMethodCall) -> Option<&syn::Type> {
     match call.turbofish.as_ref()?.args.first()? {
         syn::GenericArgument::Type(ty) => Some(ty),
         _ => None,
-    }
-}
-
-/// Writes the type of an expression onto the `collect` or `sum` that gives its value.
-pub fn spell_out(expr: &mut syn::Expr, ty: &syn::Type) {
-    let tail = |block: &mut syn::Block| {
-        if let Some(syn::Stmt::Expr(tail, None)) = block.stmts.last_mut() {
-            spell_out(tail, ty);
-        }
-    };
-    match expr {
-        syn::Expr::MethodCall(call)
-            if ["collect", "sum", "product"].iter().any(|name| call.method == name) =>
-        {
-            call.turbofish.get_or_insert_with(|| parse_quote!(::<#ty>));
-        }
-        // Otherwise a method of the accumulator would be called on a float of unknown width.
-        syn::Expr::MethodCall(call) if call.method == "fold" && crate::optimize::is_float_type(ty) => {
-            if let Some(syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Float(start), .. })) =
-                call.args.first_mut()
-            {
-                *start = syn::LitFloat::new(
-                    &format!("{}{}", start.base10_digits(), quote::quote!(#ty)),
-                    start.span(),
-                );
-            }
-        }
-        syn::Expr::Block(block) => tail(&mut block.block),
-        syn::Expr::If(branch) => {
-            tail(&mut branch.then_branch);
-            branch.else_branch.iter_mut().for_each(|(_, otherwise)| spell_out(otherwise, ty));
-        }
-        syn::Expr::Match(branch) => branch.arms.iter_mut().for_each(|arm| spell_out(&mut arm.body, ty)),
-        _ => {}
     }
 }
 
@@ -192,6 +158,11 @@ impl Lower<'_> {
                 owner @ Ty::Float(_),
             ) => owner,
             ([.., name], owner @ Ty::Float(_)) if is_float_method(name) => owner,
+            ([.., owner, name], Ty::Named)
+                if is_capitalised(owner) && seen::holds(name, call.args.len(), |it| it.returns_owner) =>
+            {
+                Ty::Named
+            }
             _ => Ty::Unknown,
         }
     }
@@ -199,7 +170,7 @@ impl Lower<'_> {
     fn type_of_method(&self, call: &syn::ExprMethodCall) -> Ty {
         let (name, written) = (call.method.to_string(), self.type_of(&call.receiver));
         match (name.as_str(), written.peeled()) {
-            (name, float @ Ty::Float(_)) if is_float_method(name) => float.clone(),
+            (name, float @ Ty::Float(_)) if templates::lookup(name).is_some() => float.clone(),
             ("sin_cos", float @ Ty::Float(_)) => Ty::Tuple(vec![float.clone(), float.clone()]),
             ("min" | "max" | "pow" | "abs" | "saturating_sub" | "div_ceil" | "rem_euclid", Ty::Int) => {
                 Ty::Int

@@ -3,14 +3,15 @@
 use super::scan::{as_local, bare};
 use super::{Lower, Refusal, Term, Val, infer};
 use crate::ir::{Callee, Expr, Place, Role, SeqKind, Step, Ty};
-use crate::templates;
+use crate::{seen, templates};
 use quote::quote;
 
 /// Methods that read their receiver and give something with no derivative. rustc confirms the result.
 pub fn is_query(name: &str) -> bool {
     const QUERIES: &str = "len capacity keys contains contains_key eq ne lt le gt ge cmp partial_cmp total_cmp to_string \
-        classify starts_with ends_with binary_search_by partition_point to_usize to_isize to_i32 to_i64 to_u32 to_u64";
-    name.starts_with("is_") || QUERIES.split_whitespace().any(|query| query == name)
+        classify starts_with ends_with binary_search_by partition_point div_ceil abs_diff count_ones next_power_of_two to_usize to_isize to_i32 to_i64 to_u32 to_u64";
+    ["is_", "saturating_", "wrapping_"].iter().any(|prefix| name.starts_with(prefix))
+        || QUERIES.split_whitespace().any(|query| query == name)
 }
 
 /// Methods of std that overwrite their receiver.
@@ -29,13 +30,18 @@ pub fn is_len(expr: &syn::Expr) -> bool {
     matches!(bare(expr), syn::Expr::MethodCall(call) if call.method == "len" && super::place::is_place(&call.receiver))
 }
 
+fn is_getter(call: &syn::ExprMethodCall) -> bool {
+    let name = call.method.to_string();
+    name.ends_with("_mut") || seen::holds(&name, call.args.len() + 1, |shape| shape.is_getter)
+}
+
 /// Whether an expression gives a `&mut` by the look of it.
 pub fn lends_mutably(expr: &syn::Expr) -> bool {
     match bare(expr) {
         syn::Expr::Reference(reference) => reference.mutability.is_some(),
         syn::Expr::MethodCall(call) => {
             let name = call.method.to_string();
-            name.ends_with("_mut")
+            is_getter(call)
                 || name == "as_mut_slice"
                 || ["unwrap", "expect"].contains(&&*name) && lends_mutably(&call.receiver)
         }
@@ -77,14 +83,18 @@ impl Lower<'_> {
         if is_interior(&name) {
             return self.refused(self.span, Refusal::InteriorMutability).into();
         }
-        if is_query(&name) && !expected.is_float()
-            || known.peeled().is_scalar()
-                && known.is_discrete()
-                && name != "then"
-                && name != "then_some"
-                && name != "into"
+        if name == "parse"
+            && self.mentions_varying(&call.receiver)
+            && known != Ty::Named
+            && !super::place::is_place(&call.receiver)
         {
+            return self.refused(self.span, Refusal::Text).into();
+        }
+        if self.is_discrete_method(call, &known, expected) {
             return self.query(whole, call, known).into();
+        }
+        if let Some(value) = self.operator_method(call, &known, expected) {
+            return value;
         }
         if let Some(value) = self.combinator(call, &known, expected) {
             return value;
@@ -122,22 +132,84 @@ impl Lower<'_> {
         if let Some(value) = self.sequence_method(call, &place) {
             return value;
         }
-        if name.ends_with("_mut") {
+        let is_std = self.vars.type_of(&place).is_seq();
+        if is_getter(call) && (!is_std || name.ends_with("_mut")) {
             return self.getter(whole, call, place).into();
         }
         let ty = self.sequence_result(&name, &place);
-        let values = self.operands(arguments.len(), |this, at| this.method_argument(&name, arguments[at]));
-        let operands = [self.read(place).into()].into_iter().chain(values).collect();
-        self.call_of_type(Callee::Method(call.method.clone(), call.turbofish.clone()), operands, ty, expected)
-            .into()
+        // The closures of these only compare.
+        let compares = name.starts_with("sort") || name == "retain";
+        let values = match &arguments[..] {
+            [compare] if compares && self.only_reads(compare, true) => vec![self.opaque(compare).into()],
+            _ => self.arguments(&name, &arguments),
+        };
+        let operands = [self.read(place.clone()).into()].into_iter().chain(values).collect();
+        let result = self.call_of_type(
+            Callee::Method(call.method.clone(), call.turbofish.clone()),
+            operands,
+            ty,
+            expected,
+        );
+        if is_std
+            || !seen::holds(&name, arguments.len() + 1, |shape| shape.is_chained)
+            || matches!(result.expr, Expr::Code(_))
+        {
+            return result.into();
+        }
+        self.run_code(quote!(rt::unit(__0)), vec![result.expr]);
+        let is_reference = self.vars.type_of(&place).is_ref();
+        self.borrow(true, if is_reference { place.then(Step::Deref) } else { place }).into()
     }
 
-    fn method_argument(&mut self, method: &str, argument: &syn::Expr) -> Val {
-        // These closures only compare.
-        if (method.starts_with("sort") || method == "retain") && self.only_reads(argument, true) {
-            return self.opaque(argument).into();
+    /// Whether a method gives an integer or a `bool` by the look of it.
+    fn is_discrete_method(&self, call: &syn::ExprMethodCall, receiver: &Ty, expected: &Ty) -> bool {
+        let (name, arity) = (call.method.to_string(), call.args.len() + 1);
+        let is_integer = |argument: &syn::Expr| self.type_of(argument) == Ty::Int || is_len(argument);
+        match name.as_str() {
+            "then" | "then_some" | "into" => false,
+            _ if receiver.peeled().is_scalar() && receiver.is_discrete() => true,
+            "min" | "max" | "clamp" => *receiver == Ty::Unknown && call.args.iter().any(is_integer),
+            // The length of a vector of the user's, say.
+            _ if receiver.is_opaque()
+                && !expected.is_discrete()
+                && seen::holds(&name, arity, |shape| shape.returns_float) =>
+            {
+                is_query(&name)
+                    && *receiver.peeled() == Ty::Unknown
+                    && !expected.is_float()
+                    && !matches!(bare(&call.receiver), syn::Expr::Binary(_))
+            }
+            _ => {
+                is_query(&name)
+                    && !expected.is_float()
+                    && !seen::holds(&name, arity, |shape| shape.mutates_receiver)
+            }
         }
-        self.arguments(&[argument]).remove(0)
+    }
+
+    /// `a.add(b)` for `a + b`.
+    fn operator_method(&mut self, call: &syn::ExprMethodCall, receiver: &Ty, expected: &Ty) -> Option<Val> {
+        let (name, left) = (call.method.to_string(), &call.receiver);
+        if receiver.float_kind().is_none() && !seen::is_only_operator(&name) {
+            return None;
+        }
+        let symbol = match name.trim_end_matches("_assign") {
+            "add" => "+",
+            "sub" | "neg" => "-",
+            "mul" => "*",
+            "div" => "/",
+            "rem" => "%",
+            _ => return None,
+        };
+        let assigns = name.ends_with("_assign");
+        let op: proc_macro2::TokenStream =
+            format!("{symbol}{}", if assigns { "=" } else { "" }).parse().ok()?;
+        let star = (assigns && receiver.is_ref()).then(|| quote!(*));
+        let text = match call.args.first() {
+            Some(right) => quote::quote_spanned!(self.span=> #star (#left) #op (#right)),
+            None => quote::quote_spanned!(self.span=> -(#left)),
+        };
+        Some(self.expr(&syn::parse2(text).ok()?, expected))
     }
 
     /// A method may take a temporary by `&mut`.

@@ -25,6 +25,7 @@ mod pattern;
 mod place;
 mod scan;
 mod sequence;
+mod spell;
 mod surgery;
 mod value;
 
@@ -50,6 +51,8 @@ struct Facts {
     types: BTreeMap<String, Ty>,
     /// Used in a way that only a reference allows, so that `types` does not apply.
     dereferenced: BTreeSet<String>,
+    /// They, or a part of them, may be a reference that is made to refer to something else.
+    reseated: BTreeSet<String>,
     /// Nested functions that are called on varying values.
     nested: BTreeSet<String>,
 }
@@ -124,9 +127,7 @@ impl Lower<'_> {
         let label = self.vars.label("body");
         self.frames.push(Frame::function(label, result));
         let mut body = body.clone();
-        if let Some(syn::Stmt::Expr(tail, None)) = body.stmts.last_mut() {
-            infer::spell_out(tail, &signature.result_type);
-        }
+        spell::spell_tail(&mut body, &signature.result_type);
         let value = self.statements(&body, Some(&signature.result));
 
         let first_exit = self.block.iter().position(|stmt| stmt.breaks_to(label));

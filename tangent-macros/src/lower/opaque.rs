@@ -203,13 +203,20 @@ impl Calls<'_, '_> {
 impl Visit<'_> for Calls<'_, '_> {
     fn visit_expr_method_call(&mut self, call: &syn::ExprMethodCall) {
         let (lower, name) = (self.lower, call.method.to_string());
-        let takes_varying = || call.args.iter().any(|argument| lower.mentions_varying(argument));
-        let receiver = lower.type_of(&call.receiver);
-        if !is_query(&name) && !receiver.peeled().is_scalar() {
-            self.writes |= super::method::is_interior(&name) && takes_varying();
+        // A variable that the expression itself declares may hold anything.
+        let may_vary = |name: &Ident| lower.env.get(name).is_none() || lower.name_varies(name);
+        let takes_varying =
+            || call.args.iter().any(|argument| Survey::of(argument).locals.iter().any(may_vary));
+        let (receiver, is_query) = (lower.type_of(&call.receiver), is_query(&name));
+        if !receiver.peeled().is_scalar() && (!is_query || receiver.is_opaque()) {
+            let is_setter =
+                ["set", "replace", "store"].contains(&&*name) || super::method::is_interior(&name);
+            self.writes |= is_setter && takes_varying();
             if let Some(root) = scan::root(&call.receiver).filter(|root| lower.may_write_through(root)) {
                 let varies = lower.name_varies(root);
-                self.writes |= if varies { is_mutator(&name) } else { takes_varying() };
+                let mutates = is_mutator(&name)
+                    || crate::seen::holds(&name, call.args.len() + 1, |shape| shape.mutates_receiver);
+                self.writes |= if varies { mutates } else { !is_query && takes_varying() };
                 self.may_write |= varies;
             }
         }

@@ -167,6 +167,8 @@ impl Lower<'_> {
         self.walk(pattern, position.clone(), &mut found);
         // Through other expressions the value may be a copy, which outlives any borrow.
         let is_direct = matches!(matched, Expr::Read(_) | Expr::Borrow { .. });
+        let has_modifiers =
+            ["&", "mut ", "ref "].iter().any(|word| quote!(#pattern).to_string().contains(word));
         let (mut bindings, mut moves) = (Vec::new(), Vec::new());
         for (binding, position) in found {
             let by_ref =
@@ -181,6 +183,7 @@ impl Lower<'_> {
                 ty.clone(),
                 binding.by_ref.is_none() && binding.mutability.is_some(),
             );
+            self.vars[var].keeps_edition = has_modifiers;
             bindings.push(var);
             let Some(place) = position.place.filter(|_| !ty.is_discrete()) else { continue };
             let resolved = self.vars.resolve(&place);

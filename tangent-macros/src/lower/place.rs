@@ -17,6 +17,7 @@ pub fn is_place(expr: &syn::Expr) -> bool {
         syn::Expr::Field(syn::ExprField { base: inner, .. })
         | syn::Expr::Index(syn::ExprIndex { expr: inner, .. })
         | syn::Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr: inner, .. }) => is_place(inner),
+        other @ syn::Expr::MethodCall(_) => super::method::lends_mutably(other),
         _ => false,
     }
 }
@@ -55,7 +56,7 @@ impl Lower<'_> {
     }
 
     pub(super) fn base_of(&mut self, expr: &syn::Expr) -> Place {
-        let value = self.expr(expr, &Ty::Unknown);
+        let value = self.lent(expr, &Ty::Unknown);
         self.base(value)
     }
 
@@ -106,7 +107,7 @@ impl Lower<'_> {
         {
             self.facts.dereferenced.insert(key);
         }
-        let value = self.expr(inner, &Ty::Unknown);
+        let value = self.lent(inner, &Ty::Unknown);
         self.dereferenced(value)
     }
 
@@ -139,7 +140,10 @@ impl Lower<'_> {
             (syn::Expr::Range(_), _) | (_, Ty::Int) => true,
             (_, ty) => ty == Ty::Unknown && self.type_of(&index.expr).is_seq(),
         };
-        if !is_integer && self.is_passive(whole) && self.type_of(&index.index) != Ty::Unknown {
+        let root = super::scan::root(&index.expr).and_then(|root| self.env.var(root));
+        let is_fixed = root.is_none_or(|root| !self.vars.may_change(root));
+        // A key need not be `Copy`, and so must stay where it is written if it can.
+        if !is_integer && is_fixed && self.is_passive(whole) && self.type_of(&index.index) != Ty::Unknown {
             return self.opaque(whole);
         }
         let base = self.base_of(&index.expr);

@@ -138,3 +138,21 @@ pub fn shows_lifetime(ty: &Type) -> bool {
     search.visit_type(ty);
     search.0
 }
+
+/// The items of an iterator's type.
+pub fn item_of(ty: &Type) -> Option<Type> {
+    if let Type::ImplTrait(opaque) = bare(ty) {
+        let bound =
+            traits(&opaque.bounds).into_iter().find(|bound| last_segment(bound).0.ends_with("Iterator"))?;
+        return binding(bound, "Item").cloned();
+    }
+    match constructor(ty)? {
+        (name, arguments)
+            if name == "Iter"
+                && let [element] = arguments[..] =>
+        {
+            Some(syn::parse_quote!(&#element))
+        }
+        _ => None,
+    }
+}

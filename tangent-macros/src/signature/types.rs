@@ -5,7 +5,8 @@ use crate::ir::{FloatKind, SeqKind, Ty};
 use std::collections::BTreeMap;
 use syn::{Generics, Type};
 
-const FLOAT_TRAITS: [&str; 4] = ["Float", "NdFloat", "Real", "Scalar"];
+/// A bound whose name has one of these words is taken for `Float` or an alias of it. rustc confirms that.
+const FLOAT_TRAITS: [&str; 3] = ["Float", "Real", "Scalar"];
 
 /// Reads types as they are written inside one function.
 #[derive(Clone, Default)]
@@ -21,7 +22,8 @@ impl Types {
         let mut parameters = BTreeMap::new();
         for param in lists.iter().flat_map(|generics| generics.type_params()) {
             let mut bounds = lists.iter().flat_map(|generics| bounds_of(&param.ident, generics));
-            let is_float = bounds.any(|bound| FLOAT_TRAITS.contains(&last_segment(bound).0.as_str()));
+            let is_float =
+                bounds.any(|bound| FLOAT_TRAITS.iter().any(|word| last_segment(bound).0.contains(word)));
             parameters.insert(param.ident.to_string(), is_float);
         }
         if is_in_trait {

@@ -2,7 +2,7 @@ use tangent::grad;
 
 #[grad]
 fn f(x: &[f64]) -> f64 {
-    x.iter().cycle().take(3).sum()
+    x.iter().peekable().take(3).sum()
 }
 
 fn main() {}

@@ -1,8 +1,8 @@
 use tangent::grad;
 
 #[grad]
-fn squares(x: &[f64]) -> impl Iterator<Item = f64> {
-    x.iter().map(|x| x * x)
+fn squares(x: &[f64]) -> impl AsRef<[f64]> {
+    vec![x[0] * x[0]]
 }
 
 fn main() {}

@@ -203,3 +203,12 @@ fn unknown_name() {
     }
     assert_eq!(f::grad(3.0, 2.0), 2.0);
 }
+
+#[test]
+fn through_text() {
+    #[grad]
+    fn f(x: f64) -> f64 {
+        x * tangent::constant(x.to_string().parse::<f64>().unwrap())
+    }
+    assert_eq!(f::grad(3.0), 3.0);
+}

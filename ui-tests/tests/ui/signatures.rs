@@ -234,3 +234,12 @@ fn gradient_by_a_struct_with_an_object() {
     }
     assert_eq!(f::grad(3.0), 6.0);
 }
+
+#[test]
+fn endless_iterator_result() {
+    #[grad]
+    fn powers(x: f64, count: i32) -> Vec<f64> {
+        (0..count).map(|n| x.powi(n)).collect()
+    }
+    assert_eq!(powers::vjp(3.0, 3, vec![1.0; 3]).1, 7.0);
+}

@@ -24,7 +24,11 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         let is_object = matches!(peeled(&parameter.written), Type::TraitObject(_));
         parameter.callable.is_some() || (is_object && parameter.mode != Mode::Constant)
     });
-    if is_callee_only || shows_lifetime(&function.result()) || matches!(function.body, Body::Idle) {
+    if is_callee_only
+        || function.is_recast
+        || shows_lifetime(&function.result())
+        || matches!(function.body, Body::Idle)
+    {
         return TokenStream::new();
     }
     let entry = Entry::new(function);

@@ -49,6 +49,14 @@ impl Lower<'_> {
         let arguments: Vec<&syn::Expr> = call.args.iter().collect();
         let adaptor = match (name.as_str(), &arguments[..]) {
             ("by_ref", []) => return Iter::Borrowed(Box::new(self.resumable(inner))),
+            ("cycle", []) if let Iter::Indexed(indexed @ Indexed { is_mapped: false, .. }) = &inner => {
+                let indexed = self.normalised(indexed.clone());
+                let (len, end) = (indexed.end.clone(), self.computed("cycle_len", [indexed.end.clone()]));
+                return Iter::Indexed(
+                    indexed.sampled(end, move |at| Expr::binary(crate::ir::BinOp::Rem, at, len.clone())),
+                );
+            }
+            ("fuse", []) if matches!(inner, Iter::Indexed(_)) => return inner,
             ("rev", []) => return self.reversed(inner),
             ("copied" | "cloned", []) => Adaptor::Cloned,
             ("flatten", []) => Adaptor::Flatten,
@@ -90,10 +98,12 @@ impl Lower<'_> {
         match (inner, adaptor) {
             (Iter::Indexed(indexed), Adaptor::Map(function)) => {
                 let has_effects = indexed.has_effects || writes(&function);
-                Iter::Indexed(Indexed { has_effects, ..indexed }.mapped(move |lower, item, request| {
-                    let item = item(lower, Request { expected: Ty::Unknown, ..request });
-                    lower.apply(&function, vec![item], &request.expected)
-                }))
+                Iter::Indexed(Indexed { has_effects, is_mapped: true, ..indexed }.mapped(
+                    move |lower, item, request| {
+                        let item = item(lower, Request { expected: Ty::Unknown, ..request });
+                        lower.apply(&function, vec![item], &request.expected)
+                    },
+                ))
             }
             (Iter::Indexed(indexed), Adaptor::Cloned) => {
                 Iter::Indexed(indexed.mapped(|lower, item, request| {
@@ -118,7 +128,7 @@ impl Lower<'_> {
 
     fn thinned(&mut self, inner: Iter, name: &str, count: Expr) -> Iter {
         let indexed = match inner {
-            Iter::Indexed(indexed) if !indexed.has_effects || name == "take" => self.normalised(indexed),
+            Iter::Indexed(indexed) if !indexed.is_mapped || name == "take" => self.normalised(indexed),
             inner => {
                 let adaptor = match name {
                     "skip" => Adaptor::Skip(self.counter("to_skip", count)),
@@ -144,14 +154,20 @@ impl Lower<'_> {
             (Iter::Indexed(left), Iter::Indexed(right)) if !left.has_effects => {
                 let (left, right) = (self.normalised(left), self.normalised(right));
                 let end = self.computed("min", [left.end.clone(), right.end.clone()]);
-                Iter::Indexed(Indexed { end, has_effects: right.has_effects, ..left }.mapped(
-                    move |lower, item, request| {
+                Iter::Indexed(
+                    Indexed {
+                        end,
+                        has_effects: right.has_effects,
+                        is_mapped: left.is_mapped || right.is_mapped,
+                        ..left
+                    }
+                    .mapped(move |lower, item, request| {
                         let request = Request { expected: Ty::Unknown, ..request };
                         Val::Tuple(
                             lower.operands(2, |lower, at| [item, &*right.item][at](lower, request.clone())),
                         )
-                    },
-                ))
+                    }),
+                )
             }
             (left, right) => {
                 let left = self.kept(left, false);
@@ -160,7 +176,7 @@ impl Lower<'_> {
         }
     }
 
-    fn reversed(&mut self, iter: Iter) -> Iter {
+    pub(super) fn reversed(&mut self, iter: Iter) -> Iter {
         match iter {
             Iter::Indexed(indexed) => {
                 let indexed = if indexed.cursor.is_some() { self.normalised(indexed) } else { indexed };

@@ -36,7 +36,9 @@ impl Lower<'_> {
             ("product", []) => self.totalled(&iter, Some(BinOp::Mul), infer::turbofish(call), expected),
             ("collect", []) => self.totalled(&iter, None, infer::turbofish(call), expected),
             ("unzip", []) => self.unzipped(&iter),
-            ("fold", [initial, function]) => {
+            ("try_fold", [initial, function]) => self.try_folded(&iter, initial, function, expected),
+            ("fold" | "rfold", [initial, function]) => {
+                let iter = if name == "rfold" { self.reversed(iter) } else { iter };
                 let initial = self.expr_term(initial, expected);
                 let initial = Term {
                     ty: initial.ty.or(&if expected.is_float() { expected.clone() } else { Ty::Unknown }),
@@ -190,10 +192,41 @@ impl Lower<'_> {
             return self.finish(&total).into();
         };
         let total = self.start(op, written.and_then(|ty| outermost(ty).1), &inner);
+        let add = &mut |this: &mut Self, item| this.add_to(&total, item);
+        let (body, flow) = self
+            .nested(|this| this.until_failure(iter, &mut |_, item| item, add, &|this| this.finish(&total)));
+        self.declare_total(&total);
+        self.block.extend(body);
+        flow
+    }
+
+    fn try_folded(&mut self, iter: &Iter, initial: &syn::Expr, function: &syn::Expr, expected: &Ty) -> Val {
+        let initial = self.expr_term(initial, &expected.payload());
+        let (total, function) = (self.state("total", initial), self.callable(function));
+        let step = &mut |this: &mut Self, item| {
+            let (item, ty) = (this.settle(item), Ty::maybe(this.vars[total].ty.clone()));
+            this.apply(&function, vec![this.read(total.into()).into(), item], &ty)
+        };
+        let keep = &mut |this: &mut Self, next| {
+            let next = this.term(next);
+            this.store(total.into(), next);
+        };
+        self.until_failure(iter, step, keep, &|this| this.read(total.into()))
+    }
+
+    /// The first failure that `step` makes of an item, or else the success of `finish`. `keep` gets the others.
+    fn until_failure(
+        &mut self,
+        iter: &Iter,
+        step: &mut dyn FnMut(&mut Self, Val) -> Val,
+        keep: &mut dyn FnMut(&mut Self, Val),
+        finish: &dyn Fn(&mut Self) -> Term,
+    ) -> Val {
         let (label, result) = (self.vars.label("total"), self.temporary("t", Ty::Unknown));
         let (body, ()) = self.nested(|this| {
-            this.drive(iter, &Ty::maybe(Ty::Unknown), &mut |this, item| {
-                this.unwrapping(item, &mut |this, item| this.add_to(&total, item), &mut |this, failure| {
+            this.drive(iter, &Ty::Unknown, &mut |this, item| {
+                let outcome = step(this, item);
+                this.unwrapping(outcome, keep, &mut |this, failure| {
                     let failure = this.term(failure).expr;
                     this.jump(
                         label,
@@ -202,11 +235,10 @@ impl Lower<'_> {
                     );
                 });
             });
-            let value = this.finish(&total);
+            let value = finish(this);
             let ty = Ty::maybe(value.ty.clone());
             this.give(result, this.wrapped(quote!(rt::Continue(__0)), value, ty).into());
         });
-        self.declare_total(&total);
         self.emit(Kind::Scope { label, result: Some(result), body });
         let flow = self.result(Some(result));
         self.rewrapped(flow)

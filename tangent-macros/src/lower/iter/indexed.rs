@@ -25,6 +25,8 @@ pub struct Indexed {
     pub item: Rc<Item>,
     /// Making an item has effects, so none may be skipped.
     pub has_effects: bool,
+    /// Making an item moves it, or calls a closure that may print, say.
+    pub is_mapped: bool,
     /// The next position, in an iterator that can be resumed.
     pub cursor: Option<Var>,
 }
@@ -38,6 +40,7 @@ impl Indexed {
             is_raw: false,
             item: Rc::new(item),
             has_effects: false,
+            is_mapped: false,
             cursor: None,
         }
     }
@@ -48,7 +51,7 @@ impl Indexed {
         let sampled = Indexed::new(len, move |lower, request| {
             item(lower, Request { position: position(request.position.clone()), ..request })
         });
-        Indexed { has_effects: self.has_effects, ..sampled }
+        Indexed { has_effects: self.has_effects, is_mapped: self.is_mapped, ..sampled }
     }
 
     /// The same positions, with other items.
@@ -79,7 +82,12 @@ impl Lower<'_> {
                 let position = lower.computed("range_at", [start.clone(), request.position.clone()]);
                 item(lower, Request { position, ..request })
             });
-            indexed = Indexed { reversed, has_effects: indexed.has_effects, ..counted };
+            indexed = Indexed {
+                reversed,
+                has_effects: indexed.has_effects,
+                is_mapped: indexed.is_mapped,
+                ..counted
+            };
         }
         if !indexed.reversed {
             return indexed;

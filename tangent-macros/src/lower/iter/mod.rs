@@ -39,14 +39,27 @@ impl Iter {
 
 const SOURCES: &str = "iter iter_mut into_iter windows chunks chunks_mut chunks_exact chunks_exact_mut";
 /// Those that only iterators have.
-const ADAPTORS: &str = "enumerate rev skip step_by chain filter_map flat_map take_while skip_while map_while scan by_ref peekable cycle";
+const ADAPTORS: &str = "enumerate rev skip step_by chain filter_map flat_map take_while skip_while map_while scan by_ref peekable fuse cycle";
 /// Those that `Option`, arrays or users' types have too.
 const SHARED_ADAPTORS: &str = "map zip filter take flatten copied cloned inspect";
-const CONSUMERS: &str = "sum product fold try_fold reduce for_each collect unzip min_by max_by min_by_key max_by_key last \
+const CONSUMERS: &str = "sum product fold try_fold rfold reduce for_each collect unzip min_by max_by min_by_key max_by_key last \
     count any all position find find_map next nth";
 
 fn is_among(name: &str, list: &str) -> bool {
     list.split_whitespace().any(|known| known == name)
+}
+
+/// Whether a chain of calls starts from a range, or has a method that only iterators or sequences have.
+pub fn has_iterator_method(expr: &syn::Expr) -> bool {
+    match bare(expr) {
+        syn::Expr::MethodCall(call) => {
+            let name = call.method.to_string();
+            is_among(&name, SOURCES)
+                || is_among(&name, ADAPTORS)
+                || is_among(&name, SHARED_ADAPTORS) && has_iterator_method(&call.receiver)
+        }
+        other => matches!(other, syn::Expr::Range(_)),
+    }
 }
 
 impl Lower<'_> {
@@ -61,18 +74,33 @@ impl Lower<'_> {
                 let name = call.method.to_string();
                 is_among(&name, SOURCES)
                     || is_among(&name, ADAPTORS)
-                        && (self.is_chain(&call.receiver) || self.is_passive_root(&call.receiver))
+                        && (self.is_chain(&call.receiver) || self.may_be_iterator(&call.receiver))
                     || is_among(&name, SHARED_ADAPTORS) && self.is_chain(&call.receiver)
             }
             other => matches!(as_local(other).and_then(|name| self.env.get(name)), Some(Val::Iter(_))),
         }
     }
 
-    /// Whether what stands before all the adaptors is constant, so that it may be any iterator.
-    fn is_passive_root(&self, expr: &syn::Expr) -> bool {
+    /// Whether what stands before all the adaptors may be any iterator: it is constant, or a call that gives one.
+    fn may_be_iterator(&self, expr: &syn::Expr) -> bool {
         match bare(expr) {
             syn::Expr::MethodCall(call) if is_among(&call.method.to_string(), SHARED_ADAPTORS) => {
-                self.is_passive_root(&call.receiver)
+                self.may_be_iterator(&call.receiver)
+            }
+            // The sweep of a function that returns an iterator gives its items.
+            syn::Expr::MethodCall(call)
+                if crate::seen::holds(&call.method.to_string(), call.args.len() + 1, |it| {
+                    it.returns_iterator
+                }) =>
+            {
+                true
+            }
+            syn::Expr::Call(call)
+                if let syn::Expr::Path(path) = &*call.func
+                    && let Some(name) = super::scan::segments(&path.path).pop()
+                    && crate::seen::holds(&name, call.args.len(), |it| it.returns_iterator) =>
+            {
+                true
             }
             other => self.is_passive(other) && self.type_of(other) != Ty::Named,
         }
@@ -106,8 +134,8 @@ impl Lower<'_> {
         let name = call.method.to_string();
         let follows_adaptor = matches!(bare(&call.receiver), syn::Expr::MethodCall(inner) if is_among(&inner.method.to_string(), SHARED_ADAPTORS));
         let is_consumer = is_among(&name, CONSUMERS)
-            && (follows_adaptor || is_among(&name, "fold for_each"))
-            && self.is_passive_root(&call.receiver);
+            && (follows_adaptor || is_among(&name, "fold for_each") || !self.is_passive(&call.receiver))
+            && self.may_be_iterator(&call.receiver);
         if !is_consumer && !self.is_chain(&call.receiver) {
             return None;
         }

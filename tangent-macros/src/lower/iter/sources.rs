@@ -33,7 +33,7 @@ impl Lower<'_> {
                 if is_among(&call.method.to_string(), ADAPTORS)
                     || is_among(&call.method.to_string(), SHARED_ADAPTORS)
                         && (self.is_chain(expr)
-                            || self.is_passive_root(expr) && self.type_of(&call.receiver) == Ty::Unknown) =>
+                            || self.may_be_iterator(expr) && self.type_of(&call.receiver) == Ty::Unknown) =>
             {
                 let inner = self.iterator(&call.receiver);
                 self.adapt(inner, call)
@@ -93,7 +93,16 @@ impl Lower<'_> {
         let item = Rc::new(|_: &mut Lower<'_>, request: super::indexed::Request| {
             Term::constant(request.position, Ty::Int).into()
         });
-        Indexed { start, end, reversed: false, is_raw: true, item, has_effects: false, cursor: None }
+        Indexed {
+            start,
+            end,
+            reversed: false,
+            is_raw: true,
+            item,
+            has_effects: false,
+            is_mapped: false,
+            cursor: None,
+        }
     }
 
     fn endless(&mut self) -> Expr {
@@ -131,6 +140,7 @@ impl Lower<'_> {
         let receiver = self.lent(&call.receiver, &Ty::Unknown);
         let (place, mutable) = (self.base(receiver), name.ends_with("_mut"));
         let Some(size) = call.args.first() else { return self.elements(place, mutable) };
+        let place = self.pinned(place, mutable);
         let (size, len) = (self.integer(size), self.length(&place));
         let counter = match name.as_str() {
             "windows" => "window_count",
@@ -151,7 +161,25 @@ impl Lower<'_> {
         }))
     }
 
+    /// A place that names the same sequence for as long as a loop runs.
+    fn pinned(&mut self, place: Place, mutable: bool) -> Place {
+        let key = self.vars.owner(&place).and_then(|owner| self.user_key(owner));
+        let element = self.vars.resolve(&place).then(Step::Index(Expr::Int(0)));
+        if mutable
+            || !key.is_some_and(|key| self.facts.reseated.contains(&key))
+            || self.stays_borrowed(&element)
+        {
+            return place;
+        }
+        let borrow = match self.vars.type_of(&place).is_ref() {
+            true => self.read(place),
+            false => self.borrow(false, place),
+        };
+        self.variable(borrow).into()
+    }
+
     fn elements(&mut self, place: Place, mutable: bool) -> Iter {
+        let place = self.pinned(place, mutable);
         let len = self.length(&place);
         Iter::Indexed(Indexed::new(len, move |lower, request| {
             lower.borrow(mutable, place.clone().then(Step::Index(request.position))).into()
@@ -191,13 +219,14 @@ impl Lower<'_> {
         // Elements cannot be moved out by their index.
         let items = self
             .state("items", self.code(quote!(rt::items(__0)), vec![Expr::Read(owner.clone())], Ty::Discrete));
-        Iter::Indexed(Indexed::new(len, move |lower, request| {
+        let moved = Indexed::new(len, move |lower, request| {
             let text = if request.backwards { quote!(__0.at_back(__1)) } else { quote!(__0.at(__1)) };
             let term =
                 lower.code(text, vec![Expr::borrow(true, items), request.position.clone()], element.clone());
             let source = owner.clone().then(Step::Index(request.position));
             let item = lower.variable(Term { flows: whole(source), ..term });
             lower.read(item.into()).into()
-        }))
+        });
+        Iter::Indexed(Indexed { is_mapped: true, ..moved })
     }
 }

@@ -1,0 +1,151 @@
+//! What the signatures of the `#[grad]` functions expanded so far say, by name.
+//!
+//! A call does not show whether a method takes `&mut self`, or how many parameters a function has. Where
+//! lowering has to guess, it asks here first. rustc checks the outcome, so an answer that is missing or belongs to
+//! a namesake can cause a compile error but never a wrong derivative.
+
+use crate::signature::syntax::{as_ident, item_of};
+use crate::signature::{Mode, Place, Signature};
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+use syn::visit::{self, Visit};
+
+/// How a sweep takes one argument, the receiver aside.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Takes {
+    Value,
+    /// With this many parameters.
+    Closure(usize),
+    Iterator,
+    /// A closure or an iterator that is held constant.
+    Constant,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Shape {
+    /// The receiver counts.
+    pub arity: usize,
+    pub mutates_receiver: bool,
+    /// It returns a `&mut` to part of its receiver.
+    pub is_getter: bool,
+    /// It returns its `&mut self`, for chaining.
+    pub is_chained: bool,
+    pub returns_float: bool,
+    pub returns_iterator: bool,
+    /// It returns the type whose `impl` it is in.
+    pub returns_owner: bool,
+    is_operator: bool,
+}
+
+/// Every different answer for each name.
+type Registry<T> = Mutex<BTreeMap<String, Vec<T>>>;
+
+static SHAPES: Registry<Shape> = Mutex::new(BTreeMap::new());
+static ARGUMENTS: Registry<Vec<Takes>> = Mutex::new(BTreeMap::new());
+
+fn record<T: PartialEq>(registry: &Registry<T>, name: &syn::Ident, answer: T) {
+    let mut registry = registry.lock().unwrap_or_else(PoisonError::into_inner);
+    let answers = registry.entry(name.to_string()).or_default();
+    answers.retain(|known| *known != answer);
+    answers.push(answer);
+}
+
+/// Of several functions with one name, the nearest one before the call is the likeliest to be meant.
+fn latest<T, A>(registry: &Registry<T>, name: &str, ask: impl Fn(&T) -> Option<A>) -> Option<A> {
+    registry.lock().unwrap_or_else(PoisonError::into_inner).get(name)?.iter().rev().find_map(ask)
+}
+
+/// Whether a property holds for the function of this name and arity, if there is one.
+pub fn holds(name: &str, arity: usize, property: impl Fn(&Shape) -> bool) -> bool {
+    latest(&SHAPES, name, |shape| (shape.arity == arity).then(|| property(shape))) == Some(true)
+}
+
+/// Whether operators' methods have this name, and no other function does.
+pub fn is_only_operator(name: &str) -> bool {
+    let any = |is_operator| {
+        latest(&SHAPES, name, |shape| (shape.is_operator == is_operator).then_some(())).is_some()
+    };
+    any(true) && !any(false)
+}
+
+pub fn arity(name: &str) -> Option<usize> {
+    latest(&SHAPES, name, |shape| Some(shape.arity))
+}
+
+/// How a function of `count` arguments, the receiver aside, takes the one at `position`.
+pub fn takes(name: &str, count: usize, position: usize) -> Takes {
+    latest(&ARGUMENTS, name, |all| (all.len() == count).then(|| all[position])).unwrap_or(Takes::Value)
+}
+
+/// Notes every function in an item, so that each can call those after it.
+pub fn note_item(item: &syn::Item) {
+    Collector { is_operator: false, owner: None }.visit_item(item);
+}
+
+pub fn note_arguments(name: &syn::Ident, signature: &Signature, place: Place) {
+    let takes = |parameter: &crate::signature::Parameter| match &parameter.mode {
+        Mode::Closure { inputs, .. } => Takes::Closure(inputs.len()),
+        Mode::Iterator { .. } => Takes::Iterator,
+        Mode::Constant if parameter.is_held => Takes::Constant,
+        Mode::Constant | Mode::Varying(_) => Takes::Value,
+    };
+    if place != Place::Operator {
+        let arguments = signature.parameters.iter().filter(|parameter| !parameter.is_receiver);
+        record(&ARGUMENTS, name, arguments.map(takes).collect());
+    }
+}
+
+/// Whether a method takes `&mut self` and returns `&mut Self`.
+pub fn is_chained(sig: &syn::Signature) -> bool {
+    mutable_result(sig)
+        .is_some_and(|target| matches!(target, syn::Type::Path(path) if path.path.is_ident("Self")))
+}
+
+fn mutable_result(sig: &syn::Signature) -> Option<&syn::Type> {
+    match &sig.output {
+        syn::ReturnType::Type(_, result) if let syn::Type::Reference(result) = &**result => {
+            result.mutability.and(sig.receiver()).map(|_| &*result.elem)
+        }
+        _ => None,
+    }
+}
+
+struct Collector {
+    is_operator: bool,
+    owner: Option<syn::Type>,
+}
+
+impl Visit<'_> for Collector {
+    fn visit_item_impl(&mut self, block: &syn::ItemImpl) {
+        let name = block
+            .trait_
+            .as_ref()
+            .and_then(|(_, path, _)| path.segments.last())
+            .map(|last| last.ident.to_string());
+        let is_operator = |name: String| {
+            ["Add", "Sub", "Mul", "Div", "Rem", "Neg"].contains(&name.trim_end_matches("Assign"))
+        };
+        let outer = std::mem::replace(&mut self.is_operator, name.is_some_and(is_operator));
+        let owner = self.owner.replace((*block.self_ty).clone());
+        visit::visit_item_impl(self, block);
+        self.owner = owner;
+        self.is_operator = outer;
+    }
+
+    fn visit_signature(&mut self, sig: &syn::Signature) {
+        let shape = Shape {
+            arity: sig.inputs.len(),
+            mutates_receiver: sig
+                .receiver()
+                .is_some_and(|this| this.reference.is_some() && this.mutability.is_some()),
+            is_getter: mutable_result(sig).is_some() && !is_chained(sig),
+            is_chained: is_chained(sig),
+            returns_float: matches!(&sig.output, syn::ReturnType::Type(_, result) if crate::optimize::is_float_type(result)),
+            returns_iterator: matches!(&sig.output, syn::ReturnType::Type(_, result) if item_of(result).is_some()),
+            returns_owner: matches!(&sig.output, syn::ReturnType::Type(_, result)
+                if as_ident(result).is_some_and(|name| name == "Self") || self.owner.as_ref() == Some(&**result)),
+            is_operator: self.is_operator,
+        };
+        record(&SHAPES, &sig.ident, shape);
+    }
+}
