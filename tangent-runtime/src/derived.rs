@@ -29,6 +29,11 @@ impl<A: Adjoint> Adjoint for Lazy<A> {
             (Some(_), None) => {}
         }
     }
+
+    #[inline]
+    fn scale(&mut self, factor: f64) {
+        self.0.iter_mut().for_each(|adjoint| adjoint.scale(factor));
+    }
 }
 
 /// [`Differentiable`] without its supertraits, which as bounds would hide a field's adjoint type.

@@ -1,5 +1,6 @@
 //! Loops that optimised backward sweeps call.
 
+use crate::scalar::Scalar;
 use num_traits::Float;
 
 const LANES: usize = 4;
@@ -17,6 +18,17 @@ pub fn sum_in_lanes<T: Float>(count: usize, term: impl Fn(usize) -> T) -> T {
     }
     let [a, b, c, d] = lanes;
     (next..count).fold((a + c) + (b + d), |sum, index| sum + term(index))
+}
+
+/// The slope of `tanh` at `x`, given its value there, as in its template.
+#[inline(always)]
+pub fn sech_squared<T: Scalar>(x: T, tanh: T) -> T {
+    if tanh * tanh < T::literal(0.99) {
+        return T::one() - tanh * tanh;
+    }
+    // The difference has cancelled to 0 by x = 20.
+    let decay = (T::literal(-2.0) * x.abs()).exp();
+    T::literal(4.0) * decay / (T::one() + decay).powi(2)
 }
 
 #[cfg(test)]

@@ -46,6 +46,12 @@ macro_rules! scalars {
             fn merge(&mut self, other: Self) {
                 *self += other;
             }
+
+            #[inline(always)]
+            fn scale(&mut self, factor: f64) {
+                let is_zero = (*self == 0.0) | (factor == 0.0);
+                *self = if is_zero { 0.0 } else { Self::literal(f64::from(*self) * factor) };
+            }
         }
 
         impl Carrier for $float {}

@@ -1,6 +1,7 @@
 //! The to-be-recorded analysis: which places still hold, when the backward sweep runs, what a statement read.
 
-use crate::ir::{Callee, Expr, Function, Kind, Place, Step, Stmt, Ty, Var, Vars};
+use crate::ir::{Callee, Expr, Function, Kind, Label, Place, Step, Stmt, Ty, Var, Vars};
+use crate::optimize::bindings;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
@@ -11,11 +12,17 @@ pub struct Stability {
     changed_at: BTreeMap<Var, usize>,
     /// The variables that are in scope at the end of the function, and whose borrows may last until then.
     lasting: BTreeSet<Var>,
+    /// Those that have moved into a variable that stands for them, and are gone from their old places.
+    gone: BTreeSet<Var>,
+    /// Those that a `&mut` variable refers to, which may still be in use when a fused loop's adjoint runs.
+    lent: BTreeSet<Var>,
+    /// The same facts for the body of each fused loop, innermost first.
+    iterations: Vec<Stability>,
     clock: usize,
 }
 
 impl Stability {
-    pub fn of(function: &Function) -> Stability {
+    pub fn of(function: &Function, fused: &BTreeSet<Label>) -> Stability {
         let (vars, mut stability) = (&function.vars, Stability::default());
         function.body.iter().for_each(|stmt| stability.number(vars, stmt, None));
         stability.lasting.extend(&function.parameters);
@@ -36,14 +43,37 @@ impl Stability {
                 }
             }
         }
-        // What has moved into a variable that stands for it is gone from its old place.
         crate::optimize::each_statement(&function.body, &mut |stmt| {
             if stmt.declares().iter().any(|&var| vars[var].target.is_some() && !vars[var].ty.is_ref()) {
                 let owners = moves(vars, stmt).into_iter().filter_map(|moved| vars.owner(&moved.into()));
-                owners.for_each(|owner| _ = stability.lasting.remove(&owner));
+                stability.gone.extend(owners);
+            }
+            if stmt.label().is_some_and(|label| fused.contains(&label)) {
+                stability.iterations.insert(0, Stability::of_iteration(vars, stmt));
             }
         });
+        let references = vars.all().filter(|&var| vars[var].ty.lends_mutably());
+        stability.lent.extend(references.filter_map(|var| vars[var].target.as_ref()?.root_var()));
         stability
+    }
+
+    fn of_iteration(vars: &Vars, looping: &Stmt) -> Stability {
+        let mut iteration = Stability::default();
+        let body = || looping.blocks().into_iter().flatten();
+        body().for_each(|stmt| iteration.number(vars, stmt, None));
+        let mut own = BTreeSet::new();
+        looping.visit(&mut |stmt| own.extend(stmt.declares().into_iter().chain(bindings(stmt))));
+        let defined = body().filter(|stmt| !matches!(stmt.kind, Kind::Let(_, None)));
+        let in_scope: BTreeSet<Var> = defined.flat_map(Stmt::declares).collect();
+        let lasts =
+            |var: &Var| match (vars[*var].ty.is_owned() && vars[*var].ty != Ty::Named, own.contains(var)) {
+                (true, true) => in_scope.contains(var),
+                (true, false) => true,
+                // Whatever it borrows stays borrowed for the next iteration.
+                (false, is_own) => !is_own && !iteration.changed_at.contains_key(var),
+            };
+        iteration.lasting = vars.all().filter(lasts).collect();
+        iteration
     }
 
     /// `loop_end` is the number at which the outermost loop around the statement ends.
@@ -62,8 +92,16 @@ impl Stability {
         stmt.blocks().into_iter().flatten().for_each(|inner| self.number(vars, inner, loop_end));
     }
 
-    /// Whether `root` stays, to the end of the function, as it was where `reader` was declared.
+    /// Whether `root` stays as it was where `reader` was declared, until the adjoint of that statement runs.
     pub fn lasts(&self, root: Var, reader: Var) -> bool {
+        !self.gone.contains(&root)
+            && match self.iterations.iter().find(|iteration| iteration.declared_at.contains_key(&reader)) {
+                Some(iteration) => !self.lent.contains(&root) && iteration.stays(root, reader),
+                None => self.stays(root, reader),
+            }
+    }
+
+    fn stays(&self, root: Var, reader: Var) -> bool {
         let read_at = self.declared_at.get(&reader).copied().unwrap_or(0);
         self.lasting.contains(&root)
             && self.changed_at.get(&root).is_none_or(|&changed_at| changed_at < read_at)

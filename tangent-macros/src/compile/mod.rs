@@ -92,8 +92,7 @@ fn watched(
     watch.function("lowered", &function);
     watch.print("graph", || emit::graph(&function));
     if optimize {
-        optimize::share(&function.vars, &mut function.body);
-        optimize::hoist(&mut function.vars, &mut function.body);
+        optimize::function(&mut function);
         watch.function("prepared", &function);
     }
     watch.print("analyses", || watch::analyses(&function));
@@ -105,7 +104,15 @@ fn watched(
 impl Compiled {
     /// The sweeps before anything is recorded.
     fn reversed(&self, motion: Motion) -> reverse::Sweeps {
-        reverse::run(&self.function, &self.signature, &self.source, motion)
+        if !self.optimize {
+            return reverse::run(&self.function, &self.signature, &self.source, motion);
+        }
+        let mut function = self.function.clone();
+        optimize::carried(&mut function);
+        match motion {
+            Motion::Joint => reverse::run_fused(&function, &self.signature, &self.source),
+            Motion::Split => reverse::run(&function, &self.signature, &self.source, motion),
+        }
     }
 
     fn finished(&self, mut sweeps: reverse::Sweeps) -> reverse::Sweeps {
@@ -131,8 +138,10 @@ impl Compiled {
             optimize::loops(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward);
             optimize::tidy_backward(&mut sweeps.vars, &mut sweeps.backward);
             sweeps.backward.pop();
+            optimize::tidy_comments(&mut sweeps.backward);
             optimize::tidy(&mut sweeps.vars, &mut sweeps.forward, &sweeps.backward);
             self.watch.sweeps("tidied", &self.function, &sweeps);
+            sweeps.join();
         }
         sweeps
     }

@@ -67,6 +67,7 @@ fn define(name: &Ident, parts: &[Part], plan: &Plan) -> TokenStream {
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let marker = plan.marker();
     let (mut fields, mut zeros, mut merges, mut accessors) = (vec![], vec![], vec![], vec![]);
+    let mut scales = Vec::new();
     for (index, Part { accessor, adjoint, is_lazy, span }) in parts.iter().enumerate() {
         let field = format_ident!("part{index}");
         let (stored, place) = if *is_lazy {
@@ -77,6 +78,7 @@ fn define(name: &Ident, parts: &[Part], plan: &Plan) -> TokenStream {
         fields.push(quote!(#field: #stored));
         zeros.push(quote!(#field: <#stored as __rt::Adjoint>::nothing()));
         merges.push(quote!(<#stored as __rt::Adjoint>::merge(&mut self.#field, __other.#field);));
+        scales.push(quote!(<#stored as __rt::Adjoint>::scale(&mut self.#field, __factor);));
         accessors.push(quote! {
             #[inline(always)]
             pub fn #accessor(&mut self) -> &mut #adjoint {
@@ -106,6 +108,11 @@ fn define(name: &Ident, parts: &[Part], plan: &Plan) -> TokenStream {
             #[inline(always)]
             fn merge(&mut self, __other: Self) {
                 #(#merges)*
+            }
+
+            #[inline(always)]
+            fn scale(&mut self, __factor: ::core::primitive::f64) {
+                #(#scales)*
             }
         }
 

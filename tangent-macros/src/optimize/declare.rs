@@ -7,7 +7,10 @@ use crate::ir::{Block, Kind, Role, Stmt, Vars};
 pub fn run(vars: &mut Vars, block: &mut Block) {
     let mut waiting = Table::new(vars, None);
     each_block(block, &mut |block| sink(vars, block, &mut waiting));
+    drop_needless_mut(vars, block);
+}
 
+pub fn drop_needless_mut(vars: &mut Vars, block: &Block) {
     let mut written = Table::new(vars, false);
     let mut declared = Vec::new();
     each_statement(block, &mut |stmt| {

@@ -28,7 +28,10 @@ fn elusive(vars: &Vars, body: &Block) -> Table<bool> {
         if let Kind::Let(var, None) = stmt.kind {
             elusive[var] = true;
         }
-        stmt.exprs().into_iter().flat_map(Expr::writes).for_each(|var| elusive[var] = true);
+        // A statement with no value, such as `count += 1;`, is over when it ends.
+        if !matches!(stmt.kind, Kind::Do(Expr::Code(_))) {
+            stmt.exprs().into_iter().flat_map(Expr::writes).for_each(|var| elusive[var] = true);
+        }
     });
     elusive
 }

@@ -4,34 +4,45 @@
 //! sums, but not products, whose templates are ordered so that they do not overflow.
 
 mod algebra;
+mod carried;
 mod comments;
 mod common;
+mod copies;
 mod dead;
 mod declare;
 mod facts;
+mod flatten;
 mod hoist;
 mod inline;
 mod loops;
 mod merge;
 mod propagate;
+mod rename;
 mod share;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
 mod tests;
 
-use crate::ir::{Block, Vars};
+use crate::ir::{Block, Function, Vars};
 use facts::Table;
 use inline::Sweep;
 
 pub use algebra::is_float_type;
-pub use facts::{each_block, each_statement, is_untyped};
-pub use hoist::hoist;
+pub use carried::run as carried;
+pub use facts::{bindings, declares_zero, each_block, each_statement, is_primal, is_untyped};
 pub use loops::loops;
-pub use share::share;
 
 /// Each round uncovers a little more for the next. The bound keeps the time linear.
 const MAX_ROUNDS: usize = 4;
+
+/// Simplifies the user's function, for every mode.
+pub fn function(function: &mut Function) {
+    flatten::run(&function.vars, &mut function.body);
+    copies::run(function);
+    share::share(&function.vars, &mut function.body);
+    hoist::hoist(&mut function.vars, &mut function.body);
+}
 
 /// Simplifies a backward sweep that still has its `Restore` markers.
 pub fn backward(vars: &mut Vars, block: &mut Block) {
@@ -64,5 +75,10 @@ pub fn tidy_backward(vars: &mut Vars, backward: &mut Block) {
     dead::temporaries(vars, backward, Sweep::Finished, &none);
     inline::run(vars, backward, Sweep::Finished, &none);
     dead::empty_branches(backward);
+    declare::drop_needless_mut(vars, backward);
+}
+
+/// Drops the source lines that the passes have left with nothing to explain.
+pub fn tidy_comments(backward: &mut Block) {
     comments::run(backward);
 }

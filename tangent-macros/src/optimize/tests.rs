@@ -97,7 +97,7 @@ fn repeated_work_gets_a_name_until_its_input_changes() {
 #[test]
 fn only_safe_invariants_are_hoisted() {
     check(
-        hoist,
+        hoist::hoist,
         "for i in 0..n { for j in 0..n {
              let t1 = n as f64; let t2 = t1 * x; let t3 = i as f64; let t4 = sum; let ti = n + 1; let t5 = xs[n];
              sum += t2;

@@ -18,8 +18,9 @@ impl Reverse<'_> {
     /// The two sweeps of a block, for which the statement around it declares `bindings`.
     pub(super) fn block(&mut self, block: Block, bindings: &[Var]) -> (Block, Block) {
         let mut segments: Vec<Block> = vec![Block::new()];
+        let is_fused = self.fused.segments.contains(&self.segments);
         for stmt in block {
-            let ends = stmt.escapes() || matches!(stmt.kind, Kind::Yield(..));
+            let ends = stmt.escapes() && !is_fused || matches!(stmt.kind, Kind::Yield(..));
             let is_jump = matches!(stmt.kind, Kind::Break(..) | Kind::Continue(_) | Kind::Yield(..));
             let last = segments.len() - 1;
             segments[last].push(stmt);
@@ -80,6 +81,11 @@ impl Reverse<'_> {
             pieces.push(vec![self.at(Kind::Record(number))]);
         }
         for (at, stmt) in segment.into_iter().rev().enumerate() {
+            // An iteration of a fused loop that leaves early skips its whole adjoint.
+            if stmt.escapes() && self.fused.segments.contains(&number) {
+                pieces.push(vec![stmt]);
+                continue;
+            }
             self.span = stmt.span;
             backward.extend(self.source.line(stmt.span).map(|line| self.at(Kind::Comment(line.to_owned()))));
             let mut piece = Block::new();
@@ -101,6 +107,10 @@ impl Reverse<'_> {
         let (span, escapes) = (stmt.span, passed.is_some());
         let is_cut_short = escapes || stmt.label().is_some_and(|label| stmt.breaks_to(label));
         let mut declared = stmt.declares();
+        if let Some(label) = stmt.label().filter(|label| self.fused.labels.contains(label)) {
+            self.fused_loop(label, &mut stmt, backward);
+            return forward.push(stmt);
+        }
         match &mut stmt.kind {
             Kind::Call(call) => self.call(call, backward),
             Kind::If { condition, then, otherwise, .. } => {

@@ -13,7 +13,7 @@ const REFUSAL: &str = "derivatives can follow this function only if it returns a
 /// The body ends in the declaration of the function's result, which is now the lens.
 pub fn lens(function: &Function, signature: &Signature) -> syn::Result<(Vars, Block)> {
     let source = Source::default();
-    let mut reverse = Reverse::new(function, signature, &source, Motion::Joint);
+    let mut reverse = Reverse::new(function, signature, &source, Motion::Joint, Default::default());
     let Some(&receiver) = function.parameters.first() else {
         return Err(syn::Error::new(reverse.span, REFUSAL));
     };

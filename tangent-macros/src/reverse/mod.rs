@@ -9,6 +9,7 @@ mod adjoints;
 mod again;
 mod calls;
 mod control;
+mod fused;
 mod lens;
 mod source;
 mod statements;
@@ -23,6 +24,9 @@ use proc_macro2::Span;
 pub use source::Source;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// Each attempt to fuse loops differentiates the whole function.
+const MAX_ATTEMPTS: usize = 2;
+
 /// Both sweeps, and the variables that they share with the code around them.
 pub struct Sweeps {
     pub vars: Vars,
@@ -33,6 +37,14 @@ pub struct Sweeps {
     pub handed: again::Handed,
     /// The variables that the forward sweep keeps up only for the backward sweep to use.
     notes: BTreeSet<Var>,
+    fused: fused::Fused,
+}
+
+impl Sweeps {
+    /// Moves the adjoints of fused loops into the forward sweep. No pass may follow that takes the sweeps apart.
+    pub fn join(&mut self) {
+        fused::join(&self.fused.labels, &mut self.forward, &mut self.backward);
+    }
 }
 
 struct Reverse<'a> {
@@ -57,6 +69,7 @@ struct Reverse<'a> {
     forward_start: Block,
     backward_start: Block,
     guards: statements::Guards,
+    fused: fused::Fused,
     segments: u32,
     /// How many loops and closures enclose the current statement.
     loops: usize,
@@ -64,7 +77,25 @@ struct Reverse<'a> {
 }
 
 pub fn run(function: &Function, signature: &Signature, source: &Source, motion: Motion) -> Sweeps {
-    let mut reverse = Reverse::new(function, signature, source, motion);
+    let reverse = Reverse::new(function, signature, source, motion, fused::Fused::default());
+    sweeps(reverse, function, signature).0
+}
+
+/// Joint motion with loops fused where that saves a tape. The adjoints of the parameters, apart from `&mut` ones,
+/// must start at zero, and the sweeps need [`Sweeps::join`].
+pub fn run_fused(function: &Function, signature: &Signature, source: &Source) -> Sweeps {
+    let attempt = |fusion: analysis::Fusion| {
+        let reverse = Reverse::new(function, signature, source, Motion::Joint, fused::Fused::new(&fusion));
+        let (sweeps, is_scaled) = sweeps(reverse, function, signature);
+        is_scaled.then_some(sweeps)
+    };
+    let fused = analysis::fusions(function).into_iter().take(MAX_ATTEMPTS).find_map(attempt);
+    fused.unwrap_or_else(|| run(function, signature, source, Motion::Joint))
+}
+
+/// The flag is false if fused loops could not be scaled, and the sweeps are then of no use.
+fn sweeps(mut reverse: Reverse, function: &Function, signature: &Signature) -> (Sweeps, bool) {
+    let motion = reverse.handed.motion;
     let adjoints: Vec<Option<Var>> = (function.parameters.iter().zip(&signature.parameters))
         .map(|(&var, parameter)| reverse.parameter(var, &parameter.mode, motion))
         .collect();
@@ -81,6 +112,7 @@ pub fn run(function: &Function, signature: &Signature, source: &Source, motion: 
     }
 
     let (body, mut backward) = reverse.block(function.body.clone(), &[]);
+    let is_scaled = reverse.scale_fused(&mut backward).is_some();
     if let Some(target) = reverse.vars[result].target.clone().filter(|target| reverse.vars.is_varying(target))
     {
         let mut first = Block::new();
@@ -95,7 +127,7 @@ pub fn run(function: &Function, signature: &Signature, source: &Source, motion: 
     let mut forward: Block = reverse.parts().into_iter().chain(reverse.forward_start).collect();
     forward.extend(body);
     reverse.backward_start.extend(backward);
-    Sweeps {
+    let sweeps = Sweeps {
         vars: reverse.vars,
         forward,
         backward: reverse.backward_start,
@@ -103,14 +135,28 @@ pub fn run(function: &Function, signature: &Signature, source: &Source, motion: 
         seed,
         handed: reverse.handed,
         notes: reverse.notes,
-    }
+        fused: reverse.fused,
+    };
+    (sweeps, is_scaled)
 }
 
 impl<'a> Reverse<'a> {
-    fn new(function: &'a Function, signature: &Signature, source: &'a Source, motion: Motion) -> Self {
+    fn new(
+        function: &'a Function,
+        signature: &Signature,
+        source: &'a Source,
+        motion: Motion,
+        fused: fused::Fused,
+    ) -> Self {
         let mut vars = function.vars.clone();
         let span = vars[function.result].span;
-        let handed = again::Handed::new(&mut vars, function, signature, motion, Stability::of(function));
+        let handed = again::Handed::new(
+            &mut vars,
+            function,
+            signature,
+            motion,
+            Stability::of(function, &fused.labels),
+        );
         let mut deferred = BTreeSet::new();
         crate::optimize::each_statement(&function.body, &mut |stmt| {
             deferred.extend(if let Kind::Let(var, None) = stmt.kind { Some(var) } else { None });
@@ -131,6 +177,7 @@ impl<'a> Reverse<'a> {
             forward_start: Block::new(),
             backward_start: Block::new(),
             guards: statements::Guards::new(function),
+            fused,
             segments: 0,
             loops: 0,
             span,

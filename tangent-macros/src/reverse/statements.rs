@@ -114,7 +114,12 @@ impl Reverse<'_> {
         let (Some(template), Some(kind)) = (templates::lookup(template_name(expr)), ty.float_kind()) else {
             return;
         };
-        let contributions = template.splice(kind, result.into(), &operands, adjoint.into());
+        let mut contributions = template.splice(kind, result.into(), &operands, adjoint.into());
+        if let ("tanh", [Some(only)]) = (template_name(expr), &mut contributions[..]) {
+            // The same formula, whose branch for the tails would bury the rest of the statement.
+            let slope = Expr::Runtime("sech_squared", vec![operands[0].clone(), result.into()]);
+            only.expr = Expr::binary(BinOp::Mul, adjoint, slope);
+        }
         let due = self.guards.pending.get(&result).copied();
         // `t * t` contributes twice, and the two must agree on the guard.
         let is_deferrable = contributions.iter().flatten().all(|contribution| !contribution.selective);

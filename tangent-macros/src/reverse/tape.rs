@@ -4,6 +4,7 @@
 
 use super::Sweeps;
 use super::again::{Access, Handed, is_numbers};
+use super::fused::Fused;
 use crate::compile::Motion;
 use crate::ir::{BinOp, Block, Expr, Kind, Role, Stmt, Ty, Var, Vars};
 use crate::optimize::{each_block, each_statement, is_untyped};
@@ -33,6 +34,7 @@ struct Definition {
 struct Tape<'a> {
     vars: &'a mut Vars,
     handed: &'a Handed,
+    fused: &'a Fused,
     recomputes: bool,
     definitions: BTreeMap<Var, Definition>,
     repeating: BTreeSet<u32>,
@@ -46,10 +48,11 @@ struct Tape<'a> {
 /// Without `recomputes`, every value is recorded.
 pub fn place(sweeps: &mut Sweeps, recomputes: bool) {
     drop_unused_notes(sweeps);
-    let Sweeps { vars, forward, backward, handed, .. } = sweeps;
+    let Sweeps { vars, forward, backward, handed, fused, .. } = sweeps;
     let mut tape = Tape {
         vars,
         handed,
+        fused,
         recomputes,
         definitions: BTreeMap::new(),
         repeating: BTreeSet::new(),
@@ -110,7 +113,8 @@ impl Tape<'_> {
     fn survey(&mut self, block: &Block, bindings: Vec<Var>, in_loop: bool) {
         let mut waiting: Vec<(Var, Option<Expr>)> = bindings.into_iter().map(|var| (var, None)).collect();
         for stmt in block {
-            let inner_loop = in_loop || stmt.repeats();
+            let is_fused = stmt.label().is_some_and(|label| self.fused.labels.contains(&label));
+            let inner_loop = in_loop || stmt.repeats() && !is_fused;
             match &stmt.kind {
                 Kind::Record(segment) => {
                     self.repeating.extend(in_loop.then_some(*segment));
@@ -123,8 +127,8 @@ impl Tape<'_> {
                 _ => waiting.extend(stmt.declares().into_iter().map(|var| (var, None))),
             }
             match &stmt.kind {
-                Kind::For { index, body, .. } => self.survey(body, vec![*index], true),
-                Kind::Each { bindings, body, .. } => self.survey(body, bindings.clone(), true),
+                Kind::For { index, body, .. } => self.survey(body, vec![*index], inner_loop),
+                Kind::Each { bindings, body, .. } => self.survey(body, bindings.clone(), inner_loop),
                 Kind::Match { arms, .. } => {
                     arms.iter().for_each(|arm| self.survey(&arm.body, arm.bindings.clone(), in_loop))
                 }
@@ -158,7 +162,7 @@ impl Tape<'_> {
         let mut own: Vec<Var> =
             needed.extract_if(.., |var| self.definitions[var].segment == segment).collect();
         own.retain(|var| !self.indices.contains(var));
-        if segment == TOP && self.handed.motion == Motion::Joint {
+        if segment == TOP && self.handed.motion == Motion::Joint || self.fused.segments.contains(&segment) {
             return Block::new();
         }
         own.sort_by_key(|var| self.definitions[var].order);

@@ -8,6 +8,7 @@ use core::any::Any;
 pub trait AnyAdjoint: Any {
     fn absorb(&mut self, other: Erased);
     fn erase(&mut self) -> Erased;
+    fn scale_any(&mut self, factor: f64);
 }
 
 /// Empty until the first derivative arrives, which settles its type.
@@ -47,6 +48,10 @@ impl<A: Adjoint> AnyAdjoint for A {
     fn erase(&mut self) -> Erased {
         Erased::new(self.take())
     }
+
+    fn scale_any(&mut self, factor: f64) {
+        self.scale(factor);
+    }
 }
 
 impl Adjoint for Erased {
@@ -60,6 +65,10 @@ impl Adjoint for Erased {
             Some(adjoint) => adjoint.absorb(other),
             None => *self = other,
         }
+    }
+
+    fn scale(&mut self, factor: f64) {
+        self.0.iter_mut().for_each(|adjoint| adjoint.scale_any(factor));
     }
 }
 

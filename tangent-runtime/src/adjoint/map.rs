@@ -51,6 +51,13 @@ impl<M: Table> Adjoint for Keyed<M> {
             self[key].merge(entry);
         }
     }
+
+    fn scale(&mut self, factor: f64) {
+        for (key, mut entry) in core::mem::take(&mut self.0) {
+            entry.scale(factor);
+            self[key] = entry;
+        }
+    }
 }
 
 impl<M> Carrier for Keyed<M> {}

@@ -6,11 +6,13 @@
 
 mod erased;
 mod map;
+mod scale;
 mod sequence;
 pub(crate) mod tuple;
 
 pub use erased::{AnyAdjoint, Erased};
 pub use map::{Keyed, Table};
+pub use scale::scale;
 pub use sequence::{Elements, Seq, accumulate_each};
 
 /// A type whose values have adjoints. `&mut T` has none: the macro follows it to the place that it borrows.
@@ -28,6 +30,8 @@ pub type AdjointOf<T> = <T as Varying>::Adjoint;
 pub trait Adjoint: Sized + 'static {
     fn nothing() -> Self;
     fn merge(&mut self, other: Self);
+    /// Multiplies by `factor`. A zero on either side gives zero, whatever the other is.
+    fn scale(&mut self, factor: f64);
 }
 
 /// Every adjoint but [`Inert`].
@@ -56,6 +60,9 @@ impl Adjoint for Inert {
 
     #[inline(always)]
     fn merge(&mut self, _: Self) {}
+
+    #[inline(always)]
+    fn scale(&mut self, _: f64) {}
 }
 
 impl Inert {

@@ -47,6 +47,11 @@ impl<A: Adjoint> Adjoint for Seq<A> {
         }
         add_elements(&mut self.0, other.0);
     }
+
+    #[inline(always)]
+    fn scale(&mut self, factor: f64) {
+        self.0.iter_mut().for_each(|element| element.scale(factor));
+    }
 }
 
 impl<A: Adjoint, const N: usize> Adjoint for [A; N] {
@@ -58,6 +63,11 @@ impl<A: Adjoint, const N: usize> Adjoint for [A; N] {
     #[inline(always)]
     fn merge(&mut self, other: Self) {
         add_elements(self, other);
+    }
+
+    #[inline(always)]
+    fn scale(&mut self, factor: f64) {
+        self.iter_mut().for_each(|element| element.scale(factor));
     }
 }
 

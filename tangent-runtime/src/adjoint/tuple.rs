@@ -70,6 +70,11 @@ macro_rules! tuple {
             fn merge(&mut self, other: Self) {
                 $(self.$index.merge(other.$index);)*
             }
+
+            #[inline(always)]
+            fn scale(&mut self, factor: f64) {
+                $(self.$index.scale(factor);)*
+            }
         }
 
         impl<$($T),*> Carrier for ($($T,)*) {}

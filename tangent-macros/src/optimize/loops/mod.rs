@@ -27,6 +27,7 @@ const UNROLLED: i64 = 4;
 const MAX_STATEMENTS: usize = 300;
 
 pub fn loops(vars: &mut Vars, forward: &mut Block, backward: &mut Block) {
+    super::flatten::backward(backward);
     each_block(backward, &mut |block| {
         for stmt in std::mem::take(block) {
             match Loop::of(vars, &stmt) {

@@ -4,10 +4,11 @@
 //! skipped as a whole when that adjoint is absent. The parts repeat the arithmetic that they share, so a loop
 //! that would have to repeat a division or a call stays whole.
 
-use super::access::{Access, Mode, Pattern, Survey, each_place};
+use super::access::{Access, Mode, Pattern, Survey};
 use super::{Loop, guarded};
-use crate::ir::{BinOp, Expr, Kind, Place, Role, Root, Stmt, Var, Vars};
+use crate::ir::{BinOp, Expr, Kind, Place, Role, Stmt, Var, Vars};
 use crate::optimize::facts::{each_statement, is_scalar};
+use crate::optimize::rename::Renaming;
 use std::collections::BTreeMap;
 
 const MAX_PARTS: usize = 6;
@@ -193,19 +194,6 @@ fn cost(looping: &Loop) -> usize {
 
 /// Gives a part variables of its own, so that each is still declared once.
 fn renamed(vars: &mut Vars, mut part: Loop) -> Loop {
-    let mut fresh = BTreeMap::new();
-    for stmt in &mut part.body {
-        if let Kind::Let(var, _) = &mut stmt.kind {
-            let info = vars[*var].clone();
-            let copy = vars.add("", info.role, info.ty.clone(), info.span);
-            vars[copy] = info;
-            fresh.insert(std::mem::replace(var, copy), copy);
-        }
-    }
-    each_place(&mut part.body, &mut |place| {
-        if let Some(&copy) = place.root_var().and_then(|var| fresh.get(&var)) {
-            place.root = Root::Var(copy);
-        }
-    });
+    part.body = Renaming::default().copy(vars, &part.body);
     part
 }

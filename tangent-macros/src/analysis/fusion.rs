@@ -1,0 +1,229 @@
+//! Finds the loops that can run each iteration's adjoint right after the iteration, and so need no tape.
+//!
+//! Such a loop passes derivatives on only by adding to one total. Any other varying variable that it writes is
+//! scratch space, which an iteration fills before it reads. Nothing that it reads is overwritten later.
+
+use crate::ir::{BinOp, Expr, Function, Kind, Label, Place, Rule, Step, Stmt, Var, Vars};
+use crate::optimize::each_statement;
+use std::collections::BTreeSet;
+
+type Set = BTreeSet<Var>;
+
+/// How many iterations a loop is taken to have, and how many operations a call.
+const MANY: u64 = 8;
+
+/// Loops at the top of a function that add to the same total, and those inside them that do.
+pub struct Fusion {
+    pub total: Var,
+    pub outermost: BTreeSet<Label>,
+    pub labels: BTreeSet<Label>,
+    weight: u64,
+}
+
+/// The choices, best first. Only one can be taken, since its derivatives are scaled as a whole.
+pub fn fusions(function: &Function) -> Vec<Fusion> {
+    let (vars, body) = (&function.vars, &function.body);
+    let mut found: Vec<(usize, Fusion)> = Vec::new();
+    if !function.choices.is_empty() || vars[function.result].target.is_some() {
+        return Vec::new();
+    }
+    for (at, stmt) in body.iter().enumerate().filter(|(_, stmt)| records(vars, stmt)) {
+        let (Some(total), Some(label)) = (total_of(vars, stmt, &body[at + 1..]), stmt.label()) else {
+            continue;
+        };
+        let shares_seed = |(from, earlier): &(usize, Fusion)| {
+            earlier.total == total && Uses::of(vars, &body[*from..at]).only_adds_to(total)
+        };
+        let position = found.iter().position(shares_seed).unwrap_or_else(|| {
+            found
+                .push((at, Fusion { total, outermost: BTreeSet::new(), labels: BTreeSet::new(), weight: 0 }));
+            found.len() - 1
+        });
+        let fusion = &mut found[position].1;
+        fusion.outermost.insert(label);
+        fusion.weight = fusion.weight.saturating_add(weight(stmt));
+        fusion.add(vars, stmt);
+    }
+    found.sort_by_key(|(_, fusion)| std::cmp::Reverse(fusion.weight));
+    found.into_iter().map(|(_, fusion)| fusion).collect()
+}
+
+impl Fusion {
+    fn add(&mut self, vars: &Vars, looping: &Stmt) {
+        self.labels.extend(looping.label());
+        for body in looping.blocks() {
+            for (at, inner) in body.iter().enumerate() {
+                if records(vars, inner) && total_of(vars, inner, &body[at + 1..]) == Some(self.total) {
+                    self.add(vars, inner);
+                }
+            }
+        }
+    }
+}
+
+/// What some statements do with varying variables. A reference counts as what it refers to.
+#[derive(Default)]
+struct Uses {
+    /// Derivatives pass back to these.
+    sources: Set,
+    /// Floats that get `+=` or `-=`.
+    added: Set,
+    overwritten: Set,
+    declared: Set,
+}
+
+impl Uses {
+    fn of(vars: &Vars, block: &[Stmt]) -> Uses {
+        let mut uses = Uses::default();
+        let owner = |place: &Place| vars.owner(place).filter(|&owner| vars[owner].varying);
+        let owners = |mentions: Vec<Var>| mentions.into_iter().filter_map(|var| owner(&var.into()));
+        each_statement(block, &mut |stmt| {
+            uses.declared.extend(stmt.declares().into_iter().chain(crate::optimize::bindings(stmt)));
+            match &stmt.kind {
+                Kind::Let(_, Some(value))
+                | Kind::Assign(_, value)
+                | Kind::Yield(_, value)
+                | Kind::Break(_, Some((_, value))) => match &value.rule {
+                    Rule::Passive => {}
+                    Rule::Primitive => uses.sources.extend(owners(value.expr.mentions())),
+                    Rule::Flows(flows) => {
+                        uses.sources.extend(flows.iter().filter_map(|it| owner(&it.source)))
+                    }
+                },
+                Kind::Update(place, op, value) => {
+                    uses.sources.extend(owners(value.mentions()));
+                    let is_float = |var: &Var| vars[*var].ty.is_float() && owner(place) == Some(*var);
+                    if let (Some(var), BinOp::Add | BinOp::Sub) = (place.as_var().filter(is_float), op) {
+                        uses.added.insert(var);
+                        return;
+                    }
+                }
+                Kind::Moved(moves) => {
+                    for (place, flows) in moves {
+                        uses.overwritten.extend(owner(place));
+                        uses.sources.extend(flows.iter().filter_map(|it| owner(&it.source)));
+                    }
+                }
+                Kind::Call(call) => {
+                    uses.sources.extend(call.arguments.iter().filter_map(|it| owner(it.place.as_ref()?)));
+                }
+                _ => {}
+            }
+            uses.overwritten.extend(owners(stmt.writes()));
+        });
+        uses
+    }
+
+    fn writes(&self, var: Var) -> bool {
+        self.added.contains(&var) || self.overwritten.contains(&var)
+    }
+
+    fn touches(&self, var: Var) -> bool {
+        self.writes(var) || self.sources.contains(&var)
+    }
+
+    fn only_adds_to(&self, var: Var) -> bool {
+        !self.sources.contains(&var) && !self.overwritten.contains(&var)
+    }
+
+    fn is_constant(&self) -> bool {
+        self.sources.is_empty() && self.added.is_empty() && self.overwritten.is_empty()
+    }
+}
+
+/// The total of a loop that can be fused. `after` is the rest of its block.
+fn total_of(vars: &Vars, looping: &Stmt, after: &[Stmt]) -> Option<Var> {
+    let (Kind::For { body, .. } | Kind::Each { body, .. } | Kind::Loop { body, result: None, .. }) =
+        &looping.kind
+    else {
+        return None;
+    };
+    let (uses, later) = (Uses::of(vars, std::slice::from_ref(looping)), Uses::of(vars, after));
+    let mut written = &(&uses.added | &uses.overwritten) - &uses.declared;
+    let total = written.iter().copied().find(|&var| uses.only_adds_to(var))?;
+    written.remove(&total);
+
+    // An iteration that leaves before it has added anything has no derivatives, so it may skip its adjoint.
+    let mut has_added = false;
+    let exits_are_early = body.iter().all(|stmt| {
+        let own = Uses::of(vars, std::slice::from_ref(stmt));
+        has_added |= own.writes(total);
+        !stmt.escapes() || !has_added && own.is_constant() && own.declared.iter().all(|&it| !vars[it].varying)
+    });
+    let mut changing = uses.declared.clone();
+    looping.visit(&mut |stmt| {
+        changing.extend(stmt.writes().into_iter().filter_map(|it| vars.owner(&it.into())))
+    });
+    let is_fusible = exits_are_early
+        && !looping.escapes()
+        && uses.sources.iter().all(|&source| !later.writes(source))
+        && written.iter().all(|&var| !later.touches(var) && is_scratch(vars, var, body, &changing));
+    is_fusible.then_some(total)
+}
+
+/// Whether every use of `var` in a block comes after a fill that no other iteration's writes survive.
+fn is_scratch(vars: &Vars, var: Var, block: &[Stmt], changing: &Set) -> bool {
+    let uses = |stmt: &Stmt| Uses::of(vars, std::slice::from_ref(stmt));
+    let users: Vec<&Stmt> = block.iter().filter(|stmt| uses(stmt).touches(var)).collect();
+    let Some((first, rest)) = users.split_first() else { return true };
+    let is_write_only = !uses(first).sources.contains(&var);
+    let overwrites_all = match &first.kind {
+        Kind::Assign(place, _) => place.as_var() == Some(var),
+        _ => false,
+    };
+    if is_write_only && overwrites_all {
+        return true;
+    }
+    if is_write_only && fills(vars, var, first, changing) {
+        return rest.iter().all(|stmt| !uses(stmt).writes(var));
+    }
+    let is_nesting = matches!(first.kind, Kind::For { .. } | Kind::If { .. } | Kind::Scope { .. });
+    let inner: Vec<_> = first.blocks().into_iter().filter(|it| Uses::of(vars, it).touches(var)).collect();
+    is_nesting && rest.is_empty() && matches!(inner[..], [only] if is_scratch(vars, var, only, changing))
+}
+
+/// Whether a statement is `for j in a..b { var[j] = ..; }`, which writes the same elements each time it runs.
+fn fills(vars: &Vars, var: Var, stmt: &Stmt, changing: &Set) -> bool {
+    let Kind::For { index, start, end, body, .. } = &stmt.kind else { return false };
+    let is_fixed = |expr: &Expr| {
+        expr.is_pure()
+            && expr.mentions().iter().all(|it| it == index || !vars[*it].mutable && !changing.contains(it))
+    };
+    let assigns_element = |inner: &Stmt| match &inner.kind {
+        Kind::Assign(place, _) => {
+            place.root_var() == Some(var) && matches!(&place.path[..], [Step::Index(at)] if is_fixed(at))
+        }
+        _ => false,
+    };
+    let is_other = |inner: &Stmt| !Uses::of(vars, std::slice::from_ref(inner)).touches(var);
+    is_fixed(start)
+        && is_fixed(end)
+        && body.iter().all(|inner| !inner.escapes() && (assigns_element(inner) || is_other(inner)))
+}
+
+/// Whether a statement is likely to need a tape. A loop that needs none is better off with a vectorised adjoint.
+fn records(vars: &Vars, stmt: &Stmt) -> bool {
+    let mut records = false;
+    stmt.visit(&mut |inner| {
+        records |= match &inner.kind {
+            Kind::Let(var, Some(value)) => match &value.expr {
+                Expr::Method(name, _) => {
+                    !["powi", "abs", "as_float_", "as_integer_"].contains(&name.as_str())
+                }
+                Expr::Binary(BinOp::Div | BinOp::Rem, ..) => vars[*var].varying,
+                Expr::Read(place) => vars.owner(place).is_some_and(|owner| vars[owner].mutable),
+                other => !other.is_pure(),
+            },
+            Kind::For { .. } | Kind::Update(..) | Kind::Assign(..) | Kind::Scope { .. } | Kind::Yield(..) => {
+                false
+            }
+            _ => true,
+        };
+    });
+    records
+}
+
+fn weight(stmt: &Stmt) -> u64 {
+    let inside = stmt.blocks().into_iter().flatten().map(weight).fold(1, u64::saturating_add);
+    if stmt.repeats() { inside.saturating_mul(MANY) } else { inside }
+}

@@ -1,0 +1,153 @@
+//! Rewrites the ways in which a loop commonly carries one float, so that the backward sweep need not retrace them.
+//!
+//! `total = total + term` becomes `total += term`, which can be fused. A running `max` or `min` becomes a
+//! constant search for the winner, and only the winning iteration is differentiated.
+
+use super::facts::{Table, each_block, is_scalar, mention_counts};
+use super::rename::{Renaming, twin};
+use crate::ir::{BinOp, Block, Expr, Flow, Function, Kind, Role, Rule, Stmt, Ty, Value, Var, Vars};
+use quote::quote;
+
+pub fn run(Function { vars, body, .. }: &mut Function) {
+    let counts = mention_counts(vars, body);
+    each_block(body, &mut |block| {
+        for mut stmt in std::mem::take(block) {
+            if stmt.label().is_some() && stmt.repeats() {
+                stmt.blocks_mut().into_iter().for_each(|body| add_in_place(vars, &counts, body));
+            }
+            match search(vars, &counts, &stmt) {
+                Some(statements) => block.extend(statements),
+                None => block.push(stmt),
+            }
+        }
+    });
+}
+
+/// A loop's body that ends in `carried = a op b`, where one operand is the value that it had before.
+struct Recurrence {
+    carried: Var,
+    operation: Expr,
+    /// Which operand is the old value.
+    side: usize,
+    other: Var,
+    /// The positions of the statements that take the old value to the new one, the assignment included.
+    chain: Vec<usize>,
+}
+
+impl Recurrence {
+    fn of(vars: &Vars, counts: &Table<u32>, body: &[Stmt]) -> Option<Recurrence> {
+        let (last, rest) = body.split_last()?;
+        let Kind::Assign(place, Value { expr, rule: Rule::Flows(_) }) = &last.kind else { return None };
+        let carried = place.as_var().filter(|&var| vars[var].ty.is_float() && is_scalar(vars, var))?;
+        let is_link = |var: Var| counts[var] == 1 && !vars[var].mutable && is_scalar(vars, var);
+        // Follows copies back to the first value that is not one, or that comes from outside the body.
+        let origin = |mut var: Var, chain: &mut Vec<usize>| loop {
+            let found = rest.iter().enumerate().find_map(|(at, stmt)| match &stmt.kind {
+                Kind::Let(it, Some(value)) if *it == var && is_link(var) => Some((at, value)),
+                _ => None,
+            });
+            let Some((at, value)) = found else { return (var, None) };
+            chain.push(at);
+            match (value.expr.as_var(), &value.rule) {
+                (Some(source), Rule::Flows(_)) => var = source,
+                _ => return (var, Some(value)),
+            }
+        };
+        let mut chain = vec![rest.len()];
+        let value = origin(expr.as_var()?, &mut chain).1.filter(|it| matches!(it.rule, Rule::Primitive))?;
+        let [a, b] = value.expr.operands()[..] else { return None };
+        let operands = [a.as_var()?, b.as_var()?];
+        let side = operands.iter().position(|&var| origin(var, &mut Vec::new()).0 == carried)?;
+        origin(operands[side], &mut chain);
+
+        let mut is_alone = true;
+        for (_, stmt) in body.iter().enumerate().filter(|(at, _)| !chain.contains(at)) {
+            stmt.visit(&mut |inner| is_alone &= !inner.mentions().contains(&carried));
+        }
+        let is_borrowed =
+            |var: Var| vars[var].target.as_ref().is_some_and(|it| it.root_var() == Some(carried));
+        (is_alone && !vars.all().any(is_borrowed)).then(|| Recurrence {
+            carried,
+            operation: value.expr.clone(),
+            side,
+            other: operands[1 - side],
+            chain,
+        })
+    }
+
+    fn rest(&self, body: &[Stmt]) -> Block {
+        let kept = body.iter().enumerate().filter(|(at, _)| !self.chain.contains(at));
+        kept.map(|(_, stmt)| stmt.clone()).collect()
+    }
+}
+
+fn add_in_place(vars: &Vars, counts: &Table<u32>, body: &mut Block) {
+    if let Some(found) = Recurrence::of(vars, counts, body)
+        && let (Expr::Binary(op @ (BinOp::Add | BinOp::Sub), ..), 0) = (&found.operation, found.side)
+    {
+        let span = body[body.len() - 1].span;
+        *body = found.rest(body);
+        body.push(Kind::Update(found.carried.into(), *op, found.other.into()).at(span));
+    }
+}
+
+fn search(vars: &mut Vars, counts: &Table<u32>, stmt: &Stmt) -> Option<Block> {
+    let Kind::For { index, body, .. } = &stmt.kind else { return None };
+    let found = Recurrence::of(vars, counts, body)?;
+    let Expr::Method(name, _) = &found.operation else { return None };
+    let order = [("max", BinOp::Ge), ("min", BinOp::Le)].into_iter().find(|(it, _)| it == name)?.1;
+    // The winning iteration runs twice.
+    let is_repeatable = |stmt: &Stmt| match &stmt.kind {
+        Kind::Let(var, Some(Value { expr, .. })) => {
+            expr.is_pure() && expr.writes().is_empty() && vars[*var].ty.is_copy() && !vars[*var].pinned
+        }
+        _ => false,
+    };
+    let mut rest = found.rest(body);
+    if !rest.iter().all(is_repeatable) || !vars[found.other].varying {
+        return None;
+    }
+    let (span, carried) = (body[body.len() - 1].span, found.carried);
+    let copy = |target: Var, value: Var, source: Var| {
+        let flow = Flow { into: Vec::new(), source: source.into(), repeated: false };
+        Kind::Assign(target.into(), Value { expr: value.into(), rule: Rule::Flows(vec![flow]) }).at(span)
+    };
+    let best = vars.add("best", Role::Temporary, vars[carried].ty.clone(), span);
+    let winner = vars.add("winner", Role::Temporary, Ty::Discrete, span);
+    let (taken, again) = (vars.add("taken", Role::Temporary, Ty::Bool, span), twin(vars, *index));
+    (vars[best].mutable, vars[winner].mutable) = (true, true);
+    let of_winner = |text| Expr::effect(text, vec![winner.into()], span);
+
+    let mut renaming = Renaming([(*index, again)].into());
+    let mut then = vec![Kind::define(again, of_winner(quote!(__0.unwrap()))).at(span)];
+    then.extend(renaming.copy(vars, &rest));
+    then.push(copy(carried, renaming.var(found.other), renaming.var(found.other)));
+
+    for inner in &mut rest {
+        if let Kind::Let(var, Some(value)) = &mut inner.kind {
+            (vars[*var].varying, value.rule) = (false, Rule::Passive);
+        }
+    }
+    let [a, b] = if found.side == 0 { [best, found.other] } else { [found.other, best] };
+    // As in the templates: the receiver wins a tie, and whatever is returned beside a NaN.
+    let is_nan = Expr::Method("is_nan".to_owned(), vec![b.into()]);
+    let receiver_wins = Expr::binary(BinOp::Or, Expr::binary(order, a, b), is_nan);
+    let condition = if found.side == 0 { Expr::Not(Box::new(receiver_wins)) } else { receiver_wins };
+    let some = Expr::pure(quote!(Some(__0)), vec![(*index).into()], span);
+    let note = vec![Kind::Assign(winner.into(), Value::passive(some)).at(span)];
+    let kept = Expr::Method(name.clone(), vec![a.into(), b.into()]);
+    rest.push(Kind::If { result: None, condition, then: note, otherwise: Block::new() }.at(span));
+    rest.push(Kind::Assign(best.into(), Value::passive(kept)).at(span));
+    let mut searching = stmt.clone();
+    *searching.blocks_mut().pop()? = rest;
+
+    Some(vec![
+        Kind::define(best, carried).at(span),
+        Kind::define(winner, Expr::pure(quote!(None), Vec::new(), span)).at(span),
+        searching,
+        Kind::define(taken, of_winner(quote!(__0.is_some()))).at(span),
+        Kind::If { result: None, condition: taken.into(), then, otherwise: Block::new() }.at(span),
+        // Equal values may differ in the sign of a zero.
+        copy(carried, best, carried),
+    ])
+}
