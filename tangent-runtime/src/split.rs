@@ -91,7 +91,7 @@ impl<T> Metered for Vec<T> {
     }
 }
 
-impl<T> Metered for Stack<T> {
+impl<T, const GROWS: bool> Metered for Stack<T, GROWS> {
     #[inline(always)]
     fn bytes(&self) -> usize {
         size_of_val(self.records())

@@ -12,29 +12,76 @@ fn unbalanced() -> ! {
     panic!("tangent: a pop has no matching push; this is a bug in the generated code")
 }
 
+#[cold]
+#[inline(never)]
+fn out_of_memory() -> ! {
+    panic!("tangent: there is no memory for the values that the backward sweep needs")
+}
+
+/// By value, since a stack whose address no call has seen can stay in registers.
+#[cold]
+#[inline(never)]
+fn grown<T>(mut records: Vec<T>, additional: usize) -> Vec<T> {
+    // Failure shows at the push that finds no room, if the loop gets that far.
+    let _ = records.try_reserve(additional);
+    records
+}
+
 /// The records of a place that may run many times.
-pub struct Stack<T>(Vec<T>);
+pub struct Stack<T, const GROWS: bool = true>(Vec<T>);
 
 impl<T> Stack<T> {
     #[inline(always)]
     pub const fn empty() -> Self {
         Stack(Vec::new())
     }
+}
 
+impl<T> Stack<T, false> {
+    /// A stack that grows only by [`Stack::reserve_for`]. Its push calls nothing that returns, so a loop that
+    /// pushes keeps its floats in registers.
     #[inline(always)]
-    pub fn reserve(&mut self, additional: usize) {
-        self.0.reserve(additional);
+    pub const fn reserved() -> Self {
+        Stack(Vec::new())
     }
+}
 
+impl<T, const GROWS: bool> Stack<T, GROWS> {
     /// Makes room for one record from each step of a loop, if there is that much: the loop may panic sooner.
     #[inline(always)]
     pub fn reserve_for(&mut self, steps: impl Iterator) {
-        let _ = self.0.try_reserve(steps.size_hint().0);
+        self.reserve(steps.size_hint().0);
+    }
+
+    /// The same for a loop over `items`, which it hands back.
+    #[inline(always)]
+    pub fn reserving<I: IntoIterator>(&mut self, items: I) -> I::IntoIter {
+        let items = items.into_iter();
+        self.reserve(items.size_hint().0);
+        items
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self, additional: usize) {
+        if self.0.capacity() - self.0.len() < additional {
+            self.0 = grown(core::mem::take(&mut self.0), additional);
+        }
     }
 
     #[inline(always)]
     pub fn push(&mut self, record: T) {
+        if GROWS {
+            self.reserve(1);
+        }
+        if self.0.len() == self.0.capacity() {
+            out_of_memory();
+        }
         self.0.push(record);
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.0.clear();
     }
 
     #[inline(always)]
@@ -83,6 +130,11 @@ impl<T> Once<T> {
     #[inline(always)]
     pub fn push(&mut self, record: T) {
         self.0 = Some(record);
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.0 = None;
     }
 
     #[inline(always)]

@@ -37,8 +37,11 @@ impl Watch {
     }
 
     pub fn sweeps(&self, stage: &'static str, function: &Function, sweeps: &reverse::Sweeps) {
-        check(stage, || verify::sweeps(&verify::Sweeps::of(function, sweeps)));
-        self.print(stage, || emit::print_sweeps(&sweeps.vars, &sweeps.forward, &sweeps.backward));
+        check(stage, || verify::sweeps(&verify::Sweeps::of(function, sweeps, &sweeps.joined())));
+        self.print(stage, || {
+            let (forward, backward) = sweeps.joined();
+            emit::print_sweeps(&sweeps.vars, &forward, &backward)
+        });
     }
 }
 
@@ -53,7 +56,7 @@ fn check(stage: &str, verify: impl FnOnce() -> Result<(), Fault>) {
 
 /// What the reverse transformation will be told about each variable.
 pub fn analyses(function: &Function) -> String {
-    let (vars, stability) = (&function.vars, Stability::of(function));
+    let (vars, stability) = (&function.vars, Stability::of(function, &Default::default()));
     let mut declared = function.parameters.clone();
     function.body.iter().for_each(|stmt| stmt.visit(&mut |inner| declared.extend(inner.declares())));
     let mut emitter = emit::Emitter::new(vars, &Default::default(), false);

@@ -169,6 +169,12 @@ impl Expr {
         Expr::Code(Code { text, holes, writes: Vec::new(), pure: false, span })
     }
 
+    /// Code that changes a stack, which is `__0`. The other holes follow.
+    pub fn on_stack(stack: Var, text: TokenStream, mut holes: Vec<Expr>, span: Span) -> Expr {
+        holes.insert(0, stack.into());
+        Expr::Code(Code { text, holes, writes: vec![stack], pure: false, span })
+    }
+
     pub fn pure(text: TokenStream, holes: Vec<Expr>, span: Span) -> Expr {
         Expr::Code(Code { text, holes, writes: Vec::new(), pure: true, span })
     }

@@ -6,7 +6,7 @@
 
 use super::Reverse;
 use crate::ir::{Block, Expr, Kind, Label, Role, Stmt, Ty, Var, Vars};
-use crate::optimize::{declares_zero, each_statement, is_primal};
+use crate::optimize::{declares_zero, each_block, each_statement, is_primal};
 use quote::quote;
 use std::collections::BTreeSet;
 
@@ -133,11 +133,35 @@ pub fn join(labels: &BTreeSet<Label>, forward: &mut Block, backward: &mut Block)
             if let (Some(Stmt { kind: Kind::For { body: mut adjoint, .. }, .. }), Some(body)) =
                 (head.pop(), stmt.blocks_mut().pop())
             {
+                clear_before_exits(label, body);
                 join(labels, body, &mut adjoint);
                 body.append(&mut adjoint);
             }
             forward.extend(head.into_iter().filter(|it| !matches!(it.kind, Kind::Comment(_))));
         }
         forward.push(stmt);
+    }
+}
+
+/// An iteration that skips its adjoint drops what it has recorded.
+fn clear_before_exits(label: Option<Label>, body: &mut Block) {
+    let mut clears = Block::new();
+    for stmt in body {
+        for block in stmt.blocks_mut() {
+            each_block(block, &mut |block| {
+                let leaves = |it: &Stmt| matches!(it.kind, Kind::Break(to, _) | Kind::Continue(to) if Some(to) == label);
+                if let Some(at) = block.iter().position(leaves) {
+                    block.splice(at..at, clears.iter().cloned());
+                }
+            });
+        }
+        stmt.visit(&mut |inner| {
+            if let Kind::Push(stack, _) = inner.kind {
+                clears.push(
+                    Kind::Do(Expr::on_stack(stack, quote!(__0.clear()), Vec::new(), inner.span))
+                        .at(inner.span),
+                );
+            }
+        });
     }
 }

@@ -45,6 +45,13 @@ impl Sweeps {
     pub fn join(&mut self) {
         fused::join(&self.fused.labels, &mut self.forward, &mut self.backward);
     }
+
+    /// The two sweeps as they would run now.
+    pub fn joined(&self) -> (Block, Block) {
+        let (mut forward, mut backward) = (self.forward.clone(), self.backward.clone());
+        fused::join(&self.fused.labels, &mut forward, &mut backward);
+        (forward, backward)
+    }
 }
 
 struct Reverse<'a> {

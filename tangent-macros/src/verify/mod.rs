@@ -36,12 +36,16 @@ pub struct Sweeps<'a> {
 }
 
 impl<'a> Sweeps<'a> {
-    pub fn of(function: &Function, sweeps: &'a reverse::Sweeps) -> Sweeps<'a> {
+    pub fn of(
+        function: &Function,
+        sweeps: &'a reverse::Sweeps,
+        (forward, backward): &'a (Block, Block),
+    ) -> Sweeps<'a> {
         let mut given = function.parameters.clone();
         given.extend(sweeps.adjoints.iter().flatten().chain(&sweeps.handed.again));
         given.extend([sweeps.seed, sweeps.handed.flags]);
         given.extend(sweeps.handed.aliases());
-        Sweeps { vars: &sweeps.vars, given, forward: &sweeps.forward, backward: &sweeps.backward }
+        Sweeps { vars: &sweeps.vars, given, forward, backward }
     }
 
     /// Whether pushes and pops have replaced the markers.

@@ -1,41 +1,54 @@
 //! Makes room on a stack before a loop of the forward sweep that pushes to it in every iteration.
 
-use crate::ir::{Block, Code, Expr, Kind, Stmt};
-use crate::optimize::facts::each_block;
+use crate::ir::{Block, Expr, Kind, Stmt, Var};
+use crate::optimize::facts::{detach, each_block};
 use quote::quote;
 
 pub fn run(forward: &mut Block) {
+    let mut reserved = Vec::new();
     each_block(forward, &mut |block| {
-        for stmt in std::mem::take(block) {
-            block.extend(reservations(&stmt));
+        for mut stmt in std::mem::take(block) {
+            for stack in filled(&stmt) {
+                let reservation = reserve(stack, &mut stmt);
+                reserved.extend(reservation.is_some().then_some(stack));
+                block.extend(reservation);
+            }
             block.push(stmt);
         }
     });
+    for stmt in forward {
+        if let Kind::Let(stack, Some(value)) = &mut stmt.kind
+            && reserved.contains(stack)
+        {
+            value.expr = Expr::effect(quote!(rt::Stack::reserved()), Vec::new(), stmt.span);
+        }
+    }
 }
 
-fn reservations(stmt: &Stmt) -> Block {
-    let Kind::For { start, end, body, .. } = &stmt.kind else { return Block::new() };
+/// The stacks that get one record from each step of a loop.
+fn filled(looping: &Stmt) -> Vec<Var> {
+    let (Kind::For { body, .. } | Kind::Each { body, .. }) = &looping.kind else { return Vec::new() };
     // A loop that may stop early can have any bound, `usize::MAX` included.
-    let (mut labels, mut completes) = (Vec::new(), start.is_pure() && end.is_pure());
-    for inner in body {
-        inner.visit(&mut |inner| {
-            labels.extend(inner.label());
-            if let Kind::Break(label, _) | Kind::Continue(label) = inner.kind {
-                completes &= labels.contains(&label);
-            }
-        });
+    if body.iter().any(Stmt::escapes) {
+        return Vec::new();
     }
-    let reserve = |inner: &Stmt| {
-        let Kind::Push(stack, _) = inner.kind else { return None };
-        let holes = vec![stack.into(), start.clone(), end.clone()];
-        let code = Code {
-            text: quote!(__0.reserve_for(__1..__2)),
-            holes,
-            writes: vec![stack],
-            pure: false,
-            span: stmt.span,
-        };
-        Some(Kind::Do(Expr::Code(code)).at(stmt.span))
-    };
-    body.iter().filter(|_| completes).filter_map(reserve).collect()
+    body.iter()
+        .filter_map(|stmt| if let Kind::Push(stack, _) = stmt.kind { Some(stack) } else { None })
+        .collect()
+}
+
+/// An iterator's length is only a hint, so it makes room without a statement, and its stack can still grow.
+fn reserve(stack: Var, looping: &mut Stmt) -> Option<Stmt> {
+    let span = looping.span;
+    match &mut looping.kind {
+        Kind::For { start, end, .. } if start.is_pure() && end.is_pure() => {
+            let bounds = vec![start.clone(), end.clone()];
+            Some(Kind::Do(Expr::on_stack(stack, quote!(__0.reserve_for(__1..__2)), bounds, span)).at(span))
+        }
+        Kind::Each { iterator, .. } => {
+            *iterator = Expr::on_stack(stack, quote!(__0.reserving(__1)), vec![detach(iterator)], span);
+            None
+        }
+        _ => None,
+    }
 }
