@@ -1,4 +1,76 @@
 //! Derivatives of ordinary Rust functions, generated at compile time.
+//!
+//! [`#[grad]`](macro@grad) leaves a function as it is, and hangs its derivatives from a type of the same name.
+//!
+//! ```
+//! use tangent::grad;
+//!
+//! #[grad(wrt(w))]
+//! fn loss(w: &[f64], xs: &[f64], ys: &[f64]) -> f64 {
+//!     xs.iter().zip(ys).map(|(x, y)| (w[0] * x + w[1] - y).powi(2)).sum()
+//! }
+//!
+//! let (value, d_w) = loss::value_and_grad(&[1.0, 0.0], &[1.0, 2.0], &[3.0, 5.0]);
+//! assert_eq!((value, d_w), (13.0, vec![-16.0, -10.0]));
+//! ```
+//!
+//! # Your own types
+//!
+//! A gradient has its parameter's owned type. On an `impl` block the attribute covers every method, and the
+//! derivatives of a method `m` are `m_grad` and so on.
+//!
+//! ```
+//! use tangent::{Differentiable, grad};
+//!
+//! #[derive(Differentiable)]
+//! struct Spring {
+//!     stiffness: f64,
+//!     rest: f64,
+//! }
+//!
+//! #[grad]
+//! impl Spring {
+//!     fn energy(&self, #[constant] length: f64) -> f64 {
+//!         0.5 * self.stiffness * (length - self.rest).powi(2)
+//!     }
+//! }
+//!
+//! let mut spring = Spring { stiffness: 2.0, rest: 1.0 };
+//! let gradient: Spring = spring.energy_grad(4.0);
+//! assert_eq!((gradient.stiffness, gradient.rest), (4.5, -6.0));
+//!
+//! // One step of gradient descent.
+//! spring.add_scaled_gradient(-0.25, &gradient);
+//! assert_eq!(spring.rest, 2.5);
+//! ```
+//!
+//! # What varies
+//!
+//! A value *varies* if it depends on a parameter in `wrt(..)`, which by default has all that can carry a
+//! derivative. Code that touches no varying value may be any Rust. Every function that a varying value passes
+//! through needs `#[grad]`, and whatever would lose a derivative is a compile error. [`constant`] drops one on
+//! purpose.
+//!
+//! ```
+//! # use tangent::grad;
+//! fn noise(x: f64) -> f64 {
+//!     (x.to_bits() % 7) as f64
+//! }
+//!
+//! #[grad]
+//! fn f(x: f64) -> f64 {
+//!     x * x + tangent::constant(noise(x))
+//! }
+//!
+//! assert_eq!(f::grad(3.0), 6.0);
+//! ```
+//!
+//! # Features
+//!
+//! | Feature | Effect |
+//! |---|---|
+//! | `std` (default) | Float methods from std, `HashMap`, and the module `tape`. |
+//! | `libm` | Float methods without std. |
 #![no_std]
 
 pub use tangent_macros::{Differentiable, adjoint, grad};
@@ -7,3 +79,7 @@ pub use tangent_runtime::__private;
 #[cfg(feature = "std")]
 pub use tangent_runtime::tape;
 pub use tangent_runtime::{Differentiable, Matrix, Pattern, Scalar, SplitTape, constant, on_gradient};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

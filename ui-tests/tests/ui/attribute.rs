@@ -163,3 +163,13 @@ fn out_by_value() {
     }
     assert_eq!(f::vjp(3.0, &mut [0.0], vec![1.0]).1, 6.0);
 }
+
+#[test]
+#[deny(deprecated)]
+fn wrt_reaches_no_output() {
+    #[grad(wrt(x))]
+    fn f(x: f64, y: f64) -> f64 {
+        x * y
+    }
+    assert_eq!(f::grad(3.0, 2.0), 2.0);
+}
