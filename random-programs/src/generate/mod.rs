@@ -1,0 +1,162 @@
+//! Expands the grammar at random. It tracks what is in scope and what is borrowed, so every program compiles.
+
+mod grammar;
+mod scope;
+
+use crate::program::Program;
+use scope::{Entry, Scope};
+use std::collections::BTreeMap;
+
+/// `y0` is never shadowed, so that shrinking can put it anywhere.
+const CALLEE: &str = "#[grad]\nfn g(y0: f64, x: &[f64], out: &mut [f64], k: usize) -> f64";
+const MAIN: &str = "#[grad]\npub fn f(x: &[f64], y0: f64, #[constant] c: &[f64], k: usize) -> f64";
+
+struct Generator {
+    state: u64,
+    scope: Scope,
+    /// For names and sites.
+    count: usize,
+}
+
+pub fn program(seed: u64) -> Program {
+    let mut generator = Generator { state: seed, scope: Scope::default(), count: 0 };
+    let main = generator.function(MAIN, &[("c", 'v'), ("", 'h')], 4);
+    let callee =
+        if main.contains("¦g(") { generator.function(CALLEE, &[("out", 'V')], 2) } else { String::new() };
+    Program(callee + &main)
+}
+
+impl Generator {
+    /// SplitMix64.
+    fn below(&mut self, bound: usize) -> usize {
+        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.state ^ (self.state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        ((mixed ^ (mixed >> 31)) % bound as u64) as usize
+    }
+
+    fn function(&mut self, signature: &str, own: &[(&str, char)], statements: usize) -> String {
+        self.scope = Scope::default();
+        for (name, kind) in [("x", 'v'), ("y0", 'f'), ("k", 'i'), ("", 'q')].iter().chain(own) {
+            self.scope.push(Entry::Variable((*name).to_owned(), *kind));
+        }
+        let mut lines: Vec<String> = (0..statements).map(|_| self.symbol('l', 1)).collect();
+        lines.extend((0..statements).map(|_| self.symbol('s', 3)));
+        lines.push(self.symbol('f', 1));
+        // Everything that could have been written reaches the result.
+        for (name, kind) in self.scope.mutable() {
+            let term = match kind {
+                'F' => format!("{name}.sin()"),
+                'V' | 'A' => format!("dot(&{name}, x)"),
+                'G' => format!("{name}.iter().sum::<f64>().sin()"),
+                'M' => format!("dot(&{name}[k], &{name}[1])"),
+                'P' => format!("{name}.u * {name}.w"),
+                'D' => format!("{name}.at.abs() * dot(&{name}.trail, x)"),
+                'O' => format!("{name}.unwrap_or(0.5)"),
+                'E' => format!(
+                    "(if let Shape::Circle(r) | Shape::Block {{ height: r, .. }} = {name} {{ r }} else {{ 0.5 }})"
+                ),
+                _ => continue,
+            };
+            lines.push(format!("«¦+ {term}»"));
+        }
+        format!("{signature} {{\n{}\n}}\n", lines.join("\n"))
+    }
+
+    /// One production of `symbol`. Those that need a variable which is not there are passed over.
+    fn symbol(&mut self, symbol: char, depth: usize) -> String {
+        self.try_symbol(symbol, depth).expect("some production needs no variable")
+    }
+
+    fn try_symbol(&mut self, symbol: char, depth: usize) -> Option<String> {
+        let (leaves, others, simpler) = grammar::productions(symbol);
+        for _ in 0..200 {
+            let is_leaf = others.is_empty() || depth == 0 || self.below(depth + 2) == 0;
+            let table: Vec<&str> = if is_leaf { leaves } else { others }.trim().lines().collect();
+            let (production, outer) = (table[self.below(table.len())], self.scope.len());
+            let depth = if symbol == 'l' { depth } else { depth.saturating_sub(1) };
+            let Some(text) = self.expand(production, depth) else {
+                self.scope.truncate(outer);
+                continue;
+            };
+            self.scope.end_production(outer, matches!(symbol, 's' | 'l'));
+            let is_worth_shrinking =
+                symbol == 's' || symbol == 'l' || !simpler.is_empty() && text.len() > simpler.len() + 4;
+            return Some(if is_worth_shrinking { format!("«{simpler}¦{text}»") } else { text });
+        }
+        None
+    }
+
+    fn expand(&mut self, production: &str, depth: usize) -> Option<String> {
+        let (mut text, mut brackets, mut pending) = (String::new(), Vec::new(), Vec::new());
+        let mut names: BTreeMap<String, String> = BTreeMap::new();
+        let mut characters = production.chars().peekable();
+        while let Some(character) = characters.next() {
+            match character {
+                '$' => text += &self.try_symbol(characters.next()?, depth)?,
+                '#' | '@' => {
+                    let kind = characters.next()?;
+                    let mark = format!("{character}{kind}{:?}", characters.next_if(char::is_ascii_digit));
+                    if !names.contains_key(&mark) {
+                        let name = if character == '#' {
+                            self.pick(kind, &pending)?
+                        } else {
+                            self.name(kind, &names)
+                        };
+                        pending.extend((character == '@').then(|| (name.clone(), kind)));
+                        names.insert(mark.clone(), name);
+                    }
+                    text += &names[&mark];
+                    if let Some(borrow) = characters.next_if(|&next| next == '?' || next == '!') {
+                        self.scope
+                            .push(Entry::Borrowed { name: names[&mark].clone(), mutably: borrow == '!' });
+                    }
+                }
+                '^' => {
+                    pending.drain(..).for_each(|(name, kind)| self.scope.push(Entry::Variable(name, kind)))
+                }
+                '~' => self.scope.push(Entry::Frozen),
+                '\\' => self.scope.push(Entry::Enclosed),
+                '§' => text += &self.number().to_string(),
+                _ => {
+                    match character {
+                        '(' | '{' => brackets.push(self.scope.len()),
+                        ')' | '}' => self.scope.close_bracket(brackets.pop()?),
+                        _ => {}
+                    }
+                    text.push(character);
+                }
+            }
+        }
+        Some(text)
+    }
+
+    fn number(&mut self) -> usize {
+        self.count += 1;
+        self.count
+    }
+
+    fn pick(&mut self, kind: char, pending: &[(String, char)]) -> Option<String> {
+        let mut names = self.scope.usable(kind);
+        names.retain(|name| name.is_empty() || pending.iter().all(|(other, _)| other != name));
+        // The innermost are the likeliest.
+        let count = Some(names.len()).filter(|&count| count > 0)?;
+        Some(names.swap_remove(self.below(count).min(self.below(count))))
+    }
+
+    /// A new name, or now and then that of a float, to shadow it.
+    fn name(&mut self, kind: char, taken: &BTreeMap<String, String>) -> String {
+        match kind {
+            'u' => String::new(),
+            'l' | 'k' => format!("'{kind}{}", self.number()),
+            _ => {
+                let shadowed =
+                    self.pick('f', &[]).filter(|name| name != "y0" && !taken.values().any(|it| it == name));
+                let shadows = self.below(5) == 0 && kind == 'f' && taken.is_empty();
+                shadowed
+                    .filter(|_| shadows)
+                    .unwrap_or_else(|| format!("{}{}", kind.to_ascii_lowercase(), self.number() + 100))
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! A program's text, and the forms in which it is compiled.
+//!
+//! The text is Rust with two kinds of mark. `«simpler¦part»` is a part that shrinking may replace. `⟪a ‖+=‖ b⟫`
+//! is an assigning operator, whose operands Rust evaluates in another order unless they are primitive.
+
+use std::io::Write;
+use std::ops::Range;
+use std::process::{Command, Stdio};
+
+#[derive(Clone, PartialEq)]
+pub struct Program(pub String);
+
+/// A piece of the text, and what may stand in its place.
+#[derive(Clone)]
+pub struct Part {
+    pub range: Range<usize>,
+    pub simpler: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Plain,
+    Dual,
+    Optimised,
+    Unoptimised,
+}
+
+impl Form {
+    pub const ALL: [(Form, &str); 4] = [
+        (Form::Plain, "plain"),
+        (Form::Dual, "dual"),
+        (Form::Optimised, "optimised"),
+        (Form::Unoptimised, "unoptimised"),
+    ];
+}
+
+impl Program {
+    /// In the order of their ends.
+    pub fn parts(&self) -> Vec<Part> {
+        let (mut open, mut parts) = (Vec::new(), Vec::new());
+        for (at, mark) in self.0.match_indices(['«', '»']) {
+            if mark == "«" {
+                open.push(at);
+            } else if let Some(start) = open.pop() {
+                let simpler = self.0[start + '«'.len_utf8()..].split('¦').next().unwrap_or_default();
+                parts.push(Part { range: start..at + mark.len(), simpler: simpler.to_owned() });
+            }
+        }
+        parts
+    }
+
+    /// With some parts replaced. Those inside another are passed over.
+    pub fn without(&self, parts: &[Part]) -> Program {
+        let mut parts: Vec<&Part> = parts.iter().collect();
+        parts.sort_by_key(|part| part.range.start);
+        let (mut text, mut done) = (String::new(), 0);
+        for part in parts {
+            if part.range.start >= done {
+                text.extend([&self.0[done..part.range.start], &part.simpler]);
+                done = part.range.end;
+            }
+        }
+        Program(text + &self.0[done..])
+    }
+
+    pub fn text(&self, form: Form) -> String {
+        let pieces = self.0.split('«').map(|piece| piece.split_once('¦').map_or(piece, |(_, rest)| rest));
+        let text = pieces.collect::<String>().replace('»', "");
+        let without_macros = |text: &str| {
+            text.replace("#[grad]", "").replace("#[constant]", "").replace(", tangent::Differentiable", "")
+        };
+        let bare = text.replace(['⟪', '‖', '⟫'], "");
+        match form {
+            Form::Plain => without_macros(&bare),
+            Form::Dual => over_duals(&without_macros(&text)),
+            Form::Optimised => bare.replace("#[grad]", "#[tangent::grad]"),
+            Form::Unoptimised => bare.replace("#[grad]", "#[tangent::grad(optimize = false)]"),
+        }
+    }
+
+    /// As a test would hold it. Unformatted if there is no rustfmt.
+    pub fn formatted(&self) -> String {
+        let text = self.text(Form::Optimised);
+        let format = || {
+            let mut rustfmt = Command::new("rustfmt");
+            let mut child =
+                rustfmt.arg("--edition=2024").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().ok()?;
+            child.stdin.take()?.write_all(text.as_bytes()).ok()?;
+            let output = child.wait_with_output().ok().filter(|output| output.status.success())?;
+            String::from_utf8(output.stdout).ok()
+        };
+        format().unwrap_or(text)
+    }
+}
+
+fn over_duals(text: &str) -> String {
+    let replacements = [
+        ("_f64", ""),
+        (" as f64", ".to_dual()"),
+        (" as usize", ".to_usize()"),
+        ("f64", "Dual"),
+        ("tangent::constant", "Dual::constant"),
+        ("⟪", "update!("),
+        ("‖", ", "),
+        ("⟫", ")"),
+    ];
+    let text = replacements.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
+    let wrap = |piece: &str| {
+        let length = piece.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(piece.len());
+        let number = piece[..length].trim_end_matches('.');
+        match number.contains('.') && piece.starts_with(char::is_numeric) && number.parse::<f64>().is_ok() {
+            true => format!("Dual::from({number}){}", &piece[number.len()..]),
+            false => piece.to_owned(),
+        }
+    };
+    text.split_inclusive(|c| !is_in_word(c)).map(wrap).collect()
+}
