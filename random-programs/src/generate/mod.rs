@@ -20,10 +20,26 @@ struct Generator {
 
 pub fn program(seed: u64) -> Program {
     let mut generator = Generator { state: seed, scope: Scope::default(), count: 0 };
-    let main = generator.function(MAIN, &[("c", 'v'), ("", 'h')], 4);
+    let main = generator.function(MAIN, &[("c", 'v'), ("", 'h')], 6);
     let callee =
-        if main.contains("¦g(") { generator.function(CALLEE, &[("out", 'V')], 2) } else { String::new() };
+        if main.contains("¦g(") { generator.function(CALLEE, &[("out", 'V')], 3) } else { String::new() };
     Program(callee + &main)
+}
+
+fn is_statement(symbol: char) -> bool {
+    "scwlKL".contains(symbol)
+}
+
+/// How deep `inner` may nest inside a production of `outer`.
+fn depth_of(inner: char, outer: char, depth: usize) -> usize {
+    match (is_statement(outer), is_statement(inner)) {
+        (true, true) if outer == 's' => depth,
+        (true, true) => depth.saturating_sub(2),
+        (true, false) if depth == 0 => 1,
+        (true, false) => 2,
+        (false, true) => 0,
+        (false, false) => depth.saturating_sub(1),
+    }
 }
 
 impl Generator {
@@ -40,12 +56,18 @@ impl Generator {
         for (name, kind) in [("x", 'v'), ("y0", 'f'), ("k", 'i'), ("", 'q')].iter().chain(own) {
             self.scope.push(Entry::Variable((*name).to_owned(), *kind));
         }
-        let mut lines: Vec<String> = (0..statements).map(|_| self.symbol('l', 1)).collect();
-        lines.extend((0..statements).map(|_| self.symbol('s', 3)));
-        lines.push(self.symbol('f', 1));
-        // Everything that could have been written reaches the result.
+        // Otherwise most productions would find nothing to write to.
+        let start = "«¦let mut @F: f64 = $X;»^ «¦let mut @A = $a;»^";
+        let mut lines: Vec<String> = self.expand(start, 'f', 1).into_iter().collect();
+        let (general, numerical) = ("llcswc", "lLKL");
+        let plan = if self.below(3) == 0 { numerical } else { general };
+        lines.extend(plan.chars().take(statements).map(|symbol| self.symbol(symbol, 4)));
+        lines.push(self.symbol('X', 1));
+        // Most of what could have been written reaches the result.
         for (name, kind) in self.scope.mutable() {
             let term = match kind {
+                _ if self.below(4) == 0 => continue,
+                'F' if self.below(2) == 0 => name,
                 'F' => format!("{name}.sin()"),
                 'V' | 'A' => format!("dot(&{name}, x)"),
                 'G' => format!("{name}.iter().sum::<f64>().sin()"),
@@ -74,26 +96,29 @@ impl Generator {
             let is_leaf = others.is_empty() || depth == 0 || self.below(depth + 2) == 0;
             let table: Vec<&str> = if is_leaf { leaves } else { others }.trim().lines().collect();
             let (production, outer) = (table[self.below(table.len())], self.scope.len());
-            let depth = if symbol == 'l' { depth } else { depth.saturating_sub(1) };
-            let Some(text) = self.expand(production, depth) else {
+            let Some(text) = self.expand(production, symbol, depth) else {
                 self.scope.truncate(outer);
                 continue;
             };
-            self.scope.end_production(outer, matches!(symbol, 's' | 'l'));
-            let is_worth_shrinking =
-                symbol == 's' || symbol == 'l' || !simpler.is_empty() && text.len() > simpler.len() + 4;
+            self.scope.end_production(outer, is_statement(symbol));
+            let is_worth_shrinking = is_statement(symbol) && symbol != 's'
+                || is_leaf && symbol == 's'
+                || !simpler.is_empty() && text.len() > simpler.len() + 4;
             return Some(if is_worth_shrinking { format!("«{simpler}¦{text}»") } else { text });
         }
         None
     }
 
-    fn expand(&mut self, production: &str, depth: usize) -> Option<String> {
+    fn expand(&mut self, production: &str, symbol: char, depth: usize) -> Option<String> {
         let (mut text, mut brackets, mut pending) = (String::new(), Vec::new(), Vec::new());
         let mut names: BTreeMap<String, String> = BTreeMap::new();
         let mut characters = production.chars().peekable();
         while let Some(character) = characters.next() {
             match character {
-                '$' => text += &self.try_symbol(characters.next()?, depth)?,
+                '$' => {
+                    let inner = characters.next()?;
+                    text += &self.try_symbol(inner, depth_of(inner, symbol, depth))?;
+                }
                 '#' | '@' => {
                     let kind = characters.next()?;
                     let mark = format!("{character}{kind}{:?}", characters.next_if(char::is_ascii_digit));

@@ -67,7 +67,8 @@ impl Scope {
     pub fn usable(&self, wanted: char) -> Vec<String> {
         let fits = |kind: char| {
             let kind = if wanted.is_lowercase() { kind.to_ascii_lowercase() } else { kind };
-            kind == wanted || matches!((kind, wanted), ('a', 'v') | ('A', 'V'))
+            kind == wanted
+                || matches!((kind, wanted), ('a', 'v') | ('A', 'V') | ('j' | 'n', 'i') | ('n', 'j'))
         };
         self.visible().into_iter().filter(|(_, kind)| fits(*kind)).map(|(name, _)| name).collect()
     }

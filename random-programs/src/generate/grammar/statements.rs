@@ -1,0 +1,110 @@
+//! Statements.
+
+pub const DECLARATIONS: &str = "
+let @f = $f;^
+let @f: f64 = $f;^
+let mut @F = $f;^
+let mut @F = $f;^
+let mut @F: f64 = 0.0;^
+let mut @F = #f;^
+let (@f, mut @F) = ($f, $f);^
+let (@f, @f1) = $f.sin_cos();^
+let @z; if $b { @z = $f; } else { @z = x[1]; } let @f: f64 = @z;^
+let mut @I: usize = $i;^
+let mut @V = [$f, $f, $f, $f];^
+let mut @V = [0.0_f64; 4];^
+let mut @A = $a;^
+let mut @A = $a;^
+let @v = $a;^
+let mut @G = vec![$f];^
+let mut @M = vec![$a; 4];^
+let mut @M = [[$f; 4]; 4];^
+let mut @P = $p;^
+let Point { u: @f, w: mut @F, .. } = $p;^
+let mut @D = Body { at: $p, trail: $a };^
+let mut @E = $e;^
+let mut @O = $o;^";
+
+pub const SIMPLE_STATEMENTS: &str = "
+$F = $f;
+$F = $f;
+⟪$F ‖+=‖ $f⟫;
+⟪$F ‖+=‖ $f⟫;
+⟪$F ‖-=‖ $f⟫;
+⟪$F ‖*=‖ $f⟫;
+⟪$F ‖/=‖ $f.cos() + 2.0⟫;
+⟪#V[$i] ‖*=‖ #V[$i]⟫;
+#F = (#F * $f).sin();
+#I = $i;
+#V.swap(#i, 2);
+note(§);
+if $b { #ubreak; }
+if $b { #ucontinue; }";
+
+pub const STATEMENTS: &str = r"
+$l
+$l
+$l
+$l
+$l
+$l
+if let Some(@f) = $o {^ $s }
+if let Shape::Block { width: @f, height: @f1 } = $e && @f < 1.0 {^ $s } else { $s }
+match &mut #E! { Shape::Circle(@R) => {^ $s } Shape::Block { height: @R1, .. } => {^ *@R1 = $f; } _ => {} }
+let Some(@f) = $o else { #qreturn $f; };^
+{ let @R = &mut #V![$i];^ { $s } ⟪*@R ‖*=‖ $f⟫; }
+{ let @R = if $b { &mut #F! } else { &mut #V![$i] }; ⟪*@R ‖*=‖ y0⟫; }
+{ let @r = &#v?[$i];^ $s $s }
+{ let @v = if $b { &#v[..] } else { &#v1[..] }; ⟪#F ‖+=‖ @v[1] * @v[2]⟫; }
+{ let (@z, @z1) = #V!.split_at_mut(2); ⟪@z[1] ‖*=‖ @z1[0]⟫; @z1[1] = @z[1] * $f; }
+{ let @z = &mut #V![1..3]; @z[$i % 2] = @z[0] * $f; }
+(#F, #V[$i]) = (#V[$i], $f);
+std::mem::swap(&mut #F!, &mut #V[$i]);
+std::mem::swap(&mut #A!, &mut #A1);
+#A = $a;
+#A = shifted(#A!, $f);
+{ let @z = std::mem::take(&mut #A); #A = shifted(@z, y0); }
+#V!.copy_from_slice(&$a);
+#V!.fill($f);
+#V.reverse();
+#V.sort_by(|@z, @z1| @z.total_cmp(@z1));
+stir(&mut #V![..], $f);
+stir(&mut #M![$i][1..], $f);
+#G?.push($f);
+if #G.len() > 1 { let @f = #G.pop().unwrap();^ $s }
+#G?.insert(0, $f);
+#G.truncate(2);
+#G!.extend(~$t);
+#P = $p;
+#P?.turn($f);
+⟪*#P.part_mut(#i) ‖*=‖ $f⟫;
+#D.at = $p;
+#E = $e;
+#O = $o;
+if let Some(@f) = #O.take() {^ $s }
+{ #F = (#F - #F).sqrt(); #F = y0; }
+let _ = (#f - #f).sqrt();";
+
+pub const CONTROL: &str = r"
+if $b { $s $s }
+if $b { $s } else { $s }
+if $b { $s } else if $b { $s } else { $s }
+match $i { 0 => { $s } 1 => { $s } _ => {} }
+for @i in 0..4 {@u^ $s $s }
+for @i in 0..4 {@u^ ⟪#V[@i] ‖+=‖ #v[@i] * $f⟫; }
+for @i in 1..4 {@u^ #V[@i] = #V[@i - 1] * $f; }
+for @i in 0..3 {@u^ ⟪#F ‖+=‖ #v[@i + 1] * #v1[@i]⟫; }
+for @i in (0..=$i).rev() {@u^ $s }
+for @i in ($i..4).step_by(2) {@u^ $s }
+@l: for @i in 0..3 {@u^ $s for @i1 in @i..4 {^ $s $s } }
+for @r in #v?.iter() {@u^ $s $s }
+for @R in #V!.iter_mut() {@u^ $s *@R = $f; }
+for (@R, @r) in #V!.iter_mut().zip(#v?.iter()) {@u^ ⟪*@R ‖*=‖ *@r⟫; $s }
+for @f in (~$t).collect::<Vec<f64>>() {@u^ $s }
+for @V in #M!.iter_mut() {@u^ $s }
+{ let mut @z = 0; while @z < 3 && (\$b) {@u^ @z += 1; $s $s } }
+{ let mut @z = 0; @l: loop {@u^ @z += 1; if @z > 3 { break; } $s $s } }
+#v?.iter().for_each(|@r| {^\ $s });
+if $b { $s break #l; }
+if $b { continue #l; }
+if $b { $s #qreturn $f; }";
