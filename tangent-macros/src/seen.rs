@@ -4,8 +4,8 @@
 //! lowering has to guess, it asks here first. rustc checks the outcome, so an answer that is missing or belongs to
 //! a namesake can cause a compile error but never a wrong derivative.
 
-use crate::signature::syntax::{as_ident, item_of};
-use crate::signature::{Mode, Place, Signature};
+use crate::signature::syntax::{as_ident, constructor, item_of, last_segment};
+use crate::signature::{Mode, Place, Signature, Types};
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 use syn::visit::{self, Visit};
@@ -41,9 +41,10 @@ pub struct Shape {
 type Registry<T> = Mutex<BTreeMap<String, Vec<T>>>;
 
 static SHAPES: Registry<Shape> = Mutex::new(BTreeMap::new());
+static TOTALLED: Registry<()> = Mutex::new(BTreeMap::new());
 static ARGUMENTS: Registry<Vec<Takes>> = Mutex::new(BTreeMap::new());
 
-fn record<T: PartialEq>(registry: &Registry<T>, name: &syn::Ident, answer: T) {
+fn record<T: PartialEq>(registry: &Registry<T>, name: &impl ToString, answer: T) {
     let mut registry = registry.lock().unwrap_or_else(PoisonError::into_inner);
     let answers = registry.entry(name.to_string()).or_default();
     answers.retain(|known| *known != answer);
@@ -95,6 +96,24 @@ pub fn note_arguments(name: &syn::Ident, signature: &Signature, place: Place) {
     }
 }
 
+/// For an impl of `Sum` or `Product` on a struct, what its derivatives are named after.
+pub fn total_name(block: &syn::ItemImpl) -> Option<syn::Ident> {
+    let (name, items) = last_segment(&block.trait_.as_ref()?.1);
+    let is_struct = Types::default().of(&block.self_ty) == crate::ir::Ty::Named;
+    let by_reference = matches!(items.first(), Some(syn::Type::Reference(_)));
+    (is_struct && (name == "Sum" || name == "Product")).then(|| total(&name.to_lowercase(), by_reference))
+}
+
+/// `sum_of_values`, `product_of_references` and so on.
+pub fn total(method: &str, by_reference: bool) -> syn::Ident {
+    quote::format_ident!("{method}_of_{}", if by_reference { "references" } else { "values" })
+}
+
+/// Whether a type has an impl of `Sum` or `Product`, and so is no alias of a float.
+pub fn is_totalled(ty: &syn::Type) -> bool {
+    constructor(ty).is_some_and(|(name, _)| latest(&TOTALLED, &name, |()| Some(())).is_some())
+}
+
 /// Whether a method takes `&mut self` and returns `&mut Self`.
 pub fn is_chained(sig: &syn::Signature) -> bool {
     mutable_result(sig)
@@ -126,6 +145,9 @@ impl Visit<'_> for Collector {
             ["Add", "Sub", "Mul", "Div", "Rem", "Neg"].contains(&name.trim_end_matches("Assign"))
         };
         let outer = std::mem::replace(&mut self.is_operator, name.is_some_and(is_operator));
+        if let (Some(_), Some((owner, _))) = (total_name(block), constructor(&block.self_ty)) {
+            record(&TOTALLED, &owner, ());
+        }
         let owner = self.owner.replace((*block.self_ty).clone());
         visit::visit_item_impl(self, block);
         self.owner = owner;

@@ -84,6 +84,12 @@ pub fn float_like<T: Scalar>(_: T, integer: i32) -> T {
     T::literal(f64::from(integer))
 }
 
+/// `T::from(number).unwrap()`.
+#[inline(always)]
+pub fn convert<T: Scalar>(number: impl num_traits::ToPrimitive) -> T {
+    T::from(number).unwrap_or(T::nan())
+}
+
 /// The adjoint of what an `as` cast to a float started from.
 pub trait CastSource {
     fn add_wide(&mut self, derivative: f64);

@@ -1,6 +1,8 @@
 //! What a loop over a value of unknown type may count on.
 
+use crate::ranges::{Integer, inclusive_len, range_len};
 use alloc::{boxed::Box, collections::VecDeque, rc::Rc, vec::Vec};
+use core::ops::{Range, RangeInclusive};
 
 /// A type whose iterators visit the elements `0..len` in order.
 #[diagnostic::on_unimplemented(
@@ -29,6 +31,8 @@ sequences! {
     [T] [T] => <[T]>::len;
     [T, const N: usize] [T; N] => <[T]>::len;
     [T] Vec<T> => Vec::len;
+    [T: Integer] Range<T> => |range: &Range<T>| range_len(range.start, range.end);
+    [T: Integer] RangeInclusive<T> => |range: &RangeInclusive<T>| inclusive_len(*range.start(), *range.end());
     [T] VecDeque<T> => VecDeque::len;
     [S: Sequence + ?Sized] &S => S::sequence_len;
     [S: Sequence + ?Sized] &mut S => S::sequence_len;

@@ -24,6 +24,7 @@ macro_rules! check {
 }
 
 mod adaptors;
+mod algorithms;
 mod bindings;
 mod closures;
 mod collections;
@@ -33,6 +34,8 @@ mod fallible;
 mod generics;
 mod idioms;
 mod mixing;
+mod models;
+mod numbers;
 mod patterns;
 mod recursion;
 mod sequences;

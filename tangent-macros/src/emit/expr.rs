@@ -88,6 +88,11 @@ impl Emitter<'_> {
                 let (name, operands) = (identifier(name, span), self.list(operands));
                 Printed::postfix(quote_spanned!(span=> rt::#name(#operands)))
             }
+            // `as` does not take a generic float.
+            Expr::Cast(inner, ty) if let syn::Type::Paren(target) = &**ty => {
+                let (target, inner) = (&target.elem, self.expr(inner));
+                Printed::postfix(quote_spanned!(span=> rt::convert::<#target>(#inner)))
+            }
             Expr::Cast(inner, ty) => {
                 let inner = self.printed(inner).operand(Precedence::Cast, span);
                 Printed {

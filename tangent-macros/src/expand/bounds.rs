@@ -65,6 +65,8 @@ pub fn needed(
 
     let lists = [&scope.generics, &sig.generics];
     let names = lists.iter().flat_map(|generics| generics.type_params()).map(|param| param.ident.clone());
+    // An unboxed pullback captures the type parameters. A trait's may well be references.
+    let lasting = (!matches!(scope.place, Place::Trait | Place::TraitImpl)).then(|| quote!(+ 'static));
     let mut bounds = Vec::new();
     for name in names.chain((scope.place == Place::Trait).then(|| format_ident!("Self"))) {
         let mut predicates: Vec<WherePredicate> = Vec::new();
@@ -73,11 +75,11 @@ pub fn needed(
         if signature.types.of(&parse_quote!(#name)).is_float() {
             predicates.push(parse_quote!(#name: #rt::Scalar));
         } else if !direct.is_empty() {
-            predicates.push(parse_quote!(#name: #rt::Varying));
+            predicates.push(parse_quote!(#name: #rt::Varying #lasting));
             let written = lists.iter().flat_map(|generics| bounds_of(&name, generics));
             predicates.extend(written.flat_map(|bound| operator_rules(&name, bound, adjoints)));
         }
-        predicates.extend(projections.iter().map(|leaf| parse_quote!(#leaf: #rt::Varying + 'static)));
+        predicates.extend(projections.iter().map(|leaf| parse_quote!(#leaf: #rt::Varying #lasting)));
         bounds.extend(predicates.into_iter().map(|predicate| Bound { subject: name.clone(), predicate }));
     }
     bounds

@@ -4,6 +4,7 @@ use super::function::{Function, Host, Source, strip_marks};
 use super::options::Options;
 use super::std_impls::{self, StdTrait};
 use super::{bounds, entry, inherited, names, sweep};
+use crate::seen;
 use crate::signature::syntax::{as_ident, last_segment, mentions};
 use crate::signature::{Place, Scope};
 use proc_macro2::TokenStream;
@@ -14,6 +15,9 @@ pub fn expand(block: &mut ItemImpl, options: &Options, errors: &mut Vec<Error>) 
     let path = block.trait_.as_ref().map(|(_, path, _)| path.clone());
     let std_trait = path.as_ref().and_then(StdTrait::of).filter(|_| !options.foreign);
     match (path, std_trait) {
+        (Some(_), Some(_)) if !options.skip && seen::total_name(block).is_some() => {
+            inherent(block, options, errors)
+        }
         (Some(_), Some(StdTrait::NeedsNothing)) => pass_over(block, options, errors),
         (Some(_), _) if options.skip => pass_over(block, options, errors),
         (Some(path), Some(std_trait)) => std_impls::expand(block, &path, &std_trait, options, errors),
@@ -63,12 +67,13 @@ fn pass_over(block: &mut ItemImpl, options: &Options, errors: &mut Vec<Error>) -
     TokenStream::new()
 }
 
-/// Also serves `#[grad(foreign)]`, whose derivatives are inherent too.
+/// Also serves `#[grad(foreign)]`, `Sum` and `Product`, whose derivatives are inherent too.
 fn inherent(block: &mut ItemImpl, options: &Options, errors: &mut Vec<Error>) -> TokenStream {
-    let host = host(block, Place::Inherent);
+    let (host, total) = (host(block, Place::Inherent), seen::total_name(block));
     let mut siblings = TokenStream::new();
     for method in methods(&mut block.items) {
         let Some(mut function) = function(method, &host, options, errors).1 else { continue };
+        function.name = total.clone().unwrap_or(function.name);
         if host.of_trait.is_some() {
             function.visibility = Visibility::Public(Default::default());
         }

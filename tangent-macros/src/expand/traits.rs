@@ -21,6 +21,7 @@ pub fn expand(definition: &mut ItemTrait, options: &Options, errors: &mut Vec<Er
     // Without it, an impl that overrides a method would silently inherit the default body's derivative.
     let required = names::required_method();
     let mut siblings = quote!(#[doc(hidden)] #[allow(dead_code)] fn #required(&self););
+    let mut varying = Vec::new();
     for item in &mut definition.items {
         let TraitItem::Fn(TraitItemFn { attrs, sig, default, .. }) = item else { continue };
         let own = options.inside(attrs, errors);
@@ -28,7 +29,11 @@ pub fn expand(definition: &mut ItemTrait, options: &Options, errors: &mut Vec<Er
         let source =
             Source { attributes: attrs, visibility: &Visibility::Inherited, sig, body: default.as_mut() };
         match Function::new(source, &host, &own, errors) {
-            Some(function) => siblings.extend(sweep::expand(&function, errors)),
+            Some(function) => {
+                varying
+                    .extend(function.bounds.iter().filter_map(|bound| own_associated_type(&bound.predicate)));
+                siblings.extend(sweep::expand(&function, errors));
+            }
             None if own.skip => siblings.extend(skip_marker(attrs, sig)),
             None => {}
         }
@@ -36,9 +41,28 @@ pub fn expand(definition: &mut ItemTrait, options: &Options, errors: &mut Vec<Er
     if options.skip {
         return TokenStream::new();
     }
+    // Generic code holds values of these types where its signature does not show it.
+    for item in &mut definition.items {
+        if let TraitItem::Type(alias) = item
+            && varying.contains(&alias.ident)
+        {
+            let rt = rt();
+            alias.bounds.push(parse_quote!(#rt::Varying));
+        }
+    }
     let objects = (options.object || is_dyn_compatible(definition)).then(|| objects(definition));
     definition.items.push(TraitItem::Verbatim(siblings));
     objects.unwrap_or_default()
+}
+
+/// `State`, for a bound on `Self::State`.
+fn own_associated_type(predicate: &WherePredicate) -> Option<syn::Ident> {
+    let WherePredicate::Type(syn::PredicateType { bounded_ty: syn::Type::Path(bounded), .. }) = predicate
+    else {
+        return None;
+    };
+    let names: Vec<&syn::Ident> = bounded.path.segments.iter().map(|segment| &segment.ident).collect();
+    if let [this, name] = names[..] { (this == "Self").then(|| name.clone()) } else { None }
 }
 
 /// An impl may skip a method only if the trait does, or it would inherit the default body's derivative.

@@ -73,6 +73,7 @@ pub enum Expr {
     Method(String, Vec<Expr>),
     /// A pure function of the runtime, `rt::name(..)`, on values.
     Runtime(&'static str, Vec<Expr>),
+    /// `as`. To a type in parentheses, it converts between floats of which one may be generic.
     Cast(Box<Expr>, Box<syn::Type>),
     /// `if a { b } else { c }`.
     Select(Box<[Expr; 3]>),

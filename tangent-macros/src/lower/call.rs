@@ -2,7 +2,7 @@
 
 use super::scan::{as_local, bare, is_capitalised, is_local, segments};
 use super::{Lower, Refusal, Term, Val, infer};
-use crate::ir::{Argument, Call, Callee, Code, Expr, Kind, Place, Role, SeqKind, Ty};
+use crate::ir::{Argument, Call, Callee, Code, Expr, FloatKind, Kind, Place, Role, SeqKind, Ty};
 use crate::seen::{self, Takes};
 use quote::quote;
 
@@ -135,6 +135,16 @@ impl Lower<'_> {
                     expected,
                 )
             }
+            ([.., _, "from" | "from_f64" | "from_f32"], [inner])
+                if matches!(owner, Ty::Float(FloatKind::Generic(_))) =>
+            {
+                let (inner, target) =
+                    (self.expr_term(inner, &Ty::Unknown), function.path.segments.iter().rev().nth(1)?);
+                match self.varies(&inner) {
+                    true => self.num_cast(inner, &syn::parse_quote!(#target)).into(),
+                    false => self.code(quote!(#function(__0)), vec![inner.expr], Ty::maybe(owner)).into(),
+                }
+            }
             ([.., "iter", "once"], [item]) => {
                 let item = self.expr(item, &Ty::Unknown);
                 Val::Iter(self.repeating(item, Some(Expr::Int(1))))
@@ -195,7 +205,8 @@ impl Lower<'_> {
                 other => other,
             };
             if takes == Takes::Constant && this.is_passive(argument) {
-                return this.lent(argument, &Ty::Unknown);
+                // Nothing varying can be written to it.
+                return this.expr(argument, &Ty::Unknown).without_flows();
             }
             let var = as_local(inner).and_then(|name| this.env.var(name));
             if let Some(var) = var.filter(|var| this.closures.contains(var)) {

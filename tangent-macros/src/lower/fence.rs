@@ -127,7 +127,7 @@ impl Refusal {
                 "store its index, and borrow the place where it is written",
             ),
             Self::SumOfStructs => (
-                "only floats can be summed or multiplied up here",
+                "this type has no `#[grad]` impl of `Sum` or `Product` before this function",
                 "write `fold(zero, |total, item| total + item)`",
             ),
             Self::Syntax => ("this syntax cannot be differentiated", DROP),

@@ -175,6 +175,7 @@ impl Lower<'_> {
             ("min" | "max" | "pow" | "abs" | "saturating_sub" | "div_ceil" | "rem_euclid", Ty::Int) => {
                 Ty::Int
             }
+            ("to_f64" | "to_f32", Ty::Float(_)) => Ty::maybe(Ty::FLOAT),
             ("len", Ty::Seq(..)) => Ty::Int,
             ("to_vec", Ty::Seq(_, element)) => Ty::seq(SeqKind::Vec, (**element).clone()),
             ("to_vec", Ty::Unknown) => Ty::seq(SeqKind::Vec, Ty::Unknown),

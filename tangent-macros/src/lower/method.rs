@@ -267,6 +267,9 @@ impl Lower<'_> {
             ("clone" | "to_owned", 0) => {
                 owned(&if from.is_ref() { from.after(&Step::Deref) } else { from.clone() })
             }
+            ("to_f64" | "to_f32", 0) if from.float_kind().is_some() && self.varies(receiver) => {
+                return Some(self.num_cast(receiver.clone(), &syn::parse_str(&name[3..]).ok()?));
+            }
             ("into", 0) => {
                 return Some(self.differentiated(
                     Callee::Operator("from"),

@@ -34,6 +34,13 @@ impl Val {
         matches!(self, Val::Nothing)
     }
 
+    pub fn without_flows(self) -> Val {
+        match self {
+            Val::Term(term) => Val::Term(Term { flows: Vec::new(), ..term }),
+            other => other,
+        }
+    }
+
     /// Whether it exists only at compile time.
     pub fn is_static(&self) -> bool {
         match self {

@@ -59,8 +59,16 @@ impl Sharing<'_> {
             && info.ty.is_float()
             && !info.mutable
             && info.annotation.is_none()
-            && matches!(read, Expr::Read(_))
+            && matches!(read, Expr::Read(place) if !self.may_be_lent(place))
             && !self.borrowed.contains(&var)
+    }
+
+    /// Whether a place may lie behind a `&mut` that lowering did not see, through which any call could write.
+    fn may_be_lent(&self, place: &Place) -> bool {
+        let root = place.root_var().map(|root| &self.vars[root]);
+        root.is_some_and(|root| {
+            root.ty == crate::ir::Ty::Unknown && !root.varying && !root.mutable && !place.path.is_empty()
+        })
     }
 
     fn substitute(&self, stmt: &mut Stmt) {

@@ -3,6 +3,7 @@
 use super::super::{Lower, Refusal, Term, Val, infer};
 use super::Iter;
 use crate::ir::{BinOp, Callee, Expr, FloatKind, Kind, Place, SeqKind, Ty, Var};
+use crate::seen;
 use quote::{ToTokens, quote};
 
 /// The name of a type, and its first type argument.
@@ -32,6 +33,11 @@ impl Lower<'_> {
         let name = call.method.to_string();
         let arguments: Vec<&syn::Expr> = call.args.iter().collect();
         match (name.as_str(), &arguments[..]) {
+            ("sum" | "product", [])
+                if let Some(ty) = infer::turbofish(call).filter(|ty| self.is_own_total(ty)) =>
+            {
+                self.total_of_structs(iter, &name, ty).into()
+            }
             ("sum", []) => self.totalled(&iter, Some(BinOp::Add), infer::turbofish(call), expected),
             ("product", []) => self.totalled(&iter, Some(BinOp::Mul), infer::turbofish(call), expected),
             ("collect", []) => self.totalled(&iter, None, infer::turbofish(call), expected),
@@ -198,6 +204,27 @@ impl Lower<'_> {
         self.declare_total(&total);
         self.block.extend(body);
         flow
+    }
+
+    fn is_own_total(&self, ty: &syn::Type) -> bool {
+        let is_self = outermost(ty).0 == "Self" && self.signature.types.of(ty) == Ty::Named;
+        is_self || seen::is_totalled(ty)
+    }
+
+    /// Calls the user's impl of `Sum` or `Product`.
+    fn total_of_structs(&mut self, iter: Iter, method: &str, ty: &syn::Type) -> Term {
+        let path = |by_reference| {
+            let name = seen::total(method, by_reference);
+            Callee::Associated(syn::parse_quote!(<#ty>::#name))
+        };
+        let total = self.call_of_type(path(false), vec![Val::Iter(iter)], Ty::Named, &Ty::Unknown);
+        // Only now has an item shown its type.
+        if let Some(Kind::Call(call)) = self.block.last_mut().map(|stmt| &mut stmt.kind)
+            && let Some(items) = &call.arguments[0].closure
+        {
+            call.callee = path(self.vars[items.result].ty.payload().is_ref());
+        }
+        total
     }
 
     fn try_folded(&mut self, iter: &Iter, initial: &syn::Expr, function: &syn::Expr, expected: &Ty) -> Val {
