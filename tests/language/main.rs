@@ -25,11 +25,13 @@ macro_rules! check {
 
 mod adaptors;
 mod algorithms;
+mod aliasing;
 mod bindings;
 mod closures;
 mod collections;
 mod consumers;
 mod control;
+mod exits;
 mod fallible;
 mod generics;
 mod idioms;
