@@ -1,4 +1,5 @@
 //! Values that change, move or are borrowed anew after a derivative has come to depend on them.
+#![allow(clippy::self_assignment, clippy::unnecessary_literal_unwrap, clippy::useless_vec)]
 
 use crate::mixing::digest;
 use tangent::{Differentiable, grad};

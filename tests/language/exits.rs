@@ -1,4 +1,5 @@
 //! Values that reach the result on some paths only, and ways of leaving a loop or a closure.
+#![allow(clippy::eq_op, clippy::never_loop)]
 
 use crate::mixing::{digest, stir};
 use tangent::grad;
