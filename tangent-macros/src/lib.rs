@@ -6,6 +6,7 @@ mod derive;
 mod desugar;
 mod emit;
 mod expand;
+mod forward;
 mod ir;
 mod lower;
 mod optimize;
@@ -79,6 +80,36 @@ pub fn __sweep_only(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn __method(input: TokenStream) -> TokenStream {
     parse_macro_input!(input as MethodCall).expand().into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __tangent(input: TokenStream) -> TokenStream {
+    parse_macro_input!(input as FunctionCall).tangent(true).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __tangent_only(input: TokenStream) -> TokenStream {
+    parse_macro_input!(input as FunctionCall).tangent(false).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __method_tangent(input: TokenStream) -> TokenStream {
+    parse_macro_input!(input as MethodCall).tangent().into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __tangent_rules(family: TokenStream) -> TokenStream {
+    support::rules::family(&parse_macro_input!(family as syn::Ident)).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __linear_rules(input: TokenStream) -> TokenStream {
+    support::rules::linear::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 #[doc(hidden)]

@@ -32,6 +32,18 @@ pub fn on_gradient_sweep<T: Differentiable + 'static, F: Fn(T) -> T + 'static>(
     })
 }
 
+#[inline(always)]
+pub fn on_gradient_tangent<T: Differentiable + 'static, F: Fn(T) -> T + 'static>(
+    value: T,
+    hook: F,
+    slot: Slot<'_, T::Adjoint>,
+    _: Slot<'_, crate::slot::Ignored>,
+    out: &mut T::Adjoint,
+) -> T {
+    *out = hooked(&hook, filled(value.zero_gradient(), slot.value())).to_adjoint();
+    value
+}
+
 /// Confirms that a function named `on_gradient` takes a value and a closure, as this crate's does.
 #[inline(always)]
 pub fn same_as_on_gradient(_: fn([f32; 0], fn([f32; 0]) -> [f32; 0]) -> [f32; 0]) {}

@@ -6,6 +6,7 @@ use alloc::{boxed::Box, vec::Vec};
 use core::marker::PhantomData;
 
 /// An adjoint that is allocated when it is first touched. It gives a recursive type a finite zero.
+#[derive(Clone)]
 pub struct Lazy<A>(Option<Box<A>>);
 
 impl<A: Adjoint> Lazy<A> {

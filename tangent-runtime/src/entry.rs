@@ -14,6 +14,8 @@ pub trait Input<A> {
     type Gradient: Differentiable<Adjoint = A>;
 
     fn zeroed(&self) -> Self::Gradient;
+    /// This value's floats, read as a direction.
+    fn tangent(&self) -> A;
     fn push_lengths(&self, lengths: &mut Vec<usize>);
 }
 
@@ -23,6 +25,11 @@ impl<T: Parameter + ?Sized> Input<T::Adjoint> for T {
     #[inline(always)]
     fn zeroed(&self) -> T::Gradient {
         self.zero_gradient()
+    }
+
+    #[inline(always)]
+    fn tangent(&self) -> T::Adjoint {
+        self.to_adjoint()
     }
 
     #[inline(always)]

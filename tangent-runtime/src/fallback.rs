@@ -42,6 +42,11 @@ impl Ruled {
     }
 
     #[inline(always)]
+    pub fn answer<R>(self, value: R) -> R {
+        value
+    }
+
+    #[inline(always)]
     pub fn plain<R, P, Idle>(self, _: R, _: Idle) -> (R, P) {
         not_taken()
     }
@@ -49,7 +54,7 @@ impl Ruled {
     #[inline(always)]
     pub fn require(self, _: Self) {}
 
-    /// These three mirror the steps by which [`Plain`] makes a pullback.
+    /// These four mirror the steps by which [`Plain`] makes a pullback.
     #[inline(always)]
     pub fn parameters<F, R>(self, _: &F, _: &R) -> Self {
         self
@@ -57,6 +62,11 @@ impl Ruled {
 
     #[inline(always)]
     pub fn next_parameter(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    pub fn added_parameter(self) -> Self {
         self
     }
 
@@ -77,6 +87,11 @@ impl Plain {
 
     #[inline(always)]
     pub fn ruled<R, P>(self, _: NoSweep) -> (R, P) {
+        not_taken()
+    }
+
+    #[inline(always)]
+    pub fn answer<R>(self, _: NoSweep) -> R {
         not_taken()
     }
 
@@ -167,6 +182,14 @@ pub fn parameters<List>() -> Parameters<List, ()> {
 impl<T: ?Sized, Left, Pointees> Parameters<(&T, Left), Pointees> {
     #[inline(always)]
     pub fn next_parameter(self) -> Parameters<Left, (Pointees, PhantomData<T>)> {
+        Parameters(PhantomData)
+    }
+}
+
+impl<Pointees> Parameters<(), Pointees> {
+    /// One that a tangent function has and the plain function lacks.
+    #[inline(always)]
+    pub fn added_parameter(self) -> Parameters<(), (Pointees, PhantomData<dyn Unread>)> {
         Parameters(PhantomData)
     }
 }

@@ -15,6 +15,7 @@ mod derived;
 mod differentiable;
 mod entry;
 mod fallback;
+mod forward;
 mod kernels;
 mod locate;
 mod matrix;
@@ -58,6 +59,8 @@ pub mod __private {
     pub use crate::differentiable::*;
     pub use crate::entry::*;
     pub use crate::fallback::*;
+    pub use crate::forward::rules::*;
+    pub use crate::forward::*;
     pub use crate::kernels::*;
     pub use crate::locate::*;
     pub use crate::matrix::*;
@@ -70,13 +73,19 @@ pub mod __private {
     pub use crate::slot::*;
     pub use crate::split::*;
     pub use crate::stack::*;
-    pub use crate::{__adjoint_of as adjoint_of, __parts as parts, __witness as witness};
+    pub use crate::{
+        __adjoint_of as adjoint_of, __parts as parts, __tangent_type as tangent_type, __witness as witness,
+    };
     pub use alloc::{boxed::Box, vec, vec::Vec};
     pub use core::ops::ControlFlow::{Break, Continue};
     pub use num_traits::Float;
     pub use tangent_macros::{__method as method, __sweep as sweep, __sweep_only as sweep_only};
+    pub use tangent_macros::{
+        __method_tangent as method_tangent, __tangent as tangent, __tangent_only as tangent_only,
+    };
 
     pub mod rules {
+        pub use crate::forward::rules::*;
         pub use crate::rules::*;
     }
 }

@@ -158,13 +158,13 @@ follow! {
     [A] Range<usize>, [A] => [A];
     [A, const N: usize] Range<usize>, [A; N] => [A];
     [A: Adjoint] Range<usize>, Seq<A> => [A];
-    [K: Ord + 'static, A: Adjoint] K, Keyed<BTreeMap<K, A>> => A;
+    [K: Ord + Clone + 'static, A: Adjoint] K, Keyed<BTreeMap<K, A>> => A;
     [K] K, Inert => Inert;
 }
 
 #[cfg(feature = "std")]
 follow! {
-    [K: Hash + Eq + 'static, A: Adjoint] K, Keyed<HashMap<K, A>> => A;
+    [K: Hash + Eq + Clone + 'static, A: Adjoint] K, Keyed<HashMap<K, A>> => A;
 }
 
 #[diagnostic::do_not_recommend]

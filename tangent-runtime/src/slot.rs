@@ -15,16 +15,18 @@ pub enum Constant {}
 /// Stands for the adjoint of a parameter that no output depends on.
 pub enum Ignored {}
 
-pub struct Slot<'a, A: ?Sized, Access = Read>(Loan<'a, A>, PhantomData<Access>);
+pub struct Slot<'a, A: ?Sized, Access = Read>(pub(crate) Loan<'a, A>, pub(crate) PhantomData<Access>);
 
-enum Loan<'a, A: ?Sized> {
+pub(crate) enum Loan<'a, A: ?Sized> {
     Absent,
     Whole(&'a mut A),
     /// A [`Seq`] on its way to a slice parameter, whose length only the callee knows.
     Growing(&'a mut dyn Fit<A>),
+    /// In forward mode, the tangents of a slice, which are zero past its end.
+    Shared(&'a A),
 }
 
-trait Fit<A: ?Sized> {
+pub(crate) trait Fit<A: ?Sized> {
     fn fit(&mut self, len: usize) -> &mut A;
 }
 
@@ -50,7 +52,7 @@ impl<'a, A: Adjoint, Access> Slot<'a, A, Access> {
     pub(crate) fn with(self, pullback: impl FnOnce(&mut A)) {
         match self.0 {
             Loan::Whole(adjoint) => pullback(adjoint),
-            Loan::Absent | Loan::Growing(_) => pullback(&mut A::nothing()),
+            Loan::Absent | Loan::Growing(_) | Loan::Shared(_) => pullback(&mut A::nothing()),
         }
     }
 
@@ -62,7 +64,7 @@ impl<'a, A: Adjoint, Access> Slot<'a, A, Access> {
     {
         match self.0 {
             Loan::Whole(adjoint) => adjoint,
-            Loan::Absent | Loan::Growing(_) => spare,
+            Loan::Absent | Loan::Growing(_) | Loan::Shared(_) => spare,
         }
     }
 
@@ -79,7 +81,7 @@ impl<'a, A, Access> Slot<'a, [A], Access> {
     #[inline(always)]
     pub fn open_slice(self, len: usize) -> &'a mut [A] {
         match self.0 {
-            Loan::Absent => &mut [],
+            Loan::Absent | Loan::Shared(_) => &mut [],
             Loan::Whole(adjoint) => &mut adjoint[..len],
             Loan::Growing(adjoint) => adjoint.fit(len),
         }
@@ -104,7 +106,7 @@ impl<'a, Access> Slot<'a, dyn AnyAdjoint, Access> {
     {
         match self.0 {
             Loan::Whole(adjoint) => adjoint.concrete(),
-            Loan::Absent | Loan::Growing(_) => spare,
+            Loan::Absent | Loan::Growing(_) | Loan::Shared(_) => spare,
         }
     }
 
@@ -116,7 +118,7 @@ impl<'a, Access> Slot<'a, dyn AnyAdjoint, Access> {
     {
         match self.0 {
             Loan::Whole(adjoint) => adjoint,
-            Loan::Absent | Loan::Growing(_) => spare,
+            Loan::Absent | Loan::Growing(_) | Loan::Shared(_) => spare,
         }
     }
 }

@@ -10,6 +10,7 @@ pub struct EntryPoints {
     pub value_and_grad: fn(&[f64]) -> ValueAndGradient,
     pub grad_into: fn(&[f64], &mut [f64]) -> f64,
     pub vjp: fn(&[f64], f64) -> ValueAndGradient,
+    pub jvp: fn(&[f64], &[f64]) -> (f64, f64),
     pub split: fn(&[f64], f64) -> ValueAndGradient,
 }
 
@@ -22,6 +23,7 @@ macro_rules! entry_points {
             value_and_grad: |x| $($function)::+::value_and_grad(x),
             grad_into: |x, d_x| $($function)::+::grad_into(x, d_x),
             vjp: |x, seed| $($function)::+::vjp(x, seed),
+            jvp: |x, direction| $($function)::+::jvp(x, direction),
             split: |x, seed| {
                 let (value, tape) = $($function)::+::forward(x);
                 (value, $($function)::+::backward(tape, x, seed))
@@ -30,6 +32,10 @@ macro_rules! entry_points {
     };
 }
 pub(crate) use entry_points;
+
+pub fn unit(len: usize, at: usize) -> Vec<f64> {
+    (0..len).map(|i| f64::from(i == at)).collect()
+}
 
 impl EntryPoints {
     /// Each entry point must give the plain function's value bit for bit, and `expected` as the gradient.
@@ -45,6 +51,9 @@ impl EntryPoints {
         check("value_and_grad", (self.value_and_grad)(x), 1.0);
         check("vjp", (self.vjp)(x, -0.5), -0.5);
         check("backward", (self.split)(x, 2.0), 2.0);
+
+        let along = |i| (self.jvp)(x, &unit(x.len(), i));
+        check("jvp", (along(0).0, (0..x.len()).map(|i| along(i).1).collect()), 1.0);
 
         // NaN survives if the buffer is added to instead of overwritten.
         let mut buffer = vec![f64::NAN; x.len()];

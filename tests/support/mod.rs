@@ -8,5 +8,5 @@ mod entry_points;
 
 pub use compare::{assert_close, assert_same_bits};
 pub use differences::differences;
-pub use entry_points::EntryPoints;
 pub(crate) use entry_points::entry_points;
+pub use entry_points::{EntryPoints, unit};

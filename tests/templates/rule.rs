@@ -1,6 +1,6 @@
 //! The tester for one primitive in all its spellings.
 
-use crate::support::{assert_close, assert_same_bits, differences};
+use crate::support::{assert_close, assert_same_bits, differences, unit};
 use approx::relative_eq;
 use tangent::Differentiable;
 
@@ -43,19 +43,25 @@ numbers!(f64 Double, f32 Single);
 pub struct Form {
     pub name: &'static str,
     pub plain: fn(&[f64]) -> f64,
+    pub jvp: fn(&[f64], &[f64]) -> (f64, f64),
     pub vjp: fn(&[f64], f64) -> (f64, Vec<f64>),
 }
 
 impl Form {
-    /// Also checks the value that comes with the gradient.
+    /// `seed` times the gradient, by each mode. Also checks the values that come with it.
     #[track_caller]
-    fn gradient(&self, point: &[f64], seed: f64) -> Vec<f64> {
-        let ((value, gradient), plain) = ((self.vjp)(point, seed), (self.plain)(point));
-        // Rust does not promise the bits of a NaN.
-        if !(value.is_nan() && plain.is_nan()) {
-            assert_same_bits(&format!("the value of {} at {point:?}", self.name), value, plain);
-        }
-        gradient
+    fn gradients(&self, point: &[f64], seed: f64) -> [(String, Vec<f64>); 2] {
+        let along = |i| (self.jvp)(point, &unit(point.len(), i).iter().map(|d| seed * d).collect::<Vec<_>>());
+        let forward = (along(0).0, (0..point.len()).map(|i| along(i).1).collect());
+        [("reverse", (self.vjp)(point, seed)), ("forward", forward)].map(|(mode, (value, gradient))| {
+            let (subject, plain) =
+                (format!("{} at {point:?} in {mode} mode", self.name), (self.plain)(point));
+            // Rust does not promise the bits of a NaN.
+            if !(value.is_nan() && plain.is_nan()) {
+                assert_same_bits(&format!("the value of {subject}"), value, plain);
+            }
+            (format!("the gradient of {subject}"), gradient)
+        })
     }
 }
 
@@ -72,9 +78,8 @@ impl Rule {
         let seed = -0.75;
         let expected: Vec<f64> = differences(self.double[0].plain, point).iter().map(|d| seed * d).collect();
         for (forms, tolerance) in [(&self.double, 1e-8), (&self.single, 1e-5)] {
-            for form in forms {
-                let what = format!("the gradient of {} at {point:?}", form.name);
-                assert_close(&what, &form.gradient(point, seed), &expected, tolerance);
+            for (what, found) in forms.iter().flat_map(|form| form.gradients(point, seed)) {
+                assert_close(&what, &found, &expected, tolerance);
             }
         }
     }
@@ -96,9 +101,10 @@ impl Rule {
         assert_entries(&self.single, point, expected, 1e-5);
     }
 
-    /// The gradient of every form.
+    /// The gradient of every form, by each mode.
     pub fn gradients(&self, point: &[f64]) -> Vec<Vec<f64>> {
-        self.double.iter().chain(&self.single).map(|form| form.gradient(point, 1.0)).collect()
+        let forms = self.double.iter().chain(&self.single);
+        forms.flat_map(|form| form.gradients(point, 1.0)).map(|(_, gradient)| gradient).collect()
     }
 }
 
@@ -106,12 +112,10 @@ impl Rule {
 #[track_caller]
 fn assert_entries(forms: &[Form], point: &[f64], expected: &[f64], tolerance: f64) {
     let is_close = |(a, b): (&f64, &f64)| relative_eq!(a, b, epsilon = 0.0, max_relative = tolerance);
-    for form in forms {
-        let found = form.gradient(point, 1.0);
+    for (what, found) in forms.iter().flat_map(|form| form.gradients(point, 1.0)) {
         assert!(
             found.len() == expected.len() && found.iter().zip(expected).all(is_close),
-            "the gradient of {} at {point:?} is {found:?}, expected {expected:?}",
-            form.name
+            "{what} is {found:?}, expected {expected:?}"
         );
     }
 }

@@ -80,6 +80,13 @@ macro_rules! form {
                 let [$($x),+] = point.try_into().expect("one number for each argument");
                 $function($($parameter::narrow($x)),+).widen()
             },
+            jvp: |point, direction| {
+                let [$($x),+] = point.try_into().expect("one number for each argument");
+                let mut direction = direction.iter().map(|&d| $parameter::narrow(d));
+                let mut next = |_| direction.next().expect("one number for each argument");
+                let (value, tangent) = $function::jvp($($parameter::narrow($x)),+, $(next($x)),+);
+                (value.widen(), tangent.widen())
+            },
             vjp: |point, seed| {
                 let [$($x),+] = point.try_into().expect("one number for each argument");
                 #[allow(unused_parens, reason = "one argument's gradient is no tuple")]

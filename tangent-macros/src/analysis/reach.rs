@@ -42,7 +42,7 @@ fn inputs(value: &Value) -> Vec<Var> {
 /// Whether a method can ignore a change in one of its operands.
 fn is_selective(name: &str) -> bool {
     const SELECTIVE: &str = "max min clamp abs abs_sub copysign hypot floor ceil round round_ties_even trunc signum \
-        div_euclid powf";
+        div_euclid powf along_";
     SELECTIVE.split_whitespace().any(|selective| selective == name)
 }
 

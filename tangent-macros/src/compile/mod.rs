@@ -1,11 +1,12 @@
 //! Takes one function through every stage, from its syntax to the tokens of its sweeps.
 
+mod tangent;
 #[cfg(test)]
 mod tests;
 mod watch;
 
 use crate::emit::{self, Emitter};
-use crate::ir::Function;
+use crate::ir::{Function, Var};
 use crate::reverse::{self, Source};
 use crate::signature::Signature;
 use crate::{analysis, desugar, lower, optimize, verify};
@@ -32,6 +33,8 @@ pub struct Compiled {
     reserved: BTreeSet<String>,
     optimize: bool,
     watch: Watch,
+    /// The user's result. In a tangent function that is differentiated on its own, `function` has another.
+    value: Var,
 }
 
 /// The two sweeps, and the names by which the code around them talks to them. `rt` must be in scope.
@@ -98,7 +101,15 @@ fn watched(
     watch.print("analyses", || watch::analyses(&function));
     let mut reserved = Reserved(BTreeSet::from(["rt".to_owned()]));
     reserved.visit_block(&body);
-    Ok(Compiled { function, signature: signature.clone(), source, reserved: reserved.0, optimize, watch })
+    Ok(Compiled {
+        value: function.result,
+        function,
+        signature: signature.clone(),
+        source,
+        reserved: reserved.0,
+        optimize,
+        watch,
+    })
 }
 
 impl Compiled {
@@ -159,7 +170,7 @@ impl Compiled {
                 .collect(),
             flags: emitter.name(sweeps.handed.flags),
             again: sweeps.handed.again.iter().map(|&var| emitter.name(var)).collect(),
-            result: emitter.name(self.function.result),
+            result: emitter.name(self.value),
             seed: emitter.name(sweeps.seed),
             owned: analysis::handed_over(
                 &sweeps.vars,

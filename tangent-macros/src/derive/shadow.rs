@@ -65,7 +65,7 @@ fn field_parts(variant: &Variant, plan: &Plan) -> Vec<Part> {
 fn define(name: &Ident, parts: &[Part], plan: &Plan) -> TokenStream {
     let generics = &plan.shadow;
     let (parameters, arguments, bounds) = generics.split_for_impl();
-    let marker = plan.marker();
+    let (marker, mut copies) = (plan.marker(), Vec::new());
     let (mut fields, mut zeros, mut merges, mut accessors) = (vec![], vec![], vec![], vec![]);
     let mut scales = Vec::new();
     for (index, Part { accessor, adjoint, is_lazy, span }) in parts.iter().enumerate() {
@@ -75,6 +75,7 @@ fn define(name: &Ident, parts: &[Part], plan: &Plan) -> TokenStream {
         } else {
             (adjoint.clone(), quote!(&mut self.#field))
         };
+        copies.push(quote!(#field: ::core::clone::Clone::clone(&self.#field)));
         fields.push(quote!(#field: #stored));
         zeros.push(quote!(#field: <#stored as __rt::Adjoint>::nothing()));
         merges.push(quote!(<#stored as __rt::Adjoint>::merge(&mut self.#field, __other.#field);));
@@ -113,6 +114,14 @@ fn define(name: &Ident, parts: &[Part], plan: &Plan) -> TokenStream {
             #[inline(always)]
             fn scale(&mut self, __factor: ::core::primitive::f64) {
                 #(#scales)*
+            }
+        }
+
+        #[automatically_derived]
+        impl #parameters ::core::clone::Clone for #name #arguments #bounds {
+            #[inline(always)]
+            fn clone(&self) -> Self {
+                Self { #(#copies,)* marker: ::core::marker::PhantomData }
             }
         }
 

@@ -107,6 +107,10 @@ impl<'a> Names<'a> {
         let hint = spelling(&info.name);
         let name = match info.role {
             _ if info.pinned => hint,
+            _ if let Some(of) = info.tangent_of => {
+                let name = format!("d_{}", self.text(of));
+                self.values.unique(name, false)
+            }
             Role::Named | Role::Parameter => self.values.unique(hint, true),
             Role::Temporary if hint == "t" => self.values.numbered(hint, 1),
             Role::Adjoint(of) if of != var => {

@@ -7,7 +7,7 @@ use super::names::rt;
 use super::normalize::{spell_out_self, with_lifetimes};
 use crate::ir::Ty;
 use crate::signature::Types;
-use crate::signature::syntax::{any_ident, bare, constructor, peeled};
+use crate::signature::syntax::{any_ident, bare, constructor, mentions, peeled};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -55,6 +55,7 @@ impl Adjoints<'_> {
         let (name, arguments) = constructor(ty).unwrap_or_default();
         match (ty, name.as_str(), &arguments[..], self.types.of(ty)) {
             (.., Ty::Float(_)) => ty.to_token_stream(),
+            (_, "Tangent", [tangent], _) if mentions(ty, "__private") => tangent.to_token_stream(),
             (.., Ty::Int | Ty::Bool)
             | (Type::Tuple(_), .., Ty::Discrete)
             | (_, "char" | "str" | "String", [], _) => {

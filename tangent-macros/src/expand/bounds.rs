@@ -10,6 +10,7 @@ use syn::{GenericParam, Generics, Ident, Type, WherePredicate, parse_quote};
 const OPERATORS: [&str; 5] = ["Add", "Sub", "Mul", "Div", "Rem"];
 
 /// A predicate, and the type parameter that it is about.
+#[derive(Clone)]
 pub struct Bound {
     pub subject: Ident,
     pub predicate: WherePredicate,
@@ -91,7 +92,7 @@ fn is_projection(leaf: &Type, name: &Ident) -> bool {
         if qself.is_some() || (path.segments.len() > 1 && path.segments[0].ident == *name))
 }
 
-/// Beside `T: Mul`, `T: MulRule` with the adjoints that the body expects of it.
+/// Beside `T: Mul`, `T: MulTangent`, and so `T: MulRule`, with the adjoints that the body expects of it.
 fn operator_rules(name: &Ident, bound: &syn::Path, adjoints: Adjoints) -> Vec<WherePredicate> {
     let (operator, arguments) = last_segment(bound);
     if ["Num", "NumOps", "Signed"].contains(&operator.as_str()) && arguments.is_empty() {
@@ -118,7 +119,7 @@ fn operator_rules(name: &Ident, bound: &syn::Path, adjoints: Adjoints) -> Vec<Wh
     }
     let seed = binding(bound, "Output").filter(is_nameable).map(|ty| adjoints.of(ty));
     parts.extend(seed.map(|ty| quote!(Seed = #ty)));
-    let (rt, rule) = (rt(), format_ident!("{operator}Rule"));
+    let (rt, rule) = (rt(), format_ident!("{operator}Tangent"));
     vec![parse_quote!(#name: #rt::#rule<#(#parts),*>)]
 }
 

@@ -8,6 +8,7 @@ use super::options::Options;
 use super::recast::{self, Recast};
 use super::{cycles, inherited, names};
 use crate::compile::{self, Compiled};
+use crate::ir::Level;
 use crate::signature::syntax::{any_ident, bare, mentions, result_of};
 use crate::signature::{Mode, Parameter, Place, Scope, Signature, is_constant_mark};
 use proc_macro2::TokenStream;
@@ -66,6 +67,9 @@ pub struct Function<'a> {
     pub is_small: bool,
     /// With the option `aux`.
     pub extras: Option<Extras>,
+    /// The highest derivative that was asked for.
+    pub order: usize,
+    pub level: Level,
     constants: Vec<Ident>,
 }
 
@@ -141,6 +145,8 @@ impl<'a> Function<'a> {
             plain: plain_path(source.sig, host),
             bounds: Vec::new(),
             extras,
+            order: options.order,
+            level: Level::default(),
             stages: options.stages.then(|| match (&body, &block) {
                 (Body::Compiled(_), Some(block)) => {
                     compile::stages(&sig, block, &signature, options.optimize).unwrap_or_default()
@@ -165,6 +171,36 @@ impl<'a> Function<'a> {
         // Callers may use only the derivatives, which do not call it.
         source.attributes.push(parse_quote!(#[allow(dead_code)]));
         Some(function)
+    }
+
+    /// Its tangent function, given what differs.
+    pub fn at_next_level(&self, sig: syn::Signature, signature: Signature, body: Body) -> Self {
+        Function {
+            sig,
+            signature,
+            body,
+            level: self.level.next(),
+            name: self.name.clone(),
+            visibility: self.visibility.clone(),
+            attributes: self.attributes.clone(),
+            plain: self.plain.clone(),
+            bounds: self.bounds.clone(),
+            stages: None,
+            extras: self.extras.clone(),
+            constants: self.constants.clone(),
+            ..*self
+        }
+    }
+
+    /// The parameter whose tangent this one lends, or else itself.
+    pub fn origin<'p>(&'p self, parameter: &'p Parameter) -> &'p Parameter {
+        parameter.origin.map_or(parameter, |at| &self.signature.parameters[at])
+    }
+
+    /// The call of the user's function. `names` are those of all parameters.
+    pub fn plain_call(&self, names: &[Ident]) -> TokenStream {
+        let (plain, written) = (&self.plain, &names[..self.level.written(names.len())]);
+        quote!(#plain(#(#written),*))
     }
 
     pub fn place(&self) -> Place {

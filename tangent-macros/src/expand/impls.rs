@@ -3,7 +3,7 @@
 use super::function::{Function, Host, Source, strip_marks};
 use super::options::Options;
 use super::std_impls::{self, StdTrait};
-use super::{bounds, entry, inherited, names, sweep};
+use super::{bounds, entry, inherited, names, sweep, tangent};
 use crate::seen;
 use crate::signature::syntax::{as_ident, last_segment, mentions};
 use crate::signature::{Place, Scope};
@@ -101,7 +101,7 @@ fn of_trait(
                     .partition(|bound| is_beyond_trait(&bound.subject, &function, path));
                 function.bounds = kept;
                 bounds::add(&mut block.generics, hoisted.into_iter().map(|bound| bound.predicate));
-                siblings.extend(sweep::expand(&function, errors));
+                siblings.extend([sweep::expand(&function, errors), tangent::expand(&function, errors).items]);
             }
             (options, None) if options.skip => {
                 siblings.extend(super::traits::skip_marker(&method.attrs, &method.sig))

@@ -39,7 +39,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
 }
 
 /// Without `sweeps` it is a stub.
-fn joint(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream) -> TokenStream {
+pub fn joint(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream) -> TokenStream {
     let names = sweeps.map_or_else(|| function.parameter_names(), |sweeps| sweeps.parameters.clone());
     let (mut borrowed, mut returned, mut returned_types) = (Vec::new(), Vec::new(), Vec::new());
     for (at, parameter) in function.signature.parameters.iter().enumerate() {
@@ -75,7 +75,7 @@ fn joint(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream) -> 
 }
 
 /// Writes `rt` for the runtime's full path, as the body does.
-fn abbreviate(tokens: TokenStream) -> TokenStream {
+pub fn abbreviate(tokens: TokenStream) -> TokenStream {
     let mut short: Vec<TokenTree> = Vec::new();
     for token in tokens {
         match (&token, &short[..]) {

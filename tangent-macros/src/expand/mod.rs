@@ -21,6 +21,7 @@ mod recast;
 mod stages;
 mod std_impls;
 mod sweep;
+mod tangent;
 mod traits;
 mod warnings;
 

@@ -47,7 +47,7 @@ impl Sweep {
     /// From `fn` to the `where` clause.
     pub fn head(&self, function: &Function) -> TokenStream {
         let Sweep { receiver, flags, declarations, output, .. } = self;
-        let (name, generics) = (function.item("sweep"), function.generics());
+        let (name, generics) = (function.item(&function.level.sweep()), function.generics());
         let where_clause = &generics.where_clause;
         // A caller that writes `Type::name(a, b)` cannot tell whether `a` is a receiver.
         let leading =
@@ -66,14 +66,14 @@ impl Sweep {
             None => (function.parameter_names(), local("again", 0)),
         };
         let (receiver, rename) = function.receiver(&names);
-        let (imports, plain) = (names::imports(), &function.plain);
+        let (imports, plain) = (names::imports(), function.plain_call(&names));
         let idle = wrap(function, quote!(|#(_: #types),*| {}));
         let body = match (&sweeps, &function.body) {
             (Some(sweeps), _) => {
                 let statements = statements(function, sweeps, &types);
                 quote!({ #imports #rename #statements })
             }
-            (None, Body::Idle) => quote!({ (#plain(#(#names),*), #idle) }),
+            (None, Body::Idle) => quote!({ (#plain, #idle) }),
             (None, Body::Declared) => quote!(;),
             (None, _) => quote!({ (::core::unreachable!(), #idle) }),
         };
@@ -144,7 +144,8 @@ fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> To
     }
     for (at, parameter) in parameters.iter().enumerate() {
         let (slot, spare, len) = (local("slot", at), local("spare", at), local("len", at));
-        let (value, adjoint) = (&sweeps.parameters[at], &sweeps.adjoints[at]);
+        let (value, adjoint) = (&sweeps.parameters[parameter.origin.unwrap_or(at)], &sweeps.adjoints[at]);
+        let parameter = function.origin(parameter);
         let (Mode::Varying(form), Some(adjoint)) = (&parameter.mode, adjoint) else {
             patterns.push(adjoint.as_ref().map_or(quote!(_), |popping| quote!(#popping)));
             continue;
@@ -154,14 +155,7 @@ fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> To
         if !is_erased(function, parameter) {
             before.push(function.adjoints().require(&parameter.written));
         }
-        let open = match function.place() {
-            Place::Trait if parameter.is_receiver => quote!(open_any),
-            Place::TraitImpl if parameter.is_receiver => {
-                let this = function.adjoints().of(&parameter.written);
-                quote!(open_as::<#this>)
-            }
-            _ => quote!(open),
-        };
+        let open = opener(function, parameter);
         match form {
             Form::Local if is_erased(function, parameter) => {
                 epilogue.push(quote!(rt::accumulate(#slot.#open(&mut rt::nothing()), #adjoint);));
@@ -186,6 +180,18 @@ fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> To
     });
     let pullback = wrap(function, closure);
     quote!(#(#before)* #forward #(rt::meter(&#owned);)* (#result, #pullback))
+}
+
+/// The method that opens a parameter's slot, unless that is a slice's.
+pub fn opener(function: &Function, parameter: &Parameter) -> TokenStream {
+    match function.place() {
+        Place::Trait if parameter.is_receiver => quote!(open_any),
+        Place::TraitImpl if parameter.is_receiver => {
+            let this = function.adjoints().of(&parameter.written);
+            quote!(open_as::<#this>)
+        }
+        _ => quote!(open),
+    }
 }
 
 fn is_erased(function: &Function, parameter: &Parameter) -> bool {
@@ -215,7 +221,7 @@ fn again_type(function: &Function, parameter: &Parameter) -> TokenStream {
 
 /// What a parameter's slot lends.
 pub fn lent_type(function: &Function, parameter: &Parameter) -> TokenStream {
-    let (rt, adjoints) = (rt(), function.adjoints());
+    let (rt, adjoints, parameter) = (rt(), function.adjoints(), function.origin(parameter));
     let written = spell_out_self(&parameter.written, function.host.scope.this.as_ref());
     match element(peeled(&written)) {
         _ if parameter.is_held => quote!(#rt::Constant),
@@ -236,8 +242,8 @@ fn has_own_slot(function: &Function, parameter: &Parameter) -> bool {
     !parameter.is_held && (parameter.mode != Mode::Constant || (function.follows_trait() && !is_iterator()))
 }
 
-fn slot_type(function: &Function, parameter: &Parameter) -> TokenStream {
-    let (rt, adjoints) = (rt(), function.adjoints());
+pub fn slot_type(function: &Function, parameter: &Parameter) -> TokenStream {
+    let (rt, adjoints, parameter) = (rt(), function.adjoints(), function.origin(parameter));
     if let Some(call) = &parameter.callable {
         let (inputs, seed) = (call.inputs.iter().map(|ty| adjoints.of(ty)), adjoints.of(&call.output));
         return quote!(&mut dyn ::core::ops::FnMut(#(&mut #inputs,)* #seed));

@@ -3,7 +3,7 @@
 use super::function::{Function, Host, Source};
 use super::names::{self, rt};
 use super::options::Options;
-use super::{inherited, sweep};
+use super::{inherited, sweep, tangent};
 use crate::signature::syntax::{as_ident, last_segment, mentions, traits};
 use crate::signature::{Place, Scope};
 use proc_macro2::TokenStream;
@@ -32,7 +32,7 @@ pub fn expand(definition: &mut ItemTrait, options: &Options, errors: &mut Vec<Er
             Some(function) => {
                 varying
                     .extend(function.bounds.iter().filter_map(|bound| own_associated_type(&bound.predicate)));
-                siblings.extend(sweep::expand(&function, errors));
+                siblings.extend([sweep::expand(&function, errors), tangent::expand(&function, errors).items]);
             }
             None if own.skip => siblings.extend(skip_marker(attrs, sig)),
             None => {}

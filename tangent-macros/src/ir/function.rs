@@ -1,6 +1,6 @@
 //! A whole function.
 
-use super::{Block, Place, Var, Vars};
+use super::{Block, Level, Parts, Place, Var, Vars};
 use std::collections::BTreeMap;
 
 #[derive(Clone)]
@@ -15,6 +15,8 @@ pub struct Function {
     ///
     /// The choice is an array: the position in this list, then the integers in that place's path.
     pub choices: BTreeMap<Var, Vec<Place>>,
+    pub level: Level,
+    pub parts: Parts,
 }
 
 /// The number of integers in a choice.

@@ -5,6 +5,7 @@
 
 mod expr;
 mod function;
+mod level;
 mod places;
 mod stmt;
 mod ty;
@@ -12,6 +13,7 @@ mod walk;
 
 pub use expr::*;
 pub use function::*;
+pub use level::*;
 pub use stmt::*;
 pub use ty::*;
 
@@ -58,6 +60,8 @@ pub struct VarInfo {
     pub guessed: bool,
     /// The place that this variable refers to. It then has no adjoint of its own.
     pub target: Option<Place>,
+    /// It holds a tangent of that variable, or of a part of it, and is named `d_` and that variable's name.
+    pub tangent_of: Option<Var>,
 }
 
 #[derive(Clone, Default, Debug)]
@@ -80,6 +84,7 @@ impl Vars {
             varying: false,
             guessed: false,
             target: None,
+            tangent_of: None,
         });
         Var(self.infos.len() as u32 - 1)
     }

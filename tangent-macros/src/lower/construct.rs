@@ -69,7 +69,13 @@ impl Lower<'_> {
         } else {
             (element.expr, Vec::new())
         };
-        Term { flows, ..self.code(text, [element].into_iter().chain(others).collect(), ty) }
+        let term = Term { flows, ..self.code(text, [element].into_iter().chain(others).collect(), ty) };
+        if term.flows.is_empty() {
+            return term;
+        }
+        // Forward mode asks it for its length.
+        let var = self.variable(term);
+        self.read(var.into())
     }
 
     pub(super) fn struct_literal(&mut self, literal: &syn::ExprStruct) -> Term {

@@ -109,6 +109,8 @@ pub fn run(sig: &syn::Signature, body: &syn::Block, signature: &Signature) -> sy
                 body: lower.block,
                 result,
                 choices: lower.choices,
+                level: Default::default(),
+                parts: Default::default(),
             });
         }
         facts = lower.facts;

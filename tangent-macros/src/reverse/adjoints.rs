@@ -2,8 +2,9 @@
 
 use super::Reverse;
 use crate::ir::{BinOp, Block, Code, Expr, Kind, Place, Role, Root, SeqKind, Step, Stmt, Ty, Var};
-use proc_macro2::Ident;
+use proc_macro2::{Ident, Span};
 use quote::{format_ident, quote};
+use std::collections::BTreeSet;
 use syn::ext::IdentExt;
 
 /// References, `Option` and `Result` have the adjoint of what they hold.
@@ -75,9 +76,10 @@ impl Reverse<'_> {
     pub(super) fn testify(&self, var: Var, forward: &mut Block) {
         if let Some(&witness) = self.witnesses.get(&var) {
             let span = self.vars[var].span;
+            let is_tangent = self.vars[var].tangent_of.is_some();
             forward.push(
                 Kind::Do(Expr::effect(
-                    quote!(rt::witness!(__0, __1)),
+                    if is_tangent { quote!(rt::has_type(__0, &__1)) } else { quote!(rt::witness!(__0, __1)) },
                     vec![witness.into(), var.into()],
                     span,
                 ))
@@ -220,19 +222,24 @@ impl Reverse<'_> {
         var
     }
 
-    /// Lets every field and variant be asked of adjoints that have none.
     pub(super) fn parts(&self) -> Option<Stmt> {
-        let ident = |name: &String| -> Ident {
-            name.strip_prefix("r#").map_or_else(
-                || format_ident!("{name}"),
-                |raw| Ident::new_raw(raw, proc_macro2::Span::call_site()),
-            )
-        };
-        let (fields, variants) = (self.fields.iter().map(ident), self.variants.iter().map(ident));
-        let text = quote!(rt::parts!(#(#fields),*; #(#variants),*););
-        let code = Code { text, holes: Vec::new(), writes: Vec::new(), pure: false, span: self.span };
-        (self.fields.len() + self.variants.len() > 0).then(|| self.at(Kind::Item(code)))
+        parts_item(&self.fields, &self.variants, self.span)
     }
+}
+
+/// Lets every field and variant be asked of adjoints that have none.
+pub fn parts_item(fields: &BTreeSet<String>, variants: &BTreeSet<String>, span: Span) -> Option<Stmt> {
+    let ident = |name: &String| -> Ident {
+        name.strip_prefix("r#").map_or_else(
+            || format_ident!("{name}"),
+            |raw| Ident::new_raw(raw, proc_macro2::Span::call_site()),
+        )
+    };
+    let has_parts = fields.len() + variants.len() > 0;
+    let (fields, variants) = (fields.iter().map(ident), variants.iter().map(ident));
+    let text = quote!(rt::parts!(#(#fields),*; #(#variants),*););
+    let code = Code { text, holes: Vec::new(), writes: Vec::new(), pure: false, span };
+    has_parts.then(|| Kind::Item(code).at(span))
 }
 
 /// The place, with the integers in its path replaced in order.

@@ -18,10 +18,6 @@ fn plain(expr: Expr) -> Argument {
     Argument { expr, place: None, written: false, shared: false, closure: None }
 }
 
-fn sibling(name: &Ident) -> Ident {
-    format_ident!("{}_sweep", name, span = name.span())
-}
-
 /// The rules of operators and conversions take nothing again.
 fn takes_again(callee: &Callee) -> bool {
     match callee {
@@ -84,13 +80,19 @@ impl Reverse<'_> {
         let span = proc_macro2::Span::mixed_site().located_at(self.span);
         let arguments: Vec<Ident> = (0..call.arguments.len()).map(Code::hole).collect();
         let flags = (arguments.len()..arguments.len() + flags).map(Code::hole);
-        let flags = quote!([#(#flags),*]);
+        let (flags, role) = (quote!([#(#flags),*]), self.level.sweep());
+        let sibling = |name: &Ident| format_ident!("{}_{role}", name, span = name.span());
+        let level = (self.level.0 > 0).then(|| proc_macro2::Literal::usize_unsuffixed(self.level.0));
+        let (rules, level) =
+            (if level.is_some() { "Tangent" } else { "Rule" }, level.map(|level| quote!(#level;)));
         let (first, rest) = (&arguments[..arguments.len().min(1)], &arguments[arguments.len().min(1)..]);
         match &call.callee {
             Callee::Function(path) if call.may_be_plain => {
-                quote_spanned!(span=> rt::sweep!(#path, #flags #(, #arguments)*))
+                quote_spanned!(span=> rt::sweep!(#path, #level #flags #(, #arguments)*))
             }
-            Callee::Function(path) => quote_spanned!(span=> rt::sweep_only!(#path, #flags #(, #arguments)*)),
+            Callee::Function(path) => {
+                quote_spanned!(span=> rt::sweep_only!(#path, #level #flags #(, #arguments)*))
+            }
             Callee::Associated(path) => {
                 let mut path = path.clone();
                 path.path.segments.last_mut().into_iter().for_each(|last| last.ident = sibling(&last.ident));
@@ -104,17 +106,17 @@ impl Reverse<'_> {
             Callee::Method(name, generics) => {
                 let sweep = sibling(name);
                 match call.may_be_plain {
-                    true => quote_spanned!(span=> rt::method!(__0, #name, #sweep, #flags #(, #rest)*)),
+                    true => quote_spanned!(span=> rt::method!(__0, #name, #sweep, #level #flags #(, #rest)*)),
                     false => quote_spanned!(span=> __0.#sweep #generics(#flags #(, #rest)*)),
                 }
             }
             Callee::Operator(name) => {
-                let rule = format_ident!("{}Rule", crate::ir::operator_trait(name), span = span);
-                let sweep = format_ident!("{name}_sweep", span = span);
+                let rule = format_ident!("{}{rules}", crate::ir::operator_trait(name), span = span);
+                let sweep = format_ident!("{name}_{role}", span = span);
                 quote_spanned!(span=> rt::#rule::#sweep(#(#arguments),*))
             }
             Callee::Runtime(name) => {
-                let sweep = format_ident!("{name}_sweep", span = span);
+                let sweep = format_ident!("{name}_{role}", span = span);
                 quote_spanned!(span=> rt::#sweep(#flags #(, #arguments)*))
             }
             Callee::Closure(_) | Callee::Spelled(_) => TokenStream::new(),

@@ -19,9 +19,11 @@ use crate::analysis::{self, Stability};
 use crate::compile::Motion;
 use crate::ir::{BinOp, Block, Expr, Function, Kind, Place, Role, Stmt, Ty, Var, Vars};
 use crate::signature::{Form, Mode, Signature};
+pub use adjoints::{adjoint_type, parts_item, with_numbers};
 pub use lens::lens;
 use proc_macro2::Span;
 pub use source::Source;
+pub use statements::template_name;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Each attempt to fuse loops differentiates the whole function.
@@ -71,6 +73,7 @@ struct Reverse<'a> {
     /// The names of the fields and variants that adjoints are asked for.
     fields: BTreeSet<String>,
     variants: BTreeSet<String>,
+    level: crate::ir::Level,
     notes: BTreeSet<Var>,
     /// What goes before each sweep.
     forward_start: Block,
@@ -178,8 +181,9 @@ impl<'a> Reverse<'a> {
             optional: BTreeSet::new(),
             witnesses: BTreeMap::new(),
             deferred,
-            fields: BTreeSet::new(),
-            variants: BTreeSet::new(),
+            fields: function.parts.fields.clone(),
+            variants: function.parts.variants.clone(),
+            level: function.level,
             notes: BTreeSet::new(),
             forward_start: Block::new(),
             backward_start: Block::new(),

@@ -59,7 +59,7 @@ impl Guards {
     }
 }
 
-fn template_name(expr: &Expr) -> &str {
+pub fn template_name(expr: &Expr) -> &str {
     match expr {
         Expr::Binary(BinOp::Add, ..) => "add",
         Expr::Binary(BinOp::Sub, ..) => "sub",

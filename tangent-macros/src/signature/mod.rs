@@ -65,6 +65,8 @@ pub struct Parameter {
     pub is_out: bool,
     /// The written types behind [`Mode::Closure`] and [`Mode::Iterator`].
     pub callable: Option<Callable>,
+    /// In a tangent function: the position of the parameter whose tangent this slot lends.
+    pub origin: Option<usize>,
 }
 
 #[derive(Clone, PartialEq, Debug)]
@@ -159,7 +161,18 @@ impl Parameter {
             if reference.mutability.is_none() && !types.shows_lifetime(&reference.elem));
         let again = is_plain_borrow && callable.is_none() && (!is_receiver || place == Place::Inherent);
         let is_out = selection.is_out(name.as_ref());
-        Parameter { ty, mode, again, name, written: written.clone(), is_receiver, is_held, is_out, callable }
+        Parameter {
+            ty,
+            mode,
+            again,
+            name,
+            written: written.clone(),
+            is_receiver,
+            is_held,
+            is_out,
+            callable,
+            origin: None,
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! The runtime's `fallback.rs` has the types that pick a side.
 
+use crate::ir::Level;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote_spanned};
 use syn::parse::{Parse, ParseStream};
@@ -9,21 +10,39 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{AngleBracketedGenericArguments, Expr, PathArguments, Result, Token};
 
-/// `[flags], arguments..`.
+/// `[flags], arguments..` for a sweep, and `arguments..` for a tangent function. At any level but the first of its
+/// kind, the level and a `;` come before.
 struct Arguments {
-    flags: Expr,
+    level: Level,
+    flags: Option<Expr>,
     values: Vec<Expr>,
 }
 
 impl Parse for Arguments {
     fn parse(input: ParseStream) -> Result<Self> {
+        let mut level = Level(0);
+        if input.peek(syn::LitInt) && input.peek2(Token![;]) {
+            level = Level(input.parse::<syn::LitInt>()?.base10_parse()?);
+            input.parse::<Token![;]>()?;
+        }
         let mut all = Punctuated::<Expr, Token![,]>::parse_terminated(input)?.into_iter();
-        let flags = all.next().ok_or_else(|| input.error("expected the flags"))?;
-        Ok(Arguments { flags, values: all.collect() })
+        Ok(Arguments { level, flags: all.next(), values: all.collect() })
     }
 }
 
 impl Arguments {
+    /// What was read as the flags is a tangent function's first argument.
+    fn of_tangent(mut self) -> Arguments {
+        self.values.splice(0..0, self.flags.take());
+        Arguments { level: Level(self.level.0.max(1)), ..self }
+    }
+
+    /// Those that the plain function takes, and those that forward mode added.
+    fn split(&self, receivers: usize) -> (&[Expr], &[Expr]) {
+        let count = self.level.written(self.values.len() + receivers).saturating_sub(receivers);
+        self.values.split_at(count.min(self.values.len()))
+    }
+
     /// A function that takes these arguments, and these generic ones, in place of a rule.
     fn stand_in(
         &self,
@@ -39,10 +58,16 @@ impl Arguments {
                 _ => quote_spanned!(span=> #name: ?Sized),
             }
         });
-        let parameters = self.values.iter().map(|_| quote_spanned!(span=> _: impl Sized));
+        let (written, added) = self.split(usize::from(!receiver.is_empty()));
+        let any = quote_spanned!(span=> _: impl Sized);
+        let slot = |value: &Expr| match value {
+            Expr::Reference(_) => any.clone(),
+            _ => quote_spanned!(span=> _: rt::Slot<'_, rt::Ignored>),
+        };
+        let parameters = self.flags.iter().chain(written).map(|_| any.clone()).chain(added.iter().map(slot));
         quote_spanned! {span=>
             #[allow(dead_code, non_snake_case, clippy::all)]
-            fn #name<#(#generics),*>(#receiver _: impl Sized, #(#parameters),*) -> rt::NoSweep {
+            fn #name<#(#generics),*>(#receiver #(#parameters),*) -> rt::NoSweep {
                 rt::NoSweep
             }
         }
@@ -75,18 +100,20 @@ impl Parse for FunctionCall {
 impl FunctionCall {
     /// Falls back to the plain call, if its result is discrete.
     pub fn sweep(&self) -> TokenStream {
-        let FunctionCall { path, turbofish, arguments: Arguments { flags, values } } = self;
+        let FunctionCall { path, turbofish, arguments: Arguments { flags, values, .. } } = self;
         // With the user's own span, rustc reports a missing rule once and not for each derivative.
         let span = path.span();
-        let steps = values.iter().map(|_| quote_spanned!(span=> .next_parameter()));
+        let (rule, (written, added)) = (self.rule(), self.arguments.split(0));
+        let steps = written.iter().map(|_| quote_spanned!(span=> .next_parameter()));
+        let steps = steps.chain(added.iter().map(|_| quote_spanned!(span=> .added_parameter())));
         self.with_callee(quote_spanned! {span=>
             let __side = __callee::SIDE;
             if __side.is_ruled() {
-                __side.ruled(__callee::sweep #turbofish (#flags, #(#values),*))
+                __side.ruled(__callee::#rule #turbofish (#flags, #(#values),*))
             } else {
                 use rt::NextParameter as _;
                 let (__function, __seed) = (__callee #turbofish, rt::witness());
-                let __value = __function(#(#values),*);
+                let __value = __function(#(#written),*);
                 rt::witness!(__seed, __value);
                 let __pullback = __side.parameters(&__function, &__value) #(#steps)* .idle(__seed);
                 __side.plain(__value, __pullback)
@@ -95,19 +122,37 @@ impl FunctionCall {
     }
 
     pub fn sweep_only(&self) -> TokenStream {
-        let FunctionCall { path, turbofish, arguments: Arguments { flags, values } } = self;
+        let FunctionCall { path, turbofish, arguments: Arguments { flags, values, .. } } = self;
+        let rule = self.rule();
         self.with_callee(quote_spanned! {path.span()=>
             let __side = __callee::SIDE;
             __side.require(__side);
-            __side.ruled(__callee::sweep #turbofish (#flags, #(#values),*))
+            __side.ruled(__callee::#rule #turbofish (#flags, #(#values),*))
         })
+    }
+
+    /// The sweep beside it has refused a callee that needs a rule and has none, so this need not.
+    pub fn tangent(mut self, may_be_plain: bool) -> TokenStream {
+        self.arguments = self.arguments.of_tangent();
+        let FunctionCall { path, turbofish, arguments } = &self;
+        let (span, rule, values, (written, _)) =
+            (hidden(path.span()), self.rule(), &arguments.values, arguments.split(0));
+        let ruled = quote_spanned!(span=> __callee::SIDE.answer(__callee::#rule #turbofish (#(#values),*)));
+        self.with_callee(match may_be_plain {
+            true => quote_spanned!(span=> if __callee::SIDE.is_ruled() { #ruled } else { __callee #turbofish (#(#written),*) }),
+            false => ruled,
+        })
+    }
+
+    fn rule(&self) -> Ident {
+        let Arguments { level, flags, .. } = &self.arguments;
+        Ident::new(&if flags.is_some() { level.sweep() } else { level.tangent() }, self.path.span())
     }
 
     /// Importing a function also imports its companion, which then hides the stand-in of the outer block.
     fn with_callee(&self, body: TokenStream) -> TokenStream {
         let (path, span) = (&self.path, hidden(self.path.span()));
-        let name = Ident::new("sweep", span);
-        let stand_in = self.arguments.stand_in(&name, TokenStream::new(), self.turbofish.as_ref());
+        let stand_in = self.arguments.stand_in(&self.rule(), TokenStream::new(), self.turbofish.as_ref());
         quote_spanned! {span=> {
             #[allow(dead_code, non_camel_case_types)]
             enum __callee {}
@@ -150,10 +195,30 @@ impl Parse for MethodCall {
 }
 
 impl MethodCall {
+    pub fn tangent(self) -> TokenStream {
+        let MethodCall { borrow, name, turbofish, rule, arguments } = self;
+        let (place, span, arguments) = (&borrow.expr, hidden(name.span()), arguments.of_tangent());
+        let stand_in = arguments.stand_in(&rule, quote_spanned!(span=> &self,), turbofish.as_ref());
+        let (values, (written, _)) = (&arguments.values, arguments.split(1));
+        quote_spanned! {span=> {
+            use rt::Side as _;
+            struct __Receiver;
+            impl __Receiver {
+                #stand_in
+            }
+            let side = (&&&&rt::probe(&#place)).side_of_receiver();
+            if side.is_ruled() {
+                side.answer(side.receiver(#borrow, __Receiver).#rule #turbofish (#(#values),*))
+            } else {
+                (#place).#name #turbofish (#(#written),*)
+            }
+        }}
+    }
+
     pub fn expand(&self) -> TokenStream {
         let MethodCall { borrow, name, turbofish, rule, arguments } = self;
         let (place, span) = (&borrow.expr, hidden(name.span()));
-        let Arguments { flags, values } = arguments;
+        let (Arguments { flags, values, .. }, (written, _)) = (arguments, arguments.split(1));
         let stand_in = arguments.stand_in(rule, quote_spanned!(span=> &self,), turbofish.as_ref());
         let positions = || (0..=values.len()).map(|_| ());
         let list = positions().fold(quote_spanned!(span=> ()), |rest, ()| quote_spanned!(span=> ((), #rest)));
@@ -168,7 +233,7 @@ impl MethodCall {
             if side.is_ruled() {
                 side.ruled(side.receiver(#borrow, __Receiver).#rule #turbofish (#flags, #(#values),*))
             } else {
-                let (value, seed) = ((#place).#name #turbofish (#(#values),*), rt::witness());
+                let (value, seed) = ((#place).#name #turbofish (#(#written),*), rt::witness());
                 rt::witness!(seed, value);
                 side.plain(value, rt::parameters::<#list>() #(#steps)* .idle(seed))
             }

@@ -8,10 +8,10 @@ use quote::{format_ident, quote};
 use std::collections::BTreeSet;
 
 /// They have traits of their own.
-const OPERATORS: [&str; 6] = ["add", "sub", "mul", "div", "rem", "neg"];
+pub const OPERATORS: [&str; 6] = ["add", "sub", "mul", "div", "rem", "neg"];
 
 /// `num_traits::Float` lacks these.
-const INHERENT: [&str; 6] =
+pub const INHERENT: [&str; 6] =
     ["div_euclid", "midpoint", "next_down", "next_up", "rem_euclid", "round_ties_even"];
 
 pub fn expand() -> TokenStream {

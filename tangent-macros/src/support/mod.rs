@@ -2,3 +2,4 @@
 
 pub mod calls;
 pub mod float_rules;
+pub mod rules;

@@ -61,6 +61,12 @@ impl Template {
     }
 }
 
+/// `contribution.along_(direction)`, by which a tangent's formula gives 0 where a zero direction meets a pole.
+pub const GUARD: &str = "along_";
+const GUARD_TEXT: &str = "fn along_(y: f64, contribution: f64, direction: f64) {
+    d[contribution] = if direction == 0.0 && contribution.is_nan() { 0.0 } else { d[y] };
+}";
+
 struct Entry {
     name: &'static str,
     text: &'static str,
@@ -73,7 +79,7 @@ fn entries() -> impl Iterator<Item = Entry> {
 }
 
 thread_local! {
-    static UNPARSED: BTreeMap<&'static str, &'static str> = entries().map(|entry| (entry.name, entry.text)).collect();
+    static UNPARSED: BTreeMap<&'static str, &'static str> = entries().map(|entry| (entry.name, entry.text)).chain([(GUARD, GUARD_TEXT)]).collect();
     static PARSED: RefCell<BTreeMap<&'static str, Rc<Template>>> = RefCell::default();
 }
 

@@ -39,8 +39,15 @@ fn a_jump_must_be_inside_its_target() {
     let label = builder.vars.label("outer");
     let result = builder.vars.add("result", Role::Named, crate::ir::Ty::FLOAT, Span::call_site());
     let body = vec![Kind::Break(label, None).at(Span::call_site())];
-    let broken =
-        Function { vars: builder.vars, parameters: Vec::new(), body, result, choices: Default::default() };
+    let broken = Function {
+        vars: builder.vars,
+        parameters: Vec::new(),
+        body,
+        result,
+        choices: Default::default(),
+        level: Default::default(),
+        parts: Default::default(),
+    };
     assert_eq!(function(&broken).unwrap_err().0, "a jump to `'outer` is outside it");
 }
 

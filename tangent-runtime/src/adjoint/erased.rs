@@ -8,6 +8,7 @@ use core::any::Any;
 pub trait AnyAdjoint: Any {
     fn absorb(&mut self, other: Erased);
     fn erase(&mut self) -> Erased;
+    fn duplicate(&self) -> Erased;
     fn scale_any(&mut self, factor: f64);
 }
 
@@ -49,8 +50,18 @@ impl<A: Adjoint> AnyAdjoint for A {
         Erased::new(self.take())
     }
 
+    fn duplicate(&self) -> Erased {
+        Erased::new(self.clone())
+    }
+
     fn scale_any(&mut self, factor: f64) {
         self.scale(factor);
+    }
+}
+
+impl Clone for Erased {
+    fn clone(&self) -> Self {
+        self.0.as_deref().map_or(Erased(None), AnyAdjoint::duplicate)
     }
 }
 

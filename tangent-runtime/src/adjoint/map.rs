@@ -10,7 +10,7 @@ use core::ops::{Index, IndexMut};
 pub struct Keyed<M>(pub M);
 
 /// A map in which a [`Keyed`] can store its entries.
-pub trait Table: Default + IntoIterator<Item = (Self::Key, Self::Entry)> + 'static {
+pub trait Table: Clone + Default + IntoIterator<Item = (Self::Key, Self::Entry)> + 'static {
     type Key: 'static;
     type Entry: Adjoint;
 
@@ -20,7 +20,7 @@ pub trait Table: Default + IntoIterator<Item = (Self::Key, Self::Entry)> + 'stat
 
 macro_rules! table {
     ($map:ty, $($bounds:tt)*) => {
-        impl<K: $($bounds)* + 'static, A: Adjoint> Table for $map {
+        impl<K: $($bounds)* + Clone + 'static, A: Adjoint> Table for $map {
             type Key = K;
             type Entry = A;
 

@@ -27,7 +27,7 @@ pub trait Varying {
 
 pub type AdjointOf<T> = <T as Varying>::Adjoint;
 
-pub trait Adjoint: Sized + 'static {
+pub trait Adjoint: Clone + 'static {
     fn nothing() -> Self;
     fn merge(&mut self, other: Self);
     /// Multiplies by `factor`. A zero on either side gives zero, whatever the other is.

@@ -55,7 +55,7 @@ macro_rules! method {
                 fn $name<$($G)?>($($this)*, _: [bool; [$(stringify!($slot)),*].len()], $($argument: $Argument),*) -> (
                     $Result,
                     impl FnOnce($($crate::rules::method::again!($slot),)* $($Slot,)* $Seed)
-                        + 'static + use<$($P,)* $($G)?>,
+                        + Clone + 'static + use<$($P,)* $($G)?>,
                 )
                 $(where $($bounds)*)?
             ]

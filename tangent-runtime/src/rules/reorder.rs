@@ -62,9 +62,14 @@ impl<T: Varying> SortRules<T> for [T] {
     }
 }
 
-/// Moves the element at `origins[i]` to `i`.
 fn permute<T, A: Adjoint>(elements: &mut [T], origins: Vec<usize>) -> Reorder<[A]> {
-    let mut pending = origins.clone();
+    permute_elements(elements, &origins);
+    Box::new(move |_, _, d, _, _| with_elements(d, origins.len(), |d| scatter(d, &origins)))
+}
+
+/// Moves the element at `origins[i]` to `i`.
+pub(crate) fn permute_elements<T>(elements: &mut [T], origins: &[usize]) {
+    let mut pending = origins.to_vec();
     for start in 0..pending.len() {
         let mut at = start;
         while pending[at] != start {
@@ -77,11 +82,10 @@ fn permute<T, A: Adjoint>(elements: &mut [T], origins: Vec<usize>) -> Reorder<[A
         }
         pending[at] = at;
     }
-    Box::new(move |_, _, d, _, _| with_elements(d, origins.len(), |d| scatter(d, &origins)))
 }
 
 /// Sends each adjoint back to where its element came from.
-fn scatter<A: Adjoint>(d: &mut [A], origins: &[usize]) {
+pub(crate) fn scatter<A: Adjoint>(d: &mut [A], origins: &[usize]) {
     let moved = take(&mut d[..origins.len()]);
     for (derivative, &origin) in moved.0.into_iter().zip(origins) {
         d[origin] = derivative;
@@ -97,20 +101,22 @@ pub trait RetainRule<T: Varying> {
 }
 
 impl<T: Varying> RetainRule<T> for Vec<T> {
-    fn retain_sweep(
-        &mut self,
-        _: [bool; 2],
-        mut keep: impl FnMut(&T) -> bool,
-    ) -> ((), Reorder<Seq<T::Adjoint>>) {
-        let (mut origins, mut len) = (Vec::new(), 0);
-        self.retain(|element| {
-            let is_kept = keep(element);
-            origins.extend(is_kept.then_some(len));
-            len += 1;
-            is_kept
-        });
-        ((), restore(origins, len))
+    fn retain_sweep(&mut self, _: [bool; 2], keep: impl FnMut(&T) -> bool) -> ((), Reorder<Seq<T::Adjoint>>) {
+        let len = self.len();
+        ((), restore(retain_elements(self, keep), len))
     }
+}
+
+/// Like `retain`, and gives the positions that the remaining elements had.
+pub(crate) fn retain_elements<T>(elements: &mut Vec<T>, mut keep: impl FnMut(&T) -> bool) -> Vec<usize> {
+    let (mut origins, mut len) = (Vec::new(), 0);
+    elements.retain(|element| {
+        let is_kept = keep(element);
+        origins.extend(is_kept.then_some(len));
+        len += 1;
+        is_kept
+    });
+    origins
 }
 
 fn restore<A: Adjoint>(origins: Vec<usize>, len: usize) -> Reorder<Seq<A>> {

@@ -15,7 +15,7 @@ type Written<'a, T> = Slot<'a, [<T as Varying>::Adjoint], Write>;
 
 /// Runs `pullback` on the adjoints of the `len` elements, unless there are none.
 #[inline(always)]
-pub(super) fn with_elements<A, Access>(
+pub(crate) fn with_elements<A, Access>(
     slot: Slot<'_, [A], Access>,
     len: usize,
     pullback: impl FnOnce(&mut [A]),

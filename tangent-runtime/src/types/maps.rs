@@ -13,11 +13,11 @@ use std::{
 /// `$ordered` lists the values of some entries in an order that depends only on the keys.
 macro_rules! map {
     ($Map:ident<K: [$($key:tt)*] $(, $S:ident)?>, $ordered:ident, $empty:expr) => {
-        impl<K: $($key)* + 'static, V: Varying $(, $S)?> Varying for $Map<K, V $(, $S)?> {
+        impl<K: $($key)* + Clone + 'static, V: Varying $(, $S)?> Varying for $Map<K, V $(, $S)?> {
             type Adjoint = Keyed<$Map<K, V::Adjoint>>;
         }
 
-        plain_outcome!([K: $($key)* + 'static, V: Varying $(, $S)?] $Map<K, V $(, $S)?>);
+        plain_outcome!([K: $($key)* + Clone + 'static, V: Varying $(, $S)?] $Map<K, V $(, $S)?>);
 
         impl<K: $($key)* + Clone + 'static, V: Parameter $(, $S: BuildHasher + Clone)?> Parameter
             for $Map<K, V $(, $S)?>

@@ -4,6 +4,7 @@
 //! siblings, named after the template, since the type may be another crate's.
 
 mod body;
+mod forward;
 mod reverse;
 mod target;
 mod template;
@@ -48,6 +49,7 @@ fn companion(template: &Template, function: &Function, errors: &mut Vec<Error>) 
     let (rt, Function { attributes, name, .. }) = (rt(), function);
     let head = Sweep::new(function, errors).head(function);
     let body = reverse::body(template, function);
+    let (tangent, tangent_body) = forward::definition(template, function, errors);
     let alias = template.target.is_renamed.then(|| alias(template, function));
     quote! {
         #attributes
@@ -60,6 +62,9 @@ fn companion(template: &Template, function: &Function, errors: &mut Vec<Error>) 
 
             #[inline]
             pub #head #body
+
+            #[inline]
+            pub #tangent #tangent_body
         }
 
         #alias
@@ -83,6 +88,7 @@ fn extension(template: &Template, function: &Function, owner: &Type, errors: &mu
     let (result, pullback) = (function.result(), sweep::pullback_type_in_trait(function));
     sweep.output = quote!((#result, #pullback));
     let declaration = sweep.head(function);
+    let (tangent, tangent_body) = forward::definition(template, function, errors);
 
     // An inherent sibling would be called in place of the trait's, with no word from rustc.
     let (sibling, own) = (function.item("sweep"), function.generics());
@@ -101,12 +107,16 @@ fn extension(template: &Template, function: &Function, owner: &Type, errors: &mu
         #[doc(hidden)]
         pub trait #name #generics #where_clause {
             #declaration;
+            #tangent;
         }
 
         #attributes
         impl #generics #name #arguments for #owner #where_clause {
             #[inline]
             #head #body
+
+            #[inline]
+            #tangent #tangent_body
         }
 
         #attributes

@@ -1,5 +1,7 @@
 //! One varying parameter of an entry point: how its adjoint is made, lent, and turned into a gradient.
 
+mod direction;
+
 use crate::expand::function::Function;
 use crate::expand::names::{self, local, rt};
 use crate::expand::normalize::{spell_out_self, with_lifetimes};
@@ -34,6 +36,7 @@ pub struct Input {
     lengths: Ident,
     pub buffer: Ident,
     pub seed: Ident,
+    is_borrowed: bool,
     pub is_mutable: bool,
     pub is_out: bool,
 }
@@ -64,6 +67,7 @@ impl Input {
             lengths: local("lengths", at),
             buffer: names::parameter(&format!("d_{}", name.unraw())),
             seed: local("seed", at),
+            is_borrowed: matches!(bare(written), Type::Reference(_)),
             is_mutable: parameter.ty.is_mut_ref(),
             is_out: parameter.is_out,
         }

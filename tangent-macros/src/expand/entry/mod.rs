@@ -4,13 +4,14 @@
 //! where the entry point is called and not where it is defined.
 
 mod input;
+mod jvp;
 mod seeds;
 mod split;
 
 use super::function::{Body, Function};
 use super::names::{self, local, rt};
 use super::normalize::with_lifetimes;
-use super::{bounds, joint};
+use super::{bounds, joint, tangent};
 use crate::signature::Mode;
 use crate::signature::syntax::{bare, peeled, shows_lifetime};
 use input::Input;
@@ -19,7 +20,9 @@ use quote::{ToTokens, quote};
 use seeds::Seeds;
 use syn::{Error, Generics, Type, WherePredicate, parse_quote};
 
+/// The tangent functions come too, also for a function that is only a callee.
 pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
+    let tangent::Expansion { items, shown } = tangent::expand(function, errors);
     let is_callee_only = function.signature.parameters.iter().any(|parameter| {
         let is_object = matches!(peeled(&parameter.written), Type::TraitObject(_));
         parameter.callable.is_some() || (is_object && parameter.mode != Mode::Constant)
@@ -29,12 +32,12 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         || shows_lifetime(&function.result())
         || matches!(function.body, Body::Idle)
     {
-        return TokenStream::new();
+        return items;
     }
     let entry = Entry::new(function);
     [joint::expand(function, errors), entry.grad(), entry.value_and_grad(), entry.grad_into(), entry.vjp()]
         .into_iter()
-        .chain([entry.forward(), entry.backward()])
+        .chain([entry.forward(), entry.backward(), items, entry.jvp(), entry.jvp_source(shown)])
         .collect()
 }
 

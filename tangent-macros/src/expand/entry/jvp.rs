@@ -1,0 +1,83 @@
+//! `jvp`: a thin wrapper around the tangent function.
+
+use super::input::Input;
+use super::{Entry, Head, tuple};
+use crate::emit;
+use crate::expand::extras::Extras;
+use crate::expand::names::{self, local, rt};
+use crate::expand::{bounds, joint};
+use crate::ir::Level;
+use crate::signature::syntax::bare;
+use crate::signature::{Mode, Place};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::Type;
+
+impl Entry<'_> {
+    /// The parameters that take direction number `set`.
+    pub(super) fn directions(&self, set: usize) -> Vec<TokenStream> {
+        self.wrt().map(|input| input.direction(set).declaration).collect()
+    }
+
+    /// Statements that check direction number `set`, and the slot that lends it for each parameter.
+    pub(super) fn direction_slots(&self, set: usize) -> (TokenStream, Vec<TokenStream>) {
+        let (rt, mut inputs) = (rt(), self.inputs.iter());
+        let slots = self.function.signature.parameters.iter().map(|parameter| {
+            let input = (parameter.mode != Mode::Constant).then(|| inputs.next()).flatten();
+            input.map_or(quote!(#rt::unlent()), |input| input.direction(set).slot)
+        });
+        (self.inputs.iter().map(|input| input.direction(set).prepare).collect(), slots.collect())
+    }
+
+    pub(super) fn jvp(&self) -> TokenStream {
+        let (rt, Entry { names, value, .. }, of_value) = (rt(), self, local("of_value", 0));
+        let is_unit = matches!(bare(&self.function.result()), Type::Tuple(unit) if unit.elems.is_empty());
+        let outcome = self.outcome(quote!(#rt::Output), is_unit);
+        let (value_type, seed_type) = (&outcome.value_type, self.function.seed_type());
+        let result = match &outcome.through {
+            None if is_unit => None,
+            _ if let Some(Extras { scalar, .. }) = &self.function.extras => {
+                Some((quote!(#scalar), quote!(#of_value.0)))
+            }
+            None => Some((value_type.clone(), quote!(#of_value))),
+            Some(through) => {
+                let frame = quote!(<#value_type as #rt::Input<#seed_type>>::zeroed(&#value));
+                Some((quote!(#through::Seed), quote!(#rt::filled(#frame, #of_value))))
+            }
+        };
+        let written = self.inputs.iter().filter(|input| input.is_mutable);
+        let (types, tangents): (Vec<_>, Vec<_>) = result
+            .into_iter()
+            .chain(written.map(|it| (it.gradient_type(), Input::tangent_after(it))))
+            .unzip();
+        let (tangent_type, tangent) = (tuple(types), tuple(tangents));
+        let head = Head {
+            role: "jvp",
+            doc: "The value of `{}`, and the product of its Jacobian with a direction.\n\n# Panics\n\n\
+                  If a direction's lengths differ from its argument's.",
+            extra: self.directions(0),
+            output: quote!((#value_type, #tangent_type)),
+        };
+        let (callee, arguments) =
+            (self.function.item(&Level(1).tangent()), bounds::arguments(&self.generics));
+        let (prepare, slots) = self.direction_slots(0);
+        let statements = quote! {
+            #prepare
+            let mut #of_value: #seed_type = #rt::nothing();
+            let #value = Self::#callee::<#(#arguments),*>(#(#names,)* #(#slots,)* &mut #of_value);
+        };
+        self.define(head, &outcome, statements, quote!(let #of_value = #tangent; (#value, #of_value)))
+    }
+
+    pub(super) fn jvp_source(&self, shown: Option<TokenStream>) -> TokenStream {
+        let (function, source) = (self.function, shown.map(|shown| emit::format(joint::abbreviate(shown))));
+        let (attributes, visibility, source) =
+            (&function.attributes, &function.visibility, source.unwrap_or_default());
+        let doc = format!("The generated forward mode of `{}`, formatted.", function.name);
+        let constant = match function.place() {
+            Place::Free => function.item("JVP_SOURCE"),
+            _ => names::sibling_constant(&function.name, "JVP_SOURCE"),
+        };
+        quote!(#attributes #[doc = #doc] #visibility const #constant: &'static str = #source;)
+    }
+}

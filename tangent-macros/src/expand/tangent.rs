@@ -1,0 +1,163 @@
+//! The functions that differentiated callers call in forward mode and at higher orders.
+//!
+//! `tangent(arguments.., slots.., d_result)` gives the value, and leaves its tangent in `d_result`, which must be
+//! zero. The slots are those of the pullback. A closure takes a `&mut` to the tangent of each input and of its output.
+//!
+//! A tangent function is a [`Function`] like any other, so order 2 is its sweep and its own tangent function.
+
+use super::function::{Body, Function, is_mutable_getter};
+use super::names::{self, rt};
+use super::normalize::with_lifetimes;
+use super::sweep;
+use crate::forward::Outlet;
+use crate::ir::Ty;
+use crate::signature::{Form, Mode, Parameter, Signature};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Error, Lifetime, Type, parse_quote};
+
+#[derive(Default)]
+pub struct Expansion {
+    pub items: TokenStream,
+    /// The first tangent function as `JVP_SOURCE` shows it.
+    pub shown: Option<TokenStream>,
+}
+
+/// Every function up to the order that was asked for, but for the first sweep.
+pub fn expand(function: &Function, errors: &mut Vec<Error>) -> Expansion {
+    let mut expansion = Expansion::default();
+    if is_mutable_getter(&function.signature) {
+        return expansion;
+    }
+    let mut tangent = derived(function, &Outlet::Parameter, errors);
+    loop {
+        let (head, body) = definition(&tangent, errors);
+        let (Function { attributes, visibility, .. }, inline) = (&tangent, sweep::inline(&tangent));
+        let imports = names::imports();
+        let block = body.as_ref().map_or(quote!(;), |body| quote!({ #imports #body }));
+        expansion.items.extend(quote!(#attributes #[doc(hidden)] #inline #visibility #head #block));
+        expansion.shown.get_or_insert(quote!(#head { #body }));
+        if tangent.level.0 == function.order {
+            return expansion;
+        }
+        flatten(&mut tangent);
+        expansion.items.extend(sweep::expand(&tangent, errors));
+        // Nothing calls a third tangent function.
+        if tangent.level.0 == 2 {
+            return expansion;
+        }
+        tangent = derived(&tangent, &Outlet::Parameter, errors);
+    }
+}
+
+/// Readies a tangent function to be differentiated again.
+pub fn flatten(function: &mut Function) {
+    if let Body::Compiled(compiled) = &mut function.body {
+        compiled.flatten();
+    }
+}
+
+/// The signature of a tangent function, and its statements unless it is only declared.
+pub fn definition(function: &Function, errors: &mut Vec<Error>) -> (TokenStream, Option<TokenStream>) {
+    let compiled = function.compiled(errors, |compiled| compiled.tangent_body());
+    let names = compiled.as_ref().map_or_else(|| function.parameter_names(), |(names, _)| names.clone());
+    let (receiver, rename) = function.receiver(&names);
+    let body = match (compiled, &function.body) {
+        (Some((_, body)), _) => Some(quote!(#rename #body)),
+        (None, Body::Idle) => Some(function.plain_call(&names)),
+        (None, Body::Declared) => None,
+        (None, _) => Some(quote!(::core::unreachable!())),
+    };
+    let (name, generics) = (function.item(&function.level.tangent()), function.generics());
+    let (declarations, result, where_clause) =
+        (function.declarations(&names), function.result(), &generics.where_clause);
+    (quote!(fn #name #generics(#receiver #(#declarations),*) -> #result #where_clause), body)
+}
+
+/// The tangent function of `function`.
+pub fn derived<'a>(function: &Function<'a>, outlet: &Outlet, errors: &mut Vec<Error>) -> Function<'a> {
+    let (mut sig, mut signature) = (function.sig.clone(), function.signature.clone());
+    name_result_lifetime(&mut sig, &mut signature);
+    let (rt, adjoints) = (rt(), function.adjoints());
+    let lent = |tangent: TokenStream| -> Type { parse_quote!(&mut #rt::Tangent<#tangent>) };
+    for call in signature.parameters.iter_mut().flat_map(|parameter| &mut parameter.callable) {
+        let tangents: Vec<Type> =
+            call.inputs.iter().chain([&call.output]).map(|ty| lent(adjoints.of(ty))).collect();
+        call.inputs.extend(tangents);
+    }
+    let parameters = function.signature.parameters.iter().enumerate();
+    signature.parameters.extend(parameters.map(|(at, parameter)| slot(function, at, parameter, outlet)));
+    if *outlet == Outlet::Parameter {
+        let ty = Ty::reference(!function.ignores_parameters(), signature.result.clone());
+        signature.parameters.push(added(ty, Mode::Varying(Form::Reference), lent(function.seed_type())));
+    }
+
+    let openers: Vec<TokenStream> = (function.signature.parameters.iter())
+        .map(|parameter| sweep::opener(function, function.origin(parameter)))
+        .collect();
+    let body =
+        match (function.compiled(errors, |it| it.tangent(&signature, &openers, outlet)), &function.body) {
+            (Some(compiled), _) => Body::Compiled(Box::new(compiled)),
+            (None, Body::Idle) => Body::Idle,
+            (None, Body::Declared) => Body::Declared,
+            (None, _) => Body::Failed,
+        };
+    function.at_next_level(sig, signature, body)
+}
+
+fn added(ty: Ty, mode: Mode, written: Type) -> Parameter {
+    let (is_receiver, is_held, is_out, again) = (false, false, false, false);
+    Parameter {
+        ty,
+        mode,
+        again,
+        name: None,
+        written,
+        is_receiver,
+        is_held,
+        is_out,
+        callable: None,
+        origin: None,
+    }
+}
+
+/// The parameter that lends the tangent of another.
+fn slot(function: &Function, at: usize, parameter: &Parameter, outlet: &Outlet) -> Parameter {
+    let rt = rt();
+    if parameter.callable.is_some() {
+        let written = parse_quote!(#rt::Slot<'_, #rt::Constant>);
+        return Parameter { is_held: true, ..added(Ty::Discrete, Mode::Constant, written) };
+    }
+    let (ty, origin) = (sweep::slot_type(function, parameter), parameter.origin.or(Some(at)));
+    let is_constant = *outlet != Outlet::Parameter && !parameter.ty.lends_mutably();
+    let mode = if is_constant { Mode::Constant } else { parameter.mode.clone() };
+    Parameter { origin, ..added(parameter.ty.clone(), mode, parse_quote!(#ty)) }
+}
+
+/// The slots have lifetimes too, so a result can no longer leave its own unsaid.
+fn name_result_lifetime(sig: &mut syn::Signature, signature: &mut Signature) {
+    let borrows_self = sig.receiver().is_some_and(|receiver| matches!(*receiver.ty, Type::Reference(_)));
+    let syn::ReturnType::Type(_, result) = &mut sig.output else { return };
+    let mut is_elided = false;
+    with_lifetimes(result, |lifetime| {
+        is_elided |= lifetime.ident == "_";
+        lifetime.clone()
+    });
+    if borrows_self || !is_elided {
+        return;
+    }
+    let fresh = names::lifetime("result", 0);
+    let or =
+        |lifetime: &Lifetime, name: &Lifetime| if lifetime.ident == "_" { name } else { lifetime }.clone();
+    let mut name: Lifetime = parse_quote!('static);
+    for parameter in signature.parameters.iter_mut().filter(|it| !it.is_receiver && it.callable.is_none()) {
+        parameter.written = with_lifetimes(&parameter.written, |lifetime| {
+            name = or(lifetime, &fresh);
+            name.clone()
+        });
+    }
+    **result = with_lifetimes(result, |lifetime| or(lifetime, &name));
+    if name == fresh {
+        sig.generics.params.insert(0, parse_quote!(#fresh));
+    }
+}

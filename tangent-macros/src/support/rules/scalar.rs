@@ -1,0 +1,175 @@
+//! Rules for the methods and operators of floats whose type the macro cannot see.
+//!
+//! Each evaluates its template in the runtime's dual numbers. For the pullback the seed is a dual number too, with
+//! its components in reverse order: the adjoint of a tangent is a first derivative, and that of a value a second.
+
+use super::{FORMS, Form, Position, Rule, attributes};
+use crate::emit::Emitter;
+use crate::ir::{Expr, FloatKind, Role, Ty, Vars, operator_trait};
+use crate::support::float_rules::{INHERENT, OPERATORS};
+use crate::templates::{self, Template};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+use std::collections::BTreeSet;
+
+pub fn marker(name: &str) -> Ident {
+    format_ident!("{}Partials", operator_trait(name))
+}
+
+fn float_count(template: &Template) -> usize {
+    (0..template.arity()).filter(|&at| !template.is_integer(at)).count()
+}
+
+/// An impl of `Primitive` for every template.
+pub fn primitives() -> TokenStream {
+    let primitive = |name: &str| {
+        let (template, kind) = (templates::lookup(name)?, FloatKind::Generic("N".to_owned()));
+        let mut vars = Vars::default();
+        let [d, y, n, operands @ ..] = ["d", "y", "n", "a", "b", "c"]
+            .map(|name| vars.add(name, Role::Parameter, Ty::Float(kind.clone()), Span::call_site()));
+        let argument = |at: usize| if template.is_integer(at) { n } else { operands[at] }.into();
+        let arguments: Vec<Expr> = (0..template.arity()).map(argument).collect();
+        let mut emitter = Emitter::new(&vars, &BTreeSet::new(), false);
+        let mut arms = Vec::new();
+        for (at, contribution) in
+            template.splice(&kind, y.into(), &arguments, d.into()).into_iter().enumerate()
+        {
+            let Some(mut formula) = contribution.map(|contribution| contribution.expr) else { continue };
+            formula.rewrite(&mut |part| {
+                if let Expr::Runtime(name, operands) = part {
+                    *part = Expr::Method((*name).to_owned(), std::mem::take(operands));
+                }
+            });
+            let formula = emitter.expr(&formula);
+            arms.push(quote!(#at => #formula));
+        }
+        let (marker, count) = (marker(name), float_count(&template));
+        let [d, y, n, operands @ ..] =
+            [d, y, n, operands[0], operands[1], operands[2]].map(|var| emitter.name(var));
+        let operands = &operands[..count];
+        Some(quote! {
+            pub enum #marker {}
+
+            impl Primitive<#count> for #marker {
+                #[inline]
+                #[allow(unused, clippy::all)]
+                fn partial<N: Number>(operand: usize, #d: N, #y: N, [#(#operands),*]: [N; #count], #n: i32) -> N {
+                    match operand {
+                        #(#arms,)*
+                        _ => N::literal(0.0),
+                    }
+                }
+            }
+        })
+    };
+    templates::names().into_iter().filter_map(primitive).collect()
+}
+
+/// One operation on floats, which its `start` leaves in `x0`, `x1` and so on, with any integer in `n`.
+pub struct Operation<'a> {
+    pub float: TokenStream,
+    /// It also declares `y`, what the operation gives, and `value`, what the rule returns.
+    pub start: TokenStream,
+    /// Two for `sin_cos`.
+    pub primitives: &'a [&'a str],
+    pub floats: usize,
+    /// The result overwrites the first operand.
+    pub is_assigned: bool,
+}
+
+impl Operation<'_> {
+    pub(super) fn body(&self, rule: &Rule, form: Form) -> TokenStream {
+        let Operation { float, start, floats, .. } = self;
+        let number = (0..form.level.0).fold(quote!(Real<#float>), |inner, _| quote!(Dual<#inner>));
+        let (last, output) = (form.components() - 1, self.is_assigned.then_some(0));
+        let operand = |at: usize| {
+            let value = format_ident!("x{at}");
+            let tangents = (1..=last).map(|component| Position { operand: Some(at), component }.tangent());
+            quote!(<#number>::of(&[#value, #(#tangents.value()),*]))
+        };
+        let (operands, is_pair) = ((0..*floats).map(operand), self.primitives.len() > 1);
+        let results: Vec<Ident> = (0..self.primitives.len()).map(|at| format_ident!("y{at}")).collect();
+        let markers: Vec<Ident> = self.primitives.iter().map(|name| marker(name)).collect();
+        let parts = (0..results.len()).map(|at| is_pair.then(|| syn::Index::from(at)).map(|at| quote!(.#at)));
+        let parts: Vec<_> = parts.collect();
+        let stores = (1..=last).map(|component| {
+            let slot = Position { operand: output, component }.tangent();
+            quote!(#slot.set((#(#results.part(#component)),*));)
+        });
+        let forward = quote! {
+            #start
+            let x = [#(#operands),*];
+            #(let #results = <#number>::apply::<#markers, #floats>(y #parts, x, n);)*
+            #(#stores)*
+        };
+
+        let seeds = (0..=last).rev().map(|component| {
+            match (Position { operand: output, component }.adjoint(), component) {
+                (_, 0) if !self.is_assigned => quote!(seed),
+                (slot, _) => quote!(#slot.taken()),
+            }
+        });
+        let pulls = (0..*floats).map(|at| {
+            let slots = (0..=last).rev().map(|component| Position { operand: Some(at), component }.adjoint());
+            let components = 0..=last;
+            quote! {
+                let d = #(guarded::<#markers, _, #floats>(#at, <#number>::of(&seeds.map(|it| it #parts)), #results, x, n))+*;
+                #(#slots.add(d.part(#components));)*
+            }
+        });
+        let fixed = (rule.slots.len() == *floats).then(|| quote!(let n = 0;));
+        rule.body(form, quote!(#fixed #forward), quote!(#fixed let seeds = [#(#seeds),*]; #(#pulls)*), false)
+    }
+}
+
+/// The traits of rules for the methods of floats.
+pub fn methods() -> TokenStream {
+    let (mut generic, mut declared, mut inherent, attributes) =
+        (Vec::new(), Vec::new(), Vec::new(), attributes());
+    for name in templates::names().into_iter().filter(|name| !OPERATORS.contains(name)).chain(["sin_cos"]) {
+        let primitives = if name == "sin_cos" { &["sin", "cos"][..] } else { &[name] };
+        let Some(template) = templates::lookup(primitives[0]) else { continue };
+        let operand = |at: usize| match template.is_integer(at) {
+            true => (format_ident!("n"), quote!(i32), quote!(rt::Slot<'_, rt::Inert>)),
+            false => (format_ident!("x{at}"), quote!(Self), quote!(rt::Slot<'_, Self>)),
+        };
+        let (names, (types, slots)): (Vec<_>, (Vec<_>, Vec<_>)) =
+            (0..template.arity()).map(operand).map(|(name, ty, slot)| (name, (ty, slot))).unzip();
+        let result = if primitives.len() > 1 { quote!((Self, Self)) } else { quote!(Self) };
+        let rule = Rule {
+            name: name.to_owned(),
+            receiver: Some(quote!(self)),
+            arguments: names.iter().zip(types).skip(1).map(|(name, ty)| quote!(#name: #ty)).collect(),
+            seed: result.clone(),
+            result,
+            slots,
+            ..Rule::default()
+        };
+        let (method, rest) = (format_ident!("{name}"), &names[1..]);
+        let start = quote!(let x0 = self; let y = x0.#method(#(#rest),*); let value = y;);
+        let floats = float_count(&template);
+        let operation = Operation { float: quote!(Self), start, primitives, floats, is_assigned: false };
+        for form in FORMS {
+            let (in_trait, body) = (rule.head(form, Some(quote!(Self))), operation.body(&rule, form));
+            if INHERENT.contains(&name) {
+                let in_impl = rule.head(form, Some(quote!()));
+                declared.push(in_trait);
+                inherent.push(quote!(#attributes #in_impl #body));
+            } else {
+                generic.push(quote!(#attributes #in_trait #body));
+            }
+        }
+    }
+    quote! {
+        pub trait FloatTangents: rt::Scalar { #(#generic)* }
+        impl<T: rt::Scalar> FloatTangents for T {}
+
+        #[cfg(feature = "std")]
+        #[allow(clippy::all)]
+        pub trait InherentFloatTangents: rt::Scalar { #(#declared;)* }
+        #[cfg(feature = "std")]
+        impl InherentFloatTangents for f64 { #(#inherent)* }
+        #[cfg(feature = "std")]
+        impl InherentFloatTangents for f32 { #(#inherent)* }
+    }
+}

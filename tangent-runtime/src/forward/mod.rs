@@ -1,0 +1,14 @@
+//! Forward mode. A tangent has the type of its value's adjoint, and is lent in the same slots.
+//!
+//! Unlike an adjoint, a sequence's tangent may hold anything past the end of its value. So whatever lengthens a
+//! value overwrites the new elements' tangents. The tangent of a `None` is zero.
+
+mod copies;
+mod dual;
+mod floats;
+pub(crate) mod rules;
+mod slots;
+
+pub use copies::*;
+pub use floats::*;
+pub use slots::*;

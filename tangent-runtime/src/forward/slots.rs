@@ -1,0 +1,111 @@
+//! How a tangent function reads its slots, and how an entry point fills them.
+
+use crate::adjoint::{Adjoint, Seq, take};
+use crate::differentiable::Differentiable;
+use crate::entry::{Input, filled};
+use crate::slot::{Lend, Loan, Read, Slot, Write};
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+impl<A: Adjoint, Access> Slot<'_, A, Access> {
+    /// A copy of the tangent.
+    #[inline(always)]
+    pub fn value(&self) -> A {
+        match &self.0 {
+            Loan::Whole(tangent) => A::clone(tangent),
+            _ => A::nothing(),
+        }
+    }
+}
+
+impl<A: Adjoint> Slot<'_, A, Write> {
+    #[inline(always)]
+    pub(crate) fn set(&mut self, tangent: A) {
+        if let Loan::Whole(old) = &mut self.0 {
+            **old = tangent;
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn taken(&mut self) -> A {
+        match &mut self.0 {
+            Loan::Whole(adjoint) => take(*adjoint),
+            _ => A::nothing(),
+        }
+    }
+}
+
+impl<'a, A: Adjoint, Access> Slot<'a, [A], Access> {
+    /// The tangents of the argument's `len` elements. Those that it lacks at the end are zero.
+    #[inline(always)]
+    pub fn view(self, len: usize) -> &'a [A] {
+        match self.0 {
+            Loan::Shared(elements) => elements,
+            _ => self.open_slice(len),
+        }
+    }
+
+    /// The tangents of all `len` elements, or none if the argument is constant.
+    #[inline(always)]
+    pub fn open_elements<'b>(self, len: usize, spare: &'b mut Vec<A>) -> &'b mut [A]
+    where
+        'a: 'b,
+    {
+        match self.0 {
+            Loan::Shared([]) => return &mut [],
+            Loan::Shared(elements) => spare.extend_from_slice(elements),
+            // A slice of integers may be written without being lent.
+            Loan::Absent if size_of::<A>() == 0 => {}
+            _ => return self.open_slice(len),
+        }
+        spare.resize_with(len, A::nothing);
+        spare
+    }
+}
+
+/// The slot for a direction, which is not copied.
+#[inline(always)]
+pub fn shared<A>(direction: &[A]) -> Slot<'_, [A]> {
+    Slot(Loan::Shared(direction), PhantomData)
+}
+
+/// The slot for a parameter that is constant.
+#[inline(always)]
+pub fn unlent<'a, A: ?Sized, Access>() -> Slot<'a, A, Access> {
+    Slot::ABSENT
+}
+
+impl<A: Adjoint> Lend<[A], Read> for &[A] {
+    #[inline(always)]
+    fn lend(&mut self) -> Slot<'_, [A]> {
+        shared(self)
+    }
+}
+
+#[inline]
+pub fn tangent_each<T: Input<A>, A>(direction: &[T]) -> Seq<A> {
+    Seq(direction.iter().map(T::tangent).collect())
+}
+
+/// The dot product of partial derivatives with a direction. `frame` has the shape of both.
+pub fn contract<G: Differentiable>(direction: G::Adjoint, partials: G::Adjoint, frame: G) -> f64 {
+    let partials = filled(frame.zero_gradient(), partials).to_scalars();
+    filled(frame, direction)
+        .to_scalars()
+        .into_iter()
+        .zip(partials)
+        .map(|(d, partial)| super::times(d, partial))
+        .sum()
+}
+
+/// Fails to compile where forward mode is called, and not where it is only defined.
+pub fn no_tangent<Function: ?Sized, R>() -> R {
+    const {
+        assert!(
+            size_of::<&Function>() == 0,
+            "forward mode reaches a function that has only an `#[adjoint]` template and no scalar result; \
+             write a `#[tangent]` template for it"
+        );
+    }
+    unreachable!()
+}
