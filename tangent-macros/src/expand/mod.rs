@@ -15,9 +15,12 @@ mod impls;
 mod joint;
 mod modules;
 mod names;
+mod nesting;
 mod normalize;
 mod options;
 mod recast;
+#[cfg(test)]
+mod robustness;
 mod stages;
 mod std_impls;
 mod sweep;
@@ -31,6 +34,9 @@ use quote::{ToTokens, quote};
 use syn::{Error, Item};
 
 pub fn grad(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
+    if let Err(error) = nesting::check(tokens.clone()) {
+        return tokens.into_iter().chain(error.into_compile_error()).collect();
+    }
     // rustc has better words for a syntax error than syn.
     let Ok(mut item) = syn::parse2::<Item>(tokens.clone()) else { return tokens };
     crate::seen::note_item(&item);

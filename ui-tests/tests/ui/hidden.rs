@@ -212,3 +212,13 @@ fn through_text() {
     }
     assert_eq!(f::grad(3.0), 3.0);
 }
+
+#[test]
+fn nested_too_deeply() {
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let part = -(-(-x));
+        -(-part)
+    }
+    assert_eq!(f::grad(3.0), -1.0);
+}
