@@ -23,6 +23,7 @@ mod outcome;
 mod pattern;
 mod probe;
 mod ranges;
+mod replay;
 mod rules;
 mod scalar;
 mod sequence;
@@ -83,6 +84,10 @@ pub mod __private {
     pub use tangent_macros::{
         __method_tangent as method_tangent, __tangent as tangent, __tangent_only as tangent_only,
     };
+
+    pub mod replay {
+        pub use crate::replay::*;
+    }
 
     pub mod rules {
         pub use crate::forward::rules::*;

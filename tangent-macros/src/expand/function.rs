@@ -75,9 +75,15 @@ pub struct Function<'a> {
 
 impl<'a> Function<'a> {
     /// Takes the `#[constant]` marks off `source`. `None` if the function gets no derivatives.
-    pub fn new(source: Source, host: &'a Host, options: &Options, errors: &mut Vec<Error>) -> Option<Self> {
+    pub fn new(
+        mut source: Source,
+        host: &'a Host,
+        options: &Options,
+        errors: &mut Vec<Error>,
+    ) -> Option<Self> {
         let (mut sig, mut block) = (source.sig.clone(), source.body.as_deref().cloned());
         strip_marks(source.sig);
+        source.body.iter_mut().for_each(|body| crate::lower::strip_checkpoints(body, errors));
         if options.skip {
             return None;
         }

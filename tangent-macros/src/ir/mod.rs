@@ -6,6 +6,7 @@
 mod expr;
 mod function;
 mod level;
+mod mark;
 mod places;
 mod stmt;
 mod ty;
@@ -14,6 +15,7 @@ mod walk;
 pub use expr::*;
 pub use function::*;
 pub use level::*;
+pub use mark::*;
 pub use stmt::*;
 pub use ty::*;
 
@@ -68,6 +70,7 @@ pub struct VarInfo {
 pub struct Vars {
     infos: Vec<VarInfo>,
     labels: Vec<String>,
+    pub marks: std::collections::BTreeMap<Label, Mark>,
 }
 
 impl Vars {

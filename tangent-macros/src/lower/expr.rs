@@ -37,7 +37,7 @@ impl Lower<'_> {
         }
         let outer = std::mem::replace(&mut self.span, span);
         self.depth += 1;
-        let value = lower(self);
+        let value = self.checkpointed(expr, lower);
         self.depth -= 1;
         self.span = outer;
         value

@@ -10,6 +10,7 @@ pub enum Refusal {
     Async,
     Bits,
     Cfg,
+    Checkpoint(super::checkpoint::Unreplayable),
     ChosenReference,
     ConstantClosure,
     EscapingClosure,
@@ -54,6 +55,7 @@ impl Refusal {
                 "`#[cfg]` on this statement cannot be followed",
                 "write `if cfg!(..) { .. }`, or put the `#[cfg]` on whole functions",
             ),
+            Self::Checkpoint(reason) => reason.text(),
             Self::ChosenReference => (
                 "this `&mut` cannot be followed to the place that it borrows",
                 "keep an index in the variable, and borrow the place anew where it is written",

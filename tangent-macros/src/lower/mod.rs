@@ -9,6 +9,7 @@ mod assign;
 mod bind;
 mod block;
 mod call;
+mod checkpoint;
 mod closure;
 mod construct;
 mod control;
@@ -31,6 +32,7 @@ mod value;
 
 use crate::ir::{Block, Function, Kind, Place, Role, Ty, Var, Vars};
 use crate::signature::{Mode, Signature};
+pub use checkpoint::strip_checkpoints;
 use control::Frame;
 use fence::Refusal;
 use proc_macro2::{Ident, Span};
@@ -101,6 +103,7 @@ pub fn run(sig: &syn::Signature, body: &syn::Block, signature: &Signature) -> sy
         };
         let (parameters, result) = lower.function(sig, body);
         lower.declare_selectors();
+        lower.check_passed_closures();
         if lower.facts == facts || lower.is_exhausted() {
             fence::report(lower.errors)?;
             return Ok(Function {

@@ -103,6 +103,7 @@ impl Lower<'_> {
             let starts_path = matches!(tokens.peek(), Some(TokenTree::Punct(colon))
                 if colon.as_char() == ':' && colon.spacing() == proc_macro2::Spacing::Joint);
             match token {
+                _ if super::checkpoint::is_mark_at(&token, tokens.peek()) => _ = tokens.next(),
                 TokenTree::Group(group) => {
                     let mut copy = Group::new(group.delimiter(), self.punch(group.stream(), holes));
                     copy.set_span(group.span());

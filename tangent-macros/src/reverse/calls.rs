@@ -76,7 +76,7 @@ impl Reverse<'_> {
     }
 
     /// The call of the sweep. The flags' holes follow those of the arguments.
-    fn sweep_text(&self, call: &Call, flags: usize) -> TokenStream {
+    pub(super) fn sweep_text(&self, call: &Call, flags: usize) -> TokenStream {
         let span = proc_macro2::Span::mixed_site().located_at(self.span);
         let arguments: Vec<Ident> = (0..call.arguments.len()).map(Code::hole).collect();
         let flags = (arguments.len()..arguments.len() + flags).map(Code::hole);

@@ -4,7 +4,7 @@
 //! just before that statement, and notes whether control got past it. So every record has one restore.
 
 use super::Reverse;
-use crate::ir::{Arm, BinOp, Block, Code, Expr, Kind, Place, Role, Root, Stmt, Ty, Value, Var};
+use crate::ir::{Arm, BinOp, Block, Code, Expr, Kind, Mark, Place, Role, Root, Stmt, Ty, Value, Var};
 use quote::quote;
 
 /// A number or a flag that the forward sweep sets while a statement runs.
@@ -110,6 +110,9 @@ impl Reverse<'_> {
         if let Some(label) = stmt.label().filter(|label| self.fused.labels.contains(label)) {
             self.fused_loop(label, &mut stmt, backward);
             return forward.push(stmt);
+        }
+        if let Some(&Mark::Checkpoint(limit)) = stmt.label().and_then(|label| self.vars.marks.get(&label)) {
+            return self.checkpointed(stmt, limit, forward, backward);
         }
         match &mut stmt.kind {
             Kind::Call(call) => self.call(call, backward),

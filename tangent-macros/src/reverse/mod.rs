@@ -8,6 +8,7 @@
 mod adjoints;
 mod again;
 mod calls;
+mod checkpoint;
 mod control;
 mod fused;
 mod lens;
@@ -20,6 +21,7 @@ use crate::compile::Motion;
 use crate::ir::{BinOp, Block, Expr, Function, Kind, Place, Role, Stmt, Ty, Var, Vars};
 use crate::signature::{Form, Mode, Signature};
 pub use adjoints::{adjoint_type, parts_item, with_numbers};
+pub use checkpoint::with_replays;
 pub use lens::lens;
 use proc_macro2::Span;
 pub use source::Source;
@@ -40,6 +42,9 @@ pub struct Sweeps {
     /// The variables that the forward sweep keeps up only for the backward sweep to use.
     notes: BTreeSet<Var>,
     fused: fused::Fused,
+    /// In the sweeps of a checkpointed segment, what its replay declares.
+    pub given: Vec<Var>,
+    replays: Vec<checkpoint::Replay>,
 }
 
 impl Sweeps {
@@ -58,6 +63,8 @@ impl Sweeps {
 
 struct Reverse<'a> {
     vars: Vars,
+    function: &'a Function,
+    signature: &'a Signature,
     choices: &'a BTreeMap<Var, Vec<Place>>,
     source: &'a Source,
     handed: again::Handed,
@@ -80,6 +87,7 @@ struct Reverse<'a> {
     backward_start: Block,
     guards: statements::Guards,
     fused: fused::Fused,
+    replays: Vec<checkpoint::Replay>,
     segments: u32,
     /// How many loops and closures enclose the current statement.
     loops: usize,
@@ -146,6 +154,8 @@ fn sweeps(mut reverse: Reverse, function: &Function, signature: &Signature) -> (
         handed: reverse.handed,
         notes: reverse.notes,
         fused: reverse.fused,
+        given: Vec::new(),
+        replays: reverse.replays,
     };
     (sweeps, is_scaled)
 }
@@ -153,7 +163,7 @@ fn sweeps(mut reverse: Reverse, function: &Function, signature: &Signature) -> (
 impl<'a> Reverse<'a> {
     fn new(
         function: &'a Function,
-        signature: &Signature,
+        signature: &'a Signature,
         source: &'a Source,
         motion: Motion,
         fused: fused::Fused,
@@ -173,6 +183,8 @@ impl<'a> Reverse<'a> {
         });
         Reverse {
             vars,
+            function,
+            signature,
             choices: &function.choices,
             source,
             handed,
@@ -189,6 +201,7 @@ impl<'a> Reverse<'a> {
             backward_start: Block::new(),
             guards: statements::Guards::new(function),
             fused,
+            replays: Vec::new(),
             segments: 0,
             loops: 0,
             span,

@@ -45,6 +45,7 @@ impl<'a> Sweeps<'a> {
         given.extend(sweeps.adjoints.iter().flatten().chain(&sweeps.handed.again));
         given.extend([sweeps.seed, sweeps.handed.flags]);
         given.extend(sweeps.handed.aliases());
+        given.extend(&sweeps.given);
         Sweeps { vars: &sweeps.vars, given, forward, backward }
     }
 

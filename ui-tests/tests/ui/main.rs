@@ -5,6 +5,7 @@
 
 mod attribute;
 mod calls;
+mod checkpoints;
 mod closures;
 mod hidden;
 mod modes;

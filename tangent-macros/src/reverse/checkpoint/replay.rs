@@ -1,0 +1,151 @@
+//! Puts the replay of each checkpointed loop where its placeholder stands.
+
+use super::super::Sweeps;
+use super::Text;
+use super::variables::Variables;
+use crate::ir::{Block, Code, Expr, Kind, Label, Place, Role, Root, Stmt, Ty, Value, Var, Vars};
+use crate::optimize::each_block;
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+
+/// What tells a segment's loop which steps to run.
+pub struct Head {
+    /// The `rt::replay::Run`.
+    pub run: Var,
+    pub bounds: Block,
+}
+
+pub struct Replay {
+    /// It holds the snapshots and the inputs of each run of the loop.
+    pub(super) stack: Var,
+    pub(super) variables: Variables,
+    pub(super) head: Head,
+    /// That of the segment's loop.
+    pub(super) label: Option<Label>,
+    /// The same loop untaped, for a schedule that takes snapshots on the way back.
+    pub(super) advance: Option<Stmt>,
+    pub(super) sweeps: Sweeps,
+    pub(super) span: Span,
+}
+
+/// Its first hole is the stack, and the others show the optimiser what the replay touches.
+pub fn placeholder() -> TokenStream {
+    quote!(rt::replay!())
+}
+
+/// Applies `finish` to a function's sweeps and to those of its segments, and puts them together.
+pub fn with_replays(mut sweeps: Sweeps, finish: &dyn Fn(Sweeps) -> Sweeps) -> Sweeps {
+    let replays = std::mem::take(&mut sweeps.replays);
+    let mut sweeps = finish(sweeps);
+    for mut replay in replays {
+        replay.sweeps.vars = sweeps.vars;
+        replay.sweeps = with_replays(replay.sweeps, finish);
+        sweeps.vars = std::mem::take(&mut replay.sweeps.vars);
+        let (stack, span) = (Expr::borrow(true, replay.stack), replay.span);
+        let (label, body) = (sweeps.vars.label("replay"), replay.into_block(&mut sweeps.vars));
+        // The adjoint of a fused loop stands in the forward sweep.
+        for stmt in sweeps.forward.iter_mut().chain(&mut sweeps.backward) {
+            stmt.visit_mut(&mut |inner| {
+                if matches!(&inner.kind, Kind::Do(Expr::Code(code))
+                    if code.holes.first() == Some(&stack) && code.text.to_string() == placeholder().to_string())
+                {
+                    *inner = Kind::Scope { label, result: None, body: body.clone() }.at(span);
+                }
+            });
+        }
+    }
+    sweeps
+}
+
+impl Replay {
+    fn into_block(self, vars: &mut Vars) -> Block {
+        let Replay { stack, variables, head: Head { run, bounds }, label, advance, sweeps, span } = self;
+        let mut support = |name: &str| vars.add(name, Role::Support, Ty::Unknown, span);
+        let [log, inputs, state, start] = ["log", "inputs", "state", "start"].map(&mut support);
+        let pair = |text, bindings: [Var; 2], value, otherwise| {
+            let pattern =
+                Code { text, holes: bindings.map(Expr::from).into(), writes: Vec::new(), pure: false, span };
+            Kind::Bind { pattern, bindings: bindings.into(), value, otherwise }.at(span)
+        };
+        let code = |text, var: Var| Expr::effect(text, vec![var.into()], span);
+        let mut text = Text::new(span);
+
+        let digest = variables.digest(vars, &mut text);
+        let mut taped = vec![Kind::define(start, text.expr(digest)).at(span)];
+        taped.extend(foreseeing(sweeps.forward, label, run, span));
+        let (digest, [hole, steps, before]) =
+            (variables.digest(vars, &mut text), [log, run, start].map(|it| text.hole(it)));
+        taped.push(text.statement(quote!(#hole.confirm(&#steps, #before, #digest))));
+        taped.extend(sweeps.backward);
+
+        let (repeat, (once, mut each)) = (vars.label("runs"), variables.open_inputs(vars, inputs, span));
+        let done = Some(vec![Kind::Break(repeat, None).at(span)]);
+        each.insert(
+            0,
+            pair(quote!(Some((mut __0, mut __1))), [run, state], code(quote!(__0.next_run()), log), done),
+        );
+        each.extend(bounds.into_iter().chain(variables.open_state(state, span)));
+        match advance {
+            Some(advance) => {
+                let (saved, [hole, steps]) =
+                    (variables.save_state(vars, &mut text), [log, run].map(|it| text.hole(it)));
+                let otherwise = vec![advance, text.statement(quote!(#hole.arrive(&#steps, #saved)))];
+                let condition = code(quote!(__0.is_taped), run);
+                each.push(Kind::If { result: None, condition, then: taped, otherwise }.at(span));
+            }
+            None => each.extend(taped),
+        }
+
+        let mut block =
+            vec![pair(quote!((mut __0, mut __1)), [log, inputs], code(quote!(__0.pop()), stack), None)];
+        block.extend(once);
+        block.push(Kind::Loop { label: repeat, result: None, condition: None, body: each }.at(span));
+        for var in variables.redeclared().collect::<Vec<Var>>() {
+            if vars[var].pinned && vars[var].name == "self" {
+                let this = vars.add("this", Role::Named, vars[var].ty.clone(), span);
+                rename(&mut block, var, this);
+            }
+        }
+        block
+    }
+}
+
+/// Makes a segment's forward sweep size its stacks by what its first step pushed.
+fn foreseeing(mut forward: Block, label: Option<Label>, run: Var, span: Span) -> Block {
+    let mut text = Text::new(span);
+    let stacks = forward.iter().filter_map(|stmt| match &stmt.kind {
+        Kind::Let(var, Some(Value { expr: Expr::Code(code), .. }))
+            if code.text.to_string().replace(' ', "").starts_with("rt::Stack::") =>
+        {
+            Some(text.hole(Expr::borrow(true, *var)))
+        }
+        _ => None,
+    });
+    let (stacks, run) = (stacks.collect::<Vec<_>>(), text.hole(run));
+    let room = text.statement(
+        quote!(if let Some(__left) = #run.after_first() { #(rt::replay::foresee(#stacks, __left);)* }),
+    );
+    let looping = forward.iter_mut().find(|stmt| stmt.label() == label && !stacks.is_empty());
+    looping.and_then(Stmt::whole_step).into_iter().for_each(|body| body.insert(0, room.clone()));
+    forward
+}
+
+/// `self` cannot be declared again.
+fn rename(block: &mut Block, old: Var, new: Var) {
+    let replace = |place: &mut Place| {
+        if place.root_var() == Some(old) {
+            place.root = Root::Var(new);
+        }
+    };
+    each_block(block, &mut |block| {
+        for stmt in block {
+            stmt.place_mut().into_iter().for_each(replace);
+            if let Kind::Bind { pattern, .. } = &mut stmt.kind {
+                pattern.holes.iter_mut().filter_map(Expr::place_mut).for_each(replace);
+            }
+            for expr in stmt.exprs_mut() {
+                expr.rewrite(&mut |part| part.place_mut().into_iter().for_each(replace));
+            }
+        }
+    });
+}

@@ -1,0 +1,95 @@
+//! The peak heap use of checkpointed gradients. It has a binary of its own for the allocator that counts.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use tangent::grad;
+
+thread_local! {
+    /// The bytes in use, and the most that have been.
+    static HEAP: Cell<(isize, isize)> = const { Cell::new((0, 0)) };
+}
+
+struct Counting;
+
+fn note(change: isize) {
+    let (used, peak) = HEAP.get();
+    HEAP.set((used + change, peak.max(used + change)));
+}
+
+// SAFETY: every call is passed on to `System` as it is.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        note(layout.size() as isize);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        note(-(layout.size() as isize));
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn peak<T>(run: impl FnOnce() -> T) -> f64 {
+    HEAP.set((0, 0));
+    run();
+    HEAP.get().1 as f64
+}
+
+macro_rules! simulation {
+    ($name:ident, $step:ident, $steps:ident, $($head:tt)*) => {
+        #[grad]
+        fn $name(start: &[f64], $steps: usize) -> f64 {
+            let (mut u, mut $step) = (start.to_vec(), 0);
+            $($head)* {
+                for i in 1..u.len() {
+                    u[i] += 1e-6 * (u[i - 1] - u[i] * u[i]);
+                }
+                $step += 1;
+            }
+            u.iter().sum::<f64>() / $step as f64
+        }
+    };
+}
+
+simulation!(taped, step, steps, for _ in 0..steps);
+simulation!(counted, step, steps, #[checkpoint] for _ in 0..steps);
+simulation!(uncounted, step, steps, #[checkpoint] while step < steps);
+simulation!(binomial, step, steps, #[checkpoint(snapshots = 20)] for _ in 0..steps);
+
+const START: [f64; 100] = [0.5; 100];
+
+fn grows_as_a_root(gradient: fn(&[f64], usize) -> Vec<f64>, steps: usize) -> f64 {
+    let (short, long) = (peak(|| gradient(&START, steps)), peak(|| gradient(&START, 10 * steps)));
+    println!("{steps} steps: {short} bytes; ten times as many: {long} bytes");
+    assert!(long <= 3.5 * short);
+    short
+}
+
+#[test]
+fn memory_grows_as_the_root_of_the_steps() {
+    let tape = peak(|| taped::grad(&START, 2000));
+    assert!(grows_as_a_root(|x, steps| counted::grad(x, steps), 2000) < tape / 10.0);
+    assert!(grows_as_a_root(|x, steps| uncounted::grad(x, steps), 2000) < tape / 10.0);
+}
+
+#[test]
+fn a_fixed_number_of_snapshots_bounds_it() {
+    let snapshot = size_of_val(&START) as f64;
+    assert!(peak(|| binomial::grad(&START, 5000)) < 30.0 * snapshot);
+}
+
+#[test]
+fn a_split_tape_holds_only_snapshots() {
+    let size = counted::forward(&START, 2500).1.size_in_bytes();
+    assert!((50..55).contains(&(size / size_of_val(&START))), "{size}");
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "takes minutes without --release")]
+fn a_million_steps_fit_in_16_megabytes() {
+    assert!(grows_as_a_root(|x, steps| counted::grad(x, steps), 1_000_000) < 16e6);
+    assert!(grows_as_a_root(|x, steps| uncounted::grad(x, steps), 1_000_000) < 16e6);
+}

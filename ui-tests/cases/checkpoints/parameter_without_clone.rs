@@ -1,0 +1,16 @@
+use tangent::grad;
+
+struct Settings {
+    rate: f64,
+}
+
+#[grad(wrt(x))]
+fn f(mut x: f64, settings: &Settings) -> f64 {
+    #[checkpoint]
+    for _ in 0..3 {
+        x *= settings.rate;
+    }
+    x
+}
+
+fn main() {}
