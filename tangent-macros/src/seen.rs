@@ -25,6 +25,7 @@ pub enum Takes {
 pub struct Shape {
     /// The receiver counts.
     pub arity: usize,
+    is_method: bool,
     pub mutates_receiver: bool,
     /// It returns a `&mut` to part of its receiver.
     pub is_getter: bool,
@@ -41,7 +42,8 @@ pub struct Shape {
 type Registry<T> = Mutex<BTreeMap<String, Vec<T>>>;
 
 static SHAPES: Registry<Shape> = Mutex::new(BTreeMap::new());
-static TOTALLED: Registry<()> = Mutex::new(BTreeMap::new());
+/// For each type, whether an impl is one of `Sum` or `Product`.
+static OWNERS: Registry<bool> = Mutex::new(BTreeMap::new());
 static ARGUMENTS: Registry<Vec<Takes>> = Mutex::new(BTreeMap::new());
 
 fn record<T: PartialEq>(registry: &Registry<T>, name: &impl ToString, answer: T) {
@@ -56,8 +58,14 @@ fn latest<T, A>(registry: &Registry<T>, name: &str, ask: impl Fn(&T) -> Option<A
     registry.lock().unwrap_or_else(PoisonError::into_inner).get(name)?.iter().rev().find_map(ask)
 }
 
-/// Whether a property holds for the function of this name and arity, if there is one.
+/// Whether a property holds for the method of this name and arity, if there is one.
 pub fn holds(name: &str, arity: usize, property: impl Fn(&Shape) -> bool) -> bool {
+    latest(&SHAPES, name, |shape| (shape.is_method && shape.arity == arity).then(|| property(shape)))
+        == Some(true)
+}
+
+/// Like [`holds`], for what a path calls.
+pub fn holds_by_path(name: &str, arity: usize, property: impl Fn(&Shape) -> bool) -> bool {
     latest(&SHAPES, name, |shape| (shape.arity == arity).then(|| property(shape))) == Some(true)
 }
 
@@ -67,6 +75,16 @@ pub fn is_only_operator(name: &str) -> bool {
         latest(&SHAPES, name, |shape| (shape.is_operator == is_operator).then_some(())).is_some()
     };
     any(true) && !any(false)
+}
+
+/// Whether there is a method of this name and arity.
+pub fn exists(name: &str, arity: usize) -> bool {
+    holds(name, arity, |_| true)
+}
+
+/// Whether a type of this name has an `impl` block, and so is not std's.
+pub fn is_owner(name: &str) -> bool {
+    latest(&OWNERS, name, |_| Some(())).is_some()
 }
 
 pub fn arity(name: &str) -> Option<usize> {
@@ -111,7 +129,8 @@ pub fn total(method: &str, by_reference: bool) -> syn::Ident {
 
 /// Whether a type has an impl of `Sum` or `Product`, and so is no alias of a float.
 pub fn is_totalled(ty: &syn::Type) -> bool {
-    constructor(ty).is_some_and(|(name, _)| latest(&TOTALLED, &name, |()| Some(())).is_some())
+    constructor(ty)
+        .is_some_and(|(name, _)| latest(&OWNERS, &name, |&is_total| is_total.then_some(())).is_some())
 }
 
 /// Whether a method takes `&mut self` and returns `&mut Self`.
@@ -145,8 +164,8 @@ impl Visit<'_> for Collector {
             ["Add", "Sub", "Mul", "Div", "Rem", "Neg"].contains(&name.trim_end_matches("Assign"))
         };
         let outer = std::mem::replace(&mut self.is_operator, name.is_some_and(is_operator));
-        if let (Some(_), Some((owner, _))) = (total_name(block), constructor(&block.self_ty)) {
-            record(&TOTALLED, &owner, ());
+        if let Some((owner, _)) = constructor(&block.self_ty) {
+            record(&OWNERS, &owner, total_name(block).is_some());
         }
         let owner = self.owner.replace((*block.self_ty).clone());
         visit::visit_item_impl(self, block);
@@ -157,6 +176,7 @@ impl Visit<'_> for Collector {
     fn visit_signature(&mut self, sig: &syn::Signature) {
         let shape = Shape {
             arity: sig.inputs.len(),
+            is_method: sig.receiver().is_some(),
             mutates_receiver: sig
                 .receiver()
                 .is_some_and(|this| this.reference.is_some() && this.mutability.is_some()),

@@ -118,6 +118,25 @@ impl<T, E, F: From<E>> FromResidual<Result<Infallible, E>> for Result<T, F> {
     }
 }
 
+#[diagnostic::on_unimplemented(
+    message = "this was taken for a method of `Option` or `Result`, but it is called on `{Self}`",
+    note = "put `#[grad]` on the method, and call it by its path, as in `Type::method(value)`"
+)]
+pub trait Fallible {}
+
+impl<T> Fallible for Option<T> {}
+impl<T, E> Fallible for Result<T, E> {}
+#[diagnostic::do_not_recommend]
+impl<F: Fallible> Fallible for &F {}
+#[diagnostic::do_not_recommend]
+impl<F: Fallible> Fallible for &mut F {}
+
+/// Confirms that a value is an `Option` or a `Result`.
+#[inline(always)]
+pub fn fallible<F: Fallible>(value: F) -> F {
+    value
+}
+
 #[inline(always)]
 pub fn branch<T: Try>(value: T) -> ControlFlow<T::Residual, T::Output> {
     value.branch()

@@ -76,9 +76,11 @@ impl Lower<'_> {
         let name = call.method.to_string();
         let is_known = matches!(receiver.peeled(), Ty::Maybe(_))
             || matches!(expected, Ty::Maybe(_)) && *receiver == Ty::Unknown;
+        let is_users = crate::seen::exists(&name, call.args.len() + 1) && !(name == "map" && is_known);
         // For each argument, whether it is called.
         let called: &[bool] = match name.as_str() {
-            _ if *receiver.peeled() == Ty::Named => return None,
+            _ if !matches!(receiver.peeled(), Ty::Maybe(_) | Ty::Bool) && is_users => return None,
+            "map" | "filter" | "zip" | "or" | "then" if *receiver.peeled() == Ty::Named => return None,
             "unwrap_or" | "or" | "then_some" => &[false],
             "unwrap_or_else" | "and_then" | "or_else" | "then" => &[true],
             "map" if is_known => &[true],

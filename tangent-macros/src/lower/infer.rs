@@ -159,7 +159,8 @@ impl Lower<'_> {
             ) => owner,
             ([.., name], owner @ Ty::Float(_)) if is_float_method(name) => owner,
             ([.., owner, name], Ty::Named)
-                if is_capitalised(owner) && seen::holds(name, call.args.len(), |it| it.returns_owner) =>
+                if is_capitalised(owner)
+                    && seen::holds_by_path(name, call.args.len(), |it| it.returns_owner) =>
             {
                 Ty::Named
             }

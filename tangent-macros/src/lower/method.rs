@@ -2,7 +2,7 @@
 
 use super::scan::{as_local, bare};
 use super::{Lower, Refusal, Term, Val, infer};
-use crate::ir::{Callee, Expr, Place, Role, SeqKind, Step, Ty};
+use crate::ir::{Callee, Expr, Place, Role, Step, Ty};
 use crate::{seen, templates};
 use quote::quote;
 
@@ -246,64 +246,6 @@ impl Lower<'_> {
             true => self.wrapped(quote!(rt::discrete(__0)), term, Ty::Unknown),
             false => term,
         }
-    }
-
-    /// The methods that give their receiver in another form, with the same adjoint.
-    fn conversion(&mut self, call: &syn::ExprMethodCall, receiver: &Term, expected: &Ty) -> Option<Term> {
-        let (name, from) = (call.method.to_string(), &receiver.ty);
-        let owned = |ty: &Ty| match ty {
-            Ty::Seq(SeqKind::Slice, element) => Ty::seq(SeqKind::Vec, (**element).clone()),
-            other => other.clone(),
-        };
-        let borrowed = |mutable: bool| match from.peeled() {
-            Ty::Seq(_, element) => Ty::reference(mutable, Ty::seq(SeqKind::Slice, (**element).clone())),
-            Ty::Maybe(inner) => Ty::maybe(Ty::reference(mutable, (**inner).clone())),
-            _ if name.ends_with("slice") => Ty::reference(mutable, Ty::seq(SeqKind::Slice, Ty::Unknown)),
-            _ if mutable => Ty::maybe(Ty::reference(true, Ty::Unknown)),
-            _ => Ty::Unknown,
-        };
-        let ty = match (name.as_str(), call.args.len()) {
-            ("clone", 0) if matches!(from.peeled(), Ty::Seq(SeqKind::Slice, _)) => from.clone(),
-            ("clone" | "to_owned", 0) => {
-                owned(&if from.is_ref() { from.after(&Step::Deref) } else { from.clone() })
-            }
-            ("to_f64" | "to_f32", 0) if from.float_kind().is_some() && self.varies(receiver) => {
-                return Some(self.num_cast(receiver.clone(), &syn::parse_str(&name[3..]).ok()?));
-            }
-            ("into", 0) => {
-                return Some(self.differentiated(
-                    Callee::Operator("from"),
-                    vec![receiver.clone().into()],
-                    expected,
-                ));
-            }
-            _ if *from.peeled() == Ty::Named
-                && !["to_vec", "try_into", "unwrap", "expect"].contains(&&*name) =>
-            {
-                return None;
-            }
-            ("to_vec" | "into_vec", 0) => Ty::seq(SeqKind::Vec, from.element()),
-            ("as_slice" | "as_ref" | "as_deref", 0) => borrowed(false),
-            ("as_mut_slice" | "as_mut" | "as_deref_mut", 0) => borrowed(true),
-            ("into_boxed_slice", 0) => Ty::Unknown,
-            ("try_into", 0) => Ty::maybe(Ty::Unknown),
-            ("copied" | "cloned", 0) => Ty::maybe(from.payload().after(&Step::Deref)),
-            ("unwrap" | "unwrap_or_default", 0) | ("expect", 1) => from.payload(),
-            ("ok", 0) | ("ok_or" | "ok_or_else" | "map_err", 1) => Ty::maybe(from.payload()),
-            _ => return None,
-        };
-        let mut holes = vec![receiver.expr.clone()];
-        for argument in &call.args {
-            let (statements, term) = self.nested(|this| this.constant(argument));
-            self.block.extend(statements);
-            holes.push(term.expr);
-        }
-        let (method, generics, rest) =
-            (&call.method, &call.turbofish, (1..holes.len()).map(crate::ir::Code::hole));
-        Some(Term {
-            flows: receiver.flows.clone(),
-            ..self.code(quote!(__0.#method #generics(#(#rest),*)), holes, ty)
-        })
     }
 
     /// A method of the user's that returns `&mut`. Its sibling says which part of the receiver that is.

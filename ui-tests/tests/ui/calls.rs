@@ -134,3 +134,20 @@ fn write_to_constant_field() {
     }
     assert_eq!(f::grad(3.0), 3.0);
 }
+
+#[test]
+fn own_unwrap() {
+    #[derive(tangent::Differentiable)]
+    struct Phase(f64);
+    #[grad]
+    impl Phase {
+        fn unwrap(self) -> Phase {
+            Phase(2.0 * self.0)
+        }
+    }
+    #[grad]
+    fn f(phase: Phase) -> f64 {
+        Phase::unwrap(phase).0
+    }
+    assert_eq!(f::grad(Phase(3.0)).0, 2.0);
+}

@@ -8,6 +8,8 @@ mod consumers;
 mod drive;
 mod indexed;
 mod sources;
+mod stages;
+mod totals;
 
 use super::scan::{as_local, bare};
 use super::{Lower, Val};
@@ -49,6 +51,11 @@ fn is_among(name: &str, list: &str) -> bool {
     list.split_whitespace().any(|known| known == name)
 }
 
+/// Whether the user has a method like this one.
+fn is_users(call: &syn::ExprMethodCall) -> bool {
+    crate::seen::exists(&call.method.to_string(), call.args.len() + 1)
+}
+
 /// Whether a chain of calls starts from a range, or has a method that only iterators or sequences have.
 pub fn has_iterator_method(expr: &syn::Expr) -> bool {
     match bare(expr) {
@@ -74,7 +81,8 @@ impl Lower<'_> {
                 let name = call.method.to_string();
                 is_among(&name, SOURCES)
                     || is_among(&name, ADAPTORS)
-                        && (self.is_chain(&call.receiver) || self.may_be_iterator(&call.receiver))
+                        && (self.is_chain(&call.receiver)
+                            || self.may_be_iterator(&call.receiver) && !is_users(call))
                     || is_among(&name, SHARED_ADAPTORS) && self.is_chain(&call.receiver)
             }
             other => matches!(as_local(other).and_then(|name| self.env.get(name)), Some(Val::Iter(_))),
@@ -86,6 +94,7 @@ impl Lower<'_> {
         match bare(expr) {
             syn::Expr::MethodCall(call) if is_among(&call.method.to_string(), SHARED_ADAPTORS) => {
                 self.may_be_iterator(&call.receiver)
+                    && !(is_users(call) && super::place::is_place(&call.receiver))
             }
             // The sweep of a function that returns an iterator gives its items.
             syn::Expr::MethodCall(call)
@@ -98,7 +107,7 @@ impl Lower<'_> {
             syn::Expr::Call(call)
                 if let syn::Expr::Path(path) = &*call.func
                     && let Some(name) = super::scan::segments(&path.path).pop()
-                    && crate::seen::holds(&name, call.args.len(), |it| it.returns_iterator) =>
+                    && crate::seen::holds_by_path(&name, call.args.len(), |it| it.returns_iterator) =>
             {
                 true
             }
@@ -135,7 +144,8 @@ impl Lower<'_> {
         let follows_adaptor = matches!(bare(&call.receiver), syn::Expr::MethodCall(inner) if is_among(&inner.method.to_string(), SHARED_ADAPTORS));
         let is_consumer = is_among(&name, CONSUMERS)
             && (follows_adaptor || is_among(&name, "fold for_each") || !self.is_passive(&call.receiver))
-            && self.may_be_iterator(&call.receiver);
+            && self.may_be_iterator(&call.receiver)
+            && !(is_users(call) && self.is_passive(&call.receiver));
         if !is_consumer && !self.is_chain(&call.receiver) {
             return None;
         }
