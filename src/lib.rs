@@ -73,12 +73,14 @@
 //! | `libm` | Float methods without std. |
 #![no_std]
 
-pub use tangent_macros::{Differentiable, adjoint, grad};
+pub use tangent_macros::{Differentiable, adjoint, check, grad};
 #[doc(hidden)]
 pub use tangent_runtime::__private;
 #[cfg(feature = "std")]
 pub use tangent_runtime::tape;
-pub use tangent_runtime::{Differentiable, Matrix, Pattern, Scalar, SplitTape, constant, on_gradient};
+pub use tangent_runtime::{
+    Differentiable, Matrix, Pattern, Scalar, SparseMatrix, SplitTape, constant, on_gradient,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -58,6 +58,19 @@ pub fn adjoint(arguments: TokenStream, item: TokenStream) -> TokenStream {
     expand::custom::expand(expand::custom::Kind::Adjoint, arguments.into(), item.into()).into()
 }
 
+/// Tests the derivatives of one call: `check!(loss(&w, &data))`, or `check!(model.energy(x))`.
+///
+/// It compares the plain function's value with that of each mode, and every entry of the Jacobian in reverse
+/// mode, in forward mode and by finite differences. Choose a point that is not on a kink.
+///
+/// # Panics
+///
+/// On a mismatch. The message names the parameter, the element and the three values.
+#[proc_macro]
+pub fn check(call: TokenStream) -> TokenStream {
+    support::check::expand(call.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
 /// Lets a struct or enum carry derivatives.
 #[proc_macro_derive(Differentiable, attributes(constant))]
 pub fn derive_differentiable(input: TokenStream) -> TokenStream {

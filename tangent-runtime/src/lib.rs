@@ -13,6 +13,7 @@ mod checks;
 mod custom;
 mod derived;
 mod differentiable;
+mod drivers;
 mod entry;
 mod fallback;
 mod forward;
@@ -36,6 +37,7 @@ mod types;
 
 pub use custom::on_gradient;
 pub use differentiable::Differentiable;
+pub use drivers::SparseMatrix;
 pub use matrix::Matrix;
 pub use pattern::Pattern;
 pub use scalar::Scalar;
@@ -53,11 +55,13 @@ pub const fn constant<T>(expr: T) -> T {
 /// What only generated code calls. No part of it is stable.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::Pattern;
     pub use crate::adjoint::*;
     pub use crate::checks::*;
     pub use crate::custom::*;
     pub use crate::derived::*;
     pub use crate::differentiable::*;
+    pub use crate::drivers::*;
     pub use crate::entry::*;
     pub use crate::fallback::*;
     pub use crate::forward::rules::*;

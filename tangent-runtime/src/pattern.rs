@@ -58,4 +58,19 @@ impl Pattern {
     pub fn row_indices(&self) -> &[usize] {
         &self.row_indices
     }
+
+    /// The rows of one column.
+    pub(crate) fn column(&self, col: usize) -> &[usize] {
+        &self.row_indices[self.column_starts[col]..self.column_starts[col + 1]]
+    }
+
+    /// Where an entry stands in [`row_indices`](Self::row_indices).
+    pub(crate) fn position(&self, row: usize, col: usize) -> Option<usize> {
+        self.column(col).binary_search(&row).ok().map(|at| self.column_starts[col] + at)
+    }
+
+    pub(crate) fn transposed(&self) -> Pattern {
+        let entries = (0..self.cols()).flat_map(|col| self.column(col).iter().map(move |&row| (col, row)));
+        Pattern::new(self.cols(), self.rows, entries)
+    }
 }

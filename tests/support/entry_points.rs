@@ -11,6 +11,7 @@ pub struct EntryPoints {
     pub grad_into: fn(&[f64], &mut [f64]) -> f64,
     pub vjp: fn(&[f64], f64) -> ValueAndGradient,
     pub jvp: fn(&[f64], &[f64]) -> (f64, f64),
+    pub jacobian: fn(&[f64]) -> tangent::Matrix,
     pub split: fn(&[f64], f64) -> ValueAndGradient,
 }
 
@@ -24,6 +25,7 @@ macro_rules! entry_points {
             grad_into: |x, d_x| $($function)::+::grad_into(x, d_x),
             vjp: |x, seed| $($function)::+::vjp(x, seed),
             jvp: |x, direction| $($function)::+::jvp(x, direction),
+            jacobian: |x| $($function)::+::jacobian(x),
             split: |x, seed| {
                 let (value, tape) = $($function)::+::forward(x);
                 (value, $($function)::+::backward(tape, x, seed))
@@ -50,6 +52,7 @@ impl EntryPoints {
         check("grad", (plain, (self.grad)(x)), 1.0);
         check("value_and_grad", (self.value_and_grad)(x), 1.0);
         check("vjp", (self.vjp)(x, -0.5), -0.5);
+        check("jacobian", (plain, (self.jacobian)(x).as_slice().to_vec()), 1.0);
         check("backward", (self.split)(x, 2.0), 2.0);
 
         let along = |i| (self.jvp)(x, &unit(x.len(), i));

@@ -1,6 +1,7 @@
 //! One varying parameter of an entry point: how its adjoint is made, lent, and turned into a gradient.
 
 mod direction;
+mod frames;
 
 use crate::expand::function::Function;
 use crate::expand::names::{self, local, rt};
@@ -78,15 +79,20 @@ impl Input {
         quote!(<#ty as #rt::Input<#adjoint_type>>)
     }
 
-    /// It holds for all lifetimes, since bounds that differed only in theirs would be ambiguous.
     pub fn predicate(&self, this: Option<&Type>) -> Option<WherePredicate> {
-        let (rt, adjoint_type, mut bound) = (rt(), &self.adjoint_type, Vec::new());
-        let ty = with_lifetimes(&spell_out_self(&self.ty, this), |_| {
-            bound.push(names::lifetime("any", bound.len()));
-            bound[bound.len() - 1].clone()
-        });
+        let (rt, adjoint_type) = (rt(), &self.adjoint_type);
         matches!(self.kind, Kind::Elements | Kind::Whole)
-            .then(|| parse_quote!(for<'__any, #(#bound),*> #ty: #rt::Input<#adjoint_type>))
+            .then(|| self.bound(this, quote!(#rt::Input<#adjoint_type>)))
+    }
+
+    /// It holds for all lifetimes, since bounds that differed only in theirs would be ambiguous.
+    fn bound(&self, this: Option<&Type>, bound: TokenStream) -> WherePredicate {
+        let mut lifetimes = Vec::new();
+        let ty = with_lifetimes(&spell_out_self(&self.ty, this), |_| {
+            lifetimes.push(names::lifetime("any", lifetimes.len()));
+            lifetimes[lifetimes.len() - 1].clone()
+        });
+        parse_quote!(for<'__any, #(#lifetimes),*> #ty: #bound)
     }
 
     fn gradient_of_one(&self) -> TokenStream {

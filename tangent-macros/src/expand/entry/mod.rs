@@ -4,7 +4,9 @@
 //! where the entry point is called and not where it is defined.
 
 mod input;
+mod jacobian;
 mod jvp;
+mod repeat;
 mod seeds;
 mod split;
 
@@ -12,8 +14,8 @@ use super::function::{Body, Function};
 use super::names::{self, local, rt};
 use super::normalize::with_lifetimes;
 use super::{bounds, joint, tangent};
-use crate::signature::Mode;
 use crate::signature::syntax::{bare, peeled, shows_lifetime};
+use crate::signature::{Mode, Parameter};
 use input::Input;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
@@ -38,6 +40,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     [joint::expand(function, errors), entry.grad(), entry.value_and_grad(), entry.grad_into(), entry.vjp()]
         .into_iter()
         .chain([entry.forward(), entry.backward(), items, entry.jvp(), entry.jvp_source(shown)])
+        .chain(entry.repeating().map(|entry| entry.jacobians()))
         .collect()
 }
 
@@ -116,6 +119,20 @@ impl<'a> Entry<'a> {
         self.inputs.iter().filter(|input| !input.is_out)
     }
 
+    /// An expression for each parameter: `constant`, or what `varying` makes of its input.
+    fn each_parameter(
+        &self,
+        varying: impl Fn(&Input) -> TokenStream,
+        constant: TokenStream,
+    ) -> Vec<TokenStream> {
+        let mut inputs = self.inputs.iter();
+        let each = |parameter: &Parameter| {
+            let input = (parameter.mode != Mode::Constant).then(|| inputs.next()).flatten();
+            input.map_or_else(|| constant.clone(), &varying)
+        };
+        self.function.signature.parameters.iter().map(each).collect()
+    }
+
     fn gradient(&self) -> (TokenStream, TokenStream) {
         (tuple(self.wrt().map(Input::gradient_type)), tuple(self.wrt().map(Input::gradient)))
     }
@@ -169,17 +186,22 @@ impl<'a> Entry<'a> {
         statements: TokenStream,
         tail: TokenStream,
     ) -> TokenStream {
+        let tail = outcome.wrap(&self.value, tail);
+        self.define_plainly(head, outcome, quote!(#statements #tail))
+    }
+
+    /// Like [`Self::define`], where `body` gives the wrapper too.
+    fn define_plainly(&self, head: Head, outcome: &Outcome, body: TokenStream) -> TokenStream {
         let Head { role, doc, extra, output } = head;
         let mut generics = self.generics.clone();
         bounds::add(&mut generics, outcome.predicate.clone());
         let start = self.start(role, doc);
         let (receiver, _) = self.function.receiver(&self.names);
         let (declarations, where_clause) = (&self.declarations, &generics.where_clause);
-        let (output, tail) = (outcome.wrap_type(output), outcome.wrap(&self.value, tail));
+        let output = outcome.wrap_type(output);
         quote! {
             #start #generics(#receiver #(#declarations,)* #(#extra),*) -> #output #where_clause {
-                #statements
-                #tail
+                #body
             }
         }
     }
@@ -228,10 +250,10 @@ impl<'a> Entry<'a> {
 }
 
 /// What tells one entry point's signature from another's.
-struct Head {
+struct Head<'a> {
     role: &'static str,
     /// `{}` stands for the function's name.
-    doc: &'static str,
+    doc: &'a str,
     /// The parameters after the function's own.
     extra: Vec<TokenStream>,
     output: TokenStream,

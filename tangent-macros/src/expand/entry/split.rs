@@ -5,7 +5,7 @@ use super::{Entry, Head};
 use crate::expand::names::{self, local, rt};
 use crate::expand::{bounds, sweep};
 use crate::signature::syntax::{as_ident, bare, bounds_of, constructor, last_segment};
-use crate::signature::{Mode, Parameter, Place};
+use crate::signature::{Mode, Place};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::Type;
@@ -22,7 +22,7 @@ impl Entry<'_> {
         matches!(bare(ty), Type::Reference(_)) || self.is_plainly_copy(ty)
     }
 
-    fn is_plainly_copy(&self, ty: &Type) -> bool {
+    pub(super) fn is_plainly_copy(&self, ty: &Type) -> bool {
         let lists = [&self.function.host.scope.generics, &self.generics];
         let is_bounded = |name| {
             lists.iter().flat_map(|list| bounds_of(name, list)).any(|bound| last_segment(bound).0 == "Copy")
@@ -123,12 +123,7 @@ impl Entry<'_> {
             true => quote!(::core::option::Option::Some(#name)),
             false => quote!(::core::option::Option::None),
         });
-        let mut inputs = self.inputs.iter();
-        let slot = |parameter: &Parameter| {
-            let input = (parameter.mode != Mode::Constant).then(|| inputs.next()).flatten();
-            input.map_or(quote!(#rt::absent()), Input::slot)
-        };
-        let slots: Vec<TokenStream> = parameters.iter().map(slot).collect();
+        let slots = self.each_parameter(Input::slot, quote!(#rt::absent()));
         let resume = self.split_inputs().map(|(input, survives)| input.resume(survives));
         let check = seeds.check(quote!(#result_shape));
 

@@ -1,0 +1,91 @@
+//! One varying parameter, as the runtime's drivers see it: scalars that pass through a `Frame`.
+
+use super::{Input, Kind};
+use crate::expand::names::rt;
+use crate::signature::syntax::bare;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use syn::{Type, WherePredicate};
+
+impl Input {
+    /// The argument in its gradient's type.
+    fn copy(&self) -> TokenStream {
+        let (rt, Input { ty, adjoint_type, value, .. }) = (rt(), self);
+        let copy = if self.is_slice() { quote!(copy_each) } else { quote!(copy_of) };
+        quote!(#rt::#copy::<#ty, #adjoint_type>(#value))
+    }
+
+    /// The frames of the argument as it was given, and as the call leaves it.
+    fn frames(&self) -> (Option<Ident>, Option<Ident>) {
+        let frame = |side| format_ident!("{}_{side}", self.adjoint);
+        ((!self.is_out).then(|| frame("before")), self.is_mutable.then(|| frame("after")))
+    }
+
+    pub fn input_frame(&self, layout: &Ident) -> TokenStream {
+        let (frame, copy) = (self.frames().0.into_iter(), self.copy());
+        quote!(#(let mut #frame = #layout.input(#copy);)*)
+    }
+
+    pub fn output_frame(&self, layout: &Ident) -> TokenStream {
+        let (frame, copy) = (self.frames().1.into_iter(), self.copy());
+        quote!(#(let mut #frame = #layout.output(#copy);)*)
+    }
+
+    /// Declares the adjoint, which in a forward sweep is the tangent.
+    pub fn take(&self, run: &Ident) -> TokenStream {
+        let adjoint = &self.adjoint;
+        match self.frames() {
+            (Some(before), Some(after)) => {
+                quote!(let mut #adjoint = if #run.is_forward { #before.take(#run) } else { #after.take(#run) };)
+            }
+            (before, after) => quote!(let mut #adjoint = #before #after.take(#run);),
+        }
+    }
+
+    pub fn give(&self, run: &Ident) -> TokenStream {
+        let adjoint = &self.adjoint;
+        match self.frames() {
+            (Some(before), Some(after)) => {
+                quote!(if #run.is_forward { #after.give(#run, #adjoint) } else { #before.give(#run, #adjoint) })
+            }
+            (before, after) => quote!(#before #after.give(#run, #adjoint);),
+        }
+    }
+
+    pub fn record(&self, run: &Ident) -> TokenStream {
+        let copy = self.copy();
+        if self.is_mutable { quote!(#run.output(|| #copy);) } else { quote!() }
+    }
+
+    /// A borrow of what [`Self::take`] declares.
+    pub fn framed(&self) -> TokenStream {
+        let adjoint = &self.adjoint;
+        if self.is_slice() { quote!(&mut #adjoint.0[..]) } else { quote!(&mut #adjoint) }
+    }
+
+    pub fn framed_slot(&self) -> TokenStream {
+        let (rt, lent) = (rt(), self.framed());
+        quote!(#rt::whole(#lent))
+    }
+
+    /// The argument with the scalars of `point`, behind as many references as `written` has.
+    pub fn moved(&self, written: &Type, point: &Ident) -> TokenStream {
+        let (rt, value, mut borrows, mut rest) = (rt(), &self.value, Vec::new(), bare(written));
+        while let Type::Reference(syn::TypeReference { mutability, elem, .. }) = rest {
+            borrows.push(quote!(&#mutability));
+            rest = bare(elem);
+        }
+        let (ty, is_vec) = (&self.ty, self.is_slice() && !matches!(rest, Type::Slice(_)));
+        let moved = match self.is_slice() {
+            true => quote!(#point.moved_each::<#ty>(#value)),
+            false => quote!(*<#ty as #rt::Movable>::moved(#value, #point)),
+        };
+        let whole = (self.is_slice() && !is_vec).then(|| quote!([..]));
+        quote!(#(#borrows)* #moved #whole)
+    }
+
+    pub fn movable(&self, this: Option<&Type>) -> Option<WherePredicate> {
+        let rt = rt();
+        matches!(self.kind, Kind::Elements | Kind::Whole).then(|| self.bound(this, quote!(#rt::Movable)))
+    }
+}

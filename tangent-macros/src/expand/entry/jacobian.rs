@@ -1,0 +1,199 @@
+//! `jacobian` and its relatives, which hand the runtime's drivers the function as a linear map.
+
+use super::input::Input;
+use super::repeat::{Repeated, names_its_lifetime};
+use super::{Entry, Head, Outcome};
+use crate::expand::bounds;
+use crate::expand::names::{self, local, rt};
+use crate::ir::{Level, Ty};
+use crate::signature::Mode;
+use crate::signature::syntax::{bare, mentions};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::Type;
+
+const REPEATS: &str = "It calls the function several times, each with the arguments as they were given.";
+
+impl Entry<'_> {
+    pub(super) fn jacobians(&self) -> TokenStream {
+        let (rt, float, outcome) = (rt(), self.entry_type(), self.seeds().outcome);
+        let (linear, buffer, pattern) =
+            (local("linear", 0), names::parameter("jacobian"), names::parameter("pattern"));
+        let entry = |role, doc: &str, extra, output, driver| {
+            let head = Head { role, doc: &format!("{doc}\n\n{REPEATS}"), extra, output };
+            let (callee, generics) = (self.function.item("linearized"), bounds::arguments(&self.generics));
+            let names = &self.names;
+            self.define_plainly(
+                head,
+                &outcome,
+                quote!(Self::#callee::<#(#generics,)* _>(#(#names,)* |#linear| #driver)),
+            )
+        };
+        let dense = entry(
+            "jacobian",
+            "The Jacobian of `{}`: a row for each scalar of its outputs, and a column for each of its `wrt` parameters.",
+            Vec::new(),
+            quote!(#rt::Matrix<#float>),
+            quote!(#rt::jacobian(#linear)),
+        );
+        let into = entry(
+            "jacobian_into",
+            "Overwrites the buffer with the Jacobian of `{}`, row by row. Panics first if its length differs.",
+            vec![quote!(#buffer: &mut [#float])],
+            quote!(()),
+            quote!(#rt::jacobian_into(#linear, #buffer)),
+        );
+        let sparse = entry(
+            "sparse_jacobian",
+            "The Jacobian of `{}`, which `pattern` must cover. Panics if the pattern has another shape, and in a \
+             debug build if it misses an entry.",
+            vec![quote!(#pattern: &#rt::Pattern)],
+            quote!(#rt::SparseMatrix<#float>),
+            quote!(#rt::sparse_jacobian(#linear, #pattern, ::core::cfg!(debug_assertions))),
+        );
+        [self.linearized(&outcome), dense, into, sparse, self.check(&outcome)].into_iter().collect()
+    }
+
+    /// The type of a matrix's entries: the float that the signature shows, and `f64` if it shows none or several.
+    pub(super) fn entry_type(&self) -> TokenStream {
+        let function = self.function;
+        let varying =
+            function.signature.parameters.iter().filter(|parameter| parameter.mode != Mode::Constant);
+        let (types, result) = (varying.map(|parameter| &parameter.written), function.result());
+        let this = function.host.scope.this.as_ref().filter(|_| mentions(&function.sig, "self"));
+        let shown = quote!(#(#types)* #result #this);
+        let generics = [&function.host.scope.generics, &function.sig.generics];
+        let parameters =
+            generics.iter().flat_map(|list| list.type_params()).map(|param| param.ident.to_token_stream());
+        let is_float = |name: &TokenStream| {
+            matches!(function.signature.types.of(&syn::parse_quote!(#name)), Ty::Float(_))
+                && mentions(&shown, name)
+        };
+        let floats: Vec<TokenStream> =
+            parameters.chain([quote!(f32), quote!(f64)]).filter(is_float).collect();
+        if let [only] = &floats[..] { only.clone() } else { quote!(::core::primitive::f64) }
+    }
+
+    /// Calls the plain function to learn the shape of its outputs, and then the driver.
+    fn linearized(&self, outcome: &Outcome) -> TokenStream {
+        let Entry { function, value, .. } = self;
+        let (rt, [layout, run, driver, of_value, frame]) =
+            (rt(), ["layout", "run", "driver", "of_value", "result_frame"].map(|role| local(role, 0)));
+        let Repeated { save, restore, arguments } = self.repeated(|_| None);
+        let (seed_type, value_type) = (function.seed_type(), &outcome.value_type);
+        let is_unit = matches!(bare(&function.result()), Type::Tuple(unit) if unit.elems.is_empty());
+        let (copy, take, give) = match (&function.extras, &outcome.through) {
+            _ if is_unit => (quote!(()), quote!(#frame.take(#run)), quote!(#of_value)),
+            (Some(_), _) => {
+                (quote!(#value.0), quote!((#frame.take(#run), #rt::nothing())), quote!(#of_value.0))
+            }
+            (None, None) => (quote!(#value), quote!(#frame.take(#run)), quote!(#of_value)),
+            (None, Some(_)) => {
+                let copy = quote!(#rt::copy_of::<#value_type, #seed_type>(&#value));
+                (copy, quote!(#frame.take(#run)), quote!(#of_value))
+            }
+        };
+        let each =
+            |part: &dyn Fn(&Input) -> TokenStream| self.inputs.iter().map(part).collect::<TokenStream>();
+        let (inputs, outputs) = (each(&|it| it.input_frame(&layout)), each(&|it| it.output_frame(&layout)));
+        let (takes, gives, records) =
+            (each(&|it| it.take(&run)), each(&|it| it.give(&run)), each(&|it| it.record(&run)));
+
+        let generics: Vec<_> = bounds::arguments(&self.generics).collect();
+        let (plain, tangent, joint) =
+            (&function.plain, function.item(&Level(1).tangent()), function.item("joint"));
+        let slots = self.each_parameter(|input| input.framed_slot(), quote!(#rt::unlent()));
+        let lent = self.inputs.iter().filter(|input| input.returned().is_none()).map(Input::framed);
+        let returned: Vec<_> = self.inputs.iter().filter_map(Input::returned).collect();
+        let finish = outcome.wrap(value, quote!(#run.output(|| #copy); #records #run.has_value = true;));
+        let statements = quote! {
+            let mut #layout = <#rt::Layout as ::core::default::Default>::default();
+            #inputs
+            #save
+            let #value = #plain(#(#arguments),*);
+        };
+        let tail = outcome.wrap(value, quote! {
+            let mut #frame = #layout.output(#copy);
+            #outputs
+            #driver(&mut #layout.linear(&mut |#run| {
+                #restore
+                let mut #of_value: #seed_type = #take;
+                #takes
+                let #value;
+                if #run.is_forward {
+                    #value = Self::#tangent::<#(#generics),*>(#(#arguments,)* #(#slots,)* &mut #of_value);
+                } else {
+                    (#value, #(#returned),*) =
+                        Self::#joint::<#(#generics),*>(#(#arguments,)* #(#lent,)* #rt::take(&mut #of_value));
+                }
+                #frame.give(#run, #give);
+                #gives
+                let _ = { #finish };
+            }))
+        });
+        self.define_driven("linearized", outcome, quote!(#statements #tail))
+    }
+
+    /// A private function that takes a driver, and returns what that does.
+    pub(super) fn define_driven(&self, role: &str, outcome: &Outcome, body: TokenStream) -> TokenStream {
+        let (rt, driver, mut generics) = (rt(), local("driver", 0), self.generics.clone());
+        generics.params.push(syn::parse_quote!(__Driven));
+        bounds::add(&mut generics, outcome.predicate.clone());
+        let (attributes, name, output) =
+            (&self.function.attributes, self.function.item(role), outcome.wrap_type(quote!(__Driven)));
+        let ((receiver, _), declarations) = (self.function.receiver(&self.names), &self.declarations);
+        let where_clause = &generics.where_clause;
+        quote! {
+            #attributes
+            #[inline]
+            fn #name #generics(
+                #receiver #(#declarations,)* #driver: impl ::core::ops::FnOnce(&mut #rt::Linear) -> __Driven
+            ) -> #output #where_clause {
+                #body
+            }
+        }
+    }
+
+    /// What `check!` calls.
+    fn check(&self, outcome: &Outcome) -> TokenStream {
+        let Entry { function, names, .. } = self;
+        let is_moved = |at: &usize| function.signature.parameters[*at].mode != Mode::Constant;
+        let moved: Vec<usize> = (0..names.len())
+            .filter(|at| is_moved(at) && !function.signature.parameters[*at].is_out)
+            .collect();
+        if moved.iter().any(|&at| names_its_lifetime(&function.signature.parameters[at])) {
+            return TokenStream::new();
+        }
+        let (rt, point, driver) = (rt(), local("point", 0), local("driver", 0));
+        let mut wrt = self.wrt();
+        let Repeated { save, restore, arguments } = self.repeated(|at| {
+            let input = moved.contains(&at).then(|| wrt.next()).flatten()?;
+            Some(input.moved(&function.signature.parameters[at].written, &point))
+        });
+        let mut generics = self.generics.clone();
+        let this = function.host.scope.this.as_ref();
+        bounds::add(
+            &mut generics,
+            self.wrt().filter_map(|input| input.movable(this)).chain(outcome.predicate.clone()),
+        );
+        let (attributes, visibility, item) =
+            (&function.attributes, &function.visibility, function.item("check"));
+        let ((receiver, _), declarations) = (function.receiver(names), &self.declarations);
+        let (callee, turbofish) = (function.item("linearized"), bounds::arguments(&self.generics));
+        let (name, parameters) = (function.name.to_string(), moved.iter().map(|&at| names[at].to_string()));
+        let where_clause = &generics.where_clause;
+        quote! {
+            #attributes
+            #[doc(hidden)]
+            #[inline]
+            #[track_caller]
+            #visibility fn #item #generics(#receiver #(#declarations),*) #where_clause {
+                #save
+                #rt::check(#name, &[#(#parameters),*], &mut |#point, #driver| {
+                    #restore
+                    let _ = Self::#callee::<#(#turbofish,)* _>(#(#arguments,)* #driver);
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The arguments of a function that an entry point calls more than once.
+
+use super::Entry;
+use crate::expand::bounds;
+use crate::expand::function::Function;
+use crate::expand::names::{local, rt};
+use crate::expand::normalize::spell_out_self;
+use crate::signature::Parameter;
+use crate::signature::syntax::{bare, mentions};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Type, parse_quote};
+
+#[derive(Default)]
+pub(super) struct Repeated {
+    /// Statements that go before the first call.
+    pub save: TokenStream,
+    /// Statements that go before each later one.
+    pub restore: TokenStream,
+    pub arguments: Vec<TokenStream>,
+}
+
+/// Whether a shorter borrow may not do for this parameter.
+pub(super) fn names_its_lifetime(parameter: &Parameter) -> bool {
+    let mut ty = bare(&parameter.written);
+    while let Type::Reference(reference) = ty {
+        if reference.lifetime.as_ref().is_some_and(|lifetime| lifetime.ident != "_") {
+            return true;
+        }
+        ty = bare(&reference.elem);
+    }
+    false
+}
+
+impl Entry<'_> {
+    /// The same, for the entry points that need [`Self::repeated`]. `None` if they could not borrow anew.
+    pub(super) fn repeating(&self) -> Option<Self> {
+        let Function { signature, host, .. } = self.function;
+        if signature.parameters.iter().any(|it| it.ty.is_mut_ref() && names_its_lifetime(it)) {
+            return None;
+        }
+        let copied = signature.parameters.iter().filter(|it| !self.is_plainly_copy(&it.written));
+        let copied: Vec<Type> =
+            copied.map(|it| spell_out_self(&it.written, host.scope.this.as_ref())).collect();
+        let names = host.scope.generics.type_params().chain(self.generics.type_params()).map(|it| &it.ident);
+        let cloned = names.filter(|name| copied.iter().any(|ty| mentions(ty, name)));
+        let mut entry = Entry::new(self.function);
+        bounds::add(&mut entry.generics, cloned.map(|name| parse_quote!(#name: ::core::clone::Clone)));
+        Some(entry)
+    }
+
+    /// `replaced` may give another argument for a position.
+    pub(super) fn repeated(&self, mut replaced: impl FnMut(usize) -> Option<TokenStream>) -> Repeated {
+        let (rt, mut repeated) = (rt(), Repeated::default());
+        for (at, (parameter, name)) in self.function.signature.parameters.iter().zip(&self.names).enumerate()
+        {
+            let (probe, saved) = (local("probe", at), local("saved", at));
+            let argument = replaced(at).unwrap_or_else(|| {
+                if self.is_plainly_copy(&parameter.written) {
+                    return quote!(#name);
+                }
+                repeated.save.extend(quote!(use #rt::{CanRepeat as _, CannotRepeat as _};));
+                if !parameter.ty.is_mut_ref() {
+                    return quote!(*(&&#rt::probe(&#name)).save(&#name));
+                }
+                repeated
+                    .save
+                    .extend(quote!(let #probe = #rt::probe(&*#name); let #saved = (&&#probe).save(#name);));
+                repeated.restore.extend(quote!((&&#probe).restore(#name, &*#saved);));
+                quote!(&mut *#name)
+            });
+            repeated.arguments.push(argument);
+        }
+        repeated
+    }
+}

@@ -1,0 +1,17 @@
+//! The entry points that run a function more than once: dense and sparse Jacobians, and `check!`.
+//!
+//! Generated code only turns a function into a [`Linear`], which multiplies lists of scalars by its Jacobian. So
+//! the algorithms are compiled once, and not for each function.
+
+mod check;
+mod dense;
+mod linear;
+mod plan;
+mod repeat;
+mod sparse;
+
+pub use check::{Movable, Point, check};
+pub use dense::{jacobian, jacobian_into};
+pub use linear::{Frame, Layout, Linear, Run, copy_each, copy_of};
+pub use repeat::{CanRepeat, CannotRepeat, Restore};
+pub use sparse::{SparseMatrix, sparse_jacobian};

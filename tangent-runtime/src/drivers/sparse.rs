@@ -1,0 +1,130 @@
+//! Sparse Jacobians and Hessians, from a few products with sums of unit vectors.
+
+use super::Linear;
+use super::plan::Plan;
+use crate::pattern::Pattern;
+use crate::scalar::Scalar;
+use alloc::{vec, vec::Vec};
+
+/// A matrix in compressed-column form: a value for each entry of a [`Pattern`], and zero elsewhere.
+#[derive(Clone, PartialEq, Debug)]
+pub struct SparseMatrix<T = f64> {
+    pattern: Pattern,
+    values: Vec<T>,
+    directions: usize,
+}
+
+impl<T: Scalar> SparseMatrix<T> {
+    /// The shape, and where each value belongs.
+    pub fn pattern(&self) -> &Pattern {
+        &self.pattern
+    }
+
+    /// The entries, in the order of [`Pattern::row_indices`].
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    /// The entry at `(row, col)`, which is 0 if the pattern does not have it.
+    ///
+    /// # Panics
+    ///
+    /// If the position lies outside the matrix.
+    #[track_caller]
+    pub fn get(&self, row: usize, col: usize) -> T {
+        let (rows, cols) = (self.pattern.rows(), self.pattern.cols());
+        assert!(row < rows && col < cols, "entry ({row}, {col}) is outside a {rows} by {cols} matrix");
+        self.pattern.position(row, col).map_or(T::zero(), |at| self.values[at])
+    }
+
+    /// How many directions and seeds it took, where the dense matrix takes one for each column or row.
+    pub fn directions(&self) -> usize {
+        self.directions
+    }
+}
+
+/// With `verify`, one more direction looks for entries outside the pattern.
+#[track_caller]
+pub fn sparse_jacobian<T: Scalar>(matrix: &mut Linear, pattern: &Pattern, verify: bool) -> SparseMatrix<T> {
+    sparse(matrix, "Jacobian", pattern, verify)
+}
+
+#[track_caller]
+fn sparse<T: Scalar>(matrix: &mut Linear, what: &str, pattern: &Pattern, verify: bool) -> SparseMatrix<T> {
+    let ((rows, cols), given) = (matrix.shape(), (pattern.rows(), pattern.cols()));
+    assert!(
+        given == (rows, cols),
+        "the pattern is {} by {}, but the {what} is {rows} by {cols}",
+        given.0,
+        given.1
+    );
+    let plan = Plan::new(pattern);
+    let values = entries(matrix, pattern, &plan);
+    if verify && let Some((row, col)) = missed(matrix, pattern, &values) {
+        panic!("the {what} has an entry at ({row}, {col}), which the pattern misses");
+    }
+    let (values, directions) =
+        (values.into_iter().map(T::literal).collect(), plan.columns.len() + plan.rows.len());
+    SparseMatrix { pattern: pattern.clone(), values, directions }
+}
+
+fn entries(matrix: &mut Linear, pattern: &Pattern, plan: &Plan) -> Vec<f64> {
+    let mut values = vec![0.0; pattern.row_indices().len()];
+    let direction =
+        |colour: usize, vector: &mut [f64]| plan.columns[colour].iter().for_each(|&col| vector[col] = 1.0);
+    matrix.push(plan.columns.len(), &direction, &mut |colour, product| {
+        for &col in &plan.columns[colour] {
+            for (value, &row) in values[pattern.column_starts()[col]..].iter_mut().zip(pattern.column(col)) {
+                *value = product[row];
+            }
+        }
+    });
+    // The entries of the long rows are sums so far.
+    for group in &plan.rows {
+        let product = matrix.pull(group);
+        for (row, col) in
+            group.iter().flat_map(|&row| plan.by_row.column(row).iter().map(move |&col| (row, col)))
+        {
+            pattern.position(row, col).into_iter().for_each(|at| values[at] = product[col]);
+        }
+    }
+    values
+}
+
+/// Between 1 and 2, and the same on every run.
+fn random(at: usize) -> f64 {
+    let mixed = (at as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    1.0 + ((mixed ^ (mixed >> 27)) >> 41) as f64 / f64::from(1 << 23)
+}
+
+/// An entry outside the pattern. A wrong product only raises a suspicion, since it may be rounding; the row
+/// itself then settles it.
+fn missed(matrix: &mut Linear, pattern: &Pattern, values: &[f64]) -> Option<(usize, usize)> {
+    const SUSPECTS: usize = 8;
+    let (mut errors, mut sizes) = (Vec::new(), vec![0.0; pattern.rows()]);
+    let direction =
+        |_, vector: &mut [f64]| vector.iter_mut().enumerate().for_each(|(at, it)| *it = random(at));
+    matrix.push(1, &direction, &mut |_, product| errors = product.to_vec());
+    for col in 0..pattern.cols() {
+        for (value, &row) in values[pattern.column_starts()[col]..].iter().zip(pattern.column(col)) {
+            errors[row] -= value * random(col);
+            sizes[row] += value.abs();
+        }
+    }
+    // Terms that cancel leave a trace where the true entry is 0.
+    let noise = 64.0 * matrix.epsilon();
+    let largest = sizes.iter().copied().filter(|size| size.is_finite()).fold(0.0, f64::max);
+    let floor = |row: usize| noise * if sizes[row] > 0.0 { sizes[row] } else { largest };
+    let excess =
+        |row: usize| if errors[row].is_nan() { f64::INFINITY } else { errors[row].abs() / floor(row) };
+    let mut suspects: Vec<usize> =
+        (0..pattern.rows()).filter(|&row| sizes[row].is_finite() && excess(row) > 1.0).collect();
+    suspects.sort_by(|&a, &b| excess(b).total_cmp(&excess(a)));
+    suspects.into_iter().take(SUSPECTS).find_map(|row| {
+        let entries = matrix.pull(&[row]);
+        let is_missed =
+            |&col: &usize| entries[col].abs() > floor(row) && pattern.position(row, col).is_none();
+        (0..pattern.cols()).find(is_missed).map(|col| (row, col))
+    })
+}

@@ -1,0 +1,5 @@
+//! The entry points that call a function several times.
+
+mod check;
+mod dense;
+mod sparse;
