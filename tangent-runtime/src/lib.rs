@@ -21,6 +21,7 @@ mod kernels;
 mod locate;
 mod matrix;
 mod outcome;
+mod parallel;
 mod pattern;
 mod probe;
 mod ranges;
@@ -88,6 +89,10 @@ pub mod __private {
     pub use tangent_macros::{
         __method_tangent as method_tangent, __tangent as tangent, __tangent_only as tangent_only,
     };
+
+    pub mod parallel {
+        pub use crate::parallel::*;
+    }
 
     pub mod replay {
         pub use crate::replay::*;

@@ -159,7 +159,9 @@ impl Compiled {
 
     /// With `comments`, the tokens are fit only for [`crate::emit::format`].
     pub fn sweeps(&self, motion: Motion, comments: bool) -> Sweeps {
-        let sweeps = reverse::with_replays(self.reversed(motion), &|sweeps| self.finished(sweeps));
+        let sweeps = reverse::with_replays(self.reversed(motion), &|sweeps| {
+            reverse::with_threads(self.finished(sweeps))
+        });
         let mut emitter = Emitter::new(&sweeps.vars, &self.reserved, comments);
         let mut emitted = Sweeps {
             parameters: self.function.parameters.iter().map(|&var| emitter.name(var)).collect(),

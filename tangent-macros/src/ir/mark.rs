@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 pub enum Mark {
     /// Untaped, and replayed in segments. The variable holds the most snapshots that it may keep.
     Checkpoint(Option<Var>),
+    /// Its steps are independent, and may run on several threads.
+    Parallel,
 }
 
 /// The variables that some statements declare, for their own blocks too.

@@ -23,6 +23,7 @@ pub enum Refusal {
     MacroArgument(String),
     NestedAlternatives,
     NestedStatic,
+    ParallelMethod(String),
     PausedFlatten,
     Range,
     RawPointer,
@@ -103,6 +104,12 @@ impl Refusal {
             ),
             Self::NestedStatic => {
                 ("the derivatives would each get a copy of this `static`", "move it out of the function")
+            }
+            Self::ParallelMethod(name) => {
+                return (
+                    format!("`{name}` on a parallel iterator over varying values has no derivative"),
+                    "end the iterator in `sum`, or `collect` it into a `Vec` and go on with `iter()`",
+                );
             }
             Self::PausedFlatten => (
                 "a flattened iterator over varying values must be consumed in one go",

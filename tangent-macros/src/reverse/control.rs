@@ -103,10 +103,19 @@ impl Reverse<'_> {
     }
 
     /// `passed` says whether control got past the statement, if it may jump out.
-    fn statement(&mut self, mut stmt: Stmt, passed: Option<Var>, forward: &mut Block, backward: &mut Block) {
+    pub(super) fn statement(
+        &mut self,
+        mut stmt: Stmt,
+        passed: Option<Var>,
+        forward: &mut Block,
+        backward: &mut Block,
+    ) {
         let (span, escapes) = (stmt.span, passed.is_some());
         let is_cut_short = escapes || stmt.label().is_some_and(|label| stmt.breaks_to(label));
         let mut declared = stmt.declares();
+        if let Some(plan) = self.parallel_plan(&stmt) {
+            return self.parallel(plan, stmt, forward, backward);
+        }
         if let Some(label) = stmt.label().filter(|label| self.fused.labels.contains(label)) {
             self.fused_loop(label, &mut stmt, backward);
             return forward.push(stmt);

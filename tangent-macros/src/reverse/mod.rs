@@ -15,6 +15,8 @@ mod lens;
 mod source;
 mod statements;
 pub mod tape;
+mod text;
+mod threads;
 
 use crate::analysis::{self, Stability};
 use crate::compile::Motion;
@@ -27,6 +29,7 @@ use proc_macro2::Span;
 pub use source::Source;
 pub use statements::template_name;
 use std::collections::{BTreeMap, BTreeSet};
+pub use threads::with_threads;
 
 /// Each attempt to fuse loops differentiates the whole function.
 const MAX_ATTEMPTS: usize = 2;
@@ -45,6 +48,7 @@ pub struct Sweeps {
     /// In the sweeps of a checkpointed segment, what its replay declares.
     pub given: Vec<Var>,
     replays: Vec<checkpoint::Replay>,
+    teams: Vec<threads::Team>,
 }
 
 impl Sweeps {
@@ -88,6 +92,7 @@ struct Reverse<'a> {
     guards: statements::Guards,
     fused: fused::Fused,
     replays: Vec<checkpoint::Replay>,
+    teams: Vec<threads::Team>,
     segments: u32,
     /// How many loops and closures enclose the current statement.
     loops: usize,
@@ -156,6 +161,7 @@ fn sweeps(mut reverse: Reverse, function: &Function, signature: &Signature) -> (
         fused: reverse.fused,
         given: Vec::new(),
         replays: reverse.replays,
+        teams: reverse.teams,
     };
     (sweeps, is_scaled)
 }
@@ -202,6 +208,7 @@ impl<'a> Reverse<'a> {
             guards: statements::Guards::new(function),
             fused,
             replays: Vec::new(),
+            teams: Vec::new(),
             segments: 0,
             loops: 0,
             span,

@@ -13,6 +13,7 @@ mod operators;
 mod places;
 mod signatures;
 mod templates;
+mod threads;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -7,6 +7,7 @@ mod adaptors;
 mod consumers;
 mod drive;
 mod indexed;
+mod parallel;
 mod sources;
 mod stages;
 mod totals;
@@ -137,6 +138,9 @@ impl Lower<'_> {
         call: &syn::ExprMethodCall,
         expected: &Ty,
     ) -> Option<Val> {
+        if let Some(value) = self.parallel_call(whole, call, expected) {
+            return Some(value);
+        }
         if self.is_chain(whole) {
             return Some(Val::Iter(self.iterator(whole)));
         }

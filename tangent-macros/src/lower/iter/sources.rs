@@ -19,6 +19,9 @@ impl Lower<'_> {
     }
 
     fn source(&mut self, expr: &syn::Expr) -> Iter {
+        if let Some(iter) = self.parallel_iterator(expr) {
+            return iter;
+        }
         if self.is_passive(expr) && !self.is_positional(expr) {
             let item = self.type_of(expr).element();
             let item = if self.type_of(expr).is_ref() { Ty::Unknown } else { item };
@@ -132,7 +135,7 @@ impl Lower<'_> {
         }
     }
 
-    fn sequence_source(&mut self, call: &syn::ExprMethodCall) -> Iter {
+    pub(super) fn sequence_source(&mut self, call: &syn::ExprMethodCall) -> Iter {
         let name = call.method.to_string();
         if name == "into_iter" {
             return self.iterator(&call.receiver);

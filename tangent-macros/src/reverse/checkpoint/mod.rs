@@ -8,38 +8,14 @@ mod plain;
 mod replay;
 mod variables;
 
+use super::text::Text;
 use super::{Reverse, Sweeps};
 use crate::compile::Motion;
-use crate::ir::{self, Block, Code, Expr, Function, Kind, Label, Role, Stmt, Ty, Var};
-use proc_macro2::{Span, TokenStream};
+use crate::ir::{self, Block, Expr, Function, Kind, Label, Role, Stmt, Ty, Var};
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 pub use replay::{Replay, with_replays};
 use variables::Variables;
-
-/// Rust with holes, which are numbered as they are added.
-struct Text {
-    holes: Vec<Expr>,
-    span: Span,
-}
-
-impl Text {
-    fn new(span: Span) -> Text {
-        Text { holes: Vec::new(), span }
-    }
-
-    fn hole(&mut self, expr: impl Into<Expr>) -> proc_macro2::Ident {
-        self.holes.push(expr.into());
-        Code::hole(self.holes.len() - 1)
-    }
-
-    fn expr(&mut self, text: TokenStream) -> Expr {
-        Expr::effect(text, std::mem::take(&mut self.holes), self.span)
-    }
-
-    fn statement(&mut self, text: TokenStream) -> Stmt {
-        Kind::Do(self.expr(text)).at(self.span)
-    }
-}
 
 impl Reverse<'_> {
     pub(super) fn checkpointed(
@@ -202,6 +178,7 @@ impl Reverse<'_> {
             fused: inner.fused,
             given,
             replays: inner.replays,
+            teams: inner.teams,
         }
     }
 }

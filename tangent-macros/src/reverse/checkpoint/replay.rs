@@ -1,9 +1,9 @@
 //! Puts the replay of each checkpointed loop where its placeholder stands.
 
 use super::super::Sweeps;
-use super::Text;
+use super::super::text::{Text, declared_stack};
 use super::variables::Variables;
-use crate::ir::{Block, Code, Expr, Kind, Label, Place, Role, Root, Stmt, Ty, Value, Var, Vars};
+use crate::ir::{Block, Expr, Kind, Label, Place, Role, Root, Stmt, Ty, Var, Vars};
 use crate::optimize::each_block;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -63,8 +63,7 @@ impl Replay {
         let mut support = |name: &str| vars.add(name, Role::Support, Ty::Unknown, span);
         let [log, inputs, state, start] = ["log", "inputs", "state", "start"].map(&mut support);
         let pair = |text, bindings: [Var; 2], value, otherwise| {
-            let pattern =
-                Code { text, holes: bindings.map(Expr::from).into(), writes: Vec::new(), pure: false, span };
+            let pattern = Text::new(span).pattern(text, &bindings);
             Kind::Bind { pattern, bindings: bindings.into(), value, otherwise }.at(span)
         };
         let code = |text, var: Var| Expr::effect(text, vec![var.into()], span);
@@ -113,14 +112,7 @@ impl Replay {
 /// Makes a segment's forward sweep size its stacks by what its first step pushed.
 fn foreseeing(mut forward: Block, label: Option<Label>, run: Var, span: Span) -> Block {
     let mut text = Text::new(span);
-    let stacks = forward.iter().filter_map(|stmt| match &stmt.kind {
-        Kind::Let(var, Some(Value { expr: Expr::Code(code), .. }))
-            if code.text.to_string().replace(' ', "").starts_with("rt::Stack::") =>
-        {
-            Some(text.hole(Expr::borrow(true, *var)))
-        }
-        _ => None,
-    });
+    let stacks = forward.iter().filter_map(declared_stack).map(|stack| text.hole(Expr::borrow(true, stack)));
     let (stacks, run) = (stacks.collect::<Vec<_>>(), text.hole(run));
     let room = text.statement(
         quote!(if let Some(__left) = #run.after_first() { #(rt::replay::foresee(#stacks, __left);)* }),

@@ -4,8 +4,8 @@
 
 use super::super::Reverse;
 use super::super::again::Access;
-use super::Text;
-use crate::ir::{self, Block, Code, Expr, Kind, Place, Role, Step, Stmt, Ty, Var, Vars};
+use super::super::text::Text;
+use crate::ir::{self, Block, Expr, Kind, Place, Role, Step, Stmt, Ty, Var, Vars};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use std::collections::BTreeSet;
@@ -90,8 +90,7 @@ fn save(vars: &Vars, var: Var, text: &mut Text) -> TokenStream {
 /// `let var = value;`, with `mut` only if the replay may write it.
 fn declare(var: Var, is_mutable: bool, value: Expr, span: Span) -> Stmt {
     let text = if is_mutable { quote!(mut __0) } else { quote!(__0) };
-    let pattern = Code { text, holes: vec![var.into()], writes: Vec::new(), pure: false, span };
-    Kind::Bind { pattern, bindings: vec![var], value, otherwise: None }.at(span)
+    Text::new(span).bind(text, vec![var], value)
 }
 
 impl Variables {

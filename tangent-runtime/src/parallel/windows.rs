@@ -1,0 +1,190 @@
+//! A chunk's part of a sequence, which it indexes as it would the whole.
+
+use crate::adjoint::{Adjoint, Inert, Seq, Take};
+use alloc::vec::Vec;
+use core::ops::{Index, IndexMut, Range};
+
+/// Step `i` of a loop is at element `offset + i * stride`.
+#[derive(Clone, Copy)]
+pub struct Spacing(pub usize, pub usize);
+
+impl Spacing {
+    fn covered(self, chunk: &Range<usize>, len: usize) -> Range<usize> {
+        let at = |step: usize| step.saturating_mul(self.1).saturating_add(self.0);
+        at(chunk.start).min(len)..at(chunk.end).min(len)
+    }
+}
+
+/// The elements that a chunk writes.
+pub struct Piece<'a, T> {
+    start: usize,
+    items: &'a mut [T],
+}
+
+pub fn pieces<'a, T>(mut rest: &'a mut [T], chunks: &[Range<usize>], spacing: Spacing) -> Vec<Piece<'a, T>> {
+    let len = rest.len();
+    let cut = |chunk| {
+        let Range { start, end } = spacing.covered(chunk, len);
+        let skipped = start - (len - rest.len());
+        let items;
+        (items, rest) = core::mem::take(&mut rest)[skipped..].split_at_mut(end - start);
+        Piece { start, items }
+    };
+    chunks.iter().map(cut).collect()
+}
+
+/// An index, or a range of them.
+pub trait Position: Sized {
+    /// Counted from `start`, unless it begins before that.
+    fn counted_from(&self, start: usize) -> Option<Self>;
+}
+
+impl Position for usize {
+    #[inline(always)]
+    fn counted_from(&self, start: usize) -> Option<usize> {
+        self.checked_sub(start)
+    }
+}
+
+impl Position for Range<usize> {
+    #[inline(always)]
+    fn counted_from(&self, start: usize) -> Option<Self> {
+        Some(self.start.checked_sub(start)?..self.end.checked_sub(start)?)
+    }
+}
+
+const OUTSIDE: &str = "tangent: a step writes outside its chunk; this is a bug in the generated code";
+
+impl<T, I: Position> Index<I> for Piece<'_, T>
+where
+    [T]: Index<I>,
+{
+    type Output = <[T] as Index<I>>::Output;
+
+    #[inline(always)]
+    fn index(&self, at: I) -> &Self::Output {
+        &self.items[at.counted_from(self.start).expect(OUTSIDE)]
+    }
+}
+
+impl<T, I: Position> IndexMut<I> for Piece<'_, T>
+where
+    [T]: IndexMut<I>,
+{
+    #[inline(always)]
+    fn index_mut(&mut self, at: I) -> &mut Self::Output {
+        &mut self.items[at.counted_from(self.start).expect(OUTSIDE)]
+    }
+}
+
+/// What a chunk adds to the adjoint of a sequence, at a cost that does not grow with the elements before its own.
+pub struct Window<A> {
+    start: usize,
+    own: Seq<A>,
+    /// From element 0, for whatever begins before `start`.
+    before: Seq<A>,
+}
+
+impl<A, I: Position> Index<I> for Window<A>
+where
+    Seq<A>: Index<I>,
+{
+    type Output = <Seq<A> as Index<I>>::Output;
+
+    #[inline(always)]
+    fn index(&self, at: I) -> &Self::Output {
+        match at.counted_from(self.start) {
+            Some(at) => &self.own[at],
+            None => &self.before[at],
+        }
+    }
+}
+
+impl<A, I: Position> IndexMut<I> for Window<A>
+where
+    Seq<A>: IndexMut<I>,
+{
+    #[inline(always)]
+    fn index_mut(&mut self, at: I) -> &mut Self::Output {
+        match at.counted_from(self.start) {
+            Some(at) => &mut self.own[at],
+            None => &mut self.before[at],
+        }
+    }
+}
+
+/// The adjoint of a sequence, or [`Inert`] for a constant part of a varying value.
+pub trait Divisible {
+    type Window;
+    /// With `takes`, the adjoints of the chunk's own elements move into the window.
+    fn window(&mut self, chunk: &Range<usize>, spacing: Spacing, takes: bool) -> Self::Window;
+    fn close(&mut self, window: Self::Window);
+}
+
+impl<A: Adjoint> Divisible for [A] {
+    type Window = Window<A>;
+
+    fn window(&mut self, chunk: &Range<usize>, spacing: Spacing, takes: bool) -> Window<A> {
+        let Range { start, end } = spacing.covered(chunk, usize::MAX);
+        let taken = if takes { spacing.covered(chunk, self.len()) } else { 0..0 };
+        let own = self[taken].take();
+        let mut window = Window { start, own, before: Seq::nothing() };
+        // Only a hint: the stride of a last, short chunk may be anything.
+        let _ = window.own.0.try_reserve_exact((end - start).saturating_sub(window.own.0.len()));
+        window
+    }
+
+    fn close(&mut self, Window { start, own, before }: Window<A>) {
+        let targets = self.iter_mut().skip(start);
+        targets.zip(own.0).for_each(|(target, source)| target.merge(source));
+        self.iter_mut().zip(before.0).for_each(|(target, source)| target.merge(source));
+    }
+}
+
+impl<A: Adjoint, const N: usize> Divisible for [A; N] {
+    type Window = Window<A>;
+
+    fn window(&mut self, chunk: &Range<usize>, spacing: Spacing, takes: bool) -> Window<A> {
+        self[..].window(chunk, spacing, takes)
+    }
+
+    fn close(&mut self, window: Window<A>) {
+        self[..].close(window);
+    }
+}
+
+impl<A: Adjoint> Divisible for Seq<A> {
+    type Window = Window<A>;
+
+    fn window(&mut self, chunk: &Range<usize>, spacing: Spacing, takes: bool) -> Window<A> {
+        self.0.window(chunk, spacing, takes)
+    }
+
+    fn close(&mut self, window: Window<A>) {
+        let end = if window.own.0.is_empty() { 0 } else { window.start + window.own.0.len() };
+        self.fit(end.max(window.before.0.len())).close(window);
+    }
+}
+
+impl Divisible for Inert {
+    type Window = Inert;
+
+    fn window(&mut self, _: &Range<usize>, _: Spacing, _: bool) -> Inert {
+        Inert
+    }
+
+    fn close(&mut self, _: Inert) {}
+}
+
+pub fn windows<D: Divisible + ?Sized>(
+    adjoint: &mut D,
+    chunks: &[Range<usize>],
+    spacing: Spacing,
+    takes: bool,
+) -> Vec<D::Window> {
+    chunks.iter().map(|chunk| adjoint.window(chunk, spacing, takes)).collect()
+}
+
+pub fn close<D: Divisible + ?Sized>(adjoint: &mut D, window: D::Window) {
+    adjoint.close(window);
+}
