@@ -60,6 +60,10 @@ macro_rules! modes {
                 let (value, tape) = f::forward(x, *y, c, *k);
                 (Some(value), flat(f::backward(tape, x, *y, c, *k, -2.0)).iter().map(|d| d / -2.0).collect())
             }),
+            (concat!(stringify!($form), " jvp"), Slope, |Input { x, y, c, k }| {
+                let (value, slope) = f::jvp(x, *y, c, *k, &DIRECTION[..4], DIRECTION[4]);
+                (Some(value), vec![slope])
+            }),
         ]
     }};
 }
