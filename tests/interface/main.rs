@@ -12,6 +12,8 @@ mod mutable;
 mod options;
 mod parameters;
 mod results;
+mod running;
+mod shrunk;
 mod source;
 mod split;
 mod stages;

@@ -94,7 +94,13 @@ impl Inliner<'_> {
 
     fn statement(&mut self, stmt: &mut Stmt) {
         let vars = self.vars;
-        let inner_writes: Vec<Var> = stmt.exprs().into_iter().flat_map(Expr::writes).collect();
+        let mut inner_writes: Vec<Var> = stmt.exprs().into_iter().flat_map(Expr::writes).collect();
+        // A closure argument has borrowed what it writes by the time that later arguments are evaluated.
+        if let Kind::Call(_) = stmt.kind {
+            stmt.blocks()
+                .into_iter()
+                .for_each(|body| each_statement(body, &mut |inner| inner_writes.extend(inner.writes())));
+        }
         inner_writes.iter().for_each(|&var| self.written[var] = self.clock);
         let calm = inner_writes.is_empty() && !stmt.exprs().into_iter().any(|expr| may_move(vars, expr));
         let repeated = matches!(stmt.kind, Kind::Loop { .. } | Kind::Item(_));

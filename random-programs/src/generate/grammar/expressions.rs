@@ -27,7 +27,7 @@ pub const FLOATS: &str = r"
 ($n * $f)
 ($f + $n)
 (#f * #f)
-(#r * $f.sin())
+(&*#r * $f.sin())
 (-$f)
 ($f / ($f.powi(2) + 1.0))
 $f.sin()
