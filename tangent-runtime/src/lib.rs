@@ -82,7 +82,7 @@ pub mod __private {
     pub use crate::{
         __adjoint_of as adjoint_of, __parts as parts, __tangent_type as tangent_type, __witness as witness,
     };
-    pub use alloc::{boxed::Box, vec, vec::Vec};
+    pub use alloc::{borrow::ToOwned, boxed::Box, vec, vec::Vec};
     pub use core::ops::ControlFlow::{Break, Continue};
     pub use num_traits::Float;
     pub use tangent_macros::{__method as method, __sweep as sweep, __sweep_only as sweep_only};

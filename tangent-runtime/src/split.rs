@@ -91,6 +91,13 @@ impl<T> Metered for Vec<T> {
     }
 }
 
+impl<A> Metered for crate::adjoint::Seq<A> {
+    #[inline(always)]
+    fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+}
+
 impl<T, const GROWS: bool> Metered for Stack<T, GROWS> {
     #[inline(always)]
     fn bytes(&self) -> usize {

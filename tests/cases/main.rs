@@ -30,6 +30,12 @@ fn check(function: &EntryPoints, source: &str) {
     let x = header(source, "x");
     assert_close("the plain value", &[(function.plain)(&x)], &header(source, "value"), TOLERANCE);
     function.check(&x, &header(source, "gradient"), TOLERANCE);
+    if let Some(hessian) = function.higher.hessian(&x).filter(|_| source.contains("//! hessian:")) {
+        assert_close("the Hessian", &hessian, &header(source, "hessian"), TOLERANCE);
+    }
+    if !source.contains("//! smooth: no") {
+        function.higher.check_against_differences(function.grad, &x);
+    }
 }
 
 fn header(source: &str, key: &str) -> Vec<f64> {

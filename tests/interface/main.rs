@@ -6,6 +6,7 @@ mod buffers;
 mod calls;
 mod effects;
 mod extras;
+mod forward;
 mod macros;
 mod methods;
 mod mutable;

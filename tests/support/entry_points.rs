@@ -1,6 +1,6 @@
 //! Checks all the entry points of a `fn(&[f64]) -> f64` at once.
 
-use super::{assert_close, assert_same_bits, differences};
+use super::{HigherOrders, assert_close, assert_same_bits, differences};
 
 type ValueAndGradient = (f64, Vec<f64>);
 
@@ -12,6 +12,7 @@ pub struct EntryPoints {
     pub vjp: fn(&[f64], f64) -> ValueAndGradient,
     pub jvp: fn(&[f64], &[f64]) -> (f64, f64),
     pub jacobian: fn(&[f64]) -> tangent::Matrix,
+    pub higher: HigherOrders,
     pub split: fn(&[f64], f64) -> ValueAndGradient,
 }
 
@@ -26,6 +27,14 @@ macro_rules! entry_points {
             vjp: |x, seed| $($function)::+::vjp(x, seed),
             jvp: |x, direction| $($function)::+::jvp(x, direction),
             jacobian: |x| $($function)::+::jacobian(x),
+            higher: {
+                #[allow(unused_imports, reason = "it serves only functions of a lower order")]
+                use $crate::support::LowerOrder as _;
+                $crate::support::HigherOrders {
+                    hvp: |x, u| Option::from($($function)::+::hvp(x, u)),
+                    third: |x, u, v| Option::from($($function)::+::third(x, u, v)),
+                }
+            },
             split: |x, seed| {
                 let (value, tape) = $($function)::+::forward(x);
                 (value, $($function)::+::backward(tape, x, seed))
@@ -66,5 +75,6 @@ impl EntryPoints {
     #[track_caller]
     pub fn check_against_differences(&self, x: &[f64]) {
         self.check(x, &differences(self.plain, x), 1e-8);
+        self.higher.check_against_differences(self.grad, x);
     }
 }

@@ -5,8 +5,10 @@
 mod compare;
 mod differences;
 mod entry_points;
+mod higher_orders;
 
 pub use compare::{assert_close, assert_same_bits};
 pub use differences::differences;
 pub(crate) use entry_points::entry_points;
 pub use entry_points::{EntryPoints, unit};
+pub use higher_orders::{HigherOrders, LowerOrder};

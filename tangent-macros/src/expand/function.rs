@@ -280,7 +280,9 @@ impl<'a> Function<'a> {
         let declare = |(parameter, name): (&Parameter, &Ident)| match &parameter.callable {
             Some(call) => {
                 let (inputs, output) = (&call.inputs, &call.output);
-                quote!(#name: &mut dyn ::core::ops::FnMut(#(#inputs),*) -> #output)
+                let lifetime = Some(names::closure_lifetime()).filter(|it| mentions(output, &it.ident));
+                let binder = lifetime.map(|lifetime| quote!(for<#lifetime>));
+                quote!(#name: &mut dyn #binder ::core::ops::FnMut(#(#inputs),*) -> #output)
             }
             None => {
                 let ty = &parameter.written;

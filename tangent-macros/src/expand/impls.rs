@@ -92,10 +92,12 @@ fn of_trait(
     errors: &mut Vec<Error>,
 ) -> TokenStream {
     let (host, required) = (host(block, Place::TraitImpl), names::required_method());
-    let mut siblings = quote!(fn #required(&self) {});
+    let required = [required].into_iter().chain(names::required_for_order(options.order));
+    let mut siblings = quote!(#(fn #required(&self) {})*);
     for method in methods(&mut block.items) {
         match function(method, &host, options, errors) {
-            (_, Some(mut function)) => {
+            (own, Some(mut function)) => {
+                own.check_in_trait(options, errors);
                 let (hoisted, kept): (Vec<_>, _) = std::mem::take(&mut function.bounds)
                     .into_iter()
                     .partition(|bound| is_beyond_trait(&bound.subject, &function, path));

@@ -38,6 +38,10 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     }
 }
 
+pub fn name(function: &Function) -> syn::Ident {
+    function.item(&function.level.sweep().replace("sweep", "joint"))
+}
+
 /// Without `sweeps` it is a stub.
 pub fn joint(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream) -> TokenStream {
     let names = sweeps.map_or_else(|| function.parameter_names(), |sweeps| sweeps.parameters.clone());
@@ -63,7 +67,7 @@ pub fn joint(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream)
         None => (quote!(_), quote!(::core::unreachable!())),
     };
     let (name, generics, declarations) =
-        (function.item("joint"), function.generics(), function.declarations(&names));
+        (self::name(function), function.generics(), function.declarations(&names));
     let (result, seed_type, where_clause) = (function.result(), function.seed_type(), &generics.where_clause);
     quote! {
         fn #name #generics(#receiver #(#declarations,)* #(#borrowed,)* #seed: #seed_type)

@@ -8,6 +8,7 @@ mod bounds;
 mod companion;
 pub mod custom;
 mod cycles;
+mod elision;
 mod entry;
 mod extras;
 mod function;

@@ -31,6 +31,16 @@ pub fn required_method() -> Ident {
     format_ident!("this_impl_needs_the_grad_attribute")
 }
 
+/// Those that it must have if the trait has a higher order.
+pub fn required_for_order(order: usize) -> impl Iterator<Item = Ident> {
+    (2..=order).map(|order| format_ident!("this_impl_needs_order_{order}"))
+}
+
+/// The lifetime of a borrow that a closure returns.
+pub fn closure_lifetime() -> syn::Lifetime {
+    lifetime("lent", 0)
+}
+
 /// A variable that no name of the user's or of the compiler's can hide.
 pub fn local(role: &str, position: usize) -> Ident {
     format_ident!("__{role}{position}", span = Span::mixed_site())

@@ -34,7 +34,7 @@ impl Default for Options {
             selection: Selection::default(),
             name: None,
             aux: false,
-            order: 1,
+            order: default_order(),
             optimize: true,
             stages: false,
             skip: false,
@@ -46,6 +46,12 @@ impl Default for Options {
             given: Vec::new(),
         }
     }
+}
+
+/// This project's tests can raise it, to check every construct at every order.
+fn default_order() -> usize {
+    let raised = crate::verify::IS_ON.then(|| std::env::var("TANGENT_ORDER").ok()).flatten();
+    raised.and_then(|order| order.parse().ok()).map_or(1, |order: usize| order.clamp(1, 3))
 }
 
 fn is_grad(attribute: &Attribute) -> bool {
@@ -71,8 +77,8 @@ impl Options {
 
     /// The options of an item inside this one. Takes its own `#[grad]` out of `attributes`.
     pub fn inside(&self, attributes: &mut Vec<Attribute>, errors: &mut Vec<Error>) -> Options {
-        let Options { optimize, boxed, skip, .. } = *self;
-        let mut options = Options { optimize, boxed, skip, ..Options::default() };
+        let Options { optimize, boxed, skip, order, .. } = *self;
+        let mut options = Options { optimize, boxed, skip, order, ..Options::default() };
         for attribute in attributes.extract_if(.., |attribute| is_grad(attribute)) {
             options.skip = false;
             options = match attribute.meta {
@@ -99,10 +105,14 @@ impl Options {
             "boxed" => self.boxed = true,
             "foreign" => self.foreign = true,
             "dyn" => self.object = true,
-            "order" => return Err(meta.error(format!("`{option}` is not supported yet"))),
+            "order" => {
+                let order = meta.value()?.parse::<syn::LitInt>()?;
+                let known = order.base10_parse().ok().filter(|order| (1..=3).contains(order));
+                self.order = known.ok_or_else(|| Error::new(order.span(), "`order` is 1, 2 or 3"))?;
+            }
             _ => {
                 return Err(meta.error(
-                    "`#[grad]` takes `wrt(..)`, `out(..)`, `aux`, `name = ..`, `optimize = ..`, `stages`, \
+                    "`#[grad]` takes `wrt(..)`, `out(..)`, `order = ..`, `aux`, `name = ..`, `optimize = ..`, `stages`, \
                      `skip`, `boxed`, `foreign` and `dyn`",
                 ));
             }
@@ -115,6 +125,14 @@ impl Options {
     pub fn check_target(&self, item: &Item, errors: &mut Vec<Error>) {
         let is_trait_impl = matches!(item, Item::Impl(block) if block.trait_.is_some());
         self.check(matches!(item, Item::Fn(_)), is_trait_impl, matches!(item, Item::Trait(_)), errors);
+    }
+
+    /// An impl that had a lower order for one method would inherit the derivative of the trait's default body.
+    pub fn check_in_trait(&self, block: &Options, errors: &mut Vec<Error>) {
+        let given = self.given.iter().filter(|(option, _)| option == "order" && self.order != block.order);
+        let problem =
+            "a trait's methods all have one order; put `order` on the trait and on each of its impls";
+        errors.extend(given.map(|(_, span)| Error::new(*span, problem)));
     }
 
     pub fn check_on_function(&self, errors: &mut Vec<Error>) {

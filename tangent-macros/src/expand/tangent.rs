@@ -5,16 +5,16 @@
 //!
 //! A tangent function is a [`Function`] like any other, so order 2 is its sweep and its own tangent function.
 
+use super::elision::{name_closure_lifetime, name_result_lifetime};
 use super::function::{Body, Function, is_mutable_getter};
 use super::names::{self, rt};
-use super::normalize::with_lifetimes;
 use super::sweep;
 use crate::forward::Outlet;
 use crate::ir::Ty;
-use crate::signature::{Form, Mode, Parameter, Signature};
+use crate::signature::{Form, Mode, Parameter};
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Error, Lifetime, Type, parse_quote};
+use syn::{Error, Type, parse_quote};
 
 #[derive(Default)]
 pub struct Expansion {
@@ -81,6 +81,7 @@ pub fn derived<'a>(function: &Function<'a>, outlet: &Outlet, errors: &mut Vec<Er
     let (rt, adjoints) = (rt(), function.adjoints());
     let lent = |tangent: TokenStream| -> Type { parse_quote!(&mut #rt::Tangent<#tangent>) };
     for call in signature.parameters.iter_mut().flat_map(|parameter| &mut parameter.callable) {
+        name_closure_lifetime(call);
         let tangents: Vec<Type> =
             call.inputs.iter().chain([&call.output]).map(|ty| lent(adjoints.of(ty))).collect();
         call.inputs.extend(tangents);
@@ -132,32 +133,4 @@ fn slot(function: &Function, at: usize, parameter: &Parameter, outlet: &Outlet) 
     let is_constant = *outlet != Outlet::Parameter && !parameter.ty.lends_mutably();
     let mode = if is_constant { Mode::Constant } else { parameter.mode.clone() };
     Parameter { origin, ..added(parameter.ty.clone(), mode, parse_quote!(#ty)) }
-}
-
-/// The slots have lifetimes too, so a result can no longer leave its own unsaid.
-fn name_result_lifetime(sig: &mut syn::Signature, signature: &mut Signature) {
-    let borrows_self = sig.receiver().is_some_and(|receiver| matches!(*receiver.ty, Type::Reference(_)));
-    let syn::ReturnType::Type(_, result) = &mut sig.output else { return };
-    let mut is_elided = false;
-    with_lifetimes(result, |lifetime| {
-        is_elided |= lifetime.ident == "_";
-        lifetime.clone()
-    });
-    if borrows_self || !is_elided {
-        return;
-    }
-    let fresh = names::lifetime("result", 0);
-    let or =
-        |lifetime: &Lifetime, name: &Lifetime| if lifetime.ident == "_" { name } else { lifetime }.clone();
-    let mut name: Lifetime = parse_quote!('static);
-    for parameter in signature.parameters.iter_mut().filter(|it| !it.is_receiver && it.callable.is_none()) {
-        parameter.written = with_lifetimes(&parameter.written, |lifetime| {
-            name = or(lifetime, &fresh);
-            name.clone()
-        });
-    }
-    **result = with_lifetimes(result, |lifetime| or(lifetime, &name));
-    if name == fresh {
-        sig.generics.params.insert(0, parse_quote!(#fresh));
-    }
 }

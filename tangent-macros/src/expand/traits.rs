@@ -20,12 +20,14 @@ pub fn expand(definition: &mut ItemTrait, options: &Options, errors: &mut Vec<Er
     };
     // Without it, an impl that overrides a method would silently inherit the default body's derivative.
     let required = names::required_method();
-    let mut siblings = quote!(#[doc(hidden)] #[allow(dead_code)] fn #required(&self););
+    let required = [required].into_iter().chain(names::required_for_order(options.order));
+    let mut siblings = quote!(#(#[doc(hidden)] #[allow(dead_code)] fn #required(&self);)*);
     let mut varying = Vec::new();
     for item in &mut definition.items {
         let TraitItem::Fn(TraitItemFn { attrs, sig, default, .. }) = item else { continue };
         let own = options.inside(attrs, errors);
         own.check_on_function(errors);
+        own.check_in_trait(options, errors);
         let source =
             Source { attributes: attrs, visibility: &Visibility::Inherited, sig, body: default.as_mut() };
         match Function::new(source, &host, &own, errors) {

@@ -80,9 +80,7 @@ impl Forward {
     }
 
     fn put_back(&self, target: &Spot, source: &Spot, after: &mut Block) {
-        let holes = vec![Expr::borrow(true, target.place.clone()), self.copy(source, false, true).expr];
-        after.push(self.at(Kind::Do(self.code(quote!(rt::put(__0, __1)), holes))));
-        after.push(self.at(Kind::Moved(vec![(target.path.clone(), source.flows())])));
+        self.put(target, self.copy(source, false, true), after);
     }
 
     /// What the callee gets for each argument. A tangent can be lent only once, so others get a stand-in.

@@ -64,6 +64,8 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
         stand_ins: BTreeSet::new(),
         span,
     };
+    // Snapshots and threads know nothing of tangents, so higher orders tape every loop.
+    forward.vars.marks.clear();
     let (mut parameters, mut body) = (function.parameters.clone(), Block::new());
     for (at, parameter) in signature.parameters.iter().enumerate() {
         let (var, origin) = (function.parameters[at], function.parameters[parameter.origin.unwrap_or(at)]);
@@ -117,22 +119,27 @@ impl Forward {
         };
         self.tangents.insert(var, tangent);
         let is_shared = self.vars[var].ty.element().is_float() && !self.usage.keyed.contains(&var);
-        let text = match form {
-            Form::Local if opener.to_string() == "open" => quote!(let __0 = __0.value();),
-            Form::Local => quote!(let __0 = *__0.#opener(&mut rt::nothing());),
+        let (text, spare) = match form {
+            Form::Local if opener.to_string() == "open" => (quote!(__0.value()), None),
+            Form::Local => (quote!(*__0.#opener(&mut rt::nothing())), None),
             Form::Slice if is_shared && !is_written => {
                 self.loans.insert(tangent, Loan::Shared);
-                quote!(let __0 = __0.view(__1.len());)
+                (quote!(__0.view(__1)), None)
             }
             Form::Slice => {
                 self.loans.extend((!is_written).then_some((tangent, Loan::Optional)));
-                quote!(let mut __2 = rt::Vec::new(); let __0 = __0.open_elements(__1.len(), &mut __2);)
+                (quote!(__0.open_elements(__1, __2)), Some(quote!(rt::Vec::new())))
             }
-            Form::Reference => quote!(let mut __2 = rt::nothing(); let __0 = __0.#opener(&mut __2);),
+            Form::Reference => (quote!(__0.#opener(__2)), Some(quote!(rt::nothing()))),
         };
-        let spare = self.vars.add("spare", Role::Support, Ty::Unknown, self.span);
-        let holes = vec![tangent.into(), origin.into(), spare.into()];
-        let span = self.vars[var].span;
+        let (text, span) = (quote!(let __0 = #text;), self.vars[var].span);
+        let mut holes = vec![tangent.into(), Expr::Len(origin.into())];
+        if let Some(zero) = spare {
+            let spare = self.vars.add("spare", Role::Support, Ty::Unknown, span);
+            self.vars[spare].mutable = true;
+            body.push(Kind::define(spare, self.code(zero, Vec::new())).at(span));
+            holes.push(Expr::borrow(true, spare));
+        }
         body.push(Kind::Item(Code { text, holes, writes: Vec::new(), pure: false, span }).at(span));
         tangent
     }

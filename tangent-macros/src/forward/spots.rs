@@ -204,12 +204,24 @@ impl Forward {
         }
     }
 
-    pub(super) fn store(&self, target: &Spot, value: Value, block: &mut Block) {
-        if target.place.root_var().is_some() {
-            return block.push(self.at(Kind::Assign(target.place.clone(), value)));
+    fn store(&self, target: &Spot, value: Value, block: &mut Block) {
+        let is_sized = match target.place.path.last() {
+            Some(Step::Range(..)) => false,
+            Some(Step::Deref) => !matches!(target.ty, Ty::Seq(SeqKind::Slice, _) | Ty::Named | Ty::Unknown),
+            _ => true,
+        };
+        if is_sized && target.place.root_var().is_some() {
+            block.push(self.at(Kind::Assign(target.place.clone(), value)));
+        } else {
+            self.put(target, value, block);
         }
-        let flows = if let Rule::Flows(flows) = value.rule { flows } else { Vec::new() };
-        block.push(self.at(Kind::Assign(target.place.clone(), Value::passive(value.expr))));
+    }
+
+    /// An assignment to any spot.
+    pub(super) fn put(&self, target: &Spot, Value { expr, rule }: Value, block: &mut Block) {
+        let flows = if let Rule::Flows(flows) = rule { flows } else { Vec::new() };
+        let holes = vec![expr, Expr::borrow(true, target.place.clone())];
+        block.push(self.at(Kind::Do(self.code(quote!(rt::put(__0, __1)), holes))));
         block.push(self.at(Kind::Moved(vec![(target.path.clone(), flows)])));
     }
 

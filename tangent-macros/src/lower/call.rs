@@ -29,6 +29,7 @@ impl Lower<'_> {
         let names = segments(&function.path);
         let owner = names.iter().rev().nth(1);
         let is_associated = function.qself.is_some()
+            || is_entry_point(&names)
             || owner.is_some_and(|owner| {
                 is_capitalised(owner)
                     // An alias such as `c64`.
@@ -204,6 +205,13 @@ impl Lower<'_> {
             || term.ty == Ty::Unknown && owner.is_some_and(|owner| self.is_input(owner));
         Argument { shared: term.ty.is_ref() && !written, written, place, ..plain(term.expr) }
     }
+}
+
+/// `f::grad`, which is a function of the companion of `f`, unless the user has a function of that name.
+fn is_entry_point(path: &[String]) -> bool {
+    matches!(path, [.., owner, name] if ["grad", "value_and_grad", "jvp"].contains(&name.as_str())
+        && !["self", "super", "crate"].contains(&owner.as_str())
+        && seen::arity(name).is_none())
 }
 
 pub fn is_function_name(path: &syn::ExprPath) -> bool {

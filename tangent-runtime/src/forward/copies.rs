@@ -75,9 +75,9 @@ pub fn duplicate<S: Take + Source<S::Taken> + ?Sized>(source: &mut S) -> S::Take
     source.copy()
 }
 
-/// An assignment, also to a slice.
+/// An assignment, also to a slice. The value comes first, since it may be read from the same tangent.
 #[inline(always)]
-pub fn put<Place: Take + Accumulate<Place::Taken> + ?Sized>(place: &mut Place, tangent: Place::Taken) {
+pub fn put<Place: Take + Accumulate<Place::Taken> + ?Sized>(tangent: Place::Taken, place: &mut Place) {
     place.take();
     place.accumulate(tangent);
 }

@@ -1,7 +1,7 @@
 //! `jvp`: a thin wrapper around the tangent function.
 
 use super::input::Input;
-use super::{Entry, Head, tuple};
+use super::{Entry, Head, Outcome, tuple};
 use crate::emit;
 use crate::expand::extras::Extras;
 use crate::expand::names::{self, local, rt};
@@ -29,8 +29,9 @@ impl Entry<'_> {
         (self.inputs.iter().map(|input| input.direction(set).prepare).collect(), slots.collect())
     }
 
-    pub(super) fn jvp(&self) -> TokenStream {
-        let (rt, Entry { names, value, .. }, of_value) = (rt(), self, local("of_value", 0));
+    /// What `jvp` returns inside the result's wrapper: its type, and how it comes from the value and `of_value`.
+    pub(super) fn jvp_result(&self) -> (Outcome, TokenStream, TokenStream) {
+        let (rt, value, of_value) = (rt(), &self.value, local("of_value", 0));
         let is_unit = matches!(bare(&self.function.result()), Type::Tuple(unit) if unit.elems.is_empty());
         let outcome = self.outcome(quote!(#rt::Output), is_unit);
         let (value_type, seed_type) = (&outcome.value_type, self.function.seed_type());
@@ -51,12 +52,19 @@ impl Entry<'_> {
             .chain(written.map(|it| (it.gradient_type(), Input::tangent_after(it))))
             .unzip();
         let (tangent_type, tangent) = (tuple(types), tuple(tangents));
+        let output = quote!((#value_type, #tangent_type));
+        (outcome, output, quote!(let #of_value = #tangent; (#value, #of_value)))
+    }
+
+    pub(super) fn jvp(&self) -> TokenStream {
+        let (rt, Entry { names, value, .. }, of_value) = (rt(), self, local("of_value", 0));
+        let ((outcome, output, tail), seed_type) = (self.jvp_result(), self.function.seed_type());
         let head = Head {
             role: "jvp",
             doc: "The value of `{}`, and the product of its Jacobian with a direction.\n\n# Panics\n\n\
                   If a direction's lengths differ from its argument's.",
             extra: self.directions(0),
-            output: quote!((#value_type, #tangent_type)),
+            output,
         };
         let (callee, arguments) =
             (self.function.item(&Level(1).tangent()), bounds::arguments(&self.generics));
@@ -66,17 +74,18 @@ impl Entry<'_> {
             let mut #of_value: #seed_type = #rt::nothing();
             let #value = Self::#callee::<#(#arguments),*>(#(#names,)* #(#slots,)* &mut #of_value);
         };
-        self.define(head, &outcome, statements, quote!(let #of_value = #tangent; (#value, #of_value)))
+        self.define(head, &outcome, statements, tail)
     }
 
-    pub(super) fn jvp_source(&self, shown: Option<TokenStream>) -> TokenStream {
+    /// The constant `name`, which shows the code that the entry point `role` runs.
+    pub(super) fn source(&self, name: &str, role: &str, shown: Option<TokenStream>) -> TokenStream {
         let (function, source) = (self.function, shown.map(|shown| emit::format(joint::abbreviate(shown))));
         let (attributes, visibility, source) =
             (&function.attributes, &function.visibility, source.unwrap_or_default());
-        let doc = format!("The generated forward mode of `{}`, formatted.", function.name);
+        let doc = format!("The generated code behind `{role}` of `{}`, formatted.", function.name);
         let constant = match function.place() {
-            Place::Free => function.item("JVP_SOURCE"),
-            _ => names::sibling_constant(&function.name, "JVP_SOURCE"),
+            Place::Free => function.item(name),
+            _ => names::sibling_constant(&function.name, name),
         };
         quote!(#attributes #[doc = #doc] #visibility const #constant: &'static str = #source;)
     }

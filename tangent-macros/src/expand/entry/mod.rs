@@ -3,9 +3,11 @@
 //! Every bound on a type that the macro cannot see through stands under `for<..>`, so that rustc checks it
 //! where the entry point is called and not where it is defined.
 
+mod higher;
 mod input;
 mod jacobian;
 mod jvp;
+mod nested;
 mod repeat;
 mod seeds;
 mod split;
@@ -39,8 +41,15 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let entry = Entry::new(function);
     [joint::expand(function, errors), entry.grad(), entry.value_and_grad(), entry.grad_into(), entry.vjp()]
         .into_iter()
-        .chain([entry.forward(), entry.backward(), items, entry.jvp(), entry.jvp_source(shown)])
         .chain(entry.repeating().map(|entry| entry.jacobians()))
+        .chain([
+            entry.forward(),
+            entry.backward(),
+            items,
+            entry.jvp(),
+            entry.source("JVP_SOURCE", "jvp", shown),
+        ])
+        .chain([entry.higher(errors), entry.nested()])
         .collect()
 }
 

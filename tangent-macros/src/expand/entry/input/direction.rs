@@ -66,6 +66,23 @@ impl Input {
         Direction { declaration, prepare, slot }
     }
 
+    /// Declares a zero adjoint or tangent as `name`, and borrows it.
+    pub fn spare(&self, name: &Ident) -> (TokenStream, TokenStream) {
+        let (rt, Input { adjoint_type, value, .. }) = (rt(), self);
+        match self.is_slice() {
+            true => (
+                quote!(let mut #name = #rt::adjoint_each::<#adjoint_type>((#value).len());),
+                quote!(&mut #name.0[..]),
+            ),
+            false => (quote!(let mut #name = #rt::nothing::<#adjoint_type>();), quote!(&mut #name)),
+        }
+    }
+
+    /// Like [`Self::prepare`], for a pullback, which does not return the adjoints of floats.
+    pub fn prepare_all(&self) -> TokenStream {
+        [self.declare_zeroed(), self.declare_adjoint(false)].into_iter().collect()
+    }
+
     /// The tangent of a `&mut` argument, as the call has left it.
     pub fn tangent_after(&self) -> TokenStream {
         let (rt, as_input, tangent) = (rt(), self.as_input(), self.tangent(0));

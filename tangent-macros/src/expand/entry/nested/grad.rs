@@ -1,0 +1,95 @@
+//! The derivative of a gradient, in either mode, is a product with the Hessian.
+
+use super::{Call, Operand};
+use crate::expand::bounds;
+use crate::expand::entry::{Entry, tuple};
+use crate::expand::names::{local, rt};
+use crate::signature::Parameter;
+use crate::signature::syntax::bare;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote_spanned;
+use syn::{Type, parse_quote};
+
+impl Entry<'_> {
+    pub(super) fn nested_grad(&self, has_value: bool) -> TokenStream {
+        let (rt, Entry { names, function, .. }, operands) = (rt(), self, self.operands());
+        let (result, (gradient_type, gradient)) = (function.result(), self.gradient());
+        let paired =
+            |value: TokenStream, rest: TokenStream| if has_value { quote!((#value, #rest)) } else { rest };
+        let directions: Vec<Ident> = (0..self.inputs.len()).map(|at| local("direction", at)).collect();
+        let adjoint_types: Vec<_> =
+            self.varying().map(|(_, it)| function.adjoints().of(&it.written)).collect();
+        let mut call = Call {
+            role: if has_value { "value_and_grad" } else { "grad" },
+            generics: self.generics.clone(),
+            declarations: self.declarations.clone(),
+            output: paired(quote!(#result), gradient_type),
+            seed_type: paired(quote!(#result), tuple(&adjoint_types)),
+            operands,
+        };
+        let slots: Vec<TokenStream> =
+            call.operands.iter().map(|Operand { slot, .. }| quote!(#slot)).collect();
+        let flags: Vec<TokenStream> =
+            self.parameters().map(|(_, Parameter { again, .. })| quote!(#again)).collect();
+        let agains = |names: &[Ident]| -> Vec<TokenStream> {
+            let again = |(at, parameter): (usize, &Parameter)| match (&names[at], parameter.again) {
+                (name, true) => quote!(::core::option::Option::Some(#name)),
+                _ => quote!(::core::option::Option::None),
+            };
+            self.parameters().map(again).collect()
+        };
+        let (zero, one) = (quote!(rt::Scalar::literal(0.0)), quote!(rt::Scalar::literal(1.0)));
+        let lend_directions = self.spread(|number| {
+            let direction = &directions[number];
+            quote!(rt::lend(&mut #direction))
+        });
+
+        // One pullback gives the gradient, as the adjoint of the direction, and its tangent.
+        let (prepare, sweep) =
+            (self.inputs.iter().map(|it| it.prepare_all()), self.second_sweep(names, &flags, &slots));
+        let targets = [lend_directions.clone(), self.spread(|number| self.inputs[number].slot())].concat();
+        let pullback = Self::second_pullback(&agains(names), &targets, [zero.clone(), one.clone()]);
+        let (tangent, value) = (paired(quote!(d_value), tuple(&directions)), paired(quote!(value), gradient));
+        let of_tangent = quote! {
+            #(#prepare)*
+            #(let mut #directions: #adjoint_types = rt::nothing();)*
+            let mut d_value = rt::nothing();
+            let (value, pullback) = #sweep;
+            #pullback
+            *d_result = #tangent;
+            #value
+        };
+
+        // The seed is the direction, and is known only later. So the function runs again, on copies.
+        let (mut keep, mut recall) = (Vec::new(), Vec::new());
+        let copies: Vec<Ident> = (0..names.len()).map(|at| local("argument", at)).collect();
+        for (at, parameter) in self.parameters() {
+            let (name, copy, kept, again) =
+                (&names[at], &copies[at], local("kept", at), &call.operands[at].again);
+            let ty = match bare(&parameter.written) {
+                Type::Reference(reference) if parameter.again => {
+                    keep.push(quote!(let #kept = rt::keep(flags[#at], #name);));
+                    recall.push(quote!(let #copy = rt::recall(#again, &#kept);));
+                    let ty = &reference.elem;
+                    parse_quote!(for<'__any> #ty: #rt::ToOwned<Owned: 'static>)
+                }
+                ty => {
+                    keep.push(quote!(let #copy = rt::keep_owned(&#name);));
+                    parse_quote!(for<'__any> #ty: ::core::clone::Clone + 'static)
+                }
+            };
+            bounds::add(&mut call.generics, [ty]);
+        }
+        let seed = paired(quote!(of_value), tuple(directions.iter().map(|it| quote!(mut #it))));
+        let sweep = self.second_sweep(&copies, &flags, &lend_directions);
+        let targets = [slots, vec![quote!(rt::unlent()); names.len()]].concat();
+        let pullback = Self::second_pullback(
+            &agains(&copies),
+            &targets,
+            [if has_value { quote!(of_value) } else { zero }, one],
+        );
+        let value = self.invoke(call.role, quote!(#(#names),*));
+        let backward = quote!(#(#recall)* let (#seed, mut d_value) = (seed, rt::nothing()); let (_, pullback) = #sweep; #pullback);
+        self.rules(&call, of_tangent, quote!(#(#keep)* let value = #value;), backward)
+    }
+}

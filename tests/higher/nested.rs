@@ -1,0 +1,80 @@
+//! `grad`, `value_and_grad` and `jvp` inside a differentiated function.
+
+use crate::support::entry_points;
+use tangent::{Differentiable, grad};
+
+#[grad(order = 2, wrt(w, x))]
+fn energy(w: &[f64], x: f64, scale: &[f64]) -> f64 {
+    (w[0] * x).sin() * w[1] * scale[0] + x * x * w[1]
+}
+
+#[grad(order = 2)]
+fn rotate(x: &[f64], angle: f64) -> Vec<f64> {
+    vec![x[0] * angle.cos(), x[1] * x[0] * angle.sin()]
+}
+
+#[derive(Clone, Differentiable)]
+struct Well {
+    depth: f64,
+}
+
+#[grad(order = 2)]
+impl Well {
+    fn energy(&self, x: f64) -> f64 {
+        self.depth * self.depth * x.powi(4)
+    }
+}
+
+#[grad(order = 1)]
+fn penalty(x: &[f64]) -> f64 {
+    let (d_w, d_x) = energy::grad(&x[..2], x[2], &[1.5]);
+    d_w.iter().map(|d| d * d).sum::<f64>() + d_x * x[0]
+}
+
+#[grad(order = 1)]
+fn descent(x: &[f64]) -> f64 {
+    let (mut w, mut last) = (x[..2].to_vec(), 0.0);
+    for _ in 0..3 {
+        let (value, (d_w, _)) = energy::value_and_grad(&w, x[2], &[0.5]);
+        for i in 0..2 {
+            w[i] -= 0.1 * x[2] * d_w[i];
+        }
+        last += value;
+    }
+    last * w[0]
+}
+
+#[grad(order = 1)]
+fn velocity(x: &[f64]) -> f64 {
+    let (value, tangent) = rotate::jvp(&x[..2], x[2], &[x[1], 1.0], x[0] * x[0]);
+    value[0] * tangent[1] + tangent[0]
+}
+
+#[grad(order = 1)]
+fn force(x: &[f64]) -> f64 {
+    let well = Well { depth: x[0] * x[1] };
+    well.energy_grad(x[2]).1 * well.energy_jvp(x[1], &well, 1.0).1
+}
+
+#[test]
+fn both_modes_match_differences() {
+    for function in
+        [entry_points!(penalty), entry_points!(descent), entry_points!(velocity), entry_points!(force)]
+    {
+        function.check_against_differences(&[0.7, -1.3, 0.4]);
+    }
+}
+
+/// The derivative of `x * (d/dy (x + y))` is 1. A tool that takes the outer perturbation for the inner gives 2.
+#[test]
+fn the_inner_derivative_is_not_confused_with_the_outer() {
+    #[grad(order = 2)]
+    fn sum(x: f64, y: f64) -> f64 {
+        x + y
+    }
+    #[grad(order = 1)]
+    fn outer(x: f64) -> f64 {
+        x * sum::jvp(x, 1.0, 0.0, 1.0).1 * sum::grad(x, x).1
+    }
+    assert_eq!((outer::grad(1.0), outer::jvp(1.0, 1.0).1), (1.0, 1.0));
+}

@@ -1,0 +1,64 @@
+//! Checks `hvp` and `third` against differences of the order below, for the functions that have them.
+//!
+//! With `TANGENT_ORDER=3` in the environment of the build, all have.
+
+use super::{assert_close, differences, unit};
+
+type Gradient = fn(&[f64]) -> Vec<f64>;
+type Hvp = fn(&[f64], &[f64]) -> Option<Vec<f64>>;
+type Third = fn(&[f64], &[f64], &[f64]) -> Option<Vec<f64>>;
+
+/// What `f::hvp` and `f::third` name where the companion has no such function.
+pub trait LowerOrder {
+    fn hvp(_: &[f64], _: &[f64]) -> Option<Vec<f64>> {
+        None
+    }
+
+    fn third(_: &[f64], _: &[f64], _: &[f64]) -> Option<Vec<f64>> {
+        None
+    }
+}
+
+impl<T> LowerOrder for T {}
+
+pub struct HigherOrders {
+    pub hvp: Hvp,
+    pub third: Third,
+}
+
+/// Has no zero and no two entries alike.
+fn direction(len: usize, phase: f64) -> Vec<f64> {
+    (0..len).map(|i| (phase + 1.7 * i as f64).sin()).collect()
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// Where `found` is all zero, the differences are all rounding, of about the size of `lower`.
+#[track_caller]
+fn assert_slopes(what: &str, found: &[f64], lower: impl Fn(&[f64]) -> f64, x: &[f64]) {
+    let with_scale = |entries: &[f64]| [entries, &[lower(x).abs().max(1e-3)]].concat();
+    assert_close(what, &with_scale(found), &with_scale(&differences(&lower, x)), 1e-6);
+}
+
+impl HigherOrders {
+    /// Row by row, if the function has order 2.
+    pub fn hessian(&self, x: &[f64]) -> Option<Vec<f64>> {
+        let rows: Option<Vec<_>> = (0..x.len()).map(|i| (self.hvp)(x, &unit(x.len(), i))).collect();
+        assert!(rows.is_some() || option_env!("TANGENT_ORDER").is_none_or(|order| order == "1"));
+        rows.map(|rows| rows.concat())
+    }
+
+    #[track_caller]
+    pub fn check_against_differences(&self, grad: Gradient, x: &[f64]) {
+        let (u, v) = (direction(x.len(), 0.4), direction(x.len(), 2.1));
+        if let Some(found) = (self.hvp)(x, &u) {
+            assert_slopes(&format!("`hvp` at {x:?}"), &found, |x| dot(&grad(x), &u), x);
+        }
+        if let Some(found) = (self.third)(x, &u, &v) {
+            let curvature = |x: &[f64]| dot(&(self.hvp)(x, &u).unwrap_or_default(), &v);
+            assert_slopes(&format!("`third` at {x:?}"), &found, curvature, x);
+        }
+    }
+}
