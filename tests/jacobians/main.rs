@@ -2,4 +2,7 @@
 
 mod check;
 mod dense;
+mod lanes;
 mod sparse;
+#[path = "../support/mod.rs"]
+mod support;

@@ -16,9 +16,15 @@ impl Compiled {
             signature: signature.clone(),
             source: self.source.clone(),
             reserved: self.reserved.clone(),
+            // The optimiser would take lanes for built-in floats.
+            optimize: self.optimize && !matches!(outlet, Outlet::Lanes(_)),
             watch: Default::default(),
             ..*self
         }
+    }
+
+    pub fn takes_lanes(&self) -> bool {
+        forward::takes_lanes(&self.function)
     }
 
     /// Readies a tangent function to be differentiated again.

@@ -59,6 +59,14 @@ pub fn flatten(function: &mut Function) {
 
 /// The signature of a tangent function, and its statements unless it is only declared.
 pub fn definition(function: &Function, errors: &mut Vec<Error>) -> (TokenStream, Option<TokenStream>) {
+    named_definition(function, &function.level.tangent(), errors)
+}
+
+pub fn named_definition(
+    function: &Function,
+    role: &str,
+    errors: &mut Vec<Error>,
+) -> (TokenStream, Option<TokenStream>) {
     let compiled = function.compiled(errors, |compiled| compiled.tangent_body());
     let names = compiled.as_ref().map_or_else(|| function.parameter_names(), |(names, _)| names.clone());
     let (receiver, rename) = function.receiver(&names);
@@ -68,7 +76,7 @@ pub fn definition(function: &Function, errors: &mut Vec<Error>) -> (TokenStream,
         (None, Body::Declared) => None,
         (None, _) => Some(quote!(::core::unreachable!())),
     };
-    let (name, generics) = (function.item(&function.level.tangent()), function.generics());
+    let (name, generics) = (function.item(role), function.generics());
     let (declarations, result, where_clause) =
         (function.declarations(&names), function.result(), &generics.where_clause);
     (quote!(fn #name #generics(#receiver #(#declarations),*) -> #result #where_clause), body)
@@ -88,7 +96,7 @@ pub fn derived<'a>(function: &Function<'a>, outlet: &Outlet, errors: &mut Vec<Er
     }
     let parameters = function.signature.parameters.iter().enumerate();
     signature.parameters.extend(parameters.map(|(at, parameter)| slot(function, at, parameter, outlet)));
-    if *outlet == Outlet::Parameter {
+    if outlet.is_parameter() {
         let ty = Ty::reference(!function.ignores_parameters(), signature.result.clone());
         signature.parameters.push(added(ty, Mode::Varying(Form::Reference), lent(function.seed_type())));
     }
@@ -130,7 +138,7 @@ fn slot(function: &Function, at: usize, parameter: &Parameter, outlet: &Outlet) 
         return Parameter { is_held: true, ..added(Ty::Discrete, Mode::Constant, written) };
     }
     let (ty, origin) = (sweep::slot_type(function, parameter), parameter.origin.or(Some(at)));
-    let is_constant = *outlet != Outlet::Parameter && !parameter.ty.lends_mutably();
+    let is_constant = !outlet.is_parameter() && !parameter.ty.lends_mutably();
     let mode = if is_constant { Mode::Constant } else { parameter.mode.clone() };
     Parameter { origin, ..added(parameter.ty.clone(), mode, parse_quote!(#ty)) }
 }

@@ -8,6 +8,7 @@
 
 mod calls;
 mod flatten;
+mod lanes;
 mod moves;
 mod primitives;
 mod spell;
@@ -19,6 +20,7 @@ use crate::ir::{Block, Code, Expr, Function, Kind, Parts, Place, Role, Stmt, Ty,
 use crate::reverse::adjoint_type;
 use crate::signature::{Form, Mode, Signature};
 pub use flatten::flatten;
+pub use lanes::takes_lanes;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 pub use spell::spell;
@@ -26,12 +28,19 @@ use spots::Loan;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Where the new function leaves the result's tangent.
-#[derive(Clone, PartialEq)]
 pub enum Outlet {
     /// In its last parameter.
     Parameter,
     /// In its own result, of this type, for a reverse sweep to start from. The old result is an ordinary variable.
     Result(Box<syn::Type>),
+    /// In its last parameter, with several directions for each float of this type.
+    Lanes(Box<syn::Type>),
+}
+
+impl Outlet {
+    pub fn is_parameter(&self) -> bool {
+        !matches!(self, Outlet::Result(_))
+    }
 }
 
 struct Forward {
@@ -47,6 +56,8 @@ struct Forward {
     deferred: BTreeSet<Var>,
     /// Copies that are read once.
     stand_ins: BTreeSet<Var>,
+    /// The type of the floats, if their tangents have lanes.
+    lanes: Option<syn::Type>,
     span: Span,
 }
 
@@ -62,6 +73,7 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
         loans: BTreeMap::new(),
         deferred: BTreeSet::new(),
         stand_ins: BTreeSet::new(),
+        lanes: if let Outlet::Lanes(float) = outlet { Some((**float).clone()) } else { None },
         span,
     };
     // Snapshots and threads know nothing of tangents, so higher orders tape every loop.
@@ -79,13 +91,13 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
         };
         forward.vars[slot].role = Role::Parameter;
         // Nobody asks for the derivative by a direction.
-        forward.vars[slot].varying &= *outlet == Outlet::Parameter || parameter.ty.lends_mutably();
+        forward.vars[slot].varying &= outlet.is_parameter() || parameter.ty.lends_mutably();
         parameters.push(slot);
     }
     // The signature says what type it has, and the result's own type may say less.
     let mut result = function.result;
     let out = match outlet {
-        Outlet::Parameter => forward.lent_tangent(result, true),
+        Outlet::Parameter | Outlet::Lanes(_) => forward.lent_tangent(result, true),
         Outlet::Result(ty) => {
             let out = forward.declare_ahead(result, &mut body);
             forward.vars[out].annotation = Some((**ty).clone());
@@ -100,7 +112,7 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
     if let Some(source) = forward.spot(&result.into()).filter(|source| source.path != target.path) {
         forward.assign(&target, &source, true, &mut body);
     }
-    if *outlet == Outlet::Parameter {
+    if outlet.is_parameter() {
         parameters.push(out);
     } else {
         result = forward.define(result, target.copied(out.into()), false, &mut body);

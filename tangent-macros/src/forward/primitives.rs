@@ -9,12 +9,13 @@ use quote::quote;
 impl Forward {
     /// The tangent's expression is a whole tree, until [`super::flatten`] takes it apart.
     pub(super) fn primitive(&mut self, result: Var, expr: &Expr, block: &mut Block) {
-        let tangent = match expr {
+        let mut tangent = match expr {
             Expr::Cast(operand, ty) => {
                 self.cast_source(operand, block).map(|it| Expr::Cast(Box::new(it.into()), ty.clone()))
             }
             _ => self.chain_rule(result, expr, block),
         };
+        tangent.iter_mut().filter(|_| self.lanes.is_some()).for_each(|formula| self.widen(formula));
         match tangent {
             Some(expr) => _ = self.define(result, Value { expr, rule: Rule::Primitive }, false, block),
             None => self.declare(result, &[], false, block),

@@ -231,7 +231,7 @@ impl Forward {
 
     pub(super) fn clear(&self, target: &Spot, block: &mut Block) {
         if let Ty::Float(kind) = &target.ty {
-            return self.store(target, Value::passive(Expr::Float(0.0, kind.clone())), block);
+            return self.store(target, Value::passive(self.zero(kind.clone())), block);
         }
         let clear = self.code(quote!(rt::take(__0)), vec![Expr::borrow(true, target.place.clone())]);
         block.push(self.at(Kind::Do(clear)));

@@ -2,7 +2,11 @@
 
 use crate::differentiable::Differentiable;
 use crate::entry::{Input, filled};
+use crate::forward::{LANES, Row, Wide, Widen};
 use alloc::{vec, vec::Vec};
+
+/// Fewer directions are swept one by one.
+const FEWEST_LANES: usize = 3;
 
 /// An argument or an output in its gradient's type.
 #[inline]
@@ -23,6 +27,8 @@ pub struct Layout {
     pub(super) counts: Vec<usize>,
     pub(super) outputs: Vec<f64>,
     has_f32: bool,
+    /// The function can carry several directions through one sweep.
+    pub has_lanes: bool,
 }
 
 impl Layout {
@@ -78,6 +84,24 @@ impl<G: Differentiable> Frame<G> {
     }
 }
 
+/// Like the above, for a sweep that carries several directions.
+impl<G: Differentiable<Adjoint: Widen>> Frame<G> {
+    #[inline]
+    pub fn take_lanes(&self, run: &mut Run) -> Wide<G::Adjoint> {
+        let mut rows = run.lanes.as_mut().filter(|_| !self.is_output).map(|(rows, _)| rows);
+        self.value
+            .to_adjoint()
+            .widen(&mut || rows.as_mut().and_then(|rows| rows.next()).copied().unwrap_or_default())
+    }
+
+    #[inline]
+    pub fn give_lanes(&self, run: &mut Run, tangent: Wide<G::Adjoint>) {
+        if let Some((_, products)) = &mut run.lanes {
+            self.value.to_adjoint().narrow(tangent, &mut |row| products.push(row));
+        }
+    }
+}
+
 /// One sweep, as the generated code sees it.
 pub struct Run<'a> {
     pub is_forward: bool,
@@ -86,9 +110,16 @@ pub struct Run<'a> {
     vector: core::slice::Iter<'a, f64>,
     product: &'a mut Vec<f64>,
     outputs: Option<&'a mut Vec<f64>>,
+    /// Several directions and their products, in place of `vector` and `product`.
+    lanes: Option<(core::slice::Iter<'a, Row>, &'a mut Vec<Row>)>,
 }
 
 impl Run<'_> {
+    #[inline]
+    pub fn has_lanes(&self) -> bool {
+        self.lanes.is_some()
+    }
+
     /// Appends the value of an output, if anyone asks for it.
     #[inline]
     pub fn output<G: Differentiable>(&mut self, value: impl FnOnce() -> G) {
@@ -127,7 +158,28 @@ impl Linear<'_> {
         take: &mut dyn FnMut(usize, &[f64]),
     ) {
         let mut vector = vec![0.0; self.shape().1];
-        for at in 0..count {
+        let (mut rows, mut products, mut product) = (Vec::new(), Vec::new(), Vec::new());
+        let mut done = 0;
+        // `check!` is there to test what `jvp` runs.
+        while self.layout.has_lanes && !self.keeps_outputs && count - done >= FEWEST_LANES {
+            let used = LANES.min(count - done);
+            rows.clear();
+            rows.resize(vector.len(), Row::default());
+            for lane in 0..used {
+                vector.fill(0.0);
+                direction(done + lane, &mut vector);
+                rows.iter_mut().zip(&vector).for_each(|(row, &scalar)| row[lane] = scalar);
+            }
+            products.clear();
+            self.run(true, &[], Some((&rows, &mut products)));
+            for lane in 0..used {
+                product.clear();
+                product.extend(products.iter().map(|row| row[lane]));
+                take(done + lane, &product);
+            }
+            done += used;
+        }
+        for at in done..count {
             vector.fill(0.0);
             direction(at, &mut vector);
             take(at, self.sweep(true, &vector));
@@ -144,10 +196,16 @@ impl Linear<'_> {
 
     #[track_caller]
     fn sweep(&mut self, is_forward: bool, vector: &[f64]) -> &[f64] {
+        self.run(is_forward, vector, None)
+    }
+
+    #[track_caller]
+    fn run(&mut self, is_forward: bool, vector: &[f64], lanes: Option<(&[Row], &mut Vec<Row>)>) -> &[f64] {
+        let lanes = lanes.map(|(rows, products)| (rows.iter(), products));
         let mut outputs = self.keeps_outputs.then(Vec::new);
         self.product.clear();
         let (vector, product) = (vector.iter(), &mut self.product);
-        let mut run = Run { is_forward, has_value: false, vector, product, outputs: outputs.as_mut() };
+        let mut run = Run { is_forward, has_value: false, vector, product, outputs: outputs.as_mut(), lanes };
         (self.run)(&mut run);
         assert!(
             run.has_value,

@@ -6,9 +6,11 @@
 mod copies;
 mod dual;
 mod floats;
+mod lanes;
 pub(crate) mod rules;
 mod slots;
 
 pub use copies::*;
 pub use floats::*;
+pub use lanes::*;
 pub use slots::*;

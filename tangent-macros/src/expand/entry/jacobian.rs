@@ -15,7 +15,8 @@ use syn::Type;
 const REPEATS: &str = "It calls the function several times, each with the arguments as they were given.";
 
 impl Entry<'_> {
-    pub(super) fn jacobians(&self) -> TokenStream {
+    pub(super) fn jacobians(&self, errors: &mut Vec<syn::Error>) -> TokenStream {
+        let lanes = self.lanes(errors);
         let (rt, float, outcome) = (rt(), self.entry_type(), self.seeds().outcome);
         let (linear, buffer, pattern) =
             (local("linear", 0), names::parameter("jacobian"), names::parameter("pattern"));
@@ -51,7 +52,10 @@ impl Entry<'_> {
             quote!(#rt::SparseMatrix<#float>),
             quote!(#rt::sparse_jacobian(#linear, #pattern, ::core::cfg!(debug_assertions))),
         );
-        [self.linearized(&outcome), dense, into, sparse, self.check(&outcome)].into_iter().collect()
+        [self.linearized(&outcome, lanes.is_some()), dense, into, sparse, self.check(&outcome)]
+            .into_iter()
+            .chain(lanes)
+            .collect()
     }
 
     /// The type of a matrix's entries: the float that the signature shows, and `f64` if it shows none or several.
@@ -75,7 +79,7 @@ impl Entry<'_> {
     }
 
     /// Calls the plain function to learn the shape of its outputs, and then the driver.
-    fn linearized(&self, outcome: &Outcome) -> TokenStream {
+    fn linearized(&self, outcome: &Outcome, has_lanes: bool) -> TokenStream {
         let Entry { function, value, .. } = self;
         let (rt, [layout, run, driver, of_value, frame]) =
             (rt(), ["layout", "run", "driver", "of_value", "result_frame"].map(|role| local(role, 0)));
@@ -106,8 +110,10 @@ impl Entry<'_> {
         let lent = self.inputs.iter().filter(|input| input.returned().is_none()).map(Input::framed);
         let returned: Vec<_> = self.inputs.iter().filter_map(Input::returned).collect();
         let finish = outcome.wrap(value, quote!(#run.output(|| #copy); #records #run.has_value = true;));
+        let lanes = has_lanes.then(|| self.sweep_lanes(&arguments, [&run, &frame], &finish));
         let statements = quote! {
             let mut #layout = <#rt::Layout as ::core::default::Default>::default();
+            #layout.has_lanes = #has_lanes;
             #inputs
             #save
             let #value = #plain(#(#arguments),*);
@@ -117,6 +123,7 @@ impl Entry<'_> {
             #outputs
             #driver(&mut #layout.linear(&mut |#run| {
                 #restore
+                #lanes
                 let mut #of_value: #seed_type = #take;
                 #takes
                 let #value;

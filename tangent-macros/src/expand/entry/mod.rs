@@ -7,6 +7,7 @@ mod higher;
 mod input;
 mod jacobian;
 mod jvp;
+mod lanes;
 mod nested;
 mod repeat;
 mod seeds;
@@ -41,7 +42,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let entry = Entry::new(function);
     [joint::expand(function, errors), entry.grad(), entry.value_and_grad(), entry.grad_into(), entry.vjp()]
         .into_iter()
-        .chain(entry.repeating().map(|entry| entry.jacobians()))
+        .chain(entry.repeating().map(|entry| entry.jacobians(errors)))
         .chain([
             entry.forward(),
             entry.backward(),

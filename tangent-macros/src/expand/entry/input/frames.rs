@@ -52,6 +52,16 @@ impl Input {
         }
     }
 
+    /// What [`Self::take`] and [`Self::give`] are in a sweep that carries several directions.
+    pub fn lanes(&self, run: &Ident) -> (TokenStream, TokenStream) {
+        let (adjoint, (before, after)) = (&self.adjoint, self.frames());
+        let (source, target) = (before.or(after.clone()), after.into_iter());
+        (
+            quote!(let mut #adjoint = #source.take_lanes(#run);),
+            quote!(#(#target.give_lanes(#run, #adjoint);)*),
+        )
+    }
+
     pub fn record(&self, run: &Ident) -> TokenStream {
         let copy = self.copy();
         if self.is_mutable { quote!(#run.output(|| #copy);) } else { quote!() }
