@@ -156,3 +156,26 @@ fn constants_of_other_types() {
     let data = Data { samples: vec![(1.0, 1.0), (2.0, 0.0), (0.5, 3.0)], name: "ab".to_owned() };
     assert_close("the slope of a^3 + 2 a^2", &[f::grad(2.0, &data)], &[20.0], 0.0);
 }
+
+#[test]
+fn a_failing_step_has_consumed_the_state() {
+    #[grad]
+    fn advance(u: Vec<f64>) -> Option<Vec<f64>> {
+        Some(vec![step(u[0])?, u[1] * u[0]])
+    }
+    #[grad]
+    fn attempt(x: &[f64]) -> Option<f64> {
+        let mut u = x.to_vec();
+        #[checkpoint(snapshots = 2)]
+        for _ in 0..6 {
+            u = advance(u)?;
+        }
+        Some(u[1])
+    }
+    #[grad]
+    fn f(x: &[f64]) -> f64 {
+        attempt(x).unwrap_or(x[1])
+    }
+    entry_points!(f).check_against_differences(&[0.8, -0.7]);
+    entry_points!(f).check(&[1.5, 0.1], &[0.0, 1.0], 0.0);
+}

@@ -98,6 +98,30 @@ fn so_does_one_that_ends_well() {
     f::grad(0.5);
 }
 
+#[grad]
+fn leaving(mut x: f64, at_call: u32) -> f64 {
+    #[checkpoint]
+    for _ in 0..1 {
+        if count() == f64::from(at_call) {
+            return x;
+        }
+        x *= x;
+    }
+    x
+}
+
+#[test]
+#[should_panic = "ran differently"]
+fn so_does_one_that_returns_early() {
+    calls(|| _ = leaving::grad(0.5, 2));
+}
+
+#[test]
+#[should_panic = "ran differently"]
+fn so_does_one_that_fails_to_return() {
+    calls(|| _ = leaving::grad(0.5, 1));
+}
+
 #[test]
 fn a_nan_is_no_divergence() {
     assert!(counted::grad(f64::NAN, 10, 2).is_nan());

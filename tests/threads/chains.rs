@@ -3,6 +3,7 @@
 use crate::support::entry_points;
 use crate::{check, probe};
 use rayon::prelude::*;
+use std::collections::BTreeMap;
 use tangent::grad;
 
 crate::in_parallel! {
@@ -99,7 +100,8 @@ fn those_that_run_on_one_thread() {
         let rows: Vec<Vec<f64>> = x.chunks(2).map(|row| row.to_vec()).collect();
         let firsts: f64 = rows.into_par_iter().map(|row| row[0] * row[0]).sum();
         let count = x.par_iter().filter(|v| **v < 0.0).count();
-        positive[1] * product + firsts * count as f64
+        let by_index = x.par_iter().enumerate().map(|(i, v)| (i, v * v)).collect::<BTreeMap<usize, f64>>();
+        by_index[&2] + positive[1] * product + firsts * count as f64
     }
     check(entry_points!(f));
 }

@@ -65,6 +65,14 @@ crate::in_parallel! {
         swarm.energy() + swarm.positions[0]
     }
 
+    fn methods_of_the_items(x) {
+        let swarm = |x: &[f64]| Swarm { positions: x.to_vec(), speeds: x.to_vec(), drag: x[0], masses: vec![2.0; 2] };
+        let mut swarms: Vec<Swarm> = x.chunks(2).map(swarm).collect();
+        swarms.par_iter_mut().for_each(|swarm| swarm.step());
+        swarms.par_iter_mut().for_each(Swarm::step);
+        swarms.par_iter().map(Swarm::energy).sum()
+    }
+
     fn halves_of_one_vector(x) {
         let mut y = x.to_vec();
         let (low, high) = y.split_at_mut(x.len() / 2);

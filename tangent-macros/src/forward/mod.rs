@@ -23,7 +23,7 @@ pub use flatten::flatten;
 pub use lanes::takes_lanes;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
-pub use spell::spell;
+pub use spell::{spell, spell_call};
 use spots::Loan;
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -8,12 +8,8 @@ pub fn spell(function: &mut Function) {
     let (vars, level) = (&function.vars, function.level);
     for stmt in &mut function.body {
         stmt.visit_mut(&mut |inner| {
-            let span = Span::mixed_site().located_at(inner.span);
-            if let Kind::Call(call) = &mut inner.kind
-                && let Some(text) = text(call, level, span)
-            {
-                borrow_receiver(vars, call);
-                call.callee = Callee::Spelled(text);
+            if let Kind::Call(call) = &mut inner.kind {
+                spell_call(vars, call, level, inner.span);
             }
         });
     }
@@ -21,6 +17,13 @@ pub fn spell(function: &mut Function) {
     function
         .body
         .splice(0..0, crate::reverse::parts_item(&function.parts.fields, &function.parts.variants, span));
+}
+
+pub fn spell_call(vars: &Vars, call: &mut Call, level: Level, span: Span) {
+    if let Some(text) = text(call, level, Span::mixed_site().located_at(span)) {
+        borrow_receiver(vars, call);
+        call.callee = Callee::Spelled(text);
+    }
 }
 
 /// `rt::method_tangent!` must see the receiver as a place.

@@ -2,6 +2,7 @@
 
 use super::Digest;
 use alloc::{boxed::Box, vec::Vec};
+use core::ops::Range;
 
 /// The snapshots of one run of a loop.
 pub struct Checkpoints<State> {
@@ -15,6 +16,11 @@ pub struct Checkpoints<State> {
     limit: Option<usize>,
     /// The state after `steps` steps. There is none if the loop jumped past its end.
     expected: Option<Digest>,
+    /// The steps of the current run, and whether it has yet to come to their end.
+    running: Range<usize>,
+    is_unfinished: bool,
+    /// What a taped run must end in.
+    goal: Option<Digest>,
 }
 
 /// Some steps to run again.
@@ -45,7 +51,18 @@ pub fn limit(snapshots: usize) -> usize {
 
 impl<State> Checkpoints<State> {
     pub fn new(count: Option<usize>, limit: Option<usize>) -> Self {
-        Checkpoints { snapshots: Vec::new(), steps: 0, due: 0, count, limit, expected: None }
+        let (snapshots, expected, goal) = (Vec::new(), None, None);
+        Checkpoints {
+            snapshots,
+            steps: 0,
+            due: 0,
+            count,
+            limit,
+            expected,
+            running: 0..0,
+            is_unfinished: false,
+            goal,
+        }
     }
 
     /// Begins a step, and says whether to [`save`](Self::save) the state before it.
@@ -76,34 +93,49 @@ impl<State> Checkpoints<State> {
         self.expected = Some(state);
     }
 
-    /// What to run next, and from which state. An untaped run ends in [`arrive`](Self::arrive), and a taped
-    /// one in [`confirm`](Self::confirm).
+    /// What to run next, and from which state. An untaped run ends in [`arrive`](Self::arrive). A taped one
+    /// lies between [`begin`](Self::begin) and, unless it jumps out, [`confirm`](Self::confirm).
+    #[track_caller]
     pub fn next_run(&mut self) -> Option<(Run, State)>
     where
         State: Clone,
     {
+        self.check(!self.is_unfinished);
         let &(from, ref state) = self.snapshots.last()?;
-        if let Some(limit) = self.limit.filter(|_| self.steps - from > 1) {
-            let to = from + stride(self.steps - from, limit - self.snapshots.len());
-            return Some((Run { from, to, is_taped: false, begun: 0 }, State::clone(state)));
-        }
-        let to = core::mem::replace(&mut self.steps, from);
-        Some((Run { from, to, is_taped: true, begun: 0 }, *self.snapshots.pop()?.1))
+        let (to, is_taped, state) = match self.limit.filter(|_| self.steps - from > 1) {
+            Some(limit) => {
+                (from + stride(self.steps - from, limit - self.snapshots.len()), false, State::clone(state))
+            }
+            None => (core::mem::replace(&mut self.steps, from), true, *self.snapshots.pop()?.1),
+        };
+        (self.running, self.is_unfinished) = (from..to, !is_taped);
+        Some((Run { from, to, is_taped, begun: 0 }, state))
     }
 
     /// This may exceed the limit by one, with the state that the very next run starts from.
-    pub fn arrive(&mut self, run: &Run, state: State) {
-        self.snapshots.push((run.to, Box::new(state)));
+    pub fn arrive(&mut self, state: State) {
+        self.snapshots.push((self.running.end, Box::new(state)));
+        self.is_unfinished = false;
+    }
+
+    pub fn begin(&mut self, state: Digest) {
+        self.goal = self.expected.replace(state);
+        self.is_unfinished = self.goal.is_some();
     }
 
     #[track_caller]
-    pub fn confirm(&mut self, run: &Run, start: Digest, end: Digest) {
+    pub fn confirm(&mut self, state: Digest) {
+        self.check(self.goal == Some(state));
+        self.is_unfinished = false;
+    }
+
+    #[track_caller]
+    fn check(&self, is_as_before: bool) {
         assert!(
-            self.expected.replace(start).is_none_or(|expected| expected == end),
-            "a checkpointed loop ran differently when steps {}..{} were replayed; \
+            is_as_before,
+            "a checkpointed loop ran differently when steps {:?} were replayed; \
              it must depend only on the variables that it uses, and their clones must not share state",
-            run.from,
-            run.to
+            self.running
         );
     }
 }
@@ -147,7 +179,7 @@ mod tests {
             } else {
                 assert!(log.snapshots.len() <= limit);
                 untaped += run.to - run.from;
-                log.arrive(&run, run.to);
+                log.arrive(run.to);
             }
         }
         assert_eq!(left, 0);

@@ -16,6 +16,9 @@ impl Reverse<'_> {
     }
 
     fn plain_call(&mut self, call: &mut Call) {
+        if self.level.0 > 0 {
+            return crate::forward::spell_call(&self.vars, call, self.level, self.span);
+        }
         let count = call.arguments.len();
         let has_closure = call.arguments.iter().any(|argument| argument.closure.is_some());
         let holes = (0..count).map(Code::hole);

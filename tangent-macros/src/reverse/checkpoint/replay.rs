@@ -2,30 +2,22 @@
 
 use super::super::Sweeps;
 use super::super::text::{Text, declared_stack};
+use super::segment::Segment;
 use super::variables::Variables;
-use crate::ir::{Block, Expr, Kind, Label, Place, Role, Root, Stmt, Ty, Var, Vars};
+use crate::ir::{Block, Expr, Kind, Label, Place, Role, Root, Ty, Var, Vars};
 use crate::optimize::each_block;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
-
-/// What tells a segment's loop which steps to run.
-pub struct Head {
-    /// The `rt::replay::Run`.
-    pub run: Var,
-    pub bounds: Block,
-}
 
 pub struct Replay {
     /// It holds the snapshots and the inputs of each run of the loop.
     pub(super) stack: Var,
     pub(super) variables: Variables,
-    pub(super) head: Head,
-    /// That of the segment's loop.
-    pub(super) label: Option<Label>,
-    /// The same loop untaped, for a schedule that takes snapshots on the way back.
-    pub(super) advance: Option<Stmt>,
+    /// Its loop is fit to run with no tape.
+    pub(super) segment: Segment,
+    /// The schedule takes snapshots on the way back too.
+    pub(super) advances: bool,
     pub(super) sweeps: Sweeps,
-    pub(super) span: Span,
 }
 
 /// Its first hole is the stack, and the others show the optimiser what the replay touches.
@@ -41,7 +33,7 @@ pub fn with_replays(mut sweeps: Sweeps, finish: &dyn Fn(Sweeps) -> Sweeps) -> Sw
         replay.sweeps.vars = sweeps.vars;
         replay.sweeps = with_replays(replay.sweeps, finish);
         sweeps.vars = std::mem::take(&mut replay.sweeps.vars);
-        let (stack, span) = (Expr::borrow(true, replay.stack), replay.span);
+        let (stack, span) = (Expr::borrow(true, replay.stack), replay.segment.looping.span);
         let (label, body) = (sweeps.vars.label("replay"), replay.into_block(&mut sweeps.vars));
         // The adjoint of a fused loop stands in the forward sweep.
         for stmt in sweeps.forward.iter_mut().chain(&mut sweeps.backward) {
@@ -59,9 +51,10 @@ pub fn with_replays(mut sweeps: Sweeps, finish: &dyn Fn(Sweeps) -> Sweeps) -> Sw
 
 impl Replay {
     fn into_block(self, vars: &mut Vars) -> Block {
-        let Replay { stack, variables, head: Head { run, bounds }, label, advance, sweeps, span } = self;
-        let mut support = |name: &str| vars.add(name, Role::Support, Ty::Unknown, span);
-        let [log, inputs, state, start] = ["log", "inputs", "state", "start"].map(&mut support);
+        let Replay { stack, variables, segment, advances, sweeps } = self;
+        let (run, log, span) = (segment.run, segment.log, segment.looping.span);
+        let [inputs, state] =
+            ["inputs", "state"].map(|name| vars.add(name, Role::Support, Ty::Unknown, span));
         let pair = |text, bindings: [Var; 2], value, otherwise| {
             let pattern = Text::new(span).pattern(text, &bindings);
             Kind::Bind { pattern, bindings: bindings.into(), value, otherwise }.at(span)
@@ -69,12 +62,9 @@ impl Replay {
         let code = |text, var: Var| Expr::effect(text, vec![var.into()], span);
         let mut text = Text::new(span);
 
-        let digest = variables.digest(vars, &mut text);
-        let mut taped = vec![Kind::define(start, text.expr(digest)).at(span)];
-        taped.extend(foreseeing(sweeps.forward, label, run, span));
-        let (digest, [hole, steps, before]) =
-            (variables.digest(vars, &mut text), [log, run, start].map(|it| text.hole(it)));
-        taped.push(text.statement(quote!(#hole.confirm(&#steps, #before, #digest))));
+        let (digest, hole) = (variables.digest(vars, &mut text), text.hole(log));
+        let mut taped = vec![text.statement(quote!(#hole.begin(#digest)))];
+        taped.extend(foreseeing(sweeps.forward, segment.looping.label(), run, span));
         taped.extend(sweeps.backward);
 
         let (repeat, (once, mut each)) = (vars.label("runs"), variables.open_inputs(vars, inputs, span));
@@ -83,16 +73,15 @@ impl Replay {
             0,
             pair(quote!(Some((mut __0, mut __1))), [run, state], code(quote!(__0.next_run()), log), done),
         );
-        each.extend(bounds.into_iter().chain(variables.open_state(state, span)));
-        match advance {
-            Some(advance) => {
-                let (saved, [hole, steps]) =
-                    (variables.save_state(vars, &mut text), [log, run].map(|it| text.hole(it)));
-                let otherwise = vec![advance, text.statement(quote!(#hole.arrive(&#steps, #saved)))];
-                let condition = code(quote!(__0.is_taped), run);
-                each.push(Kind::If { result: None, condition, then: taped, otherwise }.at(span));
-            }
-            None => each.extend(taped),
+        each.extend(segment.bounds.iter().cloned().chain(variables.open_state(state, span)));
+        if advances {
+            let (saved, hole) = (variables.save_state(vars, &mut text), text.hole(log));
+            let mut otherwise = segment.ending_in(text.statement(quote!(#hole.arrive(#saved))));
+            segment.drop_values(&mut otherwise);
+            let condition = code(quote!(__0.is_taped), run);
+            each.push(Kind::If { result: None, condition, then: taped, otherwise }.at(span));
+        } else {
+            each.extend(taped);
         }
 
         let mut block =
@@ -117,8 +106,15 @@ fn foreseeing(mut forward: Block, label: Option<Label>, run: Var, span: Span) ->
     let room = text.statement(
         quote!(if let Some(__left) = #run.after_first() { #(rt::replay::foresee(#stacks, __left);)* }),
     );
-    let looping = forward.iter_mut().find(|stmt| stmt.label() == label && !stacks.is_empty());
-    looping.and_then(Stmt::whole_step).into_iter().for_each(|body| body.insert(0, room.clone()));
+    for stmt in forward.iter_mut().filter(|_| !stacks.is_empty()) {
+        stmt.visit_mut(&mut |inner| {
+            if inner.label() == label
+                && let Some(body) = inner.whole_step()
+            {
+                body.insert(0, room.clone());
+            }
+        });
+    }
     forward
 }
 

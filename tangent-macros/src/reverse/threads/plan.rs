@@ -86,7 +86,8 @@ impl Steps<'_> {
             }
             _ => writes.extend(stmt.place()),
         }
-        let mut has_state = false;
+        let mut has_state =
+            matches!(stmt.kind, Kind::Call(_)) && stmt.writes().into_iter().any(|it| self.is_state(it));
         for expr in stmt.exprs() {
             expr.visit(&mut |part| match part {
                 Expr::Borrow { mutable: true, place } | Expr::Take(place) => writes.push(place),
