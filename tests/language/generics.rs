@@ -157,7 +157,38 @@ fn mutated_trait_objects(x: &[f64]) -> f64 {
     a
 }
 
+/// Its name suggests a float, but it is not one.
+#[grad]
+trait ScalarField {
+    fn at(&self, position: f64) -> f64;
+}
+
+#[grad]
+impl ScalarField for Gain {
+    fn at(&self, position: f64) -> f64 {
+        self.0 * position.sin()
+    }
+}
+
+#[grad]
+impl From<&mut Gain> for Squash {
+    fn from(_: &mut Gain) -> Squash {
+        Squash
+    }
+}
+
+#[grad]
+fn sample<F: ScalarField>(field: &F, position: f64) -> f64 {
+    field.at(position)
+}
+
+#[grad]
+fn bound_named_like_a_float(x: &[f64]) -> f64 {
+    sample(&Gain(x[0]), x[1])
+}
+
 check! {
+    bound_named_like_a_float,
     float_bound,
     where_clause,
     operator_bound_at_a_float_and_an_integer,

@@ -28,10 +28,15 @@ pub enum StdTrait {
 
 impl StdTrait {
     pub fn of(path: &syn::Path) -> Option<StdTrait> {
-        let (name, _) = last_segment(path);
+        let (name, arguments) = last_segment(path);
         let is_in = |list: &str| list.split_whitespace().any(|known| known == name);
+        let is_mutable =
+            |ty: &&syn::Type| matches!(ty, syn::Type::Reference(lent) if lent.mutability.is_some());
         if name == "Index" {
             Some(StdTrait::Index)
+        } else if is_in(WITH_RULES) && arguments.iter().any(is_mutable) {
+            // A rule only reads its argument.
+            Some(StdTrait::NeedsNothing)
         } else if is_in(WITH_RULES) {
             Some(StdTrait::Ruled(name))
         } else {

@@ -5,8 +5,11 @@ use crate::ir::{FloatKind, SeqKind, Ty};
 use std::collections::BTreeMap;
 use syn::{Generics, Type};
 
-/// A bound whose name has one of these words is taken for `Float` or an alias of it. rustc confirms that.
-const FLOAT_TRAITS: [&str; 3] = ["Float", "Real", "Scalar"];
+/// Whether a bound is `Float` or, by its name, an alias of it. rustc confirms that.
+fn is_float_trait(bound: &syn::Path) -> bool {
+    let name = last_segment(bound).0;
+    ["Float", "Real", "Scalar"].iter().any(|word| name.trim_end_matches("Type").ends_with(word))
+}
 
 /// Reads types as they are written inside one function.
 #[derive(Clone, Default)]
@@ -22,8 +25,7 @@ impl Types {
         let mut parameters = BTreeMap::new();
         for param in lists.iter().flat_map(|generics| generics.type_params()) {
             let mut bounds = lists.iter().flat_map(|generics| bounds_of(&param.ident, generics));
-            let is_float =
-                bounds.any(|bound| FLOAT_TRAITS.iter().any(|word| last_segment(bound).0.contains(word)));
+            let is_float = bounds.any(is_float_trait);
             parameters.insert(param.ident.to_string(), is_float);
         }
         if is_in_trait {
