@@ -85,3 +85,7 @@ pub use tangent_runtime::{
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/higher-order.md")]
+struct HigherOrder;

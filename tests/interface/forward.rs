@@ -135,6 +135,30 @@ fn effects_happen_once() {
 }
 
 #[test]
+fn an_argument_that_might_be_written_can_still_be_read() {
+    #[grad]
+    impl Body {
+        fn apply(&self, f: impl Fn(f64) -> f64) -> f64 {
+            f(self.mass)
+        }
+    }
+    #[grad]
+    fn product(a: &Body, b: &Body) -> f64 {
+        a.mass * b.mass
+    }
+    #[grad]
+    fn visit(body: &Body, f: impl Fn(&Body) -> f64) -> f64 {
+        f(body)
+    }
+    #[grad]
+    fn f(mut body: Body) -> f64 {
+        body.mass += 1.0;
+        body.apply(|mass| mass * body.mass) + visit(&body, |it| product(it, it))
+    }
+    assert_eq!(f::jvp(body(2.0, &[]), body(1.0, &[])), (18.0, 12.0));
+}
+
+#[test]
 fn closures_and_getters_may_return_borrows() {
     #[grad]
     fn tail(x: &[f64], start: usize) -> &[f64] {

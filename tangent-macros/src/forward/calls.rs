@@ -98,7 +98,7 @@ impl Forward {
         let captured = lent.clone();
         let mut order: Vec<usize> = (0..arguments.len()).collect();
         order.sort_by_key(|&at| !arguments[at].written);
-        let (originals, mut taken) = (spots.clone(), Vec::new());
+        let (originals, mut returned) = (spots.clone(), Vec::new());
         for at in order {
             let (Some(spot), written) = (&originals[at], arguments[at].written) else { continue };
             let roots = self.roots(spot);
@@ -115,17 +115,18 @@ impl Forward {
                     && roots.iter().all(|root| {
                         !captured.contains(root) && self.loans.get(root) != Some(&Loan::Optional)
                     });
+                // A receiver only may be written, so another argument or a closure may still read it.
                 match written || is_alone {
-                    true => taken.push(at),
+                    true => returned.push((at, is_alone)),
                     false => spots[at] = Some(self.stand_in(spot, false, before)),
                 }
             } else {
                 lent.extend(roots);
             }
         }
-        for at in taken {
+        for (at, takes) in returned {
             let Some(spot) = &originals[at] else { continue };
-            let held = self.stand_in(spot, true, before);
+            let held = self.stand_in(spot, takes, before);
             held.place.as_var().into_iter().for_each(|var| self.vars[var].mutable = true);
             self.put_back(spot, &held, after);
             spots[at] = Some(held);

@@ -34,3 +34,76 @@ fn tape_of_another_function() {
     assert_eq!(f::backward(f::forward(3.0).1, 3.0, 1.0), 6.0);
     assert_eq!(g::backward(g::forward(0.0).1, 0.0, 1.0), 1.0);
 }
+
+#[test]
+fn callee_of_lower_order() {
+    #[grad(order = 2)]
+    fn square(x: f64) -> f64 {
+        x * x
+    }
+
+    #[grad(order = 2)]
+    fn f(x: f64) -> f64 {
+        square(x)
+    }
+    assert_eq!(f::hvp(3.0, 1.0), 2.0);
+}
+
+#[test]
+fn fourth_order() {
+    #[grad(order = 3)]
+    fn f(x: f64) -> f64 {
+        x * x * x
+    }
+    assert_eq!(f::third(3.0, 1.0, 1.0), 6.0);
+}
+
+#[test]
+fn impl_of_lower_order() {
+    #[grad(order = 2)]
+    trait Curve {
+        fn at(&self, x: f64) -> f64 {
+            x
+        }
+    }
+
+    #[derive(tangent::Differentiable)]
+    struct Parabola;
+
+    #[grad(order = 2)]
+    impl Curve for Parabola {
+        fn at(&self, x: f64) -> f64 {
+            x * x
+        }
+    }
+    #[grad(order = 2)]
+    fn f(x: f64) -> f64 {
+        Parabola.at(x)
+    }
+    assert_eq!(f::hvp(3.0, 1.0), 2.0);
+}
+
+#[test]
+fn order_on_one_method_of_a_trait() {
+    #[grad(order = 2)]
+    trait Curve {
+        fn at(&self, x: f64) -> f64 {
+            x
+        }
+    }
+
+    #[derive(tangent::Differentiable)]
+    struct Parabola;
+
+    #[grad(order = 2)]
+    impl Curve for Parabola {
+        fn at(&self, x: f64) -> f64 {
+            x * x
+        }
+    }
+    #[grad(order = 2)]
+    fn f(x: f64) -> f64 {
+        Parabola.at(x)
+    }
+    assert_eq!(f::hvp(3.0, 1.0), 2.0);
+}
