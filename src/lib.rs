@@ -73,14 +73,14 @@
 //! | `libm` | Float methods without std. |
 #![no_std]
 
-pub use tangent_macros::{Differentiable, adjoint, check, grad};
+pub use tangent_macros::{Differentiable, adjoint, check, grad, tangent};
 #[doc(hidden)]
 pub use tangent_runtime::__private;
-#[cfg(feature = "std")]
-pub use tangent_runtime::tape;
 pub use tangent_runtime::{
     Differentiable, Matrix, Pattern, Scalar, SparseMatrix, SplitTape, constant, on_gradient,
 };
+#[cfg(feature = "std")]
+pub use tangent_runtime::{tape, taped};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -54,9 +54,20 @@ pub fn grad(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// `#[adjoint(f)]` serves the calls that name `f` through this module. `#[adjoint(Type::method)]` serves those
 /// that have the template's own name in scope. `#[adjoint(path::to::f, name = g)]` leaves `f` as it is, and
 /// declares a function `g` that calls it and has the rule.
+///
+/// For a scalar result the template serves forward mode and higher orders too. If it calls another function on a
+/// varying value, higher orders need `order = 2` or `order = 3`, and a derivative of that function.
 #[proc_macro_attribute]
 pub fn adjoint(arguments: TokenStream, item: TokenStream) -> TokenStream {
     expand::custom::expand(expand::custom::Kind::Adjoint, arguments.into(), item.into()).into()
+}
+
+/// Gives forward mode a rule for a function whose result is not a scalar. It goes in the same module as the
+/// function's [`macro@adjoint`] template and is written alike, but reads the arguments' derivatives and assigns the
+/// result's. With `order = 2` or `order = 3` it serves higher orders too.
+#[proc_macro_attribute]
+pub fn tangent(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    expand::custom::expand(expand::custom::Kind::Tangent, arguments.into(), item.into()).into()
 }
 
 /// Tests the derivatives of one call: `check!(loss(&w, &data))`, or `check!(model.energy(x))`.
@@ -130,6 +141,12 @@ pub fn __linear_rules(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn __float_rules(_: TokenStream) -> TokenStream {
     support::float_rules::expand().into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __component_rules(input: TokenStream) -> TokenStream {
+    support::rules::components::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 #[doc(hidden)]

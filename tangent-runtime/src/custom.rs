@@ -1,9 +1,11 @@
 //! What users' own rules run on: templates, and `on_gradient`. They see derivatives in their values' types.
 
+use crate::__private as rt;
 use crate::adjoint::Adjoint;
 use crate::differentiable::{Differentiable, Parameter};
 use crate::entry::{filled, shape_of};
 use crate::slot::{Again, Slot};
+use alloc::vec::Vec;
 
 /// The value of `expr`. Inside a `#[grad]` function, `hook` sees the derivative that passes through this point
 /// and returns the one to pass on: it can log it, scale it or clip it.
@@ -42,6 +44,27 @@ pub fn on_gradient_tangent<T: Differentiable + 'static, F: Fn(T) -> T + 'static>
 ) -> T {
     *out = hooked(&hook, filled(value.zero_gradient(), slot.value())).to_adjoint();
     value
+}
+
+/// Only what passes along the first direction is hooked, so that `hvp` is the derivative of the hooked gradient.
+#[allow(clippy::type_complexity)]
+fn on_gradient_components<T: Differentiable, F: Fn(T) -> T>(
+    value: T,
+    hook: F,
+    tangents: Vec<T::Adjoint>,
+) -> (T, Vec<T::Adjoint>, impl FnOnce(Vec<T::Adjoint>) -> Vec<T::Adjoint> + use<T, F>) {
+    let frame = value.zero_gradient();
+    let pass = move |first: usize, mut components: Vec<T::Adjoint>| {
+        for derivative in components.iter_mut().skip(first).step_by(2) {
+            *derivative = hooked(&hook, filled(frame.zero_gradient(), rt::take(derivative))).to_adjoint();
+        }
+        components
+    };
+    (value, pass(0, tangents), move |seeds| pass(1, seeds))
+}
+
+tangent_macros::__component_rules! {
+    fn on_gradient<T: Differentiable + 'static, F: Fn(T) -> T + 'static>(expr: T, hook: F) -> T
 }
 
 /// Confirms that a function named `on_gradient` takes a value and a closure, as this crate's does.
@@ -89,9 +112,34 @@ pub fn keep_owned<T: Clone>(value: &T) -> T {
 /// `d[y]`, or `None` if it is all zero: the template must then contribute exactly 0, whatever it would compute.
 #[inline(always)]
 pub fn received<T: Parameter>(result: &T, seed: T::Adjoint) -> Option<T::Gradient> {
-    let (derivative, mut is_zero) = (filled(result.zero_gradient(), seed), true);
-    derivative.visit_scalars(&mut |scalar| is_zero &= scalar == 0.0);
-    (!is_zero).then_some(derivative)
+    Some(filled(result.zero_gradient(), seed)).filter(moves)
+}
+
+#[inline(always)]
+pub fn moves(derivative: &impl Differentiable) -> bool {
+    let mut moves = false;
+    derivative.visit_scalars(&mut |scalar| moves |= scalar != 0.0);
+    moves
+}
+
+/// What a tangent template has left in `d[y]`.
+#[inline(always)]
+#[track_caller]
+pub fn assigned<T: Parameter>(derivative: &T::Gradient, result: &T) -> T::Adjoint {
+    check_same_shape("the template assigns", &shape_of(derivative), &shape_of(result));
+    derivative.to_adjoint()
+}
+
+/// Like [`assigned`], where lowering follows the value through.
+#[inline(always)]
+pub fn as_tangent<T: Parameter>(derivative: T) -> T::Adjoint {
+    derivative.to_adjoint()
+}
+
+/// [`rt::contract`], for one float.
+#[inline(always)]
+pub fn contract_one<T: rt::Scalar>(direction: T, partial: T) -> f64 {
+    rt::times(direction, partial).to_f64().unwrap_or(f64::NAN)
 }
 
 /// Adds `d[x]` to the adjoint of a slice of `len` elements.

@@ -126,7 +126,8 @@ pub trait HasRule {}
 #[diagnostic::on_unimplemented(
     message = "`{F}` has no derivative",
     label = "called on a varying value",
-    note = "put `#[grad]` on the function",
+    note = "put `#[grad]` on the function, or write its derivative in a `#[tangent::adjoint]` template",
+    note = "if it is generic over its float type, wrap the call in `tangent::taped(..)`",
     note = "if you mean to drop the derivative, wrap the call in `tangent::constant(..)`"
 )]
 pub trait DiscreteResult<F> {}

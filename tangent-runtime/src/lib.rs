@@ -43,6 +43,8 @@ pub use matrix::Matrix;
 pub use pattern::Pattern;
 pub use scalar::Scalar;
 pub use split::SplitTape;
+#[cfg(feature = "std")]
+pub use tape::bridge::taped;
 
 /// The value of `expr`, with no derivative.
 ///
@@ -79,6 +81,8 @@ pub mod __private {
     pub use crate::slot::*;
     pub use crate::split::*;
     pub use crate::stack::*;
+    #[cfg(feature = "std")]
+    pub use crate::tape::{arguments::*, bridge::*};
     pub use crate::{
         __adjoint_of as adjoint_of, __parts as parts, __tangent_type as tangent_type, __witness as witness,
     };
@@ -101,5 +105,7 @@ pub mod __private {
     pub mod rules {
         pub use crate::forward::rules::*;
         pub use crate::rules::*;
+        #[cfg(feature = "std")]
+        pub use crate::tape::arguments::Passed as _;
     }
 }

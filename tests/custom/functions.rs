@@ -17,7 +17,7 @@ mod special {
 #[test]
 fn another_crates_function_under_another_name() {
     use special::erf as error_function;
-    #[grad]
+    #[grad(order = 3)]
     fn f(x: &[f64]) -> f64 {
         error_function(x[0] * x[1]) + special::erf(x[0]) * x[0]
     }
@@ -37,7 +37,7 @@ fn a_c_function_behind_a_wrapper() {
     fn tail_adjoint(y: f64, x: f64) {
         d[x] = -d[y] * FRAC_2_SQRT_PI * (-x * x).exp();
     }
-    #[grad]
+    #[grad(order = 3)]
     fn f(x: &[f64]) -> f64 {
         x.iter().map(|&x| tail(x)).product()
     }
@@ -57,7 +57,7 @@ fn norm_adjoint(y: f64, x: &[f64], power: i32) {
 
 #[test]
 fn a_slice_that_changes_after_the_call() {
-    #[grad]
+    #[grad(order = 3)]
     fn f(x: &[f64]) -> f64 {
         let mut v = x.to_vec();
         let first = norm(&v, 2);
@@ -94,7 +94,7 @@ fn structs_and_repeated_assignments() {
         d[line].offsets[1] = seed;
         d[x] += seed * line.slope;
     }
-    #[grad]
+    #[grad(order = 3)]
     fn f(x: &[f64]) -> f64 {
         let line = Line { slope: x[0], offsets: [x[1], x[2]] };
         height(&line, x[0] * x[1], 3.0) * line.slope
@@ -190,4 +190,36 @@ fn a_derivative_of_the_wrong_length_is_refused() {
         first(x)
     }
     f::grad(&[1.0, 2.0]);
+}
+
+#[test]
+fn templates_that_call_each_other_ask_for_their_order() {
+    use libm::{j0, j1};
+    #[adjoint(j0, order = 3)]
+    fn j0_adjoint(y: f64, x: f64) {
+        d[x] = -d[y] * j1(x);
+    }
+    #[adjoint(libm::j1, order = 3)]
+    fn j1_adjoint(y: f64, x: f64) {
+        d[x] = d[y] * (j0(x) - y / x);
+    }
+    #[grad(order = 3)]
+    fn f(x: &[f64]) -> f64 {
+        j0(x[0] * x[1]) * j1(x[1])
+    }
+    entry_points!(f).check_against_differences(&[0.5, 1.25]);
+}
+
+#[test]
+fn a_first_order_template_may_call_anything() {
+    use libm::{cosh, sinh};
+    #[adjoint(sinh)]
+    fn sinh_adjoint(y: f64, x: f64) {
+        d[x] = d[y] * cosh(x);
+    }
+    #[grad(order = 1)]
+    fn f(x: f64) -> f64 {
+        sinh(x)
+    }
+    assert_eq!((f::grad(1.0), f::jvp(1.0, 2.0).1), (cosh(1.0), 2.0 * cosh(1.0)));
 }

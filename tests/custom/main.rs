@@ -1,7 +1,9 @@
-//! Users' own rules: templates and `on_gradient`.
+//! Users' own rules: templates, `on_gradient` and `taped`.
 
+mod bridge;
 mod functions;
 mod methods;
 #[path = "../support/mod.rs"]
 mod support;
 mod surgery;
+mod tangents;

@@ -37,7 +37,7 @@ mod rules {
 fn a_constant_receiver_and_an_associated_function() {
     use distributions::Exponential;
     use rules::{cdf_adjoint, median_adjoint};
-    #[grad]
+    #[grad(order = 3)]
     fn f(x: &[f64]) -> f64 {
         let law = Exponential(2.0);
         law.cdf(x[0] * x[1]) * Exponential::cdf(&law, x[1]) + Exponential::median(x[0])

@@ -57,3 +57,12 @@ fn a_derivative_of_the_wrong_length_is_refused() {
     }
     f::grad(vec![1.0]);
 }
+
+#[test]
+fn higher_orders_differentiate_the_scaled_gradient() {
+    #[grad(order = 3)]
+    fn f(x: f64) -> f64 {
+        on_gradient(x * x, |d| -2.0 * d).powi(2)
+    }
+    assert_eq!((f::grad(3.0), f::hvp(3.0, 1.0), f::third(3.0, 1.0, 1.0)), (-216.0, -216.0, -144.0));
+}

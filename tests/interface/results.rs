@@ -96,3 +96,14 @@ fn result() {
     assert_eq!(buffer, [0.5, -0.75]);
     assert!(ratio::grad_into(&[3.0, 0.0], &mut buffer).is_err());
 }
+
+#[test]
+fn an_immutable_local_is_returned_whole() {
+    #[grad]
+    fn squares(x: &[f64]) -> Vec<f64> {
+        let squares: Vec<f64> = x.iter().map(|x| x * x).collect();
+        assert!(!squares.is_empty());
+        squares
+    }
+    assert_eq!(squares::vjp(&[2.0, 3.0], vec![1.0, 10.0]).1, [4.0, 60.0]);
+}

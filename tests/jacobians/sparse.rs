@@ -79,3 +79,48 @@ fn a_debug_build_finds_a_missed_entry() {
 fn a_pattern_of_another_shape_is_refused() {
     diffusion::sparse_jacobian(&ramp(3), &Pattern::new(2, 2, []));
 }
+
+/// A chain of springs, each of which also feels `hub`.
+#[grad(order = 2)]
+fn energy(hub: f64, x: &[f64]) -> Result<f64, String> {
+    let links = x.windows(2).map(|pair| (pair[1] - pair[0]).powi(2) * pair[0]).sum::<f64>();
+    if hub < 0.0 {
+        Err("negative".to_owned())
+    } else {
+        Ok(links + x.iter().map(|x| hub * hub * x).sum::<f64>())
+    }
+}
+
+fn arrow_and_band(n: usize) -> impl Iterator<Item = (usize, usize)> {
+    band(n).chain((0..n).flat_map(|i| [(0, i), (i, 0)]))
+}
+
+#[test]
+fn a_hessian_with_a_full_row_takes_few_directions() {
+    let (x, pattern) = (ramp(30), Pattern::new(31, 31, arrow_and_band(31)));
+    let hessian = energy::sparse_hessian(2.0, &x, &pattern).unwrap();
+    assert_eq!(hessian.directions(), 5);
+    for col in 0..31 {
+        let unit: Vec<f64> = (0..31).map(|i| f64::from(i == col)).collect();
+        let (first, rest) = energy::hvp(2.0, &x, unit[0], &unit[1..]).unwrap();
+        assert_eq!(
+            (0..31).map(|row| hessian.get(row, col)).collect::<Vec<_>>(),
+            [vec![first], rest].concat()
+        );
+    }
+    assert_eq!(energy::sparse_hessian(-1.0, &x, &pattern), Err("negative".to_owned()));
+}
+
+#[test]
+#[cfg(debug_assertions)]
+#[should_panic(expected = "which the pattern misses")]
+fn a_debug_build_finds_a_missed_entry_of_a_hessian() {
+    let _ = energy::sparse_hessian(200.0, &ramp(2), &Pattern::new(3, 3, band(3)));
+}
+
+#[test]
+#[should_panic(expected = "a Hessian's pattern is symmetric, but this one has (1, 0) and not (0, 1)")]
+fn half_a_pattern_is_refused() {
+    let _ =
+        energy::sparse_hessian(2.0, &ramp(2), &Pattern::new(3, 3, arrow_and_band(3).filter(|(i, j)| i >= j)));
+}

@@ -1,5 +1,6 @@
 //! Takes one function through every stage, from its syntax to the tokens of its sweeps.
 
+mod custom;
 mod tangent;
 #[cfg(test)]
 mod tests;

@@ -308,7 +308,7 @@ pub fn strip_marks(sig: &mut syn::Signature) {
 }
 
 /// Turns a panic of the compiler's into an error, so that the user's item still comes out.
-fn guarded<T>(function: &Ident, run: impl FnOnce() -> T) -> syn::Result<T> {
+pub fn guarded<T>(function: &Ident, run: impl FnOnce() -> T) -> syn::Result<T> {
     catch_unwind(AssertUnwindSafe(run)).map_err(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str);
         let reason = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");

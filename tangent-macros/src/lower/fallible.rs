@@ -31,6 +31,7 @@ impl Lower<'_> {
         let inner = self.term(inner);
         let ty = match name.as_str() {
             "Continue" => Ty::maybe(inner.ty.clone()),
+            "as_tangent" => inner.ty.clone(),
             "branch" | "rewrap" => Ty::maybe(inner.ty.payload()),
             _ => return self.code(quote!(#function(__0)), vec![inner.expr], Ty::Unknown),
         };

@@ -34,6 +34,7 @@ pub enum Refusal {
     SumOfStructs,
     Syntax,
     Text,
+    Taped,
     TooLarge,
     UncountedPattern,
     UnknownMacro(String),
@@ -141,6 +142,10 @@ impl Refusal {
             ),
             Self::Syntax => ("this syntax cannot be differentiated", DROP),
             Self::Text => ("the text of a varying value carries no derivative", DROP),
+            Self::Taped => (
+                "`taped` takes one call, in which only the arguments vary",
+                "write `taped(f(x, y))`, and keep the arithmetic around the call outside",
+            ),
             Self::TooLarge => (
                 "this function nests too deeply, or grows too large once its closures are inlined",
                 "move parts of it into `#[grad]` functions of their own",

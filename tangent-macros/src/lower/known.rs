@@ -24,6 +24,7 @@ impl Lower<'_> {
                 let inner = self.constant(inner);
                 self.code(quote!(rt::same_as_constant(#function, __0)), vec![inner.expr], inner.ty).into()
             }
+            (["tangent", "taped"] | ["taped"], [call]) => self.taped(function, call, expected),
             (["tangent", "on_gradient"] | ["on_gradient"], [value, hook]) => {
                 self.on_gradient(function, value, hook, expected).into()
             }

@@ -8,6 +8,7 @@ mod arithmetic;
 mod assign;
 mod bind;
 mod block;
+mod bridge;
 mod call;
 mod cast;
 mod checkpoint;

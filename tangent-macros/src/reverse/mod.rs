@@ -140,7 +140,10 @@ fn sweeps(mut reverse: Reverse, function: &Function, signature: &Signature) -> (
     {
         let mut first = Block::new();
         reverse.contribute(&target, Expr::Take(seed.into()), &Ty::Unknown, &mut first);
-        backward.splice(1..1, first);
+        // The target may be a variable of this function, whose adjoint is declared at the top.
+        let is_declaration = |stmt: &Stmt| matches!(stmt.kind, Kind::Let(var, _) if matches!(reverse.vars[var].role, Role::Adjoint(of) if Some(of) == target.root_var()));
+        let at = backward.iter().position(is_declaration).map_or(1, |at| at + 1);
+        backward.splice(at..at, first);
     }
     if let (Motion::Split, true, Ty::Float(kind)) = (motion, reverse.guards.is_relied_on, &signature.result) {
         let condition = Expr::binary(BinOp::Ne, seed, Expr::Float(0.0, kind.clone()));

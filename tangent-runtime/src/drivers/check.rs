@@ -6,7 +6,7 @@ use crate::entry::filled;
 use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
 
 /// The scalars for the arguments of one call. Those that it lacks stay as they are.
-pub struct Point<'a>(core::slice::Iter<'a, f64>);
+pub struct Point<'a>(pub(super) core::slice::Iter<'a, f64>);
 
 impl Point<'_> {
     pub fn moved_each<T: Movable>(&mut self, values: &[T]) -> Vec<T> {

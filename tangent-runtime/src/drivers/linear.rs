@@ -114,7 +114,18 @@ pub struct Run<'a> {
     lanes: Option<(core::slice::Iter<'a, Row>, &'a mut Vec<Row>)>,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    /// The whole direction, for a function that takes it in its parameters' types.
+    pub fn direction(&self) -> super::Point<'a> {
+        super::Point(self.vector.clone())
+    }
+
+    /// Appends a part of the product.
+    #[inline]
+    pub fn append(&mut self, part: &impl Differentiable) {
+        part.visit_scalars(&mut |scalar| self.product.push(scalar));
+    }
+
     #[inline]
     pub fn has_lanes(&self) -> bool {
         self.lanes.is_some()

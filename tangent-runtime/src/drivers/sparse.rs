@@ -50,6 +50,43 @@ pub fn sparse_jacobian<T: Scalar>(matrix: &mut Linear, pattern: &Pattern, verify
 }
 
 #[track_caller]
+pub fn sparse_hessian<T: Scalar>(pattern: &Pattern, verify: bool, mut matrix: Linear) -> SparseMatrix<T> {
+    matrix.is_symmetric = true;
+    // Half a pattern would let the other half's entries into these sums.
+    for col in (0..pattern.cols()).filter(|_| pattern.rows() == pattern.cols()) {
+        if let Some(row) = pattern.column(col).iter().find(|&&row| pattern.position(col, row).is_none()) {
+            panic!(
+                "a Hessian's pattern is symmetric, but this one has ({row}, {col}) and not ({col}, {row})"
+            );
+        }
+    }
+    sparse(&mut matrix, "Hessian", pattern, verify)
+}
+
+/// What an entry point returns: a `G`, perhaps inside an `Option` or a `Result`.
+pub trait Found<G> {
+    fn found(self) -> Option<G>;
+}
+
+impl<G> Found<G> for G {
+    fn found(self) -> Option<G> {
+        Some(self)
+    }
+}
+
+impl<G> Found<G> for Option<G> {
+    fn found(self) -> Option<G> {
+        self
+    }
+}
+
+impl<G, E> Found<G> for Result<G, E> {
+    fn found(self) -> Option<G> {
+        self.ok()
+    }
+}
+
+#[track_caller]
 fn sparse<T: Scalar>(matrix: &mut Linear, what: &str, pattern: &Pattern, verify: bool) -> SparseMatrix<T> {
     let ((rows, cols), given) = (matrix.shape(), (pattern.rows(), pattern.cols()));
     assert!(

@@ -12,6 +12,8 @@
 
 // The sweeps are `#[inline]` so that only the crates that call them pay for compiling them.
 
+pub(crate) mod arguments;
+pub(crate) mod bridge;
 mod convert;
 mod display;
 mod float;

@@ -35,6 +35,12 @@ impl Var {
         self.unary(|| Op::Value).number
     }
 
+    /// The number, of which the recording takes no note.
+    #[inline(always)]
+    pub(super) fn number(self) -> f64 {
+        self.number
+    }
+
     #[inline(always)]
     pub(super) fn as_constant(self) -> Option<f64> {
         (self.id == CONSTANT).then_some(self.number)

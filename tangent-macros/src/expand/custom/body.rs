@@ -40,7 +40,7 @@ impl Body {
     /// The position of each derivative that is assigned to, and where.
     pub fn assigned(&self) -> Vec<(usize, Span)> {
         let mut found = Vec::new();
-        self.rewritten(&mut |at, place, _| {
+        self.rewritten(false, &mut |at, place, _| {
             found.push((at, place.span()));
             None
         });
@@ -50,18 +50,29 @@ impl Body {
     /// The block in which assignments contribute.
     pub fn contributing(&self) -> Block {
         let rt = rt();
-        self.rewritten(&mut |_, place, value| {
+        self.rewritten(false, &mut |_, place, value| {
             Some(parse_quote_spanned!(value.span()=> #rt::contribute(#value, &mut #place)))
         })
     }
 
-    /// `assign` gets a position, a place and a value, and may give what replaces the assignment.
-    pub fn rewritten(&self, assign: &mut dyn FnMut(usize, &Expr, &Expr) -> Option<Expr>) -> Block {
+    pub fn as_written(&self) -> &Block {
+        &self.block
+    }
+
+    /// The block in which `add` has spelled each `=`, `+=` and `-=` on an argument's derivative.
+    pub fn adding(&self, add: Rewrite) -> Block {
+        self.rewritten(true, &mut |at, place, value| if at == 0 { None } else { add(at, place, value) })
+    }
+
+    fn rewritten(&self, with_sums: bool, assign: Rewrite) -> Block {
         let mut block = self.block.clone();
-        Assignments { variables: &self.variables, assign }.visit_block_mut(&mut block);
+        Assignments { variables: &self.variables, with_sums, assign }.visit_block_mut(&mut block);
         block
     }
 }
+
+/// It gets a position, a place and a value, and may give what replaces the assignment.
+type Rewrite<'a> = &'a mut dyn FnMut(usize, &Expr, &Expr) -> Option<Expr>;
 
 /// Works on tokens, so that it reaches into `vec![..]` and the like. `d[p.mass]` becomes `d[p].mass`.
 fn substitute(tokens: TokenStream, names: &[Ident], derived: &mut BTreeSet<usize>) -> Result<TokenStream> {
@@ -106,7 +117,8 @@ fn ends_in_d(tokens: &[TokenTree]) -> bool {
 
 struct Assignments<'a> {
     variables: &'a [Ident],
-    assign: &'a mut dyn FnMut(usize, &Expr, &Expr) -> Option<Expr>,
+    with_sums: bool,
+    assign: Rewrite<'a>,
 }
 
 impl Assignments<'_> {
@@ -124,10 +136,16 @@ impl Assignments<'_> {
 impl VisitMut for Assignments<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         visit_mut::visit_expr_mut(self, expr);
-        if let Expr::Assign(assign) = expr
-            && let Some(at) = self.position(&assign.left)
-            && let Some(replacement) = (self.assign)(at, &assign.left, &assign.right)
-        {
+        let (place, value) = match &*expr {
+            Expr::Assign(assign) => (&assign.left, (*assign.right).clone()),
+            Expr::Binary(syn::ExprBinary { left, op, right, .. }) if self.with_sums => match op {
+                syn::BinOp::AddAssign(_) => (left, (**right).clone()),
+                syn::BinOp::SubAssign(_) => (left, parse_quote_spanned!(right.span()=> -(#right))),
+                _ => return,
+            },
+            _ => return,
+        };
+        if let Some(replacement) = self.position(place).and_then(|at| (self.assign)(at, place, &value)) {
             *expr = replacement;
         }
     }

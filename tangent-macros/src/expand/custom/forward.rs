@@ -1,7 +1,11 @@
-//! The tangent function that an adjoint template stands for. For a scalar result, its gradient serves.
+//! The tangent function of a function that has templates.
+//!
+//! The adjoint's attribute defines it, and cannot see whether there is a tangent template too. So that one adds
+//! inherent items to a type that both know, and they win over the stand-ins of a local trait.
 
+use super::body::derivative;
 use super::template::Template;
-use crate::expand::function::Function;
+use crate::expand::function::{Function, Host};
 use crate::expand::names::{self, local};
 use crate::expand::{bounds, tangent};
 use crate::forward::Outlet;
@@ -19,8 +23,22 @@ pub fn definition(
     let tangent = tangent::derived(function, &Outlet::Parameter, errors);
     let ((head, _), names, rt) =
         (tangent::definition(&tangent, errors), tangent.parameter_names(), names::rt());
+    let (holder, any) = (template.target.holder(), vec![quote!(_: impl ::core::marker::Sized); names.len()]);
+    let stand_in = |body: TokenStream| {
+        quote! {
+            trait __NotGiven {
+                const IS_TANGENT_GIVEN: bool = false;
+
+                fn given_tangent<R>(#(#any),*) -> R {
+                    #body
+                }
+            }
+            impl __NotGiven for #holder {}
+        }
+    };
     if !function.signature.result.is_float() {
-        return (head, quote!({ #rt::no_tangent::<Self, _>() }));
+        let stand_in = stand_in(quote!(#rt::no_tangent::<Self, R>()));
+        return (head, quote!({ #stand_in #holder::given_tangent(#(#names),*) }));
     }
     let (count, out, value) = (template.arguments().len(), names.last(), local("value", 0));
     let (mut prepare, mut slots, mut terms) = (Vec::new(), Vec::new(), Vec::new());
@@ -36,18 +54,25 @@ pub fn definition(
             let mut #partials = rt::Parameter::to_adjoint(&#frame);
         });
         slots.push(quote!(rt::lend(&mut #partials)));
-        let direction = match form {
-            Form::Slice => quote!(rt::Seq(#slot.view(#frame.len()).to_vec())),
-            Form::Local | Form::Reference => quote!(#slot.value()),
-        };
-        terms.push(quote!(rt::contract(#direction, #partials, #frame)));
+        terms.push(match form {
+            Form::Local => quote!(rt::contract_one(#slot.value(), #partials)),
+            Form::Slice => {
+                quote!(rt::contract(rt::Seq(#slot.view(#frame.len()).to_vec()), #partials, #frame))
+            }
+            Form::Reference => quote!(rt::contract(#slot.value(), #partials, #frame)),
+        });
     }
     let (sweep, generics) = (function.item("sweep"), function.generics());
     let (turbofish, agains) =
         (bounds::arguments(&generics), vec![quote!(::core::option::Option::None); count]);
     let (leading, rest) = names[..count].split_at(usize::from(function.place() != Place::Free));
+    let stand_in = stand_in(quote!(::core::unreachable!()));
     let body = quote!({
         use #rt as rt;
+        #stand_in
+        if #holder::IS_TANGENT_GIVEN {
+            return #holder::given_tangent(#(#names),*);
+        }
         #(#prepare)*
         let (#value, pullback) = Self::#sweep::<#(#turbofish),*>(#(#leading,)* [false; #count], #(#rest),*);
         pullback(#(#agains,)* #(#slots,)* rt::Scalar::literal(1.0));
@@ -55,4 +80,66 @@ pub fn definition(
         #value
     });
     (head, body)
+}
+
+/// What a slot lends, in the type of the gradient of `argument`.
+pub fn direction(form: Form, argument: TokenStream, slot: TokenStream) -> TokenStream {
+    let tangent = match form {
+        Form::Local => return quote!(#slot.value()),
+        Form::Slice => quote!(rt::Seq(#slot.view(#argument.len()).to_vec())),
+        Form::Reference => quote!(#slot.value()),
+    };
+    quote!(rt::filled(rt::Parameter::zero_gradient(&#argument), #tangent))
+}
+
+/// What a tangent template adds to the holder.
+pub fn given(template: &Template, errors: &mut Vec<Error>) -> Option<TokenStream> {
+    let mut host = Host::default();
+    host.scope.place = Place::Inherent;
+    let mut function = template.function(&host, errors)?;
+    function.name = names::parameter("given");
+    let tangent = tangent::derived(&function, &Outlet::Parameter, errors);
+    let ((head, _), names, rt) =
+        (tangent::definition(&tangent, errors), tangent.parameter_names(), names::rt());
+    let (count, out, value) = (template.arguments().len(), names.last(), local("value", 0));
+    let (mut before, mut after, mut directions) = (Vec::new(), Vec::new(), Vec::new());
+    for (at, (parameter, name)) in function.signature.parameters.iter().zip(template.arguments()).enumerate()
+    {
+        let (slot, kept, mutability) = (&names[count + at], local("kept", at), template.mutability(at + 1));
+        if let Mode::Varying(form) = parameter.mode {
+            let (variable, direction) = (derivative(name), direction(form, quote!(#name), quote!(#slot)));
+            before.push(quote!(let #variable = #direction;));
+            directions.push(variable);
+        }
+        if template.body.mentions(name) {
+            before.push(quote!(let #kept = rt::keep_owned(&#name);));
+            after.push(quote!(let #mutability #name = #kept;));
+        }
+    }
+    let (y, declared, result, call) =
+        (&template.names[0], &template.types[0], template.result(), template.call());
+    let seen = if template.borrows_result() { quote!(&#value) } else { quote!(rt::keep_owned(&#value)) };
+    let (d_result, mutability, block) = (derivative(y), template.mutability(0), template.body.as_written());
+    let (attributes, holder) = (&function.attributes, template.target.holder());
+    Some(quote! {
+        #attributes
+        impl #holder {
+            const IS_TANGENT_GIVEN: bool = true;
+
+            #[inline]
+            #head {
+                use #rt as rt;
+                #(#before)*
+                let #value: #result = #call;
+                if false #(|| rt::moves(&#directions))* {
+                    let mut #d_result = rt::Parameter::zero_gradient(&#value);
+                    let #mutability #y: #declared = #seen;
+                    #(#after)*
+                    rt::run(|| #block);
+                    *#out = rt::assigned(&#d_result, &#value);
+                }
+                #value
+            }
+        }
+    })
 }

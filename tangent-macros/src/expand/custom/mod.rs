@@ -5,6 +5,7 @@
 
 mod body;
 mod forward;
+mod higher;
 mod reverse;
 mod target;
 mod template;
@@ -13,6 +14,7 @@ use super::function::Function;
 use super::names::rt;
 use super::sweep::{self, Sweep};
 use super::{bounds, inherited};
+use higher::Orders;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -30,6 +32,7 @@ pub fn expand(kind: Kind, arguments: TokenStream, item: TokenStream) -> TokenStr
         let host = template.host();
         let function = template.function(&host, &mut errors)?;
         Some(match &template.target.owner {
+            _ if kind == Kind::Tangent => beside_adjoint(&template, &function, &mut errors)?,
             None => companion(&template, &function, &mut errors),
             Some(owner) => extension(&template, &function, owner, &mut errors),
         })
@@ -50,6 +53,7 @@ fn companion(template: &Template, function: &Function, errors: &mut Vec<Error>) 
     let head = Sweep::new(function, errors).head(function);
     let body = reverse::body(template, function);
     let (tangent, tangent_body) = forward::definition(template, function, errors);
+    let higher = higher::expand(template, function, errors).defined;
     let alias = template.target.is_renamed.then(|| alias(template, function));
     quote! {
         #attributes
@@ -65,6 +69,8 @@ fn companion(template: &Template, function: &Function, errors: &mut Vec<Error>) 
 
             #[inline]
             pub #tangent #tangent_body
+
+            #higher
         }
 
         #alias
@@ -82,7 +88,7 @@ fn alias(template: &Template, function: &Function) -> TokenStream {
 
 fn extension(template: &Template, function: &Function, owner: &Type, errors: &mut Vec<Error>) -> TokenStream {
     let (rt, attributes, name) = (rt(), inherited(&template.item.attrs), &template.item.sig.ident);
-    let (generics, arguments, where_clause) = function.host.scope.generics.split_for_impl();
+    let (_, arguments, _) = function.host.scope.generics.split_for_impl();
     let mut sweep = Sweep::new(function, errors);
     let (head, body) = (sweep.head(function), reverse::body(template, function));
     let (result, pullback) = (function.result(), sweep::pullback_type_in_trait(function));
@@ -102,22 +108,17 @@ fn extension(template: &Template, function: &Function, owner: &Type, errors: &mu
             <#owner as #name #arguments>::#sibling::<#(#turbofish),*>,
         ))
     };
+    let Orders { declared, defined } = higher::expand(template, function, errors);
+    let siblings = Orders {
+        declared: quote!(#declaration; #tangent; #declared),
+        defined: quote!(#[inline] #head #body #[inline] #tangent #tangent_body #defined),
+    };
+    let (siblings, holder) = (in_trait(template, function, owner, siblings), template.target.holder());
     quote! {
-        #attributes
-        #[doc(hidden)]
-        pub trait #name #generics #where_clause {
-            #declaration;
-            #tangent;
-        }
+        #siblings
 
         #attributes
-        impl #generics #name #arguments for #owner #where_clause {
-            #[inline]
-            #head #body
-
-            #[inline]
-            #tangent #tangent_body
-        }
+        enum #holder {}
 
         #attributes
         const _: () = {
@@ -126,4 +127,29 @@ fn extension(template: &Template, function: &Function, owner: &Type, errors: &mu
             }
         };
     }
+}
+
+fn in_trait(template: &Template, function: &Function, owner: &Type, siblings: Orders) -> TokenStream {
+    let (attributes, name, Orders { declared, defined }) =
+        (&function.attributes, &template.item.sig.ident, siblings);
+    let (generics, arguments, where_clause) = function.host.scope.generics.split_for_impl();
+    quote! {
+        #attributes
+        #[doc(hidden)]
+        pub trait #name #generics #where_clause { #declared }
+
+        #attributes
+        impl #generics #name #arguments for #owner #where_clause { #defined }
+    }
+}
+
+/// A tangent template adds to what the adjoint template of its module declares.
+fn beside_adjoint(template: &Template, function: &Function, errors: &mut Vec<Error>) -> Option<TokenStream> {
+    let (given, orders) = (forward::given(template, errors)?, higher::expand(template, function, errors));
+    let (Function { attributes, name, .. }, defined) = (function, &orders.defined);
+    let higher = match &template.target.owner {
+        None => quote!(#attributes impl #name { #defined }),
+        Some(owner) => in_trait(template, function, owner, orders),
+    };
+    Some(quote!(#given #higher))
 }

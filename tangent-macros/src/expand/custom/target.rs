@@ -2,8 +2,9 @@
 
 use crate::ir::Ty;
 use crate::signature::Types;
+use crate::signature::syntax::constructor;
 use proc_macro2::Ident;
-use quote::ToTokens;
+use quote::{ToTokens, format_ident};
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, ExprPath, PathArguments, Result, Token, Type, parse_quote};
 
@@ -16,23 +17,30 @@ pub struct Target {
     pub owner: Option<Type>,
     /// `name` was given, so a function of that name must be declared.
     pub is_renamed: bool,
+    pub order: Option<usize>,
 }
 
 impl Parse for Target {
     fn parse(input: ParseStream) -> Result<Target> {
         let usage = "name the function that this template is for, as in `erf` or `Normal::cdf`";
         let path: ExprPath = input.parse().map_err(|error| Error::new(error.span(), usage))?;
-        let mut renamed = None;
+        let (mut renamed, mut order) = (None, None);
         while input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
             let option: Ident = input.parse()?;
-            if option != "name" || renamed.is_some() {
-                return Err(Error::new(option.span(), "a template takes its function, and then `name = ..`"));
+            let has_value = input.parse::<Option<Token![=]>>()?.is_some();
+            if has_value && option == "name" && renamed.is_none() {
+                renamed = Some(input.parse()?);
+            } else if has_value && option == "order" && order.is_none() {
+                let given: syn::LitInt = input.parse()?;
+                let known = given.base10_parse().ok().filter(|order| (1..=3).contains(order));
+                order = Some(known.ok_or_else(|| Error::new(given.span(), "`order` is 1, 2 or 3"))?);
+            } else {
+                let problem = "a template takes its function, and then `name = ..` and `order = ..`";
+                return Err(Error::new(option.span(), problem));
             }
-            input.parse::<Token![=]>()?;
-            renamed = Some(input.parse()?);
         }
         if let Some(name) = renamed {
-            return Ok(Target { path, name, owner: None, is_renamed: true });
+            return Ok(Target { path, name, owner: None, is_renamed: true, order });
         }
         let last = path.path.segments.last().ok_or_else(|| Error::new_spanned(&path, usage))?;
         let (name, owner) = (last.ident.clone(), owner_of(&path));
@@ -44,7 +52,19 @@ impl Parse for Target {
             );
             return Err(Error::new_spanned(&path, problem));
         }
-        Ok(Target { path, name, owner, is_renamed: false })
+        Ok(Target { path, name, owner, is_renamed: false, order })
+    }
+}
+
+impl Target {
+    /// The type through which a function's two templates find each other.
+    pub fn holder(&self) -> Ident {
+        let Some(owner) = &self.owner else { return self.name.clone() };
+        format_ident!(
+            "__{}_{}_rules",
+            constructor(owner).unwrap_or_default().0.trim_start_matches("r#"),
+            self.name
+        )
     }
 }
 

@@ -19,6 +19,7 @@ pub enum Kind {
 }
 
 pub struct Template {
+    pub kind: Kind,
     pub target: Target,
     pub item: ItemFn,
     /// Those of the result and of each argument.
@@ -49,16 +50,16 @@ impl Template {
             return Err(Error::new_spanned(ty, "a template returns nothing; it assigns to `d[..]`"));
         }
         let body = Body::new(&item.block, &names)?;
-        let template = Template { target, item, names, types, body };
-        template.check(kind)?;
+        let template = Template { kind, target, item, names, types, body };
+        template.check()?;
         Ok(template)
     }
 
-    fn check(&self, kind: Kind) -> Result<()> {
+    fn check(&self) -> Result<()> {
         let Template { names, types, body, .. } = self;
         let result = &names[0];
         for (at, span) in body.assigned() {
-            match (kind, at) {
+            match (self.kind, at) {
                 (Kind::Adjoint, 0) => {
                     let problem = format!(
                         "an adjoint reads `d[{result}]` and assigns to its arguments' derivatives; \
@@ -140,7 +141,7 @@ impl Template {
                 spelled(peeled(ty)) == spelled(owner) || as_ident(peeled(ty)).is_some_and(|it| it == "Self")
             };
             match bare(ty) {
-                _ if at > 1 || !self.target.owner.as_ref().is_some_and(is_owner) => quote!(#mark #name: #ty),
+                _ if at > 1 || !host.scope.this.as_ref().is_some_and(is_owner) => quote!(#mark #name: #ty),
                 Type::Reference(syn::TypeReference { lifetime, mutability, .. }) => {
                     quote!(#mark &#lifetime #mutability self)
                 }

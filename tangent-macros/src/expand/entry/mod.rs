@@ -11,6 +11,7 @@ mod lanes;
 mod nested;
 mod repeat;
 mod seeds;
+mod sparse_hessian;
 mod split;
 
 use super::function::{Body, Function};
@@ -43,6 +44,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     [joint::expand(function, errors), entry.grad(), entry.value_and_grad(), entry.grad_into(), entry.vjp()]
         .into_iter()
         .chain(entry.repeating().map(|entry| entry.jacobians(errors)))
+        .chain(entry.repeating().filter(|_| function.order > 1).map(Entry::sparse_hessian))
         .chain([
             entry.forward(),
             entry.backward(),

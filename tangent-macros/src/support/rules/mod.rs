@@ -3,6 +3,7 @@
 //! At level 1 a value has two *components*, itself and its tangent, and at level 2 it has four. Bit `k` of a
 //! component's number says that it is a derivative along direction `k`. The caller has `rt` in scope.
 
+pub mod components;
 pub mod linear;
 mod mapping;
 mod operators;

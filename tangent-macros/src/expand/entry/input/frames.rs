@@ -94,6 +94,12 @@ impl Input {
         quote!(#(#borrows)* #moved #whole)
     }
 
+    /// A direction with the scalars of `point`.
+    pub fn moved_direction(&self, point: &Ident) -> TokenStream {
+        let direction = self.direction_type();
+        self.moved(&syn::parse_quote!(#direction), point)
+    }
+
     pub fn movable(&self, this: Option<&Type>) -> Option<WherePredicate> {
         let rt = rt();
         matches!(self.kind, Kind::Elements | Kind::Whole).then(|| self.bound(this, quote!(#rt::Movable)))

@@ -1,0 +1,57 @@
+//! `sparse_hessian`, which hands the runtime's driver `hvp` as a linear map.
+
+use super::repeat::Repeated;
+use super::{Entry, Head, tuple};
+use crate::expand::bounds;
+use crate::expand::names::{self, local, rt};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::parse_quote;
+
+impl Entry<'_> {
+    pub(super) fn sparse_hessian(mut self) -> TokenStream {
+        let (function, rt, (outcome, _), (gradient, _)) =
+            (self.function, rt(), self.objective(), self.gradient());
+        let (product, this) = (outcome.wrap_type(gradient.clone()), function.host.scope.this.as_ref());
+        let found =
+            outcome.through.as_ref().map(|_| parse_quote!(for<'__any> #product: #rt::Found<#gradient>));
+        let predicates: Vec<_> = self.wrt().filter_map(|input| input.movable(this)).chain(found).collect();
+        bounds::add(&mut self.generics, predicates);
+
+        let [layout, run, point] = ["layout", "run", "point"].map(|role| local(role, 0));
+        let (value, pattern, float) = (&self.value, names::parameter("pattern"), self.entry_type());
+        let Repeated { save, restore, arguments } = self.repeated(|_| None);
+        let frames = self.inputs.iter().map(|input| input.input_frame(&layout));
+        let parts: Vec<_> = self.wrt().map(|input| &input.buffer).collect();
+        let directions = self.wrt().map(|input| input.moved_direction(&point));
+        let (plain, hvp, generics) =
+            (&function.plain, function.item("hvp"), bounds::arguments(&self.generics));
+        let statements = quote! {
+            let mut #layout = <#rt::Layout as ::core::default::Default>::default();
+            #(#frames)*
+            #save
+            let #value = #plain(#(#arguments),*);
+        };
+        let all = tuple(&parts);
+        let tail = quote! {
+            #rt::sparse_hessian(#pattern, ::core::cfg!(debug_assertions), #layout.linear(&mut |#run| {
+                #restore
+                let #point = &mut #run.direction();
+                #(let #parts = #directions;)*
+                let #value = Self::#hvp::<#(#generics),*>(#(#arguments,)* #(#parts),*);
+                if let ::core::option::Option::Some(#all) = <#product as #rt::Found<#gradient>>::found(#value) {
+                    #(#run.append(&#parts);)*
+                    #run.has_value = true;
+                }
+            }))
+        };
+        let head = Head {
+            role: "sparse_hessian",
+            doc: "The Hessian of `{}`, which `pattern` must cover on both sides of the diagonal. Panics if the pattern \
+                  has another shape, and in a debug build if it misses an entry.",
+            extra: vec![quote!(#pattern: &#rt::Pattern)],
+            output: quote!(#rt::SparseMatrix<#float>),
+        };
+        self.define(head, &outcome, statements, tail)
+    }
+}
