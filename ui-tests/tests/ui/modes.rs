@@ -107,3 +107,49 @@ fn order_on_one_method_of_a_trait() {
     }
     assert_eq!(f::hvp(3.0, 1.0), 2.0);
 }
+
+#[test]
+fn taped_arithmetic() {
+    fn square<T: num_traits::Float>(x: T) -> T {
+        x * x
+    }
+    #[grad]
+    fn f(x: f64) -> f64 {
+        tangent::taped(square(x)) + x
+    }
+    assert_eq!(f::grad(3.0), 7.0);
+}
+
+#[test]
+fn taped_single_precision() {
+    fn square<T: num_traits::Float>(x: T) -> T {
+        x * x
+    }
+    #[grad]
+    fn f(x: f32) -> f32 {
+        tangent::taped(square(x as f64)) as f32
+    }
+    assert_eq!(f::grad(3.0), 6.0);
+}
+
+#[test]
+fn check_without_a_call() {
+    #[grad]
+    fn f(x: f64) -> f64 {
+        x * x
+    }
+    tangent::check!(f(3.0));
+}
+
+#[test]
+fn check_of_nested_borrows() {
+    #[grad]
+    fn f(rows: &[&[f64]]) -> f64 {
+        rows[0][0] * rows[0][0]
+    }
+    #[grad]
+    fn one_row(row: &[f64]) -> f64 {
+        f(&[row])
+    }
+    tangent::check!(one_row(&[3.0]));
+}

@@ -265,3 +265,94 @@ fn method_that_has_a_derivative() {
     }
     assert_eq!(f::grad(1.25), 1.0);
 }
+
+#[test]
+fn tangent_assigns_to_an_argument() {
+    fn cube(x: f64) -> f64 {
+        x * x * x
+    }
+    #[adjoint(cube)]
+    fn rule(y: f64, x: f64) {
+        d[x] = d[y] * 3.0 * x * x;
+    }
+    #[tangent::tangent(cube)]
+    fn forward_rule(y: f64, x: f64) {
+        d[y] = d[x] * 3.0 * x * x;
+    }
+    #[grad(order = 2)]
+    fn f(x: f64) -> f64 {
+        cube(x)
+    }
+    assert_eq!(f::hvp(2.0, 1.0), 12.0);
+}
+
+#[test]
+fn order_on_the_tangent_of_a_scalar() {
+    fn cube(x: f64) -> f64 {
+        x * x * x
+    }
+    #[adjoint(cube)]
+    fn rule(y: f64, x: f64) {
+        d[x] = d[y] * 3.0 * x * x;
+    }
+    #[tangent::tangent(cube)]
+    fn forward_rule(y: f64, x: f64) {
+        d[y] = d[x] * 3.0 * x * x;
+    }
+    #[grad(order = 2)]
+    fn f(x: f64) -> f64 {
+        cube(x)
+    }
+    assert_eq!(f::hvp(2.0, 1.0), 12.0);
+}
+
+#[test]
+fn fourth_order() {
+    fn cube(x: f64) -> f64 {
+        x * x * x
+    }
+    #[adjoint(cube, order = 3)]
+    fn rule(y: f64, x: f64) {
+        d[x] = d[y] * 3.0 * x * x;
+    }
+    #[grad(order = 2)]
+    fn f(x: f64) -> f64 {
+        cube(x)
+    }
+    assert_eq!(f::hvp(2.0, 1.0), 12.0);
+}
+
+#[test]
+fn return_at_second_order() {
+    fn cube(x: f64) -> f64 {
+        x * x * x
+    }
+    #[adjoint(cube, order = 2)]
+    fn rule(y: f64, x: f64) {
+        if !x.is_nan() {
+            d[x] = d[y] * 3.0 * x * x;
+        }
+    }
+    #[grad(order = 2)]
+    fn f(x: f64) -> f64 {
+        cube(x)
+    }
+    assert_eq!(f::hvp(2.0, 1.0), 12.0);
+}
+
+#[test]
+fn whole_tuple_at_second_order() {
+    fn area(sides: (f64, f64)) -> f64 {
+        sides.0 * sides.1
+    }
+    #[adjoint(area, order = 2)]
+    fn rule(y: f64, sides: (f64, f64)) {
+        d[sides].0 = d[y] * sides.1;
+        d[sides].1 = d[y] * sides.0;
+    }
+    #[grad(order = 2)]
+    fn f(x: f64) -> f64 {
+        area((x, x))
+    }
+    assert_eq!(f::hvp(3.0, 1.0), 2.0);
+}

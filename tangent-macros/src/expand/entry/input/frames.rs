@@ -18,7 +18,7 @@ impl Input {
     /// The frames of the argument as it was given, and as the call leaves it.
     fn frames(&self) -> (Option<Ident>, Option<Ident>) {
         let frame = |side| format_ident!("{}_{side}", self.adjoint);
-        ((!self.is_out).then(|| frame("before")), self.is_mutable.then(|| frame("after")))
+        ((!self.is_out).then(|| frame("before")), (self.is_mutable || self.is_out).then(|| frame("after")))
     }
 
     pub fn input_frame(&self, layout: &Ident) -> TokenStream {

@@ -1,0 +1,17 @@
+use tangent::adjoint;
+
+fn cube(x: f64) -> f64 {
+    x * x * x
+}
+
+#[adjoint(cube)]
+fn rule(y: f64, x: f64) {
+    d[x] = d[y] * 3.0 * x * x;
+}
+
+#[tangent::tangent(cube)]
+fn forward_rule(y: f64, x: f64) {
+    d[x] = d[y] * 3.0 * x * x;
+}
+
+fn main() {}
