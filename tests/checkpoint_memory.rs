@@ -40,7 +40,7 @@ fn peak<T>(run: impl FnOnce() -> T) -> f64 {
 
 macro_rules! simulation {
     ($name:ident, $step:ident, $steps:ident, $($head:tt)*) => {
-        #[grad]
+        #[grad(order = 2)]
         fn $name(start: &[f64], $steps: usize) -> f64 {
             let (mut u, mut $step) = (start.to_vec(), 0);
             $($head)* {
@@ -73,6 +73,12 @@ fn memory_grows_as_the_root_of_the_steps() {
     let tape = peak(|| taped::grad(&START, 2000));
     assert!(grows_as_a_root(|x, steps| counted::grad(x, steps), 2000) < tape / 10.0);
     assert!(grows_as_a_root(|x, steps| uncounted::grad(x, steps), 2000) < tape / 10.0);
+}
+
+#[test]
+fn also_at_second_order() {
+    let tape = peak(|| taped::hvp(&START, 1000, &START));
+    assert!(grows_as_a_root(|x, steps| counted::hvp(x, steps, x), 1000) < tape / 10.0);
 }
 
 #[test]

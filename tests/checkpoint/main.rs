@@ -3,6 +3,7 @@
 mod calls;
 mod loops;
 mod replays;
+mod second_order;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -12,14 +13,17 @@ macro_rules! same_as_taped {
     ($(fn $name:ident($x:ident) $body:tt)*) => {$(
         #[test]
         fn $name() {
-            crate::marked!([] [taped $x] [] $body);
-            crate::marked!([#[checkpoint]] [by_root $x] [] $body);
-            crate::marked!([#[checkpoint(snapshots = 3)]] [binomial $x] [] $body);
+            crate::marked!([] [taped $x 1] [] $body);
+            crate::marked!([#[checkpoint]] [by_root $x 2] [] $body);
+            crate::marked!([#[checkpoint(snapshots = 3)]] [binomial $x 1] [] $body);
             let x = [0.3, -0.7, 1.1, 0.45];
             let expected = taped::grad(&x);
             assert!(expected.iter().any(|d| *d != 0.0));
             crate::support::entry_points!(by_root).check(&x, &expected, 1e-14);
             crate::support::entry_points!(binomial).check(&x, &expected, 1e-14);
+
+            let column = crate::support::differences(|x| taped::grad(x)[1], &x);
+            crate::support::assert_close("`hvp`", &by_root::hvp(&x, &[0.0, 1.0, 0.0, 0.0]), &column, 1e-6);
         }
     )*};
 }
@@ -33,8 +37,8 @@ macro_rules! marked {
     ($mark:tt $head:tt [$($done:tt)*] { $next:tt $($rest:tt)* }) => {
         crate::marked!($mark $head [$($done)* $next] { $($rest)* });
     };
-    ($mark:tt [$name:ident $x:ident] [$($done:tt)*] {}) => {
-        #[tangent::grad]
+    ($mark:tt [$name:ident $x:ident $order:tt] [$($done:tt)*] {}) => {
+        #[tangent::grad(order = $order)]
         fn $name($x: &[f64]) -> f64 { $($done)* }
     };
 }

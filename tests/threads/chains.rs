@@ -117,11 +117,12 @@ fn no_items() {
 }
 
 #[test]
-fn forward_mode() {
-    #[grad]
+fn other_modes() {
+    #[grad(order = 2)]
     fn f(x: &[f64]) -> f64 {
         let y: Vec<f64> = x.par_iter().map(|v| v * v).collect();
         y.par_iter().zip(x).map(|(y, v)| y * v).sum()
     }
     assert_eq!(f::jvp(&[1.0, 2.0], &[1.0, 0.5]), (9.0, 9.0));
+    assert_eq!(f::hvp(&[1.0, 2.0], &[1.0, 0.5]), [6.0, 6.0]);
 }

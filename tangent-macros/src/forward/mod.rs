@@ -76,8 +76,6 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
         lanes: if let Outlet::Lanes(float) = outlet { Some((**float).clone()) } else { None },
         span,
     };
-    // Snapshots and threads know nothing of tangents, so higher orders tape every loop.
-    forward.vars.marks.clear();
     let (mut parameters, mut body) = (function.parameters.clone(), Block::new());
     for (at, parameter) in signature.parameters.iter().enumerate() {
         let (var, origin) = (function.parameters[at], function.parameters[parameter.origin.unwrap_or(at)]);
