@@ -71,7 +71,18 @@
 //! |---|---|
 //! | `std` (default) | Float methods from std, `HashMap`, and the module `tape`. |
 //! | `libm` | Float methods without std. |
+//! | `nalgebra`, `ndarray`, `num-complex` | Those crates' types as parameters, fields and locals. |
+//! | `special` | The module `special`: `erf`, `ln_gamma`, `log_sum_exp` and others. |
 #![no_std]
+
+#[cfg(feature = "special")]
+extern crate std;
+// Templates generate code that names this crate.
+#[cfg(feature = "special")]
+extern crate self as tangent;
+
+#[cfg(feature = "special")]
+pub mod special;
 
 pub use tangent_macros::{Differentiable, adjoint, check, grad, tangent};
 #[doc(hidden)]

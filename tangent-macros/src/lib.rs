@@ -154,3 +154,11 @@ pub fn __component_rules(input: TokenStream) -> TokenStream {
 pub fn __partials(input: TokenStream) -> TokenStream {
     partials::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
+
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn __rules(options: TokenStream, block: TokenStream) -> TokenStream {
+    support::rules::libraries::expand(options.into(), block.into())
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}

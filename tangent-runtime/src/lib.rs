@@ -18,6 +18,8 @@ mod entry;
 mod fallback;
 mod forward;
 mod kernels;
+#[cfg(any(feature = "nalgebra", feature = "ndarray", feature = "num-complex"))]
+mod libraries;
 mod locate;
 mod matrix;
 mod outcome;
@@ -102,8 +104,15 @@ pub mod __private {
         pub use crate::replay::*;
     }
 
+    #[cfg(any(feature = "nalgebra", feature = "ndarray", feature = "num-complex"))]
+    pub mod libraries {
+        pub use crate::libraries::*;
+    }
+
     pub mod rules {
         pub use crate::forward::rules::*;
+        #[cfg(any(feature = "nalgebra", feature = "ndarray", feature = "num-complex"))]
+        pub use crate::libraries::rules::*;
         pub use crate::rules::*;
         #[cfg(feature = "std")]
         pub use crate::tape::arguments::Passed as _;

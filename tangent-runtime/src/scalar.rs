@@ -21,6 +21,8 @@ pub trait Scalar:
     + Outcome<Value = Self>
     + core::ops::AddAssign
     + core::ops::SubAssign
+    + core::ops::MulAssign
+    + core::fmt::Debug
 {
     #[doc(hidden)]
     fn literal(value: f64) -> Self;

@@ -40,6 +40,18 @@ impl<A: Adjoint> Fit<[A]> for Seq<A> {
 impl<'a, A: ?Sized, Access> Slot<'a, A, Access> {
     pub(crate) const ABSENT: Self = Slot(Loan::Absent, PhantomData);
 
+    /// The same loan, for a shorter time.
+    #[inline(always)]
+    pub fn again(&mut self) -> Slot<'_, A, Access> {
+        let loan = match &mut self.0 {
+            Loan::Absent => Loan::Absent,
+            Loan::Whole(adjoint) => Loan::Whole(&mut **adjoint),
+            Loan::Shared(tangent) => Loan::Shared(*tangent),
+            Loan::Growing(adjoint) => Loan::Growing(&mut **adjoint),
+        };
+        Slot(loan, PhantomData)
+    }
+
     #[inline(always)]
     pub(crate) fn whole(adjoint: &'a mut A) -> Self {
         Slot(Loan::Whole(adjoint), PhantomData)
@@ -65,6 +77,14 @@ impl<'a, A: Adjoint, Access> Slot<'a, A, Access> {
         match self.0 {
             Loan::Whole(adjoint) => adjoint,
             Loan::Absent | Loan::Growing(_) | Loan::Shared(_) => spare,
+        }
+    }
+
+    /// Runs `pullback` on the adjoint, if the caller has one.
+    #[inline(always)]
+    pub fn if_lent(self, pullback: impl FnOnce(&mut A)) {
+        if let Loan::Whole(adjoint) = self.0 {
+            pullback(adjoint);
         }
     }
 

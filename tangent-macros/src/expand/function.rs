@@ -88,6 +88,7 @@ impl<'a> Function<'a> {
             return None;
         }
         name_impl_traits(&mut sig);
+        super::normalize::show_view_lifetimes(&mut sig);
         if !host.associated.is_empty() {
             AssociatedTypes(&host.associated).visit_signature_mut(&mut sig);
             block.iter_mut().for_each(|block| AssociatedTypes(&host.associated).visit_block_mut(block));

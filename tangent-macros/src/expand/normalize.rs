@@ -116,3 +116,28 @@ pub fn with_lifetimes(ty: &Type, rename: impl FnMut(&Lifetime) -> Lifetime) -> T
     Rename(rename).visit_type_mut(&mut ty);
     ty
 }
+
+/// Writes `'_` into the libraries' views, whose lifetime users leave out and a bound cannot.
+pub fn show_view_lifetimes(sig: &mut syn::Signature) {
+    struct Views;
+
+    impl VisitMut for Views {
+        fn visit_path_segment_mut(&mut self, segment: &mut syn::PathSegment) {
+            syn::visit_mut::visit_path_segment_mut(self, segment);
+            let name = segment.ident.to_string();
+            let is_view = ["ArrayView", "CowArray", "MatrixView", "VectorView"]
+                .iter()
+                .any(|view| name.trim_start_matches(['D', 'S']).starts_with(view));
+            if let syn::PathArguments::AngleBracketed(list) = &mut segment.arguments
+                && is_view
+                && !matches!(list.args.first(), Some(syn::GenericArgument::Lifetime(_)))
+            {
+                list.args.insert(0, syn::parse_quote!('_));
+            }
+        }
+    }
+
+    if cfg!(feature = "libraries") {
+        Views.visit_signature_mut(sig);
+    }
+}

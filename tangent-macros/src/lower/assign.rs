@@ -51,6 +51,7 @@ impl Lower<'_> {
 
     /// A value that is about to be written to `place`.
     pub(super) fn arriving(&mut self, place: &Place, term: Term) -> Value {
+        self.check_view_stays(place);
         if self.varies(&term) || self.vars.is_varying(place) {
             self.promote(place);
         }
@@ -146,6 +147,8 @@ impl Lower<'_> {
 
     /// Notes that the last statement swapped two places.
     pub(super) fn exchanged(&mut self, a: Place, b: Place) {
+        self.check_view_stays(&a);
+        self.check_view_stays(&b);
         if self.vars.is_varying(&a) || self.vars.is_varying(&b) {
             self.promote(&a);
             self.promote(&b);

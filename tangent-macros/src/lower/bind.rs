@@ -12,6 +12,9 @@ impl Lower<'_> {
         if let Some(renamed) = self.take_over(var, &term) {
             return renamed;
         }
+        if self.move_view(var, &term) {
+            return var;
+        }
         let ty = self.vars[var].ty.or(&term.ty);
         self.vars[var].ty = ty.clone();
         let value = if ty.lends_mutably() && self.vars[var].mutable {

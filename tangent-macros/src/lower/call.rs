@@ -182,6 +182,7 @@ impl Lower<'_> {
         (is_assumed || is_field)
             && self.vars.type_of(receiver).is_opaque()
             && !method.starts_with("into")
+            && !method.contains("_mut_")
             && !infer::is_float_method(method)
     }
 

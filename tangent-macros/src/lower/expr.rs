@@ -77,6 +77,9 @@ impl Lower<'_> {
 
     /// Looks into an expression even if it is constant.
     pub(super) fn structure(&mut self, expr: &syn::Expr, expected: &Ty) -> Val {
+        if let Some(value) = self.library_form(expr, expected) {
+            return value;
+        }
         match expr {
             syn::Expr::Array(array) => self.array(array, expected).into(),
             syn::Expr::Assign(assign) => self.assign(assign),

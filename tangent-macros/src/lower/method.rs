@@ -11,6 +11,7 @@ pub fn is_query(name: &str) -> bool {
     const QUERIES: &str = "len capacity keys contains contains_key eq ne lt le gt ge cmp partial_cmp total_cmp to_string \
         classify starts_with ends_with binary_search_by partition_point div_ceil abs_diff count_ones next_power_of_two to_usize to_isize to_i32 to_i64 to_u32 to_u64";
     ["is_", "saturating_", "wrapping_"].iter().any(|prefix| name.starts_with(prefix))
+        || super::libraries::is_query(name)
         || QUERIES.split_whitespace().any(|query| query == name)
 }
 

@@ -22,6 +22,7 @@ mod fence;
 mod infer;
 mod iter;
 mod known;
+mod libraries;
 mod macros;
 mod method;
 mod names;
@@ -76,6 +77,8 @@ struct Lower<'a> {
     selectors: BTreeMap<Var, Var>,
     /// The variables that hold closures whose bodies are kept as tokens.
     closures: BTreeSet<Var>,
+    /// The variables that hold a library's mutable view.
+    views: BTreeSet<Var>,
     /// The statements so far of the block being lowered.
     block: Block,
     frames: Vec<Frame>,
@@ -99,6 +102,7 @@ pub fn run(sig: &syn::Signature, body: &syn::Block, signature: &Signature) -> sy
             choices: BTreeMap::new(),
             selectors: BTreeMap::new(),
             closures: BTreeSet::new(),
+            views: BTreeSet::new(),
             block: Block::new(),
             frames: Vec::new(),
             errors: Vec::new(),

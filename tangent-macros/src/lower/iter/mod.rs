@@ -63,6 +63,7 @@ pub fn has_iterator_method(expr: &syn::Expr) -> bool {
         syn::Expr::MethodCall(call) => {
             let name = call.method.to_string();
             is_among(&name, SOURCES)
+                || super::libraries::is_iterator(&name)
                 || is_among(&name, ADAPTORS)
                 || is_among(&name, SHARED_ADAPTORS) && has_iterator_method(&call.receiver)
         }
@@ -81,6 +82,7 @@ impl Lower<'_> {
             syn::Expr::MethodCall(call) => {
                 let name = call.method.to_string();
                 is_among(&name, SOURCES)
+                    || super::libraries::is_iterator(&name)
                     || is_among(&name, ADAPTORS)
                         && (self.is_chain(&call.receiver)
                             || self.may_be_iterator(&call.receiver) && !is_users(call))

@@ -19,7 +19,7 @@ impl Lower<'_> {
     }
 
     fn source(&mut self, expr: &syn::Expr) -> Iter {
-        if let Some(iter) = self.parallel_iterator(expr) {
+        if let Some(iter) = self.parallel_iterator(expr).or_else(|| self.library_source(expr)) {
             return iter;
         }
         if self.is_passive(expr) && !self.is_positional(expr) {
@@ -190,7 +190,7 @@ impl Lower<'_> {
     }
 
     /// An iterator over the items of a value.
-    pub(super) fn iterator_over(&mut self, value: Val) -> Iter {
+    pub(in super::super) fn iterator_over(&mut self, value: Val) -> Iter {
         let term = match value {
             Val::Iter(iter) => return iter,
             other => self.term(other),

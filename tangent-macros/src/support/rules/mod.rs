@@ -4,6 +4,7 @@
 //! component's number says that it is a derivative along direction `k`. The caller has `rt` in scope.
 
 pub mod components;
+pub mod libraries;
 pub mod linear;
 mod mapping;
 mod operators;

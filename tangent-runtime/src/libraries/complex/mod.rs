@@ -1,0 +1,90 @@
+//! `num-complex`. A complex number is the pair of its real and imaginary parts, so a gradient is
+//! `∂L/∂re + i ∂L/∂im`.
+
+mod maps;
+
+use super::form::operand;
+use super::maps::Elementary::*;
+use super::maps::{Aligned, FloatRight, Minus, Moves, Negated, Norm, Over, Plus, Same, SquaredNorm, Times};
+use super::values::{differentiable, parameter, varying};
+use super::{Fixed, Grid};
+use crate::__private as rt;
+use crate::scalar::Scalar;
+use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+use maps::{Angle, Binary, Conjugate, Holomorphic, Polar};
+use num_complex::Complex;
+use tangent_macros::__rules as rules;
+
+operand!([T: Scalar] Complex<T>, Grid<2, 1>, |z| Grid, Fixed([[z.re, z.im]]););
+varying!([T: Scalar] Complex<T>;);
+parameter!([T: Scalar] Complex<T>, Self, |_| Complex::new(T::zero(), T::zero()));
+differentiable!([T: Scalar] Complex<T>, |z| [&mut z.re, &mut z.im]);
+
+macro_rules! methods {
+    ($($name:ident $Function:ident)*) => {
+        #[rules(ComplexRules, inline)]
+        impl<T: Scalar> Complex<T> {
+            fn new(re: T, im: T) -> Self { Moves(|part, _| Some(part)) }
+            fn from_polar(radius: T, angle: T) -> Self { Polar }
+            fn cis(angle: T) -> Self { Polar }
+            fn conj(&self) -> Self { Conjugate }
+            fn scale(&self, factor: T) -> Self { Times(FloatRight) }
+            fn unscale(&self, divisor: T) -> Self { Over(FloatRight) }
+            fn norm_sqr(&self) -> T { SquaredNorm }
+            fn norm(self) -> T { Norm }
+            fn arg(self) -> T { Angle }
+            fn inv(&self) -> Self { Holomorphic(Power(-1)) }
+            fn finv(self) -> Self { Holomorphic(Power(-1)) }
+            fn powi(&self, #[constant] n: i32) -> Self { Holomorphic(Power(n.into())) }
+            fn powu(&self, #[constant] n: u32) -> Self { Holomorphic(Power(n.into())) }
+            fn powf(self, exponent: T) -> Self { Binary::Power }
+            fn powc(self, exponent: Self) -> Self { Binary::Power }
+            fn exp2(self) -> Self where T: num_traits::FloatConst { Holomorphic(Exp2) }
+            fn log2(self) -> Self where T: num_traits::FloatConst { Holomorphic(Log2) }
+            fn log10(self) -> Self where T: num_traits::FloatConst { Holomorphic(Log10) }
+            $(fn $name(self) -> Self { Holomorphic($Function) })*
+        }
+    };
+}
+
+methods! {
+    exp Exp ln Ln sqrt Sqrt cbrt Cbrt sin Sin cos Cos tan Tan sinh Sinh cosh Cosh tanh Tanh
+    asin Asin acos Acos atan Atan asinh Asinh acosh Acosh atanh Atanh
+}
+
+/// The maps are for two complex numbers, for a real one on the right, and for a real one on the left.
+macro_rules! operators {
+    ($($Op:ident $op:ident $Assign:ident $assign:ident: $both:expr, $right:expr, $left:expr;)*) => {$(
+        #[rules(inline)]
+        impl<T: Scalar> $Op for Complex<T> { fn $op(self, rhs: Complex<T>) { $both } }
+        #[rules(inline)]
+        impl<T: Scalar> $Op for Complex<T> { fn $op(self, rhs: T) { $right } }
+        #[rules(inline)]
+        impl<T: Scalar> $Op for T { fn $op(self, rhs: Complex<T>) { $left } }
+        #[rules(inline)]
+        impl<T: Scalar> $Assign for Complex<T> { fn $assign(&mut self, rhs: Complex<T>) { $both } }
+        #[rules(inline)]
+        impl<T: Scalar> $Assign for Complex<T> { fn $assign(&mut self, rhs: T) { $right } }
+    )*};
+}
+
+operators! {
+    Add add AddAssign add_assign: Plus(Aligned), Same, Same;
+    Sub sub SubAssign sub_assign: Minus(Aligned), Binary::Difference, Binary::Difference;
+    Mul mul MulAssign mul_assign: Binary::Product, Times(FloatRight), Times(super::maps::FloatLeft);
+    Div div DivAssign div_assign: Binary::Quotient, Over(FloatRight), Binary::Quotient;
+}
+
+#[rules(inline)]
+impl<T: Scalar> Neg for Complex<T> {
+    fn neg(self) {
+        Negated
+    }
+}
+
+#[rules(inline)]
+impl<T: Scalar> From for Complex<T> {
+    fn from(re: T) -> Self {
+        Same
+    }
+}

@@ -1,0 +1,247 @@
+//! Values and their adjoints as lists of scalars.
+
+use super::fixed::Fixed;
+use crate::adjoint::{Adjoint, Inert, Seq};
+use crate::scalar::Scalar;
+use crate::slot::{Constant, Slot};
+use alloc::{vec, vec::Vec};
+
+/// An argument or the result of a rule.
+pub trait Operand<T> {
+    type Form: Form<T>;
+
+    fn form(&self) -> Self::Form;
+    fn scalars(&self) -> <Self::Form as Form<T>>::Scalars;
+}
+
+/// What is left of a value without its scalars: how many there are, and where its adjoint keeps them.
+#[allow(clippy::len_without_is_empty, reason = "nothing asks")]
+pub trait Form<T>: 'static {
+    type Adjoint: Adjoint;
+    /// What a caller lends of the adjoint, or of the tangent.
+    type Lent: ?Sized;
+    type Scalars: AsRef<[T]> + AsMut<[T]> + 'static;
+
+    fn len(&self) -> usize;
+    fn zeros(&self) -> Self::Scalars;
+    fn flatten(&self, adjoint: Self::Adjoint) -> Self::Scalars;
+    fn assemble(&self, scalars: Self::Scalars) -> Self::Adjoint;
+    /// Runs `edit` on the scalars of the adjoint, if the caller has one.
+    fn edit<Access>(&self, slot: Slot<'_, Self::Lent, Access>, edit: impl FnOnce(&mut [T]));
+
+    /// Like `edit`, for a tangent, which may be shared.
+    #[inline(always)]
+    fn read<Access>(&self, slot: Slot<'_, Self::Lent, Access>, read: impl FnOnce(&[T])) {
+        self.edit(slot, |scalars| read(scalars));
+    }
+
+    /// False for a `None` or an `Err`, of which only `len` may be asked.
+    #[inline(always)]
+    fn exists(&self) -> bool {
+        true
+    }
+}
+
+pub type LentOf<T, X> = <<X as Operand<T>>::Form as Form<T>>::Lent;
+pub type SeedOf<T, X> = <<X as Operand<T>>::Form as Form<T>>::Adjoint;
+
+/// Implements [`Form`], with `this` matched against `self`. The types are the adjoint, the loan and the scalars.
+macro_rules! form {
+    (
+        [$($generics:tt)*] $Form:ty, $Adjoint:ty, $Lent:ty, $Scalars:ty, |$this:pat_param|
+        len $len:expr, zeros $zeros:expr,
+        flatten |$adjoint:pat_param| $flatten:expr, assemble |$scalars:pat_param| $assemble:expr,
+        edit |$slot:pat_param, $edit:pat_param| $body:expr $(, $($more:tt)+)?
+    ) => {
+        #[allow(unused_variables, reason = "not every method needs the form")]
+        impl<T: Scalar, $($generics)*> Form<T> for $Form {
+            type Adjoint = $Adjoint;
+            type Lent = $Lent;
+            type Scalars = $Scalars;
+
+            #[inline(always)]
+            fn len(&self) -> usize {
+                let $this = self;
+                $len
+            }
+
+            #[inline(always)]
+            fn zeros(&self) -> $Scalars {
+                let $this = self;
+                $zeros
+            }
+
+            #[inline(always)]
+            fn flatten(&self, $adjoint: $Adjoint) -> $Scalars {
+                let $this = self;
+                $flatten
+            }
+
+            #[inline(always)]
+            fn assemble(&self, $scalars: $Scalars) -> $Adjoint {
+                let $this = self;
+                $assemble
+            }
+
+            #[inline(always)]
+            fn edit<Access>(&self, $slot: Slot<'_, $Lent, Access>, $edit: impl FnOnce(&mut [T])) {
+                let $this = self;
+                $body
+            }
+
+            $($($more)+)?
+        }
+    };
+}
+#[cfg(feature = "nalgebra")]
+pub(super) use form;
+
+/// Of a constant argument.
+pub struct Nothing;
+
+form! {
+    [] Nothing, Inert, Constant, [T; 0], |_|
+    len 0, zeros [], flatten |_| [], assemble |_| Inert, edit |_, _| {}
+}
+
+/// Of a float.
+pub struct Single;
+
+form! {
+    [] Single, T, T, [T; 1], |_|
+    len 1, zeros [T::zero()], flatten |adjoint| [adjoint], assemble |[scalar]| scalar,
+    edit |slot, edit| slot.if_lent(|adjoint| edit(core::slice::from_mut(adjoint)))
+}
+
+pub struct Grid<const R: usize, const C: usize>;
+
+form! {
+    [const R: usize, const C: usize] Grid<R, C>, Fixed<T, R, C>, Fixed<T, R, C>, Fixed<T, R, C>, |_|
+    len R * C, zeros Fixed::nothing(), flatten |adjoint| adjoint, assemble |scalars| scalars,
+    edit |slot, edit| slot.if_lent(|adjoint| edit(adjoint.as_mut()))
+}
+
+fn padded<T: Scalar>(Seq(mut scalars): Seq<T>, len: usize) -> Vec<T> {
+    scalars.resize(len, T::zero());
+    scalars
+}
+
+/// Of a value with this many scalars, whose adjoint is lent as a whole.
+pub struct Run(pub usize);
+
+form! {
+    [] Run, Seq<T>, Seq<T>, Vec<T>, |&Run(len)|
+    len len, zeros vec![T::zero(); len], flatten |adjoint| padded(adjoint, len), assemble |scalars| Seq(scalars),
+    edit |slot, edit| slot.if_lent(|adjoint| edit(adjoint.fit(len)))
+}
+
+/// Like [`Run`], but the adjoint is lent as a slice, so that it may be part of a larger one.
+pub struct Span(pub usize);
+
+form! {
+    [] Span, Seq<T>, [T], Vec<T>, |&Span(len)|
+    len len, zeros vec![T::zero(); len], flatten |adjoint| padded(adjoint, len), assemble |scalars| Seq(scalars),
+    edit |slot, edit| match slot.open_slice(len) {
+        [] => {}
+        lent => edit(lent),
+    },
+    fn read<Access>(&self, slot: Slot<'_, [T], Access>, read: impl FnOnce(&[T])) {
+        match slot.view(self.0) {
+            [] => {}
+            short if short.len() < self.0 => read(&padded(Seq(short.to_vec()), self.0)),
+            lent => read(&lent[..self.0]),
+        }
+    }
+}
+
+/// Of a list of values, whose scalars follow one another. It is only added to, never overwritten.
+pub struct List<F>(pub Vec<F>);
+
+form! {
+    [F: Form<T>] List<F>, Seq<F::Adjoint>, [F::Adjoint], Vec<T>, |list|
+    len list.0.iter().map(F::len).sum(), zeros vec![T::zero(); list.len()],
+    flatten |adjoint| {
+        let (mut parts, mut scalars) = (adjoint.0.into_iter(), Vec::with_capacity(list.len()));
+        for form in &list.0 {
+            scalars.extend_from_slice(form.flatten(parts.next().unwrap_or_else(Adjoint::nothing)).as_ref());
+        }
+        scalars
+    },
+    assemble |scalars| {
+        let mut rest = scalars.into_iter();
+        let part = |form: &F| {
+            let mut part = form.zeros();
+            part.as_mut().iter_mut().zip(&mut rest).for_each(|(place, scalar)| *place = scalar);
+            form.assemble(part)
+        };
+        Seq(list.0.iter().map(part).collect())
+    },
+    edit |slot, edit| {
+        let mut scalars = list.zeros();
+        edit(&mut scalars);
+        crate::adjoint::accumulate(slot.open_slice(list.0.len()), list.assemble(scalars));
+    },
+    fn read<Access>(&self, slot: Slot<'_, [F::Adjoint], Access>, read: impl FnOnce(&[T])) {
+        read(&self.flatten(Seq(slot.view(self.0.len()).to_vec())));
+    }
+}
+
+pub fn list_scalars<T: Copy, X: Operand<T>>(parts: &[X]) -> Vec<T> {
+    let mut scalars = Vec::new();
+    parts.iter().for_each(|part| scalars.extend_from_slice(part.scalars().as_ref()));
+    scalars
+}
+
+/// Of a result that may be missing.
+pub struct Maybe<F>(Option<F>);
+
+const MISSING: &str = "tangent: a missing result has no scalars";
+
+form! {
+    [F: Form<T>] Maybe<F>, F::Adjoint, F::Lent, F::Scalars, |Maybe(form)|
+    len form.as_ref().map_or(0, F::len), zeros form.as_ref().expect(MISSING).zeros(),
+    flatten |adjoint| form.as_ref().expect(MISSING).flatten(adjoint),
+    assemble |scalars| form.as_ref().expect(MISSING).assemble(scalars),
+    edit |slot, edit| form.as_ref().expect(MISSING).edit(slot, edit),
+    fn exists(&self) -> bool {
+        self.0.is_some()
+    }
+}
+
+/// Implements [`Operand`], given the form and the scalars of `this`.
+macro_rules! operand {
+    ($(
+        [$($generics:tt)*] $Type:ty $(where [$($bounds:tt)*])?, $Form:ty, |$this:pat_param| $form:expr, $scalars:expr;
+    )*) => {$(
+        #[allow(unused_variables, reason = "a form may not depend on the value")]
+        impl<$($generics)*> $crate::libraries::Operand<T> for $Type $(where $($bounds)*)? {
+            type Form = $Form;
+
+            #[inline(always)]
+            fn form(&self) -> $Form {
+                let $this = self;
+                $form
+            }
+
+            #[inline]
+            fn scalars(&self) -> <$Form as $crate::libraries::Form<T>>::Scalars {
+                let $this = self;
+                $scalars
+            }
+        }
+    )*};
+}
+pub(super) use operand;
+
+operand! {
+    [T: Scalar] (), Nothing, |_| Nothing, [];
+    [T: Scalar] T, Single, |x| Single, [*x];
+    [T: Scalar] [T], Span, |x| Span(x.len()), x.to_vec();
+    [T: Scalar] &[T], Span, |x| Span(x.len()), x.to_vec();
+    [T: Scalar] Vec<T>, Span, |x| Span(x.len()), x.clone();
+    [T: Scalar, const N: usize] [T; N], Span, |x| Span(N), x.to_vec();
+    [T: Scalar, X: Operand<T>] Option<X>, Maybe<X::Form>, |x| Maybe(x.as_ref().map(X::form)),
+        x.as_ref().expect(MISSING).scalars();
+    [T: Scalar, X: Operand<T>, E] Result<X, E>, Maybe<X::Form>, |x| Maybe(x.as_ref().ok().map(X::form)),
+        x.as_ref().ok().expect(MISSING).scalars();
+}

@@ -1,0 +1,64 @@
+//! Arithmetic between two lists, scalar by scalar.
+
+use super::{Walk, sparse};
+
+/// Which scalars of the two operands meet in each output.
+pub trait Pairing: 'static {
+    fn each(&self, outputs: usize, visit: impl FnMut(usize, [usize; 2]));
+}
+
+pub struct Aligned;
+pub struct FloatLeft;
+pub struct FloatRight;
+
+macro_rules! pairing {
+    ($($Pairing:ty, |$k:ident| $positions:expr;)*) => {$(
+        impl Pairing for $Pairing {
+            #[inline(always)]
+            fn each(&self, outputs: usize, mut visit: impl FnMut(usize, [usize; 2])) {
+                (0..outputs).for_each(|$k| visit($k, $positions));
+            }
+        }
+    )*};
+}
+
+pairing! {
+    Aligned, |k| [k, k];
+    FloatLeft, |k| [0, k];
+    FloatRight, |k| [k, 0];
+}
+
+impl Pairing for Walk<2> {
+    #[inline(always)]
+    fn each(&self, _: usize, visit: impl FnMut(usize, [usize; 2])) {
+        Walk::each(self, visit);
+    }
+}
+
+macro_rules! arithmetic {
+    ($($Name:ident, $Operands:ident, |$x:pat_param, $i:pat_param, $j:pat_param| $left:expr, $right:expr;)*) => {$(
+        pub struct $Name<P>(pub P);
+
+        sparse!([P: Pairing] $Name<P>, $Operands, Skips, |this, operand, at, sizes, entry| {
+            let $x = at.x;
+            match operand {
+                0 => this.0.each(sizes.outputs, |k, positions @ [$i, $j]| entry(k, positions[0], $left)),
+                _ => this.0.each(sizes.outputs, |k, positions @ [$i, $j]| entry(k, positions[1], $right)),
+            }
+        });
+    )*};
+}
+
+#[allow(unused_variables, reason = "a partial may need only one of the positions")]
+mod table {
+    use super::{Pairing, sparse};
+
+    arithmetic! {
+        Plus, Skips, |_, _, _| S::of(1.0), S::of(1.0);
+        Minus, Skips, |_, _, _| S::of(1.0), S::of(-1.0);
+        Times, Reads, |[a, b, _], i, j| b[j], a[i];
+        // Not `a / (b * b)`, which overflows long before the derivative does.
+        Over, Reads, |[a, b, _], i, j| S::of(1.0) / b[j], -(a[i] / b[j]) / b[j];
+    }
+}
+pub use table::*;

@@ -1,0 +1,161 @@
+//! Rules that reuse a factorisation. Its scalars are those of the square matrix that it factors, by columns.
+
+use super::{At, Kernel, Layout, Map, multiply};
+use crate::libraries::{Reads, Real, Skips};
+use alloc::{vec, vec::Vec};
+use core::marker::PhantomData;
+
+/// Solves with one triangle of `matrix`, or with its transpose, for each column of `b`.
+fn substitute<S: Real>(n: usize, matrix: impl Fn(usize) -> S, is_lower: bool, transposed: bool, b: &mut [S]) {
+    for x in b.chunks_exact_mut(n.max(1)) {
+        for step in 0..n {
+            let j = if is_lower != transposed { step } else { n - 1 - step };
+            let others = if is_lower { j + 1..n } else { 0..j };
+            if transposed {
+                x[j] = others.clone().fold(x[j], |rest, i| rest - x[i].reaching(matrix(i + j * n)));
+            }
+            x[j] = x[j].reaching(S::of(1.0) / matrix(j + j * n));
+            if !transposed {
+                others.for_each(|i| x[i] = x[i] - x[j].reaching(matrix(i + j * n)));
+            }
+        }
+    }
+}
+
+pub(super) fn transpose<S: Copy>(n: usize, matrix: &[S]) -> Vec<S> {
+    (0..n * n).map(|k| matrix[k / n + k % n * n]).collect()
+}
+
+pub(super) fn add<S: Real>(target: &mut [S], source: &[S]) {
+    target.iter_mut().zip(source).for_each(|(target, &source)| *target += source);
+}
+
+/// Row `i` of `lower * upper` is row `rows[i]` of the matrix. Only the triangles are read.
+pub struct Factors<K> {
+    lower: Vec<f64>,
+    upper: Vec<f64>,
+    rows: Vec<usize>,
+    kernel: PhantomData<K>,
+}
+
+impl<K: Kernel> Factors<K> {
+    pub fn new(lower: Vec<f64>, upper: Vec<f64>, rows: Vec<usize>) -> Self {
+        Factors { lower, upper, rows, kernel: PhantomData }
+    }
+
+    fn square(&self) -> Layout {
+        Layout::by_columns((self.rows.len(), self.rows.len()))
+    }
+
+    fn beside<S>(&self, columns: &[S]) -> Layout {
+        Layout::by_columns((self.rows.len(), columns.len() / self.rows.len().max(1)))
+    }
+
+    fn solve_at_rest<S: Real>(&self, transposed: bool, b: &[S]) -> Vec<S> {
+        let n = self.rows.len();
+        let (lower, upper) = (|k: usize| S::of(self.lower[k]), |k: usize| S::of(self.upper[k]));
+        let source = |k: usize| k - k % n + self.rows[k % n];
+        if !transposed {
+            let mut x: Vec<S> = (0..b.len()).map(|k| b[source(k)]).collect();
+            substitute(n, lower, true, false, &mut x);
+            substitute(n, upper, false, false, &mut x);
+            return x;
+        }
+        let (mut permuted, mut x) = (b.to_vec(), b.to_vec());
+        substitute(n, upper, false, true, &mut permuted);
+        substitute(n, lower, true, true, &mut permuted);
+        permuted.into_iter().enumerate().for_each(|(k, scalar)| x[source(k)] = scalar);
+        x
+    }
+
+    /// The factors know nothing of the directions in `matrix`. Each round of refinement adds one order of them.
+    fn solve<S: Real>(&self, matrix: &[S], transposed: bool, b: &[S]) -> Vec<S> {
+        let mut x = self.solve_at_rest(transposed, b);
+        let change: Vec<S> = matrix.iter().map(|&entry| entry - S::of(entry.primal())).collect();
+        let layout = if transposed { self.square().transposed() } else { self.square() };
+        for _ in 0..S::DEPTH {
+            let mut rest = b.to_vec();
+            multiply::<K, S>(-1.0, (&change, layout), (&x, self.beside(b)), (&mut rest, self.beside(b)));
+            x = self.solve_at_rest(transposed, &rest);
+        }
+        x
+    }
+}
+
+/// The operands are the factorisation and the right-hand sides.
+pub struct Solve<K>(pub Factors<K>);
+
+impl<K: Kernel> Map for Solve<K> {
+    type Operands = Skips;
+    type Result = Reads;
+
+    fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
+        let (layout, mut b) = (self.0.beside(at.y), vec![S::of(0.0); at.y.len()]);
+        match operand {
+            0 => multiply::<K, S>(-1.0, (direction, self.0.square()), (at.y, layout), (&mut b, layout)),
+            _ => b.copy_from_slice(direction),
+        }
+        add(tangent, &self.0.solve(at.x[0], false, &b));
+    }
+
+    fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
+        let (layout, back) = (self.0.beside(at.y), self.0.solve(at.x[0], true, seed));
+        match operand {
+            0 => multiply::<K, S>(
+                -1.0,
+                (&back, layout),
+                (at.y, layout.transposed()),
+                (adjoint, self.0.square()),
+            ),
+            _ => add(adjoint, &back),
+        }
+    }
+}
+
+pub struct LogDeterminant<K>(pub Factors<K>);
+
+super::sparse!([K: Kernel] LogDeterminant<K>, Skips, Skips, |this, _, at, sizes, entry| {
+    let n = this.0.rows.len();
+    let identity: Vec<S> = (0..sizes.inputs).map(|k| S::of(f64::from(k % n == k / n))).collect();
+    this.0.solve(at.x[0], true, &identity).into_iter().enumerate().for_each(|(i, partial)| entry(0, i, partial));
+});
+
+/// The lower factor `L` of a symmetric matrix of this order. With `Φ` the lower triangle, its diagonal halved,
+/// `dL = L Φ(L⁻¹ dA L⁻ᵀ)`.
+pub struct CholeskyFactor<K>(pub usize, pub PhantomData<K>);
+
+impl<K> CholeskyFactor<K> {
+    fn halve<S: Real>(&self, matrix: &mut [S]) {
+        for (k, entry) in matrix.iter_mut().enumerate().filter(|(k, _)| k % self.0 <= k / self.0) {
+            *entry = if k % self.0 == k / self.0 { *entry * S::of(0.5) } else { S::of(0.0) };
+        }
+    }
+
+    /// Solves with the factor, or its transpose, from both sides.
+    fn both_sides<S: Real>(&self, lower: &[S], transposed: bool, mut matrix: Vec<S>) -> Vec<S> {
+        for _ in 0..2 {
+            substitute(self.0, |k| lower[k], true, transposed, &mut matrix);
+            matrix = transpose(self.0, &matrix);
+        }
+        matrix
+    }
+}
+
+impl<K: Kernel> Map for CholeskyFactor<K> {
+    type Operands = Skips;
+    type Result = Reads;
+
+    fn push<S: Real>(&self, _: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
+        let (square, mut inner) =
+            (Layout::by_columns((self.0, self.0)), self.both_sides(at.y, false, direction.to_vec()));
+        self.halve(&mut inner);
+        multiply::<K, S>(1.0, (at.y, square), (&inner, square), (tangent, square));
+    }
+
+    fn pull<S: Real>(&self, _: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
+        let (square, mut inner) = (Layout::by_columns((self.0, self.0)), vec![S::of(0.0); seed.len()]);
+        multiply::<K, S>(1.0, (at.y, square.transposed()), (seed, square), (&mut inner, square));
+        self.halve(&mut inner);
+        add(adjoint, &self.both_sides(at.y, true, inner));
+    }
+}

@@ -1,0 +1,69 @@
+//! The eigenvalues of a symmetric matrix, of which only the lower triangle is read.
+
+use super::{At, Kernel, Layout, Map, multiply};
+use crate::libraries::{Reads, Real, Skips};
+use alloc::{vec, vec::Vec};
+use core::marker::PhantomData;
+
+/// The eigenvectors, by columns, in the order of their values.
+pub struct Eigenvalues<K>(pub Vec<f64>, pub PhantomData<K>);
+
+fn product<K: Kernel, S: Real>(a: &[S], transposed: bool, b: &[S]) -> Vec<S> {
+    let (square, mut c) = (Layout::by_columns((a.len().isqrt(), a.len().isqrt())), vec![S::of(0.0); a.len()]);
+    multiply::<K, S>(
+        1.0,
+        (a, if transposed { square.transposed() } else { square }),
+        (b, square),
+        (&mut c, square),
+    );
+    c
+}
+
+/// The position in the lower triangle that position `k` of a symmetric matrix of order `n` repeats.
+pub fn lower_twin(n: usize, k: usize) -> usize {
+    if k % n >= k / n { k } else { k / n + k % n * n }
+}
+
+fn symmetric<S: Real>(lower: &[S]) -> Vec<S> {
+    (0..lower.len()).map(|k| lower[lower_twin(lower.len().isqrt(), k)]).collect()
+}
+
+impl<K: Kernel> Eigenvalues<K> {
+    /// Each Newton step on `VᵀV = I` and `VᵀAV = Λ` gives the eigenvectors one more order of directions.
+    fn vectors<S: Real>(&self, lower: &[S]) -> Vec<S> {
+        let (n, mut v): (_, Vec<S>) =
+            (self.0.len().isqrt(), self.0.iter().map(|&entry| S::of(entry)).collect());
+        for _ in 0..S::DEPTH {
+            let gram = product::<K, S>(&v, true, &v);
+            let projected = product::<K, S>(&v, true, &product::<K, S>(&symmetric(lower), false, &v));
+            let value = |i: usize| projected[i + i * n] / gram[i + i * n];
+            let directions = |entry: S| entry - S::of(entry.primal());
+            let correction = |k: usize| match (k % n, k / n) {
+                (i, j) if i == j => directions(gram[k]) * S::of(-0.5),
+                (i, j) => directions(projected[k] - value(j) * gram[k]) / (value(j) - value(i)),
+            };
+            let step = product::<K, S>(&v, false, &(0..n * n).map(correction).collect::<Vec<S>>());
+            super::factors::add(&mut v, &step);
+        }
+        v
+    }
+}
+
+impl<K: Kernel> Map for Eigenvalues<K> {
+    type Operands = Reads;
+    type Result = Skips;
+
+    fn push<S: Real>(&self, _: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
+        let (n, v) = (tangent.len(), self.vectors(at.x[0]));
+        let moved = product::<K, S>(&symmetric(direction), false, &v);
+        (0..n * n).for_each(|k| tangent[k / n] += moved[k].reaching(v[k]));
+    }
+
+    fn pull<S: Real>(&self, _: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
+        let (n, v) = (seed.len(), self.vectors(at.x[0]));
+        let scaled: Vec<S> = (0..n * n).map(|k| seed[k / n].reaching(v[k])).collect();
+        let (square, mut full) = (Layout::by_columns((n, n)), vec![S::of(0.0); n * n]);
+        multiply::<K, S>(1.0, (&scaled, square), (&v, square.transposed()), (&mut full, square));
+        full.into_iter().enumerate().for_each(|(k, entry)| adjoint[lower_twin(n, k)] += entry);
+    }
+}

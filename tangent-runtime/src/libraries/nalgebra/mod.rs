@@ -1,0 +1,44 @@
+//! `nalgebra`. The scalars of a matrix or a view go column by column, whatever its strides.
+
+mod constructors;
+mod factorisations;
+mod geometry;
+mod methods;
+mod operators;
+mod rotations;
+mod spatial;
+mod types;
+mod views;
+
+pub use nalgebra::{DMatrix, DVector, SMatrix, SVector};
+
+pub mod rules {
+    pub use super::constructors::*;
+    pub use super::factorisations::*;
+    pub use super::geometry::*;
+    pub use super::methods::*;
+    pub use super::views::*;
+}
+
+use super::maps::{Kernel, Layout};
+use crate::scalar::Scalar;
+use nalgebra::{Dyn, MatrixView, MatrixViewMut};
+
+pub struct Gemm;
+
+impl Kernel for Gemm {
+    fn multiply<T: Scalar>(factor: T, a: (&[T], Layout), b: (&[T], Layout), (c, layout): (&mut [T], Layout)) {
+        let [a, b] = [a, b].map(|(scalars, Layout { shape: (rows, columns), strides: (down, across) })| {
+            MatrixView::from_slice_with_strides_generic(
+                scalars,
+                Dyn(rows),
+                Dyn(columns),
+                Dyn(down),
+                Dyn(across),
+            )
+        });
+        let Layout { shape: (rows, columns), strides: (down, across) } = layout;
+        MatrixViewMut::from_slice_with_strides_generic(c, Dyn(rows), Dyn(columns), Dyn(down), Dyn(across))
+            .gemm(factor, &a, &b, T::one());
+    }
+}

@@ -1,0 +1,114 @@
+//! Matrices as operands, parameters and places.
+
+use crate::adjoint::Adjoint;
+use crate::libraries::form::operand;
+use crate::libraries::values::{differentiable, parameter, varying};
+use crate::libraries::{Form, Grid, List, Operand, Run, list_scalars};
+use crate::locate::Locate;
+use crate::scalar::Scalar;
+use crate::sequence::Sequence;
+use alloc::vec::Vec;
+use nalgebra::allocator::Allocator;
+use nalgebra::{
+    ArrayStorage, Const, DefaultAllocator, Dim, Dyn, Matrix, OMatrix, RawStorage, RawStorageMut, VecStorage,
+    ViewStorage,
+};
+
+/// The form of a matrix.
+pub trait Shape<T>: Form<T, Adjoint: Adjoint, Lent = <Self as Form<T>>::Adjoint> {
+    fn of(len: usize) -> Self;
+}
+
+impl<T: Scalar, const R: usize, const C: usize> Shape<T> for Grid<R, C> {
+    #[inline(always)]
+    fn of(_: usize) -> Self {
+        Grid
+    }
+}
+
+impl<T: Scalar> Shape<T> for Run {
+    #[inline(always)]
+    fn of(len: usize) -> Self {
+        Run(len)
+    }
+}
+
+/// A dimension that is known to be static or dynamic. Only a matrix with two static ones has a fixed adjoint.
+pub trait Extent: Dim {
+    type AsRows<T: Scalar, C: Extent>: Shape<T>;
+    type AsColumns<T: Scalar, const R: usize>: Shape<T>;
+}
+
+impl<const N: usize> Extent for Const<N> {
+    type AsRows<T: Scalar, C: Extent> = C::AsColumns<T, N>;
+    type AsColumns<T: Scalar, const R: usize> = Grid<R, N>;
+}
+
+impl Extent for Dyn {
+    type AsRows<T: Scalar, C: Extent> = Run;
+    type AsColumns<T: Scalar, const R: usize> = Run;
+}
+
+/// Any storage but a mutable view, through which a write would change a value that its adjoint knows nothing of.
+pub trait Unshared {}
+
+impl<T, const R: usize, const C: usize> Unshared for ArrayStorage<T, R, C> {}
+impl<T, R: Dim, C: Dim> Unshared for VecStorage<T, R, C> {}
+impl<T, R: Dim, C: Dim, Down: Dim, Across: Dim> Unshared for ViewStorage<'_, T, R, C, Down, Across> {}
+
+operand! {
+    [T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C>] Matrix<T, R, C, S>, R::AsRows<T, C>,
+        |matrix| Shape::of(matrix.len()), {
+        let mut scalars = Operand::<T>::form(matrix).zeros();
+        for (j, column) in scalars.as_mut().chunks_exact_mut(matrix.nrows().max(1)).enumerate() {
+            column.iter_mut().enumerate().for_each(|(i, scalar)| *scalar = matrix[(i, j)]);
+        }
+        scalars
+    };
+    [T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C>] [Matrix<T, R, C, S>], List<R::AsRows<T, C>>,
+        |parts| List(parts.iter().map(Operand::<T>::form).collect()), list_scalars(parts);
+    [T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C>] Vec<Matrix<T, R, C, S>>, List<R::AsRows<T, C>>,
+        |parts| Operand::<T>::form(&parts[..]), list_scalars(parts);
+}
+
+varying!([T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C> + Unshared] Matrix<T, R, C, S>;);
+
+parameter! {
+    [T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C> + Unshared] Matrix<T, R, C, S>
+    where [DefaultAllocator: Allocator<R, C, Buffer<T>: Unshared>], OMatrix<T, R, C>,
+    |matrix| matrix.map(|_| T::zero()), [matrix.nrows(), matrix.ncols()]
+}
+
+differentiable! {
+    [T: Scalar, R: Extent, C: Extent, S: RawStorageMut<T, R, C> + Unshared] Matrix<T, R, C, S>
+    where [DefaultAllocator: Allocator<R, C, Buffer<T> = S>], |matrix| matrix.iter_mut()
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, R: Dim, C: Dim, S: RawStorage<T, R, C>> Locate<usize> for Matrix<T, R, C, S> {
+    type Key = usize;
+
+    #[inline(always)]
+    fn locate(&self, index: &usize) -> usize {
+        *index
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, R: Dim, C: Dim, S: RawStorage<T, R, C>> Locate<(usize, usize)> for Matrix<T, R, C, S> {
+    type Key = usize;
+
+    #[inline(always)]
+    fn locate(&self, &(row, column): &(usize, usize)) -> usize {
+        // An index out of bounds is for the matrix to report.
+        row.wrapping_add(column.wrapping_mul(self.nrows()))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, R: Dim, C: Dim, S: RawStorage<T, R, C>> Sequence for Matrix<T, R, C, S> {
+    #[inline(always)]
+    fn sequence_len(&self) -> usize {
+        self.len()
+    }
+}

@@ -1,0 +1,105 @@
+//! The methods of arrays that compute new elements.
+
+use super::Gemm;
+use super::walks::{Part, address, order, sums};
+use crate::__private as rt;
+use crate::libraries::maps::Elementary::*;
+use crate::libraries::maps::{Each, Layout, Magnitudes, Product, Spread, Sums, Total};
+use crate::libraries::{Calls, Operand, Order, Real};
+use crate::scalar::Scalar;
+use ndarray::linalg::Dot;
+use ndarray::{Array, ArrayBase, ArrayRef, Axis, DataMut, Dimension, RemoveAxis};
+use num_traits::FromPrimitive;
+use tangent_macros::__rules as rules;
+
+/// A vector is a row on the left and a column on the right.
+fn product(left: &[usize], right: &[usize]) -> Product<Gemm> {
+    let shape = |axes: &[usize], of_vector: fn(usize) -> (usize, usize)| match *axes {
+        [rows, columns] => (rows, columns),
+        _ => of_vector(axes.iter().product()),
+    };
+    let (left, right) = (shape(left, |len| (1, len)), shape(right, |len| (len, 1)));
+    Product::new(Layout::by_rows(left), Layout::by_rows(right), Layout::by_rows)
+}
+
+fn spread<T: Scalar>(means: Sums, count: usize, ddof: T, is_root: bool) -> Spread {
+    Spread { means, divisor: count as f64 - ddof.primal(), is_root }
+}
+
+fn len_of(shape: &[usize], Axis(axis): Axis) -> usize {
+    shape.get(axis).copied().unwrap_or(0)
+}
+
+fn means(shape: &[usize], axis: Axis) -> Sums {
+    sums(shape, axis, len_of(shape, axis))
+}
+
+fn mapping<T, D: Dimension>(mut array: &ArrayRef<T, D>) -> Order {
+    order(&mut array, |array, visited| drop(array.map(|x| visited.push(address(x)))))
+}
+
+fn mapping_in_place<T, D: Dimension>(mut array: &mut ArrayRef<T, D>) -> Order {
+    order(&mut array, |array, visited| array.map_inplace(|x| visited.push(address(x))))
+}
+
+macro_rules! methods {
+    ($($name:ident $function:expr),*) => {
+        #[rules(ArrayRules)]
+        impl<T: Scalar + FromPrimitive, D: Dimension> ArrayRef<T, D> {
+            #[value(Dot::dot(self, rhs))]
+            fn dot<E: Dimension, Y: Operand<T>>(&self, rhs: &ArrayRef<T, E>) -> Y
+            where
+                ArrayRef<T, D>: Dot<ArrayRef<T, E>, Output = Y>,
+            {
+                product(self.shape(), rhs.shape())
+            }
+
+            fn sum(&self) -> T { Total }
+            fn mean(&self) -> Option<T> { Sums::mean(self.len()) }
+            fn var(&self, #[constant] ddof: T) -> T { spread(Sums::mean(self.len()), self.len(), ddof, false) }
+            fn std(&self, #[constant] ddof: T) -> T { spread(Sums::mean(self.len()), self.len(), ddof, true) }
+            fn sum_axis(&self, #[constant] axis: Axis) -> Array<T, D::Smaller> where D: RemoveAxis {
+                sums(self.shape(), axis, 1)
+            }
+            fn mean_axis(&self, #[constant] axis: Axis) -> Option<Array<T, D::Smaller>> where D: RemoveAxis {
+                means(self.shape(), axis)
+            }
+            fn var_axis(&self, #[constant] axis: Axis, #[constant] ddof: T) -> Array<T, D::Smaller> where D: RemoveAxis {
+                spread(means(self.shape(), axis), len_of(self.shape(), axis), ddof, false)
+            }
+            fn std_axis(&self, #[constant] axis: Axis, #[constant] ddof: T) -> Array<T, D::Smaller> where D: RemoveAxis {
+                spread(means(self.shape(), axis), len_of(self.shape(), axis), ddof, true)
+            }
+
+            fn map(&self, f: fn(&T) -> T) -> Array<T, D> { Calls::Each(mapping(self)) }
+            fn mapv(&self, f: fn(T) -> T) -> Array<T, D> { Calls::Each(mapping(self)) }
+            fn mapv_inplace(&mut self, f: fn(T) -> T) { Calls::Each(mapping_in_place(self)) }
+            fn fold(&self, start: T, f: fn(T, &T) -> T) -> T {
+                Calls::Fold(order(&mut &*self, |array, visited| array.fold((), |(), x| visited.push(address(x)))))
+            }
+
+            fn fill(&mut self, element: T) { Part::whole(self.shape()).overwrite(&[]) }
+            fn assign<E: Dimension>(&mut self, source: &ArrayRef<T, E>) {
+                Part::whole(self.shape()).overwrite(source.shape())
+            }
+
+            fn abs(&self) -> Array<T, D> { Magnitudes }
+            fn powi(&self, #[constant] n: i32) -> Array<T, D> { Each(Power(n.into())) }
+            $(fn $name(&self) -> Array<T, D> { Each($function) })*
+        }
+    };
+}
+
+methods!(exp Exp, ln Ln, sqrt Sqrt, sin Sin, cos Cos, tanh Tanh, recip Power(-1), pow2 Power(2));
+
+#[rules(ConsumingRules)]
+impl<T: Scalar, S: DataMut<Elem = T>, D: Dimension> ArrayBase<S, D, T> {
+    #[value(array.mapv_into(f))]
+    fn mapv_into(self, f: fn(T) -> T) -> Self
+    where
+        S: super::types::Unshared,
+    {
+        let mut array = self;
+        Calls::Each(mapping_in_place(&mut array))
+    }
+}

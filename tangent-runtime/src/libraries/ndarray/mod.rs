@@ -1,0 +1,40 @@
+//! `ndarray`. The scalars of an array or a view go in logical order, last index fastest, whatever its layout.
+
+mod constructors;
+mod lanes;
+mod methods;
+mod operators;
+mod types;
+mod views;
+mod walks;
+
+pub use lanes::{lane_len, lanes};
+pub use ndarray::{Array, Ix1, concatenate, stack};
+
+pub mod rules {
+    pub use super::constructors::*;
+    pub use super::methods::*;
+    pub use super::views::*;
+}
+
+use super::maps::{Kernel, Layout};
+use crate::scalar::Scalar;
+use ndarray::linalg::general_mat_mul;
+use ndarray::{ArrayView2, ArrayViewMut2, ShapeBuilder};
+
+pub struct Gemm;
+
+impl Kernel for Gemm {
+    fn multiply<T: Scalar>(factor: T, a: (&[T], Layout), b: (&[T], Layout), (c, layout): (&mut [T], Layout)) {
+        const MISFIT: &str = "tangent: a layout fits its list";
+        let [a, b] = [a, b].map(|(scalars, Layout { shape, strides })| {
+            ArrayView2::from_shape(shape.strides(strides), scalars).expect(MISFIT)
+        });
+        let mut c = ArrayViewMut2::from_shape(layout.shape.strides(layout.strides), c).expect(MISFIT);
+        general_mat_mul(factor, &a, &b, T::one(), &mut c);
+    }
+}
+
+/// Compiles only if the two are the same function.
+#[inline(always)]
+pub fn same_function<F>(_: F, _: F) {}

@@ -1,0 +1,66 @@
+//! Arithmetic on arrays, with broadcasting.
+
+use crate::__private as rt;
+use crate::libraries::maps::{FloatLeft, FloatRight, Minus, Negated, Over, Plus, Times, Walk};
+use crate::scalar::Scalar;
+use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+use ndarray::{ArrayBase, ArrayRef, Data, Dimension};
+use tangent_macros::__rules as rules;
+
+macro_rules! between_arrays {
+    ($Map:ident: $([$($generics:tt)*] $Left:ty, $Op:ident $op:ident [$($borrow:tt)*] $Right:ty;)*) => {$(
+        #[rules]
+        impl<T: Scalar, D: Dimension, E: Dimension, $($generics)*> $Op for $Left {
+            fn $op($($borrow)* self, rhs: $Right) { $Map(Walk::broadcast([self.shape(), rhs.shape()])) }
+        }
+    )*};
+}
+
+macro_rules! with_floats {
+    ($([$($generics:tt)*] $Left:ty, $Op:ident $op:ident [$($borrow:tt)*] $Right:ty => $map:expr;)*) => {$(
+        #[rules]
+        impl<T: Scalar, D: Dimension, $($generics)*> $Op for $Left {
+            fn $op($($borrow)* self, rhs: $Right) { $map }
+        }
+    )*};
+}
+
+macro_rules! operators {
+    ($($Op:ident $op:ident $Assign:ident $assign:ident $Map:ident;)*) => {$(
+        between_arrays! {
+            $Map:
+            [S: Data<Elem = T>, S2: Data<Elem = T>] ArrayBase<S, D, T>, $Op $op [] ArrayBase<S2, E, T>;
+            [S: Data<Elem = T>] ArrayBase<S, D, T>, $Op $op [] &ArrayRef<T, E>;
+            [] &ArrayRef<T, D>, $Op $op [] &ArrayRef<T, E>;
+            [S: Data<Elem = T>, S2: Data<Elem = T>] ArrayBase<S, D, T>, $Assign $assign [&mut] &ArrayBase<S2, E, T>;
+        }
+        with_floats! {
+            [S: Data<Elem = T>] ArrayBase<S, D, T>, $Op $op [] T => $Map(FloatRight);
+            [S: Data<Elem = T>] ArrayBase<S, D, T>, $Assign $assign [&mut] T => $Map(FloatRight);
+            [S: Data<Elem = T>] T, $Op $op [] ArrayBase<S, D, T> => $Map(FloatLeft);
+            [] &ArrayRef<T, D>, $Op $op [] T => $Map(FloatRight);
+            [] T, $Op $op [] &ArrayRef<T, D> => $Map(FloatLeft);
+        }
+    )*};
+}
+
+operators! {
+    Add add AddAssign add_assign Plus;
+    Sub sub SubAssign sub_assign Minus;
+    Mul mul MulAssign mul_assign Times;
+    Div div DivAssign div_assign Over;
+}
+
+#[rules]
+impl<T: Scalar, S: Data<Elem = T>, D: Dimension> Neg for ArrayBase<S, D, T> {
+    fn neg(self) {
+        Negated
+    }
+}
+
+#[rules]
+impl<T: Scalar, D: Dimension> Neg for &ArrayRef<T, D> {
+    fn neg(self) {
+        Negated
+    }
+}

@@ -1,0 +1,189 @@
+//! What a rule's forward sweep leaves for its pullback: the map, and copies of the values that the map reads.
+
+use super::form::{Form, Operand};
+use super::maps::{At, Map};
+use crate::scalar::Scalar;
+use crate::slot::{Slot, Write};
+use core::marker::PhantomData;
+
+/// Whether a map reads some values. It is a type, so that what is not read takes no room.
+pub trait Reading: 'static {
+    type Copy<X: 'static>: 'static;
+
+    fn copy<X: 'static>(copy: impl FnOnce() -> Option<X>) -> Self::Copy<X>;
+    fn get<X: 'static>(copy: &Self::Copy<X>) -> Option<&X>;
+}
+
+pub enum Reads {}
+pub enum Skips {}
+
+impl Reading for Reads {
+    type Copy<X: 'static> = Option<X>;
+
+    #[inline(always)]
+    fn copy<X: 'static>(copy: impl FnOnce() -> Option<X>) -> Option<X> {
+        copy()
+    }
+
+    #[inline(always)]
+    fn get<X: 'static>(copy: &Option<X>) -> Option<&X> {
+        copy.as_ref()
+    }
+}
+
+impl Reading for Skips {
+    type Copy<X: 'static> = ();
+
+    #[inline(always)]
+    fn copy<X: 'static>(_: impl FnOnce() -> Option<X>) {}
+
+    #[inline(always)]
+    fn get<X: 'static>((): &()) -> Option<&X> {
+        None
+    }
+}
+
+pub struct Kept<T, F: Form<T>, R: Reading> {
+    form: F,
+    scalars: R::Copy<F::Scalars>,
+}
+
+impl<T: Scalar, F: Form<T>, R: Reading> Kept<T, F, R> {
+    /// Operands are kept before the call consumes them, and the map may only be known after it. Hence `tie`.
+    #[inline(always)]
+    pub fn operand<M: Map<Operands = R>, X: Operand<T, Form = F> + ?Sized>(
+        _tie: PhantomData<(T, M)>,
+        operand: &X,
+    ) -> Self {
+        Self::new(operand)
+    }
+
+    #[inline(always)]
+    fn new<X: Operand<T, Form = F> + ?Sized>(value: &X) -> Self {
+        let form = value.form();
+        let scalars = R::copy(|| form.exists().then(|| value.scalars()));
+        Kept { form, scalars }
+    }
+
+    #[inline(always)]
+    fn scalars(&self) -> &[T] {
+        R::get(&self.scalars).map_or(&[], AsRef::as_ref)
+    }
+}
+
+/// Kept operands as nested pairs, and their slots likewise.
+pub trait Operands<T, Slots> {
+    fn read<'a>(&'a self, x: &mut [&'a [T]]);
+    /// Runs `edit` on each adjoint that is lent, with its position from `first`.
+    fn edit(&self, slots: Slots, first: usize, edit: &impl Fn(usize, &mut [T]));
+    /// Likewise for tangents.
+    fn visit(&self, slots: Slots, first: usize, visit: &mut impl FnMut(usize, &[T]));
+}
+
+impl<T> Operands<T, ()> for () {
+    #[inline(always)]
+    fn read<'a>(&'a self, _: &mut [&'a [T]]) {}
+
+    #[inline(always)]
+    fn edit(&self, (): (), _: usize, _: &impl Fn(usize, &mut [T])) {}
+
+    #[inline(always)]
+    fn visit(&self, (): (), _: usize, _: &mut impl FnMut(usize, &[T])) {}
+}
+
+impl<'s, T: Scalar, F: Form<T>, R: Reading, Rest: Operands<T, Slots>, Slots>
+    Operands<T, (Slot<'s, F::Lent>, Slots)> for (Kept<T, F, R>, Rest)
+{
+    #[inline(always)]
+    fn read<'a>(&'a self, x: &mut [&'a [T]]) {
+        if let [first, rest @ ..] = x {
+            *first = self.0.scalars();
+            self.1.read(rest);
+        }
+    }
+
+    #[inline(always)]
+    fn edit(&self, (slot, slots): (Slot<'s, F::Lent>, Slots), first: usize, edit: &impl Fn(usize, &mut [T])) {
+        self.0.form.edit(slot, |adjoint| edit(first, adjoint));
+        self.1.edit(slots, first + 1, edit);
+    }
+
+    #[inline(always)]
+    fn visit(
+        &self,
+        (slot, slots): (Slot<'s, F::Lent>, Slots),
+        first: usize,
+        visit: &mut impl FnMut(usize, &[T]),
+    ) {
+        self.0.form.read(slot, |direction| visit(first, direction));
+        self.1.visit(slots, first + 1, visit);
+    }
+}
+
+pub struct Record<T, M: Map, X, F: Form<T>> {
+    map: M,
+    operands: X,
+    result: Kept<T, F, M::Result>,
+}
+
+impl<T: Scalar, M: Map, X, F: Form<T>> Record<T, M, X, F> {
+    #[inline(always)]
+    pub fn new<Y: Operand<T, Form = F> + ?Sized>(
+        _tie: PhantomData<(T, M)>,
+        map: M,
+        operands: X,
+        result: &Y,
+    ) -> Self {
+        Record { map, operands, result: Kept::new(result) }
+    }
+
+    #[inline(always)]
+    pub fn push<Slots>(self, slots: Slots, tangent: &mut F::Adjoint)
+    where
+        X: Operands<T, Slots>,
+    {
+        if !self.result.form.exists() {
+            return;
+        }
+        let mut scalars = self.result.form.zeros();
+        let mut at = At { x: [&[]; 3], y: self.result.scalars() };
+        self.operands.read(&mut at.x);
+        self.operands.visit(slots, 0, &mut |operand, direction| {
+            self.map.push(operand, at, direction, scalars.as_mut())
+        });
+        *tangent = self.result.form.assemble(scalars);
+    }
+
+    #[inline(always)]
+    pub fn pull<Slots>(self, slots: Slots, seed: F::Adjoint)
+    where
+        X: Operands<T, Slots>,
+    {
+        if !self.result.form.exists() {
+            return;
+        }
+        let seed = self.result.form.flatten(seed);
+        let mut at = At { x: [&[]; 3], y: self.result.scalars() };
+        self.operands.read(&mut at.x);
+        self.operands.edit(slots, 0, &|operand, adjoint| self.map.pull(operand, at, seed.as_ref(), adjoint));
+    }
+}
+
+impl<T: Scalar, M: Map, Rest, F: Form<T>> Record<T, M, (Kept<T, F, M::Operands>, Rest), F> {
+    /// For a function that overwrites its first operand, whose adjoint is therefore the seed.
+    #[inline(always)]
+    pub fn pull_in_place<Slots>(self, (slot, slots): (Slot<'_, F::Lent, Write>, Slots))
+    where
+        Rest: Operands<T, Slots>,
+    {
+        let (first, rest) = &self.operands;
+        let mut at = At { x: [first.scalars(), &[], &[]], y: self.result.scalars() };
+        rest.read(&mut at.x[1..]);
+        first.form.edit(slot, |adjoint| {
+            let mut seed = first.form.zeros();
+            seed.as_mut().swap_with_slice(adjoint);
+            self.map.pull(0, at, seed.as_ref(), adjoint);
+            rest.edit(slots, 1, &|operand, adjoint| self.map.pull(operand, at, seed.as_ref(), adjoint));
+        });
+    }
+}
