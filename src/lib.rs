@@ -100,3 +100,11 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/higher-order.md")]
 struct HigherOrder;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/modes.md")]
+struct Modes;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/templates.md")]
+struct Templates;

@@ -7,6 +7,8 @@ pub struct Dataset {
     /// Two first guesses at the parameters: a far one, then a near one.
     pub starts: [Vec<f64>; 2],
     pub certified: Vec<f64>,
+    #[allow(dead_code, reason = "only `least_squares` reads them")]
+    pub certified_deviations: Vec<f64>,
     /// The residual sum of squares at the certified parameters.
     pub certified_error: f64,
 }
@@ -19,10 +21,11 @@ impl Dataset {
         let mut in_observations = false;
         for line in text.lines() {
             match line.split_whitespace().collect::<Vec<_>>()[..] {
-                [_name, "=", far, near, certified, _deviation] => {
+                [_name, "=", far, near, certified, deviation] => {
                     data.starts[0].push(number(far));
                     data.starts[1].push(number(near));
                     data.certified.push(number(certified));
+                    data.certified_deviations.push(number(deviation));
                 }
                 ["Residual", "Sum", "of", "Squares:", sum] => data.certified_error = number(sum),
                 ["Data:", "y", "x"] => in_observations = true,
