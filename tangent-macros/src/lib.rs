@@ -32,7 +32,7 @@ use syn::parse_macro_input;
 /// | `wrt(a, b)` | The parameters to differentiate by. The default is all that can carry a derivative and are not marked `#[constant]`. |
 /// | `out(r)` | `&mut` parameters that are outputs only. |
 /// | `aux` | The function returns `(scalar, extras)`. The entry points differentiate the scalar, and hand the extras back with the value. |
-/// | `order = 2`, `order = 3` | Adds `hvp`, and then `third`. Callees need the same order. |
+/// | `order = 2`, `order = 3` | Adds `hvp` and `hessian`, and then `third`. Callees need the same order. |
 /// | `name = other` | The name of the derivatives, for when the function's own is taken. |
 /// | `optimize = false` | Leaves the optimiser out. |
 /// | `stages` | Also generates `STAGES`, the result of each stage of the compiler, and `GRAPH`, the normal form for Graphviz. |

@@ -14,6 +14,12 @@ fn a_product_has_the_gradients_shape() {
 }
 
 #[test]
+fn a_hessian_has_a_row_for_each_scalar() {
+    let hessian = cubic::hessian(2.0, 1, &[1.0, 3.0]);
+    assert_eq!((hessian.rows(), hessian.as_slice()), (3, &[6.0, 0.0, 4.0, 0.0, 6.0, 0.0, 4.0, 0.0, 0.0][..]));
+}
+
+#[test]
 fn the_third_derivative_takes_two_directions() {
     let found = cubic::third(2.0, 1, &[1.0, 3.0], 1.0, &[0.5, 2.0], 3.0, &[4.0, 0.25]);
     assert_eq!(found, (12.5, vec![12.0, 6.0]));
@@ -34,6 +40,7 @@ fn a_method_of_a_generic_type() {
     }
     let spring = |stiffness: f32| Spring { stiffness, id: 7 };
     assert_eq!(spring(2.0).energy_hvp(3.0, &spring(1.0), 0.5), (spring(3.0), 8.0));
+    assert_eq!(spring(2.0).energy_hessian(3.0).as_slice(), [0.0, 6.0, 6.0, 4.0]);
 }
 
 #[test]
@@ -55,6 +62,7 @@ fn a_failure_has_no_curvature() {
         (x > 0.0).then(|| x.ln())
     }
     assert_eq!((f::hvp(2.0, 1.0), f::hvp(-2.0, 1.0)), (Some(-0.25), None));
+    assert_eq!((f::hessian(2.0).map(|hessian| hessian[(0, 0)]), f::hessian(-2.0)), (Some(-0.25), None));
 }
 
 #[test]

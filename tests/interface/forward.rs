@@ -22,6 +22,10 @@ impl Body {
         self.mass * self.speeds.iter().sum::<f64>() * self.drag
     }
 
+    fn apply(&self, f: impl Fn(f64) -> f64) -> f64 {
+        f(self.mass)
+    }
+
     fn kick(&mut self, by: f64) {
         self.speeds.push(by * self.mass);
     }
@@ -136,12 +140,6 @@ fn effects_happen_once() {
 
 #[test]
 fn an_argument_that_might_be_written_can_still_be_read() {
-    #[grad]
-    impl Body {
-        fn apply(&self, f: impl Fn(f64) -> f64) -> f64 {
-            f(self.mass)
-        }
-    }
     #[grad]
     fn product(a: &Body, b: &Body) -> f64 {
         a.mass * b.mass

@@ -32,6 +32,7 @@ macro_rules! entry_points {
                 use $crate::support::LowerOrder as _;
                 $crate::support::HigherOrders {
                     hvp: |x, u| Option::from($($function)::+::hvp(x, u)),
+                    matrix: |x| Option::from($($function)::+::hessian(x)),
                     third: |x, u, v| Option::from($($function)::+::third(x, u, v)),
                 }
             },

@@ -2,15 +2,20 @@
 //!
 //! With `TANGENT_ORDER=3` in the environment of the build, all have.
 
-use super::{assert_close, differences, unit};
+use super::{assert_close, differences};
+use tangent::Matrix;
 
 type Gradient = fn(&[f64]) -> Vec<f64>;
 type Hvp = fn(&[f64], &[f64]) -> Option<Vec<f64>>;
 type Third = fn(&[f64], &[f64], &[f64]) -> Option<Vec<f64>>;
 
-/// What `f::hvp` and `f::third` name where the companion has no such function.
+/// What `f::hvp` and its relatives name where the companion has no such function.
 pub trait LowerOrder {
     fn hvp(_: &[f64], _: &[f64]) -> Option<Vec<f64>> {
+        None
+    }
+
+    fn hessian(_: &[f64]) -> Option<Matrix> {
         None
     }
 
@@ -23,6 +28,7 @@ impl<T> LowerOrder for T {}
 
 pub struct HigherOrders {
     pub hvp: Hvp,
+    pub matrix: fn(&[f64]) -> Option<Matrix>,
     pub third: Third,
 }
 
@@ -45,9 +51,9 @@ fn assert_slopes(what: &str, found: &[f64], lower: impl Fn(&[f64]) -> f64, x: &[
 impl HigherOrders {
     /// Row by row, if the function has order 2.
     pub fn hessian(&self, x: &[f64]) -> Option<Vec<f64>> {
-        let rows: Option<Vec<_>> = (0..x.len()).map(|i| (self.hvp)(x, &unit(x.len(), i))).collect();
-        assert!(rows.is_some() || option_env!("TANGENT_ORDER").is_none_or(|order| order == "1"));
-        rows.map(|rows| rows.concat())
+        let matrix = (self.matrix)(x);
+        assert!(matrix.is_some() || option_env!("TANGENT_ORDER").is_none_or(|order| order == "1"));
+        matrix.map(|matrix| matrix.as_slice().to_vec())
     }
 
     #[track_caller]

@@ -1,4 +1,4 @@
-//! Jacobians with every entry.
+//! Jacobians and Hessians with every entry.
 
 use super::Linear;
 use crate::matrix::{Matrix, matrix};
@@ -14,6 +14,12 @@ pub fn jacobian<T: Scalar>(linear: &mut Linear) -> Matrix<T> {
     let mut entries = vec![T::zero(); rows * cols];
     jacobian_into(linear, &mut entries);
     matrix(rows, cols, entries)
+}
+
+#[track_caller]
+pub fn hessian<T: Scalar>(linear: &mut Linear) -> Matrix<T> {
+    linear.is_symmetric = true;
+    jacobian(linear)
 }
 
 #[track_caller]

@@ -1,4 +1,4 @@
-//! The entry points that run a function more than once: Jacobians, sparse Hessians and `check!`.
+//! The entry points that run a function more than once: Jacobians, Hessians and `check!`.
 //!
 //! Generated code only turns a function into a [`Linear`], which multiplies lists of scalars by its Jacobian. So
 //! the algorithms are compiled once, and not for each function.
@@ -11,7 +11,7 @@ mod repeat;
 mod sparse;
 
 pub use check::{Movable, Point, check};
-pub use dense::{jacobian, jacobian_into};
+pub use dense::{hessian, jacobian, jacobian_into};
 pub use linear::{Frame, Layout, Linear, Run, copy_each, copy_of};
 pub use repeat::{CanRepeat, CannotRepeat, Restore};
 pub use sparse::{Found, SparseMatrix, sparse_hessian, sparse_jacobian};

@@ -50,7 +50,7 @@ pub fn sparse_jacobian<T: Scalar>(matrix: &mut Linear, pattern: &Pattern, verify
 }
 
 #[track_caller]
-pub fn sparse_hessian<T: Scalar>(pattern: &Pattern, verify: bool, mut matrix: Linear) -> SparseMatrix<T> {
+pub fn sparse_hessian<T: Scalar>(pattern: &Pattern, verify: bool, matrix: &mut Linear) -> SparseMatrix<T> {
     matrix.is_symmetric = true;
     // Half a pattern would let the other half's entries into these sums.
     for col in (0..pattern.cols()).filter(|_| pattern.rows() == pattern.cols()) {
@@ -60,7 +60,7 @@ pub fn sparse_hessian<T: Scalar>(pattern: &Pattern, verify: bool, mut matrix: Li
             );
         }
     }
-    sparse(&mut matrix, "Hessian", pattern, verify)
+    sparse(matrix, "Hessian", pattern, verify)
 }
 
 /// What an entry point returns: a `G`, perhaps inside an `Option` or a `Result`.

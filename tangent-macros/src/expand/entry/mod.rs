@@ -3,6 +3,7 @@
 //! Every bound on a type that the macro cannot see through stands under `for<..>`, so that rustc checks it
 //! where the entry point is called and not where it is defined.
 
+mod hessian;
 mod higher;
 mod input;
 mod jacobian;
@@ -11,7 +12,6 @@ mod lanes;
 mod nested;
 mod repeat;
 mod seeds;
-mod sparse_hessian;
 mod split;
 
 use super::function::{Body, Function};
@@ -44,7 +44,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     [joint::expand(function, errors), entry.grad(), entry.value_and_grad(), entry.grad_into(), entry.vjp()]
         .into_iter()
         .chain(entry.repeating().map(|entry| entry.jacobians(errors)))
-        .chain(entry.repeating().filter(|_| function.order > 1).map(Entry::sparse_hessian))
+        .chain(entry.repeating().filter(|_| function.order > 1).map(Entry::hessians))
         .chain([
             entry.forward(),
             entry.backward(),

@@ -1,4 +1,4 @@
-//! `sparse_hessian`, which hands the runtime's driver `hvp` as a linear map.
+//! `hessian` and `sparse_hessian`, which hand the runtime's drivers `hvp` as a linear map.
 
 use super::repeat::Repeated;
 use super::{Entry, Head, tuple};
@@ -9,7 +9,7 @@ use quote::quote;
 use syn::parse_quote;
 
 impl Entry<'_> {
-    pub(super) fn sparse_hessian(mut self) -> TokenStream {
+    pub(super) fn hessians(mut self) -> TokenStream {
         let (function, rt, (outcome, _), (gradient, _)) =
             (self.function, rt(), self.objective(), self.gradient());
         let (product, this) = (outcome.wrap_type(gradient.clone()), function.host.scope.this.as_ref());
@@ -18,7 +18,8 @@ impl Entry<'_> {
         let predicates: Vec<_> = self.wrt().filter_map(|input| input.movable(this)).chain(found).collect();
         bounds::add(&mut self.generics, predicates);
 
-        let [layout, run, point] = ["layout", "run", "point"].map(|role| local(role, 0));
+        let [layout, run, point, driver, linear] =
+            ["layout", "run", "point", "driver", "linear"].map(|role| local(role, 0));
         let (value, pattern, float) = (&self.value, names::parameter("pattern"), self.entry_type());
         let Repeated { save, restore, arguments } = self.repeated(|_| None);
         let frames = self.inputs.iter().map(|input| input.input_frame(&layout));
@@ -34,7 +35,7 @@ impl Entry<'_> {
         };
         let all = tuple(&parts);
         let tail = quote! {
-            #rt::sparse_hessian(#pattern, ::core::cfg!(debug_assertions), #layout.linear(&mut |#run| {
+            #driver(&mut #layout.linear(&mut |#run| {
                 #restore
                 let #point = &mut #run.direction();
                 #(let #parts = #directions;)*
@@ -45,13 +46,35 @@ impl Entry<'_> {
                 }
             }))
         };
-        let head = Head {
+        let tail = outcome.wrap(value, tail);
+        let entry = |head, driver: TokenStream| {
+            let (callee, generics, names) =
+                (function.item("curvature"), bounds::arguments(&self.generics), &self.names);
+            self.define_plainly(
+                head,
+                &outcome,
+                quote!(Self::#callee::<#(#generics,)* _>(#(#names,)* |#linear| #driver)),
+            )
+        };
+        let dense = Head {
+            role: "hessian",
+            doc: "The Hessian of `{}`: a row and a column for each scalar of its `wrt` parameters.\n\n\
+                  It calls the function several times, each with the arguments as they were given.",
+            extra: Vec::new(),
+            output: quote!(#rt::Matrix<#float>),
+        };
+        let sparse = Head {
             role: "sparse_hessian",
             doc: "The Hessian of `{}`, which `pattern` must cover on both sides of the diagonal. Panics if the pattern \
                   has another shape, and in a debug build if it misses an entry.",
             extra: vec![quote!(#pattern: &#rt::Pattern)],
             output: quote!(#rt::SparseMatrix<#float>),
         };
-        self.define(head, &outcome, statements, tail)
+        let items = [
+            self.define_driven("curvature", &outcome, quote!(#statements #tail)),
+            entry(dense, quote!(#rt::hessian(#linear))),
+            entry(sparse, quote!(#rt::sparse_hessian(#pattern, ::core::cfg!(debug_assertions), #linear))),
+        ];
+        items.into_iter().collect()
     }
 }
