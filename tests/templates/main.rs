@@ -4,6 +4,7 @@
 mod table;
 
 mod casts;
+mod domain;
 mod edges;
 mod extremes;
 mod methods;

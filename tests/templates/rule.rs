@@ -50,7 +50,7 @@ pub struct Form {
 impl Form {
     /// `seed` times the gradient, by each mode. Also checks the values that come with it.
     #[track_caller]
-    fn gradients(&self, point: &[f64], seed: f64) -> [(String, Vec<f64>); 2] {
+    pub fn gradients(&self, point: &[f64], seed: f64) -> [(String, Vec<f64>); 2] {
         let along = |i| (self.jvp)(point, &unit(point.len(), i).iter().map(|d| seed * d).collect::<Vec<_>>());
         let forward = (along(0).0, (0..point.len()).map(|i| along(i).1).collect());
         [("reverse", (self.vjp)(point, seed)), ("forward", forward)].map(|(mode, (value, gradient))| {

@@ -1,7 +1,7 @@
 //! The macros that turn a row of a table into a `Rule` and a test.
 
 /// Each row is `name(arguments) { body } at points;`. It becomes a function `name` that returns the
-/// `Rule`, and a test against finite differences at the points. After the body, `or { .. } { .. }` gives
+/// `Rule`, and a test against finite differences at the points and over its domain. After the body, `or { .. } { .. }` gives
 /// a second spelling, for `f64` and for `f32`.
 macro_rules! rules {
     ($($name:ident $arguments:tt { $($body:tt)* } $(or $double:tt $single:tt)? at $($point:expr),+;)*) => {
@@ -16,6 +16,7 @@ macro_rules! rules {
             $(#[test]
             fn $name() {
                 $(super::$name().check_against_differences(&$point);)+
+                super::$name().check_domain(module_path!(), stringify!($name), [$($point),+][0].len());
             })*
         }
     };
