@@ -103,3 +103,17 @@ fn an_unused_read_is_still_bounds_checked() {
     }
     first::grad(&[1.0]);
 }
+
+#[test]
+fn a_closure_in_a_condition_stores_what_it_is_given() {
+    #[grad]
+    fn f(x: &[f64]) -> f64 {
+        let mut seen: Vec<f64> = Vec::new();
+        let is_large = x.iter().any(|x| {
+            seen.push(*x);
+            *x > 5.0
+        });
+        if is_large { 0.0 } else { seen[0] * seen[1] }
+    }
+    assert_eq!(f::grad(&[2.0, 3.0]), [3.0, 2.0]);
+}

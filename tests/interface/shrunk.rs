@@ -20,3 +20,18 @@ fn a_closure_argument_captures_the_sum_that_the_call_adds_to() {
     }
     assert_eq!(f::grad(1.0, 2), 9.0);
 }
+
+#[test]
+fn an_element_of_nested_vecs_is_an_argument() {
+    #[grad]
+    fn square(x: f64) -> f64 {
+        x * x
+    }
+    #[grad]
+    fn f(x: f64, at: usize) -> f64 {
+        let mut rows = vec![vec![x; 2]; 2];
+        rows[0][0] = 1.0;
+        square(rows[at][at])
+    }
+    assert_eq!(f::jvp(3.0, 1, 1.0), (9.0, 6.0));
+}

@@ -175,6 +175,8 @@ impl Forward {
     pub(super) fn copy(&self, source: &Spot, is_float: bool, may_move: bool) -> Value {
         let expr = self.read(source).filter(|_| is_float).unwrap_or_else(|| {
             let text = match may_move && source.place.as_var().is_some() {
+                // A temporary has no context that would tell rustc the type.
+                _ if is_float && source.ty.is_float() => quote_spanned!(self.here()=> *__0),
                 true => quote_spanned!(self.here()=> rt::moved(__0)),
                 false => quote_spanned!(self.here()=> rt::copy(__0)),
             };

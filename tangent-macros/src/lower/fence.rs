@@ -12,6 +12,7 @@ pub enum Refusal {
     Cfg,
     Checkpoint(super::checkpoint::Unreplayable),
     ChosenReference,
+    Comparator(String),
     ConstantClosure,
     EscapingClosure,
     EscapingIterator,
@@ -62,6 +63,14 @@ impl Refusal {
                 "this `&mut` cannot be followed to the place that it borrows",
                 "keep an index in the variable, and borrow the place anew where it is written",
             ),
+            Self::Comparator(name) => {
+                return (
+                    format!(
+                        "the closure of `{name}` may only read: what it stores would lose its derivative"
+                    ),
+                    "do the writes in a `for` loop of their own",
+                );
+            }
             Self::ConstantClosure => (
                 "this function value has no derivative, but it is called on a varying value",
                 "write the closure in this function, or take it as a parameter that is in `wrt(..)`; \

@@ -141,6 +141,9 @@ impl Lower<'_> {
         // The closures of these only compare.
         let compares = name.starts_with("sort") || name == "retain";
         let values = match &arguments[..] {
+            [compare] if compares && self.vars.is_varying(&place) && self.may_keep_arguments(compare) => {
+                return self.refused(super::scan::span_of(compare), Refusal::Comparator(name)).into();
+            }
             [compare] if compares && self.only_reads(compare, true) => vec![self.opaque(compare).into()],
             _ => self.arguments(&name, &arguments),
         };

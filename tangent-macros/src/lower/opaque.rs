@@ -71,6 +71,14 @@ impl Lower<'_> {
         calls
     }
 
+    /// Whether a closure that is called on varying values may keep them in what it captures.
+    pub(super) fn may_keep_arguments(&self, closure: &syn::Expr) -> bool {
+        let survey = Survey::of(closure);
+        let mut captured = survey.locals.iter().filter_map(|name| self.env.var(name));
+        let may_hold = |var: Var| self.vars.may_change(var) && !self.vars[var].ty.is_discrete();
+        (survey.writes || self.calls(closure).writes) && captured.any(may_hold)
+    }
+
     fn may_write_through(&self, name: &Ident) -> bool {
         self.env.var(name).is_some_and(|var| self.vars.may_change(var) && !self.vars[var].ty.is_scalar())
     }

@@ -123,3 +123,17 @@ fn sum_of_structs() {
     }
     assert_eq!(f::grad(&[1.0, 2.0]), [1.0, 1.0]);
 }
+
+#[test]
+fn write_in_retain() {
+    #[grad]
+    fn f(x: &[f64]) -> f64 {
+        let (mut kept, mut total) = (x.to_vec(), 0.0);
+        for x in &kept {
+            total += x;
+        }
+        kept.retain(|x| *x > 0.0);
+        total * kept[0]
+    }
+    assert_eq!(f::grad(&[-1.0, 3.0]), [3.0, 5.0]);
+}
