@@ -73,6 +73,7 @@
 //! | `libm` | Float methods without std. |
 //! | `nalgebra`, `ndarray`, `num-complex` | Those crates' types as parameters, fields and locals. |
 //! | `special` | The module `special`: `erf`, `ln_gamma`, `log_sum_exp` and others. |
+//! | `rayon` | Derivatives of loops over rayon's iterators run in parallel. |
 #![no_std]
 
 #[cfg(feature = "special")]

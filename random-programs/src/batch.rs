@@ -93,19 +93,29 @@ impl Workshop {
 
     fn write(&self, programs: &[Program], open: &[usize]) {
         let library = Program(include_str!("generate/library.rs.in").to_owned());
+        // It doubles the time to compile, so it is not the default.
+        let is_second_order = std::env::var_os("SECOND_ORDER").is_some();
+        let text = |program: &Program, form| match is_second_order {
+            true => {
+                program.text(form).replace("grad(", "grad(order = 2, ").replace("grad]", "grad(order = 2)]")
+            }
+            false => program.text(form),
+        };
         let mut main = "#![allow(warnings)]\n".to_owned();
         for (form, name) in Form::ALL {
             let imports = if form == Form::Dual { "oracle::dual" } else { "oracle::effects" };
-            main += &format!("mod {name} {{\nuse random_programs::{imports}::*;\n{}", library.text(form));
+            main += &format!("mod {name} {{\nuse random_programs::{imports}::*;\n{}", text(&library, form));
             fs::create_dir_all(self.directory.join("src").join(name)).unwrap();
             for &at in open {
                 main += &format!("pub mod p{at};\n");
-                let text = format!("use super::*;\n{}", programs[at].text(form));
+                let text = format!("use super::*;\n{}", text(&programs[at], form));
                 fs::write(self.directory.join(format!("src/{name}/p{at}.rs")), text).unwrap();
             }
             main += "}\n";
         }
-        let checks: String = open.iter().map(|at| format!("random_programs::compare!(p{at});\n")).collect();
+        let more = if is_second_order { ", hvp" } else { "" };
+        let checks: String =
+            open.iter().map(|at| format!("random_programs::compare!(p{at}{more});\n")).collect();
         fs::write(self.directory.join("src/main.rs"), format!("{main}fn main() {{\n{checks}}}\n")).unwrap();
     }
 }

@@ -48,7 +48,7 @@ pub fn flat((mut d_x, d_y): (Vec<f64>, f64)) -> Vec<f64> {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! modes {
-    ($form:ident::$program:ident) => {{
+    ($form:ident::$program:ident $(, $hvp:ident)?) => {{
         use $crate::compare::{DIRECTION, Input, Quantity::*, flat};
         use $form::$program::f;
         [
@@ -64,6 +64,9 @@ macro_rules! modes {
                 let (value, slope) = f::jvp(x, *y, c, *k, &DIRECTION[..4], DIRECTION[4]);
                 (Some(value), vec![slope])
             }),
+            $((concat!(stringify!($form), " hvp"), Curvature, |Input { x, y, c, k }| {
+                (None, flat(f::$hvp(x, *y, c, *k, &DIRECTION[..4], DIRECTION[4])))
+            }),)?
         ]
     }};
 }
@@ -71,12 +74,12 @@ macro_rules! modes {
 /// Checks the program in the modules of this name, and prints the verdict.
 #[macro_export]
 macro_rules! compare {
-    ($program:ident) => {
+    ($program:ident $(, $hvp:ident)?) => {
         $crate::compare::report(
             stringify!($program),
             plain::$program::f,
             dual::$program::f,
-            [&$crate::modes!(optimised::$program), &$crate::modes!(unoptimised::$program)],
+            [&$crate::modes!(optimised::$program $(, $hvp)?), &$crate::modes!(unoptimised::$program $(, $hvp)?)],
         )
     };
 }
