@@ -101,7 +101,7 @@ impl<'a> Function<'a> {
             errors.extend(options.is_direct.then(|| Error::new_spanned(&sig.output, recast::REFUSAL)));
             return None;
         }
-        let signature = Signature::new(&sig, &host.scope, &options.selection);
+        let mut signature = Signature::new(&sig, &host.scope, &options.selection);
         crate::seen::note_arguments(&sig.ident, &signature, host.scope.place);
         if let Some(error) = obstacle(&sig, &signature, host) {
             errors.extend(options.is_direct.then_some(error));
@@ -131,6 +131,8 @@ impl<'a> Function<'a> {
             }
         };
         errors.extend(misfits);
+        // It has been refused, and the entry points could not write to it.
+        signature.parameters.iter_mut().for_each(|it| it.is_out &= it.ty.is_mut_ref());
 
         let unseen: Type = parse_quote!(Self);
         let owner = host.scope.this.as_ref().unwrap_or(&unseen);
