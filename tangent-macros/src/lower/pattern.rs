@@ -7,7 +7,6 @@ use super::{Lower, Refusal, Term, Val};
 use crate::ir::{Arm, Code, Expr, Kind, Step, Ty, Var};
 use proc_macro2::Ident;
 use quote::quote;
-use syn::spanned::Spanned;
 
 impl Lower<'_> {
     /// What the uses of a pattern's variables say about the value that it matches.

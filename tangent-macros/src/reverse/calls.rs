@@ -137,13 +137,10 @@ impl Reverse<'_> {
                     .is_some_and(|receiver| self.vars.type_of(receiver).is_seq()));
         let place = argument.place.clone().filter(|place| {
             let ty = self.vars.type_of(place);
-            argument.shared
-                && !argument.written
-                && !is_std
-                && !ty.peeled().is_scalar()
-                // A trait object, which cannot be coerced again.
-                && !(is_receiver && ty == Ty::reference(false, Ty::Unknown))
-                && !(is_receiver && crate::templates::lookup(name).is_some())
+            // A trait object cannot be coerced again.
+            let is_object = ty == Ty::reference(false, Ty::Unknown);
+            let stays_out = is_std || is_receiver && (is_object || crate::templates::lookup(name).is_some());
+            argument.shared && !argument.written && !stays_out && !ty.peeled().is_scalar()
         });
         let is_reference = !is_receiver && matches!(argument.expr, Expr::Read(_));
         let place = place.map(|place| if is_reference { place.then(Step::Deref) } else { place });
