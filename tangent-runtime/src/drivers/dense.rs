@@ -24,8 +24,8 @@ pub fn hessian<T: Scalar>(linear: &mut Linear) -> Matrix<T> {
 
 #[track_caller]
 pub fn jacobian_into<T: Scalar>(linear: &mut Linear, entries: &mut [T]) {
-    let ((rows, cols), len) = (linear.shape(), entries.len());
-    assert!(len == rows * cols, "the buffer has length {len}, but the Jacobian is {rows} by {cols}");
+    let (rows, cols) = linear.shape();
+    check_buffer(entries.len(), (rows, cols));
     if ROW_COST * rows < cols {
         for (row, entries) in entries.chunks_mut(cols).enumerate() {
             entries
@@ -39,4 +39,10 @@ pub fn jacobian_into<T: Scalar>(linear: &mut Linear, entries: &mut [T]) {
             entries.zip(column).for_each(|(entry, &found)| *entry = T::literal(found));
         });
     }
+}
+
+#[inline]
+#[track_caller]
+pub(super) fn check_buffer(len: usize, (rows, cols): (usize, usize)) {
+    assert!(len == rows * cols, "the buffer has length {len}, but the Jacobian is {rows} by {cols}");
 }

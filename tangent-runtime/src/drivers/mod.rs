@@ -6,6 +6,7 @@
 mod check;
 mod dense;
 mod linear;
+mod narrow;
 mod plan;
 mod repeat;
 mod sparse;
@@ -13,5 +14,6 @@ mod sparse;
 pub use check::{Movable, Point, check};
 pub use dense::{hessian, jacobian, jacobian_into};
 pub use linear::{Frame, Layout, Linear, Run, copy_each, copy_of};
+pub use narrow::*;
 pub use repeat::{CanRepeat, CannotRepeat, Restore};
 pub use sparse::{Found, SparseMatrix, sparse_hessian, sparse_jacobian};

@@ -20,14 +20,14 @@ impl Entry<'_> {
         let (rt, float, outcome) = (rt(), self.entry_type(), self.seeds().outcome);
         let (linear, buffer, pattern) =
             (local("linear", 0), names::parameter("jacobian"), names::parameter("pattern"));
-        let entry = |role, doc: &str, extra, output, driver| {
+        let entry = |role, doc: &str, extra, output, narrow: Option<TokenStream>, driver| {
             let head = Head { role, doc: &format!("{doc}\n\n{REPEATS}"), extra, output };
             let (callee, generics) = (self.function.item("linearized"), bounds::arguments(&self.generics));
             let names = &self.names;
             self.define_plainly(
                 head,
                 &outcome,
-                quote!(Self::#callee::<#(#generics,)* _>(#(#names,)* |#linear| #driver)),
+                quote!(#narrow Self::#callee::<#(#generics,)* _>(#(#names,)* |#linear| #driver)),
             )
         };
         let dense = entry(
@@ -35,6 +35,7 @@ impl Entry<'_> {
             "The Jacobian of `{}`: a row for each scalar of its outputs, and a column for each of its `wrt` parameters.",
             Vec::new(),
             quote!(#rt::Matrix<#float>),
+            lanes.as_ref().and_then(|_| self.narrow(quote!(narrow_jacobian), None)),
             quote!(#rt::jacobian(#linear)),
         );
         let into = entry(
@@ -42,6 +43,7 @@ impl Entry<'_> {
             "Overwrites the buffer with the Jacobian of `{}`, row by row. Panics first if its length differs.",
             vec![quote!(#buffer: &mut [#float])],
             quote!(()),
+            lanes.as_ref().and_then(|_| self.narrow(quote!(narrow_jacobian_into), Some(&buffer))),
             quote!(#rt::jacobian_into(#linear, #buffer)),
         );
         let sparse = entry(
@@ -50,6 +52,7 @@ impl Entry<'_> {
              debug build if it misses an entry.",
             vec![quote!(#pattern: &#rt::Pattern)],
             quote!(#rt::SparseMatrix<#float>),
+            None,
             quote!(#rt::sparse_jacobian(#linear, #pattern, ::core::cfg!(debug_assertions))),
         );
         [self.linearized(&outcome, lanes.is_some()), dense, into, sparse, self.check(&outcome)]

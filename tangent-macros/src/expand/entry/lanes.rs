@@ -52,6 +52,31 @@ impl Entry<'_> {
         Some(quote!(#attributes #[inline] #head { #imports #body }))
     }
 
+    /// A statement that returns the whole Jacobian, if one sweep can carry it. `finish` is the runtime's function
+    /// for that, and `buffer` its last argument.
+    pub(super) fn narrow(&self, finish: TokenStream, buffer: Option<&Ident>) -> Option<TokenStream> {
+        let (rt, Entry { function, names, value, .. }, outcome) = (rt(), self, self.seeds().outcome);
+        let through =
+            outcome.through.as_ref().filter(|_| self.inputs.iter().all(|input| !input.is_mutable))?;
+        let (cols, of_value, seed_type) =
+            (names::local("cols", 0), names::local("of_value", 0), function.seed_type());
+        let (lanes, generics) = (function.item("lanes"), bounds::arguments(&self.generics));
+        let (counts, units): (Vec<_>, Vec<_>) =
+            self.inputs.iter().map(|input| input.unit_lanes(&cols)).unzip();
+        let slots = self.each_parameter(|input| input.framed_slot(), quote!(#rt::unlent()));
+        let result = quote!(#rt::copy_of::<#through::Value, #seed_type>(&#value));
+        let tail = outcome.wrap(value, quote!(#rt::#finish(#result, #of_value, #cols, #buffer)));
+        Some(quote! {
+            if #rt::fits_one_sweep(0 #(+ #counts)*) {
+                let mut #cols = 0;
+                #(#units)*
+                let mut #of_value = #rt::nothing();
+                let #value = Self::#lanes::<#(#generics),*>(#(#names,)* #(#slots,)* &mut #of_value);
+                return #tail;
+            }
+        })
+    }
+
     /// The branch of `linearized` that calls it. `frame` is the result's, and `finish` sees the value.
     pub(super) fn sweep_lanes(
         &self,

@@ -62,6 +62,16 @@ impl Input {
         )
     }
 
+    /// An expression for the number of its scalars, and a statement that gives each a lane of its own.
+    pub fn unit_lanes(&self, cols: &Ident) -> (TokenStream, TokenStream) {
+        let (rt, copy, Input { adjoint, value, .. }) = (rt(), self.copy(), self);
+        let count = match self.is_slice() {
+            true => quote!(#rt::count_each(#value)),
+            false => quote!(#rt::count_each(&[#value])),
+        };
+        (count, quote!(let mut #adjoint = #rt::unit_lanes(#copy, &mut #cols);))
+    }
+
     pub fn record(&self, run: &Ident) -> TokenStream {
         let copy = self.copy();
         if self.is_mutable { quote!(#run.output(|| #copy);) } else { quote!() }
