@@ -1,4 +1,5 @@
 //! What users' own rules run on: templates, and `on_gradient`. They see derivatives in their values' types.
+#![allow(clippy::type_complexity, reason = "the type of a pullback")]
 
 use crate::__private as rt;
 use crate::adjoint::Adjoint;

@@ -42,7 +42,7 @@ impl<T: Parameter + ?Sized> Input<T::Adjoint> for T {
 pub trait Output<A> {
     type Value: Input<A, Gradient = Self::Seed>;
     type Seed: Differentiable<Adjoint = A>;
-    type With<G>;
+    type With<G>: crate::__private::Found<G>;
 
     fn with<G>(self, f: impl FnOnce(Self::Value) -> G) -> Self::With<G>;
 }
@@ -82,7 +82,7 @@ impl UnitSeed for f32 {
 )]
 pub trait Objective<A> {
     type Value;
-    type With<G>;
+    type With<G>: crate::__private::Found<G>;
 
     fn one() -> A;
     fn with<G>(self, f: impl FnOnce(Self::Value) -> G) -> Self::With<G>;

@@ -12,7 +12,7 @@ use core::ops::ControlFlow;
 pub trait Outcome: Varying {
     type Value;
     /// The same wrapper around a `G`.
-    type With<G>;
+    type With<G>: crate::__private::Found<G>;
 
     fn map_value<G>(self, f: impl FnOnce(Self::Value) -> G) -> Self::With<G>;
 }

@@ -35,3 +35,18 @@ fn an_element_of_nested_vecs_is_an_argument() {
     }
     assert_eq!(f::jvp(3.0, 1, 1.0), (9.0, 6.0));
 }
+
+#[test]
+fn a_callee_of_second_order_returns_a_struct() {
+    #[derive(tangent::Differentiable)]
+    struct Point(f64);
+    #[grad(order = 2)]
+    fn point(x: f64) -> Point {
+        Point(x * x)
+    }
+    #[grad(order = 2)]
+    fn f(x: f64) -> Option<f64> {
+        Some(point(x).0 * x)
+    }
+    assert_eq!(f::hessian(2.0).unwrap().as_slice(), [12.0]);
+}

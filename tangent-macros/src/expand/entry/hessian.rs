@@ -13,8 +13,12 @@ impl Entry<'_> {
         let (function, rt, (outcome, _), (gradient, _)) =
             (self.function, rt(), self.objective(), self.gradient());
         let (product, this) = (outcome.wrap_type(gradient.clone()), function.host.scope.this.as_ref());
-        let found =
-            outcome.through.as_ref().map(|_| parse_quote!(for<'__any> #product: #rt::Found<#gradient>));
+        // `Objective` implies it, and rustc would report it at the definition of a function that is no objective.
+        let found = outcome
+            .through
+            .as_ref()
+            .filter(|_| outcome.predicate.is_none())
+            .map(|_| parse_quote!(for<'__any> #product: #rt::Found<#gradient>));
         let predicates: Vec<_> = self.wrt().filter_map(|input| input.movable(this)).chain(found).collect();
         bounds::add(&mut self.generics, predicates);
 
