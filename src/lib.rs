@@ -74,17 +74,26 @@
 //! | `nalgebra`, `ndarray`, `num-complex` | Those crates' types as parameters, fields and locals. |
 //! | `special` | The module `special`: `erf`, `ln_gamma`, `log_sum_exp` and others. |
 //! | `rayon` | Derivatives of loops over rayon's iterators run in parallel. |
+//! | `implicit` | The module `implicit`: derivatives of roots and fixed points. |
+//! | `argmin` | `argmin_problem!`, which hands a function to `argmin`'s solvers. |
 #![no_std]
 
-#[cfg(feature = "special")]
+#[cfg(any(feature = "implicit", feature = "special"))]
 extern crate std;
-// Templates generate code that names this crate.
-#[cfg(feature = "special")]
+// Generated code names this crate.
+#[cfg(any(feature = "implicit", feature = "special"))]
 extern crate self as tangent;
 
+#[cfg(feature = "implicit")]
+pub mod implicit;
+#[cfg(feature = "argmin")]
+mod solver;
 #[cfg(feature = "special")]
 pub mod special;
 
+#[cfg(feature = "argmin")]
+#[doc(hidden)]
+pub use solver::Problem as __Problem;
 pub use tangent_macros::{Differentiable, adjoint, check, grad, tangent};
 #[doc(hidden)]
 pub use tangent_runtime::__private;

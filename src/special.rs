@@ -25,7 +25,7 @@ pub fn erf(x: f64) -> f64 {
     libm::erf(x)
 }
 
-#[adjoint(erf)]
+#[adjoint(erf, order = 3)]
 pub fn erf_adjoint(y: f64, x: f64) {
     d[x] = d[y] * FRAC_2_SQRT_PI * (-x * x).exp();
 }
@@ -39,7 +39,7 @@ pub fn erfc(x: f64) -> f64 {
     libm::erfc(x)
 }
 
-#[adjoint(erfc)]
+#[adjoint(erfc, order = 3)]
 pub fn erfc_adjoint(y: f64, x: f64) {
     d[x] = -d[y] * FRAC_2_SQRT_PI * (-x * x).exp();
 }
@@ -53,7 +53,7 @@ pub fn normal_cdf(x: f64) -> f64 {
     0.5 * libm::erfc(-x * FRAC_1_SQRT_2)
 }
 
-#[adjoint(normal_cdf)]
+#[adjoint(normal_cdf, order = 3)]
 pub fn normal_cdf_adjoint(y: f64, x: f64) {
     d[x] = d[y] * (0.5 * FRAC_2_SQRT_PI * FRAC_1_SQRT_2) * (-0.5 * x * x).exp();
 }
@@ -67,7 +67,7 @@ pub fn ln_gamma(x: f64) -> f64 {
     libm::lgamma(x)
 }
 
-#[adjoint(ln_gamma)]
+#[adjoint(ln_gamma, order = 3)]
 pub fn ln_gamma_adjoint(y: f64, x: f64) {
     d[x] = d[y] * digamma(x);
 }
@@ -87,7 +87,7 @@ pub fn digamma(x: f64) -> f64 {
     }
 }
 
-#[adjoint(digamma)]
+#[adjoint(digamma, order = 3)]
 pub fn digamma_adjoint(y: f64, x: f64) {
     d[x] = d[y] * power_sum(x, 2);
 }
@@ -114,9 +114,9 @@ fn power_sum(x: f64, s: i32) -> f64 {
     head.rfold(sum, |sum, term| sum + term)
 }
 
-#[adjoint(power_sum)]
+#[adjoint(power_sum, order = 3)]
 fn power_sum_adjoint(y: f64, x: f64, s: i32) {
-    d[x] = -d[y] * f64::from(s) * power_sum(x, s + 1);
+    d[x] = -d[y] * s as f64 * power_sum(x, s + 1);
 }
 
 /// The logarithm of the sum of the exponentials, or negative infinity for an empty slice.
@@ -133,7 +133,7 @@ pub fn log_sum_exp(x: &[f64]) -> f64 {
     x[top] + others.sum::<f64>().ln_1p()
 }
 
-#[adjoint(log_sum_exp)]
+#[adjoint(log_sum_exp, order = 3)]
 pub fn log_sum_exp_adjoint(y: f64, x: &[f64]) {
     // `y` is rounded to the precision of the largest term, so the shares need not add up to 1 by themselves.
     let mut total = 0.0;
@@ -154,7 +154,7 @@ pub fn softplus(x: f64) -> f64 {
     x.max(0.0) + (-x.abs()).exp().ln_1p()
 }
 
-#[adjoint(softplus)]
+#[adjoint(softplus, order = 3)]
 pub fn softplus_adjoint(y: f64, x: f64) {
     d[x] = d[y] * sigmoid(x);
 }
@@ -169,7 +169,7 @@ pub fn sigmoid(x: f64) -> f64 {
     (if x < 0.0 { small } else { 1.0 }) / (1.0 + small)
 }
 
-#[adjoint(sigmoid)]
+#[adjoint(sigmoid, order = 3)]
 pub fn sigmoid_adjoint(y: f64, x: f64) {
     // Not `y * (1.0 - y)`, which has cancelled to 0 by x = 40.
     d[x] = d[y] * y * sigmoid(-x);
@@ -185,7 +185,7 @@ pub fn logit(p: f64) -> f64 {
     if (0.25..0.75).contains(&p) { 2.0 * (2.0 * p - 1.0).atanh() } else { (p / (1.0 - p)).ln() }
 }
 
-#[adjoint(logit)]
+#[adjoint(logit, order = 3)]
 pub fn logit_adjoint(y: f64, p: f64) {
     d[p] = d[y] / (p * (1.0 - p));
 }
@@ -199,7 +199,7 @@ pub fn xlogy(x: f64, y: f64) -> f64 {
     if x == 0.0 && !y.is_nan() { 0.0 } else { x * y.ln() }
 }
 
-#[adjoint(xlogy)]
+#[adjoint(xlogy, order = 3)]
 pub fn xlogy_adjoint(z: f64, x: f64, y: f64) {
     d[x] = d[z] * y.ln();
     d[y] = if x == 0.0 && y == 0.0 { 0.0 } else { d[z] * x / y };

@@ -8,6 +8,7 @@ mod complex;
 mod factorisations;
 mod geometry;
 mod matrices;
+mod solvers;
 mod special;
 
 /// Distinct numbers of order 1, with none near 0.

@@ -3,7 +3,7 @@ use tangent::grad;
 use tangent::special::*;
 
 crate::differentiated! {
-    order = 1;
+    order = 3;
 
     fn error_functions(x: 3) {
         erf(x[0]) * erfc(x[1]) * normal_cdf(x[2])

@@ -24,6 +24,7 @@ impl<S: Real> Dual<S> {
 
 macro_rules! operators {
     ($($Op:ident $op:ident |$a:ident, $b:ident| $slope:expr;)*) => {$(
+        #[allow(clippy::suspicious_arithmetic_impl, reason = "the product rule has a sum")]
         impl<S: Real> $Op for Dual<S> {
             type Output = Self;
 

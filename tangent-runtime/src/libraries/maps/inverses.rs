@@ -78,7 +78,7 @@ fn cofactors<S: Real>(mut a: Vec<S>) -> Vec<S> {
         let mut adjugate: Vec<S> = line.iter().map(|&entry| determinant * entry).collect();
         for p in rank..n {
             let term = |q: usize| {
-                S::of(if (p + q) % 2 == 0 { 1.0 } else { -1.0 })
+                S::of(if (p + q).is_multiple_of(2) { 1.0 } else { -1.0 })
                     * minor(&a, &without(q), &without(p))
                     * line[q]
             };
