@@ -20,6 +20,7 @@ pub fn on_gradient<T: Differentiable>(expr: T, hook: impl Fn(T) -> T) -> T {
 }
 
 #[inline(always)]
+#[allow(clippy::type_complexity)]
 pub fn on_gradient_sweep<T: Differentiable + 'static, F: Fn(T) -> T + 'static>(
     _: [bool; 2],
     value: T,
@@ -70,7 +71,7 @@ tangent_macros::__component_rules! {
 
 /// Confirms that a function named `on_gradient` takes a value and a closure, as this crate's does.
 #[inline(always)]
-pub fn same_as_on_gradient(_: fn([f32; 0], fn([f32; 0]) -> [f32; 0]) -> [f32; 0]) {}
+pub fn same_as_on_gradient(_: fn(f32, fn(f32) -> f32) -> f32) {}
 
 #[inline(always)]
 pub(crate) fn hooked<T: Differentiable>(hook: &impl Fn(T) -> T, derivative: T) -> T {

@@ -223,3 +223,25 @@ fn a_first_order_template_may_call_anything() {
     }
     assert_eq!((f::grad(1.0), f::jvp(1.0, 2.0).1), (cosh(1.0), 2.0 * cosh(1.0)));
 }
+
+#[test]
+fn constants_of_any_kind_and_other_ways_to_write_a_derivative() {
+    fn weighted(x: &[f64], shift: &f64, weights: &[f64], calls: &mut usize, label: &str) -> f64 {
+        *calls += label.len();
+        x.iter().zip(weights).map(|(x, w)| w * (x + shift).powi(2)).sum()
+    }
+    #[adjoint(weighted)]
+    fn weighted_adjoint(y: f64, x: &[f64], shift: &f64, weights: &[f64], calls: &mut usize, label: &str) {
+        assert!(!label.is_empty());
+        for ((slope, x), w) in d[x].iter_mut().zip(x).zip(weights) {
+            *slope += 2.0 * d[y] * w * (x + shift);
+        }
+        d[shift] = d[x].iter().sum();
+    }
+    #[grad(order = 2)]
+    fn f(x: &[f64]) -> f64 {
+        let mut calls = 0;
+        weighted(x, &x[1].sin(), &[2.0, 3.0], &mut calls, "f") * calls as f64
+    }
+    entry_points!(f).check_against_differences(&[0.5, 1.25]);
+}

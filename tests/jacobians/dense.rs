@@ -68,7 +68,7 @@ fn written_arguments_are_outputs_and_are_written_once() {
     fn step(state: &mut Vec<f64>, rates: &[f64], flows: &mut [f64], steps: &mut usize) -> f64 {
         *steps += 1;
         flows[0] += state[0] * rates[0];
-        state[0] *= state[0] * *steps as f64;
+        state[0] = state[0].powi(2) * *steps as f64;
         state.push(rates[0]);
         3.0 * rates[0]
     }
