@@ -43,9 +43,9 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 
 /// Where `found` is all zero, the differences are all rounding, of about the size of `lower`.
 #[track_caller]
-fn assert_slopes(what: &str, found: &[f64], lower: impl Fn(&[f64]) -> f64, x: &[f64]) {
+fn assert_slopes(what: &str, found: &[f64], lower: impl Fn(&[f64]) -> f64, x: &[f64], tolerance: f64) {
     let with_scale = |entries: &[f64]| [entries, &[lower(x).abs().max(1e-3)]].concat();
-    assert_close(what, &with_scale(found), &with_scale(&differences(&lower, x)), 1e-6);
+    assert_close(what, &with_scale(found), &with_scale(&differences(&lower, x)), tolerance);
 }
 
 impl HigherOrders {
@@ -60,11 +60,12 @@ impl HigherOrders {
     pub fn check_against_differences(&self, grad: Gradient, x: &[f64]) {
         let (u, v) = (direction(x.len(), 0.4), direction(x.len(), 2.1));
         if let Some(found) = (self.hvp)(x, &u) {
-            assert_slopes(&format!("`hvp` at {x:?}"), &found, |x| dot(&grad(x), &u), x);
+            assert_slopes(&format!("`hvp` at {x:?}"), &found, |x| dot(&grad(x), &u), x, 1e-6);
         }
         if let Some(found) = (self.third)(x, &u, &v) {
             let curvature = |x: &[f64]| dot(&(self.hvp)(x, &u).unwrap_or_default(), &v);
-            assert_slopes(&format!("`third` at {x:?}"), &found, curvature, x);
+            // The last steps of a secant iteration divide by tiny differences, and each order does so once more.
+            assert_slopes(&format!("`third` at {x:?}"), &found, curvature, x, 1e-5);
         }
     }
 }
