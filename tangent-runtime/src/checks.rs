@@ -76,7 +76,12 @@ pub fn require_varying<T: Varying + ?Sized>() {}
 /// `contribution`, or exactly 0 for a zero seed, even where the partial derivative is infinite or NaN.
 #[inline(always)]
 pub fn reached<T: Scalar>(seed: T, contribution: T) -> T {
-    if seed == T::zero() { T::zero() } else { contribution }
+    if seed == T::zero() {
+        // A predicted branch keeps the test off the chain of dependent operations. Vector loops still select.
+        core::hint::cold_path();
+        return T::zero();
+    }
+    contribution
 }
 
 #[inline(always)]
@@ -120,7 +125,12 @@ pub fn nothing<A: Adjoint>() -> A {
 /// A zero of the type that `take` would move out of the place.
 #[inline(always)]
 pub fn fresh<Place: Take<Taken: Adjoint> + ?Sized>(_: &mut Place) -> Place::Taken {
-    Adjoint::nothing()
+    Adjoint::blank()
+}
+
+#[inline(always)]
+pub fn blank<A: Adjoint>() -> A {
+    A::blank()
 }
 
 /// The adjoint of a sequence, as the target of [`flush`].

@@ -45,6 +45,11 @@ macro_rules! scalars {
             }
 
             #[inline(always)]
+            fn blank() -> Self {
+                -0.0
+            }
+
+            #[inline(always)]
             fn merge(&mut self, other: Self) {
                 *self += other;
             }

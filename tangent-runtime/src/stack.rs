@@ -6,6 +6,9 @@ use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 
+/// The most bytes that a stack reserves on a guess.
+const MAX_GUESS: usize = 1 << 24;
+
 #[cold]
 #[inline(never)]
 fn unbalanced() -> ! {
@@ -59,6 +62,15 @@ impl<T, const GROWS: bool> Stack<T, GROWS> {
         let items = items.into_iter();
         self.reserve(items.size_hint().0);
         items
+    }
+
+    /// After the first step of a loop that has reserved `outer`, makes room for the other steps to record as much.
+    #[inline(always)]
+    pub fn keep_pace<U, const G: bool>(&mut self, outer: &Stack<U, G>) {
+        if outer.0.len() == 1 && size_of::<U>() > 0 {
+            let expected = self.0.len().saturating_mul(outer.0.capacity() - 1);
+            self.reserve(expected.min(MAX_GUESS / size_of::<T>().max(1)));
+        }
     }
 
     #[inline(always)]

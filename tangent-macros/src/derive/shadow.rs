@@ -67,7 +67,7 @@ fn define(name: &Ident, parts: &[Part], plan: &Plan) -> TokenStream {
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let (marker, mut copies) = (plan.marker(), Vec::new());
     let (mut fields, mut zeros, mut merges, mut accessors) = (vec![], vec![], vec![], vec![]);
-    let mut scales = Vec::new();
+    let (mut blanks, mut scales) = (vec![], vec![]);
     for (index, Part { accessor, adjoint, is_lazy, span }) in parts.iter().enumerate() {
         let field = format_ident!("part{index}");
         let (stored, place) = if *is_lazy {
@@ -78,6 +78,7 @@ fn define(name: &Ident, parts: &[Part], plan: &Plan) -> TokenStream {
         copies.push(quote!(#field: ::core::clone::Clone::clone(&self.#field)));
         fields.push(quote!(#field: #stored));
         zeros.push(quote!(#field: <#stored as __rt::Adjoint>::nothing()));
+        blanks.push(quote!(#field: <#stored as __rt::Adjoint>::blank()));
         merges.push(quote!(<#stored as __rt::Adjoint>::merge(&mut self.#field, __other.#field);));
         scales.push(quote!(<#stored as __rt::Adjoint>::scale(&mut self.#field, __factor);));
         accessors.push(quote! {
@@ -104,6 +105,11 @@ fn define(name: &Ident, parts: &[Part], plan: &Plan) -> TokenStream {
             #[inline(always)]
             fn nothing() -> Self {
                 Self { #(#zeros,)* marker: ::core::marker::PhantomData }
+            }
+
+            #[inline(always)]
+            fn blank() -> Self {
+                Self { #(#blanks,)* marker: ::core::marker::PhantomData }
             }
 
             #[inline(always)]

@@ -2,7 +2,7 @@
 //! takes `mut` off the floats that are then never written.
 
 use super::facts::{Table, declares_zero, each_block, each_statement, is_scalar};
-use crate::ir::{Block, Kind, Role, Stmt, Vars};
+use crate::ir::{Block, Expr, Kind, Role, Stmt, Value, Vars};
 
 pub fn run(vars: &mut Vars, block: &mut Block) {
     let mut waiting = Table::new(vars, None);
@@ -57,4 +57,22 @@ fn sink(vars: &Vars, block: &mut Block, waiting: &mut Table<Option<Box<Stmt>>>) 
         block.push(stmt);
     }
     held.into_iter().for_each(|var| waiting[var] = None);
+}
+
+/// Starts the floats that a pullback adds to at -0.0, since LLVM folds `-0.0 + x` and not `0.0 + x`.
+pub fn negative_zeros(vars: &Vars, block: &mut Block) {
+    let mut lent = Table::new(vars, false);
+    each_statement(block, &mut |stmt| {
+        let target = if let Kind::Accumulate(place, _) = &stmt.kind { place.as_var() } else { None };
+        stmt.exprs().into_iter().flat_map(Expr::writes).chain(target).for_each(|var| lent[var] = true);
+    });
+    each_block(block, &mut |block| {
+        for stmt in block {
+            if let Kind::Let(var, Some(Value { expr: Expr::Float(zero @ 0.0, _), .. })) = &mut stmt.kind
+                && matches!(vars[*var].role, Role::Adjoint(of) if lent[*var] && vars[of].role != Role::Parameter)
+            {
+                *zero = -0.0;
+            }
+        }
+    });
 }

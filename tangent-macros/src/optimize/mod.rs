@@ -76,6 +76,7 @@ pub fn tidy_backward(vars: &mut Vars, backward: &mut Block) {
     inline::run(vars, backward, Sweep::Finished, &none);
     dead::empty_branches(backward);
     declare::drop_needless_mut(vars, backward);
+    declare::negative_zeros(vars, backward);
 }
 
 /// Drops the source lines that the passes have left with nothing to explain.

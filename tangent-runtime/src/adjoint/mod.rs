@@ -29,7 +29,15 @@ pub type AdjointOf<T> = <T as Varying>::Adjoint;
 
 pub trait Adjoint: Clone + 'static {
     fn nothing() -> Self;
+
+    /// The zero that a local sum starts from. Its floats are -0.0, since LLVM folds `-0.0 + x` and not `0.0 + x`.
+    #[inline(always)]
+    fn blank() -> Self {
+        Self::nothing()
+    }
+
     fn merge(&mut self, other: Self);
+
     /// Multiplies by `factor`. A zero on either side gives zero, whatever the other is.
     fn scale(&mut self, factor: f64);
 }

@@ -61,6 +61,11 @@ impl<A: Adjoint, const N: usize> Adjoint for [A; N] {
     }
 
     #[inline(always)]
+    fn blank() -> Self {
+        core::array::from_fn(|_| A::blank())
+    }
+
+    #[inline(always)]
     fn merge(&mut self, other: Self) {
         add_elements(self, other);
     }

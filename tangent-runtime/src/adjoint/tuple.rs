@@ -72,6 +72,11 @@ macro_rules! tuple {
             }
 
             #[inline(always)]
+            fn blank() -> Self {
+                ($($T::blank(),)*)
+            }
+
+            #[inline(always)]
             fn scale(&mut self, factor: f64) {
                 $(self.$index.scale(factor);)*
             }

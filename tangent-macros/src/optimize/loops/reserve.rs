@@ -17,6 +17,7 @@ pub fn run(forward: &mut Block) {
         }
     });
     for stmt in forward {
+        keep_pace(stmt);
         if let Kind::Let(stack, Some(value)) = &mut stmt.kind
             && reserved.contains(stack)
         {
@@ -50,5 +51,21 @@ fn reserve(stack: Var, looping: &mut Stmt) -> Option<Stmt> {
             None
         }
         _ => None,
+    }
+}
+
+/// Lets the stacks deeper inside an outermost loop reserve by what its first step recorded.
+fn keep_pace(looping: &mut Stmt) {
+    let (Some(&outer), span) = (filled(looping).last(), looping.span) else { return };
+    let (own, mut inner) = (filled(looping), Vec::new());
+    looping.visit(&mut |stmt| match stmt.kind {
+        Kind::Push(stack, _) if !own.contains(&stack) => inner.push(stack),
+        _ => {}
+    });
+    for body in looping.blocks_mut() {
+        body.extend(inner.iter().map(|&stack| {
+            let holes = vec![Expr::borrow(false, outer)];
+            Kind::Do(Expr::on_stack(stack, quote!(__0.keep_pace(__1)), holes, span)).at(span)
+        }));
     }
 }
