@@ -77,7 +77,7 @@ pub fn require_varying<T: Varying + ?Sized>() {}
 #[inline(always)]
 pub fn reached<T: Scalar>(seed: T, contribution: T) -> T {
     if seed == T::zero() {
-        // A predicted branch keeps the test off the chain of dependent operations. Vector loops still select.
+        // A predicted branch keeps the test off the chain of dependent operations.
         core::hint::cold_path();
         return T::zero();
     }

@@ -20,6 +20,12 @@ pub fn sum_in_lanes<T: Float>(count: usize, term: impl Fn(usize) -> T) -> T {
     (next..count).fold((a + c) + (b + d), |sum, index| sum + term(index))
 }
 
+/// `reached` without a branch, for vector loops.
+#[inline(always)]
+pub fn masked<T: Scalar>(seed: T, contribution: T) -> T {
+    if seed == T::zero() { T::zero() } else { contribution }
+}
+
 /// The slope of `tanh` at `x`, given its value there, as in its template.
 #[inline(always)]
 pub fn sech_squared<T: Scalar>(x: T, tanh: T) -> T {
@@ -29,6 +35,17 @@ pub fn sech_squared<T: Scalar>(x: T, tanh: T) -> T {
     // The difference has cancelled to 0 by x = 20.
     let decay = (T::literal(-2.0) * x.abs()).exp();
     T::literal(4.0) * decay / (T::one() + decay).powi(2)
+}
+
+/// Runs a sweep that is compiled twice, for the target and for AVX2, as the processor allows. Rust never fuses or
+/// regroups float operations, so both give the same bits.
+#[cfg_attr(
+    all(feature = "dispatch", target_arch = "x86_64"),
+    multiversion::multiversion(targets("x86_64+avx+avx2"))
+)]
+#[inline]
+pub fn wide<R, Sweep: FnOnce() -> R>(sweep: Sweep) -> R {
+    sweep()
 }
 
 #[cfg(test)]

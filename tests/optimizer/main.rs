@@ -30,6 +30,9 @@ macro_rules! check {
 }
 
 mod fusion;
+mod neighbours;
+mod ranges;
+mod rows;
 #[path = "../support/mod.rs"]
 mod support;
 mod winners;

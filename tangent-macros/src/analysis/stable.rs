@@ -16,6 +16,8 @@ pub struct Stability {
     gone: BTreeSet<Var>,
     /// Those that a `&mut` variable refers to, which may still be in use when a fused loop's adjoint runs.
     lent: BTreeSet<Var>,
+    /// The variables that the block itself declares.
+    outermost: BTreeSet<Var>,
     /// The same facts for the body of each fused loop, innermost first.
     iterations: Vec<Stability>,
     clock: usize,
@@ -26,6 +28,7 @@ impl Stability {
         let (vars, mut stability) = (&function.vars, Stability::default());
         function.body.iter().for_each(|stmt| stability.number(vars, stmt, None));
         stability.lasting.extend(&function.parameters);
+        stability.outermost.extend(function.body.iter().flat_map(Stmt::declares));
         for stmt in &function.body {
             let mut sources = Vec::new();
             stmt.visit(&mut |inner| sources.extend(inner.mentions()));
@@ -73,6 +76,7 @@ impl Stability {
                 (false, is_own) => !is_own && !iteration.changed_at.contains_key(var),
             };
         iteration.lasting = vars.all().filter(lasts).collect();
+        iteration.outermost = in_scope;
         iteration
     }
 
@@ -99,6 +103,17 @@ impl Stability {
                 Some(iteration) => !self.lent.contains(&root) && iteration.stays(root, reader),
                 None => self.stays(root, reader),
             }
+    }
+
+    /// Whether, in joint motion, `var` is in scope where the adjoint of the statement that declares `reader` runs.
+    pub fn is_in_view(&self, var: Var, reader: Var) -> bool {
+        let enclosing =
+            self.iterations.iter().filter(|iteration| iteration.declared_at.contains_key(&reader));
+        enclosing.chain([self]).any(|block| block.outermost.contains(&var))
+    }
+
+    pub fn is_lent(&self, root: Var) -> bool {
+        self.lent.contains(&root)
     }
 
     fn stays(&self, root: Var, reader: Var) -> bool {

@@ -50,12 +50,16 @@ pub struct Sweeps {
     pub again: Vec<Ident>,
     /// What `forward` leaves the function's value in.
     pub result: Ident,
-    /// The `AdjointOf<Result>` that `backward` starts from. Declare it `mut`.
+    /// The `AdjointOf<Result>` that `backward` starts from.
     pub seed: Ident,
+    /// `seed` may need `mut`.
+    pub changes_seed: bool,
     /// Split motion: the stacks and `Vec`s that `backward` takes over.
     pub owned: Vec<Ident>,
     pub forward: TokenStream,
     pub backward: TokenStream,
+    /// Whether each of the two has a loop that would gain from `rt::wide`.
+    pub is_wide: [bool; 2],
 }
 
 /// `sig` and `body` are as the user wrote them. All of the function's errors come at once.
@@ -150,6 +154,8 @@ impl Compiled {
             optimize::loops(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward);
             optimize::tidy_backward(&mut sweeps.vars, &mut sweeps.backward);
             sweeps.backward.pop();
+            let shown = if sweeps.handed.motion == Motion::Joint { &sweeps.adjoints[..] } else { &[] };
+            optimize::negative_zeros(&sweeps.vars, &mut sweeps.backward, shown);
             optimize::tidy_comments(&mut sweeps.backward);
             optimize::tidy(&mut sweeps.vars, &mut sweeps.forward, &sweeps.backward);
             self.watch.sweeps("tidied", &self.function, &sweeps);
@@ -175,6 +181,7 @@ impl Compiled {
             again: sweeps.handed.again.iter().map(|&var| emitter.name(var)).collect(),
             result: emitter.name(self.value),
             seed: emitter.name(sweeps.seed),
+            changes_seed: sweeps.changes_seed(),
             owned: analysis::handed_over(
                 &sweeps.vars,
                 &self.function.parameters,
@@ -186,6 +193,8 @@ impl Compiled {
             .collect(),
             forward: emitter.block(&sweeps.forward),
             backward: emitter.block(&sweeps.backward),
+            is_wide: [&sweeps.forward, &sweeps.backward]
+                .map(|sweep| self.optimize && optimize::has_vector_loop(&sweeps.vars, sweep)),
         };
         if verify::IS_ON && motion == Motion::Joint && !comments {
             emitted

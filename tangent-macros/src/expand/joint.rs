@@ -4,7 +4,7 @@
 //! the adjoints that are floats.
 
 use super::function::Function;
-use super::{names, sweep};
+use super::{bounds, names, sweep};
 use crate::compile::{Motion, Sweeps};
 use crate::emit;
 use crate::signature::{Form, Mode, Place};
@@ -16,7 +16,11 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let Function { attributes, visibility, name, .. } = function;
     let both =
         function.compiled(errors, |compiled| [false, true].map(|it| compiled.sweeps(Motion::Joint, it)));
-    let code = joint(function, both.as_ref().map(|[code, _]| code), names::imports());
+    let sweeps = both.as_ref().map(|[code, _]| code);
+    let code = match sweeps.filter(|sweeps| sweeps.is_wide.contains(&true)) {
+        Some(sweeps) => widened(function, sweeps),
+        None => joint(function, sweeps, names::imports()),
+    };
     let source = both.map(|[_, shown]| emit::format(abbreviate(joint(function, Some(&shown), quote!()))));
     let (source, doc) =
         (source.unwrap_or_default(), format!("The generated gradient of `{name}`, formatted."));
@@ -42,8 +46,38 @@ pub fn name(function: &Function) -> syn::Ident {
     function.item(&function.level.sweep().replace("sweep", "joint"))
 }
 
+/// Leaves the body in a function of its own, whose references still tell LLVM that they do not alias.
+fn widened(function: &Function, sweeps: &Sweeps) -> TokenStream {
+    let (head, body) = parts(function, Some(sweeps), names::imports());
+    let (name, attributes) = (name(function), &function.attributes);
+    let inner = format_ident!("{name}_body");
+    let parameters = function.signature.parameters.iter().zip(&sweeps.adjoints);
+    let lent = parameters.filter(|(it, _)| matches!(it.mode, Mode::Varying(form) if form != Form::Local));
+    let (lent, generics) = (lent.flat_map(|(_, adjoint)| adjoint), function.generics());
+    let (rt, arguments, (_, rename)) =
+        (names::rt(), bounds::arguments(&generics), function.receiver(&sweeps.parameters));
+    let Sweeps { parameters, seed, .. } = sweeps;
+    quote! {
+        fn #name #head {
+            #rename
+            #rt::wide(#[inline(always)] move || Self::#inner::<#(#arguments),*>(#(#parameters,)* #(#lent,)* #seed))
+        }
+
+        #attributes
+        #[doc(hidden)]
+        #[inline(always)]
+        fn #inner #head #body
+    }
+}
+
 /// Without `sweeps` it is a stub.
 pub fn joint(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream) -> TokenStream {
+    let (name, (head, body)) = (name(function), parts(function, sweeps, imports));
+    quote!(fn #name #head #body)
+}
+
+/// The signature after the name, and the body.
+fn parts(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream) -> (TokenStream, TokenStream) {
     let names = sweeps.map_or_else(|| function.parameter_names(), |sweeps| sweeps.parameters.clone());
     let (mut borrowed, mut returned, mut returned_types) = (Vec::new(), Vec::new(), Vec::new());
     for (at, parameter) in function.signature.parameters.iter().enumerate() {
@@ -61,21 +95,19 @@ pub fn joint(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream)
 
     let (receiver, rename) = function.receiver(&names);
     let (seed, body) = match sweeps {
-        Some(Sweeps { seed, result, forward, backward, .. }) => {
-            (quote!(mut #seed), quote!(#imports #rename #forward #backward (#result, #(#returned),*)))
+        Some(Sweeps { seed, result, forward, backward, changes_seed, .. }) => {
+            let mutability = changes_seed.then(|| quote!(mut));
+            (quote!(#mutability #seed), quote!(#imports #rename #forward #backward (#result, #(#returned),*)))
         }
         None => (quote!(_), quote!(::core::unreachable!())),
     };
-    let (name, generics, declarations) =
-        (self::name(function), function.generics(), function.declarations(&names));
+    let (generics, declarations) = (function.generics(), function.declarations(&names));
     let (result, seed_type, where_clause) = (function.result(), function.seed_type(), &generics.where_clause);
-    quote! {
-        fn #name #generics(#receiver #(#declarations,)* #(#borrowed,)* #seed: #seed_type)
+    let head = quote! {
+        #generics(#receiver #(#declarations,)* #(#borrowed,)* #seed: #seed_type)
             -> (#result, #(#returned_types),*) #where_clause
-        {
-            #body
-        }
-    }
+    };
+    (head, quote!({ #body }))
 }
 
 /// Writes `rt` for the runtime's full path, as the body does.

@@ -172,14 +172,24 @@ fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> To
         }
     }
     patterns.push(quote!(mut #seed));
+    // A closure would hide from LLVM that a struct behind a reference does not change, and could reorder drops.
+    let is_flat = |it: &Parameter| it.ty.is_scalar() || it.ty.is_ref() && it.ty.is_seq();
+    let is_flat = !function.is_boxed && parameters.iter().all(is_flat);
+    let [wide_forward, wide_backward] = sweeps.is_wide.map(|is_wide| is_wide && is_flat);
+    let backward = widened(wide_backward, quote!(#(#prologue)* #backward #(#epilogue)*));
     // The macro's own span gives the closure edition 2024's captures in a user's older crate.
-    let closure = quote_spanned!(Span::mixed_site()=> move |#(#patterns: #types),*| {
-        #(#prologue)*
-        #backward
-        #(#epilogue)*
-    });
+    let closure = quote_spanned!(Span::mixed_site()=> move |#(#patterns: #types),*| { #backward });
     let pullback = wrap(function, closure);
-    quote!(#(#before)* #forward #(rt::meter(&#owned);)* (#result, #pullback))
+    widened(wide_forward, quote!(#(#before)* #forward #(rt::meter(&#owned);)* (#result, #pullback)))
+}
+
+fn widened(is_wide: bool, body: TokenStream) -> TokenStream {
+    let rt = rt();
+    if is_wide {
+        quote_spanned!(Span::mixed_site()=> #rt::wide(#[inline(always)] move || { #body }))
+    } else {
+        body
+    }
 }
 
 /// The method that opens a parameter's slot, unless that is a slice's.

@@ -2,7 +2,7 @@
 //! takes `mut` off the floats that are then never written.
 
 use super::facts::{Table, declares_zero, each_block, each_statement, is_scalar};
-use crate::ir::{Block, Expr, Kind, Role, Stmt, Value, Vars};
+use crate::ir::{Block, Expr, Kind, Role, Stmt, Value, Var, Vars};
 
 pub fn run(vars: &mut Vars, block: &mut Block) {
     let mut waiting = Table::new(vars, None);
@@ -60,7 +60,8 @@ fn sink(vars: &Vars, block: &mut Block, waiting: &mut Table<Option<Box<Stmt>>>) 
 }
 
 /// Starts the floats that a pullback adds to at -0.0, since LLVM folds `-0.0 + x` and not `0.0 + x`.
-pub fn negative_zeros(vars: &Vars, block: &mut Block) {
+/// Those that are `shown` to the user as gradients keep a plain zero.
+pub fn negative_zeros(vars: &Vars, block: &mut Block, shown: &[Option<Var>]) {
     let mut lent = Table::new(vars, false);
     each_statement(block, &mut |stmt| {
         let target = if let Kind::Accumulate(place, _) = &stmt.kind { place.as_var() } else { None };
@@ -69,7 +70,9 @@ pub fn negative_zeros(vars: &Vars, block: &mut Block) {
     each_block(block, &mut |block| {
         for stmt in block {
             if let Kind::Let(var, Some(Value { expr: Expr::Float(zero @ 0.0, _), .. })) = &mut stmt.kind
-                && matches!(vars[*var].role, Role::Adjoint(of) if lent[*var] && vars[of].role != Role::Parameter)
+                && matches!(vars[*var].role, Role::Adjoint(_))
+                && lent[*var]
+                && !shown.contains(&Some(*var))
             {
                 *zero = -0.0;
             }

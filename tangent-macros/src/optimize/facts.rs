@@ -167,7 +167,7 @@ pub fn float_kind(vars: &Vars, expr: &Expr) -> Option<FloatKind> {
         Expr::Method(name, operands) if FLOAT_METHODS.contains(&name.as_str()) => {
             float_kind(vars, operands.first()?)
         }
-        Expr::Runtime("reached" | "sech_squared", operands) => float_kind(vars, operands.first()?),
+        Expr::Runtime("masked" | "reached" | "sech_squared", operands) => float_kind(vars, operands.first()?),
         _ => None,
     }
 }

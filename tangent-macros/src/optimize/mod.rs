@@ -30,8 +30,9 @@ use inline::Sweep;
 
 pub use algebra::is_float_type;
 pub use carried::run as carried;
+pub use declare::negative_zeros;
 pub use facts::{bindings, declares_zero, each_block, each_statement, is_primal, is_untyped};
-pub use loops::loops;
+pub use loops::{fused_loops, has_vector_loop, loops};
 
 /// Each round uncovers a little more for the next. The bound keeps the time linear.
 const MAX_ROUNDS: usize = 4;
@@ -76,7 +77,6 @@ pub fn tidy_backward(vars: &mut Vars, backward: &mut Block) {
     inline::run(vars, backward, Sweep::Finished, &none);
     dead::empty_branches(backward);
     declare::drop_needless_mut(vars, backward);
-    declare::negative_zeros(vars, backward);
 }
 
 /// Drops the source lines that the passes have left with nothing to explain.

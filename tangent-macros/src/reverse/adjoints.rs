@@ -17,6 +17,10 @@ pub fn adjoint_type(ty: &Ty) -> Ty {
     }
 }
 
+pub fn is_present(slice: Var) -> Expr {
+    Expr::Not(Box::new(Expr::Method("is_empty".to_owned(), vec![slice.into()])))
+}
+
 /// A place in an adjoint.
 #[derive(Clone)]
 pub struct Spot {
@@ -95,6 +99,11 @@ impl Reverse<'_> {
     }
 
     pub(super) fn adjoint_of(&mut self, place: &Place) -> Option<Spot> {
+        self.local_sum(place).or_else(|| self.home_of(place))
+    }
+
+    /// Where the derivatives of a place end up.
+    pub(super) fn home_of(&mut self, place: &Place) -> Option<Spot> {
         let resolved = self.vars.resolve(place);
         let root = resolved.root_var()?;
         if let [Step::Chosen(choice), rest @ ..] = &resolved.path[..] {
@@ -172,7 +181,7 @@ impl Reverse<'_> {
     /// The test that an optional adjoint is there, if a place lies in one.
     pub(super) fn presence(&self, place: &Place) -> Option<Expr> {
         let root = self.roots(place).into_iter().find(|root| self.optional.contains(root))?;
-        Some(Expr::Not(Box::new(Expr::Method("is_empty".to_owned(), vec![root.into()]))))
+        Some(is_present(root))
     }
 
     pub(super) fn if_present(&self, place: &Place, kind: Kind) -> Stmt {

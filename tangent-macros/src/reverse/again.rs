@@ -52,30 +52,23 @@ impl Handed {
 
     /// How to get what the statement that declares `reader` saw at a place.
     pub fn access(&self, vars: &Vars, place: &Place, reader: Var) -> Option<Access> {
-        let mut place = Some(vars.resolve(place)).filter(Place::is_spelled)?;
-        for step in &mut place.path {
-            match step {
-                Step::Keyed { index, .. } => *step = Step::Index(index.clone()),
-                Step::Index(_) | Step::Range(..) | Step::Field(_) | Step::Deref => {}
-                _ => return None,
-            }
-        }
-        let is_number = |var: Var| !vars[var].mutable && vars[var].ty == Ty::Int;
-        if !place.operands().into_iter().flat_map(Expr::mentions).all(is_number) {
-            return None;
-        }
+        let (written, place) = (place, readable(vars, vars.resolve(place))?);
         let Some(root) = place.root_var() else { return Some(Access::Direct(place)) };
-        if vars[root].ty.is_ref()
-            && matches!(place.path[..], [Step::Deref, Step::Index(_) | Step::Range(..) | Step::Field(_), ..])
-        {
-            place.path.remove(0);
-        }
         if let Some(&(at, alias)) = self.shared.get(&root) {
             return Some(Access::IfHanded(at, Place { root: Root::Var(alias), ..place }));
         }
         let can_keep = self.motion == Motion::Joint
             || vars[root].ty.is_seq() && vars[root].ty.is_owned() && is_numbers(&vars[root].ty);
-        (can_keep && self.stability.lasts(root, reader)).then_some(Access::Direct(place))
+        // The user's own name for a slice reads better than the range that it was cut from, and shows its type.
+        let is_view = |var: Var| {
+            matches!(&vars[var].ty, Ty::Ref { mutable: false, to } if to.is_seq())
+                && self.motion == Motion::Joint
+                && self.stability.is_in_view(var, reader)
+                && !self.stability.is_lent(root)
+        };
+        let view =
+            written.root_var().filter(|&var| is_view(var)).and_then(|_| readable(vars, written.clone()));
+        (can_keep && self.stability.lasts(root, reader)).then(|| Access::Direct(view.unwrap_or(place)))
     }
 
     /// What the pullback calls the parameters that it can be handed again. Opaque code may bind them.
@@ -113,6 +106,24 @@ impl Handed {
             );
         }
     }
+}
+
+/// The place as the backward sweep can spell it, if its indexes keep their values.
+fn readable(vars: &Vars, mut place: Place) -> Option<Place> {
+    for step in &mut place.path {
+        match step {
+            Step::Keyed { index, .. } => *step = Step::Index(index.clone()),
+            Step::Index(_) | Step::Range(..) | Step::Field(_) | Step::Deref => {}
+            _ => return None,
+        }
+    }
+    if place.root_var().is_some_and(|root| vars[root].ty.is_ref())
+        && matches!(place.path[..], [Step::Deref, Step::Index(_) | Step::Range(..) | Step::Field(_), ..])
+    {
+        place.path.remove(0);
+    }
+    let is_number = |var: Var| !vars[var].mutable && vars[var].ty == Ty::Int;
+    place.operands().into_iter().flat_map(Expr::mentions).all(is_number).then_some(place)
 }
 
 /// A number, or nested sequences of numbers: sure to be `Clone` and to borrow nothing.

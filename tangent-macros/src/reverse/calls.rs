@@ -9,7 +9,7 @@ use crate::ir::{
 use crate::optimize::each_statement;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The methods of std that take a slice or a key, and whose rules read no argument again.
 const STD_METHODS: &str = "extend_from_slice copy_from_slice clone_from_slice get remove";
@@ -217,15 +217,33 @@ impl Reverse<'_> {
         }
         let mut order: Vec<usize> = (0..arguments.len()).collect();
         order.sort_by_key(|&at| !arguments[at].written);
+        let mut spots: Vec<(usize, Spot)> = Vec::new();
         for at in order {
             let place = arguments[at].place.as_ref().filter(|place| !self.vars.type_of(place).is_discrete());
-            let Some(spot) = place.and_then(|place| self.adjoint_of(place)) else { continue };
+            spots.extend(place.and_then(|place| self.adjoint_of(place)).map(|spot| (at, spot)));
+        }
+        let mut ranges: BTreeMap<usize, Var> = BTreeMap::new();
+        for (at, spot) in spots.iter().cloned() {
             let roots = self.roots(&spot.place);
             let is_free = roots.iter().all(|root| !lent.contains(root));
+            let (positions, sharing): (Vec<usize>, Vec<&Spot>) = spots
+                .iter()
+                .filter(|(_, other)| other.place.root == spot.place.root)
+                .map(|(at, it)| (*at, it))
+                .unzip();
+            if is_free && sharing.len() > 1 && spot.place.root_var().is_some() {
+                ranges.extend(
+                    positions.into_iter().zip(self.lend_ranges(&sharing, before, after).unwrap_or_default()),
+                );
+            }
             lent.extend(roots);
-            let (place, presence) = match is_free {
-                true => (spot.place.clone(), self.presence(&spot.place)),
-                false => (self.stand_in(spot, arguments[at].written, before, after).into(), None),
+            let (place, presence) = match ranges.get(&at) {
+                Some(&range) => (
+                    Place::from(range).then(Step::Deref),
+                    self.presence(&spot.place).map(|_| super::adjoints::is_present(range)),
+                ),
+                None if is_free => (spot.place.clone(), self.presence(&spot.place)),
+                None => (self.stand_in(spot, arguments[at].written, before, after).into(), None),
             };
             let span = proc_macro2::Span::mixed_site().located_at(self.span);
             let lend = Expr::effect(

@@ -170,6 +170,7 @@ impl Reverse<'_> {
         }
         self.span = span;
         forward.push(stmt);
+        forward.append(&mut self.companions);
         declared.into_iter().for_each(|var| self.testify(var, forward));
     }
 

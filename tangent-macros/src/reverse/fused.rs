@@ -5,6 +5,7 @@
 //! the backward sweep, as empty `for` loops with the labels of the loops that they belong to.
 
 use super::Reverse;
+use super::sums::Sums;
 use crate::ir::{Block, Expr, Kind, Label, Role, Stmt, Ty, Var, Vars};
 use crate::optimize::{declares_zero, each_block, each_statement, is_primal};
 use quote::quote;
@@ -15,6 +16,7 @@ pub struct Fused {
     pub labels: BTreeSet<Label>,
     /// The segments that are whole bodies of fused loops, whose variables are in scope in their adjoints.
     pub segments: BTreeSet<u32>,
+    pub sums: Option<Sums>,
     outermost: BTreeSet<Label>,
     total: Option<Var>,
     /// The adjoints of the outermost loops.
@@ -53,16 +55,21 @@ impl Reverse<'_> {
             Some(Kind::define(self.new_adjoint(total), one).at(span))
         });
         self.fused.segments.insert(self.segments);
+        let outer = self.fused.sums.replace(Sums::new(&self.vars, stmt));
         let body = stmt.blocks_mut().pop().map(|body| self.inner(body, &[])).unwrap_or_default();
         self.adjoints.extend(real);
 
         let (from, to) = (Expr::Int(0), Expr::Int(0));
         let adjoint = Kind::For { label, index, start: from, end: to, reversed: false, body }.at(span);
+        let sums = std::mem::replace(&mut self.fused.sums, outer);
+        let (before, after) = sums.map(|sums| (sums.before, sums.after)).unwrap_or_default();
+        let statements = unit.into_iter().chain(before).chain([adjoint]).chain(after);
         if total.is_some() {
-            self.fused.early.splice(0..0, unit.into_iter().chain([adjoint]));
+            self.fused.early.splice(0..0, statements);
             self.fused.position.get_or_insert(backward.len());
         } else {
-            backward.insert(start(&self.vars, backward), adjoint);
+            let at = start(&self.vars, backward);
+            backward.splice(at..at, statements);
         }
     }
 
@@ -124,7 +131,7 @@ impl Reverse<'_> {
     }
 }
 
-/// Moves each fused adjoint to the end of its loop, and the declarations above it to just before that loop.
+/// Moves each fused adjoint to the end of its loop, and the statements above it to just before that loop.
 pub fn join(labels: &BTreeSet<Label>, forward: &mut Block, backward: &mut Block) {
     for mut stmt in std::mem::take(forward) {
         let label = stmt.label().filter(|label| labels.contains(label));

@@ -12,8 +12,10 @@ mod checkpoint;
 mod control;
 mod fused;
 mod lens;
+mod ranges;
 mod source;
 mod statements;
+mod sums;
 pub mod tape;
 mod text;
 mod threads;
@@ -55,6 +57,15 @@ impl Sweeps {
     /// Moves the adjoints of fused loops into the forward sweep. No pass may follow that takes the sweeps apart.
     pub fn join(&mut self) {
         fused::join(&self.fused.labels, &mut self.forward, &mut self.backward);
+        crate::optimize::fused_loops(&mut self.vars, &mut self.forward, &self.fused.labels);
+    }
+
+    pub fn changes_seed(&self) -> bool {
+        let mut changes = !self.vars[self.seed].ty.is_float();
+        crate::optimize::each_statement(&self.backward, &mut |stmt| {
+            changes |= stmt.writes().contains(&self.seed)
+        });
+        changes
     }
 
     /// The two sweeps as they would run now.
@@ -89,6 +100,8 @@ struct Reverse<'a> {
     /// What goes before each sweep.
     forward_start: Block,
     backward_start: Block,
+    /// What the forward sweep computes right after the current statement.
+    companions: Block,
     guards: statements::Guards,
     fused: fused::Fused,
     replays: Vec<checkpoint::Replay>,
@@ -208,6 +221,7 @@ impl<'a> Reverse<'a> {
             notes: BTreeSet::new(),
             forward_start: Block::new(),
             backward_start: Block::new(),
+            companions: Block::new(),
             guards: statements::Guards::new(function),
             fused,
             replays: Vec::new(),

@@ -2,7 +2,10 @@
 
 use super::Reverse;
 use super::adjoints::Spot;
-use crate::ir::{BinOp, Block, Expr, Flow, Function, Kind, Place, Role, Rule, Stmt, Ty, Value, Var};
+use crate::compile::Motion;
+use crate::ir::{
+    BinOp, Block, Expr, FloatKind, Flow, Function, Kind, Place, Role, Rule, Stmt, Ty, Value, Var,
+};
 use crate::optimize::each_statement;
 use crate::templates;
 use quote::quote;
@@ -120,6 +123,13 @@ impl Reverse<'_> {
             let slope = Expr::Runtime("sech_squared", vec![operands[0].clone(), result.into()]);
             only.expr = Expr::binary(BinOp::Mul, adjoint, slope);
         }
+        if let (Some(slope), [Some(only)]) = (self.early_slope(kind, expr), &mut contributions[..]) {
+            only.expr.rewrite(&mut |part| {
+                if matches!(part, Expr::Method(..)) {
+                    *part = slope.into();
+                }
+            });
+        }
         let due = self.guards.pending.get(&result).copied();
         // `t * t` contributes twice, and the two must agree on the guard.
         let is_deferrable = contributions.iter().flatten().all(|contribution| !contribution.selective);
@@ -144,6 +154,19 @@ impl Reverse<'_> {
             };
             self.contribute(&operand.into(), derivative, &ty, backward);
         }
+    }
+
+    /// Where the angle would have to be recorded, the forward sweep computes the slope of a sine or cosine in its
+    /// place. Both at once cost little more than one.
+    fn early_slope(&mut self, kind: &FloatKind, expr: &Expr) -> Option<Var> {
+        let Expr::Method(name, operands) = expr else { return None };
+        let other = [("sin", "cos"), ("cos", "sin")].into_iter().find(|(it, _)| it == name)?.1;
+        (self.loops > 0 || self.handed.motion == Motion::Split).then(|| {
+            let slope = self.vars.add(other, Role::Temporary, Ty::Float(kind.clone()), self.span);
+            self.companions
+                .push(self.at(Kind::define(slope, Expr::Method(other.to_owned(), operands.clone()))));
+            slope
+        })
     }
 
     /// Hands the parts of a value's adjoint back to where they came from.

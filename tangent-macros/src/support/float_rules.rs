@@ -48,10 +48,24 @@ fn rule(name: &str, template: &Template) -> (impl Fn(TokenStream) -> TokenStream
     let (result, seed) = (declare("y"), declare("d_y"));
     let operands: Vec<_> = (0..template.arity()).map(|at| declare(&format!("x{at}"))).collect();
     let values: Vec<Expr> = operands.iter().map(|&operand| operand.into()).collect();
-    let contributions = template.splice(&kind, result.into(), &values, seed.into());
+    let slope = declare("slope");
+    let mut contributions = template.splice(&kind, result.into(), &values, seed.into());
+    // A sine and a cosine at once cost little more than one, so the sweep computes both.
+    let mut early = None;
+    if let ("sin" | "cos", [Some(only)]) = (name, &mut contributions[..]) {
+        only.expr.rewrite(&mut |part| {
+            if matches!(part, Expr::Method(..)) {
+                early = Some(std::mem::replace(part, slope.into()));
+            }
+        });
+    }
 
     let mut emitter = Emitter::new(&vars, &BTreeSet::new(), false);
     let (result, seed) = (emitter.name(result), emitter.name(seed));
+    let early = early.map(|value| {
+        let (slope, value) = (emitter.name(slope), emitter.expr(&value));
+        quote!(let #slope = #value;)
+    });
     let (mut names, mut types, mut slots, mut slot_types, mut additions) =
         (vec![], vec![], vec![], vec![], vec![]);
     for (at, (operand, contribution)) in operands.into_iter().zip(contributions).enumerate() {
@@ -78,6 +92,7 @@ fn rule(name: &str, template: &Template) -> (impl Fn(TokenStream) -> TokenStream
     let body = quote!({
         let #receiver = self;
         let #result = #receiver.#method(#(#rest),*);
+        #early
         (#result, move |#(_: #again,)* #(#slots: #slot_types,)* #seed: Self| { #(#additions)* })
     });
     let start = quote!(fn #rule(self, _: [bool; #arity], #(#rest: #types),*));

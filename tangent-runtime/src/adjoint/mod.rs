@@ -6,12 +6,14 @@
 
 mod erased;
 mod map;
+mod parts;
 mod scale;
 mod sequence;
 pub(crate) mod tuple;
 
 pub use erased::{AnyAdjoint, Erased};
 pub use map::{Keyed, Table};
+pub use parts::{apart, lend_ranges, return_ranges};
 pub use scale::scale;
 pub use sequence::{Elements, Seq, accumulate_each};
 

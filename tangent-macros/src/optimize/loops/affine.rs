@@ -26,6 +26,12 @@ impl PartialEq for Affine {
 }
 
 impl Affine {
+    /// How far `other` lies above, if that is a constant.
+    pub fn distance_to(&self, other: &Affine) -> Option<i64> {
+        (*self == Affine { constant: self.constant, ..other.clone() })
+            .then(|| other.constant.checked_sub(self.constant))?
+    }
+
     fn constant(value: i64) -> Affine {
         Affine { stride: 0, offset: Expr::Int(value), constant: value, terms: Vec::new() }
     }

@@ -6,20 +6,25 @@
 
 mod access;
 mod affine;
+mod apart;
 mod reserve;
+mod rolling;
 mod slices;
 mod split;
 mod sums;
 #[cfg(test)]
 mod tests;
+mod vector;
 
 use super::algebra::{assume_reached, vanishes};
 use super::facts::{can_panic, each_block, each_statement, is_primal, is_scalar, presence_guard};
-use crate::ir::{BinOp, Block, Expr, Kind, Place, Role, Root, Step, Stmt, Ty, Var, Vars};
+use crate::ir::{BinOp, Block, Expr, Kind, Label, Place, Role, Root, Step, Stmt, Ty, Var, Vars};
 use access::{Pattern, Survey};
+use apart::Apart;
 use proc_macro2::Span;
 use quote::quote;
 use std::collections::BTreeSet;
+pub use vector::has_vector_loop;
 
 /// LLVM unrolls a loop this short, and slices would only clutter it.
 const UNROLLED: i64 = 4;
@@ -37,6 +42,30 @@ pub fn loops(vars: &mut Vars, forward: &mut Block, backward: &mut Block) {
         }
     });
     reserve::run(forward);
+}
+
+/// Reshapes the adjoints inside the fused loops of a forward sweep, whose own statements must stay as they are.
+pub fn fused_loops(vars: &mut Vars, forward: &mut Block, fused: &BTreeSet<Label>) {
+    each_block(forward, &mut |block| {
+        for stmt in std::mem::take(block) {
+            let looping =
+                stmt.label().filter(|label| fused.contains(label)).and_then(|_| Loop::of(vars, &stmt));
+            let rolls = |it: &Loop| {
+                !it.reversed && !rolling::candidates(vars, &Survey::of(vars, it, &Block::new())).is_empty()
+            };
+            let Some(mut looping) = looping.filter(rolls) else {
+                block.push(stmt);
+                continue;
+            };
+            let non_empty = Expr::binary(BinOp::Lt, looping.start.clone(), looping.end.clone());
+            let mut inner = Block::new();
+            count_from_zero(vars, &mut looping, &mut inner);
+            let after = rolling::run(vars, &mut looping, &Block::new(), &mut inner);
+            inner.push(looping.into_statement(vars));
+            inner.extend(after);
+            block.push(when(non_empty, inner, stmt.span));
+        }
+    });
 }
 
 /// A `for` loop of plain arithmetic, which no `break` or `continue` leaves.
@@ -157,6 +186,25 @@ fn reshape(vars: &mut Vars, mut looping: Loop) -> Block {
     block.extend(outside.iter().cloned());
 
     let survey = Survey::of(vars, &looping, &outside);
+    let still_pops = looping.body.iter().any(|stmt| {
+        let mut pops = false;
+        stmt.visit(&mut |inner| pops |= matches!(inner.kind, Kind::Pop(..)));
+        pops
+    });
+    match (rebased && !still_pops).then(|| Apart::of(vars, &looping, &survey)).flatten() {
+        Some(apart) => {
+            let fast = in_parts(vars, apart.looping.clone(), &outside, rebased);
+            block.push(apart.choose(fast, vec![looping.into_statement(vars)]));
+        }
+        None => block.extend(in_parts(vars, looping, &outside, rebased)),
+    }
+    block.append(&mut after);
+    if needs_an_iteration(vars, &block) { vec![when(non_empty, block, span)] } else { block }
+}
+
+/// The loops that do the work of one. With `rebased`, it runs over `0..count`.
+fn in_parts(vars: &mut Vars, mut looping: Loop, outside: &Block, rebased: bool) -> Block {
+    let (span, survey, mut block) = (looping.span, Survey::of(vars, &looping, outside), Block::new());
     let independent = survey.is_independent();
     looping.reversed &= !independent;
     for (guard, mut part) in split::by_target(vars, looping, &survey, independent && rebased) {
@@ -164,16 +212,19 @@ fn reshape(vars: &mut Vars, mut looping: Loop) -> Block {
         let reaching = assume_nonzero(vars, &mut part);
         // A lone sum goes straight to its element, from the lanes.
         let lone = rebased && part.body.iter().filter(|stmt| !stmt.writes().is_empty()).count() == 1;
-        let totals = if lone {
-            Block::new()
-        } else {
-            sums::keep_elements_local(vars, &mut part, &outside, &mut inner)
-        };
+        let mut totals =
+            if lone { Block::new() } else { sums::keep_elements_local(vars, &mut part, outside, &mut inner) };
+        if rebased && !part.reversed {
+            totals.extend(rolling::run(vars, &mut part, outside, &mut inner));
+        }
         if rebased {
-            slices::cut(vars, &mut part, &outside, &mut inner);
+            slices::cut(vars, &mut part, outside, &mut inner);
         }
         part.prune();
         super::merge::run(vars, &mut part.body);
+        if rebased && !part.reversed {
+            vector::mask_guards(&mut part.body);
+        }
         match rebased.then(|| sums::in_lanes(vars, &part)).flatten() {
             Some(sum) => inner.extend(sum),
             None => inner.push(part.into_statement(vars)),
@@ -184,8 +235,7 @@ fn reshape(vars: &mut Vars, mut looping: Loop) -> Block {
             None => block.append(&mut inner),
         }
     }
-    block.append(&mut after);
-    if needs_an_iteration(vars, &block) { vec![when(non_empty, block, span)] } else { block }
+    block
 }
 
 fn when(condition: Expr, then: Block, span: Span) -> Stmt {
@@ -205,6 +255,7 @@ fn needs_an_iteration(vars: &Vars, block: &Block) -> bool {
             other => can_panic(vars, other),
         },
         Kind::Update(place, ..) => !place.path.is_empty(),
+        Kind::Match { .. } => true,
         _ => false,
     })
 }

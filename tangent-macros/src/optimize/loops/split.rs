@@ -5,7 +5,7 @@
 //! that would have to repeat a division or a call stays whole.
 
 use super::access::{Access, Mode, Pattern, Survey};
-use super::{Loop, guarded};
+use super::{Loop, guarded, rolling};
 use crate::ir::{BinOp, Expr, Kind, Place, Role, Stmt, Var, Vars};
 use crate::optimize::facts::{each_statement, is_scalar};
 use crate::optimize::rename::Renaming;
@@ -102,7 +102,13 @@ fn lines<'a>(vars: &Vars, looping: &'a Loop, survey: &Survey) -> Option<Vec<Line
                 (Kind::Update(..), Some((place, root))) if pure && survey.only_adds_to(root) => {
                     Some(match survey.pattern(vars, place) {
                         Pattern::Invariant => Lane::Sum(position_in(&mut sums, place)),
-                        pattern => Lane::Offset(position_in(offsets.entry(root).or_default(), pattern)),
+                        pattern => {
+                            // Neighbouring elements share a loop, which gathers them.
+                            let seen = offsets.entry(root).or_default();
+                            let near =
+                                seen.iter().position(|other| rolling::distance(other, &pattern).is_some());
+                            Lane::Offset(near.unwrap_or_else(|| position_in(seen, pattern)))
+                        }
                     })
                 }
                 (Kind::Assign(..) | Kind::Update(..), Some(_)) if pure && guard.is_none() => {

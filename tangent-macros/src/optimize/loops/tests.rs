@@ -29,17 +29,21 @@ fn a_dot_product_becomes_one_loop_for_each_adjoint() {
 }
 
 #[test]
-fn a_stencil_is_split_by_offset_and_cleared_last() {
+fn a_stencil_writes_each_element_once_and_is_cleared_last() {
     reshapes(
-        "for i in (1..n).rev() { let d_t1 = take(d_ys[i]); d_xs[i - 1] += d_t1; d_xs[i + 1] -= d_t1; }",
+        "for i in (1..n).rev() { let d_t1 = take(d_ys[i]); d_xs[i - 1] += d_t1; d_xs[i] -= d_t1; }",
         "if 1 < n {
              let count = n - 1;
+             let mut d_xs_here = -0.0; let mut d_xs_next = -0.0;
              let d_ys_run = &mut d_ys[1..1 + count]; let d_xs_run = &mut d_xs[0..count];
-             for k in 0..count { d_xs_run[k] += d_ys_run[k]; }
-             let d_ys_run_2 = &mut d_ys[1..1 + count]; let d_xs_run_2 = &mut d_xs[2..2 + count];
-             for k in 0..count { d_xs_run_2[k] -= d_ys_run_2[k]; }
-             let d_ys_run_3 = &mut d_ys[1..1 + count];
-             for k in 0..count { rt::take(&mut d_ys_run_3[k]); }
+             for k in 0..count {
+                 let d_t1 = d_ys_run[k];
+                 d_xs_here += d_t1; d_xs_next -= d_t1;
+                 d_xs_run[k] += d_xs_here; d_xs_here = d_xs_next; d_xs_next = -0.0;
+             }
+             d_xs[count] += d_xs_here;
+             let d_ys_run_2 = &mut d_ys[1..1 + count];
+             for k in 0..count { rt::take(&mut d_ys_run_2[k]); }
          }",
     );
 }
