@@ -20,6 +20,36 @@ pub fn sum_in_lanes<T: Float>(count: usize, term: impl Fn(usize) -> T) -> T {
     (next..count).fold((a + c) + (b + d), |sum, index| sum + term(index))
 }
 
+/// The inner sums of this iteration of a loop and of the next few, which were computed together.
+pub struct Ahead<T> {
+    sums: Option<[T; LANES]>,
+    taken: usize,
+}
+
+impl<T: Copy> Ahead<T> {
+    #[inline(always)]
+    pub const fn empty() -> Self {
+        Ahead { sums: None, taken: LANES }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.taken == LANES
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, sums: [T; LANES]) {
+        *self = Ahead { sums: Some(sums), taken: 0 };
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self) -> Option<T> {
+        let sum = *self.sums.as_ref()?.get(self.taken)?;
+        self.taken += 1;
+        Some(sum)
+    }
+}
+
 /// `reached` without a branch, for vector loops.
 #[inline(always)]
 pub fn masked<T: Scalar>(seed: T, contribution: T) -> T {
@@ -46,6 +76,17 @@ pub fn sech_squared<T: Scalar>(x: T, tanh: T) -> T {
 #[inline]
 pub fn wide<R, Sweep: FnOnce() -> R>(sweep: Sweep) -> R {
     sweep()
+}
+
+/// Whether a callee's slices are long enough for [`wide`] to be worth a call.
+#[inline(always)]
+pub fn is_long<const N: usize>(lengths: [usize; N]) -> bool {
+    lengths.into_iter().any(|length| length >= 64)
+}
+
+#[inline(always)]
+pub fn wide_if<R>(is_long: bool, sweep: impl FnOnce() -> R) -> R {
+    if is_long && cfg!(all(feature = "dispatch", target_arch = "x86_64")) { wide(sweep) } else { sweep() }
 }
 
 #[cfg(test)]

@@ -29,6 +29,7 @@ macro_rules! check {
     };
 }
 
+mod ahead;
 mod fusion;
 mod neighbours;
 mod ranges;

@@ -158,6 +158,10 @@ impl Compiled {
             optimize::negative_zeros(&sweeps.vars, &mut sweeps.backward, shown);
             optimize::tidy_comments(&mut sweeps.backward);
             optimize::tidy(&mut sweeps.vars, &mut sweeps.forward, &sweeps.backward);
+            if sweeps.is_serial() {
+                sweeps.forward.iter_mut().for_each(optimize::keep_pace);
+                optimize::ahead(&mut sweeps.vars, &mut sweeps.forward);
+            }
             self.watch.sweeps("tidied", &self.function, &sweeps);
             sweeps.join();
         }

@@ -176,20 +176,24 @@ fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> To
     let is_flat = |it: &Parameter| it.ty.is_scalar() || it.ty.is_ref() && it.ty.is_seq();
     let is_flat = !function.is_boxed && parameters.iter().all(is_flat);
     let [wide_forward, wide_backward] = sweeps.is_wide.map(|is_wide| is_wide && is_flat);
+    let slices =
+        parameters.iter().zip(&sweeps.parameters).filter(|(it, _)| it.ty.is_seq()).map(|(_, name)| name);
+    let is_long = local("is_long", 0);
+    let measure =
+        (wide_forward || wide_backward).then(|| quote!(let #is_long = rt::is_long([#(#slices.len()),*]);));
+    let widened = |is_wide: bool, body: TokenStream| match is_wide {
+        true => {
+            quote_spanned!(Span::mixed_site()=> rt::wide_if(#is_long, #[inline(always)] move || { #body }))
+        }
+        false => body,
+    };
     let backward = widened(wide_backward, quote!(#(#prologue)* #backward #(#epilogue)*));
     // The macro's own span gives the closure edition 2024's captures in a user's older crate.
     let closure = quote_spanned!(Span::mixed_site()=> move |#(#patterns: #types),*| { #backward });
     let pullback = wrap(function, closure);
-    widened(wide_forward, quote!(#(#before)* #forward #(rt::meter(&#owned);)* (#result, #pullback)))
-}
-
-fn widened(is_wide: bool, body: TokenStream) -> TokenStream {
-    let rt = rt();
-    if is_wide {
-        quote_spanned!(Span::mixed_site()=> #rt::wide(#[inline(always)] move || { #body }))
-    } else {
-        body
-    }
+    let body =
+        widened(wide_forward, quote!(#(#before)* #forward #(rt::meter(&#owned);)* (#result, #pullback)));
+    quote!(#measure #body)
 }
 
 /// The method that opens a parameter's slot, unless that is a slice's.

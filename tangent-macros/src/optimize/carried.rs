@@ -92,8 +92,8 @@ fn add_in_place(vars: &Vars, counts: &Table<u32>, body: &mut Block) {
 }
 
 fn search(vars: &mut Vars, counts: &Table<u32>, stmt: &Stmt) -> Option<Block> {
-    let Kind::For { index, body, .. } = &stmt.kind else { return None };
-    let found = Recurrence::of(vars, counts, body)?;
+    let Kind::For { label, index, body, .. } = &stmt.kind else { return None };
+    let found = Recurrence::of(vars, counts, body).filter(|_| !vars.marks.contains_key(label))?;
     let Expr::Method(name, _) = &found.operation else { return None };
     let order = [("max", BinOp::Ge), ("min", BinOp::Le)].into_iter().find(|(it, _)| it == name)?.1;
     // The winning iteration runs twice.

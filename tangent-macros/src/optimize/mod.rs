@@ -3,6 +3,7 @@
 //! The user's function and the forward sweep keep every bit of every value. The backward sweep may regroup
 //! sums, but not products, whose templates are ordered so that they do not overflow.
 
+mod ahead;
 mod algebra;
 mod carried;
 mod comments;
@@ -28,11 +29,12 @@ use crate::ir::{Block, Function, Vars};
 use facts::Table;
 use inline::Sweep;
 
+pub use ahead::run as ahead;
 pub use algebra::is_float_type;
 pub use carried::run as carried;
 pub use declare::negative_zeros;
 pub use facts::{bindings, declares_zero, each_block, each_statement, is_primal, is_untyped};
-pub use loops::{fused_loops, has_vector_loop, loops};
+pub use loops::{fused_loops, has_vector_loop, keep_pace, loops};
 
 /// Each round uncovers a little more for the next. The bound keeps the time linear.
 const MAX_ROUNDS: usize = 4;

@@ -55,7 +55,9 @@ impl Reverse<'_> {
             Some(Kind::define(self.new_adjoint(total), one).at(span))
         });
         self.fused.segments.insert(self.segments);
-        let outer = self.fused.sums.replace(Sums::new(&self.vars, stmt));
+        // The chunks of a parallel loop have adjoints of their own already.
+        let sums = self.teams.is_empty().then(|| Sums::new(&self.vars, stmt));
+        let outer = std::mem::replace(&mut self.fused.sums, sums);
         let body = stmt.blocks_mut().pop().map(|body| self.inner(body, &[])).unwrap_or_default();
         self.adjoints.extend(real);
 

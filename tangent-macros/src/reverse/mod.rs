@@ -57,7 +57,14 @@ impl Sweeps {
     /// Moves the adjoints of fused loops into the forward sweep. No pass may follow that takes the sweeps apart.
     pub fn join(&mut self) {
         fused::join(&self.fused.labels, &mut self.forward, &mut self.backward);
-        crate::optimize::fused_loops(&mut self.vars, &mut self.forward, &self.fused.labels);
+        if self.is_serial() {
+            crate::optimize::fused_loops(&mut self.vars, &mut self.forward, &self.fused.labels);
+        }
+    }
+
+    /// Otherwise some loops are yet to be cut into chunks, which must find them as they are and share no state.
+    pub fn is_serial(&self) -> bool {
+        self.teams.is_empty()
     }
 
     pub fn changes_seed(&self) -> bool {

@@ -23,6 +23,7 @@ use access::{Pattern, Survey};
 use apart::Apart;
 use proc_macro2::Span;
 use quote::quote;
+pub use reserve::keep_pace;
 use std::collections::BTreeSet;
 pub use vector::has_vector_loop;
 

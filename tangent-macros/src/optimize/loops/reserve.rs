@@ -17,7 +17,6 @@ pub fn run(forward: &mut Block) {
         }
     });
     for stmt in forward {
-        keep_pace(stmt);
         if let Kind::Let(stack, Some(value)) = &mut stmt.kind
             && reserved.contains(stack)
         {
@@ -55,7 +54,7 @@ fn reserve(stack: Var, looping: &mut Stmt) -> Option<Stmt> {
 }
 
 /// Lets the stacks deeper inside an outermost loop reserve by what its first step recorded.
-fn keep_pace(looping: &mut Stmt) {
+pub fn keep_pace(looping: &mut Stmt) {
     let (Some(&outer), span) = (filled(looping).last(), looping.span) else { return };
     let (own, mut inner) = (filled(looping), Vec::new());
     looping.visit(&mut |stmt| match stmt.kind {
