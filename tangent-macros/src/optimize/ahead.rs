@@ -98,6 +98,8 @@ impl Plan {
         };
         let Kind::For { start: from, end: to, .. } = &inner.kind else { return None };
         let is_shared = |bound: &Expr| bound.mentions().iter().all(|var| !local.contains(var));
+        let length = setup.iter().find(|stmt| to.as_var().is_some_and(|var| stmt.declares() == [var]));
+        let length = length.and_then(|stmt| stmt.exprs().pop()).unwrap_or(to);
         let fits = needed.iter().all(|&var| local.contains(&var) || own.contains(&var) || is_fixed(var))
             && sums.iter().all(|&sum| local.contains(&sum) && is_scalar(vars, sum))
             && is_calm(end)
@@ -105,7 +107,7 @@ impl Plan {
             && end.mentions().into_iter().all(is_fixed)
             && is_shared(from)
             // The lengths of rows are likely to be equal, and the sides of a triangle are not.
-            && (is_shared(to) || matches!(to, Expr::Len(_) | Expr::Runtime("min", _)));
+            && (is_shared(to) || matches!(length, Expr::Len(_) | Expr::Runtime("min", _)));
 
         let left = |count| Expr::binary(BinOp::Ge, count, Expr::Int(LANES));
         let hint = |items| {

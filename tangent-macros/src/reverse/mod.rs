@@ -13,6 +13,7 @@ mod control;
 mod fused;
 mod lens;
 mod ranges;
+mod slots;
 mod source;
 mod statements;
 mod sums;

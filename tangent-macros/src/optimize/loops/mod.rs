@@ -7,6 +7,8 @@
 mod access;
 mod affine;
 mod apart;
+mod guards;
+mod rebase;
 mod reserve;
 mod rolling;
 mod slices;
@@ -16,13 +18,13 @@ mod sums;
 mod tests;
 mod vector;
 
-use super::algebra::{assume_reached, vanishes};
 use super::facts::{can_panic, each_block, each_statement, is_primal, is_scalar, presence_guard};
-use crate::ir::{BinOp, Block, Expr, Kind, Label, Place, Role, Root, Step, Stmt, Ty, Var, Vars};
+use crate::ir::{BinOp, Block, Expr, Kind, Label, Place, Role, Root, Step, Stmt, Var, Vars};
 use access::{Pattern, Survey};
 use apart::Apart;
+use guards::assume_nonzero;
 use proc_macro2::Span;
-use quote::quote;
+use rebase::{count_from_zero, hoist_invariants, read_records};
 pub use reserve::keep_pace;
 use std::collections::BTreeSet;
 pub use vector::has_vector_loop;
@@ -259,111 +261,6 @@ fn needs_an_iteration(vars: &Vars, block: &Block) -> bool {
         Kind::Match { .. } => true,
         _ => false,
     })
-}
-
-fn hoist_invariants(vars: &Vars, looping: &mut Loop, outside: &mut Block) {
-    let mut changing = looping.changing();
-    for stmt in std::mem::take(&mut looping.body) {
-        match &stmt.kind {
-            Kind::Let(var, Some(value))
-                if !vars[*var].mutable
-                    && value.expr.is_pure()
-                    && !value.expr.mentions().iter().any(|var| changing.contains(var)) =>
-            {
-                changing.remove(var);
-                outside.push(stmt);
-            }
-            _ => looping.body.push(stmt),
-        }
-    }
-}
-
-/// Makes the loop run over `0..count`, where `count` is a variable or a literal.
-fn count_from_zero(vars: &mut Vars, looping: &mut Loop, before: &mut Block) {
-    let span = looping.span;
-    let start = std::mem::replace(&mut looping.start, Expr::Int(0));
-    looping.end = looping.end.clone().minus(start.clone());
-    if looping.end.as_int().is_none() && !looping.end.as_var().is_some_and(|var| is_scalar(vars, var)) {
-        let count = vars.add("count", Role::Support, Ty::Int, span);
-        before.push(Kind::define(count, std::mem::replace(&mut looping.end, count.into())).at(span));
-    }
-    if start.as_int() != Some(0) {
-        let step = vars.add("k", Role::Support, Ty::Int, span);
-        let index = std::mem::replace(&mut looping.index, step);
-        looping.body.insert(0, Kind::define(index, start.plus(step.into())).at(span));
-    }
-}
-
-/// Replaces each iteration's pop by a read from one slice of the loop's records.
-fn read_records(vars: &mut Vars, looping: &mut Loop, before: &mut Block, after: &mut Block) {
-    let (span, count) = (looping.span, looping.end.clone());
-    // A loop that runs upward undoes one that ran downward, whose last record is its first.
-    let position = match looping.reversed {
-        true => looping.index.into(),
-        false => count.clone().minus(Expr::Int(1)).minus(looping.index.into()),
-    };
-    for stmt in std::mem::take(&mut looping.body) {
-        let Kind::Pop(stack, values) = &stmt.kind else {
-            looping.body.push(stmt);
-            continue;
-        };
-        if !values.iter().all(|&var| vars[var].ty.is_scalar()) {
-            looping.body.push(stmt);
-            continue;
-        }
-        let records = vars.add("records", Role::Support, Ty::reference(false, Ty::Unknown), span);
-        let holes = vec![(*stack).into(), count.clone()];
-        before.push(Kind::define(records, Expr::effect(quote!(__0.last(__1)), holes.clone(), span)).at(span));
-        let mut discard = Expr::effect(quote!(__0.discard(__1)), holes, span);
-        if let Expr::Code(code) = &mut discard {
-            code.writes.push(*stack);
-        }
-        after.push(Kind::Do(discard).at(span));
-        for (field, &var) in values.iter().enumerate() {
-            let mut place = Place::from(records).then(Step::Index(position.clone()));
-            place.path.extend((values.len() > 1).then(|| Step::Field(field.into())));
-            looping.body.push(Kind::define(var, Expr::Read(place)).at(stmt.span));
-        }
-    }
-}
-
-/// If the loop adds nothing when one invariant adjoint is zero, drops its guards and returns the test to make.
-fn assume_nonzero(vars: &Vars, looping: &mut Loop) -> Option<Expr> {
-    let (locals, changing) = (looping.locals(), looping.changing());
-    let mut guards = BTreeSet::new();
-    for expr in looping.body.iter().flat_map(Stmt::exprs) {
-        expr.visit(&mut |part| {
-            if let Expr::Runtime("reached", operands) = part {
-                guards.extend(operands.first().and_then(Expr::as_var).filter(|var| !changing.contains(var)));
-            }
-        });
-    }
-    let adjoint = guards.into_iter().find(|&adjoint| {
-        let mut nil = BTreeSet::from([adjoint]);
-        looping.body.iter().all(|stmt| {
-            let is_nil =
-                |expr: &Expr| vanishes(expr, &|part| part.as_var().is_some_and(|var| nil.contains(&var)));
-            stmt.exprs().into_iter().all(Expr::is_pure)
-                && match &stmt.kind {
-                    Kind::Let(var, Some(value)) => {
-                        nil.extend(is_nil(&value.expr).then_some(*var));
-                        true
-                    }
-                    Kind::Update(place, BinOp::Add | BinOp::Sub, value) => {
-                        is_nil(value)
-                            || place
-                                .as_var()
-                                .filter(|var| locals.contains(var))
-                                .map(|var| nil.remove(&var))
-                                .is_some()
-                    }
-                    kind => matches!(kind, Kind::Comment(_)),
-                }
-        })
-    })?;
-    let kind = vars[adjoint].ty.float_kind()?.clone();
-    looping.body.iter_mut().flat_map(Stmt::exprs_mut).for_each(|expr| assume_reached(&adjoint.into(), expr));
-    Some(Expr::binary(BinOp::Ne, adjoint, Expr::Float(0.0, kind)))
 }
 
 /// The name that the reader knows a variable by.
