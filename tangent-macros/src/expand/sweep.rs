@@ -176,8 +176,11 @@ fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> To
     let is_flat = |it: &Parameter| it.ty.is_scalar() || it.ty.is_ref() && it.ty.is_seq();
     let is_flat = !function.is_boxed && parameters.iter().all(is_flat);
     let [wide_forward, wide_backward] = sweeps.is_wide.map(|is_wide| is_wide && is_flat);
-    let slices =
-        parameters.iter().zip(&sweeps.parameters).filter(|(it, _)| it.ty.is_seq()).map(|(_, name)| name);
+    let slices = parameters
+        .iter()
+        .zip(&sweeps.parameters)
+        .filter(|(it, _)| it.origin.is_none() && it.mode == Mode::Varying(Form::Slice))
+        .map(|(_, name)| name);
     let is_long = local("is_long", 0);
     let measure =
         (wide_forward || wide_backward).then(|| quote!(let #is_long = rt::is_long([#(#slices.len()),*]);));
