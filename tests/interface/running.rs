@@ -17,6 +17,7 @@ fn checked_product(x: &[f64], token: &Rc<f64>) -> f64 {
 }
 
 #[test]
+#[allow(clippy::type_complexity)]
 fn a_panic_keeps_its_message_leaks_nothing_and_spoils_no_later_call() {
     let token = Rc::new(1.0);
     let calls: [&dyn Fn(&[f64]); 3] =

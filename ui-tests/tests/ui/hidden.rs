@@ -167,6 +167,7 @@ fn write_to_static_without_unsafe() {
 }
 
 #[test]
+#[allow(clippy::unnecessary_literal_unwrap)]
 fn unstable_syntax() {
     #[grad]
     fn f(x: f64) -> f64 {

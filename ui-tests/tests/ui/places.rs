@@ -39,6 +39,7 @@ fn stored_mutable_reference() {
 }
 
 #[test]
+#[allow(clippy::collapsible_match)]
 fn write_in_guard() {
     #[grad]
     fn f(x: &[f64]) -> f64 {
