@@ -84,7 +84,8 @@ fn also_at_second_order() {
 #[test]
 fn a_fixed_number_of_snapshots_bounds_it() {
     let snapshot = size_of_val(&START) as f64;
-    assert!(peak(|| binomial::grad(&START, 5000)) < 30.0 * snapshot);
+    let snapshots = peak(|| binomial::grad(&START, 5000)) / snapshot;
+    assert!(snapshots < 30.0, "{snapshots}");
 }
 
 #[test]

@@ -26,7 +26,11 @@ fn out_of_memory() -> ! {
 #[inline(never)]
 fn grown<T>(mut records: Vec<T>, additional: usize) -> Vec<T> {
     // Failure shows at the push that finds no room, if the loop gets that far.
-    let _ = records.try_reserve(additional);
+    // The first room is exact, since `keep_pace` takes it for the number of steps.
+    let _ = match records.capacity() {
+        0 => records.try_reserve_exact(additional),
+        _ => records.try_reserve(additional),
+    };
     records
 }
 
