@@ -1,5 +1,5 @@
 //! The macros and rules that generated code calls, invoked as it invokes them.
-#![allow(non_camel_case_types, unused_imports)]
+#![allow(non_camel_case_types, unused_imports, clippy::let_unit_value)]
 
 use rt::rules::*;
 use tangent_runtime::__private as rt;

@@ -84,6 +84,7 @@ fn so_does_one_of_a_single_step() {
 }
 
 #[test]
+#[allow(clippy::useless_vec)]
 #[should_panic = "ran differently when steps 0..10 were replayed"]
 fn so_does_one_that_ends_well() {
     #[grad]
