@@ -243,3 +243,27 @@ fn endless_iterator_result() {
     }
     assert_eq!(powers::vjp(3.0, 3, vec![1.0; 3]).1, 7.0);
 }
+
+#[test]
+fn gradient_that_would_borrow() {
+    #[derive(tangent::Differentiable)]
+    struct Holder<T> {
+        inner: T,
+    }
+    #[grad]
+    fn f(holder: &Holder<f64>) -> f64 {
+        holder.inner
+    }
+    assert_eq!(f::grad(&Holder { inner: 3.0 }).inner, 1.0);
+}
+
+#[test]
+fn grad_of_a_result_without_derive() {
+    #[derive(tangent::Differentiable)]
+    struct Energy(f64);
+    #[grad]
+    fn f(x: f64) -> Energy {
+        Energy(x * x)
+    }
+    assert_eq!(f::vjp(3.0, Energy(1.0)).1, 6.0);
+}
