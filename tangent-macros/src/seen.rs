@@ -44,6 +44,8 @@ type Registry<T> = Mutex<BTreeMap<String, Vec<T>>>;
 static SHAPES: Registry<Shape> = Mutex::new(BTreeMap::new());
 /// For each type, whether an impl is one of `Sum` or `Product`.
 static OWNERS: Registry<bool> = Mutex::new(BTreeMap::new());
+/// By `Type.field`, whether the field is `f64` or `f32`.
+static FIELDS: Registry<bool> = Mutex::new(BTreeMap::new());
 static ARGUMENTS: Registry<Vec<Takes>> = Mutex::new(BTreeMap::new());
 
 fn record<T: PartialEq>(registry: &Registry<T>, name: &impl ToString, answer: T) {
@@ -99,6 +101,23 @@ pub fn takes(name: &str, count: usize, position: usize) -> Takes {
 /// Notes every function in an item, so that each can call those after it.
 pub fn note_item(item: &syn::Item) {
     Collector { is_operator: false, owner: None }.visit_item(item);
+}
+
+pub fn note_fields(input: &syn::DeriveInput) {
+    let syn::Data::Struct(definition) = &input.data else { return };
+    for field in &definition.fields {
+        if let Some(name) = &field.ident {
+            record(&FIELDS, &format!("{}.{name}", input.ident), crate::optimize::is_float_type(&field.ty));
+        }
+    }
+}
+
+/// Whether every derived struct of this type's name has a float in this field.
+pub fn is_float_field(owner: &syn::Type, field: &syn::Ident) -> bool {
+    let Some((owner, _)) = constructor(owner) else { return false };
+    let any =
+        |answer| latest(&FIELDS, &format!("{owner}.{field}"), |&it| (it == answer).then_some(())).is_some();
+    any(true) && !any(false)
 }
 
 pub fn note_arguments(name: &syn::Ident, signature: &Signature, place: Place) {

@@ -13,6 +13,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 pub fn expand(input: syn::DeriveInput) -> syn::Result<TokenStream> {
+    crate::seen::note_fields(&input);
     let model = model::Model::new(&input)?;
     let generics = generics::Plan::new(&model);
     let shadows = shadow::expand(&model, &generics);

@@ -43,8 +43,13 @@ impl Lower<'_> {
         }
         let sides = [&*binary.left, &*binary.right];
         let Some((op, name, _)) = operator(&binary.op) else { return self.logical(whole, binary) };
-        let [left, right] =
-            sides.map(|side| if self.looks_like_float(side) { Ty::FLOAT } else { self.type_of(side) });
+        let [left, right] = sides.map(|side| {
+            if self.looks_like_float(side) || self.are_float_fields(sides) {
+                Ty::FLOAT
+            } else {
+                self.type_of(side)
+            }
+        });
         let guessable = |ty: &Ty| matches!(ty.peeled(), Ty::Float(_) | Ty::Unknown);
         let is_product_of_unknowns = op == BinOp::Mul
             && left.float_kind().or(right.float_kind()).is_none()

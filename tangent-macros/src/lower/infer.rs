@@ -136,6 +136,24 @@ impl Lower<'_> {
         matches!(bare(expr), syn::Expr::Path(path) if FLOAT_CONSTANTS.iter().any(|name| path.path.is_ident(name)))
     }
 
+    /// Whether two operands are the same float field of `self` and of a parameter of its type.
+    pub(super) fn are_float_fields(&self, sides: [&syn::Expr; 2]) -> bool {
+        let [syn::Expr::Field(left), syn::Expr::Field(right)] = sides.map(bare) else { return false };
+        let (syn::Member::Named(name), Some(this)) = (&left.member, self.signature.types.this()) else {
+            return false;
+        };
+        let is_own = as_local(&left.base).is_some_and(|base| base == "self");
+        let base = as_local(&right.base).and_then(|base| self.env.var(base)).map(|var| &self.vars[var]);
+        let is_peer = base.filter(|base| base.role == crate::ir::Role::Parameter).is_some_and(|base| {
+            self.signature.parameters.iter().any(|parameter| {
+                let written = crate::signature::syntax::peeled(&parameter.written);
+                parameter.name.as_ref().is_some_and(|name| *name == base.name)
+                    && (written == this || *written == parse_quote!(Self))
+            })
+        });
+        is_own && is_peer && left.member == right.member && seen::is_float_field(this, name)
+    }
+
     fn type_of_call(&self, call: &syn::ExprCall) -> Ty {
         let syn::Expr::Path(function) = bare(&call.func) else { return Ty::Unknown };
         if let Some(Val::Parameter(_, _, output)) = as_local(&call.func).and_then(|name| self.env.get(name)) {

@@ -20,6 +20,11 @@ pub struct Types {
 }
 
 impl Types {
+    /// The type that `Self` stands for.
+    pub fn this(&self) -> Option<&Type> {
+        self.this.as_ref()
+    }
+
     /// `lists` are the generics of the function and of the block around it.
     pub(super) fn new(lists: [&Generics; 2], this: Option<&Type>, is_in_trait: bool) -> Types {
         let mut parameters = BTreeMap::new();
