@@ -2,6 +2,7 @@
 
 mod analysis;
 mod compile;
+mod crate_name;
 mod derive;
 mod desugar;
 mod emit;

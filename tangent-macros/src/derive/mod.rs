@@ -18,9 +18,10 @@ pub fn expand(input: syn::DeriveInput) -> syn::Result<TokenStream> {
     let generics = generics::Plan::new(&model);
     let shadows = shadow::expand(&model, &generics);
     let impls = impls::expand(&model, &generics);
+    let tangent = crate::crate_name::ident(proc_macro2::Span::call_site());
     Ok(quote! {
         const _: () = {
-            use ::tangent::__private as __rt;
+            use ::#tangent::__private as __rt;
             #shadows
             #impls
         };

@@ -87,5 +87,6 @@ impl Adjoints<'_> {
 
 /// Spanned so that an error points at the user's type.
 fn strict(leaf: &Type) -> TokenStream {
-    quote_spanned!(leaf.span()=> <#leaf as ::tangent::__private::Varying>::Adjoint)
+    let tangent = crate::crate_name::ident(leaf.span());
+    quote_spanned!(leaf.span()=> <#leaf as ::#tangent::__private::Varying>::Adjoint)
 }

@@ -59,7 +59,8 @@ fn count(tokens: TokenStream, name: &Ident) -> usize {
 }
 
 fn make_constant(expr: &mut Expr) {
-    *expr = parse_quote_spanned!(expr.span()=> tangent::constant(#expr));
+    let tangent = crate::crate_name::ident(expr.span());
+    *expr = parse_quote_spanned!(expr.span()=> #tangent::constant(#expr));
 }
 
 struct Hold {

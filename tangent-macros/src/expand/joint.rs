@@ -116,7 +116,7 @@ pub fn abbreviate(tokens: TokenStream) -> TokenStream {
     for token in tokens {
         match (&token, &short[..]) {
             (TokenTree::Ident(last), [.., _, _, TokenTree::Ident(first), _, _])
-                if first == "tangent" && last == "__private" =>
+                if last == "__private" && crate::crate_name::is(&first.to_string()) =>
             {
                 short.truncate(short.len() - 5);
                 short.push(format_ident!("rt").into());

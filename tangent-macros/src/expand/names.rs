@@ -9,7 +9,8 @@ use syn::ext::IdentExt;
 
 /// The runtime, as signatures name it.
 pub fn rt() -> TokenStream {
-    quote!(::tangent::__private)
+    let tangent = crate::crate_name::ident(Span::call_site());
+    quote!(::#tangent::__private)
 }
 
 /// What starts every generated body.

@@ -30,8 +30,9 @@ pub fn run(sig: &mut syn::Signature, body: Option<&mut Block>) -> Recast {
             if !any_ident(body, &|name| LAZY.iter().any(|word| name == word)) && !has_open_range(body) =>
         {
             let Some(Stmt::Expr(tail, None)) = body.stmts.last_mut() else { return Recast::Impossible };
-            *tail = parse_quote!((#tail).into_iter().collect::<::tangent::__private::Vec<_>>());
-            sig.output = parse_quote!(-> ::tangent::__private::Vec<#item>);
+            let rt = super::names::rt();
+            *tail = parse_quote!((#tail).into_iter().collect::<#rt::Vec<_>>());
+            sig.output = parse_quote!(-> #rt::Vec<#item>);
             Recast::Changed
         }
         _ => Recast::Impossible,

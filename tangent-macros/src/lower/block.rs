@@ -127,8 +127,9 @@ impl Lower<'_> {
                 let is_marked = |attr: &syn::Attribute| {
                     attr.path().segments.last().is_some_and(|last| last.ident == "grad")
                 };
+                let tangent = crate::crate_name::ident(span);
                 let mark = (!function.attrs.iter().any(is_marked))
-                    .then(|| quote_spanned!(span=> #[::tangent::grad]));
+                    .then(|| quote_spanned!(span=> #[::#tangent::grad]));
                 quote_spanned!(span=> #mark #item)
             }
             syn::Item::Macro(definition) => {

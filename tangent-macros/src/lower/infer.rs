@@ -165,7 +165,7 @@ impl Lower<'_> {
         match (&names[..], self.owner_of(&function.path)) {
             (["Some" | "Ok"], _) => Ty::maybe(first()),
             (["Err"], _) => Ty::maybe(Ty::Unknown),
-            (["tangent", "constant"], _) => first(),
+            (["$tangent", "constant"], _) => first(),
             ([.., "Vec", "new" | "with_capacity"], _) => Ty::seq(SeqKind::Vec, Ty::Unknown),
             ([.., "from"], owner @ (Ty::Int | Ty::FLOAT)) => owner,
             ([.., "from" | "from_f64" | "from_f32" | "from_usize" | "from_i32"], owner @ Ty::Float(_)) => {

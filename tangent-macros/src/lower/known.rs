@@ -18,14 +18,14 @@ impl Lower<'_> {
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
         let owner = self.owner_of(&function.path);
         Some(match (&names[..], arguments) {
-            (["tangent", "constant"], [inner]) => self.constant(inner).into(),
+            (["$tangent", "constant"], [inner]) => self.constant(inner).into(),
             // rustc confirms that the name is this crate's.
             (["constant"], [inner]) if !seen::holds_by_path("constant", 1, |_| true) => {
                 let inner = self.constant(inner);
                 self.code(quote!(rt::same_as_constant(#function, __0)), vec![inner.expr], inner.ty).into()
             }
-            (["tangent", "taped"] | ["taped"], [call]) => self.taped(function, call, expected),
-            (["tangent", "on_gradient"] | ["on_gradient"], [value, hook]) => {
+            (["$tangent", "taped"] | ["taped"], [call]) => self.taped(function, call, expected),
+            (["$tangent", "on_gradient"] | ["on_gradient"], [value, hook]) => {
                 self.on_gradient(function, value, hook, expected).into()
             }
             (_, [inner]) if super::fallible::is_ours(&function.path) => {

@@ -37,13 +37,20 @@ pub fn root(expr: &syn::Expr) -> Option<&Ident> {
     }
 }
 
+/// This crate is `$tangent` here, whatever the user calls it.
 pub fn segments(path: &syn::Path) -> Vec<String> {
-    path.segments.iter().map(|segment| segment.ident.to_string()).collect()
+    let mut names: Vec<String> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+    if let [first, _] = &mut names[..]
+        && crate::crate_name::is(first)
+    {
+        "$tangent".clone_into(first);
+    }
+    names
 }
 
 /// `tangent::constant(..)`.
 pub fn is_constant_call(call: &syn::ExprCall) -> bool {
-    matches!(&*call.func, syn::Expr::Path(function) if segments(&function.path) == ["tangent", "constant"])
+    matches!(&*call.func, syn::Expr::Path(function) if segments(&function.path) == ["$tangent", "constant"])
 }
 
 pub fn is_capitalised(name: &str) -> bool {

@@ -159,7 +159,8 @@ fn source(template: &Template, function: &Function) -> Result<(syn::Signature, B
 /// A variable that starts as the zero of the gradient of `value`.
 fn zero(variable: &Ident, ty: &Type, value: &Ident) -> TokenStream {
     let rt = rt();
-    quote!(let mut #variable: #ty = tangent::constant(#rt::Parameter::zero_gradient(&#value));)
+    let tangent = crate::crate_name::ident(proc_macro2::Span::call_site());
+    quote!(let mut #variable: #ty = #tangent::constant(#rt::Parameter::zero_gradient(&#value));)
 }
 
 /// Runs a tangent template.
