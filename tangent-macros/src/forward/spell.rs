@@ -14,9 +14,7 @@ pub fn spell(function: &mut Function) {
         });
     }
     let span = vars[function.result].span;
-    function
-        .body
-        .splice(0..0, crate::reverse::parts_item(&function.parts.fields, &function.parts.variants, span));
+    function.body.splice(0..0, crate::reverse::parts_item(&function.parts, span));
 }
 
 pub fn spell_call(vars: &Vars, call: &mut Call, level: Level, span: Span) {

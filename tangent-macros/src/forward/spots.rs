@@ -1,10 +1,9 @@
 //! Finds the tangent of a place, and reads and writes it.
 
 use super::Forward;
-use crate::ir::{Block, Code, Expr, Flow, Kind, Place, Role, Root, Rule, SeqKind, Step, Ty, Value, Var};
-use crate::reverse::with_numbers;
+use crate::ir::{Block, Expr, Flow, Kind, Place, Role, Rule, SeqKind, Step, Ty, Value, Var};
+use crate::reverse::steps::{candidate, chosen, step_into};
 use quote::{quote, quote_spanned};
-use syn::ext::IdentExt;
 
 /// What a tangent that is a reference refers to.
 #[derive(Clone, Copy, PartialEq)]
@@ -63,54 +62,26 @@ impl Forward {
     pub(super) fn descend(&mut self, mut spot: Spot, path: &[Step]) -> Spot {
         for step in path {
             spot.path = spot.path.folded(step.clone());
-            let next = match step {
-                Step::Deref | Step::Chosen(_) => continue,
-                Step::Variant(name) if name.is_empty() => continue,
-                Step::Keyed { key, .. } => {
-                    let holes = vec![Expr::borrow(true, spot.place), key.clone()];
-                    let part =
-                        Expr::pure(quote_spanned!(self.here()=> rt::follow(__0, __1)), holes, self.span);
-                    (spot.place, spot.ty, spot.is_lazy) = (behind(part), Ty::Unknown, true);
-                    continue;
-                }
-                Step::Variant(name) => {
-                    let accessor = format!("as_{}", name.trim_start_matches("r#"));
-                    self.parts.variants.insert(accessor.clone());
-                    Step::Accessor(accessor)
-                }
-                Step::Field(_) if matches!(spot.ty, Ty::Tuple(_)) => step.clone(),
-                Step::Field(syn::Member::Unnamed(at)) => Step::Accessor(format!("_{}", at.index)),
-                Step::Field(syn::Member::Named(name)) => {
-                    self.parts.fields.insert(name.to_string());
-                    Step::Accessor(name.unraw().to_string())
-                }
-                Step::Index(_) | Step::Range(..) | Step::Accessor(_) => step.clone(),
+            let is_array = matches!(spot.ty, Ty::Seq(SeqKind::Array, _));
+            spot.is_lazy |= match step_into(&mut spot.place, &mut spot.ty, step, &mut self.parts, self.span) {
+                None | Some(Step::Field(_)) => false,
+                Some(Step::Keyed { .. }) => true,
+                Some(_) => !is_array,
             };
-            spot.is_lazy |= !matches!(next, Step::Field(_)) && !matches!(spot.ty, Ty::Seq(SeqKind::Array, _));
-            spot.ty = spot.ty.after(step);
-            if spot.place.path == [Step::Deref] {
-                spot.place.path.clear();
-            }
-            spot.place = spot.place.folded(next);
         }
         spot
     }
 
     /// The tangent of whichever place a `&mut` refers to.
     fn chosen(&mut self, reference: Var, choice: Var) -> Option<Spot> {
-        let number = |at: usize| Expr::Read(Place::from(choice).then(Step::Index(Expr::Int(at as i64))));
-        let (mut holes, mut paths, mut ty) = (vec![number(0)], Vec::new(), Ty::Unknown);
+        let (mut places, mut paths, mut ty) = (Vec::new(), Vec::new(), Ty::Unknown);
         for place in self.choices.get(&reference)?.clone() {
-            let spot = self.spot(&with_numbers(&place, &mut (1..).map(number)))?;
+            let spot = self.spot(&candidate(&place, choice))?;
             ty = spot.ty;
-            holes.push(Expr::borrow(true, spot.place));
+            places.push(spot.place);
             paths.push(Place { root: spot.path.root, path: place.path });
         }
-        let arms = (1..holes.len()).map(|at| {
-            let (hole, position) = (Code::hole(at), proc_macro2::Literal::usize_unsuffixed(at - 1));
-            if at + 1 == holes.len() { quote!(_ => #hole,) } else { quote!(#position => #hole,) }
-        });
-        let place = behind(Expr::pure(quote!(match __0 { #(#arms)* }), holes, self.span));
+        let place = chosen(choice, places, self.span);
         // It is never declared. Flows name it, as they name the reference itself.
         let tangent = self.new_tangent(reference, Ty::reference(true, ty.clone()), false);
         self.choices.insert(tangent, paths);
@@ -239,8 +210,4 @@ impl Forward {
         block.push(self.at(Kind::Do(clear)));
         block.push(self.at(Kind::Moved(vec![(target.path.clone(), Vec::new())])));
     }
-}
-
-fn behind(reference: Expr) -> Place {
-    Place { root: Root::Deref(Box::new(reference)), path: Vec::new() }
 }

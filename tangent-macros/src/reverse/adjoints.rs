@@ -1,11 +1,10 @@
 //! Declares adjoints, and finds the adjoint of a place.
 
 use super::Reverse;
-use crate::ir::{BinOp, Block, Code, Expr, Kind, Place, Role, Root, SeqKind, Step, Stmt, Ty, Var};
+use super::steps::{candidate, chosen, step_into};
+use crate::ir::{BinOp, Block, Code, Expr, Kind, Parts, Place, Role, SeqKind, Step, Stmt, Ty, Var};
 use proc_macro2::{Ident, Span};
 use quote::{format_ident, quote};
-use std::collections::BTreeSet;
-use syn::ext::IdentExt;
 
 /// References, `Option` and `Result` have the adjoint of what they hold.
 pub fn adjoint_type(ty: &Ty) -> Ty {
@@ -120,55 +119,25 @@ impl Reverse<'_> {
                 && spot.place.root_var().is_some_and(|root| self.borrowed.contains(&root));
             let is_whole = spot.place.path.iter().all(|step| matches!(step, Step::Deref | Step::Range(..)));
             let has_fixed_len = is_slice && is_whole || matches!(spot.ty, Ty::Seq(SeqKind::Array, _));
-            let next = match step {
-                Step::Deref | Step::Chosen(_) => continue,
-                Step::Variant(name) if name.is_empty() => continue,
-                Step::Keyed { key, .. } => {
-                    let holes = vec![Expr::borrow(true, spot.place), key.clone()];
-                    let root =
-                        Root::Deref(Box::new(Expr::pure(quote!(rt::follow(__0, __1)), holes, self.span)));
-                    spot = Spot { place: Place { root, path: Vec::new() }, ty: Ty::Unknown, may_grow: true };
-                    continue;
-                }
-                Step::Variant(name) => {
-                    let accessor = format!("as_{}", name.trim_start_matches("r#"));
-                    self.variants.insert(accessor.clone());
-                    Step::Accessor(accessor)
-                }
-                Step::Field(_) if matches!(spot.ty, Ty::Tuple(_)) => step.clone(),
-                Step::Field(syn::Member::Unnamed(at)) => Step::Accessor(format!("_{}", at.index)),
-                Step::Field(syn::Member::Named(name)) => {
-                    self.fields.insert(name.to_string());
-                    Step::Accessor(name.unraw().to_string())
-                }
-                Step::Index(_) | Step::Range(..) | Step::Accessor(_) => step.clone(),
-            };
-            spot.may_grow |= matches!(next, Step::Index(_) | Step::Range(..)) && !has_fixed_len;
-            spot.ty = spot.ty.after(step);
-            if spot.place.path == [Step::Deref] {
-                spot.place.path.clear();
+            match step_into(&mut spot.place, &mut spot.ty, step, &mut self.parts, self.span) {
+                Some(Step::Keyed { .. }) => spot.may_grow = true,
+                Some(Step::Index(_) | Step::Range(..)) => spot.may_grow |= !has_fixed_len,
+                _ => {}
             }
-            spot.place = spot.place.folded(next);
         }
         spot
     }
 
     /// The adjoint of whichever place a `&mut` refers to.
     fn chosen(&mut self, reference: Var, choice: Var) -> Option<Spot> {
-        let number = |at: usize| Expr::Read(Place::from(choice).then(Step::Index(Expr::Int(at as i64))));
-        let (mut holes, mut ty) = (vec![number(0)], Ty::Unknown);
-        for place in self.choices.get(&reference)? {
-            let spot = self.adjoint_of(&with_numbers(place, &mut (1..).map(number)))?;
-            ty = spot.ty;
-            holes.push(Expr::borrow(true, spot.place));
-        }
-        let arms = (1..holes.len()).map(|at| {
-            let (hole, position) = (Code::hole(at), proc_macro2::Literal::usize_unsuffixed(at - 1));
-            if at + 1 == holes.len() { quote!(_ => #hole,) } else { quote!(#position => #hole,) }
-        });
-        let text = quote!(match __0 { #(#arms)* });
-        let root = Root::Deref(Box::new(Expr::pure(text, holes, self.span)));
-        Some(Spot { place: Place { root, path: Vec::new() }, ty, may_grow: true })
+        let candidates = self.choices.get(&reference)?.iter().map(|place| candidate(place, choice));
+        let spots: Vec<Spot> = candidates.map(|place| self.adjoint_of(&place)).collect::<Option<_>>()?;
+        let ty = spots.last().map_or(Ty::Unknown, |spot| spot.ty.clone());
+        Some(Spot {
+            place: chosen(choice, spots.into_iter().map(|spot| spot.place), self.span),
+            ty,
+            may_grow: true,
+        })
     }
 
     /// The adjoint variables that reaching a place borrows.
@@ -232,12 +201,12 @@ impl Reverse<'_> {
     }
 
     pub(super) fn parts(&self) -> Option<Stmt> {
-        parts_item(&self.fields, &self.variants, self.span)
+        parts_item(&self.parts, self.span)
     }
 }
 
 /// Lets every field and variant be asked of adjoints that have none.
-pub fn parts_item(fields: &BTreeSet<String>, variants: &BTreeSet<String>, span: Span) -> Option<Stmt> {
+pub fn parts_item(Parts { fields, variants }: &Parts, span: Span) -> Option<Stmt> {
     let ident = |name: &String| -> Ident {
         name.strip_prefix("r#").map_or_else(
             || format_ident!("{name}"),
@@ -249,15 +218,4 @@ pub fn parts_item(fields: &BTreeSet<String>, variants: &BTreeSet<String>, span: 
     let text = quote!(rt::parts!(#(#fields),*; #(#variants),*););
     let code = Code { text, holes: Vec::new(), writes: Vec::new(), pure: false, span };
     has_parts.then(|| Kind::Item(code).at(span))
-}
-
-/// The place, with the integers in its path replaced in order.
-pub fn with_numbers(place: &Place, numbers: &mut impl Iterator<Item = Expr>) -> Place {
-    let mut next = || numbers.next().unwrap_or(Expr::Int(0));
-    let path = place.path.iter().map(|step| match step {
-        Step::Index(_) | Step::Keyed { .. } => Step::Index(next()),
-        Step::Range(..) => Step::Range(next(), next()),
-        other => other.clone(),
-    });
-    Place { root: place.root.clone(), path: path.collect() }
 }

@@ -1,6 +1,6 @@
 //! Turns a function that returns a borrow of part of `self` into one that says which part that is.
 
-use super::adjoints::with_numbers;
+use super::steps::with_numbers;
 use super::{Reverse, Source};
 use crate::compile::Motion;
 use crate::ir::{Block, CHOICE_LEN, Code, Expr, Function, Kind, Place, Role, Step, Ty, Value, Var, Vars};

@@ -16,6 +16,7 @@ mod ranges;
 mod slots;
 mod source;
 mod statements;
+pub mod steps;
 mod sums;
 pub mod tape;
 mod text;
@@ -25,7 +26,7 @@ use crate::analysis::{self, Stability};
 use crate::compile::Motion;
 use crate::ir::{BinOp, Block, Expr, Function, Kind, Place, Role, Stmt, Ty, Var, Vars};
 use crate::signature::{Form, Mode, Signature};
-pub use adjoints::{adjoint_type, parts_item, with_numbers};
+pub use adjoints::{adjoint_type, parts_item};
 pub use checkpoint::with_replays;
 pub use lens::lens;
 use proc_macro2::Span;
@@ -101,8 +102,7 @@ struct Reverse<'a> {
     /// The variables that are declared without a value.
     deferred: BTreeSet<Var>,
     /// The names of the fields and variants that adjoints are asked for.
-    fields: BTreeSet<String>,
-    variants: BTreeSet<String>,
+    parts: crate::ir::Parts,
     level: crate::ir::Level,
     notes: BTreeSet<Var>,
     /// What goes before each sweep.
@@ -223,8 +223,7 @@ impl<'a> Reverse<'a> {
             optional: BTreeSet::new(),
             witnesses: BTreeMap::new(),
             deferred,
-            fields: function.parts.fields.clone(),
-            variants: function.parts.variants.clone(),
+            parts: function.parts.clone(),
             level: function.level,
             notes: BTreeSet::new(),
             forward_start: Block::new(),

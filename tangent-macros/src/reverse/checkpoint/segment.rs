@@ -126,8 +126,8 @@ impl Reverse<'_> {
         (inner.optional, inner.guards.sure) = (self.optional.clone(), self.guards.sure.clone());
         let (mut body, backward) = inner.block(function.body.clone(), &[]);
         segment.drop_values(&mut body);
-        self.fields.append(&mut inner.fields);
-        self.variants.append(&mut inner.variants);
+        self.parts.fields.append(&mut inner.parts.fields);
+        self.parts.variants.append(&mut inner.parts.variants);
         self.guards.is_relied_on |= inner.guards.is_relied_on;
 
         inner.forward_start.extend(body);
