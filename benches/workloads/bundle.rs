@@ -40,7 +40,7 @@ pub fn setup(scale: usize) -> (Vec<f64>, Data) {
 }
 
 /// The rotation by the angle |w| about the axis w.
-#[grad]
+#[grad(order = 2)]
 fn rodrigues(w: &[f64]) -> [[f64; 3]; 3] {
     let angle2 = w[0] * w[0] + w[1] * w[1] + w[2] * w[2];
     let (a, b, c) = if angle2 > 1e-12 {
@@ -57,7 +57,7 @@ fn rodrigues(w: &[f64]) -> [[f64; 3]; 3] {
     ]
 }
 
-#[grad]
+#[grad(order = 2)]
 fn project(camera: &[f64], rotation: &[[f64; 3]; 3], point: &[f64]) -> (f64, f64) {
     let offset = [point[0] - camera[3], point[1] - camera[4], point[2] - camera[5]];
     let mut local = [0.0; 3];
@@ -70,7 +70,7 @@ fn project(camera: &[f64], rotation: &[[f64; 3]; 3], point: &[f64]) -> (f64, f64
     (zoom * u + camera[7], zoom * v + camera[8])
 }
 
-#[grad(wrt(x))]
+#[grad(wrt(x), order = 2)]
 pub fn objective(x: &[f64], data: &Data) -> f64 {
     let cameras = &x[..data.cameras * CAMERA];
     let points = &x[data.cameras * CAMERA..];

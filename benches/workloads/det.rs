@@ -19,7 +19,7 @@ pub fn setup(scale: usize) -> (Vec<f64>, Data) {
 }
 
 /// Overwrites `a` with its LU factors and returns ln |det a|.
-#[grad]
+#[grad(order = 2)]
 fn factorise(a: &mut [f64], n: usize) -> f64 {
     let mut log_det = 0.0;
     for k in 0..n {
@@ -47,7 +47,7 @@ fn factorise(a: &mut [f64], n: usize) -> f64 {
     log_det
 }
 
-#[grad(wrt(x))]
+#[grad(wrt(x), order = 2)]
 pub fn objective(x: &[f64], data: &Data) -> f64 {
     let size = data.n * data.n;
     let mut total = 0.0;

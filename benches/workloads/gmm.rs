@@ -24,7 +24,7 @@ pub fn setup(scale: usize) -> (Vec<f64>, Data) {
     (x, Data { d, k, points, gamma: 1.0, m: 2.0 })
 }
 
-#[grad]
+#[grad(order = 2)]
 fn log_sum_exp(v: &[f64]) -> f64 {
     let mut top = v[0];
     for i in 1..v.len() {
@@ -38,7 +38,7 @@ fn log_sum_exp(v: &[f64]) -> f64 {
 }
 
 /// The squared length of Q v.
-#[grad]
+#[grad(order = 2)]
 fn whitened_norm(diagonal: &[f64], lower: &[f64], v: &[f64]) -> f64 {
     let mut total = 0.0;
     let mut start = 0;
@@ -53,7 +53,7 @@ fn whitened_norm(diagonal: &[f64], lower: &[f64], v: &[f64]) -> f64 {
     total
 }
 
-#[grad(wrt(x))]
+#[grad(wrt(x), order = 2)]
 pub fn objective(x: &[f64], data: &Data) -> f64 {
     let (d, k) = (data.d, data.k);
     let n = data.points.len() / d;

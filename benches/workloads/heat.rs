@@ -21,7 +21,7 @@ pub fn setup(scale: usize) -> (Vec<f64>, Data) {
     (x, Data { steps: 400 * scale, target: rng.vector(n, 0.2, 0.4) })
 }
 
-#[grad]
+#[grad(order = 2)]
 fn diffuse(u: &[f64], rates: &[f64], next: &mut [f64]) {
     for i in 1..u.len() - 1 {
         let curvature = u[i - 1] - 2.0 * u[i] + u[i + 1];
@@ -29,7 +29,7 @@ fn diffuse(u: &[f64], rates: &[f64], next: &mut [f64]) {
     }
 }
 
-#[grad(wrt(x))]
+#[grad(wrt(x), order = 2)]
 pub fn objective(x: &[f64], data: &Data) -> f64 {
     let n = data.target.len();
     let rates = &x[n..];

@@ -23,7 +23,7 @@ pub fn setup(scale: usize) -> (Vec<f64>, Data) {
     (x, Data { epsilon: 0.8, sigma: 1.02 })
 }
 
-#[grad(wrt(x))]
+#[grad(wrt(x), order = 2)]
 pub fn objective(x: &[f64], data: &Data) -> f64 {
     let atoms = x.len() / 3;
     let sigma2 = data.sigma * data.sigma;

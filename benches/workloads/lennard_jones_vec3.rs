@@ -32,7 +32,7 @@ struct Vec3 {
     z: f64,
 }
 
-#[grad]
+#[grad(order = 2)]
 impl Sub for Vec3 {
     type Output = Vec3;
 
@@ -41,7 +41,7 @@ impl Sub for Vec3 {
     }
 }
 
-#[grad]
+#[grad(order = 2)]
 impl Mul for Vec3 {
     type Output = Vec3;
 
@@ -50,7 +50,7 @@ impl Mul for Vec3 {
     }
 }
 
-#[grad]
+#[grad(order = 2)]
 impl Vec3 {
     fn new(x: f64, y: f64, z: f64) -> Self {
         Self { x, y, z }
@@ -66,7 +66,7 @@ impl Vec3 {
     }
 }
 
-#[grad(wrt(x))]
+#[grad(wrt(x), order = 2)]
 pub fn objective(x: &[f64], data: &Data) -> f64 {
     let atoms: Vec<Vec3> = x.chunks_exact(3).map(|p| Vec3::new(p[0], p[1], p[2])).collect();
     let sigma2 = data.sigma * data.sigma;

@@ -16,7 +16,7 @@ pub fn setup(scale: usize) -> (Vec<f64>, Data) {
     (rng.vector(32, -0.5, 0.5), Data { t, y })
 }
 
-#[grad(wrt(x))]
+#[grad(wrt(x), order = 2)]
 pub fn objective(x: &[f64], data: &Data) -> f64 {
     let mut total = 0.0;
     for i in 0..data.t.len() {

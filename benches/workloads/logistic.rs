@@ -25,7 +25,7 @@ pub fn setup(scale: usize) -> (Vec<f64>, Data) {
     (rng.vector(features + 1, -0.5, 0.5), Data { features, rows, labels, ridge: 0.01 })
 }
 
-#[grad(wrt(x))]
+#[grad(wrt(x), order = 2)]
 pub fn objective(x: &[f64], data: &Data) -> f64 {
     let d = data.features;
     let n = data.labels.len();

@@ -9,7 +9,7 @@ pub fn setup(scale: usize) -> (Vec<f64>, Data) {
     (Lcg(3).vector(10_000 * scale, -5.0, 5.0), Data {})
 }
 
-#[grad(wrt(x))]
+#[grad(wrt(x), order = 2)]
 pub fn objective(x: &[f64], _data: &Data) -> f64 {
     let mut top = f64::NEG_INFINITY;
     for &v in x {

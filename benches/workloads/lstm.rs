@@ -20,12 +20,12 @@ pub fn setup(scale: usize) -> (Vec<f64>, Data) {
     (x, Data { layers, width, sequence })
 }
 
-#[grad]
+#[grad(order = 2)]
 fn sigmoid(z: f64) -> f64 {
     1.0 / (1.0 + (-z).exp())
 }
 
-#[grad]
+#[grad(order = 2)]
 fn log_sum_exp(v: &[f64]) -> f64 {
     let mut top = v[0];
     for i in 1..v.len() {
@@ -39,7 +39,7 @@ fn log_sum_exp(v: &[f64]) -> f64 {
 }
 
 /// Advances one layer. `signal` comes in as its input and leaves as its output.
-#[grad]
+#[grad(order = 2)]
 fn layer_step(params: &[f64], signal: &mut [f64], hidden: &mut [f64], cell: &mut [f64]) {
     let w = signal.len();
     let (weights, biases) = (&params[..4 * w], &params[4 * w..]);
@@ -54,7 +54,7 @@ fn layer_step(params: &[f64], signal: &mut [f64], hidden: &mut [f64], cell: &mut
     }
 }
 
-#[grad(wrt(x))]
+#[grad(wrt(x), order = 2)]
 pub fn objective(x: &[f64], data: &Data) -> f64 {
     let (layers, w) = (data.layers, data.width);
     let steps = data.sequence.len() / w - 1;

@@ -19,7 +19,7 @@ pub fn setup(scale: usize) -> (Vec<f64>, Data) {
     (x, Data { inputs, hidden, samples, targets: rng.vector(batch, -1.0, 1.0) })
 }
 
-#[grad]
+#[grad(order = 2)]
 fn dot(a: &[f64], b: &[f64]) -> f64 {
     let mut sum = 0.0;
     for i in 0..a.len() {
@@ -28,7 +28,7 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
     sum
 }
 
-#[grad]
+#[grad(order = 2)]
 fn tanh_layer(weights: &[f64], biases: &[f64], input: &[f64], output: &mut [f64]) {
     let n = input.len();
     for i in 0..output.len() {
@@ -36,7 +36,7 @@ fn tanh_layer(weights: &[f64], biases: &[f64], input: &[f64], output: &mut [f64]
     }
 }
 
-#[grad(wrt(x))]
+#[grad(wrt(x), order = 2)]
 pub fn objective(x: &[f64], data: &Data) -> f64 {
     let (n, h) = (data.inputs, data.hidden);
     let w1 = &x[..h * n];

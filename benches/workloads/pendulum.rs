@@ -23,12 +23,12 @@ pub fn setup(scale: usize) -> (Vec<f64>, Data) {
     (vec![1.2, 0.3, 9.0, 0.25, 0.4], Data { dt, observed })
 }
 
-#[grad]
+#[grad(order = 2)]
 fn acceleration(angle: f64, rate: f64, stiffness: f64, damping: f64, torque: f64) -> f64 {
     torque - damping * rate - stiffness * angle.sin()
 }
 
-#[grad(wrt(x))]
+#[grad(wrt(x), order = 2)]
 pub fn objective(x: &[f64], data: &Data) -> f64 {
     let (mut angle, mut rate) = (x[0], x[1]);
     let (stiffness, damping, torque) = (x[2], x[3], x[4]);

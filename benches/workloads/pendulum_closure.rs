@@ -30,14 +30,14 @@ struct State {
     rate: f64,
 }
 
-#[grad]
+#[grad(order = 2)]
 impl State {
     fn plus(self, factor: f64, other: State) -> State {
         State { angle: self.angle + factor * other.angle, rate: self.rate + factor * other.rate }
     }
 }
 
-#[grad]
+#[grad(order = 2)]
 fn rk4_step<F: Fn(State) -> State>(slope: &F, state: State, dt: f64) -> State {
     let k1 = slope(state);
     let k2 = slope(state.plus(0.5 * dt, k1));
@@ -46,7 +46,7 @@ fn rk4_step<F: Fn(State) -> State>(slope: &F, state: State, dt: f64) -> State {
     state.plus(dt / 6.0, k1.plus(2.0, k2.plus(1.0, k3)).plus(1.0, k4))
 }
 
-#[grad(wrt(x))]
+#[grad(wrt(x), order = 2)]
 pub fn objective(x: &[f64], data: &Data) -> f64 {
     let (stiffness, damping, torque) = (x[2], x[3], x[4]);
     let slope =

@@ -9,7 +9,7 @@ pub fn setup(scale: usize) -> (Vec<f64>, Data) {
     (Lcg(1).vector(25_000 * scale, -1.5, 1.5), Data {})
 }
 
-#[grad(wrt(x))]
+#[grad(wrt(x), order = 2)]
 pub fn objective(x: &[f64], _data: &Data) -> f64 {
     let mut total = 0.0;
     for i in 0..x.len() - 1 {
