@@ -100,7 +100,7 @@ macro_rules! __adjoint_of {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __parts {
-    ($($field:ident),* $(,)? ; $($variant:ident),* $(,)?) => {
+    ($($field:ident),* $(,)? ;) => {
         #[allow(dead_code, non_snake_case, clippy::all)]
         trait __Fields {
             $(#[inline(always)]
@@ -109,6 +109,9 @@ macro_rules! __parts {
             })*
         }
         impl __Fields for $crate::__private::Inert {}
+    };
+    ($($field:ident),* $(,)? ; $($variant:ident),+ $(,)?) => {
+        $crate::__private::parts!($($field),*;);
 
         #[allow(dead_code, non_snake_case, clippy::all)]
         trait __Variants {

@@ -80,8 +80,8 @@ pub fn stages(
     optimize: bool,
 ) -> syn::Result<Vec<Stage>> {
     let compiled = watched(sig, body, signature, optimize, Watch::printing())?;
-    let Sweeps { forward, backward, .. } = compiled.sweeps(Motion::Joint, true);
-    compiled.watch.print("emitted", || emit::statements(quote!(#forward #backward)));
+    let (_, shown) = compiled.shown_sweeps();
+    compiled.watch.print("emitted", || emit::statements(shown));
     Ok(compiled.watch.finish())
 }
 
@@ -168,12 +168,20 @@ impl Compiled {
         sweeps
     }
 
-    /// With `comments`, the tokens are fit only for [`crate::emit::format`].
-    pub fn sweeps(&self, motion: Motion, comments: bool) -> Sweeps {
+    pub fn sweeps(&self, motion: Motion) -> Sweeps {
+        self.emitted(motion, false).0
+    }
+
+    /// Both sweeps for one function, and their statements again with comments, for [`crate::emit::format`].
+    pub fn shown_sweeps(&self) -> (Sweeps, TokenStream) {
+        self.emitted(Motion::Joint, true)
+    }
+
+    fn emitted(&self, motion: Motion, is_shown: bool) -> (Sweeps, TokenStream) {
         let sweeps = reverse::with_replays(self.reversed(motion), &|sweeps| {
             reverse::with_threads(self.finished(sweeps))
         });
-        let mut emitter = Emitter::new(&sweeps.vars, &self.reserved, comments);
+        let mut emitter = Emitter::new(&sweeps.vars, &self.reserved, false);
         let mut emitted = Sweeps {
             parameters: self.function.parameters.iter().map(|&var| emitter.name(var)).collect(),
             adjoints: sweeps
@@ -200,12 +208,22 @@ impl Compiled {
             is_wide: [&sweeps.forward, &sweeps.backward]
                 .map(|sweep| self.optimize && optimize::has_vector_loop(&sweeps.vars, sweep)),
         };
-        if verify::IS_ON && motion == Motion::Joint && !comments {
+        if verify::IS_ON && motion == Motion::Joint {
             emitted
                 .backward
                 .extend(verify::empty_stacks(&sweeps.vars, &sweeps.forward, |var| emitter.name(var)));
         }
-        emitted
+        let mut shown = TokenStream::new();
+        if is_shown {
+            emitter.comments = true;
+            let mut has_comments = false;
+            optimize::each_statement(&sweeps.forward, &mut |it| {
+                has_comments |= matches!(it.kind, crate::ir::Kind::Comment(_))
+            });
+            shown = if has_comments { emitter.block(&sweeps.forward) } else { emitted.forward.clone() };
+            shown.extend([emitter.block(&sweeps.backward)]);
+        }
+        (emitted, shown)
     }
 
     /// For each parameter, whether a derivative may pass from it to an output.

@@ -55,8 +55,9 @@ fn with_comments(text: &str) -> String {
     result
 }
 
-/// Turns the runtime's macros whose arguments are expressions into calls, which the formatter lays out.
-fn as_calls(tokens: TokenStream) -> TokenStream {
+/// Turns the runtime's macros whose arguments are expressions into calls, which the formatter lays out. Writes
+/// `rt` for the runtime's full path, as the bodies do.
+fn shortened(tokens: TokenStream) -> TokenStream {
     let mut result: Vec<TokenTree> = Vec::new();
     for token in tokens {
         match (&token, &mut result[..]) {
@@ -65,8 +66,15 @@ fn as_calls(tokens: TokenStream) -> TokenStream {
             {
                 *name = format_ident!("{name}{BANG}");
             }
+            (
+                TokenTree::Ident(last),
+                [.., _, _, TokenTree::Ident(first), TokenTree::Punct(_), TokenTree::Punct(_)],
+            ) if last == "__private" && crate::crate_name::is(&first.to_string()) => {
+                result.truncate(result.len() - 5);
+                result.push(format_ident!("rt").into());
+            }
             (TokenTree::Group(group), _) => {
-                result.push(Group::new(group.delimiter(), as_calls(group.stream())).into())
+                result.push(Group::new(group.delimiter(), shortened(group.stream())).into())
             }
             _ => result.push(token),
         }
@@ -75,7 +83,7 @@ fn as_calls(tokens: TokenStream) -> TokenStream {
 }
 
 fn pretty(items: TokenStream) -> Option<String> {
-    let file = syn::parse2::<syn::File>(as_calls(items)).ok()?;
+    let file = syn::parse2::<syn::File>(shortened(items)).ok()?;
     // prettyplease panics on syntax that syn accepts but does not model.
     let text = catch_unwind(AssertUnwindSafe(|| prettyplease::unparse(&file))).ok()?;
     Some(with_comments(&text.replace(BANG, "!")))

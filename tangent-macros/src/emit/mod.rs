@@ -26,7 +26,7 @@ use std::collections::BTreeSet;
 pub struct Emitter<'a> {
     vars: &'a Vars,
     names: Names<'a>,
-    comments: bool,
+    pub comments: bool,
     /// Also show what the analyses know, for [`print()`].
     notes: bool,
     /// The span for generated tokens: at the statement being emitted.

@@ -5,16 +5,19 @@ use proc_macro2::{Ident, Span};
 use std::collections::{BTreeMap, BTreeSet};
 use syn::Lifetime;
 
-/// Words that are identifiers only in raw form, in some edition.
-const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false \
-    final fn for gen if impl in let loop macro match mod move mut override priv pub ref return static struct \
-    trait true try type typeof unsafe unsized use virtual where while yield";
-
 /// Words that have no raw form.
 const FORBIDDEN: [&str; 5] = ["_", "self", "Self", "super", "crate"];
 
-fn is_keyword(name: &str) -> bool {
-    KEYWORDS.split(' ').any(|keyword| keyword == name)
+/// Whether a word is an identifier only in raw form, in some edition.
+#[rustfmt::skip]
+pub(super) fn is_keyword(name: &str) -> bool {
+    matches!(name.as_bytes(),
+        | b"abstract" | b"as" | b"async" | b"await" | b"become" | b"box" | b"break" | b"const"
+        | b"continue" | b"do" | b"dyn" | b"else" | b"enum" | b"extern" | b"false" | b"final" | b"fn"
+        | b"for" | b"gen" | b"if" | b"impl" | b"in" | b"let" | b"loop" | b"macro" | b"match" | b"mod"
+        | b"move" | b"mut" | b"override" | b"priv" | b"pub" | b"ref" | b"return" | b"static" | b"struct"
+        | b"trait" | b"true" | b"try" | b"type" | b"typeof" | b"unsafe" | b"unsized" | b"use"
+        | b"virtual" | b"where" | b"while" | b"yield")
 }
 
 /// The nearest thing to a hint that is spelled like an identifier, without `r#`.
@@ -66,6 +69,8 @@ pub(super) struct Names<'a> {
     values: Namespace,
     labels: Namespace,
     of_var: BTreeMap<Var, String>,
+    /// By the variable's number.
+    idents: Vec<Option<Ident>>,
     of_label: BTreeMap<Label, String>,
 }
 
@@ -85,18 +90,23 @@ impl<'a> Names<'a> {
             values,
             labels: Namespace::default(),
             of_var: BTreeMap::new(),
+            idents: vec![None; vars.all().count()],
             of_label: BTreeMap::new(),
         }
     }
 
     pub fn var(&mut self, var: Var) -> Ident {
+        if let Some(ident) = &self.idents[var.0 as usize] {
+            return ident.clone();
+        }
         let info = &self.vars[var];
         // `self` must have the hygiene of the signature that declares it.
         let is_self = info.pinned && info.name == "self";
-        identifier(
+        let ident = identifier(
             &self.text(var),
             if is_self || info.keeps_edition { info.span } else { Span::mixed_site().located_at(info.span) },
-        )
+        );
+        self.idents[var.0 as usize].insert(ident).clone()
     }
 
     fn text(&mut self, var: Var) -> String {

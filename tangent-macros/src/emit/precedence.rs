@@ -51,12 +51,27 @@ impl Printed {
     /// `tokens` is `text` with its holes filled in a way that keeps its shape.
     pub fn like(text: &TokenStream, tokens: TokenStream) -> Printed {
         let mut printed = Printed::new(tokens, Precedence::Loosest);
-        for token in text.clone() {
-            match token {
-                TokenTree::Group(group) => printed.has_braces |= group.delimiter() == Delimiter::Brace,
-                TokenTree::Ident(ident) => printed.ends_with_type |= ident == "as",
-                _ => {}
-            }
+        // Most code is a path, a call or a chain of methods, and parsing is slow.
+        let (mut is_postfix, mut follows_dot) = (true, false);
+        for (at, token) in text.clone().into_iter().enumerate() {
+            let is_dot = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '.');
+            is_postfix &= match token {
+                TokenTree::Group(group) => {
+                    printed.has_braces |= group.delimiter() == Delimiter::Brace;
+                    at > 0 && group.delimiter() == Delimiter::Parenthesis
+                }
+                TokenTree::Ident(ident) => {
+                    let name = ident.to_string();
+                    printed.ends_with_type |= name == "as";
+                    !super::names::is_keyword(&name)
+                }
+                TokenTree::Punct(punct) => punct.as_char() == ':' || is_dot && !follows_dot,
+                TokenTree::Literal(_) => false,
+            };
+            follows_dot = is_dot;
+        }
+        if is_postfix {
+            return Printed::postfix(printed.tokens);
         }
         if let Ok(parsed) = syn::parse2::<syn::Expr>(text.clone()) {
             printed.precedence = precedence(&parsed);

@@ -9,7 +9,8 @@ use crate::ir::Ty;
 use crate::signature::Types;
 use crate::signature::syntax::{any_ident, bare, constructor, mentions, peeled};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use std::cell::RefCell;
 use syn::spanned::Spanned;
 use syn::{Ident, Type, parse_quote};
 
@@ -18,6 +19,32 @@ pub struct Adjoints<'a> {
     pub types: &'a Types,
     pub this: Option<&'a Type>,
     pub constants: &'a [Ident],
+    pub aliases: Option<&'a Aliases>,
+}
+
+/// A name for the adjoint of each leaf. Written out, each mention is a constant that rustc checks and evaluates.
+#[derive(Default)]
+pub struct Aliases(RefCell<Vec<(Type, Ident)>>);
+
+impl Aliases {
+    fn of(&self, leaf: &Type) -> Ident {
+        let mut known = self.0.borrow_mut();
+        if let Some((_, alias)) = known.iter().find(|(ty, _)| ty == leaf) {
+            return alias.clone();
+        }
+        let name = constructor(leaf).unwrap_or_default().0;
+        let mut alias = format_ident!("__AdjointOf{}", name.trim_start_matches("r#"));
+        if known.iter().any(|(_, taken)| *taken == alias) {
+            alias = format_ident!("{alias}_{}", known.len());
+        }
+        known.push((leaf.clone(), alias.clone()));
+        alias
+    }
+
+    pub fn definitions(&self) -> TokenStream {
+        let rt = rt();
+        self.0.borrow().iter().map(|(leaf, alias)| quote!(type #alias = #rt::adjoint_of!(#leaf);)).collect()
+    }
 }
 
 impl Adjoints<'_> {
@@ -26,8 +53,10 @@ impl Adjoints<'_> {
         let rt = rt();
         let is_generic =
             |name: &Ident| name == "Self" || self.types.is_parameter(name) || self.constants.contains(name);
-        self.spell(ty, &mut |leaf| {
-            if any_ident(leaf, &is_generic) { strict(leaf) } else { quote!(#rt::adjoint_of!(#leaf)) }
+        self.spell(ty, &mut |leaf| match self.aliases {
+            _ if any_ident(leaf, &is_generic) => strict(leaf),
+            Some(aliases) => aliases.of(leaf).into_token_stream(),
+            None => quote!(#rt::adjoint_of!(#leaf)),
         })
     }
 

@@ -21,18 +21,21 @@ pub fn expand(item: &mut ItemFn, options: &Options, errors: &mut Vec<Error>) -> 
             strip_marks(&mut item.sig);
             return TokenStream::new();
         }
+    } else {
+        host.aliases = Some(Default::default());
     }
     let ItemFn { attrs, vis, sig, block } = item;
     let source = Source { attributes: attrs, visibility: vis, sig, body: Some(block) };
-    let Some(function) = Function::new(source, &host, options, errors) else { return TokenStream::new() };
+    let Some(mut function) = Function::new(source, &host, options, errors) else { return TokenStream::new() };
+    // The companion's block has them once, for all its items.
+    let attributes = (function.place() == Place::Free).then(|| std::mem::take(&mut function.attributes));
     let (sweep, entries) = (sweep::expand(&function, errors), entry::expand(&function, errors));
-    if function.place() != Place::Free {
-        return quote!(#sweep #entries);
-    }
+    let Some(attributes) = attributes else { return quote!(#sweep #entries) };
 
-    let Function { attributes, visibility, name, .. } = &function;
+    let aliases = host.aliases.as_ref().map(|aliases| aliases.definitions());
+    let Function { visibility, name, .. } = &function;
     let doc = format!("The derivatives of the function `{}`.", item.sig.ident);
-    let alias = (*name != item.sig.ident).then(|| alias(&function, &item.sig));
+    let alias = (*name != item.sig.ident).then(|| alias(&function, &attributes, &item.sig));
     let rt = super::names::rt();
     quote! {
         #attributes
@@ -40,20 +43,24 @@ pub fn expand(item: &mut ItemFn, options: &Options, errors: &mut Vec<Error>) -> 
         #visibility enum #name {}
 
         #attributes
-        impl #name {
-            #[doc(hidden)]
-            #visibility const SIDE: #rt::Ruled = #rt::Ruled;
-            #sweep
-            #entries
-        }
+        const _: () = {
+            #aliases
+
+            impl #name {
+                #[doc(hidden)]
+                #visibility const SIDE: #rt::Ruled = #rt::Ruled;
+                #sweep
+                #entries
+            }
+        };
 
         #alias
     }
 }
 
 /// The function under its companion's name. A `use` would also import the module that took the name.
-fn alias(function: &Function, plain_sig: &syn::Signature) -> TokenStream {
-    let Function { attributes, visibility, name, plain, .. } = function;
+fn alias(function: &Function, attributes: &TokenStream, plain_sig: &syn::Signature) -> TokenStream {
+    let Function { visibility, name, plain, .. } = function;
     let (mut sig, names) = (plain_sig.clone(), function.parameter_names());
     let doc = format!("`{}`, under the name by which differentiated code calls it.", sig.ident);
     sig.ident = name.clone();

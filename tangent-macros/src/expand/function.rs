@@ -1,6 +1,6 @@
 //! One function on its way to derivatives: checked, compiled, and ready to be written out.
 
-use super::adjoints::Adjoints;
+use super::adjoints::{Adjoints, Aliases};
 use super::bounds::{self, Bound};
 use super::extras::{self, Extras};
 use super::normalize::{AssociatedTypes, name_impl_traits};
@@ -25,6 +25,8 @@ pub struct Host {
     /// The trait that the block defines or implements.
     pub of_trait: Option<syn::Path>,
     pub associated: Vec<(Ident, Type)>,
+    /// Where the derivatives stand in a block of their own, which can declare types.
+    pub aliases: Option<Aliases>,
 }
 
 /// The parts that functions have in common, wherever they stand.
@@ -111,8 +113,12 @@ impl<'a> Function<'a> {
         let mut extras =
             options.aux.then(|| Extras::of(&sig).map_err(|error| errors.push(error)).ok()).flatten();
         if let (Some(extras), Some(block)) = (&mut extras, &mut block) {
-            let adjoints =
-                Adjoints { types: &signature.types, this: host.scope.this.as_ref(), constants: &[] };
+            let adjoints = Adjoints {
+                types: &signature.types,
+                this: host.scope.this.as_ref(),
+                constants: &[],
+                aliases: None,
+            };
             extras.is_held = !adjoints.leaves(&extras.extras).is_empty();
             if extras.is_held {
                 extras::hold(block);
@@ -230,6 +236,7 @@ impl<'a> Function<'a> {
             types: &self.signature.types,
             this: self.host.scope.this.as_ref(),
             constants: &self.constants,
+            aliases: self.host.aliases.as_ref(),
         }
     }
 

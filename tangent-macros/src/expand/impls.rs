@@ -37,6 +37,7 @@ pub fn host(block: &ItemImpl, place: Place) -> Host {
         scope: Scope { generics: block.generics.clone(), this: Some((*block.self_ty).clone()), place },
         of_trait: block.trait_.as_ref().map(|(_, path, _)| path.clone()),
         associated: associated.collect(),
+        aliases: None,
     }
 }
 
@@ -69,7 +70,11 @@ fn pass_over(block: &mut ItemImpl, options: &Options, errors: &mut Vec<Error>) -
 
 /// Also serves `#[grad(foreign)]`, `Sum` and `Product`, whose derivatives are inherent too.
 fn inherent(block: &mut ItemImpl, options: &Options, errors: &mut Vec<Error>) -> TokenStream {
-    let (host, total) = (host(block, Place::Inherent), seen::total_name(block));
+    let (mut host, total) = (host(block, Place::Inherent), seen::total_name(block));
+    // The types in a method's signature may exist only under its condition.
+    let is_conditional =
+        methods(&mut block.items).flat_map(|method| &method.attrs).any(|it| it.path().is_ident("cfg"));
+    host.aliases = (!is_conditional).then(Default::default);
     let mut siblings = TokenStream::new();
     for method in methods(&mut block.items) {
         let Some(mut function) = function(method, &host, options, errors).1 else { continue };
@@ -81,7 +86,8 @@ fn inherent(block: &mut ItemImpl, options: &Options, errors: &mut Vec<Error>) ->
     }
     let (attributes, this) = (inherited(&block.attrs), &block.self_ty);
     let (generics, _, where_clause) = block.generics.split_for_impl();
-    quote!(#attributes impl #generics #this #where_clause { #siblings })
+    let aliases = host.aliases.map(|aliases| aliases.definitions());
+    quote!(#attributes const _: () = { #aliases impl #generics #this #where_clause { #siblings } };)
 }
 
 /// The siblings of a `#[grad]` trait's methods are members of the trait, so they go inside the block.

@@ -5,23 +5,25 @@
 
 use super::function::Function;
 use super::{bounds, names, sweep};
-use crate::compile::{Motion, Sweeps};
+use crate::compile::Sweeps;
 use crate::emit;
 use crate::signature::{Form, Mode, Place};
-use proc_macro2::{Group, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::Error;
 
 pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let Function { attributes, visibility, name, .. } = function;
-    let both =
-        function.compiled(errors, |compiled| [false, true].map(|it| compiled.sweeps(Motion::Joint, it)));
-    let sweeps = both.as_ref().map(|[code, _]| code);
+    let both = function.compiled(errors, |compiled| compiled.shown_sweeps());
+    let sweeps = both.as_ref().map(|(code, _)| code);
     let code = match sweeps.filter(|sweeps| sweeps.is_wide.contains(&true)) {
         Some(sweeps) => widened(function, sweeps),
         None => joint(function, sweeps, names::imports()),
     };
-    let source = both.map(|[_, shown]| emit::format(abbreviate(joint(function, Some(&shown), quote!()))));
+    let source = both.map(|(sweeps, shown)| {
+        let shown = Sweeps { forward: shown, backward: TokenStream::new(), ..sweeps };
+        emit::format(joint(function, Some(&shown), quote!()))
+    });
     let (source, doc) =
         (source.unwrap_or_default(), format!("The generated gradient of `{name}`, formatted."));
     let constant = match function.place() {
@@ -108,24 +110,4 @@ fn parts(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream) -> 
             -> (#result, #(#returned_types),*) #where_clause
     };
     (head, quote!({ #body }))
-}
-
-/// Writes `rt` for the runtime's full path, as the body does.
-pub fn abbreviate(tokens: TokenStream) -> TokenStream {
-    let mut short: Vec<TokenTree> = Vec::new();
-    for token in tokens {
-        match (&token, &short[..]) {
-            (TokenTree::Ident(last), [.., _, _, TokenTree::Ident(first), _, _])
-                if last == "__private" && crate::crate_name::is(&first.to_string()) =>
-            {
-                short.truncate(short.len() - 5);
-                short.push(format_ident!("rt").into());
-            }
-            (TokenTree::Group(group), _) => {
-                short.push(Group::new(group.delimiter(), abbreviate(group.stream())).into())
-            }
-            _ => short.push(token),
-        }
-    }
-    short.into_iter().collect()
 }

@@ -60,7 +60,7 @@ impl Sweep {
         let (parameters, types) = (&function.signature.parameters, pullback_parameters(function));
         let has_flags = function.place() != Place::Operator;
 
-        let sweeps = function.compiled(errors, |compiled| compiled.sweeps(Motion::Split, false));
+        let sweeps = function.compiled(errors, |compiled| compiled.sweeps(Motion::Split));
         let (names, flags) = match &sweeps {
             Some(sweeps) => (sweeps.parameters.clone(), sweeps.flags.clone()),
             None => (function.parameter_names(), local("again", 0)),

@@ -14,6 +14,7 @@ use syn::{Error, FnArg, ItemTrait, TraitItem, TraitItemFn, Visibility, WherePred
 pub fn expand(definition: &mut ItemTrait, options: &Options, errors: &mut Vec<Error>) -> TokenStream {
     let (name, (_, arguments, _)) = (&definition.ident, definition.generics.split_for_impl());
     let host = Host {
+        aliases: None,
         scope: Scope { generics: definition.generics.clone(), this: None, place: Place::Trait },
         of_trait: Some(parse_quote!(#name #arguments)),
         associated: Vec::new(),

@@ -1,39 +1,73 @@
 //! Traversals. Each lists the direct parts of one node, in a shared and a mutable form.
+//!
+//! Users run this crate unoptimised, and every pass comes here for every node. So the hot ones take a
+//! callback, allocate nothing and use no iterator adaptors.
 
 use super::{Block, Expr, Kind, Label, Place, Root, Step, Stmt, Var};
 
 macro_rules! traversals {
-    ($operands:ident, $exprs:ident, $places:ident, $blocks:ident, $iter:ident $(, $mut:tt)?) => {
+    (
+        [$each_operand:ident, $each_expr:ident, $each_block:ident],
+        $operands:ident, $exprs:ident, $places:ident, $blocks:ident $(, $mut:tt)?
+    ) => {
         impl Place {
-            /// The expressions in its path.
-            pub fn $operands(&$($mut)? self) -> Vec<&$($mut)? Expr> {
-                let mut found = Vec::new();
+            fn $each_operand<'a>(&'a $($mut)? self, visitor: &mut dyn FnMut(&'a $($mut)? Expr)) {
                 if let Root::Deref(expr) = &$($mut)? self.root {
-                    found.push(&$($mut)? **expr);
+                    visitor(expr);
+                }
+                if self.path.is_empty() {
+                    return;
                 }
                 for step in &$($mut)? self.path {
                     match step {
-                        Step::Index(index) => found.push(index),
-                        Step::Range(a, b) | Step::Keyed { index: a, key: b } => found.extend([a, b]),
+                        Step::Index(index) => visitor(index),
+                        Step::Range(a, b) | Step::Keyed { index: a, key: b } => {
+                            visitor(a);
+                            visitor(b);
+                        }
                         Step::Field(_) | Step::Deref | Step::Accessor(_) | Step::Variant(_) | Step::Chosen(_) => {}
                     }
                 }
+            }
+
+            /// The expressions in its path.
+            pub fn $operands(&$($mut)? self) -> Vec<&$($mut)? Expr> {
+                let mut found = Vec::new();
+                self.$each_operand(&mut |operand| found.push(operand));
                 found
             }
         }
 
         impl Expr {
+            fn $each_operand<'a>(&'a $($mut)? self, visitor: &mut dyn FnMut(&'a $($mut)? Expr)) {
+                match self {
+                    Expr::Read(place) | Expr::Len(place) | Expr::Take(place) | Expr::Borrow { place, .. } => {
+                        place.$each_operand(visitor)
+                    }
+                    Expr::Lit(_) | Expr::Int(_) | Expr::Float(..) => {}
+                    Expr::Neg(inner) | Expr::Not(inner) | Expr::Cast(inner, _) => visitor(inner),
+                    Expr::Binary(_, left, right) => {
+                        visitor(left);
+                        visitor(right);
+                    }
+                    Expr::Method(_, operands) | Expr::Runtime(_, operands) | Expr::Code(super::Code { holes: operands, .. }) => {
+                        for operand in operands {
+                            visitor(operand);
+                        }
+                    }
+                    Expr::Select(parts) => {
+                        for part in &$($mut)? **parts {
+                            visitor(part);
+                        }
+                    }
+                }
+            }
+
             /// Its direct subexpressions, those in the path of its place included.
             pub fn $operands(&$($mut)? self) -> Vec<&$($mut)? Expr> {
-                match self {
-                    Expr::Read(place) | Expr::Len(place) | Expr::Take(place) | Expr::Borrow { place, .. } => place.$operands(),
-                    Expr::Lit(_) | Expr::Int(_) | Expr::Float(..) => Vec::new(),
-                    Expr::Neg(inner) | Expr::Not(inner) | Expr::Cast(inner, _) => vec![inner],
-                    Expr::Binary(_, left, right) => vec![left, right],
-                    Expr::Method(_, operands) | Expr::Runtime(_, operands) => operands.$iter().collect(),
-                    Expr::Select(parts) => parts.$iter().collect(),
-                    Expr::Code(code) => code.holes.$iter().collect(),
-                }
+                let mut found = Vec::new();
+                self.$each_operand(&mut |operand| found.push(operand));
+                found
             }
 
             /// The place that it reads, measures, borrows or takes.
@@ -46,24 +80,42 @@ macro_rules! traversals {
         }
 
         impl Stmt {
-            /// The expressions that it evaluates outside its blocks, those in its target's path included.
-            pub fn $exprs(&$($mut)? self) -> Vec<&$($mut)? Expr> {
+            fn $each_expr<'a>(&'a $($mut)? self, visitor: &mut dyn FnMut(&'a $($mut)? Expr)) {
                 match &$($mut)? self.kind {
-                    Kind::Let(_, Some(value)) | Kind::Yield(_, value) | Kind::Break(_, Some((_, value))) => vec![&$($mut)? value.expr],
-                    Kind::Assign(place, value) => std::iter::once(&$($mut)? value.expr).chain(place.$operands()).collect(),
-                    Kind::Update(place, _, expr) | Kind::Accumulate(place, expr) => std::iter::once(expr).chain(place.$operands()).collect(),
+                    Kind::Let(_, Some(value)) | Kind::Yield(_, value) | Kind::Break(_, Some((_, value))) => {
+                        visitor(&$($mut)? value.expr)
+                    }
+                    Kind::Assign(place, super::Value { expr, .. }) | Kind::Update(place, _, expr) | Kind::Accumulate(place, expr) => {
+                        visitor(expr);
+                        place.$each_operand(visitor);
+                    }
                     Kind::Do(expr)
                     | Kind::Bind { value: expr, .. }
                     | Kind::If { condition: expr, .. }
                     | Kind::Each { iterator: expr, .. }
-                    | Kind::Loop { condition: Some(expr), .. } => vec![expr],
-                    Kind::Call(call) => call.arguments.$iter().map(|argument| &$($mut)? argument.expr).collect(),
-                    Kind::Match { scrutinee, arms, .. } => {
-                        std::iter::once(scrutinee).chain(arms.$iter().flat_map(|arm| &$($mut)? arm.guard)).collect()
+                    | Kind::Loop { condition: Some(expr), .. } => visitor(expr),
+                    Kind::Call(call) => {
+                        for argument in &$($mut)? call.arguments {
+                            visitor(&$($mut)? argument.expr);
+                        }
                     }
-                    Kind::For { start, end, .. } => vec![start, end],
-                    Kind::Push(_, exprs) => exprs.$iter().collect(),
-                    Kind::Item(code) => code.holes.$iter().collect(),
+                    Kind::Match { scrutinee, arms, .. } => {
+                        visitor(scrutinee);
+                        for arm in arms {
+                            if let Some(guard) = &$($mut)? arm.guard {
+                                visitor(guard);
+                            }
+                        }
+                    }
+                    Kind::For { start, end, .. } => {
+                        visitor(start);
+                        visitor(end);
+                    }
+                    Kind::Push(_, exprs) | Kind::Item(super::Code { holes: exprs, .. }) => {
+                        for expr in exprs {
+                            visitor(expr);
+                        }
+                    }
                     Kind::Let(_, None)
                     | Kind::Break(_, None)
                     | Kind::Loop { condition: None, .. }
@@ -74,8 +126,15 @@ macro_rules! traversals {
                     | Kind::Pop(..)
                     | Kind::Record(_)
                     | Kind::Restore(_)
-                    | Kind::Comment(_) => Vec::new(),
+                    | Kind::Comment(_) => {}
                 }
+            }
+
+            /// The expressions that it evaluates outside its blocks, those in its target's path included.
+            pub fn $exprs(&$($mut)? self) -> Vec<&$($mut)? Expr> {
+                let mut found = Vec::new();
+                self.$each_expr(&mut |expr| found.push(expr));
+                found
             }
 
             /// The place that it assigns, updates or accumulates into.
@@ -86,57 +145,97 @@ macro_rules! traversals {
                 }
             }
 
-            pub fn $blocks(&$($mut)? self) -> Vec<&$($mut)? Block> {
+            pub fn $each_block<'a>(&'a $($mut)? self, visitor: &mut dyn FnMut(&'a $($mut)? Block)) {
                 match &$($mut)? self.kind {
-                    Kind::If { then, otherwise, .. } => vec![then, otherwise],
-                    Kind::Match { arms, .. } => arms.$iter().map(|arm| &$($mut)? arm.body).collect(),
+                    Kind::If { then, otherwise, .. } => {
+                        visitor(then);
+                        visitor(otherwise);
+                    }
+                    Kind::Match { arms, .. } => {
+                        for arm in arms {
+                            visitor(&$($mut)? arm.body);
+                        }
+                    }
                     Kind::Bind { otherwise: Some(body), .. }
                     | Kind::For { body, .. }
                     | Kind::Each { body, .. }
                     | Kind::Loop { body, .. }
                     | Kind::Scope { body, .. }
-                    | Kind::Lambda { body, .. } => vec![body],
+                    | Kind::Lambda { body, .. } => visitor(body),
                     Kind::Call(call) => {
-                        call.arguments.$iter().flat_map(|argument| &$($mut)? argument.closure).map(|closure| &$($mut)? closure.body).collect()
+                        for argument in &$($mut)? call.arguments {
+                            if let Some(closure) = &$($mut)? argument.closure {
+                                visitor(&$($mut)? closure.body);
+                            }
+                        }
                     }
-                    _ => Vec::new(),
+                    _ => {}
                 }
+            }
+
+            pub fn $blocks(&$($mut)? self) -> Vec<&$($mut)? Block> {
+                let mut found = Vec::new();
+                self.$each_block(&mut |block| found.push(block));
+                found
             }
         }
     };
 }
-traversals!(operands, exprs, place, blocks, iter);
-traversals!(operands_mut, exprs_mut, place_mut, blocks_mut, iter_mut, mut);
+traversals!([each_operand, each_expr, each_block], operands, exprs, place, blocks);
+traversals!(
+    [each_operand_mut, each_expr_mut, each_block_mut],
+    operands_mut,
+    exprs_mut,
+    place_mut,
+    blocks_mut,
+    mut
+);
+
+fn add_root(place: Option<&Place>, found: &mut Vec<Var>) {
+    if let Some(Place { root: Root::Var(var), .. }) = place {
+        found.push(*var);
+    }
+}
 
 impl Expr {
     /// Visits this expression and all inside it, outermost first.
     pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Expr)) {
         visitor(self);
-        self.operands().into_iter().for_each(|operand| operand.visit(visitor));
+        self.each_operand(&mut |operand| operand.visit(visitor));
     }
 
     /// Rewrites this expression and all inside it, innermost first.
     pub fn rewrite(&mut self, rewriter: &mut impl FnMut(&mut Expr)) {
-        self.operands_mut().into_iter().for_each(|operand| operand.rewrite(rewriter));
+        self.each_operand_mut(&mut |operand| operand.rewrite(rewriter));
         rewriter(self);
     }
 
     /// Every variable that it mentions, once for each mention.
     pub fn mentions(&self) -> Vec<Var> {
         let mut found = Vec::new();
-        self.visit(&mut |expr| found.extend(expr.place().and_then(Place::root_var)));
+        self.add_mentions(&mut found);
         found
+    }
+
+    fn add_mentions(&self, found: &mut Vec<Var>) {
+        add_root(self.place(), found);
+        self.each_operand(&mut |operand| operand.add_mentions(found));
     }
 
     /// The variables that evaluating it may overwrite.
     pub fn writes(&self) -> Vec<Var> {
         let mut found = Vec::new();
-        self.visit(&mut |expr| match expr {
-            Expr::Take(place) | Expr::Borrow { mutable: true, place } => found.extend(place.root_var()),
-            Expr::Code(code) => found.extend(&code.writes),
-            _ => {}
-        });
+        self.add_writes(&mut found);
         found
+    }
+
+    fn add_writes(&self, found: &mut Vec<Var>) {
+        match self {
+            Expr::Take(place) | Expr::Borrow { mutable: true, place } => add_root(Some(place), found),
+            Expr::Code(code) => found.extend_from_slice(&code.writes),
+            _ => {}
+        }
+        self.each_operand(&mut |operand| operand.add_writes(found));
     }
 
     /// Whether it can be dropped when nothing uses its value.
@@ -153,12 +252,20 @@ impl Stmt {
     /// Visits this statement and all inside it, in order of appearance.
     pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Stmt)) {
         visitor(self);
-        self.blocks().into_iter().flatten().for_each(|stmt| stmt.visit(visitor));
+        self.each_block(&mut |block| {
+            for stmt in block {
+                stmt.visit(visitor);
+            }
+        });
     }
 
     pub fn visit_mut(&mut self, visitor: &mut impl FnMut(&mut Stmt)) {
         visitor(self);
-        self.blocks_mut().into_iter().flatten().for_each(|stmt| stmt.visit_mut(visitor));
+        self.each_block_mut(&mut |block| {
+            for stmt in block {
+                stmt.visit_mut(visitor);
+            }
+        });
     }
 
     /// The variables that it declares for the rest of its block.
@@ -191,8 +298,9 @@ impl Stmt {
 
     /// The variables that it mentions outside its blocks, once for each mention.
     pub fn mentions(&self) -> Vec<Var> {
-        let mut found: Vec<Var> = self.exprs().into_iter().flat_map(Expr::mentions).collect();
-        found.extend(self.place().and_then(Place::root_var));
+        let mut found = Vec::new();
+        self.each_expr(&mut |expr| expr.add_mentions(&mut found));
+        add_root(self.place(), &mut found);
         match &self.kind {
             Kind::Push(var, _)
             | Kind::Pop(var, _)
@@ -202,10 +310,17 @@ impl Stmt {
         found
     }
 
+    /// The variables that evaluating its expressions may overwrite.
+    pub fn expr_writes(&self) -> Vec<Var> {
+        let mut found = Vec::new();
+        self.each_expr(&mut |expr| expr.add_writes(&mut found));
+        found
+    }
+
     /// The variables that it may overwrite outside its blocks. Writing through a reference counts for the reference.
     pub fn writes(&self) -> Vec<Var> {
-        let mut found: Vec<Var> = self.exprs().into_iter().flat_map(Expr::writes).collect();
-        found.extend(self.place().and_then(Place::root_var));
+        let mut found = self.expr_writes();
+        add_root(self.place(), &mut found);
         match &self.kind {
             Kind::Push(stack, _) | Kind::Pop(stack, _) => found.push(*stack),
             Kind::Call(call) => {

@@ -3,7 +3,7 @@
 //! Expressions are numbered by their operator and their operands' numbers, and a variable gets a new number
 //! when it is written. The `let` goes just above the first use, so nothing moves past a `Restore`.
 
-use super::facts::{each_block, float_kind, is_primal, is_scalar, is_untyped};
+use super::facts::{each_block_with_footprints, float_kind, is_primal, is_scalar, is_untyped};
 use crate::ir::{BinOp, Block, Expr, Kind, Role, Stmt, Ty, Var, Vars};
 use std::collections::BTreeMap;
 
@@ -11,9 +11,13 @@ use std::collections::BTreeMap;
 const MIN_COST: u32 = 3;
 
 pub fn run(vars: &mut Vars, block: &mut Block) {
-    each_block(block, &mut |block| {
+    each_block_with_footprints(block, &Stmt::writes, &mut |block, writes| {
         let mut numbering = Numbering::default();
-        let trees: Vec<Option<Node>> = block.iter_mut().map(|stmt| numbering.statement(vars, stmt)).collect();
+        let trees: Vec<Option<Node>> = block
+            .iter_mut()
+            .zip(writes)
+            .map(|(stmt, writes)| numbering.statement(vars, stmt, writes.vars))
+            .collect();
         let mut sharing = Sharing { counts: vec![0; numbering.numbers.len()], names: BTreeMap::new() };
         trees.iter().flatten().for_each(|tree| sharing.count(tree));
         for (mut stmt, tree) in std::mem::take(block).into_iter().zip(trees) {
@@ -61,12 +65,10 @@ struct Numbering {
 }
 
 impl Numbering {
-    fn statement(&mut self, vars: &Vars, stmt: &mut Stmt) -> Option<Node> {
+    fn statement(&mut self, vars: &Vars, stmt: &mut Stmt, writes: Vec<Var>) -> Option<Node> {
         let calm = |expr: &&mut Expr| expr.is_pure() && expr.writes().is_empty();
         let tree = value(stmt).filter(calm).map(|expr| self.expr(vars, expr));
-        stmt.visit(&mut |inner| {
-            inner.writes().into_iter().for_each(|var| *self.versions.entry(var).or_default() += 1);
-        });
+        writes.into_iter().for_each(|var| *self.versions.entry(var).or_default() += 1);
         tree
     }
 

@@ -4,7 +4,8 @@
 //! when its source is zero.
 
 use super::facts::{
-    Table, can_panic, declares_zero, detach, each_block, each_statement, is_marker, is_scalar, mention_counts,
+    Footprint, Table, can_panic, declares_zero, detach, each_block, each_block_with_footprints,
+    each_statement, is_marker, is_scalar, mention_counts,
 };
 use super::inline::Sweep;
 use crate::ir::{Block, Expr, Kind, Place, Role, Stmt, Var, Vars};
@@ -14,7 +15,20 @@ pub fn run(vars: &Vars, block: &mut Block) {
     untouched_sources(vars, block);
     let mut overwritten = Table::new(vars, 0);
     let mut stamp = 0;
-    each_block(block, &mut |block| dead_stores(vars, block, &local, &mut overwritten, &mut stamp));
+    let mut stored = Table::new(vars, false);
+    each_statement(block, &mut |stmt| {
+        if let Some(var) = stmt.place().and_then(Place::as_var) {
+            stored[var] = true;
+        }
+    });
+    let reads = |stmt: &Stmt| {
+        let mut found = stmt.mentions();
+        found.retain(|&var| stored[var]);
+        found
+    };
+    each_block_with_footprints(block, &reads, &mut |block, reads| {
+        dead_stores(vars, block, reads, &local, &mut overwritten, &mut stamp)
+    });
     let live = live_variables(vars, block, &local);
     each_block(block, &mut |block| {
         block.retain_mut(|stmt| match target(stmt) {
@@ -109,6 +123,7 @@ fn live_variables(vars: &Vars, block: &Block, local: &Table<bool>) -> Table<bool
 fn dead_stores(
     vars: &Vars,
     block: &mut Block,
+    mut reads: Vec<Footprint>,
     local: &Table<bool>,
     overwritten: &mut Table<u32>,
     stamp: &mut u32,
@@ -119,6 +134,7 @@ fn dead_stores(
     }
     block.reverse();
     block.retain(|stmt| {
+        let reads = reads.pop().unwrap_or_default();
         let stored = stmt.place().and_then(Place::as_var).filter(|&var| vars[var].ty.is_float());
         let stored = stored.filter(|_| !matches!(stmt.kind, Kind::Accumulate(..)));
         if stored.is_some_and(|var| overwritten[var] == *stamp) && !has_effect(stmt) {
@@ -129,10 +145,10 @@ fn dead_stores(
             value.expr.mentions().into_iter().for_each(|var| overwritten[var] = 0);
             return true;
         }
-        stmt.visit(&mut |inner| {
-            inner.mentions().into_iter().for_each(|var| overwritten[var] = 0);
-            *stamp += u32::from(matches!(inner.kind, Kind::Break(..) | Kind::Continue(_)));
-        });
+        for var in reads.vars {
+            overwritten[var] = 0;
+        }
+        *stamp += u32::from(reads.jumps);
         true
     });
     block.reverse();

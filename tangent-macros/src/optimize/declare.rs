@@ -1,12 +1,19 @@
 //! Moves each adjoint's declaration down to its first use, so that the first contribution defines it, and
 //! takes `mut` off the floats that are then never written.
 
-use super::facts::{Table, declares_zero, each_block, each_statement, is_scalar};
+use super::facts::{
+    Footprint, Table, declares_zero, each_block, each_block_with_footprints, each_statement, is_scalar,
+};
 use crate::ir::{Block, Expr, Kind, Role, Stmt, Value, Var, Vars};
 
 pub fn run(vars: &mut Vars, block: &mut Block) {
     let mut waiting = Table::new(vars, None);
-    each_block(block, &mut |block| sink(vars, block, &mut waiting));
+    let adjoints = |stmt: &Stmt| {
+        let mut found = stmt.mentions();
+        found.retain(|&var| matches!(vars[var].role, Role::Adjoint(_)));
+        found
+    };
+    each_block_with_footprints(block, &adjoints, &mut |block, uses| sink(vars, block, uses, &mut waiting));
     drop_needless_mut(vars, block);
 }
 
@@ -27,9 +34,9 @@ pub fn drop_needless_mut(vars: &mut Vars, block: &Block) {
 }
 
 /// A declaration that nothing in its block mentions is dropped.
-fn sink(vars: &Vars, block: &mut Block, waiting: &mut Table<Option<Box<Stmt>>>) {
+fn sink(vars: &Vars, block: &mut Block, uses: Vec<Footprint>, waiting: &mut Table<Option<Box<Stmt>>>) {
     let mut held = Vec::new();
-    for mut stmt in std::mem::take(block) {
+    for (mut stmt, uses) in std::mem::take(block).into_iter().zip(uses) {
         match stmt.kind {
             Kind::Let(var, Some(ref value)) if declares_zero(vars, var, &value.expr) => {
                 held.push(var);
@@ -48,11 +55,11 @@ fn sink(vars: &Vars, block: &mut Block, waiting: &mut Table<Option<Box<Stmt>>>) 
             _ => {}
         }
         if !held.is_empty() {
-            stmt.visit(&mut |inner| {
-                block.extend(
-                    inner.mentions().into_iter().filter_map(|var| waiting[var].take()).map(|stmt| *stmt),
-                );
-            });
+            for var in uses.vars {
+                if let Some(declaration) = waiting[var].take() {
+                    block.push(*declaration);
+                }
+            }
         }
         block.push(stmt);
     }

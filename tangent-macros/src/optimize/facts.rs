@@ -40,9 +40,46 @@ pub fn each_statement<'a>(block: &'a [Stmt], visitor: &mut impl FnMut(&'a Stmt))
 /// Visits every block, innermost first.
 pub fn each_block(block: &mut Block, visitor: &mut impl FnMut(&mut Block)) {
     for stmt in block.iter_mut() {
-        stmt.blocks_mut().into_iter().for_each(|inner| each_block(inner, visitor));
+        stmt.each_block_mut(&mut |inner| each_block(inner, visitor));
     }
     visitor(block);
+}
+
+/// What a statement and those inside it do to the variables that are declared outside it.
+#[derive(Default)]
+pub struct Footprint {
+    pub vars: Vec<Var>,
+    pub jumps: bool,
+}
+
+/// Like [`each_block`], with the footprint of each statement, made of the variables that `touches` gives.
+///
+/// Each early return nests the backward sweep once more, so looking inside every statement is quadratic.
+pub fn each_block_with_footprints(
+    block: &mut Block,
+    touches: &dyn Fn(&Stmt) -> Vec<Var>,
+    visitor: &mut dyn FnMut(&mut Block, Vec<Footprint>),
+) -> Footprint {
+    let (mut whole, mut footprints, mut listed) = (Footprint::default(), Vec::new(), Vec::new());
+    for stmt in block.iter_mut() {
+        let jumps = matches!(stmt.kind, Kind::Break(..) | Kind::Continue(_));
+        let mut own = Footprint { vars: touches(stmt), jumps };
+        stmt.each_block_mut(&mut |inner| own.add(&each_block_with_footprints(inner, touches, visitor)));
+        whole.add(&own);
+        footprints.push(own);
+        listed.append(&mut stmt.declares());
+    }
+    listed.sort_unstable();
+    whole.vars.retain(|var| listed.binary_search(var).map_err(|at| listed.insert(at, *var)).is_err());
+    visitor(block, footprints);
+    whole
+}
+
+impl Footprint {
+    fn add(&mut self, other: &Footprint) {
+        self.vars.extend_from_slice(&other.vars);
+        self.jumps |= other.jumps;
+    }
 }
 
 pub fn statement_count(block: &[Stmt]) -> usize {

@@ -94,7 +94,7 @@ impl Inliner<'_> {
 
     fn statement(&mut self, stmt: &mut Stmt) {
         let vars = self.vars;
-        let mut inner_writes: Vec<Var> = stmt.exprs().into_iter().flat_map(Expr::writes).collect();
+        let mut inner_writes = stmt.expr_writes();
         // A closure argument has borrowed what it writes by the time that later arguments are evaluated.
         if let Kind::Call(_) = stmt.kind {
             stmt.blocks()

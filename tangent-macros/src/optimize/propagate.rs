@@ -9,7 +9,36 @@ use super::facts::{Table, detach, is_anonymous, is_scalar};
 use crate::ir::{BinOp, Block, Expr, Kind, Role, Stmt, Value, Var, Vars};
 
 pub fn run(vars: &Vars, block: &mut Block) {
-    Propagation { vars, states: Table::new(vars, State::default()), clock: 0, closure_start: 0 }.block(block);
+    let mut writes = Vec::new();
+    outer_writes(block, &mut writes);
+    Propagation {
+        vars,
+        writes: writes.into_iter(),
+        states: Table::new(vars, State::default()),
+        clock: 0,
+        closure_start: 0,
+    }
+    .block(block);
+}
+
+/// The variables from outside the block that it writes. Adds the same of each compound statement to `found`.
+fn outer_writes(block: &Block, found: &mut Vec<Vec<Var>>) -> Vec<Var> {
+    let (mut all, mut declared) = (Vec::new(), Vec::new());
+    for stmt in block {
+        let (mut written, blocks, at) = (stmt.writes(), stmt.blocks(), found.len());
+        if !blocks.is_empty() {
+            found.push(Vec::new());
+            blocks.into_iter().for_each(|inner| written.append(&mut outer_writes(inner, found)));
+            written.sort_unstable();
+            written.dedup();
+            found[at] = written.clone();
+        }
+        all.append(&mut written);
+        declared.append(&mut stmt.declares());
+    }
+    declared.sort_unstable();
+    all.retain(|var| declared.binary_search(var).is_err());
+    all
 }
 
 #[derive(Clone, Default)]
@@ -22,6 +51,8 @@ struct State {
 
 struct Propagation<'a> {
     vars: &'a Vars,
+    /// What each compound statement writes, in order of appearance.
+    writes: std::vec::IntoIter<Vec<Var>>,
     states: Table<State>,
     clock: u32,
     /// Copies from before this time lie outside the current closure, which must not capture anything new.
@@ -70,7 +101,7 @@ impl Propagation<'_> {
 
     /// Returns whether the statement is still needed.
     fn simple(&mut self, stmt: &mut Stmt) -> bool {
-        for var in stmt.exprs().into_iter().flat_map(Expr::writes) {
+        for var in stmt.expr_writes() {
             self.set(var, None);
         }
         self.rewrite(stmt);
@@ -102,10 +133,7 @@ impl Propagation<'_> {
     }
 
     fn compound(&mut self, stmt: &mut Stmt) -> bool {
-        let mut written = Vec::new();
-        stmt.visit(&mut |inner| written.extend(inner.writes()));
-        written.sort_unstable();
-        written.dedup();
+        let written = self.writes.next().expect("an entry for each compound statement");
         let forgotten = if stmt.repeats() { written.clone() } else { stmt.writes() };
         forgotten.into_iter().for_each(|var| self.set(var, None));
         self.rewrite(stmt);

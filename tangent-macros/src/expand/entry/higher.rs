@@ -22,7 +22,7 @@ impl Entry<'_> {
         {
             let mut function = tangent::derived(previous.as_ref().unwrap_or(self.function), &outlet, errors);
             tangent::flatten(&mut function);
-            let sweeps = function.compiled(errors, |compiled| compiled.sweeps(Motion::Joint, false));
+            let sweeps = function.compiled(errors, |compiled| compiled.sweeps(Motion::Joint));
             let (attributes, code) =
                 (&function.attributes, joint::joint(&function, sweeps.as_ref(), names::imports()));
             let shown = sweeps.map(|sweeps| joint::joint(&function, Some(&sweeps), quote!()));

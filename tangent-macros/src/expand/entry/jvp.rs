@@ -3,9 +3,9 @@
 use super::input::Input;
 use super::{Entry, Head, Outcome, tuple};
 use crate::emit;
+use crate::expand::bounds;
 use crate::expand::extras::Extras;
 use crate::expand::names::{self, local, rt};
-use crate::expand::{bounds, joint};
 use crate::ir::Level;
 use crate::signature::syntax::bare;
 use crate::signature::{Mode, Place};
@@ -79,7 +79,7 @@ impl Entry<'_> {
 
     /// The constant `name`, which shows the code that the entry point `role` runs.
     pub(super) fn source(&self, name: &str, role: &str, shown: Option<TokenStream>) -> TokenStream {
-        let (function, source) = (self.function, shown.map(|shown| emit::format(joint::abbreviate(shown))));
+        let (function, source) = (self.function, shown.map(emit::format));
         let (attributes, visibility, source) =
             (&function.attributes, &function.visibility, source.unwrap_or_default());
         let doc = format!("The generated code behind `{role}` of `{}`, formatted.", function.name);
