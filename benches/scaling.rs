@@ -1,4 +1,9 @@
 //! What checkpoints cost and what threads gain: `cargo bench --features rayon --bench scaling`.
+//!
+//! `-- checkpoints` or `-- threads` runs one half.
+
+#[path = "../tests/support/heap.rs"]
+mod heap;
 
 use rayon::prelude::*;
 use std::hint::black_box;
@@ -44,6 +49,13 @@ fn mixture(x: &[f64]) -> f64 {
     densities.par_iter().map(|density| density.ln()).sum()
 }
 
+#[grad]
+fn smoothing(x: &[f64]) -> f64 {
+    let mut smooth = vec![0.0; x.len() - 2];
+    smooth.par_iter_mut().enumerate().for_each(|(i, s)| *s = (x[i] + 2.0 * x[i + 1] + x[i + 2]).tanh());
+    smooth.par_iter().zip(x).map(|(s, x)| (s - x).powi(2)).sum()
+}
+
 /// The least time that each takes, in milliseconds. They take turns, so that noise falls on all alike.
 fn fastest<const N: usize>(rounds: usize, runs: [&dyn Fn(); N]) -> [f64; N] {
     let mut best = [f64::INFINITY; N];
@@ -62,22 +74,33 @@ fn wave(len: usize) -> Vec<f64> {
 }
 
 fn checkpoints() {
-    let (u, steps) = (wave(100), black_box(1_000_000));
-    let [plain, tape, root, fixed] = fastest(
-        5,
-        [
-            &|| _ = black_box(taped(&u, steps)),
-            &|| _ = black_box(taped::grad(&u, steps)),
-            &|| _ = black_box(by_root::grad(&u, steps)),
-            &|| _ = black_box(binomial::grad(&u, steps)),
-        ],
-    );
-    println!(
-        "simulation: plain {plain:.0} ms, taped {tape:.0}, checkpointed {root:.0}, 20 snapshots {fixed:.0}"
-    );
+    const STEPS: usize = 1_000_000;
+    let u = wave(100);
+    let runs: [&dyn Fn(usize) -> Vec<f64>; 4] = [
+        &|steps| vec![taped(&u, steps)],
+        &|steps| taped::grad(&u, steps),
+        &|steps| by_root::grad(&u, steps),
+        &|steps| binomial::grad(&u, steps),
+    ];
+    let expected = runs[1](STEPS);
+    for run in &runs[2..] {
+        let is_close = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-12 * b.abs();
+        assert!(run(STEPS).iter().zip(&expected).all(is_close), "the gradient is not the taped one");
+    }
+    let megabytes = |run: usize, steps| heap::peak(|| runs[run](steps)) / 1e6;
+    let timed = runs.map(|run| move || _ = black_box(run(black_box(STEPS))));
+    let times = fastest(5, timed.each_ref().map(|run| run as &dyn Fn()));
+
+    println!("{:20}{:>10}{:>10}", format!("{STEPS} steps"), "ms", "peak MB");
+    for (run, name) in ["plain", "taped", "#[checkpoint]", "snapshots = 20"].into_iter().enumerate() {
+        println!("{name:20}{:10.0}{:10.3}", times[run], megabytes(run, STEPS));
+    }
+    println!("#[checkpoint] takes the taped time {:+.2} plain runs", (times[2] - times[1]) / times[0]);
+    let (short, long) = (megabytes(2, STEPS), megabytes(2, 10 * STEPS));
+    println!("ten times the steps take {long:.2} MB, {:.2} times as much", long / short);
 }
 
-fn threads<G: Send>(name: &str, value: impl Fn() -> f64 + Sync, gradient: impl Fn() -> G + Sync) {
+fn compare<G: Send>(name: &str, value: impl Fn() -> f64 + Sync, gradient: impl Fn() -> G + Sync) {
     let [one, two] = [1, 2].map(|count| rayon::ThreadPoolBuilder::new().num_threads(count).build().unwrap());
     let [value_1, value_2, gradient_1, gradient_2] = fastest(
         500,
@@ -88,16 +111,27 @@ fn threads<G: Send>(name: &str, value: impl Fn() -> f64 + Sync, gradient: impl F
             &|| _ = black_box(two.install(&gradient)),
         ],
     );
-    println!(
-        "{name}: value {value_1:.2} ms, {:.2} times as fast on two threads; gradient {gradient_1:.2} ms, {:.2} times",
-        value_1 / value_2,
-        gradient_1 / gradient_2
-    );
+    let (of_value, of_gradient) = (value_1 / value_2, gradient_1 / gradient_2);
+    let ratio = of_gradient / of_value;
+    println!("{name:12}{value_1:10.2}{of_value:10.2}{gradient_1:14.2}{of_gradient:10.2}{ratio:22.2}");
+}
+
+fn threads() {
+    println!("1 → 2 threads  loss, ms  speed-up  gradient, ms  speed-up  ratio of speed-ups");
+    let (w, rows, labels) = (wave(50), wave(50 * 20_000), wave(20_000));
+    compare("logistic", || logistic(&w, &rows, &labels), || logistic::grad(&w, &rows, &labels));
+    let x = wave(2000);
+    compare("mixture", || mixture(&x), || mixture::grad(&x));
+    let x = wave(100_000);
+    compare("smoothing", || smoothing(&x), || smoothing::grad(&x));
 }
 
 fn main() {
-    let (w, rows, labels, x) = (wave(50), wave(50 * 20_000), wave(20_000), wave(2000));
-    threads("logistic", || logistic(&w, &rows, &labels), || logistic::grad(&w, &rows, &labels));
-    threads("mixture", || mixture(&x), || mixture::grad(&x));
-    checkpoints();
+    // Cargo passes flags of its own, such as `--bench`.
+    let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, half) in [("threads", threads as fn()), ("checkpoints", checkpoints)] {
+        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
+            half();
+        }
+    }
 }

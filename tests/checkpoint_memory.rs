@@ -1,42 +1,10 @@
 //! The peak heap use of checkpointed gradients. It has a binary of its own for the allocator that counts.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+#[path = "support/heap.rs"]
+mod heap;
+
+use heap::peak;
 use tangent::grad;
-
-thread_local! {
-    /// The bytes in use, and the most that have been.
-    static HEAP: Cell<(isize, isize)> = const { Cell::new((0, 0)) };
-}
-
-struct Counting;
-
-fn note(change: isize) {
-    let (used, peak) = HEAP.get();
-    HEAP.set((used + change, peak.max(used + change)));
-}
-
-// SAFETY: every call is passed on to `System` as it is.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        note(layout.size() as isize);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        note(-(layout.size() as isize));
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-fn peak<T>(run: impl FnOnce() -> T) -> f64 {
-    HEAP.set((0, 0));
-    run();
-    HEAP.get().1 as f64
-}
 
 macro_rules! simulation {
     ($name:ident, $step:ident, $steps:ident, $($head:tt)*) => {
