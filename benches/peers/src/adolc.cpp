@@ -12,7 +12,7 @@ namespace {
 using T = adouble;
 using Vars = std::vector<T>;
 
-// Reads what `Flatten` in adolc.rs wrote.
+// Reads what `flatten` in adolc.rs wrote.
 struct Data {
     std::vector<double> numbers;
     size_t next = 0;
@@ -263,22 +263,37 @@ const std::map<std::string, T (*)(const Vars&, Data)> OBJECTIVES = {
 };
 
 const short TAG = 1;
-// Large enough that no trace spills to a file.
-const unsigned BUFFER = 1 << 23;
 
-}  // namespace
-
-extern "C" void trace_objective(const char* name, const double* data, size_t size,
-                                const double* x, size_t n) {
-    trace_on(TAG, 0, BUFFER, BUFFER, BUFFER, BUFFER);
+void trace(const char* name, const Data& data, const double* x, size_t n) {
     {
         Vars inputs(n);
         for (size_t i = 0; i < n; i++) inputs[i] <<= x[i];
-        T result = OBJECTIVES.at(name)(inputs, Data{{data, data + size}});
+        T result = OBJECTIVES.at(name)(inputs, data);
         double value;
         result >>= value;
     }
     trace_off();
+}
+
+}  // namespace
+
+// Returns whether the trace stays in memory. A first trace finds the sizes of the buffers, so that the
+// second is charged no memory that it does not use.
+extern "C" bool trace_objective(const char* name, const double* numbers, size_t size,
+                                const double* x, size_t n) {
+    const unsigned AMPLE = 1 << 27, SLACK = 1 << 10;
+    Data data{{numbers, numbers + size}};
+    size_t stats[STAT_SIZE];
+    trace_on(TAG, 1, AMPLE, AMPLE, AMPLE, AMPLE);
+    trace(name, data, x, n);
+    tapestats(TAG, stats);
+    removeTape(TAG, ADOLC_REMOVE_COMPLETELY);
+    trace_on(TAG, 1, stats[NUM_OPERATIONS] + SLACK, stats[NUM_LOCATIONS] + SLACK,
+             stats[NUM_VALUES] + SLACK, stats[TAY_STACK_SIZE] + stats[NUM_MAX_LIVES] + SLACK);
+    trace(name, data, x, n);
+    tapestats(TAG, stats);
+    return !stats[OP_FILE_ACCESS] && !stats[LOC_FILE_ACCESS] && !stats[VAL_FILE_ACCESS] &&
+           stats[TAY_STACK_SIZE] < stats[TAY_BUFFER_SIZE];
 }
 
 extern "C" int replay_gradient(const double* x, double* result, size_t n) {

@@ -1,6 +1,8 @@
 //! What the objectives ask of a scalar, and each crate's nearest operation.
 
+use ad_trait::{AD, reverse_ad::adr::adr};
 use num_traits::Float;
+use simba::scalar::ComplexField;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 pub trait Number:
@@ -108,4 +110,45 @@ number! {
     exceeds: x > c,
     max: if x >= other { x } else { other },
     ln_1p: Self::ln_1p(&x),
+}
+
+/// `adr` has no operators with `f64`, so this gives it those of its own constants.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub struct AdTrait(pub adr);
+
+macro_rules! operators {
+    ($($operator:ident $method:ident,)*) => {$(
+        impl $operator for AdTrait {
+            type Output = Self;
+            number!(@fn $method(x, other: Self) -> Self = Self(x.0.$method(other.0)));
+        }
+        impl $operator<f64> for AdTrait {
+            type Output = Self;
+            number!(@fn $method(x, c: f64) -> Self = Self(x.0.$method(adr::constant(c))));
+        }
+    )*};
+}
+
+operators! { Add add, Sub sub, Mul mul, Div div, }
+
+impl Neg for AdTrait {
+    type Output = Self;
+    number!(@fn neg(x) -> Self = Self(-x.0));
+}
+
+impl Number for AdTrait {
+    number!(@fn lift(x, c: f64) -> Self = Self(adr::constant(c)));
+    number!(@fn taken_from(x, c: f64) -> Self = x.lift(c) - x);
+    number!(@fn dividing(x, c: f64) -> Self = x.lift(c) / x);
+    number!(@fn exceeds(x, c: f64) -> bool = x.0.value() > c);
+    number!(@fn max(x, other: Self) -> Self = if x >= other { x } else { other });
+    number!(@fn ln_1p(x) -> Self = (x + 1.0).ln());
+    number!(@fn powi(x, n: i32) -> Self = (1..n).fold(x, |power, _| power * x));
+    number!(@fn abs(x) -> Self = Self(ComplexField::abs(x.0)));
+    number!(@fn sqrt(x) -> Self = Self(ComplexField::sqrt(x.0)));
+    number!(@fn exp(x) -> Self = Self(ComplexField::exp(x.0)));
+    number!(@fn ln(x) -> Self = Self(ComplexField::ln(x.0)));
+    number!(@fn sin(x) -> Self = Self(ComplexField::sin(x.0)));
+    number!(@fn cos(x) -> Self = Self(ComplexField::cos(x.0)));
+    number!(@fn tanh(x) -> Self = Self(ComplexField::tanh(x.0)));
 }

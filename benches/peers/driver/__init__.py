@@ -1,0 +1,1 @@
+"""Runs the benchmark against other tools, and writes its tables and chart."""
