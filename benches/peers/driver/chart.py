@@ -7,15 +7,16 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from .results import Results
-from .roster import ADOLC, ENZYME, GRAD, HAND, JAX, RUST_TAPES, TORCH
+from .roster import ADOLC, ENZYME, ENZYME_AVX2, GRAD, HAND, JAX, RUST_TAPES, TORCH
 
 # Label, contenders, colour, marker. Shapes tell them apart without the colours.
 SERIES = [
     ("#[grad]", [GRAD], "#d55e00", "o"),
     (ENZYME, [ENZYME], "#0072b2", "D"),
+    (ENZYME_AVX2, [ENZYME_AVX2], "#56b4e9", "d"),
     (JAX, [JAX], "#009e73", "^"),
     (TORCH, [TORCH], "#cc79a7", "v"),
-    ("Best Rust tape crate", RUST_TAPES, "#555555", "s"),
+    ("Best tape crate", RUST_TAPES, "#555555", "s"),
     (ADOLC, [ADOLC], "#999999", "P"),
 ]
 TICKS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200]
@@ -29,14 +30,14 @@ def draw(times: Results, path: Path) -> None:
     by_grad = times.core().ratios([GRAD], HAND)
     rows = {workload: float(i) for i, workload in enumerate(sorted(by_grad, key=by_grad.__getitem__))}
     mean_row = len(rows) + 0.4
-    for label, names, colour, marker in SERIES:
+    for lane, (label, names, colour, marker) in enumerate(SERIES):
         ratios = times.core().ratios(names, HAND)
         xs, ys = list(ratios.values()), [rows[workload] for workload in ratios]
         if len(ratios) == len(rows):
             xs, ys = [*xs, geometric_mean(xs)], [*ys, mean_row]
-        is_ours = names == [GRAD]
-        size, layer = (9, 3) if is_ours else (6.5, 4)
-        axes.plot(xs, ys, marker, color=colour, label=label, ms=size, zorder=layer, mec="white", mew=0.5)
+        # Peers stand a little off the line, so that a tie hides nobody.
+        size, shift = (9.0, 0.0) if names == [GRAD] else (6.5, 0.12 * (-1) ** lane)
+        axes.plot(xs, [y + shift for y in ys], marker, color=colour, label=label, ms=size, mew=0)
 
     axes.set_xscale("log")
     low, high = axes.get_xlim()
@@ -50,5 +51,7 @@ def draw(times: Results, path: Path) -> None:
     axes.grid(color="#e4e4e4")
     axes.tick_params(which="both", length=0)
     axes.spines[:].set_visible(False)
-    figure.legend(loc="outside upper center", ncols=len(SERIES), frameon=False, handletextpad=0.1)
+    figure.legend(
+        loc="outside upper center", ncols=len(SERIES), frameon=False, handletextpad=0.1, columnspacing=0.8
+    )
     figure.savefig(path, metadata={"Date": None, "Creator": None})
