@@ -30,14 +30,16 @@ class ArrayObjectives:
         return outer + xp.stack([c, -z, y, z, c, -x, -y, x, c]).reshape(3, 3, -1)
 
     def bundle(self, x: Array, count: int, camera_of: Array, point_of: Array, pixels: Array) -> Array:
-        cameras, points = x[: 11 * count].reshape(-1, 11), x[11 * count :].reshape(-1, 3)
-        rotations = self.xp.moveaxis(self.rodrigues(cameras[:, :3].T), 2, 0)[camera_of]
-        camera = cameras[:, 3:][camera_of]
-        local = (rotations * (points[point_of] - camera[:, :3])[:, None]).sum(2)
-        seen = local[:, :2] / local[:, 2:]
-        r2 = (seen * seen).sum(1)
-        zoom = camera[:, 3] * (1.0 + r2 * (camera[:, 6] + r2 * camera[:, 7]))
-        return ((zoom[:, None] * seen + camera[:, 4:6] - pixels.reshape(-1, 2)) ** 2).sum()
+        """An array for each coordinate is faster than an array of small matrices."""
+        cameras, points = x[: 11 * count].reshape(-1, 11).T, x[11 * count :].reshape(-1, 3).T
+        r = [entry[camera_of] for entry in self.rodrigues(cameras[:3]).reshape(9, -1)]
+        *centre, focal, u0, v0, k1, k2 = (entry[camera_of] for entry in cameras[3:])
+        dx, dy, dz = (point[point_of] - origin for point, origin in zip(points, centre, strict=True))
+        across, up, depth = (r[i] * dx + r[i + 1] * dy + r[i + 2] * dz for i in (0, 3, 6))
+        u, v = across / depth, up / depth
+        r2 = u * u + v * v
+        zoom = focal * (1.0 + r2 * (k1 + r2 * k2))
+        return ((zoom * u + u0 - pixels[::2]) ** 2 + (zoom * v + v0 - pixels[1::2]) ** 2).sum()
 
     def det(self, x: Array, n: int) -> Array:
         return self.xp.linalg.slogdet(x.reshape(-1, n, n))[1].sum()
@@ -54,23 +56,9 @@ class ArrayObjectives:
         normaliser = self.logsumexp(alphas, 0) + 0.5 * d * math.log(math.tau)
         return len(points) * normaliser - self.logsumexp(scores, 0).sum() + prior
 
-    def lennard_jones(self, x: Array, epsilon: float, sigma: float) -> Array:
-        """A masked matrix, built one coordinate at a time, is faster than a list of pairs."""
-        xp = self.xp
-        r2 = sum((axis[:, None] - axis) ** 2 for axis in x.reshape(-1, 3).T)
-        is_self = xp.eye(len(x) // 3, dtype=bool)
-        s6 = xp.where(is_self, 0.0, sigma**2 / xp.where(is_self, 1.0, r2)) ** 3
-        return 2.0 * epsilon * (s6 * s6 - s6).sum()
-
-    def llsq(self, x: Array, t: Array, y: Array) -> Array:
-        return 0.5 * ((self.xp.vander(t, len(x), increasing=True) @ x - y) ** 2).sum()
-
     def logistic(self, x: Array, d: int, rows: Array, labels: Array, ridge: float) -> Array:
         margins = labels * (rows.reshape(-1, d) @ x[:d] + x[d])
         return self.xp.log1p(self.xp.exp(-margins)).mean() + 0.5 * ridge * (x[:d] @ x[:d])
-
-    def lse(self, x: Array) -> Array:
-        return self.logsumexp(x, 0)
 
     def mlp(self, x: Array, n: int, h: int, samples: Array, targets: Array) -> Array:
         w1, b1, w2, b2 = x[: h * n].reshape(h, n), x[h * n : h * n + h], x[h * n + h : -1], x[-1]

@@ -1,5 +1,7 @@
 """JAX under `jit`, called from Python."""
 
+from collections.abc import Callable
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -14,16 +16,33 @@ jax.config.update("jax_cpu_enable_async_dispatch", False)
 Pair = tuple[Array, Array]
 
 
+def scan_recomputing(step: Callable[[Array, None], Pair], start: Array, steps: int) -> Array:
+    """Where a step is cheap, running it again is faster than storing what it computed."""
+    return jax.lax.scan(jax.checkpoint(step, prevent_cse=False), start, length=steps)
+
+
 class JaxObjectives(ArrayObjectives):
+    def lennard_jones(self, x: Array, epsilon: float, sigma: float) -> Array:
+        """A masked matrix, built one coordinate at a time, is faster than a list of pairs."""
+        r2 = sum((axis[:, None] - axis) ** 2 for axis in x.reshape(-1, 3).T)
+        is_self = jnp.eye(len(x) // 3, dtype=bool)
+        s6 = jnp.where(is_self, 0.0, sigma**2 / jnp.where(is_self, 1.0, r2)) ** 3
+        return 2.0 * epsilon * (s6 * s6 - s6).sum()
+
+    def llsq(self, x: Array, t: Array, y: Array) -> Array:
+        return 0.5 * ((jnp.polyval(x[::-1], t) - y) ** 2).sum()
+
+    def lse(self, x: Array) -> Array:
+        return jax.nn.logsumexp(x)
+
     def heat(self, x: Array, steps: int, target: Array) -> Array:
         start, rates = x[: len(target)], x[len(target) + 1 : -1]
 
         def step(u: Array, _: None) -> tuple[Array, None]:
             inner = u[1:-1]
-            inner += rates * (1.0 + inner * inner) * (u[:-2] - 2.0 * inner + u[2:])
-            return jnp.concatenate([u[:1], inner, u[-1:]]), None
+            return u + jnp.pad(rates * (1.0 + inner * inner) * (u[:-2] - 2.0 * inner + u[2:]), 1), None
 
-        last, _ = jax.lax.scan(step, start, length=steps)
+        last, _ = scan_recomputing(step, start, steps)
         return 0.5 * ((last - target) ** 2).sum()
 
     def lstm(self, x: Array, layers: int, width: int, sequence: Array) -> Array:
@@ -41,7 +60,7 @@ class JaxObjectives(ArrayObjectives):
                 after.append((signal, cell))
             return after, signal
 
-        _, signals = jax.lax.scan(step, [(jnp.zeros(width),) * 2] * layers, sequence[:-1] * ends[0])
+        _, signals = jax.lax.scan(step, [(jnp.zeros(width),) * 2] * layers, sequence[:-1] * ends[0], unroll=2)
         return -(sequence[1:] * jax.nn.log_softmax(signals * ends[1] + ends[2])).mean()
 
     def pendulum(self, x: Array, dt: float, observed: Array) -> Array:
@@ -62,7 +81,7 @@ class JaxObjectives(ArrayObjectives):
             angle += dt / 6.0 * (rate + 2.0 * (v2 + v3) + v4)
             return (angle, rate + dt / 6.0 * (a1 + 2.0 * (a2 + a3) + a4)), angle
 
-        _, angles = jax.lax.scan(step, (x[0], x[1]), length=len(observed))
+        _, angles = scan_recomputing(step, (x[0], x[1]), len(observed))
         return dt * ((angles - observed) ** 2).sum()
 
 

@@ -15,6 +15,14 @@ class TorchObjectives(ArrayObjectives):
         s6 = ((sigma / torch.pdist(x.reshape(-1, 3))) ** 2) ** 3
         return 4.0 * epsilon * (s6 @ s6 - s6.sum())
 
+    def llsq(self, x: Array, t: Array, y: Array) -> Array:
+        return 0.5 * ((torch.vander(t, len(x), increasing=True) @ x - y) ** 2).sum()
+
+    def lse(self, x: Array) -> Array:
+        """`torch.logsumexp` is slower."""
+        top = x.detach().max()
+        return top + (x - top).exp().sum().log()
+
 
 def contender(case: Case) -> PythonContender:
     objective = getattr(TorchObjectives(torch, torch.logsumexp), case.workload)
