@@ -4,11 +4,14 @@
 
 #[path = "../tests/support/heap.rs"]
 mod heap;
+#[path = "support/timing.rs"]
+#[allow(dead_code)]
+mod timing;
 
 use rayon::prelude::*;
 use std::hint::black_box;
-use std::time::Instant;
 use tangent::grad;
+use timing::{assert_close, fastest, is_chosen};
 
 macro_rules! simulation {
     ($name:ident, $(#[$mark:meta])?) => {
@@ -56,19 +59,6 @@ fn smoothing(x: &[f64]) -> f64 {
     smooth.par_iter().zip(x).map(|(s, x)| (s - x).powi(2)).sum()
 }
 
-/// The least time that each takes, in milliseconds. They take turns, so that noise falls on all alike.
-fn fastest<const N: usize>(rounds: usize, runs: [&dyn Fn(); N]) -> [f64; N] {
-    let mut best = [f64::INFINITY; N];
-    for _ in 0..rounds {
-        for (best, run) in best.iter_mut().zip(runs) {
-            let start = Instant::now();
-            run();
-            *best = best.min(1e3 * start.elapsed().as_secs_f64());
-        }
-    }
-    best
-}
-
 fn wave(len: usize) -> Vec<f64> {
     (0..len).map(|i| (1.7 * i as f64).sin()).collect()
 }
@@ -84,12 +74,11 @@ fn checkpoints() {
     ];
     let expected = runs[1](STEPS);
     for run in &runs[2..] {
-        let is_close = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-12 * b.abs();
-        assert!(run(STEPS).iter().zip(&expected).all(is_close), "the gradient is not the taped one");
+        assert_close("the gradient", &run(STEPS), &expected, 1e-12);
     }
     let megabytes = |run: usize, steps| heap::peak(|| runs[run](steps)) / 1e6;
-    let timed = runs.map(|run| move || _ = black_box(run(black_box(STEPS))));
-    let times = fastest(5, timed.each_ref().map(|run| run as &dyn Fn()));
+    let mut timed = runs.map(|run| move || _ = black_box(run(black_box(STEPS))));
+    let times = fastest(timed.each_mut().map(|run| run as &mut dyn FnMut())).map(|seconds| 1e3 * seconds);
 
     println!("{:20}{:>10}{:>10}", format!("{STEPS} steps"), "ms", "peak MB");
     for (run, name) in ["plain", "taped", "#[checkpoint]", "snapshots = 20"].into_iter().enumerate() {
@@ -102,15 +91,13 @@ fn checkpoints() {
 
 fn compare<G: Send>(name: &str, value: impl Fn() -> f64 + Sync, gradient: impl Fn() -> G + Sync) {
     let [one, two] = [1, 2].map(|count| rayon::ThreadPoolBuilder::new().num_threads(count).build().unwrap());
-    let [value_1, value_2, gradient_1, gradient_2] = fastest(
-        500,
-        [
-            &|| _ = black_box(one.install(&value)),
-            &|| _ = black_box(two.install(&value)),
-            &|| _ = black_box(one.install(&gradient)),
-            &|| _ = black_box(two.install(&gradient)),
-        ],
-    );
+    let [value_1, value_2, gradient_1, gradient_2] = fastest([
+        &mut || _ = black_box(one.install(&value)),
+        &mut || _ = black_box(two.install(&value)),
+        &mut || _ = black_box(one.install(&gradient)),
+        &mut || _ = black_box(two.install(&gradient)),
+    ])
+    .map(|seconds| 1e3 * seconds);
     let (of_value, of_gradient) = (value_1 / value_2, gradient_1 / gradient_2);
     let ratio = of_gradient / of_value;
     println!("{name:12}{value_1:10.2}{of_value:10.2}{gradient_1:14.2}{of_gradient:10.2}{ratio:22.2}");
@@ -127,11 +114,10 @@ fn threads() {
 }
 
 fn main() {
-    // Cargo passes flags of its own, such as `--bench`.
-    let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (name, half) in [("threads", threads as fn()), ("checkpoints", checkpoints)] {
-        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
-            half();
-        }
+    if is_chosen("threads") {
+        threads();
+    }
+    if is_chosen("checkpoints") {
+        checkpoints();
     }
 }

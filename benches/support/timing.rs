@@ -1,4 +1,4 @@
-//! What the benchmarks of the modes share.
+//! What the benchmarks share.
 
 use std::time::{Duration, Instant};
 

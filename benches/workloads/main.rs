@@ -3,12 +3,15 @@
 //! `cargo bench` runs every workload; `cargo bench -- lse heat` runs those with either word in their name.
 //!
 //! A workload is a module with `setup(scale)`, which makes its synthetic input, `objective`, which is
-//! ordinary code under `#[grad]`, and `by_hand`, its gradient derived on paper. All are model-written.
+//! ordinary code under `#[grad]`, and `by_hand`, its gradient derived on paper. All are model-written. One that
+//! respells another has only its own `objective`.
 
 // The objectives are timed in the spelling that numerical code has.
 #![allow(clippy::needless_range_loop)]
 
-mod measure;
+#[path = "../support/timing.rs"]
+mod timing;
+
 mod random;
 
 mod bundle;
@@ -28,66 +31,47 @@ mod pendulum_closure;
 mod rosenbrock;
 mod rosenbrock_iter;
 
-use measure::{Times, measure};
-use std::process::ExitCode;
-
-type Workload = (&'static str, fn() -> Result<Times, String>);
+use std::hint::black_box;
+use timing::{assert_close, fastest, geometric_mean, is_chosen};
 
 macro_rules! workloads {
-    ($($name:ident,)*) => {
-        &[$((stringify!($name), || {
-            let (x, data) = $name::setup(1);
-            measure(&x, &data, $name::objective, $name::by_hand, $name::objective::grad_into)
-        })),*]
+    ($($name:ident)*) => {
+        /// Each gives the seconds of the plain function, `by_hand` and `grad_into`.
+        const WORKLOADS: &[(&str, fn() -> [f64; 3])] = &[$((stringify!($name), || {
+            use $name::{by_hand, objective, setup};
+            let (x, data) = setup(1);
+            let (mut expected, mut found) = (vec![f64::NAN; x.len()], vec![f64::NAN; x.len()]);
+            by_hand(&x, &data, &mut expected);
+            let value = objective::grad_into(&x, &data, &mut found);
+            assert_eq!(value.to_bits(), objective(&x, &data).to_bits(), "the value of {}", stringify!($name));
+            // The hand-written gradients add in another order.
+            assert_close(concat!("the gradient of ", stringify!($name)), &found, &expected, 1e-8);
+
+            let input = || black_box((&x[..], &data));
+            fastest([
+                &mut || _ = black_box(objective(input().0, input().1)),
+                &mut || _ = black_box(by_hand(input().0, input().1, black_box(&mut expected))),
+                &mut || _ = black_box(objective::grad_into(input().0, input().1, black_box(&mut found))),
+            ])
+        })),*];
     };
 }
 
-const WORKLOADS: &[Workload] = workloads![
-    bundle,
-    det,
-    gmm,
-    heat,
-    lennard_jones,
-    lennard_jones_vec3,
-    llsq,
-    logistic,
-    logistic_iter,
-    lse,
-    lstm,
-    mlp,
-    pendulum,
-    pendulum_closure,
-    rosenbrock,
-    rosenbrock_iter,
-];
+workloads! {
+    bundle det gmm heat lennard_jones lennard_jones_vec3 llsq logistic logistic_iter lse lstm mlp
+    pendulum pendulum_closure rosenbrock rosenbrock_iter
+}
 
-fn main() -> ExitCode {
-    // Cargo passes flags of its own, such as `--bench`.
-    let filters: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let is_chosen = |name: &str| filters.is_empty() || filters.iter().any(|word| name.contains(word));
-
+fn main() {
     println!(
         "{:20}{:>12}{:>12}{:>14}{:>16}",
         "workload", "plain, µs", "hand, µs", "#[grad], µs", "#[grad] / hand"
     );
-    let mut status = ExitCode::SUCCESS;
     let mut ratios = Vec::new();
     for (name, run) in WORKLOADS.iter().filter(|(name, _)| is_chosen(name)) {
-        match run() {
-            Ok(Times { plain, by_hand, generated }) => {
-                let ratio = generated / by_hand;
-                println!("{name:20}{plain:12.1}{by_hand:12.1}{generated:14.1}{ratio:16.2}");
-                ratios.push(ratio);
-            }
-            Err(disagreement) => {
-                println!("{name:20}WRONG: {disagreement}");
-                status = ExitCode::FAILURE;
-            }
-        }
+        let [plain, by_hand, generated] = run().map(|seconds| seconds * 1e6);
+        println!("{name:20}{plain:12.1}{by_hand:12.1}{generated:14.1}{:16.2}", generated / by_hand);
+        ratios.push(generated / by_hand);
     }
-    if !ratios.is_empty() {
-        let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-        println!("{:58}{mean:16.2}", "geometric mean");
-    }
-    status
+    println!("{:58}{:16.2}", "geometric mean", geometric_mean(&ratios));
 }
