@@ -10,7 +10,7 @@ pub enum Outcome {
     Agrees,
     /// Its numbers grow too large to compare, at every input.
     Overflows,
-    /// It is not valid Rust even without the attribute: the generator's fault.
+    /// It is not valid Rust over dual numbers: the generator's fault.
     Invalid(String),
     DoesNotCompile(String),
     Disagrees(String),
@@ -41,14 +41,33 @@ impl fmt::Display for Outcome {
     }
 }
 
+/// What is compiled and compared, with the optimiser on and off.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    /// One entry point for each way to a first derivative.
+    Lean,
+    /// All that users get with `order = 2`. It takes several times as long.
+    Thorough,
+}
+
+/// The programs run once, so only the time to compile them counts.
+const RUSTC_FLAGS: [&str; 5] = [
+    "-Cpanic=abort",
+    "-Ccodegen-units=1",
+    "-Cno-prepopulate-passes",
+    "-Cdebug-assertions=off",
+    "-Coverflow-checks=on",
+];
+
 pub struct Workshop {
     directory: PathBuf,
+    depth: Depth,
     /// Held while the package is in use.
     _lock: fs::File,
 }
 
 impl Workshop {
-    pub fn new() -> Workshop {
+    pub fn new(depth: Depth) -> Workshop {
         let here = Path::new(env!("CARGO_MANIFEST_DIR"));
         let (root, directory) = (here.join(".."), here.join("../target/random-programs"));
         fs::create_dir_all(directory.join("src")).unwrap();
@@ -56,14 +75,15 @@ impl Workshop {
         lock.lock().unwrap();
         let manifest = format!(
             "[package]\nname = \"batch\"\nedition = \"2024\"\n\n[workspace]\n\n\
-             [profile.dev]\ndebug = false\nincremental = false\n\n[dependencies]\n\
-             random-programs.path = {here:?}\ntangent-rs.path = {root:?}\n\
+             [profile.dev]\ndebug = false\npackage.batch.incremental = false\n\n[dependencies]\n\
+             num-traits = \"0.2\"\nrandom-programs.path = {here:?}\n\
+             tangent-rs = {{ path = {root:?}, default-features = false, features = [\"std\"] }}\n\
              tangent-macros = {{ path = {:?}, features = [\"verify\"] }}\n",
             root.join("tangent-macros")
         );
         fs::write(directory.join("Cargo.toml"), manifest).unwrap();
         fs::copy(root.join("Cargo.lock"), directory.join("Cargo.lock")).unwrap();
-        Workshop { directory, _lock: lock }
+        Workshop { directory, depth, _lock: lock }
     }
 
     pub fn run(&self, programs: &[Program]) -> Vec<Outcome> {
@@ -72,16 +92,11 @@ impl Workshop {
         while outcomes.iter().any(Option::is_none) {
             let open: Vec<usize> = (0..programs.len()).filter(|&at| outcomes[at].is_none()).collect();
             self.write(programs, &open);
-            let output = Command::new(env!("CARGO"))
-                .args(["run", "--quiet", "--offline", "--message-format=short", "--target-dir=target"])
-                .current_dir(&self.directory)
-                .output()
-                .unwrap();
-            let [results, errors] =
-                [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-            for (at, outcome) in
-                errors.lines().filter_map(compile_error).chain(results.lines().filter_map(result))
-            {
+            let Err(errors) = self.build() else {
+                open.iter().for_each(|&at| outcomes[at] = Some(self.execute(at)));
+                break;
+            };
+            for (at, outcome) in errors.lines().filter_map(compile_error) {
                 if outcomes[at].is_none() || matches!(outcome, Outcome::Invalid(_)) {
                     outcomes[at] = Some(outcome);
                 }
@@ -91,15 +106,36 @@ impl Workshop {
         outcomes.into_iter().flatten().collect()
     }
 
+    fn build(&self) -> Result<(), String> {
+        let output = Command::new(env!("CARGO"))
+            .args(["rustc", "--quiet", "--offline", "--message-format=short", "--target-dir=target", "--"])
+            .args(RUSTC_FLAGS)
+            .envs((self.depth == Depth::Lean).then_some(("TANGENT_LEAN", "1")))
+            .current_dir(&self.directory)
+            .output()
+            .unwrap();
+        if output.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
+    }
+
+    /// Each program has a process of its own, which a panic ends.
+    fn execute(&self, at: usize) -> Outcome {
+        let mut batch = Command::new(self.directory.join("target/debug/batch"));
+        let output = batch.arg(at.to_string()).output().unwrap();
+        match String::from_utf8_lossy(&output.stdout).trim() {
+            "agrees" => Outcome::Agrees,
+            "overflows" => Outcome::Overflows,
+            "" => Outcome::Disagrees(format!("it crashes: {}", String::from_utf8_lossy(&output.stderr))),
+            how => Outcome::Disagrees(how.to_owned()),
+        }
+    }
+
     fn write(&self, programs: &[Program], open: &[usize]) {
         let library = Program(include_str!("generate/library.rs.in").to_owned());
-        // It doubles the time to compile, so it is not the default.
-        let is_second_order = std::env::var_os("SECOND_ORDER").is_some();
-        let text = |program: &Program, form| match is_second_order {
-            true => {
+        let text = |program: &Program, form| match self.depth {
+            Depth::Thorough => {
                 program.text(form).replace("grad(", "grad(order = 2, ").replace("grad]", "grad(order = 2)]")
             }
-            false => program.text(form),
+            Depth::Lean => program.text(form),
         };
         let mut main = "#![allow(warnings)]\n".to_owned();
         for (form, name) in Form::ALL {
@@ -113,10 +149,10 @@ impl Workshop {
             }
             main += "}\n";
         }
-        let more = if is_second_order { ", hvp" } else { "" };
-        let checks: String =
-            open.iter().map(|at| format!("random_programs::compare!(p{at}{more});\n")).collect();
-        fs::write(self.directory.join("src/main.rs"), format!("{main}fn main() {{\n{checks}}}\n")).unwrap();
+        let modes = if self.depth == Depth::Lean { "lean_modes" } else { "all_modes" };
+        main += "fn main() {\nmatch std::env::args().nth(1).unwrap().parse().unwrap() {\n";
+        main.extend(open.iter().map(|at| format!("{at} => random_programs::compare!(p{at}, {modes}),\n")));
+        fs::write(self.directory.join("src/main.rs"), main + "_ => unreachable!(),\n}\n}\n").unwrap();
     }
 }
 
@@ -127,15 +163,4 @@ fn compile_error(line: &str) -> Option<(usize, Outcome)> {
     let message = format!("{form}, error{}", rest.split_once(": error")?.1);
     let kind = if form.ends_with("optimised") { Outcome::DoesNotCompile } else { Outcome::Invalid };
     Some((at.parse().ok()?, kind(message)))
-}
-
-/// Reads what [`crate::compare::report`] prints.
-fn result(line: &str) -> Option<(usize, Outcome)> {
-    let (at, verdict) = line.strip_prefix('p')?.split_once(' ')?;
-    let outcome = match verdict {
-        "agrees" => Outcome::Agrees,
-        "overflows" => Outcome::Overflows,
-        how => Outcome::Disagrees(how.to_owned()),
-    };
-    Some((at.parse().ok()?, outcome))
 }

@@ -1,7 +1,7 @@
 //! Generates well-typed programs, compiles them with `#[grad]`, and compares every mode with an oracle: the same
 //! text over dual numbers. A program that fails is shrunk.
 //!
-//! `cargo run -p random-programs -- <count> [<first seed>]` runs as many as asked.
+//! `cargo run -p random-programs -- [--thorough] <count> [<first seed>]` runs as many as asked.
 
 mod batch;
 pub mod compare;
@@ -10,16 +10,17 @@ pub mod oracle;
 mod program;
 mod shrink;
 
+pub use batch::Depth;
 use batch::{Outcome, Workshop};
 use std::ops::Range;
 
-/// Large enough to hide cargo's start, small enough that one failure to compile costs little.
-const BATCH: usize = 25;
+/// Large enough to hide the cost of the shared library, small enough that one failure to compile costs little.
+const BATCH: usize = 100;
 
 /// Checks the program of each seed, and returns a report on each that fails. The first `shrunk` are shrunk.
-pub fn check(seeds: Range<u64>, shrunk: usize, mut progress: impl FnMut(&str)) -> Vec<String> {
-    let (workshop, seeds) = (Workshop::new(), seeds.collect::<Vec<u64>>());
-    let (mut reports, mut compared) = (Vec::new(), 0);
+pub fn check(seeds: Range<u64>, depth: Depth, shrunk: usize, mut progress: impl FnMut(&str)) -> Vec<String> {
+    let (workshop, seeds) = (Workshop::new(depth), seeds.collect::<Vec<u64>>());
+    let (mut reports, mut compared, mut overflowed) = (Vec::new(), 0, 0);
     for seeds in seeds.chunks(BATCH) {
         let programs: Vec<_> = seeds.iter().map(|&seed| generate::program(seed)).collect();
         for ((seed, mut program), mut outcome) in
@@ -27,7 +28,7 @@ pub fn check(seeds: Range<u64>, shrunk: usize, mut progress: impl FnMut(&str)) -
         {
             match outcome {
                 Outcome::Agrees => compared += 1,
-                Outcome::Overflows => {}
+                Outcome::Overflows => overflowed += 1,
                 _ => {
                     if reports.len() < shrunk {
                         (program, outcome) = shrink::shrink(program, outcome, |all| workshop.run(all));
@@ -37,8 +38,9 @@ pub fn check(seeds: Range<u64>, shrunk: usize, mut progress: impl FnMut(&str)) -
                 }
             }
         }
-        progress(&format!("to seed {}: {compared} agree, {} fail", seeds[seeds.len() - 1], reports.len()));
+        let last = seeds[seeds.len() - 1];
+        progress(&format!("to seed {last}: {compared} agree, {overflowed} overflow, {} fail", reports.len()));
     }
-    assert!(2 * (compared + reports.len()) >= seeds.len() || seeds.len() < BATCH, "most programs overflow");
+    assert!(5 * overflowed <= seeds.len().max(BATCH), "over a fifth of the programs overflow");
     reports
 }

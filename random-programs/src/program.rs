@@ -19,19 +19,14 @@ pub struct Part {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
-    Plain,
     Dual,
     Optimised,
     Unoptimised,
 }
 
 impl Form {
-    pub const ALL: [(Form, &str); 4] = [
-        (Form::Plain, "plain"),
-        (Form::Dual, "dual"),
-        (Form::Optimised, "optimised"),
-        (Form::Unoptimised, "unoptimised"),
-    ];
+    pub const ALL: [(Form, &str); 3] =
+        [(Form::Dual, "dual"), (Form::Optimised, "optimised"), (Form::Unoptimised, "unoptimised")];
 }
 
 impl Program {
@@ -66,13 +61,9 @@ impl Program {
     pub fn text(&self, form: Form) -> String {
         let pieces = self.0.split('«').map(|piece| piece.split_once('¦').map_or(piece, |(_, rest)| rest));
         let text = pieces.collect::<String>().replace('»', "");
-        let without_macros = |text: &str| {
-            text.replace("#[grad]", "").replace("#[constant]", "").replace(", tangent::Differentiable", "")
-        };
         let bare = text.replace(['⟪', '‖', '⟫'], "");
         match form {
-            Form::Plain => without_macros(&bare),
-            Form::Dual => over_duals(&without_macros(&text)),
+            Form::Dual => over_duals(&text),
             Form::Optimised => bare.replace("#[grad]", "#[tangent::grad]"),
             Form::Unoptimised => bare.replace("#[grad]", "#[tangent::grad(optimize = false)]"),
         }
@@ -95,6 +86,12 @@ impl Program {
 
 fn over_duals(text: &str) -> String {
     let replacements = [
+        ("#[grad]", ""),
+        ("#[constant]", ""),
+        ("#[checkpoint]", ""),
+        ("#[checkpoint(snapshots = 2)]", ""),
+        (", tangent::Differentiable", ""),
+        ("<T: Float>", ""),
         ("_f64", ""),
         (" as f64", ".to_dual()"),
         (" as usize", ".to_usize()"),

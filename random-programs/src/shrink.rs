@@ -57,11 +57,11 @@ pub fn shrink(
 fn keeps_only_what_the_failure_needs() {
     use crate::program::Form;
     let fails = || Outcome::Disagrees(String::new());
-    let judge = |program: &Program| match program.text(Form::Plain) {
+    let judge = |program: &Program| match program.text(Form::Optimised) {
         text if text.contains("bad") && text.contains("let a") => fails(),
         _ => Outcome::Agrees,
     };
     let program = Program("«¦let a = «0¦1 + «0¦2»»;»«¦b();»«¦if c { «¦d();»«¦bad(«0¦e»);» }»".to_owned());
     let (shrunk, _) = shrink(program, fails(), |all| all.iter().map(judge).collect());
-    assert_eq!(shrunk.text(Form::Plain), "let a = 0;if c { bad(0); }");
+    assert_eq!(shrunk.text(Form::Optimised), "let a = 0;if c { bad(0); }");
 }

@@ -7,9 +7,63 @@ use crate::program::Program;
 use scope::{Entry, Scope};
 use std::collections::BTreeMap;
 
-/// `y0` is never shadowed, so that shrinking can put it anywhere.
-const CALLEE: &str = "#[grad]\nfn g(y0: f64, x: &[f64], out: &mut [f64], k: usize) -> f64";
-const MAIN: &str = "#[grad]\npub fn f(x: &[f64], y0: f64, #[constant] c: &[f64], k: usize) -> f64";
+/// A function to generate. `y0` is never shadowed, so that shrinking can put it anywhere.
+struct Outline {
+    signature: &'static str,
+    /// The variables besides `x`, `y0` and `k`.
+    variables: &'static [(&'static str, char)],
+    /// One of these is the body: a production for each statement, and the one for the result.
+    plans: &'static [&'static str],
+    /// What surrounds the result.
+    wrapper: (&'static str, &'static str),
+}
+
+const MAIN: Outline = Outline {
+    signature: "pub fn f(x: &[f64], y0: f64, s: &[f64], #[constant] c: &[f64], k: usize) -> f64",
+    variables: &[("c", 'v'), ("s", 's'), ("", 'q'), ("", 'h')],
+    plans: &["llcswcX", "lcwX", "lwcX", "lwsX", "lcX", "lLKLX", "lLX", "WX", "WX", "WWX"],
+    wrapper: ("", ""),
+};
+
+/// Each is generated if the main function calls it.
+const CALLEES: [(&str, Outline); 4] = [
+    (
+        "writing(",
+        Outline {
+            signature: "fn writing(y0: f64, x: &[f64], out: &mut [f64], k: usize) -> f64",
+            variables: &[("out", 'V'), ("", 'q')],
+            plans: &["llcX", "lcX", "lLKX"],
+            wrapper: ("", ""),
+        },
+    ),
+    (
+        "fallible(",
+        Outline {
+            signature: "fn fallible(y0: f64, x: &[f64], k: usize) -> Option<f64>",
+            variables: &[("", 'y')],
+            plans: &["QcX", "cQX", "QQX"],
+            wrapper: ("Some(", ")"),
+        },
+    ),
+    (
+        "helper(",
+        Outline {
+            signature: "fn helper(y0: f64, x: &[f64], s: &[f64], k: usize) -> f64",
+            variables: &[("s", 's')],
+            plans: &["X", "YX", "WX"],
+            wrapper: ("", ""),
+        },
+    ),
+    (
+        "generic(",
+        Outline {
+            signature: "fn generic<T: Float>(y0: T, x: &[T], k: usize) -> T",
+            variables: &[],
+            plans: &["BUT", "BUUT"],
+            wrapper: ("", ""),
+        },
+    ),
+];
 
 struct Generator {
     state: u64,
@@ -20,14 +74,13 @@ struct Generator {
 
 pub fn program(seed: u64) -> Program {
     let mut generator = Generator { state: seed, scope: Scope::default(), count: 0 };
-    let main = generator.function(MAIN, &[("c", 'v'), ("", 'h')], 6);
-    let callee =
-        if main.contains("¦g(") { generator.function(CALLEE, &[("out", 'V')], 3) } else { String::new() };
-    Program(callee + &main)
+    let main = generator.function(&MAIN);
+    let called = CALLEES.iter().filter(|(call, _)| main.contains(call));
+    Program(called.map(|(_, callee)| generator.function(callee)).collect::<String>() + &main)
 }
 
 fn is_statement(symbol: char) -> bool {
-    "scwlKL".contains(symbol)
+    "scwlBKLQUWY".contains(symbol)
 }
 
 /// How deep `inner` may nest inside a production of `outer`.
@@ -51,24 +104,32 @@ impl Generator {
         ((mixed ^ (mixed >> 31)) % bound as u64) as usize
     }
 
-    fn function(&mut self, signature: &str, own: &[(&str, char)], statements: usize) -> String {
+    fn function(&mut self, outline: &Outline) -> String {
         self.scope = Scope::default();
-        for (name, kind) in [("x", 'v'), ("y0", 'f'), ("k", 'i'), ("", 'q')].iter().chain(own) {
+        for (name, kind) in [("x", 'v'), ("y0", 'f'), ("k", 'i')].iter().chain(outline.variables) {
             self.scope.push(Entry::Variable((*name).to_owned(), *kind));
         }
+        let plan = outline.plans[self.below(outline.plans.len())];
+        let (statements, result) = plan.split_at(plan.len() - 1);
         // Otherwise most productions would find nothing to write to.
-        let start = "«¦let mut @F: f64 = $X;»^ «¦let mut @A = $a;»^";
+        let start = match plan.as_bytes()[0] {
+            b'B' | b'X' | b'Y' => "",
+            b'W' | b'Q' => "«¦let mut @F: f64 = $X;»^",
+            _ => "«¦let mut @F: f64 = $X;»^ «¦let mut @A = $a;»^",
+        };
         let mut lines: Vec<String> = self.expand(start, 'f', 1).into_iter().collect();
-        let (general, numerical) = ("llcswc", "lLKL");
-        let plan = if self.below(3) == 0 { numerical } else { general };
-        lines.extend(plan.chars().take(statements).map(|symbol| self.symbol(symbol, 4)));
-        lines.push(self.symbol('X', 1));
+        lines.extend(statements.chars().map(|symbol| self.symbol(symbol, 4)));
+        lines.push(outline.wrapper.0.to_owned() + &self.symbol(result.as_bytes()[0].into(), 1));
         // Most of what could have been written reaches the result.
         for (name, kind) in self.scope.mutable() {
             let term = match kind {
                 _ if self.below(4) == 0 => continue,
                 'F' if self.below(2) == 0 => name,
                 'F' => format!("{name}.sin()"),
+                'V' if result == "T" => format!("{name}[k] * {name}[1]"),
+                'S' => format!("dot(&{name}, s)"),
+                'B' => format!("{name}[&0] * {name}.get(&k).copied().unwrap_or(0.5)"),
+                'T' => format!("{name}[0] * {name}[{name}.len() - 1]"),
                 'V' | 'A' => format!("dot(&{name}, x)"),
                 'G' => format!("{name}.iter().sum::<f64>().sin()"),
                 'M' => format!("dot(&{name}[k], &{name}[1])"),
@@ -82,7 +143,7 @@ impl Generator {
             };
             lines.push(format!("«¦+ {term}»"));
         }
-        format!("{signature} {{\n{}\n}}\n", lines.join("\n"))
+        format!("#[grad]\n{} {{\n{}{}\n}}\n", outline.signature, lines.join("\n"), outline.wrapper.1)
     }
 
     /// One production of `symbol`. Those that need a variable which is not there are passed over.
@@ -119,6 +180,7 @@ impl Generator {
                     let inner = characters.next()?;
                     text += &self.try_symbol(inner, depth_of(inner, symbol, depth))?;
                 }
+                '#' if characters.peek() == Some(&'[') => text.push('#'),
                 '#' | '@' => {
                     let kind = characters.next()?;
                     let mark = format!("{character}{kind}{:?}", characters.next_if(char::is_ascii_digit));
@@ -142,6 +204,8 @@ impl Generator {
                 }
                 '~' => self.scope.push(Entry::Frozen),
                 '\\' => self.scope.push(Entry::Enclosed),
+                '¬' => self.scope.push(Entry::Quiet),
+                '§' if self.scope.is_quiet() => return None,
                 '§' => text += &self.number().to_string(),
                 _ => {
                     match character {
@@ -184,4 +248,11 @@ impl Generator {
             }
         }
     }
+}
+
+#[test]
+fn programs_are_of_modest_size_and_differ() {
+    let texts: std::collections::BTreeSet<String> = (0..500).map(|seed| program(seed).0).collect();
+    assert_eq!(texts.len(), 500);
+    assert!(texts.iter().all(|text| text.len() < 30_000));
 }

@@ -13,6 +13,8 @@ pub enum Entry {
     Frozen,
     /// What comes before may not be jumped to.
     Enclosed,
+    /// What comes after has no side effects.
+    Quiet,
 }
 
 #[derive(Default)]
@@ -43,6 +45,10 @@ impl Scope {
         self.0.extend(own.into_iter().filter(|entry| is_statement && matches!(entry, Entry::Variable(..))));
     }
 
+    pub fn is_quiet(&self) -> bool {
+        self.0.iter().any(|entry| matches!(entry, Entry::Quiet))
+    }
+
     /// The variables in view, innermost first. The kind is a capital only if it can be written here.
     fn visible(&self) -> Vec<(String, char)> {
         let (mut hidden, mut shared) = (BTreeSet::new(), BTreeSet::new());
@@ -53,7 +59,9 @@ impl Scope {
                 Entry::Borrowed { name, mutably: false } => _ = shared.insert(name),
                 Entry::Frozen => is_frozen = true,
                 Entry::Enclosed => is_enclosed = true,
-                Entry::Variable(_, 'l' | 'k' | 'u' | 'q') if is_enclosed => {}
+                Entry::Quiet => {}
+                Entry::Variable(_, 'h') if self.is_quiet() => {}
+                Entry::Variable(_, 'l' | 'k' | 'u' | 'q' | 'y') if is_enclosed => {}
                 Entry::Variable(name, _) if !name.is_empty() && !hidden.insert(name) => {}
                 Entry::Variable(name, kind) if is_frozen || shared.contains(name) => {
                     found.push((name.clone(), kind.to_ascii_lowercase()));
@@ -68,7 +76,10 @@ impl Scope {
         let fits = |kind: char| {
             let kind = if wanted.is_lowercase() { kind.to_ascii_lowercase() } else { kind };
             kind == wanted
-                || matches!((kind, wanted), ('a', 'v') | ('A', 'V') | ('j' | 'n', 'i') | ('n', 'j'))
+                || matches!(
+                    (kind, wanted),
+                    ('a', 'v') | ('A', 'V') | ('j' | 'n', 'i') | ('n', 'j') | ('w', 'x')
+                )
         };
         self.visible().into_iter().filter(|(_, kind)| fits(*kind)).map(|(name, _)| name).collect()
     }

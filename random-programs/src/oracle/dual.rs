@@ -15,6 +15,9 @@ pub struct Dual {
     pub ab: f64,
 }
 
+/// Stands for the type parameter of a generic function.
+pub type T = Dual;
+
 thread_local!(static PEAKS: Cell<[f64; 2]> = const { Cell::new([0.0; 2]) });
 
 /// The result of `run`, and the largest finite numbers that it computed, of up to first order and of second.
@@ -63,6 +66,8 @@ macro_rules! functions {
 }
 
 impl Dual {
+    pub const NEG_INFINITY: Dual = Dual { value: f64::NEG_INFINITY, a: 0.0, b: 0.0, ab: 0.0 };
+
     pub fn new(value: f64, a: f64, b: f64, ab: f64) -> Dual {
         let size = |number: f64| if number.is_finite() { number.abs() } else { 0.0 };
         let [first, second] = PEAKS.get();
@@ -122,6 +127,11 @@ impl Dual {
 
     pub fn clamp(self, low: Dual, high: Dual) -> Dual {
         self.max(low).min(high)
+    }
+
+    /// For `T::from(0.5).unwrap()`.
+    pub fn unwrap(self) -> Dual {
+        self
     }
 
     pub fn constant(self) -> Dual {

@@ -20,7 +20,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         Some(sweeps) => widened(function, sweeps),
         None => joint(function, sweeps, names::imports()),
     };
-    let source = both.map(|(sweeps, shown)| {
+    let source = both.filter(|_| !crate::verify::is_lean()).map(|(sweeps, shown)| {
         let shown = Sweeps { forward: shown, backward: TokenStream::new(), ..sweeps };
         emit::format(joint(function, Some(&shown), quote!()))
     });

@@ -15,6 +15,9 @@ pub const FLOAT_LEAVES: &str = "
 #p.u
 #p.w
 #d.trail[$i]
+#b[&0]
+#t[$i % #t.len()]
+(#y$o?)
 0.7_f64
 draw(§)";
 
@@ -62,8 +65,21 @@ $p.abs()
 dot(&#v, &#v1)
 dot(&#v[..2], &#v[1..])
 power($f, $i)
-#hg($f, &#v?, &mut #V![..], $i)
-#hg($f, &#v?, &mut [$f, $f, 0.5, $f], $i)
+#hwriting($f, &#v?, &mut #V![..], $i)
+#hwriting($f, &#v?, &mut [$f, $f, 0.5, $f], $i)
+#hgeneric($f, &#v?, $i)
+#hgeneric($f, &#v?, $i)
+#hhelper($f, &#v?, s, $i)
+#hfallible($f, &#v?, $i).unwrap_or(0.5)
+(#y$o? * $f)
+ratio($f, $f).unwrap_or($f)
+(match ratio($f, $f) { Ok(@f) => {^ @f * $f } Err(@z) => (@z as f64) })
+length([$f, $f, $f])
+~$p.energy($f)
+~work(&$e, $f)
+~$e.excess($f)
+({ ~ let (@z, @z1) = ($p, $e); let @z2: &dyn Energy = if $b { &@z } else { &@z1 }; @z2.excess($f) })
+({ let @z = Box::new(($f, [$f, 0.5])); @z.0 * @z.1[$i % 2] })
 bump(&mut #F!, $f)
 #D?.step($f)
 twice($f, |@f| ^\$f)
@@ -122,6 +138,12 @@ Some($f)
 $o.map(|@f| ^~\ @f * $f)
 $o.and_then(positive)
 $o.or($o)
+#hfallible($f, &#v?, $i)
+#hfallible($f, &#v?, $i)
+ratio($f, $f).ok()
+$o.filter(|@r| ^~\ *@r > $f)
+#b?.get(&$i).copied()
+#B.remove(&(#i + 1))
 #v.get($i + 1).copied()
 ~$t.find(|@r| ^\ *@r > $f)
 ~$t.reduce(|@f, @f1| ^\ @f.sin() * @f1)";

@@ -10,7 +10,12 @@ pub const LEAVES: &str = "
 #v[$J]
 x[$J]
 #m[$J][$J]
-#p.u";
+#p.u
+#s[#x]
+#s[#x]
+#s[#x]
+#s[#w - 1]
+#s[#w + 1]";
 
 pub const ARITHMETIC: &str = "
 ($X + $X)
@@ -67,6 +72,9 @@ let @f = $X;^
 ⟪#V[$J] ‖*=‖ $X⟫;
 ⟪#M[$J][$J] ‖-=‖ $X⟫;
 ⟪#P.u ‖+=‖ $X⟫;
+#S[#x] = $X;
+⟪#S[#x] ‖+=‖ $X⟫;
+⟪#S[#w + 1] ‖-=‖ $X⟫;
 #G.push(y0 * #f);
 if $X > 0.5 { #ucontinue; }
 $s";
@@ -84,5 +92,6 @@ for @r in #v?.iter() {@u^ $K $K }
 for (@i, @R) in #V!.iter_mut().enumerate() {@u^ *@R = $X; }
 let mut @F = 0.0_f64;^ for @i in 0..4 {^ ⟪@F ‖+=‖ $X⟫; }
 let mut @F = $X;^ for @j in 0..3 {^ let @f = $X;^ ⟪@F ‖+=‖ @f * $X⟫; }
+#[checkpoint] for @i in 0..4 {¬@u^ $K $K }
 if $X > 0.1 { $K } else { $K }
 std::mem::swap(&mut #A!, &mut #A1);";

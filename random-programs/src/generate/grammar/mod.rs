@@ -8,15 +8,19 @@
 //! | `@v` | A new variable, which comes into scope at the next `^`. |
 //! | `~` | No outer variable is written, to the end of the brackets. |
 //! | `\` | Nothing jumps out, to the end of the brackets. |
+//! | `¬` | Nothing has a side effect, to the end of the brackets. |
 //! | `§` | A number that no other side effect has. |
 //!
 //! The kinds of variable: `f` float, `r` reference to one, `i`, `j`, `n` index below 4, 3, 2, `v` sequence of 4, `a` `Vec` of 4,
 //! `g` `Vec` that is never empty, `m` 4 by 4 matrix, `p` `Point`, `d` `Body`, `e` `Shape`, `o` `Option`, `c` closure,
-//! `l` loop label, `k` block label, `z` private to its production. These have no name: `u` inside a loop, `q` may
-//! return, `h` may call `g`.
+//! `b` map with the key 0, `t` `VecDeque` that is never empty, `s` sequence as long as the parameter `s`, `x` index
+//! into one, `w` such an index with two neighbours, `l` loop label, `k` block label, `z` private to its production.
+//! These have no name: `u` inside a loop, `q` may return a float, `y` may return `None`, `h` may call generated functions.
 
 mod expressions;
+mod generic;
 mod kernels;
+mod long;
 mod statements;
 
 use expressions::*;
@@ -41,6 +45,13 @@ pub fn productions(symbol: char) -> (&'static str, &'static str, &'static str) {
         'L' => (kernels::LOOPS, "", ""),
         'X' => (kernels::LEAVES, kernels::ARITHMETIC, "y0"),
         'J' => (kernels::INDICES, "", "0"),
+        'W' => (long::LOOPS, "", ""),
+        'Y' => (long::LOCALS, "", ""),
+        'Z' => (long::TERMS, "", "y0"),
+        'T' => (generic::LEAVES, generic::ARITHMETIC, "y0"),
+        'B' => (generic::DECLARATIONS, "", ""),
+        'U' => (generic::STATEMENTS, generic::CONTROL, ""),
+        'Q' => (EARLY_EXITS, "", ""),
         'l' => (DECLARATIONS, "", ""),
         'n' => ("0.5\n1.25\n0.75\n2.0\n1.0\n0.0", "", ""),
         _ => panic!("no production for `{symbol}`"),

@@ -23,7 +23,18 @@ let mut @P = $p;^
 let Point { u: @f, w: mut @F, .. } = $p;^
 let mut @D = Body { at: $p, trail: $a };^
 let mut @E = $e;^
-let mut @O = $o;^";
+let mut @O = $o;^
+let mut @B = BTreeMap::from([(0_usize, $f), (2, $f)]);^
+let mut @B: HashMap<usize, f64> = (0..2).map(|@z| (@z, x[@z] * y0)).collect();^
+let mut @T: VecDeque<f64> = VecDeque::new(); @T.push_back($f);^";
+
+/// For a function that returns an `Option`.
+pub const EARLY_EXITS: &str = "
+let @f = $o?;^
+let @f = ratio($f, $f).ok()?;^
+⟪$F ‖*=‖ $o?⟫;
+for @i in 0..3 {@u^ $s ⟪$F ‖+=‖ $o? * $f⟫; }
+if $b { $s return $o; }";
 
 pub const SIMPLE_STATEMENTS: &str = "
 $F = $f;
@@ -38,6 +49,7 @@ $F = $f;
 #I = $i;
 #V.swap(#i, 2);
 note(§);
+assert!(#f.abs() != -1.0);
 if $b { #ubreak; }
 if $b { #ucontinue; }";
 
@@ -75,6 +87,13 @@ if #G.len() > 1 { let @f = #G.pop().unwrap();^ $s }
 #G?.insert(0, $f);
 #G.truncate(2);
 #G!.extend(~$t);
+#B?.insert($i, $f);
+#B?.insert($i, $f);
+#T?.push_front($f);
+#T?.push_back($f);
+if #T.len() > 1 { let @f = #T.pop_front().unwrap();^ $s }
+#P?.relax($f);
+#E?.relax($f);
 #P = $p;
 #P?.turn($f);
 ⟪*#P.part_mut(#i) ‖*=‖ $f⟫;
@@ -105,6 +124,10 @@ for @V in #M!.iter_mut() {@u^ $s }
 { let mut @z = 0; while @z < 3 && (\$b) {@u^ @z += 1; $s $s } }
 { let mut @z = 0; @l: loop {@u^ @z += 1; if @z > 3 { break; } $s $s } }
 #v?.iter().for_each(|@r| {^\ $s });
+#[checkpoint] for @i in 0..4 {¬@u^ $s $s }
+#[checkpoint(snapshots = 2)] for @i in 0..=#i {¬@u^ $s $s }
+{ ¬ let mut @z = 0; #[checkpoint] while @z < 5 && (\$b) {@u^ @z += 1; $s } }
+if $b { $s #yreturn None; }
 if $b { $s break #l; }
 if $b { continue #l; }
 if $b { $s #qreturn $f; }";

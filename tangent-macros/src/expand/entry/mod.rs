@@ -34,6 +34,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         parameter.callable.is_some() || (is_object && parameter.mode != Mode::Constant)
     });
     if is_callee_only
+        || (crate::verify::is_lean() && matches!(function.visibility, syn::Visibility::Inherited))
         || function.is_recast
         || shows_lifetime(&function.result())
         || matches!(function.body, Body::Idle)
@@ -41,6 +42,12 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         return items;
     }
     let entry = Entry::new(function);
+    if crate::verify::is_lean() {
+        let joint = joint::expand(function, errors);
+        return [joint, entry.value_and_grad(), entry.forward(), entry.backward(), items, entry.jvp()]
+            .into_iter()
+            .collect();
+    }
     [joint::expand(function, errors), entry.grad(), entry.value_and_grad(), entry.grad_into(), entry.vjp()]
         .into_iter()
         .chain(entry.repeating().map(|entry| entry.jacobians(errors)))
