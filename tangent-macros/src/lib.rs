@@ -10,6 +10,7 @@ mod expand;
 mod forward;
 mod ir;
 mod lower;
+mod neighbours;
 mod optimize;
 mod partials;
 mod reverse;

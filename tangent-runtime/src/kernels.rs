@@ -3,7 +3,7 @@
 use crate::scalar::Scalar;
 use num_traits::Float;
 
-const LANES: usize = 4;
+pub(crate) const LANES: usize = 4;
 
 /// The sum of `term(0)` to `term(count - 1)`, as several partial sums that do not wait for each other.
 #[inline(always)]
@@ -53,7 +53,7 @@ impl<T: Copy> Ahead<T> {
 /// `reached` without a branch, for vector loops.
 #[inline(always)]
 pub fn masked<T: Scalar>(seed: T, contribution: T) -> T {
-    if seed == T::zero() { T::zero() } else { contribution }
+    core::hint::select_unpredictable(seed == T::zero(), T::zero(), contribution)
 }
 
 /// The slope of `tanh` at `x`, given its value there, as in its template.

@@ -8,6 +8,7 @@ extern crate std;
 // The rules for floats are generated, and generated code names this crate `tangent`.
 extern crate self as tangent;
 
+mod abreast;
 mod adjoint;
 mod checks;
 mod custom;
@@ -61,6 +62,7 @@ pub const fn constant<T>(expr: T) -> T {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::Pattern;
+    pub use crate::abreast::*;
     pub use crate::adjoint::*;
     pub use crate::checks::*;
     pub use crate::custom::*;

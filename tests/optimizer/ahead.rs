@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use tangent::grad;
 
-#[grad]
+#[grad(tune = false)]
 fn rows_of_a_matrix(x: &[f64]) -> f64 {
     let (width, mut total) = (x.len() / 2, 0.0);
     for i in 1..x.len() - width {
@@ -17,7 +17,7 @@ fn rows_of_a_matrix(x: &[f64]) -> f64 {
     total
 }
 
-#[grad]
+#[grad(tune = false)]
 fn two_sums_stored(x: &[f64]) -> f64 {
     let mut out = vec![0.0; x.len()];
     for i in 0..x.len() {
@@ -32,12 +32,12 @@ fn two_sums_stored(x: &[f64]) -> f64 {
     out[0] + out[3] * out[5]
 }
 
-#[grad]
+#[grad(tune = false)]
 fn chunks_with_a_short_last_one(x: &[f64]) -> f64 {
     x.chunks(2).map(|row| row.iter().zip(x).map(|(a, b)| a * b).sum::<f64>().sin()).sum()
 }
 
-#[grad]
+#[grad(tune = false)]
 fn reads_what_earlier_iterations_wrote(x: &[f64]) -> f64 {
     let mut y = x.to_vec();
     for i in 0..x.len() {
@@ -50,7 +50,7 @@ fn reads_what_earlier_iterations_wrote(x: &[f64]) -> f64 {
     y[4]
 }
 
-#[grad]
+#[grad(tune = false)]
 fn triangle(x: &[f64]) -> f64 {
     let mut total = 0.0;
     for i in 0..x.len() {
@@ -63,7 +63,7 @@ fn triangle(x: &[f64]) -> f64 {
     total
 }
 
-#[grad]
+#[grad(tune = false)]
 fn stops_before_a_row_that_is_out_of_range(x: &[f64]) -> f64 {
     let mut total = 0.0;
     for i in 0..x.len() {
@@ -79,7 +79,7 @@ fn stops_before_a_row_that_is_out_of_range(x: &[f64]) -> f64 {
     total
 }
 
-#[grad]
+#[grad(tune = false)]
 fn sum_carried_between_rows(x: &[f64]) -> f64 {
     let (mut sum, mut total) = (0.0, 0.0);
     for i in 0..x.len() {

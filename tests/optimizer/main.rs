@@ -29,8 +29,10 @@ macro_rules! check {
     };
 }
 
+mod abreast;
 mod ahead;
 mod fusion;
+mod helpers;
 mod neighbours;
 mod ranges;
 mod rows;

@@ -12,3 +12,6 @@ pub use differences::differences;
 pub(crate) use entry_points::entry_points;
 pub use entry_points::{EntryPoints, unit};
 pub use higher_orders::{HigherOrders, LowerOrder};
+
+/// With this set, every function is tuned as in a release build. Naming it makes cargo rebuild when it changes.
+const _: Option<&str> = option_env!("TANGENT_TUNE");

@@ -3,7 +3,8 @@
 //! Such a loop passes derivatives on only by adding to one total. Any other varying variable that it writes is
 //! scratch space, which an iteration fills before it reads. Nothing that it reads is overwritten later.
 
-use crate::ir::{BinOp, Expr, Function, Kind, Label, Place, Rule, Step, Stmt, Var, Vars};
+use super::scratch::{self, is_view};
+use crate::ir::{BinOp, Expr, Function, Kind, Label, Place, Rule, Stmt, Var, Vars};
 use crate::optimize::each_statement;
 use std::collections::BTreeSet;
 
@@ -80,6 +81,7 @@ impl Uses {
         each_statement(block, &mut |stmt| {
             uses.declared.extend(stmt.declares().into_iter().chain(crate::optimize::bindings(stmt)));
             match &stmt.kind {
+                _ if is_view(vars, stmt) => return,
                 Kind::Let(_, Some(value))
                 | Kind::Assign(_, value)
                 | Kind::Yield(_, value)
@@ -150,55 +152,11 @@ fn total_of(vars: &Vars, looping: &Stmt, after: &[Stmt]) -> Option<Var> {
         has_added |= own.writes(total);
         !stmt.escapes() || !has_added && own.is_constant() && own.declared.iter().all(|&it| !vars[it].varying)
     });
-    let mut changing = uses.declared.clone();
-    looping.visit(&mut |stmt| {
-        changing.extend(stmt.writes().into_iter().filter_map(|it| vars.owner(&it.into())))
-    });
     let is_fusible = exits_are_early
         && !looping.escapes()
         && uses.sources.iter().all(|&source| !later.writes(source))
-        && written.iter().all(|&var| !later.touches(var) && is_scratch(vars, var, body, &changing));
+        && written.iter().all(|&var| !later.touches(var) && scratch::is_scratch(vars, var, looping));
     is_fusible.then_some(total)
-}
-
-/// Whether every use of `var` in a block comes after a fill that no other iteration's writes survive.
-fn is_scratch(vars: &Vars, var: Var, block: &[Stmt], changing: &Set) -> bool {
-    let uses = |stmt: &Stmt| Uses::of(vars, std::slice::from_ref(stmt));
-    let users: Vec<&Stmt> = block.iter().filter(|stmt| uses(stmt).touches(var)).collect();
-    let Some((first, rest)) = users.split_first() else { return true };
-    let is_write_only = !uses(first).sources.contains(&var);
-    let overwrites_all = match &first.kind {
-        Kind::Assign(place, _) => place.as_var() == Some(var),
-        _ => false,
-    };
-    if is_write_only && overwrites_all {
-        return true;
-    }
-    if is_write_only && fills(vars, var, first, changing) {
-        return rest.iter().all(|stmt| !uses(stmt).writes(var));
-    }
-    let is_nesting = matches!(first.kind, Kind::For { .. } | Kind::If { .. } | Kind::Scope { .. });
-    let inner: Vec<_> = first.blocks().into_iter().filter(|it| Uses::of(vars, it).touches(var)).collect();
-    is_nesting && rest.is_empty() && matches!(inner[..], [only] if is_scratch(vars, var, only, changing))
-}
-
-/// Whether a statement is `for j in a..b { var[j] = ..; }`, which writes the same elements each time it runs.
-fn fills(vars: &Vars, var: Var, stmt: &Stmt, changing: &Set) -> bool {
-    let Kind::For { index, start, end, body, .. } = &stmt.kind else { return false };
-    let is_fixed = |expr: &Expr| {
-        expr.is_pure()
-            && expr.mentions().iter().all(|it| it == index || !vars[*it].mutable && !changing.contains(it))
-    };
-    let assigns_element = |inner: &Stmt| match &inner.kind {
-        Kind::Assign(place, _) => {
-            place.root_var() == Some(var) && matches!(&place.path[..], [Step::Index(at)] if is_fixed(at))
-        }
-        _ => false,
-    };
-    let is_other = |inner: &Stmt| !Uses::of(vars, std::slice::from_ref(inner)).touches(var);
-    is_fixed(start)
-        && is_fixed(end)
-        && body.iter().all(|inner| !inner.escapes() && (assigns_element(inner) || is_other(inner)))
 }
 
 /// Whether a statement is likely to need a tape. A loop that needs none is better off with a vectorised adjoint.

@@ -4,6 +4,7 @@ mod fusion;
 mod influence;
 mod owned;
 mod reach;
+mod scratch;
 mod stable;
 
 pub use fusion::{Fusion, fusions};

@@ -25,6 +25,14 @@ pub enum Motion {
     Split,
 }
 
+/// How hard the optimiser works.
+pub enum Effort {
+    None,
+    Usual,
+    /// It also inlines helpers and runs loops in lanes, which makes the code longer.
+    Tuned(lower::Context),
+}
+
 /// A function in the IR.
 pub struct Compiled {
     function: Function,
@@ -33,6 +41,9 @@ pub struct Compiled {
     /// The names of items that the body uses, which no variable may hide.
     reserved: BTreeSet<String>,
     optimize: bool,
+    is_tuned: bool,
+    /// The name and fingerprint of each helper that may have been inlined.
+    helpers: Vec<(Ident, u64)>,
     watch: Watch,
     /// The user's result. In a tangent function that is differentiated on its own, `function` has another.
     value: Var,
@@ -67,9 +78,9 @@ pub fn function(
     sig: &syn::Signature,
     body: &syn::Block,
     signature: &Signature,
-    optimize: bool,
+    effort: &Effort,
 ) -> syn::Result<Compiled> {
-    watched(sig, body, signature, optimize, Watch::default())
+    watched(sig, body, signature, effort, Watch::default())
 }
 
 /// What each stage makes of a function on the way to its gradient, as text.
@@ -77,9 +88,9 @@ pub fn stages(
     sig: &syn::Signature,
     body: &syn::Block,
     signature: &Signature,
-    optimize: bool,
+    effort: &Effort,
 ) -> syn::Result<Vec<Stage>> {
-    let compiled = watched(sig, body, signature, optimize, Watch::printing())?;
+    let compiled = watched(sig, body, signature, effort, Watch::printing())?;
     let (_, shown) = compiled.shown_sweeps();
     compiled.watch.print("emitted", || emit::statements(shown));
     Ok(compiled.watch.finish())
@@ -89,14 +100,19 @@ fn watched(
     sig: &syn::Signature,
     body: &syn::Block,
     signature: &Signature,
-    optimize: bool,
+    effort: &Effort,
     watch: Watch,
 ) -> syn::Result<Compiled> {
     let source = Source::of(body);
     let (mut sig, mut body) = (sig.clone(), body.clone());
     desugar::run(&mut sig, &mut body);
     watch.print("desugared", || emit::format(quote!(#sig #body)));
-    let mut function = lower::run(&sig, &body, signature)?;
+    let optimize = !matches!(effort, Effort::None);
+    let context = if let Effort::Tuned(context) = effort { Some(context) } else { None };
+    // Tuning must not change what is refused.
+    let plain = lower::run(&sig, &body, signature, &lower::Context::default())?;
+    let mut function =
+        context.and_then(|context| lower::run(&sig, &body, signature, context).ok()).unwrap_or(plain);
     watch.function("lowered", &function);
     watch.print("graph", || emit::graph(&function));
     if optimize {
@@ -106,6 +122,8 @@ fn watched(
     watch.print("analyses", || watch::analyses(&function));
     let mut reserved = Reserved(BTreeSet::from(["rt".to_owned()]));
     reserved.visit_block(&body);
+    let helpers = || context.iter().flat_map(|it| it.helpers.values());
+    helpers().for_each(|helper| reserved.visit_item_fn(&helper.item));
     Ok(Compiled {
         value: function.result,
         function,
@@ -113,6 +131,8 @@ fn watched(
         source,
         reserved: reserved.0,
         optimize,
+        is_tuned: context.is_some(),
+        helpers: helpers().map(|helper| (helper.item.sig.ident.clone(), helper.fingerprint)).collect(),
         watch,
     })
 }
@@ -151,6 +171,7 @@ impl Compiled {
         reverse::tape::place(&mut sweeps, self.optimize);
         self.watch.sweeps("taped", &self.function, &sweeps);
         if self.optimize {
+            let abreast = if self.is_tuned { sweeps.abreast() } else { None };
             optimize::loops(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward);
             optimize::tidy_backward(&mut sweeps.vars, &mut sweeps.backward);
             sweeps.backward.pop();
@@ -160,10 +181,11 @@ impl Compiled {
             optimize::tidy(&mut sweeps.vars, &mut sweeps.forward, &sweeps.backward);
             if sweeps.is_serial() {
                 sweeps.forward.iter_mut().for_each(optimize::keep_pace);
-                optimize::ahead(&mut sweeps.vars, &mut sweeps.forward);
+                let taken = abreast.as_ref().map(optimize::Abreast::labels).unwrap_or_default();
+                optimize::ahead(&mut sweeps.vars, &mut sweeps.forward, &taken);
             }
             self.watch.sweeps("tidied", &self.function, &sweeps);
-            sweeps.join();
+            sweeps.join(abreast);
         }
         sweeps
     }
@@ -205,8 +227,9 @@ impl Compiled {
             .collect(),
             forward: emitter.block(&sweeps.forward),
             backward: emitter.block(&sweeps.backward),
-            is_wide: [&sweeps.forward, &sweeps.backward]
-                .map(|sweep| self.optimize && optimize::has_vector_loop(&sweeps.vars, sweep)),
+            is_wide: [&sweeps.forward, &sweeps.backward].map(|sweep| {
+                sweeps.has_lanes || self.optimize && optimize::has_vector_loop(&sweeps.vars, sweep)
+            }),
         };
         if verify::IS_ON && motion == Motion::Joint {
             emitted
@@ -224,6 +247,19 @@ impl Compiled {
             shown.extend([emitter.block(&sweeps.backward)]);
         }
         (emitted, shown)
+    }
+
+    /// Items that fail to compile if an inlined helper is not the function that its name means here.
+    pub fn confirmations(&self) -> TokenStream {
+        let confirm = |(name, fingerprint): &(Ident, u64)| {
+            let problem = format!(
+                "`{name}` differs from the text in its file; write `#[grad(tune = false)]` on its caller"
+            );
+            quote!(
+                const _: () = ::core::assert!(#name::FINGERPRINT == #fingerprint, #problem);
+            )
+        };
+        self.helpers.iter().map(confirm).collect()
     }
 
     /// For each parameter, whether a derivative may pass from it to an output.

@@ -18,6 +18,7 @@ impl Compiled {
             reserved: self.reserved.clone(),
             // The optimiser would take lanes for built-in floats.
             optimize: self.optimize && !matches!(outlet, Outlet::Lanes(_)),
+            helpers: Vec::new(),
             watch: Default::default(),
             ..*self
         }

@@ -40,3 +40,11 @@ pub fn run(sig: &mut Signature, body: &mut Block) {
         (pass.run)(sig, body);
     }
 }
+
+/// For a body that will stand inside another, whose locals have numbers below `first`.
+pub fn run_from(sig: &mut Signature, body: &mut Block, first: usize) {
+    for pass in &PASSES[..PASSES.len() - 1] {
+        (pass.run)(sig, body);
+    }
+    unique_names::run_from(sig, body, first);
+}

@@ -49,6 +49,8 @@ enum Meaning {
 
 #[derive(Default)]
 pub struct Scopes {
+    /// The number of the first local.
+    pub first: usize,
     locals: Vec<Local>,
     /// The meanings of each name, innermost last.
     meanings: BTreeMap<String, Vec<Meaning>>,
@@ -94,7 +96,7 @@ impl Scopes {
     fn renamed(&self, number: usize, span: Span) -> Ident {
         let local = &self.locals[number];
         let pin = if local.binds == Binds::Perhaps { "p" } else { "" };
-        Ident::new(&format!("{}{MARKER}{pin}{number}", local.original.unraw()), span)
+        Ident::new(&format!("{}{MARKER}{pin}{}", local.original.unraw(), self.first + number), span)
     }
 
     /// Whether a pattern with this name compares with an item of the function.
@@ -124,7 +126,7 @@ impl Scopes {
 
     /// Once its scope has ended, gives back its name to a doubtful binding that nothing used.
     pub fn restore_if_unused(&self, ident: &mut Ident) {
-        let local = decode(ident).and_then(|(_, _, number)| self.locals.get(number));
+        let local = decode(ident).and_then(|(_, _, number)| self.locals.get(number.checked_sub(self.first)?));
         if let Some(local) = local.filter(|local| local.binds != Binds::Surely && !local.is_used) {
             *ident = local.original.clone();
         }

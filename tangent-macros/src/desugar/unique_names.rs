@@ -16,7 +16,13 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Item, Pat, PatIdent, Stmt, Token};
 
 pub fn run(sig: &mut syn::Signature, body: &mut syn::Block) {
+    run_from(sig, body, 0);
+}
+
+/// Numbers the locals from `first`.
+pub fn run_from(sig: &mut syn::Signature, body: &mut syn::Block, first: usize) {
     let mut renamer = Renamer::default();
+    renamer.scopes.first = first;
     for input in &mut sig.inputs {
         if let syn::FnArg::Typed(parameter) = input {
             renamer.bind(&mut parameter.pat, Position::Irrefutable);

@@ -14,6 +14,11 @@ fn is_boundary(token: Option<&TokenTree>) -> bool {
     token.is_none_or(|token| matches!(token, TokenTree::Punct(punct) if ",:;".contains(punct.as_char())))
 }
 
+/// Whether some tokens are just `|parameter|`.
+fn is_closure_body(before: &[TokenTree]) -> bool {
+    matches!(before, [TokenTree::Punct(open), _, TokenTree::Punct(close)] if open.as_char() == '|' && close.as_char() == '|')
+}
+
 impl Emitter<'_> {
     pub(super) fn code(&mut self, code: &Code) -> Printed {
         let mut tokens = code.text.clone().into_iter();
@@ -55,7 +60,10 @@ impl Emitter<'_> {
                 let printed = self.printed(expr);
                 filled.extend(if is_called_field {
                     printed.parenthesised_if(true, self.span)
-                } else if is_delimited && is_boundary(before) && is_boundary(after) {
+                } else if is_delimited
+                    && is_boundary(after)
+                    && (is_boundary(before) || is_closure_body(&tokens[..at]))
+                {
                     printed.statement(self.span)
                 } else {
                     printed.operand(Precedence::Postfix, self.span)

@@ -84,6 +84,7 @@ impl<'a> Function<'a> {
         errors: &mut Vec<Error>,
     ) -> Option<Self> {
         let (mut sig, mut block) = (source.sig.clone(), source.body.as_deref().cloned());
+        let written = block.clone().filter(|_| options.tune).map(|block| (sig.clone(), block));
         strip_marks(source.sig);
         source.body.iter_mut().for_each(|body| crate::lower::strip_checkpoints(body, errors));
         if options.skip {
@@ -124,17 +125,16 @@ impl<'a> Function<'a> {
                 extras::hold(block);
             }
         }
+        let effort = super::tuning::effort(written.as_ref(), &signature, &host.scope, options);
         let misfits = options.selection.check(&signature);
         let body = match &block {
             None => Body::Declared,
             Some(_) if options.is_faulty || !misfits.is_empty() => Body::Failed,
             Some(block) if recast == Recast::Unchanged && is_idle(&signature, block) => Body::Idle,
-            Some(block) => {
-                guarded(&sig.ident, || compile::function(&sig, block, &signature, options.optimize))
-                    .flatten()
-                    .map_err(|error| errors.push(error))
-                    .map_or(Body::Failed, |compiled| Body::Compiled(Box::new(compiled)))
-            }
+            Some(block) => guarded(&sig.ident, || compile::function(&sig, block, &signature, &effort))
+                .flatten()
+                .map_err(|error| errors.push(error))
+                .map_or(Body::Failed, |compiled| Body::Compiled(Box::new(compiled))),
         };
         errors.extend(misfits);
         // It has been refused, and the entry points could not write to it.
@@ -164,7 +164,7 @@ impl<'a> Function<'a> {
             level: Level::default(),
             stages: options.stages.then(|| match (&body, &block) {
                 (Body::Compiled(_), Some(block)) => {
-                    compile::stages(&sig, block, &signature, options.optimize).unwrap_or_default()
+                    compile::stages(&sig, block, &signature, &effort).unwrap_or_default()
                 }
                 _ => Vec::new(),
             }),

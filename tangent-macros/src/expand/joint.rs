@@ -5,7 +5,7 @@
 
 use super::function::Function;
 use super::{bounds, names, sweep};
-use crate::compile::Sweeps;
+use crate::compile::{Compiled, Sweeps};
 use crate::emit;
 use crate::signature::{Form, Mode, Place};
 use proc_macro2::TokenStream;
@@ -16,9 +16,11 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let Function { attributes, visibility, name, .. } = function;
     let both = function.compiled(errors, |compiled| compiled.shown_sweeps());
     let sweeps = both.as_ref().map(|(code, _)| code);
+    let mut imports = names::imports();
+    imports.extend(function.compiled(errors, Compiled::confirmations));
     let code = match sweeps.filter(|sweeps| sweeps.is_wide.contains(&true)) {
-        Some(sweeps) => widened(function, sweeps),
-        None => joint(function, sweeps, names::imports()),
+        Some(sweeps) => widened(function, sweeps, imports),
+        None => joint(function, sweeps, imports),
     };
     let source = both.filter(|_| !crate::verify::is_lean()).map(|(sweeps, shown)| {
         let shown = Sweeps { forward: shown, backward: TokenStream::new(), ..sweeps };
@@ -49,8 +51,8 @@ pub fn name(function: &Function) -> syn::Ident {
 }
 
 /// Leaves the body in a function of its own, whose references still tell LLVM that they do not alias.
-fn widened(function: &Function, sweeps: &Sweeps) -> TokenStream {
-    let (head, body) = parts(function, Some(sweeps), names::imports());
+fn widened(function: &Function, sweeps: &Sweeps, imports: TokenStream) -> TokenStream {
+    let (head, body) = parts(function, Some(sweeps), imports);
     let (name, attributes) = (name(function), &function.attributes);
     let inner = format_ident!("{name}_body");
     let parameters = function.signature.parameters.iter().zip(&sweeps.adjoints);

@@ -16,7 +16,7 @@ mod impls;
 mod joint;
 mod modules;
 mod names;
-mod nesting;
+pub mod nesting;
 mod normalize;
 mod options;
 mod recast;
@@ -27,6 +27,7 @@ mod std_impls;
 mod sweep;
 mod tangent;
 mod traits;
+mod tuning;
 mod warnings;
 
 use options::Options;

@@ -15,6 +15,7 @@ pub struct Options {
     pub aux: bool,
     pub order: usize,
     pub optimize: bool,
+    pub tune: bool,
     pub stages: bool,
     pub skip: bool,
     pub boxed: bool,
@@ -36,6 +37,7 @@ impl Default for Options {
             aux: false,
             order: default_order(),
             optimize: true,
+            tune: tunes_by_default(),
             stages: false,
             skip: false,
             boxed: false,
@@ -52,6 +54,11 @@ impl Default for Options {
 fn default_order() -> usize {
     let raised = crate::verify::IS_ON.then(|| std::env::var("TANGENT_ORDER").ok()).flatten();
     raised.and_then(|order| order.parse().ok()).map_or(1, |order: usize| order.clamp(1, 3))
+}
+
+/// Cargo builds a macro with the `debug-assertions` of the user's profile. This project's tests can turn it on.
+fn tunes_by_default() -> bool {
+    !cfg!(debug_assertions) || crate::verify::IS_ON && std::env::var_os("TANGENT_TUNE").is_some()
 }
 
 fn is_grad(attribute: &Attribute) -> bool {
@@ -77,8 +84,8 @@ impl Options {
 
     /// The options of an item inside this one. Takes its own `#[grad]` out of `attributes`.
     pub fn inside(&self, attributes: &mut Vec<Attribute>, errors: &mut Vec<Error>) -> Options {
-        let Options { optimize, boxed, skip, order, .. } = *self;
-        let mut options = Options { optimize, boxed, skip, order, ..Options::default() };
+        let Options { optimize, tune, boxed, skip, order, .. } = *self;
+        let mut options = Options { optimize, tune, boxed, skip, order, ..Options::default() };
         for attribute in attributes.extract_if(.., |attribute| is_grad(attribute)) {
             options.skip = false;
             options = match attribute.meta {
@@ -99,6 +106,7 @@ impl Options {
             "out" => self.selection.out = names(meta)?,
             "name" => self.name = Some(meta.value()?.parse()?),
             "optimize" => self.optimize = meta.value()?.parse::<syn::LitBool>()?.value,
+            "tune" => self.tune = meta.value()?.parse::<syn::LitBool>()?.value,
             "stages" => self.stages = true,
             "aux" => self.aux = true,
             "skip" => self.skip = true,
@@ -112,13 +120,19 @@ impl Options {
             }
             _ => {
                 return Err(meta.error(
-                    "`#[grad]` takes `wrt(..)`, `out(..)`, `order = ..`, `aux`, `name = ..`, `optimize = ..`, `stages`, \
-                     `skip`, `boxed`, `foreign` and `dyn`",
+                    "`#[grad]` takes `wrt(..)`, `out(..)`, `order = ..`, `aux`, `name = ..`, `optimize = ..`, `tune = ..`, \
+                     `stages`, `skip`, `boxed`, `foreign` and `dyn`",
                 ));
             }
         }
         self.given.push((option, meta.path.span()));
         Ok(())
+    }
+
+    /// Whether the function's derivatives are just those of its body.
+    pub fn is_ordinary(&self) -> bool {
+        let is_neutral = |option: &str| ["wrt", "out", "order", "tune", "stages"].contains(&option);
+        self.optimize && !self.skip && self.given.iter().all(|(option, _)| is_neutral(option))
     }
 
     /// Refuses the options that mean nothing on `item`.

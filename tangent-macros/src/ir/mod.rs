@@ -64,6 +64,8 @@ pub struct VarInfo {
     pub target: Option<Place>,
     /// It holds a tangent of that variable, or of a part of it, and is named `d_` and that variable's name.
     pub tangent_of: Option<Var>,
+    /// Of a constant parameter that is a struct, the fields whose types are known.
+    pub fields: Vec<(String, Ty)>,
 }
 
 #[derive(Clone, Default, Debug)]
@@ -88,6 +90,7 @@ impl Vars {
             guessed: false,
             target: None,
             tangent_of: None,
+            fields: Vec::new(),
         });
         Var(self.infos.len() as u32 - 1)
     }

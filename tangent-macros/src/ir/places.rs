@@ -59,10 +59,20 @@ impl Place {
 impl Vars {
     pub fn type_of(&self, place: &Place) -> Ty {
         let root = place.root_var().filter(|&root| !self[root].guessed);
-        place
-            .path
-            .iter()
-            .fold(root.map_or(Ty::Unknown, |root| self[root].ty.clone()), |ty, step| ty.after(step))
+        let Some(root) = root else { return Ty::Unknown };
+        let (ty, rest) = self.first_step(root, &place.path);
+        rest.iter().fold(ty.clone(), |ty, step| ty.after(step))
+    }
+
+    /// The type of the known field that a path starts with, or else the variable's, and the rest of the path.
+    pub fn first_step<'p>(&self, root: Var, path: &'p [Step]) -> (&Ty, &'p [Step]) {
+        let field = match path {
+            [Step::Field(syn::Member::Named(name)), rest @ ..] => {
+                self[root].fields.iter().find(|(known, _)| name == known).map(|(_, ty)| (ty, rest))
+            }
+            _ => None,
+        };
+        field.unwrap_or((&self[root].ty, path))
     }
 
     /// The same storage, from a root that refers to no other place.

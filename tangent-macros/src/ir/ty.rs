@@ -133,6 +133,15 @@ impl Ty {
         }
     }
 
+    /// A scalar, or sequences and tuples of nothing else.
+    pub fn holds_numbers(&self) -> bool {
+        match self {
+            Ty::Seq(_, element) => element.holds_numbers(),
+            Ty::Tuple(parts) => parts.iter().all(Ty::holds_numbers),
+            other => other.is_scalar(),
+        }
+    }
+
     pub fn is_copy(&self) -> bool {
         match self {
             Ty::Seq(SeqKind::Array, element) => element.is_copy(),

@@ -42,6 +42,9 @@ impl Lower<'_> {
         }
         let callee = if is_associated { Callee::Associated } else { Callee::Function };
         let values = self.arguments(names.last().map_or("", String::as_str), &arguments);
+        if let Some(helper) = self.helper(&function.path, &arguments, &values).filter(|_| !is_associated) {
+            return self.inline_helper(helper, values);
+        }
         self.call_of_type(callee(function.clone()), values, self.type_of(whole), expected).into()
     }
 
@@ -136,7 +139,7 @@ impl Lower<'_> {
         self.read(result.into())
     }
 
-    fn is_constant(&self, operand: &Val) -> bool {
+    pub(super) fn is_constant(&self, operand: &Val) -> bool {
         match operand {
             Val::Term(term) => !self.varies(term),
             Val::Tuple(parts) => parts.iter().all(|part| self.is_constant(part)),

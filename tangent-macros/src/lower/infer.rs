@@ -2,7 +2,7 @@
 
 use super::scan::{as_local, bare, is_capitalised, segments};
 use super::{Lower, Val, macros};
-use crate::ir::{SeqKind, Step, Ty};
+use crate::ir::{Place, SeqKind, Step, Ty};
 use crate::{seen, templates};
 use syn::parse_quote;
 
@@ -44,7 +44,13 @@ impl Lower<'_> {
             syn::Expr::Block(block) if block.label.is_none() => self.type_of_block(&block.block),
             syn::Expr::Call(call) => self.type_of_call(call),
             syn::Expr::Cast(cast) => self.signature.types.of(&cast.ty),
-            syn::Expr::Field(field) => self.type_of(&field.base).after(&Step::Field(field.member.clone())),
+            syn::Expr::Field(field) => {
+                let step = Step::Field(field.member.clone());
+                match as_local(&field.base).and_then(|name| self.env.var(name)) {
+                    Some(var) => self.vars.type_of(&Place::from(var).then(step)),
+                    None => self.type_of(&field.base).after(&step),
+                }
+            }
             syn::Expr::If(branch) => {
                 let otherwise = branch.else_branch.as_ref().map(|(_, otherwise)| self.type_of(otherwise));
                 self.type_of_block(&branch.then_branch).or(&otherwise.unwrap_or(Ty::Unknown))

@@ -20,6 +20,7 @@ mod expr;
 mod fallible;
 mod fence;
 mod infer;
+mod inline;
 mod iter;
 mod known;
 mod libraries;
@@ -41,6 +42,7 @@ use crate::signature::{Mode, Signature};
 pub use checkpoint::strip_checkpoints;
 use control::Frame;
 use fence::Refusal;
+pub use inline::{Context, Helper};
 use proc_macro2::{Ident, Span};
 use std::collections::{BTreeMap, BTreeSet};
 use value::{Term, Val};
@@ -63,10 +65,15 @@ struct Facts {
     reseated: BTreeSet<String>,
     /// Nested functions that are called on varying values.
     nested: BTreeSet<String>,
+    /// Helpers that must be called, and not inlined.
+    called: BTreeSet<String>,
 }
 
 struct Lower<'a> {
     signature: &'a Signature,
+    context: &'a Context,
+    /// The helpers whose bodies are being lowered here.
+    inlining: Vec<String>,
     facts: Facts,
     vars: Vars,
     /// The unique name of each variable that the user declared.
@@ -90,11 +97,18 @@ struct Lower<'a> {
     span: Span,
 }
 
-pub fn run(sig: &syn::Signature, body: &syn::Block, signature: &Signature) -> syn::Result<Function> {
+pub fn run(
+    sig: &syn::Signature,
+    body: &syn::Block,
+    signature: &Signature,
+    context: &Context,
+) -> syn::Result<Function> {
     let mut facts = Facts::default();
     for _ in 0..MAX_ROUNDS {
         let mut lower = Lower {
             signature,
+            context,
+            inlining: Vec::new(),
             facts: facts.clone(),
             vars: Vars::default(),
             keys: BTreeMap::new(),
@@ -134,7 +148,11 @@ impl Lower<'_> {
     fn function(&mut self, sig: &syn::Signature, body: &syn::Block) -> (Vec<Var>, Var) {
         let signature = self.signature;
         let parameters = sig.inputs.iter().zip(&signature.parameters);
-        let parameters = parameters.map(|(input, parameter)| self.parameter(input, parameter)).collect();
+        let parameters = parameters.map(|(input, parameter)| self.parameter(input, parameter));
+        let parameters: Vec<Var> = parameters.collect();
+        for (&var, fields) in parameters.iter().zip(&self.context.fields) {
+            self.vars[var].fields.clone_from(fields);
+        }
 
         let result = self.vars.add("result", Role::Named, signature.result.clone(), self.span);
         self.vars[result].annotation = Some(signature.result_type.clone());

@@ -18,10 +18,13 @@ const MIN_TERMS: i64 = 12;
 /// A longer body has enough else to do while it waits.
 const MAX_STATEMENTS: usize = 6;
 
-pub fn run(vars: &mut Vars, forward: &mut Block) {
+/// The loops in `abreast` interleave their iterations already.
+pub fn run(vars: &mut Vars, forward: &mut Block, abreast: &BTreeSet<Label>) {
     each_block(forward, &mut |block| {
         for mut stmt in std::mem::take(block) {
-            if let Some(plan) = Plan::of(vars, &stmt) {
+            if stmt.label().is_none_or(|label| !abreast.contains(&label))
+                && let Some(plan) = Plan::of(vars, &stmt)
+            {
                 block.push(plan.apply(vars, &mut stmt));
             }
             block.push(stmt);

@@ -113,7 +113,7 @@ fn search(vars: &mut Vars, counts: &Table<u32>, stmt: &Stmt) -> Option<Block> {
         Kind::Assign(target.into(), Value { expr: value.into(), rule: Rule::Flows(vec![flow]) }).at(span)
     };
     let best = vars.add("best", Role::Temporary, vars[carried].ty.clone(), span);
-    let winner = vars.add("winner", Role::Temporary, Ty::Discrete, span);
+    let winner = vars.add("winner", Role::Temporary, Ty::maybe(Ty::Int), span);
     let (taken, again) = (vars.add("taken", Role::Temporary, Ty::Bool, span), twin(vars, *index));
     (vars[best].mutable, vars[winner].mutable) = (true, true);
     let of_winner = |text| Expr::effect(text, vec![winner.into()], span);

@@ -182,7 +182,8 @@ pub fn is_untyped(expr: &Expr) -> bool {
 
 /// The type at the end of a path that only indexes sequences.
 pub fn type_at<'a>(vars: &'a Vars, root: Var, path: &[Step]) -> Option<&'a Ty> {
-    path.iter().try_fold(&vars[root].ty, |ty, step| match (step, ty.peeled()) {
+    let (ty, path) = vars.first_step(root, path);
+    path.iter().try_fold(ty, |ty, step| match (step, ty.peeled()) {
         (Step::Index(_), Ty::Seq(_, element)) => Some(&**element),
         (Step::Deref | Step::Range(..), peeled) => Some(peeled),
         _ => None,

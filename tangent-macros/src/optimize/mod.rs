@@ -3,6 +3,7 @@
 //! The user's function and the forward sweep keep every bit of every value. The backward sweep may regroup
 //! sums, but not products, whose templates are ordered so that they do not overflow.
 
+mod abreast;
 mod ahead;
 mod algebra;
 mod carried;
@@ -29,12 +30,13 @@ use crate::ir::{Block, Function, Vars};
 use facts::Table;
 use inline::Sweep;
 
+pub use abreast::Plans as Abreast;
 pub use ahead::run as ahead;
 pub use algebra::is_float_type;
 pub use carried::run as carried;
 pub use declare::negative_zeros;
 pub use facts::{bindings, declares_zero, each_block, each_statement, is_primal, is_untyped};
-pub use loops::{fused_loops, has_vector_loop, keep_pace, loops};
+pub use loops::{fused_loops, has_vector_loop, keep_pace, loops, loops_for_lanes};
 
 /// Each round uncovers a little more for the next. The bound keeps the time linear.
 const MAX_ROUNDS: usize = 4;
@@ -70,6 +72,25 @@ pub fn tidy(vars: &mut Vars, forward: &mut Block, backward: &Block) {
     let captured = facts::free_variables(vars, backward);
     dead::temporaries(vars, forward, Sweep::Forward, &captured);
     inline::run(vars, forward, Sweep::Forward, &captured);
+}
+
+/// The same for a sweep that is to run in lanes, where a push takes whole variables and lengths are compared.
+pub fn tidy_for_lanes(vars: &mut Vars, forward: &mut Block, backward: &mut Block) {
+    let [mut kept, mut recorded] = [facts::free_variables(vars, backward), Table::new(vars, false)];
+    each_statement(forward, &mut |stmt| {
+        let pushed =
+            if matches!(stmt.kind, crate::ir::Kind::Push(..)) { stmt.mentions() } else { Vec::new() };
+        for var in pushed.into_iter().chain(abreast::length(vars, stmt)) {
+            (kept[var], recorded[var]) = (true, true);
+        }
+    });
+    for (block, sweep, kept) in [(&mut *backward, Sweep::Finished, recorded), (forward, Sweep::Forward, kept)]
+    {
+        dead::temporaries(vars, block, sweep, &kept);
+        inline::run(vars, block, sweep, &kept);
+    }
+    dead::empty_branches(backward);
+    comments::run(backward);
 }
 
 /// Does the same for the values that the finished backward sweep recomputes.

@@ -51,17 +51,34 @@ pub struct Sweeps {
     fused: fused::Fused,
     /// In the sweeps of a checkpointed segment, what its replay declares.
     pub given: Vec<Var>,
+    /// Some loop of the forward sweep runs several iterations abreast.
+    pub has_lanes: bool,
     replays: Vec<checkpoint::Replay>,
     teams: Vec<threads::Team>,
 }
 
 impl Sweeps {
     /// Moves the adjoints of fused loops into the forward sweep. No pass may follow that takes the sweeps apart.
-    pub fn join(&mut self) {
+    pub fn join(&mut self, abreast: Option<crate::optimize::Abreast>) {
         fused::join(&self.fused.labels, &mut self.forward, &mut self.backward);
+        self.has_lanes = abreast.is_some_and(|plans| plans.apply(&mut self.vars, &mut self.forward));
         if self.is_serial() {
             crate::optimize::fused_loops(&mut self.vars, &mut self.forward, &self.fused.labels);
         }
+    }
+
+    /// The fused loops whose iterations can run abreast. Expects pushes and pops, and loops not yet reshaped.
+    pub fn abreast(&self) -> Option<crate::optimize::Abreast> {
+        if self.fused.labels.is_empty() || !self.is_serial() {
+            return None;
+        }
+        let (mut vars, mut forward, mut backward) =
+            (self.vars.clone(), self.forward.clone(), self.backward.clone());
+        let own = vars.add("", Role::Support, Ty::Unknown, Span::call_site());
+        crate::optimize::loops_for_lanes(&mut vars, &mut forward, &mut backward);
+        crate::optimize::tidy_for_lanes(&mut vars, &mut forward, &mut backward);
+        fused::join(&self.fused.labels, &mut forward, &mut backward);
+        Some(crate::optimize::Abreast::new(vars, own, &forward, &self.fused.labels))
     }
 
     /// Otherwise some loops are yet to be cut into chunks, which must find them as they are and share no state.
@@ -184,6 +201,7 @@ fn sweeps(mut reverse: Reverse, function: &Function, signature: &Signature) -> (
         notes: reverse.notes,
         fused: reverse.fused,
         given: Vec::new(),
+        has_lanes: false,
         replays: reverse.replays,
         teams: reverse.teams,
     };

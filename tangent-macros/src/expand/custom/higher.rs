@@ -58,7 +58,8 @@ fn compiled(
 ) -> Result<Orders> {
     let (sig, block) = source(template, function)?;
     let signature = Signature::new(&sig, &function.host.scope, &Selection::default());
-    let body = guarded(&sig.ident, || compile::function(&sig, &block, &signature, true)).flatten()?;
+    let body = guarded(&sig.ident, || compile::function(&sig, &block, &signature, &compile::Effort::Usual))
+        .flatten()?;
     if template.target.order.is_none() && !body.calls_only(&template.target.name) {
         return Ok(Orders::default());
     }

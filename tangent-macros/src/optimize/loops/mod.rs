@@ -8,6 +8,7 @@ mod access;
 mod affine;
 mod apart;
 mod guards;
+mod reads;
 mod rebase;
 mod reserve;
 mod rolling;
@@ -35,6 +36,31 @@ const UNROLLED: i64 = 4;
 const MAX_STATEMENTS: usize = 300;
 
 pub fn loops(vars: &mut Vars, forward: &mut Block, backward: &mut Block) {
+    each_loop(vars, forward, backward, reshape);
+}
+
+/// Keeps each loop whole and tests no adjoint, so that the iterations of a loop around it can share it.
+pub fn loops_for_lanes(vars: &mut Vars, forward: &mut Block, backward: &mut Block) {
+    each_loop(vars, forward, backward, |vars, mut looping| {
+        let span = looping.span;
+        let Rebased { non_empty, mut block, outside, after, is_rebased } = rebase(vars, &mut looping);
+        looping.reversed &= !Survey::of(vars, &looping, &outside).is_independent();
+        let totals = sums::keep_elements_local(vars, &mut looping, &outside, &mut block);
+        if is_rebased {
+            slices::cut(vars, &mut looping, &outside, &mut block);
+        }
+        looping.prune();
+        block.extend([looping.into_statement(vars)].into_iter().chain(totals).chain(after));
+        if needs_an_iteration(vars, &block) { vec![when(non_empty, block, span)] } else { block }
+    });
+}
+
+fn each_loop(
+    vars: &mut Vars,
+    forward: &mut Block,
+    backward: &mut Block,
+    reshape: fn(&mut Vars, Loop) -> Block,
+) {
     super::flatten::backward(backward);
     each_block(backward, &mut |block| {
         for stmt in std::mem::take(block) {
@@ -168,14 +194,24 @@ fn is_plain(vars: &Vars, stmt: &Stmt) -> bool {
     plain
 }
 
-fn reshape(vars: &mut Vars, mut looping: Loop) -> Block {
-    let span = looping.span;
+/// What stands around a loop that has shed its invariants, and perhaps its pops.
+struct Rebased {
+    non_empty: Expr,
+    block: Block,
+    /// The invariants, which are in `block` too.
+    outside: Block,
+    after: Block,
+    /// The loop now runs over `0..count`.
+    is_rebased: bool,
+}
+
+fn rebase(vars: &mut Vars, looping: &mut Loop) -> Rebased {
     let non_empty = Expr::binary(BinOp::Lt, looping.start.clone(), looping.end.clone());
     let (mut block, mut after) = (Block::new(), Block::new());
     let mut outside = Block::new();
-    hoist_invariants(vars, &mut looping, &mut outside);
+    hoist_invariants(vars, looping, &mut outside);
 
-    let survey = Survey::of(vars, &looping, &outside);
+    let survey = Survey::of(vars, looping, &outside);
     let pops = looping.body.iter().any(|stmt| matches!(stmt.kind, Kind::Pop(..)));
     let runs = survey.accesses.iter().any(|access| access.is_run());
     // Only then is the index known to be a `usize`.
@@ -183,11 +219,17 @@ fn reshape(vars: &mut Vars, mut looping: Loop) -> Block {
         || survey.accesses.iter().any(|access| matches!(access.pattern, Pattern::Strided { .. }));
     let rebased = indexes && (pops || runs);
     if rebased {
-        count_from_zero(vars, &mut looping, &mut block);
-        read_records(vars, &mut looping, &mut block, &mut after);
+        count_from_zero(vars, looping, &mut block);
+        read_records(vars, looping, &mut block, &mut after);
     }
     block.extend(outside.iter().cloned());
+    Rebased { non_empty, block, outside, after, is_rebased: rebased }
+}
 
+fn reshape(vars: &mut Vars, mut looping: Loop) -> Block {
+    let span = looping.span;
+    let Rebased { non_empty, mut block, outside, mut after, is_rebased: rebased } =
+        rebase(vars, &mut looping);
     let survey = Survey::of(vars, &looping, &outside);
     let still_pops = looping.body.iter().any(|stmt| {
         let mut pops = false;
@@ -207,6 +249,9 @@ fn reshape(vars: &mut Vars, mut looping: Loop) -> Block {
 
 /// The loops that do the work of one. With `rebased`, it runs over `0..count`.
 fn in_parts(vars: &mut Vars, mut looping: Loop, outside: &Block, rebased: bool) -> Block {
+    if rebased {
+        reads::restore(vars, &mut looping, outside);
+    }
     let (span, survey, mut block) = (looping.span, Survey::of(vars, &looping, outside), Block::new());
     let independent = survey.is_independent();
     looping.reversed &= !independent;

@@ -189,7 +189,7 @@ fn cost(looping: &Loop) -> usize {
                     Expr::Method(name, _) => {
                         !matches!(name.as_str(), "abs" | "is_empty" | "max" | "min" | "powi")
                     }
-                    Expr::Runtime(name, _) => *name != "reached",
+                    Expr::Runtime(name, _) => !matches!(*name, "reached" | "masked"),
                     other => matches!(other, Expr::Code(_)),
                 });
             });

@@ -144,6 +144,7 @@ impl Reverse<'_> {
             }
         }
         Sweeps {
+            has_lanes: false,
             vars: inner.vars,
             forward: inner.forward_start,
             backward: inner.backward_start,

@@ -1,0 +1,136 @@
+//! Finds out whether a loop uses a variable as scratch space: no iteration sees what an earlier one wrote there.
+
+use crate::ir::{Expr, Kind, Place, Step, Stmt, Var, Vars, declared_in};
+use std::collections::BTreeSet;
+
+/// Whether a statement only gives a name to a borrow. What is done through that name counts for its target.
+pub fn is_view(vars: &Vars, stmt: &Stmt) -> bool {
+    matches!(&stmt.kind, Kind::Let(var, Some(value)) if vars[*var].target.is_some()
+        && vars[*var].ty.is_ref()
+        && matches!(value.expr, Expr::Borrow { .. } | Expr::Read(_))
+        && value.expr.operands().iter().all(|index| index.writes().is_empty()))
+}
+
+pub fn is_scratch(vars: &Vars, var: Var, looping: &Stmt) -> bool {
+    let Some(body) = looping.blocks().pop() else { return false };
+    let scratch = Scratch { vars, var, changing: changing(vars, looping) };
+    scratch.is_filled_first(body)
+}
+
+/// The variables whose values may differ from one run of a statement to the next, within a loop.
+fn changing(vars: &Vars, looping: &Stmt) -> BTreeSet<Var> {
+    let (mut changing, mut resized) = (declared_in(std::slice::from_ref(looping)), BTreeSet::new());
+    looping.visit(&mut |stmt| {
+        let owners = || stmt.writes().into_iter().filter_map(|it| vars.owner(&it.into()));
+        changing.extend(owners());
+        let sets_element =
+            stmt.place().is_some_and(|place| matches!(vars.resolve(place).path[..], [Step::Index(_)]))
+                && stmt.exprs().into_iter().all(|expr| expr.writes().is_empty());
+        resized.extend(owners().filter(|_| !sets_element && !is_view(vars, stmt)));
+    });
+    let own = declared_in(std::slice::from_ref(looping));
+    looping.visit(&mut |stmt| {
+        let Kind::Let(var, Some(value)) = &stmt.kind else { return };
+        let is_fixed = |var: &Var| !changing.contains(var);
+        let is_same = match &value.expr {
+            Expr::Len(place) => match vars.resolve(place).length() {
+                Expr::Len(whole) => {
+                    whole.as_var().is_some_and(|it| !resized.contains(&it) && !own.contains(&it))
+                }
+                length => length.mentions().iter().all(is_fixed),
+            },
+            expr => expr.is_pure() && expr.mentions().iter().all(is_fixed),
+        };
+        if is_same && vars[*var].ty == crate::ir::Ty::Int && !vars[*var].mutable {
+            changing.remove(var);
+        }
+    });
+    changing
+}
+
+struct Scratch<'a> {
+    vars: &'a Vars,
+    var: Var,
+    changing: BTreeSet<Var>,
+}
+
+impl Scratch<'_> {
+    fn owns(&self, place: &Place) -> bool {
+        self.vars.owner(place) == Some(self.var)
+    }
+
+    /// Whether a statement may read the contents, even if only to compare them.
+    fn reads(&self, stmt: &Stmt) -> bool {
+        let mut reads = false;
+        stmt.visit(&mut |inner| {
+            let named = if is_view(self.vars, inner) { inner.exprs().pop() } else { None };
+            for expr in inner.exprs() {
+                expr.visit(&mut |part| {
+                    let is_content =
+                        !matches!(part, Expr::Len(_)) && named.is_none_or(|it| !std::ptr::eq(it, part));
+                    reads |= is_content && part.place().is_some_and(|place| self.owns(place));
+                });
+            }
+            reads |= !matches!(inner.kind, Kind::Assign(..))
+                && inner.place().is_some_and(|place| self.owns(place));
+        });
+        reads
+    }
+
+    fn writes(&self, stmt: &Stmt) -> bool {
+        let mut writes = false;
+        stmt.visit(&mut |inner| {
+            writes |=
+                !is_view(self.vars, inner) && inner.writes().into_iter().any(|it| self.owns(&it.into()));
+            writes |=
+                matches!(&inner.kind, Kind::Moved(moves) if moves.iter().any(|(place, _)| self.owns(place)));
+        });
+        writes
+    }
+
+    fn uses(&self, stmt: &Stmt) -> bool {
+        self.reads(stmt) || self.writes(stmt)
+    }
+
+    /// Whether every use in a block comes after a fill that no other iteration's writes survive.
+    fn is_filled_first(&self, block: &[Stmt]) -> bool {
+        let users: Vec<&Stmt> = block.iter().filter(|stmt| self.uses(stmt)).collect();
+        let Some((first, rest)) = users.split_first() else { return true };
+        let overwrites_all =
+            matches!(&first.kind, Kind::Assign(place, _) if place.as_var() == Some(self.var));
+        if !self.reads(first) && overwrites_all {
+            return true;
+        }
+        if !self.reads(first) && self.fills(first) {
+            return rest.iter().all(|stmt| !self.writes(stmt));
+        }
+        let is_nesting = matches!(first.kind, Kind::For { .. } | Kind::If { .. } | Kind::Scope { .. });
+        let is_in_head =
+            first.exprs().into_iter().any(|expr| self.reads(&Kind::Do(expr.clone()).at(first.span)));
+        let inner: Vec<_> =
+            first.blocks().into_iter().filter(|it| it.iter().any(|stmt| self.uses(stmt))).collect();
+        is_nesting
+            && !is_in_head
+            && rest.is_empty()
+            && matches!(inner[..], [only] if self.is_filled_first(only))
+    }
+
+    /// Whether a statement is `for j in a..b { var[j] = ..; }`, which writes the same elements each time it runs.
+    fn fills(&self, stmt: &Stmt) -> bool {
+        let Kind::For { index, start, end, body, .. } = &stmt.kind else { return false };
+        let is_fixed = |expr: &Expr| {
+            let is_steady = |it: &Var| it == index || !self.vars[*it].mutable && !self.changing.contains(it);
+            expr.is_pure() && expr.mentions().iter().all(is_steady)
+        };
+        let assigns_element = |inner: &Stmt| match &inner.kind {
+            Kind::Assign(place, _) => {
+                self.owns(place)
+                    && matches!(&self.vars.resolve(place).path[..], [Step::Index(at)] if is_fixed(at))
+            }
+            _ => false,
+        };
+        is_fixed(start)
+            && is_fixed(end)
+            && body.iter().all(|inner| !inner.escapes() && (assigns_element(inner) || !self.uses(inner)))
+    }
+}

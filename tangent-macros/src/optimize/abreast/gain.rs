@@ -1,0 +1,41 @@
+//! Whether a loop is likely to be faster with its iterations abreast.
+
+use super::classes::{Class, Classes};
+use crate::ir::{BinOp, Expr, Kind, Stmt, Var, Vars, declared_in};
+use crate::optimize::facts::{each_statement, statement_count};
+
+/// Four times a longer body would take too long to compile.
+const MAX_STATEMENTS: usize = 400;
+
+pub fn is_likely(vars: &Vars, looping: &Stmt, classes: &Classes) -> bool {
+    let Kind::For { start, end, body, .. } = &looping.kind else { return false };
+    let is_short =
+        start.as_int().zip(end.as_int()).is_some_and(|(start, end)| end - start < 2 * super::LANES);
+    let (mut waits, mut divides) = (false, false);
+    each_statement(body, &mut |stmt| {
+        waits |= carries_a_float(vars, stmt, classes);
+        for expr in stmt.exprs() {
+            expr.visit(&mut |part| divides |= is_slow(part) && classes.differs(part));
+        }
+    });
+    // Arrays and tuples would lie lane after lane, and a vector register takes one element of each.
+    let is_flat = |&var: &Var| classes.class(var) != Class::Laned || vars[var].ty.peeled().is_scalar();
+    divides &= classes.own.iter().all(is_flat);
+    !is_short && statement_count(body) <= MAX_STATEMENTS && (waits || divides)
+}
+
+/// Each step of such a loop waits for the one before, and LLVM may not regroup them.
+fn carries_a_float(vars: &Vars, stmt: &Stmt, classes: &Classes) -> bool {
+    let Kind::For { body, .. } = &stmt.kind else { return false };
+    let (own, mut carries) = (declared_in(body), false);
+    each_statement(body, &mut |inner| {
+        carries |= inner.place().and_then(|place| place.as_var()).is_some_and(|var| {
+            !own.contains(&var) && vars[var].ty.is_float() && classes.class(var) == Class::Laned
+        });
+    });
+    carries
+}
+
+fn is_slow(expr: &Expr) -> bool {
+    matches!(expr, Expr::Binary(BinOp::Div, ..)) || matches!(expr, Expr::Method(name, _) if name == "sqrt")
+}
