@@ -2,18 +2,18 @@
 
 use tangent::grad;
 
-#[grad]
+#[grad(tune = false)]
 fn mix(a: &[f64], b: &[f64]) -> f64 {
     a[0] * b[1].sin() + a[1] * b[0]
 }
 
-#[grad]
+#[grad(tune = false)]
 fn update(a: &[f64], b: &[f64], out: &mut [f64]) {
     out[0] *= mix(a, b);
     out[1] = a[0];
 }
 
-#[grad]
+#[grad(tune = false)]
 fn apart_then_overlapping_then_equal(x: &[f64]) -> f64 {
     let mut total = 0.0;
     for i in 0..4 {
@@ -22,7 +22,7 @@ fn apart_then_overlapping_then_equal(x: &[f64]) -> f64 {
     total
 }
 
-#[grad]
+#[grad(tune = false)]
 fn written_beside_overlapping_reads(x: &[f64]) -> f64 {
     let mut y = x.to_vec();
     let (inputs, out) = y.split_at_mut(4);
@@ -31,17 +31,17 @@ fn written_beside_overlapping_reads(x: &[f64]) -> f64 {
     y[4] * y[5]
 }
 
-#[grad]
+#[grad(tune = false)]
 fn halves(x: &[f64]) -> f64 {
     mix(&x[..2], &x[2..])
 }
 
-#[grad]
+#[grad(tune = false)]
 fn whole_beside_a_range(x: &[f64]) -> f64 {
     mix(x, &x[1..])
 }
 
-#[grad]
+#[grad(tune = false)]
 fn constant_at_this_call(x: &[f64]) -> f64 {
     halves(&[1.0, 2.0, 3.0, 4.0]) * halves(x)
 }

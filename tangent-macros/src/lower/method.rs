@@ -126,6 +126,16 @@ impl Lower<'_> {
             let receiver = self.float_value(receiver.into(), &kind);
             return self.float_method(&name, &kind, receiver, &arguments);
         }
+        // The borrow may be given a name, which would outlive a temporary.
+        let is_borrowed = name.starts_with("as_") && matches!(receiver.expr, Expr::Code(_));
+        let receiver =
+            match is_borrowed && !receiver.ty.is_ref() && receiver.ty.is_seq() && !name.contains("mut") {
+                true => {
+                    let owner = self.variable(receiver);
+                    self.read(owner.into())
+                }
+                false => receiver,
+            };
         if let Some(term) = self.conversion(call, &receiver, expected) {
             return term.into();
         }
