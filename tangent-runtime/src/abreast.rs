@@ -1,8 +1,8 @@
 //! What a loop calls that runs four iterations abreast.
 
-use crate::adjoint::{Accumulate, Adjoint, Seq};
 use crate::kernels::LANES;
 use alloc::vec::Vec;
+use core::ops::IndexMut;
 use num_traits::Float;
 
 /// A value for each lane.
@@ -28,10 +28,35 @@ pub fn add_sums<T: Float>(total: &mut T, sums: &[T; LANES]) {
     *total = *total + sum_lanes(|lane| sums[lane]);
 }
 
+/// A `Vec` or an array of floats.
+pub trait Buffer {
+    type Lanes;
+
+    fn interleave(&self) -> Self::Lanes;
+}
+
+impl<T: Copy> Buffer for Vec<T> {
+    type Lanes = Vec<[T; LANES]>;
+
+    #[inline]
+    fn interleave(&self) -> Self::Lanes {
+        self.iter().map(|&element| [element; LANES]).collect()
+    }
+}
+
+impl<T: Copy, const N: usize> Buffer for [T; N] {
+    type Lanes = [[T; LANES]; N];
+
+    #[inline(always)]
+    fn interleave(&self) -> Self::Lanes {
+        self.map(|element| [element; LANES])
+    }
+}
+
 /// A copy of a buffer for each lane, with the copies of each element side by side.
-#[inline]
-pub fn interleaved<T: Copy>(buffer: &[T]) -> Vec<[T; LANES]> {
-    buffer.iter().map(|&element| [element; LANES]).collect()
+#[inline(always)]
+pub fn interleaved<B: Buffer>(buffer: &B) -> B::Lanes {
+    buffer.interleave()
 }
 
 /// Leaves a buffer as the last of the iterations left its copy.
@@ -42,11 +67,15 @@ pub fn keep_last_lane<T: Copy>(buffer: &mut [T], lanes: &[[T; LANES]]) {
 
 /// The adjoint of an interleaved buffer.
 #[inline]
-pub fn zero_lanes<T: Float>(lanes: &[[T; LANES]]) -> Vec<[T; LANES]> {
-    alloc::vec![[T::zero(); LANES]; lanes.len()]
+pub fn zero_lanes<T: Float, Lanes: Clone + AsMut<[[T; LANES]]>>(lanes: &Lanes) -> Lanes {
+    let mut zeros = lanes.clone();
+    zeros.as_mut().fill([T::zero(); LANES]);
+    zeros
 }
 
 #[inline]
-pub fn add_lanes<T: Float + Adjoint>(adjoint: &mut impl Accumulate<Seq<T>>, lanes: &[[T; LANES]]) {
-    adjoint.accumulate(Seq(lanes.iter().map(|copies| sum_lanes(|lane| copies[lane])).collect()));
+pub fn add_lanes<T: Float>(adjoint: &mut impl IndexMut<usize, Output = T>, lanes: &[[T; LANES]]) {
+    for (at, copies) in lanes.iter().enumerate().rev() {
+        add_sums(&mut adjoint[at], copies);
+    }
 }

@@ -77,7 +77,7 @@ tuned! {
     }
 
     fn scratch_with_an_element_that_stays(x) {
-        let mut row = vec![x[1]; 3];
+        let mut row = [x[1]; 3];
         let mut total = 0.0;
         for i in 0..x.len() {
             for c in 0..2 {

@@ -10,7 +10,7 @@ fn check(name: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("snapshots").join(name);
     let item: syn::ItemFn = syn::parse_str(&fs::read_to_string(path.with_extension("rs")).unwrap()).unwrap();
     let signature = Signature::new(&item.sig, &Scope::default(), &Selection::default());
-    let stages = super::stages(&item.sig, &item.block, &signature, true).unwrap();
+    let stages = super::stages(&item.sig, &item.block, &signature, &super::Effort::Usual).unwrap();
     let text: Vec<String> = stages.iter().map(|(stage, text)| format!("==== {stage}\n{text}")).collect();
     let (text, path) = (text.join("\n"), path.with_extension("txt"));
     if std::env::var_os("SNAPSHOTS").is_some_and(|value| value == "overwrite") {

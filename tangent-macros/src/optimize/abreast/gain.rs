@@ -1,7 +1,7 @@
 //! Whether a loop is likely to be faster with its iterations abreast.
 
 use super::classes::{Class, Classes};
-use crate::ir::{BinOp, Expr, Kind, Stmt, Var, Vars, declared_in};
+use crate::ir::{BinOp, Expr, Kind, Place, Stmt, Var, Vars, declared_in};
 use crate::optimize::facts::{each_statement, statement_count};
 
 /// Four times a longer body would take too long to compile.
@@ -11,8 +11,9 @@ pub fn is_likely(vars: &Vars, looping: &Stmt, classes: &Classes) -> bool {
     let Kind::For { start, end, body, .. } = &looping.kind else { return false };
     let is_short =
         start.as_int().zip(end.as_int()).is_some_and(|(start, end)| end - start < 2 * super::LANES);
-    let (mut waits, mut divides) = (false, false);
+    let (mut waits, mut divides, mut scatters) = (false, false, false);
     each_statement(body, &mut |stmt| {
+        scatters |= scatters_rows(stmt, classes);
         waits |= carries_a_float(vars, stmt, classes);
         for expr in stmt.exprs() {
             expr.visit(&mut |part| divides |= is_slow(part) && classes.differs(part));
@@ -21,7 +22,7 @@ pub fn is_likely(vars: &Vars, looping: &Stmt, classes: &Classes) -> bool {
     // Arrays and tuples would lie lane after lane, and a vector register takes one element of each.
     let is_flat = |&var: &Var| classes.class(var) != Class::Laned || vars[var].ty.peeled().is_scalar();
     divides &= classes.own.iter().all(is_flat);
-    !is_short && statement_count(body) <= MAX_STATEMENTS && (waits || divides)
+    !is_short && !scatters && statement_count(body) <= MAX_STATEMENTS && (waits || divides)
 }
 
 /// Each step of such a loop waits for the one before, and LLVM may not regroup them.
@@ -34,6 +35,16 @@ fn carries_a_float(vars: &Vars, stmt: &Stmt, classes: &Classes) -> bool {
         });
     });
     carries
+}
+
+/// A loop that adds to a row of each iteration's own is better vectorised along that row.
+fn scatters_rows(stmt: &Stmt, classes: &Classes) -> bool {
+    let Kind::For { end, body, .. } = &stmt.kind else { return false };
+    let scatters = |place: &Place| {
+        place.root_var().is_some_and(|root| classes.class(root) == Class::Shared)
+            && place.operands().into_iter().any(|index| classes.differs(index))
+    };
+    end.as_int().is_none_or(|end| end > super::LANES) && body.iter().filter_map(Stmt::place).any(scatters)
 }
 
 fn is_slow(expr: &Expr) -> bool {
