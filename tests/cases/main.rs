@@ -1,7 +1,8 @@
 //! Whole programs with known derivatives. All are model-written.
 //!
 //! A case is a file whose entry point has the file's name. Its header gives the input `x`, the `value`
-//! and the `gradient`; some add the `hessian`, row-major, or `smooth: no` if `x` lies on a kink.
+//! and the `gradient`; some add the `hessian`, row-major, the `third` derivative along the directions of
+//! `support/higher_orders.rs`, or `smooth: no` if `x` lies on a kink.
 
 // The cases keep the spellings that numerical code has.
 #![allow(clippy::needless_range_loop, clippy::useless_vec)]
@@ -34,7 +35,8 @@ fn check(function: &EntryPoints, source: &str) {
         assert_close("the Hessian", &hessian, &header(source, "hessian"), TOLERANCE);
     }
     if !source.contains("//! smooth: no") {
-        function.higher.check_against_differences(function.grad, &x);
+        let third = source.contains("//! third:").then(|| header(source, "third"));
+        function.higher.check_against_differences(function.grad, &x, third.as_deref());
     }
 }
 

@@ -76,6 +76,6 @@ impl EntryPoints {
     #[track_caller]
     pub fn check_against_differences(&self, x: &[f64]) {
         self.check(x, &differences(self.plain, x), 1e-8);
-        self.higher.check_against_differences(self.grad, x);
+        self.higher.check_against_differences(self.grad, x, None);
     }
 }

@@ -43,9 +43,9 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 
 /// Where `found` is all zero, the differences are all rounding, of about the size of `lower`.
 #[track_caller]
-fn assert_slopes(what: &str, found: &[f64], lower: impl Fn(&[f64]) -> f64, x: &[f64], tolerance: f64) {
+fn assert_slopes(what: &str, found: &[f64], lower: impl Fn(&[f64]) -> f64, x: &[f64]) {
     let with_scale = |entries: &[f64]| [entries, &[lower(x).abs().max(1e-3)]].concat();
-    assert_close(what, &with_scale(found), &with_scale(&differences(&lower, x)), tolerance);
+    assert_close(what, &with_scale(found), &with_scale(&differences(&lower, x)), 1e-6);
 }
 
 impl HigherOrders {
@@ -56,16 +56,17 @@ impl HigherOrders {
         matrix.map(|matrix| matrix.as_slice().to_vec())
     }
 
+    /// `third` is the exact third derivative along the two directions, where differences do not give it.
     #[track_caller]
-    pub fn check_against_differences(&self, grad: Gradient, x: &[f64]) {
+    pub fn check_against_differences(&self, grad: Gradient, x: &[f64], third: Option<&[f64]>) {
         let (u, v) = (direction(x.len(), 0.4), direction(x.len(), 2.1));
         if let Some(found) = (self.hvp)(x, &u) {
-            assert_slopes(&format!("`hvp` at {x:?}"), &found, |x| dot(&grad(x), &u), x, 1e-6);
+            assert_slopes(&format!("`hvp` at {x:?}"), &found, |x| dot(&grad(x), &u), x);
         }
-        if let Some(found) = (self.third)(x, &u, &v) {
-            let curvature = |x: &[f64]| dot(&(self.hvp)(x, &u).unwrap_or_default(), &v);
-            // The last steps of a secant iteration divide by tiny differences, and each order does so once more.
-            assert_slopes(&format!("`third` at {x:?}"), &found, curvature, x, 1e-5);
+        let (Some(found), what) = ((self.third)(x, &u, &v), format!("`third` at {x:?}")) else { return };
+        match third {
+            Some(expected) => assert_close(&what, &found, expected, 1e-9),
+            None => assert_slopes(&what, &found, |x| dot(&(self.hvp)(x, &u).unwrap_or_default(), &v), x),
         }
     }
 }

@@ -2,6 +2,10 @@
 //! x: 0.031, 0.034, 0.0365, 0.039, 0.0425, 0.012
 //! value: 68.02150438379067
 //! gradient: -6.58468028960761, -13.430341107867, 49.7502445837247, -7.69137718071097, -391.060050011142, -521.585745661967
+//! third: -40.373808716276606, -55.65431414123279, -314.9205215831264, 5397.1435141843085, 123.49744197946097, 8621.829846199782
+
+// `third` is from nested dual numbers with 60 digits. Differences of `hvp` miss it by 2.8e-6 at any precision: the last
+// bond takes five secant steps at `x` and four at some of their points, and `hvp` jumps where that count changes.
 
 use tangent::{Differentiable, grad};
 
