@@ -123,6 +123,12 @@ pub fn __tangent_only(input: TokenStream) -> TokenStream {
 
 #[doc(hidden)]
 #[proc_macro]
+pub fn __tangent_lanes(input: TokenStream) -> TokenStream {
+    parse_macro_input!(input with support::calls::lanes).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
 pub fn __method_tangent(input: TokenStream) -> TokenStream {
     parse_macro_input!(input as MethodCall).tangent().into()
 }

@@ -165,3 +165,10 @@ impl<Sweep> Unshadowed for (Sweep, Sweep) {}
 
 /// Takes the sweep that a call finds, and the template's.
 pub fn require_unshadowed(_: impl Unshadowed) {}
+
+/// Answers for the functions that lack the inherent constant, which a tangent template adds.
+pub trait NoTangentGiven {
+    const IS_TANGENT_GIVEN: bool = false;
+}
+
+impl<Holder> NoTangentGiven for Holder {}

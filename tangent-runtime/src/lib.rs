@@ -95,7 +95,8 @@ pub mod __private {
     pub use num_traits::Float;
     pub use tangent_macros::{__method as method, __sweep as sweep, __sweep_only as sweep_only};
     pub use tangent_macros::{
-        __method_tangent as method_tangent, __tangent as tangent, __tangent_only as tangent_only,
+        __method_tangent as method_tangent, __tangent as tangent, __tangent_lanes as tangent_lanes,
+        __tangent_only as tangent_only,
     };
 
     pub mod parallel {

@@ -245,3 +245,36 @@ fn constants_of_any_kind_and_other_ways_to_write_a_derivative() {
     }
     entry_points!(f).check_against_differences(&[0.5, 1.25]);
 }
+
+#[test]
+fn a_template_takes_the_calls_that_spell_its_path() {
+    #[adjoint(libm::cbrt)]
+    fn cbrt_adjoint(y: f64, x: f64) {
+        d[x] = d[y] / (3.0 * y * y);
+    }
+    #[grad(order = 3)]
+    fn f(x: &[f64]) -> f64 {
+        libm::cbrt(x[0] * x[1]) + libm::cbrt(2.0)
+    }
+    entry_points!(f).check_against_differences(&[0.5, 1.25]);
+}
+
+#[test]
+fn a_scalar_template_has_the_orders_of_what_it_calls() {
+    #[grad(order = 3)]
+    fn bell(x: f64) -> f64 {
+        (-x * x).exp()
+    }
+    fn area(x: f64) -> f64 {
+        libm::erf(x) / std::f64::consts::FRAC_2_SQRT_PI
+    }
+    #[adjoint(area)]
+    fn area_adjoint(y: f64, x: f64) {
+        d[x] = d[y] * bell(x);
+    }
+    #[grad(order = 3)]
+    fn f(x: &[f64]) -> f64 {
+        area(x[0] * x[1])
+    }
+    entry_points!(f).check_against_differences(&[0.5, 1.25]);
+}

@@ -77,3 +77,24 @@ fn each_order_matches_differences_of_the_one_below() {
         function.check_against_differences(&x);
     }
 }
+
+#[test]
+#[allow(mismatched_lifetime_syntaxes)]
+fn a_result_may_hide_its_lifetime() {
+    #[derive(Clone, tangent::Differentiable)]
+    struct View<'a> {
+        scale: f64,
+        #[constant]
+        data: &'a [f64],
+    }
+    #[grad(order = 2, wrt(scale))]
+    fn view(scale: f64, data: &[f64]) -> View {
+        View { scale: scale * scale, data }
+    }
+    #[grad(order = 2)]
+    fn f(x: &[f64]) -> f64 {
+        let view = view(x[0] * x[1], &[2.0]);
+        view.scale * view.data[0]
+    }
+    entry_points!(f).check_against_differences(&[0.5, 1.25]);
+}

@@ -78,3 +78,62 @@ fn the_inner_derivative_is_not_confused_with_the_outer() {
     }
     assert_eq!((outer::grad(1.0), outer::jvp(1.0, 1.0).1), (1.0, 1.0));
 }
+
+#[grad(order = 3, wrt(w, x))]
+fn potential(w: &[f64], x: f64, scale: &[f64]) -> f64 {
+    (w[0] * x).sin() * w[1] * scale[0] + x.powi(4) * w[1]
+}
+
+#[test]
+fn a_caller_of_order_two_takes_gradients_of_a_function_of_order_three() {
+    #[grad(order = 2)]
+    fn f(x: &[f64]) -> f64 {
+        let (d_w, d_x) = potential::grad(&x[..2], x[2], &[1.5]);
+        let (value, (again, _)) = potential::value_and_grad(&d_w, x[0] * d_x, &[0.5]);
+        d_w[0] * d_w[1] + value * again[0]
+    }
+    #[grad(order = 1)]
+    fn outer(x: &[f64]) -> f64 {
+        f::grad(x).iter().map(|d| d * d).sum::<f64>() * f::jvp(x, x).1
+    }
+    entry_points!(f).check_against_differences(&[0.7, -1.3, 0.4]);
+    entry_points!(outer).check_against_differences(&[0.7, -1.3, 0.4]);
+}
+
+#[test]
+#[should_panic(expected = "`noisy` gave 3.0 and then 6.0 for the same arguments")]
+fn a_function_that_does_not_repeat_itself_is_caught() {
+    fn draw() -> f64 {
+        thread_local!(static LAST: std::cell::Cell<f64> = const { std::cell::Cell::new(0.0) });
+        LAST.set(LAST.get() + 1.0);
+        LAST.get()
+    }
+    #[grad(order = 2)]
+    fn noisy(x: f64) -> f64 {
+        x * draw()
+    }
+    #[grad(order = 1)]
+    fn slope(x: f64) -> f64 {
+        noisy::grad(x)
+    }
+    slope::grad(3.0);
+}
+
+#[test]
+fn the_user_may_have_a_function_named_grad() {
+    mod field {
+        #[tangent::grad]
+        pub fn grad(x: f64) -> f64 {
+            3.0 * x
+        }
+    }
+    #[grad(order = 2)]
+    fn cubic(x: f64) -> f64 {
+        x.powi(3)
+    }
+    #[grad(order = 1)]
+    fn f(x: f64) -> f64 {
+        field::grad(x) + cubic::grad(x)
+    }
+    assert_eq!((f::grad(2.0), f::jvp(2.0, 1.0).1, field::grad::grad(2.0)), (15.0, 15.0, 3.0));
+}

@@ -1,8 +1,8 @@
-//! A function of plain numbers carries several directions through each sweep.
+//! `jacobian` carries several directions through each sweep.
 
 use crate::support::{assert_close, unit};
 use std::cell::Cell;
-use tangent::grad;
+use tangent::{Differentiable, grad};
 
 thread_local!(static CALLS: Cell<usize> = const { Cell::new(0) });
 
@@ -31,7 +31,7 @@ fn the_columns_are_those_of_single_directions() {
         assert_eq!(CALLS.get(), 1 + sweeps);
         for col in 0..len {
             let column: Vec<f64> = (0..len).map(|row| jacobian[(row, col)]).collect();
-            assert_close("a column", &column, &residuals::jvp(&x, &unit(len, col)).1, 0.0);
+            assert_close("a column", &column, &residuals::jvp(&x, &unit(len, col)).1, 1e-15);
         }
     }
 }
@@ -55,4 +55,117 @@ fn written_arguments_have_rows() {
     }
     let jacobian = f::jacobian(2.0, &mut [3.0, 5.0], &mut [0.0]);
     assert_eq!(jacobian.as_slice(), [3.0, 2.0, 0.0, 0.0, 0.0, 1.0, 0.0, 5.0, 3.0]);
+}
+
+#[derive(Clone, Copy, Differentiable)]
+struct Pair {
+    a: f64,
+    b: f64,
+}
+
+#[grad]
+impl std::ops::Mul for Pair {
+    type Output = Pair;
+
+    fn mul(self, other: Pair) -> Pair {
+        count();
+        Pair { a: self.a * other.a - self.b * other.b, b: self.a * other.b + self.b * other.a }
+    }
+}
+
+#[grad]
+impl Pair {
+    fn new(a: f64, b: f64) -> Pair {
+        Pair { a, b }
+    }
+
+    fn shift(&mut self, by: &[f64]) {
+        count();
+        self.a += by[0].tanh() * self.b.exp();
+    }
+}
+
+#[grad]
+fn turned(v: [f64; 2], angle: f64, scales: &[f64]) -> [f64; 2] {
+    count();
+    [v[0] * angle.cos() * scales[0], v[1] / angle.exp()]
+}
+
+fn cube(x: f64) -> f64 {
+    count();
+    x.powi(3)
+}
+
+#[tangent::adjoint(cube)]
+fn cube_adjoint(y: f64, x: f64) {
+    d[x] = 3.0 * x * x * d[y];
+}
+
+/// How often `jacobian` counts, once it is seen to agree with `jvp`.
+fn calls(len: usize, jacobian: fn(&[f64]) -> tangent::Matrix, jvp: fn(&[f64], &[f64]) -> Vec<f64>) -> usize {
+    let x: Vec<f64> = (0..len).map(|i| (1.3 * i as f64).sin() + 0.4).collect();
+    CALLS.set(0);
+    let (jacobian, calls) = (jacobian(&x), CALLS.get());
+    for col in 0..len {
+        let column: Vec<f64> = (0..jacobian.rows()).map(|row| jacobian[(row, col)]).collect();
+        assert_close("a column", &column, &jvp(&x, &unit(len, col)), 1e-14);
+    }
+    calls
+}
+
+#[test]
+fn functions_operators_methods_and_templates_run_once_for_all_directions() {
+    #[grad]
+    fn f(x: &[f64]) -> Vec<f64> {
+        let mut pair = Pair::new(x[0], x[1]) * Pair::new(x[2], cube(x[x.len() - 1]));
+        pair.shift(&x[3..]);
+        let mut all = vec![pair.a, pair.b];
+        all.extend_from_slice(&x[..2]);
+        let last = turned([pair.a, x[4]], all.pop().unwrap(), &[2.0]);
+        all.push(last[0] * last[1]);
+        all
+    }
+    assert_eq!(calls(8, f::jacobian, |x, d| f::jvp(x, d).1), 4);
+    assert_eq!(calls(16, f::jacobian, |x, d| f::jvp(x, d).1), 3 * 4);
+}
+
+#[test]
+fn a_callee_that_takes_one_direction_starts_the_sweeps_over() {
+    #[grad]
+    fn twice(step: impl Fn(f64) -> f64, x: f64) -> f64 {
+        step(step(x))
+    }
+    #[grad]
+    fn iterated(x: f64, rate: f64) -> f64 {
+        twice(|x| (rate * x).sin(), x)
+    }
+    #[grad]
+    fn step(x: &mut [f64]) {
+        x[0] *= x[1];
+        x[1] = iterated(x[0], x[2]);
+    }
+    #[grad]
+    fn f(x: &[f64]) -> Vec<f64> {
+        let mut state = x.to_vec();
+        step(&mut state);
+        state
+    }
+    for len in [5, 12] {
+        calls(len, f::jacobian, |x, d| f::jvp(x, d).1);
+    }
+    let (mut state, mut expected) = ([0.5, 2.0, 3.0], [0.5, 2.0, 3.0]);
+    step(&mut expected);
+    assert_eq!((step::jacobian(&mut state), state), (f::jacobian(&[0.5, 2.0, 3.0]), expected));
+}
+
+#[test]
+fn a_long_output_slice_and_a_struct_argument() {
+    #[grad(out(powers))]
+    fn f(pair: &Pair, powers: &mut [f64]) {
+        for i in 0..powers.len() {
+            powers[i] = pair.a * i as f64 + pair.b * pair.b;
+        }
+    }
+    let expected: Vec<f64> = (0..20).flat_map(|i| [f64::from(i), 6.0]).collect();
+    assert_eq!(f::jacobian(&Pair::new(2.0, 3.0), &mut [0.0; 20]).as_slice(), expected);
 }

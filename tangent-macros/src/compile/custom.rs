@@ -1,8 +1,9 @@
-//! Lets a function that was lowered from a user's template stand as a tangent function.
+//! What users' templates need of a compiled function: to stand as a tangent function, and to say what it calls.
 
 use super::Compiled;
 use crate::ir::{Call, Callee, Code, Kind};
 use crate::optimize::each_statement;
+use crate::seen::rules;
 use crate::signature::Signature;
 use crate::templates;
 use proc_macro2::TokenStream;
@@ -23,20 +24,46 @@ impl Compiled {
         Compiled { signature: signature.clone(), ..self }
     }
 
-    /// Whether all that it calls on varying values surely has a rule: `own`, operators, and std's methods.
-    pub fn calls_only(&self, own: &syn::Ident) -> bool {
-        let is_known = |call: &Call| match &call.callee {
+    /// The highest order for which all that it calls on varying values surely has a rule. `own` has every order.
+    pub fn order_of_callees(&self, own: &syn::Ident) -> usize {
+        let by_name = |name: &syn::Ident| if name == own { 3 } else { rules::order(&name.to_string()) };
+        let order = |call: &Call| match &call.callee {
             Callee::Function(path) | Callee::Associated(path) => {
-                path.path.segments.last().is_some_and(|last| last.ident == *own)
+                // A longer path may lead to a namesake without a rule, as `libm::erf` does.
+                let is_near = |name: &syn::Ident| name == own || path.path.segments.len() == 1;
+                path.path
+                    .segments
+                    .last()
+                    .filter(|last| is_near(&last.ident))
+                    .map_or(0, |last| by_name(&last.ident))
             }
-            Callee::Method(name, _) => name == own || templates::lookup(&name.to_string()).is_some(),
-            Callee::Operator(_) | Callee::Runtime(_) => true,
-            Callee::Closure(_) | Callee::Spelled(_) => false,
+            Callee::Method(name, _) if templates::lookup(&name.to_string()).is_some() => 3,
+            Callee::Method(name, _) if name == own || !rules::is_free_function(&name.to_string()) => {
+                by_name(name)
+            }
+            Callee::Operator(name) => Some(rules::order(name)).filter(|&order| order > 0).unwrap_or(3),
+            Callee::Runtime(_) => 3,
+            Callee::Method(..) | Callee::Closure(_) | Callee::Spelled(_) => 0,
         };
-        let mut all_known = true;
+        let mut lowest = 3;
         each_statement(&self.function.body, &mut |stmt| {
-            all_known &= if let Kind::Call(call) = &stmt.kind { is_known(call) } else { true };
+            lowest = if let Kind::Call(call) = &stmt.kind { lowest.min(order(call)) } else { lowest };
         });
-        all_known
+        lowest
+    }
+
+    /// The free functions that it calls on varying values, unless an item inside it could change what a path means.
+    pub fn outer_callees(&self) -> Vec<syn::Path> {
+        let (mut found, mut has_items) = (Vec::new(), false);
+        each_statement(&self.function.body, &mut |stmt| match &stmt.kind {
+            Kind::Item(_) => has_items = true,
+            Kind::Call(Call { callee: Callee::Function(function), .. }) => {
+                let mut path = function.path.clone();
+                path.segments.iter_mut().for_each(|segment| segment.arguments = Default::default());
+                found.push(path);
+            }
+            _ => {}
+        });
+        if has_items { Vec::new() } else { found }
     }
 }

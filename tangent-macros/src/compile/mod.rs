@@ -15,6 +15,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use std::collections::BTreeSet;
 use syn::visit::{self, Visit};
+pub use tangent::TangentBody;
 pub use watch::Stage;
 use watch::Watch;
 

@@ -6,26 +6,59 @@ use crate::forward::{self, Outlet};
 use crate::optimize;
 use crate::signature::Signature;
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+
+/// A tangent function's code.
+pub struct TangentBody {
+    pub parameters: Vec<Ident>,
+    pub statements: TokenStream,
+    pub result: Ident,
+    /// It has a loop that would gain from `rt::wide`.
+    pub is_wide: bool,
+}
 
 impl Compiled {
     /// The tangent function, whose signature is `signature`. See [`forward::run`] for `openers`.
     pub fn tangent(&self, signature: &Signature, openers: &[TokenStream], outlet: &Outlet) -> Compiled {
+        let mut function = self.function.clone();
+        let is_reversed = self.optimize && !outlet.is_parameter();
+        if is_reversed && function.level.0 == 0 {
+            optimize::carried(&mut function);
+        }
+        let mut function = forward::run(&function, &self.signature, openers, outlet);
+        match outlet {
+            Outlet::Lanes => forward::widen(&mut function),
+            _ if is_reversed => forward::prune(&mut function),
+            _ => {}
+        }
         Compiled {
-            function: forward::run(&self.function, &self.signature, openers, outlet),
+            function,
             signature: signature.clone(),
             source: self.source.clone(),
             reserved: self.reserved.clone(),
             // The optimiser would take lanes for built-in floats.
-            optimize: self.optimize && !matches!(outlet, Outlet::Lanes(_)),
+            optimize: self.optimize && !matches!(outlet, Outlet::Lanes),
             helpers: Vec::new(),
             watch: Default::default(),
             ..*self
         }
     }
 
-    pub fn takes_lanes(&self) -> bool {
-        forward::takes_lanes(&self.function)
+    pub fn takes_lanes(&self, is_scalar: bool) -> bool {
+        forward::takes_lanes(&self.function, is_scalar)
+    }
+
+    /// Gives lanes to the floats of a tangent function, if it can take them.
+    pub fn widen_floats(&mut self) -> bool {
+        self.optimize = false;
+        forward::widen_floats(&mut self.function)
+    }
+
+    pub fn is_tuned(&self) -> bool {
+        self.is_tuned
+    }
+
+    pub fn statement_count(&self) -> usize {
+        optimize::statement_count(&self.function.body)
     }
 
     /// Readies a tangent function to be differentiated again.
@@ -33,16 +66,19 @@ impl Compiled {
         forward::flatten(&mut self.function);
     }
 
-    /// For a tangent function: the names of its parameters, and its body.
-    pub fn tangent_body(&self) -> (Vec<Ident>, TokenStream) {
+    pub fn tangent_body(&self) -> TangentBody {
         let mut function = self.function.clone();
         forward::spell(&mut function);
         if self.optimize {
             optimize::tidy(&mut function.vars, &mut function.body, &Vec::new());
+            optimize::ahead(&mut function.vars, &mut function.body, &Default::default());
         }
         let mut emitter = Emitter::new(&function.vars, &self.reserved, false);
-        let parameters = function.parameters.iter().map(|&var| emitter.name(var)).collect();
-        let (body, result) = (emitter.block(&function.body), emitter.name(function.result));
-        (parameters, quote!(#body #result))
+        TangentBody {
+            parameters: function.parameters.iter().map(|&var| emitter.name(var)).collect(),
+            statements: emitter.block(&function.body),
+            result: emitter.name(function.result),
+            is_wide: self.optimize && optimize::has_vector_loop(&function.vars, &function.body),
+        }
     }
 }

@@ -50,6 +50,7 @@ pub fn needed(
     scope: &Scope,
     adjoints: Adjoints,
     with_parameters: bool,
+    order: usize,
 ) -> Vec<Bound> {
     let rt = rt();
     let mut leaves = adjoints.leaves(&result_of(&sig.output));
@@ -78,7 +79,7 @@ pub fn needed(
         } else if !direct.is_empty() {
             predicates.push(parse_quote!(#name: #rt::Varying #lasting));
             let written = lists.iter().flat_map(|generics| bounds_of(&name, generics));
-            predicates.extend(written.flat_map(|bound| operator_rules(&name, bound, adjoints)));
+            predicates.extend(written.flat_map(|bound| operator_rules(&name, bound, adjoints, order)));
         }
         predicates.extend(projections.iter().map(|leaf| parse_quote!(#leaf: #rt::Varying #lasting)));
         bounds.extend(predicates.into_iter().map(|predicate| Bound { subject: name.clone(), predicate }));
@@ -93,12 +94,14 @@ fn is_projection(leaf: &Type, name: &Ident) -> bool {
 }
 
 /// Beside `T: Mul`, `T: MulTangent`, and so `T: MulRule`, with the adjoints that the body expects of it.
-fn operator_rules(name: &Ident, bound: &syn::Path, adjoints: Adjoints) -> Vec<WherePredicate> {
+fn operator_rules(name: &Ident, bound: &syn::Path, adjoints: Adjoints, order: usize) -> Vec<WherePredicate> {
     let (operator, arguments) = last_segment(bound);
     if ["Num", "NumOps", "Signed"].contains(&operator.as_str()) && arguments.is_empty() {
         let implied = OPERATORS.iter().map(|operator| format_ident!("{operator}"));
         return implied
-            .flat_map(|operator| operator_rules(name, &parse_quote!(#operator<Output = #name>), adjoints))
+            .flat_map(|operator| {
+                operator_rules(name, &parse_quote!(#operator<Output = #name>), adjoints, order)
+            })
             .collect();
     }
     if operator != "Neg" && !OPERATORS.contains(&operator.trim_end_matches("Assign")) {
@@ -120,6 +123,8 @@ fn operator_rules(name: &Ident, bound: &syn::Path, adjoints: Adjoints) -> Vec<Wh
     let seed = binding(bound, "Output").filter(is_nameable).map(|ty| adjoints.of(ty));
     parts.extend(seed.map(|ty| quote!(Seed = #ty)));
     let (rt, rule) = (rt(), format_ident!("{operator}Tangent"));
+    let reached = (2..=order).map(|order| quote!(#rt::Reaches<#order>));
+    parts.extend((order > 1).then(|| quote!(Order: #(#reached)+*)));
     vec![parse_quote!(#name: #rt::#rule<#(#parts),*>)]
 }
 

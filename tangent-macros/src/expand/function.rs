@@ -72,6 +72,8 @@ pub struct Function<'a> {
     /// The highest derivative that was asked for.
     pub order: usize,
     pub level: Level,
+    /// It has order 2 or more, and plainly has side effects.
+    pub has_effects: bool,
     constants: Vec<Ident>,
 }
 
@@ -92,6 +94,7 @@ impl<'a> Function<'a> {
         }
         name_impl_traits(&mut sig);
         super::normalize::show_view_lifetimes(&mut sig);
+        super::elision::show_result_lifetimes(&mut sig);
         if !host.associated.is_empty() {
             AssociatedTypes(&host.associated).visit_signature_mut(&mut sig);
             block.iter_mut().for_each(|block| AssociatedTypes(&host.associated).visit_block_mut(block));
@@ -162,6 +165,7 @@ impl<'a> Function<'a> {
             extras,
             order: options.order,
             level: Level::default(),
+            has_effects: options.order > 1 && super::effects::are_visible(block.to_token_stream()),
             stages: options.stages.then(|| match (&body, &block) {
                 (Body::Compiled(_), Some(block)) => {
                     compile::stages(&sig, block, &signature, &effort).unwrap_or_default()
@@ -177,8 +181,14 @@ impl<'a> Function<'a> {
             body,
         };
         let Function { sig, signature, .. } = &function;
-        function.bounds =
-            bounds::needed(sig, signature, &host.scope, function.adjoints(), !function.ignores_parameters());
+        function.bounds = bounds::needed(
+            sig,
+            signature,
+            &host.scope,
+            function.adjoints(),
+            !function.ignores_parameters(),
+            function.order,
+        );
         source
             .body
             .into_iter()

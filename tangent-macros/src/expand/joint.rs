@@ -18,10 +18,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let sweeps = both.as_ref().map(|(code, _)| code);
     let mut imports = names::imports();
     imports.extend(function.compiled(errors, Compiled::confirmations));
-    let code = match sweeps.filter(|sweeps| sweeps.is_wide.contains(&true)) {
-        Some(sweeps) => widened(function, sweeps, imports),
-        None => joint(function, sweeps, imports),
-    };
+    let code = dispatched(function, sweeps, imports);
     let source = both.filter(|_| !crate::verify::is_lean()).map(|(sweeps, shown)| {
         let shown = Sweeps { forward: shown, backward: TokenStream::new(), ..sweeps };
         emit::format(joint(function, Some(&shown), quote!()))
@@ -48,6 +45,14 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
 
 pub fn name(function: &Function) -> syn::Ident {
     function.item(&function.level.sweep().replace("sweep", "joint"))
+}
+
+/// Like [`joint`], and compiled for wide registers too if that pays.
+pub fn dispatched(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream) -> TokenStream {
+    match sweeps.filter(|sweeps| sweeps.is_wide.contains(&true)) {
+        Some(sweeps) => widened(function, sweeps, imports),
+        None => joint(function, sweeps, imports),
+    }
 }
 
 /// Leaves the body in a function of its own, whose references still tell LLVM that they do not alias.

@@ -80,6 +80,8 @@ pub fn expand(
         );
         if let StdTrait::Ruled(name) = std_trait {
             let (name, items) = (format_ident!("{name}Tangent"), tangent::expand(&function, errors).items);
+            let order = function.order;
+            let items = quote!(type Order = #rt::Order<#order>; #items);
             rules.extend(
                 quote!(#attributes impl #generics #rt::#name #arguments for #this #where_clause { #items }),
             );

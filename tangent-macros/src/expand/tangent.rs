@@ -8,12 +8,14 @@
 use super::elision::{name_closure_lifetime, name_result_lifetime};
 use super::function::{Body, Function, is_mutable_getter};
 use super::names::{self, rt};
-use super::sweep;
+use super::{lanes, sweep};
+use crate::compile::TangentBody;
 use crate::forward::Outlet;
 use crate::ir::Ty;
+use crate::signature::syntax::shows_lifetime;
 use crate::signature::{Form, Mode, Parameter};
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
 use syn::{Error, Type, parse_quote};
 
 #[derive(Default)]
@@ -29,12 +31,15 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> Expansion {
     if is_mutable_getter(&function.signature) {
         return expansion;
     }
+    expansion.items = lanes::expand(function, errors);
+    expansion.items.extend(super::missing::announce(function));
     let mut tangent = derived(function, &Outlet::Parameter, errors);
     loop {
-        let (head, body) = definition(&tangent, errors);
+        let Definition { head, body, dispatched } = definition(&tangent, errors);
         let (Function { attributes, visibility, .. }, inline) = (&tangent, sweep::inline(&tangent));
         let imports = names::imports();
-        let block = body.as_ref().map_or(quote!(;), |body| quote!({ #imports #body }));
+        let block =
+            dispatched.as_ref().or(body.as_ref()).map_or(quote!(;), |body| quote!({ #imports #body }));
         expansion.items.extend(quote!(#attributes #[doc(hidden)] #inline #visibility #head #block));
         expansion.shown.get_or_insert(quote!(#head { #body }));
         if tangent.level.0 == function.order {
@@ -57,33 +62,74 @@ pub fn flatten(function: &mut Function) {
     }
 }
 
-/// The signature of a tangent function, and its statements unless it is only declared.
-pub fn definition(function: &Function, errors: &mut Vec<Error>) -> (TokenStream, Option<TokenStream>) {
-    named_definition(function, &function.level.tangent(), errors)
+pub struct Definition {
+    pub head: TokenStream,
+    /// The statements, unless the function is only declared.
+    pub body: Option<TokenStream>,
+    /// The same under `rt::wide_if`, where that pays.
+    pub dispatched: Option<TokenStream>,
 }
 
-pub fn named_definition(
-    function: &Function,
-    role: &str,
-    errors: &mut Vec<Error>,
-) -> (TokenStream, Option<TokenStream>) {
+pub fn definition(function: &Function, errors: &mut Vec<Error>) -> Definition {
     let compiled = function.compiled(errors, |compiled| compiled.tangent_body());
-    let names = compiled.as_ref().map_or_else(|| function.parameter_names(), |(names, _)| names.clone());
-    let (receiver, rename) = function.receiver(&names);
-    let body = match (compiled, &function.body) {
-        (Some((_, body)), _) => Some(quote!(#rename #body)),
+    let names = compiled.as_ref().map_or_else(|| function.parameter_names(), |it| it.parameters.clone());
+    let (_, rename) = function.receiver(&names);
+    let body = match (&compiled, &function.body) {
+        (Some(TangentBody { statements, result, .. }), _) => Some(quote!(#rename #statements #result)),
         (None, Body::Idle) => Some(function.plain_call(&names)),
         (None, Body::Declared) => None,
         (None, _) => Some(quote!(::core::unreachable!())),
     };
-    let (name, generics) = (function.item(role), function.generics());
-    let (declarations, result, where_clause) =
-        (function.declarations(&names), function.result(), &generics.where_clause);
-    (quote!(fn #name #generics(#receiver #(#declarations),*) -> #result #where_clause), body)
+    // A closure would hide from LLVM that a struct behind a reference does not change, and could reorder drops.
+    let written = &function.signature.parameters[..function.level.written(names.len())];
+    let is_flat = written.iter().all(|it| it.ty.is_scalar() || it.ty.is_ref() && it.ty.is_seq());
+    let slices = written
+        .iter()
+        .zip(&names)
+        .filter(|(it, _)| it.mode == Mode::Varying(Form::Slice))
+        .map(|(_, name)| name);
+    let is_wide = is_flat
+        && !function.is_boxed
+        && !shows_lifetime(&function.result())
+        && compiled.is_some_and(|it| it.is_wide);
+    let dispatched = is_wide.then(|| {
+        quote_spanned!(Span::mixed_site()=> rt::wide_if(rt::is_long([#(#slices.len()),*]), #[inline(always)] move || { #body }))
+    });
+    Definition {
+        head: head(function, &function.level.tangent(), &names, function.result()),
+        body,
+        dispatched,
+    }
+}
+
+/// From `fn` to the `where` clause.
+pub fn head(function: &Function, role: &str, names: &[Ident], result: Type) -> TokenStream {
+    let (name, generics, (receiver, _)) =
+        (function.item(role), function.generics(), function.receiver(names));
+    let (declarations, where_clause) = (function.declarations(names), &generics.where_clause);
+    quote!(fn #name #generics(#receiver #(#declarations),*) -> #result #where_clause)
 }
 
 /// The tangent function of `function`.
 pub fn derived<'a>(function: &Function<'a>, outlet: &Outlet, errors: &mut Vec<Error>) -> Function<'a> {
+    let mut tangent = declared(function, outlet);
+    let openers: Vec<TokenStream> = (function.signature.parameters.iter())
+        .map(|parameter| sweep::opener(function, function.origin(parameter)))
+        .collect();
+    tangent.body = match (
+        function.compiled(errors, |it| it.tangent(&tangent.signature, &openers, outlet)),
+        &function.body,
+    ) {
+        (Some(compiled), _) => Body::Compiled(Box::new(compiled)),
+        (None, Body::Idle) => Body::Idle,
+        (None, Body::Declared) => Body::Declared,
+        (None, _) => Body::Failed,
+    };
+    tangent
+}
+
+/// The same without its body.
+pub fn declared<'a>(function: &Function<'a>, outlet: &Outlet) -> Function<'a> {
     let (mut sig, mut signature) = (function.sig.clone(), function.signature.clone());
     name_result_lifetime(&mut sig, &mut signature);
     let (rt, adjoints) = (rt(), function.adjoints());
@@ -100,18 +146,15 @@ pub fn derived<'a>(function: &Function<'a>, outlet: &Outlet, errors: &mut Vec<Er
         let ty = Ty::reference(!function.ignores_parameters(), signature.result.clone());
         signature.parameters.push(added(ty, Mode::Varying(Form::Reference), lent(function.seed_type())));
     }
-
-    let openers: Vec<TokenStream> = (function.signature.parameters.iter())
-        .map(|parameter| sweep::opener(function, function.origin(parameter)))
-        .collect();
-    let body =
-        match (function.compiled(errors, |it| it.tangent(&signature, &openers, outlet)), &function.body) {
-            (Some(compiled), _) => Body::Compiled(Box::new(compiled)),
-            (None, Body::Idle) => Body::Idle,
-            (None, Body::Declared) => Body::Declared,
-            (None, _) => Body::Failed,
-        };
-    function.at_next_level(sig, signature, body)
+    if let Outlet::Lanes = outlet {
+        for Parameter { written, .. } in &mut signature.parameters[function.signature.parameters.len()..] {
+            *written = match &*written {
+                Type::Reference(syn::TypeReference { elem, .. }) => parse_quote!(&mut #rt::Lanes<#elem>),
+                slot => parse_quote!(#rt::Lanes<#slot>),
+            };
+        }
+    }
+    function.at_next_level(sig, signature, Body::Declared)
 }
 
 fn added(ty: Ty, mode: Mode, written: Type) -> Parameter {

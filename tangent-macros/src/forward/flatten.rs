@@ -21,6 +21,15 @@ pub fn flatten(function: &mut Function) {
     });
 }
 
+/// Makes constants of the floats that only the old result depends on, so that a loop is left with one total.
+pub fn prune(function: &mut Function) {
+    let needed = super::usage::Usage::of(function).needed;
+    for var in function.vars.all().filter(|var| !needed.contains(var)) {
+        let info = &mut function.vars[var];
+        info.varying &= !info.ty.is_float() || info.target.is_some() || info.role == Role::Parameter;
+    }
+}
+
 struct Flattener<'a> {
     vars: &'a mut Vars,
     ty: Ty,

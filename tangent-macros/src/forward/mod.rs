@@ -19,8 +19,8 @@ mod usage;
 use crate::ir::{Block, Code, Expr, Function, Kind, Parts, Place, Role, Stmt, Ty, Var, Vars};
 use crate::reverse::adjoint_type;
 use crate::signature::{Form, Mode, Signature};
-pub use flatten::flatten;
-pub use lanes::takes_lanes;
+pub use flatten::{flatten, prune};
+pub use lanes::{LANES_ROLE, STD_LANES, takes_lanes, widen, widen_floats};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 pub use spell::{spell, spell_call};
@@ -33,8 +33,8 @@ pub enum Outlet {
     Parameter,
     /// In its own result, of this type, for a reverse sweep to start from. The old result is an ordinary variable.
     Result(Box<syn::Type>),
-    /// In its last parameter, with several directions for each float of this type.
-    Lanes(Box<syn::Type>),
+    /// In its last parameter, with several directions. The function is then for [`widen`] to finish.
+    Lanes,
 }
 
 impl Outlet {
@@ -56,8 +56,7 @@ struct Forward {
     deferred: BTreeSet<Var>,
     /// Copies that are read once.
     stand_ins: BTreeSet<Var>,
-    /// The type of the floats, if their tangents have lanes.
-    lanes: Option<syn::Type>,
+    has_lanes: bool,
     span: Span,
 }
 
@@ -73,7 +72,7 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
         loans: BTreeMap::new(),
         deferred: BTreeSet::new(),
         stand_ins: BTreeSet::new(),
-        lanes: if let Outlet::Lanes(float) = outlet { Some((**float).clone()) } else { None },
+        has_lanes: matches!(outlet, Outlet::Lanes),
         span,
     };
     let (mut parameters, mut body) = (function.parameters.clone(), Block::new());
@@ -95,7 +94,12 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
     // The signature says what type it has, and the result's own type may say less.
     let mut result = function.result;
     let out = match outlet {
-        Outlet::Parameter | Outlet::Lanes(_) => forward.lent_tangent(result, true),
+        Outlet::Parameter => forward.lent_tangent(result, true),
+        Outlet::Lanes => {
+            let out = forward.lent_tangent(result, true);
+            body.push(forward.reopen(quote!(__0.each_mut()), vec![out.into()]));
+            out
+        }
         Outlet::Result(ty) => {
             let out = forward.declare_ahead(result, &mut body);
             forward.vars[out].annotation = Some((**ty).clone());
@@ -134,7 +138,7 @@ impl Forward {
             Form::Local => (quote!(*__0.#opener(&mut rt::nothing())), None),
             Form::Slice if is_shared && !is_written => {
                 self.loans.insert(tangent, Loan::Shared);
-                (quote!(__0.view(__1)), None)
+                (quote!(__0.elements(__1)), None)
             }
             Form::Slice => {
                 self.loans.extend((!is_written).then_some((tangent, Loan::Optional)));
@@ -142,16 +146,25 @@ impl Forward {
             }
             Form::Reference => (quote!(__0.#opener(__2)), Some(quote!(rt::nothing()))),
         };
-        let (text, span) = (quote!(let __0 = #text;), self.vars[var].span);
+        let span = self.vars[var].span;
         let mut holes = vec![tangent.into(), Expr::Len(origin.into())];
         if let Some(zero) = spare {
             let spare = self.vars.add("spare", Role::Support, Ty::Unknown, span);
             self.vars[spare].mutable = true;
+            let zero = if self.has_lanes { quote!(rt::splat(rt::nothing())) } else { zero };
             body.push(Kind::define(spare, self.code(zero, Vec::new())).at(span));
             holes.push(Expr::borrow(true, spare));
         }
-        body.push(Kind::Item(Code { text, holes, writes: Vec::new(), pure: false, span }).at(span));
+        body.push(self.reopen(text, holes));
         tangent
+    }
+
+    /// Declares the first hole again.
+    fn reopen(&self, text: TokenStream, holes: Vec<Expr>) -> Stmt {
+        let span = holes[0].as_var().map_or(self.span, |var| self.vars[var].span);
+        let mutability = self.has_lanes.then(|| quote!(mut));
+        let text = quote!(let #mutability __0 = #text;);
+        Kind::Item(Code { text, holes, writes: Vec::new(), pure: false, span }).at(span)
     }
 
     /// A variable for a tangent of `of`, or of a part of it.

@@ -9,13 +9,12 @@ use quote::quote;
 impl Forward {
     /// The tangent's expression is a whole tree, until [`super::flatten`] takes it apart.
     pub(super) fn primitive(&mut self, result: Var, expr: &Expr, block: &mut Block) {
-        let mut tangent = match expr {
+        let tangent = match expr {
             Expr::Cast(operand, ty) => {
                 self.cast_source(operand, block).map(|it| Expr::Cast(Box::new(it.into()), ty.clone()))
             }
             _ => self.chain_rule(result, expr, block),
         };
-        tangent.iter_mut().filter(|_| self.lanes.is_some()).for_each(|formula| self.widen(formula));
         match tangent {
             Some(expr) => _ = self.define(result, Value { expr, rule: Rule::Primitive }, false, block),
             None => self.declare(result, &[], false, block),
@@ -50,6 +49,12 @@ impl Forward {
             terms.extend(
                 contributions.get_mut(at)?.take().map(|contribution| guarded(direction, contribution)),
             );
+        }
+        // A square.
+        if let [first, second] = &terms[..]
+            && first == second
+        {
+            return Some(Expr::binary(BinOp::Mul, first.clone(), Expr::Float(2.0, ty.float_kind()?.clone())));
         }
         terms.into_iter().reduce(|sum, term| match term {
             Expr::Neg(term) => Expr::binary(BinOp::Sub, sum, *term),

@@ -2,7 +2,7 @@
 
 use crate::ir::{Call, Callee, Code, Expr, Function, Kind, Level, Step, Vars, operator_trait};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 pub fn spell(function: &mut Function) {
     let (vars, level) = (&function.vars, function.level);
@@ -18,14 +18,16 @@ pub fn spell(function: &mut Function) {
 }
 
 pub fn spell_call(vars: &Vars, call: &mut Call, level: Level, span: Span) {
-    if let Some(text) = text(call, level, Span::mixed_site().located_at(span)) {
+    let all: Vec<TokenStream> =
+        (0..call.arguments.len()).map(|at| Code::hole(at).into_token_stream()).collect();
+    if let Some(text) = text(call, &all, level, Span::mixed_site().located_at(span)) {
         borrow_receiver(vars, call);
         call.callee = Callee::Spelled(text);
     }
 }
 
 /// `rt::method_tangent!` must see the receiver as a place.
-fn borrow_receiver(vars: &Vars, call: &mut Call) {
+pub(super) fn borrow_receiver(vars: &Vars, call: &mut Call) {
     if let (true, Callee::Method(..), [receiver, ..]) =
         (call.may_be_plain, &call.callee, &mut call.arguments[..])
         && let Some(place) = receiver.place.clone()
@@ -35,8 +37,7 @@ fn borrow_receiver(vars: &Vars, call: &mut Call) {
     }
 }
 
-fn text(call: &Call, level: Level, span: Span) -> Option<TokenStream> {
-    let all: Vec<Ident> = (0..call.arguments.len()).map(Code::hole).collect();
+pub(super) fn text(call: &Call, all: &[TokenStream], level: Level, span: Span) -> Option<TokenStream> {
     let rest = all.get(1..).unwrap_or_default();
     let sibling = |name: &Ident| format_ident!("{}_{}", name, level.tangent(), span = name.span());
     let prefix = (level.0 > 1).then(|| Literal::usize_unsuffixed(level.0)).map(|level| quote!(#level;));

@@ -11,7 +11,7 @@ pub enum Loan {
     Whole,
     /// A slice that is empty if the argument is constant.
     Optional,
-    /// A slice of floats that cannot be written, and is zero past its end.
+    /// A slice of floats that cannot be written, as an `rt::View`.
     Shared,
 }
 
@@ -104,6 +104,9 @@ impl Forward {
         match (&spot.place.path[..], spot.place.root_var()) {
             _ if !spot.ty.is_float() => None,
             _ if !spot.is_lazy => Some(Expr::Read(spot.place.clone())),
+            ([Step::Index(index)], Some(root)) if self.loan(spot) == Some(Loan::Shared) => {
+                Some(Expr::Runtime("at", vec![Expr::borrow(false, root), index.clone()]))
+            }
             ([Step::Index(index)], Some(root)) => {
                 Some(Expr::Runtime("entry", vec![Expr::borrow(false, self.whole(root).place), index.clone()]))
             }
@@ -204,7 +207,7 @@ impl Forward {
 
     pub(super) fn clear(&self, target: &Spot, block: &mut Block) {
         if let Ty::Float(kind) = &target.ty {
-            return self.store(target, Value::passive(self.zero(kind.clone())), block);
+            return self.store(target, Value::passive(Expr::Float(0.0, kind.clone())), block);
         }
         let clear = self.code(quote!(rt::take(__0)), vec![Expr::borrow(true, target.place.clone())]);
         block.push(self.at(Kind::Do(clear)));

@@ -149,14 +149,13 @@ impl Forward {
 
     pub(super) fn float_zero(&self, var: Var) -> Option<Expr> {
         let Ty::Float(kind) = adjoint_type(&self.vars[var].ty) else { return None };
-        Some(self.zero(kind))
+        Some(Expr::Float(0.0, kind))
     }
 
     /// An expression for the witness of the type of a variable's tangent.
     fn type_of(&self, var: Var) -> Expr {
         let text = match self.vars[var].tangent_of {
             Some(_) => quote!(rt::type_of(__0)),
-            None if self.lanes.is_some() => quote!(rt::widened(rt::tangent_type!(__0))),
             None => quote_spanned!(self.here()=> rt::tangent_type!(__0)),
         };
         self.code(text, vec![Expr::borrow(false, var)])

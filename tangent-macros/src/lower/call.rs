@@ -96,6 +96,10 @@ impl Lower<'_> {
         if !matches!(callee, Callee::Closure(_)) && operands.iter().all(|operand| self.is_constant(operand)) {
             return self.plain_call(callee, operands, ty);
         }
+        let callee = match callee {
+            Callee::Function(path) => Callee::Function(seen::rules::template_of(&path).unwrap_or(path)),
+            other => other,
+        };
         let mut arguments: Vec<Argument> =
             operands.into_iter().map(|operand| self.argument(operand)).collect();
         if let (Callee::Method(..), Some(Argument { place: Some(place), written, shared, .. })) =
@@ -211,11 +215,11 @@ impl Lower<'_> {
     }
 }
 
-/// `f::grad`, which is a function of the companion of `f`, unless the user has a function of that name.
+/// `f::grad`, which is a function of the companion of `f`, unless `f` looks like a module with a function of that name.
 fn is_entry_point(path: &[String]) -> bool {
     matches!(path, [.., owner, name] if ["grad", "value_and_grad", "jvp"].contains(&name.as_str())
         && !["self", "super", "crate"].contains(&owner.as_str())
-        && seen::arity(name).is_none())
+        && (seen::rules::order(owner) > 1 || !seen::rules::is_free_function(name)))
 }
 
 pub fn is_function_name(path: &syn::ExprPath) -> bool {

@@ -210,7 +210,7 @@ pub(super) fn own_loops<'a>(block: &'a Block, span: Span, found: &mut Vec<&'a St
 }
 
 /// A macro that prints or logs, or a call of `stdout` or `stderr`.
-fn printer(text: TokenStream) -> Option<Span> {
+pub fn printer(text: TokenStream) -> Option<Span> {
     let tokens: Vec<TokenTree> = text.into_iter().collect();
     (0..tokens.len()).find_map(|at| match &tokens[at..] {
         [TokenTree::Group(group), ..] => printer(group.stream()),

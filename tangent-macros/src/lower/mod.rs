@@ -39,7 +39,7 @@ mod value;
 
 use crate::ir::{Block, Function, Kind, Place, Role, Ty, Var, Vars};
 use crate::signature::{Mode, Signature};
-pub use checkpoint::strip_checkpoints;
+pub use checkpoint::{printer, strip_checkpoints};
 use control::Frame;
 use fence::Refusal;
 pub use inline::{Context, Helper};

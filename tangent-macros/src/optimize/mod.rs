@@ -35,7 +35,9 @@ pub use ahead::run as ahead;
 pub use algebra::is_float_type;
 pub use carried::run as carried;
 pub use declare::negative_zeros;
-pub use facts::{bindings, declares_zero, each_block, each_statement, is_primal, is_untyped};
+pub use facts::{
+    bindings, declares_zero, each_block, each_statement, is_primal, is_untyped, statement_count,
+};
 pub use loops::{fused_loops, has_vector_loop, keep_pace, loops, loops_for_lanes};
 
 /// Each round uncovers a little more for the next. The bound keeps the time linear.

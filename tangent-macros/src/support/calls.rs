@@ -16,6 +16,7 @@ struct Arguments {
     level: Level,
     flags: Option<Expr>,
     values: Vec<Expr>,
+    has_lanes: bool,
 }
 
 impl Parse for Arguments {
@@ -26,7 +27,7 @@ impl Parse for Arguments {
             input.parse::<Token![;]>()?;
         }
         let mut all = Punctuated::<Expr, Token![,]>::parse_terminated(input)?.into_iter();
-        Ok(Arguments { level, flags: all.next(), values: all.collect() })
+        Ok(Arguments { level, flags: all.next(), values: all.collect(), has_lanes: false })
     }
 }
 
@@ -62,6 +63,7 @@ impl Arguments {
         let any = quote_spanned!(span=> _: impl Sized);
         let slot = |value: &Expr| match value {
             Expr::Reference(_) => any.clone(),
+            _ if self.has_lanes => quote_spanned!(span=> _: rt::Lanes<rt::Slot<'_, rt::Ignored>>),
             _ => quote_spanned!(span=> _: rt::Slot<'_, rt::Ignored>),
         };
         let parameters = self.flags.iter().chain(written).map(|_| any.clone()).chain(added.iter().map(slot));
@@ -95,6 +97,14 @@ impl Parse for FunctionCall {
         input.parse::<Token![,]>()?;
         Ok(FunctionCall { path, turbofish, arguments: input.parse()? })
     }
+}
+
+/// Whether the callee may be plain, and then a [`FunctionCall`] with several directions.
+pub fn lanes(input: ParseStream) -> Result<TokenStream> {
+    let (may_be_plain, _): (syn::LitBool, Token![,]) = (input.parse()?, input.parse()?);
+    let mut call: FunctionCall = input.parse()?;
+    call.arguments.has_lanes = true;
+    Ok(call.tangent(may_be_plain.value))
 }
 
 impl FunctionCall {
@@ -138,6 +148,12 @@ impl FunctionCall {
         let (span, rule, values, (written, _)) =
             (hidden(path.span()), self.rule(), &arguments.values, arguments.split(0));
         let ruled = quote_spanned!(span=> __callee::SIDE.answer(__callee::#rule #turbofish (#(#values),*)));
+        let ruled = match arguments.has_lanes {
+            true => {
+                quote_spanned!(span=> match #ruled { ::core::option::Option::Some(value) => value, _ => return ::core::option::Option::None })
+            }
+            false => ruled,
+        };
         self.with_callee(match may_be_plain {
             true => quote_spanned!(span=> if __callee::SIDE.is_ruled() { #ruled } else { __callee #turbofish (#(#written),*) }),
             false => ruled,
@@ -145,8 +161,12 @@ impl FunctionCall {
     }
 
     fn rule(&self) -> Ident {
-        let Arguments { level, flags, .. } = &self.arguments;
-        Ident::new(&if flags.is_some() { level.sweep() } else { level.tangent() }, self.path.span())
+        let name = match &self.arguments {
+            Arguments { has_lanes: true, .. } => crate::forward::LANES_ROLE.to_owned(),
+            Arguments { level, flags: Some(_), .. } => level.sweep(),
+            Arguments { level, .. } => level.tangent(),
+        };
+        Ident::new(&name, self.path.span())
     }
 
     /// Importing a function also imports its companion, which then hides the stand-in of the outer block.

@@ -96,7 +96,7 @@ impl<A: Adjoint> IndexMut<usize> for Seq<A> {
     #[inline(always)]
     fn index_mut(&mut self, index: usize) -> &mut A {
         if index >= self.0.len() {
-            self.grow(index + 1);
+            self.grow((index + 1).max(2 * self.0.len()));
         }
         &mut self.0[index]
     }

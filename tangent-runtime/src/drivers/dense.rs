@@ -8,25 +8,54 @@ use alloc::vec;
 /// A backward sweep costs about as much as this many directions.
 pub(super) const ROW_COST: usize = 2;
 
+/// Where a Jacobian goes: into a [`NewMatrix`], or into the caller's buffer.
+pub trait Sink<T> {
+    type Done;
+
+    fn fill(self, rows: usize, cols: usize, write: impl FnOnce(&mut [T])) -> Self::Done;
+}
+
+pub struct NewMatrix;
+
+impl<T: Scalar> Sink<T> for NewMatrix {
+    type Done = Matrix<T>;
+
+    #[inline(always)]
+    fn fill(self, rows: usize, cols: usize, write: impl FnOnce(&mut [T])) -> Matrix<T> {
+        let mut entries = vec![T::zero(); rows * cols];
+        write(&mut entries);
+        matrix(rows, cols, entries)
+    }
+}
+
+impl<T> Sink<T> for &mut [T] {
+    type Done = ();
+
+    #[inline(always)]
+    #[track_caller]
+    fn fill(self, rows: usize, cols: usize, write: impl FnOnce(&mut [T])) {
+        let len = self.len();
+        assert!(len == rows * cols, "the buffer has length {len}, but the Jacobian is {rows} by {cols}");
+        write(self);
+    }
+}
+
 #[track_caller]
-pub fn jacobian<T: Scalar>(linear: &mut Linear) -> Matrix<T> {
+pub fn jacobian<T: Scalar, S: Sink<T>>(linear: &mut Linear, sink: S) -> S::Done {
     let (rows, cols) = linear.shape();
-    let mut entries = vec![T::zero(); rows * cols];
-    jacobian_into(linear, &mut entries);
-    matrix(rows, cols, entries)
+    sink.fill(rows, cols, |entries| sweep_all(linear, entries))
 }
 
 #[track_caller]
 pub fn hessian<T: Scalar>(linear: &mut Linear) -> Matrix<T> {
     linear.is_symmetric = true;
-    jacobian(linear)
+    jacobian(linear, NewMatrix)
 }
 
-#[track_caller]
-pub fn jacobian_into<T: Scalar>(linear: &mut Linear, entries: &mut [T]) {
+fn sweep_all<T: Scalar>(linear: &mut Linear, entries: &mut [T]) {
     let (rows, cols) = linear.shape();
-    check_buffer(entries.len(), (rows, cols));
-    if ROW_COST * rows < cols {
+    // A direction costs about half as much among others.
+    if ROW_COST * rows * (1 + usize::from(linear.layout.has_lanes)) < cols {
         for (row, entries) in entries.chunks_mut(cols).enumerate() {
             entries
                 .iter_mut()
@@ -39,10 +68,4 @@ pub fn jacobian_into<T: Scalar>(linear: &mut Linear, entries: &mut [T]) {
             entries.zip(column).for_each(|(entry, &found)| *entry = T::literal(found));
         });
     }
-}
-
-#[inline]
-#[track_caller]
-pub(super) fn check_buffer(len: usize, (rows, cols): (usize, usize)) {
-    assert!(len == rows * cols, "the buffer has length {len}, but the Jacobian is {rows} by {cols}");
 }

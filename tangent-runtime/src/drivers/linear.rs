@@ -2,11 +2,11 @@
 
 use crate::differentiable::Differentiable;
 use crate::entry::{Input, filled};
-use crate::forward::{LANES, Row, Wide, Widen};
+use crate::forward::{LANES, Lanes, per_lane};
 use alloc::{vec, vec::Vec};
 
 /// Fewer directions are swept one by one.
-const FEWEST_LANES: usize = 3;
+const FEWEST_LANES: usize = 4;
 
 /// An argument or an output in its gradient's type.
 #[inline]
@@ -54,7 +54,7 @@ impl Layout {
 
     #[inline]
     pub fn linear(self, run: &mut dyn FnMut(&mut Run)) -> Linear<'_> {
-        Linear { layout: self, run, product: Vec::new(), keeps_outputs: false, is_symmetric: false }
+        Linear { layout: self, run, products: Default::default(), keeps_outputs: false, is_symmetric: false }
     }
 }
 
@@ -68,36 +68,37 @@ impl<G: Differentiable> Frame<G> {
     /// Its part of the direction or the seed, or zero if the sweep starts from the other side.
     #[inline]
     pub fn take(&mut self, run: &mut Run) -> G::Adjoint {
-        let is_source = run.is_forward != self.is_output;
-        self.value
-            .update_scalars(&mut |_| if is_source { run.vector.next().map_or(0.0, |it| *it) } else { 0.0 });
-        self.value.to_adjoint()
+        self.take_lane(run, 0)
     }
 
     /// Appends its part of the product, if the sweep ends on this side.
     #[inline]
     pub fn give(&mut self, run: &mut Run, derivative: G::Adjoint) {
+        self.give_lane(run, 0, derivative);
+    }
+
+    #[inline]
+    pub fn take_lanes(&mut self, run: &mut Run) -> Lanes<G::Adjoint> {
+        per_lane(|lane| self.take_lane(run, lane))
+    }
+
+    #[inline]
+    pub fn give_lanes(&mut self, run: &mut Run, tangents: Lanes<G::Adjoint>) {
+        tangents.0.into_iter().enumerate().for_each(|(lane, tangent)| self.give_lane(run, lane, tangent));
+    }
+
+    #[inline]
+    fn take_lane(&mut self, run: &mut Run, lane: usize) -> G::Adjoint {
+        let (is_source, vector) = (run.is_forward != self.is_output, &mut run.vectors[lane]);
+        self.value.update_scalars(&mut |_| if is_source { vector.next().map_or(0.0, |it| *it) } else { 0.0 });
+        self.value.to_adjoint()
+    }
+
+    #[inline]
+    fn give_lane(&mut self, run: &mut Run, lane: usize, derivative: G::Adjoint) {
         if run.is_forward == self.is_output {
             self.value.assign(derivative);
-            self.value.visit_scalars(&mut |scalar| run.product.push(scalar));
-        }
-    }
-}
-
-/// Like the above, for a sweep that carries several directions.
-impl<G: Differentiable<Adjoint: Widen>> Frame<G> {
-    #[inline]
-    pub fn take_lanes(&self, run: &mut Run) -> Wide<G::Adjoint> {
-        let mut rows = run.lanes.as_mut().filter(|_| !self.is_output).map(|(rows, _)| rows);
-        self.value
-            .to_adjoint()
-            .widen(&mut || rows.as_mut().and_then(|rows| rows.next()).copied().unwrap_or_default())
-    }
-
-    #[inline]
-    pub fn give_lanes(&self, run: &mut Run, tangent: Wide<G::Adjoint>) {
-        if let Some((_, products)) = &mut run.lanes {
-            self.value.to_adjoint().narrow(tangent, &mut |row| products.push(row));
+            self.value.visit_scalars(&mut |scalar| run.products[lane].push(scalar));
         }
     }
 }
@@ -105,30 +106,25 @@ impl<G: Differentiable<Adjoint: Widen>> Frame<G> {
 /// One sweep, as the generated code sees it.
 pub struct Run<'a> {
     pub is_forward: bool,
+    /// It carries several directions. Clear it if a callee cannot.
+    pub has_lanes: bool,
     /// Set it unless the function gave `None` or an error.
     pub has_value: bool,
-    vector: core::slice::Iter<'a, f64>,
-    product: &'a mut Vec<f64>,
+    vectors: [core::slice::Iter<'a, f64>; LANES],
+    products: &'a mut [Vec<f64>; LANES],
     outputs: Option<&'a mut Vec<f64>>,
-    /// Several directions and their products, in place of `vector` and `product`.
-    lanes: Option<(core::slice::Iter<'a, Row>, &'a mut Vec<Row>)>,
 }
 
 impl<'a> Run<'a> {
     /// The whole direction, for a function that takes it in its parameters' types.
     pub fn direction(&self) -> super::Point<'a> {
-        super::Point(self.vector.clone())
+        super::Point(self.vectors[0].clone())
     }
 
     /// Appends a part of the product.
     #[inline]
     pub fn append(&mut self, part: &impl Differentiable) {
-        part.visit_scalars(&mut |scalar| self.product.push(scalar));
-    }
-
-    #[inline]
-    pub fn has_lanes(&self) -> bool {
-        self.lanes.is_some()
+        part.visit_scalars(&mut |scalar| self.products[0].push(scalar));
     }
 
     /// Appends the value of an output, if anyone asks for it.
@@ -143,7 +139,7 @@ impl<'a> Run<'a> {
 pub struct Linear<'a> {
     pub(super) layout: Layout,
     run: &'a mut dyn FnMut(&mut Run),
-    product: Vec<f64>,
+    products: [Vec<f64>; LANES],
     /// Each sweep overwrites the layout's outputs with its own.
     pub(super) keeps_outputs: bool,
     /// It is a Hessian, which has a row for each column and is only swept forward.
@@ -168,32 +164,18 @@ impl Linear<'_> {
         direction: &dyn Fn(usize, &mut [f64]),
         take: &mut dyn FnMut(usize, &[f64]),
     ) {
-        let mut vector = vec![0.0; self.shape().1];
-        let (mut rows, mut products, mut product) = (Vec::new(), Vec::new(), Vec::new());
-        let mut done = 0;
-        // `check!` is there to test what `jvp` runs.
-        while self.layout.has_lanes && !self.keeps_outputs && count - done >= FEWEST_LANES {
-            let used = LANES.min(count - done);
-            rows.clear();
-            rows.resize(vector.len(), Row::default());
-            for lane in 0..used {
-                vector.fill(0.0);
-                direction(done + lane, &mut vector);
-                rows.iter_mut().zip(&vector).for_each(|(row, &scalar)| row[lane] = scalar);
+        let (cols, mut vectors, mut done) = (self.shape().1, Vec::new(), 0);
+        while done < count {
+            // `check!` is there to test what `jvp` runs.
+            let has_lanes = self.layout.has_lanes && !self.keeps_outputs && count - done >= FEWEST_LANES;
+            let used = if has_lanes { LANES.min(count - done) } else { 1 };
+            vectors.clear();
+            vectors.resize(used * cols, 0.0);
+            (0..used).for_each(|lane| direction(done + lane, &mut vectors[lane * cols..][..cols]));
+            if self.run(true, used, &vectors) {
+                self.products[..used].iter().zip(done..).for_each(|(product, at)| take(at, product));
+                done += used;
             }
-            products.clear();
-            self.run(true, &[], Some((&rows, &mut products)));
-            for lane in 0..used {
-                product.clear();
-                product.extend(products.iter().map(|row| row[lane]));
-                take(done + lane, &product);
-            }
-            done += used;
-        }
-        for at in done..count {
-            vector.fill(0.0);
-            direction(at, &mut vector);
-            take(at, self.sweep(true, &vector));
         }
     }
 
@@ -202,27 +184,31 @@ impl Linear<'_> {
     pub(super) fn pull(&mut self, rows: &[usize]) -> &[f64] {
         let mut seed = vec![0.0; self.shape().0];
         rows.iter().for_each(|&row| seed[row] = 1.0);
-        self.sweep(self.is_symmetric, &seed)
+        self.run(self.is_symmetric, 1, &seed);
+        &self.products[0]
     }
 
+    /// Sweeps `count` vectors at once. False if the function turns out to take only one at a time.
     #[track_caller]
-    fn sweep(&mut self, is_forward: bool, vector: &[f64]) -> &[f64] {
-        self.run(is_forward, vector, None)
-    }
-
-    #[track_caller]
-    fn run(&mut self, is_forward: bool, vector: &[f64], lanes: Option<(&[Row], &mut Vec<Row>)>) -> &[f64] {
-        let lanes = lanes.map(|(rows, products)| (rows.iter(), products));
+    fn run(&mut self, is_forward: bool, count: usize, all: &[f64]) -> bool {
+        let (len, has_lanes) = (all.len() / count, count > 1);
+        let vectors =
+            core::array::from_fn(|lane| all.get(lane * len..(lane + 1) * len).unwrap_or_default().iter());
         let mut outputs = self.keeps_outputs.then(Vec::new);
-        self.product.clear();
-        let (vector, product) = (vector.iter(), &mut self.product);
-        let mut run = Run { is_forward, has_value: false, vector, product, outputs: outputs.as_mut(), lanes };
+        self.products.iter_mut().for_each(Vec::clear);
+        let products = &mut self.products;
+        let mut run =
+            Run { is_forward, has_lanes, has_value: false, vectors, products, outputs: outputs.as_mut() };
         (self.run)(&mut run);
+        if run.has_lanes != has_lanes {
+            self.layout.has_lanes = false;
+            return false;
+        }
         assert!(
             run.has_value,
             "the function gave a value, and then `None` or an error for the same arguments"
         );
         self.layout.outputs = outputs.unwrap_or_else(|| core::mem::take(&mut self.layout.outputs));
-        &self.product
+        true
     }
 }

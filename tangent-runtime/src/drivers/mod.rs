@@ -12,8 +12,8 @@ mod repeat;
 mod sparse;
 
 pub use check::{Movable, Point, check};
-pub use dense::{hessian, jacobian, jacobian_into};
+pub use dense::{NewMatrix, Sink, hessian, jacobian};
 pub use linear::{Frame, Layout, Linear, Run, copy_each, copy_of};
 pub use narrow::*;
-pub use repeat::{CanRepeat, CannotRepeat, Restore};
+pub use repeat::{CanRepeat, CannotRepeat, NotRepeatable, Restore};
 pub use sparse::{Found, SparseMatrix, sparse_hessian, sparse_jacobian};

@@ -1,7 +1,7 @@
 //! Gives each run of a function the arguments that the first one had.
 //!
-//! A `where` clause cannot name every parameter's type, as one may hide a lifetime. So method lookup picks
-//! [`CanRepeat`] or [`CannotRepeat`], and the second fails to compile only where it is called.
+//! A bound refuses an argument that is not `Clone`, unless its type is generic. So the code must compile either way:
+//! method lookup picks [`CanRepeat`] or [`CannotRepeat`], and the second fails to compile only where it is called.
 
 use crate::probe::Probe;
 use alloc::boxed::Box;
@@ -35,6 +35,17 @@ impl<T: Clone> Restore for [T] {
         self.clone_from_slice(saved);
     }
 }
+
+impl<T: Restore + ?Sized> Probe<T> {
+    pub const IS_REPEATABLE: bool = true;
+}
+
+/// Answers for the types that lack the inherent constant.
+pub trait NotRepeatable {
+    const IS_REPEATABLE: bool = false;
+}
+
+impl<T: ?Sized> NotRepeatable for Probe<T> {}
 
 pub trait CanRepeat<T: Restore + ?Sized> {
     #[inline]

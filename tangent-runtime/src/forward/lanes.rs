@@ -1,24 +1,116 @@
-//! Several directions in one sweep: a tangent in which each float has become a row of them.
+//! Several directions in one sweep: a tangent for each, side by side.
 
-use crate::adjoint::tuple::for_tuples;
-use crate::adjoint::{Adjoint, Carrier, Concrete, Inert, Seq, take};
-use crate::probe::{Witness, witness};
+use super::View;
+use crate::adjoint::{Adjoint, Seq};
 use crate::scalar::Scalar;
-use core::array::from_fn;
+use crate::slot::Slot;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
 pub(crate) const LANES: usize = 8;
 
-/// One scalar of each direction, or of each product.
-pub(crate) type Row = [f64; LANES];
-
 #[derive(Clone, Copy)]
-pub struct Lanes<T>([T; LANES]);
+pub struct Lanes<A>(pub [A; LANES]);
+
+#[inline(always)]
+pub fn per_lane<A>(of_lane: impl FnMut(usize) -> A) -> Lanes<A> {
+    Lanes([0, 1, 2, 3, 4, 5, 6, 7]).map(of_lane)
+}
+
+#[inline(always)]
+pub fn splat<A: Clone>(tangent: A) -> Lanes<A> {
+    per_lane(
+        #[inline(always)]
+        |_| tangent.clone(),
+    )
+}
+
+/// Zeros with room for `len` elements, so that no lane has to grow.
+#[inline]
+pub fn roomy<A: Adjoint>(_: Seq<A>, len: usize) -> Lanes<Seq<A>> {
+    const LEAST: usize = 64;
+    per_lane(|_| Seq(alloc::vec![A::nothing(); len.max(LEAST)]))
+}
+
+impl<A> Lanes<A> {
+    /// Unlike that of an array, it is sure to be unrolled.
+    #[inline(always)]
+    pub fn map<B>(self, mut convert: impl FnMut(A) -> B) -> Lanes<B> {
+        let [a, b, c, d, e, f, g, h] = self.0;
+        Lanes([
+            convert(a),
+            convert(b),
+            convert(c),
+            convert(d),
+            convert(e),
+            convert(f),
+            convert(g),
+            convert(h),
+        ])
+    }
+
+    #[inline(always)]
+    pub fn each_ref(&self) -> Lanes<&A> {
+        let [a, b, c, d, e, f, g, h] = &self.0;
+        Lanes([a, b, c, d, e, f, g, h])
+    }
+
+    #[inline(always)]
+    pub fn each_mut(&mut self) -> Lanes<&mut A> {
+        let [a, b, c, d, e, f, g, h] = &mut self.0;
+        Lanes([a, b, c, d, e, f, g, h])
+    }
+
+    #[inline(always)]
+    fn zip<B>(self, Lanes([s, t, u, v, w, x, y, z]): Lanes<B>) -> Lanes<(A, B)> {
+        let [a, b, c, d, e, f, g, h] = self.0;
+        Lanes([(a, s), (b, t), (c, u), (d, v), (e, w), (f, x), (g, y), (h, z)])
+    }
+}
+
+/// The ways to open a [`Slot`], for one in each lane.
+impl<'a, A: Adjoint, Access> Lanes<Slot<'a, A, Access>> {
+    #[inline(always)]
+    pub fn value(&self) -> Lanes<A> {
+        self.each_ref().map(Slot::value)
+    }
+
+    #[inline(always)]
+    pub fn open<'b>(self, spare: &'b mut Lanes<A>) -> Lanes<&'b mut A>
+    where
+        'a: 'b,
+    {
+        self.zip(spare.each_mut()).map(
+            #[inline(always)]
+            |(slot, spare)| slot.open(spare),
+        )
+    }
+}
+
+impl<'a, A: Adjoint, Access> Lanes<Slot<'a, [A], Access>> {
+    #[inline(always)]
+    pub fn elements(self, len: usize) -> Lanes<View<'a, A>> {
+        self.map(
+            #[inline(always)]
+            |slot| slot.elements(len),
+        )
+    }
+
+    #[inline(always)]
+    pub fn open_elements<'b>(self, len: usize, spare: &'b mut Lanes<Seq<A>>) -> Lanes<&'b mut [A]>
+    where
+        'a: 'b,
+    {
+        self.zip(spare.each_mut()).map(
+            #[inline(always)]
+            |(slot, spare)| slot.open_elements(len, &mut spare.0),
+        )
+    }
+}
 
 impl<T: Scalar> Lanes<T> {
     #[inline(always)]
     fn each(self, other: Self, combine: impl Fn(T, T) -> T) -> Self {
-        Lanes(from_fn(|lane| combine(self.0[lane], other.0[lane])))
+        self.zip(other).map(|(a, b)| combine(a, b))
     }
 
     /// See [`super::along`].
@@ -29,14 +121,13 @@ impl<T: Scalar> Lanes<T> {
 
     #[inline(always)]
     pub fn times(self, partial: T) -> Self {
-        // One test serves all lanes.
-        if partial.is_finite() { self * partial } else { self.along(self * partial) }
+        self.along(self * partial)
     }
 }
 
-macro_rules! operators {
-    ($($Operator:ident $method:ident $Assign:ident $assign:ident),*; $($Scaling:ident $scale:ident),*) => {
-        $(impl<T: Scalar> $Operator for Lanes<T> {
+macro_rules! sums {
+    ($($Operator:ident $method:ident $Assign:ident $assign:ident),*) => {$(
+        impl<T: Scalar> $Operator for Lanes<T> {
             type Output = Self;
 
             #[inline(always)]
@@ -50,137 +141,57 @@ macro_rules! operators {
             fn $assign(&mut self, other: Self) {
                 *self = $Operator::$method(*self, other);
             }
-        })*
-
-        $(impl<T: Scalar> $Scaling<T> for Lanes<T> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $scale(self, factor: T) -> Self {
-                self.each(self, |lane, _| $Scaling::$scale(lane, factor))
-            }
-        })*
-    };
+        }
+    )*};
 }
-operators!(Add add AddAssign add_assign, Sub sub SubAssign sub_assign; Mul mul, Div div);
+sums!(Add add AddAssign add_assign, Sub sub SubAssign sub_assign);
+
+impl<T: Scalar> Mul<T> for Lanes<T> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: T) -> Self {
+        self.map(|lane| lane * factor)
+    }
+}
+
+impl<T: Scalar> Div<T> for Lanes<T> {
+    type Output = Self;
+
+    /// One division serves all lanes, unless its quotient leaves the range. The last bit may differ from `jvp`'s.
+    #[inline(always)]
+    fn div(self, divisor: T) -> Self {
+        let factor = divisor.recip();
+        if factor.is_normal() { self * factor } else { self.map(|lane| lane / divisor) }
+    }
+}
 
 impl<T: Scalar> Neg for Lanes<T> {
     type Output = Self;
 
     #[inline(always)]
     fn neg(self) -> Self {
-        self.each(self, |lane, _| -lane)
+        self.map(|lane| -lane)
     }
 }
 
-impl<T: Scalar> Adjoint for Lanes<T> {
+/// What a method gives in place of the `Option` of its value, if it cannot take several directions.
+pub struct NoLanes;
+
+pub trait Answer<R> {
+    fn value(self) -> Option<R>;
+}
+
+impl<R> Answer<R> for NoLanes {
     #[inline(always)]
-    fn nothing() -> Self {
-        Lanes([T::zero(); LANES])
+    fn value(self) -> Option<R> {
+        None
     }
+}
 
+impl<R> Answer<R> for Option<R> {
     #[inline(always)]
-    fn merge(&mut self, other: Self) {
-        *self += other;
-    }
-
-    fn scale(&mut self, factor: f64) {
-        self.0.scale(factor);
+    fn value(self) -> Option<R> {
+        self
     }
 }
-
-impl<T> Carrier for Lanes<T> {}
-impl<T: Scalar> Concrete for Lanes<T> {}
-
-/// A tangent that is made of std's containers. In both methods `self` stores every element, and gives the shape.
-pub trait Widen {
-    type Wide: Adjoint;
-
-    fn widen(&self, next: &mut impl FnMut() -> Row) -> Self::Wide;
-    fn narrow(&self, wide: Self::Wide, push: &mut impl FnMut(Row));
-}
-
-pub type Wide<A> = <A as Widen>::Wide;
-
-#[inline(always)]
-pub fn widened<A: Widen>(_: Witness<A>) -> Witness<A::Wide> {
-    witness()
-}
-
-impl<T: Scalar> Widen for T {
-    type Wide = Lanes<T>;
-
-    #[inline]
-    fn widen(&self, next: &mut impl FnMut() -> Row) -> Lanes<T> {
-        Lanes(next().map(T::literal))
-    }
-
-    #[inline]
-    fn narrow(&self, wide: Lanes<T>, push: &mut impl FnMut(Row)) {
-        push(wide.0.map(|lane| lane.to_f64().unwrap_or(f64::NAN)));
-    }
-}
-
-impl Widen for Inert {
-    type Wide = Inert;
-
-    #[inline]
-    fn widen(&self, _: &mut impl FnMut() -> Row) -> Inert {
-        Inert
-    }
-
-    #[inline]
-    fn narrow(&self, _: Inert, _: &mut impl FnMut(Row)) {}
-}
-
-#[inline]
-fn narrow_each<A: Widen>(shape: &[A], wide: &mut [A::Wide], push: &mut impl FnMut(Row)) {
-    shape.iter().zip(wide).for_each(|(element, wide)| element.narrow(take(wide), push));
-}
-
-impl<A: Widen> Widen for Seq<A> {
-    type Wide = Seq<A::Wide>;
-
-    #[inline]
-    fn widen(&self, next: &mut impl FnMut() -> Row) -> Self::Wide {
-        Seq(self.0.iter().map(|element| element.widen(next)).collect())
-    }
-
-    #[inline]
-    fn narrow(&self, mut wide: Self::Wide, push: &mut impl FnMut(Row)) {
-        narrow_each(&self.0, wide.fit(self.0.len()), push);
-    }
-}
-
-impl<A: Widen, const N: usize> Widen for [A; N] {
-    type Wide = [A::Wide; N];
-
-    #[inline]
-    fn widen(&self, next: &mut impl FnMut() -> Row) -> Self::Wide {
-        from_fn(|at| self[at].widen(next))
-    }
-
-    #[inline]
-    fn narrow(&self, mut wide: Self::Wide, push: &mut impl FnMut(Row)) {
-        narrow_each(self, &mut wide, push);
-    }
-}
-
-macro_rules! tuple {
-    ($($T:ident $index:tt $Part:ident $accessor:ident,)*) => {
-        impl<$($T: Widen),*> Widen for ($($T,)*) {
-            type Wide = ($($T::Wide,)*);
-
-            #[inline]
-            fn widen(&self, next: &mut impl FnMut() -> Row) -> Self::Wide {
-                ($(self.$index.widen(next),)*)
-            }
-
-            #[inline]
-            fn narrow(&self, wide: Self::Wide, push: &mut impl FnMut(Row)) {
-                $(self.$index.narrow(wide.$index, push);)*
-            }
-        }
-    };
-}
-for_tuples!(tuple);

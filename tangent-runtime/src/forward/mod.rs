@@ -7,10 +7,14 @@ mod copies;
 mod dual;
 mod floats;
 mod lanes;
+mod missing;
 pub(crate) mod rules;
 mod slots;
+mod widen;
 
 pub use copies::*;
 pub use floats::*;
 pub use lanes::*;
+pub use missing::*;
 pub use slots::*;
+pub use widen::*;

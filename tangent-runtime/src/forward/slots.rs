@@ -6,6 +6,7 @@ use crate::entry::{Input, filled};
 use crate::slot::{Lend, Loan, Read, Slot, Write};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
+use core::ops::Deref;
 
 impl<A: Adjoint, Access> Slot<'_, A, Access> {
     /// A copy of the tangent.
@@ -45,6 +46,12 @@ impl<'a, A: Adjoint, Access> Slot<'a, [A], Access> {
         }
     }
 
+    /// Like [`Self::view`], for a function that only reads them.
+    #[inline(always)]
+    pub fn elements(self, len: usize) -> View<'a, A> {
+        View(self.view(len).get(..len))
+    }
+
     /// The tangents of all `len` elements, or none if the argument is constant.
     #[inline(always)]
     pub fn open_elements<'b>(self, len: usize, spare: &'b mut Vec<A>) -> &'b mut [A]
@@ -60,6 +67,36 @@ impl<'a, A: Adjoint, Access> Slot<'a, [A], Access> {
         }
         spare.resize_with(len, A::nothing);
         spare
+    }
+}
+
+/// The tangents of a slice, unless it is constant. LLVM sees that both have one length, and checks an index once.
+pub struct View<'a, A>(Option<&'a [A]>);
+
+impl<A> Clone for View<'_, A> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A> Copy for View<'_, A> {}
+
+impl<A> Deref for View<'_, A> {
+    type Target = [A];
+
+    #[inline(always)]
+    fn deref(&self) -> &[A] {
+        self.0.unwrap_or_default()
+    }
+}
+
+#[inline(always)]
+#[track_caller]
+pub fn at<A: Adjoint>(elements: &View<A>, index: usize) -> A {
+    match elements.0 {
+        Some(elements) => elements[index].clone(),
+        None => A::nothing(),
     }
 }
 
@@ -96,16 +133,4 @@ pub fn contract<G: Differentiable>(direction: G::Adjoint, partials: G::Adjoint, 
         .zip(partials)
         .map(|(d, partial)| super::times(d, partial))
         .sum()
-}
-
-/// Fails to compile where forward mode is called, and not where it is only defined.
-pub fn no_tangent<Function: ?Sized, R>() -> R {
-    const {
-        assert!(
-            size_of::<&Function>() == 0,
-            "forward mode reaches a function that has only an `#[adjoint]` template and no scalar result; \
-             write a `#[tangent]` template for it"
-        );
-    }
-    unreachable!()
 }

@@ -153,3 +153,52 @@ fn check_of_nested_borrows() {
     }
     tangent::check!(one_row(&[3.0]));
 }
+
+#[test]
+fn operator_of_lower_order() {
+    #[derive(Clone, Copy, tangent::Differentiable)]
+    struct Length(f64);
+
+    #[grad(order = 2)]
+    impl std::ops::Mul for Length {
+        type Output = f64;
+
+        fn mul(self, other: Length) -> f64 {
+            self.0 * other.0
+        }
+    }
+
+    #[grad(order = 2)]
+    fn f(side: Length) -> f64 {
+        side * side
+    }
+    assert_eq!(f::hvp(Length(3.0), Length(1.0)).0, 2.0);
+}
+
+#[test]
+fn jacobian_of_an_argument_without_clone() {
+    #[derive(Clone)]
+    struct Counter(usize);
+
+    #[grad(wrt(x))]
+    fn f(x: f64, counter: &mut Counter) -> f64 {
+        counter.0 += 1;
+        x * x
+    }
+    assert_eq!(f::jacobian(3.0, &mut Counter(0)).as_slice(), [6.0]);
+}
+
+#[test]
+fn inner_gradient_that_prints() {
+    #[grad(order = 2)]
+    fn energy(x: f64) -> f64 {
+        x.powi(3)
+    }
+
+    #[grad]
+    fn force(x: f64) -> f64 {
+        println!("at {x}");
+        -energy::grad(x)
+    }
+    assert_eq!(force::grad(1.0), -6.0);
+}

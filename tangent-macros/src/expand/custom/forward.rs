@@ -7,7 +7,7 @@ use super::body::derivative;
 use super::template::Template;
 use crate::expand::function::{Function, Host};
 use crate::expand::names::{self, local};
-use crate::expand::{bounds, tangent};
+use crate::expand::{bounds, lanes, tangent};
 use crate::forward::Outlet;
 use crate::signature::{Form, Mode, Place};
 use proc_macro2::TokenStream;
@@ -21,14 +21,12 @@ pub fn definition(
     errors: &mut Vec<Error>,
 ) -> (TokenStream, TokenStream) {
     let tangent = tangent::derived(function, &Outlet::Parameter, errors);
-    let ((head, _), names, rt) =
-        (tangent::definition(&tangent, errors), tangent.parameter_names(), names::rt());
+    let (head, names, rt) =
+        (tangent::definition(&tangent, errors).head, tangent.parameter_names(), names::rt());
     let (holder, any) = (template.target.holder(), vec![quote!(_: impl ::core::marker::Sized); names.len()]);
     let stand_in = |body: TokenStream| {
         quote! {
             trait __NotGiven {
-                const IS_TANGENT_GIVEN: bool = false;
-
                 fn given_tangent<R>(#(#any),*) -> R {
                     #body
                 }
@@ -69,6 +67,7 @@ pub fn definition(
     let stand_in = stand_in(quote!(::core::unreachable!()));
     let body = quote!({
         use #rt as rt;
+        use rt::NoTangentGiven as _;
         #stand_in
         if #holder::IS_TANGENT_GIVEN {
             return #holder::given_tangent(#(#names),*);
@@ -80,6 +79,43 @@ pub fn definition(
         #value
     });
     (head, body)
+}
+
+/// The function of a free function's companion that takes several directions. A scalar adjoint of floats serves all
+/// with one gradient.
+pub fn lanes(function: &Function) -> TokenStream {
+    let parameters = &function.signature.parameters;
+    let is_simple = |mode: &Mode| matches!(mode, Mode::Constant | Mode::Varying(Form::Local));
+    if !function.signature.result.is_float() || !parameters.iter().all(|it| is_simple(&it.mode)) {
+        let head = lanes::stub_head(function);
+        return quote!(#head { ::core::option::Option::None });
+    }
+    let wide = tangent::declared(function, &Outlet::Lanes);
+    let (names, count, generics) = (wide.parameter_names(), parameters.len(), function.generics());
+    let varying = || (0..count).filter(|&at| parameters[at].mode != Mode::Constant);
+    let (partials, directions): (Vec<_>, Vec<_>) =
+        varying().map(|at| (local("partial", at), &names[count + at])).unzip();
+    let slots =
+        parameters.iter().enumerate().map(|(at, parameter)| match (&parameter.mode, local("partial", at)) {
+            (Mode::Constant, _) => quote!(rt::unlent()),
+            (_, partial) => quote!(rt::whole(&mut #partial)),
+        });
+    let (head, rt, turbofish) = (lanes::head(&wide, &names), names::rt(), bounds::arguments(&generics));
+    let (arguments, out, agains) =
+        (&names[..count], names.last(), vec![quote!(::core::option::Option::None); count]);
+    let [value, pullback, lane] = ["value", "pullback", "lane"].map(|role| local(role, 0));
+    quote!(#head {
+        use #rt as rt;
+        use rt::NoTangentGiven as _;
+        if Self::IS_TANGENT_GIVEN {
+            return ::core::option::Option::None;
+        }
+        #(let mut #partials = rt::nothing();)*
+        let (#value, #pullback) = Self::sweep::<#(#turbofish),*>([false; #count], #(#arguments),*);
+        #pullback(#(#agains,)* #(#slots,)* rt::Scalar::literal(1.0));
+        *#out = rt::per_lane(|#lane| rt::Scalar::literal(0.0 #(+ rt::contract_one(#directions.0[#lane].value(), #partials))*));
+        ::core::option::Option::Some(#value)
+    })
 }
 
 /// What a slot lends, in the type of the gradient of `argument`.
@@ -99,8 +135,8 @@ pub fn given(template: &Template, errors: &mut Vec<Error>) -> Option<TokenStream
     let mut function = template.function(&host, errors)?;
     function.name = names::parameter("given");
     let tangent = tangent::derived(&function, &Outlet::Parameter, errors);
-    let ((head, _), names, rt) =
-        (tangent::definition(&tangent, errors), tangent.parameter_names(), names::rt());
+    let (head, names, rt) =
+        (tangent::definition(&tangent, errors).head, tangent.parameter_names(), names::rt());
     let (count, out, value) = (template.arguments().len(), names.last(), local("value", 0));
     let (mut before, mut after, mut directions) = (Vec::new(), Vec::new(), Vec::new());
     for (at, (parameter, name)) in function.signature.parameters.iter().zip(template.arguments()).enumerate()

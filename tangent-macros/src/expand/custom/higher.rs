@@ -22,6 +22,8 @@ use syn::{Block, Error, Expr, Result, Type, parse_quote};
 pub struct Orders {
     pub declared: TokenStream,
     pub defined: TokenStream,
+    /// The highest of them, or 0.
+    pub order: usize,
 }
 
 pub fn expand(template: &Template, function: &Function, errors: &mut Vec<Error>) -> Orders {
@@ -60,7 +62,9 @@ fn compiled(
     let signature = Signature::new(&sig, &function.host.scope, &Selection::default());
     let body = guarded(&sig.ident, || compile::function(&sig, &block, &signature, &compile::Effort::Usual))
         .flatten()?;
-    if template.target.order.is_none() && !body.calls_only(&template.target.name) {
+    let order =
+        if template.target.order.is_some() { order } else { body.order_of_callees(&template.target.name) };
+    if order < 2 {
         return Ok(Orders::default());
     }
     let mut first = tangent::derived(function, &Outlet::Parameter, errors);
@@ -69,13 +73,14 @@ fn compiled(
     let declared = from_first(&first, order, errors);
     let openers = function.signature.parameters.iter().map(opener).collect();
     first.body = Body::Compiled(Box::new(body.with_slots(&first.signature, openers)));
-    Ok(Orders { declared, defined: from_first(&first, order, errors) })
+    Ok(Orders { declared, defined: from_first(&first, order, errors), order })
 }
 
 fn from_first(first: &Function, order: usize, errors: &mut Vec<Error>) -> TokenStream {
     let (sweep, mut second) =
         (sweep::expand(first, errors), tangent::derived(first, &Outlet::Parameter, errors));
-    let ((head, body), imports) = (tangent::definition(&second, errors), names::imports());
+    let (tangent::Definition { head, body, .. }, imports) =
+        (tangent::definition(&second, errors), names::imports());
     let (visibility, inline) = (&first.visibility, sweep::inline(&second));
     let block = body.map_or(quote!(;), |body| quote!({ #imports #body }));
     tangent::flatten(&mut second);

@@ -14,6 +14,7 @@ use super::function::Function;
 use super::names::rt;
 use super::sweep::{self, Sweep};
 use super::{bounds, inherited};
+use crate::seen::rules::{self, Rules};
 use higher::Orders;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
@@ -53,7 +54,13 @@ fn companion(template: &Template, function: &Function, errors: &mut Vec<Error>) 
     let head = Sweep::new(function, errors).head(function);
     let body = reverse::body(template, function);
     let (tangent, tangent_body) = forward::definition(template, function, errors);
-    let higher = higher::expand(template, function, errors).defined;
+    let Orders { defined: higher, order, .. } = higher::expand(template, function, errors);
+    announce(template, function, order);
+    let has_tangent = (!function.signature.result.is_float()).then(|| {
+        quote!(pub const HAS_TANGENT: bool = { #[allow(unused_imports)] use #rt::NoTangentGiven as _; Self::IS_TANGENT_GIVEN };)
+    });
+    let by_path = by_path(template, function);
+    let lanes = forward::lanes(function);
     let alias = template.target.is_renamed.then(|| alias(template, function));
     quote! {
         #attributes
@@ -63,6 +70,7 @@ fn companion(template: &Template, function: &Function, errors: &mut Vec<Error>) 
         #attributes
         impl #name {
             pub const SIDE: #rt::Ruled = #rt::Ruled;
+            #has_tangent
 
             #[inline]
             pub #head #body
@@ -70,11 +78,39 @@ fn companion(template: &Template, function: &Function, errors: &mut Vec<Error>) 
             #[inline]
             pub #tangent #tangent_body
 
+            #[inline]
+            pub #lanes
+
             #higher
         }
 
         #alias
+        #by_path
     }
+}
+
+/// Tells later expansions about the rule.
+fn announce(template: &Template, function: &Function, order: usize) {
+    let is_free = template.target.owner.is_none();
+    let may_lack_tangent = is_free && !function.signature.result.is_float();
+    rules::note(&function.name, Rules { is_free, order: order.max(1), has_effects: false, may_lack_tangent });
+}
+
+/// The function and its companion under the name that a call by the template's own path gets. The `use` would bring
+/// a companion that the function has already, which such calls would otherwise pick in silence, and the two clash.
+fn by_path(template: &Template, function: &Function) -> Option<TokenStream> {
+    let (Function { attributes, name, .. }, mut path) = (function, template.target.path.path.clone());
+    let alias = (!template.target.is_renamed).then(|| rules::note_template(&path))??;
+    path.segments.iter_mut().for_each(|segment| segment.arguments = Default::default());
+    Some(quote! {
+        #attributes
+        #[allow(unused_imports)]
+        use #path as #alias;
+
+        #attributes
+        #[allow(dead_code, non_camel_case_types)]
+        type #alias = #name;
+    })
 }
 
 /// The function under the name that has the rule.
@@ -108,10 +144,12 @@ fn extension(template: &Template, function: &Function, owner: &Type, errors: &mu
             <#owner as #name #arguments>::#sibling::<#(#turbofish),*>,
         ))
     };
-    let Orders { declared, defined } = higher::expand(template, function, errors);
+    let Orders { declared, defined, order } = higher::expand(template, function, errors);
+    announce(template, function, order);
     let siblings = Orders {
         declared: quote!(#declaration; #tangent; #declared),
         defined: quote!(#[inline] #head #body #[inline] #tangent #tangent_body #defined),
+        order,
     };
     let (siblings, holder) = (in_trait(template, function, owner, siblings), template.target.holder());
     quote! {
@@ -130,7 +168,7 @@ fn extension(template: &Template, function: &Function, owner: &Type, errors: &mu
 }
 
 fn in_trait(template: &Template, function: &Function, owner: &Type, siblings: Orders) -> TokenStream {
-    let (attributes, name, Orders { declared, defined }) =
+    let (attributes, name, Orders { declared, defined, .. }) =
         (&function.attributes, &template.item.sig.ident, siblings);
     let (generics, arguments, where_clause) = function.host.scope.generics.split_for_impl();
     quote! {

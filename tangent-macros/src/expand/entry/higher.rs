@@ -24,7 +24,7 @@ impl Entry<'_> {
             tangent::flatten(&mut function);
             let sweeps = function.compiled(errors, |compiled| compiled.sweeps(Motion::Joint));
             let (attributes, code) =
-                (&function.attributes, joint::joint(&function, sweeps.as_ref(), names::imports()));
+                (&function.attributes, joint::dispatched(&function, sweeps.as_ref(), names::imports()));
             let shown = sweeps.map(|sweeps| joint::joint(&function, Some(&sweeps), quote!()));
             items.extend([
                 quote!(#attributes #[inline] #code),

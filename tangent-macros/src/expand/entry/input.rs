@@ -2,6 +2,7 @@
 
 mod direction;
 mod frames;
+mod lanes;
 
 use crate::expand::function::Function;
 use crate::expand::names::{self, local, rt};

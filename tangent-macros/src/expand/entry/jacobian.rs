@@ -3,8 +3,8 @@
 use super::input::Input;
 use super::repeat::{Repeated, names_its_lifetime};
 use super::{Entry, Head, Outcome};
-use crate::expand::bounds;
 use crate::expand::names::{self, local, rt};
+use crate::expand::{bounds, lanes};
 use crate::ir::{Level, Ty};
 use crate::signature::Mode;
 use crate::signature::syntax::{bare, mentions};
@@ -16,48 +16,68 @@ const REPEATS: &str = "It calls the function several times, each with the argume
 
 impl Entry<'_> {
     pub(super) fn jacobians(&self, errors: &mut Vec<syn::Error>) -> TokenStream {
-        let lanes = self.lanes(errors);
-        let (rt, float, outcome) = (rt(), self.entry_type(), self.seeds().outcome);
-        let (linear, buffer, pattern) =
-            (local("linear", 0), names::parameter("jacobian"), names::parameter("pattern"));
-        let entry = |role, doc: &str, extra, output, narrow: Option<TokenStream>, driver| {
-            let head = Head { role, doc: &format!("{doc}\n\n{REPEATS}"), extra, output };
-            let (callee, generics) = (self.function.item("linearized"), bounds::arguments(&self.generics));
-            let names = &self.names;
+        let has_lanes = !lanes::is_scalar(self.function) && lanes::has_body(self.function);
+        let (rt, float, outcome, names) = (rt(), self.entry_type(), self.seeds().outcome, &self.names);
+        let (linear, sink) = (local("linear", 0), local("sink", 0));
+        let (buffer, pattern) = (names::parameter("jacobian"), names::parameter("pattern"));
+        let call = |role: &str, last: TokenStream| {
+            let (callee, generics) = (self.function.item(role), bounds::arguments(&self.generics));
+            quote!(Self::#callee::<#(#generics,)* _>(#(#names,)* #last))
+        };
+        let driven = |sink: TokenStream| {
+            call("linearized", quote!(|#linear| #rt::jacobian::<#float, _>(#linear, #sink)))
+        };
+        let dense = |sink: TokenStream| if has_lanes { call("dense_jacobian", sink) } else { driven(sink) };
+        let entry = |role, doc: &str, extra, output, body| {
             self.define_plainly(
-                head,
+                Head { role, doc: &format!("{doc}\n\n{REPEATS}"), extra, output },
                 &outcome,
-                quote!(#narrow Self::#callee::<#(#generics,)* _>(#(#names,)* |#linear| #driver)),
+                body,
             )
         };
-        let dense = entry(
-            "jacobian",
-            "The Jacobian of `{}`: a row for each scalar of its outputs, and a column for each of its `wrt` parameters.",
-            Vec::new(),
-            quote!(#rt::Matrix<#float>),
-            lanes.as_ref().and_then(|_| self.narrow(quote!(narrow_jacobian), None)),
-            quote!(#rt::jacobian(#linear)),
-        );
-        let into = entry(
-            "jacobian_into",
-            "Overwrites the buffer with the Jacobian of `{}`, row by row. Panics first if its length differs.",
-            vec![quote!(#buffer: &mut [#float])],
-            quote!(()),
-            lanes.as_ref().and_then(|_| self.narrow(quote!(narrow_jacobian_into), Some(&buffer))),
-            quote!(#rt::jacobian_into(#linear, #buffer)),
-        );
-        let sparse = entry(
-            "sparse_jacobian",
-            "The Jacobian of `{}`, which `pattern` must cover. Panics if the pattern has another shape, and in a \
-             debug build if it misses an entry.",
-            vec![quote!(#pattern: &#rt::Pattern)],
-            quote!(#rt::SparseMatrix<#float>),
-            None,
-            quote!(#rt::sparse_jacobian(#linear, #pattern, ::core::cfg!(debug_assertions))),
-        );
-        [self.linearized(&outcome, lanes.is_some()), dense, into, sparse, self.check(&outcome)]
+        let entries = [
+            entry(
+                "jacobian",
+                "The Jacobian of `{}`: a row for each scalar of its outputs, and a column for each of its `wrt` parameters.",
+                Vec::new(),
+                quote!(#rt::Matrix<#float>),
+                dense(quote!(#rt::NewMatrix)),
+            ),
+            entry(
+                "jacobian_into",
+                "Overwrites the buffer with the Jacobian of `{}`, row by row. Panics first if its length differs.",
+                vec![quote!(#buffer: &mut [#float])],
+                quote!(()),
+                dense(quote!(#buffer)),
+            ),
+            entry(
+                "sparse_jacobian",
+                "The Jacobian of `{}`, which `pattern` must cover. Panics if the pattern has another shape, and in a \
+                 debug build if it misses an entry.",
+                vec![quote!(#pattern: &#rt::Pattern)],
+                quote!(#rt::SparseMatrix<#float>),
+                call(
+                    "linearized",
+                    quote!(|#linear| #rt::sparse_jacobian(#linear, #pattern, ::core::cfg!(debug_assertions))),
+                ),
+            ),
+        ];
+        let wide = has_lanes.then(|| lanes::with_wide_floats(self.function, errors)).flatten();
+        let narrow = has_lanes.then(|| {
+            let (narrow, otherwise) = (self.narrow(&outcome, &sink, wide.is_some()), driven(quote!(#sink)));
+            let last = quote!(#sink: impl #rt::Sink<#float, Done = __Driven>);
+            self.define_private(
+                "dense_jacobian",
+                &outcome,
+                last,
+                quote!(#rt::wide(#[inline(always)] move || { #narrow #otherwise })),
+            )
+        });
+        [self.linearized(&outcome, has_lanes), self.check(&outcome)]
             .into_iter()
-            .chain(lanes)
+            .chain(entries)
+            .chain(narrow)
+            .chain(wide)
             .collect()
     }
 
@@ -146,7 +166,24 @@ impl Entry<'_> {
 
     /// A private function that takes a driver, and returns what that does.
     pub(super) fn define_driven(&self, role: &str, outcome: &Outcome, body: TokenStream) -> TokenStream {
-        let (rt, driver, mut generics) = (rt(), local("driver", 0), self.generics.clone());
+        let (rt, driver) = (rt(), local("driver", 0));
+        self.define_private(
+            role,
+            outcome,
+            quote!(#driver: impl ::core::ops::FnOnce(&mut #rt::Linear) -> __Driven),
+            body,
+        )
+    }
+
+    /// A function with one more parameter, whose type says what `__Driven` is.
+    fn define_private(
+        &self,
+        role: &str,
+        outcome: &Outcome,
+        last: TokenStream,
+        body: TokenStream,
+    ) -> TokenStream {
+        let mut generics = self.generics.clone();
         generics.params.push(syn::parse_quote!(__Driven));
         bounds::add(&mut generics, outcome.predicate.clone());
         let (attributes, name, output) =
@@ -156,9 +193,8 @@ impl Entry<'_> {
         quote! {
             #attributes
             #[inline]
-            fn #name #generics(
-                #receiver #(#declarations,)* #driver: impl ::core::ops::FnOnce(&mut #rt::Linear) -> __Driven
-            ) -> #output #where_clause {
+            #[track_caller]
+            fn #name #generics(#receiver #(#declarations,)* #last) -> #output #where_clause {
                 #body
             }
         }

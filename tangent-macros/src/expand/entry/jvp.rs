@@ -5,13 +5,14 @@ use super::{Entry, Head, Outcome, tuple};
 use crate::emit;
 use crate::expand::bounds;
 use crate::expand::extras::Extras;
+use crate::expand::missing;
 use crate::expand::names::{self, local, rt};
 use crate::ir::Level;
 use crate::signature::syntax::bare;
 use crate::signature::{Mode, Place};
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::Type;
+use syn::{Type, parse_quote};
 
 impl Entry<'_> {
     /// The parameters that take direction number `set`.
@@ -74,7 +75,15 @@ impl Entry<'_> {
             let mut #of_value: #seed_type = #rt::nothing();
             let #value = Self::#callee::<#(#arguments),*>(#(#names,)* #(#slots,)* &mut #of_value);
         };
-        self.define(head, &outcome, statements, tail)
+        self.forward_only().define(head, &outcome, statements, tail)
+    }
+
+    /// The same, for the entry points that run forward mode.
+    pub(super) fn forward_only(&self) -> Self {
+        let (rt, mut entry) = (rt(), Entry { generics: self.generics.clone(), ..Entry::new(self.function) });
+        let bound = |condition| parse_quote!(for<'__any> #rt::Holds<{ #condition }>: #rt::HasTangents);
+        bounds::add(&mut entry.generics, missing::has_tangents(self.function).map(bound));
+        entry
     }
 
     /// The constant `name`, which shows the code that the entry point `role` runs.

@@ -50,7 +50,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     }
     [joint::expand(function, errors), entry.grad(), entry.value_and_grad(), entry.grad_into(), entry.vjp()]
         .into_iter()
-        .chain(entry.repeating().map(|entry| entry.jacobians(errors)))
+        .chain(entry.repeating().map(|entry| entry.forward_only().jacobians(errors)))
         .chain(entry.repeating().filter(|_| function.order > 1).map(Entry::hessians))
         .chain([
             entry.forward(),

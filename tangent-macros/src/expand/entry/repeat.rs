@@ -4,7 +4,7 @@ use super::Entry;
 use crate::expand::bounds;
 use crate::expand::function::Function;
 use crate::expand::names::{local, rt};
-use crate::expand::normalize::spell_out_self;
+use crate::expand::normalize::{spell_out_self, with_lifetimes};
 use crate::signature::Parameter;
 use crate::signature::syntax::{bare, mentions};
 use proc_macro2::TokenStream;
@@ -46,6 +46,34 @@ impl Entry<'_> {
         let cloned = names.filter(|name| copied.iter().any(|ty| mentions(ty, name)));
         let mut entry = Entry::new(self.function);
         bounds::add(&mut entry.generics, cloned.map(|name| parse_quote!(#name: ::core::clone::Clone)));
+        // Inside an expression a type may hide a lifetime, as it may not in a bound.
+        let lists = [&host.scope.generics, &self.generics];
+        let is_generic = |ty: &&Type| {
+            mentions(ty, "Self")
+                || lists.into_iter().flat_map(bounds::arguments).any(|name| mentions(ty, name))
+        };
+        let named = copied
+            .iter()
+            .filter(|ty| !is_generic(ty) && !signature.types.of(ty).peeled().element().is_scalar());
+        let repeated = |ty: &Type| {
+            with_lifetimes(
+                if let Type::Reference(lent) = bare(ty) { &lent.elem } else { ty },
+                |_| parse_quote!('static),
+            )
+        };
+        let (rt, types): (_, Vec<Type>) = (rt(), named.map(repeated).collect());
+        bounds::add(
+            &mut entry.generics,
+            (!types.is_empty()).then(|| {
+                parse_quote! {
+                    for<'__any> #rt::Holds<{
+                        #[allow(unused_imports)]
+                        use #rt::NotRepeatable as _;
+                        #(<#rt::Probe<#types>>::IS_REPEATABLE)&&*
+                    }>: #rt::HasRepeatableArguments
+                }
+            }),
+        );
         Some(entry)
     }
 

@@ -7,6 +7,7 @@
 //! A body that does the method's work itself ends in `(value, closure, pullback)`.
 
 use super::{FORMS, Form, Position, Rule, attributes};
+use crate::forward::STD_LANES;
 use crate::signature::syntax::{constructor, last_segment, result_of};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
@@ -39,11 +40,21 @@ fn rules(block: &ItemImpl) -> Result<TokenStream> {
             declared.push(linear.rule.head(form, capturing(quote!(Self,))));
             defined.push(quote!(#attributes #head #body));
         }
+        if STD_LANES.contains(&linear.rule.name.as_str()) {
+            let (head, body) = (linear.rule.lanes_head("per_lane"), linear.lanes_body());
+            defined.push(quote!(#attributes #head #body));
+            declared.push(head);
+        }
     }
     let (name, bounds) = (format_ident!("{}", last_segment(path).0), &generics.where_clause);
     let declaration = (name != "FromTangent")
         .then(|| quote!(#[allow(clippy::all)] pub trait #name #generics #bounds { #(#declared;)* }));
-    Ok(quote!(#declaration impl #generics #path for #self_ty #bounds { #(#defined)* }))
+    let order = declaration.is_none().then(|| {
+        quote!(
+            type Order = rt::Order<3>;
+        )
+    });
+    Ok(quote!(#declaration impl #generics #path for #self_ty #bounds { #order #(#defined)* }))
 }
 
 struct Linear<'a> {
@@ -87,6 +98,15 @@ impl<'a> Linear<'a> {
         };
         let arguments = typed().map(|typed| &*typed.pat).collect();
         Some(Linear { rule, statements, push, has_out: !out.is_empty(), own, arguments })
+    }
+
+    fn lanes_body(&self) -> TokenStream {
+        let Linear { rule, statements, push, arguments, .. } = self;
+        let slots =
+            rule.added(FORMS[0]).filter(|it| self.has_out || it.operand.is_some()).map(Position::tangent);
+        let plain = format_ident!("{}", rule.name);
+        let once = quote!(#(#statements)* let value = self.#plain(#(#arguments),*); let push = #push;);
+        rule.lanes_body(once, quote!(push(#(#slots),*);))
     }
 
     fn body(&self, form: Form) -> TokenStream {

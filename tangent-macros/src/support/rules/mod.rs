@@ -143,6 +143,31 @@ impl Rule {
         quote!(fn #name #generics(#(#receiver,)* #flags #(#arguments,)* #(#added),*) -> #output #bounds)
     }
 
+    /// The signature of the tangent function that takes several directions.
+    fn lanes_head(&self, role: &str) -> TokenStream {
+        let Rule { generics, receiver, arguments, result, slots, seed, .. } = self;
+        let (name, receiver) = (format_ident!("{}_{role}", self.name), receiver.iter());
+        let (names, bounds) = (self.added(FORMS[0]).map(Position::tangent), &generics.where_clause);
+        let types = slots.iter().map(|slot| quote!(rt::Lanes<#slot>)).chain([quote!(&mut rt::Lanes<#seed>)]);
+        quote!(fn #name #generics(#(#receiver,)* #(#arguments,)* #(#names: #types),*) -> Option<#result> #bounds)
+    }
+
+    /// Its block. `once` leaves the result in `value`, and `each` sees the slots of one lane.
+    fn lanes_body(&self, once: TokenStream, each: TokenStream) -> TokenStream {
+        let mut slots: Vec<Ident> = self.added(FORMS[0]).map(Position::tangent).collect();
+        let out = slots.pop();
+        quote!({
+            #(let mut #slots = #slots;)*
+            #once
+            rt::per_lane(#[inline(always)] |lane| {
+                #(let mut #slots = #slots.0[lane].again();)*
+                let mut #out = rt::whole::<_, rt::Write>(&mut #out.0[lane]);
+                #each
+            });
+            Some(value)
+        })
+    }
+
     /// A block. `forward` leaves the result in `value`. Both parts see every component in a slot.
     fn body(&self, form: Form, forward: TokenStream, backward: TokenStream, is_boxed: bool) -> TokenStream {
         let slots = self.added(form).map(|position| match (position.tangent(), position.operand) {
@@ -163,8 +188,17 @@ impl Rule {
 }
 
 fn attributes() -> TokenStream {
+    inlined(quote!(inline))
+}
+
+/// For a rule with lanes, which LLVM would take for too long to inline.
+fn lanes_attributes() -> TokenStream {
+    inlined(quote!(inline(always)))
+}
+
+fn inlined(inline: TokenStream) -> TokenStream {
     quote! {
-        #[inline]
+        #[#inline]
         #[track_caller]
         #[allow(unused, deprecated, refining_impl_trait, clippy::all)]
     }

@@ -1,9 +1,11 @@
 //! The traits that take operators and `From` past reverse mode, and their impls for numbers.
 //!
-//! A provided method passes no derivative on. That is right for integers, and for any other type an error.
+//! A provided method passes no derivative on. That is right for integers. Any other type overrides the methods up to
+//! its `Order`, and the others do not compile with it.
 
 use super::scalar::Operation;
-use super::{FORMS, Rule, attributes};
+use super::{FORMS, Rule, attributes, lanes_attributes};
+use crate::forward::LANES_ROLE;
 use crate::ir::operator_trait;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -70,20 +72,24 @@ impl Operator {
         let rule = self.rule(&right, output, [quote!(Self::Left), quote!(Self::Right), quote!(Self::Seed)]);
         let methods = FORMS.map(|form| {
             let order = (form.level.0 + usize::from(form.is_sweep)).max(1);
-            let problem = format!(
-                "this derivative needs `#[grad(order = {order})]` on an `impl {}` block",
-                operator_trait(&self.name)
-            );
-            let forward = quote!(const { assert!(Self::IS_DISCRETE, #problem) }; let value = #call;);
+            let forward = quote!(assert!(Self::IS_DISCRETE); let value = #call;);
             let (head, body) =
                 (rule.head(form, Some(captured.clone())), rule.body(form, forward, quote!(), false));
-            quote!(#attributes #head #body)
+            let bound = (order > 1).then(|| quote!(where Self::Order: rt::Reaches<#order>));
+            quote!(#attributes #head #bound #body)
         });
         let (name, of_reverse) = (self.path("Tangent", &parameters), self.path("Rule", &right));
+        let lanes = rule.lanes_head(LANES_ROLE);
         quote! {
             pub trait #name: rt::#of_reverse + Sized {
+                type Order;
                 const IS_DISCRETE: bool = false;
                 #(#methods)*
+
+                #attributes
+                #lanes {
+                    if Self::IS_DISCRETE { Some(#call) } else { None }
+                }
             }
         }
     }
@@ -123,7 +129,9 @@ impl Operator {
             let bound = self.is_assigned.then(|| quote!(+ core::ops::#assigning));
             let (generics, path) =
                 (generic.map(|name| quote!(#name: rt::Scalar #bound)), self.path("Tangent", &right));
-            quote!(impl<#generics> #path for #left { #(#methods)* })
+            let (attributes, head, body) =
+                (lanes_attributes(), rule.lanes_head(LANES_ROLE), operation.lanes_body(&rule));
+            quote!(impl<#generics> #path for #left { type Order = rt::Order<3>; #(#methods)* #attributes #head #body })
         };
         let each = |borrowing| match borrowing {
             (false, false) => implement(borrowing, quote!(T), Some(quote!(T))),
@@ -143,7 +151,7 @@ impl Operator {
                 let [left, right] = [is_left, is_right]
                     .map(|is_ref| if is_ref { quote!(&#integer) } else { quote!(#integer) });
                 let path = self.path("Tangent", &right);
-                impls.extend(quote!(impl #path for #left { const IS_DISCRETE: bool = true; }));
+                impls.extend(quote!(impl #path for #left { type Order = rt::Order<3>; const IS_DISCRETE: bool = true; }));
             }
         }
         impls

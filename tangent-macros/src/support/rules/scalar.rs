@@ -3,8 +3,9 @@
 //! Each evaluates its template in the runtime's dual numbers. For the pullback the seed is a dual number too, with
 //! its components in reverse order: the adjoint of a tangent is a first derivative, and that of a value a second.
 
-use super::{FORMS, Form, Position, Rule, attributes};
+use super::{FORMS, Form, Position, Rule, attributes, lanes_attributes};
 use crate::emit::Emitter;
+use crate::forward::LANES_ROLE;
 use crate::ir::{Expr, FloatKind, Role, Ty, Vars, operator_trait};
 use crate::support::float_rules::{INHERENT, OPERATORS};
 use crate::templates::{self, Template};
@@ -51,7 +52,7 @@ pub fn primitives() -> TokenStream {
             pub enum #marker {}
 
             impl Primitive<#count> for #marker {
-                #[inline]
+                #[inline(always)]
                 #[allow(unused, clippy::all)]
                 fn partial<N: Number>(operand: usize, #d: N, #y: N, [#(#operands),*]: [N; #count], #n: i32) -> N {
                     match operand {
@@ -78,31 +79,51 @@ pub struct Operation<'a> {
 }
 
 impl Operation<'_> {
-    pub(super) fn body(&self, rule: &Rule, form: Form) -> TokenStream {
-        let Operation { float, start, floats, .. } = self;
-        let number = (0..form.level.0).fold(quote!(Real<#float>), |inner, _| quote!(Dual<#inner>));
-        let (last, output) = (form.components() - 1, self.is_assigned.then_some(0));
-        let operand = |at: usize| {
+    fn number(&self, form: Form) -> TokenStream {
+        let float = &self.float;
+        (0..form.level.0).fold(quote!(Real<#float>), |inner, _| quote!(Dual<#inner>))
+    }
+
+    /// For each primitive: the name of its dual result, its template, and its part of `y`.
+    fn results(&self) -> (Vec<Ident>, Vec<Ident>, Vec<Option<TokenStream>>) {
+        let (all, is_pair) = (0..self.primitives.len(), self.primitives.len() > 1);
+        (
+            all.clone().map(|at| format_ident!("y{at}")).collect(),
+            self.primitives.iter().map(|name| marker(name)).collect(),
+            all.map(|at| is_pair.then(|| syn::Index::from(at)).map(|at| quote!(.#at))).collect(),
+        )
+    }
+
+    /// What follows `start`, and stores the result's tangents.
+    fn tangents(&self, rule: &Rule, form: Form) -> TokenStream {
+        let (floats, number, (results, markers, parts)) = (self.floats, self.number(form), self.results());
+        let operands = (0..floats).map(|at| {
             let value = format_ident!("x{at}");
-            let tangents = (1..=last).map(|component| Position { operand: Some(at), component }.tangent());
+            let tangents =
+                (1..form.components()).map(|component| Position { operand: Some(at), component }.tangent());
             quote!(<#number>::of(&[#value, #(#tangents.value()),*]))
-        };
-        let (operands, is_pair) = ((0..*floats).map(operand), self.primitives.len() > 1);
-        let results: Vec<Ident> = (0..self.primitives.len()).map(|at| format_ident!("y{at}")).collect();
-        let markers: Vec<Ident> = self.primitives.iter().map(|name| marker(name)).collect();
-        let parts = (0..results.len()).map(|at| is_pair.then(|| syn::Index::from(at)).map(|at| quote!(.#at)));
-        let parts: Vec<_> = parts.collect();
-        let stores = (1..=last).map(|component| {
-            let slot = Position { operand: output, component }.tangent();
+        });
+        let stores = (1..form.components()).map(|component| {
+            let slot = Position { operand: self.is_assigned.then_some(0), component }.tangent();
             quote!(#slot.set((#(#results.part(#component)),*));)
         });
-        let forward = quote! {
-            #start
+        let fixed = (rule.slots.len() == floats).then(|| quote!(let n = 0;));
+        quote! {
+            #fixed
             let x = [#(#operands),*];
             #(let #results = <#number>::apply::<#markers, #floats>(y #parts, x, n);)*
             #(#stores)*
-        };
+        }
+    }
 
+    pub(super) fn lanes_body(&self, rule: &Rule) -> TokenStream {
+        rule.lanes_body(self.start.clone(), self.tangents(rule, FORMS[0]))
+    }
+
+    pub(super) fn body(&self, rule: &Rule, form: Form) -> TokenStream {
+        let (Operation { start, floats, .. }, number) = (self, self.number(form));
+        let (last, output) = (form.components() - 1, self.is_assigned.then_some(0));
+        let ((results, markers, parts), tangents) = (self.results(), self.tangents(rule, form));
         let seeds = (0..=last).rev().map(|component| {
             match (Position { operand: output, component }.adjoint(), component) {
                 (_, 0) if !self.is_assigned => quote!(seed),
@@ -117,8 +138,7 @@ impl Operation<'_> {
                 #(#slots.add(d.part(#components));)*
             }
         });
-        let fixed = (rule.slots.len() == *floats).then(|| quote!(let n = 0;));
-        rule.body(form, quote!(#fixed #forward), quote!(#fixed let seeds = [#(#seeds),*]; #(#pulls)*), false)
+        rule.body(form, quote!(#start #tangents), quote!(let seeds = [#(#seeds),*]; #(#pulls)*), false)
     }
 }
 
@@ -149,6 +169,10 @@ pub fn methods() -> TokenStream {
         let start = quote!(let x0 = self; let y = x0.#method(#(#rest),*); let value = y;);
         let floats = float_count(&template);
         let operation = Operation { float: quote!(Self), start, primitives, floats, is_assigned: false };
+        if !INHERENT.contains(&name) {
+            let (head, body) = (rule.lanes_head(LANES_ROLE), operation.lanes_body(&rule));
+            generic.extend([lanes_attributes(), head, body]);
+        }
         for form in FORMS {
             let (in_trait, body) = (rule.head(form, Some(quote!(Self))), operation.body(&rule, form));
             if INHERENT.contains(&name) {

@@ -52,6 +52,7 @@ tangent_macros::__linear_rules! {
 macro_rules! from_discrete {
     ($($To:ty: $($From:ty),*;)*) => {$($(
         impl FromTangent<$From> for $To {
+            type Order = rt::Order<3>;
             const IS_DISCRETE: bool = true;
         }
     )*)*};

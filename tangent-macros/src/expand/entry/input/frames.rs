@@ -16,7 +16,7 @@ impl Input {
     }
 
     /// The frames of the argument as it was given, and as the call leaves it.
-    fn frames(&self) -> (Option<Ident>, Option<Ident>) {
+    pub(super) fn frames(&self) -> (Option<Ident>, Option<Ident>) {
         let frame = |side| format_ident!("{}_{side}", self.adjoint);
         ((!self.is_out).then(|| frame("before")), (self.is_mutable || self.is_out).then(|| frame("after")))
     }
@@ -50,26 +50,6 @@ impl Input {
             }
             (before, after) => quote!(#before #after.give(#run, #adjoint);),
         }
-    }
-
-    /// What [`Self::take`] and [`Self::give`] are in a sweep that carries several directions.
-    pub fn lanes(&self, run: &Ident) -> (TokenStream, TokenStream) {
-        let (adjoint, (before, after)) = (&self.adjoint, self.frames());
-        let (source, target) = (before.or(after.clone()), after.into_iter());
-        (
-            quote!(let mut #adjoint = #source.take_lanes(#run);),
-            quote!(#(#target.give_lanes(#run, #adjoint);)*),
-        )
-    }
-
-    /// An expression for the number of its scalars, and a statement that gives each a lane of its own.
-    pub fn unit_lanes(&self, cols: &Ident) -> (TokenStream, TokenStream) {
-        let (rt, copy, Input { adjoint, value, .. }) = (rt(), self.copy(), self);
-        let count = match self.is_slice() {
-            true => quote!(#rt::count_each(#value)),
-            false => quote!(#rt::count_each(&[#value])),
-        };
-        (count, quote!(let mut #adjoint = #rt::unit_lanes(#copy, &mut #cols);))
     }
 
     pub fn record(&self, run: &Ident) -> TokenStream {

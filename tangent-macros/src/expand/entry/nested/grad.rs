@@ -4,6 +4,7 @@ use super::{Call, Operand};
 use crate::expand::bounds;
 use crate::expand::entry::{Entry, tuple};
 use crate::expand::names::{local, rt};
+use crate::ir::Level;
 use crate::signature::Parameter;
 use crate::signature::syntax::bare;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -20,6 +21,7 @@ impl Entry<'_> {
         let adjoint_types: Vec<_> =
             self.varying().map(|(_, it)| function.adjoints().of(&it.written)).collect();
         let mut call = Call {
+            level: Level(0),
             role: if has_value { "value_and_grad" } else { "grad" },
             generics: self.generics.clone(),
             declarations: self.declarations.clone(),
@@ -88,8 +90,48 @@ impl Entry<'_> {
             &targets,
             [if has_value { quote!(of_value) } else { zero }, one],
         );
-        let value = self.invoke(call.role, quote!(#(#names),*));
-        let backward = quote!(#(#recall)* let (#seed, mut d_value) = (seed, rt::nothing()); let (_, pullback) = #sweep; #pullback);
-        self.rules(&call, of_tangent, quote!(#(#keep)* let value = #value;), backward)
+        let effects = parse_quote!(for<'__any> #rt::Holds<false>: #rt::HasNoEffects);
+        bounds::add(&mut call.generics, function.has_effects.then_some(effects));
+        let name = function.name.to_string();
+        let rerun = Rerun {
+            keep: quote!(#(#keep)*),
+            recall: quote!(#(#recall)*),
+            check: quote!(rt::check_rerun(#name, first, second);),
+            flags,
+            agains: [agains(names), agains(&copies)],
+            copies,
+            adjoint_types,
+        };
+        let Rerun { keep, recall, check, .. } = &rerun;
+        let (both, value) =
+            (self.invoke("value_and_grad", quote!(#(#names),*)), paired(quote!(first), quote!(gradient)));
+        let forward = quote!(#keep let (first, gradient) = #both; let value = #value;);
+        let backward = quote! {
+            #recall
+            let (#seed, mut d_value) = (seed, rt::nothing());
+            let (second, pullback) = #sweep;
+            #check
+            #pullback
+        };
+        let second = (function.order > 2).then(|| self.second_rules(&call, &rerun, has_value));
+        self.rules(&call, of_tangent, forward, backward)
+            .into_iter()
+            .chain(second.into_iter().flatten())
+            .collect()
     }
+}
+
+/// How a pullback runs the function again.
+pub(super) struct Rerun {
+    pub keep: TokenStream,
+    /// It declares `copies`.
+    pub recall: TokenStream,
+    /// It compares the values `first` and `second`.
+    pub check: TokenStream,
+    pub copies: Vec<Ident>,
+    pub flags: Vec<TokenStream>,
+    /// What a pullback is handed again: of the arguments, and of the copies.
+    pub agains: [Vec<TokenStream>; 2],
+    /// Those of the varying parameters.
+    pub adjoint_types: Vec<TokenStream>,
 }

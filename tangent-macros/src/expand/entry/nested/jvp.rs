@@ -26,6 +26,7 @@ impl Entry<'_> {
             });
         }
         let mut call = Call {
+            level: Level(0),
             role: "jvp",
             generics: self.generics.clone(),
             declarations: [self.declarations.clone(), self.directions(0)].concat(),

@@ -1,6 +1,6 @@
 //! The rules of `grad`, `value_and_grad` and `jvp` themselves, for a `#[grad]` function that calls them.
 //!
-//! All come from the functions of order 2. The inner derivative is complete before the outer one sees it, so the
+//! All come from the functions of the next order. The inner derivative is complete before the outer one sees it, so the
 //! two cannot be confused.
 
 use super::Entry;
@@ -21,8 +21,10 @@ macro_rules! quote {
 
 mod grad;
 mod jvp;
+mod second;
 
 /// What the rules take for one argument of the entry point.
+#[derive(Clone)]
 struct Operand {
     slot: Ident,
     slot_type: TokenStream,
@@ -31,7 +33,10 @@ struct Operand {
 }
 
 /// An entry point, as its rules repeat it.
+#[derive(Clone)]
 struct Call {
+    /// How often it has been through forward mode.
+    level: Level,
     role: &'static str,
     generics: Generics,
     /// After the receiver.
@@ -87,11 +92,21 @@ impl Entry<'_> {
 
     /// The call of the tangent function's sweep, with the tangent of the result in `d_value`.
     fn second_sweep(&self, names: &[Ident], flags: &[TokenStream], slots: &[TokenStream]) -> TokenStream {
+        self.sweep_at(Level(1), names, flags, &[slots, &[quote!(&mut d_value)]].concat())
+    }
+
+    /// `added` are the arguments after the function's own.
+    fn sweep_at(
+        &self,
+        level: Level,
+        names: &[Ident],
+        flags: &[TokenStream],
+        added: &[TokenStream],
+    ) -> TokenStream {
         let (leading, rest) =
             names.split_at(usize::from(self.function.place() != crate::signature::Place::Free));
-        let unread = vec![quote!(false); names.len() + 1];
-        let arguments = quote!(#(#leading,)* [#(#flags,)* #(#unread),*], #(#rest,)* #(#slots,)* &mut d_value);
-        self.invoke(&Level(1).sweep(), arguments)
+        let unread = vec![quote!(false); added.len()];
+        self.invoke(&level.sweep(), quote!(#(#leading,)* [#(#flags,)* #(#unread),*], #(#rest,)* #(#added),*))
     }
 
     /// The call of that sweep's pullback. `slots` are for the arguments and then for their tangents.
@@ -113,10 +128,10 @@ impl Entry<'_> {
         forward: TokenStream,
         backward: TokenStream,
     ) -> TokenStream {
-        let Call { role, generics, declarations, operands, output, seed_type } = call;
+        let Call { role, generics, declarations, operands, output, seed_type, .. } = call;
         let (rt, imports, Function { attributes, visibility, .. }) = (rt(), names::imports(), self.function);
-        let [of_tangent, of_sweep] =
-            [Level(1).tangent(), Level(0).sweep()].map(|it| self.function.item(&format!("{role}_{it}")));
+        let [of_tangent, of_sweep] = [call.level.next().tangent(), call.level.sweep()]
+            .map(|it| self.function.item(&format!("{role}_{it}")));
         let (receiver, _) = self.function.receiver(&self.names);
         let (leading, rest) = declarations.split_at(usize::from(receiver.is_empty()));
         let (slots, slot_types): (Vec<_>, Vec<_>) =

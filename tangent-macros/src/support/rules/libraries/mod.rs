@@ -139,8 +139,16 @@ fn operators(
         let (captured, (parameters, _, bounds)) = (arguments(&generics), generics.split_for_impl());
         let first = definition(&entry, FIRST, is_inline.then_some(&quote!(#(#captured),*)));
         let higher = higher().map(|form| definition(&entry, form, None)).collect();
-        for (role, types, items) in [("Rule", entry.associated_types(), first), ("Tangent", quote!(), higher)]
-        {
+        for (role, types, items) in [
+            ("Rule", entry.associated_types(), first),
+            (
+                "Tangent",
+                quote!(
+                    type Order = rt::Order<3>;
+                ),
+                higher,
+            ),
+        ] {
             let name = format_ident!("{operator}{role}");
             rules.extend(quote! {
                 #[diagnostic::do_not_recommend]

@@ -4,6 +4,8 @@
 //! lowering has to guess, it asks here first. rustc checks the outcome, so an answer that is missing or belongs to
 //! a namesake can cause a compile error but never a wrong derivative.
 
+pub mod rules;
+
 use crate::signature::syntax::{as_ident, constructor, item_of, last_segment};
 use crate::signature::{Mode, Place, Signature, Types};
 use std::collections::BTreeMap;
@@ -44,8 +46,11 @@ type Registry<T> = Mutex<BTreeMap<String, Vec<T>>>;
 static SHAPES: Registry<Shape> = Mutex::new(BTreeMap::new());
 /// For each type, whether an impl is one of `Sum` or `Product`.
 static OWNERS: Registry<bool> = Mutex::new(BTreeMap::new());
+/// For each type, whether an impl gives it generic arguments.
+static GENERIC_OWNERS: Registry<bool> = Mutex::new(BTreeMap::new());
 /// By `Type.field`, whether the field is `f64` or `f32`.
 static FIELDS: Registry<bool> = Mutex::new(BTreeMap::new());
+static LIFETIMES: Registry<usize> = Mutex::new(BTreeMap::new());
 static ARGUMENTS: Registry<Vec<Takes>> = Mutex::new(BTreeMap::new());
 
 fn record<T: PartialEq>(registry: &Registry<T>, name: &impl ToString, answer: T) {
@@ -89,6 +94,11 @@ pub fn is_owner(name: &str) -> bool {
     latest(&OWNERS, name, |_| Some(())).is_some()
 }
 
+/// Like [`is_owner`], where no type of this name is generic.
+pub fn is_plain_owner(name: &str) -> bool {
+    is_owner(name) && latest(&GENERIC_OWNERS, name, |&is_generic| is_generic.then_some(())).is_none()
+}
+
 pub fn arity(name: &str) -> Option<usize> {
     latest(&SHAPES, name, |shape| Some(shape.arity))
 }
@@ -103,7 +113,14 @@ pub fn note_item(item: &syn::Item) {
     Collector { is_operator: false, owner: None }.visit_item(item);
 }
 
+/// How many lifetimes a derived type takes, unless its namesakes differ in that.
+pub fn lifetime_count(name: &str) -> usize {
+    let nearest = latest(&LIFETIMES, name, |&count| Some(count)).unwrap_or(0);
+    latest(&LIFETIMES, name, |&count| (count != nearest).then_some(0)).unwrap_or(nearest)
+}
+
 pub fn note_fields(input: &syn::DeriveInput) {
+    record(&LIFETIMES, &input.ident, input.generics.lifetimes().count());
     let syn::Data::Struct(definition) = &input.data else { return };
     for field in &definition.fields {
         if let Some(name) = &field.ident {
@@ -185,6 +202,11 @@ impl Visit<'_> for Collector {
         let outer = std::mem::replace(&mut self.is_operator, name.is_some_and(is_operator));
         if let Some((owner, _)) = constructor(&block.self_ty) {
             record(&OWNERS, &owner, total_name(block).is_some());
+            record(
+                &GENERIC_OWNERS,
+                &owner,
+                quote::ToTokens::to_token_stream(&block.self_ty).to_string().contains('<'),
+            );
         }
         let owner = self.owner.replace((*block.self_ty).clone());
         visit::visit_item_impl(self, block);

@@ -1,0 +1,38 @@
+//! The faster layout, for a function that calls nothing and holds floats only in std's containers: each float of a
+//! tangent becomes `rt::Lanes`. An element's directions then lie together, and the statements stay as they are.
+
+use super::{Widening, starts_with};
+use crate::ir::{Expr, Function, Kind, Rule, Step, Value};
+use quote::quote;
+
+/// False if the tangent function does not qualify. It is then of no use.
+pub fn widen_floats(function: &mut Function) -> bool {
+    let (widening, mut fits) = (Widening { vars: &function.vars, lane: function.result }, true);
+    for stmt in &mut function.body {
+        stmt.visit_mut(&mut |inner| {
+            let (span, mut places): (_, Vec<_>) = (inner.span, inner.place().into_iter().collect());
+            inner.exprs().into_iter().for_each(|expr| expr.visit(&mut |part| places.extend(part.place())));
+            fits &=
+                places.iter().flat_map(|place| &place.path).all(|step| !matches!(step, Step::Accessor(_)));
+            let is_tangent =
+                inner.declares().into_iter().chain(inner.writes()).any(|var| widening.is_tangent(var));
+            match &mut inner.kind {
+                Kind::Call(_) => fits = false,
+                Kind::Let(_, Some(Value { expr, rule })) | Kind::Assign(_, Value { expr, rule })
+                    if is_tangent && (matches!(rule, Rule::Primitive) || matches!(expr, Expr::Float(..))) =>
+                {
+                    fits &= widening.formula(expr).map(|formula| *expr = formula).is_some();
+                }
+                _ => {}
+            }
+            for expr in inner.exprs_mut() {
+                expr.rewrite(&mut |part| {
+                    if starts_with(part, "rt::tangent_type!") {
+                        *part = Expr::effect(quote!(rt::widened(__0)), vec![part.clone()], span);
+                    }
+                });
+            }
+        });
+    }
+    fits
+}

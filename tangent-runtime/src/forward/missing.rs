@@ -1,0 +1,82 @@
+//! The bounds by which a mode that lacks a rule is a type error.
+
+/// The highest derivative of an operator or a conversion.
+pub enum Order<const N: usize> {}
+
+#[diagnostic::on_unimplemented(
+    message = "derivatives of order {N} reach an operator or a conversion that has a lower order",
+    label = "in a function of order {N}",
+    note = "put `#[grad(order = {N})]` on its `impl` block"
+)]
+pub trait Reaches<const N: usize> {}
+
+#[diagnostic::do_not_recommend]
+impl Reaches<2> for Order<2> {}
+#[diagnostic::do_not_recommend]
+impl<const N: usize> Reaches<N> for Order<3> {}
+
+/// A condition that a `where` clause can ask for, whatever types it is about.
+pub enum Holds<const CONDITION: bool> {}
+
+macro_rules! conditions {
+    ($($(#[$attribute:meta])* $Name:ident,)*) => {$(
+        $(#[$attribute])*
+        pub trait $Name {}
+
+        #[diagnostic::do_not_recommend]
+        impl $Name for Holds<true> {}
+    )*};
+}
+
+conditions! {
+    #[diagnostic::on_unimplemented(
+        message = "forward mode reaches a function that has only an `#[adjoint]` template and no scalar result",
+        label = "needs forward mode",
+        note = "write a `#[tangent::tangent]` template beside the adjoint"
+    )]
+    HasTangents,
+    #[diagnostic::on_unimplemented(
+        message = "a Jacobian or a Hessian runs the function more than once, and cannot repeat one of its arguments",
+        label = "an argument that is consumed or written is not `Clone`",
+        note = "derive `Clone` for its type, or call `jvp`, `vjp` or `hvp` once for each column or row"
+    )]
+    HasRepeatableArguments,
+    #[diagnostic::on_unimplemented(
+        message = "reverse mode would repeat the side effects of the function whose gradient is taken here",
+        label = "its backward sweep runs that function again",
+        note = "move the printing or counting out of that function, or call its `jvp`, which runs it once"
+    )]
+    HasNoEffects,
+}
+
+/// Answers for the functions that lack the inherent constant.
+pub trait MayHaveTangent {
+    const HAS_TANGENT: bool = true;
+}
+
+impl<Companion> MayHaveTangent for Companion {}
+
+/// Fails to compile where forward mode is called, if no bound has caught it.
+pub fn no_tangent<Function: ?Sized, R>() -> R {
+    const {
+        assert!(
+            size_of::<&Function>() == 0,
+            "forward mode reaches a function that has only an `#[adjoint]` template and no scalar result; \
+             write a `#[tangent]` template for it"
+        );
+    }
+    unreachable!()
+}
+
+/// Panics unless a function that ran again gave the value that it had given. A parallel sum may round differently.
+#[inline]
+#[track_caller]
+pub fn check_rerun<T: crate::Scalar>(function: &str, first: T, second: T) {
+    let differs =
+        (first - second).abs() > T::epsilon().sqrt() * first.abs() || first.is_nan() != second.is_nan();
+    assert!(
+        !differs,
+        "`{function}` gave {first:?} and then {second:?} for the same arguments, so its gradient cannot be \
+         differentiated; draw random numbers outside it, and pass them in"
+    );
+}
