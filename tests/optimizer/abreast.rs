@@ -133,7 +133,8 @@ tuned! {
     }
 
     fn rows_with_a_short_last_one(x) {
-        x.chunks(2).map(|row| row.iter().zip(x).map(|(a, b)| a * b).sum::<f64>().sin()).sum()
+        let rows: Vec<f64> = (0..39).map(|i| f64::from(i).cos()).collect();
+        rows.chunks(5).map(|row| row.iter().zip(x).map(|(a, b)| a * b).sum::<f64>().sin()).sum()
     }
 
     fn rows_that_stop_being_equal(x) {

@@ -136,8 +136,11 @@ fn search(vars: &mut Vars, counts: &Table<u32>, stmt: &Stmt) -> Option<Block> {
     let some = Expr::pure(quote!(Some(__0)), vec![(*index).into()], span);
     let note = vec![Kind::Assign(winner.into(), Value::passive(some)).at(span)];
     let kept = Expr::Method(name.clone(), vec![a.into(), b.into()]);
-    rest.push(Kind::If { result: None, condition, then: note, otherwise: Block::new() }.at(span));
-    rest.push(Kind::Assign(best.into(), Value::passive(kept)).at(span));
+    let when = |condition, then| Kind::If { result: None, condition, then, otherwise: Block::new() }.at(span);
+    // Most values plainly lose, and a predicted branch spares each the wait for the one before.
+    let loses = Expr::binary(if order == BinOp::Ge { BinOp::Gt } else { BinOp::Lt }, best, found.other);
+    let contest = vec![when(condition, note), Kind::Assign(best.into(), Value::passive(kept)).at(span)];
+    rest.push(when(Expr::Not(Box::new(loses)), contest));
     let mut searching = stmt.clone();
     *searching.blocks_mut().pop()? = rest;
 
@@ -146,7 +149,7 @@ fn search(vars: &mut Vars, counts: &Table<u32>, stmt: &Stmt) -> Option<Block> {
         Kind::define(winner, Expr::pure(quote!(None), Vec::new(), span)).at(span),
         searching,
         Kind::define(taken, of_winner(quote!(__0.is_some()))).at(span),
-        Kind::If { result: None, condition: taken.into(), then, otherwise: Block::new() }.at(span),
+        when(taken.into(), then),
         // Equal values may differ in the sign of a zero.
         copy(carried, best, carried),
     ])
