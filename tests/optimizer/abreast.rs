@@ -201,11 +201,61 @@ tuned! {
         let mut total = 0.0;
         for i in 0..x.len() {
             log(i);
-            total += 1.0 / (2.0 + x[i]);
+            let v = x[i];
             log(100 + i);
+            total += 1.0 / (2.0 + v);
         }
         total
     }
+
+    fn draws(x) {
+        let (mut total, mut state) = (0.0, 1);
+        for i in 0..x.len() {
+            let noise: f64 = draw(&mut state);
+            let v = x[i];
+            total += v / (3.0 + noise * v);
+        }
+        total * draw(&mut state)
+    }
+
+    fn methods(x) {
+        let points: Vec<Point> = x.windows(2).map(|pair| Point { x: pair[0], y: pair[1] }).collect();
+        let mut total = 0.0;
+        for (i, &a) in points.iter().enumerate() {
+            for &b in &points[i..] {
+                let square: f64 = (a - b).dot(a - a - b);
+                total += 0.1 / (9.0 + square);
+            }
+        }
+        total
+    }
+}
+
+#[derive(Clone, Copy, tangent::Differentiable)]
+struct Point {
+    x: f64,
+    y: f64,
+}
+
+#[grad]
+impl std::ops::Sub for Point {
+    type Output = Point;
+
+    fn sub(self, other: Point) -> Point {
+        Point { x: self.x - other.x, y: self.y - other.y }
+    }
+}
+
+#[grad]
+impl Point {
+    fn dot(self, other: Point) -> f64 {
+        self.x * other.x + self.y * other.y
+    }
+}
+
+fn draw(state: &mut u32) -> f64 {
+    *state = *state * 75 % 65_537;
+    f64::from(*state) / 65_537.0
 }
 
 thread_local!(static LOG: RefCell<Vec<usize>> = const { RefCell::new(Vec::new()) });
@@ -217,8 +267,9 @@ fn log(entry: usize) {
 check! {
     "rt::each_lane"
     applies: powers pairs coinciding_elements scratch_space scratch_with_an_element_that_stays
-        buffer_of_each_iteration branches unused_singularity rows_with_a_short_last_one rows_that_stop_being_equal;
-    stays_out: signed_index two_additions carried_counter compares_the_last_iteration_s_scratch triangle logs;
+        buffer_of_each_iteration branches unused_singularity rows_with_a_short_last_one rows_that_stop_being_equal
+        signed_index logs draws methods;
+    stays_out: two_additions carried_counter compares_the_last_iteration_s_scratch triangle;
 }
 
 #[test]
@@ -245,4 +296,44 @@ fn single_precision_and_any_index() {
         assert!((gradient[0] - terms.clone().sum::<f32>()).abs() < 1e-6);
         assert!((gradient[1] + terms.map(|it| it * it).sum::<f32>()).abs() < 1e-6);
     }
+}
+
+#[test]
+fn each_iteration_drops_its_own_values() {
+    struct Tick;
+
+    impl Drop for Tick {
+        fn drop(&mut self) {
+            log(0);
+        }
+    }
+
+    #[grad(tune = true)]
+    fn f(x: &[f64]) -> f64 {
+        let mut total = 0.0;
+        for i in 0..x.len() {
+            let _tick = Tick;
+            total += 1.0 / x[i];
+        }
+        total
+    }
+    f::grad(&[1.0; 9]);
+    assert_eq!(LOG.take().len(), 9);
+}
+
+#[test]
+fn no_effect_follows_a_panic() {
+    #[grad(tune = true)]
+    fn f(x: &[f64]) -> f64 {
+        let mut total = 0.0;
+        for i in 0..8 {
+            log(i);
+            let v = x[i];
+            total += 1.0 / v;
+        }
+        total
+    }
+    assert!(f::SOURCE.contains("rt::each_lane"));
+    assert!(std::panic::catch_unwind(|| f::grad(&[1.0])).is_err());
+    assert_eq!(LOG.take(), [0, 1]);
 }

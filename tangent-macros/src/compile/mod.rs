@@ -229,7 +229,7 @@ impl Compiled {
             forward: emitter.block(&sweeps.forward),
             backward: emitter.block(&sweeps.backward),
             is_wide: [&sweeps.forward, &sweeps.backward].map(|sweep| {
-                sweeps.has_lanes || self.optimize && optimize::has_vector_loop(&sweeps.vars, sweep)
+                sweeps.is_wide || self.optimize && optimize::has_vector_loop(&sweeps.vars, sweep)
             }),
         };
         if verify::IS_ON && motion == Motion::Joint {

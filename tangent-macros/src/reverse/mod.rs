@@ -51,8 +51,8 @@ pub struct Sweeps {
     fused: fused::Fused,
     /// In the sweeps of a checkpointed segment, what its replay declares.
     pub given: Vec<Var>,
-    /// Some loop of the forward sweep runs several iterations abreast.
-    pub has_lanes: bool,
+    /// It is tuned and has fused loops, which gain from AVX2 even if they stay scalar.
+    pub is_wide: bool,
     replays: Vec<checkpoint::Replay>,
     teams: Vec<threads::Team>,
 }
@@ -61,7 +61,8 @@ impl Sweeps {
     /// Moves the adjoints of fused loops into the forward sweep. No pass may follow that takes the sweeps apart.
     pub fn join(&mut self, abreast: Option<crate::optimize::Abreast>) {
         fused::join(&self.fused.labels, &mut self.forward, &mut self.backward);
-        self.has_lanes = abreast.is_some_and(|plans| plans.apply(&mut self.vars, &mut self.forward));
+        self.is_wide = abreast.is_some();
+        abreast.into_iter().for_each(|plans| plans.apply(&mut self.vars, &mut self.forward));
         if self.is_serial() {
             crate::optimize::fused_loops(&mut self.vars, &mut self.forward, &self.fused.labels);
         }
@@ -77,8 +78,13 @@ impl Sweeps {
         let own = vars.add("", Role::Support, Ty::Unknown, Span::call_site());
         crate::optimize::loops_for_lanes(&mut vars, &mut forward, &mut backward);
         crate::optimize::tidy_for_lanes(&mut vars, &mut forward, &mut backward);
+        let mut lengths = BTreeMap::new();
+        crate::optimize::each_statement(&forward, &mut |stmt| {
+            let label = stmt.label().filter(|label| self.fused.labels.contains(label));
+            lengths.extend(label.zip(stmt.blocks().pop().map(Vec::len)));
+        });
         fused::join(&self.fused.labels, &mut forward, &mut backward);
-        Some(crate::optimize::Abreast::new(vars, own, &forward, &self.fused.labels))
+        Some(crate::optimize::Abreast::new(vars, own, &forward, &lengths))
     }
 
     /// Otherwise some loops are yet to be cut into chunks, which must find them as they are and share no state.
@@ -201,7 +207,7 @@ fn sweeps(mut reverse: Reverse, function: &Function, signature: &Signature) -> (
         notes: reverse.notes,
         fused: reverse.fused,
         given: Vec::new(),
-        has_lanes: false,
+        is_wide: false,
         replays: reverse.replays,
         teams: reverse.teams,
     };

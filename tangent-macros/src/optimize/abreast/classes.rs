@@ -1,5 +1,6 @@
 //! Sorts the variables of a loop by what four iterations need of them, and finds out whether those can run abreast.
 
+use super::opening::Opening;
 use super::quiet::{is_numeric, is_quiet, text, witnessed};
 use crate::ir::{BinOp, Expr, Kind, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars, declared_in};
 use crate::optimize::facts::{each_statement, is_primal};
@@ -23,6 +24,7 @@ pub struct Classes {
     classes: BTreeMap<Var, Class>,
     /// The variables that the loop declares.
     pub own: BTreeSet<Var>,
+    pub opening: Opening,
     /// Lengths that are likely to be the same in every lane. The lanes give up when one is not.
     lengths: BTreeSet<Var>,
     /// The slices that stand for the pops of inner loops.
@@ -30,11 +32,16 @@ pub struct Classes {
 }
 
 impl Classes {
-    pub fn of(vars: &Vars, looping: &Stmt, supports: &BTreeMap<Var, Expr>) -> Option<Classes> {
+    pub fn of(
+        vars: &Vars,
+        looping: &Stmt,
+        opening: Opening,
+        supports: &BTreeMap<Var, Expr>,
+    ) -> Option<Classes> {
         let Kind::For { index, end, reversed: false, body, .. } = &looping.kind else { return None };
         let (mut written, mut records, mut is_possible) = (BTreeSet::new(), BTreeSet::new(), end.is_pure());
         each_statement(body, &mut |stmt| {
-            is_possible &= is_quiet(vars, stmt);
+            is_possible &= is_quiet(vars, stmt) || opening.is_pulled_back_by(stmt);
             written.extend(stmt.writes());
             if matches!(stmt.exprs()[..], [Expr::Code(code)] if text(code).starts_with("__0.last(__1")) {
                 records.extend(stmt.declares());
@@ -49,13 +56,9 @@ impl Classes {
             return None;
         }
         let mut own = declared_in(body);
-        own.extend(supports.keys());
-        let mut found = Classes {
-            classes: BTreeMap::from([(*index, Class::Laned)]),
-            own,
-            records,
-            lengths: BTreeSet::new(),
-        };
+        own.extend(supports.keys().chain(&declared_in(&opening.block)));
+        let classes = opening.results.iter().chain([index]).map(|&var| (var, Class::Laned)).collect();
+        let mut found = Classes { classes, own, opening, records, lengths: BTreeSet::new() };
         for &var in written.difference(&found.own) {
             let class = match vars[var].role {
                 Role::Adjoint(of) if written.contains(&of) && is_scratch(vars, of) => Class::Interleaved,
@@ -67,7 +70,7 @@ impl Classes {
             found.classes.insert(var, class);
         }
         let is_kept = |var: &Var| matches!(found.class(*var), Class::Serial | Class::Shared);
-        let mut has_effect = false;
+        let mut has_effect = !found.opening.block.is_empty();
         let mut lengths = BTreeSet::new();
         each_statement(body, &mut |stmt| {
             has_effect |=
@@ -86,7 +89,12 @@ impl Classes {
         let has_one_user = |var: &Var| body.iter().filter(|stmt| mentions(stmt).contains(var)).count() == 1;
         let is_sound = |(var, class): (&Var, &Class)| match class {
             Class::Serial => has_one_user(var),
-            Class::Laned => supports.contains_key(var) || is_copy(vars, *var),
+            Class::Laned => {
+                supports.contains_key(var)
+                    || is_copy(vars, *var)
+                    || is_taken(vars, *var)
+                    || found.opening.pullbacks.contains(var)
+            }
             _ => true,
         };
         (found.classes.iter().all(is_sound) && body.iter().all(|stmt| found.fits(vars, stmt, false)))
@@ -216,13 +224,20 @@ impl Classes {
             fits &= !self.is_per_lane(stmt);
         }
         for expr in stmt.exprs() {
+            let mut lent = Vec::new();
             expr.visit(&mut |part| {
+                if let Expr::Code(code) = part
+                    && ["rt::lend(__0)", "rt::fresh(__0)"].contains(&text(code).as_str())
+                {
+                    lent.extend(code.holes.first());
+                }
                 fits &= match (part, part.place().map(|place| (place, class(place)))) {
                     (Expr::Len(place), Some((_, Class::Interleaved))) => {
                         place.path.iter().all(|it| *it == Step::Deref)
                     }
                     (_, Some((place, Class::Interleaved))) => is_element(place),
-                    (_, Some((_, Class::Shared))) => false,
+                    // A pullback only adds to what is lent to it.
+                    (_, Some((_, Class::Shared))) => lent.iter().any(|&it| std::ptr::eq(it, part)),
                     _ => true,
                 };
             });
@@ -279,4 +294,12 @@ fn is_copy(vars: &Vars, var: Var) -> bool {
         (_, Ty::Maybe(inner)) => inner.is_scalar(),
         (_, ty) => ty.is_copy() && is_numeric(ty) || matches!(ty, Ty::Ref { mutable: false, .. }),
     }
+}
+
+/// An adjoint of any type, which a lane can move out of the array by leaving zero.
+pub fn is_taken(vars: &Vars, var: Var) -> bool {
+    let info = &vars[var];
+    let is_adjoint =
+        matches!(info.role, Role::Adjoint(_)) || info.role == Role::Support && info.name == "d_lent";
+    is_adjoint && info.mutable && !info.ty.is_ref() && !is_copy(vars, var)
 }

@@ -1,7 +1,7 @@
 //! Whether a loop is likely to be faster with its iterations abreast.
 
 use super::classes::{Class, Classes};
-use crate::ir::{BinOp, Expr, Kind, Place, Stmt, Var, Vars, declared_in};
+use crate::ir::{BinOp, Expr, Kind, Place, Stmt, Ty, Var, Vars, declared_in};
 use crate::optimize::facts::{each_statement, statement_count};
 
 /// Four times a longer body would take too long to compile.
@@ -20,7 +20,9 @@ pub fn is_likely(vars: &Vars, looping: &Stmt, classes: &Classes) -> bool {
         }
     });
     // Arrays and tuples would lie lane after lane, and a vector register takes one element of each.
-    let is_flat = |&var: &Var| classes.class(var) != Class::Laned || vars[var].ty.peeled().is_scalar();
+    let is_flat = |&var: &Var| {
+        classes.class(var) != Class::Laned || !matches!(vars[var].ty.peeled(), Ty::Seq(..) | Ty::Tuple(_))
+    };
     divides &= classes.own.iter().all(is_flat);
     !is_short && !scatters && statement_count(body) <= MAX_STATEMENTS && (waits || divides)
 }

@@ -5,6 +5,7 @@
 
 mod classes;
 mod gain;
+mod opening;
 mod quiet;
 mod widen;
 
@@ -12,6 +13,7 @@ use super::facts::{each_block, each_statement};
 use crate::ir::{BinOp, Block, Expr, Kind, Label, Role, Stmt, Var, Vars, free_in};
 use classes::Classes;
 pub use classes::length;
+use opening::Opening;
 use quote::quote;
 use std::collections::{BTreeMap, BTreeSet};
 use widen::Widening;
@@ -31,18 +33,20 @@ pub struct Plans {
 }
 
 impl Plans {
-    /// `forward` is a joined sweep whose inner loops have had [`super::loops_for_lanes`].
-    pub fn new(vars: Vars, own: Var, forward: &Block, fused: &BTreeSet<Label>) -> Plans {
+    /// `forward` is a joined sweep whose inner loops have had [`super::loops_for_lanes`]. `fused` has the number
+    /// of statements in each fused loop before its adjoint.
+    pub fn new(vars: Vars, own: Var, forward: &Block, fused: &BTreeMap<Label, usize>) -> Plans {
         let supports: BTreeMap<Var, Expr> = forward.iter().filter_map(quiet::support).collect();
+        let plan = |stmt: &Stmt| {
+            let label = stmt.label().filter(|label| !vars.marks.contains_key(label))?;
+            let (&users, mut looping) = (fused.get(&label)?, stmt.clone());
+            let opening = Opening::take(&vars, looping.blocks_mut().pop()?, users)?;
+            let classes = Classes::of(&vars, &looping, opening, &supports)?;
+            gain::is_likely(&vars, &looping, &classes).then_some((label, (looping, classes)))
+        };
         let mut loops = BTreeMap::new();
         each_statement(forward, &mut |stmt| {
-            if let Some(label) = stmt.label().filter(|label| fused.contains(label))
-                && !vars.marks.contains_key(&label)
-                && let Some(classes) = Classes::of(&vars, stmt, &supports)
-                && gain::is_likely(&vars, stmt, &classes)
-            {
-                loops.insert(label, (stmt.clone(), classes));
-            }
+            loops.extend(stmt.label().filter(|it| fused.contains_key(it)).and_then(|_| plan(stmt)))
         });
         Plans { vars, own, supports, loops }
     }
@@ -51,23 +55,22 @@ impl Plans {
         self.loops.keys().copied().collect()
     }
 
-    /// Puts the lanes before each of the loops in the real sweep. Returns whether there was one.
-    pub fn apply(&self, vars: &mut Vars, forward: &mut Block) -> bool {
-        let (mut top, mut is_applied) = (Block::new(), false);
+    /// Puts the lanes before each of the loops in the real sweep.
+    pub fn apply(&self, vars: &mut Vars, forward: &mut Block) {
+        let mut top = Block::new();
         each_block(forward, &mut |block| {
             for mut stmt in std::mem::take(block) {
-                let lanes = self.lanes(vars, &mut stmt, &mut top);
-                is_applied |= lanes.is_some();
-                block.extend(lanes.into_iter().flatten().chain([stmt]));
+                block.extend(self.lanes(vars, &mut stmt, &mut top).into_iter().flatten());
+                block.push(stmt);
             }
         });
         forward.splice(0..0, top);
-        is_applied
     }
 
     fn lanes(&self, vars: &mut Vars, scalar: &mut Stmt, top: &mut Block) -> Option<Block> {
         let (looping, classes) = self.loops.get(&scalar.label()?)?;
-        let needed = &free_in(looping.blocks().pop()?) - &looping.bindings().concat().into_iter().collect();
+        let whole = [&classes.opening.block[..], looping.blocks().pop()?].concat();
+        let needed = &free_in(&whole) - &looping.bindings().concat().into_iter().collect();
         let in_scope = free_in(std::slice::from_ref(scalar));
         let is_at_hand =
             |var: &Var| self.supports.contains_key(var) || *var < self.own && in_scope.contains(var);
@@ -90,8 +93,11 @@ impl Plans {
             top.push(widening.declare(var, value.clone()));
         }
         let (mut then, after) = widening.outer_variables();
-        let mut body: Block =
-            [widening.index(*index, next)].into_iter().chain(widening.block(body)).collect();
+        let mut body: Block = [widening.index(*index, next)]
+            .into_iter()
+            .chain(widening.opening())
+            .chain(widening.block(body))
+            .collect();
         let step = Expr::Runtime("range_at", vec![next.into(), Expr::Int(LANES)]);
         body.push(Kind::Assign(next.into(), crate::ir::Value::passive(step)).at(span));
         let (label, condition) = (widening.label, Some(has_room.clone()));

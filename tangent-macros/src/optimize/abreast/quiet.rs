@@ -42,6 +42,11 @@ pub fn is_quiet(vars: &Vars, stmt: &Stmt) -> bool {
         Kind::Loop { .. } | Kind::Match { .. } => false,
         _ => true,
     };
+    // Dropping any other value may have an effect.
+    is_quiet &= stmt.declares().into_iter().all(|var| {
+        let info = &vars[var];
+        !is_primal(vars, var) || info.target.is_some() || info.ty.is_ref() || is_numeric(&info.ty)
+    });
     for expr in stmt.exprs() {
         expr.visit(&mut |part| {
             let Expr::Code(code) = part else { return };
@@ -90,6 +95,10 @@ fn calls_nothing(text: TokenStream) -> bool {
             let is_method = matches!(before.last(), Some(TokenTree::Punct(dot)) if dot.as_char() == '.');
             let is_ours = matches!(before, [.., TokenTree::Ident(rt), _, _] if rt == "rt");
             let is_called = match tokens.get(at + 1) {
+                // A struct that is built is also dropped.
+                Some(TokenTree::Group(group)) if name.starts_with(char::is_uppercase) => {
+                    group.delimiter() != Delimiter::Bracket
+                }
                 Some(TokenTree::Group(group)) => group.delimiter() == Delimiter::Parenthesis,
                 Some(TokenTree::Punct(next)) => {
                     next.as_char() == '!' && next.spacing() == proc_macro2::Spacing::Alone

@@ -1,7 +1,7 @@
 //! Rewrites the statements of one iteration as those of four.
 
 use super::LANES;
-use super::classes::{Class, Classes};
+use super::classes::{Class, Classes, is_taken};
 use super::quiet::witnessed;
 use crate::ir::{Block, Code, Expr, Kind, Label, Place, Role, Root, Step, Stmt, Ty, Value, Var, Vars};
 use proc_macro2::Span;
@@ -16,6 +16,8 @@ pub struct Widening<'a> {
     twins: BTreeMap<Var, Var>,
     /// The shared floats, which have a sum for each lane while the loop runs.
     sums: Vec<Var>,
+    /// The opening is being written, where its own variables are those of one lane.
+    in_opening: bool,
     lane: Var,
     /// The loop over blocks of iterations.
     pub label: Label,
@@ -30,6 +32,7 @@ impl<'a> Widening<'a> {
         Widening {
             label: vars.label("lanes"),
             compared: BTreeSet::new(),
+            in_opening: false,
             source,
             vars,
             classes,
@@ -128,6 +131,15 @@ impl<'a> Widening<'a> {
         Expr::effect(text, vec![self.lane.into(), value], self.span)
     }
 
+    pub fn opening(&mut self) -> Block {
+        let opening = &self.classes.opening;
+        let mut block = opening.block.clone();
+        self.in_opening = true;
+        block.iter_mut().for_each(|stmt| self.in_lane(stmt));
+        self.in_opening = false;
+        if block.is_empty() { block } else { self.with_results(block, &opening.results) }
+    }
+
     pub fn block(&mut self, block: &[Stmt]) -> Block {
         block.iter().flat_map(|stmt| self.statement(stmt)).collect()
     }
@@ -167,7 +179,7 @@ impl<'a> Widening<'a> {
                 Kind::For { label, index: lane, start, end, reversed: false, body: vec![copy] }.at(span),
             ];
         }
-        self.with_results(copy, &results)
+        self.with_results(vec![copy], &results)
     }
 
     fn common_length(&mut self, var: Var, mut value: Expr) -> Stmt {
@@ -184,30 +196,34 @@ impl<'a> Widening<'a> {
         Kind::Bind { pattern, bindings: vec![twin], value, otherwise: Some(otherwise) }.at(span)
     }
 
-    /// A compound statement or a pattern, as a closure that gives what it declares for one lane.
-    fn with_results(&mut self, stmt: Stmt, results: &[Var]) -> Block {
-        let (span, lane) = (stmt.span, self.lane);
-        let twins: Vec<Var> = results.iter().map(|&var| self.var(var)).collect();
+    /// Statements of one lane, as a closure that gives what they declare.
+    fn with_results(&mut self, mut body: Block, results: &[Var]) -> Block {
+        let (span, lane, pullbacks) = (self.span, self.lane, &self.classes.opening.pullbacks);
         let [function, value, all] =
             ["in_lane", "value", "parts"].map(|name| self.vars.add(name, Role::Support, Ty::Unknown, span));
         let parameter = self.vars.add("lane", Role::Support, Ty::Int, span);
         self.vars[parameter].annotation = Some(syn::parse_quote!(usize));
-        let holes = (0..twins.len()).map(Code::hole);
-        let tuple = Expr::pure(quote!((#(#holes,)*)), twins.iter().map(|&var| var.into()).collect(), span);
-        let body = vec![
-            Kind::define(lane, parameter).at(span),
-            stmt,
-            Kind::Yield(value, Value::passive(tuple)).at(span),
-        ];
-        let mut block = vec![
-            Kind::Lambda { result: function, parameters: vec![parameter], value: Some(value), body }.at(span),
-            Kind::define(all, Expr::effect(quote!(rt::each_lane(__0)), vec![function.into()], span)).at(span),
-        ];
+        let (mut parts, mut after) = (Vec::new(), Block::new());
         for (at, &var) in results.iter().enumerate() {
-            let part = Place::from(all).then(Step::Index(lane.into())).then(Step::field(at));
-            block.push(self.declare(var, Expr::Read(part)));
+            let (hole, twin) = (Code::hole(at), self.var(var));
+            let mut part = Expr::Read(Place::from(all).then(Step::Index(lane.into())).then(Step::field(at)));
+            parts.push(if pullbacks.contains(&var) { quote!(Some(#hole)) } else { quote!(#hole) });
+            if pullbacks.contains(&var) {
+                (self.vars[all].mutable, self.vars[twin].mutable) = (true, true);
+                part = Expr::effect(quote!(__0.take()), vec![part], span);
+            }
+            after.push(self.declare(var, part));
         }
-        block
+        let tuple = Expr::pure(
+            quote!((#(#parts,)*)),
+            results.iter().map(|&var| self.var(var).into()).collect(),
+            span,
+        );
+        body.insert(0, Kind::define(lane, parameter).at(span));
+        body.push(Kind::Yield(value, Value::passive(tuple)).at(span));
+        let lambda = Kind::Lambda { result: function, parameters: vec![parameter], value: Some(value), body };
+        let run = Kind::define(all, Expr::effect(quote!(rt::each_lane(__0)), vec![function.into()], span));
+        [lambda.at(span), run.at(span)].into_iter().chain(after).collect()
     }
 
     /// A statement that runs once for all lanes.
@@ -281,6 +297,7 @@ impl<'a> Widening<'a> {
                 vec![var]
             }
             Kind::If { result, .. } | Kind::Scope { result, .. } => result.iter_mut().collect(),
+            Kind::Call(call) => [&mut call.result].into_iter().chain(&mut call.pullback).collect(),
             Kind::Break(_, result) => result.iter_mut().map(|(var, _)| var).collect(),
             Kind::Pop(stack, values) => values.iter_mut().chain([stack]).collect(),
             Kind::Bind { pattern, bindings, .. } => {
@@ -295,9 +312,24 @@ impl<'a> Widening<'a> {
     fn expr(&mut self, expr: &mut Expr, in_lane: bool) {
         expr.rewrite(&mut |part| match part {
             Expr::Runtime(name @ "reached", _) => *name = "masked",
+            Expr::Read(place)
+                if in_lane && let Some(var) = place.as_var().filter(|&it| self.is_laned(it)) =>
+            {
+                self.place(place, true);
+                if is_taken(self.source, var) {
+                    *part = Expr::Take(place.clone());
+                } else if self.classes.opening.pullbacks.contains(&var) {
+                    *part = Expr::effect(quote!(__0.take().unwrap()), vec![part.clone()], self.span);
+                }
+            }
             Expr::Code(code) => code.writes.iter_mut().for_each(|var| *var = self.var(*var)),
             _ => part.place_mut().into_iter().for_each(|place| self.place(place, in_lane)),
         });
+    }
+
+    fn is_laned(&self, var: Var) -> bool {
+        self.classes.class(var) == Class::Laned
+            && !(self.in_opening && self.classes.opening.results.contains(&var))
     }
 
     /// The root only: the expressions in a path are rewritten as expressions.
@@ -308,7 +340,7 @@ impl<'a> Widening<'a> {
             (Step::Index(self.lane.into()), matches!(place.path.last(), Some(Step::Index(_))));
         match self.classes.class(root) {
             _ if !in_lane => {}
-            Class::Laned => place.path.insert(0, lane),
+            Class::Laned if self.is_laned(root) => place.path.insert(0, lane),
             Class::Shared if self.sums.contains(&root) => place.path.push(lane),
             Class::Interleaved if is_element => place.path.push(lane),
             _ => {}

@@ -144,7 +144,7 @@ impl Reverse<'_> {
             }
         }
         Sweeps {
-            has_lanes: false,
+            is_wide: false,
             vars: inner.vars,
             forward: inner.forward_start,
             backward: inner.backward_start,
