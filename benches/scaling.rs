@@ -59,6 +59,12 @@ fn smoothing(x: &[f64]) -> f64 {
     smooth.par_iter().zip(x).map(|(s, x)| (s - x).powi(2)).sum()
 }
 
+/// Its steps are so cheap that any work on one thread shows.
+#[grad]
+fn rosenbrock(x: &[f64]) -> f64 {
+    x.par_windows(2).map(|w| 100.0 * (w[1] - w[0] * w[0]).powi(2) + (1.0 - w[0]).powi(2)).sum()
+}
+
 fn wave(len: usize) -> Vec<f64> {
     (0..len).map(|i| (1.7 * i as f64).sin()).collect()
 }
@@ -111,6 +117,8 @@ fn threads() {
     compare("mixture", || mixture(&x), || mixture::grad(&x));
     let x = wave(100_000);
     compare("smoothing", || smoothing(&x), || smoothing::grad(&x));
+    let x = wave(500_000);
+    compare("rosenbrock", || rosenbrock(&x), || rosenbrock::grad(&x));
 }
 
 fn main() {

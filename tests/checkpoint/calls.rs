@@ -158,6 +158,64 @@ fn constants_of_other_types() {
 }
 
 #[test]
+fn only_the_fields_of_a_constant_need_be_clone() {
+    struct Grid {
+        ends: (f64, usize),
+    }
+    struct Problem {
+        rate: f64,
+        samples: Vec<f64>,
+        grid: Grid,
+        floor: Option<f64>,
+        shape: fn(f64) -> f64,
+    }
+    fn problem() -> Problem {
+        let (samples, grid) = (vec![0.4, -0.9, 1.3, 0.2, 0.7], Grid { ends: (0.6, 2) });
+        Problem { rate: 0.3, samples, grid, floor: Some(0.8), shape: f64::cos }
+    }
+
+    macro_rules! fit {
+        ($name:ident, $method:ident, $(#[$mark:meta])?) => {
+            #[grad(order = 2)]
+            impl Problem {
+                #[grad(wrt(x))]
+                fn $method(&self, x: &[f64]) -> f64 {
+                    let mut y = x[0];
+                    $(#[$mark])?
+                    for (i, sample) in self.samples.iter().enumerate() {
+                        y += self.rate.sqrt() * (y * sample * x[self.grid.ends.1]).sin() * self.samples[4 - i];
+                        if let Some(floor) = self.floor {
+                            y *= floor + (self.shape)(self.grid.ends.0) / self.samples.len() as f64;
+                        }
+                    }
+                    y
+                }
+            }
+
+            // The first call cannot be handed its constant again, and the second can.
+            #[grad(order = 2)]
+            fn $name(x: &[f64]) -> f64 {
+                let mut changing = problem();
+                let first = changing.$method(x);
+                changing.samples[1] = 2.0;
+                let lasting = Box::new(problem());
+                let mut y = first * changing.samples[1] * lasting.$method(x);
+                $(#[$mark])?
+                for i in 0..3 {
+                    y = (y * lasting.rate + x[i]).sin();
+                }
+                y
+            }
+        };
+    }
+    fit!(taped, taped_fit,);
+    fit!(replayed, replayed_fit, #[checkpoint]);
+    let x = [0.3, -0.7, 1.1, 0.45];
+    entry_points!(replayed).check(&x, &taped::grad(&x), 1e-14);
+    assert_close("`hvp`", &replayed::hvp(&x, &x), &taped::hvp(&x, &x), 1e-13);
+}
+
+#[test]
 fn a_failing_step_has_consumed_the_state() {
     #[grad]
     fn advance(u: Vec<f64>) -> Option<Vec<f64>> {

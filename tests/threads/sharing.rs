@@ -49,6 +49,21 @@ impl Swarm {
 }
 
 crate::in_parallel! {
+    fn steps_reach_past_both_ends_of_their_chunk(x) {
+        let n = x.len();
+        let mut y: Vec<f64> = x.iter().map(|v| v.sin()).collect();
+        y[0] *= x[1];
+        let total: f64 = (0..n - 2)
+            .into_par_iter()
+            .map(|i| {
+                let around = dot(&x[i..i + 3], &y[i..i + 3]) + dot(&x[i..n], &y[i / 2..n]);
+                probe(around * x[n - 1 - i] + y[i] * y[i + 2]).sin()
+            })
+            .sum();
+        // This gives the adjoint of `y` some of its elements before the loop's turn.
+        total * y[n / 2]
+    }
+
     fn callees_with_constant_and_varying_slices(x) {
         let mut hidden = vec![x[0]; x.len() / 2];
         layer(x, &[0.5, -1.0], &mut hidden);
@@ -113,6 +128,38 @@ fn in_a_checkpointed_loop() {
             u.par_iter_mut().enumerate().for_each(|(i, u)| *u += 0.1 * (old[i / 2] * x[i]).sin());
         }
         dot(&u, &u)
+    }
+    check(entry_points!(f));
+}
+
+#[test]
+fn a_sum_in_a_checkpointed_loop_is_replayed_to_the_bit() {
+    #[grad]
+    fn f(x: &[f64]) -> f64 {
+        let mut u = x.to_vec();
+        #[checkpoint]
+        for _ in 0..30 {
+            let field: f64 = u.par_iter().map(|u| u.sin()).sum();
+            u.iter_mut().for_each(|u| *u += 0.01 * field * u.cos());
+        }
+        dot(&u, x)
+    }
+    check(entry_points!(f));
+}
+
+#[test]
+fn a_closure_parameter_keeps_its_loop_on_one_thread() {
+    #[grad]
+    fn square(term: &impl Fn(f64) -> f64, v: f64) -> f64 {
+        term(v).powi(2)
+    }
+    #[grad]
+    fn total(term: impl Fn(f64) -> f64 + Sync, x: &[f64]) -> f64 {
+        x.par_iter().map(|&v| term(v)).sum::<f64>() + x.par_iter().map(|&v| square(&term, v)).sum::<f64>()
+    }
+    #[grad]
+    fn f(x: &[f64]) -> f64 {
+        total(|v| (v * x[1]).sin(), x)
     }
     check(entry_points!(f));
 }

@@ -1,9 +1,11 @@
 //! What a parallel loop runs on: its chunks, and what each chunk gets so that it shares nothing that it writes.
 
 mod copies;
+mod loans;
 mod windows;
 
 pub use copies::*;
+pub use loans::*;
 pub use windows::*;
 
 use crate::ranges::Integer;

@@ -9,7 +9,7 @@ use core::ops::{Index, IndexMut, Range};
 pub struct Spacing(pub usize, pub usize);
 
 impl Spacing {
-    fn covered(self, chunk: &Range<usize>, len: usize) -> Range<usize> {
+    pub(super) fn covered(self, chunk: &Range<usize>, len: usize) -> Range<usize> {
         let at = |step: usize| step.saturating_mul(self.1).saturating_add(self.0);
         at(chunk.start).min(len)..at(chunk.end).min(len)
     }
@@ -17,8 +17,8 @@ impl Spacing {
 
 /// The elements that a chunk writes.
 pub struct Piece<'a, T> {
-    start: usize,
-    items: &'a mut [T],
+    pub(super) start: usize,
+    pub(super) items: &'a mut [T],
 }
 
 pub fn pieces<'a, T>(mut rest: &'a mut [T], chunks: &[Range<usize>], spacing: Spacing) -> Vec<Piece<'a, T>> {
@@ -37,6 +37,7 @@ pub fn pieces<'a, T>(mut rest: &'a mut [T], chunks: &[Range<usize>], spacing: Sp
 pub trait Position: Sized {
     /// Counted from `start`, unless it begins before that.
     fn counted_from(&self, start: usize) -> Option<Self>;
+    fn span(&self) -> Range<usize>;
 }
 
 impl Position for usize {
@@ -44,12 +45,22 @@ impl Position for usize {
     fn counted_from(&self, start: usize) -> Option<usize> {
         self.checked_sub(start)
     }
+
+    #[inline(always)]
+    fn span(&self) -> Range<usize> {
+        *self..self + 1
+    }
 }
 
 impl Position for Range<usize> {
     #[inline(always)]
     fn counted_from(&self, start: usize) -> Option<Self> {
         Some(self.start.checked_sub(start)?..self.end.checked_sub(start)?)
+    }
+
+    #[inline(always)]
+    fn span(&self) -> Range<usize> {
+        self.clone()
     }
 }
 
@@ -85,6 +96,29 @@ pub struct Window<A> {
     before: Seq<A>,
 }
 
+impl<A: Adjoint> Window<A> {
+    /// `own` is the adjoint of the first elements of `range`, which are those that the chunk is likely to reach.
+    pub(super) fn over(range: Range<usize>, mut own: Seq<A>) -> Self {
+        // Only a hint: the stride of a last, short chunk may be anything.
+        let _ = own.0.try_reserve_exact(range.len().saturating_sub(own.0.len()));
+        Window { start: range.start, own, before: Seq::nothing() }
+    }
+
+    /// Makes its own elements begin no later than `start`.
+    #[inline(always)]
+    pub(super) fn reach_back(&mut self, start: usize) {
+        if start < self.start {
+            self.prepend(self.start - start);
+        }
+    }
+
+    #[cold]
+    fn prepend(&mut self, count: usize) {
+        self.own.0.splice(0..0, core::iter::repeat_with(A::nothing).take(count));
+        self.start -= count;
+    }
+}
+
 impl<A, I: Position> Index<I> for Window<A>
 where
     Seq<A>: Index<I>,
@@ -100,14 +134,20 @@ where
     }
 }
 
-impl<A, I: Position> IndexMut<I> for Window<A>
+impl<A: Adjoint, I: Position> IndexMut<I> for Window<A>
 where
     Seq<A>: IndexMut<I>,
 {
     #[inline(always)]
     fn index_mut(&mut self, at: I) -> &mut Self::Output {
         match at.counted_from(self.start) {
-            Some(at) => &mut self.own[at],
+            Some(at) => {
+                // Steps mostly reach one element further each, and `Seq` grows by a call.
+                if at.span().end == self.own.0.len() + 1 {
+                    self.own.0.push(A::nothing());
+                }
+                &mut self.own[at]
+            }
             None => &mut self.before[at],
         }
     }
@@ -125,13 +165,8 @@ impl<A: Adjoint> Divisible for [A] {
     type Window = Window<A>;
 
     fn window(&mut self, chunk: &Range<usize>, spacing: Spacing, takes: bool) -> Window<A> {
-        let Range { start, end } = spacing.covered(chunk, usize::MAX);
         let taken = if takes { spacing.covered(chunk, self.len()) } else { 0..0 };
-        let own = self[taken].take();
-        let mut window = Window { start, own, before: Seq::nothing() };
-        // Only a hint: the stride of a last, short chunk may be anything.
-        let _ = window.own.0.try_reserve_exact((end - start).saturating_sub(window.own.0.len()));
-        window
+        Window::over(spacing.covered(chunk, usize::MAX), self[taken].take())
     }
 
     fn close(&mut self, Window { start, own, before }: Window<A>) {

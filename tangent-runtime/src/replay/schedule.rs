@@ -134,7 +134,8 @@ impl<State> Checkpoints<State> {
         assert!(
             is_as_before,
             "a checkpointed loop ran differently when steps {:?} were replayed; \
-             it must depend only on the variables that it uses, and their clones must not share state",
+             it must depend only on the variables that it uses, their clones must not share state, \
+             and the functions that it calls must not sum in parallel",
             self.running
         );
     }

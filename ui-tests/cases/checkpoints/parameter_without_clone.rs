@@ -8,9 +8,15 @@ struct Settings {
 fn f(mut x: f64, settings: &Settings) -> f64 {
     #[checkpoint]
     for _ in 0..3 {
-        x *= settings.rate;
+        x *= settings.rate();
     }
     x
+}
+
+impl Settings {
+    fn rate(&self) -> f64 {
+        self.rate
+    }
 }
 
 fn main() {}

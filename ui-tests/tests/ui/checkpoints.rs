@@ -40,9 +40,15 @@ fn parameter_without_clone() {
         rate: f64,
     }
 
+    impl Settings {
+        fn rate(&self) -> f64 {
+            self.rate
+        }
+    }
+
     #[grad(wrt(x))]
     fn f(mut x: f64, settings: &Settings) -> f64 {
-        let rate = settings.rate;
+        let rate = settings.rate();
         #[checkpoint]
         for _ in 0..3 {
             x *= rate;

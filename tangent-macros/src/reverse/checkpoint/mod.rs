@@ -4,6 +4,7 @@
 //! function around it. That function's backward sweep has only a placeholder until both have been optimised and
 //! taped, since those passes take it that a backward sweep computes no values.
 
+mod fields;
 mod plain;
 mod replay;
 mod segment;
@@ -27,7 +28,10 @@ impl Reverse<'_> {
         let (span, declared) = (stmt.span, stmt.declares());
         stmt.whole_step();
         let mut variables = Variables::of(self, &stmt);
-        let mut segment = self.segment_of(&stmt);
+        let mut replayed = stmt.clone();
+        variables.narrow(&mut self.vars, &mut replayed);
+        self.keep_sums_in_order(&stmt);
+        let mut segment = self.segment_of(&replayed);
         let sweeps = self.segment_sweeps(&segment, &mut variables);
         self.span = span;
         let count = match &stmt.kind {

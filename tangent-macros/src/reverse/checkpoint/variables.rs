@@ -8,7 +8,7 @@ use super::super::text::Text;
 use crate::ir::{self, Block, Expr, Kind, Place, Role, Step, Stmt, Ty, Var, Vars};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// std clones no longer tuple.
 const MAX_TUPLE: usize = 12;
@@ -29,6 +29,8 @@ pub struct Variables {
     /// What the steps may write, and every snapshot holds.
     state: Vec<Var>,
     inputs: Vec<(Var, Input)>,
+    /// The inputs that only the replay has, each a reference to a field of a constant.
+    fields: BTreeMap<Var, Place>,
 }
 
 /// The variables that some steps may write, directly or through a reference that they make.
@@ -64,6 +66,10 @@ fn tuple(parts: &[TokenStream]) -> TokenStream {
 fn part(root: Var, at: usize) -> Place {
     let path = (0..at / (MAX_TUPLE - 1)).map(|_| MAX_TUPLE - 1).chain([at % (MAX_TUPLE - 1)]);
     path.fold(root.into(), |place: Place, field| place.then(Step::field(field)))
+}
+
+fn member(step: &Step) -> Option<&syn::Member> {
+    if let Step::Field(member) = step { Some(member) } else { None }
 }
 
 /// A borrow of a variable's value, or of what it plainly refers to.
@@ -126,7 +132,21 @@ impl Variables {
             })
         };
         let inputs = used.iter().filter_map(|&var| Some((var, input(var)?))).collect();
-        Variables { state, inputs }
+        Variables { state, inputs, fields: BTreeMap::new() }
+    }
+
+    /// Replaces each constant that may have to be copied by the fields of it that the loop uses.
+    pub(super) fn narrow(&mut self, vars: &mut Vars, looping: &mut Stmt) {
+        for (var, input) in std::mem::take(&mut self.inputs) {
+            let applies = matches!(input, Input::Handed(..) | Input::Copied) && !vars[var].varying;
+            match applies.then(|| super::fields::narrow(vars, looping, var)).flatten() {
+                Some(fields) => {
+                    self.inputs.extend(fields.iter().map(|&(reference, _)| (reference, input)));
+                    self.fields.extend(fields);
+                }
+                None => self.inputs.push((var, input)),
+            }
+        }
     }
 
     pub(super) fn add_input(&mut self, var: Var) {
@@ -157,7 +177,14 @@ impl Variables {
 
     pub(super) fn save_inputs(&self, reverse: &Reverse, text: &mut Text) -> TokenStream {
         let saved = self.saved_inputs().map(|(var, input)| {
-            let copy = save(&reverse.vars, var, text);
+            let copy = match self.fields.get(&var) {
+                Some(field) => {
+                    let span = Span::mixed_site().located_at(reverse.vars[var].span);
+                    let borrow = text.hole(Expr::borrow(false, field.clone()));
+                    quote_spanned!(span=> rt::replay::shared(&*(#borrow)))
+                }
+                None => save(&reverse.vars, var, text),
+            };
             let Input::Handed(at, _) = input else { return copy };
             let is_handed = text.hole(reverse.handed.flag(at));
             quote!(if #is_handed { None } else { Some(#copy) })
@@ -182,7 +209,10 @@ impl Variables {
             let copy = Expr::Read(part(saved, at));
             match input {
                 Input::Handed(_, again) => {
-                    let value = code(quote!(rt::replay::either(__0, &__1)), vec![again.into(), copy]);
+                    let members = self.fields.get(&var).map(|field| field.path.iter().filter_map(member));
+                    let projection = members.map(|members| quote!(.map(|__whole| &__whole #(.#members)*)));
+                    let text = quote!(rt::replay::either(__0 #projection, &__1));
+                    let value = code(text, vec![again.into(), copy]);
                     once.push(declare(var, false, value, span));
                 }
                 Input::Header => {

@@ -224,7 +224,8 @@ impl Job {
             bindings.push(share.own);
             jobs.push(share.parts.into());
             if let Role::Adjoint(_) = vars[share.own].role {
-                let part = self.output(vars, share.own.into());
+                let rest = self.code(quote!(__0.end_loan()), [share.own.into()]);
+                let part = self.output(vars, if share.is_lent { rest } else { share.own.into() });
                 self.merge(quote!(rt::parallel::close(__0, __1)), [share.borrow(vars), part]);
             }
         }

@@ -22,6 +22,8 @@ struct Share {
     parts: Var,
     /// The steps overwrite their elements, so the adjoints of those move into the parts.
     is_written: bool,
+    /// The steps add to their parts of the adjoint in place.
+    is_lent: bool,
 }
 
 /// One sweep of a parallel loop.
@@ -58,6 +60,19 @@ impl Reverse<'_> {
             label.iter().for_each(|label| _ = self.vars.marks.remove(label));
         });
         Some(plan)
+    }
+
+    /// The untaped run of a checkpointed loop adds on one thread, and a replay must arrive at the same bits.
+    pub(super) fn keep_sums_in_order(&mut self, checkpointed: &Stmt) {
+        checkpointed.visit(&mut |inner| {
+            let label = inner.label().filter(|label| self.vars.marks.get(label) == Some(&Mark::Parallel));
+            let is_rounded = |total: &Var| self.vars[*total].ty != Ty::Int;
+            if let Some(label) = label
+                && plan::plan(&self.vars, inner).is_some_and(|plan| plan.totals.iter().any(is_rounded))
+            {
+                self.vars.marks.remove(&label);
+            }
+        });
     }
 
     pub(super) fn parallel(&mut self, plan: Plan, mut stmt: Stmt, forward: &mut Block, backward: &mut Block) {
@@ -151,7 +166,7 @@ impl Reverse<'_> {
         let element = self.vars.type_of(&whole.sequence).element();
         let own = self.vars.add("piece", role, Ty::seq(SeqKind::Slice, element), self.span);
         self.vars[own].mutable = true;
-        Share { whole, own, parts: self.support("parts", false), is_written }
+        Share { whole, own, parts: self.support("parts", false), is_written, is_lent: false }
     }
 
     /// A stand-in for the call that runs the chunks.
@@ -167,6 +182,15 @@ impl Side {
     /// Makes the steps use their chunk's parts, and gives the statements that cut those which they do use.
     fn divide(&mut self, vars: &ir::Vars, body: &mut Block, span: proc_macro2::Span) -> Block {
         self.shares.retain(|share| share.redirect(body));
+        let roots: Vec<_> = self.shares.iter().map(|share| share.whole.sequence.root_var()).collect();
+        let free = ir::free_in(body);
+        for share in &mut self.shares {
+            // The loan borrows the whole variable until the chunks are done.
+            let is_unshared = |var: Var| {
+                !free.contains(&var) && roots.iter().filter(|&&root| root == Some(var)).count() == 1
+            };
+            share.is_lent = !share.is_written && share.whole.sequence.root_var().is_some_and(is_unshared);
+        }
         let cut = |share: &Share| {
             let (mut text, Strided { offset, stride, .. }) = (Text::new(span), share.whole.clone());
             let [all, chunks, offset, stride] =
@@ -174,6 +198,7 @@ impl Side {
                     .map(|it| text.hole(it));
             let (spacing, takes) = (quote!(rt::parallel::Spacing(#offset, #stride)), share.is_written);
             let parts = match vars[share.own].role {
+                Role::Adjoint(_) if share.is_lent => quote!(rt::parallel::loans(#all, #chunks, #spacing)),
                 Role::Adjoint(_) => quote!(rt::parallel::windows(#all, #chunks, #spacing, #takes)),
                 _ => quote!(rt::parallel::pieces(&mut #all[..], #chunks, #spacing)),
             };

@@ -3,7 +3,7 @@
 //! rustc has checked the user's closures as `Fn`, so the loop writes only what lowering made it write: totals,
 //! collected items and the elements of a `par_iter_mut`. A chunk runs as a `Fn` too, so a miss here cannot race.
 
-use crate::ir::{self, BinOp, Block, Expr, Kind, Mark, Place, Role, Step, Stmt, Ty, Var, Vars};
+use crate::ir::{self, BinOp, Block, Call, Callee, Expr, Kind, Mark, Place, Role, Step, Stmt, Ty, Var, Vars};
 use crate::optimize::each_statement;
 use std::collections::BTreeSet;
 
@@ -78,6 +78,8 @@ impl Steps<'_> {
     fn note(&self, stmt: &Stmt, plan: &mut Plan) -> Option<()> {
         let mut writes: Vec<&Place> = Vec::new();
         match &stmt.kind {
+            // The caller's closure records on the caller's stacks.
+            Kind::Call(Call { callee: Callee::Closure(_), .. }) => return None,
             Kind::Update(place, BinOp::Add, _)
                 if let Some(total) = place.as_var().filter(|_| self.is_outer(place))
                     && matches!(self.vars[total].ty, Ty::Float(_) | Ty::Int) =>
