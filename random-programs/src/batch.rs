@@ -130,11 +130,9 @@ impl Workshop {
     }
 
     fn write(&self, programs: &[Program], open: &[usize]) {
-        let library = Program(include_str!("generate/library.rs.in").to_owned());
+        let library = Program::library();
         let text = |program: &Program, form| match self.depth {
-            Depth::Thorough => {
-                program.text(form).replace("grad(", "grad(order = 2, ").replace("grad]", "grad(order = 2)]")
-            }
+            Depth::Thorough => program.text(form).replace("grad(", "grad(order = 2, "),
             Depth::Lean => program.text(form),
         };
         let mut main = "#![allow(warnings)]\n".to_owned();

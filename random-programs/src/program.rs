@@ -2,10 +2,13 @@
 //!
 //! The text is Rust with two kinds of mark. `«simpler¦part»` is a part that shrinking may replace. `⟪a ‖+=‖ b⟫`
 //! is an assigning operator, whose operands Rust evaluates in another order unless they are primitive.
+//! `#[tuned]` is `#[grad]` as a release build treats it.
 
 use std::io::Write;
 use std::ops::Range;
 use std::process::{Command, Stdio};
+
+const HELPERS: &str = include_str!("generate/helpers.rs.in");
 
 #[derive(Clone, PartialEq)]
 pub struct Program(pub String);
@@ -30,6 +33,10 @@ impl Form {
 }
 
 impl Program {
+    pub fn library() -> Program {
+        Program(include_str!("generate/library.rs.in").to_owned() + HELPERS)
+    }
+
     /// In the order of their ends.
     pub fn parts(&self) -> Vec<Part> {
         let (mut open, mut parts) = (Vec::new(), Vec::new());
@@ -64,8 +71,13 @@ impl Program {
         let bare = text.replace(['⟪', '‖', '⟫'], "");
         match form {
             Form::Dual => over_duals(&text),
-            Form::Optimised => bare.replace("#[grad]", "#[tangent::grad]"),
-            Form::Unoptimised => bare.replace("#[grad]", "#[tangent::grad(optimize = false)]"),
+            Form::Optimised if bare.contains("#[tuned]") => with_helpers(&bare)
+                .replace("#[tuned]", "#[grad]")
+                .replace("#[grad]", "#[tangent::grad(tune = true)]"),
+            Form::Optimised => bare.replace("#[grad]", "#[tangent::grad(tune = false)]"),
+            Form::Unoptimised => {
+                bare.replace("#[tuned]", "#[grad]").replace("#[grad]", "#[tangent::grad(optimize = false)]")
+            }
         }
     }
 
@@ -84,9 +96,19 @@ impl Program {
     }
 }
 
+/// The macro inlines only what stands in the same file.
+fn with_helpers(text: &str) -> String {
+    let is_called = |helper: &&str| {
+        let name = helper.strip_prefix("#[grad]\nfn ").and_then(|rest| rest.split_inclusive('(').next());
+        name.is_some_and(|name| text.match_indices(name).any(|(at, _)| !text[..at].ends_with('.')))
+    };
+    HELPERS.split_inclusive("\n\n").filter(is_called).chain([text]).collect()
+}
+
 fn over_duals(text: &str) -> String {
     let replacements = [
         ("#[grad]", ""),
+        ("#[tuned]", ""),
         ("#[constant]", ""),
         ("#[checkpoint]", ""),
         ("#[checkpoint(snapshots = 2)]", ""),

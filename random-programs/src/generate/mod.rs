@@ -76,7 +76,8 @@ pub fn program(seed: u64) -> Program {
     let mut generator = Generator { state: seed, scope: Scope::default(), count: 0 };
     let main = generator.function(&MAIN);
     let called = CALLEES.iter().filter(|(call, _)| main.contains(call));
-    Program(called.map(|(_, callee)| generator.function(callee)).collect::<String>() + &main)
+    let text = called.map(|(_, callee)| generator.function(callee)).collect::<String>() + &main;
+    Program(if generator.below(3) == 0 { text } else { text.replace("#[grad]", "#[tuned]") })
 }
 
 fn is_statement(symbol: char) -> bool {

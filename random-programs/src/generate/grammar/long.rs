@@ -11,6 +11,8 @@ $X
 (#s[#x] * #s1[#x])
 (#s[#w - 1] - 2.0 * #s[#w] + #s[#w + 1] * $X)
 (#f * #f1).tanh()
+($X / (2.0 + #f * #f))
+(#f / (1.0 + #s[#x].powi(2)).sqrt())
 #hhelper($X, &#v, s, k)";
 
 /// Statements that write no variable but their own.
