@@ -57,7 +57,7 @@ crate::in_parallel! {
             .into_par_iter()
             .map(|i| {
                 let around = dot(&x[i..i + 3], &y[i..i + 3]) + dot(&x[i..n], &y[i / 2..n]);
-                probe(around * x[n - 1 - i] + y[i] * y[i + 2]).sin()
+                probe(around * x[n - 1 - i] + x[i.saturating_sub(1)] + y[i] * y[i + 2]).sin()
             })
             .sum();
         // This gives the adjoint of `y` some of its elements before the loop's turn.

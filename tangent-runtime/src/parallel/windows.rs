@@ -88,34 +88,58 @@ where
     }
 }
 
+/// Consecutive elements of an adjoint, which grow at either end.
+struct Stretch<A> {
+    start: usize,
+    items: Seq<A>,
+}
+
+impl<A: Adjoint> Stretch<A> {
+    /// Makes it begin no later than `start`.
+    #[cold]
+    fn reach_back(&mut self, start: usize) {
+        let len = self.items.0.len();
+        if len == 0 {
+            self.start = start;
+        } else if start < self.start {
+            // Doubling keeps a walk downward linear.
+            let count = (self.start - start).max(len).min(self.start);
+            self.items.0.splice(0..0, core::iter::repeat_with(A::nothing).take(count));
+            self.start -= count;
+        }
+    }
+
+    fn end(&self) -> usize {
+        if self.items.0.is_empty() { 0 } else { self.start + self.items.0.len() }
+    }
+
+    fn add_to(self, whole: &mut [A]) {
+        whole.iter_mut().skip(self.start).zip(self.items.0).for_each(|(target, source)| target.merge(source));
+    }
+}
+
 /// What a chunk adds to the adjoint of a sequence, at a cost that does not grow with the elements before its own.
 pub struct Window<A> {
-    start: usize,
-    own: Seq<A>,
-    /// From element 0, for whatever begins before `start`.
-    before: Seq<A>,
+    own: Stretch<A>,
+    /// For whatever begins before `own`.
+    before: Stretch<A>,
 }
 
 impl<A: Adjoint> Window<A> {
-    /// `own` is the adjoint of the first elements of `range`, which are those that the chunk is likely to reach.
-    pub(super) fn over(range: Range<usize>, mut own: Seq<A>) -> Self {
+    /// `items` is the adjoint of the first elements of `range`, which are those that the chunk is likely to reach.
+    pub(super) fn over(range: Range<usize>, mut items: Seq<A>) -> Self {
         // Only a hint: the stride of a last, short chunk may be anything.
-        let _ = own.0.try_reserve_exact(range.len().saturating_sub(own.0.len()));
-        Window { start: range.start, own, before: Seq::nothing() }
+        let _ = items.0.try_reserve_exact(range.len().saturating_sub(items.0.len()));
+        let before = Stretch { start: usize::MAX, items: Seq::nothing() };
+        Window { own: Stretch { start: range.start, items }, before }
     }
 
     /// Makes its own elements begin no later than `start`.
     #[inline(always)]
     pub(super) fn reach_back(&mut self, start: usize) {
-        if start < self.start {
-            self.prepend(self.start - start);
+        if start < self.own.start {
+            self.own.reach_back(start);
         }
-    }
-
-    #[cold]
-    fn prepend(&mut self, count: usize) {
-        self.own.0.splice(0..0, core::iter::repeat_with(A::nothing).take(count));
-        self.start -= count;
     }
 }
 
@@ -127,10 +151,8 @@ where
 
     #[inline(always)]
     fn index(&self, at: I) -> &Self::Output {
-        match at.counted_from(self.start) {
-            Some(at) => &self.own[at],
-            None => &self.before[at],
-        }
+        let stretch = if at.span().start >= self.own.start { &self.own } else { &self.before };
+        &stretch.items[at.counted_from(stretch.start).expect(OUTSIDE)]
     }
 }
 
@@ -140,16 +162,18 @@ where
 {
     #[inline(always)]
     fn index_mut(&mut self, at: I) -> &mut Self::Output {
-        match at.counted_from(self.start) {
-            Some(at) => {
-                // Steps mostly reach one element further each, and `Seq` grows by a call.
-                if at.span().end == self.own.0.len() + 1 {
-                    self.own.0.push(A::nothing());
-                }
-                &mut self.own[at]
+        let Window { own, before } = self;
+        if let Some(at) = at.counted_from(own.start) {
+            // Steps mostly reach one element further each, and `Seq` grows by a call.
+            if at.span().end == own.items.0.len() + 1 {
+                own.items.0.push(A::nothing());
             }
-            None => &mut self.before[at],
+            return &mut own.items[at];
         }
+        if at.span().start < before.start {
+            before.reach_back(at.span().start);
+        }
+        &mut before.items[at.counted_from(before.start).expect(OUTSIDE)]
     }
 }
 
@@ -169,10 +193,9 @@ impl<A: Adjoint> Divisible for [A] {
         Window::over(spacing.covered(chunk, usize::MAX), self[taken].take())
     }
 
-    fn close(&mut self, Window { start, own, before }: Window<A>) {
-        let targets = self.iter_mut().skip(start);
-        targets.zip(own.0).for_each(|(target, source)| target.merge(source));
-        self.iter_mut().zip(before.0).for_each(|(target, source)| target.merge(source));
+    fn close(&mut self, Window { own, before }: Window<A>) {
+        own.add_to(self);
+        before.add_to(self);
     }
 }
 
@@ -196,8 +219,7 @@ impl<A: Adjoint> Divisible for Seq<A> {
     }
 
     fn close(&mut self, window: Window<A>) {
-        let end = if window.own.0.is_empty() { 0 } else { window.start + window.own.0.len() };
-        self.fit(end.max(window.before.0.len())).close(window);
+        self.fit(window.own.end().max(window.before.end())).close(window);
     }
 }
 

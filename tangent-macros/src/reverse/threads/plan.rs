@@ -52,6 +52,8 @@ pub fn plan(vars: &Vars, looping: &Stmt) -> Option<Plan> {
     let owners: BTreeSet<_> = plan.written.iter().map(|it| vars.resolve(&it.sequence)).map(key).collect();
     is_divisible &=
         owners.len() == plan.written.len() && plan.totals.iter().all(|total| !read.contains(total));
+    // The first for each sequence places its parts, and the adjoint of a stencil is added at its lowest element.
+    plan.read.sort_by_key(|strided| strided.offset.as_int().unwrap_or(i64::MAX));
     is_divisible.then_some(plan)
 }
 
