@@ -20,6 +20,7 @@ pub fn expand(input: syn::DeriveInput) -> syn::Result<TokenStream> {
     let impls = impls::expand(&model, &generics);
     let tangent = crate::crate_name::ident(proc_macro2::Span::call_site());
     Ok(quote! {
+        #[allow(unused_qualifications)]
         const _: () = {
             use ::#tangent::__private as __rt;
             #shadows

@@ -90,7 +90,9 @@ impl Lower<'_> {
         let is_sum = matches!(arithmetic, BinOp::Add | BinOp::Sub);
         let kind = match (&left, right.peeled()) {
             (Ty::Float(kind), Ty::Float(_) | Ty::Unknown) => kind.clone(),
-            (Ty::Unknown, Ty::Float(kind)) if is_sum => kind.clone(),
+            (Ty::Unknown, Ty::Float(kind)) if is_sum && !super::libraries::may_take_float(&binary.left) => {
+                kind.clone()
+            }
             _ => {
                 let value = self.expr_term(&binary.right, &Ty::Unknown);
                 let value = self.settle(value.into());

@@ -125,6 +125,8 @@ impl Lower<'_> {
             }
         }
         let may_be_plain = match (&callee, &arguments[..]) {
+            // Its rule gives a `Vec`, which the plain call would not.
+            (Callee::Function(function), _) if returns_iterator(function, arguments.len()) => false,
             (Callee::Function(_), _) => !arguments
                 .iter()
                 .any(|argument| argument.closure.is_some() || argument.written && varies(self, argument)),
@@ -213,6 +215,11 @@ impl Lower<'_> {
             || term.ty == Ty::Unknown && owner.is_some_and(|owner| self.is_input(owner));
         Argument { shared: term.ty.is_ref() && !written, written, place, ..plain(term.expr) }
     }
+}
+
+fn returns_iterator(function: &syn::ExprPath, arity: usize) -> bool {
+    let name = segments(&function.path).pop().unwrap_or_default();
+    seen::holds_by_path(&name, arity, |shape| shape.returns_iterator)
 }
 
 /// `f::grad`, which is a function of the companion of `f`, unless `f` looks like a module with a function of that name.

@@ -23,6 +23,18 @@ pub fn is_iterator(name: &str) -> bool {
     is_among(name, "outer_iter outer_iter_mut axis_iter row_iter column_iter")
 }
 
+/// Whether the target of `+= 1.0`, whose type is unknown, may be an array or a complex number. The rule that
+/// rustc then picks serves a float too, but hides the sum from the optimiser.
+pub fn may_take_float(target: &syn::Expr) -> bool {
+    cfg!(feature = "mixed-sums")
+        && match bare(target) {
+            syn::Expr::Field(syn::ExprField { member: syn::Member::Named(name), .. }) => {
+                crate::seen::is_library_field(name)
+            }
+            other => super::scan::as_local(other).is_some(),
+        }
+}
+
 /// The rows of `matrix![a, b; c, d]`.
 fn rows(call: &syn::Macro) -> Option<Vec<Vec<syn::Expr>>> {
     let row = |input: ParseStream| Punctuated::<syn::Expr, Token![,]>::parse_separated_nonempty(input);

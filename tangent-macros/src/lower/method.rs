@@ -129,7 +129,7 @@ impl Lower<'_> {
         // The borrow may be given a name, which would outlive a temporary.
         let is_borrowed = name.starts_with("as_") && matches!(receiver.expr, Expr::Code(_));
         let receiver =
-            match is_borrowed && !receiver.ty.is_ref() && receiver.ty.is_seq() && !name.contains("mut") {
+            match is_borrowed && !receiver.ty.is_ref() && (receiver.ty.is_seq() || name == "as_slice") && !name.contains("mut") {
                 true => {
                     let owner = self.variable(receiver);
                     self.read(owner.into())

@@ -51,6 +51,8 @@ static GENERIC_OWNERS: Registry<bool> = Mutex::new(BTreeMap::new());
 /// By `Type.field`, whether the field is `f64` or `f32`.
 static FIELDS: Registry<bool> = Mutex::new(BTreeMap::new());
 static LIFETIMES: Registry<usize> = Mutex::new(BTreeMap::new());
+/// The names of the fields that are arrays or complex numbers.
+static LIBRARY_FIELDS: Registry<()> = Mutex::new(BTreeMap::new());
 static ARGUMENTS: Registry<Vec<Takes>> = Mutex::new(BTreeMap::new());
 
 fn record<T: PartialEq>(registry: &Registry<T>, name: &impl ToString, answer: T) {
@@ -125,8 +127,16 @@ pub fn note_fields(input: &syn::DeriveInput) {
     for field in &definition.fields {
         if let Some(name) = &field.ident {
             record(&FIELDS, &format!("{}.{name}", input.ident), crate::optimize::is_float_type(&field.ty));
+            let is_theirs = |ty: &str| ty.starts_with("Array") || ty.starts_with("Complex");
+            if constructor(&field.ty).is_some_and(|(ty, _)| is_theirs(&ty)) {
+                record(&LIBRARY_FIELDS, name, ());
+            }
         }
     }
+}
+
+pub fn is_library_field(field: &syn::Ident) -> bool {
+    latest(&LIBRARY_FIELDS, &field.to_string(), |()| Some(())).is_some()
 }
 
 /// Whether every derived struct of this type's name has a float in this field.
