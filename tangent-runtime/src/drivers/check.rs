@@ -1,7 +1,7 @@
 //! What `check!` runs: both modes against each other, and against differences of the plain function.
 
 use super::Linear;
-use crate::differentiable::Differentiable;
+use crate::differentiable::{Differentiable, Parameter};
 use crate::entry::filled;
 use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
 
@@ -11,6 +11,12 @@ pub struct Point<'a>(pub(super) core::slice::Iter<'a, f64>);
 impl Point<'_> {
     pub fn moved_each<T: Movable>(&mut self, values: &[T]) -> Vec<T> {
         values.iter().map(|value| *value.moved(self)).collect()
+    }
+
+    pub fn moved_copy<T: Parameter + ?Sized>(&mut self, value: &T) -> T::Gradient {
+        let mut copy = filled(value.zero_gradient(), value.to_adjoint());
+        copy.update_scalars(&mut |old| self.0.next().map_or(old, |new| *new));
+        copy
     }
 }
 
@@ -25,9 +31,7 @@ pub trait Movable {
 #[diagnostic::do_not_recommend]
 impl<T: Differentiable> Movable for T {
     fn moved(&self, point: &mut Point) -> Box<T> {
-        let mut copy = filled(self.zero_gradient(), self.to_adjoint());
-        copy.update_scalars(&mut |old| point.0.next().map_or(old, |new| *new));
-        Box::new(copy)
+        Box::new(point.moved_copy(self))
     }
 }
 

@@ -1,24 +1,33 @@
 //! `hessian` and `sparse_hessian`, which hand the runtime's drivers `hvp` as a linear map.
 
 use super::repeat::Repeated;
-use super::{Entry, Head, tuple};
+use super::{Entry, Head, is_inner, tuple};
 use crate::expand::bounds;
 use crate::expand::names::{self, local, rt};
+use crate::expand::normalize::with_lifetimes;
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::parse_quote;
+use syn::{Lifetime, parse_quote};
 
 impl Entry<'_> {
     pub(super) fn hessians(mut self) -> TokenStream {
         let (function, rt, (outcome, _), (gradient, _)) =
             (self.function, rt(), self.objective(), self.gradient());
         let (product, this) = (outcome.wrap_type(gradient.clone()), function.host.scope.this.as_ref());
+        // A direction that is a view lives only for one product, and the gradient's type repeats its lifetime.
+        let has_view = self.wrt().any(|input| input.viewing().is_some());
+        let [[product, gradient], [any_product, any_gradient]] = [parse_quote!('_), parse_quote!('__any)]
+            .map(|short: Lifetime| {
+                let shortened =
+                    |own: &Lifetime| if has_view && is_inner(own) { short.clone() } else { own.clone() };
+                [&product, &gradient].map(|ty| with_lifetimes(&parse_quote!(#ty), shortened))
+            });
         // `Objective` implies it, and rustc would report it at the definition of a function that is no objective.
         let found = outcome
             .through
             .as_ref()
             .filter(|_| outcome.predicate.is_none())
-            .map(|_| parse_quote!(for<'__any> #product: #rt::Found<#gradient>));
+            .map(|_| parse_quote!(for<'__any> #any_product: #rt::Found<#any_gradient>));
         let predicates: Vec<_> = self.wrt().filter_map(|input| input.movable(this)).chain(found).collect();
         bounds::add(&mut self.generics, predicates);
 
@@ -42,12 +51,16 @@ impl Entry<'_> {
             #driver(&mut #layout.linear(&mut |#run| {
                 #restore
                 let #point = &mut #run.direction();
-                #(let #parts = #directions;)*
-                let #value = Self::#hvp::<#(#generics),*>(#(#arguments,)* #(#parts),*);
-                if let ::core::option::Option::Some(#all) = <#product as #rt::Found<#gradient>>::found(#value) {
-                    #(#run.append(&#parts);)*
-                    #run.has_value = true;
-                }
+                // A `let` would drop the copy that a direction views.
+                match (#(#directions,)*) {
+                    (#(#parts,)*) => {
+                        let #value = Self::#hvp::<#(#generics),*>(#(#arguments,)* #(#parts),*);
+                        if let ::core::option::Option::Some(#all) = <#product as #rt::Found<#gradient>>::found(#value) {
+                            #(#run.append(&#parts);)*
+                            #run.has_value = true;
+                        }
+                    }
+                };
             }))
         };
         let tail = outcome.wrap(value, tail);

@@ -101,6 +101,11 @@ fn tuple(parts: impl IntoIterator<Item = impl ToTokens>) -> TokenStream {
     if let [only] = &parts[..] { only.to_token_stream() } else { quote!((#(#parts),*)) }
 }
 
+/// Whether the user left this lifetime out.
+fn is_inner(lifetime: &syn::Lifetime) -> bool {
+    lifetime.ident == "_" || lifetime.ident.to_string().starts_with("__inner")
+}
+
 /// Names the lifetimes that are elided behind the outer references, since the gradient's type repeats them.
 fn name_inner_lifetimes(ty: &Type, generics: &mut Generics) -> Type {
     if let Type::Reference(reference) = bare(ty) {

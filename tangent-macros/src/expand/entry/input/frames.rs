@@ -1,8 +1,10 @@
 //! One varying parameter, as the runtime's drivers see it: scalars that pass through a `Frame`.
 
 use super::{Input, Kind};
+use crate::expand::entry::is_inner;
 use crate::expand::names::rt;
-use crate::signature::syntax::bare;
+use crate::expand::normalize::with_lifetimes;
+use crate::signature::syntax::{bare, constructor};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Type, WherePredicate};
@@ -76,9 +78,10 @@ impl Input {
             rest = bare(elem);
         }
         let (ty, is_vec) = (&self.ty, self.is_slice() && !matches!(rest, Type::Slice(_)));
-        let moved = match self.is_slice() {
-            true => quote!(#point.moved_each::<#ty>(#value)),
-            false => quote!(*<#ty as #rt::Movable>::moved(#value, #point)),
+        let moved = match self.viewing() {
+            _ if self.is_slice() => quote!(#point.moved_each::<#ty>(#value)),
+            Some(view) => quote!(#point.moved_copy::<#ty>(#value).#view()),
+            None => quote!(*<#ty as #rt::Movable>::moved(#value, #point)),
         };
         let whole = (self.is_slice() && !is_vec).then(|| quote!([..]));
         quote!(#(#borrows)* #moved #whole)
@@ -92,6 +95,28 @@ impl Input {
 
     pub fn movable(&self, this: Option<&Type>) -> Option<WherePredicate> {
         let rt = rt();
-        matches!(self.kind, Kind::Elements | Kind::Whole).then(|| self.bound(this, quote!(#rt::Movable)))
+        let is_owned = matches!(self.kind, Kind::Elements | Kind::Whole) && self.viewing().is_none();
+        is_owned.then(|| self.bound(this, quote!(#rt::Movable)))
+    }
+
+    /// For a view of ndarray's or nalgebra's, the method that gives one of an owned copy. Such a view has the copy's
+    /// strides, and a lifetime that the user cannot have named.
+    pub fn viewing(&self) -> Option<TokenStream> {
+        let (name, arguments) = constructor(&self.ty).filter(|_| cfg!(feature = "libraries"))?;
+        let mut is_elided = true;
+        with_lifetimes(&self.ty, |lifetime| {
+            is_elided &= is_inner(lifetime);
+            lifetime.clone()
+        });
+        let (_, sizes) =
+            arguments.split_first().filter(|_| is_elided && !self.is_slice() && !self.is_mutable)?;
+        let is_dynamic = |size: &&Type| constructor(size).is_some_and(|(name, _)| name == "Dyn");
+        match name.trim_end_matches(|last: char| last.is_ascii_digit() || last == 'D' || last == 'x') {
+            "ArrayView" | "ArrayRef" => Some(quote!(view)),
+            "MatrixView" | "DMatrixView" | "VectorView" | "DVectorView" if sizes.iter().all(is_dynamic) => {
+                Some(quote!(as_view))
+            }
+            _ => None,
+        }
     }
 }
