@@ -11,6 +11,10 @@ use core::ops::{Range, RangeInclusive};
     note = "iterate over a slice of its elements",
     note = "if you mean to drop the derivative, wrap the value in `tangent::constant(..)`"
 )]
+#[cfg_attr(
+    feature = "ndarray",
+    diagnostic::on_unimplemented(note = "for an `ndarray` of several dimensions, write `flatten().iter()`")
+)]
 pub trait Sequence {
     fn sequence_len(&self) -> usize;
 }

@@ -8,6 +8,10 @@ pub enum Order<const N: usize> {}
     label = "in a function of order {N}",
     note = "put `#[grad(order = {N})]` on its `impl` block"
 )]
+#[cfg_attr(
+    any(feature = "nalgebra", feature = "ndarray", feature = "num-complex"),
+    diagnostic::on_unimplemented(note = "the rules for nalgebra, ndarray and num-complex stop at order 2")
+)]
 pub trait Reaches<const N: usize> {}
 
 #[diagnostic::do_not_recommend]

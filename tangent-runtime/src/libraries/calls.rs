@@ -1,7 +1,9 @@
 //! Functions that call a closure once for each scalar. The closure records as it runs, and is popped last call first.
 
+use super::form::Form;
 use super::stacks::{Stack, Stacked, Stacks};
 use crate::scalar::Scalar;
+use crate::slot::Slot;
 use alloc::{vec, vec::Vec};
 
 /// The position that each call is for, unless they go in order.
@@ -19,6 +21,25 @@ impl Calls {
     fn position(&self, call: usize) -> usize {
         let (Calls::Each(order) | Calls::Fold(order)) = self;
         order.as_ref().map_or(call, |order| order[call])
+    }
+
+    /// The pullback of [`Calls::Each`] on one operand, at first order.
+    #[inline(always)]
+    pub fn pop_each<T: Scalar, F: Form<T>>(
+        &self,
+        form: &F,
+        slot: Slot<'_, F::Lent>,
+        pop: &mut dyn FnMut(&mut T, T),
+        seed: F::Adjoint,
+    ) {
+        let mut scalars = form.flatten(seed);
+        let scalars = scalars.as_mut();
+        for call in (0..scalars.len()).rev() {
+            let scalar = &mut scalars[self.position(call)];
+            let seed = core::mem::replace(scalar, T::zero());
+            pop(scalar, seed);
+        }
+        form.edit(slot, |adjoint| super::maps::add(adjoint, scalars));
     }
 }
 

@@ -50,18 +50,20 @@ pub struct Kept<T, F: Form<T>, R: Reading> {
 
 impl<T: Scalar, F: Form<T>, R: Reading> Kept<T, F, R> {
     /// Operands are kept before the call consumes them, and the map may only be known after it. Hence `tie`.
+    /// One that the pullback `is_handed` again needs no copy.
     #[inline(always)]
     pub fn operand<M: Map<Operands = R>, X: Operand<T, Form = F> + ?Sized>(
         _tie: PhantomData<(T, M)>,
         operand: &X,
+        is_handed: bool,
     ) -> Self {
-        Self::new(operand)
+        Self::new(operand, is_handed)
     }
 
     #[inline(always)]
-    fn new<X: Operand<T, Form = F> + ?Sized>(value: &X) -> Self {
+    fn new<X: Operand<T, Form = F> + ?Sized>(value: &X, is_handed: bool) -> Self {
         let form = value.form();
-        let scalars = R::copy(|| form.exists().then(|| value.scalars()));
+        let scalars = R::copy(|| (form.exists() && !is_handed).then(|| value.scalars()));
         Kept { form, scalars }
     }
 
@@ -134,7 +136,7 @@ impl<T: Scalar, M: Map, X, F: Form<T>> Record<T, M, X, F> {
         operands: X,
         result: &Y,
     ) -> Self {
-        Record { map, operands, result: Kept::new(result) }
+        Record { map, operands, result: Kept::new(result, false) }
     }
 
     #[inline(always)]
@@ -155,7 +157,7 @@ impl<T: Scalar, M: Map, X, F: Form<T>> Record<T, M, X, F> {
     }
 
     #[inline(always)]
-    pub fn pull<Slots>(self, slots: Slots, seed: F::Adjoint)
+    pub fn pull<Slots>(self, handed: &[Option<&[T]>], slots: Slots, seed: F::Adjoint)
     where
         X: Operands<T, Slots>,
     {
@@ -165,6 +167,9 @@ impl<T: Scalar, M: Map, X, F: Form<T>> Record<T, M, X, F> {
         let seed = self.result.form.flatten(seed);
         let mut at = At { x: [&[]; 3], y: self.result.scalars() };
         self.operands.read(&mut at.x);
+        for (kept, handed) in at.x.iter_mut().zip(handed).filter(|(kept, _)| kept.is_empty()) {
+            *kept = handed.unwrap_or_default();
+        }
         self.operands.edit(slots, 0, &|operand, adjoint| self.map.pull(operand, at, seed.as_ref(), adjoint));
     }
 }

@@ -48,14 +48,20 @@ macro_rules! varying {
 }
 pub(super) use varying;
 
-/// For an owned type. `places` are its scalars, in the order of its form.
+/// For an owned type. `places` are its scalars, in the order of its form. `adopted` may give a value like `this`
+/// that takes over the list of scalars, which spares a copy.
 macro_rules! differentiable {
-    ([$($generics:tt)*] $Type:ty $(where [$($bounds:tt)*])?, |$this:ident| $places:expr) => {
+    ([$($generics:tt)*] $Type:ty $(where [$($bounds:tt)*])?, |$this:ident| $places:expr $(, |$scalars:ident| $adopted:expr)?) => {
         impl<$($generics)*> $crate::Differentiable for $Type $(where $($bounds)*)? {
             fn assign(&mut self, adjoint: Self::Adjoint) {
                 use $crate::libraries::{Form, Operand};
                 let scalars = Form::<T>::flatten(&Operand::<T>::form(self), adjoint);
                 let $this = self;
+                $(let mut scalars = scalars;
+                let $scalars = &mut scalars;
+                if let Some(adopted) = $adopted {
+                    return *$this = adopted;
+                })?
                 $places.into_iter().zip(AsRef::<[T]>::as_ref(&scalars)).for_each(|(place, scalar)| *place = *scalar);
             }
 

@@ -26,7 +26,7 @@ pub(super) fn transpose<S: Copy>(n: usize, matrix: &[S]) -> Vec<S> {
     (0..n * n).map(|k| matrix[k / n + k % n * n]).collect()
 }
 
-pub(super) fn add<S: Real>(target: &mut [S], source: &[S]) {
+pub fn add<S: Real>(target: &mut [S], source: &[S]) {
     target.iter_mut().zip(source).for_each(|(target, &source)| *target += source);
 }
 
@@ -109,6 +109,53 @@ impl<K: Kernel> Map for Solve<K> {
             ),
             _ => add(adjoint, &back),
         }
+    }
+}
+
+/// The operands are a matrix, of which only one triangle is read, and the right-hand sides.
+pub struct TriangularSolve<K> {
+    pub is_lower: bool,
+    pub kernel: PhantomData<K>,
+}
+
+impl<K> TriangularSolve<K> {
+    fn triangle<S: Real>(&self, matrix: &[S]) -> Vec<S> {
+        let n = matrix.len().isqrt();
+        let is_read = |k: usize| if self.is_lower { k % n >= k / n } else { k % n <= k / n };
+        (0..matrix.len()).map(|k| if is_read(k) { matrix[k] } else { S::of(0.0) }).collect()
+    }
+
+    fn layouts<S>(at: At<S>) -> (usize, Layout, Layout) {
+        let n = at.x[0].len().isqrt();
+        (n, Layout::by_columns((n, n)), Layout::by_columns((n, at.y.len() / n.max(1))))
+    }
+}
+
+impl<K: Kernel> Map for TriangularSolve<K> {
+    type Operands = Reads;
+    type Result = Reads;
+
+    fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
+        let ((n, square, layout), mut b) = (Self::layouts(at), vec![S::of(0.0); at.y.len()]);
+        match operand {
+            0 => {
+                multiply::<K, S>(-1.0, (&self.triangle(direction), square), (at.y, layout), (&mut b, layout))
+            }
+            _ => b.copy_from_slice(direction),
+        }
+        substitute(n, |k| at.x[0][k], self.is_lower, false, &mut b);
+        add(tangent, &b);
+    }
+
+    fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
+        let ((n, square, layout), mut back) = (Self::layouts(at), seed.to_vec());
+        substitute(n, |k| at.x[0][k], self.is_lower, true, &mut back);
+        if operand > 0 {
+            return add(adjoint, &back);
+        }
+        let mut full = vec![S::of(0.0); n * n];
+        multiply::<K, S>(-1.0, (&back, layout), (at.y, layout.transposed()), (&mut full, square));
+        add(adjoint, &self.triangle(&full));
     }
 }
 

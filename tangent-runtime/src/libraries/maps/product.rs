@@ -52,17 +52,28 @@ pub fn multiply<K: Kernel, S: Real>(
     }
     let (sa, sb, sc) = (a.1.strides, b.1.strides, c.1.strides);
     let mut loops = [(columns, [0, sb.1, sc.1]), (inner, [sa.1, sb.0, 0]), (rows, [sa.0, 0, sc.0])];
-    if rows * inner * columns > 256 {
+    let term = |a: S, b: S| if a.vanishes() { S::of(0.0) } else { b.reaching(a * S::of(factor)) };
+    let is_long = rows * inner * columns > 256;
+    if is_long {
         // The innermost loop should be long and take short steps.
         loops.sort_by_key(|&(len, steps)| (len > 1, usize::MAX - steps.iter().sum::<usize>()));
     }
-    let [outer, middle, last] = loops;
+    let [outer, middle, (len, steps)] = loops;
     for (p, q) in (0..outer.0).flat_map(|p| (0..middle.0).map(move |q| (p, q))) {
-        for r in 0..last.0 {
-            let [i, j, k] = core::array::from_fn(|n| p * outer.1[n] + q * middle.1[n] + r * last.1[n]);
-            if !a.0[i].vanishes() {
-                c.0[k] += b.0[j].reaching(a.0[i] * S::of(factor));
+        let [i, j, k] = core::array::from_fn(|n| p * outer.1[n] + q * middle.1[n]);
+        match steps {
+            [0, 1, 1] if is_long => {
+                c.0[k..k + len].iter_mut().zip(&b.0[j..]).for_each(|(c, &b)| *c += term(a.0[i], b));
             }
+            [1, 0, 1] if is_long => {
+                c.0[k..k + len].iter_mut().zip(&a.0[i..]).for_each(|(c, &a)| *c += term(a, b.0[j]));
+            }
+            [1, 1, 0] if is_long => {
+                c.0[k] +=
+                    a.0[i..i + len].iter().zip(&b.0[j..]).fold(S::of(0.0), |sum, (&a, &b)| sum + term(a, b));
+            }
+            _ => (0..len)
+                .for_each(|r| c.0[k + r * steps[2]] += term(a.0[i + r * steps[0]], b.0[j + r * steps[1]])),
         }
     }
 }

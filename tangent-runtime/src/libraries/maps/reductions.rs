@@ -60,6 +60,40 @@ sparse!([] Norm, Reads, Reads, |_, _, at, _, entry| {
     }
 });
 
+/// The `p`-norm. A scalar that is 0 has derivative 0 if `p` is 1, as `abs` has.
+pub struct PowerNorm(pub i32);
+
+sparse!([] PowerNorm, Reads, Reads, |&PowerNorm(p), _, at, _, entry| {
+    for (i, &x) in at.x[0].iter().enumerate().filter(|(_, x)| at.y[0].primal() != 0.0 && (p > 1 || x.primal() != 0.0)) {
+        let sign = S::of(x.primal().signum());
+        entry(0, i, sign * (sign * x / at.y[0]).power(i64::from(p) - 1));
+    }
+});
+
+/// On a tie the first scalar wins.
+pub struct LargestMagnitude;
+
+sparse!([] LargestMagnitude, Reads, Reads, |_, _, at, _, entry| {
+    let winner = at.x[0].iter().position(|x| x.primal() != 0.0 && x.primal().abs() == at.y[0].primal());
+    winner.into_iter().for_each(|i| entry(0, i, S::of(at.x[0][i].primal().signum())));
+});
+
+/// Between two vectors. It has a kink, and derivative 0, where they are parallel or one is zero.
+pub struct AngleBetween;
+
+sparse!([] AngleBetween, Reads, Skips, |_, operand, at, sizes, entry| {
+    let (own, other) = (at.x[operand], at.x[1 - operand]);
+    let sum = |term: &dyn Fn(usize) -> S| (0..sizes.inputs).fold(S::of(0.0), |sum, i| sum + term(i));
+    let square = sum(&|i| own[i] * own[i]);
+    let along = sum(&|i| own[i] * other[i]) / square;
+    let across = |i: usize| other[i] - along * own[i];
+    let height = sum(&|i| across(i) * across(i));
+    if square.primal() != 0.0 && height.primal() != 0.0 {
+        let scale = height.sqrt() * square.sqrt();
+        (0..sizes.inputs).for_each(|i| entry(0, i, -across(i) / scale));
+    }
+});
+
 /// The norm of the difference of two operands.
 pub struct Distance;
 

@@ -34,7 +34,12 @@ impl<const N: usize> Walk<N> {
             for &(len, strides) in outer.iter().rev() {
                 (first, rest) = (moved(first, rest % len, strides), rest / len);
             }
-            (0..len).for_each(|step| visit(line * len + step, moved(first, step, strides)));
+            // The same loop, but one that LLVM can vectorise.
+            if strides == [1; N] {
+                (0..len).for_each(|step| visit(line * len + step, first.map(|at| at + step)));
+            } else {
+                (0..len).for_each(|step| visit(line * len + step, moved(first, step, strides)));
+            }
         }
     }
 }

@@ -77,6 +77,26 @@ where
     fn cholesky(self) -> Option<Cholesky<T, D>> {
         mirrored(self.nrows())
     }
+    fn solve_lower_triangular<R: Extent, C: Extent, S2: Storage<T, R, C>>(
+        &self,
+        b: &Matrix<T, R, C, S2>,
+    ) -> Option<OMatrix<T, R, C>>
+    where
+        DefaultAllocator: Allocator<R, C>,
+        ShapeConstraint: SameNumberOfRows<R, D>,
+    {
+        TriangularSolve::<Gemm> { is_lower: true, kernel: PhantomData }
+    }
+    fn solve_upper_triangular<R: Extent, C: Extent, S2: Storage<T, R, C>>(
+        &self,
+        b: &Matrix<T, R, C, S2>,
+    ) -> Option<OMatrix<T, R, C>>
+    where
+        DefaultAllocator: Allocator<R, C>,
+        ShapeConstraint: SameNumberOfRows<R, D>,
+    {
+        TriangularSolve::<Gemm> { is_lower: false, kernel: PhantomData }
+    }
     fn symmetric_eigenvalues(&self) -> OVector<T, D>
     where
         D: DimSub<U1>,

@@ -66,6 +66,12 @@ where
     fn magnitude(&self) -> T {
         Norm
     }
+    fn lp_norm(&self, #[constant] p: i32) -> T {
+        PowerNorm(p)
+    }
+    fn amax(&self) -> T {
+        LargestMagnitude
+    }
     fn norm_squared(&self) -> T {
         SquaredNorm
     }
@@ -99,6 +105,12 @@ where
         ShapeConstraint: DimEq<R, R2> + DimEq<C, C2>,
     {
         Inner
+    }
+    fn angle<R2: Extent, C2: Extent, S2: Storage<T, R2, C2>>(&self, other: &Matrix<T, R2, C2, S2>) -> T
+    where
+        ShapeConstraint: DimEq<R, R2> + DimEq<C, C2>,
+    {
+        AngleBetween
     }
     fn metric_distance<R2: Extent, C2: Extent, S2: Storage<T, R2, C2>>(
         &self,

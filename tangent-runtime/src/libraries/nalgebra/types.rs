@@ -3,7 +3,7 @@
 use crate::adjoint::Adjoint;
 use crate::libraries::form::operand;
 use crate::libraries::values::{differentiable, parameter, varying};
-use crate::libraries::{Form, Grid, List, Operand, Run, list_scalars};
+use crate::libraries::{Fixed, Form, Grid, List, Operand, Run, list_scalars};
 use crate::locate::Locate;
 use crate::scalar::Scalar;
 use crate::sequence::Sequence;
@@ -17,6 +17,9 @@ use nalgebra::{
 /// The form of a matrix.
 pub trait Shape<T>: Form<T, Adjoint: Adjoint, Lent = <Self as Form<T>>::Adjoint> {
     fn of(len: usize) -> Self;
+    fn gather(len: usize, columns: impl Iterator<Item: Iterator<Item = T>>) -> Self::Scalars;
+    /// Takes the scalars if they are on the heap.
+    fn take(scalars: &mut Self::Scalars) -> Option<Vec<T>>;
 }
 
 impl<T: Scalar, const R: usize, const C: usize> Shape<T> for Grid<R, C> {
@@ -24,12 +27,38 @@ impl<T: Scalar, const R: usize, const C: usize> Shape<T> for Grid<R, C> {
     fn of(_: usize) -> Self {
         Grid
     }
+
+    #[inline(always)]
+    fn gather(_: usize, columns: impl Iterator<Item: Iterator<Item = T>>) -> Fixed<T, R, C> {
+        let mut scalars = Fixed::<T, R, C>::nothing();
+        for (places, column) in scalars.0.iter_mut().zip(columns) {
+            places.iter_mut().zip(column).for_each(|(place, scalar)| *place = scalar);
+        }
+        scalars
+    }
+
+    #[inline(always)]
+    fn take(_: &mut Fixed<T, R, C>) -> Option<Vec<T>> {
+        None
+    }
 }
 
 impl<T: Scalar> Shape<T> for Run {
     #[inline(always)]
     fn of(len: usize) -> Self {
         Run(len)
+    }
+
+    #[inline(always)]
+    fn gather(len: usize, columns: impl Iterator<Item: Iterator<Item = T>>) -> Vec<T> {
+        let mut scalars = Vec::with_capacity(len);
+        columns.for_each(|column| scalars.extend(column));
+        scalars
+    }
+
+    #[inline(always)]
+    fn take(scalars: &mut Vec<T>) -> Option<Vec<T>> {
+        Some(core::mem::take(scalars))
     }
 }
 
@@ -59,11 +88,8 @@ impl<T, R: Dim, C: Dim, Down: Dim, Across: Dim> Unshared for ViewStorage<'_, T, 
 operand! {
     [T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C>] Matrix<T, R, C, S>, R::AsRows<T, C>,
         |matrix| Shape::of(matrix.len()), {
-        let mut scalars = Operand::<T>::form(matrix).zeros();
-        for (j, column) in scalars.as_mut().chunks_exact_mut(matrix.nrows().max(1)).enumerate() {
-            column.iter_mut().enumerate().for_each(|(i, scalar)| *scalar = matrix[(i, j)]);
-        }
-        scalars
+        let column = |j| (0..matrix.nrows()).map(move |i| matrix[(i, j)]);
+        <R::AsRows<T, C>>::gather(matrix.len(), (0..matrix.ncols()).map(column))
     };
     [T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C>] [Matrix<T, R, C, S>], List<R::AsRows<T, C>>,
         |parts| List(parts.iter().map(Operand::<T>::form).collect()), list_scalars(parts);
@@ -73,15 +99,30 @@ operand! {
 
 varying!([T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C> + Unshared] Matrix<T, R, C, S>;);
 
+/// A dynamic matrix of this shape that owns `scalars`. Fresh zeros stay untouched, and so cost no page faults.
+#[inline(always)]
+fn adopted<T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C>>(
+    like: &Matrix<T, R, C, S>,
+    scalars: &mut <R::AsRows<T, C> as Form<T>>::Scalars,
+) -> Option<OMatrix<T, R, C>>
+where
+    DefaultAllocator: Allocator<R, C>,
+{
+    let (rows, columns) = like.shape_generic();
+    <R::AsRows<T, C>>::take(scalars).map(|scalars| OMatrix::from_vec_generic(rows, columns, scalars))
+}
+
 parameter! {
     [T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C> + Unshared] Matrix<T, R, C, S>
     where [DefaultAllocator: Allocator<R, C, Buffer<T>: Unshared>], OMatrix<T, R, C>,
-    |matrix| matrix.map(|_| T::zero()), [matrix.nrows(), matrix.ncols()]
+    |matrix| adopted(matrix, &mut Operand::<T>::form(matrix).zeros()).unwrap_or_else(|| matrix.map(|_| T::zero())),
+    [matrix.nrows(), matrix.ncols()]
 }
 
 differentiable! {
     [T: Scalar, R: Extent, C: Extent, S: RawStorageMut<T, R, C> + Unshared] Matrix<T, R, C, S>
-    where [DefaultAllocator: Allocator<R, C, Buffer<T> = S>], |matrix| matrix.iter_mut()
+    where [DefaultAllocator: Allocator<R, C, Buffer<T> = S>], |matrix| matrix.iter_mut(),
+    |scalars| adopted(matrix, scalars)
 }
 
 #[diagnostic::do_not_recommend]

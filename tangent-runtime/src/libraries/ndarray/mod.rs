@@ -22,11 +22,12 @@ use crate::scalar::Scalar;
 use ndarray::linalg::general_mat_mul;
 use ndarray::{ArrayView2, ArrayViewMut2, ShapeBuilder};
 
+const MISFIT: &str = "tangent: a layout fits its list";
+
 pub struct Gemm;
 
 impl Kernel for Gemm {
     fn multiply<T: Scalar>(factor: T, a: (&[T], Layout), b: (&[T], Layout), (c, layout): (&mut [T], Layout)) {
-        const MISFIT: &str = "tangent: a layout fits its list";
         let [a, b] = [a, b].map(|(scalars, Layout { shape, strides })| {
             ArrayView2::from_shape(shape.strides(strides), scalars).expect(MISFIT)
         });

@@ -1,5 +1,6 @@
 //! Arrays as operands, parameters and places.
 
+use super::MISFIT;
 use crate::fallback::{Discrete, Ruled, Side};
 use crate::libraries::form::operand;
 use crate::libraries::values::{differentiable, parameter, varying};
@@ -22,9 +23,16 @@ impl<T> Unshared for OwnedArcRepr<T> {}
 impl<T> Unshared for ViewRepr<&T> {}
 impl<T> Unshared for CowRepr<'_, T> {}
 
+/// `assign` is several times as fast as `iter` on other layouts than the standard one.
+fn in_logical_order<T: Scalar, D: Dimension>(array: &ArrayRef<T, D>) -> Vec<T> {
+    let mut copy = Array::zeros(array.raw_dim());
+    copy.assign(array);
+    copy.into_raw_vec_and_offset().0
+}
+
 operand! {
     [T: Scalar, D: Dimension] ArrayRef<T, D>, Span, |array| Span(array.len()),
-        array.as_slice().map_or_else(|| array.iter().copied().collect(), <[T]>::to_vec);
+        array.as_slice().map_or_else(|| in_logical_order(array), <[T]>::to_vec);
     [T: Scalar, S: Data<Elem = T>, D: Dimension] ArrayBase<S, D, T>, Span, |array| Span(array.len()),
         Operand::<T>::scalars(&**array);
     [T: Scalar, D: Dimension] Vec<ArrayView<'_, T, D>>, List<Span>,
@@ -51,7 +59,9 @@ parameter! {
     |array| Array::zeros(array.raw_dim()), self::lengths(array.shape())
 }
 
-differentiable!([T: Scalar, D: Dimension] Array<T, D>, |array| array.iter_mut());
+differentiable!([T: Scalar, D: Dimension] Array<T, D>, |array| array.iter_mut(), |scalars| {
+    array.is_standard_layout().then(|| Array::from_shape_vec(array.raw_dim(), core::mem::take(scalars)).expect(MISFIT))
+});
 
 // A mutable view has no adjoint, but stands for part of an array that has. Its methods must not run as plain calls.
 impl<T: Scalar, D> Side<Ruled> for &Probe<ArrayViewMut<'_, T, D>> {}

@@ -1,8 +1,9 @@
 //! The bodies of an entry's functions. First order works on the slots themselves, and the rest on copies that
 //! hold all the components of each scalar together.
 
-use super::entry::{Argument, Entry};
+use super::entry::{Entry, Kind, is_named};
 use super::signatures::is_float;
+use crate::signature::syntax::peeled;
 use crate::support::rules::{Form, Position};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -17,7 +18,17 @@ impl Entry {
         let has_closure = self.arguments.iter().any(|argument| argument.inputs.is_some());
         let is_direct =
             !has_closure && (form.level.0 == 0 || form.level.0 == 1 && !form.is_sweep && !self.is_written);
-        let (forward, backward) = if is_direct { self.direct(form) } else { self.stacked(form) };
+        let (forward, backward) = match &self.arguments[..] {
+            _ if is_direct => self.direct(form),
+            [_, closure]
+                if form.level.0 == 0
+                    && !self.is_written
+                    && matches!(closure.inputs.as_deref(), Some([input]) if is_float(input)) =>
+            {
+                self.mapped()
+            }
+            _ => self.stacked(form),
+        };
         let (names, types) = self.pullback_parameters(form);
         let tail = match (form.is_sweep, is_boxed) {
             (false, _) => quote!(value),
@@ -28,8 +39,23 @@ impl Entry {
     }
 
     fn direct(&self, form: Form) -> (TokenStream, TokenStream) {
-        let operands = self.arguments.iter().map(Argument::operand);
-        let operands = nested(operands.map(|operand| quote!(rt::libraries::Kept::operand(tie, #operand))));
+        let may_be_handed = form.is_sweep && !self.is_written && matches!(self.kind, Kind::Method);
+        let (mut operands, mut handed) = (Vec::new(), Vec::new());
+        for (at, argument) in self.arguments.iter().enumerate() {
+            let (operand, again) = (argument.operand(), format_ident!("_again{at}"));
+            let is_array =
+                matches!(&argument.ty, Some(ty @ Type::Reference(_)) if is_named(peeled(ty), "ArrayRef"));
+            let (is_handed, scalars) = match may_be_handed && is_array {
+                true => (
+                    quote!(_again[#at] && (#operand).is_standard_layout()),
+                    quote!(#again.and_then(|array| array.as_slice())),
+                ),
+                false => (quote!(false), quote!(None)),
+            };
+            operands.push(quote!(rt::libraries::Kept::operand(tie, #operand, #is_handed)));
+            handed.push(scalars);
+        }
+        let operands = nested(operands.into_iter());
         let (steps, produced) = (self.steps(quote!()), self.produced());
         let record = quote! {
             let tie = core::marker::PhantomData::<(T, _)>;
@@ -44,9 +70,19 @@ impl Entry {
         let out = Position { operand: None, component: 1 }.tangent();
         match (form.is_sweep, self.is_written) {
             (false, _) => (quote!(#record record.push(#tangents, #out);), quote!()),
-            (true, false) => (record, quote!(record.pull(#adjoints, seed))),
+            (true, false) => (record, quote!(record.pull(&[#(#handed),*], #adjoints, seed))),
             (true, true) => (record, quote!(record.pull_in_place(#adjoints))),
         }
+    }
+
+    /// A closure on each scalar of the receiver. It needs no stacks, since its seeds become the adjoints.
+    fn mapped(&self) -> (TokenStream, TokenStream) {
+        let (operand, steps) = (self.arguments[0].operand(), self.steps(quote!()));
+        let [slot, pop] = [0, 1].map(|at| Position { operand: Some(at), component: 0 }.adjoint());
+        (
+            quote!(let port = rt::libraries::Operand::<T>::form(#operand); #steps),
+            quote!(map.pop_each(&port, #slot, #pop, seed)),
+        )
     }
 
     fn stacked(&self, form: Form) -> (TokenStream, TokenStream) {

@@ -144,7 +144,7 @@ fn operators(
             (
                 "Tangent",
                 quote!(
-                    type Order = rt::Order<3>;
+                    type Order = rt::Order<2>;
                 ),
                 higher,
             ),

@@ -20,7 +20,7 @@ fn closure_parts(inputs: &[Type], form: Form) -> Vec<TokenStream> {
     form.positions(inputs.len()).into_iter().map(part).collect()
 }
 
-/// No rule reads an argument again, but a caller may offer one, and an unsized one cannot be made a `dyn`.
+/// Only arrays are read again, but a caller may offer any argument, and an unsized one cannot be made a `dyn`.
 fn again(argument: &Argument) -> Option<TokenStream> {
     let Some(Type::Reference(reference)) = &argument.ty else { return None };
     let is_unsized = is_named(&reference.elem, "ArrayRef") || matches!(*reference.elem, Type::Slice(_));
@@ -44,8 +44,10 @@ impl Entry {
             position.operand.filter(|_| position.component == 0).map(|at| &self.arguments[at])
         };
         let agains = positions.iter().filter(|_| matches!(self.kind, Kind::Method));
-        let agains =
-            agains.map(|it| (quote!(_), written(it).and_then(again).unwrap_or(quote!(rt::Again<'_>))));
+        let agains = agains.enumerate().map(|(at, position)| {
+            let name = format_ident!("_again{at}");
+            (quote!(#name), written(position).and_then(again).unwrap_or(quote!(rt::Again<'_>)))
+        });
         let slots = positions.iter().map(|position| {
             let (name, inputs) = (position.adjoint(), written(position).and_then(|it| it.inputs.as_ref()));
             let popping = inputs.map(|inputs| closure_parts(inputs, form));
@@ -74,7 +76,7 @@ impl Entry {
         }));
         if form.is_sweep && matches!(self.kind, Kind::Method) {
             let count = positions.len();
-            declarations.insert(1, quote!(_: [bool; #count]));
+            declarations.insert(1, quote!(_again: [bool; #count]));
         }
         let (result, (_, types)) = (&self.result, self.pullback_parameters(form));
         let output = match captured {
