@@ -3,13 +3,18 @@ use tangent::{Differentiable, grad};
 
 /// A number that depends differently on every element.
 #[grad(order = 2)]
-fn weigh(elements: ArrayViewD<f64>) -> f64 {
+pub fn weigh(elements: ArrayViewD<f64>) -> f64 {
     elements.flatten().iter().enumerate().map(|(i, element)| (element * 0.3 + i as f64).sin()).sum()
 }
 
 #[grad(order = 2)]
 fn table(x: &[f64], rows: usize, columns: usize) -> Array2<f64> {
     Array2::from_shape_vec((rows, columns), x[..rows * columns].to_vec()).unwrap()
+}
+
+#[derive(Differentiable)]
+struct Holder {
+    offsets: Array1<f64>,
 }
 
 crate::differentiated! {
@@ -99,6 +104,31 @@ crate::differentiated! {
         b.fill(x[8]);
         b.row_mut(2).assign(&a.row(0));
         weigh((a * b).view().into_dyn())
+    }
+
+    fn floats_added_to_arrays_of_unwritten_type(x: 4) {
+        let mut a = table(x, 2, 2);
+        a += 1.0;
+        a -= x[0];
+        let mut holder = Holder { offsets: a.row(1).to_owned() };
+        holder.offsets += x[1] * x[2];
+        let mut total = holder.offsets.pow2().sum();
+        total -= x[3];
+        total * weigh(a.view().into_dyn())
+    }
+
+    fn operations_on_a_broadcast_view(x: 5) {
+        let row = ArrayView1::from(&x[..3]);
+        let repeated = row.broadcast((2, 3)).unwrap();
+        let gram = repeated.t().dot(&repeated.mapv(|element| element * x[3])) + repeated.slice(s![.., ..;-1]).sum_axis(Axis(0));
+        weigh(gram.view().into_dyn()) + repeated.var(1.0) * repeated[[1, 2]] + (arr0(2.0) * x[4]).sum()
+    }
+
+    fn a_factor_that_changes_after_its_product(x: 8) {
+        let (mut a, b) = (table(x, 2, 2), table(&x[4..], 2, 2));
+        let product = a.dot(&b);
+        a[[0, 1]] = 0.0;
+        weigh((product + b.dot(&a)).view().into_dyn())
     }
 
     fn empty_shapes(x: 2) {

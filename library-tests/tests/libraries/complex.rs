@@ -12,13 +12,15 @@ crate::differentiated! {
 
     fn arithmetic(x: 5) {
         let (a, b, r) = (Complex::new(x[0], x[1]), Complex { re: x[2], im: x[3] }, x[4]);
-        let mut z: Complex64 = (a * b - a / b + -a) * r + (r + b) / r - (r - a) * (r / b) + r * (a - r) + (b + r);
+        let mut z = (a * b - a / b + -a) * r + (r + b) / r - (r - a) * (r / b) + r * (a - r) + (b + r);
         z *= a;
         z /= b;
         z += a;
         z -= b;
         z *= r;
         z /= x[0];
+        z += 1.0;
+        z -= x[1];
         weigh(z)
     }
 

@@ -35,6 +35,12 @@ crate::differentiated! {
         weigh(solved.as_slice()) + weigh(factored.l().as_slice()) + scalars
     }
 
+    fn triangular_solves(x: 15) {
+        let (a, b) = (dominant(x, 3), DMatrix::from_column_slice(3, 2, &x[9..]));
+        let lower = a.solve_lower_triangular(&b).unwrap();
+        weigh(a.solve_upper_triangular(&(lower * 9.0)).unwrap().as_slice())
+    }
+
     fn failed_factorisations(x: 4) {
         let singular = Matrix2::new(x[0], x[1], 0.0, 0.0);
         let inverse = match singular.try_inverse() {

@@ -7,6 +7,7 @@ mod arrays;
 mod complex;
 mod factorisations;
 mod geometry;
+mod layouts;
 mod matrices;
 mod solvers;
 mod special;

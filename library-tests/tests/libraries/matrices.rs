@@ -22,6 +22,11 @@ crate::differentiated! {
         weigh(c.push(x[6]).xyz().to_homogeneous().as_slice()) + lengths * a.dot(&b)
     }
 
+    fn other_norms_and_angles(x: 8) {
+        let (a, b) = (Vector4::from_column_slice(&x[..4]), DVector::from_column_slice(&x[4..]));
+        a.angle(&b) * b.amax() + a.lp_norm(1) * b.lp_norm(3) + (-a).amax()
+    }
+
     fn static_matrices(x: 6) {
         let a = Matrix2x3::new(x[0], x[1], x[2], x[3], x[4], x[5]);
         let mut square = a.tr_mul(&a) + Matrix3::from_diagonal(&a.row_sum().transpose()) + Matrix3::repeat(x[1]);
