@@ -87,15 +87,16 @@ extern crate self as tangent;
 
 #[cfg(feature = "implicit")]
 pub mod implicit;
+mod macros;
 #[cfg(feature = "argmin")]
 mod solver;
 #[cfg(feature = "special")]
 pub mod special;
 
+pub use macros::{Differentiable, adjoint, check, grad, tangent};
 #[cfg(feature = "argmin")]
 #[doc(hidden)]
 pub use solver::Problem as __Problem;
-pub use tangent_macros::{Differentiable, adjoint, check, grad, tangent};
 #[doc(hidden)]
 pub use tangent_runtime::__private;
 pub use tangent_runtime::{
@@ -104,18 +105,35 @@ pub use tangent_runtime::{
 #[cfg(feature = "std")]
 pub use tangent_runtime::{tape, taped};
 
+/// Runs the manual's snippets. `library-tests` runs those that need features.
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct Readme;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/higher-order.md")]
-struct HigherOrder;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/modes.md")]
-struct Modes;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/templates.md")]
-struct Templates;
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/architecture.md")]
+    struct Architecture;
+    #[doc = include_str!("../docs/checkpoints.md")]
+    struct Checkpoints;
+    #[doc = include_str!("../docs/correctness.md")]
+    struct Correctness;
+    #[doc = include_str!("../docs/extending.md")]
+    struct Extending;
+    #[doc = include_str!("../docs/gallery.md")]
+    struct Gallery;
+    #[doc = include_str!("../docs/higher-order.md")]
+    struct HigherOrder;
+    #[doc = include_str!("../docs/language.md")]
+    struct Language;
+    #[doc = include_str!("../docs/modes.md")]
+    struct Modes;
+    #[doc = include_str!("../docs/packaging.md")]
+    struct Packaging;
+    #[doc = include_str!("../docs/performance.md")]
+    struct Performance;
+    #[doc = include_str!("../docs/tape.md")]
+    struct Tape;
+    #[doc = include_str!("../docs/templates.md")]
+    struct Templates;
+    #[doc = include_str!("../docs/threads.md")]
+    struct Threads;
+}

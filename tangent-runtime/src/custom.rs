@@ -13,6 +13,17 @@ use alloc::vec::Vec;
 ///
 /// Reverse mode hands it the derivative of the result by `expr`, and forward mode that of `expr` along the
 /// direction. The closure takes what it captures by `move`, and may capture no borrow.
+///
+/// ```standalone_crate
+/// # extern crate tangent_runtime as tangent;
+/// # use tangent_macros::grad;
+/// #[grad]
+/// fn clipped(x: f64) -> f64 {
+///     100.0 * tangent::on_gradient(x, |d: f64| d.clamp(-1.0, 1.0))
+/// }
+///
+/// assert_eq!(clipped::value_and_grad(2.0), (200.0, 1.0));
+/// ```
 #[inline(always)]
 pub fn on_gradient<T: Differentiable>(expr: T, hook: impl Fn(T) -> T) -> T {
     let _ = hook;

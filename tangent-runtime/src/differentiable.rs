@@ -30,6 +30,15 @@ pub type GradientOf<T> = <T as Parameter>::Gradient;
 /// The provided methods are what an optimiser needs. They see the value as a list of *scalars*: its floats
 /// that are not `#[constant]`, in the order of their declaration, with `f32` widened to `f64`. The entries of
 /// a map come in an order that depends only on their keys, so a value and its gradient always line up.
+///
+/// ```
+/// # use tangent_runtime as tangent;
+/// use tangent::Differentiable;
+///
+/// let mut model = (vec![1.0, 2.0], 3.0);
+/// model.add_scaled_gradient(-0.5, &(vec![2.0, 2.0], 2.0));
+/// assert_eq!(model.to_scalars(), [0.0, 1.0, 2.0]);
+/// ```
 #[diagnostic::on_unimplemented(
     message = "a gradient cannot hold a `{Self}`",
     note = "put `#[derive(Differentiable)]` on the type",

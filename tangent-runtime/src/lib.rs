@@ -53,6 +53,17 @@ pub use tape::bridge::taped;
 ///
 /// Inside a `#[grad]` function the argument may be any Rust that does not write to or mutably borrow a
 /// varying value. The attribute recognises the call by its path, `tangent::constant` or `constant`.
+///
+/// ```standalone_crate
+/// # extern crate tangent_runtime as tangent;
+/// # use tangent_macros::grad;
+/// #[grad]
+/// fn f(x: f64) -> f64 {
+///     x * tangent::constant(x)
+/// }
+///
+/// assert_eq!(f::value_and_grad(3.0), (9.0, 3.0));
+/// ```
 #[inline(always)]
 pub const fn constant<T>(expr: T) -> T {
     expr

@@ -7,6 +7,17 @@ use core::ops::Index;
 /// A dense matrix in row-major order, indexed by `(row, column)`.
 ///
 /// It prints as a table, and passes a precision such as `{:.3}` on to its entries.
+///
+/// ```standalone_crate
+/// # extern crate tangent_runtime as tangent;
+/// # use tangent_macros::grad;
+/// #[grad]
+/// fn both(a: f64, b: f64) -> [f64; 2] {
+///     [a * b, a - b]
+/// }
+///
+/// assert_eq!(both::jacobian(3.0, 4.0).to_string(), "[4   3]\n[1  -1]");
+/// ```
 #[derive(Clone, PartialEq, Debug)]
 pub struct Matrix<T = f64> {
     rows: usize,
@@ -22,22 +33,56 @@ pub fn matrix<T>(rows: usize, cols: usize, entries: Vec<T>) -> Matrix<T> {
 }
 
 impl<T> Matrix<T> {
+    /// From its entries, row by row. Panics if they are not `rows * cols`.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// let matrix = tangent::Matrix::new(2, 3, vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
+    /// assert_eq!(matrix[(1, 0)], 4.0);
+    /// ```
+    pub fn new(rows: usize, cols: usize, entries: Vec<T>) -> Self {
+        matrix(rows, cols, entries)
+    }
+
     /// The number of rows.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// assert_eq!(tangent::Matrix::new(2, 3, vec![0.0; 6]).rows(), 2);
+    /// ```
     pub fn rows(&self) -> usize {
         self.rows
     }
 
     /// The number of columns.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// assert_eq!(tangent::Matrix::new(2, 3, vec![0.0; 6]).cols(), 3);
+    /// ```
     pub fn cols(&self) -> usize {
         self.cols
     }
 
     /// The entries, row by row.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// let matrix = tangent::Matrix::new(2, 3, vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
+    /// assert_eq!(matrix.as_slice()[..3], [1.0, 2.0, 3.0]);
+    /// ```
     pub fn as_slice(&self) -> &[T] {
         &self.entries
     }
 
     /// The entries, row by row, as the buffer of `jacobian_into`.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// let mut matrix = tangent::Matrix::new(2, 2, vec![0.0; 4]);
+    /// matrix.as_mut_slice()[1] = 7.0;
+    /// assert_eq!(matrix[(0, 1)], 7.0);
+    /// ```
     pub fn as_mut_slice(&mut self) -> &mut [T] {
         &mut self.entries
     }

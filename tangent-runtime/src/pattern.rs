@@ -20,6 +20,12 @@ pub struct Pattern {
 impl Pattern {
     /// A pattern from `(row, column)` pairs, in any order. A repeated pair counts once.
     ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// let repeated = tangent::Pattern::new(2, 2, [(1, 1), (0, 0), (1, 1)]);
+    /// assert_eq!(repeated, tangent::Pattern::new(2, 2, (0..2).map(|i| (i, i))));
+    /// ```
+    ///
     /// # Panics
     ///
     /// If a pair lies outside the matrix.
@@ -40,21 +46,41 @@ impl Pattern {
     }
 
     /// The number of rows.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// assert_eq!(tangent::Pattern::new(2, 3, [(1, 0), (0, 2)]).rows(), 2);
+    /// ```
     pub fn rows(&self) -> usize {
         self.rows
     }
 
     /// The number of columns.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// assert_eq!(tangent::Pattern::new(2, 3, [(1, 0), (0, 2)]).cols(), 3);
+    /// ```
     pub fn cols(&self) -> usize {
         self.column_starts.len() - 1
     }
 
     /// Where each column starts in [`row_indices`](Self::row_indices), and then where the last one ends.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// assert_eq!(tangent::Pattern::new(2, 3, [(1, 0), (0, 2)]).column_starts(), [0, 1, 1, 2]);
+    /// ```
     pub fn column_starts(&self) -> &[usize] {
         &self.column_starts
     }
 
     /// The row of each entry: column by column, and ascending within a column.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// assert_eq!(tangent::Pattern::new(2, 3, [(1, 0), (0, 2)]).row_indices(), [1, 0]);
+    /// ```
     pub fn row_indices(&self) -> &[usize] {
         &self.row_indices
     }

@@ -9,6 +9,21 @@ use alloc::vec::Vec;
 use num_traits::Float;
 
 /// `f64` or `f32`. The derivatives of a function that is generic over `T: Float` ask for `T: Scalar`.
+///
+/// ```standalone_crate
+/// # extern crate tangent_runtime as tangent;
+/// # use tangent_macros::grad;
+/// #[grad]
+/// fn square<T: num_traits::Float>(x: T) -> T {
+///     x * x
+/// }
+///
+/// fn slope<T: tangent::Scalar>(x: T) -> T {
+///     square::grad(x)
+/// }
+///
+/// assert_eq!((slope(3.0_f32), slope(3.0_f64)), (6.0, 6.0));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "derivatives are taken in `f64` and `f32`, and `{Self}` is neither",
     note = "in generic code, add the bound `{Self}: tangent::Scalar`"

@@ -12,6 +12,18 @@ use core::marker::PhantomData;
 ///
 /// `F` stands for the function, so no other function's `backward` takes the tape. The other parameters cannot
 /// be named.
+///
+/// ```standalone_crate
+/// # extern crate tangent_runtime as tangent;
+/// # use tangent_macros::grad;
+/// #[grad]
+/// fn cube(x: f64) -> f64 {
+///     x * x * x
+/// }
+///
+/// let (value, tape) = cube::forward(2.0);
+/// assert_eq!((value, cube::backward(tape, 2.0, 1.0)), (8.0, 12.0));
+/// ```
 #[must_use = "a tape does nothing until it is handed to `backward`"]
 pub struct SplitTape<F, Pullback, Kept> {
     pullback: Pullback,
@@ -22,6 +34,17 @@ pub struct SplitTape<F, Pullback, Kept> {
 
 impl<F, Pullback, Kept> SplitTape<F, Pullback, Kept> {
     /// The size of the recorded values, those of callees included. Spare capacity does not count.
+    ///
+    /// ```standalone_crate
+    /// # extern crate tangent_runtime as tangent;
+    /// # use tangent_macros::grad;
+    /// #[grad]
+    /// fn iterate(x: f64, steps: usize) -> f64 {
+    ///     (0..steps).fold(x, |x, _| x.sin())
+    /// }
+    ///
+    /// assert!(iterate::forward(1.0, 1000).1.size_in_bytes() >= 8000);
+    /// ```
     #[cfg(feature = "std")]
     pub fn size_in_bytes(&self) -> usize {
         size_of::<Pullback>() + self.heap

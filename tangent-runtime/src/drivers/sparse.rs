@@ -7,6 +7,19 @@ use crate::scalar::Scalar;
 use alloc::{vec, vec::Vec};
 
 /// A matrix in compressed-column form: a value for each entry of a [`Pattern`], and zero elsewhere.
+///
+/// ```standalone_crate
+/// # extern crate tangent_runtime as tangent;
+/// # use tangent_macros::grad;
+/// #[grad]
+/// fn squares(x: &[f64]) -> Vec<f64> {
+///     x.iter().map(|x| x * x).collect()
+/// }
+///
+/// let diagonal = tangent::Pattern::new(3, 3, (0..3).map(|i| (i, i)));
+/// let jacobian = squares::sparse_jacobian(&[1.0, 2.0, 3.0], &diagonal);
+/// assert_eq!(jacobian.get(2, 2), 6.0);
+/// ```
 #[derive(Clone, PartialEq, Debug)]
 pub struct SparseMatrix<T = f64> {
     pattern: Pattern,
@@ -16,16 +29,46 @@ pub struct SparseMatrix<T = f64> {
 
 impl<T: Scalar> SparseMatrix<T> {
     /// The shape, and where each value belongs.
+    ///
+    /// ```standalone_crate
+    /// # extern crate tangent_runtime as tangent;
+    /// # use tangent_macros::grad;
+    /// # #[grad]
+    /// # fn squares(x: &[f64]) -> Vec<f64> { x.iter().map(|x| x * x).collect() }
+    /// # let diagonal = tangent::Pattern::new(3, 3, (0..3).map(|i| (i, i)));
+    /// let jacobian = squares::sparse_jacobian(&[1.0, 2.0, 3.0], &diagonal);
+    /// assert_eq!(jacobian.pattern(), &diagonal);
+    /// ```
     pub fn pattern(&self) -> &Pattern {
         &self.pattern
     }
 
     /// The entries, in the order of [`Pattern::row_indices`].
+    ///
+    /// ```standalone_crate
+    /// # extern crate tangent_runtime as tangent;
+    /// # use tangent_macros::grad;
+    /// # #[grad]
+    /// # fn squares(x: &[f64]) -> Vec<f64> { x.iter().map(|x| x * x).collect() }
+    /// # let diagonal = tangent::Pattern::new(3, 3, (0..3).map(|i| (i, i)));
+    /// let jacobian = squares::sparse_jacobian(&[1.0, 2.0, 3.0], &diagonal);
+    /// assert_eq!(jacobian.values(), [2.0, 4.0, 6.0]);
+    /// ```
     pub fn values(&self) -> &[T] {
         &self.values
     }
 
     /// The entry at `(row, col)`, which is 0 if the pattern does not have it.
+    ///
+    /// ```standalone_crate
+    /// # extern crate tangent_runtime as tangent;
+    /// # use tangent_macros::grad;
+    /// # #[grad]
+    /// # fn squares(x: &[f64]) -> Vec<f64> { x.iter().map(|x| x * x).collect() }
+    /// # let diagonal = tangent::Pattern::new(3, 3, (0..3).map(|i| (i, i)));
+    /// let jacobian = squares::sparse_jacobian(&[1.0, 2.0, 3.0], &diagonal);
+    /// assert_eq!((jacobian.get(1, 1), jacobian.get(1, 2)), (4.0, 0.0));
+    /// ```
     ///
     /// # Panics
     ///
@@ -38,6 +81,16 @@ impl<T: Scalar> SparseMatrix<T> {
     }
 
     /// How many directions and seeds it took, where the dense matrix takes one for each column or row.
+    ///
+    /// ```standalone_crate
+    /// # extern crate tangent_runtime as tangent;
+    /// # use tangent_macros::grad;
+    /// # #[grad]
+    /// # fn squares(x: &[f64]) -> Vec<f64> { x.iter().map(|x| x * x).collect() }
+    /// # let diagonal = tangent::Pattern::new(3, 3, (0..3).map(|i| (i, i)));
+    /// let jacobian = squares::sparse_jacobian(&[1.0, 2.0, 3.0], &diagonal);
+    /// assert_eq!(jacobian.directions(), 1);
+    /// ```
     pub fn directions(&self) -> usize {
         self.directions
     }

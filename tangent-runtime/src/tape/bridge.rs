@@ -16,6 +16,21 @@ use alloc::vec::Vec;
 ///
 /// The function must be generic over its float type. Varying arguments are `f64`s, or slices, arrays or `Vec`s
 /// of them. The attribute recognises the call by its path, `tangent::taped` or `taped`.
+///
+/// ```standalone_crate
+/// # extern crate tangent_runtime as tangent;
+/// # use tangent_macros::grad;
+/// fn foreign<T: num_traits::Float>(x: T) -> T {
+///     x * x
+/// }
+///
+/// #[grad]
+/// fn f(x: f64) -> f64 {
+///     x + tangent::taped(foreign(x))
+/// }
+///
+/// assert_eq!(f::grad(3.0), 7.0);
+/// ```
 #[inline(always)]
 pub const fn taped<T>(call: T) -> T {
     call

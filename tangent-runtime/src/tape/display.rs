@@ -80,6 +80,13 @@ impl Tape {
     ///
     /// Numbers have three decimal places, unless the format asks for others, as `{:.6}` does.
     ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// # let mut tape = tangent::tape::Tape::new();
+    /// tape.record(|inputs| [inputs.watch(3.0) * inputs.watch(4.0)]);
+    /// println!("{:.1}", tape.trace(&[1.0]));
+    /// ```
+    ///
     /// # Panics
     ///
     /// Unless `seed` has one entry for each output.
@@ -103,6 +110,13 @@ impl Tape {
     }
 
     /// What [`trace`](Self::trace) shows, as a graph in Graphviz's DOT language.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// # let mut tape = tangent::tape::Tape::new();
+    /// tape.record(|inputs| [inputs.watch(3.0) * inputs.watch(4.0)]);
+    /// assert!(tape.graph(&[1.0]).to_string().starts_with("digraph"));
+    /// ```
     ///
     /// # Panics
     ///

@@ -14,6 +14,21 @@ macro_rules! constants {
     )*};
 }
 
+/// The documentation of a method, with an example that has its name between two texts.
+macro_rules! like {
+    ($name:ident, $before:literal, $after:literal) => {
+        concat!(
+            "Like [`f64::",
+            stringify!($name),
+            "`].\n\n```\n# use tangent_runtime as tangent;\n",
+            $before,
+            stringify!($name),
+            $after,
+            "\n```"
+        )
+    };
+}
+
 macro_rules! methods {
     (
         unary { $($unary:ident $unary_op:ident,)* }
@@ -23,7 +38,7 @@ macro_rules! methods {
     ) => {
         impl Var {
             $(
-                #[doc = concat!("Like [`f64::", stringify!($unary), "`].")]
+                #[doc = like!($unary, "let slope = tangent::tape::grad(|x| x[0].", "(), &[0.5]);")]
                 #[inline]
                 #[must_use]
                 pub fn $unary(self) -> Var {
@@ -31,7 +46,7 @@ macro_rules! methods {
                 }
             )*
             $(
-                #[doc = concat!("Like [`f64::", stringify!($binary), "`].")]
+                #[doc = like!($binary, "let slopes = tangent::tape::grad(|x| x[0].", "(x[1]), &[0.5, 2.0]);")]
                 #[inline]
                 #[must_use]
                 pub fn $binary(self, other: impl Into<Var>) -> Var {
@@ -39,7 +54,7 @@ macro_rules! methods {
                 }
             )*
             $(
-                #[doc = concat!("Like [`f64::", stringify!($decision), "`].")]
+                #[doc = like!($decision, "let holds: bool = tangent::tape::Var::constant(0.5).", "();")]
                 #[inline]
                 pub fn $decision(self) -> bool {
                     self.unary(|| Op::$decision_op).holds()
@@ -100,6 +115,11 @@ methods! {
 
 impl Var {
     /// Like [`f64::powi`].
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// assert_eq!(tangent::tape::grad(|x| x[0].powi(3), &[2.0]), [12.0]);
+    /// ```
     #[inline]
     #[must_use]
     pub fn powi(self, n: i32) -> Var {
@@ -107,6 +127,11 @@ impl Var {
     }
 
     /// Like [`f64::mul_add`].
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// assert_eq!(tangent::tape::grad(|x| x[0].mul_add(5.0, x[1]), &[2.0, 3.0]), [5.0, 1.0]);
+    /// ```
     #[inline]
     #[must_use]
     pub fn mul_add(self, a: impl Into<Var>, b: impl Into<Var>) -> Var {
@@ -114,6 +139,11 @@ impl Var {
     }
 
     /// Like [`f64::clamp`], its panics included.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// assert_eq!(tangent::tape::grad(|x| x[0].clamp(0.0, x[1]), &[2.0, 1.0]), [0.0, 1.0]);
+    /// ```
     #[inline]
     #[must_use]
     pub fn clamp(self, min: impl Into<Var>, max: impl Into<Var>) -> Var {
@@ -124,12 +154,22 @@ impl Var {
     }
 
     /// Like [`f64::sin_cos`].
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// assert_eq!(tangent::tape::grad(|x| x[0].sin_cos().0, &[0.0]), [1.0]);
+    /// ```
     #[inline]
     pub fn sin_cos(self) -> (Var, Var) {
         (self.sin(), self.cos())
     }
 
     /// Like [`f64::classify`].
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// assert_eq!(tangent::tape::Var::constant(0.0).classify(), std::num::FpCategory::Zero);
+    /// ```
     #[inline]
     pub fn classify(self) -> FpCategory {
         if self.is_normal() {

@@ -7,6 +7,13 @@ use alloc::{vec, vec::Vec};
 impl Tape {
     /// The derivative of each output along `direction`.
     ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// # let mut tape = tangent::tape::Tape::new();
+    /// tape.record(|inputs| [inputs.watch(3.0) * inputs.watch(4.0)]);
+    /// assert_eq!(tape.jvp(&[1.0, 0.0]), [4.0]);
+    /// ```
+    ///
     /// # Panics
     ///
     /// Unless `direction` has one entry for each input.

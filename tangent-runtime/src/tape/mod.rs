@@ -42,11 +42,21 @@ std::thread_local! {
 }
 
 /// The gradient of `f` at `x`. The thread keeps the recording's memory for its next call.
+///
+/// ```
+/// # use tangent_runtime as tangent;
+/// assert_eq!(tangent::tape::grad(|x| x[0] * x[1], &[2.0, 5.0]), [5.0, 2.0]);
+/// ```
 pub fn grad(f: impl FnOnce(&[Var]) -> Var, x: &[f64]) -> Vec<f64> {
     value_and_grad(f, x).1
 }
 
 /// The value and gradient of `f` at `x`. The thread keeps the recording's memory for its next call.
+///
+/// ```
+/// # use tangent_runtime as tangent;
+/// assert_eq!(tangent::tape::value_and_grad(|x| x[0] * x[0], &[3.0]), (9.0, vec![6.0]));
+/// ```
 pub fn value_and_grad(f: impl FnOnce(&[Var]) -> Var, x: &[f64]) -> (f64, Vec<f64>) {
     // Taken, not borrowed: `f` may ask for a gradient too.
     let mut tape = SPARE.take();

@@ -36,6 +36,13 @@ pub struct Tape {
 }
 
 /// Adds inputs to a running recording. Their order is that of a gradient's entries.
+///
+/// ```
+/// # use tangent_runtime as tangent;
+/// # let mut tape = tangent::tape::Tape::new();
+/// tape.record(|inputs| [inputs.watch(3.0) * inputs.watch(4.0)]);
+/// assert_eq!(tape.vjp(&[1.0]), [4.0, 3.0]);
+/// ```
 #[derive(Debug)]
 pub struct Inputs {
     first_id: u64,
@@ -44,6 +51,11 @@ pub struct Inputs {
 
 impl Tape {
     /// A tape with no inputs and no outputs.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// assert!(tangent::tape::Tape::new().values().is_empty());
+    /// ```
     pub const fn new() -> Tape {
         Tape { nodes: Vec::new(), inputs: Vec::new(), outputs: Vec::new(), values: Vec::new() }
     }
@@ -51,6 +63,13 @@ impl Tape {
     /// Runs `f`, which watches its inputs and returns its outputs, in place of what the tape held before.
     ///
     /// The tape's memory is used again. If `f` panics, the tape is left empty.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// # let mut tape = tangent::tape::Tape::new();
+    /// tape.record(|inputs| inputs.watch_all(&[1.0, 2.0]).into_iter().map(|x| x * x));
+    /// assert_eq!(tape.values(), [1.0, 4.0]);
+    /// ```
     pub fn record<O: IntoIterator<Item = Var>>(&mut self, f: impl FnOnce(&mut Inputs) -> O) {
         let Tape { nodes, inputs: mut places, mut outputs, values } = mem::take(self);
         places.clear();
@@ -65,6 +84,13 @@ impl Tape {
     }
 
     /// The values of the outputs.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// # let mut tape = tangent::tape::Tape::new();
+    /// tape.record(|inputs| [inputs.watch(3.0) * inputs.watch(4.0)]);
+    /// assert_eq!(tape.values(), [12.0]);
+    /// ```
     pub fn values(&self) -> &[f64] {
         &self.values
     }
@@ -101,11 +127,25 @@ impl fmt::Debug for Tape {
 
 impl Inputs {
     /// A new input.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// # let mut tape = tangent::tape::Tape::new();
+    /// tape.record(|inputs| [inputs.watch(3.0) * 2.0]);
+    /// assert_eq!(tape.vjp(&[1.0]), [2.0]);
+    /// ```
     pub fn watch(&mut self, value: f64) -> Var {
         recorder::with(|recorder| self.add(recorder, value))
     }
 
     /// A new input for each value.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// # let mut tape = tangent::tape::Tape::new();
+    /// tape.record(|inputs| [inputs.watch_all(&[2.0, 5.0]).into_iter().product()]);
+    /// assert_eq!(tape.vjp(&[1.0]), [5.0, 2.0]);
+    /// ```
     pub fn watch_all(&mut self, values: &[f64]) -> Vec<Var> {
         recorder::with(|recorder| values.iter().map(|&value| self.add(recorder, value)).collect())
     }

@@ -7,6 +7,16 @@ use super::recording::Tape;
 use core::fmt;
 
 /// At the new inputs, the recorded code would have taken another path. Record it again.
+///
+/// ```
+/// # use tangent_runtime as tangent;
+/// # let mut tape = tangent::tape::Tape::new();
+/// tape.record(|inputs| {
+///     let x = inputs.watch(3.0);
+///     [if x > 0.0 { x * x } else { x }]
+/// });
+/// println!("{}", tape.replay(&[-1.0]).unwrap_err());
+/// ```
 #[derive(Clone, Debug)]
 pub struct ReplayError {
     place: usize,
@@ -17,6 +27,14 @@ pub struct ReplayError {
 impl Tape {
     /// Moves the tape to new inputs without running the recorded code. Values and sweeps are then those at
     /// `x`.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// # let mut tape = tangent::tape::Tape::new();
+    /// tape.record(|inputs| [inputs.watch(3.0) * inputs.watch(4.0)]);
+    /// assert!(tape.replay(&[5.0, 6.0]).is_ok());
+    /// assert_eq!(tape.values(), [30.0]);
+    /// ```
     ///
     /// # Errors
     ///

@@ -18,6 +18,13 @@ std::thread_local! {
 impl Tape {
     /// The gradient of the outputs' sum, weighted by `seed`. For one output, `&[1.0]` gives its gradient.
     ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// # let mut tape = tangent::tape::Tape::new();
+    /// tape.record(|inputs| [inputs.watch(3.0) * inputs.watch(4.0)]);
+    /// assert_eq!(tape.vjp(&[10.0]), [40.0, 30.0]);
+    /// ```
+    ///
     /// # Panics
     ///
     /// Unless `seed` has one entry for each output.
@@ -30,6 +37,15 @@ impl Tape {
     }
 
     /// Like [`vjp`](Self::vjp), but overwrites `gradient`.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// # let mut tape = tangent::tape::Tape::new();
+    /// tape.record(|inputs| [inputs.watch(3.0) * inputs.watch(4.0)]);
+    /// let mut gradient = [0.0; 2];
+    /// tape.vjp_into(&[1.0], &mut gradient);
+    /// assert_eq!(gradient, [4.0, 3.0]);
+    /// ```
     ///
     /// # Panics
     ///

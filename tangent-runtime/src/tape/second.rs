@@ -8,6 +8,13 @@ use alloc::{vec, vec::Vec};
 impl Tape {
     /// The Hessian of the outputs' sum, weighted by `seed`, times `direction`.
     ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// # let mut tape = tangent::tape::Tape::new();
+    /// tape.record(|inputs| [inputs.watch(3.0) * inputs.watch(4.0)]);
+    /// assert_eq!(tape.hvp(&[1.0], &[1.0, 0.0]), [0.0, 1.0]);
+    /// ```
+    ///
     /// # Panics
     ///
     /// Unless `seed` has one entry for each output and `direction` one for each input.

@@ -39,6 +39,13 @@ fn differentiable_operands(node: &Node) -> [Option<usize>; 3] {
 
 impl Tape {
     /// The entries of the Jacobian that may be other than zero. Rows are outputs and columns are inputs.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// # let mut tape = tangent::tape::Tape::new();
+    /// tape.record(|inputs| [inputs.watch(3.0) * inputs.watch(4.0)]);
+    /// assert_eq!(tape.jacobian_pattern(), tangent::Pattern::new(1, 2, [(0, 0), (0, 1)]));
+    /// ```
     #[inline]
     pub fn jacobian_pattern(&self) -> Pattern {
         let sources = self.propagate(|_, _| {});
@@ -49,6 +56,13 @@ impl Tape {
 
     /// The entries that may be other than zero in the Hessian of any weighted sum of the outputs. Both
     /// triangles are listed.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// # let mut tape = tangent::tape::Tape::new();
+    /// tape.record(|inputs| [inputs.watch(3.0) * inputs.watch(4.0)]);
+    /// assert_eq!(tape.hessian_pattern(), tangent::Pattern::new(2, 2, [(0, 1), (1, 0)]));
+    /// ```
     #[inline]
     pub fn hessian_pattern(&self) -> Pattern {
         let mut rows: Vec<Sources> = vec![None; self.inputs.len()];

@@ -11,6 +11,15 @@ use core::fmt;
 /// A `Var` is a constant, made by [`Var::constant`], `T::zero()` and the like, or it varies with the inputs
 /// of one recording. A constant works anywhere.
 ///
+/// ```
+/// # use tangent_runtime as tangent;
+/// fn norm<T: num_traits::Float>(x: &[T]) -> T {
+///     (x[0] * x[0] + x[1] * x[1]).sqrt()
+/// }
+///
+/// assert_eq!(tangent::tape::grad(norm, &[0.0, 2.0]), [0.0, 1.0]);
+/// ```
+///
 /// # Panics
 ///
 /// Any use of a varying `Var`, apart from copying and printing, panics unless its recording is the innermost
@@ -24,12 +33,23 @@ pub struct Var {
 
 impl Var {
     /// A number that has no derivative.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// use tangent::tape::{Var, grad};
+    /// assert_eq!(grad(|x| x[0] * Var::constant(2.0), &[3.0]), [2.0]);
+    /// ```
     #[inline(always)]
     pub const fn constant(number: f64) -> Var {
         Var { number, id: CONSTANT }
     }
 
     /// The number, without its derivative. A replay fails unless it comes to the same number here.
+    ///
+    /// ```
+    /// # use tangent_runtime as tangent;
+    /// assert_eq!(tangent::tape::grad(|x| x[0] * x[0].value(), &[3.0]), [3.0]);
+    /// ```
     #[inline]
     pub fn value(self) -> f64 {
         self.unary(|| Op::Value).number

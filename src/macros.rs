@@ -1,0 +1,135 @@
+//! The macros. They are documented here, since their examples need this crate.
+
+/// Generates the derivatives of a function, or of every function in an `impl` block, a trait or an inline `mod`.
+///
+/// A free function `f` gets `f::grad`, `f::value_and_grad`, `f::grad_into`, `f::vjp`, `f::jvp`, `f::jacobian`,
+/// `f::forward`, `f::backward` and `f::SOURCE`. A method `m` gets `m_grad` and so on, and `M_SOURCE`. They have the
+/// function's visibility.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `wrt(a, b)` | The parameters to differentiate by. The default is all that can carry a derivative and are not marked `#[constant]`. |
+/// | `out(r)` | `&mut` parameters that are outputs only. |
+/// | `aux` | The function returns `(scalar, extras)`. The entry points differentiate the scalar, and hand the extras back with the value. |
+/// | `order = 2`, `order = 3` | Adds `hvp` and `hessian`, and then `third`. Callees need the same order. |
+/// | `name = other` | The name of the derivatives, for when the function's own is taken. |
+/// | `optimize = false` | Leaves the optimiser out. |
+/// | `stages` | Also generates `STAGES`, the result of each stage of the compiler, and `GRAPH`, the normal form for Graphviz. |
+/// | `skip` | Leaves one item of a block out. |
+/// | `foreign` | On the impl of a trait that has no `#[grad]`: makes the derivatives inherent methods. |
+/// | `dyn` | On a trait with supertraits that the macro does not know: lets its objects carry derivatives. |
+/// | `boxed` | For recursion that the macro does not see, which rustc reports as a recursive opaque type. |
+///
+/// ```
+/// #[tangent::grad(wrt(x), order = 2)]
+/// fn f(x: f64, scale: f64) -> f64 {
+///     scale * x.powi(3)
+/// }
+///
+/// assert_eq!(f::value_and_grad(2.0, 10.0), (80.0, 120.0));
+/// assert_eq!(f::hessian(2.0, 10.0)[(0, 0)], 120.0);
+/// ```
+pub use tangent_macros::grad;
+
+/// Gives a function or a method its derivative, from a template: for code that `#[grad]` cannot see, or in place
+/// of what it would generate.
+///
+/// The template's first parameter is the result and the others are the arguments. `d[x]` is the derivative that
+/// belongs to `x`, and an assignment adds to it. An argument with no `d[..]` is a constant.
+///
+/// `#[adjoint(f)]` serves the calls that name `f` through this module. `#[adjoint(Type::method)]` serves those
+/// that have the template's own name in scope. `#[adjoint(path::to::f, name = g)]` leaves `f` as it is, and
+/// declares a function `g` that calls it and has the rule.
+///
+/// For a scalar result the template serves forward mode and higher orders too. If it calls another function on a
+/// varying value, higher orders need `order = 2` or `order = 3`, and a derivative of that function.
+///
+/// ```
+/// use libm::erf;
+///
+/// #[tangent::adjoint(erf)]
+/// fn erf_adjoint(y: f64, x: f64) {
+///     d[x] = d[y] * std::f64::consts::FRAC_2_SQRT_PI * (-x * x).exp();
+/// }
+///
+/// #[tangent::grad]
+/// fn f(x: f64) -> f64 {
+///     x * erf(x)
+/// }
+///
+/// fn main() {
+///     tangent::check!(f(0.5));
+/// }
+/// ```
+pub use tangent_macros::adjoint;
+
+/// Gives forward mode a rule for a function whose result is not a scalar. It goes in the same module as the
+/// function's [`macro@adjoint`] template and is written alike, but reads the arguments' derivatives and assigns the
+/// result's. With `order = 2` or `order = 3` it serves higher orders too.
+///
+/// ```
+/// fn powers(x: f64) -> [f64; 2] {
+///     [x, x * x]
+/// }
+///
+/// #[tangent::adjoint(powers)]
+/// fn powers_adjoint(y: [f64; 2], x: f64) {
+///     d[x] = d[y][0] + d[y][1] * 2.0 * x;
+/// }
+///
+/// #[tangent::tangent(powers)]
+/// fn powers_tangent(y: [f64; 2], x: f64) {
+///     d[y] = [d[x], d[x] * 2.0 * x];
+/// }
+///
+/// #[tangent::grad]
+/// fn f(x: f64) -> f64 {
+///     powers(x)[1]
+/// }
+///
+/// fn main() {
+///     assert_eq!(f::jvp(3.0, 1.0), (9.0, 6.0));
+/// }
+/// ```
+pub use tangent_macros::tangent;
+
+/// Tests the derivatives of one call: `check!(loss(&w, &data))`, or `check!(model.energy(x))`.
+///
+/// It compares the plain function's value with that of each mode, and every entry of the Jacobian in reverse
+/// mode, in forward mode and by finite differences. Choose a point that is not on a kink.
+///
+/// ```
+/// #[tangent::grad]
+/// fn f(x: &[f64]) -> f64 {
+///     x[0].sin() * x[1]
+/// }
+///
+/// tangent::check!(f(&[0.5, 2.0]));
+/// ```
+///
+/// # Panics
+///
+/// On a mismatch. The message names the parameter, the element and the three values.
+pub use tangent_macros::check;
+
+/// Lets a struct or enum carry derivatives.
+///
+/// Its gradient has its own type. Integers, `bool`s, strings and `#[constant]` fields are there copies of the argument's.
+///
+/// ```
+/// #[derive(tangent::Differentiable)]
+/// struct Spring {
+///     stiffness: f64,
+///     #[constant]
+///     rest: f64,
+/// }
+///
+/// #[tangent::grad(wrt(spring))]
+/// fn force(spring: &Spring, length: f64) -> f64 {
+///     spring.stiffness * (length - spring.rest)
+/// }
+///
+/// let gradient = force::grad(&Spring { stiffness: 2.0, rest: 1.0 }, 4.0);
+/// assert_eq!((gradient.stiffness, gradient.rest), (3.0, 1.0));
+/// ```
+pub use tangent_macros::Differentiable;

@@ -1,0 +1,60 @@
+//! Every piece of Rust in the manual is compiled. A block marked `rust` is a doctest. One marked `rs` is either
+//! generated code, which `gallery` keeps current, or an excerpt of the file that a comment before it names.
+
+mod gallery;
+
+use std::fs;
+use std::path::Path;
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn read(path: &str) -> String {
+    fs::read_to_string(root().join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+}
+
+fn pages() -> impl Iterator<Item = String> {
+    let names = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().file_name());
+    let paths = names.map(|name| format!("docs/{}", name.display()));
+    paths.filter(|path| path.ends_with(".md")).chain(["README.md".to_owned()])
+}
+
+#[test]
+fn every_page_is_a_doctest_and_is_listed() {
+    let (included, readme) = (read("src/lib.rs") + &read("library-tests/lib.rs"), read("README.md"));
+    for page in pages() {
+        assert!(
+            included.contains(&format!("include_str!(\"../{page}\")")),
+            "add {page} to `manual` in src/lib.rs"
+        );
+        assert!(
+            page == "README.md" || readme.contains(&format!("]({page})")),
+            "the README does not list {page}"
+        );
+    }
+}
+
+#[test]
+fn no_snippet_escapes_the_compiler() {
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    for page in pages() {
+        let text = read(&page);
+        let pieces: Vec<&str> = text.split("```").collect();
+        for at in (1..pieces.len()).step_by(2) {
+            let (kind, code) = pieces[at].split_once('\n').unwrap();
+            assert!(!kind.contains("ignore"), "{page} has a snippet that is ignored");
+            if kind == "rs" && !pieces[at + 1].trim_start().starts_with("<!-- end -->") {
+                let comment =
+                    pieces[at - 1].lines().map(str::trim).rfind(|line| !line.is_empty()).unwrap_or_default();
+                let source = comment.strip_prefix("<!-- from ").and_then(|rest| rest.strip_suffix(" -->"));
+                let source =
+                    source.unwrap_or_else(|| panic!("{page} does not say where this is from:\n{code}"));
+                assert!(
+                    words(&read(source)).contains(&words(code)),
+                    "{source} lacks what {page} quotes:\n{code}"
+                );
+            }
+        }
+    }
+}
