@@ -138,6 +138,17 @@ crate::differentiated! {
     }
 }
 
+#[grad]
+fn single_precision(a: &Array1<f32>) -> f32 {
+    a.mapv(|x| if x > 0.0 { 2.0 * x } else { 0.0 }).mapv(|x| x.powi(2) + 1.0).mapv(|_| 1.0).sum()
+        + a.mapv(|x| x.max(0.0) * x).sum()
+}
+
+#[test]
+fn closures_take_single_precision_too() {
+    assert_eq!(single_precision::grad(&array![-1.0, 3.0]), array![0.0, 6.0]);
+}
+
 #[derive(Clone, Debug, Differentiable, PartialEq)]
 struct Layer {
     weights: Array2<f32>,

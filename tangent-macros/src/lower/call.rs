@@ -74,7 +74,16 @@ impl Lower<'_> {
             }
             match inner {
                 _ if takes == Takes::Iterator => Val::Iter(this.iterator(argument)),
-                syn::Expr::Closure(_) => this.callable(argument),
+                syn::Expr::Closure(_) => match this.callable(argument) {
+                    // In a generic function it is not known which float.
+                    Val::Closure(closure)
+                        if super::libraries::maps_floats(callee)
+                            && !this.signature.types.has_parameters() =>
+                    {
+                        Val::Closure(closure.on_floats())
+                    }
+                    other => other,
+                },
                 syn::Expr::Path(path) if is_function_name(path) => match (this.callable(argument), takes) {
                     (Val::Closure(closure), Takes::Closure(arity)) => Val::Closure(closure.with_arity(arity)),
                     (other, _) => other,

@@ -20,11 +20,17 @@ pub struct ClosureDef {
     pub varies: bool,
     /// It may write to what it captures, so it matters how often it is called.
     pub writes: bool,
+    /// The type of a parameter that has none written.
+    input: Ty,
 }
 
 impl ClosureDef {
     pub fn with_arity(&self, arity: usize) -> Rc<ClosureDef> {
         Rc::new(ClosureDef { arity, ..self.clone() })
+    }
+
+    pub fn on_floats(&self) -> Rc<ClosureDef> {
+        Rc::new(ClosureDef { input: Ty::FLOAT, ..self.clone() })
     }
 
     pub fn is_literal(&self) -> bool {
@@ -78,7 +84,14 @@ impl Lower<'_> {
             captured.push((name.clone(), value));
         }
         let varies = survey.locals.iter().any(|name| self.name_varies(name));
-        Val::Closure(Rc::new(ClosureDef { arity: arity(&syntax), syntax, captured, varies, writes }))
+        Val::Closure(Rc::new(ClosureDef {
+            arity: arity(&syntax),
+            syntax,
+            captured,
+            varies,
+            writes,
+            input: Ty::Unknown,
+        }))
     }
 
     /// An argument that is there to be called.
@@ -182,7 +195,8 @@ impl Lower<'_> {
         let inputs: Vec<(Ty, Option<syn::Type>)> = match &function {
             Val::Closure(closure) => match &closure.syntax {
                 syn::Expr::Closure(syntax) => {
-                    syntax.inputs.iter().map(|input| self.input_type(input)).collect()
+                    let written = syntax.inputs.iter().map(|input| self.input_type(input));
+                    written.map(|(ty, annotation)| (ty.or(&closure.input), annotation)).collect()
                 }
                 _ => vec![(Ty::Unknown, None); closure.arity],
             },

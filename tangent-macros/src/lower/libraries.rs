@@ -19,6 +19,11 @@ pub fn is_query(name: &str) -> bool {
     is_among(name, "nrows ncols ndim dim raw_dim len_of shape")
 }
 
+/// Whether a method's closure takes an element of an array by value, which is then a float.
+pub fn maps_floats(name: &str) -> bool {
+    is_among(name, "mapv mapv_into mapv_inplace") && crate::seen::arity(name).is_none()
+}
+
 pub fn is_iterator(name: &str) -> bool {
     is_among(name, "outer_iter outer_iter_mut axis_iter row_iter column_iter")
 }

@@ -128,14 +128,17 @@ impl Lower<'_> {
         }
         // The borrow may be given a name, which would outlive a temporary.
         let is_borrowed = name.starts_with("as_") && matches!(receiver.expr, Expr::Code(_));
-        let receiver =
-            match is_borrowed && !receiver.ty.is_ref() && (receiver.ty.is_seq() || name == "as_slice") && !name.contains("mut") {
-                true => {
-                    let owner = self.variable(receiver);
-                    self.read(owner.into())
-                }
-                false => receiver,
-            };
+        let receiver = match is_borrowed
+            && !receiver.ty.is_ref()
+            && (receiver.ty.is_seq() || name == "as_slice")
+            && !name.contains("mut")
+        {
+            true => {
+                let owner = self.variable(receiver);
+                self.read(owner.into())
+            }
+            false => receiver,
+        };
         if let Some(term) = self.conversion(call, &receiver, expected) {
             return term.into();
         }

@@ -25,6 +25,10 @@ impl Types {
         self.this.as_ref()
     }
 
+    pub fn has_parameters(&self) -> bool {
+        !self.parameters.is_empty()
+    }
+
     /// `lists` are the generics of the function and of the block around it.
     pub(super) fn new(lists: [&Generics; 2], this: Option<&Type>, is_in_trait: bool) -> Types {
         let mut parameters = BTreeMap::new();

@@ -3,6 +3,7 @@
 use super::maps::{Kernel, Layout};
 use crate::scalar::Scalar;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
+use core::sync::atomic::{AtomicUsize, Ordering};
 use num_traits::Float;
 
 /// A real or a complex number.
@@ -102,11 +103,33 @@ impl<T: Scalar> Real for T {
         c: (&mut [T], Layout),
     ) -> bool {
         // A kernel would spread an infinity over entries that a zero should shield from it.
-        let is_finite = |scalars: &[T]| scalars.iter().fold(true, |all, x| all & (x.abs() <= T::max_value()));
         let can = is_finite(a.0) && is_finite(b.0);
         if can {
+            keep_pages(size_of_val(a.0) + size_of_val(b.0) + size_of_val(c.0));
             K::multiply(T::literal(factor), a, b, c);
         }
         can
+    }
+}
+
+/// By a sum that vectorises. One that overflows only sends its product the slow way.
+fn is_finite<T: Scalar>(scalars: &[T]) -> bool {
+    let (chunks, rest) = scalars.as_chunks::<16>();
+    let sums =
+        chunks.iter().fold([T::zero(); 16], |sums, chunk| core::array::from_fn(|i| sums[i] + chunk[i]));
+    sums.iter().chain(rest).all(|sum| sum.is_finite())
+}
+
+/// glibc hands free memory back to the kernel once it exceeds twice the largest block ever freed, up to 32 MiB. A
+/// gradient frees several matrices of one size, so each call would fault them in again, at more than the cost of a
+/// product. Freeing one larger block, never touched, prevents that. Other allocators lose nothing by it.
+fn keep_pages(bytes: usize) {
+    static LARGEST: AtomicUsize = AtomicUsize::new(1 << 17);
+    let block = bytes.saturating_mul(4).min(31 << 20);
+    if block > LARGEST.load(Ordering::Relaxed) {
+        LARGEST.store(block, Ordering::Relaxed);
+        let mut room = alloc::vec::Vec::<u8>::new();
+        let _ = room.try_reserve_exact(block);
+        core::hint::black_box(room);
     }
 }
