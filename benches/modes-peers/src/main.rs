@@ -3,11 +3,11 @@
 // The functions are timed in the spelling that numerical code has.
 #![allow(clippy::needless_range_loop)]
 
-mod functions;
+mod dual;
+mod plain;
 #[path = "../../support/timing.rs"]
 mod timing;
 
-use functions::{dual, plain};
 use nalgebra::{SMatrix, SVector};
 use std::hint::black_box;
 use tangent::Matrix;

@@ -12,8 +12,6 @@ pub struct TangentBody {
     pub parameters: Vec<Ident>,
     pub statements: TokenStream,
     pub result: Ident,
-    /// It has a loop that would gain from `rt::wide`.
-    pub is_wide: bool,
 }
 
 impl Compiled {
@@ -73,12 +71,14 @@ impl Compiled {
             optimize::tidy(&mut function.vars, &mut function.body, &Vec::new());
             optimize::ahead(&mut function.vars, &mut function.body, &Default::default());
         }
+        if self.optimize && self.is_tuned {
+            forward::tune(&mut function.vars, &mut function.body);
+        }
         let mut emitter = Emitter::new(&function.vars, &self.reserved, false);
         TangentBody {
             parameters: function.parameters.iter().map(|&var| emitter.name(var)).collect(),
             statements: emitter.block(&function.body),
             result: emitter.name(function.result),
-            is_wide: self.optimize && optimize::has_vector_loop(&function.vars, &function.body),
         }
     }
 }

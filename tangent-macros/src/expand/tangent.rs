@@ -12,10 +12,9 @@ use super::{lanes, sweep};
 use crate::compile::TangentBody;
 use crate::forward::Outlet;
 use crate::ir::Ty;
-use crate::signature::syntax::shows_lifetime;
 use crate::signature::{Form, Mode, Parameter};
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
 use syn::{Error, Type, parse_quote};
 
 #[derive(Default)]
@@ -35,11 +34,15 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> Expansion {
     expansion.items.extend(super::missing::announce(function));
     let mut tangent = derived(function, &Outlet::Parameter, errors);
     loop {
-        let Definition { head, body, dispatched } = definition(&tangent, errors);
+        let Definition { head, body, names } = definition(&tangent, errors);
         let (Function { attributes, visibility, .. }, inline) = (&tangent, sweep::inline(&tangent));
         let imports = names::imports();
-        let block =
-            dispatched.as_ref().or(body.as_ref()).map_or(quote!(;), |body| quote!({ #imports #body }));
+        let mut block = body.as_ref().map_or(quote!(;), |body| quote!({ #imports #body }));
+        if tangent.level.0 == 1 && is_dispatched(function) {
+            let inner = self::head(&tangent, INLINED_ROLE, &names, tangent.result());
+            expansion.items.extend(quote!(#attributes #[doc(hidden)] #[inline(always)] #inner #block));
+            block = dispatch(&tangent, &names);
+        }
         expansion.items.extend(quote!(#attributes #[doc(hidden)] #inline #visibility #head #block));
         expansion.shown.get_or_insert(quote!(#head { #body }));
         if tangent.level.0 == function.order {
@@ -66,8 +69,7 @@ pub struct Definition {
     pub head: TokenStream,
     /// The statements, unless the function is only declared.
     pub body: Option<TokenStream>,
-    /// The same under `rt::wide_if`, where that pays.
-    pub dispatched: Option<TokenStream>,
+    names: Vec<Ident>,
 }
 
 pub fn definition(function: &Function, errors: &mut Vec<Error>) -> Definition {
@@ -80,26 +82,30 @@ pub fn definition(function: &Function, errors: &mut Vec<Error>) -> Definition {
         (None, Body::Declared) => None,
         (None, _) => Some(quote!(::core::unreachable!())),
     };
-    // A closure would hide from LLVM that a struct behind a reference does not change, and could reorder drops.
-    let written = &function.signature.parameters[..function.level.written(names.len())];
-    let is_flat = written.iter().all(|it| it.ty.is_scalar() || it.ty.is_ref() && it.ty.is_seq());
-    let slices = written
-        .iter()
-        .zip(&names)
-        .filter(|(it, _)| it.mode == Mode::Varying(Form::Slice))
-        .map(|(_, name)| name);
-    let is_wide = is_flat
-        && !function.is_boxed
-        && !shows_lifetime(&function.result())
-        && compiled.is_some_and(|it| it.is_wide);
-    let dispatched = is_wide.then(|| {
-        quote_spanned!(Span::mixed_site()=> rt::wide_if(rt::is_long([#(#slices.len()),*]), #[inline(always)] move || { #body }))
-    });
-    Definition {
-        head: head(function, &function.level.tangent(), &names, function.result()),
-        body,
-        dispatched,
-    }
+    Definition { head: head(function, &function.level.tangent(), &names, function.result()), body, names }
+}
+
+/// The tangent function's body, for its callers to compile for wide registers too.
+pub const INLINED_ROLE: &str = "tangent_body";
+
+/// Whether there is such a function.
+pub fn is_dispatched(function: &Function) -> bool {
+    matches!(&function.body, Body::Compiled(compiled) if compiled.is_tuned())
+        && !(function.is_small || function.is_boxed || function.follows_trait())
+        && function.signature.parameters.iter().all(|parameter| parameter.callable.is_none())
+}
+
+/// A block that calls it, with wide registers if a slice is long enough to pay for that.
+fn dispatch(tangent: &Function, names: &[Ident]) -> TokenStream {
+    let (rt, (_, rename), generics) = (rt(), tangent.receiver(names), tangent.generics());
+    let is_slice = |it: &Parameter| it.origin.is_none() && it.mode == Mode::Varying(Form::Slice);
+    let slices =
+        tangent.signature.parameters.iter().zip(names).filter(|(it, _)| is_slice(it)).map(|(_, name)| name);
+    let (callee, arguments) = (tangent.item(INLINED_ROLE), super::bounds::arguments(&generics));
+    quote!({
+        #rename
+        #rt::wide_if(#rt::is_long([#(#slices.len()),*]), #[inline(always)] move || Self::#callee::<#(#arguments),*>(#(#names),*))
+    })
 }
 
 /// From `fn` to the `where` clause.

@@ -14,6 +14,7 @@ mod primitives;
 mod spell;
 mod spots;
 mod statements;
+mod tune;
 mod usage;
 
 use crate::ir::{Block, Code, Expr, Function, Kind, Parts, Place, Role, Stmt, Ty, Var, Vars};
@@ -26,6 +27,7 @@ use quote::quote;
 pub use spell::{spell, spell_call};
 use spots::Loan;
 use std::collections::{BTreeMap, BTreeSet};
+pub use tune::tune;
 
 /// Where the new function leaves the result's tangent.
 pub enum Outlet {

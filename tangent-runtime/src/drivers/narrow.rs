@@ -184,8 +184,12 @@ pub fn wide_zeros<G: Differentiable<Adjoint: Widen>>(frame: G) -> Wide<G::Adjoin
 
 impl<T: Scalar> Rows<'_, T> {
     #[inline(always)]
-    pub fn write_wide<G: Differentiable<Adjoint: Widen>>(&mut self, frame: G, mut tangent: Wide<G::Adjoint>) {
-        frame.to_adjoint().narrow(&mut tangent, &mut |row| self.write_row(row));
+    pub fn write_wide<G: Differentiable<Adjoint: Widen>>(
+        &mut self,
+        frame: G,
+        tangent: &mut Wide<G::Adjoint>,
+    ) {
+        frame.to_adjoint().narrow(tangent, &mut |row| self.write_row(row));
     }
 
     #[inline(always)]

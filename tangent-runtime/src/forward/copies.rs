@@ -137,6 +137,12 @@ pub fn entry<A: Adjoint>(elements: &(impl AsRef<[A]> + ?Sized), index: usize) ->
     elements.as_ref().get(index).map_or_else(A::nothing, A::clone)
 }
 
+/// The elements up to the highest of these.
+#[inline(always)]
+pub fn reaching<A: Adjoint, const N: usize>(elements: &mut Seq<A>, indexes: [usize; N]) -> &mut [A] {
+    elements.fit(indexes.into_iter().fold(0, usize::max) + 1)
+}
+
 /// What is stored of `elements[start..end]`.
 #[inline(always)]
 pub fn window<A>(elements: &[A], start: usize, end: usize) -> &[A] {

@@ -14,6 +14,17 @@ pub fn times<T: Scalar>(direction: T, partial: T) -> T {
     along(direction, direction * partial)
 }
 
+/// [`along`], with a test that needs the contribution, so that LLVM computes that in any case.
+#[inline(always)]
+pub fn along_eagerly<T: Scalar>(direction: T, contribution: T) -> T {
+    if contribution.is_nan() { along(direction, contribution) } else { contribution + T::zero() }
+}
+
+#[inline(always)]
+pub fn times_eagerly<T: Scalar>(direction: T, partial: T) -> T {
+    along_eagerly(direction, direction * partial)
+}
+
 /// [`along`] as a method, which is how a primitive with a template is spelled.
 pub trait Along: Scalar {
     #[inline(always)]

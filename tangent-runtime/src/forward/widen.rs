@@ -92,10 +92,11 @@ impl<A: Widen, const N: usize> Widen for [A; N] {
 
     #[inline(always)]
     fn widen(&self, next: &mut impl FnMut() -> Lanes<f64>) -> Self::Wide {
-        core::array::from_fn(
-            #[inline(always)]
-            |at| self[at].widen(next),
-        )
+        let mut wide = Self::Wide::nothing();
+        for at in 0..N {
+            wide[at] = self[at].widen(next);
+        }
+        wide
     }
 
     #[inline(always)]

@@ -5,8 +5,8 @@ use super::{Entry, Head, Outcome, tuple};
 use crate::emit;
 use crate::expand::bounds;
 use crate::expand::extras::Extras;
-use crate::expand::missing;
 use crate::expand::names::{self, local, rt};
+use crate::expand::{missing, tangent};
 use crate::ir::Level;
 use crate::signature::syntax::bare;
 use crate::signature::{Mode, Place};
@@ -67,13 +67,18 @@ impl Entry<'_> {
             extra: self.directions(0),
             output,
         };
-        let (callee, arguments) =
-            (self.function.item(&Level(1).tangent()), bounds::arguments(&self.generics));
+        let is_dispatched = tangent::is_dispatched(self.function);
+        let role = if is_dispatched { tangent::INLINED_ROLE.to_owned() } else { Level(1).tangent() };
+        let (callee, arguments) = (self.function.item(&role), bounds::arguments(&self.generics));
         let (prepare, slots) = self.direction_slots(0);
+        let mut call = quote!(Self::#callee::<#(#arguments),*>(#(#names,)* #(#slots,)* &mut #of_value));
+        if is_dispatched {
+            call = quote!(#rt::wide(#[inline(always)] || #call));
+        }
         let statements = quote! {
             #prepare
             let mut #of_value: #seed_type = #rt::nothing();
-            let #value = Self::#callee::<#(#arguments),*>(#(#names,)* #(#slots,)* &mut #of_value);
+            let #value = #call;
         };
         self.forward_only().define(head, &outcome, statements, tail)
     }

@@ -32,13 +32,19 @@ impl Entry<'_> {
         let written = || self.inputs.iter().filter(|input| input.is_mutable);
         let (heights, writes) =
             (written().map(Input::count), written().map(|it| it.write_rows(&rows, is_wide)));
-        let (value_type, write) =
-            (&outcome.value_type, if is_wide { quote!(write_wide) } else { quote!(write) });
+        let (value_type, write) = (
+            &outcome.value_type,
+            if is_wide {
+                quote!(write_wide(#frame, &mut #of_value))
+            } else {
+                quote!(write(#frame, #of_value))
+            },
+        );
         let tail = outcome.wrap(value, quote! {
             let #frame = <#value_type as #rt::Input<#seed_type>>::zeroed(&#value);
             #sink.fill(#rt::Differentiable::scalar_count(&#frame) #(+ #heights)*, #cols, #[inline(always)] |#entries| {
                 let mut #rows = #rt::rows(#entries, #cols);
-                #rows.#write(#frame, #of_value);
+                #rows.#write;
                 #(#writes)*
             })
         });

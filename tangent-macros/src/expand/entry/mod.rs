@@ -89,7 +89,7 @@ impl Outcome {
     /// `inner` sees the value in the variable `value`.
     fn wrap(&self, value: &Ident, inner: TokenStream) -> TokenStream {
         match &self.through {
-            Some(through) => quote!(#through::with(#value, |#value| { #inner })),
+            Some(through) => quote!(#through::with(#value, #[inline(always)] |#value| { #inner })),
             None => inner,
         }
     }

@@ -86,7 +86,7 @@ impl Input {
             (Some(slices), false) => quote!(#rows.write_floats(#slices);),
             (Some(_), true) => quote!(#rows.write_wide_floats(&mut #adjoint[..#lengths]);),
             (None, false) => quote!(#rows.write(#zero, #adjoint);),
-            (None, true) => quote!(#rows.write_wide(#zero, #adjoint);),
+            (None, true) => quote!(#rows.write_wide(#zero, &mut #adjoint);),
         }
     }
 }
