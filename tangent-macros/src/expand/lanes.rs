@@ -1,4 +1,4 @@
-//! The tangent function that carries several directions: `tangent_lanes(arguments.., slots.., d_result)`.
+//! The tangent function that carries several directions: `several_directions(arguments.., slots.., d_result)`.
 //!
 //! It takes `rt::Lanes` of what the tangent function takes, and gives `None` if it, or a callee, cannot.
 

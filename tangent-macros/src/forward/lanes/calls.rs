@@ -10,8 +10,8 @@ use crate::seen;
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
-/// The name of the function, or the suffix of a method's.
-pub const LANES_ROLE: &str = "tangent_lanes";
+/// The name of the function, or the suffix of a method's. Were it like `tangent`, rustc would suggest the stand-in.
+pub const LANES_ROLE: &str = "several_directions";
 
 /// The methods of std's sequences whose rules take lanes. Their suffix is `per_lane`, which no stand-in has.
 pub const STD_LANES: [&str; 12] = [
