@@ -169,3 +169,31 @@ fn a_long_output_slice_and_a_struct_argument() {
     let expected: Vec<f64> = (0..20).flat_map(|i| [f64::from(i), 6.0]).collect();
     assert_eq!(f::jacobian(&Pair::new(2.0, 3.0), &mut [0.0; 20]).as_slice(), expected);
 }
+
+/// Tuning gives a function without calls another layout, and grows the tangents of `Vec`s ahead of a loop.
+#[test]
+fn a_tuned_function_has_the_same_entries() {
+    #[grad(tune = true)]
+    fn f(x: &[f64]) -> Vec<f64> {
+        let (mut u, mut next) = (x.to_vec(), vec![0.0; x.len() + 1]);
+        for _ in 0..2 {
+            for i in 1..x.len() {
+                next[i + 1] = u[i - 1].sin() / (2.0 + u[i] * u[i]) + next[i];
+            }
+            u[0] = next[x.len()];
+        }
+        next
+    }
+    for len in [1, 5, 8] {
+        calls(len, f::jacobian, |x, d| f::jvp(x, d).1);
+    }
+    tangent::check!(f(&[0.5, -1.0, 2.0, 0.25]));
+
+    #[grad(tune = true, out(product))]
+    fn g(scale: f32, x: &mut [f32], product: &mut [(f32, f32)]) {
+        product[0] = (x[0] * x[1], scale);
+        x[0] *= scale;
+    }
+    let jacobian = g::jacobian(2.0, &mut [3.0, 5.0], &mut [(0.0, 0.0)]);
+    assert_eq!(jacobian.as_slice(), [3.0, 2.0, 0.0, 0.0, 0.0, 1.0, 0.0, 5.0, 3.0, 1.0, 0.0, 0.0]);
+}
