@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 
 from . import chart, tables
 from .native import TARGET
@@ -15,6 +16,7 @@ from .results import Results
 from .roster import CORE, PEERS, RESPELLED, ROOT, SCALES
 
 HEAP_COUNTER = TARGET / "heap.so"
+CORE_SHARE = TARGET / "core-share.txt"
 PAGES = [ROOT / "docs" / "performance.md", ROOT / "docs" / "tape.md"]
 CHART = ROOT / "docs" / "peers.svg"
 
@@ -44,6 +46,18 @@ def measure(quantity: str, seconds: float, workloads: list[str]) -> None:
     subprocess.run(command, env=os.environ | ENVIRONMENT | preload, cwd=TARGET, check=True)
 
 
+def seconds_of_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def describe_load(share: float) -> str:
+    fact = f"The run had {share:.0%} of its core."
+    if share >= 0.9:
+        return fact
+    return f"{fact} **The machine was busy**, so times above a few milliseconds are too high."
+
+
 def write_docs(named_tables: dict[str, str]) -> None:
     texts = {page: page.read_text() for page in PAGES}
     for name, table in named_tables.items():
@@ -65,7 +79,7 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := [name for name in options.workloads if name not in everything]:
         parser.error(f"no workload is named {unknown[0]}; there are {', '.join(everything)}")
-    if options.again and not all((TARGET / f"{name}.json").exists() for name in ("time", "memory")):
+    if options.again and not CORE_SHARE.exists():
         parser.error("there is no last run")
 
     if not options.again:
@@ -74,13 +88,16 @@ def main() -> None:
             build()
             # With one core in sight, no library starts a second worker.
             os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+            start, used = time.monotonic(), seconds_of_children()
             measure("time", options.seconds, chosen)
             measure("memory", options.seconds, chosen)
+            CORE_SHARE.write_text(str((seconds_of_children() - used) / (time.monotonic() - start)))
         except subprocess.CalledProcessError as error:
             sys.exit(f"{' '.join(map(str, error.cmd[:4]))} failed with status {error.returncode}")
     times, memory = ({s: Results.read(TARGET / f"{q}.json", s) for s in SCALES} for q in ("time", "memory"))
 
     named_tables = tables.all_tables(times, memory)
+    named_tables["load"] = describe_load(float(CORE_SHARE.read_text()))
     for name, table in named_tables.items():
         print(f"\n{name.capitalize()}\n\n{table}")
     if list(times[SCALES[0]].cells) == everything:
