@@ -35,6 +35,7 @@ mod fusion;
 mod helpers;
 mod neighbours;
 mod ranges;
+mod records;
 mod rows;
 #[path = "../support/mod.rs"]
 mod support;

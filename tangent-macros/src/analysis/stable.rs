@@ -39,8 +39,8 @@ impl Stability {
                         || vars.owner(&(*source).into()).is_none_or(|owner| stability.lasts(owner, var))
                 };
                 // Otherwise it may be a borrow of something that is overwritten later.
-                let may_last = info.ty.is_owned() && info.ty != Ty::Named
-                    || !info.mutable && sources.iter().all(is_free);
+                let may_last =
+                    info.ty.is_owned() && !info.ty.is_named() || !info.mutable && sources.iter().all(is_free);
                 if may_last && !matches!(stmt.kind, Kind::Let(_, None)) {
                     stability.lasting.insert(var);
                 }
@@ -69,7 +69,7 @@ impl Stability {
         let defined = body().filter(|stmt| !matches!(stmt.kind, Kind::Let(_, None)));
         let in_scope: BTreeSet<Var> = defined.flat_map(Stmt::declares).collect();
         let lasts =
-            |var: &Var| match (vars[*var].ty.is_owned() && vars[*var].ty != Ty::Named, own.contains(var)) {
+            |var: &Var| match (vars[*var].ty.is_owned() && !vars[*var].ty.is_named(), own.contains(var)) {
                 (true, true) => in_scope.contains(var),
                 (true, false) => true,
                 // Whatever it borrows stays borrowed for the next iteration.

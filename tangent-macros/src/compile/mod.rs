@@ -43,8 +43,8 @@ pub struct Compiled {
     reserved: BTreeSet<String>,
     optimize: bool,
     is_tuned: bool,
-    /// The name and fingerprint of each helper that may have been inlined.
-    helpers: Vec<(Ident, u64)>,
+    /// The name and confirmation of each helper that may have been inlined.
+    helpers: Vec<(String, TokenStream)>,
     watch: Watch,
     /// The user's result. In a tangent function that is differentiated on its own, `function` has another.
     value: Var,
@@ -112,8 +112,9 @@ fn watched(
     let context = if let Effort::Tuned(context) = effort { Some(context) } else { None };
     // Tuning must not change what is refused.
     let plain = lower::run(&sig, &body, signature, &lower::Context::default())?;
-    let mut function =
-        context.and_then(|context| lower::run(&sig, &body, signature, context).ok()).unwrap_or(plain);
+    let mut function = context
+        .and_then(|context| lower::run(&sig, &body, &signature.with_records(&context.records), context).ok())
+        .unwrap_or(plain);
     watch.function("lowered", &function);
     watch.print("graph", || emit::graph(&function));
     if optimize {
@@ -133,7 +134,7 @@ fn watched(
         reserved: reserved.0,
         optimize,
         is_tuned: context.is_some(),
-        helpers: helpers().map(|helper| (helper.item.sig.ident.clone(), helper.fingerprint)).collect(),
+        helpers: helpers().map(|helper| (helper.key.clone(), helper.confirmation.clone())).collect(),
         watch,
     })
 }
@@ -252,12 +253,12 @@ impl Compiled {
 
     /// Items that fail to compile if an inlined helper is not the function that its name means here.
     pub fn confirmations(&self) -> TokenStream {
-        let confirm = |(name, fingerprint): &(Ident, u64)| {
+        let confirm = |(name, holds): &(String, TokenStream)| {
             let problem = format!(
                 "`{name}` differs from the text in its file; write `#[grad(tune = false)]` on its caller"
             );
             quote!(
-                const _: () = ::core::assert!(#name::FINGERPRINT == #fingerprint, #problem);
+                const _: () = ::core::assert!(#holds, #problem);
             )
         };
         self.helpers.iter().map(confirm).collect()

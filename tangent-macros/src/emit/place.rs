@@ -65,7 +65,7 @@ impl Emitter<'_> {
                     match outer {
                         Some(Ty::Ref { to, .. }) => ty = Some(to),
                         // A user's type may have a field or an index of its own that hides its target's.
-                        Some(Ty::Named) => current = Starred { base: current.explicit(span), derefs: 0 },
+                        Some(Ty::Named(_)) => current = Starred { base: current.explicit(span), derefs: 0 },
                         _ => {}
                     }
                     continue;

@@ -79,7 +79,7 @@ fn literals_fit_any_float() {
 #[test]
 fn stars_only_where_needed() {
     let (mut vars, [p, i, wrapper]) = named(["p", "i", "wrapper"]);
-    vars[wrapper].ty = Ty::Named;
+    vars[wrapper].ty = Ty::Named(None);
     let part = Place::from(p).then(Step::Deref).then(Step::Accessor("a".to_owned()));
     check(&vars, Expr::Read(part.clone()), "*p.a()");
     check(&vars, Expr::Read(part.clone().then(Step::Index(i.into()))), "p.a()[i]");

@@ -25,7 +25,6 @@ pub fn expand(item: &mut ItemFn, options: &Options, errors: &mut Vec<Error>) -> 
         host.aliases = Some(Default::default());
     }
     let ItemFn { attrs, vis, sig, block } = item;
-    let fingerprint = crate::neighbours::fingerprint(sig, block);
     let source = Source { attributes: attrs, visibility: vis, sig, body: Some(block) };
     let Some(mut function) = Function::new(source, &host, options, errors) else { return TokenStream::new() };
     // The companion's block has them once, for all its items.
@@ -50,7 +49,6 @@ pub fn expand(item: &mut ItemFn, options: &Options, errors: &mut Vec<Error>) -> 
             impl #name {
                 #[doc(hidden)]
                 #visibility const SIDE: #rt::Ruled = #rt::Ruled;
-                const FINGERPRINT: u64 = #fingerprint;
                 #sweep
                 #entries
             }

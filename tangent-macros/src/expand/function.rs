@@ -63,6 +63,8 @@ pub struct Function<'a> {
     pub bounds: Vec<Bound>,
     /// With the option `stages`.
     pub stages: Option<Vec<compile::Stage>>,
+    /// Of the function as it is written, if a caller could inline it.
+    pub fingerprint: Option<u64>,
     pub is_boxed: bool,
     /// `sig` has another result than the user's function.
     pub is_recast: bool,
@@ -87,6 +89,9 @@ impl<'a> Function<'a> {
     ) -> Option<Self> {
         let (mut sig, mut block) = (source.sig.clone(), source.body.as_deref().cloned());
         let written = block.clone().filter(|_| options.tune).map(|block| (sig.clone(), block));
+        let is_helper = matches!(host.scope.place, Place::Free | Place::Inherent) && options.is_ordinary();
+        let fingerprint =
+            block.as_ref().filter(|_| is_helper).map(|it| crate::neighbours::fingerprint(&sig, it));
         strip_marks(source.sig);
         source.body.iter_mut().for_each(|body| crate::lower::strip_checkpoints(body, errors));
         if options.skip {
@@ -172,6 +177,7 @@ impl<'a> Function<'a> {
                 }
                 _ => Vec::new(),
             }),
+            fingerprint,
             is_boxed,
             is_recast: recast == Recast::Changed,
             is_small: !is_boxed && block.as_ref().is_some_and(is_small),
@@ -211,6 +217,7 @@ impl<'a> Function<'a> {
             plain: self.plain.clone(),
             bounds: self.bounds.clone(),
             stages: None,
+            fingerprint: None,
             extras: self.extras.clone(),
             constants: self.constants.clone(),
             ..*self

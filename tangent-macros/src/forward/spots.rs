@@ -183,7 +183,9 @@ impl Forward {
     fn store(&self, target: &Spot, value: Value, block: &mut Block) {
         let is_sized = match target.place.path.last() {
             Some(Step::Range(..)) => false,
-            Some(Step::Deref) => !matches!(target.ty, Ty::Seq(SeqKind::Slice, _) | Ty::Named | Ty::Unknown),
+            Some(Step::Deref) => {
+                !matches!(target.ty, Ty::Seq(SeqKind::Slice, _) | Ty::Named(_) | Ty::Unknown)
+            }
             _ => true,
         };
         if is_sized && target.place.root_var().is_some() {

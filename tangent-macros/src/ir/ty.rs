@@ -1,5 +1,22 @@
 //! What the macro can tell about a value's type without rustc.
 
+use std::sync::Arc;
+
+/// A struct that derives `Differentiable`.
+#[derive(Debug)]
+pub struct Record {
+    pub name: String,
+    /// Those that are not `#[constant]`, and whose types are known throughout.
+    pub fields: Vec<(String, Ty)>,
+    pub is_copy: bool,
+}
+
+impl PartialEq for Record {
+    fn eq(&self, other: &Record) -> bool {
+        self.name == other.name
+    }
+}
+
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub enum FloatKind {
     /// `f64` or `f32`; a literal fits it.
@@ -30,8 +47,8 @@ pub enum Ty {
     Tuple(Vec<Ty>),
     /// `Option` or `Result`.
     Maybe(Box<Ty>),
-    /// A struct, enum or alias that shows no lifetime.
-    Named,
+    /// A struct, enum or alias that shows no lifetime. A tuned function may know its fields.
+    Named(Option<Arc<Record>>),
     Unknown,
 }
 
@@ -102,8 +119,30 @@ impl Ty {
         matches!(self.peeled(), Ty::Seq(..))
     }
 
+    pub fn is_named(&self) -> bool {
+        matches!(self, Ty::Named(_))
+    }
+
+    /// The struct behind any references.
+    pub fn record(&self) -> Option<&Record> {
+        if let Ty::Named(record) = self.peeled() { record.as_deref() } else { None }
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Ty> {
+        self.record()?.fields.iter().find(|(known, _)| known == name).map(|(_, ty)| ty)
+    }
+
+    /// Like [`Ty::holds_numbers`], with records too.
+    pub fn is_known(&self) -> bool {
+        match self {
+            Ty::Seq(_, element) => element.is_known(),
+            Ty::Tuple(parts) => parts.iter().all(Ty::is_known),
+            other => other.is_scalar() || matches!(other, Ty::Named(Some(_))),
+        }
+    }
+
     pub fn is_opaque(&self) -> bool {
-        matches!(self.peeled(), Ty::Named | Ty::Unknown)
+        matches!(self.peeled(), Ty::Named(_) | Ty::Unknown)
     }
 
     pub fn element(&self) -> Ty {
@@ -119,14 +158,14 @@ impl Ty {
             Ty::Int | Ty::Bool | Ty::Discrete => true,
             Ty::Ref { to: inner, .. } | Ty::Seq(_, inner) | Ty::Maybe(inner) => inner.is_discrete(),
             Ty::Tuple(parts) => parts.iter().all(Ty::is_discrete),
-            Ty::Float(_) | Ty::Named | Ty::Unknown => false,
+            Ty::Float(_) | Ty::Named(_) | Ty::Unknown => false,
         }
     }
 
     /// Plainly borrows nothing, so that a pullback can own it.
     pub fn is_owned(&self) -> bool {
         match self {
-            Ty::Float(_) | Ty::Int | Ty::Bool | Ty::Named => true,
+            Ty::Float(_) | Ty::Int | Ty::Bool | Ty::Named(_) => true,
             Ty::Seq(kind, element) => *kind != SeqKind::Slice && element.is_owned(),
             Ty::Tuple(parts) => parts.iter().all(Ty::is_owned),
             Ty::Discrete | Ty::Ref { .. } | Ty::Maybe(_) | Ty::Unknown => false,
@@ -155,6 +194,7 @@ impl Ty {
     pub fn or(&self, other: &Ty) -> Ty {
         match (self, other) {
             (Ty::Unknown, known) | (known, Ty::Unknown) => known.clone(),
+            (Ty::Named(None), known @ Ty::Named(_)) => known.clone(),
             (Ty::Ref { mutable, to }, Ty::Ref { to: other, .. }) => Ty::reference(*mutable, to.or(other)),
             (Ty::Seq(kind, element), Ty::Seq(_, other)) => Ty::seq(*kind, element.or(other)),
             (Ty::Maybe(inner), Ty::Maybe(other)) => Ty::Maybe(Box::new(inner.or(other))),

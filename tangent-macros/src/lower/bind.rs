@@ -76,7 +76,7 @@ impl Lower<'_> {
         // With an annotation, the value may be coerced to a type that has another adjoint.
         let holds = if info.ty.lends_mutably() {
             true
-        } else if info.annotation.is_some() && !info.ty.is_seq() {
+        } else if info.annotation.is_some() && !info.ty.is_seq() && !is_same_record(&info.ty, &term.ty) {
             false
         } else if matches!(term.expr, Expr::Borrow { .. }) {
             self.stays_borrowed(&resolved)
@@ -103,7 +103,7 @@ impl Lower<'_> {
         for step in &place.path {
             match (&ty, ty.peeled()) {
                 (Ty::Unknown | Ty::Ref { mutable: false, .. }, _) => return false,
-                (_, Ty::Named) => return true,
+                (_, Ty::Named(_)) => return true,
                 _ => ty = ty.after(step),
             }
         }
@@ -209,4 +209,8 @@ fn annotate(vars: &mut crate::ir::Vars, block: &Block, var: Var, annotation: &sy
             annotate(vars, inner, yielded, annotation);
         }
     }
+}
+
+fn is_same_record(written: &Ty, given: &Ty) -> bool {
+    written.record().is_some() && written.record() == given.record()
 }

@@ -35,14 +35,16 @@ impl Lower<'_> {
                     // An alias such as `c64`.
                     || names.last().is_some_and(|name| name == "new") && owner.ends_with(char::is_numeric)
                     || self.owner_of(&function.path) != Ty::Unknown
-                        && self.owner_of(&function.path) != Ty::Named
+                        && !self.owner_of(&function.path).is_named()
             });
         if let Some(name) = function.path.get_ident().filter(|name| self.env.get(name).is_some()) {
             self.facts.nested.insert(name.to_string());
         }
         let callee = if is_associated { Callee::Associated } else { Callee::Function };
         let values = self.arguments(names.last().map_or("", String::as_str), &arguments);
-        if let Some(helper) = self.helper(&function.path, &arguments, &values).filter(|_| !is_associated) {
+        if let Some(helper) =
+            self.function_helper(&function.path).filter(|it| self.fits(it, &arguments, &values))
+        {
             return self.inline_helper(helper, values);
         }
         self.call_of_type(callee(function.clone()), values, self.type_of(whole), expected).into()

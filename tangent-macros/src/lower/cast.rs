@@ -24,7 +24,7 @@ impl Lower<'_> {
         if target.is_discrete() || !self.varies(&operand) {
             return Term::constant(build(operand.expr), target);
         }
-        if !matches!(target, Ty::Float(_) | Ty::Named) && !matches!(*cast.ty, syn::Type::Infer(_)) {
+        if !matches!(target, Ty::Float(_) | Ty::Named(_)) && !matches!(*cast.ty, syn::Type::Infer(_)) {
             // A coercion, as to a slice or a trait object.
             return Term { expr: build(operand.expr), ty: target, flows: operand.flows };
         }

@@ -102,7 +102,7 @@ impl Lower<'_> {
             Some(&member) => [&variant[..], &[Step::Field(member.clone())]].concat(),
             None => Vec::new(),
         };
-        self.assembled(text, parts, Ty::Named, steps)
+        self.assembled(text, parts, self.type_of_literal(literal), steps)
     }
 
     /// `Name(..)`, if `function` is a tuple struct or a variant by the look of its name.
@@ -133,7 +133,7 @@ impl Lower<'_> {
                 let holes = (0..parts.len()).map(Code::hole);
                 let variant = if name == "Self" { Vec::new() } else { vec![Step::Variant(name)] };
                 let steps = |at: usize| [&variant[..], &[Step::field(at)]].concat();
-                self.assembled(quote!(#function(#(#holes),*)), parts, Ty::Named, steps)
+                self.assembled(quote!(#function(#(#holes),*)), parts, Ty::Named(None), steps)
             }
         })
     }

@@ -81,7 +81,7 @@ impl Lower<'_> {
         // For each argument, whether it is called.
         let called: &[bool] = match name.as_str() {
             _ if !matches!(receiver.peeled(), Ty::Maybe(_) | Ty::Bool) && is_users => return None,
-            "map" | "filter" | "zip" | "or" | "then" if *receiver.peeled() == Ty::Named => return None,
+            "map" | "filter" | "zip" | "or" | "then" if receiver.peeled().is_named() => return None,
             "unwrap_or" | "or" | "then_some" => &[false],
             "unwrap_or_else" | "and_then" | "or_else" | "then" => &[true],
             "map" if is_known => &[true],

@@ -91,7 +91,7 @@ impl Lower<'_> {
                 Ty::reference(reference.mutability.is_some(), self.type_of(&reference.expr))
             }
             syn::Expr::Repeat(repeat) => Ty::seq(SeqKind::Array, self.type_of(&repeat.expr)),
-            syn::Expr::Struct(_) => Ty::Named,
+            syn::Expr::Struct(literal) => self.type_of_literal(literal),
             syn::Expr::Try(attempt) => self.type_of(&attempt.expr).payload(),
             syn::Expr::Tuple(tuple) if tuple.elems.is_empty() => Ty::Discrete,
             syn::Expr::Tuple(tuple) => Ty::Tuple(tuple.elems.iter().map(|part| self.type_of(part)).collect()),
@@ -106,6 +106,13 @@ impl Lower<'_> {
 
     pub(super) fn common_type<'e>(&self, exprs: impl IntoIterator<Item = &'e syn::Expr>) -> Ty {
         exprs.into_iter().fold(Ty::Unknown, |ty, expr| ty.or(&self.type_of(expr)))
+    }
+
+    pub(super) fn type_of_literal(&self, literal: &syn::ExprStruct) -> Ty {
+        let name = literal.path.get_ident().filter(|_| !self.signature.types.records.is_empty());
+        name.map(|name| self.signature.types.of(&parse_quote!(#name)))
+            .filter(Ty::is_named)
+            .unwrap_or(Ty::Named(None))
     }
 
     fn type_of_block(&self, block: &syn::Block) -> Ty {
@@ -165,6 +172,9 @@ impl Lower<'_> {
         if let Some(Val::Parameter(_, _, output)) = as_local(&call.func).and_then(|name| self.env.get(name)) {
             return output.clone();
         }
+        if let Some(helper) = self.function_helper(&function.path) {
+            return helper.result.clone();
+        }
         let first = || call.args.first().map_or(Ty::Unknown, |first| self.type_of(first));
         let names = segments(&function.path);
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
@@ -182,11 +192,11 @@ impl Lower<'_> {
                 owner @ Ty::Float(_),
             ) => owner,
             ([.., name], owner @ Ty::Float(_)) if is_float_method(name) => owner,
-            ([.., owner, name], Ty::Named)
+            ([.., owner, name], Ty::Named(_))
                 if is_capitalised(owner)
                     && seen::holds_by_path(name, call.args.len(), |it| it.returns_owner) =>
             {
-                Ty::Named
+                Ty::Named(None)
             }
             _ => Ty::Unknown,
         }
@@ -194,6 +204,9 @@ impl Lower<'_> {
 
     fn type_of_method(&self, call: &syn::ExprMethodCall) -> Ty {
         let (name, written) = (call.method.to_string(), self.type_of(&call.receiver));
+        if let Some(helper) = self.method_helper(&written, &name) {
+            return helper.result.clone();
+        }
         match (name.as_str(), written.peeled()) {
             (name, float @ Ty::Float(_)) if templates::lookup(name).is_some() => float.clone(),
             ("sin_cos", float @ Ty::Float(_)) => Ty::Tuple(vec![float.clone(), float.clone()]),

@@ -1,62 +1,94 @@
 //! Lowers a helper's body in place of a call to it, so that the optimiser sees the loops of both.
 
 use super::control::Frame;
-use super::scan::bare;
-use super::{Lower, Term, Val, spell};
-use crate::ir::{Callee, Expr, Kind, Stmt, Ty};
+use super::scan::{bare, segments};
+use super::{Lower, Val, spell};
+use crate::ir::{Callee, Kind, Place, Record, Step, Stmt, Ty};
 use crate::signature::Mode;
 use quote::ToTokens;
 use std::collections::BTreeMap;
+use std::sync::Arc;
+use syn::ext::IdentExt;
 
 /// Where a function may have grown to, in lowered expressions, and still take in a helper.
 const MAX_WORK: usize = 1500;
 
-/// A desugared function whose locals have names of their own.
+/// A desugared function whose locals have names of their own. A method's `self` is one of them.
 pub struct Helper {
+    /// `name`, or `Type::name`.
+    pub key: String,
     pub item: syn::ItemFn,
-    pub modes: Vec<Mode>,
-    pub fingerprint: u64,
+    pub is_method: bool,
+    pub parameters: Vec<(Ty, Mode)>,
+    pub result: Ty,
+    /// A constant expression that holds if the helper is the function that its name means.
+    pub confirmation: proc_macro2::TokenStream,
 }
 
 /// What the macro has read beside a function.
 #[derive(Default)]
 pub struct Context {
     pub helpers: BTreeMap<String, Helper>,
-    /// For each parameter, the fields whose types are known.
+    pub records: Arc<BTreeMap<String, Arc<Record>>>,
+    /// For each constant parameter, the fields whose types are known.
     pub fields: Vec<Vec<(String, Ty)>>,
 }
 
 impl<'a> Lower<'a> {
-    /// The helper that a call can give way to.
-    pub(super) fn helper(
-        &self,
-        path: &syn::Path,
-        arguments: &[&syn::Expr],
-        values: &[Val],
-    ) -> Option<&'a Helper> {
-        let name = path.get_ident()?.to_string();
-        let helper = self.context.helpers.get(&name)?;
-        let fits = |((argument, value), mode): ((&&syn::Expr, &Val), &Mode)| match value {
+    pub(super) fn function_helper(&self, path: &syn::Path) -> Option<&'a Helper> {
+        let is_bare = path.leading_colon.is_none() && path.segments.iter().all(|it| it.arguments.is_none());
+        match &segments(path)[..] {
+            _ if self.context.helpers.is_empty() || !is_bare => None,
+            [name] => self.context.helpers.get(name),
+            [_, name] => self.context.helpers.get(&format!("{}::{name}", self.owner_of(path).record()?.name)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn method_helper(&self, receiver: &Ty, name: &str) -> Option<&'a Helper> {
+        self.context.helpers.get(&format!("{}::{name}", receiver.record()?.name)).filter(|it| it.is_method)
+    }
+
+    /// The receiver as a method takes it.
+    pub(super) fn receiver_for(&self, helper: &Helper, mut place: Place) -> Val {
+        while self.vars.type_of(&place).is_ref() {
+            place = place.then(Step::Deref);
+        }
+        match helper.parameters.first() {
+            Some((Ty::Ref { mutable, .. }, _)) => self.borrow(*mutable, place).into(),
+            _ => self.read(place).into(),
+        }
+    }
+
+    /// Whether a call can give way to the helper's body.
+    pub(super) fn fits(&self, helper: &Helper, arguments: &[&syn::Expr], values: &[Val]) -> bool {
+        let fits = |((argument, value), (ty, mode)): ((&&syn::Expr, &Val), &(Ty, Mode))| match value {
             // rustc refuses a varying value for a constant parameter.
             Val::Term(term) if *mode == Mode::Constant && self.varies(term) => false,
-            // A `let` would drop the temporary that such an argument may borrow.
-            Val::Term(term) => term.ty.is_scalar() || term.ty.is_owned() || names_a_place(argument),
+            // A struct that is coerced would need an adjoint of its own for each call.
+            Val::Term(term) if ty.peeled().is_named() && (self.varies(term) || ty.is_mut_ref()) => {
+                ty.record().is_some()
+                    && ty.record() == term.ty.record()
+                    && (!ty.is_ref() || names_a_place(argument))
+            }
+            // A `let` would drop the temporary that any other argument may borrow.
+            Val::Term(_) => !ty.is_ref() || names_a_place(argument),
             _ => false,
         };
-        let is_worthwhile = values.iter().any(|value| !self.is_constant(value)) && self.work < MAX_WORK;
-        (is_worthwhile
-            && helper.modes.len() == values.len()
-            && !self.facts.called.contains(&name)
-            && !self.inlining.contains(&name)
-            && arguments.iter().zip(values).zip(&helper.modes).all(fits))
-        .then_some(helper)
+        values.iter().any(|value| !self.is_constant(value))
+            && self.work < MAX_WORK
+            && helper.parameters.len() == values.len()
+            && !self.facts.called.contains(&helper.key)
+            && !self.inlining.contains(&helper.key)
+            && arguments.iter().zip(values).zip(&helper.parameters).all(fits)
     }
 
     pub(super) fn inline_helper(&mut self, helper: &Helper, values: Vec<Val>) -> Val {
         let at_call = crate::neighbours::respanned(helper.item.to_token_stream(), self.span);
         let syn::ItemFn { sig, mut block, .. } = syn::parse2(at_call).unwrap_or_else(|_| helper.item.clone());
-        let (name, annotation) = (sig.ident.to_string(), crate::signature::syntax::result_of(&sig.output));
-        let (label, ty) = (self.vars.label(&name), self.signature.types.of(&annotation));
+        let (name, annotation) = (helper.key.clone(), crate::signature::syntax::result_of(&sig.output));
+        let (label, ty) =
+            (self.vars.label(&sig.ident.unraw().to_string()), self.signature.types.of(&annotation));
         let result = self.temporary("t", ty.clone());
         self.vars[result].annotation = Some(annotation.clone());
         spell::spell_tail(&mut block, &annotation);
@@ -81,9 +113,9 @@ impl<'a> Lower<'a> {
 
     fn bind_parameters(&mut self, sig: &syn::Signature, values: Vec<Val>) {
         let mut pairs: Vec<_> = sig.inputs.iter().zip(values).collect();
-        // In `f(out, out.len())` the reborrow of `out` comes into force last.
+        // In `f(out, out.len())` and `a.set(a.get())` the mutable borrow comes into force last.
         pairs.sort_by_key(|(_, value)| {
-            value.lends_mutably() && matches!(value, Val::Term(Term { expr: Expr::Read(_), .. }))
+            value.lends_mutably() && matches!(value, Val::Term(it) if it.expr.place().is_some())
         });
         for (input, value) in pairs {
             if let syn::FnArg::Typed(typed) = input {

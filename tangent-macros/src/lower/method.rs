@@ -86,7 +86,7 @@ impl Lower<'_> {
         }
         if name == "parse"
             && self.mentions_varying(&call.receiver)
-            && known != Ty::Named
+            && !known.is_named()
             && !super::place::is_place(&call.receiver)
         {
             return self.refused(self.span, Refusal::Text).into();
@@ -160,6 +160,12 @@ impl Lower<'_> {
             [compare] if compares && self.only_reads(compare, true) => vec![self.opaque(compare).into()],
             _ => self.arguments(&name, &arguments),
         };
+        if let Some(helper) = self.method_helper(&self.vars.type_of(&place), &name) {
+            let values = [vec![self.receiver_for(helper, place.clone())], values.clone()].concat();
+            if self.fits(helper, &[&[&*call.receiver], &arguments[..]].concat(), &values) {
+                return self.inline_helper(helper, values);
+            }
+        }
         let operands = [self.read(place.clone()).into()].into_iter().chain(values).collect();
         let result = self.call_of_type(
             Callee::Method(call.method.clone(), call.turbofish.clone()),

@@ -91,7 +91,7 @@ impl Lower<'_> {
                     Some(self.hint(ident)).filter(|hint| !hint.is_float() || mutable && !term.ty.is_ref());
                 let hint =
                     hint.filter(|hint| !hint.is_discrete() || !matches!(term.expr, Expr::Borrow { .. }));
-                let known = if written == Ty::Named && term.ty.is_float() { Ty::Unknown } else { written };
+                let known = if written.is_named() && term.ty.is_float() { Ty::Unknown } else { written };
                 let var = self.declare(ident, known.or(&term.ty).or(&hint.unwrap_or(Ty::Unknown)), mutable);
                 self.vars[var].annotation = annotation.cloned();
                 let var = self.initialise(var, term);

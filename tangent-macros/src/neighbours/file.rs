@@ -1,9 +1,10 @@
 //! Reads a source file into its scopes. They hold text, since tokens do not outlive one expansion.
 
 use super::fingerprint;
-use crate::ir::Ty;
-use crate::signature::Types;
-use quote::{ToTokens, quote};
+use super::structs;
+use crate::ir::{Record, Ty};
+use crate::signature::syntax::as_ident;
+use quote::quote;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -16,10 +17,11 @@ const INERT: [&str; 11] =
 
 #[derive(Default)]
 pub struct Scope {
-    /// The module's own `#[grad]`.
-    pub attributes: String,
+    /// By `name` or `Type::name`. The `#[grad]` of a module and of an `impl` block come first, each followed by `;`.
     pub helpers: BTreeMap<String, String>,
+    /// The fields of numbers in each struct.
     pub structs: BTreeMap<String, Vec<(String, Ty)>>,
+    pub records: Arc<BTreeMap<String, Arc<Record>>>,
 }
 
 /// The scope of each function, by its fingerprint. `None` where two functions share one.
@@ -53,7 +55,7 @@ pub fn scopes(text: &str) -> Scopes {
 #[derive(Default)]
 struct Reader(Scopes);
 
-fn is_named(attribute: &Attribute, name: &str) -> bool {
+pub fn is_named(attribute: &Attribute, name: &str) -> bool {
     attribute.path().segments.last().is_some_and(|last| last.ident == name)
 }
 
@@ -61,8 +63,19 @@ fn is_inert(attribute: &Attribute) -> bool {
     INERT.iter().any(|name| is_named(attribute, name))
 }
 
-fn are_inert(attributes: &[Attribute]) -> bool {
+pub fn are_inert(attributes: &[Attribute]) -> bool {
     attributes.iter().all(is_inert)
+}
+
+fn marks(attributes: &[Attribute]) -> Vec<&Attribute> {
+    attributes.iter().filter(|it| is_named(it, "grad")).collect()
+}
+
+fn methods(block: &syn::ItemImpl) -> impl Iterator<Item = &syn::ImplItemFn> {
+    block
+        .items
+        .iter()
+        .filter_map(|item| if let syn::ImplItem::Fn(method) = item { Some(method) } else { None })
 }
 
 impl Reader {
@@ -70,33 +83,37 @@ impl Reader {
     fn read(&mut self, items: Vec<&Item>, outer: &[Attribute]) {
         // A function that a template names has the template's derivative.
         let has_templates = items.iter().any(|item| matches!(item, Item::Fn(it) if !are_inert(&it.attrs)));
-        let covering = outer.iter().filter(|it| is_named(it, "grad"));
-        let covers_all = covering.clone().next().is_some() && !has_templates;
-        let mut scope = Scope { attributes: quote!(#(#covering)*).to_string(), ..Scope::default() };
-        let mut functions = Vec::new();
-        for item in items {
-            match item {
-                Item::Fn(function) => {
-                    functions.push(fingerprint(&function.sig, &function.block));
-                    let is_marked = covers_all || function.attrs.iter().any(|it| is_named(it, "grad"));
-                    if is_marked && are_inert(&function.attrs) {
-                        let text = function.to_token_stream().to_string();
-                        scope.helpers.insert(function.sig.ident.to_string(), text);
-                    }
+        let module = marks(outer);
+        let (mut scope, mut functions) = (structs::scope(&items), Vec::new());
+        let mut add =
+            |key: String, block: &[Attribute], own: &[Attribute], sig: &syn::Signature, body: &syn::Block| {
+                let (is_plain, block) = (are_inert(block) && are_inert(own), marks(block));
+                if is_plain
+                    && (!module.is_empty() && !has_templates || !block.is_empty() || !marks(own).is_empty())
+                {
+                    scope
+                        .helpers
+                        .insert(key, quote!(#(#module)*; #(#block)*; #(#own)* #sig #body).to_string());
                 }
-                Item::Impl(block) => functions.extend(block.items.iter().filter_map(|item| match item {
-                    syn::ImplItem::Fn(method) => Some(fingerprint(&method.sig, &method.block)),
-                    _ => None,
-                })),
-                Item::Struct(it) if are_inert(&it.attrs) && it.generics.params.is_empty() => {
-                    let fields = it.fields.iter().filter(|field| are_inert(&field.attrs));
-                    let typed = |field: &syn::Field| {
-                        let ty = Some(Types::default().of(&field.ty)).filter(Ty::holds_numbers)?;
-                        Some((field.ident.as_ref()?.to_string(), ty))
-                    };
-                    scope.structs.insert(it.ident.to_string(), fields.filter_map(typed).collect());
-                }
-                _ => {}
+            };
+        let blocks =
+            || items.iter().filter_map(|item| if let Item::Impl(block) = item { Some(block) } else { None });
+        // A trait's method that takes `self` comes before an inherent one that borrows it.
+        let of_traits: Vec<_> =
+            blocks().filter(|it| it.trait_.is_some()).flat_map(methods).map(|it| &it.sig.ident).collect();
+        for item in &items {
+            if let Item::Fn(function) = item {
+                functions.push(fingerprint(&function.sig, &function.block));
+                add(function.sig.ident.to_string(), &[], &function.attrs, &function.sig, &function.block);
+            }
+        }
+        for (block, method) in blocks().flat_map(|block| methods(block).map(move |method| (block, method))) {
+            functions.push(fingerprint(&method.sig, &method.block));
+            let name = &method.sig.ident;
+            if let Some(owner) = as_ident(&block.self_ty).filter(|_| block.generics.params.is_empty())
+                && !of_traits.contains(&name)
+            {
+                add(format!("{owner}::{name}"), &block.attrs, &method.attrs, &method.sig, &method.block);
             }
         }
         let scope =

@@ -4,14 +4,16 @@
 //! from there: a helper by its [`fingerprint`], and a field by its type.
 
 mod file;
+mod structs;
 #[cfg(test)]
 mod tests;
 
-use crate::ir::Ty;
+use crate::ir::{Record, Ty};
 use crate::signature::Types;
 use crate::signature::syntax::{as_ident, peeled};
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::quote;
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -19,12 +21,12 @@ use std::sync::Arc;
 #[derive(Clone, Default)]
 pub struct Neighbours(Arc<file::Scope>);
 
-/// A function with the attribute, or in a module that has it.
+/// A function or method with the attribute, or in a block that has it.
 pub struct Helper {
     /// With `span` on every token.
     pub item: syn::ItemFn,
-    /// The attributes of the module around it.
-    pub outer: Vec<syn::Attribute>,
+    /// The `#[grad]` of the module around it, and that of its `impl` block.
+    pub outer: [Vec<syn::Attribute>; 2],
 }
 
 impl Neighbours {
@@ -35,15 +37,25 @@ impl Neighbours {
         Neighbours(scope.unwrap_or_default())
     }
 
-    pub fn has_helper(&self, name: &syn::Ident) -> bool {
-        self.0.helpers.contains_key(&name.to_string())
+    /// The keys of the helpers with this name.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &String> {
+        self.0.helpers.keys().filter(move |key| key.rsplit("::").next() == Some(name))
     }
 
-    pub fn helper(&self, name: &syn::Ident, span: Span) -> Option<Helper> {
-        use syn::parse::Parser;
-        let text = self.0.helpers.get(&name.to_string())?;
-        let outer = syn::Attribute::parse_outer.parse_str(&self.0.attributes).ok()?;
-        Some(Helper { item: syn::parse2(respanned(text.parse().ok()?, span)).ok()?, outer })
+    pub fn helper(&self, key: &str, span: Span) -> Option<Helper> {
+        let parse = |input: syn::parse::ParseStream| {
+            let marks = || {
+                input
+                    .call(syn::Attribute::parse_outer)
+                    .and_then(|it| input.parse::<syn::Token![;]>().map(|_| it))
+            };
+            Ok(Helper { outer: [marks()?, marks()?], item: input.parse()? })
+        };
+        syn::parse::Parser::parse2(parse, respanned(self.0.helpers.get(key)?.parse().ok()?, span)).ok()
+    }
+
+    pub fn records(&self) -> Arc<BTreeMap<String, Arc<Record>>> {
+        self.0.records.clone()
     }
 
     /// The fields of the struct that a type names or borrows.

@@ -30,6 +30,13 @@ fn a_module_s_attribute_covers_its_functions_unless_it_has_templates() {
 }
 
 #[test]
+fn inherent_methods_are_helpers_unless_a_trait_has_their_name() {
+    let text = "#[grad] impl A { fn one(&self) {} fn two(&self) {} } impl T for A { fn two(self) {} }
+                #[grad] impl<X> B<X> { fn three(&self) {} } CALLER";
+    assert_eq!(helpers_in(text), ["A::one"]);
+}
+
+#[test]
 fn what_may_not_be_as_written_is_left_out() {
     assert!(helpers_in("#[grad] #[cfg(test)] fn a() {} #[rewrite] #[grad] fn b() {} CALLER").is_empty());
     assert!(scope_in("#[rewrite] mod a { CALLER }").is_none());

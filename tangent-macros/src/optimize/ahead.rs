@@ -63,7 +63,7 @@ impl Plan {
         }
         let statements = opened(body);
         let at = statements.iter().position(|stmt| is_sum(vars, stmt))?;
-        let (inner, iterators) = (statements[at], zipped(*label, &statements)?);
+        let (inner, iterators) = (statements[at], zipped(vars, *label, &statements)?);
         let (mut own, mut written) = (BTreeSet::new(), BTreeSet::new());
         let mut needed = BTreeSet::new();
         inner.visit(&mut |stmt| {
@@ -209,6 +209,13 @@ fn is_operator(call: &proc_macro2::TokenStream) -> bool {
     path.starts_with("rt::") && path.ends_with("Rule")
 }
 
+/// Whether code pushes onto a `Vec` of numbers that is the function's own.
+fn is_append(vars: &Vars, code: &Code) -> bool {
+    let is_own = |var: Var| vars[var].ty.holds_numbers() && vars[var].target.is_none();
+    code.text.to_string().replace(' ', "") == "__0.push(__1)"
+        && matches!(&code.holes[..], [vector, item] if vector.as_var().is_some_and(is_own) && is_calm(item))
+}
+
 fn is_repeatable(vars: &Vars, var: Var, value: &Expr) -> bool {
     !vars[var].pinned && (vars[var].ty.is_copy() || matches!(value, Expr::Borrow { .. }))
 }
@@ -239,7 +246,7 @@ fn is_sum(vars: &Vars, stmt: &Stmt) -> bool {
 }
 
 /// The iterators that a loop is zipped with, if nothing else ends it early and it has no effects of the user's.
-fn zipped(label: Label, statements: &[&Stmt]) -> Option<Vec<Var>> {
+fn zipped(vars: &Vars, label: Label, statements: &[&Stmt]) -> Option<Vec<Var>> {
     let (mut iterators, mut items, mut tests) = (Vec::new(), Vec::new(), Vec::new());
     let text = |code: &Code| code.text.to_string().replace(' ', "");
     for stmt in statements {
@@ -269,9 +276,12 @@ fn zipped(label: Label, statements: &[&Stmt]) -> Option<Vec<Var>> {
             is_quiet &= match &inner.kind {
                 // A user's operator is taken to do nothing but compute.
                 Kind::Call(call) => matches!(&call.callee, Callee::Spelled(it) if is_operator(it)),
-                Kind::Do(Expr::Code(code)) => ["rt::witness!", "__0.reserve_for(", "__0.keep_pace("]
-                    .iter()
-                    .any(|it| text(code).starts_with(it)),
+                Kind::Do(Expr::Code(code)) => {
+                    ["rt::witness!", "__0.reserve_for(", "__0.keep_pace("]
+                        .iter()
+                        .any(|it| text(code).starts_with(it))
+                        || is_append(vars, code)
+                }
                 Kind::Each { .. } | Kind::Loop { .. } => false,
                 _ => inner.exprs().into_iter().all(Expr::is_pure),
             };

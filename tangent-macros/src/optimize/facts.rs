@@ -180,11 +180,13 @@ pub fn is_untyped(expr: &Expr) -> bool {
     }
 }
 
-/// The type at the end of a path that only indexes sequences.
+/// The type at the end of a path through sequences and known fields.
 pub fn type_at<'a>(vars: &'a Vars, root: Var, path: &[Step]) -> Option<&'a Ty> {
     let (ty, path) = vars.first_step(root, path);
     path.iter().try_fold(ty, |ty, step| match (step, ty.peeled()) {
         (Step::Index(_), Ty::Seq(_, element)) => Some(&**element),
+        (Step::Accessor(name), _) => ty.field(name),
+        (Step::Field(syn::Member::Named(name)), _) => ty.field(&name.to_string()),
         (Step::Deref | Step::Range(..), peeled) => Some(peeled),
         _ => None,
     })

@@ -25,7 +25,7 @@ pub fn is_present(slice: Var) -> Expr {
 pub struct Spot {
     pub place: Place,
     pub ty: Ty,
-    /// It may lie past the end of a sequence that grows, so it must be reached mutably even to be read.
+    /// It lies behind an accessor, or perhaps past the end of a sequence that grows, so it must be reached mutably even to be read.
     pub may_grow: bool,
 }
 
@@ -120,7 +120,7 @@ impl Reverse<'_> {
             let is_whole = spot.place.path.iter().all(|step| matches!(step, Step::Deref | Step::Range(..)));
             let has_fixed_len = is_slice && is_whole || matches!(spot.ty, Ty::Seq(SeqKind::Array, _));
             match step_into(&mut spot.place, &mut spot.ty, step, &mut self.parts, self.span) {
-                Some(Step::Keyed { .. }) => spot.may_grow = true,
+                Some(Step::Keyed { .. } | Step::Accessor(_)) => spot.may_grow = true,
                 Some(Step::Index(_) | Step::Range(..)) => spot.may_grow |= !has_fixed_len,
                 _ => {}
             }

@@ -34,7 +34,7 @@ impl Reverse<'_> {
     pub(super) fn local_sum(&mut self, place: &Place) -> Option<Spot> {
         let (sums, root) = (self.fused.sums.as_ref()?, place.root_var()?);
         let info = &self.vars[root];
-        let is_copy = info.target.is_some() && info.ty == Ty::Named && !sums.changing.contains(&root);
+        let is_copy = info.target.is_some() && info.ty.is_named() && !sums.changing.contains(&root);
         let (whole, rest) = if is_copy { (root.into(), &place.path[..]) } else { (place.clone(), &[][..]) };
         let (element, ty) = (self.vars.resolve(&whole), adjoint_type(&self.vars.type_of(&whole)));
         let is_fixed = |var: &Var| !sums.changing.contains(var) && !self.vars[*var].mutable;

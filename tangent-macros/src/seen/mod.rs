@@ -163,7 +163,7 @@ pub fn note_arguments(name: &syn::Ident, signature: &Signature, place: Place) {
 /// For an impl of `Sum` or `Product` on a struct, what its derivatives are named after.
 pub fn total_name(block: &syn::ItemImpl) -> Option<syn::Ident> {
     let (name, items) = last_segment(&block.trait_.as_ref()?.1);
-    let is_struct = Types::default().of(&block.self_ty) == crate::ir::Ty::Named;
+    let is_struct = Types::default().of(&block.self_ty).is_named();
     let by_reference = matches!(items.first(), Some(syn::Type::Reference(_)));
     (is_struct && (name == "Sum" || name == "Product")).then(|| total(&name.to_lowercase(), by_reference))
 }

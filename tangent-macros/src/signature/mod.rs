@@ -11,7 +11,9 @@ pub use callable::Callable;
 pub use selection::{Selection, is_constant_mark};
 pub use types::Types;
 
-use crate::ir::{SeqKind, Ty};
+use crate::ir::{Record, SeqKind, Ty};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use syn::visit_mut::{self, VisitMut};
 use syn::{FnArg, Generics, Ident, Type};
 
@@ -107,6 +109,17 @@ impl Signature {
         let result = types.of(&result_type);
         Inferred.visit_type_mut(&mut result_type);
         Signature { parameters, result, result_type, types }
+    }
+}
+
+impl Signature {
+    /// The same, as read by one who knows these structs.
+    pub fn with_records(&self, records: &Arc<BTreeMap<String, Arc<Record>>>) -> Signature {
+        let mut known = self.clone();
+        known.types.records = records.clone();
+        known.parameters.iter_mut().for_each(|it| it.ty = it.ty.or(&known.types.of(&it.written)));
+        known.result = known.result.or(&known.types.of(&known.result_type));
+        known
     }
 }
 

@@ -1,8 +1,9 @@
 //! From a type as it is written to what the compiler knows about it.
 
 use super::syntax::{bare, bounds_of, last_segment, mentions, shows_lifetime};
-use crate::ir::{FloatKind, SeqKind, Ty};
+use crate::ir::{FloatKind, Record, SeqKind, Ty};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use syn::{Generics, Type};
 
 /// Whether a bound is `Float` or, by its name, an alias of it. rustc confirms that.
@@ -17,6 +18,8 @@ pub struct Types {
     /// Each type parameter in scope, and whether it is a float. `Self` is one inside a trait.
     parameters: BTreeMap<String, bool>,
     this: Option<Type>,
+    /// The structs beside a tuned function.
+    pub records: Arc<BTreeMap<String, Arc<Record>>>,
 }
 
 impl Types {
@@ -40,7 +43,11 @@ impl Types {
         if is_in_trait {
             parameters.insert("Self".to_owned(), false);
         }
-        Types { parameters, this: this.filter(|this| !mentions(this, "Self")).cloned() }
+        Types {
+            parameters,
+            records: Arc::default(),
+            this: this.filter(|this| !mentions(this, "Self")).cloned(),
+        }
     }
 
     pub fn of(&self, ty: &Type) -> Ty {
@@ -72,7 +79,7 @@ impl Types {
             (Some(true), 1) => return Ty::Float(FloatKind::Generic(first)),
             (Some(_), _) => return Ty::Unknown,
             (None, 1) if first == "Self" => {
-                return self.this.as_ref().map_or(Ty::Named, |this| self.of(this));
+                return self.this.as_ref().map_or(Ty::Named(None), |this| self.of(this));
             }
             (None, _) if first == "Self" => return Ty::Unknown,
             (None, _) => {}
@@ -94,7 +101,7 @@ impl Types {
             | ("Box" | "Rc" | "Arc" | "VecDeque" | "HashSet" | "BTreeSet", [content, ..])
             | ("HashMap" | "BTreeMap", [_, content, ..]) => discrete_if(content),
             _ if self.shows_lifetime(ty) => Ty::Unknown,
-            _ => Ty::Named,
+            _ => Ty::Named(path.get_ident().and_then(|_| self.records.get(&name).cloned())),
         }
     }
 }

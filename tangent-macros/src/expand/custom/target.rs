@@ -1,6 +1,5 @@
 //! What a user's template is for: the argument of `#[adjoint(..)]` or `#[tangent(..)]`.
 
-use crate::ir::Ty;
 use crate::signature::Types;
 use crate::signature::syntax::constructor;
 use proc_macro2::Ident;
@@ -82,5 +81,5 @@ fn owner_of(function: &ExprPath) -> Option<Type> {
     }
     let is_capitalised = last.ident.to_token_stream().to_string().starts_with(char::is_uppercase);
     let owner = parse_quote!(#path);
-    (is_capitalised || Types::default().of(&owner) != Ty::Named).then_some(owner)
+    (is_capitalised || !Types::default().of(&owner).is_named()).then_some(owner)
 }

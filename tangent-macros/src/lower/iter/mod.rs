@@ -114,7 +114,7 @@ impl Lower<'_> {
             {
                 true
             }
-            other => self.is_passive(other) && self.type_of(other) != Ty::Named,
+            other => self.is_passive(other) && !self.type_of(other).is_named(),
         }
     }
 

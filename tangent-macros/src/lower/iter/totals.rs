@@ -79,7 +79,7 @@ impl Lower<'_> {
     }
 
     pub(super) fn is_own_total(&self, ty: &syn::Type) -> bool {
-        let is_self = outermost(ty).0 == "Self" && self.signature.types.of(ty) == Ty::Named;
+        let is_self = outermost(ty).0 == "Self" && self.signature.types.of(ty).is_named();
         is_self || seen::is_totalled(ty)
     }
 
@@ -89,7 +89,7 @@ impl Lower<'_> {
             let name = seen::total(method, by_reference);
             Callee::Associated(syn::parse_quote!(<#ty>::#name))
         };
-        let total = self.call_of_type(path(false), vec![Val::Iter(iter)], Ty::Named, &Ty::Unknown);
+        let total = self.call_of_type(path(false), vec![Val::Iter(iter)], Ty::Named(None), &Ty::Unknown);
         // Only now has an item shown its type.
         if let Some(Kind::Call(call)) = self.block.last_mut().map(|stmt| &mut stmt.kind)
             && let Some(items) = &call.arguments[0].closure
@@ -194,7 +194,7 @@ impl Lower<'_> {
             );
             return self.discard(old.into());
         };
-        let ty = if ty == Ty::Named && item.ty().float_kind().is_some() { Ty::Unknown } else { ty };
+        let ty = if ty.is_named() && item.ty().float_kind().is_some() { Ty::Unknown } else { ty };
         self.vars[total.var].ty = ty.or(item.ty().peeled()).or(&Ty::Float(FloatKind::Concrete));
         match self.vars[total.var].ty.clone() {
             Ty::Float(kind) => {

@@ -157,7 +157,8 @@ impl Classes {
         let Kind::Let(var, Some(value)) = &stmt.kind else { return None };
         let (Expr::Borrow { place, .. } | Expr::Read(place)) = &value.expr else { return None };
         let class = self.class(place.root_var()?);
-        let is_whole = place.path.iter().all(|step| matches!(step, Step::Range(..) | Step::Deref));
+        let is_whole =
+            place.path.iter().all(|step| matches!(step, Step::Range(..) | Step::Deref | Step::Accessor(_)));
         let is_same = !place.operands().into_iter().any(|bound| self.differs(bound));
         (matches!(class, Class::Interleaved | Class::Shared) && is_whole && is_same).then_some((*var, class))
     }
