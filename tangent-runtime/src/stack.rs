@@ -2,6 +2,7 @@
 //!
 //! Each place that records has a stack of its own, so a push and its pop cannot disagree about the type.
 
+use crate::ranges::Integer;
 use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
@@ -167,6 +168,45 @@ impl<T> Once<T> {
     pub fn assert_empty(&self) {
         debug_assert!(self.0.is_none(), "tangent: a push has no matching pop");
     }
+}
+
+const BATCH: usize = 32;
+
+/// The records of a few iterations of a fused loop: a [`Stack`] that needs no heap.
+pub struct Batch<T> {
+    records: [Option<T>; BATCH],
+    len: usize,
+}
+
+impl<T> Batch<T> {
+    #[inline(always)]
+    pub const fn empty() -> Self {
+        Batch { records: [const { None }; BATCH], len: 0 }
+    }
+
+    #[inline(always)]
+    #[allow(clippy::len_without_is_empty)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, record: T) {
+        self.records[self.len] = Some(record);
+        self.len += 1;
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> T {
+        self.len -= 1;
+        self.records[self.len].take().unwrap_or_else(|| unbalanced())
+    }
+}
+
+/// Where the iterations end that one [`Batch`] can hold.
+#[inline(always)]
+pub fn batch_end<T: Integer>(start: T, end: T) -> T {
+    start.offset(start.distance(end).min(BATCH))
 }
 
 /// A copy of borrowed data that the pullback will read, unless the caller will hand it over `again`.

@@ -6,6 +6,7 @@
 mod abreast;
 mod ahead;
 mod algebra;
+mod batches;
 mod carried;
 mod comments;
 mod common;
@@ -33,6 +34,7 @@ use inline::Sweep;
 pub use abreast::Plans as Abreast;
 pub use ahead::run as ahead;
 pub use algebra::is_float_type;
+pub use batches::run as batches;
 pub use carried::run as carried;
 pub use declare::negative_zeros;
 pub use facts::{

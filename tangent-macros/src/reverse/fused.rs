@@ -9,7 +9,7 @@ use super::sums::Sums;
 use crate::ir::{Block, Expr, Kind, Label, Role, Stmt, Ty, Var, Vars};
 use crate::optimize::{declares_zero, each_block, each_statement, is_primal};
 use quote::quote;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub struct Fused {
@@ -29,6 +29,16 @@ impl Fused {
     pub fn new(fusion: &crate::analysis::Fusion) -> Fused {
         let (labels, outermost) = (fusion.labels.clone(), fusion.outermost.clone());
         Fused { labels, outermost, total: Some(fusion.total), ..Fused::default() }
+    }
+
+    /// The number of statements in each of the loops, before [`join`] adds their adjoints.
+    pub fn lengths(&self, forward: &Block) -> BTreeMap<Label, usize> {
+        let mut lengths = BTreeMap::new();
+        each_statement(forward, &mut |stmt| {
+            let label = stmt.label().filter(|label| self.labels.contains(label));
+            lengths.extend(label.zip(stmt.blocks().pop().map(Vec::len)));
+        });
+        lengths
     }
 }
 

@@ -60,9 +60,14 @@ pub struct Sweeps {
 impl Sweeps {
     /// Moves the adjoints of fused loops into the forward sweep. No pass may follow that takes the sweeps apart.
     pub fn join(&mut self, abreast: Option<crate::optimize::Abreast>) {
+        let mut lengths = self.fused.lengths(&self.forward);
         fused::join(&self.fused.labels, &mut self.forward, &mut self.backward);
         self.is_wide = abreast.is_some();
-        abreast.into_iter().for_each(|plans| plans.apply(&mut self.vars, &mut self.forward));
+        if let Some(plans) = abreast {
+            plans.apply(&mut self.vars, &mut self.forward);
+            plans.labels().iter().for_each(|label| _ = lengths.remove(label));
+            crate::optimize::batches(&mut self.vars, &mut self.forward, &lengths);
+        }
         if self.is_serial() {
             crate::optimize::fused_loops(&mut self.vars, &mut self.forward, &self.fused.labels);
         }
@@ -78,11 +83,7 @@ impl Sweeps {
         let own = vars.add("", Role::Support, Ty::Unknown, Span::call_site());
         crate::optimize::loops_for_lanes(&mut vars, &mut forward, &mut backward);
         crate::optimize::tidy_for_lanes(&mut vars, &mut forward, &mut backward);
-        let mut lengths = BTreeMap::new();
-        crate::optimize::each_statement(&forward, &mut |stmt| {
-            let label = stmt.label().filter(|label| self.fused.labels.contains(label));
-            lengths.extend(label.zip(stmt.blocks().pop().map(Vec::len)));
-        });
+        let lengths = self.fused.lengths(&forward);
         fused::join(&self.fused.labels, &mut forward, &mut backward);
         Some(crate::optimize::Abreast::new(vars, own, &forward, &lengths))
     }
