@@ -31,6 +31,7 @@ macro_rules! check {
 
 mod abreast;
 mod ahead;
+mod batches;
 mod fusion;
 mod helpers;
 mod neighbours;

@@ -91,10 +91,18 @@ impl<A> Deref for View<'_, A> {
     }
 }
 
+/// The replay of a checkpointed loop has a view's slice in its place.
+impl<'a, A> From<&'a [A]> for View<'a, A> {
+    #[inline(always)]
+    fn from(elements: &'a [A]) -> Self {
+        View(Some(elements).filter(|elements| !elements.is_empty()))
+    }
+}
+
 #[inline(always)]
 #[track_caller]
-pub fn at<A: Adjoint>(elements: &View<A>, index: usize) -> A {
-    match elements.0 {
+pub fn at<'a, A: Adjoint>(elements: &(impl Into<View<'a, A>> + Copy), index: usize) -> A {
+    match (*elements).into().0 {
         Some(elements) => elements[index].clone(),
         None => A::nothing(),
     }
