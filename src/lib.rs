@@ -126,6 +126,8 @@ mod manual {
     struct Language;
     #[doc = include_str!("../docs/modes.md")]
     struct Modes;
+    #[doc = include_str!("../docs/optimiser.md")]
+    struct Optimiser;
     #[doc = include_str!("../docs/packaging.md")]
     struct Packaging;
     #[doc = include_str!("../docs/performance.md")]

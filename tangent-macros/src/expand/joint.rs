@@ -30,10 +30,8 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         _ => names::sibling_constant(name, "SOURCE"),
     };
     let stages = super::stages::expand(function);
-    let (fingerprint, mark) = (function.fingerprint.into_iter(), function.item("FINGERPRINT"));
     quote! {
         #stages
-        #(#attributes const #mark: u64 = #fingerprint;)*
 
         #attributes
         #[doc = #doc]

@@ -22,7 +22,11 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let Function { attributes, visibility, .. } = function;
     let (sweep, inline) = (Sweep::new(function, errors), inline(function));
     let (head, body) = (sweep.head(function), &sweep.body);
-    quote!(#attributes #[doc(hidden)] #inline #visibility #head #body)
+    let (fingerprint, mark) = (function.fingerprint.into_iter(), function.item("FINGERPRINT"));
+    quote! {
+        #(#attributes const #mark: u64 = #fingerprint;)*
+        #attributes #[doc(hidden)] #inline #visibility #head #body
+    }
 }
 
 pub fn inline(function: &Function) -> TokenStream {
