@@ -9,7 +9,7 @@ fn lens(camera: &[f64], point: &[f64]) -> (f64, f64) {
         local[i] = camera[i] * point[0] + camera[i + 1] * point[1] - camera[i + 2] * point[2];
     }
     let (u, v) = (local[0] / (4.0 + local[2]), local[1] / (4.0 + local[2]));
-    let zoom = if u > 0.0 { 1.0 + camera[0] * (u * u + v * v) } else { (u * v).exp() };
+    let zoom = if u > 0.0 { 1.0 + camera[0] * (u * u + v * v) } else { u * v };
     (zoom * u + camera[3], zoom * v + camera[4])
 }
 
@@ -38,6 +38,16 @@ fn rereads_its_scratch(x: &[f64]) -> f64 {
 }
 
 #[grad(tune = true)]
+fn records_in_a_branch(x: &[f64]) -> f64 {
+    let mut total = 0.0;
+    for i in 0..x.len() - 2 {
+        let (u, v) = lens(x, &x[i..]);
+        total += if u > v { (u * v).exp() } else { u };
+    }
+    total
+}
+
+#[grad(tune = true)]
 fn short_body(x: &[f64]) -> f64 {
     x.iter().map(|v| v.exp()).sum()
 }
@@ -45,5 +55,5 @@ fn short_body(x: &[f64]) -> f64 {
 check! {
     "rt::Batch"
     applies: more_than_a_batch;
-    stays_out: rereads_its_scratch short_body;
+    stays_out: records_in_a_branch rereads_its_scratch short_body;
 }
