@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use core::borrow::Borrow;
 
 /// The most bytes that a stack reserves on a guess.
-const MAX_GUESS: usize = 1 << 24;
+const MAX_GUESS: usize = 1 << 27;
 
 #[cold]
 #[inline(never)]
