@@ -24,6 +24,11 @@ pub fn sum_lanes<T: Float>(term: impl FnMut(usize) -> T) -> T {
 }
 
 #[inline(always)]
+pub fn none_is_zero<T: Float>(values: [T; LANES]) -> bool {
+    values.iter().fold(true, |all, value| all & !value.is_zero())
+}
+
+#[inline(always)]
 pub fn add_sums<T: Float>(total: &mut T, sums: &[T; LANES]) {
     *total = *total + sum_lanes(|lane| sums[lane]);
 }

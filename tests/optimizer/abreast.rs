@@ -322,6 +322,23 @@ fn each_iteration_drops_its_own_values() {
 }
 
 #[test]
+fn an_unused_sum_of_infinities_adds_nothing() {
+    #[grad(tune = true, wrt(w))]
+    fn f(w: &[f64], rows: &[f64]) -> f64 {
+        let mut total = 0.0;
+        for row in rows.chunks_exact(w.len()) {
+            let score: f64 = w.iter().zip(row).map(|(w, v)| w * v).sum();
+            total += score.min(9.0);
+        }
+        total
+    }
+    assert!(f::SOURCE.contains("rt::none_is_zero"), "{}", f::SOURCE);
+    let mut rows = [1.0; 16];
+    rows[11] = f64::INFINITY;
+    assert_eq!(f::grad(&[1.0, 2.0], &rows), [7.0, 7.0]);
+}
+
+#[test]
 fn no_effect_follows_a_panic() {
     #[grad(tune = true)]
     fn f(x: &[f64]) -> f64 {

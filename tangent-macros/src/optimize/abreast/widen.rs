@@ -18,7 +18,7 @@ pub struct Widening<'a> {
     sums: Vec<Var>,
     /// The opening is being written, where its own variables are those of one lane.
     in_opening: bool,
-    lane: Var,
+    pub lane: Var,
     /// The loop over blocks of iterations.
     pub label: Label,
     /// The lengths that have been compared.
