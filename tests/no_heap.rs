@@ -1,0 +1,63 @@
+//! `grad_into` allocates nothing unless the function or its tape does. It has a binary of its own for the allocator.
+
+#![allow(clippy::needless_range_loop, reason = "range loops are under test")]
+
+#[path = "support/heap.rs"]
+mod heap;
+
+use tangent::grad;
+
+#[grad]
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+#[grad(tune = false)]
+fn neighbours(x: &[f64]) -> f64 {
+    x.windows(2).map(|pair| (pair[1] - pair[0] * pair[0]).powi(2)).sum()
+}
+
+#[grad(tune = false)]
+fn calls_in_a_loop(x: &[f64]) -> f64 {
+    x.windows(5).map(|row| dot(row, x).exp().ln_1p()).sum::<f64>().sqrt()
+}
+
+#[grad(tune = true)]
+fn lanes_with_an_array(x: &[f64]) -> f64 {
+    let (mut total, mut offset) = (0.0, [0.0; 3]);
+    for i in 0..x.len() {
+        for c in 0..3 {
+            offset[c] = x[i] - x[c];
+        }
+        total += dot(&offset, &x[3..]).sin();
+    }
+    total
+}
+
+#[grad]
+fn recurrence(x: &[f64]) -> f64 {
+    x.iter().fold(0.0_f64, |state, v| (state + v).sin())
+}
+
+fn bytes(grad_into: impl Fn(&[f64], &mut [f64]) -> f64) -> f64 {
+    let (x, mut gradient) = ([0.25; 100], [0.0; 100]);
+    heap::peak(|| grad_into(&x, &mut gradient))
+}
+
+#[test]
+fn a_function_with_no_tape_takes_no_heap() {
+    assert_eq!(bytes(|x, d_x| neighbours::grad_into(x, d_x)), 0.0);
+    assert_eq!(bytes(|x, d_x| calls_in_a_loop::grad_into(x, d_x)), 0.0);
+}
+
+#[test]
+fn lanes_take_only_their_records() {
+    assert!(lanes_with_an_array::SOURCE.contains("rt::interleaved"));
+    // Three offsets for each of four lanes, at most.
+    assert!(bytes(|x, d_x| lanes_with_an_array::grad_into(x, d_x)) <= 96.0);
+}
+
+#[test]
+fn a_tape_of_known_length_is_reserved_exactly() {
+    assert_eq!(bytes(|x, d_x| recurrence::grad_into(x, d_x)), 800.0);
+}
