@@ -82,10 +82,7 @@ impl Uses {
             uses.declared.extend(stmt.declares().into_iter().chain(crate::optimize::bindings(stmt)));
             match &stmt.kind {
                 _ if is_view(vars, stmt) => return,
-                Kind::Let(_, Some(value))
-                | Kind::Assign(_, value)
-                | Kind::Yield(_, value)
-                | Kind::Break(_, Some((_, value))) => match &value.rule {
+                _ if let Some(value) = stmt.value() => match &value.rule {
                     Rule::Passive => {}
                     Rule::Primitive => uses.sources.extend(owners(value.expr.mentions())),
                     Rule::Flows(flows) => {

@@ -10,10 +10,7 @@ impl Emitter<'_> {
         let mut declared = stmt.declares();
         let mut remarks = Vec::new();
         match &stmt.kind {
-            Kind::Let(_, Some(value))
-            | Kind::Assign(_, value)
-            | Kind::Yield(_, value)
-            | Kind::Break(_, Some((_, value))) => match &value.rule {
+            _ if let Some(value) = stmt.value() => match &value.rule {
                 Rule::Passive => {}
                 Rule::Primitive => remarks.push("primitive".to_owned()),
                 Rule::Flows(flows) => remarks.push(format!("flows {}", self.flows(flows))),

@@ -79,7 +79,7 @@ fn with_slices(vars: &mut Vars, looping: &Stmt) -> Option<Stmt> {
     let condition = Expr::binary(BinOp::Lt, start.clone(), end.clone());
     (!then.is_empty()).then(|| {
         then.push(sliced);
-        Kind::If { result: None, condition, then, otherwise: Block::new() }.at(span)
+        Kind::when(condition, then).at(span)
     })
 }
 

@@ -49,10 +49,7 @@ pub fn places(stmt: &Stmt) -> Vec<Place> {
     let sources = |flows: &[Flow]| flows.iter().map(|flow| flow.source.clone()).collect::<Vec<Place>>();
     let mut found: Vec<Place> = stmt.place().cloned().into_iter().collect();
     match &stmt.kind {
-        Kind::Let(_, Some(value))
-        | Kind::Assign(_, value)
-        | Kind::Yield(_, value)
-        | Kind::Break(_, Some((_, value))) => match &value.rule {
+        _ if let Some(value) = stmt.value() => match &value.rule {
             Rule::Passive => {}
             Rule::Primitive => found.extend(value.expr.mentions().into_iter().map(Place::from)),
             Rule::Flows(flows) => found.extend(sources(flows)),

@@ -113,6 +113,23 @@ impl PartialEq for Code {
 }
 
 impl Code {
+    /// A pattern whose holes are the variables that it binds.
+    pub fn pattern(text: TokenStream, bindings: &[Var], span: Span) -> Code {
+        Code {
+            text,
+            holes: bindings.iter().map(|&var| var.into()).collect(),
+            writes: Vec::new(),
+            pure: true,
+            span,
+        }
+    }
+
+    /// `count` holes from `first` as a tuple, or one alone.
+    pub fn grouped(first: usize, count: usize) -> TokenStream {
+        let holes = (first..first + count).map(Code::hole);
+        if count == 1 { quote::quote!(#(#holes)*) } else { quote::quote!((#(#holes),*)) }
+    }
+
     pub fn hole(index: usize) -> proc_macro2::Ident {
         quote::format_ident!("__{index}")
     }

@@ -37,8 +37,7 @@ impl Stmt {
             Kind::Loop { label, condition, body, .. } => {
                 let then = vec![Kind::Break(*label, None).at(self.span)];
                 let test = condition.take().map(|holds| Expr::Not(Box::new(holds)));
-                let test =
-                    test.map(|condition| Kind::If { result: None, condition, then, otherwise: Block::new() });
+                let test = test.map(|condition| Kind::when(condition, then));
                 body.splice(0..0, test.map(|test| test.at(self.span)));
                 Some(body)
             }

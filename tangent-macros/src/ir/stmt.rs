@@ -197,7 +197,30 @@ impl Value {
     }
 }
 
+impl Arm {
+    /// The holes of `pattern` are `bindings`.
+    pub fn new(pattern: proc_macro2::TokenStream, bindings: Vec<Var>, body: Block, span: Span) -> Arm {
+        Arm { pattern: Code::pattern(pattern, &bindings, span), bindings, guard: None, body }
+    }
+}
+
+impl Stmt {
+    /// What it declares, assigns or leaves its block with.
+    pub fn value(&self) -> Option<&Value> {
+        match &self.kind {
+            Kind::Let(_, Some(value)) | Kind::Assign(_, value) | Kind::Yield(_, value) => Some(value),
+            Kind::Break(_, value) => value.as_ref().map(|(_, value)| value),
+            _ => None,
+        }
+    }
+}
+
 impl Kind {
+    /// `if condition { then }`.
+    pub fn when(condition: Expr, then: Block) -> Kind {
+        Kind::If { result: None, condition, then, otherwise: Vec::new() }
+    }
+
     pub fn at(self, span: Span) -> Stmt {
         Stmt { kind: self, span }
     }

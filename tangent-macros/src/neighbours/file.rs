@@ -131,8 +131,11 @@ impl Visit<'_> for Reader {
     }
 
     fn visit_block(&mut self, block: &syn::Block) {
-        let item = |stmt| if let &syn::Stmt::Item(ref item) = stmt { Some(item) } else { None };
-        self.read(block.stmts.iter().filter_map(item).collect(), &[]);
+        let items = block
+            .stmts
+            .iter()
+            .filter_map(|stmt| if let syn::Stmt::Item(item) = stmt { Some(item) } else { None });
+        self.read(items.collect(), &[]);
         visit::visit_block(self, block);
     }
 }

@@ -126,25 +126,17 @@ impl Plan {
         let (span, ahead) = (self.inner.span, vars.add("ahead", Role::Support, Ty::Unknown, self.inner.span));
         vars[ahead].mutable = true;
         let is_empty = Expr::pure(quote!(__0.is_empty()), vec![ahead.into()], span);
-        let refill = when(
+        let refill = Kind::when(
             Expr::binary(BinOp::And, is_empty, self.has_room.clone()),
             self.interleaved(vars, ahead),
-            span,
-        );
+        )
+        .at(span);
 
         let ready: Vec<Var> =
             self.sums.iter().map(|_| vars.add("ready", Role::Support, Ty::Unknown, span)).collect();
         let set = |(&sum, &ready): (&Var, &Var)| Kind::Assign(sum.into(), Value::passive(ready)).at(span);
-        let (names, body) = (grouped(0, ready.len()), self.sums.iter().zip(&ready).map(set).collect());
-        let arm = |text, bindings: Vec<Var>, body| {
-            let holes = bindings.iter().map(|&var| var.into()).collect();
-            Arm {
-                pattern: Code { text, holes, writes: Vec::new(), pure: true, span },
-                bindings,
-                guard: None,
-                body,
-            }
-        };
+        let (names, body) = (Code::grouped(0, ready.len()), self.sums.iter().zip(&ready).map(set).collect());
+        let arm = |pattern, bindings, body| Arm::new(pattern, bindings, body, span);
         let (label, next) = (self.inner.label(), Expr::on_stack(ahead, quote!(__0.take()), Vec::new(), span));
         let arms =
             vec![arm(quote!(Some(#names)), ready, body), arm(quote!(None), Vec::new(), vec![self.inner])];
@@ -178,7 +170,8 @@ impl Plan {
             ends.last_mut().into_iter().for_each(|end| renaming.expr(end));
         }
         let (label, start, end) = (vars.label("each"), start.clone(), ends[0].clone());
-        let lanes = (0..LANES as usize).map(|lane| grouped(1 + lane * self.sums.len(), self.sums.len()));
+        let lanes =
+            (0..LANES as usize).map(|lane| Code::grouped(1 + lane * self.sums.len(), self.sums.len()));
         let work = vec![
             Kind::For { label, index: shared_step, start, end: end.clone(), reversed: false, body: steps }
                 .at(span),
@@ -187,21 +180,11 @@ impl Plan {
         let equal =
             ends.into_iter().filter(|it| *it != end).map(|it| Expr::binary(BinOp::Eq, it, end.clone()));
         match equal.reduce(|all, one| Expr::binary(BinOp::And, all, one)) {
-            Some(condition) => block.push(when(condition, work, span)),
+            Some(condition) => block.push(Kind::when(condition, work).at(span)),
             None => block.extend(work),
         }
         block
     }
-}
-
-fn when(condition: Expr, then: Block, span: proc_macro2::Span) -> Stmt {
-    Kind::If { result: None, condition, then, otherwise: Block::new() }.at(span)
-}
-
-/// `count` holes as a tuple, or one alone.
-fn grouped(first: usize, count: usize) -> proc_macro2::TokenStream {
-    let holes = (first..first + count).map(Code::hole);
-    if count == 1 { quote!(#(#holes)*) } else { quote!((#(#holes),*)) }
 }
 
 fn is_operator(call: &proc_macro2::TokenStream) -> bool {

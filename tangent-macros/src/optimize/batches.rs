@@ -37,11 +37,10 @@ fn batched(vars: &mut Vars, looping: &Stmt, users: usize) -> Option<Block> {
         ["next", "batch_end", "batch", "_trip"].map(|it| vars.add(it, Role::Support, Ty::Unknown, span));
     (vars[next].mutable, vars[batch].mutable) = (true, true);
     let range = |function| Expr::Runtime(function, vec![next.into(), end.clone()]);
-    let holes = |first: usize| (first..first + recorded.len()).map(Code::hole);
-    let (values, pushed, popped) =
-        (recorded.iter().map(|&var| Expr::from(var)).collect::<Vec<_>>(), holes(1), holes(0));
-    let push = Expr::on_stack(batch, quote!(__0.push((#(#pushed,)*))), values.clone(), span);
-    let pattern = Code { text: quote!((#(#popped,)*)), holes: values, writes: Vec::new(), pure: true, span };
+    let (values, record) =
+        (recorded.iter().map(|&var| var.into()).collect(), Code::grouped(1, recorded.len()));
+    let push = Expr::on_stack(batch, quote!(__0.push(#record)), values, span);
+    let pattern = Code::pattern(Code::grouped(0, recorded.len()), &recorded, span);
     let value = Expr::on_stack(batch, quote!(__0.pop()), Vec::new(), span);
     let pop = Kind::Bind { pattern, bindings: recorded.clone(), value, otherwise: None };
     let over = |label, index, start, end, body| {

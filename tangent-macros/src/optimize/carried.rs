@@ -136,7 +136,7 @@ fn search(vars: &mut Vars, counts: &Table<u32>, stmt: &Stmt) -> Option<Block> {
     let some = Expr::pure(quote!(Some(__0)), vec![(*index).into()], span);
     let note = vec![Kind::Assign(winner.into(), Value::passive(some)).at(span)];
     let kept = Expr::Method(name.clone(), vec![a.into(), b.into()]);
-    let when = |condition, then| Kind::If { result: None, condition, then, otherwise: Block::new() }.at(span);
+    let when = |condition, then| Kind::when(condition, then).at(span);
     // Most values plainly lose, and a predicted branch spares each the wait for the one before.
     let loses = Expr::binary(if order == BinOp::Ge { BinOp::Gt } else { BinOp::Lt }, best, found.other);
     let contest = vec![when(condition, note), Kind::Assign(best.into(), Value::passive(kept)).at(span)];

@@ -135,9 +135,7 @@ impl Reverse<'_> {
                 // Unless it jumps it panics, and then no backward sweep runs.
                 let then = self.inner(otherwise, &[]);
                 let condition = passed.map(|passed| Expr::Not(Box::new(passed.into())));
-                backward.extend(condition.map(|condition| {
-                    Kind::If { result: None, condition, then, otherwise: Block::new() }.at(span)
-                }));
+                backward.extend(condition.map(|condition| Kind::when(condition, then).at(span)));
             }
             Kind::Scope { body, .. } => {
                 let (label, body) = (self.vars.label("block"), self.inner(body, &[]));

@@ -192,8 +192,7 @@ fn sweeps(mut reverse: Reverse, function: &Function, signature: &Signature) -> (
     }
     if let (Motion::Split, true, Ty::Float(kind)) = (motion, reverse.guards.is_relied_on, &signature.result) {
         let condition = Expr::binary(BinOp::Ne, seed, Expr::Float(0.0, kind.clone()));
-        backward =
-            vec![Kind::If { result: None, condition, then: backward, otherwise: Block::new() }.at(span)];
+        backward = vec![Kind::when(condition, backward).at(span)];
     }
     let mut forward: Block = reverse.parts().into_iter().chain(reverse.forward_start).collect();
     forward.extend(body);

@@ -63,7 +63,7 @@ impl Reverse<'_> {
                 let zero = Expr::Float(0.0, kind.clone());
                 self.add(home, sum.into(), &ty, &mut added);
                 let condition = Expr::binary(BinOp::Ne, sum, zero.clone());
-                (zero, Kind::If { result: None, condition, then: added, otherwise: Block::new() })
+                (zero, Kind::when(condition, added))
             }
             _ => (
                 Expr::effect(quote!(rt::fresh(__0)), vec![Expr::borrow(true, home.place.clone())], span),

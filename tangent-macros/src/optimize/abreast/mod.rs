@@ -117,8 +117,7 @@ impl Plans {
             }
         }
         if !is_bare {
-            then =
-                vec![Kind::If { result: None, condition: has_room, then, otherwise: Block::new() }.at(span)];
+            then = vec![Kind::when(has_room, then).at(span)];
         }
         let comment = Kind::Comment("four iterations at a time, and then those that are left".to_owned());
         Some([comment.at(span), Kind::define(next, first).at(span)].into_iter().chain(then).collect())

@@ -189,8 +189,7 @@ impl<'a> Widening<'a> {
             let all = self.over_lanes(quote!(each_lane), value);
             return Kind::define(twin, Expr::effect(quote!(__0[0]), vec![all], span)).at(span);
         }
-        let pattern =
-            Code { text: quote!(Some(__0)), holes: vec![twin.into()], writes: Vec::new(), pure: true, span };
+        let pattern = Code::pattern(quote!(Some(__0)), &[twin], span);
         let (value, otherwise) =
             (self.over_lanes(quote!(same_length), value), vec![Kind::Break(self.label, None).at(span)]);
         Kind::Bind { pattern, bindings: vec![twin], value, otherwise: Some(otherwise) }.at(span)
@@ -267,19 +266,13 @@ impl<'a> Widening<'a> {
             let mut stack = Expr::from(stack);
             self.expr(&mut stack, true);
             let span = inner.span;
-            let grouped = |first: usize, count: usize| {
-                let holes = (first..first + count).map(Code::hole);
-                if count == 1 { quote!(#(#holes)*) } else { quote!((#(#holes),*)) }
-            };
             inner.kind = match &inner.kind {
                 Kind::Push(_, values) => {
-                    let record = grouped(1, values.len());
+                    let record = Code::grouped(1, values.len());
                     Kind::Do(Expr::effect(quote!(__0.push(#record)), [&[stack], &values[..]].concat(), span))
                 }
                 Kind::Pop(_, values) => {
-                    let (text, holes) =
-                        (grouped(0, values.len()), values.iter().map(|&it| it.into()).collect());
-                    let pattern = Code { text, holes, writes: Vec::new(), pure: true, span };
+                    let pattern = Code::pattern(Code::grouped(0, values.len()), values, span);
                     let value = Expr::effect(quote!(__0.pop()), vec![stack], span);
                     Kind::Bind { pattern, bindings: values.clone(), value, otherwise: None }
                 }

@@ -5,7 +5,7 @@
 
 use super::access::{Mode, Pattern, Survey, each_place};
 use super::{Loop, name_of, rolling};
-use crate::ir::{Arm, Block, Code, Expr, Kind, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars};
+use crate::ir::{Arm, Block, Expr, Kind, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars};
 use crate::optimize::facts::type_at;
 use crate::optimize::rename::{Renaming, twin};
 use quote::quote;
@@ -60,15 +60,7 @@ impl Apart {
 
     pub fn choose(&self, apart: Block, overlapping: Block) -> Stmt {
         let span = self.looping.span;
-        let arm = |text, bindings: Vec<Var>, body| {
-            let holes = bindings.iter().map(|&var| var.into()).collect();
-            Arm {
-                pattern: Code { text, holes, writes: Vec::new(), pure: true, span },
-                bindings,
-                guard: None,
-                body,
-            }
-        };
+        let arm = |pattern, bindings, body| Arm::new(pattern, bindings, body, span);
         let arms = vec![
             arm(quote!(Some([__0, __1])), self.runs.into(), apart),
             arm(quote!(None), Vec::new(), overlapping),

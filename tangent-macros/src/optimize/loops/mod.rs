@@ -51,7 +51,7 @@ pub fn loops_for_lanes(vars: &mut Vars, forward: &mut Block, backward: &mut Bloc
         }
         looping.prune();
         block.extend([looping.into_statement(vars)].into_iter().chain(totals).chain(after));
-        if needs_an_iteration(vars, &block) { vec![when(non_empty, block, span)] } else { block }
+        if needs_an_iteration(vars, &block) { vec![Kind::when(non_empty, block).at(span)] } else { block }
     });
 }
 
@@ -92,7 +92,7 @@ pub fn fused_loops(vars: &mut Vars, forward: &mut Block, fused: &BTreeSet<Label>
             let after = rolling::run(vars, &mut looping, &Block::new(), &mut inner);
             inner.push(looping.into_statement(vars));
             inner.extend(after);
-            block.push(when(non_empty, inner, stmt.span));
+            block.push(Kind::when(non_empty, inner).at(stmt.span));
         }
     });
 }
@@ -244,7 +244,7 @@ fn reshape(vars: &mut Vars, mut looping: Loop) -> Block {
         None => block.extend(in_parts(vars, looping, &outside, rebased)),
     }
     block.append(&mut after);
-    if needs_an_iteration(vars, &block) { vec![when(non_empty, block, span)] } else { block }
+    if needs_an_iteration(vars, &block) { vec![Kind::when(non_empty, block).at(span)] } else { block }
 }
 
 /// The loops that do the work of one. With `rebased`, it runs over `0..count`.
@@ -279,15 +279,11 @@ fn in_parts(vars: &mut Vars, mut looping: Loop, outside: &Block, rebased: bool) 
         }
         inner.extend(totals);
         match guard.into_iter().chain(reaching).reduce(|a, b| Expr::binary(BinOp::And, a, b)) {
-            Some(condition) => block.push(when(condition, inner, span)),
+            Some(condition) => block.push(Kind::when(condition, inner).at(span)),
             None => block.append(&mut inner),
         }
     }
     block
-}
-
-fn when(condition: Expr, then: Block, span: Span) -> Stmt {
-    Kind::If { result: None, condition, then, otherwise: Block::new() }.at(span)
 }
 
 /// Whether the code around the loops could panic for an empty range.
