@@ -82,6 +82,21 @@ fn powers_of_zero_take_the_limit() {
 }
 
 #[test]
+fn higher_orders_differentiate_the_same_side_or_limit() {
+    for by in [&[0][..], &[0, 0]] {
+        let order = by.len() + 1;
+        abs().assert_higher(&[0.0], by, &[0.0]);
+        max().assert_higher(&[1.5, 1.5], by, &[0.0, 0.0]);
+        hypot().assert_higher(&[0.0, 0.0], by, &[0.0, 0.0]);
+        losing_max().assert_higher(&[0.0, 1.5], by, &[0.0, 0.0]);
+        for rule in [powi_2(), powf_2()] {
+            rule.assert_higher(&[0.0], by, &[if order == 2 { 2.0 } else { 0.0 }]);
+        }
+        powi_3().assert_higher(&[0.0], by, &[if order == 3 { 6.0 } else { 0.0 }]);
+    }
+}
+
+#[test]
 fn a_value_that_does_not_reach_the_result_contributes_zero() {
     // At 0 the dead value's derivative is infinite; at -1 it is NaN.
     for x in [0.0, -1.0] {

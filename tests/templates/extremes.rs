@@ -24,6 +24,33 @@ fn atan2_does_not_square_its_arguments() {
 }
 
 #[test]
+fn higher_derivatives_neither_underflow_nor_cancel() {
+    atan2().assert_higher(&[1.0, 1e100], &[0], &[-2e-300, -1e-200]);
+    hypot().assert_higher(&[1e10, 1.0], &[0], &[1e-30, -1e-20]);
+    hypot().assert_higher(&[1e10, 1.0], &[0, 0], &[-3e-40, 2e-30]);
+    powf_2().assert_higher(&[1e-20], &[0, 0], &[0.0]);
+}
+
+#[test]
+fn waves_and_staircases_keep_their_slopes_beyond_the_reach_of_differences() {
+    for x in [1e9, -1e30, 1e300_f64] {
+        let (sine, cosine) = x.sin_cos();
+        for (rule, [first, second, third]) in [
+            (sin(), [cosine, -sine, -cosine]),
+            (cos(), [-sine, -cosine, sine]),
+            (tan(), [1.0, 2.0 * x.tan(), 2.0 + 6.0 * x.tan().powi(2)].map(|it| it / cosine.powi(2))),
+            (fract(), [1.0, 0.0, 0.0]),
+            (floor(), [0.0; 3]),
+            (round(), [0.0; 3]),
+        ] {
+            rule.assert_f64(&[x], &[first]);
+            rule.assert_higher(&[x], &[0], &[second]);
+            rule.assert_higher(&[x], &[0, 0], &[third]);
+        }
+    }
+}
+
+#[test]
 fn hypot_does_not_square_its_arguments() {
     hypot().assert_f64(&[3e200, -4e200], &[0.6, -0.8]);
     hypot().assert_f64(&[3e-200, -4e-200], &[0.6, -0.8]);

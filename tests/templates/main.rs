@@ -4,9 +4,11 @@
 mod table;
 
 mod casts;
+mod differences;
 mod domain;
 mod edges;
 mod extremes;
+mod matrix;
 mod methods;
 mod operators;
 mod places;

@@ -44,25 +44,58 @@ pub struct Form {
     pub name: &'static str,
     pub plain: fn(&[f64]) -> f64,
     pub jvp: fn(&[f64], &[f64]) -> (f64, f64),
-    pub vjp: fn(&[f64], f64) -> (f64, Vec<f64>),
+    pub vjp: Reverse,
+    /// `forward`, then `backward`.
+    pub split: Reverse,
+    pub higher: Option<Higher>,
+}
+
+type Reverse = fn(&[f64], f64) -> (f64, Vec<f64>);
+
+/// Each takes the point and then the directions.
+pub struct Higher {
+    pub hvp: fn([&[f64]; 2]) -> Vec<f64>,
+    pub third: fn([&[f64]; 3]) -> Vec<f64>,
 }
 
 impl Form {
     /// `seed` times the gradient, by each mode. Also checks the values that come with it.
     #[track_caller]
-    pub fn gradients(&self, point: &[f64], seed: f64) -> [(String, Vec<f64>); 2] {
+    pub fn gradients(&self, point: &[f64], seed: f64) -> [(String, Vec<f64>); 3] {
         let along = |i| (self.jvp)(point, &unit(point.len(), i).iter().map(|d| seed * d).collect::<Vec<_>>());
         let forward = (along(0).0, (0..point.len()).map(|i| along(i).1).collect());
-        [("reverse", (self.vjp)(point, seed)), ("forward", forward)].map(|(mode, (value, gradient))| {
-            let (subject, plain) =
-                (format!("{} at {point:?} in {mode} mode", self.name), (self.plain)(point));
-            // Rust does not promise the bits of a NaN.
-            if !(value.is_nan() && plain.is_nan()) {
-                assert_same_bits(&format!("the value of {subject}"), value, plain);
-            }
-            (format!("the gradient of {subject}"), gradient)
-        })
+        let (joint, split) = ((self.vjp)(point, seed), (self.split)(point, seed));
+        [("reverse", joint), ("split reverse", split), ("forward", forward)].map(
+            |(mode, (value, gradient))| {
+                let (subject, plain) =
+                    (format!("{} at {point:?} in {mode} mode", self.name), (self.plain)(point));
+                // Rust does not promise the bits of a NaN.
+                if !(value.is_nan() && plain.is_nan()) {
+                    assert_same_bits(&format!("the value of {subject}"), value, plain);
+                }
+                (format!("the gradient of {subject}"), gradient)
+            },
+        )
     }
+
+    /// The gradient of the derivative by the arguments `by`, of which there are one or two.
+    pub fn higher_gradient(&self, point: &[f64], by: &[usize]) -> Option<Vec<f64>> {
+        let (higher, along) = (self.higher.as_ref()?, |at: usize| unit(point.len(), by[at]));
+        // Not 1, which would pass a rule that ignores the direction.
+        let against: Vec<f64> = along(0).iter().map(|d| -d).collect();
+        let negated = match by.len() {
+            1 => (higher.hvp)([point, &against]),
+            _ => (higher.third)([point, &against, &along(1)]),
+        };
+        Some(negated.iter().map(|d| -d).collect())
+    }
+}
+
+/// A line of a table of rules.
+pub struct Row {
+    pub name: &'static str,
+    pub arity: usize,
+    pub rule: fn() -> Rule,
 }
 
 pub struct Rule {
@@ -101,6 +134,15 @@ impl Rule {
         assert_entries(&self.single, point, expected, 1e-5);
     }
 
+    /// The gradient in `f64` of the derivative by the arguments `by`.
+    #[track_caller]
+    pub fn assert_higher(&self, point: &[f64], by: &[usize], expected: &[f64]) {
+        for form in &self.double {
+            let Some(found) = form.higher_gradient(point, by) else { continue };
+            assert_each_close(&format!("{} by {by:?} at {point:?}", form.name), &found, expected, 1e-12);
+        }
+    }
+
     /// The gradient of every form, by each mode.
     pub fn gradients(&self, point: &[f64]) -> Vec<Vec<f64>> {
         let forms = self.double.iter().chain(&self.single);
@@ -108,14 +150,19 @@ impl Rule {
     }
 }
 
-/// `tolerance` is relative to each entry, so that a tiny one cannot hide behind a large one.
 #[track_caller]
 fn assert_entries(forms: &[Form], point: &[f64], expected: &[f64], tolerance: f64) {
-    let is_close = |(a, b): (&f64, &f64)| relative_eq!(a, b, epsilon = 0.0, max_relative = tolerance);
     for (what, found) in forms.iter().flat_map(|form| form.gradients(point, 1.0)) {
-        assert!(
-            found.len() == expected.len() && found.iter().zip(expected).all(is_close),
-            "{what} is {found:?}, expected {expected:?}"
-        );
+        assert_each_close(&what, &found, expected, tolerance);
     }
+}
+
+/// `tolerance` is relative to each entry, so that a tiny one cannot hide behind a large one.
+#[track_caller]
+fn assert_each_close(what: &str, found: &[f64], expected: &[f64], tolerance: f64) {
+    let is_close = |(a, b): (&f64, &f64)| relative_eq!(a, b, epsilon = 0.0, max_relative = tolerance);
+    assert!(
+        found.len() == expected.len() && found.iter().zip(expected).all(is_close),
+        "{what} is {found:?}, expected {expected:?}"
+    );
 }

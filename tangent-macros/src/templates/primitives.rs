@@ -191,9 +191,11 @@ fn powi(y: f64, x: f64, n: i32) {
 
 #[adjoint(f64::powf)]
 fn powf(y: f64, x: f64, p: f64) {
-    // `y / x` saves a second `powf`, unless either has left the range. A literal power is left to fold.
-    d[x] = if !is_literal(p) && x.is_normal() && y.is_normal() {
-        d[y] * p * (y / x)
+    // Dividing `y` by `x` saves a second `powf`, unless either has left the range. A literal power is left to fold.
+    // At the powers 1 and 2 it would leave rounding errors for higher derivatives that are 0.
+    d[x] = if !is_literal(p) && x.is_normal() && y.is_normal() && p != 1.0 && p != 2.0 {
+        // A tiny power must come in first, or the second derivative overflows on the way.
+        if p.abs() < 1e-3 { d[y] * (p / x * y) } else { d[y] * p * (y / x) }
     } else if p == 0.0 {
         0.0
     } else {
@@ -215,8 +217,13 @@ fn cbrt(y: f64, x: f64) {
 
 #[adjoint(f64::hypot)]
 fn hypot(y: f64, a: f64, b: f64) {
-    d[a] = if y == 0.0 { 0.0 } else { d[y] * (a / y) };
-    d[b] = if y == 0.0 { 0.0 } else { d[y] * (b / y) };
+    // Where one side is much the longer, the derivative of its quotient cancels.
+    let long_a = (1.0 - (b / y).powi(2)).sqrt() * if a < 0.0 { -1.0 } else { 1.0 };
+    let long_b = (1.0 - (a / y).powi(2)).sqrt() * if b < 0.0 { -1.0 } else { 1.0 };
+    let cos = if b.abs() < 0.25 * y { long_a } else { a / y };
+    let sin = if a.abs() < 0.25 * y { long_b } else { b / y };
+    d[a] = if y == 0.0 { 0.0 } else { d[y] * cos };
+    d[b] = if y == 0.0 { 0.0 } else { d[y] * sin };
 }
 
 // Exponentials and logarithms
@@ -302,11 +309,10 @@ fn atan(y: f64, x: f64) {
 
 #[adjoint(f64::atan2)]
 fn atan2(y: f64, a: f64, b: f64) {
-    // `hypot` is slow, so it serves only where the squares leave the range.
-    let square = a * a + b * b;
-    let radius = a.hypot(b);
-    d[a] = d[y] * if square.is_normal() { b / square } else { b / radius / radius };
-    d[b] = -d[y] * if square.is_normal() { a / square } else { a / radius / radius };
+    // Not over `a * a + b * b`, whose powers leave the range long before the derivatives do.
+    let is_steep = a.abs() > b.abs();
+    d[a] = d[y] * if is_steep { b / a / (a + b * (b / a)) } else { 1.0 / (b + a * (a / b)) };
+    d[b] = -d[y] * if is_steep { 1.0 / (a + b * (b / a)) } else { a / b / (b + a * (a / b)) };
 }
 
 // Hyperbolic functions

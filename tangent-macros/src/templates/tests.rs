@@ -40,6 +40,7 @@ fn evaluate(expr: &Expr, values: &[f64]) -> f64 {
         Expr::Select(parts) => of(&parts[if of(&parts[0]) == 1.0 { 1 } else { 2 }]),
         Expr::Binary(op, left, right) => match (op, of(left), of(right)) {
             (BinOp::Eq, a, b) => (a == b).into(),
+            (BinOp::Ne, a, b) => (a != b).into(),
             (BinOp::Lt, a, b) | (BinOp::Gt, b, a) => (a < b).into(),
             (BinOp::Le, a, b) | (BinOp::Ge, b, a) => (a <= b).into(),
             (BinOp::And, a, b) => a.min(b),

@@ -61,7 +61,7 @@ pub trait Number:
     methods! {
         abs() AbsPartials, round() RoundPartials, sqrt() SqrtPartials, exp() ExpPartials, ln() LnPartials,
         sin() SinPartials, cos() CosPartials, sinh() SinhPartials, cosh() CoshPartials,
-        powf(power) PowfPartials, hypot(other) HypotPartials,
+        powf(power) PowfPartials,
     }
 
     #[inline]
