@@ -9,6 +9,7 @@ mod factorisations;
 mod geometry;
 mod layouts;
 mod matrices;
+mod refusals;
 mod solvers;
 mod special;
 
