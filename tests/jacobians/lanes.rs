@@ -63,7 +63,7 @@ struct Pair {
     b: f64,
 }
 
-#[grad]
+#[grad(tune = true)]
 impl std::ops::Mul for Pair {
     type Output = Pair;
 
@@ -73,7 +73,7 @@ impl std::ops::Mul for Pair {
     }
 }
 
-#[grad]
+#[grad(tune = true)]
 impl Pair {
     fn new(a: f64, b: f64) -> Pair {
         Pair { a, b }
@@ -85,7 +85,7 @@ impl Pair {
     }
 }
 
-#[grad]
+#[grad(tune = true)]
 fn turned(v: [f64; 2], angle: f64, scales: &[f64]) -> [f64; 2] {
     count();
     [v[0] * angle.cos() * scales[0], v[1] / angle.exp()]
@@ -115,7 +115,7 @@ fn calls(len: usize, jacobian: fn(&[f64]) -> tangent::Matrix, jvp: fn(&[f64], &[
 
 #[test]
 fn functions_operators_methods_and_templates_run_once_for_all_directions() {
-    #[grad]
+    #[grad(tune = true)]
     fn f(x: &[f64]) -> Vec<f64> {
         let mut pair = Pair::new(x[0], x[1]) * Pair::new(x[2], cube(x[x.len() - 1]));
         pair.shift(&x[3..]);
@@ -131,20 +131,20 @@ fn functions_operators_methods_and_templates_run_once_for_all_directions() {
 
 #[test]
 fn a_callee_that_takes_one_direction_starts_the_sweeps_over() {
-    #[grad]
+    #[grad(tune = true)]
     fn twice(step: impl Fn(f64) -> f64, x: f64) -> f64 {
         step(step(x))
     }
-    #[grad]
+    #[grad(tune = true)]
     fn iterated(x: f64, rate: f64) -> f64 {
         twice(|x| (rate * x).sin(), x)
     }
-    #[grad]
+    #[grad(tune = true)]
     fn step(x: &mut [f64]) {
         x[0] *= x[1];
         x[1] = iterated(x[0], x[2]);
     }
-    #[grad]
+    #[grad(tune = true)]
     fn f(x: &[f64]) -> Vec<f64> {
         let mut state = x.to_vec();
         step(&mut state);
@@ -160,7 +160,7 @@ fn a_callee_that_takes_one_direction_starts_the_sweeps_over() {
 
 #[test]
 fn a_long_output_slice_and_a_struct_argument() {
-    #[grad(out(powers))]
+    #[grad(tune = true, out(powers))]
     fn f(pair: &Pair, powers: &mut [f64]) {
         for i in 0..powers.len() {
             powers[i] = pair.a * i as f64 + pair.b * pair.b;

@@ -51,6 +51,14 @@ impl Compiled {
         forward::widen_floats(&mut self.function)
     }
 
+    pub fn has_calls(&self) -> bool {
+        let mut found = false;
+        optimize::each_statement(&self.function.body, &mut |stmt| {
+            found |= matches!(stmt.kind, crate::ir::Kind::Call(_))
+        });
+        found
+    }
+
     pub fn is_tuned(&self) -> bool {
         self.is_tuned
     }

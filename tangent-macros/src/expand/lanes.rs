@@ -24,9 +24,18 @@ pub fn is_scalar(function: &Function) -> bool {
     function.extras.is_some() || value.is_float() && !is_written
 }
 
+/// Unless it is tuned, only a function of plain floats that calls nothing has one, which spares `cargo check`.
 pub fn has_body(function: &Function) -> bool {
-    matches!(&function.body, Body::Compiled(compiled) if compiled.takes_lanes(is_scalar(function)))
+    let (Body::Compiled(compiled), is_scalar) = (&function.body, is_scalar(function)) else { return false };
+    (compiled.is_tuned() || !is_scalar && has_plain_floats(function) && !compiled.has_calls())
+        && compiled.takes_lanes(is_scalar)
         && function.signature.parameters.iter().all(|parameter| parameter.callable.is_none())
+}
+
+fn has_plain_floats(function: &Function) -> bool {
+    let signature = &function.signature;
+    (is_floats(&signature.result) || function.result() == parse_quote!(()))
+        && signature.parameters.iter().all(|it| it.mode == Mode::Constant || is_floats(&it.ty))
 }
 
 pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
@@ -92,8 +101,7 @@ pub fn with_wide_floats(function: &Function, errors: &mut Vec<Error>) -> Option<
     let (rt, signature, adjoints) = (names::rt(), &function.signature, function.adjoints());
     let varying = || signature.parameters.iter().enumerate().filter(|(_, it)| it.mode != Mode::Constant);
     let fits = matches!(&function.body, Body::Compiled(compiled) if compiled.is_tuned())
-        && (is_floats(&signature.result) || function.result() == parse_quote!(()))
-        && varying().all(|(_, parameter)| is_floats(&parameter.ty));
+        && has_plain_floats(function);
     let mut wide = fits.then(|| tangent::derived(function, &Outlet::Parameter, errors))?;
     let Body::Compiled(compiled) = &mut wide.body else { return None };
     compiled.widen_floats().then_some(())?;
