@@ -197,3 +197,22 @@ fn a_tuned_function_has_the_same_entries() {
     let jacobian = g::jacobian(2.0, &mut [3.0, 5.0], &mut [(0.0, 0.0)]);
     assert_eq!(jacobian.as_slice(), [3.0, 2.0, 0.0, 0.0, 0.0, 1.0, 0.0, 5.0, 3.0, 1.0, 0.0, 0.0]);
 }
+
+#[test]
+fn a_whole_row_is_replaced_in_every_lane() {
+    #[grad]
+    fn rows(x: &[f64]) -> Vec<f64> {
+        let mut rows = vec![vec![x[0], x[1]]; x.len()];
+        for i in 1..x.len() {
+            rows[i] = vec![x[i] * x[0], x[i].sin()];
+        }
+        rows[2] = vec![1.0, 2.0];
+        rows.iter().flatten().copied().collect()
+    }
+    let x: Vec<f64> = (0..9).map(|i| f64::from(i).cos()).collect();
+    let jacobian = rows::jacobian(&x);
+    for col in 0..9 {
+        let column: Vec<f64> = (0..18).map(|row| jacobian[(row, col)]).collect();
+        assert_close("a column", &column, &rows::jvp(&x, &unit(9, col)).1, 1e-15);
+    }
+}

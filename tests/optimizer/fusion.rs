@@ -347,3 +347,23 @@ fn effects_happen_once_and_in_order() {
     assert_eq!(logged::grad(&[0.0, 0.0], &log), [0.5, 0.5]);
     assert_eq!(log.into_inner(), [0, 1, 9]);
 }
+
+#[test]
+fn scratch_space_may_be_filled_up_to_a_variable() {
+    #[grad]
+    fn windows(x: &[f64], width: usize) -> f64 {
+        let mut scratch = vec![0.0; width];
+        let mut total = 0.0;
+        for i in 0..x.len() - width {
+            for j in 0..width {
+                scratch[j] = x[i + j].sin();
+            }
+            total += scratch[0] * scratch[1];
+        }
+        total / 2.0
+    }
+    assert!(windows::SOURCE.contains("rt::scale("));
+    let x = [0.3, -1.2, 0.8, 2.1, 0.5];
+    let expected = crate::support::differences(|x| windows(x, 2), &x);
+    crate::support::assert_close("the gradient", &windows::grad(&x, 2), &expected, 1e-8);
+}

@@ -38,6 +38,7 @@ mod neighbours;
 mod ranges;
 mod records;
 mod rows;
+mod strides;
 #[path = "../support/mod.rs"]
 mod support;
 mod winners;

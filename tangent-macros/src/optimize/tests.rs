@@ -133,3 +133,22 @@ fn a_take_goes_only_into_the_next_statement_and_not_beside_its_own_root() {
         "d_ys[i] += rt::take(&mut d_xs[i]); let d_t2 = rt::take(&mut d_xs[i]); d_xs[j] += d_t2;",
     );
 }
+
+#[test]
+fn a_product_of_integer_literals_is_folded() {
+    check(backward, "d_xs[2 * 3] += x;", "d_xs[6] += x;");
+}
+
+#[test]
+fn accumulating_a_known_zero_vanishes() {
+    check(backward, "let d_a = 0.0; accumulate(d_x, d_a);", "");
+}
+
+#[test]
+fn a_declaration_binds_nothing_after_its_block() {
+    let mut builder = Builder::default();
+    let block = builder.parse("if x < x { let a = x; let b = a; give(b); } give(a);");
+    let (vars, free) = (&builder.vars, facts::free_variables(&builder.vars, &block));
+    let names: Vec<&str> = vars.all().filter(|&var| free[var]).map(|var| vars[var].name.as_str()).collect();
+    assert_eq!(names, ["x", "a"]);
+}
