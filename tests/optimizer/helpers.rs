@@ -100,6 +100,27 @@ fn hides_the_helper_s_constant(x: &[f64]) -> f64 {
     WEIGHT * weighted(x[0])
 }
 
+#[deny(deprecated)]
+mod no_warning_of_what_only_inlining_shows {
+    use tangent::grad;
+
+    #[grad]
+    fn first_squared(a: f64, _b: f64) -> f64 {
+        a * a
+    }
+
+    #[grad(wrt(a, b), tune = true)]
+    fn both(a: f64, b: f64) -> f64 {
+        first_squared(a, b)
+    }
+
+    #[test]
+    fn unreached_parameter() {
+        assert_eq!((both(3.0, 1.0), both::grad(3.0, 1.0)), (9.0, (6.0, 0.0)));
+        assert!(!both::SOURCE.contains("sweep"));
+    }
+}
+
 mod elsewhere {
     #[tangent::grad]
     pub fn later(a: f64, b: f64) -> f64 {

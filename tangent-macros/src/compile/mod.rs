@@ -37,6 +37,8 @@ pub enum Effort {
 /// A function in the IR.
 pub struct Compiled {
     function: Function,
+    /// A tuned function as it is lowered without its neighbours.
+    untuned: Option<Function>,
     signature: Signature,
     source: Source,
     /// The names of items that the body uses, which no variable may hide.
@@ -112,9 +114,12 @@ fn watched(
     let context = if let Effort::Tuned(context) = effort { Some(context) } else { None };
     // Tuning must not change what is refused.
     let plain = lower::run(&sig, &body, signature, &lower::Context::default())?;
-    let mut function = context
-        .and_then(|context| lower::run(&sig, &body, &signature.with_records(&context.records), context).ok())
-        .unwrap_or(plain);
+    let tuned = context
+        .and_then(|context| lower::run(&sig, &body, &signature.with_records(&context.records), context).ok());
+    let (mut function, untuned) = match tuned {
+        Some(tuned) => (tuned, Some(plain)),
+        None => (plain, None),
+    };
     watch.function("lowered", &function);
     watch.print("graph", || emit::graph(&function));
     if optimize {
@@ -129,6 +134,7 @@ fn watched(
     Ok(Compiled {
         value: function.result,
         function,
+        untuned,
         signature: signature.clone(),
         source,
         reserved: reserved.0,
@@ -266,9 +272,11 @@ impl Compiled {
 
     /// For each parameter, whether a derivative may pass from it to an output.
     pub fn reaching_parameters(&self) -> Vec<bool> {
-        let parameters = || self.function.parameters.iter().zip(&self.signature.parameters);
+        // Tuning sees into helpers, and must not change what is warned of.
+        let function = self.untuned.as_ref().unwrap_or(&self.function);
+        let parameters = || function.parameters.iter().zip(&self.signature.parameters);
         let outputs = parameters().filter(|(_, it)| it.ty.lends_mutably() || it.callable.is_some());
-        let found = analysis::influences(&self.function, outputs.map(|(&var, _)| var));
+        let found = analysis::influences(function, outputs.map(|(&var, _)| var));
         parameters().map(|(var, _)| found.contains(var)).collect()
     }
 

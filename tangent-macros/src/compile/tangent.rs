@@ -30,6 +30,7 @@ impl Compiled {
         }
         Compiled {
             function,
+            untuned: None,
             signature: signature.clone(),
             source: self.source.clone(),
             reserved: self.reserved.clone(),
