@@ -32,6 +32,7 @@ macro_rules! check {
 mod abreast;
 mod ahead;
 mod batches;
+mod drops;
 mod fusion;
 mod helpers;
 mod neighbours;

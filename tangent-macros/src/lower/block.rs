@@ -110,8 +110,8 @@ impl Lower<'_> {
             info.varying
                 || info.target.is_some()
                 || info.role == crate::ir::Role::Temporary
-                || info.ty.is_copy()
-                || info.ty.is_seq()
+                || info.ty.is_copy() && !(holds_opaque(&info.ty) && borrows_a_temporary(stmt))
+                || info.ty.is_seq() && !holds_opaque(&info.ty)
         };
         !matches!(stmt.kind, Kind::Item(_)) && stmt.declares().into_iter().all(is_harmless)
     }
@@ -234,4 +234,19 @@ fn has_cfg(expr: &syn::Expr) -> bool {
     let mut tokens = expr.to_token_stream().into_iter();
     matches!((tokens.next(), tokens.next()), (Some(proc_macro2::TokenTree::Punct(hash)), Some(attribute))
         if hash.as_char() == '#' && attribute.to_string().trim_start_matches(['[', ' ']).starts_with("cfg"))
+}
+
+/// Whether a value of an unseen type, which may implement `Drop`, is behind any references and sequences.
+fn holds_opaque(ty: &Ty) -> bool {
+    match ty.peeled() {
+        Ty::Seq(_, element) => holds_opaque(element),
+        Ty::Tuple(parts) => parts.iter().any(holds_opaque),
+        other => other.is_opaque(),
+    }
+}
+
+/// Whether a statement is like `let guard = &lock();`, whose temporary lasts as long as the variable.
+fn borrows_a_temporary(stmt: &Stmt) -> bool {
+    let [crate::ir::Expr::Code(code)] = stmt.exprs()[..] else { return false };
+    matches!(syn::parse2(code.text.clone()), Ok(syn::Expr::Reference(it)) if !super::inline::names_a_place(&it.expr))
 }

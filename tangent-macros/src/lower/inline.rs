@@ -151,7 +151,7 @@ impl<'a> Lower<'a> {
 }
 
 /// Whether an expression is a variable, a part of one, or a borrow of either.
-fn names_a_place(expr: &syn::Expr) -> bool {
+pub(super) fn names_a_place(expr: &syn::Expr) -> bool {
     match bare(expr) {
         syn::Expr::Field(syn::ExprField { base: inner, .. })
         | syn::Expr::Index(syn::ExprIndex { expr: inner, .. })

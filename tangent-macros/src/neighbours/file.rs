@@ -3,7 +3,7 @@
 use super::fingerprint;
 use super::structs;
 use crate::ir::{Record, Ty};
-use crate::signature::syntax::as_ident;
+use crate::signature::syntax::{as_ident, last_segment, mentions};
 use quote::quote;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -115,6 +115,15 @@ impl Reader {
             {
                 add(format!("{owner}::{name}"), &block.attrs, &method.attrs, &method.sig, &method.block);
             }
+        }
+        // A varying local of an inlined helper would be dropped only at its caller's end.
+        let is_drop =
+            |block: &&syn::ItemImpl| block.trait_.iter().any(|(_, path, _)| last_segment(path).0 == "Drop");
+        if blocks()
+            .filter(is_drop)
+            .any(|block| scope.records.keys().any(|name| mentions(&block.self_ty, name)))
+        {
+            scope.helpers.clear();
         }
         let scope =
             Some(Arc::new(scope)).filter(|_| outer.iter().all(|it| is_inert(it) || is_named(it, "cfg")));
