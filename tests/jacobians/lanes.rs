@@ -159,6 +159,7 @@ fn a_callee_that_takes_one_direction_starts_the_sweeps_over() {
 }
 
 #[test]
+#[allow(clippy::needless_range_loop)]
 fn a_long_output_slice_and_a_struct_argument() {
     #[grad(tune = true, out(powers))]
     fn f(pair: &Pair, powers: &mut [f64]) {

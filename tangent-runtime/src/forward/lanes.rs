@@ -160,6 +160,7 @@ impl<T: Scalar> Div<T> for Lanes<T> {
 
     /// One division serves all lanes, unless its quotient leaves the range. The last bit may differ from `jvp`'s.
     #[inline(always)]
+    #[allow(clippy::suspicious_arithmetic_impl)]
     fn div(self, divisor: T) -> Self {
         let factor = divisor.recip();
         if factor.is_normal() { self * factor } else { self.map(|lane| lane / divisor) }
