@@ -96,13 +96,16 @@ impl Program {
     }
 }
 
-/// The macro inlines only what stands in the same file.
+/// The macro inlines only what stands in the same file. The copies get names of their own, since a call to a
+/// `#[grad]` function that shadows a glob import is ambiguous.
 fn with_helpers(text: &str) -> String {
-    let is_called = |helper: &&str| {
-        let name = helper.strip_prefix("#[grad]\nfn ").and_then(|rest| rest.split_inclusive('(').next());
-        name.is_some_and(|name| text.match_indices(name).any(|(at, _)| !text[..at].ends_with('.')))
+    let called = |helper: &'static str| {
+        let name = helper.strip_prefix("#[grad]\nfn ")?.split_inclusive('(').next()?;
+        text.match_indices(name).any(|(at, _)| !text[..at].ends_with('.')).then_some((helper, name))
     };
-    HELPERS.split_inclusive("\n\n").filter(is_called).chain([text]).collect()
+    let (copies, names): (String, Vec<_>) = HELPERS.split_inclusive("\n\n").filter_map(called).unzip();
+    let renamed = names.iter().fold(copies + text, |all, name| all.replace(name, &format!("own_{name}")));
+    renamed.replace(".own_", ".")
 }
 
 fn over_duals(text: &str) -> String {
