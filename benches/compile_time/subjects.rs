@@ -93,7 +93,7 @@ pub fn functions(count: usize, lines: usize) -> String {
         let draw = (state >> 16) as usize;
         PIECES[draw % PIECES.len()].replace('K', &format!("0.{}", 1 + draw % 997))
     };
-    let functions = (0..count).map(|at| function(&format!("f{at}"), (1..lines / 5).map(|_| piece())));
+    let functions = (0..count).map(|at| function(&format!("loss{at}"), (1..lines / 5).map(|_| piece())));
     PRELUDE.to_owned() + &functions.collect::<String>()
 }
 

@@ -7,6 +7,7 @@ mod derive;
 mod desugar;
 mod emit;
 mod expand;
+mod finite;
 mod forward;
 mod ir;
 mod lower;

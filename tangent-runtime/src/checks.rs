@@ -66,6 +66,20 @@ pub fn same_as_constant<T>(_: fn(Inert) -> Inert, value: T) -> T {
 #[inline(always)]
 pub fn unit((): ()) {}
 
+#[diagnostic::on_unimplemented(
+    message = "this macro was taken for a logger's, but it gives a `{Self}`",
+    note = "write out what it does, or make it a `#[grad]` function"
+)]
+pub trait Logged {}
+
+#[diagnostic::do_not_recommend]
+impl Logged for () {}
+
+#[inline(always)]
+pub fn logged<T: Logged>(nothing: T) -> T {
+    nothing
+}
+
 /// Tells rustc what an `Option` will hold, before anything is put in it.
 #[inline(always)]
 pub fn holds<T>(_: &Option<T>, _: &T) {}

@@ -35,6 +35,10 @@ impl<A: Adjoint> Adjoint for Lazy<A> {
     fn scale(&mut self, factor: f64) {
         self.0.iter_mut().for_each(|adjoint| adjoint.scale(factor));
     }
+
+    fn all_finite(&self) -> bool {
+        self.0.iter().all(|adjoint| adjoint.all_finite())
+    }
 }
 
 /// [`Differentiable`] without its supertraits, which as bounds would hide a field's adjoint type.

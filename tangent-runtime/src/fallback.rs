@@ -115,7 +115,7 @@ impl Plain {
 
 #[diagnostic::on_unimplemented(
     message = "this function has no derivative",
-    label = "it gets a closure or a mutable borrow that varies",
+    label = "it gets a closure or a mutable borrow that varies, or a cell beside a varying value",
     note = "put `#[grad]` on the function",
     note = "if you mean to drop the derivative, wrap what it is given in `tangent::constant(..)`"
 )]

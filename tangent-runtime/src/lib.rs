@@ -17,12 +17,15 @@ mod differentiable;
 mod drivers;
 mod entry;
 mod fallback;
+mod finite;
 mod forward;
+mod gate;
 mod kernels;
 #[cfg(any(feature = "nalgebra", feature = "ndarray", feature = "num-complex"))]
 mod libraries;
 mod locate;
 mod matrix;
+mod namesakes;
 mod outcome;
 mod parallel;
 mod pattern;
@@ -72,6 +75,7 @@ pub const fn constant<T>(expr: T) -> T {
 /// What only generated code calls. No part of it is stable.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::__gate as gate;
     pub use crate::Pattern;
     pub use crate::abreast::*;
     pub use crate::adjoint::*;
@@ -82,11 +86,14 @@ pub mod __private {
     pub use crate::drivers::*;
     pub use crate::entry::*;
     pub use crate::fallback::*;
+    pub use crate::finite::*;
     pub use crate::forward::rules::*;
     pub use crate::forward::*;
+    pub use crate::gate::*;
     pub use crate::kernels::*;
     pub use crate::locate::*;
     pub use crate::matrix::*;
+    pub use crate::namesakes::*;
     pub use crate::outcome::*;
     pub use crate::probe::*;
     pub use crate::ranges::*;

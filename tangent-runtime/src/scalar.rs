@@ -74,6 +74,10 @@ macro_rules! scalars {
                 let is_zero = (*self == 0.0) | (factor == 0.0);
                 *self = if is_zero { 0.0 } else { Self::literal(f64::from(*self) * factor) };
             }
+
+            fn all_finite(&self) -> bool {
+                self.is_finite()
+            }
         }
 
         impl Carrier for $float {}

@@ -4,12 +4,15 @@
 
 mod buffers;
 mod calls;
+mod conditions;
 mod effects;
 mod extras;
+mod finite;
 mod forward;
 mod macros;
 mod methods;
 mod mutable;
+mod namesakes;
 mod options;
 mod parameters;
 mod results;

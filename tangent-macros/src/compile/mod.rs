@@ -146,6 +146,19 @@ fn watched(
 }
 
 impl Compiled {
+    /// The function must not have been optimised, so that each operation is still the user's.
+    pub fn check_finite(&mut self) {
+        crate::finite::note_sites(&mut self.function);
+    }
+
+    /// Unlike `self`, the new name can be shadowed. [`crate::emit::format`] shows it as `self`.
+    pub fn rename_self(&mut self) {
+        let Function { vars, parameters, .. } = &mut self.function;
+        if let Some(&first) = parameters.first().filter(|&&it| vars[it].name == "self") {
+            emit::SELF.clone_into(&mut vars[first].name);
+        }
+    }
+
     /// The sweeps before anything is recorded.
     fn reversed(&self, motion: Motion) -> reverse::Sweeps {
         if !self.optimize {
@@ -153,6 +166,7 @@ impl Compiled {
         }
         let mut function = self.function.clone();
         optimize::carried(&mut function);
+        watch::check_function("carried", &function);
         match motion {
             Motion::Joint => reverse::run_fused(&function, &self.signature, &self.source),
             Motion::Split => reverse::run(&function, &self.signature, &self.source, motion),
@@ -181,6 +195,7 @@ impl Compiled {
         if self.optimize {
             let abreast = if self.is_tuned { sweeps.abreast() } else { None };
             optimize::loops(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward);
+            watch::check_sweeps("reshaped", &self.function, &sweeps);
             optimize::tidy_backward(&mut sweeps.vars, &mut sweeps.backward);
             sweeps.backward.pop();
             let shown = if sweeps.handed.motion == Motion::Joint { &sweeps.adjoints[..] } else { &[] };

@@ -1,6 +1,7 @@
 //! Takes a compiled function through forward mode.
 
 use super::Compiled;
+use super::watch::check_function;
 use crate::emit::Emitter;
 use crate::forward::{self, Outlet};
 use crate::optimize;
@@ -23,9 +24,14 @@ impl Compiled {
             optimize::carried(&mut function);
         }
         let mut function = forward::run(&function, &self.signature, openers, outlet);
+        check_function("tangent", &function);
         match outlet {
+            // The verifier cannot see the closures that bind the lane.
             Outlet::Lanes => forward::widen(&mut function),
-            _ if is_reversed => forward::prune(&mut function),
+            _ if is_reversed => {
+                forward::prune(&mut function);
+                check_function("pruned", &function);
+            }
             _ => {}
         }
         Compiled {
@@ -71,6 +77,7 @@ impl Compiled {
     /// Readies a tangent function to be differentiated again.
     pub fn flatten(&mut self) {
         forward::flatten(&mut self.function);
+        check_function("flattened", &self.function);
     }
 
     pub fn tangent_body(&self) -> TangentBody {
@@ -79,6 +86,7 @@ impl Compiled {
         if self.optimize {
             optimize::tidy(&mut function.vars, &mut function.body, &Vec::new());
             optimize::ahead(&mut function.vars, &mut function.body, &Default::default());
+            check_function("tidied tangent", &function);
         }
         if self.optimize && self.is_tuned {
             forward::tune(&mut function.vars, &mut function.body);

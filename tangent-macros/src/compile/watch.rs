@@ -32,17 +32,25 @@ impl Watch {
     }
 
     pub fn function(&self, stage: &'static str, function: &Function) {
-        check(stage, || verify::function(function));
+        check_function(stage, function);
         self.print(stage, || emit::print(&function.vars, &function.body));
     }
 
     pub fn sweeps(&self, stage: &'static str, function: &Function, sweeps: &reverse::Sweeps) {
-        check(stage, || verify::sweeps(&verify::Sweeps::of(function, sweeps, &sweeps.joined())));
+        check_sweeps(stage, function, sweeps);
         self.print(stage, || {
             let (forward, backward) = sweeps.joined();
             emit::print_sweeps(&sweeps.vars, &forward, &backward)
         });
     }
+}
+
+pub fn check_function(stage: &str, function: &Function) {
+    check(stage, || verify::function(function));
+}
+
+pub fn check_sweeps(stage: &str, function: &Function, sweeps: &reverse::Sweeps) {
+    check(stage, || verify::sweeps(&verify::Sweeps::of(function, sweeps, &sweeps.joined())));
 }
 
 /// The attribute reports the panic as a bug in this crate.

@@ -10,6 +10,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 const COMMENT: &str = "__tangent_comment_";
 const REMARK: &str = "__tangent_remark_";
 
+/// A variable that holds `self`.
+pub const SELF: &str = "__self";
+
 const CALL_LIKE: [&str; 4] = ["method", "sweep", "sweep_only", "witness"];
 /// A letter that looks like `!`, and so can end an identifier.
 const BANG: &str = "\u{1c3}";
@@ -56,7 +59,7 @@ fn with_comments(text: &str) -> String {
 }
 
 /// Turns the runtime's macros whose arguments are expressions into calls, which the formatter lays out. Writes
-/// `rt` for the runtime's full path, as the bodies do.
+/// `rt` for the runtime's full path, as the bodies do, and leaves out `rt::gate!`, which does nothing at run time.
 fn shortened(tokens: TokenStream) -> TokenStream {
     let mut result: Vec<TokenTree> = Vec::new();
     for token in tokens {
@@ -73,6 +76,12 @@ fn shortened(tokens: TokenStream) -> TokenStream {
                 result.truncate(result.len() - 5);
                 result.push(format_ident!("rt").into());
             }
+            (
+                TokenTree::Group(_),
+                [.., TokenTree::Ident(module), _, _, TokenTree::Ident(name), TokenTree::Punct(_)],
+            ) if module == "rt" && name == "gate" => {
+                result.truncate(result.len() - 5);
+            }
             (TokenTree::Group(group), _) => {
                 result.push(Group::new(group.delimiter(), shortened(group.stream())).into())
             }
@@ -86,6 +95,7 @@ fn pretty(items: TokenStream) -> Option<String> {
     let file = syn::parse2::<syn::File>(shortened(items)).ok()?;
     // prettyplease panics on syntax that syn accepts but does not model.
     let text = catch_unwind(AssertUnwindSafe(|| prettyplease::unparse(&file))).ok()?;
+    let text = text.replace(&format!("    let {SELF} = self;\n"), "").replace(SELF, "self");
     Some(with_comments(&text.replace(BANG, "!")))
 }
 

@@ -15,7 +15,7 @@ mod stmt;
 #[cfg(test)]
 mod tests;
 
-pub use format::{format, statements};
+pub use format::{SELF, format, statements};
 pub use graph::graph;
 
 use crate::ir::{Expr, Kind, Label, Stmt, Var, Vars};

@@ -24,11 +24,14 @@ pub struct Adjoints<'a> {
 
 /// A name for the adjoint of each leaf. Written out, each mention is a constant that rustc checks and evaluates.
 #[derive(Default)]
-pub struct Aliases(RefCell<Vec<(Type, Ident)>>);
+pub struct Aliases {
+    known: RefCell<Vec<(Type, Ident)>>,
+    definitions: RefCell<TokenStream>,
+}
 
 impl Aliases {
     fn of(&self, leaf: &Type) -> Ident {
-        let mut known = self.0.borrow_mut();
+        let mut known = self.known.borrow_mut();
         if let Some((_, alias)) = known.iter().find(|(ty, _)| ty == leaf) {
             return alias.clone();
         }
@@ -38,12 +41,17 @@ impl Aliases {
             alias = format_ident!("{alias}_{}", known.len());
         }
         known.push((leaf.clone(), alias.clone()));
+        let rt = rt();
+        self.add(quote!(type #alias = #rt::adjoint_of!(#leaf);));
         alias
     }
 
+    pub fn add(&self, definition: TokenStream) {
+        self.definitions.borrow_mut().extend([definition]);
+    }
+
     pub fn definitions(&self) -> TokenStream {
-        let rt = rt();
-        self.0.borrow().iter().map(|(leaf, alias)| quote!(type #alias = #rt::adjoint_of!(#leaf);)).collect()
+        self.definitions.take()
     }
 }
 
@@ -55,8 +63,9 @@ impl Adjoints<'_> {
             |name: &Ident| name == "Self" || self.types.is_parameter(name) || self.constants.contains(name);
         self.spell(ty, &mut |leaf| match self.aliases {
             _ if any_ident(leaf, &is_generic) => strict(leaf),
-            Some(aliases) => aliases.of(leaf).into_token_stream(),
-            None => quote!(#rt::adjoint_of!(#leaf)),
+            // An alias cannot leave out a lifetime, as a signature can.
+            Some(aliases) if crate::seen::lacks_lifetimes(leaf) => aliases.of(leaf).into_token_stream(),
+            _ => quote!(#rt::adjoint_of!(#leaf)),
         })
     }
 

@@ -49,6 +49,8 @@ pub fn expand(item: &mut ItemFn, options: &Options, errors: &mut Vec<Error>) -> 
             impl #name {
                 #[doc(hidden)]
                 #visibility const SIDE: #rt::Ruled = #rt::Ruled;
+                #[doc(hidden)]
+                #visibility const IS_BESIDE_FUNCTION: bool = true;
                 #sweep
                 #entries
             }

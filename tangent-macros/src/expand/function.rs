@@ -3,18 +3,19 @@
 use super::adjoints::{Adjoints, Aliases};
 use super::bounds::{self, Bound};
 use super::extras::{self, Extras};
+use super::gate::Gates;
+use super::kinds::{holds_generic_constant, is_idle, is_small, obstacle};
 use super::normalize::{AssociatedTypes, name_impl_traits};
 use super::options::Options;
 use super::recast::{self, Recast};
 use super::{cycles, inherited, names};
 use crate::compile::{self, Compiled};
 use crate::ir::Level;
-use crate::signature::syntax::{any_ident, bare, mentions, result_of};
-use crate::signature::{Mode, Parameter, Place, Scope, Signature, is_constant_mark};
+use crate::signature::syntax::{mentions, result_of};
+use crate::signature::{Parameter, Place, Scope, Signature, is_constant_mark};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
 use syn::{Attribute, Block, Error, FnArg, Generics, Ident, Type, parse_quote};
 
@@ -76,6 +77,7 @@ pub struct Function<'a> {
     pub level: Level,
     /// It has order 2 or more, and plainly has side effects.
     pub has_effects: bool,
+    pub gates: Gates,
     constants: Vec<Ident>,
 }
 
@@ -135,7 +137,7 @@ impl<'a> Function<'a> {
         }
         let effort = super::tuning::effort(written.as_ref(), &signature, &host.scope, options);
         let misfits = options.selection.check(&signature);
-        let body = match &block {
+        let mut body = match &block {
             None => Body::Declared,
             Some(_) if options.is_faulty || !misfits.is_empty() => Body::Failed,
             Some(block) if recast == Recast::Unchanged && is_idle(&signature, block) => Body::Idle,
@@ -144,6 +146,9 @@ impl<'a> Function<'a> {
                 .map_err(|error| errors.push(error))
                 .map_or(Body::Failed, |compiled| Body::Compiled(Box::new(compiled))),
         };
+        if let (Body::Compiled(compiled), true) = (&mut body, options.check_finite) {
+            compiled.check_finite();
+        }
         errors.extend(misfits);
         // It has been refused, and the entry points could not write to it.
         signature.parameters.iter_mut().for_each(|it| it.is_out &= it.ty.is_mut_ref());
@@ -171,6 +176,7 @@ impl<'a> Function<'a> {
             order: options.order,
             level: Level::default(),
             has_effects: options.order > 1 && super::effects::are_visible(block.to_token_stream()),
+            gates: Gates::default(),
             stages: options.stages.then(|| match (&body, &block) {
                 (Body::Compiled(_), Some(block)) => {
                     compile::stages(&sig, block, &signature, &effort).unwrap_or_default()
@@ -195,10 +201,13 @@ impl<'a> Function<'a> {
             !function.ignores_parameters(),
             function.order,
         );
-        source
-            .body
-            .into_iter()
-            .for_each(|body| super::warnings::unreached(&function, &options.selection, body));
+        if let Some(body) = source.body {
+            function.gates = Gates::of(&function, source.sig, body);
+            if let (Body::Compiled(compiled), true) = (&mut function.body, function.gates.has_any()) {
+                compiled.rename_self();
+            }
+            super::warnings::unreached(&function, &options.selection, body);
+        }
         // Callers may use only the derivatives, which do not call it.
         source.attributes.push(parse_quote!(#[allow(dead_code)]));
         Some(function)
@@ -218,6 +227,7 @@ impl<'a> Function<'a> {
             bounds: self.bounds.clone(),
             stages: None,
             fingerprint: None,
+            gates: self.gates.clone(),
             extras: self.extras.clone(),
             constants: self.constants.clone(),
             ..*self
@@ -352,84 +362,4 @@ fn plain_path(sig: &syn::Signature, host: &Host) -> TokenStream {
         (None, _) => quote!(Self::),
     };
     quote!(#prefix #name::<#(#arguments),*>)
-}
-
-/// Why a function can have no derivative, whatever its body. A block's attribute passes over these.
-fn obstacle(sig: &syn::Signature, signature: &Signature, host: &Host) -> Option<Error> {
-    let result = result_of(&sig.output);
-    let refuse = |syntax: &dyn ToTokens, problem: &str| Some(Error::new_spanned(syntax, problem));
-    if let Some(keyword) = sig.asyncness {
-        refuse(&keyword, "an `async fn` has no derivative; move the arithmetic into a plain function")
-    } else if let Some(keyword) = sig.unsafety {
-        refuse(&keyword, "an `unsafe fn` has no derivative; move the arithmetic into a safe function")
-    } else if mentions(&result, "impl") {
-        refuse(
-            &result,
-            "derivatives cannot pass through an `impl Trait` result; return a `Vec` or a named type",
-        )
-    } else if matches!(bare(&result), Type::Never(_)) {
-        refuse(
-            &result,
-            "a function that never returns has no derivative; take off `#[grad]`, and wrap what is passed to it in `tangent::constant(..)`",
-        )
-    } else if borrows_mutably(&result)
-        && !(is_mutable_getter(signature) && host.scope.place == Place::Inherent)
-    {
-        let problem = "derivatives follow a `&mut` result only out of an inherent `&mut self` method that returns \
-                       one `&mut T`; return an index instead";
-        refuse(&result, problem)
-    } else {
-        None
-    }
-}
-
-fn borrows_mutably(ty: &Type) -> bool {
-    struct Search(bool);
-
-    impl Visit<'_> for Search {
-        fn visit_type_reference(&mut self, reference: &syn::TypeReference) {
-            self.0 |= reference.mutability.is_some();
-            self.visit_type(&reference.elem);
-        }
-    }
-
-    let mut search = Search(false);
-    search.visit_type(ty);
-    search.0
-}
-
-pub fn is_mutable_getter(signature: &Signature) -> bool {
-    signature.result.is_mut_ref()
-        && signature.parameters.first().is_some_and(|this| this.is_receiver && this.ty.is_mut_ref())
-}
-
-/// Names that suggest a write through a shared reference, which only the fence can judge.
-const INTERIOR_WRITES: [&str; 10] =
-    ["borrow_mut", "lock", "replace", "send", "set", "store", "swap", "unsafe", "with", "with_borrow_mut"];
-
-fn is_idle(signature: &Signature, body: &Block) -> bool {
-    let is_way_out = |parameter: &Parameter| {
-        parameter.callable.is_some() || (borrows_mutably(&parameter.written) && !parameter.ty.is_discrete())
-    };
-    let has_way_out = !signature.result.is_discrete()
-        || signature.parameters.iter().any(is_way_out)
-        || any_ident(body, &|name| INTERIOR_WRITES.iter().any(|write| name == write));
-    let has_way_in = signature.parameters.iter().any(|parameter| parameter.mode != Mode::Constant);
-    !(is_mutable_getter(signature) || (has_way_in && has_way_out))
-}
-
-/// An unboxed pullback captures every type parameter, and so whatever a closure of that type borrows.
-fn holds_generic_constant(sig: &syn::Signature, signature: &Signature) -> bool {
-    let is_float = |name: &Ident| signature.types.of(&parse_quote!(#name)).is_float();
-    let mut names = sig.generics.type_params().map(|param| &param.ident).filter(|name| !is_float(name));
-    names.any(|name| signature.parameters.iter().any(|it| it.is_held && mentions(&it.written, name)))
-}
-
-fn is_small(body: &Block) -> bool {
-    const LOOPS: [&str; 6] = ["for", "while", "loop", "iter", "iter_mut", "into_iter"];
-    let names = std::cell::Cell::new(0);
-    !any_ident(body, &|name| {
-        names.set(names.get() + 1);
-        names.get() > 80 || LOOPS.iter().any(|word| name == word)
-    })
 }

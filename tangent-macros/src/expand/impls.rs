@@ -1,6 +1,6 @@
 //! `#[grad]` on an `impl` block.
 
-use super::function::{Function, Host, Source, strip_marks};
+use super::function::{Body, Function, Host, Source, strip_marks};
 use super::options::Options;
 use super::std_impls::{self, StdTrait};
 use super::{bounds, entry, inherited, names, sweep, tangent};
@@ -100,10 +100,19 @@ fn of_trait(
     let (host, required) = (host(block, Place::TraitImpl), names::required_method());
     let required = [required].into_iter().chain(names::required_for_order(options.order));
     let mut siblings = quote!(#(fn #required(&self) {})*);
+    let mut differentiated = Vec::new();
     for method in methods(&mut block.items) {
         match function(method, &host, options, errors) {
             (own, Some(mut function)) => {
                 own.check_in_trait(options, errors);
+                // Naming a generic method would need its arguments.
+                let is_nameable = bounds::arguments(&function.sig.generics).next().is_none();
+                if is_nameable
+                    && !differentiated.contains(&function.name)
+                    && matches!(function.body, Body::Compiled(_))
+                {
+                    differentiated.push(function.name.clone());
+                }
                 let (hoisted, kept): (Vec<_>, _) = std::mem::take(&mut function.bounds)
                     .into_iter()
                     .partition(|bound| is_beyond_trait(&bound.subject, &function, path));
@@ -118,7 +127,7 @@ fn of_trait(
         }
     }
     block.items.push(ImplItem::Verbatim(siblings));
-    TokenStream::new()
+    super::shadowing::check(block, &differentiated)
 }
 
 /// Whether the trait's sibling cannot state a bound on this parameter, so that the whole impl has to.

@@ -106,7 +106,11 @@ fn parts(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream) -> 
     let (seed, body) = match sweeps {
         Some(Sweeps { seed, result, forward, backward, changes_seed, .. }) => {
             let mutability = changes_seed.then(|| quote!(mut));
-            (quote!(#mutability #seed), quote!(#imports #rename #forward #backward (#result, #(#returned),*)))
+            let gate = function.gates.pass(false, &names);
+            (
+                quote!(#mutability #seed),
+                quote!(#imports #rename #gate #forward #backward (#result, #(#returned),*)),
+            )
         }
         None => (quote!(_), quote!(::core::unreachable!())),
     };

@@ -6,6 +6,7 @@
 mod adjoints;
 mod bounds;
 mod companion;
+mod conditions;
 pub mod custom;
 mod cycles;
 mod effects;
@@ -13,8 +14,10 @@ mod elision;
 mod entry;
 mod extras;
 mod function;
+mod gate;
 mod impls;
 mod joint;
+mod kinds;
 mod lanes;
 mod missing;
 mod modules;
@@ -25,6 +28,7 @@ mod options;
 mod recast;
 #[cfg(test)]
 mod robustness;
+mod shadowing;
 mod stages;
 mod std_impls;
 mod sweep;
@@ -44,6 +48,9 @@ pub fn grad(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     }
     // rustc has better words for a syntax error than syn.
     let Ok(mut item) = syn::parse2::<Item>(tokens.clone()) else { return tokens };
+    if let Some(versions) = conditions::split(&arguments, &mut item) {
+        return versions;
+    }
     crate::seen::note_item(&item);
     let mut errors = Vec::new();
     let options = Options::default().with(arguments, &mut errors);

@@ -17,6 +17,7 @@ pub struct Options {
     pub optimize: bool,
     pub tune: bool,
     pub stages: bool,
+    pub check_finite: bool,
     pub skip: bool,
     pub boxed: bool,
     pub foreign: bool,
@@ -39,6 +40,7 @@ impl Default for Options {
             optimize: true,
             tune: tunes_by_default(),
             stages: false,
+            check_finite: false,
             skip: false,
             boxed: false,
             foreign: false,
@@ -84,8 +86,8 @@ impl Options {
 
     /// The options of an item inside this one. Takes its own `#[grad]` out of `attributes`.
     pub fn inside(&self, attributes: &mut Vec<Attribute>, errors: &mut Vec<Error>) -> Options {
-        let Options { optimize, tune, boxed, skip, order, .. } = *self;
-        let mut options = Options { optimize, tune, boxed, skip, order, ..Options::default() };
+        let Options { optimize, tune, check_finite, boxed, skip, order, .. } = *self;
+        let mut options = Options { optimize, tune, check_finite, boxed, skip, order, ..Options::default() };
         for attribute in attributes.extract_if(.., |attribute| is_grad(attribute)) {
             options.skip = false;
             options = match attribute.meta {
@@ -108,6 +110,7 @@ impl Options {
             "optimize" => self.optimize = meta.value()?.parse::<syn::LitBool>()?.value,
             "tune" => self.tune = meta.value()?.parse::<syn::LitBool>()?.value,
             "stages" => self.stages = true,
+            "check_finite" => self.check_finite = true,
             "aux" => self.aux = true,
             "skip" => self.skip = true,
             "boxed" => self.boxed = true,
@@ -121,7 +124,7 @@ impl Options {
             _ => {
                 return Err(meta.error(
                     "`#[grad]` takes `wrt(..)`, `out(..)`, `order = ..`, `aux`, `name = ..`, `optimize = ..`, `tune = ..`, \
-                     `stages`, `skip`, `boxed`, `foreign` and `dyn`",
+                     `stages`, `check_finite`, `skip`, `boxed`, `foreign` and `dyn`",
                 ));
             }
         }

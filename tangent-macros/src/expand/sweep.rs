@@ -4,7 +4,8 @@
 //! adjoints in the slots. `again[i]` promises that the pullback will be handed argument `i` unchanged.
 
 use super::bounds;
-use super::function::{Body, Function, is_mutable_getter};
+use super::function::{Body, Function};
+use super::kinds::is_mutable_getter;
 use super::names::{self, local, rt};
 use super::normalize::{spell_out_self, with_lifetimes};
 use crate::compile::{Motion, Sweeps};
@@ -75,7 +76,8 @@ impl Sweep {
         let body = match (&sweeps, &function.body) {
             (Some(sweeps), _) => {
                 let statements = statements(function, sweeps, &types);
-                quote!({ #imports #rename #statements })
+                let gate = function.gates.pass(function.level.0 == 0, &names);
+                quote!({ #imports #rename #gate #statements })
             }
             (None, Body::Idle) => quote!({ (#plain, #idle) }),
             (None, Body::Declared) => quote!(;),

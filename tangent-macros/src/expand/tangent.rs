@@ -6,7 +6,8 @@
 //! A tangent function is a [`Function`] like any other, so order 2 is its sweep and its own tangent function.
 
 use super::elision::{name_closure_lifetime, name_result_lifetime};
-use super::function::{Body, Function, is_mutable_getter};
+use super::function::{Body, Function};
+use super::kinds::is_mutable_getter;
 use super::names::{self, rt};
 use super::{lanes, sweep};
 use crate::compile::TangentBody;
@@ -76,8 +77,9 @@ pub fn definition(function: &Function, errors: &mut Vec<Error>) -> Definition {
     let compiled = function.compiled(errors, |compiled| compiled.tangent_body());
     let names = compiled.as_ref().map_or_else(|| function.parameter_names(), |it| it.parameters.clone());
     let (_, rename) = function.receiver(&names);
+    let gate = function.gates.pass(false, &names);
     let body = match (&compiled, &function.body) {
-        (Some(TangentBody { statements, result, .. }), _) => Some(quote!(#rename #statements #result)),
+        (Some(TangentBody { statements, result, .. }), _) => Some(quote!(#rename #gate #statements #result)),
         (None, Body::Idle) => Some(function.plain_call(&names)),
         (None, Body::Declared) => None,
         (None, _) => Some(quote!(::core::unreachable!())),

@@ -36,7 +36,7 @@ pub fn effort(
     options: &Options,
 ) -> Effort {
     match written {
-        _ if !options.optimize => Effort::None,
+        _ if !options.optimize || options.check_finite => Effort::None,
         Some((sig, body)) => Effort::Tuned(context(sig, body, signature, scope, options.order)),
         None => Effort::Usual,
     }
@@ -112,7 +112,7 @@ fn prepared(key: &str, found: neighbours::Helper, context: &Context, order: usiz
         && (signature.result.is_known() || item.sig.output == syn::ReturnType::Default)
         && is_movable(&item.block, |name| MACROS.iter().any(|known| name.is_ident(known)))
         && !any_ident(&item.block, &|name| {
-            names.replace(names.get() + 1) > MAX_NAMES || name == "checkpoint"
+            names.replace(names.get() + 1) > MAX_NAMES || name == "checkpoint" || name == "cfg"
         });
     if !fits {
         return None;

@@ -32,6 +32,8 @@ impl Forward {
                 place.and_then(|place| self.spot(place))
             })
             .collect();
+        let written = call.arguments.iter().filter(|it| it.written).filter_map(|it| it.place.clone());
+        let outputs: Vec<Place> = written.chain([call.result.into()]).collect();
         let tangents = match call.callee {
             Callee::Closure(_) => self.inputs(&call.arguments, spots, block, &mut after),
             _ => self.slots(&mut call.arguments, spots, block, &mut after),
@@ -52,6 +54,7 @@ impl Forward {
             self.tangents.remove(&result);
         }
         block.extend(after);
+        outputs.iter().for_each(|output| self.check_finite(result, output, block));
     }
 
     /// A closure parameter gets a `&mut` to a copy of each argument's tangent.

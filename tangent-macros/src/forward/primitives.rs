@@ -19,6 +19,18 @@ impl Forward {
             Some(expr) => _ = self.define(result, Value { expr, rule: Rule::Primitive }, false, block),
             None => self.declare(result, &[], false, block),
         }
+        self.check_finite(result, &result.into(), block);
+    }
+
+    /// With the option `check_finite`, tests the tangent of an output of what gave `result`.
+    pub(super) fn check_finite(&mut self, result: Var, output: &crate::ir::Place, block: &mut Block) {
+        let Some(&site) = self.vars.sites.get(&result) else { return };
+        let Some(spot) = self.spot(output) else { return };
+        // The other loans are of slices that the function does not write.
+        if self.loan(&spot).is_none_or(|loan| loan == super::spots::Loan::Whole) {
+            let derivative = Expr::borrow(spot.is_lazy, spot.place);
+            block.push(self.at(crate::finite::check(site, derivative, None, self.span)));
+        }
     }
 
     /// The operand may turn out to be an integer, whose tangent cannot be cast.

@@ -72,6 +72,8 @@ pub struct VarInfo {
 pub struct Vars {
     infos: Vec<VarInfo>,
     labels: Vec<String>,
+    /// With `check_finite`: for the result of an operation, the variable that describes it.
+    pub sites: std::collections::BTreeMap<Var, Var>,
     pub marks: std::collections::BTreeMap<Label, Mark>,
 }
 

@@ -33,6 +33,16 @@ impl Ty {
 }
 
 impl Place {
+    /// The integers in its path, in order.
+    pub fn numbers(&self) -> Vec<Expr> {
+        let of_step = |step: &Step| match step {
+            Step::Index(index) | Step::Keyed { index, .. } => vec![index.clone()],
+            Step::Range(start, end) => vec![start.clone(), end.clone()],
+            _ => Vec::new(),
+        };
+        self.path.iter().flat_map(of_step).collect()
+    }
+
     /// Appends a step. One into a range counts from the start of what the range was cut from.
     pub fn folded(mut self, step: Step) -> Place {
         let Some(Step::Range(start, _)) = self.path.last().cloned() else { return self.then(step) };

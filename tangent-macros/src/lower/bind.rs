@@ -150,13 +150,7 @@ impl Lower<'_> {
         let is_plain = |step: &Step| !matches!(step, Step::Chosen(_));
         let choices = self.choices.get_mut(&var)?;
         let mut numbers = vec![Expr::Int(choices.len() as i64)];
-        for step in &source.path {
-            match step {
-                Step::Index(index) | Step::Keyed { index, .. } => numbers.push(index.clone()),
-                Step::Range(start, end) => numbers.extend([start.clone(), end.clone()]),
-                _ => {}
-            }
-        }
+        numbers.extend(source.numbers());
         if numbers.len() > CHOICE_LEN || !source.path.iter().all(is_plain) {
             return None;
         }

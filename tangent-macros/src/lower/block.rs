@@ -2,7 +2,7 @@
 
 use super::control::Frame;
 use super::opaque::Holes;
-use super::scan::{Survey, bare, each_ident, span_of};
+use super::scan::{Survey, bare, each_ident};
 use super::{Lower, Refusal, Val, spell};
 use crate::ir::{Code, Kind, Stmt, Ty};
 use quote::{ToTokens, quote_spanned};
@@ -18,6 +18,7 @@ impl Lower<'_> {
                 }
             }
             for (at, stmt) in block.stmts.iter().enumerate() {
+                this.check_encodings(stmt);
                 let is_last = at + 1 == block.stmts.len();
                 let (expr, is_tail) = match stmt {
                     syn::Stmt::Local(local) => {
@@ -48,7 +49,6 @@ impl Lower<'_> {
         self.at(expr, |this| {
             let value = match bare(expr) {
                 _ if this.is_passive(expr) => this.opaque(expr).into(),
-                _ if has_cfg(expr) => this.refused(span_of(expr), Refusal::Cfg).into(),
                 syn::Expr::Block(block) => this.block_expr(block, None),
                 syn::Expr::If(branch) => this.if_expr(branch, None),
                 syn::Expr::Loop(looping) => this.endless_loop(looping, None),
@@ -152,9 +152,6 @@ impl Lower<'_> {
 
     fn local(&mut self, local: &syn::Local) {
         let outer = std::mem::replace(&mut self.span, local.let_token.span);
-        if local.attrs.iter().any(|attr| attr.path().is_ident("cfg")) {
-            self.refuse(self.span, Refusal::Cfg);
-        }
         let (pattern, annotation) = match &local.pat {
             syn::Pat::Type(typed) => (&*typed.pat, Some(&*typed.ty)),
             other => (other, None),
@@ -169,12 +166,46 @@ impl Lower<'_> {
                     Some((_, otherwise)) => self.destructure(&local.pat, value, Some(otherwise)),
                     None => self.bind(&local.pat, value),
                 }
+                if let syn::Pat::Ident(binding) = pattern
+                    && self.is_float_cell(annotation, &expr)
+                {
+                    self.cells.extend(self.env.var(&binding.ident));
+                }
                 if let (syn::Pat::Ident(binding), syn::Expr::Closure(_)) = (pattern, bare(&expr)) {
                     self.closures.extend(self.env.var(&binding.ident));
                 }
             }
         }
         self.span = outer;
+    }
+
+    /// Whether a `let` gives its variable a cell that is not plainly for integers, or a reference to one.
+    fn is_float_cell(&self, annotation: Option<&syn::Type>, expr: &syn::Expr) -> bool {
+        match (annotation, bare(expr)) {
+            (Some(ty), _) => super::scan::shows_float_cell(ty),
+            (None, syn::Expr::Call(call))
+                if let (syn::Expr::Path(function), Some(content)) = (&*call.func, call.args.first()) =>
+            {
+                match function.path.segments.iter().any(|segment| super::scan::is_cell(&segment.ident)) {
+                    true => !self.type_of(content).is_discrete(),
+                    false => self.is_float_cell(None, content),
+                }
+            }
+            (None, other) => self.is_cell(other),
+        }
+    }
+
+    /// Whether an expression is one of [`Lower::cells`], or a borrow or a clone of one.
+    pub(super) fn is_cell(&self, expr: &syn::Expr) -> bool {
+        match bare(expr) {
+            _ if self.cells.is_empty() => false,
+            syn::Expr::Reference(syn::ExprReference { expr: inner, .. })
+            | syn::Expr::Index(syn::ExprIndex { expr: inner, .. }) => self.is_cell(inner),
+            syn::Expr::MethodCall(call) => call.method == "clone" && self.is_cell(&call.receiver),
+            other => super::scan::as_local(other)
+                .and_then(|name| self.env.var(name))
+                .is_some_and(|var| self.cells.contains(&var)),
+        }
     }
 
     fn initial_value(&mut self, pattern: &syn::Pat, annotation: Option<&syn::Type>, expr: &syn::Expr) -> Val {
@@ -228,12 +259,6 @@ impl Lower<'_> {
         let text = self.punch(pattern.to_token_stream(), &mut holes);
         Code { writes: Vec::new(), ..self.code_of(text, holes) }
     }
-}
-
-fn has_cfg(expr: &syn::Expr) -> bool {
-    let mut tokens = expr.to_token_stream().into_iter();
-    matches!((tokens.next(), tokens.next()), (Some(proc_macro2::TokenTree::Punct(hash)), Some(attribute))
-        if hash.as_char() == '#' && attribute.to_string().trim_start_matches(['[', ' ']).starts_with("cfg"))
 }
 
 /// Whether a value of an unseen type, which may implement `Drop`, is behind any references and sequences.

@@ -138,9 +138,11 @@ impl Lower<'_> {
         let may_be_plain = match (&callee, &arguments[..]) {
             // Its rule gives a `Vec`, which the plain call would not.
             (Callee::Function(function), _) if returns_iterator(function, arguments.len()) => false,
-            (Callee::Function(_), _) => !arguments
-                .iter()
-                .any(|argument| argument.closure.is_some() || argument.written && varies(self, argument)),
+            (Callee::Function(_), _) => !arguments.iter().any(|argument| {
+                let is_cell = argument.expr.mentions().iter().any(|var| self.cells.contains(var))
+                    && argument.expr.place().is_some();
+                argument.closure.is_some() || is_cell || argument.written && varies(self, argument)
+            }),
             (Callee::Method(name, None), [Argument { place: Some(receiver), .. }, rest @ ..]) => {
                 !rest.iter().any(|argument| varies(self, argument))
                     && self.may_lack_rule(receiver, &name.to_string())

@@ -112,7 +112,12 @@ impl Lower<'_> {
         arguments: &[&syn::Expr],
         expected: &Ty,
     ) -> Option<Term> {
-        let name = segments(&function.path).pop().filter(|name| is_capitalised(name))?;
+        let name = segments(&function.path).pop().filter(|name| {
+            is_capitalised(name) && !crate::seen::holds_by_path(name, arguments.len(), |_| true)
+        })?;
+        // A variant of the user's may be named like one of `Result`'s.
+        let owner = function.path.segments.iter().rev().nth(1);
+        let is_users = name == "Err" && owner.is_some_and(|owner| owner.ident != "Result");
         let function = function.to_token_stream();
         Some(match (name.as_str(), arguments) {
             ("Some" | "Ok", [inner]) => {
@@ -120,13 +125,18 @@ impl Lower<'_> {
                 let ty = Ty::maybe(inner.ty.clone());
                 self.wrapped(quote!(#function(__0)), inner, ty)
             }
-            ("Err", [error]) => {
+            ("Err", [error]) if !is_users => {
+                let text = if self.mentions_varying(error) {
+                    quote!(rt::fallible(#function(__0)))
+                } else {
+                    quote!(#function(__0))
+                };
                 let error = if self.only_reads(error, true) {
                     self.opaque(error)
                 } else {
                     self.expr_term(error, &Ty::Unknown)
                 };
-                self.code(quote!(#function(__0)), vec![error.expr], Ty::maybe(Ty::Unknown))
+                self.code(text, vec![error.expr], Ty::maybe(Ty::Unknown))
             }
             _ => {
                 let parts = self.parts(arguments, &Ty::Unknown);

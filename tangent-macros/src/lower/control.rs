@@ -31,6 +31,10 @@ impl Frame {
 }
 
 impl Lower<'_> {
+    pub(super) fn is_in_loop(&self) -> bool {
+        self.frames.iter().any(|frame| frame.next.is_some())
+    }
+
     pub(super) fn label(&mut self, written: Option<&syn::Label>, default: &str) -> Label {
         self.vars.label(&written.map_or(default.to_owned(), |label| label.name.ident.to_string()))
     }

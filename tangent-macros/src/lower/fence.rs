@@ -9,13 +9,13 @@ use quote::quote;
 pub enum Refusal {
     Async,
     Bits,
-    Cfg,
     Checkpoint(super::checkpoint::Unreplayable),
     ChosenReference,
     Comparator(String),
     ConstantClosure,
     EscapingClosure,
     EscapingIterator,
+    FloatIndex,
     Guard,
     HiddenReference,
     InteriorMutability,
@@ -54,10 +54,6 @@ impl Refusal {
                 "await the data first, and pass it to a plain `#[grad]` function",
             ),
             Self::Bits => ("the bits of a varying value carry no derivative", DROP),
-            Self::Cfg => (
-                "`#[cfg]` on this statement cannot be followed",
-                "write `if cfg!(..) { .. }`, or put the `#[cfg]` on whole functions",
-            ),
             Self::Checkpoint(reason) => reason.text(),
             Self::ChosenReference => (
                 "this `&mut` cannot be followed to the place that it borrows",
@@ -83,6 +79,10 @@ impl Refusal {
             Self::EscapingIterator => (
                 "an iterator over varying values can only be consumed, bound by `let`, or passed to a `#[grad]` function",
                 "`collect` it into a `Vec` first",
+            ),
+            Self::FloatIndex => (
+                "an index carries no derivative, and this one is a varying float",
+                "make the look-up a `#[grad]` method; if you mean to drop the derivative, wrap the index in `tangent::constant(..)`",
             ),
             Self::Guard => ("a guard may only read varying values", "move the test into the arm, as an `if`"),
             Self::HiddenReference => (
@@ -193,8 +193,8 @@ impl Refusal {
 pub fn report(errors: Vec<(Span, Refusal)>) -> syn::Result<()> {
     let mut seen = std::collections::BTreeSet::new();
     let mut errors = errors.into_iter().filter(|(span, refusal)| {
-        seen.insert(if matches!(refusal, Refusal::TooLarge | Refusal::PausedFlatten) {
-            String::new()
+        seen.insert(if matches!(refusal, Refusal::TooLarge | Refusal::PausedFlatten | Refusal::Bits) {
+            format!("{refusal:?}")
         } else {
             format!("{span:?} {refusal:?}")
         })

@@ -190,7 +190,9 @@ impl Lower<'_> {
         let is_integer = |argument: &syn::Expr| self.type_of(argument) == Ty::Int || is_len(argument);
         match name.as_str() {
             "then" | "then_some" | "into" => false,
-            _ if receiver.peeled().is_scalar() && receiver.is_discrete() => true,
+            _ if receiver.peeled().is_scalar() && receiver.is_discrete() => {
+                !(seen::exists(&name, arity) && call.args.iter().any(|it| self.mentions_varying(it)))
+            }
             "min" | "max" | "clamp" => *receiver == Ty::Unknown && call.args.iter().any(is_integer),
             // The length of a vector of the user's, say.
             _ if receiver.is_opaque()
@@ -265,7 +267,15 @@ impl Lower<'_> {
         if call.method == "keys" {
             return self.wrapped(quote!(rt::keys(__0)), term, Ty::Discrete);
         }
-        match receiver.is_opaque() {
+        // An extension trait can give an integer any method, and a float one of an integer's.
+        let name = call.method.to_string();
+        let may_be_users = match receiver.is_discrete() {
+            true => call.args.iter().any(|it| !self.type_of(it).is_discrete() && self.mentions_varying(it)),
+            false => {
+                ["abs_diff", "div_ceil", "saturating_", "wrapping_"].iter().any(|it| name.starts_with(it))
+            }
+        };
+        match receiver.is_opaque() || may_be_users {
             true => self.wrapped(quote!(rt::discrete(__0)), term, Ty::Unknown),
             false => term,
         }

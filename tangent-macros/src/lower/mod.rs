@@ -16,6 +16,7 @@ mod closure;
 mod construct;
 mod control;
 mod conversion;
+mod encoded;
 mod expr;
 mod fallible;
 mod fence;
@@ -36,6 +37,8 @@ mod sequence;
 mod spell;
 mod surgery;
 mod value;
+#[cfg(test)]
+mod variants;
 
 use crate::ir::{Block, Function, Kind, Place, Role, Ty, Var, Vars};
 use crate::signature::{Mode, Signature};
@@ -86,6 +89,9 @@ struct Lower<'a> {
     closures: BTreeSet<Var>,
     /// The variables that hold a library's mutable view.
     views: BTreeSet<Var>,
+    /// The variables that are, by their type or their value, a cell or a lock that may hold floats.
+    cells: BTreeSet<Var>,
+    encoded: Option<encoded::Encoded>,
     /// The statements so far of the block being lowered.
     block: Block,
     frames: Vec<Frame>,
@@ -103,7 +109,7 @@ pub fn run(
     signature: &Signature,
     context: &Context,
 ) -> syn::Result<Function> {
-    let mut facts = Facts::default();
+    let (mut facts, encoded) = (Facts::default(), encoded::watch(body));
     for _ in 0..MAX_ROUNDS {
         let mut lower = Lower {
             signature,
@@ -117,6 +123,8 @@ pub fn run(
             selectors: BTreeMap::new(),
             closures: BTreeSet::new(),
             views: BTreeSet::new(),
+            cells: BTreeSet::new(),
+            encoded: encoded.clone(),
             block: Block::new(),
             frames: Vec::new(),
             errors: Vec::new(),
@@ -187,6 +195,7 @@ impl Lower<'_> {
             },
         };
         let var = self.declare(&ident, parameter.ty.clone(), false);
+        self.cells.extend(scan::shows_float_cell(&parameter.written).then_some(var));
         self.vars[var].role = Role::Parameter;
         self.vars[var].ty = parameter.ty.clone();
         self.vars[var].varying = matches!(parameter.mode, Mode::Varying(_));

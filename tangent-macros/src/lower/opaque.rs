@@ -14,6 +14,8 @@ pub struct Holes {
     pub vars: Vec<Var>,
     /// Varying variables that could be written to appear as `(*&x)`, so that rustc refuses any write.
     guarded: bool,
+    /// So do these, in which a method could store a varying argument.
+    receivers: Vec<Ident>,
 }
 
 impl Lower<'_> {
@@ -66,7 +68,7 @@ impl Lower<'_> {
     }
 
     fn calls(&self, expr: &syn::Expr) -> Calls<'_, '_> {
-        let mut calls = Calls { lower: self, writes: false, may_write: false };
+        let mut calls = Calls { lower: self, writes: false, may_write: false, receivers: Vec::new() };
         calls.visit_expr(expr);
         calls
     }
@@ -86,8 +88,13 @@ impl Lower<'_> {
     /// The expression as it is written, with no derivative.
     pub(super) fn opaque(&mut self, expr: &syn::Expr) -> Term {
         let ty = self.type_of(expr);
-        let mut holes = Holes { guarded: self.calls(expr).may_write, ..Holes::default() };
-        let text = self.punch(expr.to_token_stream(), &mut holes);
+        let Calls { may_write, receivers, .. } = self.calls(expr);
+        let mut holes = Holes { guarded: may_write, receivers, ..Holes::default() };
+        let tokens = match self.is_in_loop() {
+            true => super::macros::without_jumps(expr),
+            false => expr.to_token_stream(),
+        };
+        let text = self.punch(tokens, &mut holes);
         let survey = Survey::of(expr);
         let mut code = self.code_of(text, holes);
         if !survey.writes && !has_call(expr.to_token_stream()) {
@@ -147,7 +154,8 @@ impl Lower<'_> {
             holes.vars.len() - 1
         });
         let hole = Code::hole(at);
-        if holes.guarded && self.vars[var].varying && self.may_write_through(ident) {
+        let is_guarded = holes.guarded && self.vars[var].varying || holes.receivers.contains(ident);
+        if is_guarded && self.may_write_through(ident) {
             quote_spanned!(span=> (*&#hole))
         } else {
             hole.into_token_stream()
@@ -197,9 +205,17 @@ struct Calls<'a, 'b> {
     lower: &'a Lower<'b>,
     writes: bool,
     may_write: bool,
+    /// The constant variables on which a query is called with a varying argument.
+    receivers: Vec<Ident>,
 }
 
 impl Calls<'_, '_> {
+    /// Whether a callee could put one argument in another.
+    fn fills_cell(&self, arguments: &syn::punctuated::Punctuated<syn::Expr, syn::Token![,]>) -> bool {
+        arguments.iter().any(|argument| self.lower.is_cell(argument))
+            && arguments.iter().any(|argument| self.lower.mentions_varying(argument))
+    }
+
     fn lends(&self, argument: &syn::Expr) -> bool {
         let lower = self.lower;
         as_local(argument).and_then(|name| lower.env.var(name)).is_some_and(|var| {
@@ -225,16 +241,18 @@ impl Visit<'_> for Calls<'_, '_> {
                 let varies = lower.name_varies(root);
                 let mutates = is_mutator(&name)
                     || crate::seen::holds(&name, call.args.len() + 1, |shape| shape.mutates_receiver);
-                self.writes |= if varies { mutates } else { !is_query && takes_varying() };
+                self.writes |= if varies { mutates } else { (mutates || !is_query) && takes_varying() };
                 self.may_write |= varies;
+                let has_varying = || call.args.iter().any(|argument| lower.mentions_varying(argument));
+                self.receivers.extend((!varies && is_query && has_varying()).then(|| root.clone()));
             }
         }
-        self.writes |= call.args.iter().any(|argument| self.lends(argument));
+        self.writes |= call.args.iter().any(|argument| self.lends(argument)) || self.fills_cell(&call.args);
         visit::visit_expr_method_call(self, call);
     }
 
     fn visit_expr_call(&mut self, call: &syn::ExprCall) {
-        self.writes |= call.args.iter().any(|argument| self.lends(argument));
+        self.writes |= call.args.iter().any(|argument| self.lends(argument)) || self.fills_cell(&call.args);
         // A closure may keep its arguments in what it captures.
         self.writes |= as_local(&call.func).is_some_and(|name| self.lower.may_write_through(name))
             && call.args.iter().any(|argument| self.lower.mentions_varying(argument));

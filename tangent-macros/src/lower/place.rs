@@ -136,6 +136,16 @@ impl Lower<'_> {
     }
 
     pub(super) fn index(&mut self, whole: &syn::Expr, index: &syn::ExprIndex) -> Term {
+        let has_float = |ty: &Ty| match ty.peeled() {
+            Ty::Tuple(parts) => parts.iter().any(|part| part.float_kind().is_some()),
+            other => other.is_float() || other.element().is_float(),
+        };
+        if has_float(&self.type_of(&index.index))
+            && self.mentions_varying(&index.index)
+            && !matches!(bare(&index.index), syn::Expr::Call(call) if super::scan::is_constant_call(call))
+        {
+            return self.refused(self.span, super::Refusal::FloatIndex);
+        }
         let is_integer = match (bare(&index.index), self.type_of(&index.index)) {
             (syn::Expr::Range(_), _) | (_, Ty::Int) => true,
             (_, ty) => ty == Ty::Unknown && self.type_of(&index.expr).is_seq(),

@@ -57,6 +57,33 @@ pub fn is_capitalised(name: &str) -> bool {
     name.starts_with(char::is_uppercase)
 }
 
+pub fn is_cell(name: &Ident) -> bool {
+    ["Cell", "RefCell", "Mutex", "RwLock", "OnceCell", "OnceLock", "Sender", "SyncSender"]
+        .iter()
+        .any(|cell| name == cell)
+}
+
+/// Whether a type has one of std's cells around something other than an integer, a `bool` or a string.
+pub fn shows_float_cell(ty: &syn::Type) -> bool {
+    struct Search(bool);
+
+    impl Visit<'_> for Search {
+        fn visit_path_segment(&mut self, segment: &syn::PathSegment) {
+            if is_cell(&segment.ident)
+                && let syn::PathArguments::AngleBracketed(list) = &segment.arguments
+                && let Some(syn::GenericArgument::Type(content)) = list.args.first()
+            {
+                self.0 |= !crate::signature::Types::default().of(content).is_discrete();
+            }
+            visit::visit_path_segment(self, segment);
+        }
+    }
+
+    let mut search = Search(false);
+    search.visit_type(ty);
+    search.0
+}
+
 pub fn each_ident(tokens: TokenStream, visit: &mut impl FnMut(&Ident)) {
     for token in tokens {
         match token {
@@ -93,6 +120,14 @@ impl Survey {
         let mut survey = Survey::default();
         survey.visit_pat(pattern);
         survey
+    }
+
+    /// Code that does not parse.
+    fn tokens(&mut self, tokens: &TokenStream) {
+        each_ident(tokens.clone(), &mut |ident| {
+            self.locals.extend(is_local(ident).then(|| ident.clone()));
+            self.escapes |= ["return", "break", "continue", "become"].iter().any(|jump| ident == jump);
+        });
     }
 
     fn jump(&mut self, label: Option<&syn::Lifetime>) {
@@ -133,6 +168,7 @@ impl Visit<'_> for Survey {
             syn::Expr::Return(_) | syn::Expr::Try(_) => self.escapes |= self.closures == 0,
             syn::Expr::Call(call) => self.called.extend(as_local(&call.func).cloned()),
             syn::Expr::Assign(_) => self.writes = true,
+            syn::Expr::Verbatim(tokens) => self.tokens(tokens),
             syn::Expr::Binary(binary) => self.writes |= is_assigning(&binary.op),
             syn::Expr::Reference(reference) => self.writes |= reference.mutability.is_some(),
             _ => {}
@@ -162,10 +198,7 @@ impl Visit<'_> for Survey {
                 syn::Expr::Assign(named) if as_local(&named.left).is_none() => self.visit_expr(&named.right),
                 other => self.visit_expr(other),
             }),
-            None => each_ident(call.tokens.clone(), &mut |ident| {
-                self.locals.extend(is_local(ident).then(|| ident.clone()));
-                self.escapes |= ident == "return" || ident == "break" || ident == "continue";
-            }),
+            None => self.tokens(&call.tokens),
         }
     }
 

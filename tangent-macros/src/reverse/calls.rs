@@ -25,9 +25,17 @@ fn takes_again(callee: &Callee) -> bool {
 impl Reverse<'_> {
     /// Turns a call into that of its sweep.
     pub(super) fn call(&mut self, call: &mut Call, backward: &mut Block) {
-        if let Callee::Closure(function) = call.callee {
-            return self.closure_call(function, call, backward);
+        let (span, operands) =
+            (self.span, call.arguments.iter().map(|argument| argument.place.clone()).collect());
+        match call.callee {
+            Callee::Closure(function) => self.closure_call(function, call, backward),
+            _ => self.sweep_call(call, backward),
         }
+        self.span = span;
+        self.check_finite(call.result, operands, backward);
+    }
+
+    fn sweep_call(&mut self, call: &mut Call, backward: &mut Block) {
         let name = match &call.callee {
             Callee::Function(path) | Callee::Associated(path) => {
                 path.path.segments.last().map(|last| last.ident.to_string())

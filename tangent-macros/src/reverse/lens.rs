@@ -84,14 +84,7 @@ fn share_borrows(expr: &mut Expr, adjoint: Var) {
 
 impl Reverse<'_> {
     fn lens_to(&mut self, place: &Place, adjoint: Var) -> Option<Expr> {
-        let mut numbers: Vec<Expr> = Vec::new();
-        for step in &place.path {
-            match step {
-                Step::Index(index) | Step::Keyed { index, .. } => numbers.push(index.clone()),
-                Step::Range(start, end) => numbers.extend([start.clone(), end.clone()]),
-                _ => {}
-            }
-        }
+        let mut numbers = place.numbers();
         if numbers.len() > CHOICE_LEN {
             return None;
         }

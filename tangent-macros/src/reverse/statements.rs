@@ -81,7 +81,12 @@ impl Reverse<'_> {
                 let Some(&adjoint) = self.adjoints.get(var) else { return };
                 match &value.rule {
                     Rule::Passive => {}
-                    Rule::Primitive => self.primitive(*var, adjoint, &value.expr, backward),
+                    Rule::Primitive => {
+                        self.primitive(*var, adjoint, &value.expr, backward);
+                        let operands =
+                            value.expr.operands().into_iter().map(|operand| operand.place().cloned());
+                        self.check_finite(*var, operands.collect(), backward);
+                    }
                     Rule::Flows(flows) => self.distribute(self.spot(adjoint), flows, backward),
                 }
             }
@@ -97,6 +102,16 @@ impl Reverse<'_> {
             }
             Kind::Update(place, op, value) => self.update(place, *op, value, backward),
             _ => {}
+        }
+    }
+
+    /// With the option `check_finite`, tests the adjoints of the operands of what gave `result`.
+    pub(super) fn check_finite(&mut self, result: Var, operands: Vec<Option<Place>>, backward: &mut Block) {
+        let Some(&site) = self.vars.sites.get(&result) else { return };
+        for (at, place) in operands.into_iter().enumerate() {
+            let Some(Spot { place, .. }) = place.and_then(|place| self.adjoint_of(&place)) else { continue };
+            let check = crate::finite::check(site, Expr::borrow(true, place.clone()), Some(at), self.span);
+            backward.push(self.if_present(&place, check));
         }
     }
 
@@ -140,7 +155,7 @@ impl Reverse<'_> {
             else {
                 continue;
             };
-            let defers = is_deferrable && self.guards.inner.contains(&operand);
+            let defers = is_deferrable && self.vars.sites.is_empty() && self.guards.inner.contains(&operand);
             let needs_guard = if defers { is_singular } else { !contribution.finite };
             let is_sure = self.guards.sure.contains(&result);
             self.guards.is_relied_on |= is_sure && needs_guard;

@@ -142,8 +142,16 @@ pub fn is_library_field(field: &syn::Ident) -> bool {
 /// Whether every derived struct of this type's name has a float in this field.
 pub fn is_float_field(owner: &syn::Type, field: &syn::Ident) -> bool {
     let Some((owner, _)) = constructor(owner) else { return false };
-    let any =
-        |answer| latest(&FIELDS, &format!("{owner}.{field}"), |&it| (it == answer).then_some(())).is_some();
+    is_always(&FIELDS, &format!("{owner}.{field}"), true)
+}
+
+/// Whether a type of this name has been derived, and none with a lifetime parameter.
+pub fn lacks_lifetimes(ty: &syn::Type) -> bool {
+    constructor(ty).is_some_and(|(name, arguments)| arguments.is_empty() && is_always(&LIFETIMES, &name, 0))
+}
+
+fn is_always<T: PartialEq>(registry: &Registry<T>, name: &str, expected: T) -> bool {
+    let any = |is_equal| latest(registry, name, |it| ((*it == expected) == is_equal).then_some(())).is_some();
     any(true) && !any(false)
 }
 

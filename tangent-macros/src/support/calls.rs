@@ -117,12 +117,13 @@ impl FunctionCall {
         let steps = written.iter().map(|_| quote_spanned!(span=> .next_parameter()));
         let steps = steps.chain(added.iter().map(|_| quote_spanned!(span=> .added_parameter())));
         self.with_callee(quote_spanned! {span=>
-            let __side = __callee::SIDE;
+            let (__side, __function) = (__callee::SIDE, __callee #turbofish);
             if __side.is_ruled() {
+                rt::confirm_callee::<__callee, _>(__callee::IS_BESIDE_FUNCTION, &__function);
                 __side.ruled(__callee::#rule #turbofish (#flags, #(#values),*))
             } else {
                 use rt::NextParameter as _;
-                let (__function, __seed) = (__callee #turbofish, rt::witness());
+                let __seed = rt::witness();
                 let __value = __function(#(#written),*);
                 rt::witness!(__seed, __value);
                 let __pullback = __side.parameters(&__function, &__value) #(#steps)* .idle(__seed);
@@ -155,7 +156,11 @@ impl FunctionCall {
             false => ruled,
         };
         self.with_callee(match may_be_plain {
-            true => quote_spanned!(span=> if __callee::SIDE.is_ruled() { #ruled } else { __callee #turbofish (#(#written),*) }),
+            true => quote_spanned! {span=>
+                let __function = __callee #turbofish;
+                rt::confirm_callee::<__callee, _>(__callee::IS_BESIDE_FUNCTION, &__function);
+                if __callee::SIDE.is_ruled() { #ruled } else { __function(#(#written),*) }
+            },
             false => ruled,
         })
     }

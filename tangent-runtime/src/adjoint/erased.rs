@@ -10,6 +10,7 @@ pub trait AnyAdjoint: Any {
     fn erase(&mut self) -> Erased;
     fn duplicate(&self) -> Erased;
     fn scale_any(&mut self, factor: f64);
+    fn all_finite_any(&self) -> bool;
 }
 
 /// Empty until the first derivative arrives, which settles its type.
@@ -57,6 +58,10 @@ impl<A: Adjoint> AnyAdjoint for A {
     fn scale_any(&mut self, factor: f64) {
         self.scale(factor);
     }
+
+    fn all_finite_any(&self) -> bool {
+        self.all_finite()
+    }
 }
 
 impl Clone for Erased {
@@ -80,6 +85,10 @@ impl Adjoint for Erased {
 
     fn scale(&mut self, factor: f64) {
         self.0.iter_mut().for_each(|adjoint| adjoint.scale_any(factor));
+    }
+
+    fn all_finite(&self) -> bool {
+        self.0.iter().all(|adjoint| adjoint.all_finite_any())
     }
 }
 

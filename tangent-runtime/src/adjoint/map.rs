@@ -58,6 +58,10 @@ impl<M: Table> Adjoint for Keyed<M> {
             self[key] = entry;
         }
     }
+
+    fn all_finite(&self) -> bool {
+        self.0.clone().into_iter().all(|(_, entry)| entry.all_finite())
+    }
 }
 
 impl<M> Carrier for Keyed<M> {}

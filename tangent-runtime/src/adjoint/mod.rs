@@ -42,6 +42,8 @@ pub trait Adjoint: Clone + 'static {
 
     /// Multiplies by `factor`. A zero on either side gives zero, whatever the other is.
     fn scale(&mut self, factor: f64);
+
+    fn all_finite(&self) -> bool;
 }
 
 /// Every adjoint but [`Inert`].
@@ -73,6 +75,10 @@ impl Adjoint for Inert {
 
     #[inline(always)]
     fn scale(&mut self, _: f64) {}
+
+    fn all_finite(&self) -> bool {
+        true
+    }
 }
 
 impl Inert {

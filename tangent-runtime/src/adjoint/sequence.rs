@@ -52,6 +52,10 @@ impl<A: Adjoint> Adjoint for Seq<A> {
     fn scale(&mut self, factor: f64) {
         self.0.iter_mut().for_each(|element| element.scale(factor));
     }
+
+    fn all_finite(&self) -> bool {
+        self.0.iter().all(A::all_finite)
+    }
 }
 
 impl<A: Adjoint, const N: usize> Adjoint for [A; N] {
@@ -73,6 +77,10 @@ impl<A: Adjoint, const N: usize> Adjoint for [A; N] {
     #[inline(always)]
     fn scale(&mut self, factor: f64) {
         self.iter_mut().for_each(|element| element.scale(factor));
+    }
+
+    fn all_finite(&self) -> bool {
+        self.iter().all(A::all_finite)
     }
 }
 

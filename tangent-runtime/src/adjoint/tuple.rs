@@ -80,6 +80,10 @@ macro_rules! tuple {
             fn scale(&mut self, factor: f64) {
                 $(self.$index.scale(factor);)*
             }
+
+            fn all_finite(&self) -> bool {
+                true $(&& self.$index.all_finite())*
+            }
         }
 
         impl<$($T),*> Carrier for ($($T,)*) {}

@@ -20,6 +20,10 @@ impl<T: Scalar> Adjoint for Lanes<T> {
     fn scale(&mut self, factor: f64) {
         self.0.scale(factor);
     }
+
+    fn all_finite(&self) -> bool {
+        self.0.all_finite()
+    }
 }
 
 impl<T> Carrier for Lanes<T> {}

@@ -41,6 +41,10 @@ impl<T: Scalar, const R: usize, const C: usize> Adjoint for Fixed<T, R, C> {
     fn scale(&mut self, factor: f64) {
         self.0.scale(factor);
     }
+
+    fn all_finite(&self) -> bool {
+        self.0.all_finite()
+    }
 }
 
 impl<T, const R: usize, const C: usize> Carrier for Fixed<T, R, C> {}

@@ -151,3 +151,96 @@ fn own_unwrap() {
     }
     assert_eq!(f::grad(Phase(3.0)).0, 2.0);
 }
+
+#[test]
+fn query_that_stores() {
+    #[derive(Clone, tangent::Differentiable)]
+    struct Best(f64);
+
+    #[grad]
+    impl Best {
+        fn is_beaten_by(&mut self, value: f64) -> bool {
+            std::mem::replace(&mut self.0, value) < value
+        }
+    }
+
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let mut best = Best(0.0);
+        if best.is_beaten_by(x) { best.0 } else { 0.0 }
+    }
+    assert_eq!(f::grad(2.0), 1.0);
+}
+
+#[test]
+fn inherent_method_hides_a_traits() {
+    #[derive(Clone, tangent::Differentiable)]
+    struct Spring(f64);
+
+    #[grad]
+    impl Spring {
+        fn energy(&self) -> f64 {
+            self.0 * self.0
+        }
+    }
+
+    #[grad]
+    trait Energy {
+        fn energy(&self) -> f64;
+    }
+
+    #[grad]
+    impl Energy for Spring {
+        fn energy(&self) -> f64 {
+            2.0 * self.energy()
+        }
+    }
+    #[grad]
+    fn f(x: f64) -> f64 {
+        Energy::energy(&Spring(x))
+    }
+    assert_eq!(f::grad(3.0), 12.0);
+}
+
+#[test]
+fn extension_of_an_integer() {
+    #[grad]
+    trait Times {
+        fn times(self, x: f64) -> f64;
+    }
+
+    #[grad]
+    impl Times for usize {
+        fn times(self, x: f64) -> f64 {
+            self as f64 * x
+        }
+    }
+
+    #[grad]
+    fn f(x: f64, n: usize) -> f64 {
+        n.times(x)
+    }
+    assert_eq!(f::grad(2.0, 3), 3.0);
+}
+
+#[test]
+fn extension_named_like_an_integers() {
+    #[grad]
+    trait Angle {
+        fn wrapping_angle(self) -> f64;
+    }
+
+    #[grad]
+    impl Angle for f64 {
+        fn wrapping_angle(self) -> f64 {
+            self % 360.0
+        }
+    }
+
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let angle: f64 = x.wrapping_angle();
+        [angle].iter().sum()
+    }
+    assert_eq!(f::grad(400.0), 1.0);
+}

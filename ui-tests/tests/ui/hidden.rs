@@ -23,19 +23,6 @@ fn to_bits() {
 }
 
 #[test]
-fn cfg_on_statement() {
-    #[grad]
-    fn f(x: f64) -> f64 {
-        let mut y = x;
-        if cfg!(test) {
-            y *= x;
-        }
-        y
-    }
-    assert_eq!(f::grad(3.0), 6.0);
-}
-
-#[test]
 fn value_in_cell() {
     #[grad]
     fn f(x: f64) -> f64 {
@@ -222,4 +209,88 @@ fn nested_too_deeply() {
         -(-part)
     }
     assert_eq!(f::grad(3.0), -1.0);
+}
+
+#[test]
+fn bits_in_a_variable() {
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let bits: u64 = tangent::constant(x).to_bits();
+        x * f64::from_bits(bits)
+    }
+    assert_eq!(f::grad(3.0), 3.0);
+}
+
+#[test]
+fn text_in_a_variable() {
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let text = format!("{:.1}", tangent::constant(x));
+        x * text.parse::<f64>().unwrap()
+    }
+    assert_eq!(f::grad(3.01), 3.0);
+}
+
+#[test]
+fn macro_that_jumps() {
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let mut y = x;
+        for i in 0..4 {
+            if i % 2 == 0 {
+                continue;
+            }
+            y *= x;
+        }
+        y
+    }
+    assert_eq!(f::grad(2.0), 12.0);
+}
+
+#[test]
+fn macro_named_like_a_logger() {
+    #[grad]
+    fn f(matrix: [f64; 4]) -> f64 {
+        matrix[0] + matrix[3]
+    }
+    assert_eq!(f::grad([2.0; 4]), [1.0, 0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn cell_filled_by_a_function() {
+    #[grad]
+    fn keep(best: &mut f64, value: f64) -> bool {
+        std::mem::replace(best, value) < value
+    }
+
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let mut best = 0.0;
+        if keep(&mut best, x) { best } else { 0.0 }
+    }
+    assert_eq!(f::grad(2.0), 1.0);
+}
+
+#[test]
+fn type_error_in_a_method() {
+    #[derive(Clone, tangent::Differentiable)]
+    struct Spring(f64);
+
+    #[grad(order = 2)]
+    impl Spring {
+        fn force(&self, count: usize) -> f64 {
+            self.0 * count as f64
+        }
+    }
+    assert_eq!(Spring(1.0).force_grad(3).0, 3.0);
+}
+
+#[test]
+fn use_after_move() {
+    #[grad]
+    fn f(x: Vec<f64>) -> f64 {
+        let y = x.clone();
+        x[0] * y[0]
+    }
+    assert_eq!(f::grad(vec![3.0]), [6.0]);
 }

@@ -120,3 +120,23 @@ fn question_mark_in_plain_function() {
     }
     assert_eq!(f::grad(Some(3.0)), Some(Some(2.0)));
 }
+
+#[test]
+fn float_as_an_index() {
+    struct Steps([f64; 2]);
+
+    impl std::ops::Index<f64> for Steps {
+        type Output = f64;
+
+        fn index(&self, at: f64) -> &f64 {
+            &self.0[at as usize]
+        }
+    }
+
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let steps = Steps([2.0, 3.0]);
+        x * steps[tangent::constant(x)]
+    }
+    assert_eq!(f::grad(1.5), 3.0);
+}

@@ -13,9 +13,6 @@ pub type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lower<'a>, Val);
 
 impl<'a> Lower<'a> {
     pub(in super::super) fn for_loop(&mut self, looping: &syn::ExprForLoop) -> Val {
-        if let Some(attribute) = looping.attrs.iter().find(|attribute| attribute.path().is_ident("cfg")) {
-            self.refuse(attribute.pound_token.span, super::super::Refusal::Cfg);
-        }
         let iter = self.iterator(&looping.expr);
         let exit = self.label(looping.label.as_ref(), "items");
         self.leavable(exit, |this| {

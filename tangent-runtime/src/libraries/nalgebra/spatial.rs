@@ -76,6 +76,10 @@ impl<T: Scalar> Adjoint for Pose<T> {
         self.0.scale(factor);
         self.1.scale(factor);
     }
+
+    fn all_finite(&self) -> bool {
+        self.0.all_finite() && self.1.all_finite()
+    }
 }
 
 impl<T> Carrier for Pose<T> {}

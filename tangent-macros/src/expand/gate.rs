@@ -1,0 +1,90 @@
+//! Keeps rustc from reporting one mistake again in each generated function.
+//!
+//! rustc says nothing about a value whose type already has an error. So a generated body first passes its parameters
+//! through a *gate*: the type `[(); 0]`, whose length can be computed only if an earlier body is free of errors. The
+//! sweep waits on a copy of the user's body, whose errors rustc merges with the original's. The others wait on the sweep.
+//!
+//! A length cannot depend on a generic parameter, so generic functions and those of traits have no gates.
+
+use super::function::{Body, Function};
+use super::kinds::is_mutable_getter;
+use super::names::rt;
+use crate::signature::Place;
+use crate::signature::syntax::shows_lifetime;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote};
+use syn::ext::IdentExt;
+use syn::{Block, FnArg, Ident};
+
+#[derive(Clone, Default)]
+pub struct Gates {
+    after_plain: Option<Ident>,
+    after_sweep: Option<Ident>,
+}
+
+impl Gates {
+    /// `sig` and `body` are the user's.
+    pub fn of(function: &Function, sig: &syn::Signature, body: &Block) -> Gates {
+        let (host, mut gates) = (function.host, Gates::default());
+        let is_generic = !host.scope.generics.params.is_empty()
+            || super::bounds::arguments(&function.sig.generics).next().is_some();
+        let is_fit = matches!(function.body, Body::Compiled(_)) && !is_mutable_getter(&function.signature);
+        let Some(aliases) = host.aliases.as_ref().filter(|_| is_fit && !is_generic) else { return gates };
+        let define = |role: &str, gate: TokenStream| {
+            let name = format_ident!("__After{role}_{}", sig.ident.unraw());
+            aliases.add(quote!(type #name = #gate;));
+            Some(name)
+        };
+        let borrows = shows_lifetime(&function.result()) || !sig.generics.params.is_empty();
+        let rt = rt();
+        let owner = host.scope.this.as_ref().map_or(function.name.to_token_stream(), |this| quote!(<#this>));
+        let once_sound = |callee: Ident, count: usize| {
+            let arguments = (0..count).map(|_| quote!(#rt::any()));
+            quote!([(); #rt::zero_if_sound(&|| #owner::#callee(#(#arguments),*))])
+        };
+        if function.place() == Place::Free && !function.is_recast && !borrows {
+            let syn::Signature { inputs, output, .. } = sig;
+            let types =
+                inputs.iter().filter_map(|it| if let FnArg::Typed(it) = it { Some(&it.ty) } else { None });
+            // Not in the array's length itself, where a loop crashes clippy.
+            let copy = format_ident!("__PLAIN_{}", sig.ident.unraw());
+            aliases.add(quote!(const #copy: ::core::primitive::usize = { let _: fn(#(#types),*) #output = |#inputs| #output #body; 0 };));
+            gates.after_plain = define("Plain", quote!([(); #copy]));
+        } else if let Some(this) = &host.scope.this
+            && host.of_trait.is_none()
+            && function.signature.result.is_scalar()
+        {
+            // A closure cannot take `self`. The first `return` gives the copy its result's type.
+            let (name, result, stmts) =
+                (format_ident!("__plain_{}", sig.ident.unraw()), function.result(), &body.stmts);
+            let syn::Signature { generics, inputs, .. } = sig;
+            let where_clause = &generics.where_clause;
+            aliases.add(quote! {
+            impl #this {
+            fn #name #generics(#inputs) -> impl ::core::marker::Sized + use<> #where_clause {
+            if false { return #rt::any::<#result>(); }
+            #(#stmts)*
+            }
+            }
+            });
+            gates.after_plain = define("Plain", once_sound(name, inputs.len()));
+        }
+        // A boxed pullback's type does not depend on the sweep's body.
+        if !function.is_boxed && host.of_trait.is_none() {
+            let own = once_sound(function.item("sweep"), function.signature.parameters.len() + 1);
+            let both = gates.after_plain.as_ref().map(|plain| quote!(<#plain as #rt::Gate<#own>>::Passed));
+            gates.after_sweep = define("Sweep", both.unwrap_or(own));
+        }
+        gates
+    }
+
+    pub fn has_any(&self) -> bool {
+        self.after_plain.is_some() || self.after_sweep.is_some()
+    }
+
+    /// The statement that starts a body whose parameters are `names`.
+    pub fn pass(&self, is_first_sweep: bool, names: &[Ident]) -> TokenStream {
+        let gate = self.after_sweep.as_ref().filter(|_| !is_first_sweep).or(self.after_plain.as_ref());
+        gate.map(|gate| quote!(rt::gate! { #gate #(#names)* })).unwrap_or_default()
+    }
+}
