@@ -56,9 +56,10 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
                 return TokenStream::new();
             };
             let (imports, (_, rename)) = (names::imports(), wide.receiver(&parameters));
+            let gate = wide.gates.pass(false, &parameters);
             (
                 head(&wide, &parameters),
-                quote!({ #imports #rename #statements ::core::option::Option::Some(#result) }),
+                quote!({ #imports #rename #gate #statements ::core::option::Option::Some(#result) }),
             )
         }
         (Place::Free, _) => (stub_head(function), quote!({ ::core::option::Option::None })),
@@ -121,5 +122,6 @@ pub fn with_wide_floats(function: &Function, errors: &mut Vec<Error>) -> Option<
     let (attributes, imports, (_, rename)) =
         (&function.attributes, names::imports(), wide.receiver(&parameters));
     let head = tangent::head(&wide, WIDE_ROLE, &parameters, wide.result());
-    Some(quote!(#attributes #[inline(always)] #head { #imports #rename #statements #result }))
+    let gate = wide.gates.pass(false, &parameters);
+    Some(quote!(#attributes #[inline(always)] #head { #imports #rename #gate #statements #result }))
 }
