@@ -114,6 +114,8 @@ mod manual {
     struct Architecture;
     #[doc = include_str!("../docs/checkpoints.md")]
     struct Checkpoints;
+    #[doc = include_str!("../docs/compile-time.md")]
+    struct CompileTime;
     #[doc = include_str!("../docs/correctness.md")]
     struct Correctness;
     #[doc = include_str!("../docs/extending.md")]
