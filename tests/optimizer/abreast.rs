@@ -223,7 +223,7 @@ tuned! {
         let mut total = 0.0;
         for (i, &a) in points.iter().enumerate() {
             for &b in &points[i..] {
-                let square: f64 = (a - b).dot(a - a - b);
+                let square: f64 = (a - b).dot(b - points[0]);
                 total += 0.1 / (9.0 + square);
             }
         }

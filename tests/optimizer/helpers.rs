@@ -90,6 +90,7 @@ fn recursive_helper(x: &[f64]) -> f64 {
 }
 
 #[grad(tune = true)]
+#[allow(clippy::unnecessary_to_owned, reason = "the temporaries are under test")]
 fn borrowed_temporary(x: &[f64]) -> f64 {
     dot(&x.to_vec(), x.to_vec().as_slice())
 }
