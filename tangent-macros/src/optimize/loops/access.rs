@@ -104,8 +104,14 @@ impl Survey {
         let Some(position) = place.path.iter().position(varies) else { return Pattern::Invariant };
         let prefix = &place.path[..position];
         let sequence = place.root_var().and_then(|root| type_at(vars, root, prefix)).is_some_and(Ty::is_seq);
+        // Whatever its type, a range can be cut from it if the function has cut one.
+        let is_range_of_it = |view: &Place| {
+            view.root == place.root
+                && matches!(view.path.split_last(), Some((Step::Range(..), rest)) if rest == prefix)
+        };
+        let is_sliced = || vars.all().filter_map(|var| vars[var].target.as_ref()).any(is_range_of_it);
         match &place.path[position] {
-            Step::Index(index) if sequence => match self.indexes.affine(vars, index) {
+            Step::Index(index) if sequence || is_sliced() => match self.indexes.affine(vars, index) {
                 Some(index) if index.stride != 0 => {
                     Pattern::Strided { prefix: prefix.to_vec(), index: Box::new(index) }
                 }
