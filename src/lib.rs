@@ -70,7 +70,7 @@
 //! | Feature | Effect |
 //! |---|---|
 //! | `std` (default) | Float methods from std, `HashMap`, and the module `tape`. |
-//! | `dispatch` (default) | On x86-64, vector loops use AVX2 or AVX-512 where the processor has it. The results are the same. |
+//! | `dispatch` (default) | On x86-64, vector loops use AVX2 where the processor has it. The results are the same. |
 //! | `libm` | Float methods without std. |
 //! | `nalgebra`, `ndarray`, `num-complex` | Those crates' types as parameters, fields and locals. |
 //! | `special` | The module `special`: `erf`, `ln_gamma`, `log_sum_exp` and others. |

@@ -67,19 +67,10 @@ pub fn sech_squared<T: Scalar>(x: T, tanh: T) -> T {
     T::literal(4.0) * decay / (T::one() + decay).powi(2)
 }
 
-/// Runs a sweep that is also compiled for wider registers, as the processor allows. Rust never fuses or regroups
-/// float operations, so all versions give the same bits.
-///
-/// Processors that have AVX-512 but not VBMI2 slow their clocks for it.
+/// Runs a sweep that is compiled twice, for the target and for AVX2, as the processor allows. Rust never fuses or
+/// regroups float operations, so both give the same bits.
 #[cfg_attr(
-    all(feature = "dispatch", target_arch = "x86_64", not(debug_assertions)),
-    multiversion::multiversion(targets(
-        "x86_64+avx2+avx512f+avx512vl+avx512dq+avx512vbmi2",
-        "x86_64+avx+avx2"
-    ))
-)]
-#[cfg_attr(
-    all(feature = "dispatch", target_arch = "x86_64", debug_assertions),
+    all(feature = "dispatch", target_arch = "x86_64"),
     multiversion::multiversion(targets("x86_64+avx+avx2"))
 )]
 #[inline]
