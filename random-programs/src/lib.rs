@@ -15,7 +15,7 @@ use batch::{Outcome, Workshop};
 use std::ops::Range;
 
 /// Large enough to hide the cost of the shared library, small enough that one failure to compile costs little.
-const BATCH: usize = 100;
+const BATCH: usize = 250;
 
 /// Checks the program of each seed, and returns a report on each that fails. The first `shrunk` are shrunk.
 pub fn check(seeds: Range<u64>, depth: Depth, shrunk: usize, mut progress: impl FnMut(&str)) -> Vec<String> {
@@ -41,6 +41,6 @@ pub fn check(seeds: Range<u64>, depth: Depth, shrunk: usize, mut progress: impl 
         let last = seeds[seeds.len() - 1];
         progress(&format!("to seed {last}: {compared} agree, {overflowed} overflow, {} fail", reports.len()));
     }
-    assert!(5 * overflowed <= seeds.len().max(BATCH), "over a fifth of the programs overflow");
+    assert!(5 * overflowed <= seeds.len().max(100), "over a fifth of the programs overflow");
     reports
 }

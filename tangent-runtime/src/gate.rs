@@ -33,3 +33,10 @@ pub const fn zero_if_sound<R>(_: &impl FnOnce() -> R) -> usize {
 pub fn any<T>() -> T {
     unreachable!()
 }
+
+/// The body of a function that was only checked. The compiler's `expand/purpose.rs` says when.
+pub fn unwritten() -> ! {
+    panic!(
+        "tangent: this crate was checked, not built; set `TANGENT_FULL_CHECK=1` to run the result of a check"
+    )
+}

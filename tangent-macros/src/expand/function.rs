@@ -78,6 +78,8 @@ pub struct Function<'a> {
     /// It has order 2 or more, and plainly has side effects.
     pub has_effects: bool,
     pub gates: Gates,
+    /// Only its sweep needs a body. See [`super::purpose`].
+    pub is_outline: bool,
     constants: Vec<Ident>,
 }
 
@@ -177,6 +179,7 @@ impl<'a> Function<'a> {
             level: Level::default(),
             has_effects: options.order > 1 && super::effects::are_visible(block.to_token_stream()),
             gates: Gates::default(),
+            is_outline: options.order == 1 && options.may_outline && super::purpose::is_check(),
             stages: options.stages.then(|| match (&body, &block) {
                 (Body::Compiled(_), Some(block)) => {
                     compile::stages(&sig, block, &signature, &effort).unwrap_or_default()

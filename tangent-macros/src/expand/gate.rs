@@ -29,6 +29,7 @@ impl Gates {
         let is_generic = !host.scope.generics.params.is_empty()
             || super::bounds::arguments(&function.sig.generics).next().is_some();
         let is_fit = matches!(function.body, Body::Compiled(_)) && !is_mutable_getter(&function.signature);
+        let is_fit = is_fit && !crate::verify::is_lean();
         let Some(aliases) = host.aliases.as_ref().filter(|_| is_fit && !is_generic) else { return gates };
         let define = |role: &str, gate: TokenStream| {
             let name = format_ident!("__After{role}_{}", sig.ident.unraw());
@@ -70,7 +71,7 @@ impl Gates {
             gates.after_plain = define("Plain", once_sound(name, inputs.len()));
         }
         // A boxed pullback's type does not depend on the sweep's body.
-        if !function.is_boxed && host.of_trait.is_none() {
+        if !function.is_boxed && host.of_trait.is_none() && !function.is_outline {
             let own = once_sound(function.item("sweep"), function.signature.parameters.len() + 1);
             let both = gates.after_plain.as_ref().map(|plain| quote!(<#plain as #rt::Gate<#own>>::Passed));
             gates.after_sweep = define("Sweep", both.unwrap_or(own));

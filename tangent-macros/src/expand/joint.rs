@@ -14,11 +14,12 @@ use syn::Error;
 
 pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let Function { attributes, visibility, name, .. } = function;
-    let both = function.compiled(errors, |compiled| compiled.shown_sweeps());
+    let both = (!function.is_outline).then(|| function.compiled(errors, Compiled::shown_sweeps)).flatten();
     let sweeps = both.as_ref().map(|(code, _)| code);
     let mut imports = names::imports();
     imports.extend(function.compiled(errors, Compiled::confirmations));
-    let code = dispatched(function, sweeps, imports);
+    let code = (!function.is_outline).then(|| dispatched(function, sweeps, imports));
+    let code = code.map(|code| quote!(#attributes #[inline] #code));
     let source = both.filter(|_| !crate::verify::is_lean()).map(|(sweeps, shown)| {
         let shown = Sweeps { forward: shown, backward: TokenStream::new(), ..sweeps };
         emit::format(joint(function, Some(&shown), quote!()))
@@ -37,8 +38,6 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         #[doc = #doc]
         #visibility const #constant: &'static str = #source;
 
-        #attributes
-        #[inline]
         #code
     }
 }

@@ -27,7 +27,8 @@ pub fn is_scalar(function: &Function) -> bool {
 /// Unless it is tuned, only a function of plain floats that calls nothing has one, which spares `cargo check`.
 pub fn has_body(function: &Function) -> bool {
     let (Body::Compiled(compiled), is_scalar) = (&function.body, is_scalar(function)) else { return false };
-    (compiled.is_tuned() || !is_scalar && has_plain_floats(function) && !compiled.has_calls())
+    !function.is_outline
+        && (compiled.is_tuned() || !is_scalar && has_plain_floats(function) && !compiled.has_calls())
         && compiled.takes_lanes(is_scalar)
         && function.signature.parameters.iter().all(|parameter| parameter.callable.is_none())
 }

@@ -25,6 +25,7 @@ mod names;
 pub mod nesting;
 mod normalize;
 mod options;
+mod purpose;
 mod recast;
 #[cfg(test)]
 mod robustness;

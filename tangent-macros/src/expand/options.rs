@@ -24,6 +24,8 @@ pub struct Options {
     pub object: bool,
     /// The attribute stands on this very item, not on a block around it.
     pub is_direct: bool,
+    /// It is not a template, whose modes each have errors of their own.
+    pub may_outline: bool,
     /// Something in the attribute was refused.
     pub is_faulty: bool,
     /// Each option as it was written.
@@ -46,6 +48,7 @@ impl Default for Options {
             foreign: false,
             object: false,
             is_direct: false,
+            may_outline: true,
             is_faulty: false,
             given: Vec::new(),
         }

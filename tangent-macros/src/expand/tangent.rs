@@ -33,6 +33,13 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> Expansion {
     }
     expansion.items = lanes::expand(function, errors);
     expansion.items.extend(super::missing::announce(function));
+    if function.is_outline && matches!(function.body, Body::Compiled(_)) {
+        let (tangent, body) = (declared(function, &Outlet::Parameter), super::purpose::unwritten());
+        let head = head(&tangent, &tangent.level.tangent(), &tangent.parameter_names(), tangent.result());
+        let Function { attributes, visibility, .. } = function;
+        expansion.items.extend(quote!(#attributes #[doc(hidden)] #visibility #head { #body }));
+        return expansion;
+    }
     let mut tangent = derived(function, &Outlet::Parameter, errors);
     loop {
         let Definition { head, body, names } = definition(&tangent, errors);

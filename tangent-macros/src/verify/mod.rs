@@ -18,7 +18,7 @@ use std::fmt;
 
 pub const IS_ON: bool = cfg!(any(test, feature = "verify"));
 
-/// Whether to write one entry point for each mode, and those only for public functions. Generated programs ask for
+/// Whether to write no gates, and one entry point for each mode, only for public functions. Generated programs ask for
 /// it, since the rest is much of their time to compile.
 pub fn is_lean() -> bool {
     IS_ON && std::env::var_os("TANGENT_LEAN").is_some()

@@ -73,8 +73,10 @@ impl Entry<'_> {
                 quote!(#rt::wide(#[inline(always)] move || { #narrow #otherwise })),
             )
         });
-        [self.linearized(&outcome, has_lanes), self.check(&outcome)]
+        (!self.function.is_outline)
+            .then(|| self.linearized(&outcome, has_lanes))
             .into_iter()
+            .chain([self.check(&outcome)])
             .chain(entries)
             .chain(narrow)
             .chain(wide)
@@ -228,18 +230,19 @@ impl Entry<'_> {
         let (callee, turbofish) = (function.item("linearized"), bounds::arguments(&self.generics));
         let (name, parameters) = (function.name.to_string(), moved.iter().map(|&at| names[at].to_string()));
         let where_clause = &generics.where_clause;
+        let body = self.written_out(quote! {
+            #save
+            #rt::check(#name, &[#(#parameters),*], &mut |#point, #driver| {
+                #restore
+                let _ = Self::#callee::<#(#turbofish,)* _>(#(#arguments,)* #driver);
+            });
+        });
         quote! {
             #attributes
             #[doc(hidden)]
             #[inline]
             #[track_caller]
-            #visibility fn #item #generics(#receiver #(#declarations),*) #where_clause {
-                #save
-                #rt::check(#name, &[#(#parameters),*], &mut |#point, #driver| {
-                    #restore
-                    let _ = Self::#callee::<#(#turbofish,)* _>(#(#arguments,)* #driver);
-                });
-            }
+            #visibility fn #item #generics(#receiver #(#declarations),*) #where_clause { #body }
         }
     }
 }

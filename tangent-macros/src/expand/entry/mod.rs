@@ -17,7 +17,7 @@ mod split;
 use super::function::{Body, Function};
 use super::names::{self, local, rt};
 use super::normalize::with_lifetimes;
-use super::{bounds, joint, tangent};
+use super::{bounds, joint, purpose, tangent};
 use crate::signature::syntax::{bare, peeled, shows_lifetime};
 use crate::signature::{Mode, Parameter};
 use input::Input;
@@ -223,11 +223,17 @@ impl<'a> Entry<'a> {
         let (receiver, _) = self.function.receiver(&self.names);
         let (declarations, where_clause) = (&self.declarations, &generics.where_clause);
         let output = outcome.wrap_type(output);
+        // The type of the tape comes from the body.
+        let body = if role == "forward" { body } else { self.written_out(body) };
         quote! {
             #start #generics(#receiver #(#declarations,)* #(#extra),*) -> #output #where_clause {
                 #body
             }
         }
+    }
+
+    fn written_out(&self, body: TokenStream) -> TokenStream {
+        if self.function.is_outline { purpose::unwritten() } else { body }
     }
 
     fn unseeded(&self, one: TokenStream) -> TokenStream {

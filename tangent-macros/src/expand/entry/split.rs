@@ -137,14 +137,17 @@ impl Entry<'_> {
                    arguments, as `forward` left them, without those that it consumed.\n\n# Panics\n\n\
                    If the seed's lengths differ from the outputs', or an argument's have changed.";
         let start = self.start("backward", doc);
+        let body = self.written_out(quote! {
+            let (#pullback, (#(#kept,)*)) = #rt::open_tape(#tape);
+            #unpack
+            #check
+            #(#resume)*
+            #pullback(#(#again,)* #(#slots,)* #adjoint);
+            #gradient
+        });
         quote! {
             #start #generics(#receiver #tape: #tape_type, #(#declarations,)* #declaration) -> #output #where_clause {
-                let (#pullback, (#(#kept,)*)) = #rt::open_tape(#tape);
-                #unpack
-                #check
-                #(#resume)*
-                #pullback(#(#again,)* #(#slots,)* #adjoint);
-                #gradient
+                #body
             }
         }
     }
