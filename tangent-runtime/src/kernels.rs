@@ -20,6 +20,31 @@ pub fn sum_in_lanes<T: Float>(count: usize, term: impl Fn(usize) -> T) -> T {
     (next..count).fold((a + c) + (b + d), |sum, index| sum + term(index))
 }
 
+/// Like [`sum_in_lanes`] for the first parts of `terms`. Each second part is added to its element of `run`.
+#[inline(always)]
+pub fn sum_beside<T: Float, U: Float>(run: &mut [U], terms: impl Fn(usize) -> (T, U)) -> T {
+    let (mut lanes, count) = ([T::zero(); LANES], run.len());
+    for next in (0..count / LANES).map(|chunk| chunk * LANES) {
+        // From the last, whose bounds checks then stand for the others'.
+        let [d, c, b, a] = [terms(next + 3), terms(next + 2), terms(next + 1), terms(next)];
+        let (pairs, elements) = ([a, b, c, d], &mut run[next..next + LANES]);
+        for lane in 0..LANES {
+            lanes[lane] = lanes[lane] + pairs[lane].0;
+            elements[lane] = elements[lane] + pairs[lane].1;
+        }
+    }
+    let [a, b, c, d] = lanes;
+    let mut sum = (a + c) + (b + d);
+    // A fixed bound has LLVM unroll the rest.
+    for offset in 0..LANES - 1 {
+        let index = count / LANES * LANES + offset;
+        let Some(element) = run.get_mut(index) else { break };
+        let (term, addend) = terms(index);
+        (sum, *element) = (sum + term, *element + addend);
+    }
+    sum
+}
+
 /// The inner sums of this iteration of a loop and of the next few, which were computed together.
 pub struct Ahead<T> {
     sums: Option<[T; LANES]>,
@@ -91,6 +116,19 @@ pub fn wide_if<R>(is_long: bool, sweep: impl FnOnce() -> R) -> R {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn every_element_gets_its_own_addend() {
+        for count in 0..10 {
+            let mut run = [1.0; 10];
+            let sum = super::sum_beside(&mut run[..count], |index| (f64::from(1 << index), index as f64));
+            assert_eq!(sum, f64::from((1 << count) - 1));
+            assert_eq!(
+                run,
+                core::array::from_fn(|index| if index < count { 1.0 + index as f64 } else { 1.0 })
+            );
+        }
+    }
+
     #[test]
     fn every_term_is_added_once() {
         for count in 0..10 {

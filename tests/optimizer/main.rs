@@ -32,6 +32,7 @@ macro_rules! check {
 mod abreast;
 mod ahead;
 mod batches;
+mod beside;
 mod drops;
 mod fusion;
 mod helpers;
@@ -42,4 +43,5 @@ mod rows;
 mod strides;
 #[path = "../support/mod.rs"]
 mod support;
+mod windows;
 mod winners;

@@ -194,6 +194,11 @@ impl Compiled {
         self.watch.sweeps("taped", &self.function, &sweeps);
         if self.optimize {
             let abreast = if self.is_tuned { sweeps.abreast() } else { None };
+            let taken = abreast.as_ref().map(optimize::Abreast::labels).unwrap_or_default();
+            if sweeps.is_serial() && taken.is_empty() {
+                optimize::windows(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward);
+                watch::check_sweeps("windows", &self.function, &sweeps);
+            }
             optimize::loops(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward);
             watch::check_sweeps("reshaped", &self.function, &sweeps);
             optimize::tidy_backward(&mut sweeps.vars, &mut sweeps.backward);
@@ -204,7 +209,6 @@ impl Compiled {
             optimize::tidy(&mut sweeps.vars, &mut sweeps.forward, &sweeps.backward);
             if sweeps.is_serial() {
                 sweeps.forward.iter_mut().for_each(optimize::keep_pace);
-                let taken = abreast.as_ref().map(optimize::Abreast::labels).unwrap_or_default();
                 optimize::ahead(&mut sweeps.vars, &mut sweeps.forward, &taken);
             }
             self.watch.sweeps("tidied", &self.function, &sweeps);

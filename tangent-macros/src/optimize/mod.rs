@@ -40,7 +40,7 @@ pub use declare::negative_zeros;
 pub use facts::{
     bindings, declares_zero, each_block, each_statement, is_primal, is_untyped, statement_count,
 };
-pub use loops::{fused_loops, has_vector_loop, keep_pace, loops, loops_for_lanes};
+pub use loops::{fused_loops, has_vector_loop, keep_pace, loops, loops_for_lanes, windows};
 
 /// Each round uncovers a little more for the next. The bound keeps the time linear.
 const MAX_ROUNDS: usize = 4;

@@ -58,5 +58,8 @@ let mut @S = s.to_vec();^ for @w in 1..s.len() - 1 {@u^ $K @S[@w] = $Z; }
 let mut @S = s.to_vec();^ for @x in (0..s.len()).rev() {@u^ $K $K }
 let mut @S = s.to_vec();^ { let (@z, @z1) = @S!.split_at_mut(4); add_scaled(@z1, $X, @z); } add_scaled(&mut @S[#i..], y0, s);
 let mut @S = s.to_vec();^ let mut @z = @S.clone(); for _ in 0..3 { for @w in 1..s.len() - 1 {^ @z[@w] = @S[@w] + 0.1 * (@S[@w - 1] - @S[@w] * $X + @S[@w + 1]); } std::mem::swap(&mut @S, &mut @z); }
+let mut @z = s.to_vec(); for @w in 1..s.len() - 1 {@u^ let @f = #S[@w] * (#S[@w - 1] - $X * #S[@w + 1]);^ @z[@w] = @f * (#S[@w] - 2.0 * #S[@w + 1]) * $X; } #S[1] = y0; let mut @S1 = @z;^
+let mut @S = s.to_vec();^ let mut @z = @S.clone(); for _ in 0..2 { for @w in (1 + #i..s.len() - 1).rev() {^ @z[@w] = 0.2 * @S[@w] * (@S[@w - 1] - #f * @S[@w] + @S[@w + 1]) + $X; } std::mem::swap(&mut @S, &mut @z); }
+let mut @S = s.to_vec();^ for @j in 0..3 { let @f = @S[@j].sin();^ for @x in #i..s.len() {^ ⟪@S[@x] ‖+=‖ @f * s[@x]⟫; } }
 let mut @S = s.to_vec();^ #[checkpoint] for _ in 0..5 {¬ for @w in 1..s.len() - 1 {^ ⟪@S[@w] ‖+=‖ 0.1 * $Z.sin()⟫; } }
 let mut @S = s.to_vec();^ let @z = s.len() / 3; for @j in 0..3 { for @z1 in @j + #i % 2..3 { let @f = @S[@z1 * @z + @j] * $X; for @z2 in @j..@z { ⟪@S[@z1 * @z + @z2] ‖-=‖ @f * @S[@j * @z + @z2]⟫; } } }";

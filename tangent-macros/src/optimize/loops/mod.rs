@@ -18,6 +18,7 @@ mod sums;
 #[cfg(test)]
 mod tests;
 mod vector;
+mod windows;
 
 use super::facts::{can_panic, each_block, each_statement, is_primal, is_scalar, presence_guard};
 use crate::ir::{BinOp, Block, Expr, Kind, Label, Place, Role, Root, Step, Stmt, Var, Vars};
@@ -29,6 +30,7 @@ use rebase::{count_from_zero, hoist_invariants, read_records};
 pub use reserve::keep_pace;
 use std::collections::BTreeSet;
 pub use vector::has_vector_loop;
+pub use windows::run as windows;
 
 /// LLVM unrolls a loop this short, and slices would only clutter it.
 const UNROLLED: i64 = 4;
@@ -255,6 +257,12 @@ fn in_parts(vars: &mut Vars, mut looping: Loop, outside: &Block, rebased: bool) 
     let (span, survey, mut block) = (looping.span, Survey::of(vars, &looping, outside), Block::new());
     let independent = survey.is_independent();
     looping.reversed &= !independent;
+    if independent
+        && rebased
+        && let Some(whole) = in_one_pass(vars, looping.clone(), outside)
+    {
+        return whole;
+    }
     for (guard, mut part) in split::by_target(vars, looping, &survey, independent && rebased) {
         let mut inner = Block::new();
         let reaching = assume_nonzero(vars, &mut part);
@@ -284,6 +292,20 @@ fn in_parts(vars: &mut Vars, mut looping: Loop, outside: &Block, rebased: bool) 
         }
     }
     block
+}
+
+/// A loop that forms one sum and adds to one run, as the adjoint of `y[i] += a * x[i]` does.
+fn in_one_pass(vars: &mut Vars, mut looping: Loop, outside: &Block) -> Option<Block> {
+    if looping.body.iter().filter(|stmt| matches!(stmt.kind, Kind::Update(..))).count() != 2 {
+        return None;
+    }
+    let mut block = Block::new();
+    let totals = sums::keep_elements_local(vars, &mut looping, outside, &mut block);
+    slices::cut(vars, &mut looping, outside, &mut block);
+    looping.prune();
+    vector::mask_guards(&mut looping.body);
+    let both = sums::beside_run(vars, &looping, &block)?;
+    Some(block.into_iter().chain(both).chain(totals).collect())
 }
 
 /// Whether the code around the loops could panic for an empty range.

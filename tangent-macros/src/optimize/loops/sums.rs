@@ -2,8 +2,9 @@
 
 use super::access::{Pattern, Survey};
 use super::{Loop, name_of};
-use crate::ir::{BinOp, Block, Expr, Kind, Place, Role, Ty, Value, Var, Vars};
+use crate::ir::{BinOp, Block, Expr, Kind, Place, Role, Step, Stmt, Ty, Value, Var, Vars};
 use crate::optimize::facts::float_kind;
+use quote::quote;
 
 /// Sums what every iteration adds to one element in a local. Returns the statements that add it afterwards.
 pub fn keep_elements_local(
@@ -49,7 +50,7 @@ pub fn in_lanes(vars: &mut Vars, looping: &Loop) -> Option<Block> {
         .root_var()
         .filter(|_| !Expr::Read(place.clone()).mentions().iter().any(|var| locals.contains(var)))?;
     let kind = float_kind(vars, term)?;
-    let mut body = looping.body[..position].to_vec();
+    let body = looping.body[..position].to_vec();
     let mut alone = term.is_pure()
         && !term.mentions().contains(&total)
         && term.as_var().is_none_or(|var| !vars[var].guessed);
@@ -62,18 +63,70 @@ pub fn in_lanes(vars: &mut Vars, looping: &Loop) -> Option<Block> {
     if !alone {
         return None;
     }
+    let (terms, lambda) = lambda(vars, looping, body, term.clone(), Ty::Float(kind));
+    let sum = Expr::Runtime("sum_in_lanes", vec![looping.end.clone(), terms.into()]);
+    Some(vec![lambda, Kind::Update(place.clone(), *op, sum).at(span)])
+}
+
+/// `d += rt::sum_beside(run, terms)`, for a loop over `0..count` that adds to `d` and to a run that has been cut, and
+/// does nothing else. The additions to the run fill the time that the sum spends waiting for itself.
+pub fn beside_run(vars: &mut Vars, looping: &Loop, cuts: &Block) -> Option<Block> {
+    let (locals, span) = (looping.locals(), looping.span);
+    let is_local = |stmt: &Stmt| matches!(stmt.kind, Kind::Let(..) | Kind::Comment(_));
+    let (body, effects): (Block, Block) = looping.body.iter().cloned().partition(is_local);
+    let additions: Vec<(&Place, Expr)> = effects.iter().map(addition).collect::<Option<_>>()?;
+    let is_run = |place: &Place| {
+        place.path == [Step::Index(looping.index.into())]
+            && cuts.iter().flat_map(Stmt::declares).any(|cut| place.root_var() == Some(cut))
+    };
+    let ((total, term), (element, addend)) = match &additions[..] {
+        [first, second] if is_run(second.0) => (first, second),
+        [first, second] if is_run(first.0) => (second, first),
+        _ => return None,
+    };
+    let (sum, run) = (total.as_var().filter(|sum| !locals.contains(sum))?, element.root_var()?);
+    let is_free = |expr: &Expr| {
+        expr.is_pure()
+            && !expr.mentions().iter().any(|var| [sum, run].contains(var))
+            && expr.as_var().is_none_or(|var| !vars[var].guessed)
+    };
+    if !body.iter().flat_map(Stmt::exprs).chain([term, addend]).all(is_free) {
+        return None;
+    }
+    let float = Ty::Float(float_kind(vars, term).and(float_kind(vars, addend))?);
+    let pair = Expr::pure(quote!((__0, __1)), vec![term.clone(), addend.clone()], span);
+    let (terms, lambda) = lambda(vars, looping, body, pair, Ty::Tuple(vec![float.clone(), float]));
+    let call = Expr::on_stack(run, quote!(rt::sum_beside(__0, __1)), vec![terms.into()], span);
+    Some(vec![lambda, Kind::Update(sum.into(), BinOp::Add, call).at(span)])
+}
+
+/// Whether a statement makes the terms for [`beside_run`].
+pub fn is_beside_run(vars: &Vars, stmt: &Stmt) -> bool {
+    matches!(stmt.kind, Kind::Lambda { result, .. } if vars[result].role == Role::Support && vars[result].name == "terms")
+}
+
+/// What a statement adds, and where.
+fn addition(stmt: &Stmt) -> Option<(&Place, Expr)> {
+    match &stmt.kind {
+        Kind::Update(place, BinOp::Add, value) => Some((place, value.clone())),
+        Kind::Update(place, BinOp::Sub, value) => Some((place, Expr::Neg(Box::new(value.clone())))),
+        _ => None,
+    }
+}
+
+/// A closure that runs `body` for a value of the loop's index and gives `result`: its variable, and its definition.
+fn lambda(vars: &mut Vars, looping: &Loop, mut body: Block, result: Expr, ty: Ty) -> (Var, Stmt) {
+    let (span, name) = (looping.span, if ty.is_float() { "term" } else { "terms" });
     // The closure is made before the call that would tell rustc the type of its parameter.
     let index = vars.add(name_of(vars, looping.index), Role::Support, Ty::Int, span);
     vars[index].annotation = Some(syn::parse_quote!(usize));
-    let value = vars.add("value", Role::Support, Ty::Float(kind), span);
-    body.push(Kind::Yield(value, Value::passive(term.clone())).at(span));
+    let value = vars.add("value", Role::Support, ty, span);
+    body.push(Kind::Yield(value, Value::passive(result)).at(span));
     super::access::each_place(&mut body, &mut |place| {
         if place.as_var() == Some(looping.index) {
             *place = index.into();
         }
     });
-    let result = vars.add("term", Role::Support, Ty::Unknown, span);
-    let sum = Expr::Runtime("sum_in_lanes", vec![looping.end.clone(), result.into()]);
-    let lambda = Kind::Lambda { result, parameters: vec![index], value: Some(value), body };
-    Some(vec![lambda.at(span), Kind::Update(place.clone(), *op, sum).at(span)])
+    let result = vars.add(name, Role::Support, Ty::Unknown, span);
+    (result, Kind::Lambda { result, parameters: vec![index], value: Some(value), body }.at(span))
 }

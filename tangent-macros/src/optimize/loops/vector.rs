@@ -22,9 +22,13 @@ pub fn mask_guards(body: &mut Block) {
 pub fn has_vector_loop(vars: &Vars, block: &Block) -> bool {
     let mut found = false;
     each_statement(block, &mut |stmt| {
-        let mut plain = stmt.clone();
-        if let Kind::For { body, .. } = &mut plain.kind {
-            body.retain(|inner| !matches!(inner.kind, Kind::Push(..)));
+        found = found || super::sums::is_beside_run(vars, stmt);
+        if !found && matches!(stmt.kind, Kind::For { .. }) {
+            let mut plain = stmt.clone();
+            plain
+                .blocks_mut()
+                .into_iter()
+                .for_each(|body| body.retain(|it| !matches!(it.kind, Kind::Push(..))));
             found |= Loop::of(vars, &plain).is_some_and(|looping| is_vector_loop(vars, &looping));
         }
     });
