@@ -91,8 +91,18 @@ mod varying {
         square * f64::from(HELD.take())
     }
 
+    #[grad]
+    fn after_a_block(x: f64) -> f64 {
+        let square = {
+            let counted = Counted { value: x };
+            counted.value * counted.value
+        };
+        square * f64::from(HELD.take())
+    }
+
     #[test]
     fn varying_locals() {
+        assert_eq!([after_a_block::value_and_grad(3.0), after_a_block::jvp(3.0, 1.0)], [(9.0, 6.0); 2]);
         assert_eq!(times_drops(3.0), 9.0);
         assert_eq!([times_drops::value_and_grad(3.0), times_drops::jvp(3.0, 1.0)], [(9.0, 6.0); 2]);
     }

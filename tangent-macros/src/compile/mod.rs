@@ -16,8 +16,8 @@ use quote::quote;
 use std::collections::BTreeSet;
 use syn::visit::{self, Visit};
 pub use tangent::TangentBody;
-pub use watch::Stage;
 use watch::Watch;
+pub use watch::{Stage, check_function};
 
 /// Whether the backward sweep follows in the same function or in a closure.
 #[derive(Clone, Copy, PartialEq)]
@@ -209,10 +209,13 @@ impl Compiled {
             optimize::tidy(&mut sweeps.vars, &mut sweeps.forward, &sweeps.backward);
             if sweeps.is_serial() {
                 sweeps.forward.iter_mut().for_each(optimize::keep_pace);
-                optimize::ahead(&mut sweeps.vars, &mut sweeps.forward, &taken);
+                verify::pass("ahead", &mut sweeps.vars, &mut sweeps.forward, |vars, forward| {
+                    optimize::ahead(vars, forward, &taken);
+                });
             }
             self.watch.sweeps("tidied", &self.function, &sweeps);
             sweeps.join(abreast);
+            watch::check_joined(&self.function, &sweeps);
         }
         sweeps
     }

@@ -53,6 +53,11 @@ pub fn check_sweeps(stage: &str, function: &Function, sweeps: &reverse::Sweeps) 
     check(stage, || verify::sweeps(&verify::Sweeps::of(function, sweeps, &sweeps.joined())));
 }
 
+pub fn check_joined(function: &Function, sweeps: &reverse::Sweeps) {
+    let both = || (sweeps.forward.clone(), sweeps.backward.clone());
+    check("joined", || verify::names(&verify::Sweeps::of(function, sweeps, &both())));
+}
+
 /// The attribute reports the panic as a bug in this crate.
 fn check(stage: &str, verify: impl FnOnce() -> Result<(), Fault>) {
     if verify::IS_ON

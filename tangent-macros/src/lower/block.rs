@@ -78,7 +78,14 @@ impl Lower<'_> {
         self.frames.push(Frame::block(block.label.as_ref(), label, result));
         let (body, value) = self.nested(|this| this.statements(&block.block, expected));
         self.frames.pop();
-        self.enclose(label, result, body, value)
+        let may_drop = body.iter().flat_map(Stmt::declares).any(|var| {
+            let info = &self.vars[var];
+            info.role == crate::ir::Role::Named
+                && info.target.is_none()
+                && holds_opaque(&info.ty)
+                && !info.ty.is_copy()
+        });
+        self.enclose_if(may_drop, label, result, body, value)
     }
 
     /// Emits the statements of a block, without the block where that changes nothing.
@@ -86,12 +93,24 @@ impl Lower<'_> {
         &mut self,
         label: crate::ir::Label,
         result: Option<crate::ir::Var>,
+        body: Vec<Stmt>,
+        value: Val,
+    ) -> Val {
+        self.enclose_if(false, label, result, body, value)
+    }
+
+    /// With `may_drop`, the end of the block matters for its varying variables too.
+    fn enclose_if(
+        &mut self,
+        may_drop: bool,
+        label: crate::ir::Label,
+        result: Option<crate::ir::Var>,
         mut body: Vec<Stmt>,
         value: Val,
     ) -> Val {
         let is_left = body.iter().any(|stmt| stmt.breaks_to(label));
         let must_stay = value.is_static() || value.lends_mutably();
-        if !is_left && (must_stay || body.iter().all(|stmt| self.may_outlive_block(stmt))) {
+        if !is_left && (must_stay || !may_drop && body.iter().all(|stmt| self.may_outlive_block(stmt))) {
             self.block.extend(body);
             return value;
         }

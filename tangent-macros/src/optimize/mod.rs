@@ -28,6 +28,7 @@ pub mod testing;
 mod tests;
 
 use crate::ir::{Block, Function, Vars};
+use crate::verify;
 use facts::Table;
 use inline::Sweep;
 
@@ -45,37 +46,47 @@ pub use loops::{fused_loops, has_vector_loop, keep_pace, loops, loops_for_lanes,
 /// Each round uncovers a little more for the next. The bound keeps the time linear.
 const MAX_ROUNDS: usize = 4;
 
+/// Calls a pass on `vars` and a block, under the verifier.
+macro_rules! run {
+    ($module:ident::$pass:ident($vars:ident, $block:ident $(, $more:expr)*)) => {
+        verify::pass(stringify!($module), $vars, $block, |$vars, $block| $module::$pass($vars, $block $(, $more)*))
+    };
+}
+
 /// Simplifies the user's function, for every mode.
 pub fn function(function: &mut Function) {
-    flatten::run(&function.vars, &mut function.body);
+    let Function { vars, body, .. } = function;
+    run!(flatten::run(vars, body));
     copies::run(function);
-    share::share(&function.vars, &mut function.body);
-    hoist::hoist(&mut function.vars, &mut function.body);
+    crate::compile::check_function("uncopied", function);
+    let Function { vars, body, .. } = function;
+    run!(share::share(vars, body));
+    run!(hoist::hoist(vars, body));
 }
 
 /// Simplifies a backward sweep that still has its `Restore` markers.
 pub fn backward(vars: &mut Vars, block: &mut Block) {
     let mut size = usize::MAX;
     for round in 1.. {
-        propagate::run(vars, block);
-        dead::run(vars, block);
-        declare::run(vars, block);
+        run!(propagate::run(vars, block));
+        run!(dead::run(vars, block));
+        run!(declare::run(vars, block));
         let before = std::mem::replace(&mut size, facts::statement_count(block));
         if round == MAX_ROUNDS || (round > 2 && size == before) {
             break;
         }
-        inline::run(vars, block, Sweep::Backward, &Table::new(vars, false));
-        merge::run(vars, block);
+        run!(inline::run(vars, block, Sweep::Backward, &Table::new(vars, false)));
+        run!(merge::run(vars, block));
     }
-    common::run(vars, block);
+    run!(common::run(vars, block));
     comments::run(block);
 }
 
 /// Puts the forward sweep's temporaries back into the expressions that they came from.
 pub fn tidy(vars: &mut Vars, forward: &mut Block, backward: &Block) {
     let captured = facts::free_variables(vars, backward);
-    dead::temporaries(vars, forward, Sweep::Forward, &captured);
-    inline::run(vars, forward, Sweep::Forward, &captured);
+    run!(dead::temporaries(vars, forward, Sweep::Forward, &captured));
+    run!(inline::run(vars, forward, Sweep::Forward, &captured));
 }
 
 /// The same for a sweep that is to run in lanes, where a push takes whole variables and lengths are compared.
@@ -90,20 +101,20 @@ pub fn tidy_for_lanes(vars: &mut Vars, forward: &mut Block, backward: &mut Block
     });
     for (block, sweep, kept) in [(&mut *backward, Sweep::Finished, recorded), (forward, Sweep::Forward, kept)]
     {
-        dead::temporaries(vars, block, sweep, &kept);
-        inline::run(vars, block, sweep, &kept);
+        run!(dead::temporaries(vars, block, sweep, &kept));
+        run!(inline::run(vars, block, sweep, &kept));
     }
-    dead::empty_branches(backward);
+    verify::pass("branches", vars, backward, |_, block| dead::empty_branches(block));
     comments::run(backward);
 }
 
 /// Does the same for the values that the finished backward sweep recomputes.
 pub fn tidy_backward(vars: &mut Vars, backward: &mut Block) {
     let none = Table::new(vars, false);
-    dead::temporaries(vars, backward, Sweep::Finished, &none);
-    inline::run(vars, backward, Sweep::Finished, &none);
-    dead::empty_branches(backward);
-    declare::drop_needless_mut(vars, backward);
+    run!(dead::temporaries(vars, backward, Sweep::Finished, &none));
+    run!(inline::run(vars, backward, Sweep::Finished, &none));
+    verify::pass("branches", vars, backward, |_, block| dead::empty_branches(block));
+    run!(declare::drop_needless_mut(vars, backward));
 }
 
 /// Drops the source lines that the passes have left with nothing to explain.

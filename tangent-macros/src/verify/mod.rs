@@ -1,4 +1,4 @@
-//! Checks the IR after each stage. It runs in this project's tests, through the `verify` feature.
+//! Checks the IR after each stage, and after each pass of the optimiser. It runs in this project's tests, through the `verify` feature.
 //!
 //! - A variable is mentioned only where it is in scope, and a jump only inside the statement that it leaves.
 //! - A stack has one push and one pop, of the same width, and a `Record` has one `Restore`.
@@ -11,7 +11,7 @@ mod scopes;
 #[cfg(test)]
 mod tests;
 
-use crate::ir::{Block, Function, Kind, Var, Vars};
+use crate::ir::{Block, Function, Kind, Role, Var, Vars};
 use crate::reverse;
 pub use pairs::empty_stacks;
 use std::fmt;
@@ -52,6 +52,13 @@ impl<'a> Sweeps<'a> {
         given.extend([sweeps.seed, sweeps.handed.flags]);
         given.extend(sweeps.handed.aliases());
         given.extend(&sweeps.given);
+        // Closures that the IR holds as text bind these.
+        given.extend(
+            sweeps
+                .vars
+                .all()
+                .filter(|&it| sweeps.vars[it].role == Role::Support && sweeps.vars[it].name == "lane"),
+        );
         Sweeps { vars: &sweeps.vars, given, forward, backward }
     }
 
@@ -66,8 +73,29 @@ pub fn function(function: &Function) -> Result<(), Fault> {
 }
 
 pub fn sweeps(sweeps: &Sweeps) -> Result<(), Fault> {
+    names(sweeps)?;
+    pairs::check(sweeps)
+}
+
+/// Runs a pass that sees one block. It must take no more variables from further out, and move no push or pop.
+pub fn pass(name: &str, vars: &mut Vars, block: &mut Block, run: impl FnOnce(&mut Vars, &mut Block)) {
+    if !IS_ON || is_lean() {
+        return run(vars, block);
+    }
+    let (free, depths) = (scopes::Scopes::free(vars, block), pairs::depths(vars, block));
+    run(vars, block);
+    let checked = free.and_then(|free| scopes::Scopes::new(vars, &free).statements(block));
+    if let Err(fault) = checked {
+        panic!("after the pass `{name}`, {fault}");
+    }
+    // One that has gone shows when the two sweeps are compared.
+    let have_stayed = pairs::depths(vars, block).iter().all(|(stack, now)| depths.get(stack) == Some(now));
+    assert!(have_stayed, "the pass `{name}` has moved a push or a pop");
+}
+
+/// For sweeps in which lanes and batches have stacks of their own kinds.
+pub fn names(sweeps: &Sweeps) -> Result<(), Fault> {
     let mut scopes = scopes::Scopes::new(sweeps.vars, &sweeps.given);
     scopes.statements(sweeps.forward)?;
-    scopes.statements(sweeps.backward)?;
-    pairs::check(sweeps)
+    scopes.statements(sweeps.backward)
 }

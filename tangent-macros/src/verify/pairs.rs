@@ -57,6 +57,18 @@ pub fn check(sweeps: &Sweeps) -> Result<(), Fault> {
     Ok(())
 }
 
+/// For each stack, the number of loops around each of its pushes, and around each of its pops.
+pub fn depths(vars: &Vars, block: &Block) -> BTreeMap<Var, [Vec<usize>; 2]> {
+    let mut all = BTreeMap::new();
+    collect(vars, block, Path::default(), &mut all);
+    let depths = |sites: Vec<Site>| sites.iter().map(|site| site.path.loops).collect();
+    let of_stack = |(store, Sites { pushes, pops })| match store {
+        Store::Stack(stack) => Some((stack, [pushes, pops].map(depths))),
+        Store::Segment(_) => None,
+    };
+    all.into_iter().filter_map(of_stack).collect()
+}
+
 fn mismatch(push: &Site, pop: &Site) -> Option<&'static str> {
     if push.width.zip(pop.width).is_some_and(|(pushed, popped)| pushed != popped) {
         Some("is pushed and popped with different numbers of values")

@@ -12,12 +12,28 @@ pub struct Scopes<'a> {
     labels: Vec<Label>,
     /// What each `Restore` brings back: everything in view at its `Record`.
     recorded: BTreeMap<u32, Vec<Var>>,
+    /// If set, a variable that is not in view is noted here, and is no fault.
+    free: Option<Vec<Var>>,
 }
 
 impl<'a> Scopes<'a> {
     pub fn new(vars: &'a Vars, given: &[Var]) -> Scopes<'a> {
         let visible = given.iter().copied().collect();
-        Scopes { vars, visible, declared: Vec::new(), labels: Vec::new(), recorded: BTreeMap::new() }
+        Scopes {
+            vars,
+            visible,
+            declared: Vec::new(),
+            labels: Vec::new(),
+            recorded: BTreeMap::new(),
+            free: None,
+        }
+    }
+
+    /// The variables that a block takes from further out.
+    pub fn free(vars: &Vars, block: &[Stmt]) -> Result<Vec<Var>, Fault> {
+        let mut scopes = Scopes { free: Some(Vec::new()), ..Scopes::new(vars, &[]) };
+        scopes.statements(block)?;
+        Ok(scopes.free.unwrap_or_default())
     }
 
     fn declare(&mut self, vars: impl IntoIterator<Item = Var>) {
@@ -33,9 +49,11 @@ impl<'a> Scopes<'a> {
         let bindings = stmt.bindings();
         // A guard sees the bindings of its arm.
         let is_bound = |var: &Var| matches!(stmt.kind, Kind::Match { .. }) && bindings.concat().contains(var);
-        if let Some(var) =
-            stmt.mentions().into_iter().find(|var| !self.visible.contains(var) && !is_bound(var))
-        {
+        let mut missing =
+            stmt.mentions().into_iter().filter(|var| !self.visible.contains(var) && !is_bound(var));
+        if let Some(free) = &mut self.free {
+            free.extend(missing);
+        } else if let Some(var) = missing.next() {
             return Err(Fault(format!("`{}` is used where it is not declared", self.vars[var].name)));
         }
         let mut labels: Vec<Label> = stmt.label().into_iter().collect();

@@ -68,3 +68,21 @@ fn a_pop_must_run_as_often_as_its_push() {
     fails("for i in 0..n { stack.push(a); }", pop, message);
     fails("if a < b { stack.push(a); }", pop, "`stack` is popped on a path that does not push it");
 }
+
+fn after(pass: fn(&mut Block)) {
+    let mut builder = Builder::default();
+    let mut block = builder.parse("let a = b; for i in 0..n { stack.push(a); }");
+    super::pass("faulty", &mut builder.vars, &mut block, |_, block| pass(block));
+}
+
+#[test]
+#[should_panic = "after the pass `faulty`, `a` is used where it is not declared"]
+fn a_pass_must_keep_what_is_used() {
+    after(|block| _ = block.remove(0));
+}
+
+#[test]
+#[should_panic = "the pass `faulty` has moved a push or a pop"]
+fn a_pass_must_leave_a_push_in_its_loop() {
+    after(|block| block[1] = block[1].blocks()[0][0].clone());
+}

@@ -272,6 +272,15 @@ fn cell_filled_by_a_function() {
 }
 
 #[test]
+fn type_error_in_a_generic_function() {
+    #[grad(order = 2)]
+    fn f<T: num_traits::Float>(x: &[T], scale: T) -> T {
+        x[0] * scale
+    }
+    assert_eq!(f::grad(&[2.0], 3.0), (vec![3.0], 2.0));
+}
+
+#[test]
 fn type_error_in_a_method() {
     #[derive(Clone, tangent::Differentiable)]
     struct Spring(f64);
