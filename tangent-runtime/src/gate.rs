@@ -18,6 +18,9 @@ impl<T> Gate<T> for [(); 0] {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __gate {
+    ($gate:ident: mut $name:ident) => {
+        let mut $name = <$gate as $crate::__private::Gate<_>>::pass($name);
+    };
     ($gate:ident $($name:ident)*) => {
         // One by one, since a tuple pattern would give its variables types of their own.
         $(let $name = <$gate as $crate::__private::Gate<_>>::pass($name);)*

@@ -15,6 +15,47 @@ crate::same_as_taped! {
         u.iter().map(|u| u * u).sum()
     }
 
+    fn over_a_vec_that_it_consumes(x) {
+        let (mut y, rates) = (x[0], Vec::from([0.3, 0.9, 0.5, 0.7, 0.2, 0.8, 0.4]));
+        MARK for rate in rates {
+            y = (y * x[1] + rate).cos();
+        }
+        y
+    }
+
+    fn over_iterators_that_are_variables(x) {
+        let (mut y, steps, signs) = (x[0], (0..20).step_by(2), [1.0, -1.0].into_iter().cycle());
+        MARK for (step, sign) in steps.rev().zip(signs) {
+            y = (y * x[step % 4] + sign).cos();
+        }
+        let rest = 3..12;
+        MARK for step in rest {
+            y = (y + x[step % 4]).sin();
+        }
+        y
+    }
+
+    fn over_borrows_that_are_variables(x) {
+        let (mut y, rates) = (x[0], Vec::from([0.3, 0.9, 0.5, 0.7, 0.2, 0.8, 0.4]));
+        let all = rates.as_slice();
+        MARK for rate in all {
+            y = (y * x[1] + rate).cos();
+        }
+        MARK for rate in rates.iter().rev() {
+            y = (y * rate + x[2]).sin();
+        }
+        y
+    }
+
+    fn over_a_constant_that_changes_afterwards(x) {
+        let (mut y, mut names) = (x[0], String::from("derivative"));
+        MARK for letter in names.bytes() {
+            y = (y * x[1] + f64::from(letter)).cos();
+        }
+        names.clear();
+        y + names.len() as f64
+    }
+
     fn reversed_and_signed(x) {
         let mut y = x[0];
         MARK for k in (-9..=20).rev() {

@@ -200,7 +200,23 @@ fn nested_function(x: &[f64]) -> f64 {
     cube(x[0] * x[1]) + cube(x[2])
 }
 
+#[grad]
+fn product_of_both(first: impl Fn(f64) -> f64, second: impl Fn(f64) -> f64, at: f64) -> f64 {
+    first(at) * second(at)
+}
+
+#[grad]
+fn through_two_closures(shared: &[f64], own: &[f64]) -> f64 {
+    product_of_both(|t| shared[0] * t, |t| shared[1] * own[0] + t, 1.5)
+}
+
+#[grad]
+fn two_closures_over_slices_that_may_be_constant(x: &[f64]) -> f64 {
+    through_two_closures(x, &[0.3, 0.4]) + through_two_closures(&[0.5, 0.6], x)
+}
+
 check! {
+    two_closures_over_slices_that_may_be_constant,
     captures_by_reference,
     move_captures_the_value_of_the_moment,
     captured_name_is_shadowed,

@@ -290,7 +290,28 @@ fn boxed(x: &[f64]) -> f64 {
     digest(&v)
 }
 
+#[grad]
+fn weighted_pairs(pairs: &[[f64; 2]], weight: f64) -> f64 {
+    pairs[0][1] * pairs[1][0] * weight
+}
+
+#[grad]
+fn nested_slice_that_may_be_constant(x: &[f64]) -> f64 {
+    weighted_pairs(&[[0.5, 1.5], [2.5, 3.5]], x[0]) + weighted_pairs(&[[x[1], x[2]], [x[3], x[4]]], x[5])
+}
+
+#[grad]
+fn written_at_an_index_from_its_own_length(x: &[f64]) -> f64 {
+    let mut v = x.to_vec();
+    *v.last_mut().unwrap() = x[0] * x[1];
+    *v.last_mut().unwrap() += x[2] * x[3];
+    *v.get_mut(x.len() / 2).unwrap() = x[4].sin();
+    digest(&v)
+}
+
 check! {
+    nested_slice_that_may_be_constant,
+    written_at_an_index_from_its_own_length,
     coinciding_indices,
     index_from_a_varying_value,
     recurrence_in_place,

@@ -91,11 +91,30 @@ fn sum_carried_between_rows(x: &[f64]) -> f64 {
     total
 }
 
+#[grad(tune = false)]
+fn sum_of_calls(x: &[f64]) -> f64 {
+    let mut total = 0.0;
+    for i in 0..x.len() {
+        let mut score = 0.0_f64;
+        for j in 0..x.len() {
+            score += (x[i] * x[j]).exp();
+        }
+        total += score.sin();
+    }
+    total
+}
+
+#[test]
+fn forward_mode_interleaves_only_cheap_sums() {
+    assert!(rows_of_a_matrix::JVP_SOURCE.contains("rt::Ahead"), "{}", rows_of_a_matrix::JVP_SOURCE);
+    assert!(!sum_of_calls::JVP_SOURCE.contains("rt::Ahead"), "{}", sum_of_calls::JVP_SOURCE);
+}
+
 check! {
     "rt::Ahead"
     applies: rows_of_a_matrix two_sums_stored chunks_with_a_short_last_one;
     stays_out: reads_what_earlier_iterations_wrote triangle stops_before_a_row_that_is_out_of_range
-        sum_carried_between_rows;
+        sum_carried_between_rows sum_of_calls;
 }
 
 struct Data {

@@ -88,8 +88,16 @@ impl Gates {
 
     /// The statement that starts a body whose parameters are `names`.
     pub fn pass(&self, is_first_sweep: bool, names: &[Ident]) -> TokenStream {
-        let gate = self.after_sweep.as_ref().filter(|_| !is_first_sweep).or(self.after_plain.as_ref());
-        gate.map(|gate| quote!(rt::gate! { #gate #(#names)* })).unwrap_or_default()
+        self.before(is_first_sweep).map(|gate| quote!(rt::gate! { #gate #(#names)* })).unwrap_or_default()
+    }
+
+    /// The same for the seed, from which the adjoints get their types.
+    pub fn pass_seed(&self, is_first_sweep: bool, seed: &Ident) -> TokenStream {
+        self.before(is_first_sweep).map(|gate| quote!(rt::gate! { #gate: mut #seed })).unwrap_or_default()
+    }
+
+    fn before(&self, is_first_sweep: bool) -> Option<&Ident> {
+        self.after_sweep.as_ref().filter(|_| !is_first_sweep).or(self.after_plain.as_ref())
     }
 }
 

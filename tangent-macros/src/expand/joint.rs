@@ -105,10 +105,10 @@ fn parts(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream) -> 
     let (seed, body) = match sweeps {
         Some(Sweeps { seed, result, forward, backward, changes_seed, .. }) => {
             let mutability = changes_seed.then(|| quote!(mut));
-            let gate = function.gates.pass(false, &names);
+            let gate = [function.gates.pass(false, &names), function.gates.pass_seed(false, seed)];
             (
                 quote!(#mutability #seed),
-                quote!(#imports #rename #gate #forward #backward (#result, #(#returned),*)),
+                quote!(#imports #rename #(#gate)* #forward #backward (#result, #(#returned),*)),
             )
         }
         None => (quote!(_), quote!(::core::unreachable!())),

@@ -196,7 +196,8 @@ fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> To
         }
         false => body,
     };
-    let backward = widened(wide_backward, quote!(#(#prologue)* #backward #(#epilogue)*));
+    let gate = function.gates.pass_seed(function.level.0 == 0, seed);
+    let backward = widened(wide_backward, quote!(#gate #(#prologue)* #backward #(#epilogue)*));
     // The macro's own span gives the closure edition 2024's captures in a user's older crate.
     let closure = quote_spanned!(Span::mixed_site()=> move |#(#patterns: #types),*| { #backward });
     let pullback = wrap(function, closure);

@@ -126,6 +126,12 @@ fn the_forward_sweep_reads_like_the_source_again() {
 }
 
 #[test]
+fn an_index_stays_apart_from_the_vec_that_it_measures() {
+    let text = "let ti = v.len() - 1; v[ti] = x;";
+    check(|vars, forward| tidy(vars, forward, &Block::new()), text, text);
+}
+
+#[test]
 fn a_take_goes_only_into_the_next_statement_and_not_beside_its_own_root() {
     check(
         tidy_backward,

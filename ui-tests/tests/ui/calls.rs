@@ -18,6 +18,33 @@ fn function_without_grad() {
     assert_eq!(f::grad(3.0), 6.0);
 }
 
+mod library {
+    pub const HALF: f64 = 0.5;
+
+    pub fn square(x: f64) -> f64 {
+        x.powi(2)
+    }
+}
+
+mod model {
+    use super::library::*;
+
+    #[tangent::grad]
+    fn square(x: f64) -> f64 {
+        x * x * HALF
+    }
+
+    #[tangent::grad]
+    pub fn f(x: f64) -> f64 {
+        self::square(x)
+    }
+}
+
+#[test]
+fn function_that_hides_a_glob_import() {
+    assert_eq!((model::f::grad(3.0), library::square(3.0)), (3.0, 9.0));
+}
+
 #[test]
 fn mutating_function_without_grad() {
     #[grad]

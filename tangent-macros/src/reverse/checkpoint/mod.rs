@@ -5,6 +5,7 @@
 //! taped, since those passes take it that a backward sweep computes no values.
 
 mod fields;
+mod header;
 mod plain;
 mod replay;
 mod segment;

@@ -111,8 +111,10 @@ impl Variables {
 
         let header = looping.mentions();
         let is_moved = |var: Var| match &looping.kind {
-            Kind::Each { iterator: Expr::Code(code), .. } => code.text.to_string().contains("into_iter"),
-            Kind::Each { iterator, .. } => iterator.as_var() == Some(var),
+            Kind::Each { iterator: Expr::Code(code), .. } if code.text.to_string().contains("into_iter") => {
+                true
+            }
+            Kind::Each { iterator, .. } => super::header::moves(iterator, var),
             _ => false,
         };
         let reader = body.iter().flat_map(Stmt::declares).next().unwrap_or(reverse.handed.flags);
