@@ -157,6 +157,10 @@ fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> To
             continue;
         };
         patterns.push(quote!(#slot));
+        // A tangent's slot is a second seed.
+        if function.level.0 > 0 {
+            prologue.push(function.gates.pass(false, std::slice::from_ref(&slot)));
+        }
         // An impl of a trait may be for a type with nothing to differentiate by.
         if !is_erased(function, parameter) {
             before.push(function.adjoints().require(&parameter.written));
