@@ -10,8 +10,10 @@ use std::process::Command;
 use std::{env, fs};
 
 const CHECK: &str = "cargo check --quiet";
+const DEBUG: &str = "cargo build --quiet";
 const RELEASE: &str = "cargo build --quiet --release";
-const EXPAND: &str = "cargo rustc --quiet --profile check -- -Zunpretty=expanded -o expanded.rs";
+const EXPAND: &str =
+    "TANGENT_FULL_CHECK=1 cargo rustc --quiet --profile check -- -Zunpretty=expanded -o expanded.rs";
 
 /// A user's crate, with the default profiles.
 struct Crate(PathBuf);
@@ -69,7 +71,7 @@ fn main() {
     ];
     let user = Crate::new(Path::new(env!("CARGO_MANIFEST_DIR")));
     println!(
-        "| Crate | Expansion | Output | `cargo check` (plain) | Release build (plain) |\n|---|---|---|---|---|"
+        "| Crate | Expansion | Output | `cargo check` | Debug build | Release build |\n|---|---|---|---|---|---|"
     );
     for (name, source) in subjects {
         if !words.is_empty() && !words.iter().any(|word| name.contains(word)) {
@@ -81,6 +83,6 @@ fn main() {
         };
         let (expansion, size) = (user.time(EXPAND, &source), user.expanded_size());
         let release = if flags.iter().any(|flag| flag == "--quick") { String::new() } else { both(RELEASE) };
-        println!("| {name} | {expansion:.2} s | {size} kB | {} | {release} |", both(CHECK));
+        println!("| {name} | {expansion:.2} s | {size} kB | {} | {} | {release} |", both(CHECK), both(DEBUG));
     }
 }
