@@ -50,3 +50,25 @@ fn a_callee_of_second_order_returns_a_struct() {
     }
     assert_eq!(f::hessian(2.0).unwrap().as_slice(), [12.0]);
 }
+
+#[test]
+fn a_column_is_written_in_rows_that_do_not_all_reach_the_result() {
+    #[grad]
+    fn updated(x: f64, count: usize) -> f64 {
+        let (steps, mut rows) = (vec![x; 4], vec![vec![0.5; 4]; 4]);
+        for row in 0..count {
+            rows[row + 1][3] -= steps[count];
+        }
+        rows[1][3]
+    }
+    #[grad]
+    fn assigned(x: &[f64], scale: f64) -> f64 {
+        let mut rows = vec![vec![0.5; 4]; x.len()];
+        for row in 0..x.len() {
+            rows[row][3] = scale * x[row];
+        }
+        rows[1][3]
+    }
+    assert_eq!(updated::grad(2.0, 3), -1.0);
+    assert_eq!(assigned::grad(&[1.0, 2.0, 3.0], 5.0), (vec![0.0, 5.0, 0.0], 2.0));
+}

@@ -61,5 +61,7 @@ let mut @S = s.to_vec();^ let mut @z = @S.clone(); for _ in 0..3 { for @w in 1..
 let mut @z = s.to_vec(); for @w in 1..s.len() - 1 {@u^ let @f = #S[@w] * (#S[@w - 1] - $X * #S[@w + 1]);^ @z[@w] = @f * (#S[@w] - 2.0 * #S[@w + 1]) * $X; } #S[1] = y0; let mut @S1 = @z;^
 let mut @S = s.to_vec();^ let mut @z = @S.clone(); for _ in 0..2 { for @w in (1 + #i..s.len() - 1).rev() {^ @z[@w] = 0.2 * @S[@w] * (@S[@w - 1] - #f * @S[@w] + @S[@w + 1]) + $X; } std::mem::swap(&mut @S, &mut @z); }
 let mut @S = s.to_vec();^ for @j in 0..3 { let @f = @S[@j].sin();^ for @x in #i..s.len() {^ ⟪@S[@x] ‖+=‖ @f * s[@x]⟫; } }
+let mut @z = vec![vec![y0; 3]; s.len()]; for @x in #i..s.len() {^ ⟪@z[@x][2] ‖-=‖ $Z⟫; } let mut @F = @z[4][2] * @z[1][0];^
+let mut @z = vec![vec![y0; 3]; s.len()]; for @x in 0..s.len() {^ @z[@x][1] = #s[@x] * $X; } let mut @F = @z[4][1] * @z[1][0];^
 let mut @S = s.to_vec();^ #[checkpoint] for _ in 0..5 {¬ for @w in 1..s.len() - 1 {^ ⟪@S[@w] ‖+=‖ 0.1 * $Z.sin()⟫; } }
 let mut @S = s.to_vec();^ let @z = s.len() / 3; for @j in 0..3 { for @z1 in @j + #i % 2..3 { let @f = @S[@z1 * @z + @j] * $X; for @z2 in @j..@z { ⟪@S[@z1 * @z + @z2] ‖-=‖ @f * @S[@j * @z + @z2]⟫; } } }";

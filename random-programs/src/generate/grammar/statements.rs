@@ -74,7 +74,7 @@ let Some(@f) = $o else { #qreturn $f; };^
 std::mem::swap(&mut #F!, &mut #V[$i]);
 std::mem::swap(&mut #A!, &mut #A1);
 #A = $a;
-#A = shifted(#A!, $f);
+#q#A = shifted(#A!, $f);
 { let @z = std::mem::take(&mut #A); #A = shifted(@z, y0); }
 #V!.copy_from_slice(&$a);
 #V!.fill($f);

@@ -121,6 +121,12 @@ impl Survey {
         }
     }
 
+    /// Whether cutting a run makes a place in an adjoint exist. A sequence inside an element would still be empty.
+    pub fn comes_with_its_run(&self, vars: &Vars, place: &Place) -> bool {
+        matches!(self.pattern(vars, place), Pattern::Strided { prefix, .. }
+            if place.path[prefix.len() + 1..].iter().all(|step| matches!(step, Step::Field(_))))
+    }
+
     /// The accesses to the contents of one variable.
     pub fn to(&self, root: Var) -> impl Iterator<Item = &Access> {
         self.accesses.iter().filter(move |access| access.root == root && access.mode != Mode::Presence)

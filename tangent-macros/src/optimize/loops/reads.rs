@@ -3,7 +3,7 @@
 //! The backward sweep reads an element that way because only a mutable borrow makes an adjoint grow.
 
 use super::Loop;
-use super::access::{Pattern, Survey};
+use super::access::Survey;
 use crate::ir::{Block, Expr, Kind, Value, Vars};
 use crate::optimize::facts::is_scalar;
 
@@ -18,7 +18,8 @@ pub fn restore(vars: &Vars, looping: &mut Loop, outside: &Block) {
             && expr.as_var() == Some(*var)
             && is_scalar(vars, *var)
             && let Some(root) = survey.outer_root(place)
-            && let pattern @ Pattern::Strided { .. } = survey.pattern(vars, place)
+            && survey.comes_with_its_run(vars, place)
+            && let pattern = survey.pattern(vars, place)
             && survey
                 .accesses
                 .iter()

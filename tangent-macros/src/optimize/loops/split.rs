@@ -144,7 +144,8 @@ fn taken(stmt: &Stmt) -> Option<&Place> {
 fn can_read_ahead(vars: &Vars, looping: &Loop, survey: &Survey) -> bool {
     let whole_numbers = looping.body.iter().filter(|stmt| taken(stmt).is_some()).all(|stmt| {
         stmt.declares().into_iter().all(|var| is_scalar(vars, var))
-            && taken(stmt).and_then(|place| survey.outer_root(place)).is_some()
+            && taken(stmt)
+                .is_some_and(|it| survey.outer_root(it).is_some() && survey.comes_with_its_run(vars, it))
     });
     let assigns = |stmt: &Stmt| {
         !matches!(stmt.kind, Kind::Update(_, BinOp::Add | BinOp::Sub, _))
