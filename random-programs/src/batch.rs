@@ -108,7 +108,7 @@ impl Workshop {
 
     fn build(&self) -> Result<(), String> {
         let output = Command::new(env!("CARGO"))
-            .args(["rustc", "--quiet", "--offline", "--message-format=short", "--target-dir=target", "--"])
+            .args(["rustc", "--quiet", "--message-format=short", "--target-dir=target", "--"])
             .args(RUSTC_FLAGS)
             .envs((self.depth == Depth::Lean).then_some(("TANGENT_LEAN", "1")))
             .current_dir(&self.directory)
