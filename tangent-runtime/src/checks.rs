@@ -3,6 +3,7 @@
 use crate::adjoint::{Adjoint, Inert, Seq, Take, Varying};
 use crate::ranges::Integer;
 use crate::scalar::Scalar;
+use core::marker::PhantomData;
 
 /// A method, so that lookup finds the float behind any references.
 pub trait AsFloat: Copy {
@@ -23,6 +24,19 @@ pub trait AsInteger: Copy {
 }
 
 impl<T: Integer> AsInteger for T {}
+
+/// Borrows a receiver as a method that takes `&self` would, until [`release`], to confirm that nothing changes it.
+pub trait Hold {
+    #[inline(always)]
+    fn held_(&self) -> PhantomData<&()> {
+        PhantomData
+    }
+}
+
+impl<T: ?Sized> Hold for T {}
+
+#[inline(always)]
+pub fn release(_: PhantomData<&()>) {}
 
 /// Confirms that a value is a float.
 #[inline(always)]

@@ -14,6 +14,7 @@ mod methods;
 mod mutable;
 mod namesakes;
 mod options;
+mod order;
 mod parameters;
 mod results;
 mod running;

@@ -10,13 +10,15 @@ use quote::quote;
 impl Lower<'_> {
     /// The value, then the place that it goes to: Rust's order.
     fn value_and_place(&mut self, value: Term, left: &syn::Expr) -> (Term, Place) {
-        let (statements, place) = self.nested(|this| {
-            let term = this.expr_term(left, &Ty::Unknown);
-            this.home(term)
-        });
+        let (statements, place) = self.nested(|this| this.target_place(left));
         let value = if statements.is_empty() { value.into() } else { self.settle(value.into()) };
         self.block.extend(statements);
         (self.term(value), place)
+    }
+
+    fn target_place(&mut self, left: &syn::Expr) -> Place {
+        let term = self.expr_term(left, &Ty::Unknown);
+        self.home(term)
     }
 
     pub(super) fn assign(&mut self, assign: &syn::ExprAssign) -> Val {
@@ -87,6 +89,11 @@ impl Lower<'_> {
             self.emit(Kind::Do(Expr::effect(text, vec![target, value.expr], self.span)));
             return Val::Nothing;
         };
+        let found = self.finds_place_first(binary, name).then(|| self.target_place(&binary.left));
+        let value_and_place = |this: &mut Self, value| match found {
+            Some(place) => (value, place),
+            None => this.value_and_place(value, &binary.left),
+        };
         let is_sum = matches!(arithmetic, BinOp::Add | BinOp::Sub);
         let kind = match (&left, right.peeled()) {
             (Ty::Float(kind), Ty::Float(_) | Ty::Unknown) => kind.clone(),
@@ -97,7 +104,7 @@ impl Lower<'_> {
                 let value = self.expr_term(&binary.right, &Ty::Unknown);
                 let value = self.settle(value.into());
                 let value = self.term(value);
-                let (value, place) = self.value_and_place(value, &binary.left);
+                let (value, place) = value_and_place(self, value);
                 let operands = vec![self.borrow(true, place).into(), value.into()];
                 let nothing = self.call_of_type(Callee::Operator(name), operands, Ty::Discrete, &Ty::Unknown);
                 self.discard(nothing.into());
@@ -105,7 +112,7 @@ impl Lower<'_> {
             }
         };
         let value = self.float(&binary.right, &kind);
-        let (value, place) = self.value_and_place(value, &binary.left);
+        let (value, place) = value_and_place(self, value);
         self.update_float(place, arithmetic, value);
         Val::Nothing
     }

@@ -111,8 +111,11 @@ impl Lower<'_> {
             Callee::Function(path) => Callee::Function(seen::rules::template_of(&path).unwrap_or(path)),
             other => other,
         };
+        // A receiver stays a place, since the method may borrow it.
+        let (receiver, rest) = operands.split_at(matches!(callee, Callee::Method(..)).into());
+        let rest = self.placed_in_order(rest);
         let mut arguments: Vec<Argument> =
-            operands.into_iter().map(|operand| self.argument(operand)).collect();
+            receiver.iter().cloned().chain(rest).map(|operand| self.argument(operand)).collect();
         if let (Callee::Method(..), Some(Argument { place: Some(place), written, shared, .. })) =
             (&callee, arguments.first_mut())
         {
@@ -208,26 +211,40 @@ impl Lower<'_> {
             && !infer::is_float_method(method)
     }
 
+    pub(super) fn placed_in_order(&mut self, operands: &[Val]) -> Vec<Val> {
+        self.operands(operands.len(), |this, at| this.placed(operands[at].clone()))
+    }
+
+    /// An operand that needs an adjoint and is not a place gets a variable.
+    fn placed(&mut self, operand: Val) -> Val {
+        if matches!(operand, Val::Closure(_) | Val::Parameter(..) | Val::Iter(_)) {
+            return operand;
+        }
+        let term = self.term(operand);
+        if is_place(&term) || !self.varies(&term) && (term.flows.is_empty() || !term.ty.lends_mutably()) {
+            return term.into();
+        }
+        let var = self.variable(term);
+        self.read(var.into()).into()
+    }
+
     fn argument(&mut self, operand: Val) -> Argument {
         let plain = |expr| Argument { expr, place: None, written: false, shared: false, closure: None };
-        if matches!(operand, Val::Closure(_) | Val::Parameter(..) | Val::Iter(_)) {
-            return Argument { closure: Some(self.passed(operand)), ..plain(Expr::Int(0)) };
-        }
-        let mut term = self.term(operand);
-        let is_place = matches!(term.expr, Expr::Read(_) | Expr::Borrow { .. }) && term.source().is_some();
-        if !is_place {
-            if !self.varies(&term) && (term.flows.is_empty() || !term.ty.lends_mutably()) {
-                return plain(term.expr);
-            }
-            let var = self.variable(term);
-            term = self.read(var.into());
-        }
+        let term = match self.placed(operand) {
+            Val::Term(term) if is_place(&term) => term,
+            Val::Term(term) => return plain(term.expr),
+            function => return Argument { closure: Some(self.passed(function)), ..plain(Expr::Int(0)) },
+        };
         let place = term.source().cloned();
         let owner = place.as_ref().and_then(|place| self.vars.owner(place));
         let written = term.ty.lends_mutably()
             || term.ty == Ty::Unknown && owner.is_some_and(|owner| self.is_input(owner));
         Argument { shared: term.ty.is_ref() && !written, written, place, ..plain(term.expr) }
     }
+}
+
+fn is_place(term: &Term) -> bool {
+    matches!(term.expr, Expr::Read(_) | Expr::Borrow { .. }) && term.source().is_some()
 }
 
 fn returns_iterator(function: &syn::ExprPath, arity: usize) -> bool {

@@ -153,12 +153,14 @@ impl Lower<'_> {
         let ty = self.sequence_result(&name, &place);
         // The closures of these only compare.
         let compares = name.starts_with("sort") || name == "retain";
-        let values = match &arguments[..] {
+        let (place, values) = match &arguments[..] {
             [compare] if compares && self.vars.is_varying(&place) && self.may_keep_arguments(compare) => {
                 return self.refused(super::scan::span_of(compare), Refusal::Comparator(name)).into();
             }
-            [compare] if compares && self.only_reads(compare, true) => vec![self.opaque(compare).into()],
-            _ => self.arguments(&name, &arguments),
+            [compare] if compares && self.only_reads(compare, true) => {
+                (place, vec![self.opaque(compare).into()])
+            }
+            _ => self.receiver_and_arguments(place, &name, &arguments),
         };
         if let Some(helper) = self.method_helper(&self.vars.type_of(&place), &name) {
             let values = [vec![self.receiver_for(helper, place.clone())], values.clone()].concat();

@@ -29,6 +29,7 @@ mod macros;
 mod method;
 mod names;
 mod opaque;
+mod order;
 mod pattern;
 mod place;
 mod position;

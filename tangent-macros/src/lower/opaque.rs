@@ -186,7 +186,7 @@ fn original(ident: &Ident) -> Ident {
     if is_keyword { Ident::new_raw(&name, ident.span()) } else { Ident::new(&name, ident.span()) }
 }
 
-fn has_call(tokens: TokenStream) -> bool {
+pub fn has_call(tokens: TokenStream) -> bool {
     let mut follows_name = false;
     tokens.into_iter().any(|token| {
         let after_name = std::mem::replace(&mut follows_name, !matches!(token, TokenTree::Punct(_)));

@@ -29,6 +29,8 @@ pub struct Shape {
     pub arity: usize,
     is_method: bool,
     pub mutates_receiver: bool,
+    /// It takes a plain `self`.
+    pub consumes_receiver: bool,
     /// It returns a `&mut` to part of its receiver.
     pub is_getter: bool,
     /// It returns its `&mut self`, for chaining.
@@ -239,6 +241,9 @@ impl Visit<'_> for Collector {
             mutates_receiver: sig
                 .receiver()
                 .is_some_and(|this| this.reference.is_some() && this.mutability.is_some()),
+            consumes_receiver: sig
+                .receiver()
+                .is_some_and(|this| this.reference.is_none() && this.colon_token.is_none()),
             is_getter: mutable_result(sig).is_some() && !is_chained(sig),
             is_chained: is_chained(sig),
             returns_float: matches!(&sig.output, syn::ReturnType::Type(_, result) if crate::optimize::is_float_type(result)),

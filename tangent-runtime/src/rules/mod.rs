@@ -13,7 +13,7 @@ mod vectors;
 pub use crate::adjoint::tuple::{
     Part0, Part1, Part2, Part3, Part4, Part5, Part6, Part7, Part8, Part9, Part10, Part11,
 };
-pub use crate::checks::{AsFloat, AsInteger};
+pub use crate::checks::{AsFloat, AsInteger, Hold};
 pub use crate::finite::{Number as _, Other as _};
 pub use crate::namesakes::Placement as _;
 pub use conversions::*;

@@ -180,6 +180,31 @@ fn own_unwrap() {
 }
 
 #[test]
+fn argument_changes_a_copied_receiver() {
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let mut level = Level(x);
+        let before = level;
+        before.times(level.raise())
+    }
+
+    #[derive(Clone, Copy, Differentiable)]
+    struct Level(f64);
+
+    #[grad]
+    impl Level {
+        fn times(self, factor: f64) -> f64 {
+            self.0 * factor
+        }
+        fn raise(&mut self) -> f64 {
+            self.0 += 1.0;
+            self.0
+        }
+    }
+    assert_eq!(f::grad(2.0), 5.0);
+}
+
+#[test]
 fn query_that_stores() {
     #[derive(Clone, tangent::Differentiable)]
     struct Best(f64);

@@ -74,7 +74,7 @@ let Some(@f) = $o else { #qreturn $f; };^
 std::mem::swap(&mut #F!, &mut #V[$i]);
 std::mem::swap(&mut #A!, &mut #A1);
 #A = $a;
-#q#A = shifted(#A!, $f);
+#q#A = shifted(#A!, \$f);
 { let @z = std::mem::take(&mut #A); #A = shifted(@z, y0); }
 #V!.copy_from_slice(&$a);
 #V!.fill($f);
@@ -120,7 +120,7 @@ for @r in #v?.iter() {@u^ $s $s }
 for @R in #V!.iter_mut() {@u^ $s *@R = $f; }
 for (@R, @r) in #V!.iter_mut().zip(#v?.iter()) {@u^ ⟪*@R ‖*=‖ *@r⟫; $s }
 for @f in (~$t).collect::<Vec<f64>>() {@u^ $s }
-for @V in #M!.iter_mut() {@u^ $s }
+for @z in #M!.iter_mut() { let @V = &mut @z[..];@u^ $s }
 { let mut @z = 0; while @z < 3 && (\$b) {@u^ @z += 1; $s $s } }
 { let mut @z = 0; @l: loop {@u^ @z += 1; if @z > 3 { break; } $s $s } }
 #v?.iter().for_each(|@r| {^\ $s });

@@ -1,0 +1,96 @@
+//! Rust's order of evaluation, where it depends on a type that the macro cannot see.
+
+use super::opaque::has_call;
+use super::place::is_place;
+use super::scan::Survey;
+use super::{Lower, Term, Val, infer};
+use crate::ir::{Callee, Expr, FloatKind, Kind, Place, SeqKind, Step, Stmt, Ty, Var};
+use crate::seen;
+use quote::{ToTokens, quote};
+
+impl Lower<'_> {
+    /// The receiver and the arguments of a call of `method`.
+    ///
+    /// A receiver stays a place, and so is read after the arguments. One that is taken by value must be read before any
+    /// that changes it. Where it is not known how it is taken, rustc confirms that none does.
+    pub(super) fn receiver_and_arguments(
+        &mut self,
+        mut receiver: Place,
+        method: &str,
+        arguments: &[&syn::Expr],
+    ) -> (Place, Vec<Val>) {
+        let (statements, values) = self.nested(|this| this.arguments(method, arguments));
+        let may_change = receiver.root_var().is_some_and(|root| {
+            statements.iter().any(|stmt| may_write(stmt, root))
+                || values.iter().any(|value| !self.is_constant(value) && writes(value, root))
+        });
+        let is_never_copied =
+            matches!(self.vars.type_of(&receiver).peeled(), Ty::Seq(SeqKind::Vec | SeqKind::Slice, _));
+        if !may_change || is_never_copied || !self.is_writable(&receiver) {
+            self.block.extend(statements);
+            return (receiver, values);
+        }
+        if takes_by_value(method, arguments.len() + 1) {
+            while self.vars.type_of(&receiver).is_ref() {
+                receiver = receiver.then(Step::Deref);
+            }
+            // It is immutable, so rustc refuses a namesake that takes `&mut self`.
+            let copy = self.variable(self.read(receiver));
+            self.block.extend(statements);
+            return (copy.into(), values);
+        }
+        let borrow = self.code(quote!(__0.held_()), vec![Expr::Read(receiver.clone())], Ty::Discrete);
+        let borrow = self.variable(borrow);
+        self.block.extend(statements);
+        let values = self.placed_in_order(&values);
+        self.run_code(quote!(rt::release(__0)), vec![borrow.into()]);
+        (receiver, values)
+    }
+
+    /// Whether `left op= right` must find its place first, as Rust does unless both sides are primitive numbers.
+    pub(super) fn finds_place_first(&self, update: &syn::ExprBinary, method: &str) -> bool {
+        let is_not_primitive = |ty: Ty| match ty {
+            Ty::Float(kind) => matches!(kind, FloatKind::Generic(_)),
+            // It may be an alias.
+            Ty::Named(_) => seen::exists(method, 2),
+            Ty::Unknown => false,
+            other => !other.is_scalar(),
+        };
+        is_place(&update.left)
+            && (has_call(update.left.to_token_stream()) || Survey::of(&update.right).writes)
+            && !super::method::lends_mutably(&update.left)
+            && [&update.left, &update.right].into_iter().any(|side| is_not_primitive(self.type_of(side)))
+    }
+}
+
+fn takes_by_value(method: &str, arity: usize) -> bool {
+    match seen::exists(method, arity) {
+        true => seen::holds(method, arity, |shape| shape.consumes_receiver),
+        false => infer::is_float_method(method),
+    }
+}
+
+fn may_write(stmt: &Stmt, var: Var) -> bool {
+    let mut found = false;
+    stmt.visit(&mut |inner| {
+        let mut written = inner.writes();
+        // Every receiver that could be written counts as written.
+        if let Kind::Call(call) = &inner.kind
+            && let Callee::Method(name, _) = &call.callee
+            && call.arguments.iter().skip(1).all(|argument| !argument.written)
+            && seen::holds(&name.to_string(), call.arguments.len(), |shape| !shape.mutates_receiver)
+        {
+            written = inner.expr_writes();
+        }
+        found |= written.contains(&var);
+    });
+    found
+}
+
+fn writes(value: &Val, var: Var) -> bool {
+    match value {
+        Val::Term(Term { expr, .. }) => expr.writes().contains(&var),
+        Val::Tuple(parts) => parts.iter().any(|part| writes(part, var)),
+        Val::Closure(_) | Val::Parameter(..) | Val::Iter(_) | Val::Nothing => false,
+    }
+}
