@@ -48,6 +48,10 @@ fn next(count: &mut usize) -> usize {
     *count
 }
 
+fn ones(count: usize) -> Vec<f64> {
+    vec![1.0; count]
+}
+
 /// Each row gives a function's value and its first two derivatives at 2.
 macro_rules! cases {
     ($($name:ident($x:ident) $body:block == $expected:expr;)*) => {$(
@@ -115,6 +119,47 @@ cases! {
         numbers[next(&mut count)] += x * next(&mut count) as f64;
         numbers[2]
     } == [2.0, 1.0, 0.0];
+
+    the_method_of_an_update_finds_its_place_first(x) {
+        let (mut count, mut numbers) = (0, [0.0; 3]);
+        numbers[next(&mut count)].add_assign(x * next(&mut count) as f64);
+        numbers[1]
+    } == [4.0, 2.0, 0.0];
+
+    a_closure_overwrites_the_array_that_it_maps(x) {
+        let mut numbers = [x, 2.0 * x];
+        let mapped = numbers.map(|number| {
+            numbers[1] = x * x;
+            number
+        });
+        mapped[1] + numbers[1]
+    } == [8.0, 6.0, 2.0];
+
+    a_chained_iterator_is_made_before_the_first_item(x) {
+        let (mut last, mut total) = (1.0, 0.0);
+        for item in [x].into_iter().chain([last]) {
+            last += 1.0;
+            total = total * x + item;
+        }
+        total + last
+    } == [8.0, 4.0, 2.0];
+
+    an_iterator_is_made_before_the_start_of_its_fold(x) {
+        let mut count = 0;
+        (0..next(&mut count)).map(|at| at as f64).fold(x * next(&mut count) as f64, |total, at| total * x + at)
+    } == [8.0, 8.0, 4.0];
+
+    an_iterator_is_made_before_its_partner(x) {
+        let mut count = 0;
+        let pairs = std::iter::once(next(&mut count) as f64).zip([x * next(&mut count) as f64]);
+        pairs.map(|(a, b)| a + b).sum::<f64>()
+    } == [5.0, 2.0, 0.0];
+
+    an_iterator_that_is_made_early_keeps_its_temporary(x) {
+        let mut count = 0;
+        let total = ones(next(&mut count)).iter().fold(x * next(&mut count) as f64, |total, one| total + one);
+        [x].iter().chain(&ones(count)).fold(total, |total, item| total * item)
+    } == [10.0, 9.0, 4.0];
 }
 
 #[grad(order = 2)]

@@ -16,7 +16,7 @@ impl Lower<'_> {
         (self.term(value), place)
     }
 
-    fn target_place(&mut self, left: &syn::Expr) -> Place {
+    pub(super) fn target_place(&mut self, left: &syn::Expr) -> Place {
         let term = self.expr_term(left, &Ty::Unknown);
         self.home(term)
     }

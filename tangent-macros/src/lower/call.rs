@@ -75,7 +75,9 @@ impl Lower<'_> {
                 this.facts.followed.extend(this.user_key(var));
             }
             match inner {
-                _ if takes == Takes::Iterator => Val::Iter(this.iterator(argument)),
+                _ if takes == Takes::Iterator => {
+                    Val::Iter(this.iterator_beside(argument, arguments.iter().copied()))
+                }
                 syn::Expr::Closure(_) => match this.callable(argument) {
                     // In a generic function it is not known which float.
                     Val::Closure(closure)
@@ -91,7 +93,7 @@ impl Lower<'_> {
                     (other, _) => other,
                 },
                 syn::Expr::MethodCall(_) if this.is_chain(inner) && !this.has_discrete_items(inner) => {
-                    Val::Iter(this.iterator(inner))
+                    Val::Iter(this.iterator_beside(inner, arguments.iter().copied()))
                 }
                 _ => this.lent(argument, &Ty::Unknown),
             }
@@ -116,10 +118,13 @@ impl Lower<'_> {
         let rest = self.placed_in_order(rest);
         let mut arguments: Vec<Argument> =
             receiver.iter().cloned().chain(rest).map(|operand| self.argument(operand)).collect();
-        if let (Callee::Method(..), Some(Argument { place: Some(place), written, shared, .. })) =
-            (&callee, arguments.first_mut())
+        if let (Callee::Method(..), [Argument { place: Some(place), written, shared, .. }, rest @ ..]) =
+            (&callee, &mut arguments[..])
         {
-            (*written, *shared) = (self.is_writable(place) && !self.vars.type_of(place).is_scalar(), true);
+            *shared = true;
+            *written = self.is_writable(place)
+                && !self.vars.type_of(place).is_scalar()
+                && !super::order::is_captured(place, rest);
         }
         let varies = |this: &Self, argument: &Argument| {
             argument.closure.is_some() || argument.place.as_ref().is_some_and(|place| this.carries(place))

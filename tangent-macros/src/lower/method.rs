@@ -233,6 +233,12 @@ impl Lower<'_> {
             format!("{symbol}{}", if assigns { "=" } else { "" }).parse().ok()?;
         let star = (assigns && receiver.is_ref()).then(|| quote!(*));
         let text = match call.args.first() {
+            // Unlike the operator on floats, the method finds its place first.
+            Some(right) if assigns && star.is_none() && super::opaque::has_call(quote!(#left)) => {
+                let place = self.target_place(left);
+                let place = self.quoted(self.read(place).into());
+                quote::quote_spanned!(self.span=> #place #op (#right))
+            }
             Some(right) => quote::quote_spanned!(self.span=> #star (#left) #op (#right)),
             None => quote::quote_spanned!(self.span=> -(#left)),
         };

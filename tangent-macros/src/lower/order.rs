@@ -4,7 +4,7 @@ use super::opaque::has_call;
 use super::place::is_place;
 use super::scan::Survey;
 use super::{Lower, Term, Val, infer};
-use crate::ir::{Callee, Expr, FloatKind, Kind, Place, SeqKind, Step, Stmt, Ty, Var};
+use crate::ir::{Argument, Callee, Expr, FloatKind, Kind, Place, SeqKind, Step, Stmt, Ty, Var};
 use crate::seen;
 use quote::{ToTokens, quote};
 
@@ -61,6 +61,26 @@ impl Lower<'_> {
             && !super::method::lends_mutably(&update.left)
             && [&update.left, &update.right].into_iter().any(|side| is_not_primitive(self.type_of(side)))
     }
+}
+
+/// Whether a closure among `arguments` borrows part of a receiver, which the method then cannot take by `&mut`.
+pub fn is_captured(receiver: &Place, arguments: &[Argument]) -> bool {
+    let fields = |place: &Place| -> Vec<Step> {
+        place.path.iter().filter(|step| matches!(step, Step::Field(_))).cloned().collect()
+    };
+    let overlaps = |place: &Place| {
+        place.root == receiver.root && fields(place).iter().zip(&fields(receiver)).all(|(a, b)| a == b)
+    };
+    let mut found = false;
+    for stmt in arguments.iter().filter_map(|it| it.closure.as_ref()).flat_map(|closure| &closure.body) {
+        stmt.visit(&mut |inner| {
+            found |= match &inner.kind {
+                Kind::Call(call) => call.arguments.iter().filter_map(|it| it.place.as_ref()).any(overlaps),
+                _ => inner.place().is_some_and(overlaps),
+            }
+        });
+    }
+    found
 }
 
 fn takes_by_value(method: &str, arity: usize) -> bool {

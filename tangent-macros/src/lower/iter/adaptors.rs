@@ -76,7 +76,7 @@ impl Lower<'_> {
                 let state = self.state("state", initial);
                 Adaptor::Scan(self.callable(function), state)
             }
-            ("chain", [other]) => Adaptor::Chain(Box::new(self.iterator(other))),
+            ("chain", [other]) => Adaptor::Chain(Box::new(self.iterator_for_later(other))),
             ("zip", [other]) => {
                 let other = self.iterator(other);
                 return self.zipped(inner, other);

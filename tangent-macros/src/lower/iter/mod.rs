@@ -10,6 +10,7 @@ mod indexed;
 mod parallel;
 mod sources;
 mod stages;
+mod start;
 mod totals;
 
 use super::scan::{as_local, bare};
@@ -159,7 +160,7 @@ impl Lower<'_> {
         if is_discrete && self.only_reads(whole, true) {
             return Some(self.opaque(whole).into());
         }
-        let iter = self.iterator(&call.receiver);
+        let iter = self.iterator_beside(&call.receiver, &call.args);
         Some(self.scoped(|this| this.consume(iter, call, expected)))
     }
 }

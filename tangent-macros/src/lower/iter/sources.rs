@@ -38,7 +38,7 @@ impl Lower<'_> {
                         && (self.is_chain(expr)
                             || self.may_be_iterator(expr) && self.type_of(&call.receiver) == Ty::Unknown) =>
             {
-                let inner = self.iterator(&call.receiver);
+                let inner = self.iterator_beside(&call.receiver, &call.args);
                 self.adapt(inner, call)
             }
             _ => {
