@@ -53,3 +53,23 @@ sequences! {
 pub fn sequence_len<S: Sequence + ?Sized>(sequence: &S) -> usize {
     sequence.sequence_len()
 }
+
+/// A step of `min_by_key`: whether `key` is the first of the least so far, and so is kept.
+#[inline(always)]
+pub fn keeps_least<K: Ord>(least: &mut Option<K>, key: K) -> bool {
+    let is_least = least.as_ref().is_none_or(|least| *least > key);
+    if is_least {
+        *least = Some(key);
+    }
+    is_least
+}
+
+/// A step of `max_by_key`, which keeps the last of equal keys.
+#[inline(always)]
+pub fn keeps_greatest<K: Ord>(greatest: &mut Option<K>, key: K) -> bool {
+    let is_greatest = greatest.as_ref().is_none_or(|greatest| *greatest <= key);
+    if is_greatest {
+        *greatest = Some(key);
+    }
+    is_greatest
+}

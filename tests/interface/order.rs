@@ -155,6 +155,13 @@ cases! {
         pairs.map(|(a, b)| a + b).sum::<f64>()
     } == [5.0, 2.0, 0.0];
 
+    each_key_is_computed_once(x) {
+        let mut count = 0;
+        let first = [x, x * x, x].into_iter().min_by_key(|_| next(&mut count) % 2).unwrap_or(0.0);
+        let last = [x, x, x * x].into_iter().max_by_key(|_| next(&mut count) / 5).unwrap_or(0.0);
+        first + last * count as f64
+    } == [28.0, 28.0, 14.0];
+
     an_iterator_that_is_made_early_keeps_its_temporary(x) {
         let mut count = 0;
         let total = ones(next(&mut count)).iter().fold(x * next(&mut count) as f64, |total, one| total + one);

@@ -143,7 +143,9 @@ impl Lower<'_> {
             "skip" => {
                 indexed.sampled(self.computed("saturating_sub", operands), move |at| at.plus(count.clone()))
             }
-            "take" => Indexed { end: self.computed("min", operands), ..indexed },
+            "take" => {
+                Indexed { end: self.computed("min", operands), hides_effects: indexed.has_effects, ..indexed }
+            }
             _ => indexed.sampled(self.computed("step_count", operands), move |at| at.times(count.clone())),
         })
     }
@@ -158,6 +160,7 @@ impl Lower<'_> {
                     Indexed {
                         end,
                         has_effects: right.has_effects,
+                        hides_effects: right.has_effects,
                         is_mapped: left.is_mapped || right.is_mapped,
                         ..left
                     }
@@ -178,7 +181,7 @@ impl Lower<'_> {
 
     pub(super) fn reversed(&mut self, iter: Iter) -> Iter {
         match iter {
-            Iter::Indexed(indexed) => {
+            Iter::Indexed(indexed) if !indexed.hides_effects => {
                 let indexed = if indexed.cursor.is_some() { self.normalised(indexed) } else { indexed };
                 Iter::Indexed(Indexed { reversed: !indexed.reversed, ..indexed })
             }

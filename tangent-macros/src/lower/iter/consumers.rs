@@ -106,6 +106,8 @@ impl Lower<'_> {
     fn reduced(&mut self, iter: &Iter, name: &str, function: Option<Val>, expected: &Ty) -> Val {
         let best = self.state("best", self.code(quote!(None), Vec::new(), Ty::maybe(Ty::Unknown)));
         let (function, span) = (function.map(|function| self.quoted(function)), self.span);
+        let best_key = (name.ends_with("_key"))
+            .then(|| self.state("best_key", self.code(quote!(None), Vec::new(), Ty::Discrete)));
         self.drive(iter, &expected.payload(), &mut |this, item| {
             let item = this.stored(item);
             this.vars[best].ty = this.vars[best].ty.or(&Ty::maybe(item.ty.clone()));
@@ -122,8 +124,17 @@ impl Lower<'_> {
                 "reduce" => quote!(#function(#kept, #new)),
                 "min_by" => choice(quote!(#function(&#kept, &#new).is_gt())),
                 "max_by" => choice(quote!(#function(&#kept, &#new).is_le())),
-                "min_by_key" => choice(quote!(#function(&#kept) > #function(&#new))),
-                "max_by_key" => choice(quote!(#function(&#kept) <= #function(&#new))),
+                _ if let Some(best_key) = best_key => {
+                    let key =
+                        this.expr_term(&syn::parse_quote_spanned!(span=> #function(&#new)), &Ty::Unknown);
+                    let keeps =
+                        if name == "min_by_key" { quote!(keeps_least) } else { quote!(keeps_greatest) };
+                    let holes = vec![Expr::borrow(true, best_key), key.expr];
+                    let is_best =
+                        this.settle(this.code(quote!(rt::#keeps(__0, __1)), holes, Ty::Bool).into());
+                    let is_best = this.quoted(is_best);
+                    choice(quote!(#is_best))
+                }
                 _ => quote!(#new),
             };
             let next = syn::parse_quote_spanned!(span=> match #old { None => #new, Some(#kept) => #next });

@@ -25,6 +25,8 @@ pub struct Indexed {
     pub item: Rc<Item>,
     /// Making an item has effects, so none may be skipped.
     pub has_effects: bool,
+    /// Items with effects were cut off its end. To reach the end of the rest, std would make them.
+    pub hides_effects: bool,
     /// Making an item moves it, or calls a closure that may print, say.
     pub is_mapped: bool,
     /// The next position, in an iterator that can be resumed.
@@ -40,6 +42,7 @@ impl Indexed {
             is_raw: false,
             item: Rc::new(item),
             has_effects: false,
+            hides_effects: false,
             is_mapped: false,
             cursor: None,
         }
@@ -51,7 +54,12 @@ impl Indexed {
         let sampled = Indexed::new(len, move |lower, request| {
             item(lower, Request { position: position(request.position.clone()), ..request })
         });
-        Indexed { has_effects: self.has_effects, is_mapped: self.is_mapped, ..sampled }
+        Indexed {
+            has_effects: self.has_effects,
+            hides_effects: self.hides_effects,
+            is_mapped: self.is_mapped,
+            ..sampled
+        }
     }
 
     /// The same positions, with other items.
@@ -85,6 +93,7 @@ impl Lower<'_> {
             indexed = Indexed {
                 reversed,
                 has_effects: indexed.has_effects,
+                hides_effects: indexed.hides_effects,
                 is_mapped: indexed.is_mapped,
                 ..counted
             };

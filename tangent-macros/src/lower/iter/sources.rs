@@ -103,6 +103,7 @@ impl Lower<'_> {
             is_raw: true,
             item,
             has_effects: false,
+            hides_effects: false,
             is_mapped: false,
             cursor: None,
         }
