@@ -1,6 +1,6 @@
 //! Operands are evaluated in Rust's order, also where one changes what another reads.
 
-use std::ops::{Add, AddAssign};
+use std::ops::{AddAssign, Mul};
 use tangent::{Differentiable, grad};
 
 #[derive(Clone, Copy, Differentiable)]
@@ -23,10 +23,10 @@ impl Pair {
 }
 
 #[grad(order = 2)]
-impl Add for Pair {
+impl Mul for Pair {
     type Output = Pair;
 
-    fn add(self, other: Pair) -> Pair {
+    fn mul(self, other: Pair) -> Pair {
         Pair(self.0 * other.0, other.1)
     }
 }
@@ -80,8 +80,8 @@ cases! {
 
     a_constant_left_operand_comes_first(x) {
         let mut count = 0;
-        let sum = Pair(next(&mut count) as f64, 0.0) + Pair(x, next(&mut count) as f64);
-        sum.0 + sum.1
+        let product = Pair(next(&mut count) as f64, 0.0) * Pair(x, next(&mut count) as f64);
+        product.0 + product.1
     } == [4.0, 1.0, 0.0];
 
     a_receiver_is_copied_before_an_argument_assigns_to_it(x) {
