@@ -131,6 +131,13 @@ crate::differentiated! {
         weigh((product + b.dot(&a)).view().into_dyn())
     }
 
+    fn a_mapped_array_that_is_read_again(x: 6) {
+        let a = table(x, 2, 3).mapv(f64::sin);
+        let square = |element: f64| element * element;
+        let (all, row) = (a.mapv(square), a.row(1).mapv(|element| element * a[[0, 2]]));
+        weigh(all.view().into_dyn()) + row.mapv(f64::exp).sum() * row[0] + a[[0, 1]]
+    }
+
     fn empty_shapes(x: 2) {
         let (wide, tall) = (Array2::from_elem((2, 0), x[0]), Array2::from_elem((0, 3), x[1]));
         let mean = tall.mean().unwrap_or(x[1]);

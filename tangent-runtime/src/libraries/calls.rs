@@ -33,13 +33,13 @@ impl Calls {
         seed: F::Adjoint,
     ) {
         let mut scalars = form.flatten(seed);
-        let scalars = scalars.as_mut();
-        for call in (0..scalars.len()).rev() {
-            let scalar = &mut scalars[self.position(call)];
+        let seeds = scalars.as_mut();
+        for call in (0..seeds.len()).rev() {
+            let scalar = &mut seeds[self.position(call)];
             let seed = core::mem::replace(scalar, T::zero());
             pop(scalar, seed);
         }
-        form.edit(slot, |adjoint| super::maps::add(adjoint, scalars));
+        form.add(slot, scalars);
     }
 }
 

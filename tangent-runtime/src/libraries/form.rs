@@ -3,7 +3,7 @@
 use super::fixed::Fixed;
 use crate::adjoint::{Adjoint, Inert, Seq};
 use crate::scalar::Scalar;
-use crate::slot::{Constant, Slot};
+use crate::slot::{Constant, Loan, Slot};
 use alloc::{vec, vec::Vec};
 
 /// An argument or the result of a rule.
@@ -28,6 +28,14 @@ pub trait Form<T>: 'static {
     fn assemble(&self, scalars: Self::Scalars) -> Self::Adjoint;
     /// Runs `edit` on the scalars of the adjoint, if the caller has one.
     fn edit<Access>(&self, slot: Slot<'_, Self::Lent, Access>, edit: impl FnOnce(&mut [T]));
+
+    #[inline(always)]
+    fn add(&self, slot: Slot<'_, Self::Lent>, scalars: Self::Scalars)
+    where
+        T: Scalar,
+    {
+        self.edit(slot, |adjoint| super::maps::add(adjoint, scalars.as_ref()));
+    }
 
     /// Like `edit`, for a tangent, which may be shared.
     #[inline(always)]
@@ -145,6 +153,13 @@ form! {
         [] => {}
         lent => edit(lent),
     },
+    #[inline(always)]
+    fn add(&self, slot: Slot<'_, [T]>, scalars: Vec<T>) {
+        match slot.0 {
+            Loan::Growing(adjoint) => adjoint.absorb(scalars.into()),
+            _ => super::maps::add(slot.open_slice(self.0), &scalars),
+        }
+    }
     fn read<Access>(&self, slot: Slot<'_, [T], Access>, read: impl FnOnce(&[T])) {
         match slot.view(self.0) {
             [] => {}

@@ -62,7 +62,12 @@ impl Entry {
         let declare = |Argument { name, declaration, inputs, .. }: &Argument| match inputs {
             Some(inputs) => {
                 let tangents = &closure_parts(inputs, form)[inputs.len()..];
-                quote!(#name: &mut dyn FnMut(#(#inputs,)* #(#tangents),*) -> T)
+                let bound = quote!(FnMut(#(#inputs,)* #(#tangents),*) -> T);
+                // By its own type the closure inlines into the library's loop, but an opaque pullback would capture it.
+                match captured {
+                    None if form.level.0 == 0 => quote!(#name: &mut (impl #bound + ?Sized)),
+                    _ => quote!(#name: &mut dyn #bound),
+                }
             }
             None => declaration.clone(),
         };
