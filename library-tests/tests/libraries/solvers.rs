@@ -95,3 +95,82 @@ fn an_iteration_that_diverged_is_reported() {
 fn an_equation_of_the_wrong_size_is_reported() {
     let _ = root(|x| vec![x[0]; 2], &[0.0], &Matrix::new(1, 1, vec![1.0]));
 }
+
+/// `found` and `slope` stand for a solver's root of `x² - p`, and its Jacobian.
+#[grad(wrt(p), order = 3)]
+fn square_root(p: f64, found: f64, slope: f64) -> Result<f64, Singular> {
+    Ok(root(|x: &[f64]| vec![x[0] * x[0] - p], &[found], &Matrix::new(1, 1, vec![slope]))?[0])
+}
+
+fn cause<T: std::fmt::Debug>(result: Result<T, Singular>) -> String {
+    result.unwrap_err().to_string()
+}
+
+#[test]
+fn a_point_that_is_no_root_and_a_wrong_jacobian_are_reported_at_every_scale() {
+    for x in [1e-100, 1e-9, 1.0, 1e9, 1e100] {
+        let p = x * x;
+        for off in [1.5, 50.0] {
+            assert!(cause(square_root::grad(p, off * x, 2.0 * off * x)).contains("no root"), "{x} {off}");
+        }
+        for off in [0.5, 1.05, -1.0, 1e6] {
+            assert!(cause(square_root::jvp(p, x, 2.0 * off * x, 1.0)).contains("entry (0, 0)"), "{x} {off}");
+        }
+    }
+    assert!(cause(square_root(-1e-20, 1e-10, 2e-10)).contains("no root"));
+    let half = Matrix::new(1, 1, vec![0.5]);
+    assert!(cause(fixed_point(|x| vec![0.5 * x[0] + 1.0], &[1.9], &half)).contains("no root"));
+    assert!(cause(fixed_point(|x| vec![0.25 * x[0] + 1.5], &[2.0], &half)).contains("entry (0, 0)"));
+}
+
+#[test]
+fn a_solver_that_stops_at_a_tolerance_gets_the_derivatives_of_the_exact_root() {
+    for x in [1e-30, 1.0, 1e30] {
+        for (off, stale) in [(0.0, 0.0), (1e-10, 1e-5), (-1e-5, 1e-3)] {
+            let (p, found, slope) = (x * x, x * (1.0 + off), 2.0 * x * (1.0 + stale));
+            let (value, first) = square_root::value_and_grad(p, found, slope).unwrap();
+            let (second, third) =
+                (square_root::hvp(p, found, slope, p), square_root::third(p, found, slope, p, p));
+            let all = [first, second.unwrap(), third.unwrap()].map(|derivative| derivative * x);
+            assert_eq!(value, found);
+            crate::support::assert_close("the derivatives", &all, &[0.5, -0.25, 0.375], 1e-9);
+        }
+    }
+}
+
+#[test]
+fn each_entry_is_tested_also_at_a_root_of_zero() {
+    let equation =
+        |x: &[f64]| vec![x[0].exp() - 1.0 + 3.0 * x[1], 1e-20 * x[1].sin(), x[2] - 1e9 + x[1].powi(2)];
+    let right = [1.0, 3.0, 0.0, 0.0, 1e-20, 0.0, 0.0, 0.0, 1.0];
+    for found in [[0.0, 0.0, 1e9], [1e-17, -1e-19, 1e9], [1e-9, 1e-8, 1e9 + 1.0]] {
+        assert_eq!(root(equation, &found, &Matrix::new(3, 3, right.to_vec())), Ok(found.to_vec()));
+        for at in [0, 4, 8] {
+            let mut wrong = right;
+            wrong[at] *= 2.0;
+            assert!(root(equation, &found, &Matrix::new(3, 3, wrong.to_vec())).is_err(), "{found:?} {at}");
+        }
+    }
+    let transposed = Matrix::new(2, 2, vec![1.0, 0.0, 3.0, 1.0]);
+    assert!(
+        cause(root(|x| vec![x[0] + 3.0 * x[1] - 4.0, x[1] - 1.0], &[1.0; 2], &transposed))
+            .contains("Jacobian")
+    );
+}
+
+#[test]
+fn an_equation_that_is_ill_conditioned_steep_or_coarsely_rounded_passes() {
+    let hilbert = |i: usize, j: usize| 1.0 / (i + j + 1) as f64;
+    let rows =
+        |x: &[f64]| (0..9).map(|i| (0..9).map(|j| hilbert(i, j) * x[j] - hilbert(i, j)).sum()).collect();
+    let matrix = Matrix::new(9, 9, (0..81).map(|at| hilbert(at / 9, at % 9)).collect());
+    assert!(root(rows, &[1.0 + 1e-15; 9], &matrix).is_ok());
+    let one = |slope: f64| Matrix::new(1, 1, vec![slope]);
+    let gap = 2.0_f64.powi(-30);
+    assert!(root(|x| vec![(x[0] - 1.0).ln() - gap.ln()], &[1.0 + gap], &one(1.0 / gap)).is_ok());
+    assert!(
+        root(|x| vec![f64::from((x[0] as f32).powi(2) - 2.0)], &[2.0_f64.sqrt()], &one(8.0_f64.sqrt()))
+            .is_ok()
+    );
+    assert!(root(|x| vec![(1e8 + x[0]) - (1e8 + 0.3)], &[0.3], &one(1.0)).is_ok());
+}

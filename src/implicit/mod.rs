@@ -1,7 +1,8 @@
 //! Derivatives of a root or a fixed point, from the equation that it solves.
 //!
 //! Find the solution by any iteration inside `constant`, and hand it over with the equation. The derivatives, up to
-//! the third, then cost one inverse of the Jacobian and three evaluations, however many steps the iteration took.
+//! the third, then cost one inverse of the Jacobian and four evaluations, however many steps the iteration took. Testing
+//! the solution and the Jacobian takes about one more evaluation for each unknown, at points close by.
 //!
 //! ```
 //! use tangent::implicit::{self, Singular};
@@ -23,36 +24,20 @@
 //! assert_eq!(anomaly::grad(0.0), Ok(1.0_f64.sin()));
 //! ```
 
+mod audit;
+mod column;
+mod error;
+mod inverse;
+
 use crate::{Matrix, constant, grad};
-use core::fmt;
+use audit::{Audit, Verified};
+pub use error::Singular;
 use std::vec::Vec;
-
-/// The equation does not determine how its solution moves: its Jacobian is singular to working precision, or the
-/// Jacobian or the equation's value is not finite.
-///
-/// ```
-/// use tangent::implicit::root;
-///
-/// let flat = tangent::Matrix::new(1, 1, vec![0.0]);
-/// assert!(root(|x| vec![x[0] * x[0]], &[0.0], &flat).is_err());
-/// ```
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-#[non_exhaustive]
-pub struct Singular;
-
-impl fmt::Display for Singular {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .write_str("the equation is singular or not finite at this solution, which so has no derivative")
-    }
-}
-
-impl core::error::Error for Singular {}
 
 /// `solution`, with the derivatives that it has as a root of `equation`, which captures the parameters.
 ///
 /// The leading columns of `jacobian` are the equation's derivatives by the unknowns. Further columns are ignored.
-/// The derivatives are as accurate as the solution is, and convergence is not checked.
+/// The derivatives are those of the exact root, also where the solution or the Jacobian is slightly off.
 ///
 /// ```
 /// use tangent::{Matrix, constant, grad, implicit};
@@ -69,7 +54,7 @@ impl core::error::Error for Singular {}
 ///
 /// # Errors
 ///
-/// If the linear system cannot be solved.
+/// If `solution` does not solve the equation, or `jacobian` is not its Jacobian there, or is singular.
 ///
 /// # Panics
 ///
@@ -100,7 +85,7 @@ pub fn root(
 ///
 /// # Errors
 ///
-/// If the linear system cannot be solved.
+/// If `solution` does not solve the equation, or `jacobian` is not its Jacobian there, or is singular.
 ///
 /// # Panics
 ///
@@ -123,13 +108,17 @@ fn attached(
     jacobian: &Matrix,
     shift: f64,
 ) -> Result<Vec<f64>, Singular> {
-    const HIGHEST_ORDER: usize = 3;
+    // Only this function can call the equation, so the audit asks for its values.
+    let mut audit = Audit::new(solution, jacobian, shift)?;
+    while let Some(point) = audit.next_point() {
+        let values: Vec<f64> = equation(&point);
+        audit.take(constant(values.clone()))?;
+    }
+    let Verified { root, inverse, steps } = audit.finish()?;
     let n = solution.len();
-    let inverse = inverse(n, jacobian, shift)?;
-    let mut moved = solution.to_vec();
-    for _ in 0..HIGHEST_ORDER {
+    let mut moved = root.clone();
+    for _ in 0..steps {
         let mut residual: Vec<f64> = equation(&moved);
-        constant(check(n, &residual))?;
         for j in 0..n {
             let value = residual[j] - shift * moved[j];
             residual[j] = value - constant(value);
@@ -140,42 +129,8 @@ fn attached(
             }
         }
     }
-    Ok(moved)
-}
-
-fn check(n: usize, values: &[f64]) -> Result<(), Singular> {
-    assert!(values.len() == n, "the solution has {n} unknowns, but the equation has {} values", values.len());
-    values.iter().all(|value| value.is_finite()).then_some(()).ok_or(Singular)
-}
-
-/// The rows of the inverse of the leading square of `jacobian`, less `shift` on its diagonal.
-fn inverse(n: usize, jacobian: &Matrix, shift: f64) -> Result<Vec<Vec<f64>>, Singular> {
-    let (rows, columns) = (jacobian.rows(), jacobian.cols());
-    assert!(
-        rows == n && columns >= n,
-        "the solution has {n} unknowns, but the Jacobian is {rows} by {columns}"
-    );
-    // Each equation is scaled to size 1, so that its units do not decide what counts as singular.
-    let row = |i: usize| {
-        let entries = (0..n).map(|j| jacobian[(i, j)] - if i == j { shift } else { 0.0 });
-        let size = entries.clone().fold(shift, |size, entry| size.max(entry.abs()));
-        entries.chain((0..n).map(|j| f64::from(i == j))).map(|entry| entry / size).collect()
-    };
-    let mut rows: Vec<Vec<f64>> = (0..n).map(row).collect();
-    let sizes: Vec<f64> = (0..n).map(|j| rows.iter().fold(0.0, |size, row| row[j].abs().max(size))).collect();
-    for (j, size) in sizes.into_iter().enumerate() {
-        let best = (j..n).max_by(|&a, &b| rows[a][j].abs().total_cmp(&rows[b][j].abs())).unwrap_or(j);
-        rows.swap(j, best);
-        if rows[j][j].abs() <= 4.0 * n as f64 * f64::EPSILON * size {
-            return Err(Singular);
-        }
-        let pivot: Vec<f64> = rows[j].iter().map(|entry| entry / rows[j][j]).collect();
-        for row in &mut rows {
-            let factor = row[j];
-            row.iter_mut().zip(&pivot).for_each(|(entry, pivot)| *entry -= factor * pivot);
-        }
-        rows[j] = pivot;
+    for i in 0..n {
+        moved[i] = solution[i] - (root[i] - moved[i]);
     }
-    let is_finite = rows.iter().flatten().all(|entry| entry.is_finite());
-    is_finite.then(|| rows.into_iter().map(|mut row| row.split_off(n)).collect()).ok_or(Singular)
+    Ok(moved)
 }
