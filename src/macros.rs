@@ -98,7 +98,7 @@ pub use tangent_macros::tangent;
 /// Tests the derivatives of one call: `check!(loss(&w, &data))`, or `check!(model.energy(x))`.
 ///
 /// It compares the plain function's value with that of each mode, and every entry of the Jacobian in reverse
-/// mode, in forward mode and by finite differences. Choose a point that is not on a kink.
+/// mode, in forward mode and by finite differences. With `order = 2` or more it also tests the second derivatives.
 ///
 /// ```
 /// #[tangent::grad]
@@ -111,7 +111,7 @@ pub use tangent_macros::tangent;
 ///
 /// # Panics
 ///
-/// On a mismatch. The message names the parameter, the element and the three values.
+/// On a mismatch, or if the point lies on a kink. The message names the parameter, the element and the values.
 pub use tangent_macros::check;
 
 /// Lets a struct or enum carry derivatives.

@@ -4,7 +4,9 @@
 use crate::__private as rt;
 use crate::adjoint::Adjoint;
 use crate::differentiable::{Differentiable, Parameter};
-use crate::entry::{filled, shape_of};
+use crate::entry::filled;
+use crate::replay::count_hook;
+use crate::shape::{Difference, keep_shape, shape_of};
 use crate::slot::{Again, Slot};
 use alloc::vec::Vec;
 
@@ -86,17 +88,19 @@ pub fn same_as_on_gradient(_: fn(f32, fn(f32) -> f32) -> f32) {}
 
 #[inline(always)]
 pub(crate) fn hooked<T: Differentiable>(hook: &impl Fn(T) -> T, derivative: T) -> T {
-    let shape = shape_of(&derivative);
+    let shape = keep_shape(shape_of(&derivative), || derivative.zero_gradient());
+    count_hook();
     let changed = hook(derivative);
-    check_same_shape("the closure of `on_gradient` returns", &shape_of(&changed), &shape);
+    let difference = shape.difference(&shape_of(&changed), || changed.zero_gradient());
+    refuse("the closure of `on_gradient` returns", difference);
     changed
 }
 
 #[inline(always)]
 #[track_caller]
-fn check_same_shape(source: &str, found: &[usize], expected: &[usize]) {
-    if let Some((found, expected)) = found.iter().zip(expected).find(|(found, expected)| found != expected) {
-        panic!("{source} a derivative with a length or variant {found} where its value has {expected}");
+fn refuse(source: &str, difference: Option<Difference>) {
+    if let Some(difference) = difference {
+        panic!("{source} a derivative with {}", difference.from("its value"));
     }
 }
 
@@ -104,7 +108,7 @@ fn check_same_shape(source: &str, found: &[usize], expected: &[usize]) {
 #[inline(always)]
 #[track_caller]
 pub fn contribute<T: Differentiable>(value: T, target: &mut T) {
-    check_same_shape("the template assigns", &shape_of(&value), &shape_of(target));
+    refuse("the template assigns", shape_of(&value).difference(&shape_of(target)));
     let mut sum = target.to_adjoint();
     sum.merge(value.to_adjoint());
     target.assign(sum);
@@ -139,7 +143,7 @@ pub fn moves(derivative: &impl Differentiable) -> bool {
 #[inline(always)]
 #[track_caller]
 pub fn assigned<T: Parameter>(derivative: &T::Gradient, result: &T) -> T::Adjoint {
-    check_same_shape("the template assigns", &shape_of(derivative), &shape_of(result));
+    refuse("the template assigns", shape_of(derivative).difference(&shape_of(result)));
     derivative.to_adjoint()
 }
 
@@ -159,7 +163,7 @@ pub fn contract_one<T: rt::Scalar>(direction: T, partial: T) -> f64 {
 #[inline]
 #[track_caller]
 pub fn deliver_each<T: Parameter>(slot: Slot<'_, [T::Adjoint]>, derivative: &[T], subject: &str, len: usize) {
-    crate::entry::check_len("template's derivative", derivative.len(), subject, len);
+    crate::shape::check_len("template's derivative", derivative.len(), subject, len);
     for (adjoint, derivative) in slot.open_slice(len).iter_mut().zip(derivative) {
         adjoint.merge(derivative.to_adjoint());
     }

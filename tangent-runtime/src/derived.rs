@@ -2,7 +2,9 @@
 
 use crate::adjoint::{Adjoint, Varying};
 use crate::differentiable::Differentiable;
-use alloc::{boxed::Box, vec::Vec};
+use crate::rounding::Size;
+use crate::shape::Shape;
+use alloc::boxed::Box;
 use core::marker::PhantomData;
 
 /// An adjoint that is allocated when it is first touched. It gives a recursive type a finite zero.
@@ -39,6 +41,10 @@ impl<A: Adjoint> Adjoint for Lazy<A> {
     fn all_finite(&self) -> bool {
         self.0.iter().all(|adjoint| adjoint.all_finite())
     }
+
+    fn measure(&self, size: &mut Size) {
+        self.0.iter().for_each(|adjoint| adjoint.measure(size));
+    }
 }
 
 /// [`Differentiable`] without its supertraits, which as bounds would hide a field's adjoint type.
@@ -68,8 +74,8 @@ impl<T: Differentiable> Field<T> {
     }
 
     #[inline(always)]
-    pub fn lengths(field: &T, lengths: &mut Vec<usize>) {
-        field.lengths(lengths);
+    pub fn add_shape<'a>(field: &'a T, shape: &mut Shape<'a>) {
+        field.add_shape(shape);
     }
 
     #[inline(always)]
@@ -100,7 +106,7 @@ pub trait NoGradient<T> {
         no_gradient::<T>()
     }
 
-    fn lengths(_: &T, _: &mut Vec<usize>) {
+    fn add_shape(_: &T, _: &mut Shape) {
         no_gradient::<T>()
     }
 

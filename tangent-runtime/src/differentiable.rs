@@ -1,6 +1,7 @@
 //! Values as callers see them: gradients, seeds and buffers, which have their parameter's own type.
 
 use crate::adjoint::Varying;
+use crate::shape::{Shape, shape_of};
 use alloc::vec::Vec;
 
 /// A type that an entry point can take as a `wrt` parameter or a seed. It may borrow.
@@ -18,9 +19,8 @@ pub trait Parameter: Varying {
     /// The floats of this value, read as derivatives.
     fn to_adjoint(&self) -> Self::Adjoint;
 
-    /// Appends the length of every sequence and map inside, outermost first. The variant of an enum,
-    /// `Option` or `Result` counts as a length, so equal lists mean equal shapes.
-    fn lengths(&self, lengths: &mut Vec<usize>);
+    /// Appends its lengths, variants and keys.
+    fn add_shape<'a>(&'a self, shape: &mut Shape<'a>);
 }
 
 pub type GradientOf<T> = <T as Parameter>::Gradient;
@@ -129,14 +129,11 @@ pub trait Differentiable: Parameter<Gradient = Self> + Sized {
     ///
     /// # Panics
     ///
-    /// Before writing, if the two differ in the length of a sequence or the variant of an enum.
+    /// Before writing, if the two differ in the length of a sequence, the variant of an enum or the keys of a map.
     #[track_caller]
     fn add_scaled_gradient(&mut self, factor: f64, gradient: &Self) {
-        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-        self.lengths(&mut ours);
-        gradient.lengths(&mut theirs);
-        if let Some((ours, theirs)) = ours.iter().zip(&theirs).find(|(ours, theirs)| ours != theirs) {
-            panic!("the value has a part of length or variant {ours} where the gradient has {theirs}");
+        if let Some(difference) = shape_of(self).difference(&shape_of(gradient)) {
+            panic!("the value has {}", difference.from("the gradient"));
         }
         combine(self, &gradient.to_scalars(), |old, step| old + factor * step);
     }

@@ -7,6 +7,7 @@ use crate::adjoint::{Adjoint, Seq};
 use crate::differentiable::{Differentiable, Parameter};
 use crate::outcome::Outcome;
 use crate::scalar::Scalar;
+use crate::shape::Shape;
 use alloc::{vec, vec::Vec};
 
 /// A parameter whose adjoint is `A`.
@@ -16,7 +17,7 @@ pub trait Input<A> {
     fn zeroed(&self) -> Self::Gradient;
     /// This value's floats, read as a direction.
     fn tangent(&self) -> A;
-    fn push_lengths(&self, lengths: &mut Vec<usize>);
+    fn push_shape<'a>(&'a self, shape: &mut Shape<'a>);
 }
 
 impl<T: Parameter + ?Sized> Input<T::Adjoint> for T {
@@ -33,8 +34,8 @@ impl<T: Parameter + ?Sized> Input<T::Adjoint> for T {
     }
 
     #[inline(always)]
-    fn push_lengths(&self, lengths: &mut Vec<usize>) {
-        self.lengths(lengths);
+    fn push_shape<'a>(&'a self, shape: &mut Shape<'a>) {
+        self.add_shape(shape);
     }
 }
 
@@ -158,43 +159,4 @@ pub fn filled<G: Differentiable>(mut gradient: G, adjoint: G::Adjoint) -> G {
 #[inline]
 pub fn overwrite<G>(buffer: &mut [G], gradient: Vec<G>) {
     buffer.iter_mut().zip(gradient).for_each(|(old, new)| *old = new);
-}
-
-/// What [`Parameter::lengths`] gives.
-#[inline]
-pub fn shape<T: Input<A> + ?Sized, A>(value: &T) -> Vec<usize> {
-    let mut lengths = Vec::new();
-    value.push_lengths(&mut lengths);
-    lengths
-}
-
-#[inline]
-pub fn shape_each<T: Input<A>, A>(values: &[T]) -> Vec<usize> {
-    let mut lengths = vec![values.len()];
-    values.iter().for_each(|value| value.push_lengths(&mut lengths));
-    lengths
-}
-
-/// The shape of a gradient, a buffer or a seed.
-#[inline]
-pub fn shape_of<G: Parameter + ?Sized>(gradient: &G) -> Vec<usize> {
-    shape(gradient)
-}
-
-/// `role` is "buffer" or "seed", and `subject` is what it belongs to.
-#[inline]
-#[track_caller]
-pub fn check_len(role: &str, found: usize, subject: &str, expected: usize) {
-    assert!(
-        found == expected,
-        "the {role} for {subject} has length {found}, but {subject} has length {expected}"
-    );
-}
-
-#[track_caller]
-pub fn check_shape(role: &str, found: &[usize], subject: &str, expected: &[usize]) {
-    // Lists that agree so far describe the same variants, so neither can end first.
-    if let Some((found, expected)) = found.iter().zip(expected).find(|(found, expected)| found != expected) {
-        panic!("the {role} for {subject} has a length or variant {found} where {subject} has {expected}");
-    }
 }

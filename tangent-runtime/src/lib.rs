@@ -20,6 +20,7 @@ mod fallback;
 mod finite;
 mod forward;
 mod gate;
+mod inspect;
 mod kernels;
 #[cfg(any(feature = "nalgebra", feature = "ndarray", feature = "num-complex"))]
 mod libraries;
@@ -32,9 +33,11 @@ mod pattern;
 mod probe;
 mod ranges;
 mod replay;
+mod rounding;
 mod rules;
 mod scalar;
 mod sequence;
+mod shape;
 mod slot;
 mod split;
 mod stack;
@@ -90,6 +93,7 @@ pub mod __private {
     pub use crate::forward::rules::*;
     pub use crate::forward::*;
     pub use crate::gate::*;
+    pub use crate::inspect::*;
     pub use crate::kernels::*;
     pub use crate::locate::*;
     pub use crate::matrix::*;
@@ -97,9 +101,11 @@ pub mod __private {
     pub use crate::outcome::*;
     pub use crate::probe::*;
     pub use crate::ranges::*;
+    pub use crate::rounding::Size;
     pub use crate::rules::*;
     pub use crate::scalar::*;
     pub use crate::sequence::*;
+    pub use crate::shape::*;
     pub use crate::slot::*;
     pub use crate::split::*;
     pub use crate::stack::*;
@@ -108,6 +114,7 @@ pub mod __private {
     pub use crate::{
         __adjoint_of as adjoint_of, __parts as parts, __tangent_type as tangent_type, __witness as witness,
     };
+    pub use crate::{__fingerprint as fingerprint, __inspect as inspect};
     pub use alloc::{borrow::ToOwned, boxed::Box, vec, vec::Vec};
     pub use core::ops::ControlFlow::{Break, Continue};
     pub use num_traits::Float;

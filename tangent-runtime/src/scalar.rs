@@ -4,8 +4,10 @@ use crate::Differentiable;
 use crate::adjoint::{Adjoint, Carrier, Concrete, Varying};
 use crate::differentiable::Parameter;
 use crate::entry::UnitSeed;
+use crate::inspect::Inspect;
 use crate::outcome::Outcome;
-use alloc::vec::Vec;
+use crate::rounding::Size;
+use crate::shape::Shape;
 use num_traits::Float;
 
 /// `f64` or `f32`. The derivatives of a function that is generic over `T: Float` ask for `T: Scalar`.
@@ -32,6 +34,7 @@ pub trait Scalar:
     Float
     + Differentiable<Adjoint = Self>
     + Concrete
+    + Inspect
     + UnitSeed
     + Outcome<Value = Self>
     + core::ops::AddAssign
@@ -78,6 +81,10 @@ macro_rules! scalars {
             fn all_finite(&self) -> bool {
                 self.is_finite()
             }
+
+            fn measure(&self, size: &mut Size) {
+                size.include(f64::from(*self), <$float>::EPSILON.into());
+            }
         }
 
         impl Carrier for $float {}
@@ -101,7 +108,7 @@ macro_rules! scalars {
             }
 
             #[inline(always)]
-            fn lengths(&self, _: &mut Vec<usize>) {}
+            fn add_shape(&self, _: &mut Shape) {}
         }
 
         impl Differentiable for $float {

@@ -3,6 +3,7 @@
 //! A pullback is a closure, which cannot be looked into. So each sweep adds the heap memory that it leaves to
 //! its pullback to a counter, and `forward` reads the counter before and after.
 
+use crate::inspect::Fingerprint;
 use crate::stack::Stack;
 use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
@@ -71,16 +72,20 @@ pub fn open_tape<F, P, K>(tape: SplitTape<F, P, K>) -> (P, K) {
     (tape.pullback, tape.kept)
 }
 
-/// `found` and `recorded` are shapes.
 #[inline]
 #[track_caller]
-pub fn check_unchanged(subject: &str, found: &[usize], recorded: &[usize]) {
-    if let Some((found, recorded)) = found.iter().zip(recorded).find(|(found, recorded)| found != recorded) {
-        panic!(
-            "{subject} has a length or variant {found} where `forward` left it with {recorded}; \
-             `backward` takes the same arguments"
-        );
-    }
+pub fn check_same_len(subject: &str, found: usize, recorded: usize) {
+    assert!(
+        found == recorded,
+        "{subject} has a length or variant {found} where `forward` left it with {recorded}; \
+         `backward` takes the same arguments"
+    );
+}
+
+#[inline]
+#[track_caller]
+pub fn check_unchanged(name: &str, found: Fingerprint, recorded: Fingerprint) {
+    assert!(found == recorded, "`{name}` has changed since `forward`; `backward` takes the same arguments");
 }
 
 #[cfg(feature = "std")]

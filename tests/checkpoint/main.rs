@@ -1,6 +1,7 @@
 //! `#[checkpoint]`: the same gradients as with a tape, in less memory.
 
 mod calls;
+mod draws;
 mod loops;
 mod replays;
 mod second_order;

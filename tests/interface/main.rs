@@ -18,7 +18,10 @@ mod order;
 mod parameters;
 mod results;
 mod running;
+mod shapes;
 mod shrunk;
 mod source;
 mod split;
 mod stages;
+#[path = "../support/mod.rs"]
+mod support;

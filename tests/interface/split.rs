@@ -1,5 +1,7 @@
 //! `forward` and `backward`.
 
+use crate::support::assert_panics;
+use std::collections::HashMap;
 use tangent::{Differentiable, grad};
 
 #[grad]
@@ -127,4 +129,64 @@ fn a_short_seed_is_refused() {
         vec![x, x * x]
     }
     pair::backward(pair::forward(2.0).1, 2.0, vec![1.0]);
+}
+
+#[grad]
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+#[test]
+fn changed_values_are_refused_varying_or_constant() {
+    #[derive(Clone, Differentiable)]
+    struct Model {
+        weights: Vec<f64>,
+        #[constant]
+        scales: Vec<f64>,
+    }
+    // A key that borrows must not be asked to be `'static`.
+    #[grad(wrt(model))]
+    fn f(model: &Model, data: &[f64], rates: &HashMap<&str, f64>, power: i32) -> f64 {
+        (dot(&model.weights, &model.scales) + dot(&model.weights, data)).powi(power) * rates["a"]
+    }
+    let (model, key) = (Model { weights: vec![1.0, 2.0], scales: vec![3.0, 4.0] }, String::from("a"));
+    let (data, rates) = ([0.0, f64::NAN], HashMap::from([(&*key, 1.0), ("b", 2.0)]));
+    let tape = || f::forward(&model, &data, &rates, 1).1;
+    let same: HashMap<&str, f64> = rates.clone().into_iter().collect();
+    assert_eq!(f::backward(tape(), &model.clone(), &data, &same, 1, 1.0).weights[0], 3.0);
+
+    for changed in [
+        Model { weights: vec![2.0, 1.0], ..model.clone() },
+        Model { scales: vec![3.0, 5.0], ..model.clone() },
+    ] {
+        assert_panics("`model` has changed since `forward`", || {
+            f::backward(tape(), &changed, &data, &rates, 1, 1.0)
+        });
+    }
+    assert_panics("`data` has changed", || f::backward(tape(), &model, &[0.0, 1.0], &rates, 1, 1.0));
+    assert_panics("`rates` has changed", || f::backward(tape(), &model, &data, &HashMap::new(), 1, 1.0));
+    assert_panics("`power` has changed", || f::backward(tape(), &model, &data, &rates, 2, 1.0));
+}
+
+#[test]
+fn an_argument_that_cannot_be_compared_is_not_read_again() {
+    struct Opaque(Vec<f64>);
+    #[grad(wrt(x))]
+    fn f(x: &[f64], data: &Opaque) -> f64 {
+        dot(x, &data.0)
+    }
+    let tape = f::forward(&[1.0, 1.0], &Opaque(vec![2.0, 3.0])).1;
+    assert_eq!(f::backward(tape, &[1.0, 1.0], &Opaque(vec![0.0, 0.0]), 1.0), [2.0, 3.0]);
+}
+
+#[test]
+fn a_written_argument_may_go_on_changing() {
+    #[grad]
+    fn square(x: &mut [f64]) {
+        x[0] *= x[0];
+    }
+    let mut x = [3.0];
+    let (first, second) = (square::forward(&mut x).1, square::forward(&mut x).1);
+    let seed = square::backward(second, &mut x, vec![1.0]);
+    assert_eq!(square::backward(first, &mut x, seed), [108.0]);
 }

@@ -1,18 +1,19 @@
 //! `check!`.
 
+use crate::support::assert_panics;
 use std::sync::atomic::{AtomicBool, Ordering};
-use tangent::{Differentiable, adjoint, check, grad};
+use tangent::{Differentiable, adjoint, check, constant, grad};
 
 #[test]
 fn right_derivatives_pass_at_every_scale() {
-    #[grad]
+    #[grad(order = 2)]
     fn f(x: &[f64], scale: f64) -> [f64; 3] {
         [x[0].ln() * scale, 1e9 + x[1].sin(), (x[0] * x[1] / scale).sqrt()]
     }
     for x in [[1.5, 0.25], [1e-9, 2.0], [1e12, 1e-3]] {
         check!(f(&x, 3.0));
     }
-    #[grad]
+    #[grad(order = 2)]
     fn single<T: num_traits::Float>(x: T) -> T {
         x.exp() * x.sin()
     }
@@ -79,4 +80,37 @@ fn a_failure_is_not_a_pass() {
         (x > 0.0).then_some(x)
     }
     check!(f(-1.0));
+}
+
+#[test]
+fn a_kink_is_named_and_a_point_beside_it_passes() {
+    #[grad(order = 2)]
+    fn f(x: f64, y: f64) -> f64 {
+        y * (x - 1.0).abs() + x.max(0.0).powi(2)
+    }
+    assert_panics("lies on a kink: the slope of `f` by `x` is -", || check!(f(1.0, 3.0)));
+    check!(f(1.001, 3.0));
+    // Only the second derivative jumps here, so there is none to check.
+    check!(f(0.0, 3.0));
+}
+
+#[test]
+fn second_derivatives_of_every_output_are_checked() {
+    // The frozen factor keeps the slope right, and loses the curvature.
+    #[grad(order = 2, wrt(state, x), out(last))]
+    fn f(state: &mut Vec<f64>, x: f64, last: &mut [f64], wrong: usize) -> [f64; 2] {
+        let (frozen, y) = (constant(x), state[0]);
+        let mut squares = [x * x; 3];
+        if wrong < 3 {
+            squares[wrong] = 2.0 * frozen * x - frozen * frozen;
+        }
+        state.push(squares[1] + y.exp());
+        last[0] = squares[2] * y;
+        [1e9 + x.sin() * y, squares[0]]
+    }
+    check!(f(&mut vec![0.5], 1.5, &mut [0.0], 3));
+    for (wrong, row) in [(0, 1), (1, 3), (2, 4)] {
+        let message = format!("the second derivative of output {row} of `f` by `x` and `x` is 0.0, but");
+        assert_panics(&message, || check!(f(&mut vec![0.5], 1.5, &mut [0.0], wrong)));
+    }
 }

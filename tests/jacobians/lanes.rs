@@ -126,7 +126,8 @@ fn functions_operators_methods_and_templates_run_once_for_all_directions() {
         all
     }
     assert_eq!(calls(8, f::jacobian, |x, d| f::jvp(x, d).1), 4);
-    assert_eq!(calls(16, f::jacobian, |x, d| f::jvp(x, d).1), 3 * 4);
+    // The plain run, two sweeps, and one that tests them, since a callee may draw numbers.
+    assert_eq!(calls(16, f::jacobian, |x, d| f::jvp(x, d).1), 4 * 4);
 }
 
 #[test]

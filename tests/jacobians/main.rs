@@ -3,6 +3,7 @@
 mod check;
 mod dense;
 mod lanes;
+mod repeats;
 mod sparse;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,5 +1,6 @@
 //! Sparse Jacobians and Hessians.
 
+use crate::support::assert_panics;
 use tangent::{Matrix, Pattern, SparseMatrix, grad};
 
 #[grad]
@@ -68,9 +69,8 @@ fn scattered_patterns_agree_with_the_dense_jacobian() {
 }
 
 #[test]
-#[cfg(debug_assertions)]
 #[should_panic(expected = "the Jacobian has an entry at (41, 42), which the pattern misses")]
-fn a_debug_build_finds_a_missed_entry() {
+fn a_missed_entry_is_found() {
     diffusion::sparse_jacobian(&ramp(90), &Pattern::new(90, 90, band(90).filter(|&entry| entry != (41, 42))));
 }
 
@@ -112,9 +112,8 @@ fn a_hessian_with_a_full_row_takes_few_directions() {
 }
 
 #[test]
-#[cfg(debug_assertions)]
 #[should_panic(expected = "which the pattern misses")]
-fn a_debug_build_finds_a_missed_entry_of_a_hessian() {
+fn a_missed_entry_of_a_hessian_is_found() {
     let _ = energy::sparse_hessian(200.0, &ramp(2), &Pattern::new(3, 3, band(3)));
 }
 
@@ -123,4 +122,57 @@ fn a_debug_build_finds_a_missed_entry_of_a_hessian() {
 fn half_a_pattern_is_refused() {
     let _ =
         energy::sparse_hessian(2.0, &ramp(2), &Pattern::new(3, 3, arrow_and_band(3).filter(|(i, j)| i >= j)));
+}
+
+/// Each term is a row, a column, and the factor of that input's square root.
+#[grad(wrt(x))]
+fn roots<T: num_traits::Float>(x: &[T], terms: &[(usize, usize, T)]) -> Vec<T> {
+    let mut y = vec![T::zero(); 3];
+    for &(row, col, factor) in terms {
+        y[row] = y[row] + factor * x[col].sqrt();
+    }
+    y
+}
+
+/// The full pattern passes, and one without the last term does not.
+#[track_caller]
+fn finds_the_last<T: tangent::Scalar>(x: [T; 3], terms: &[(usize, usize, T)]) {
+    let pattern = |count: usize| Pattern::new(3, 3, terms[..count].iter().map(|&(row, col, _)| (row, col)));
+    let (row, col, _) = terms[terms.len() - 1];
+    assert_ne!(roots::sparse_jacobian(&x, terms, &pattern(terms.len())).get(row, col), T::zero());
+    assert_panics(&format!("at ({row}, {col}), which the pattern misses"), || {
+        roots::sparse_jacobian(&x, terms, &pattern(terms.len() - 1))
+    });
+}
+
+#[test]
+fn scales_do_not_hide_a_missed_entry() {
+    finds_the_last([1.0; 3], &[(0, 0, 1e30), (1, 1, 1e-30), (1, 2, 1e-32)]);
+    finds_the_last([1.0; 3], &[(0, 0, 1e30), (2, 1, 1e-30)]);
+    finds_the_last([1.0, 1e40, 1.0], &[(0, 0, 1.0), (1, 1, 1e20), (0, 1, 1.0)]);
+    finds_the_last([1.0; 3], &[(0, 0, 1.0), (1, 1, 1e-20), (0, 1, 1e-20)]);
+    finds_the_last([1.0_f32; 3], &[(0, 0, 1.0), (1, 1, 1.0), (0, 1, 1e-3)]);
+}
+
+#[test]
+fn nor_do_entries_that_are_not_finite() {
+    finds_the_last([0.0, 1.0, 1.0], &[(0, 0, 1.0), (0, 1, 1.0), (0, 2, 1.0)]);
+    finds_the_last([1.0, 0.0, 1.0], &[(0, 0, 1.0), (1, 1, 1.0), (0, 1, 1.0)]);
+    finds_the_last([1.0, -1.0, 1.0], &[(0, 0, 1.0), (0, 1, 1.0)]);
+}
+
+#[test]
+fn terms_that_cancel_neither_alarm_nor_hide_an_entry() {
+    #[grad(wrt(x))]
+    fn f(x: &[f64], coupling: f64) -> Vec<f64> {
+        let last = x.len() - 1;
+        let mut y: Vec<f64> =
+            (0..last).map(|i| (1e6 * x[i + 1] + x[i]) * x[last] / x[last] - 1e6 * x[i + 1]).collect();
+        y[150] += coupling * x[3];
+        y
+    }
+    let x: Vec<f64> = ramp(201).iter().map(|i| 2.0 + i.sin()).collect();
+    let pattern = Pattern::new(200, 201, (0..200).flat_map(|i| [(i, i), (i, i + 1)]));
+    assert!((f::sparse_jacobian(&x, 0.0, &pattern).get(7, 7) - 1.0).abs() < 1e-6);
+    assert_panics("at (150, 3)", || f::sparse_jacobian(&x, 1e-4, &pattern));
 }

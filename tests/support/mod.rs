@@ -5,13 +5,17 @@
 mod compare;
 mod differences;
 mod entry_points;
+mod hidden;
 mod higher_orders;
+mod panics;
 
 pub use compare::{assert_close, assert_same_bits};
 pub use differences::differences;
 pub(crate) use entry_points::entry_points;
 pub use entry_points::{EntryPoints, unit};
+pub use hidden::{about_one, draw};
 pub use higher_orders::{HigherOrders, LowerOrder};
+pub use panics::assert_panics;
 
 /// With this set, every function is tuned as in a release build. Naming it makes cargo rebuild when it changes.
 const _: Option<&str> = option_env!("TANGENT_TUNE");

@@ -1,5 +1,6 @@
 //! What the reverse transformation must know about the user's function before it starts.
 
+mod draws;
 mod fusion;
 mod influence;
 mod owned;
@@ -7,6 +8,7 @@ mod reach;
 mod scratch;
 mod stable;
 
+pub use draws::{Draws, calls_out};
 pub use fusion::{Fusion, fusions};
 pub use influence::influences;
 pub use owned::handed_over;

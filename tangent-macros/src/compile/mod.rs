@@ -292,6 +292,12 @@ impl Compiled {
         self.helpers.iter().map(confirm).collect()
     }
 
+    /// Whether two runs from the same arguments may give different derivatives.
+    pub fn may_draw(&self) -> bool {
+        let Function { vars, body, .. } = &self.function;
+        analysis::Draws::of(vars, body).may_change_derivatives(body)
+    }
+
     /// For each parameter, whether a derivative may pass from it to an output.
     pub fn reaching_parameters(&self) -> Vec<bool> {
         // Tuning sees into helpers, and must not change what is warned of.

@@ -18,6 +18,8 @@ pub struct Plan {
     pub varying: Generics,
     /// Of the impls of `Parameter` and `Differentiable`.
     pub gradient: Generics,
+    /// Of the impl of `Inspect`.
+    pub inspected: Generics,
     /// The field types whose adjoints are parameters of the shadow.
     abstracted: Vec<(Type, Ident)>,
     lifetimes: Vec<Lifetime>,
@@ -29,6 +31,7 @@ impl Plan {
             shadow: Generics::default(),
             varying: model.generics.clone(),
             gradient: Generics::default(),
+            inspected: model.generics.clone(),
             abstracted: Vec::new(),
             lifetimes: model.generics.lifetimes().map(|param| param.lifetime.clone()).collect(),
         };
@@ -40,6 +43,8 @@ impl Plan {
         }
         plan.gradient = plan.varying.clone();
         plan.gradient.make_where_clause().predicates.extend(gradient_bounds(model, &bounded));
+        let inspected = bounded.iter().map(|ty| -> WherePredicate { parse_quote!(#ty: __rt::Inspect) });
+        plan.inspected.make_where_clause().predicates.extend(inspected);
         plan
     }
 

@@ -22,10 +22,15 @@ pub fn expand(model: &Model, plan: &Plan) -> TokenStream {
     let walk = |method: TokenStream| {
         each_varying(model, |ty, value, _| quote!(<__rt::Field<#ty>>::#method(#value, __with);))
     };
-    let [lengths, visit, update] = [quote!(lengths), quote!(visit_scalars), quote!(update_scalars)].map(walk);
+    let [shape, visit, update] = [quote!(add_shape), quote!(visit_scalars), quote!(update_scalars)].map(walk);
     let variant = model.is_enum.then(|| {
         let index = match_self(model, |index, _| quote!(#index));
-        quote!(__with.push(#index);)
+        quote!(__with.lengths.push(#index);)
+    });
+    let (inspected_parameters, _, inspected_bounds) = plan.inspected.split_for_impl();
+    let inspect = match_self(model, |index, variant| {
+        let (index, values) = (model.is_enum.then_some(index).into_iter(), bindings(variant).map(|it| it.1));
+        quote!(__rt::inspect!(__with #(, &#index)* #(, #values)*))
     });
 
     quote! {
@@ -66,9 +71,9 @@ pub fn expand(model: &Model, plan: &Plan) -> TokenStream {
             }
 
             #[inline]
-            fn lengths(&self, __with: &mut __rt::Vec<usize>) {
+            fn add_shape<'__keys>(&'__keys self, __with: &mut __rt::Shape<'__keys>) {
                 #variant
-                #lengths
+                #shape
             }
         }
 
@@ -87,6 +92,14 @@ pub fn expand(model: &Model, plan: &Plan) -> TokenStream {
             #[inline]
             fn update_scalars(&mut self, __with: &mut impl ::core::ops::FnMut(f64) -> f64) {
                 #update
+            }
+        }
+
+        #[automatically_derived]
+        impl #inspected_parameters __rt::Inspect for #name #arguments #inspected_bounds {
+            #[inline]
+            fn inspect_with(&self, __with: &mut impl __rt::Inspector) {
+                #inspect
             }
         }
     }

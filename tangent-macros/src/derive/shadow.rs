@@ -67,7 +67,7 @@ fn define(name: &Ident, parts: &[Part], plan: &Plan) -> TokenStream {
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let (marker, mut copies) = (plan.marker(), Vec::new());
     let (mut fields, mut zeros, mut merges, mut accessors) = (vec![], vec![], vec![], vec![]);
-    let (mut blanks, mut scales, mut finites) = (vec![], vec![], vec![]);
+    let (mut blanks, mut scales, mut finites, mut sizes) = (vec![], vec![], vec![], vec![]);
     for (index, Part { accessor, adjoint, is_lazy, span }) in parts.iter().enumerate() {
         let field = format_ident!("part{index}");
         let (stored, place) = if *is_lazy {
@@ -82,6 +82,7 @@ fn define(name: &Ident, parts: &[Part], plan: &Plan) -> TokenStream {
         merges.push(quote!(<#stored as __rt::Adjoint>::merge(&mut self.#field, __other.#field);));
         scales.push(quote!(<#stored as __rt::Adjoint>::scale(&mut self.#field, __factor);));
         finites.push(quote!(<#stored as __rt::Adjoint>::all_finite(&self.#field)));
+        sizes.push(quote!(<#stored as __rt::Adjoint>::measure(&self.#field, __size);));
         accessors.push(quote! {
             #[inline(always)]
             pub fn #accessor(&mut self) -> &mut #adjoint {
@@ -126,6 +127,11 @@ fn define(name: &Ident, parts: &[Part], plan: &Plan) -> TokenStream {
             #[inline]
             fn all_finite(&self) -> ::core::primitive::bool {
                 true #(&& #finites)*
+            }
+
+            #[inline]
+            fn measure(&self, __size: &mut __rt::Size) {
+                #(#sizes)*
             }
         }
 

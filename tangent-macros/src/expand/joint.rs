@@ -43,7 +43,11 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
 }
 
 pub fn name(function: &Function) -> syn::Ident {
-    function.item(&function.level.sweep().replace("sweep", "joint"))
+    function.item(&role(function.level))
+}
+
+pub fn role(level: crate::ir::Level) -> String {
+    level.sweep().replace("sweep", "joint")
 }
 
 /// Like [`joint`], and compiled for wide registers too if that pays.

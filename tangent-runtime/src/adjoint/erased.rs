@@ -1,6 +1,7 @@
 //! The adjoint of a trait object, whose concrete type only the impl's own pullback knows.
 
 use super::{Accumulate, Adjoint, Carrier, Concrete, Inert, Take};
+use crate::rounding::Size;
 use alloc::boxed::Box;
 use core::any::Any;
 
@@ -11,6 +12,7 @@ pub trait AnyAdjoint: Any {
     fn duplicate(&self) -> Erased;
     fn scale_any(&mut self, factor: f64);
     fn all_finite_any(&self) -> bool;
+    fn measure_any(&self, size: &mut Size);
 }
 
 /// Empty until the first derivative arrives, which settles its type.
@@ -62,6 +64,10 @@ impl<A: Adjoint> AnyAdjoint for A {
     fn all_finite_any(&self) -> bool {
         self.all_finite()
     }
+
+    fn measure_any(&self, size: &mut Size) {
+        self.measure(size);
+    }
 }
 
 impl Clone for Erased {
@@ -89,6 +95,10 @@ impl Adjoint for Erased {
 
     fn all_finite(&self) -> bool {
         self.0.iter().all(|adjoint| adjoint.all_finite_any())
+    }
+
+    fn measure(&self, size: &mut Size) {
+        self.0.iter().for_each(|adjoint| adjoint.measure_any(size));
     }
 }
 

@@ -1,6 +1,7 @@
 //! The adjoints of maps.
 
 use super::{Accumulate, Adjoint, Carrier, Concrete, Inert};
+use crate::rounding::Size;
 use core::ops::{Index, IndexMut};
 
 /// The adjoint of a map. Missing entries are zero, and writing one inserts it.
@@ -61,6 +62,10 @@ impl<M: Table> Adjoint for Keyed<M> {
 
     fn all_finite(&self) -> bool {
         self.0.clone().into_iter().all(|(_, entry)| entry.all_finite())
+    }
+
+    fn measure(&self, size: &mut Size) {
+        self.0.clone().into_iter().for_each(|(_, entry)| entry.measure(size));
     }
 }
 

@@ -17,6 +17,8 @@ pub use parts::{apart, lend_ranges, return_ranges};
 pub use scale::scale;
 pub use sequence::{Elements, Seq, accumulate_each};
 
+use crate::rounding::Size;
+
 /// A type whose values have adjoints. `&mut T` has none: the macro follows it to the place that it borrows.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot carry a derivative",
@@ -44,6 +46,9 @@ pub trait Adjoint: Clone + 'static {
     fn scale(&mut self, factor: f64);
 
     fn all_finite(&self) -> bool;
+
+    /// Includes its floats in `size`.
+    fn measure(&self, size: &mut Size);
 }
 
 /// Every adjoint but [`Inert`].
@@ -75,6 +80,8 @@ impl Adjoint for Inert {
 
     #[inline(always)]
     fn scale(&mut self, _: f64) {}
+
+    fn measure(&self, _: &mut Size) {}
 
     fn all_finite(&self) -> bool {
         true

@@ -1,6 +1,7 @@
 //! The adjoints of slices, `Vec`s and arrays.
 
 use super::{Accumulate, Adjoint, Carrier, Concrete, Inert, Take};
+use crate::rounding::Size;
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut, Range};
 
@@ -56,6 +57,10 @@ impl<A: Adjoint> Adjoint for Seq<A> {
     fn all_finite(&self) -> bool {
         self.0.iter().all(A::all_finite)
     }
+
+    fn measure(&self, size: &mut Size) {
+        self.0.iter().for_each(|element| element.measure(size));
+    }
 }
 
 impl<A: Adjoint, const N: usize> Adjoint for [A; N] {
@@ -81,6 +86,10 @@ impl<A: Adjoint, const N: usize> Adjoint for [A; N] {
 
     fn all_finite(&self) -> bool {
         self.iter().all(A::all_finite)
+    }
+
+    fn measure(&self, size: &mut Size) {
+        self.iter().for_each(|element| element.measure(size));
     }
 }
 

@@ -1,9 +1,12 @@
 //! What `check!` runs: both modes against each other, and against differences of the plain function.
 
 use super::Linear;
+use super::differences::{Estimate, Outputs, Slopes, differences};
 use crate::differentiable::{Differentiable, Parameter};
 use crate::entry::filled;
+use crate::rounding::{magnitude, weight};
 use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
+use num_traits::Float;
 
 /// The scalars for the arguments of one call. Those that it lacks stay as they are.
 pub struct Point<'a>(pub(super) core::slice::Iter<'a, f64>);
@@ -62,57 +65,33 @@ impl Findings {
     }
 }
 
-/// The outputs of the plain function at a point, or `None` where it returns `None` or an error.
-type Plain<'a> = &'a mut dyn FnMut(&[f64]) -> Option<Vec<f64>>;
-
 /// Calls the driver with the function at a point, unless the function fails there.
 type Linearize<'a> = &'a mut dyn FnMut(&mut Point, &mut dyn FnMut(&mut Linear));
 
+/// More outputs share their seeds at order 2, each of which costs as much as a whole check of order 1.
+const MOST_SEEDS: usize = 8;
+
+/// What `ask` finds at a point, unless the function fails there.
+fn at<R>(linearize: Linearize, point: &[f64], mut ask: impl FnMut(&mut Linear) -> Option<R>) -> Option<R> {
+    let mut found = None;
+    linearize(&mut Point(point.iter()), &mut |linear| found = ask(linear));
+    found
+}
+
 /// `parameters` are the names in `wrt`.
 #[track_caller]
-pub fn check(function: &str, parameters: &[&str], linearize: Linearize) {
-    let mut findings = None;
-    linearize(&mut Point([].iter()), &mut |linear| findings = Some(Findings::of(linear)));
-    let Some(findings) = findings else {
+pub fn check(function: &str, parameters: &[&str], order: usize, linearize: Linearize) {
+    let Some(findings) = at(linearize, &[], |linear| Some(Findings::of(linear))) else {
         panic!("`{function}` returns `None` or an error here, so it has no derivative to check");
     };
-    let plain: Plain = &mut |point| {
-        let mut outputs = None;
-        linearize(&mut Point(point.iter()), &mut |linear| outputs = Some(linear.layout.outputs.clone()));
-        outputs
-    };
-    let Findings { point, counts, values: [values, forward, reverse], .. } = &findings;
-    let output = |row: usize| {
-        if values.len() == 1 { format!("`{function}`") } else { format!("output {row} of `{function}`") }
-    };
-    let is_same = |found: &Vec<f64>| {
-        // Parallel sums may be rounded in another order.
-        found.len() == values.len()
-            && found.iter().zip(values).all(|(&a, &b)| agree(a, b, 0.0, 64.0 * findings.epsilon))
-    };
-    assert!(
-        is_same(forward) && is_same(reverse),
-        "the value of `{function}` is {values:?}, but {reverse:?} in reverse mode and {forward:?} in forward mode"
-    );
-
-    let names = parameters
-        .iter()
-        .zip(counts)
-        .flat_map(|(name, &count)| (0..count).map(move |at| element(name, at, count)));
-    let tolerance = num_traits::Float::sqrt(findings.epsilon);
-    for (col, name) in names.enumerate() {
-        let estimates = differences(point, col, findings.epsilon, values.len(), plain);
-        for (row, &Estimate { slope, error }) in estimates.iter().enumerate() {
-            let (forward, reverse) = (findings.forward[col][row], findings.reverse[row][col]);
-            let slack = 10.0 * error;
-            assert!(
-                agree(forward, slope, slack, 10.0 * tolerance)
-                    && agree(reverse, slope, slack, 10.0 * tolerance),
-                "the derivative of {} by {name} is {reverse:?} in reverse mode, {forward:?} in forward mode and \
-                 {slope:?} by finite differences",
-                output(row)
-            );
-        }
+    let names = parameters.iter().zip(&findings.counts);
+    let inputs =
+        names.flat_map(|(name, &count)| (0..count).map(move |at| element(name, at, count))).collect();
+    let check = Check { function, inputs, findings };
+    check.values();
+    check.first_order(linearize);
+    if order > 1 {
+        check.second_order(linearize);
     }
 }
 
@@ -120,48 +99,105 @@ fn element(name: &str, at: usize, count: usize) -> String {
     if count == 1 { format!("`{name}`") } else { format!("element {at} of `{name}`") }
 }
 
-fn agree(a: f64, b: f64, absolute: f64, relative: f64) -> bool {
-    a.to_bits() == b.to_bits() || (a - b).abs() <= absolute + relative * b.abs()
+struct Check<'a> {
+    function: &'a str,
+    /// How a message names each column.
+    inputs: Vec<String>,
+    findings: Findings,
 }
 
-#[derive(Clone, Copy)]
-struct Estimate {
-    slope: f64,
-    error: f64,
-}
+impl Check<'_> {
+    fn output(&self, row: usize) -> String {
+        let (function, rows) = (self.function, self.findings.values[0].len());
+        if rows == 1 { format!("`{function}`") } else { format!("output {row} of `{function}`") }
+    }
 
-/// For each output, the central difference whose step does best. A step's error is judged by the next smaller
-/// step, and by the rounding of the outputs.
-fn differences(point: &[f64], col: usize, epsilon: f64, rows: usize, plain: Plain) -> Vec<Estimate> {
-    let (x, mut moved) = (point[col], point.to_vec());
-    let mut central = |step: f64| {
-        // A power of two is added to an `f32` with no more rounding than `x` has had.
-        let step = num_traits::Float::exp2(num_traits::Float::round(num_traits::Float::log2(step)));
-        let mut at = |shift: f64| {
-            moved[col] = x + shift;
-            plain(&moved).filter(|values| values.len() == rows)
-        };
-        let (up, down) = (at(step)?, at(-step)?);
-        let estimate = |(up, down): (&f64, f64)| Estimate {
-            slope: (up - down) / (2.0 * step),
-            error: epsilon * (up.abs() + down.abs()) / step,
-        };
-        Some(up.iter().zip(down).map(estimate).collect::<Vec<_>>())
-    };
-    let mut best = vec![Estimate { slope: f64::NAN, error: f64::INFINITY }; rows];
-    let small = Some(x.abs()).filter(|size| size.is_normal() && *size < 0.125);
-    for scale in [x.abs().max(1.0)].into_iter().chain(small) {
-        let step = scale * num_traits::Float::cbrt(epsilon);
-        let ladder = [16.0, 2.0, 0.25, 0.03125].map(|factor| central(factor * step));
-        for (wide, narrow) in ladder.iter().zip(&ladder[1..]).filter_map(|(a, b)| a.as_ref().zip(b.as_ref()))
-        {
-            for (best, (wide, narrow)) in best.iter_mut().zip(wide.iter().zip(narrow)) {
-                let error = (wide.slope - narrow.slope).abs() + wide.error;
-                if error < best.error {
-                    *best = Estimate { slope: wide.slope, error };
+    #[track_caller]
+    fn values(&self) {
+        let (function, Findings { values: [values, forward, reverse], epsilon, .. }) =
+            (self.function, &self.findings);
+        // Parallel sums may be rounded in another order.
+        let agree =
+            |(a, b): (&f64, &f64)| a.to_bits() == b.to_bits() || (a - b).abs() <= 64.0 * epsilon * b.abs();
+        let is_same = |found: &Vec<f64>| found.len() == values.len() && found.iter().zip(values).all(agree);
+        assert!(
+            is_same(forward) && is_same(reverse),
+            "the value of `{function}` is {values:?}, but {reverse:?} in reverse mode and {forward:?} in forward mode"
+        );
+    }
+
+    #[track_caller]
+    fn first_order(&self, linearize: Linearize) {
+        let Findings { point, values: [values, ..], forward, reverse, epsilon, .. } = &self.findings;
+        let plain: Outputs = &mut |point| at(linearize, point, |linear| Some(linear.layout.outputs.clone()));
+        for (col, input) in self.inputs.iter().enumerate() {
+            for (row, slopes) in differences(point, values, col, *epsilon, plain).into_iter().enumerate() {
+                let (forward, reverse, Slopes { central, left, right }) =
+                    (forward[col][row], reverse[row][col], slopes);
+                assert!(
+                    !slopes.is_kink(*epsilon),
+                    "the point lies on a kink: the slope of {} by {input} is {:?} from the left and {:?} from the \
+                     right, and reverse mode gives {reverse:?}; check a point beside it",
+                    self.output(row),
+                    left.slope,
+                    right.slope
+                );
+                assert!(
+                    central.admits(forward, *epsilon) && central.admits(reverse, *epsilon),
+                    "the derivative of {} by {input} is {reverse:?} in reverse mode, {forward:?} in forward mode and \
+                     {:?} by finite differences",
+                    self.output(row),
+                    central.slope
+                );
+            }
+        }
+    }
+
+    /// Compares the sweep behind `hvp` with differences of the gradient, which has passed by now.
+    #[track_caller]
+    fn second_order(&self, linearize: Linearize) {
+        let Findings { point, values: [values, ..], epsilon, .. } = &self.findings;
+        let (rows, cols) = (values.len(), point.len());
+        for first in 0..rows.min(MOST_SEEDS) {
+            let mut seed = vec![0.0; rows];
+            (first..rows)
+                .step_by(MOST_SEEDS)
+                .for_each(|row| seed[row] = if row == first { 1.0 } else { weight(row) });
+            let mut subject = self.output(first);
+            if first + MOST_SEEDS < rows {
+                subject += &format!(", in a weighted sum with every {MOST_SEEDS}th output after it,");
+            }
+            let pull = |linear: &mut Linear| {
+                linear.keeps_outputs = true;
+                (linear.shape().0 == rows).then(|| linear.pull_seed(&seed).to_vec())
+            };
+            let Some(gradient) = at(linearize, point, pull) else { continue };
+            for (col, input) in self.inputs.iter().enumerate() {
+                let direction: Vec<f64> = (0..cols).map(|other| f64::from(other == col)).collect();
+                let column = at(linearize, point, |linear| Some(linear.pull_tangent(&seed, &direction)));
+                let estimates =
+                    differences(point, &gradient, col, *epsilon, &mut |point| at(linearize, point, pull));
+                // An entry of the gradient may be what is left of larger terms, with their rounding.
+                let scale = estimates.iter().map(|it| magnitude(it.central.slope)).fold(0.0, f64::max);
+                let floor =
+                    Float::sqrt(*epsilon) * scale.max(self.slope_size(&seed) / point[col].abs().max(1.0));
+                for ((found, slopes), other) in column.into_iter().flatten().zip(estimates).zip(&self.inputs)
+                {
+                    let Estimate { slope, error } = slopes.central;
+                    let exists = !slopes.is_kink(*epsilon) && error <= 0.1 * slope.abs() + floor;
+                    assert!(
+                        !exists || Estimate { slope, error: error + floor }.admits(found, *epsilon),
+                        "the second derivative of {subject} by {other} and {input} is {found:?}, but {slope:?} by \
+                         finite differences of the gradient"
+                    );
                 }
             }
         }
     }
-    best
+
+    /// The largest first derivative of the outputs that have a seed.
+    fn slope_size(&self, seed: &[f64]) -> f64 {
+        let rows = self.findings.reverse.iter().zip(seed).filter(|(_, seed)| **seed != 0.0);
+        rows.flat_map(|(row, _)| row).map(|&slope| magnitude(slope)).fold(0.0, f64::max)
+    }
 }

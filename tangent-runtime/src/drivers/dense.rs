@@ -1,6 +1,7 @@
 //! Jacobians and Hessians with every entry.
 
-use super::Linear;
+use super::trial::failed_trials;
+use super::{Linear, sameness};
 use crate::matrix::{Matrix, matrix};
 use crate::scalar::Scalar;
 use alloc::vec;
@@ -43,13 +44,34 @@ impl<T> Sink<T> for &mut [T] {
 #[track_caller]
 pub fn jacobian<T: Scalar, S: Sink<T>>(linear: &mut Linear, sink: S) -> S::Done {
     let (rows, cols) = linear.shape();
-    sink.fill(rows, cols, |entries| sweep_all(linear, entries))
+    sink.fill(rows, cols, |entries| {
+        sweep_all(linear, entries);
+        if linear.layout.may_draw && cols > 0 {
+            check_sameness(linear, entries);
+        }
+    })
 }
 
 #[track_caller]
 pub fn hessian<T: Scalar>(linear: &mut Linear) -> Matrix<T> {
     linear.is_symmetric = true;
     jacobian(linear, NewMatrix)
+}
+
+fn check_sameness<T: Scalar>(linear: &mut Linear, values: &[T]) {
+    let widened = |value: &T| value.to_f64().unwrap_or(f64::NAN);
+    let rows = values.chunks(linear.shape().1).enumerate();
+    let entries =
+        rows.flat_map(|(row, values)| (0..).zip(values).map(move |(col, it)| (row, col, widened(it))));
+    sameness::check_values(linear, entries.clone());
+    if linear.sweeps > 1 {
+        let trials = failed_trials(linear, entries.clone());
+        sameness::check_derivatives(linear, &trials, entries, |linear| {
+            let mut again = vec![T::zero(); values.len()];
+            sweep_all(linear, &mut again);
+            again.iter().map(widened).collect()
+        });
+    }
 }
 
 fn sweep_all<T: Scalar>(linear: &mut Linear, entries: &mut [T]) {

@@ -1,5 +1,6 @@
 //! A function at one point, as a linear map between lists of scalars.
 
+use super::sameness::{ADVICE, Drift};
 use crate::differentiable::Differentiable;
 use crate::entry::{Input, filled};
 use crate::forward::{LANES, Lanes, per_lane};
@@ -29,6 +30,8 @@ pub struct Layout {
     has_f32: bool,
     /// The function can carry several directions through one sweep.
     pub has_lanes: bool,
+    /// It may read hidden state, so that its sweeps must be compared.
+    pub may_draw: bool,
 }
 
 impl Layout {
@@ -54,7 +57,8 @@ impl Layout {
 
     #[inline]
     pub fn linear(self, run: &mut dyn FnMut(&mut Run)) -> Linear<'_> {
-        Linear { layout: self, run, products: Default::default(), keeps_outputs: false, is_symmetric: false }
+        let (products, drift) = Default::default();
+        Linear { layout: self, run, products, keeps_outputs: false, is_symmetric: false, drift, sweeps: 0 }
     }
 }
 
@@ -69,6 +73,12 @@ impl<G: Differentiable> Frame<G> {
     #[inline]
     pub fn take(&mut self, run: &mut Run) -> G::Adjoint {
         self.take_lane(run, 0)
+    }
+
+    /// In a sweep of order 2, its part of the direction, which is zero for an output.
+    #[inline]
+    pub fn take_direction(&mut self, run: &mut Run) -> G::Adjoint {
+        self.filled_from((!self.is_output).then_some(&mut run.vectors[1]))
     }
 
     /// Appends its part of the product, if the sweep ends on this side.
@@ -89,8 +99,12 @@ impl<G: Differentiable> Frame<G> {
 
     #[inline]
     fn take_lane(&mut self, run: &mut Run, lane: usize) -> G::Adjoint {
-        let (is_source, vector) = (run.is_forward != self.is_output, &mut run.vectors[lane]);
-        self.value.update_scalars(&mut |_| if is_source { vector.next().map_or(0.0, |it| *it) } else { 0.0 });
+        self.filled_from((run.is_forward != self.is_output).then_some(&mut run.vectors[lane]))
+    }
+
+    #[inline]
+    fn filled_from(&mut self, mut vector: Option<&mut core::slice::Iter<f64>>) -> G::Adjoint {
+        self.value.update_scalars(&mut |_| vector.as_mut().and_then(|it| it.next()).map_or(0.0, |it| *it));
         self.value.to_adjoint()
     }
 
@@ -106,6 +120,8 @@ impl<G: Differentiable> Frame<G> {
 /// One sweep, as the generated code sees it.
 pub struct Run<'a> {
     pub is_forward: bool,
+    /// It sweeps backward over the tangent function, from a seed and a direction.
+    pub is_second: bool,
     /// It carries several directions. Clear it if a callee cannot.
     pub has_lanes: bool,
     /// Set it unless the function gave `None` or an error.
@@ -144,6 +160,9 @@ pub struct Linear<'a> {
     pub(super) keeps_outputs: bool,
     /// It is a Hessian, which has a row for each column and is only swept forward.
     pub(super) is_symmetric: bool,
+    pub(super) drift: Drift,
+    /// How many it has made.
+    pub(super) sweeps: usize,
 }
 
 impl Linear<'_> {
@@ -172,11 +191,24 @@ impl Linear<'_> {
             vectors.clear();
             vectors.resize(used * cols, 0.0);
             (0..used).for_each(|lane| direction(done + lane, &mut vectors[lane * cols..][..cols]));
-            if self.run(true, used, &vectors) {
+            if self.run(true, used, &vectors, None) {
                 self.products[..used].iter().zip(done..).for_each(|(product, at)| take(at, product));
                 done += used;
             }
         }
+    }
+
+    #[track_caller]
+    pub(super) fn product(&mut self, direction: &[f64]) -> Vec<f64> {
+        self.run(true, 1, direction, None);
+        self.products[0].clone()
+    }
+
+    /// How the sum of the rows, weighted by `seed`, changes along a direction.
+    #[track_caller]
+    pub(super) fn pull_tangent(&mut self, seed: &[f64], direction: &[f64]) -> Vec<f64> {
+        self.run(false, 1, seed, Some(direction));
+        self.products[0].clone()
     }
 
     /// The sum of these rows.
@@ -184,21 +216,36 @@ impl Linear<'_> {
     pub(super) fn pull(&mut self, rows: &[usize]) -> &[f64] {
         let mut seed = vec![0.0; self.shape().0];
         rows.iter().for_each(|&row| seed[row] = 1.0);
-        self.run(self.is_symmetric, 1, &seed);
+        self.pull_seed(&seed)
+    }
+
+    #[track_caller]
+    pub(super) fn pull_seed(&mut self, seed: &[f64]) -> &[f64] {
+        self.run(self.is_symmetric, 1, seed, None);
         &self.products[0]
     }
 
     /// Sweeps `count` vectors at once. False if the function turns out to take only one at a time.
     #[track_caller]
-    fn run(&mut self, is_forward: bool, count: usize, all: &[f64]) -> bool {
+    fn run(&mut self, is_forward: bool, count: usize, all: &[f64], along: Option<&[f64]>) -> bool {
         let (len, has_lanes) = (all.len() / count, count > 1);
-        let vectors =
+        let mut vectors =
             core::array::from_fn(|lane| all.get(lane * len..(lane + 1) * len).unwrap_or_default().iter());
-        let mut outputs = self.keeps_outputs.then(Vec::new);
+        along.into_iter().for_each(|direction| vectors[1] = direction.iter());
+        let (is_second, compares) = (along.is_some(), self.layout.may_draw && !self.is_symmetric);
+        let mut outputs = (!is_second && (self.keeps_outputs || compares))
+            .then(|| Vec::with_capacity(self.layout.outputs.len()));
         self.products.iter_mut().for_each(Vec::clear);
         let products = &mut self.products;
-        let mut run =
-            Run { is_forward, has_lanes, has_value: false, vectors, products, outputs: outputs.as_mut() };
+        let mut run = Run {
+            is_forward,
+            is_second,
+            has_lanes,
+            has_value: false,
+            vectors,
+            products,
+            outputs: outputs.as_mut(),
+        };
         (self.run)(&mut run);
         if run.has_lanes != has_lanes {
             self.layout.has_lanes = false;
@@ -206,9 +253,14 @@ impl Linear<'_> {
         }
         assert!(
             run.has_value,
-            "the function gave a value, and then `None` or an error for the same arguments"
+            "the function gave a value, and then `None` or an error for the same arguments; {ADVICE}"
         );
-        self.layout.outputs = outputs.unwrap_or_else(|| core::mem::take(&mut self.layout.outputs));
+        match outputs {
+            Some(outputs) if self.keeps_outputs => self.layout.outputs = outputs,
+            Some(outputs) => self.drift.include(&self.layout.outputs, &outputs),
+            None => {}
+        }
+        self.sweeps += 1;
         true
     }
 }

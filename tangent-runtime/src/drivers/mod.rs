@@ -5,11 +5,15 @@
 
 mod check;
 mod dense;
+mod differences;
 mod linear;
+mod missed;
 mod narrow;
 mod plan;
 mod repeat;
+mod sameness;
 mod sparse;
+mod trial;
 
 pub use check::{Movable, Point, check};
 pub use dense::{NewMatrix, Sink, hessian, jacobian};

@@ -1,7 +1,9 @@
 //! Sparse Jacobians and Hessians, from a few products with sums of unit vectors.
 
-use super::Linear;
+use super::missed::missed_entry;
 use super::plan::Plan;
+use super::trial::failed_trials;
+use super::{Linear, sameness};
 use crate::pattern::Pattern;
 use crate::scalar::Scalar;
 use alloc::{vec, vec::Vec};
@@ -80,7 +82,8 @@ impl<T: Scalar> SparseMatrix<T> {
         self.pattern.position(row, col).map_or(T::zero(), |at| self.values[at])
     }
 
-    /// How many directions and seeds it took, where the dense matrix takes one for each column or row.
+    /// How many directions and seeds it took, where the dense matrix takes one for each column or row. Those that test
+    /// the pattern do not count.
     ///
     /// ```standalone_crate
     /// # extern crate tangent_runtime as tangent;
@@ -96,14 +99,13 @@ impl<T: Scalar> SparseMatrix<T> {
     }
 }
 
-/// With `verify`, one more direction looks for entries outside the pattern.
 #[track_caller]
-pub fn sparse_jacobian<T: Scalar>(matrix: &mut Linear, pattern: &Pattern, verify: bool) -> SparseMatrix<T> {
-    sparse(matrix, "Jacobian", pattern, verify)
+pub fn sparse_jacobian<T: Scalar>(matrix: &mut Linear, pattern: &Pattern) -> SparseMatrix<T> {
+    sparse(matrix, "Jacobian", pattern)
 }
 
 #[track_caller]
-pub fn sparse_hessian<T: Scalar>(pattern: &Pattern, verify: bool, matrix: &mut Linear) -> SparseMatrix<T> {
+pub fn sparse_hessian<T: Scalar>(pattern: &Pattern, matrix: &mut Linear) -> SparseMatrix<T> {
     matrix.is_symmetric = true;
     // Half a pattern would let the other half's entries into these sums.
     for col in (0..pattern.cols()).filter(|_| pattern.rows() == pattern.cols()) {
@@ -113,7 +115,7 @@ pub fn sparse_hessian<T: Scalar>(pattern: &Pattern, verify: bool, matrix: &mut L
             );
         }
     }
-    sparse(matrix, "Hessian", pattern, verify)
+    sparse(matrix, "Hessian", pattern)
 }
 
 /// What an entry point returns: a `G`, perhaps inside an `Option` or a `Result`.
@@ -140,7 +142,7 @@ impl<G, E> Found<G> for Result<G, E> {
 }
 
 #[track_caller]
-fn sparse<T: Scalar>(matrix: &mut Linear, what: &str, pattern: &Pattern, verify: bool) -> SparseMatrix<T> {
+fn sparse<T: Scalar>(matrix: &mut Linear, what: &str, pattern: &Pattern) -> SparseMatrix<T> {
     let ((rows, cols), given) = (matrix.shape(), (pattern.rows(), pattern.cols()));
     assert!(
         given == (rows, cols),
@@ -150,8 +152,17 @@ fn sparse<T: Scalar>(matrix: &mut Linear, what: &str, pattern: &Pattern, verify:
     );
     let plan = Plan::new(pattern);
     let values = entries(matrix, pattern, &plan);
-    if verify && let Some((row, col)) = missed(matrix, pattern, &values) {
-        panic!("the {what} has an entry at ({row}, {col}), which the pattern misses");
+    let positions = (0..cols).flat_map(|col| pattern.column(col).iter().map(move |&row| (row, col)));
+    let found = positions.zip(&values).map(|((row, col), &value)| (row, col, value));
+    sameness::check_values(matrix, found.clone());
+    let trials = failed_trials(matrix, found.clone());
+    if matrix.layout.may_draw {
+        sameness::check_derivatives(matrix, &trials, found, |matrix| entries(matrix, pattern, &plan));
+    }
+    for trial in &trials {
+        if let Some((row, col)) = missed_entry(matrix, pattern, trial) {
+            panic!("the {what} has an entry at ({row}, {col}), which the pattern misses");
+        }
     }
     let (values, directions) =
         (values.into_iter().map(T::literal).collect(), plan.columns.len() + plan.rows.len());
@@ -179,42 +190,4 @@ fn entries(matrix: &mut Linear, pattern: &Pattern, plan: &Plan) -> Vec<f64> {
         }
     }
     values
-}
-
-/// Between 1 and 2, and the same on every run.
-fn random(at: usize) -> f64 {
-    let mixed = (at as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    1.0 + ((mixed ^ (mixed >> 27)) >> 41) as f64 / f64::from(1 << 23)
-}
-
-/// An entry outside the pattern. A wrong product only raises a suspicion, since it may be rounding; the row
-/// itself then settles it.
-fn missed(matrix: &mut Linear, pattern: &Pattern, values: &[f64]) -> Option<(usize, usize)> {
-    const SUSPECTS: usize = 8;
-    let (mut errors, mut sizes) = (Vec::new(), vec![0.0; pattern.rows()]);
-    let direction =
-        |_, vector: &mut [f64]| vector.iter_mut().enumerate().for_each(|(at, it)| *it = random(at));
-    matrix.push(1, &direction, &mut |_, product| errors = product.to_vec());
-    for col in 0..pattern.cols() {
-        for (value, &row) in values[pattern.column_starts()[col]..].iter().zip(pattern.column(col)) {
-            errors[row] -= value * random(col);
-            sizes[row] += value.abs();
-        }
-    }
-    // Terms that cancel leave a trace where the true entry is 0.
-    let noise = 64.0 * matrix.epsilon();
-    let largest = sizes.iter().copied().filter(|size| size.is_finite()).fold(0.0, f64::max);
-    let floor = |row: usize| noise * if sizes[row] > 0.0 { sizes[row] } else { largest };
-    let excess =
-        |row: usize| if errors[row].is_nan() { f64::INFINITY } else { errors[row].abs() / floor(row) };
-    let mut suspects: Vec<usize> =
-        (0..pattern.rows()).filter(|&row| sizes[row].is_finite() && excess(row) > 1.0).collect();
-    suspects.sort_by(|&a, &b| excess(b).total_cmp(&excess(a)));
-    suspects.into_iter().take(SUSPECTS).find_map(|row| {
-        let entries = matrix.pull(&[row]);
-        let is_missed =
-            |&col: &usize| entries[col].abs() > floor(row) && pattern.position(row, col).is_none();
-        (0..pattern.cols()).find(is_missed).map(|col| (row, col))
-    })
 }

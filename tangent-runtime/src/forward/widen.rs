@@ -4,6 +4,7 @@ use super::Lanes;
 use crate::adjoint::tuple::for_tuples;
 use crate::adjoint::{Adjoint, Carrier, Concrete, Inert, Seq};
 use crate::probe::{Witness, witness};
+use crate::rounding::Size;
 use crate::scalar::Scalar;
 
 impl<T: Scalar> Adjoint for Lanes<T> {
@@ -23,6 +24,10 @@ impl<T: Scalar> Adjoint for Lanes<T> {
 
     fn all_finite(&self) -> bool {
         self.0.all_finite()
+    }
+
+    fn measure(&self, size: &mut Size) {
+        self.0.measure(size);
     }
 }
 

@@ -4,6 +4,7 @@ use crate::adjoint::{Accumulate, Adjoint, Carrier, Concrete, Seq, Structure, acc
 use crate::checks::Flush;
 use crate::forward::Source;
 use crate::locate::Follow;
+use crate::rounding::Size;
 use crate::scalar::Scalar;
 use crate::slot::{Lend, Slot};
 use core::ops::{Index, IndexMut};
@@ -44,6 +45,10 @@ impl<T: Scalar, const R: usize, const C: usize> Adjoint for Fixed<T, R, C> {
 
     fn all_finite(&self) -> bool {
         self.0.all_finite()
+    }
+
+    fn measure(&self, size: &mut Size) {
+        self.0.measure(size);
     }
 }
 

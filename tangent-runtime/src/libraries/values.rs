@@ -20,9 +20,16 @@ macro_rules! parameter {
                 Form::<T>::assemble(&Operand::<T>::form(self), Operand::<T>::scalars(self))
             }
 
-            fn lengths(&self, lengths: &mut alloc::vec::Vec<usize>) {
+            fn add_shape(&self, shape: &mut $crate::shape::Shape) {
                 let $this = self;
-                $(lengths.extend($lengths);)?
+                $(shape.lengths.extend($lengths);)?
+            }
+        }
+
+        impl<$($generics)*> $crate::inspect::Inspect for $Type $(where $($bounds)*)? {
+            fn inspect_with(&self, inspector: &mut impl $crate::inspect::Inspector) {
+                $crate::shape::shape_of(self).lengths.inspect_with(inspector);
+                AsRef::<[T]>::as_ref(&$crate::libraries::Operand::<T>::scalars(self)).inspect_with(inspector);
             }
         }
     };

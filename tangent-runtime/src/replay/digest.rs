@@ -1,86 +1,114 @@
-//! A fingerprint of a loop's state, which tells whether a replay arrived where the first run did.
+//! What can be seen of a loop's state, which tells whether a replay arrived where the first run did.
 //!
-//! It takes in the floats of what is `Differentiable`, and all of what is `Hash`. `==` would ask more of the
-//! types, and fail on a NaN.
+//! `==` would ask more of the types, and fail on a NaN or on the last bits of a sum.
 
-use crate::differentiable::Differentiable;
-use crate::probe::Probe;
-use core::hash::{Hash, Hasher};
+use crate::inspect::{Fingerprint, Inspector};
+use crate::rounding::{Size, distance, magnitude, noise, tolerance};
+use alloc::vec::Vec;
+use core::hash::Hasher;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct Digest {
-    hash: u64,
-    /// How much it has taken in.
-    pub(super) bytes: usize,
+    floats: Vec<f64>,
+    discrete: Fingerprint,
+    discrete_bytes: usize,
+    pub(super) size: Size,
 }
 
 impl Digest {
-    #[inline]
-    fn mix(&mut self, word: u64, bytes: usize) {
-        // The shift brings a sign bit down, where a second one cannot cancel it.
-        let product = (self.hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (self.hash, self.bytes) = (product ^ (product >> 32), self.bytes + bytes);
+    pub(super) fn like(other: Option<&Digest>) -> Digest {
+        Digest {
+            floats: Vec::with_capacity(other.map_or(0, |other| other.floats.len())),
+            ..Digest::default()
+        }
     }
 
-    fn floats(&mut self, value: &impl Differentiable) {
-        // The sign and payload of a computed NaN may differ between two copies of the same code.
-        value.visit_scalars(&mut |x| {
-            self.mix(if x.is_nan() { u64::MAX } else { x.to_bits() }, size_of::<f64>())
-        });
+    /// How much it has taken in.
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.floats[..]) + self.discrete_bytes
     }
 }
 
 impl Hasher for Digest {
+    #[inline]
     fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.mix(byte.into(), 1));
+        self.discrete.write(bytes);
+        self.discrete_bytes += bytes.len();
     }
 
     fn finish(&self) -> u64 {
-        self.hash
+        self.discrete.finish()
     }
 }
 
-pub trait DigestFloats<T: ?Sized> {
-    fn digest_floats(&self, _: &T, _: &mut Digest) {}
-}
-
-impl<T: ?Sized> DigestFloats<T> for Probe<T> {}
-
-impl<T: Differentiable> DigestFloats<T> for &Probe<T> {
-    fn digest_floats(&self, value: &T, digest: &mut Digest) {
-        digest.floats(value);
+impl Inspector for Digest {
+    #[inline]
+    fn float(&mut self, value: f64, epsilon: f64) {
+        self.floats.push(value);
+        self.size.include(value, epsilon);
     }
 }
 
-impl<T: Differentiable> DigestFloats<[T]> for &Probe<[T]> {
-    fn digest_floats(&self, values: &[T], digest: &mut Digest) {
-        values.iter().for_each(|value| digest.floats(value));
+/// Compares a state with a digest as it is shown, which spares a copy.
+pub struct Comparison<'a> {
+    goal: Option<&'a Digest>,
+    floats: core::slice::Iter<'a, f64>,
+    discrete: Fingerprint,
+    relative: f64,
+    floor: f64,
+    is_close: bool,
+}
+
+impl<'a> Comparison<'a> {
+    /// The loop computes with floats of this `size`.
+    pub(super) fn new(goal: Option<&'a Digest>, size: Size) -> Self {
+        Comparison {
+            goal,
+            floats: goal.map(|goal| goal.floats.iter()).unwrap_or_default(),
+            discrete: Fingerprint::default(),
+            relative: tolerance(size.epsilon),
+            floor: noise(size.epsilon) * size.largest,
+            is_close: true,
+        }
+    }
+
+    /// Whether they are equal to rounding.
+    pub fn matches(self) -> bool {
+        self.is_close
+            && self.floats.len() == 0
+            && self.goal.is_some_and(|goal| goal.discrete == self.discrete)
     }
 }
 
-pub trait DigestHash<T: ?Sized> {
-    fn digest_hash(&self, _: &T, _: &mut Digest) {}
-}
+impl Hasher for Comparison<'_> {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        self.discrete.write(bytes);
+    }
 
-impl<T: ?Sized> DigestHash<T> for Probe<T> {}
-
-impl<T: Hash + ?Sized> DigestHash<T> for &Probe<T> {
-    fn digest_hash(&self, value: &T, digest: &mut Digest) {
-        value.hash(digest);
+    fn finish(&self) -> u64 {
+        self.discrete.finish()
     }
 }
 
-/// The [`Digest`] of some borrowed values.
+impl Inspector for Comparison<'_> {
+    #[inline]
+    fn float(&mut self, value: f64, _: f64) {
+        let is_close = |&first| {
+            first == value || distance(first, value) <= self.relative * magnitude(first) + self.floor
+        };
+        self.is_close &= self.floats.next().is_some_and(is_close);
+    }
+}
+
+/// A [`Digest`] or a [`Comparison`], once it has been shown some borrowed values.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __digest {
-    ($($borrow:expr),*) => {{
-        use $crate::__private::replay::{Digest, DigestFloats as _, DigestHash as _};
-        let mut digest = <Digest as ::core::default::Default>::default();
-        $(
-            (&&$crate::__private::probe($borrow)).digest_floats($borrow, &mut digest);
-            (&&$crate::__private::probe($borrow)).digest_hash($borrow, &mut digest);
-        )*
-        digest
+    ($start:expr $(, $borrow:expr)*) => {{
+        use $crate::__private::InspectScalars as _;
+        let mut inspector = $start;
+        $crate::__private::inspect!(&mut inspector $(, $borrow)*);
+        inspector
     }};
 }

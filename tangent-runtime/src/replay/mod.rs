@@ -1,13 +1,17 @@
 //! What a `#[checkpoint]` loop runs on: copies of its variables, when to take them, and the check of a replay.
 
 mod digest;
+mod rehearsal;
 mod saved;
 mod schedule;
+mod trail;
 
 pub use crate::{__digest as digest, __save as save};
 pub use digest::*;
+pub use rehearsal::*;
 pub use saved::*;
 pub use schedule::*;
+pub use trail::*;
 
 use crate::stack::Stack;
 

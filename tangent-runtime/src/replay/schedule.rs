@@ -1,8 +1,9 @@
 //! When a checkpointed loop takes its snapshots, and in which order the backward sweep runs from them.
 
-use super::Digest;
+use super::{Comparison, Digest, Rehearsal, Tally, Trail};
+use crate::rounding::Size;
 use alloc::{boxed::Box, vec::Vec};
-use core::ops::Range;
+use core::{mem::take, ops::Range};
 
 /// The snapshots of one run of a loop.
 pub struct Checkpoints<State> {
@@ -21,6 +22,25 @@ pub struct Checkpoints<State> {
     is_unfinished: bool,
     /// What a taped run must end in.
     goal: Option<Digest>,
+    purpose: Purpose,
+    /// The number of the step that is running, where the loop leaves a trail.
+    step: usize,
+    /// That of the current run, or in the first run of the steps since the last snapshot.
+    trail: Trail,
+    /// Those of the first run, each with the step that it starts at.
+    first_trails: Vec<(usize, Trail)>,
+    /// That of the taped runs so far within the last of those.
+    replayed: Trail,
+    size: Size,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    First,
+    /// It leads to the next snapshot.
+    Advance,
+    Rehearsal,
+    Tape,
 }
 
 /// Some steps to run again.
@@ -62,6 +82,12 @@ impl<State> Checkpoints<State> {
             running: 0..0,
             is_unfinished: false,
             goal,
+            purpose: Purpose::First,
+            step: 0,
+            trail: Trail::default(),
+            first_trails: Vec::new(),
+            replayed: Trail::default(),
+            size: Size::default(),
         }
     }
 
@@ -72,7 +98,40 @@ impl<State> Checkpoints<State> {
         self.steps > self.due
     }
 
+    #[inline(always)]
+    pub fn count_step(&mut self) {
+        self.step += 1;
+    }
+
+    #[inline(always)]
+    pub fn tally(&mut self, place: usize) -> &mut Tally {
+        self.trail.tally(place, self.step)
+    }
+
+    /// Files the trail of the steps that have just run, and compares it once the replays have caught up.
+    #[track_caller]
+    fn end_trail(&mut self) {
+        let trail = take(&mut self.trail);
+        match self.purpose {
+            Purpose::First if trail.is_empty() => {}
+            Purpose::First => {
+                trail.measure(&mut self.size);
+                self.first_trails.extend(self.snapshots.last().map(|&(from, _)| (from, trail)));
+            }
+            Purpose::Advance | Purpose::Rehearsal => {}
+            Purpose::Tape => {
+                self.replayed.add(trail);
+                let first = self.first_trails.pop_if(|(from, _)| *from == self.steps);
+                if first.is_some() || self.steps == 0 {
+                    let (replayed, (_, first)) = (take(&mut self.replayed), first.unwrap_or_default());
+                    self.check(first.matches(&replayed, self.size));
+                }
+            }
+        }
+    }
+
     pub fn save(&mut self, state: State) {
+        self.end_trail();
         let at = self.due;
         self.snapshots.push((at, Box::new(state)));
         let taken = self.snapshots.len();
@@ -89,26 +148,33 @@ impl<State> Checkpoints<State> {
 
     /// The loop has ended in this state.
     pub fn finish(&mut self, state: Digest) {
-        crate::split::meter_bytes(self.snapshots.len() * state.bytes.max(size_of::<State>()));
+        crate::split::meter_bytes(self.snapshots.len() * state.bytes().max(size_of::<State>()));
+        self.size.include(state.size.largest, state.size.epsilon);
         self.expected = Some(state);
     }
 
     /// What to run next, and from which state. An untaped run ends in [`arrive`](Self::arrive). A taped one
-    /// lies between [`begin`](Self::begin) and, unless it jumps out, [`confirm`](Self::confirm).
+    /// lies between [`begin`](Self::begin) and, unless it jumps out, [`confirm`](Self::confirm). With `rehearses` it
+    /// comes up again.
     #[track_caller]
-    pub fn next_run(&mut self) -> Option<(Run, State)>
+    pub fn next_run(&mut self, rehearses: bool) -> Option<(Run, State)>
     where
         State: Clone,
     {
         self.check(!self.is_unfinished);
+        self.end_trail();
         let &(from, ref state) = self.snapshots.last()?;
-        let (to, is_taped, state) = match self.limit.filter(|_| self.steps - from > 1) {
-            Some(limit) => {
-                (from + stride(self.steps - from, limit - self.snapshots.len()), false, State::clone(state))
-            }
-            None => (core::mem::replace(&mut self.steps, from), true, *self.snapshots.pop()?.1),
+        let (to, purpose, state) = match self.limit.filter(|_| self.steps - from > 1) {
+            Some(limit) => (
+                from + stride(self.steps - from, limit - self.snapshots.len()),
+                Purpose::Advance,
+                State::clone(state),
+            ),
+            None if rehearses => (self.steps, Purpose::Rehearsal, State::clone(state)),
+            None => (core::mem::replace(&mut self.steps, from), Purpose::Tape, *self.snapshots.pop()?.1),
         };
-        (self.running, self.is_unfinished) = (from..to, !is_taped);
+        let is_taped = purpose != Purpose::Advance;
+        (self.running, self.is_unfinished, self.purpose, self.step) = (from..to, !is_taped, purpose, from);
         Some((Run { from, to, is_taped, begun: 0 }, state))
     }
 
@@ -119,14 +185,31 @@ impl<State> Checkpoints<State> {
     }
 
     pub fn begin(&mut self, state: Digest) {
-        self.goal = self.expected.replace(state);
+        self.size.include(state.size.largest, state.size.epsilon);
+        self.goal =
+            if self.purpose == Purpose::Tape { self.expected.replace(state) } else { self.expected.clone() };
         self.is_unfinished = self.goal.is_some();
     }
 
+    /// An empty digest, with room for a state like the last.
+    pub fn digest(&self) -> Digest {
+        Digest::like(self.expected.as_ref())
+    }
+
+    pub fn comparison(&self) -> Comparison<'_> {
+        Comparison::new(self.goal.as_ref(), self.size)
+    }
+
     #[track_caller]
-    pub fn confirm(&mut self, state: Digest) {
-        self.check(self.goal == Some(state));
-        self.is_unfinished = false;
+    pub fn confirm(&mut self, matches: bool) {
+        self.check(matches);
+        (self.goal, self.is_unfinished) = (None, false);
+    }
+
+    /// A taped run has been differentiated.
+    #[track_caller]
+    pub fn conclude(&self, rehearsal: &mut Rehearsal) {
+        self.check(rehearsal.agrees());
     }
 
     #[track_caller]
@@ -134,8 +217,7 @@ impl<State> Checkpoints<State> {
         assert!(
             is_as_before,
             "a checkpointed loop ran differently when steps {:?} were replayed; \
-             it must depend only on the variables that it uses, their clones must not share state, \
-             and the functions that it calls must not sum in parallel",
+             it must depend only on the variables that it uses, and their clones must not share state",
             self.running
         );
     }
@@ -172,7 +254,7 @@ mod tests {
             }
         }
         let (mut untaped, mut left) = (0, steps);
-        while let Some((run, state)) = log.next_run() {
+        while let Some((run, state)) = log.next_run(false) {
             assert_eq!(state, run.from);
             if run.is_taped {
                 assert_eq!((run.from + 1, run.to), (left, left));

@@ -3,7 +3,8 @@
 use crate::adjoint::{Inert, Varying};
 use crate::differentiable::{Differentiable, Parameter};
 use crate::outcome::plain_outcome;
-use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
+use crate::shape::Shape;
+use alloc::{boxed::Box, rc::Rc, string::String};
 use core::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 use core::{cmp::Ordering, marker::PhantomData, num::NonZeroUsize, time::Duration};
 
@@ -23,7 +24,7 @@ macro_rules! copied {
             }
 
             #[inline(always)]
-            fn lengths(&self, _: &mut Vec<usize>) {}
+            fn add_shape(&self, _: &mut Shape) {}
         }
 
         impl<$($generics)*> Differentiable for $type {

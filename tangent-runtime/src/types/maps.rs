@@ -3,14 +3,16 @@
 use crate::adjoint::{Adjoint, Keyed, Varying};
 use crate::differentiable::{Differentiable, Parameter};
 use crate::outcome::plain_outcome;
+use crate::shape::Shape;
 use alloc::{collections::BTreeMap, vec::Vec};
+use core::convert::identity;
 #[cfg(feature = "std")]
 use std::{
     collections::HashMap,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
 };
 
-/// `$ordered` lists the values of some entries in an order that depends only on the keys.
+/// `$ordered` lists some entries in an order that depends only on the keys.
 macro_rules! map {
     ($Map:ident<K: [$($key:tt)*] $(, $S:ident)?>, $ordered:ident, $empty:expr) => {
         impl<K: $($key)* + Clone + 'static, V: Varying $(, $S)?> Varying for $Map<K, V $(, $S)?> {
@@ -34,9 +36,12 @@ macro_rules! map {
                 Keyed(self.iter().map(|(key, value)| (key.clone(), value.to_adjoint())).collect())
             }
 
-            fn lengths(&self, lengths: &mut Vec<usize>) {
-                lengths.push(self.len());
-                $ordered(self.iter()).for_each(|value| value.lengths(lengths));
+            fn add_shape<'a>(&'a self, shape: &mut Shape<'a>) {
+                shape.lengths.push(self.len());
+                for (key, value) in $ordered(self.iter()) {
+                    shape.keys.push(key);
+                    value.add_shape(shape);
+                }
             }
         }
 
@@ -50,29 +55,25 @@ macro_rules! map {
             }
 
             fn visit_scalars(&self, visit: &mut impl FnMut(f64)) {
-                $ordered(self.iter()).for_each(|value| value.visit_scalars(visit));
+                $ordered(self.iter()).for_each(|(_, value)| value.visit_scalars(visit));
             }
 
             fn update_scalars(&mut self, update: &mut impl FnMut(f64) -> f64) {
-                $ordered(self.iter_mut()).for_each(|value| value.update_scalars(update));
+                $ordered(self.iter_mut()).for_each(|(_, value)| value.update_scalars(update));
             }
         }
     };
 }
 
-fn in_key_order<K, V>(entries: impl Iterator<Item = (K, V)>) -> impl Iterator<Item = V> {
-    entries.map(|(_, value)| value)
-}
-
 /// Two maps with the same keys iterate differently, so this sorts by a hash that has no random seed.
 #[cfg(feature = "std")]
-fn in_hash_order<K: Hash, V>(entries: impl Iterator<Item = (K, V)>) -> impl Iterator<Item = V> {
+pub fn in_hash_order<K: Hash, V>(entries: impl Iterator<Item = (K, V)>) -> impl Iterator<Item = (K, V)> {
     let hasher = BuildHasherDefault::<DefaultHasher>::default();
-    let mut entries: Vec<_> = entries.map(|(key, value)| (hasher.hash_one(key), value)).collect();
+    let mut entries: Vec<_> = entries.map(|entry| (hasher.hash_one(&entry.0), entry)).collect();
     entries.sort_by_key(|(hash, _)| *hash);
-    in_key_order(entries.into_iter())
+    entries.into_iter().map(|(_, entry)| entry)
 }
 
-map!(BTreeMap<K: [Ord]>, in_key_order, |_| BTreeMap::new());
+map!(BTreeMap<K: [Ord]>, identity, |_| BTreeMap::new());
 #[cfg(feature = "std")]
 map!(HashMap<K: [Hash + Eq], S>, in_hash_order, |map: &Self| HashMap::with_hasher(map.hasher().clone()));

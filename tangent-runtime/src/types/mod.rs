@@ -6,3 +6,6 @@ mod pointers;
 mod sequences;
 mod tuples;
 mod variants;
+
+#[cfg(feature = "std")]
+pub use maps::in_hash_order;

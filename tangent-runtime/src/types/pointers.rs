@@ -3,9 +3,10 @@
 use crate::adjoint::{Seq, Varying};
 use crate::differentiable::{Differentiable, Parameter};
 use crate::outcome::plain_outcome;
+use crate::shape::Shape;
 #[cfg(target_has_atomic = "ptr")]
 use alloc::sync::Arc;
-use alloc::{boxed::Box, rc::Rc, vec::Vec};
+use alloc::{boxed::Box, rc::Rc};
 
 impl<T: Varying + ?Sized> Varying for &T {
     type Adjoint = T::Adjoint;
@@ -27,8 +28,8 @@ impl<T: Parameter + ?Sized> Parameter for &T {
     }
 
     #[inline(always)]
-    fn lengths(&self, lengths: &mut Vec<usize>) {
-        T::lengths(self, lengths);
+    fn add_shape<'a>(&'a self, shape: &mut Shape<'a>) {
+        T::add_shape(self, shape);
     }
 }
 
@@ -52,8 +53,8 @@ macro_rules! parameter {
                 <$Target>::to_adjoint(self)
             }
 
-            fn lengths(&self, lengths: &mut Vec<usize>) {
-                <$Target>::lengths(self, lengths);
+            fn add_shape<'a>(&'a self, shape: &mut Shape<'a>) {
+                <$Target>::add_shape(self, shape);
             }
         }
     };

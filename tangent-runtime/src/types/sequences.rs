@@ -3,6 +3,7 @@
 use crate::adjoint::{Adjoint, Seq, Varying};
 use crate::differentiable::{Differentiable, Parameter};
 use crate::outcome::plain_outcome;
+use crate::shape::Shape;
 use alloc::{collections::VecDeque, vec::Vec};
 
 /// Elements past the end of `adjoint` become zero.
@@ -39,9 +40,9 @@ macro_rules! parameter {
             }
 
             #[inline]
-            fn lengths(&self, lengths: &mut Vec<usize>) {
-                lengths.push(self.len());
-                self.iter().for_each(|element| element.lengths(lengths));
+            fn add_shape<'a>(&'a self, shape: &mut Shape<'a>) {
+                shape.lengths.push(self.len());
+                self.iter().for_each(|element| element.add_shape(shape));
             }
         }
     )*};
@@ -98,8 +99,8 @@ impl<T: Parameter, const N: usize> Parameter for [T; N] {
     }
 
     #[inline(always)]
-    fn lengths(&self, lengths: &mut Vec<usize>) {
-        self.iter().for_each(|element| element.lengths(lengths));
+    fn add_shape<'a>(&'a self, shape: &mut Shape<'a>) {
+        self.iter().for_each(|element| element.add_shape(shape));
     }
 }
 

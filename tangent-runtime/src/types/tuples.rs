@@ -4,7 +4,7 @@ use crate::adjoint::Varying;
 use crate::adjoint::tuple::for_tuples;
 use crate::differentiable::{Differentiable, Parameter};
 use crate::outcome::plain_outcome;
-use alloc::vec::Vec;
+use crate::shape::Shape;
 
 macro_rules! tuple {
     ($($T:ident $index:tt $_Part:ident $_accessor:ident,)*) => {
@@ -28,8 +28,8 @@ macro_rules! tuple {
             }
 
             #[inline(always)]
-            fn lengths(&self, lengths: &mut Vec<usize>) {
-                $(self.$index.lengths(lengths);)*
+            fn add_shape<'a>(&'a self, shape: &mut Shape<'a>) {
+                $(self.$index.add_shape(shape);)*
             }
         }
 

@@ -3,7 +3,7 @@
 use crate::adjoint::{Adjoint, Varying};
 use crate::differentiable::{Differentiable, Parameter};
 use crate::outcome::plain_outcome;
-use alloc::vec::Vec;
+use crate::shape::Shape;
 use core::ops::ControlFlow;
 
 impl<T: Varying> Varying for Option<T> {
@@ -37,9 +37,9 @@ macro_rules! optional {
             }
 
             #[inline]
-            fn lengths(&self, lengths: &mut Vec<usize>) {
-                lengths.push(self.iter().len());
-                self.iter().for_each(|value| value.lengths(lengths));
+            fn add_shape<'a>(&'a self, shape: &mut Shape<'a>) {
+                shape.lengths.push(self.iter().len());
+                self.iter().for_each(|value| value.add_shape(shape));
             }
         }
 

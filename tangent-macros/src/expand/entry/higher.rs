@@ -43,11 +43,11 @@ impl Entry<'_> {
         let doc = match sets.len() {
             1 => {
                 "The product of the Hessian of `{}` with a direction.\n\n# Panics\n\n\
-                  If a direction's lengths differ from its argument's."
+                  If a direction's lengths or keys differ from its argument's."
             }
             _ => {
                 "The third derivative of `{}`, applied to two directions.\n\n# Panics\n\n\
-                  If a direction's lengths differ from its argument's."
+                  If a direction's lengths or keys differ from its argument's."
             }
         };
         let head =

@@ -141,25 +141,29 @@ impl Input {
         quote!(let mut #adjoint = #start;)
     }
 
+    fn zero_gradient(&self) -> TokenStream {
+        let (rt, as_input, Input { ty, adjoint_type, value, .. }) = (rt(), self.as_input(), self);
+        match self.is_slice() {
+            true => quote!(#rt::zeroed_each::<#ty, #adjoint_type>(#value)),
+            false => quote!(#as_input::zeroed(#value)),
+        }
+    }
+
     fn has_zeroed(&self) -> bool {
         matches!(self.kind, Kind::Elements | Kind::Whole) && !self.is_out
     }
 
     /// The gradient's frame. It comes before the call, which may move the argument or change its shape.
     fn declare_zeroed(&self) -> TokenStream {
-        let (rt, as_input, Input { ty, adjoint_type, value, zeroed, .. }) = (rt(), self.as_input(), self);
-        match self.kind {
-            _ if !self.has_zeroed() => quote!(),
-            Kind::Elements => quote!(let #zeroed = #rt::zeroed_each::<#ty, #adjoint_type>(#value);),
-            _ => quote!(let #zeroed = #as_input::zeroed(#value);),
-        }
+        let (zeroed, zero) = (&self.zeroed, self.zero_gradient());
+        if self.has_zeroed() { quote!(let #zeroed = #zero;) } else { quote!() }
     }
 
-    /// An expression for the argument's lengths, as a slice or an array of them.
+    /// An expression for the argument's shape. That of a slice of floats is its length.
     fn shape(&self) -> TokenStream {
         let (rt, Input { ty, adjoint_type, value, .. }) = (rt(), self);
         match self.kind {
-            Kind::Float | Kind::Floats => quote!([(#value).len()]),
+            Kind::Float | Kind::Floats => quote!((#value).len()),
             Kind::Elements => quote!(#rt::shape_each::<#ty, #adjoint_type>(#value)),
             Kind::Whole => quote!(#rt::shape::<#ty, #adjoint_type>(#value)),
         }
@@ -243,7 +247,12 @@ impl Input {
     /// The variables that go in the tape, and their types.
     pub fn kept(&self, survives: bool) -> impl Iterator<Item = (Ident, TokenStream)> + use<> {
         let rt = rt();
-        let lengths = if self.kind == Kind::Floats { quote!([usize; 1]) } else { quote!(#rt::Vec<usize>) };
+        let adjoint_type = &self.adjoint_type;
+        let lengths = match self.kind {
+            Kind::Float | Kind::Floats => quote!(usize),
+            Kind::Elements => quote!(#rt::KeptShape<#rt::Seq<#adjoint_type>>),
+            Kind::Whole => quote!(#rt::KeptShape<#adjoint_type>),
+        };
         let zeroed = self.keeps_zeroed(survives).then(|| (self.zeroed.clone(), self.gradient_type()));
         zeroed.into_iter().chain(self.keeps_lengths(survives).then(|| (self.lengths.clone(), lengths)))
     }
@@ -253,18 +262,27 @@ impl Input {
     }
 
     pub fn keep_after(&self, survives: bool) -> Option<TokenStream> {
-        let (lengths, shape) = (&self.lengths, self.shape());
+        let (rt, lengths, shape, zero) = (rt(), &self.lengths, self.shape(), self.zero_gradient());
+        let shape = if self.kind == Kind::Floats { shape } else { quote!(#rt::keep_shape(#shape, || #zero)) };
         self.keeps_lengths(survives).then(|| quote!(let #lengths = #shape;))
     }
 
     /// Checks the argument and its seed, and declares the adjoint.
     pub fn resume(&self, survives: bool) -> TokenStream {
         let (rt, shape, Input { subject, lengths, seed, .. }) = (rt(), self.shape(), self);
-        let unchanged =
-            self.keeps_lengths(survives).then(|| quote!(#rt::check_unchanged(#subject, &#shape, &#lengths);));
-        let fits = self
-            .is_mutable
-            .then(|| quote!(#rt::check_shape("seed", &#rt::shape_of(&#seed), #subject, &#lengths);));
+        let zero = self.zero_gradient();
+        let (unchanged, fits) = match self.kind {
+            Kind::Float | Kind::Floats => (
+                quote!(#rt::check_same_len(#subject, #shape, #lengths);),
+                quote!(#rt::check_len("seed", #seed.len(), #subject, #lengths);),
+            ),
+            Kind::Elements | Kind::Whole => (
+                quote!(#lengths.check_argument(#subject, &#shape, || #zero);),
+                quote!(#lengths.check_seed(&#seed, #subject);),
+            ),
+        };
+        let (unchanged, fits) =
+            (self.keeps_lengths(survives).then_some(unchanged), self.is_mutable.then_some(fits));
         let zeroed = (!self.keeps_zeroed(survives)).then(|| self.declare_zeroed());
         let adjoint = self.declare_adjoint(self.is_mutable);
         quote!(#unchanged #fits #zeroed #adjoint)

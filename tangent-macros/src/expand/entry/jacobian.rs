@@ -12,7 +12,8 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::Type;
 
-const REPEATS: &str = "It calls the function several times, each with the arguments as they were given.";
+const REPEATS: &str = "It calls the function several times, each with the arguments as they were given, and \
+                       panics if those runs differ.";
 
 impl Entry<'_> {
     pub(super) fn jacobians(&self, errors: &mut Vec<syn::Error>) -> TokenStream {
@@ -52,14 +53,10 @@ impl Entry<'_> {
             ),
             entry(
                 "sparse_jacobian",
-                "The Jacobian of `{}`, which `pattern` must cover. Panics if the pattern has another shape, and in a \
-                 debug build if it misses an entry.",
+                "The Jacobian of `{}`, which `pattern` must cover. Panics if the pattern has another shape or misses an entry.",
                 vec![quote!(#pattern: &#rt::Pattern)],
                 quote!(#rt::SparseMatrix<#float>),
-                call(
-                    "linearized",
-                    quote!(|#linear| #rt::sparse_jacobian(#linear, #pattern, ::core::cfg!(debug_assertions))),
-                ),
+                call("linearized", quote!(|#linear| #rt::sparse_jacobian(#linear, #pattern))),
             ),
         ];
         let wide = has_lanes.then(|| lanes::with_wide_floats(self.function, errors)).flatten();
@@ -136,9 +133,11 @@ impl Entry<'_> {
         let returned: Vec<_> = self.inputs.iter().filter_map(Input::returned).collect();
         let finish = outcome.wrap(value, quote!(#run.output(|| #copy); #records #run.has_value = true;));
         let lanes = has_lanes.then(|| self.sweep_lanes(&arguments, [&run, &frame], &finish));
+        let (second, may_draw) = (self.sweep_twice(&arguments, &run, &take), self.may_draw());
         let statements = quote! {
             let mut #layout = <#rt::Layout as ::core::default::Default>::default();
             #layout.has_lanes = #has_lanes;
+            #layout.may_draw = #may_draw;
             #inputs
             #save
             let #value = #plain(#(#arguments),*);
@@ -149,6 +148,7 @@ impl Entry<'_> {
             #driver(&mut #layout.linear(&mut |#run| {
                 #restore
                 #lanes
+                #second
                 let mut #of_value: #seed_type = #take;
                 #takes
                 let #value;
@@ -164,6 +164,10 @@ impl Entry<'_> {
             }))
         });
         self.define_driven("linearized", outcome, quote!(#statements #tail))
+    }
+
+    pub(super) fn may_draw(&self) -> bool {
+        self.function.compiled(&mut Vec::new(), |compiled| compiled.may_draw()).unwrap_or(true)
     }
 
     /// A private function that takes a driver, and returns what that does.
@@ -229,10 +233,10 @@ impl Entry<'_> {
         let ((receiver, _), declarations) = (function.receiver(names), &self.declarations);
         let (callee, turbofish) = (function.item("linearized"), bounds::arguments(&self.generics));
         let (name, parameters) = (function.name.to_string(), moved.iter().map(|&at| names[at].to_string()));
-        let where_clause = &generics.where_clause;
+        let (where_clause, order) = (&generics.where_clause, function.order);
         let body = self.written_out(quote! {
             #save
-            #rt::check(#name, &[#(#parameters),*], &mut |#point, #driver| {
+            #rt::check(#name, &[#(#parameters),*], #order, &mut |#point, #driver| {
                 #restore
                 let _ = Self::#callee::<#(#turbofish,)* _>(#(#arguments,)* #driver);
             });

@@ -63,7 +63,7 @@ impl Entry<'_> {
         let head = Head {
             role: "jvp",
             doc: "The value of `{}`, and the product of its Jacobian with a direction.\n\n# Panics\n\n\
-                  If a direction's lengths differ from its argument's.",
+                  If a direction's lengths or keys differ from its argument's.",
             extra: self.directions(0),
             output,
         };

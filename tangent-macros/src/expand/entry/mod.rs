@@ -267,7 +267,7 @@ impl<'a> Entry<'a> {
         let head = Head {
             role: "grad_into",
             doc: "The value of `{}`. Its gradient overwrites the buffers.\n\n# Panics\n\n\
-                  Before anything is written, if a buffer's lengths differ from its argument's.",
+                  Before anything is written, if a buffer's lengths or keys differ from its argument's.",
             extra: self.wrt().map(declare).collect(),
             output: outcome.value_type.clone(),
         };

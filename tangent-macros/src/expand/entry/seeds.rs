@@ -17,17 +17,8 @@ pub(super) struct Seeds {
     pub unpack: TokenStream,
     /// The result's part, as an adjoint.
     pub adjoint: TokenStream,
-    /// The lengths of the value, unless it plainly has none.
+    /// The shape of the value, unless it plainly has none.
     pub result_shape: Option<TokenStream>,
-}
-
-impl Seeds {
-    /// A statement that compares the lengths of the result's part with `expected`.
-    pub fn check(&self, expected: TokenStream) -> Option<TokenStream> {
-        let (rt, of_value) = (rt(), local("of_value", 0));
-        let check = quote!(#rt::check_shape("seed", &#rt::shape_of(&#of_value), "the result", &#expected););
-        self.result_shape.is_some().then_some(check)
-    }
 }
 
 impl Entry<'_> {
@@ -66,13 +57,16 @@ impl Entry<'_> {
         let head = Head {
             role: "vjp",
             doc: "The value of `{}`, and the product of `seed` with its Jacobian.\n\n# Panics\n\n\
-                  If the seed's lengths differ from the outputs'.",
+                  If the seed's lengths or keys differ from the outputs'.",
             extra: vec![declaration.clone()],
             output: quote!((#value_type, #gradient_type)),
         };
         let (prepare, call) =
             (self.inputs.iter().map(|input| input.prepare(true)), self.call(adjoint.clone()));
-        let (check, checks) = (seeds.check(quote!(#result_shape)), self.written().map(Input::check_seed));
+        let (rt, of_value, checks) = (rt(), local("of_value", 0), self.written().map(Input::check_seed));
+        let check = (result_shape.as_ref()).map(
+            |shape| quote!(#rt::check_shape("seed", &#rt::shape_of(&#of_value), "the result", &#shape);),
+        );
         let statements = quote!(#unpack #(#prepare)* #call);
         self.define(head, outcome, statements, quote!(#check #(#checks)* (#value, #gradient)))
     }

@@ -9,6 +9,7 @@ use crate::signature::{Mode, Place};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::Type;
+use syn::ext::IdentExt;
 
 /// FNV-1a. A sibling cannot declare a type to stand for it, so a number does.
 fn hash(name: &Ident) -> u64 {
@@ -61,11 +62,27 @@ impl Entry<'_> {
         }
     }
 
+    /// For each parameter whose values `backward` compares, the variable with its fingerprint, and an expression for
+    /// that. No pullback reads a `&mut` argument, and one function may have several addresses.
+    fn fingerprints(&self) -> impl Iterator<Item = Option<(Ident, TokenStream)>> {
+        self.function.signature.parameters.iter().zip(&self.names).enumerate().map(
+            |(at, (parameter, name))| {
+                let (rt, ty) = (rt(), bare(&parameter.written));
+                let borrow = if matches!(ty, Type::Reference(_)) { quote!(&*#name) } else { quote!(&#name) };
+                (self.is_plainly_copy(ty) && !matches!(ty, Type::BareFn(_)))
+                    .then(|| (local("fingerprint", at), quote!(#rt::fingerprint!(#borrow))))
+            },
+        )
+    }
+
     /// What the tape keeps beside the pullback: variables, and their types.
     fn kept(&self) -> (Vec<Ident>, Vec<TokenStream>) {
-        let rt = rt();
-        let of_result = (local("result_shape", 0), quote!(#rt::Vec<usize>));
-        self.split_inputs().flat_map(|(input, survives)| input.kept(survives)).chain([of_result]).unzip()
+        let (rt, seed_type) = (rt(), self.function.seed_type());
+        let of_result =
+            self.seeds().result_shape.map(|_| (local("result_shape", 0), quote!(#rt::KeptShape<#seed_type>)));
+        let fingerprints = self.fingerprints().flatten().map(|(kept, _)| (kept, quote!(#rt::Fingerprint)));
+        let of_inputs = self.split_inputs().flat_map(|(input, survives)| input.kept(survives));
+        of_inputs.chain(of_result).chain(fingerprints).unzip()
     }
 
     fn tape_type(&self, pullback: TokenStream) -> TokenStream {
@@ -78,7 +95,12 @@ impl Entry<'_> {
         let (rt, seeds, (kept, _)) = (rt(), self.seeds(), self.kept());
         let (start, pullback, result_shape) =
             (local("start", 0), local("pullback", 0), local("result_shape", 0));
-        let flags = function.signature.parameters.iter().map(|parameter| parameter.again);
+        // Where a change could go unseen, the tape keeps what it needs and does not read the argument again.
+        let flags = function.signature.parameters.iter().zip(self.fingerprints()).map(|pair| match pair {
+            (parameter, Some((kept, _))) if parameter.again => quote!(#kept.is_complete()),
+            _ => quote!(false),
+        });
+        let fingerprints = self.fingerprints().flatten().map(|(kept, taken)| quote!(let #kept = #taken;));
         let mut arguments: Vec<TokenStream> = names.iter().map(Ident::to_token_stream).collect();
         arguments.insert(usize::from(function.place() != Place::Free), quote!([#(#flags),*]));
         let (sweep, generics) = (function.item("sweep"), bounds::arguments(&self.generics));
@@ -86,16 +108,19 @@ impl Entry<'_> {
         let after = self.split_inputs().map(|(input, survives)| input.keep_after(survives));
         let statements = quote! {
             #(#before)*
+            #(#fingerprints)*
             let #start = #rt::metered();
             let (#value, #pullback) = Self::#sweep::<#(#generics),*>(#(#arguments),*);
             #(#after)*
         };
-        let shape = seeds.result_shape.clone().unwrap_or(quote!(#rt::Vec::new()));
+        let (value_type, seed_type) = (&seeds.outcome.value_type, function.seed_type());
+        let (shape, frame) =
+            (seeds.result_shape.iter(), quote!(<#value_type as #rt::Input<#seed_type>>::zeroed(&#value)));
         let tail = quote! {
-            let #result_shape = #shape;
+            #(let #result_shape = #rt::keep_shape(#shape, || #frame);)*
             (#value, #rt::split_tape(#pullback, (#(#kept,)*), #start))
         };
-        let (value_type, tape) = (&seeds.outcome.value_type, self.tape_type(sweep::pullback_type(function)));
+        let tape = self.tape_type(sweep::pullback_type(function));
         let head = Head {
             role: "forward",
             doc: "The value of `{}`, and the tape from which `backward` gives derivatives.",
@@ -125,7 +150,13 @@ impl Entry<'_> {
         });
         let slots = self.each_parameter(Input::slot, quote!(#rt::absent()));
         let resume = self.split_inputs().map(|(input, survives)| input.resume(survives));
-        let check = seeds.check(quote!(#result_shape));
+        let of_value = local("of_value", 0);
+        let check =
+            seeds.result_shape.as_ref().map(|_| quote!(#result_shape.check_seed(&#of_value, "the result");));
+        let unchanged = self.fingerprints().zip(names).filter_map(|(fingerprint, name)| {
+            let name = name.unraw().to_string();
+            fingerprint.map(|(kept, taken)| quote!(#rt::check_unchanged(#name, #taken, #kept);))
+        });
 
         let types = sweep::pullback_parameters(function);
         let tape_type = self.tape_type(quote!(impl ::core::ops::FnOnce(#(#types),*)));
@@ -135,13 +166,14 @@ impl Entry<'_> {
         let ((output, gradient), where_clause) = (self.gradient(), &generics.where_clause);
         let doc = "The product of `seed` with the Jacobian of `{}`, from the tape of `forward`. It takes the same \
                    arguments, as `forward` left them, without those that it consumed.\n\n# Panics\n\n\
-                   If the seed's lengths differ from the outputs', or an argument's have changed.";
+                   If the seed's lengths or keys differ from the outputs', or an argument has changed.";
         let start = self.start("backward", doc);
         let body = self.written_out(quote! {
             let (#pullback, (#(#kept,)*)) = #rt::open_tape(#tape);
             #unpack
             #check
             #(#resume)*
+            #(#unchanged)*
             #pullback(#(#again,)* #(#slots,)* #adjoint);
             #gradient
         });

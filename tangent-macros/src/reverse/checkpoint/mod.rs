@@ -9,6 +9,7 @@ mod header;
 mod plain;
 mod replay;
 mod segment;
+mod trail;
 mod variables;
 
 use super::Reverse;
@@ -29,10 +30,14 @@ impl Reverse<'_> {
         let (span, declared) = (stmt.span, stmt.declares());
         stmt.whole_step();
         let mut variables = Variables::of(self, &stmt);
+        let log = self.support("log", false);
+        let mut untracked = stmt.clone();
+        let rehearses = trail::lay(&self.vars, &mut stmt, log);
         let mut replayed = stmt.clone();
         variables.narrow(&mut self.vars, &mut replayed);
         self.keep_sums_in_order(&stmt);
         let mut segment = self.segment_of(&replayed);
+        replay::rename(std::slice::from_mut(&mut segment.looping), log, segment.log);
         let sweeps = self.segment_sweeps(&segment, &mut variables);
         self.span = span;
         let count = match &stmt.kind {
@@ -41,13 +46,14 @@ impl Reverse<'_> {
             }
             _ => None,
         };
-        self.make_plain(&mut stmt);
         if sweeps.adjoints.is_empty() {
-            forward.push(stmt);
+            self.make_plain(&mut untracked);
+            forward.push(untracked);
             return declared.into_iter().for_each(|var| self.testify(var, forward));
         }
 
-        let (stack, log) = (self.support("checkpoints", true), self.support("log", false));
+        self.make_plain(&mut stmt);
+        let stack = self.support("checkpoints", true);
         self.forward_start.push(self.at(Kind::define(stack, super::tape::empty_stack(self.loops > 0, span))));
         let mut text = Text::new(span);
         let count = count.map(|ends| ends.map(|end| text.hole(end)));
@@ -64,7 +70,8 @@ impl Reverse<'_> {
         let snapshot = text.statement(quote!(if #hole.is_due() { #hole.save(#state) }));
         stmt.whole_step().into_iter().for_each(|body| body.insert(0, snapshot.clone()));
         forward.push(stmt);
-        let (digest, hole) = (variables.digest(&self.vars, &mut text), text.hole(log));
+        let hole = text.hole(log);
+        let digest = variables.digest(quote!(#hole.digest()), &self.vars, &mut text);
         forward.push(text.statement(quote!(#hole.finish(#digest))));
         declared.into_iter().for_each(|var| self.testify(var, forward));
 
@@ -73,6 +80,6 @@ impl Reverse<'_> {
         let holes = holes.chain(variables.borrowed().map(|var| Expr::borrow(false, var)));
         backward.push(self.at(Kind::Do(Expr::effect(replay::placeholder(), holes.collect(), span))));
         self.make_plain(&mut segment.looping);
-        self.replays.push(Replay { stack, variables, segment, advances: limit.is_some(), sweeps });
+        self.replays.push(Replay { stack, variables, segment, advances: limit.is_some(), rehearses, sweeps });
     }
 }

@@ -4,8 +4,7 @@ use super::super::Sweeps;
 use super::super::text::{Text, declared_stack};
 use super::segment::Segment;
 use super::variables::Variables;
-use crate::ir::{Block, Expr, Kind, Label, Place, Role, Root, Ty, Var, Vars};
-use crate::optimize::each_block;
+use crate::ir::{Block, Expr, Kind, Label, Place, Role, Root, Step, Stmt, Ty, Var, Vars};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
@@ -17,6 +16,8 @@ pub struct Replay {
     pub(super) segment: Segment,
     /// The schedule takes snapshots on the way back too.
     pub(super) advances: bool,
+    /// One segment is differentiated twice, since the trail does not see all that the loop may draw.
+    pub(super) rehearses: bool,
     pub(super) sweeps: Sweeps,
 }
 
@@ -51,7 +52,7 @@ pub fn with_replays(mut sweeps: Sweeps, finish: &dyn Fn(Sweeps) -> Sweeps) -> Sw
 
 impl Replay {
     fn into_block(self, vars: &mut Vars) -> Block {
-        let Replay { stack, variables, segment, advances, sweeps } = self;
+        let Replay { stack, variables, segment, advances, rehearses, sweeps } = self;
         let (run, log, span) = (segment.run, segment.log, segment.looping.span);
         let [inputs, state] =
             ["inputs", "state"].map(|name| vars.add(name, Role::Support, Ty::Unknown, span));
@@ -62,17 +63,23 @@ impl Replay {
         let code = |text, var: Var| Expr::effect(text, vec![var.into()], span);
         let mut text = Text::new(span);
 
-        let (digest, hole) = (variables.digest(vars, &mut text), text.hole(log));
+        let hole = text.hole(log);
+        let digest = variables.digest(quote!(#hole.digest()), vars, &mut text);
         let mut taped = vec![text.statement(quote!(#hole.begin(#digest)))];
+        let rehearsal = rehearses.then(|| vars.add("rehearsal", Role::Support, Ty::Unknown, span));
+        let (before, after) =
+            rehearsal.map(|it| rehearsing(vars, [it, log], &sweeps.adjoints, span)).unwrap_or_default();
+        taped.extend(before);
         taped.extend(foreseeing(sweeps.forward, segment.looping.label(), run, span));
         taped.extend(sweeps.backward);
+        taped.extend(after);
 
         let (repeat, (once, mut each)) = (vars.label("runs"), variables.open_inputs(vars, inputs, span));
         let done = Some(vec![Kind::Break(repeat, None).at(span)]);
-        each.insert(
-            0,
-            pair(quote!(Some((mut __0, mut __1))), [run, state], code(quote!(__0.next_run()), log), done),
-        );
+        let is_due = rehearsal.map(|it| text.hole(it)).map_or(quote!(false), |it| quote!(#it.is_due()));
+        let hole = text.hole(log);
+        let next = text.expr(quote!(#hole.next_run(#is_due)));
+        each.insert(0, pair(quote!(Some((mut __0, mut __1))), [run, state], next, done));
         each.extend(segment.bounds.iter().cloned().chain(variables.open_state(state, span)));
         if advances {
             let (saved, hole) = (variables.save_state(vars, &mut text), text.hole(log));
@@ -87,15 +94,41 @@ impl Replay {
         let mut block =
             vec![pair(quote!((mut __0, mut __1)), [log, inputs], code(quote!(__0.pop()), stack), None)];
         block.extend(once);
+        if let Some(var) = rehearsal {
+            let start = text.expr(quote!(rt::replay::Rehearsal::start()));
+            block.push(text.bind(quote!(mut __0), vec![var], start));
+        }
         block.push(Kind::Loop { label: repeat, result: None, condition: None, body: each }.at(span));
         for var in variables.redeclared().collect::<Vec<Var>>() {
             if vars[var].pinned && vars[var].name == "self" {
+                // `self` cannot be declared again.
                 let this = vars.add("this", Role::Named, vars[var].ty.clone(), span);
                 rename(&mut block, var, this);
             }
         }
         block
     }
+}
+
+/// The statements that show the adjoints to a rehearsal, before and after a taped run.
+fn rehearsing(
+    vars: &Vars,
+    [rehearsal, log]: [Var; 2],
+    adjoints: &[Option<Var>],
+    span: Span,
+) -> (Block, Block) {
+    let (mut text, mut before, mut after) = (Text::new(span), Block::new(), Block::new());
+    for (at, &adjoint) in adjoints.iter().flatten().enumerate() {
+        let place = Place::from(adjoint);
+        let place = if vars[adjoint].ty.is_ref() { place.then(Step::Deref) } else { place };
+        let (hole, shared) = (text.hole(rehearsal), text.hole(Expr::borrow(false, place.clone())));
+        before.push(text.statement(quote!(#hole.before(#shared))));
+        let (hole, lent) = (text.hole(rehearsal), text.hole(Expr::borrow(true, place)));
+        after.push(text.statement(quote!(#hole.after(#at, #lent))));
+    }
+    let (log, lent) = (text.hole(log), text.hole(rehearsal));
+    after.push(text.statement(quote!(#log.conclude(&mut #lent))));
+    (before, after)
 }
 
 /// Makes a segment's forward sweep size its stacks by what its first step pushed.
@@ -118,15 +151,14 @@ fn foreseeing(mut forward: Block, label: Option<Label>, run: Var, span: Span) ->
     forward
 }
 
-/// `self` cannot be declared again.
-fn rename(block: &mut Block, old: Var, new: Var) {
+pub(super) fn rename(block: &mut [Stmt], old: Var, new: Var) {
     let replace = |place: &mut Place| {
         if place.root_var() == Some(old) {
             place.root = Root::Var(new);
         }
     };
-    each_block(block, &mut |block| {
-        for stmt in block {
+    for stmt in block {
+        stmt.visit_mut(&mut |stmt| {
             stmt.place_mut().into_iter().for_each(replace);
             if let Kind::Bind { pattern, .. } = &mut stmt.kind {
                 pattern.holes.iter_mut().filter_map(Expr::place_mut).for_each(replace);
@@ -134,6 +166,6 @@ fn rename(block: &mut Block, old: Var, new: Var) {
             for expr in stmt.exprs_mut() {
                 expr.rewrite(&mut |part| part.place_mut().into_iter().for_each(replace));
             }
-        }
-    });
+        });
+    }
 }

@@ -106,8 +106,9 @@ impl Reverse<'_> {
     /// The sweeps of one run. Their `adjoints` are those of this function that they use.
     pub(super) fn segment_sweeps(&mut self, segment: &Segment, variables: &mut Variables) -> Sweeps {
         let mut text = Text::new(self.span);
-        let (digest, log) = (variables.digest(&self.vars, &mut text), text.hole(segment.log));
-        let body = segment.ending_in(text.statement(quote!(#log.confirm(#digest))));
+        let log = text.hole(segment.log);
+        let digest = variables.digest(quote!(#log.comparison()), &self.vars, &mut text);
+        let body = segment.ending_in(text.statement(quote!(#log.confirm(#digest.matches()))));
         let result = self.support("_segment", false);
         let function = Function {
             vars: std::mem::take(&mut self.vars),

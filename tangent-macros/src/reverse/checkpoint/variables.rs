@@ -198,9 +198,10 @@ impl Variables {
         tuple(&self.state.iter().map(|&var| save(vars, var, text)).collect::<Vec<_>>())
     }
 
-    pub(super) fn digest(&self, vars: &Vars, text: &mut Text) -> TokenStream {
+    /// Shows the state to the inspector that `start` gives.
+    pub(super) fn digest(&self, start: TokenStream, vars: &Vars, text: &mut Text) -> TokenStream {
         let holes = self.state.iter().map(|&var| text.hole(contents(vars, var)));
-        quote!(rt::replay::digest!(#(#holes),*))
+        quote!(rt::replay::digest!(#start #(, #holes)*))
     }
 
     /// The declarations of the inputs from their copies in `saved`: those made once, and those made for each run.

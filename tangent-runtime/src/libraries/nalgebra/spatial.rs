@@ -7,6 +7,7 @@ use crate::libraries::form::{form, operand};
 use crate::libraries::values::{differentiable, parameter, varying};
 use crate::libraries::{Fixed, Form, Grid, Operand};
 use crate::locate::Locate;
+use crate::rounding::Size;
 use crate::scalar::Scalar;
 use crate::slot::Slot;
 use nalgebra::{Isometry3, Point, Quaternion, Rotation, SMatrix, SVector, Translation, Unit, UnitQuaternion};
@@ -79,6 +80,11 @@ impl<T: Scalar> Adjoint for Pose<T> {
 
     fn all_finite(&self) -> bool {
         self.0.all_finite() && self.1.all_finite()
+    }
+
+    fn measure(&self, size: &mut Size) {
+        self.0.measure(size);
+        self.1.measure(size);
     }
 }
 

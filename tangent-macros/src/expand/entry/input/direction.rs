@@ -13,7 +13,7 @@ pub struct Direction {
 }
 
 impl Input {
-    fn tangent(&self, set: usize) -> Ident {
+    pub(super) fn tangent(&self, set: usize) -> Ident {
         format_ident!("{}_tangent{set}", self.adjoint)
     }
 

@@ -44,6 +44,24 @@ impl Input {
         }
     }
 
+    /// For a sweep of order 2, declares the tangent, a zero adjoint, and the seed of the tangent that the call leaves.
+    pub fn take_twice(&self, run: &Ident) -> TokenStream {
+        let (Input { adjoint, seed, .. }, tangent, (before, after)) = (self, self.tangent(0), self.frames());
+        let zero = before.as_ref().map_or(quote!(#after.take_direction(#run)), |it| quote!(#it.take(#run)));
+        let seeded = after.as_ref().map_or_else(|| zero.clone(), |after| quote!(#after.take(#run)));
+        let source = before.or(after);
+        quote!(let (mut #tangent, mut #adjoint, mut #seed) = (#source.take_direction(#run), #zero, #seeded);)
+    }
+
+    pub fn direction_slot(&self) -> TokenStream {
+        let (rt, lent) = (rt(), self.borrow_of(&self.tangent(0)));
+        quote!(#rt::whole(#lent))
+    }
+
+    pub fn lent_seed(&self) -> TokenStream {
+        self.borrow_of(&self.seed)
+    }
+
     pub fn give(&self, run: &Ident) -> TokenStream {
         let adjoint = &self.adjoint;
         match self.frames() {
@@ -61,7 +79,10 @@ impl Input {
 
     /// A borrow of what [`Self::take`] declares.
     pub fn framed(&self) -> TokenStream {
-        let adjoint = &self.adjoint;
+        self.borrow_of(&self.adjoint)
+    }
+
+    fn borrow_of(&self, adjoint: &Ident) -> TokenStream {
         if self.is_slice() { quote!(&mut #adjoint.0[..]) } else { quote!(&mut #adjoint) }
     }
 

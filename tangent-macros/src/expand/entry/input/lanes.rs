@@ -35,14 +35,6 @@ impl Input {
         quote!(#rt::#count::<#ty, #adjoint_type>(#value))
     }
 
-    fn zero_gradient(&self) -> TokenStream {
-        let (rt, as_input, Input { ty, adjoint_type, value, .. }) = (rt(), self.as_input(), self);
-        match self.is_slice() {
-            true => quote!(#rt::zeroed_each::<#ty, #adjoint_type>(#value)),
-            false => quote!(#as_input::zeroed(#value)),
-        }
-    }
-
     /// A statement that gives each scalar a lane of its own, unless the parameter is only an output.
     pub fn unit_lanes(&self, units: &Ident, is_wide: bool) -> TokenStream {
         let (rt, zero, Input { ty, adjoint, value, lengths, .. }) = (rt(), self.zero_gradient(), self);
