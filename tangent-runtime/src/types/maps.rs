@@ -4,12 +4,13 @@ use crate::adjoint::{Adjoint, Keyed, Varying};
 use crate::differentiable::{Differentiable, Parameter};
 use crate::outcome::plain_outcome;
 use crate::shape::Shape;
-use alloc::{collections::BTreeMap, vec::Vec};
+use alloc::collections::BTreeMap;
 use core::convert::identity;
 #[cfg(feature = "std")]
 use std::{
     collections::HashMap,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
+    vec::Vec,
 };
 
 /// `$ordered` lists some entries in an order that depends only on the keys.
