@@ -16,6 +16,7 @@ mod optimize;
 mod partials;
 mod reverse;
 mod seen;
+mod shortcuts;
 mod signature;
 mod support;
 mod templates;

@@ -38,6 +38,7 @@ mod rules;
 mod scalar;
 mod sequence;
 mod shape;
+mod shortcuts;
 mod slot;
 mod split;
 mod stack;
@@ -106,6 +107,8 @@ pub mod __private {
     pub use crate::scalar::*;
     pub use crate::sequence::*;
     pub use crate::shape::*;
+    pub use crate::shortcuts::{doubt_per_lane, doubt_tangent, doubt_tangent_of_order_2};
+    pub use crate::shortcuts::{doubt_sweep, doubt_sweep_of_order_2, doubt_sweep_of_order_3};
     pub use crate::slot::*;
     pub use crate::split::*;
     pub use crate::stack::*;
@@ -128,6 +131,10 @@ pub mod __private {
         pub use crate::parallel::*;
     }
 
+    pub mod shortcuts {
+        pub use crate::shortcuts::*;
+    }
+
     pub mod replay {
         pub use crate::replay::*;
     }
@@ -142,6 +149,7 @@ pub mod __private {
         #[cfg(any(feature = "nalgebra", feature = "ndarray", feature = "num-complex"))]
         pub use crate::libraries::rules::*;
         pub use crate::rules::*;
+        pub use crate::shortcuts::questions::*;
         #[cfg(feature = "std")]
         pub use crate::tape::arguments::Passed as _;
     }

@@ -41,6 +41,7 @@ mod numbers;
 mod patterns;
 mod recursion;
 mod sequences;
+mod shortcuts;
 mod structs;
 #[path = "../support/mod.rs"]
 mod support;

@@ -10,7 +10,7 @@ use crate::emit::{self, Emitter};
 use crate::ir::{Function, Var};
 use crate::reverse::{self, Source};
 use crate::signature::Signature;
-use crate::{analysis, desugar, lower, optimize, verify};
+use crate::{analysis, desugar, lower, optimize, shortcuts, verify};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use std::collections::BTreeSet;
@@ -37,7 +37,7 @@ pub enum Effort {
 /// A function in the IR.
 pub struct Compiled {
     function: Function,
-    /// A tuned function as it is lowered without its neighbours.
+    /// The function as it is lowered without its neighbours, before any pass.
     untuned: Option<Function>,
     signature: Signature,
     source: Source,
@@ -116,10 +116,14 @@ fn watched(
     let plain = lower::run(&sig, &body, signature, &lower::Context::default())?;
     let tuned = context
         .and_then(|context| lower::run(&sig, &body, &signature.with_records(&context.records), context).ok());
-    let (mut function, untuned) = match tuned {
+    let (mut function, mut untuned) = match tuned {
         Some(tuned) => (tuned, Some(plain)),
         None => (plain, None),
     };
+    untuned.get_or_insert_with(|| function.clone());
+    if let Some(followed) = shortcuts::run(&function, &signature.types) {
+        function = followed;
+    }
     watch.function("lowered", &function);
     watch.print("graph", || emit::graph(&function));
     if optimize {
@@ -296,6 +300,11 @@ impl Compiled {
     pub fn may_draw(&self) -> bool {
         let Function { vars, body, .. } = &self.function;
         analysis::Draws::of(vars, body).may_change_derivatives(body)
+    }
+
+    /// The body of a version that a trial can call, whose parameters are `names`.
+    pub fn trial(&self, names: &[Ident]) -> Option<TokenStream> {
+        shortcuts::helper(self.untuned.as_ref()?, &self.signature.types, names)
     }
 
     /// For each parameter, whether a derivative may pass from it to an output.

@@ -34,8 +34,14 @@ impl Compiled {
             }
             _ => {}
         }
+        let value = if outlet.is_parameter() {
+            self.value
+        } else {
+            crate::shortcuts::marked_value(&mut function, self.value)
+        };
         Compiled {
             function,
+            value,
             untuned: None,
             signature: signature.clone(),
             source: self.source.clone(),

@@ -36,7 +36,7 @@ pub fn expand(item: &mut ItemFn, options: &Options, errors: &mut Vec<Error>) -> 
     let Function { visibility, name, .. } = &function;
     let doc = format!("The derivatives of the function `{}`.", item.sig.ident);
     let alias = (*name != item.sig.ident).then(|| alias(&function, &attributes, &item.sig));
-    let rt = super::names::rt();
+    let (rt, tried) = (super::names::rt(), super::trial::expand(&function));
     quote! {
         #attributes
         #[doc = #doc]
@@ -52,6 +52,7 @@ pub fn expand(item: &mut ItemFn, options: &Options, errors: &mut Vec<Error>) -> 
                 #[doc(hidden)]
                 #visibility const IS_BESIDE_FUNCTION: bool = true;
                 #sweep
+                #tried
                 #entries
             }
         };

@@ -35,6 +35,7 @@ mod std_impls;
 mod sweep;
 mod tangent;
 mod traits;
+mod trial;
 mod tuning;
 mod warnings;
 

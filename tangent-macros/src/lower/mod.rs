@@ -17,6 +17,7 @@ mod construct;
 mod control;
 mod conversion;
 mod encoded;
+mod exact_match;
 mod expr;
 mod fallible;
 mod fence;

@@ -74,12 +74,16 @@ struct Entry {
 
 /// Cuts the file into templates without parsing any.
 fn entries() -> impl Iterator<Item = Entry> {
-    let pieces = include_str!("primitives.rs").split("#[adjoint(f64::").skip(1);
+    entries_of(include_str!("primitives.rs"))
+}
+
+fn entries_of(file: &'static str) -> impl Iterator<Item = Entry> {
+    let pieces = file.split("#[adjoint(f64::").skip(1);
     pieces.filter_map(|piece| piece.split_once(")]")).map(|(name, text)| Entry { name, text })
 }
 
 thread_local! {
-    static UNPARSED: BTreeMap<&'static str, &'static str> = entries().map(|entry| (entry.name, entry.text)).chain([(GUARD, GUARD_TEXT)]).collect();
+    static UNPARSED: BTreeMap<&'static str, &'static str> = entries().chain(entries_of(include_str!("shortcuts.rs"))).map(|entry| (entry.name, entry.text)).chain([(GUARD, GUARD_TEXT)]).collect();
     static PARSED: RefCell<BTreeMap<&'static str, Rc<Template>>> = RefCell::default();
 }
 

@@ -39,7 +39,7 @@ impl Entry<'_> {
     /// The entry point that calls the joint function of `tangent`.
     fn product(&self, role: &'static str, tangent: &Function) -> TokenStream {
         let (rt, Entry { names, value, .. }, sets) = (rt(), self, 0..tangent.level.0);
-        let ((outcome, one), (output, gradient)) = (self.objective(), self.gradient());
+        let ((outcome, one), (output, _)) = (self.objective(), self.gradient());
         let doc = match sets.len() {
             1 => {
                 "The product of the Hessian of `{}` with a direction.\n\n# Panics\n\n\
@@ -85,10 +85,19 @@ impl Entry<'_> {
             self.inputs.iter().filter_map(|it| it.lent()),
             self.inputs.iter().filter_map(|it| it.returned()),
         );
+        let is_unknown = local("is_unknown", 0);
         statements.extend(quote! {
             let (#value, #(#returned),*) =
                 Self::#joint::<#(#arguments),*>(#(#names,)* #(#slots,)* #(#lent,)* #(#spares,)* #one);
+            let #is_unknown = {
+                use #rt::shortcuts::Head as _;
+                (&&#rt::shortcuts::Look(&#value)).has_nan_head_()
+            };
         });
-        self.define(head, &outcome, statements, gradient)
+        let parts = self
+            .wrt()
+            .map(super::Input::gradient)
+            .map(|it| quote!(#rt::shortcuts::unknown_if(#is_unknown, #it)));
+        self.define(head, &outcome, statements, super::tuple(parts))
     }
 }

@@ -36,7 +36,8 @@ pub fn fits(vars: &Vars, call: &Call) -> bool {
             Callee::Function(_) | Callee::Operator(_) => true,
             Callee::Method(_, generics) => is_std(vars, call) || generics.is_none() && are_typed,
             Callee::Associated(path) => are_typed && has_plain_owner(path),
-            Callee::Runtime(_) | Callee::Closure(_) | Callee::Spelled(_) => false,
+            Callee::Runtime(name) => *name == "doubt",
+            Callee::Closure(_) | Callee::Spelled(_) => false,
         }
 }
 
@@ -139,7 +140,8 @@ pub(super) fn widen(widening: &Widening, call: &mut Call, span: Span) {
                 span,
             )
         }
-        Callee::Runtime(_) | Callee::Closure(_) | Callee::Spelled(_) => return,
+        Callee::Runtime(_) => quote_spanned!(here=> rt::doubt_per_lane(#(#all),*)),
+        Callee::Closure(_) | Callee::Spelled(_) => return,
     };
     call.callee = Callee::Spelled(text);
 }

@@ -1,0 +1,75 @@
+//! Casts a doubt on all that a function or a closure gives to its caller.
+
+use super::doubt::Doubter;
+use super::edits::{holder, value_of};
+use crate::ir::{Block, Closure, Function, Kind, Place, Role, Ty, Var, Vars, declared_in};
+use crate::optimize::each_statement;
+use std::collections::BTreeSet;
+
+/// A borrow that outlives the body would keep what it borrows from being written.
+fn is_plain(ty: &Ty) -> bool {
+    match ty {
+        Ty::Maybe(inner) | Ty::Seq(_, inner) => is_plain(inner),
+        Ty::Tuple(parts) => parts.iter().all(is_plain),
+        other => !other.is_ref(),
+    }
+}
+
+fn takes_doubt(vars: &Vars, result: Var) -> bool {
+    vars[result].varying && vars[result].target.is_none() && is_plain(&vars[result].ty)
+}
+
+/// The `&mut`s that are moved to another variable or into a pattern.
+fn moved(body: &Block) -> BTreeSet<Var> {
+    let mut moved = BTreeSet::new();
+    each_statement(body, &mut |stmt| match &stmt.kind {
+        Kind::Bind { value, .. } | Kind::Match { scrutinee: value, .. } => moved.extend(value.as_var()),
+        _ => moved.extend(stmt.value().and_then(|value| value.expr.as_var())),
+    });
+    moved
+}
+
+pub fn of_function(function: &mut Function, doubt: Var) {
+    let Function { vars, parameters, body, result, .. } = function;
+    let (span, moved) = (vars[*result].span, moved(body));
+    let may_borrow = vars[*result]
+        .annotation
+        .as_ref()
+        .is_some_and(|it| quote::quote!(#it).to_string().contains(['&', '\'']));
+    let is_output = |var: &&Var| {
+        vars[**var].varying && vars[**var].ty.is_mut_ref() && !moved.contains(var) && !may_borrow
+    };
+    let mut outputs: Vec<Place> = parameters.iter().filter(is_output).map(|&var| var.into()).collect();
+    let held = takes_doubt(vars, *result).then(|| holder(vars, *result));
+    if let Some(held) = held {
+        body.push(Kind::Let(held, Some(value_of(vars, *result))).at(span));
+        outputs.push(held.into());
+    }
+    body.extend(Doubter { vars, span }.spread(doubt, outputs));
+    if let Some(held) = held {
+        *result = holder(vars, held);
+        (vars[*result].name, vars[*result].role, vars[*result].mutable) =
+            ("result".to_owned(), Role::Named, false);
+        body.push(Kind::Let(*result, Some(value_of(vars, held))).at(span));
+    }
+}
+
+pub fn of_closure(vars: &mut Vars, closure: &mut Closure, doubt: Var) {
+    let (span, inner, mut written) = (vars[doubt].span, declared_in(&closure.body), BTreeSet::new());
+    each_statement(&closure.body, &mut |stmt| written.extend(stmt.place().and_then(Place::root_var)));
+    // Of a struct, the closure may capture only some fields.
+    let is_output = |var: &Var| {
+        !inner.contains(var)
+            && vars[*var].varying
+            && (vars[*var].ty.peeled().is_float() || vars[*var].ty.is_seq())
+    };
+    let mut outputs: Vec<Place> = written.into_iter().filter(is_output).map(Place::from).collect();
+    let mut last = closure.body.pop_if(|stmt| matches!(stmt.kind, Kind::Yield(..)));
+    if let Some(Kind::Yield(result, value)) = last.as_mut().map(|stmt| &mut stmt.kind) {
+        let held = holder(vars, *result);
+        let value = std::mem::replace(value, value_of(vars, held));
+        closure.body.push(Kind::Let(held, Some(value)).at(span));
+        outputs.extend(takes_doubt(vars, held).then(|| held.into()));
+    }
+    closure.body.extend(Doubter { vars, span }.spread(doubt, outputs).into_iter().chain(last));
+}

@@ -1,0 +1,144 @@
+//! Makes one value depend on another with an unknown slope, and leaves both as they are.
+//!
+//! The rule `doubt(target, source)` serves types that the macro cannot see. In place of each value it takes an
+//! adjoint that is full of NaN.
+
+use crate::adjoint::{Adjoint, AnyAdjoint, Inert};
+use crate::forward::Lanes;
+use crate::scalar::Scalar;
+use crate::slot::{Again, Loan, Slot, Write};
+use core::any::Any;
+
+/// The primitives that the macro has templates for.
+pub trait Doubt: Scalar {
+    /// The one float that adds nothing to any other, not even to the sign of a zero.
+    #[inline(always)]
+    fn doubt_(self) -> Self {
+        -Self::zero()
+    }
+
+    #[inline(always)]
+    fn unknown_(self, _: Self) -> Self {
+        Self::nan()
+    }
+}
+
+impl<T: Scalar> Doubt for T {}
+
+type Source<'a> = Slot<'a, dyn AnyAdjoint>;
+type Target<'a> = Slot<'a, dyn AnyAdjoint, Write>;
+type Unused<'a> = Slot<'a, Inert, Write>;
+
+fn moves(tangent: &Source<'_>) -> bool {
+    let Loan::Whole(tangent) = &tangent.0 else { return false };
+    let mut copy = tangent.duplicate();
+    copy.scale(f64::INFINITY);
+    !copy.all_finite()
+}
+
+/// The adjoint has another type where the value is a `#[constant]` field or a trait object.
+fn blur<A: Adjoint, Access>(slot: Slot<'_, dyn AnyAdjoint, Access>, unknown: &A) {
+    if let Loan::Whole(adjoint) = slot.0
+        && let Some(adjoint) = (adjoint as &mut dyn Any).downcast_mut::<A>()
+    {
+        adjoint.merge(unknown.clone());
+    }
+}
+
+pub fn doubt_tangent<A: Adjoint, B>(
+    target: A,
+    _: B,
+    d_target: Target<'_>,
+    d_source: Source<'_>,
+    _: &mut Inert,
+) {
+    if moves(&d_source) {
+        blur(d_target, &target);
+    }
+}
+
+pub fn doubt_per_lane<A: Adjoint, B>(
+    target: A,
+    _: B,
+    d_target: Lanes<Target<'_>>,
+    d_source: Lanes<Source<'_>>,
+    _: &mut Lanes<Inert>,
+) {
+    let lanes = d_target.0.into_iter().zip(d_source.0);
+    lanes.for_each(|(d_target, d_source)| doubt_tangent(target.clone(), (), d_target, d_source, &mut Inert));
+}
+
+#[allow(clippy::too_many_arguments)]
+pub fn doubt_tangent_of_order_2<A: Adjoint, B>(
+    target: A,
+    _: B,
+    first_target: Target<'_>,
+    first_source: Source<'_>,
+    _: &mut Inert,
+    second_target: Target<'_>,
+    second_source: Source<'_>,
+    mixed_target: Target<'_>,
+    mixed_source: Source<'_>,
+    _: Unused<'_>,
+    _: &mut Inert,
+) {
+    let (first, second) = (moves(&first_source), moves(&second_source));
+    if first {
+        blur(first_target, &target);
+    }
+    if second {
+        blur(second_target, &target);
+    }
+    if first || second || moves(&mixed_source) {
+        blur(mixed_target, &target);
+    }
+}
+
+/// A sweep, given its tangent function's added parameters and what it does with them, and its pullback's slots.
+///
+/// The pullback ignores the target's adjoint, since a `None` or an empty `Vec` has none.
+macro_rules! sweep {
+    (
+        $name:ident, $count:literal, ($($parameter:ident: $Parameter:ty),*) $($tangent:ident)?;
+        $($slot:tt: $Slot:ty),*; $($source:ident),*
+    ) => {
+        #[allow(clippy::too_many_arguments, clippy::type_complexity)]
+        pub fn $name<A: Adjoint, B: Adjoint>(
+            _: [bool; $count],
+            _target: A,
+            source: B,
+            $($parameter: $Parameter),*
+        ) -> ((), impl FnOnce($(again!($slot),)* $($Slot,)* Inert) + use<A, B>) {
+            tangent!($($tangent)?(_target, (), $($parameter),*));
+            ((), move |$(_: again!($slot),)* $($slot: $Slot,)* _: Inert| { $(blur($source, &source);)* })
+        }
+    };
+}
+
+macro_rules! again {
+    ($slot:tt) => { Again<'_> };
+}
+
+macro_rules! tangent {
+    ($name:ident $arguments:tt) => {
+        $name $arguments
+    };
+    ($arguments:tt) => {};
+}
+
+sweep!(doubt_sweep, 2, (); _: Target<'_>, value: Source<'_>; value);
+sweep! {
+    doubt_sweep_of_order_2, 5, (d_target: Target<'_>, d_source: Source<'_>, out: &mut Inert) doubt_tangent;
+    _: Target<'_>, value: Source<'_>, _: Target<'_>, first: Source<'_>, _: Unused<'_>; value, first
+}
+sweep! {
+    doubt_sweep_of_order_3, 11,
+    (
+        first_target: Target<'_>, first_source: Source<'_>, first_out: &mut Inert,
+        second_target: Target<'_>, second_source: Source<'_>,
+        mixed_target: Target<'_>, mixed_source: Source<'_>, mixed_out: Unused<'_>, second_out: &mut Inert
+    ) doubt_tangent_of_order_2;
+    _: Target<'_>, value: Source<'_>, _: Target<'_>, first: Source<'_>, _: Unused<'_>,
+    _: Target<'_>, second: Source<'_>, _: Target<'_>, mixed: Source<'_>, _: Unused<'_>, _: Unused<'_>;
+    value, first, second, mixed
+}
