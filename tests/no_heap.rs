@@ -20,7 +20,7 @@ fn neighbours(x: &[f64]) -> f64 {
 #[grad(tune = false)]
 fn calls_in_a_loop(x: &[f64]) -> f64 {
     let weights = [0.5; 5];
-    x.windows(5).map(|row| dot(row, &weights).exp().ln_1p()).sum::<f64>().sqrt()
+    x.windows(5).map(|row| dot(row, &weights).exp().ln_1p()).sum::<f64>() / x.len() as f64
 }
 
 #[grad(tune = true)]

@@ -24,11 +24,6 @@ pub fn sum_lanes<T: Float>(term: impl FnMut(usize) -> T) -> T {
 }
 
 #[inline(always)]
-pub fn none_is_zero<T: Float>(values: [T; LANES]) -> bool {
-    values.iter().fold(true, |all, value| all & !value.is_zero())
-}
-
-#[inline(always)]
 pub fn add_sums<T: Float>(total: &mut T, sums: &[T; LANES]) {
     *total = *total + sum_lanes(|lane| sums[lane]);
 }
@@ -74,7 +69,7 @@ pub fn keep_last_lane<T: Copy>(buffer: &mut [T], lanes: &[[T; LANES]]) {
 #[inline]
 pub fn zero_lanes<T: Float, Lanes: Clone + AsMut<[[T; LANES]]>>(lanes: &Lanes) -> Lanes {
     let mut zeros = lanes.clone();
-    zeros.as_mut().fill([T::zero(); LANES]);
+    zeros.as_mut().fill([T::neg_zero(); LANES]);
     zeros
 }
 

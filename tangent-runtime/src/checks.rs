@@ -101,17 +101,6 @@ pub fn holds<T>(_: &Option<T>, _: &T) {}
 #[inline(always)]
 pub fn require_varying<T: Varying + ?Sized>() {}
 
-/// `contribution`, or exactly 0 for a zero seed, even where the partial derivative is infinite or NaN.
-#[inline(always)]
-pub fn reached<T: Scalar>(seed: T, contribution: T) -> T {
-    if seed == T::zero() {
-        // A predicted branch keeps the test off the chain of dependent operations.
-        core::hint::cold_path();
-        return T::zero();
-    }
-    contribution
-}
-
 #[inline(always)]
 pub fn float_like<T: Scalar>(_: T, integer: i32) -> T {
     T::literal(f64::from(integer))
@@ -153,12 +142,7 @@ pub fn nothing<A: Adjoint>() -> A {
 /// A zero of the type that `take` would move out of the place.
 #[inline(always)]
 pub fn fresh<Place: Take<Taken: Adjoint> + ?Sized>(_: &mut Place) -> Place::Taken {
-    Adjoint::blank()
-}
-
-#[inline(always)]
-pub fn blank<A: Adjoint>() -> A {
-    A::blank()
+    Adjoint::nothing()
 }
 
 /// The adjoint of a sequence, as the target of [`flush`].

@@ -126,10 +126,21 @@ pub fn keep_owned<T: Clone>(value: &T) -> T {
     value.clone()
 }
 
-/// `d[y]`, or `None` if it is all zero: the template must then contribute exactly 0, whatever it would compute.
+/// `d[y]`, or `None` if the result is unreached: the template must then contribute exactly 0, whatever it would compute.
+/// The flag says that all of the result is reached.
 #[inline(always)]
-pub fn received<T: Parameter>(result: &T, seed: T::Adjoint) -> Option<T::Gradient> {
-    Some(filled(result.zero_gradient(), seed)).filter(moves)
+pub fn received<T: Parameter>(result: &T, seed: T::Adjoint) -> Option<(T::Gradient, bool)> {
+    let (derivative, mut any, mut all) = (filled(result.zero_gradient(), seed), false, true);
+    derivative.visit_scalars(&mut |scalar| {
+        (any, all) = (any | rt::is_reached(scalar), all & rt::is_reached(scalar))
+    });
+    any.then(|| (rt::shown(derivative), all))
+}
+
+/// What a template has left in `d[x]`. Its zeros were computed, unless they may come from an unreached part of `d[y]`.
+#[inline(always)]
+pub fn returned<G: Differentiable>(derivative: G, is_all_reached: bool) -> G {
+    if is_all_reached { rt::shown(derivative) } else { rt::seed(derivative) }
 }
 
 #[inline(always)]
@@ -156,7 +167,7 @@ pub fn as_tangent<T: Parameter>(derivative: T) -> T::Adjoint {
 /// [`rt::contract`], for one float.
 #[inline(always)]
 pub fn contract_one<T: rt::Scalar>(direction: T, partial: T) -> f64 {
-    rt::times(direction, partial).to_f64().unwrap_or(f64::NAN)
+    rt::directed(direction, partial).to_f64().unwrap_or(f64::NAN)
 }
 
 /// Adds `d[x]` to the adjoint of a slice of `len` elements.

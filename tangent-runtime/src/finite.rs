@@ -66,14 +66,16 @@ pub trait Finite {
 }
 
 impl<A: Adjoint> Finite for A {
+    #[inline(always)]
     fn has_finite_floats(&self) -> bool {
         self.all_finite()
     }
 }
 
 impl<A: Adjoint> Finite for [A] {
+    #[inline(always)]
     fn has_finite_floats(&self) -> bool {
-        self.iter().all(A::all_finite)
+        A::are_finite(self)
     }
 }
 
@@ -81,6 +83,11 @@ impl Finite for dyn AnyAdjoint {
     fn has_finite_floats(&self) -> bool {
         self.all_finite_any()
     }
+}
+
+#[inline(always)]
+pub fn is_finite(derivative: &(impl Finite + ?Sized)) -> bool {
+    derivative.has_finite_floats()
 }
 
 /// `derivative` is by operand number `by` in reverse mode, and that of an output in forward mode.

@@ -8,7 +8,7 @@ pub(crate) const LANES: usize = 4;
 /// The sum of `term(0)` to `term(count - 1)`, as several partial sums that do not wait for each other.
 #[inline(always)]
 pub fn sum_in_lanes<T: Float>(count: usize, term: impl Fn(usize) -> T) -> T {
-    let mut lanes = [T::zero(); LANES];
+    let mut lanes = [T::neg_zero(); LANES];
     let mut next = 0;
     while count - next >= LANES {
         for (offset, lane) in lanes.iter_mut().enumerate() {
@@ -23,7 +23,7 @@ pub fn sum_in_lanes<T: Float>(count: usize, term: impl Fn(usize) -> T) -> T {
 /// Like [`sum_in_lanes`] for the first parts of `terms`. Each second part is added to its element of `run`.
 #[inline(always)]
 pub fn sum_beside<T: Float, U: Float>(run: &mut [U], terms: impl Fn(usize) -> (T, U)) -> T {
-    let (mut lanes, count) = ([T::zero(); LANES], run.len());
+    let (mut lanes, count) = ([T::neg_zero(); LANES], run.len());
     for next in (0..count / LANES).map(|chunk| chunk * LANES) {
         // From the last, whose bounds checks then stand for the others'.
         let [d, c, b, a] = [terms(next + 3), terms(next + 2), terms(next + 1), terms(next)];
@@ -43,6 +43,25 @@ pub fn sum_beside<T: Float, U: Float>(run: &mut [U], terms: impl Fn(usize) -> (T
         (sum, *element) = (sum + term, *element + addend);
     }
     sum
+}
+
+/// Every gradient in plain arithmetic is tested, so this takes one addition for each number.
+#[inline]
+pub(crate) fn are_finite<T: Float>(numbers: &[T]) -> bool {
+    const SUMS: usize = 8 * LANES;
+    let (chunks, rest) = numbers.as_chunks::<SUMS>();
+    let total = || {
+        let mut sums = [T::zero(); SUMS];
+        for chunk in chunks {
+            for lane in 0..SUMS {
+                sums[lane] = sums[lane] + chunk[lane];
+            }
+        }
+        sums.iter().fold(true, |all, sum| all & sum.is_finite())
+    };
+    let each = |numbers: &[T]| numbers.iter().fold(true, |all, number| all & number.is_finite());
+    // A sum of finite numbers may overflow.
+    each(rest) && (chunks.is_empty() || wide(total) || each(numbers))
 }
 
 /// The inner sums of this iteration of a loop and of the next few, which were computed together.
@@ -73,12 +92,6 @@ impl<T: Copy> Ahead<T> {
         self.taken += 1;
         Some(sum)
     }
-}
-
-/// `reached` without a branch, for vector loops.
-#[inline(always)]
-pub fn masked<T: Scalar>(seed: T, contribution: T) -> T {
-    core::hint::select_unpredictable(seed == T::zero(), T::zero(), contribution)
 }
 
 /// The slope of `tanh` at `x`, given its value there, as in its template.

@@ -15,6 +15,7 @@ mod custom;
 mod derived;
 mod differentiable;
 mod drivers;
+mod edges;
 mod entry;
 mod fallback;
 mod finite;
@@ -88,6 +89,7 @@ pub mod __private {
     pub use crate::derived::*;
     pub use crate::differentiable::*;
     pub use crate::drivers::*;
+    pub use crate::edges::*;
     pub use crate::entry::*;
     pub use crate::fallback::*;
     pub use crate::finite::*;

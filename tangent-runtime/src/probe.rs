@@ -29,7 +29,7 @@ impl<A> Copy for Witness<A> {}
 impl<A: Adjoint> Witness<A> {
     #[inline(always)]
     pub fn zero(self) -> A {
-        A::blank()
+        A::nothing()
     }
 }
 

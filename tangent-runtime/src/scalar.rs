@@ -59,11 +59,6 @@ macro_rules! scalars {
         impl Adjoint for $float {
             #[inline(always)]
             fn nothing() -> Self {
-                0.0
-            }
-
-            #[inline(always)]
-            fn blank() -> Self {
                 -0.0
             }
 
@@ -74,16 +69,21 @@ macro_rules! scalars {
 
             #[inline(always)]
             fn scale(&mut self, factor: f64) {
-                let is_zero = (*self == 0.0) | (factor == 0.0);
-                *self = if is_zero { 0.0 } else { Self::literal(f64::from(*self) * factor) };
+                *self *= Self::literal(factor);
             }
 
+            #[inline(always)]
             fn all_finite(&self) -> bool {
                 self.is_finite()
             }
 
             fn measure(&self, size: &mut Size) {
                 size.include(f64::from(*self), <$float>::EPSILON.into());
+            }
+
+            #[inline]
+            fn are_finite(all: &[Self]) -> bool {
+                crate::kernels::are_finite(all)
             }
         }
 

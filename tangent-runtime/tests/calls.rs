@@ -81,9 +81,9 @@ fn a_method_of_a_varying_type_takes_its_rule() {
 }
 
 #[test]
-fn a_zero_seed_hides_a_singularity() {
+fn an_unreached_seed_hides_a_singularity() {
     let mut d_x = 0.0_f32;
-    0.0_f32.sqrt_sweep([false]).1(None, rt::lend(&mut d_x), 0.0);
+    0.0_f32.sqrt_sweep([false]).1(None, rt::lend(&mut d_x), -0.0);
     assert_eq!(d_x, 0.0);
 }
 

@@ -23,7 +23,7 @@ fn partial_derivatives() {
 #[test]
 fn edges() {
     assert_eq!(pull(MulRule::mul_sweep(f64::NAN, f64::INFINITY).1, 0.0), (0.0, 0.0));
-    assert_eq!(pull(DivRule::div_sweep(1.0, 0.0).1, 0.0), (0.0, 0.0));
+    assert_eq!(pull(DivRule::div_sweep(1.0, 0.0).1, -0.0), (0.0, 0.0));
     assert_eq!(pull(DivRule::div_sweep(1e200, 1e200).1, 1.0), (1e-200, -1e-200));
     assert_eq!(size_of_val(&AddRule::add_sweep(1.0, 2.0).1), 0);
     assert_eq!(size_of_val(&SubAssignRule::sub_assign_sweep(&mut 1.0_f64, &2.0).1), 0);

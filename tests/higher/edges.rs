@@ -31,6 +31,7 @@ rows! {
     a_pole_off_the_direction: |x, y| { x.sqrt() + y * y } at (0.0, 3.0), along (0.0, 1.0), is (0.0, 2.0);
     a_pole_that_loses: |x, y| { x.sqrt().max(y * y) } at (0.0, 3.0), along (1.0, 1.0), is (0.0, 2.0);
     powers_at_zero: |x, y| { x.powi(2) + y.powf(3.0) + x.powi(1) } at (0.0, 0.0), along (1.0, 1.0), is (2.0, 0.0);
-    a_tie_goes_to_the_receiver: |x, y| { (x * x).max(y * y) } at (1.0, 1.0), along (1.0, 1.0), is (2.0, 0.0);
+    a_tie_goes_where_the_direction_points: |x, y| { (x * x).max(y * y) } at (1.0, 1.0), along (1.0, 2.0), is (0.0, 4.0);
+    so_does_a_kink: |x, y| { x.abs().powi(2) + y.min(0.0).powi(2) } at (0.0, 0.0), along (-1.0, 1.0), is (-2.0, 0.0);
     a_zero_factor: |x, y| { x * y * y } at (0.0, 3.0), along (0.0, 1.0), is (6.0, 0.0);
 }

@@ -6,5 +6,6 @@ mod constructs;
 mod edges;
 mod entries;
 mod nested;
+mod smooth;
 #[path = "../support/mod.rs"]
 mod support;

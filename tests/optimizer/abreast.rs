@@ -215,7 +215,7 @@ tuned! {
             let v = x[i];
             total += v / (3.0 + noise * v);
         }
-        total * draw(&mut state)
+        total + draw(&mut state)
     }
 
     fn methods(x) {
@@ -332,7 +332,7 @@ fn an_unused_sum_of_infinities_adds_nothing() {
         }
         total
     }
-    assert!(f::SOURCE.contains("rt::none_is_zero"), "{}", f::SOURCE);
+    assert!(f::SOURCE.contains("rt::each_lane"), "{}", f::SOURCE);
     let mut rows = [1.0; 16];
     rows[11] = f64::INFINITY;
     assert_eq!(f::grad(&[1.0, 2.0], &rows), [7.0, 7.0]);

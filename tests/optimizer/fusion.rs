@@ -276,7 +276,7 @@ fn needs_no_tape(x: &[f64]) -> f64 {
 }
 
 check! {
-    "rt::scale("
+    "followed by its adjoint"
     applies: all_pairs nonlinear_in_its_total with_a_penalty folded two_loops_one_total
         total_rescaled_between_loops leaves_before_adding scratch_filled_first
         scratch_changed_by_an_inner_loop reads_through_a_live_mutable_borrow structs_are_scaled;
@@ -300,7 +300,7 @@ fn a_total_that_does_not_reach_the_result_contributes_nothing() {
         }
         total.max(10.0)
     }
-    assert!(capped::SOURCE.contains("rt::scale("));
+    assert!(capped::SOURCE.contains("followed by its adjoint"));
     assert_eq!(capped::grad(&[0.0, 1.0]), [0.0, 0.0]);
 }
 
@@ -315,6 +315,38 @@ fn an_infinite_factor_leaves_unused_inputs_at_zero() {
         total.sqrt()
     }
     assert_eq!(root::grad(&[1.0, 0.0]), [0.0, f64::INFINITY]);
+}
+
+#[test]
+fn a_sum_that_leaves_the_range_before_it_is_scaled() {
+    fn steep(v: f32) -> f32 {
+        v * 100.0
+    }
+    #[grad]
+    fn soft_max(x: &[f32]) -> f32 {
+        x.iter().map(|v| (v * 100.0).exp()).sum::<f32>().ln() / 100.0
+    }
+    #[grad]
+    fn with_a_call(x: &[f32]) -> f32 {
+        x.iter().map(|v| (v * steep(1.0)).exp()).sum::<f32>().ln() / 100.0
+    }
+    #[grad]
+    fn rescaled(x: &[f32]) -> f32 {
+        x.iter().map(|v| (v / 1e30).sin() / 1e20).sum::<f32>() * 1e30
+    }
+    #[grad]
+    fn rescaled_with_a_call(x: &[f32]) -> f32 {
+        x.iter().map(|v| (v / 1e30).sin() / steep(1e18)).sum::<f32>() * 1e30
+    }
+    for source in [soft_max::SOURCE, rescaled::SOURCE, rescaled_with_a_call::SOURCE] {
+        assert!(source.contains("followed by its adjoint"), "{source}");
+    }
+    for gradient in [soft_max::grad(&[0.85, 0.84]), with_a_call::grad(&[0.85, 0.84])] {
+        assert!((gradient[0] - 1.0 / (1.0 + (-1.0_f32).exp())).abs() < 1e-4, "{gradient:?}");
+    }
+    for gradient in [rescaled::grad(&[1e30]), rescaled_with_a_call::grad(&[1e30])] {
+        assert!((gradient[0] / (1e-20 * 1.0_f32.cos()) - 1.0).abs() < 1e-4, "{gradient:?}");
+    }
 }
 
 #[test]
@@ -343,7 +375,7 @@ fn effects_happen_once_and_in_order() {
         total / 2.0
     }
     let log = RefCell::default();
-    assert!(logged::SOURCE.contains("rt::scale("));
+    assert!(logged::SOURCE.contains("followed by its adjoint"));
     assert_eq!(logged::grad(&[0.0, 0.0], &log), [0.5, 0.5]);
     assert_eq!(log.into_inner(), [0, 1, 9]);
 }
@@ -362,7 +394,7 @@ fn scratch_space_may_be_filled_up_to_a_variable() {
         }
         total / 2.0
     }
-    assert!(windows::SOURCE.contains("rt::scale("));
+    assert!(windows::SOURCE.contains("followed by its adjoint"));
     let x = [0.3, -1.2, 0.8, 2.1, 0.5];
     let expected = crate::support::differences(|x| windows(x, 2), &x);
     crate::support::assert_close("the gradient", &windows::grad(&x, 2), &expected, 1e-8);

@@ -65,10 +65,14 @@ check! {
 }
 
 #[test]
-fn a_tie_goes_to_the_receiver() {
-    assert_eq!(largest::grad(&[1.0, 2.0, 2.0]), [0.0, 1.0, 0.0]);
-    assert_eq!(largest::grad(&[2.0, 2.0]), [1.0, 0.0]);
-    assert_eq!(smallest_with_the_newcomer_first::grad(&[1.0, 1.0, 1.0, 3.0]), [0.0, 0.0, 1.0, 0.0]);
+fn each_tie_halves_the_share_of_those_before() {
+    let split = |x: &[f64]| largest::backward(largest::forward(x).1, x, 1.0);
+    for gradient in [largest::grad, split] {
+        assert_eq!(gradient(&[1.0, 2.0, 2.0]), [0.0, 0.5, 0.5]);
+        assert_eq!(gradient(&[2.0, 2.0, 2.0]), [0.25, 0.25, 0.5]);
+        assert_eq!(gradient(&[1.0, 1.0, 2.0]), [0.0, 0.0, 1.0]);
+    }
+    assert_eq!(smallest_with_the_newcomer_first::grad(&[1.0, 1.0, 1.0, 3.0]), [0.25, 0.25, 0.5, 0.0]);
 }
 
 #[test]

@@ -27,19 +27,19 @@ fn the_tip_of_a_cone_is_flat() {
 }
 
 #[test]
-fn a_tie_goes_to_the_receiver_and_a_nan_loses() {
-    for (x, expected) in [([1.5, 1.5], [1.0, 0.0]), ([NAN, 1.5], [0.0, 1.0]), ([1.5, NAN], [1.0, 0.0])] {
+fn a_tie_is_split_and_a_nan_loses() {
+    for (x, expected) in [([1.5, 1.5], [0.5, 0.5]), ([NAN, 1.5], [0.0, 1.0]), ([1.5, NAN], [1.0, 0.0])] {
         assert_gradient(|x| x[0].max(x[1]), &x, &expected);
         assert_gradient(|x| x[0].min(x[1]), &x, &expected);
     }
-    assert_gradient(|x| Var::constant(1.5).max(x[0]), &[1.5], &[0.0]);
+    assert_gradient(|x| Var::constant(1.5).max(x[0]), &[1.5], &[0.5]);
 }
 
 #[test]
-fn the_interval_of_clamp_is_closed() {
+fn clamp_splits_a_tie_with_a_bound() {
     let clamp = |x: &[Var]| x[0].clamp(x[1], x[2]);
-    assert_gradient(clamp, &[-1.0, -1.0, 2.0], &[1.0, 0.0, 0.0]);
-    assert_gradient(clamp, &[2.0, -1.0, 2.0], &[1.0, 0.0, 0.0]);
+    assert_gradient(clamp, &[-1.0, -1.0, 2.0], &[0.5, 0.5, 0.0]);
+    assert_gradient(clamp, &[2.0, -1.0, 2.0], &[0.5, 0.0, 0.5]);
     assert_gradient(clamp, &[3.0, 2.0, 2.0], &[0.0, 0.0, 1.0]);
 }
 

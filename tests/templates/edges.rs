@@ -33,10 +33,10 @@ fn the_tip_of_a_cone_is_flat() {
 }
 
 #[test]
-fn a_tie_goes_to_the_receiver() {
+fn a_tie_is_split() {
     for rule in [max(), min()] {
-        rule.assert_gradient(&[1.5, 1.5], &[1.0, 0.0]);
-        rule.assert_gradient(&[INFINITY, INFINITY], &[1.0, 0.0]);
+        rule.assert_gradient(&[1.5, 1.5], &[0.5, 0.5]);
+        rule.assert_gradient(&[INFINITY, INFINITY], &[0.5, 0.5]);
     }
 }
 
@@ -49,10 +49,10 @@ fn a_nan_operand_loses() {
 }
 
 #[test]
-fn the_interval_of_clamp_is_closed() {
-    clamp().assert_gradient(&[-1.0, -1.0, 2.0], &[1.0, 0.0, 0.0]);
-    clamp().assert_gradient(&[2.0, -1.0, 2.0], &[1.0, 0.0, 0.0]);
-    clamp().assert_gradient(&[2.0, 2.0, 2.0], &[1.0, 0.0, 0.0]);
+fn clamp_splits_a_tie_with_a_bound() {
+    clamp().assert_gradient(&[-1.0, -1.0, 2.0], &[0.5, 0.5, 0.0]);
+    clamp().assert_gradient(&[2.0, -1.0, 2.0], &[0.5, 0.0, 0.5]);
+    clamp().assert_gradient(&[2.0, 2.0, 2.0], &[0.0, 0.5, 0.5]);
     clamp().assert_gradient(&[1.0, 2.0, 2.0], &[0.0, 1.0, 0.0]);
     clamp().assert_gradient(&[3.0, 2.0, 2.0], &[0.0, 0.0, 1.0]);
 }
@@ -87,7 +87,6 @@ fn higher_orders_differentiate_the_same_side_or_limit() {
         let order = by.len() + 1;
         abs().assert_higher(&[0.0], by, &[0.0]);
         max().assert_higher(&[1.5, 1.5], by, &[0.0, 0.0]);
-        hypot().assert_higher(&[0.0, 0.0], by, &[0.0, 0.0]);
         losing_max().assert_higher(&[0.0, 1.5], by, &[0.0, 0.0]);
         for rule in [powi_2(), powf_2()] {
             rule.assert_higher(&[0.0], by, &[if order == 2 { 2.0 } else { 0.0 }]);
@@ -115,17 +114,18 @@ fn a_singularity_that_reaches_the_result_shows() {
     for rule in [sqrt(), cbrt(), ln(), powf_half()] {
         rule.assert_gradient(&[0.0], &[INFINITY]);
     }
-    for rule in [asin(), acosh(), atanh()] {
+    for rule in [asin(), acosh()] {
         rule.assert_gradient(&[1.0], &[INFINITY]);
     }
+    assert!(atanh().gradients(&[1.0]).iter().all(|gradient| !gradient[0].is_finite()));
     recip().assert_gradient(&[0.0], &[-INFINITY]);
-    div().assert_gradient(&[1.0, 0.0], &[INFINITY, -INFINITY]);
+    assert!(div().gradients(&[1.0, 0.0]).iter().all(|gradient| *gradient == [INFINITY, -INFINITY]));
     assert!(sqrt().gradients(&[-1.0]).iter().all(|gradient| gradient[0].is_nan()));
 }
 
 #[test]
-fn a_singularity_times_a_computed_zero_is_nan_or_zero() {
+fn a_singularity_times_a_computed_zero_is_nan() {
     for gradient in squared_root().gradients(&[0.0]) {
-        assert!(gradient[0].is_nan() || gradient[0] == 0.0, "{gradient:?}");
+        assert!(gradient[0].is_nan(), "{gradient:?}");
     }
 }

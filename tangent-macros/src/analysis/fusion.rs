@@ -50,6 +50,32 @@ pub fn fusions(function: &Function) -> Vec<Fusion> {
 }
 
 impl Fusion {
+    /// The function with the numbers that do not depend on the loops computed before them, so that the derivative by
+    /// the total may be known there.
+    pub fn with_constants_first(&self, function: &Function) -> Function {
+        let mut function = function.clone();
+        let Function { vars, body, parameters, .. } = &mut function;
+        let is_fused = |stmt: &Stmt| stmt.label().is_some_and(|label| self.outermost.contains(&label));
+        let first = body.iter().position(is_fused).unwrap_or(body.len());
+        let mut known: Set =
+            body[..first].iter().flat_map(Stmt::declares).chain(parameters.clone()).collect();
+        known.retain(|&var| !vars.may_change(var));
+        let constants: Vec<Stmt> = body
+            .extract_if(first.., |stmt| {
+                let Kind::Let(var, Some(value)) = &stmt.kind else { return false };
+                let moves = vars[*var].ty.is_scalar()
+                    && !vars[*var].mutable
+                    && !vars[*var].varying
+                    && stmt.mentions().iter().all(|var| known.contains(var))
+                    && super::repeatable::is_arithmetic(&value.expr);
+                known.extend(moves.then_some(*var));
+                moves
+            })
+            .collect();
+        body.splice(first..first, constants);
+        function
+    }
+
     fn add(&mut self, vars: &Vars, looping: &Stmt) {
         self.labels.extend(looping.label());
         for body in looping.blocks() {

@@ -4,7 +4,7 @@ mod draws;
 mod fusion;
 mod influence;
 mod owned;
-mod reach;
+mod repeatable;
 mod scratch;
 mod stable;
 
@@ -12,5 +12,5 @@ pub use draws::{Draws, calls_out};
 pub use fusion::{Fusion, fusions};
 pub use influence::influences;
 pub use owned::handed_over;
-pub use reach::sure_to_reach;
+pub use repeatable::is_repeatable;
 pub use stable::Stability;

@@ -8,7 +8,7 @@ mod watch;
 
 use crate::emit::{self, Emitter};
 use crate::ir::{Function, Var};
-use crate::reverse::{self, Source};
+use crate::reverse::{self, Arithmetic, Source};
 use crate::signature::Signature;
 use crate::{analysis, desugar, lower, optimize, shortcuts, verify};
 use proc_macro2::{Ident, TokenStream};
@@ -45,6 +45,8 @@ pub struct Compiled {
     reserved: BTreeSet<String>,
     optimize: bool,
     is_tuned: bool,
+    /// Running it twice has no effect, so its joint function can try plain arithmetic first.
+    is_repeatable: bool,
     /// The name and confirmation of each helper that may have been inlined.
     helpers: Vec<(String, TokenStream)>,
     watch: Watch,
@@ -53,6 +55,7 @@ pub struct Compiled {
 }
 
 /// The two sweeps, and the names by which the code around them talks to them. `rt` must be in scope.
+#[derive(Clone)]
 pub struct Sweeps {
     /// The name of each parameter. None needs `mut`.
     pub parameters: Vec<Ident>,
@@ -66,6 +69,8 @@ pub struct Sweeps {
     pub result: Ident,
     /// The `AdjointOf<Result>` that `backward` starts from.
     pub seed: Ident,
+    /// Plain arithmetic: the `bool` by which `forward` says that the derivatives are of no use.
+    pub gives_up: Option<Ident>,
     /// `seed` may need `mut`.
     pub changes_seed: bool,
     /// Split motion: the stacks and `Vec`s that `backward` takes over.
@@ -137,6 +142,7 @@ fn watched(
     helpers().for_each(|helper| reserved.visit_item_fn(&helper.item));
     Ok(Compiled {
         value: function.result,
+        is_repeatable: analysis::is_repeatable(&function),
         function,
         untuned,
         signature: signature.clone(),
@@ -153,6 +159,12 @@ impl Compiled {
     /// The function must not have been optimised, so that each operation is still the user's.
     pub fn check_finite(&mut self) {
         crate::finite::note_sites(&mut self.function);
+        self.is_repeatable = false;
+    }
+
+    /// That of [`Self::sweeps`] in joint motion.
+    pub fn arithmetic(&self) -> Arithmetic {
+        if self.is_repeatable { Arithmetic::Plain } else { Arithmetic::Careful }
     }
 
     /// Unlike `self`, the new name can be shadowed. [`crate::emit::format`] shows it as `self`.
@@ -164,17 +176,20 @@ impl Compiled {
     }
 
     /// The sweeps before anything is recorded.
-    fn reversed(&self, motion: Motion) -> reverse::Sweeps {
+    fn reversed(&self, motion: Motion, arithmetic: Arithmetic) -> reverse::Sweeps {
         if !self.optimize {
-            return reverse::run(&self.function, &self.signature, &self.source, motion);
+            return reverse::run(&self.function, &self.signature, &self.source, motion, arithmetic);
         }
         let mut function = self.function.clone();
-        optimize::carried(&mut function);
+        let gives_up =
+            optimize::carried(&mut function, arithmetic == Arithmetic::Plain && self.function.level.0 == 0);
         watch::check_function("carried", &function);
-        match motion {
-            Motion::Joint => reverse::run_fused(&function, &self.signature, &self.source),
-            Motion::Split => reverse::run(&function, &self.signature, &self.source, motion),
-        }
+        let mut sweeps = match motion {
+            Motion::Joint => reverse::run_fused(&function, &self.signature, &self.source, arithmetic),
+            Motion::Split => reverse::run(&function, &self.signature, &self.source, motion, arithmetic),
+        };
+        sweeps.gives_up = gives_up;
+        sweeps
     }
 
     fn finished(&self, mut sweeps: reverse::Sweeps) -> reverse::Sweeps {
@@ -207,8 +222,10 @@ impl Compiled {
             watch::check_sweeps("reshaped", &self.function, &sweeps);
             optimize::tidy_backward(&mut sweeps.vars, &mut sweeps.backward);
             sweeps.backward.pop();
-            let shown = if sweeps.handed.motion == Motion::Joint { &sweeps.adjoints[..] } else { &[] };
-            optimize::negative_zeros(&sweeps.vars, &mut sweeps.backward, shown);
+            optimize::negative_zeros(&sweeps.vars, &mut sweeps.backward);
+            if self.is_tuned {
+                optimize::plain_first(&mut sweeps.backward);
+            }
             optimize::tidy_comments(&mut sweeps.backward);
             optimize::tidy(&mut sweeps.vars, &mut sweeps.forward, &sweeps.backward);
             if sweeps.is_serial() {
@@ -225,16 +242,22 @@ impl Compiled {
     }
 
     pub fn sweeps(&self, motion: Motion) -> Sweeps {
-        self.emitted(motion, false).0
+        let arithmetic = if motion == Motion::Joint { self.arithmetic() } else { Arithmetic::Careful };
+        self.emitted(motion, arithmetic, false).0
+    }
+
+    /// What a joint function in plain arithmetic falls back on.
+    pub fn careful_sweeps(&self) -> Sweeps {
+        self.emitted(Motion::Joint, Arithmetic::Careful, false).0
     }
 
     /// Both sweeps for one function, and their statements again with comments, for [`crate::emit::format`].
     pub fn shown_sweeps(&self) -> (Sweeps, TokenStream) {
-        self.emitted(Motion::Joint, true)
+        self.emitted(Motion::Joint, self.arithmetic(), true)
     }
 
-    fn emitted(&self, motion: Motion, is_shown: bool) -> (Sweeps, TokenStream) {
-        let sweeps = reverse::with_replays(self.reversed(motion), &|sweeps| {
+    fn emitted(&self, motion: Motion, arithmetic: Arithmetic, is_shown: bool) -> (Sweeps, TokenStream) {
+        let sweeps = reverse::with_replays(self.reversed(motion, arithmetic), &|sweeps| {
             reverse::with_threads(self.finished(sweeps))
         });
         let mut emitter = Emitter::new(&sweeps.vars, &self.reserved, false);
@@ -249,6 +272,7 @@ impl Compiled {
             again: sweeps.handed.again.iter().map(|&var| emitter.name(var)).collect(),
             result: emitter.name(self.value),
             seed: emitter.name(sweeps.seed),
+            gives_up: sweeps.gives_up.map(|flag| emitter.name(flag)),
             changes_seed: sweeps.changes_seed(),
             owned: analysis::handed_over(
                 &sweeps.vars,

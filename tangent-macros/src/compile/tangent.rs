@@ -4,8 +4,8 @@ use super::Compiled;
 use super::watch::check_function;
 use crate::emit::Emitter;
 use crate::forward::{self, Outlet};
-use crate::optimize;
 use crate::signature::Signature;
+use crate::{optimize, templates};
 use proc_macro2::{Ident, TokenStream};
 
 /// A tangent function's code.
@@ -21,7 +21,7 @@ impl Compiled {
         let mut function = self.function.clone();
         let is_reversed = self.optimize && !outlet.is_parameter();
         if is_reversed && function.level.0 == 0 {
-            optimize::carried(&mut function);
+            optimize::carried(&mut function, false);
         }
         let mut function = forward::run(&function, &self.signature, openers, outlet);
         check_function("tangent", &function);
@@ -68,6 +68,15 @@ impl Compiled {
         let mut found = false;
         optimize::each_statement(&self.function.body, &mut |stmt| {
             found |= matches!(stmt.kind, crate::ir::Kind::Call(_))
+        });
+        found
+    }
+
+    pub fn has_kinks(&self) -> bool {
+        let mut found = false;
+        optimize::each_statement(&self.function.body, &mut |stmt| {
+            let name = stmt.value().map_or("", |value| templates::name_of(&value.expr));
+            found |= !templates::kinks(name).is_empty() || templates::is_norm(name);
         });
         found
     }

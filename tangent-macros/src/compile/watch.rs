@@ -1,6 +1,6 @@
 //! Looks at the result of each stage: verifies it in this project's tests, and prints it on request.
 
-use crate::analysis::{self, Stability};
+use crate::analysis::Stability;
 use crate::ir::{Function, Var};
 use crate::verify::{self, Fault};
 use crate::{emit, reverse};
@@ -75,12 +75,8 @@ pub fn analyses(function: &Function) -> String {
     let mut emitter = emit::Emitter::new(vars, &Default::default(), false);
     // Temporaries are numbered as they are first emitted.
     emitter.block(&function.body);
-    let sure = analysis::sure_to_reach(function);
-    let sets: [(&str, &dyn Fn(Var) -> bool); 3] = [
-        ("varying", &|var| vars[var].varying),
-        ("sure to reach the result", &|var| sure.contains(&var)),
-        ("unchanged at the end", &|var| stability.lasts(var, var)),
-    ];
+    let sets: [(&str, &dyn Fn(Var) -> bool); 2] =
+        [("varying", &|var| vars[var].varying), ("unchanged at the end", &|var| stability.lasts(var, var))];
     let mut text = String::new();
     for (title, holds) in sets {
         let members = declared.iter().filter(|&&var| holds(var));

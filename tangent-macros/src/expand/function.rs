@@ -93,7 +93,7 @@ impl<'a> Function<'a> {
     ) -> Option<Self> {
         let (mut sig, mut block) = (source.sig.clone(), source.body.as_deref().cloned());
         let written = block.clone().filter(|_| options.tune).map(|block| (sig.clone(), block));
-        let is_helper = matches!(host.scope.place, Place::Free | Place::Inherent);
+        let is_helper = matches!(host.scope.place, Place::Free | Place::Inherent | Place::Operator);
         let fingerprint =
             block.as_ref().filter(|_| is_helper).map(|it| crate::neighbours::fingerprint(&sig, it));
         strip_marks(source.sig);

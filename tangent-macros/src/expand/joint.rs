@@ -1,14 +1,15 @@
 //! Both sweeps in one function, which every entry point calls and `SOURCE` shows.
 //!
 //! It takes the arguments, the adjoints that are not floats, and the seed. It returns the value, and after it
-//! the adjoints that are floats.
+//! the adjoints that are floats. In plain arithmetic a flag may follow, which says that it met a tie.
 
-use super::function::Function;
+use super::function::{Body, Function};
 use super::{bounds, names, sweep};
 use crate::compile::{Compiled, Sweeps};
 use crate::emit;
+use crate::reverse::Arithmetic;
 use crate::signature::{Form, Mode, Place};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::Error;
 
@@ -50,18 +51,37 @@ pub fn role(level: crate::ir::Level) -> String {
     level.sweep().replace("sweep", "joint")
 }
 
-/// Like [`joint`], and compiled for wide registers too if that pays.
+/// The function that the entry points call. Where `sweeps` are in plain arithmetic, it has a fallback.
 pub fn dispatched(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream) -> TokenStream {
-    match sweeps.filter(|sweeps| sweeps.is_wide.contains(&true)) {
-        Some(sweeps) => widened(function, sweeps, imports),
-        None => joint(function, sweeps, imports),
+    let is_plain =
+        matches!(&function.body, Body::Compiled(compiled) if compiled.arithmetic() == Arithmetic::Plain);
+    let Some(sweeps) = sweeps.filter(|_| is_plain) else {
+        return named(function, &name(function), sweeps, imports);
+    };
+    let (attributes, plain) = (&function.attributes, format_ident!("{}_plain", name(function)));
+    let (checked, code) =
+        (super::fallback::checked(function, sweeps, &plain), named(function, &plain, Some(sweeps), imports));
+    quote!(#checked #attributes #[doc(hidden)] #[inline] #code)
+}
+
+/// Like [`joint`], and compiled for wide registers too if that pays.
+pub fn named(
+    function: &Function,
+    name: &Ident,
+    sweeps: Option<&Sweeps>,
+    imports: TokenStream,
+) -> TokenStream {
+    if let Some(sweeps) = sweeps.filter(|sweeps| sweeps.is_wide.contains(&true)) {
+        return widened(function, name, sweeps, imports);
     }
+    let (head, body) = parts(function, sweeps, imports);
+    quote!(fn #name #head #body)
 }
 
 /// Leaves the body in a function of its own, whose references still tell LLVM that they do not alias.
-fn widened(function: &Function, sweeps: &Sweeps, imports: TokenStream) -> TokenStream {
+fn widened(function: &Function, name: &Ident, sweeps: &Sweeps, imports: TokenStream) -> TokenStream {
     let (head, body) = parts(function, Some(sweeps), imports);
-    let (name, attributes) = (name(function), &function.attributes);
+    let attributes = &function.attributes;
     let inner = format_ident!("{name}_body");
     let parameters = function.signature.parameters.iter().zip(&sweeps.adjoints);
     let lent = parameters.filter(|(it, _)| matches!(it.mode, Mode::Varying(form) if form != Form::Local));
@@ -89,7 +109,11 @@ pub fn joint(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream)
 }
 
 /// The signature after the name, and the body.
-fn parts(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream) -> (TokenStream, TokenStream) {
+pub fn parts(
+    function: &Function,
+    sweeps: Option<&Sweeps>,
+    imports: TokenStream,
+) -> (TokenStream, TokenStream) {
     let names = sweeps.map_or_else(|| function.parameter_names(), |sweeps| sweeps.parameters.clone());
     let (mut borrowed, mut returned, mut returned_types) = (Vec::new(), Vec::new(), Vec::new());
     for (at, parameter) in function.signature.parameters.iter().enumerate() {
@@ -103,6 +127,11 @@ fn parts(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream) -> 
         } else {
             borrowed.push(quote!(#adjoint: &mut #ty));
         }
+    }
+
+    if let Some(flag) = sweeps.and_then(|sweeps| sweeps.gives_up.clone()) {
+        returned.push(flag);
+        returned_types.push(quote!(bool));
     }
 
     let (receiver, rename) = function.receiver(&names);

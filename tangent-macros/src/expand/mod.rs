@@ -13,6 +13,7 @@ mod effects;
 mod elision;
 mod entry;
 mod extras;
+mod fallback;
 mod function;
 mod gate;
 mod impls;

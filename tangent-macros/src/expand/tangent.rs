@@ -56,6 +56,10 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> Expansion {
         if tangent.level.0 == function.order {
             return expansion;
         }
+        if tangent.level.0 == 1 && matches!(&function.body, Body::Compiled(compiled) if compiled.has_kinks())
+        {
+            tangent = derived(function, &Outlet::Inner, errors);
+        }
         flatten(&mut tangent);
         expansion.items.extend(sweep::expand(&tangent, errors));
         // Nothing calls a third tangent function.

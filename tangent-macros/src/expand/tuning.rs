@@ -61,11 +61,19 @@ fn context(
     let generics: Vec<Ident> =
         [&scope.generics, &sig.generics].into_iter().flat_map(super::bounds::arguments).cloned().collect();
     let (mut pending, mut tried) = (named_helpers(body, &neighbours), BTreeSet::new());
+    // An operator is not named where it is used, but its operands' type is named somewhere.
+    let is_named =
+        |name: &&String| mentions(sig, name) || mentions(body, name) || mentions(&scope.this, name);
+    pending.extend(
+        context.records.keys().filter(is_named).flat_map(|name| neighbours.operators_on(name)).cloned(),
+    );
     while let Some(key) = pending.pop_first().filter(|_| tried.len() < MAX_HELPERS) {
         let found = tried.insert(key.clone()).then(|| neighbours.helper(&key, sig.ident.span())).flatten();
         let found = found.filter(|found| !generics.iter().any(|name| mentions(&found.item, name)));
         if let Some(helper) = found.and_then(|found| prepared(&key, found, &context, order)) {
             pending.extend(named_helpers(&helper.item.block, &neighbours));
+            let named = context.records.keys().filter(|name| mentions(&helper.item.sig, name));
+            pending.extend(named.flat_map(|name| neighbours.operators_on(name)).cloned());
             context.helpers.insert(key, helper);
         }
     }
@@ -83,14 +91,21 @@ fn named_helpers(body: &Block, neighbours: &Neighbours) -> BTreeSet<String> {
 
 /// `None` if the helper's own derivatives could differ from those of its body in the caller.
 fn prepared(key: &str, found: neighbours::Helper, context: &Context, order: usize) -> Option<Helper> {
-    let (neighbours::Helper { mut item, outer }, mut errors) = (found, Vec::new());
+    let (neighbours::Helper { mut item, outer, operator }, mut errors) = (found, Vec::new());
     let (fingerprint, name) = (neighbours::fingerprint(&item.sig, &item.block), item.sig.ident.clone());
     let marks = outer.into_iter().chain([item.attrs.clone()]);
     let mut options =
         marks.fold(Options::default(), |outer, mut marks| outer.inside(&mut marks, &mut errors));
     let (is_method, mut confirmation) =
         (item.sig.receiver().is_some(), quote!(#name::FINGERPRINT == #fingerprint));
-    if let Some((owner, _)) = key.split_once("::") {
+    if let Some((operands, fingerprint)) = &operator {
+        let operands: Vec<Ident> =
+            operands.iter().map(|it| syn::parse_str(it).ok()).collect::<Option<_>>()?;
+        let ((left, right), rt) = (operands.split_first()?, super::names::rt());
+        let rule = quote::format_ident!("{}Rule", crate::ir::operator_trait(&name.to_string()));
+        confirmation = quote!(<#left as #rt::#rule<#(#right)*>>::FINGERPRINT == #fingerprint);
+        item = as_free_function(item, left)?;
+    } else if let Some((owner, _)) = key.split_once("::") {
         let owner = context.records.contains_key(owner).then(|| syn::parse_str::<Ident>(owner).ok())??;
         let mark = super::names::sibling(&name, "FINGERPRINT");
         confirmation = quote!(#owner::#mark == #fingerprint);
@@ -107,7 +122,7 @@ fn prepared(key: &str, found: neighbours::Helper, context: &Context, order: usiz
         && item.sig.generics.params.is_empty()
         && (item.sig.asyncness.is_none() && item.sig.unsafety.is_none())
         && !item.attrs.iter().any(|it| it.path().is_ident("inline") && mentions(it, "never"))
-        && !(is_method && OF_STD.split(' ').any(|it| name == it))
+        && !(is_method && operator.is_none() && OF_STD.split(' ').any(|it| name == it))
         && signature.parameters.iter().all(|it| it.name.is_some() && is_simple(&it.ty))
         && (signature.result.is_known() || item.sig.output == syn::ReturnType::Default)
         && is_movable(&item.block, |name| MACROS.iter().any(|known| name.is_ident(known)))

@@ -1,8 +1,7 @@
 //! Names every varying part of the tangents' formulas, so that each primitive again has a template.
 
-use crate::ir::{BinOp, Block, Expr, Flow, Function, Kind, Role, Rule, Ty, Value, Var, Vars};
+use crate::ir::{Block, Expr, Flow, Function, Kind, Role, Rule, Ty, Value, Var, Vars};
 use crate::optimize::each_block;
-use crate::templates;
 use proc_macro2::Span;
 
 pub fn flatten(function: &mut Function) {
@@ -13,8 +12,8 @@ pub fn flatten(function: &mut Function) {
                 && vars[*var].tangent_of.is_some()
                 && !matches!(value.expr, Expr::Cast(..))
             {
-                let ty = vars[*var].ty.clone();
-                *value = Flattener { vars, ty, span: stmt.span }.value(value.expr.clone(), block);
+                let (ty, of) = (vars[*var].ty.clone(), vars[*var].tangent_of);
+                *value = Flattener { vars, ty, of, span: stmt.span }.value(value.expr.clone(), block);
             }
             block.push(stmt);
         }
@@ -33,24 +32,13 @@ pub fn prune(function: &mut Function) {
 struct Flattener<'a> {
     vars: &'a mut Vars,
     ty: Ty,
+    /// The value whose tangent is being taken apart.
+    of: Option<Var>,
     span: Span,
 }
 
 fn copy_of(source: Var, expr: Expr) -> Value {
     Value { expr, rule: Rule::Flows(vec![Flow { into: Vec::new(), source: source.into(), repeated: false }]) }
-}
-
-/// Whether a formula's own derivatives can be infinite where its operands are finite.
-fn has_pole(formula: &Expr) -> bool {
-    let mut found = false;
-    formula.visit(&mut |part| {
-        found |= match part {
-            Expr::Binary(op, ..) => *op == BinOp::Div,
-            Expr::Method(name, _) => ["powf", "ln"].contains(&name.as_str()),
-            _ => false,
-        };
-    });
-    found
 }
 
 impl Flattener<'_> {
@@ -78,35 +66,41 @@ impl Flattener<'_> {
                 let result = self.branch(*parts, block);
                 copy_of(result, result.into())
             }
-            Expr::Runtime(name, ref operands) if let [direction, formula] = &operands[..] => {
-                let formula = match name {
-                    "times" => Expr::binary(BinOp::Mul, direction.clone(), formula.clone()),
-                    _ => formula.clone(),
-                };
-                let (is_selective, formula) = (has_pole(&formula), self.atom(formula, block));
-                match formula.as_var() {
-                    // A direction of 0 may be a computed one, with a slope of its own. So the guard is transparent.
-                    Some(var) if !is_selective => {
-                        copy_of(var, Expr::Runtime("along", vec![direction.clone(), formula]))
-                    }
-                    _ => {
-                        let expr =
-                            Expr::Method(templates::GUARD.to_owned(), vec![formula, direction.clone()]);
-                        Value { expr, rule: Rule::Primitive }
-                    }
-                }
-            }
+            Expr::Runtime("along" | "along_pole", _) => self.guarded(expr, block),
             _ => {
-                let is_power = matches!(&expr, Expr::Method(name, _) if name == "powi");
+                let second = match crate::templates::name_of(&expr) {
+                    "powi" => Some(Ty::Int),
+                    "unsmooth" | "onto_pole" => Some(Ty::Bool),
+                    _ => None,
+                };
                 for (at, operand) in expr.operands_mut().into_iter().enumerate() {
-                    *operand = match is_power && at == 1 {
-                        true => self.constant(operand.clone(), Ty::Int, block),
-                        false => self.atom(operand.clone(), block),
+                    *operand = match second.clone().filter(|_| at == 1) {
+                        Some(ty) => self.constant(operand.clone(), ty, block),
+                        None => self.atom(operand.clone(), block),
                     };
                 }
                 Value { expr, rule: Rule::Primitive }
             }
         }
+    }
+
+    /// `along(direction, term, ..)`. Only the term has a derivative.
+    fn guarded(&mut self, mut guard: Expr, block: &mut Block) -> Value {
+        let Expr::Runtime(_, operands) = &mut guard else { return Value::passive(guard) };
+        let (direction, mut term) = (operands[0].clone(), operands[1].clone());
+        if let Some(is_pole) = operands.get_mut(4) {
+            *is_pole = self.constant(is_pole.clone(), Ty::Bool, block);
+            let onto = self.atom(Expr::Runtime("onto_pole", vec![direction.clone(), is_pole.clone()]), block);
+            term.rewrite(&mut |part| {
+                if *part == direction {
+                    *part = onto.clone();
+                }
+            });
+        }
+        let term = self.atom(term, block);
+        operands[1] = term.clone();
+        let guarded = self.constant(guard, self.ty.clone(), block);
+        Value { expr: Expr::Runtime("guarded_term", vec![term, guarded, direction]), rule: Rule::Primitive }
     }
 
     fn constant(&mut self, expr: Expr, ty: Ty, block: &mut Block) -> Expr {
@@ -127,6 +121,9 @@ impl Flattener<'_> {
             return value.expr;
         }
         let var = self.temporary(self.ty.clone(), !matches!(value.rule, Rule::Passive));
+        if value.expr.mentions().into_iter().any(|var| self.vars[var].tangent_of.is_some()) {
+            self.vars[var].tangent_of = self.of;
+        }
         block.push(Kind::Let(var, Some(value)).at(self.span));
         var.into()
     }

@@ -8,6 +8,7 @@
 
 mod calls;
 mod flatten;
+mod kinks;
 mod lanes;
 mod moves;
 mod primitives;
@@ -33,6 +34,8 @@ pub use tune::tune;
 pub enum Outlet {
     /// In its last parameter.
     Parameter,
+    /// The same, for a function that is to be differentiated again.
+    Inner,
     /// In its own result, of this type, for a reverse sweep to start from. The old result is an ordinary variable.
     Result(Box<syn::Type>),
     /// In its last parameter, with several directions. The function is then for [`widen`] to finish.
@@ -58,7 +61,10 @@ struct Forward {
     deferred: BTreeSet<Var>,
     /// Copies that are read once.
     stand_ins: BTreeSet<Var>,
+    /// The results of primitives.
+    computed: BTreeSet<Var>,
     has_lanes: bool,
+    is_differentiated_again: bool,
     span: Span,
 }
 
@@ -74,7 +80,9 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
         loans: BTreeMap::new(),
         deferred: BTreeSet::new(),
         stand_ins: BTreeSet::new(),
+        computed: BTreeSet::new(),
         has_lanes: matches!(outlet, Outlet::Lanes),
+        is_differentiated_again: function.level.0 > 0 || matches!(outlet, Outlet::Inner | Outlet::Result(_)),
         span,
     };
     let (mut parameters, mut body) = (function.parameters.clone(), Block::new());
@@ -96,7 +104,7 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
     // The signature says what type it has, and the result's own type may say less.
     let mut result = function.result;
     let out = match outlet {
-        Outlet::Parameter => forward.lent_tangent(result, true),
+        Outlet::Parameter | Outlet::Inner => forward.lent_tangent(result, true),
         Outlet::Lanes => {
             let out = forward.lent_tangent(result, true);
             body.push(forward.reopen(quote!(__0.each_mut()), vec![out.into()]));

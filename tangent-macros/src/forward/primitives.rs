@@ -1,14 +1,15 @@
 //! The tangents of primitives. A template is linear in `d[y]`, so an operand's tangent can stand in its place.
 
 use super::Forward;
+use super::spots::Spot;
 use crate::ir::{BinOp, Block, Expr, Rule, Ty, Value, Var};
-use crate::reverse::template_name;
 use crate::templates::{self, Contribution};
 use quote::quote;
 
 impl Forward {
     /// The tangent's expression is a whole tree, until [`super::flatten`] takes it apart.
     pub(super) fn primitive(&mut self, result: Var, expr: &Expr, block: &mut Block) {
+        self.computed.insert(result);
         let tangent = match expr {
             Expr::Cast(operand, ty) => {
                 self.cast_source(operand, block).map(|it| Expr::Cast(Box::new(it.into()), ty.clone()))
@@ -48,25 +49,30 @@ impl Forward {
     }
 
     fn chain_rule(&mut self, result: Var, expr: &Expr, block: &mut Block) -> Option<Expr> {
-        let (template, ty) = (templates::lookup(template_name(expr))?, self.vars[result].ty.clone());
-        let operands: Vec<Expr> = expr.operands().into_iter().cloned().collect();
-        let mut terms: Vec<Expr> = Vec::new();
-        for (at, operand) in operands.iter().enumerate() {
-            let varying = operand.as_var().filter(|&var| self.vars[var].varying);
-            let Some(mut source) = varying.and_then(|var| self.spot(&var.into())) else { continue };
-            source.ty = ty.clone();
-            let direction = self.settled(&source, block);
-            let mut contributions =
-                template.splice(ty.float_kind()?, result.into(), &operands, direction.into());
-            terms.extend(
-                contributions.get_mut(at)?.take().map(|contribution| guarded(direction, contribution)),
-            );
+        let (template, ty) = (templates::lookup(templates::name_of(expr))?, self.vars[result].ty.clone());
+        let (kind, statement) = (ty.float_kind()?, block.len() - 1);
+        let mut operands: Vec<Expr> = expr.operands().into_iter().cloned().collect();
+        let mut direction = |operand: &Expr| {
+            let varying = operand.as_var().filter(|&var| self.vars[var].varying)?;
+            let source = Spot { ty: ty.clone(), ..self.spot(&varying.into())? };
+            Some(self.settled(&source, block))
+        };
+        let directions: Vec<Option<Var>> = operands.iter().map(&mut direction).collect();
+        let mut terms = Vec::new();
+        if self.is_differentiated_again {
+            terms = self.take_sides(statement, &directions, &mut operands, block);
+        }
+        for (at, direction) in directions.into_iter().enumerate().rev() {
+            let Some(direction) = direction else { continue };
+            let mut contributions = template.splice(kind, result.into(), &operands, direction.into());
+            let Some(contribution) = contributions.get_mut(at).and_then(Option::take) else { continue };
+            terms.insert(0, guarded(direction, contribution, &operands[at], result));
         }
         // A square.
         if let [first, second] = &terms[..]
             && first == second
         {
-            return Some(Expr::binary(BinOp::Mul, first.clone(), Expr::Float(2.0, ty.float_kind()?.clone())));
+            return Some(Expr::binary(BinOp::Mul, first.clone(), Expr::Float(2.0, kind.clone())));
         }
         terms.into_iter().reduce(|sum, term| match term {
             Expr::Neg(term) => Expr::binary(BinOp::Sub, sum, *term),
@@ -75,13 +81,19 @@ impl Forward {
     }
 }
 
-/// An operand that does not move contributes exactly 0, even where its partial derivative is infinite.
-fn guarded(direction: Var, Contribution { expr, finite, .. }: Contribution) -> Expr {
-    match expr {
-        _ if finite => expr,
-        Expr::Binary(BinOp::Mul, left, partial) if left.as_var() == Some(direction) => {
-            Expr::Runtime("times", vec![*left, *partial])
-        }
-        _ => Expr::Runtime("along", vec![direction.into(), expr]),
+/// A term with the edge rules of the runtime's `along`.
+fn guarded(
+    direction: Var,
+    Contribution { expr, finite, pole, .. }: Contribution,
+    operand: &Expr,
+    result: Var,
+) -> Expr {
+    if finite {
+        return expr;
     }
+    let name = if pole.is_some() { "along_pole" } else { "along" };
+    Expr::Runtime(
+        name,
+        [direction.into(), expr, operand.clone(), result.into()].into_iter().chain(pole).collect(),
+    )
 }

@@ -1,4 +1,4 @@
-//! Speeds up a finished tangent function. Neither pass suits one that is differentiated again.
+//! Speeds up a finished tangent function. It does not suit one that is differentiated again.
 
 use crate::ir::{BinOp, Block, Expr, Kind, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars};
 use crate::optimize::each_block;
@@ -8,24 +8,11 @@ use std::collections::BTreeSet;
 pub fn tune(vars: &mut Vars, body: &mut Block) {
     each_block(body, &mut |block| {
         for stmt in block {
-            stmt.exprs_mut().into_iter().for_each(|expr| expr.rewrite(&mut keep_slope_beside_value));
             if let Some(sliced) = with_slices(vars, stmt) {
                 *stmt = sliced;
             }
         }
     });
-}
-
-/// LLVM would sink a guarded cosine into a branch, where it cannot be computed together with its sine.
-fn keep_slope_beside_value(expr: &mut Expr) {
-    let Expr::Runtime(guard @ ("times" | "along"), operands) = expr else { return };
-    let mut is_circular = false;
-    operands[1].visit(&mut |part| {
-        is_circular |= matches!(part, Expr::Method(name, _) if name == "sin" || name == "cos")
-    });
-    if is_circular {
-        *guard = if *guard == "times" { "times_eagerly" } else { "along_eagerly" };
-    }
 }
 
 /// A loop of plain statements, which finds the tangents of its `Vec`s grown beforehand and so can be vectorised.

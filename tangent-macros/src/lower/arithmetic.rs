@@ -5,7 +5,7 @@
 
 use super::scan::{as_local, bare, is_assigning};
 use super::{Lower, Refusal, Term, Val, infer};
-use crate::ir::{BinOp, Callee, Expr, FloatKind, Kind, Rule, Ty, Value};
+use crate::ir::{BinOp, Expr, FloatKind, Kind, Rule, Ty, Value};
 use crate::templates;
 use quote::quote;
 
@@ -92,7 +92,7 @@ impl Lower<'_> {
     ) -> Term {
         let types: Vec<Ty> = operands.iter().map(Val::ty).collect();
         let Ty::Float(kind) = infer::arithmetic(&types[0], &types[1]) else {
-            return self.differentiated(Callee::Operator(name), operands, expected);
+            return self.overloaded(name, operands, expected);
         };
         let operands = operands.into_iter().map(|operand| self.float_value(operand, &kind)).collect();
         self.float_operator(op, &kind, operands)
@@ -173,7 +173,7 @@ impl Lower<'_> {
             _ if self.is_passive(whole) => self.opaque(whole).into(),
             (syn::UnOp::Neg(_), _) => {
                 let operand = self.expr(&unary.expr, &Ty::Unknown);
-                self.differentiated(Callee::Operator("neg"), vec![operand], expected).into()
+                self.overloaded("neg", vec![operand], expected).into()
             }
             (_, ty) => {
                 let operand = self.expr_term(&unary.expr, &Ty::Bool).expr;
@@ -241,13 +241,13 @@ impl Lower<'_> {
         self.variable(term).into()
     }
 
-    /// `receiver.name(arguments)`, where `name` has a template or is `sin_cos`.
+    /// A method that has a template, or `sin_cos`. `receiver` is the first of the `written` operands, lowered.
     pub(super) fn float_method(
         &mut self,
         name: &str,
         kind: &FloatKind,
         receiver: Term,
-        arguments: &[&syn::Expr],
+        written: &[&syn::Expr],
     ) -> Val {
         let Some(template) = templates::lookup(name) else {
             let parts =
@@ -255,12 +255,13 @@ impl Lower<'_> {
             return Val::Tuple(parts.into());
         };
         let mut operands = vec![receiver];
-        for argument in arguments {
+        for argument in &written[1..] {
             operands.push(match template.is_integer(operands.len()) {
                 true => Term::constant(self.integer(argument), Ty::Int),
                 false => self.float(argument, kind),
             });
         }
+        operands.extend(self.leans(name, kind, written, &operands));
         self.apply_method(name, kind, operands).into()
     }
 
@@ -271,7 +272,13 @@ impl Lower<'_> {
             Some(info) => format!("{name}_{}", info.name.trim_start_matches("r#")),
             None => name.to_owned(),
         };
-        self.primitive(&hint, kind, operands, |operands| Expr::Method(name.to_owned(), operands))
+        let has_leans = templates::lookup(name).is_some_and(|template| operands.len() > template.arity());
+        self.primitive(&hint, kind, operands, |operands| {
+            match has_leans && !templates::kinks(name).is_empty() {
+                true => templates::leaning(name, operands),
+                false => Expr::Method(name.to_owned(), operands),
+            }
+        })
     }
 
     /// A range that is not iterated over or indexed by at once.

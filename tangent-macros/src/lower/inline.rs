@@ -2,7 +2,7 @@
 
 use super::control::Frame;
 use super::scan::{bare, segments};
-use super::{Lower, Val, spell};
+use super::{Lower, Term, Val, spell};
 use crate::ir::{Callee, Kind, Place, Record, Step, Stmt, Ty};
 use crate::signature::Mode;
 use quote::ToTokens;
@@ -47,6 +47,22 @@ impl<'a> Lower<'a> {
 
     pub(super) fn method_helper(&self, receiver: &Ty, name: &str) -> Option<&'a Helper> {
         self.context.helpers.get(&format!("{}::{name}", receiver.record()?.name)).filter(|it| it.is_method)
+    }
+
+    /// An operator on operands that are not floats: its impl's body, or a call.
+    pub(super) fn overloaded(&mut self, name: &'static str, operands: Vec<Val>, expected: &Ty) -> Term {
+        let types: Vec<Ty> = operands.iter().map(Val::ty).collect();
+        let helper =
+            crate::neighbours::operator_key(name, &types).and_then(|key| self.context.helpers.get(&key));
+        // Only an argument that is borrowed is looked at.
+        let by_value: syn::Expr = syn::parse_quote!(());
+        match helper.filter(|helper| self.fits(helper, &[&by_value; 2], &operands)) {
+            Some(helper) => {
+                let value = self.inline_helper(helper, operands);
+                self.term(value)
+            }
+            None => self.differentiated(Callee::Operator(name), operands, expected),
+        }
     }
 
     /// The receiver as a method takes it.

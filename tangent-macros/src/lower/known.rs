@@ -132,15 +132,16 @@ impl Lower<'_> {
             {
                 // The path says what the receiver's type is, which rustc may not know yet.
                 let kind = owner.float_kind()?;
+                let written = [&[*receiver], rest].concat();
                 let mut receiver = self.float(receiver, kind);
                 if receiver.expr.as_var().is_none_or(|var| self.vars[var].role != Role::Parameter) {
                     let typed = self.temporary("t", owner.clone());
-                    let written = function.path.segments.iter().rev().nth(1)?;
-                    self.vars[typed].annotation = Some(syn::parse_quote!(#written));
+                    let float = function.path.segments.iter().rev().nth(1)?;
+                    self.vars[typed].annotation = Some(syn::parse_quote!(#float));
                     let typed = self.initialise(typed, receiver);
                     receiver = self.read(typed.into());
                 }
-                self.float_method(name, kind, receiver, rest)
+                self.float_method(name, kind, receiver, &written)
             }
             ([.., name], _) if owner.is_float() && super::method::is_query(name) || owner.is_discrete() => {
                 if !self.only_reads(whole, true) {

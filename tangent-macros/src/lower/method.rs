@@ -121,10 +121,15 @@ impl Lower<'_> {
         let receiver = self.term(receiver);
         let is_guessed =
             receiver.expr.as_var().is_some_and(|var| self.vars[var].guessed) && wanted.is_float();
+        let written = [&[&*call.receiver], &arguments[..]].concat();
+        let is_tested =
+            *receiver.ty.peeled() == Ty::Unknown && self.sides.shows_float(&name, &written, expected);
         let kind = receiver.ty.float_kind().or(wanted.float_kind().filter(|_| is_guessed)).cloned();
+        let kind = kind
+            .or(is_tested.then(|| expected.float_kind().cloned().unwrap_or(crate::ir::FloatKind::Concrete)));
         if let Some(kind) = kind.filter(|_| is_float_method) {
             let receiver = self.float_value(receiver.into(), &kind);
-            return self.float_method(&name, &kind, receiver, &arguments);
+            return self.float_method(&name, &kind, receiver, &written);
         }
         // The borrow may be given a name, which would outlive a temporary.
         let is_borrowed = name.starts_with("as_") && matches!(receiver.expr, Expr::Code(_));

@@ -36,6 +36,7 @@ mod place;
 mod position;
 mod scan;
 mod sequence;
+mod sides;
 mod spell;
 mod surgery;
 mod value;
@@ -77,6 +78,7 @@ struct Facts {
 struct Lower<'a> {
     signature: &'a Signature,
     context: &'a Context,
+    sides: &'a sides::Sides,
     /// The helpers whose bodies are being lowered here.
     inlining: Vec<String>,
     facts: Facts,
@@ -112,10 +114,12 @@ pub fn run(
     context: &Context,
 ) -> syn::Result<Function> {
     let (mut facts, encoded) = (Facts::default(), encoded::watch(body));
+    let sides = &sides::Sides::of(body, context);
     for _ in 0..MAX_ROUNDS {
         let mut lower = Lower {
             signature,
             context,
+            sides,
             inlining: Vec::new(),
             facts: facts.clone(),
             vars: Vars::default(),

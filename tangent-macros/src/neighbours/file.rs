@@ -1,6 +1,7 @@
 //! Reads a source file into its scopes. They hold text, since tokens do not outlive one expansion.
 
 use super::fingerprint;
+use super::operators::Operator;
 use super::structs;
 use crate::ir::{Record, Ty};
 use crate::signature::syntax::{as_ident, last_segment, mentions};
@@ -19,6 +20,8 @@ const INERT: [&str; 11] =
 pub struct Scope {
     /// By `name` or `Type::name`. The `#[grad]` of a module and of an `impl` block come first, each followed by `;`.
     pub helpers: BTreeMap<String, String>,
+    /// For each helper that is an operator: the names of its operands' types, and its fingerprint.
+    pub operators: BTreeMap<String, (Vec<String>, u64)>,
     /// The fields of numbers in each struct.
     pub structs: BTreeMap<String, Vec<(String, Ty)>>,
     pub records: Arc<BTreeMap<String, Arc<Record>>>,
@@ -85,6 +88,7 @@ impl Reader {
         let has_templates = items.iter().any(|item| matches!(item, Item::Fn(it) if !are_inert(&it.attrs)));
         let module = marks(outer);
         let (mut scope, mut functions) = (structs::scope(&items), Vec::new());
+        let mut operators = BTreeMap::new();
         let mut add =
             |key: String, block: &[Attribute], own: &[Attribute], sig: &syn::Signature, body: &syn::Block| {
                 let (is_plain, block) = (are_inert(block) && are_inert(own), marks(block));
@@ -110,12 +114,22 @@ impl Reader {
         for (block, method) in blocks().flat_map(|block| methods(block).map(move |method| (block, method))) {
             functions.push(fingerprint(&method.sig, &method.block));
             let name = &method.sig.ident;
+            if let Some(operator) = Operator::of(block, method) {
+                add(operator.key(), &block.attrs, &method.attrs, &operator.sig, &method.block);
+                let found = (
+                    operator.operands.iter().map(ToString::to_string).collect(),
+                    functions[functions.len() - 1],
+                );
+                // Two impls with one key differ in their floats.
+                operators.entry(operator.key()).and_modify(|found| *found = None).or_insert(Some(found));
+            }
             if let Some(owner) = as_ident(&block.self_ty).filter(|_| block.generics.params.is_empty())
                 && !of_traits.contains(&name)
             {
                 add(format!("{owner}::{name}"), &block.attrs, &method.attrs, &method.sig, &method.block);
             }
         }
+        scope.operators = operators.into_iter().filter_map(|(key, found)| Some((key, found?))).collect();
         // A varying local of an inlined helper would be dropped only at its caller's end.
         let is_drop =
             |block: &&syn::ItemImpl| block.trait_.iter().any(|(_, path, _)| last_segment(path).0 == "Drop");

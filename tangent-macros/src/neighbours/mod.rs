@@ -4,6 +4,7 @@
 //! from there: a helper by its [`fingerprint`], and a field by its type.
 
 mod file;
+mod operators;
 mod structs;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ mod tests;
 use crate::ir::{Record, Ty};
 use crate::signature::Types;
 use crate::signature::syntax::{as_ident, peeled};
+pub use operators::operator_key;
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::quote;
 use std::collections::BTreeMap;
@@ -27,6 +29,8 @@ pub struct Helper {
     pub item: syn::ItemFn,
     /// The `#[grad]` of the module around it, and that of its `impl` block.
     pub outer: [Vec<syn::Attribute>; 2],
+    /// Of an operator: the names of its operands' types, and the fingerprint of its method as written.
+    pub operator: Option<(Vec<String>, u64)>,
 }
 
 impl Neighbours {
@@ -42,6 +46,12 @@ impl Neighbours {
         self.0.helpers.keys().filter(move |key| key.rsplit("::").next() == Some(name))
     }
 
+    /// The keys of the operators on the struct with this name.
+    pub fn operators_on(&self, name: &str) -> impl Iterator<Item = &String> {
+        let all = self.0.operators.iter();
+        all.filter(move |(_, (operands, _))| operands.iter().any(|it| it == name)).map(|(key, _)| key)
+    }
+
     pub fn helper(&self, key: &str, span: Span) -> Option<Helper> {
         let parse = |input: syn::parse::ParseStream| {
             let marks = || {
@@ -49,7 +59,11 @@ impl Neighbours {
                     .call(syn::Attribute::parse_outer)
                     .and_then(|it| input.parse::<syn::Token![;]>().map(|_| it))
             };
-            Ok(Helper { outer: [marks()?, marks()?], item: input.parse()? })
+            Ok(Helper {
+                outer: [marks()?, marks()?],
+                item: input.parse()?,
+                operator: self.0.operators.get(key).cloned(),
+            })
         };
         syn::parse::Parser::parse2(parse, respanned(self.0.helpers.get(key)?.parse().ok()?, span)).ok()
     }

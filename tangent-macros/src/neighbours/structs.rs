@@ -32,7 +32,7 @@ pub fn scope(items: &[&syn::Item]) -> Scope {
             plain.clone().filter(|it| derives(it, "Differentiable")).map(record).collect();
         types.records = Arc::new(records);
     }
-    Scope { helpers: BTreeMap::new(), structs, records: types.records }
+    Scope { structs, records: types.records, ..Scope::default() }
 }
 
 fn derives(definition: &syn::ItemStruct, name: &str) -> bool {

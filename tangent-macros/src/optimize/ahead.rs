@@ -16,7 +16,7 @@ const LANES: i64 = 4;
 /// The processor overlaps shorter sums by itself.
 const MIN_TERMS: i64 = 12;
 /// A longer body has enough else to do while it waits.
-const MAX_STATEMENTS: usize = 6;
+const MAX_STATEMENTS: usize = 8;
 
 /// The loops in `abreast` interleave their iterations already.
 pub fn run(vars: &mut Vars, forward: &mut Block, abreast: &BTreeSet<Label>) {

@@ -5,6 +5,7 @@
 
 use super::facts::{detach, float_kind, is_scalar, is_untyped};
 use crate::ir::{BinOp, Expr, FloatKind, Vars};
+use crate::templates::CAREFUL;
 
 pub fn is_zero(expr: &Expr) -> bool {
     matches!(expr, Expr::Float(value, _) if *value == 0.0)
@@ -36,10 +37,14 @@ pub fn simplify(vars: &Vars, expr: &mut Expr, known: &impl Fn(&Expr) -> Option<E
         Expr::Neg(inner) if inner.as_int().is_none() => negated(*inner),
         Expr::Binary(op, left, right) => binary(vars, op, *left, *right),
         Expr::Method(name, operands) => method(vars, name, operands),
-        Expr::Runtime("reached", operands) => match <[Expr; 2]>::try_from(operands) {
-            Ok([adjoint, value]) => reached(adjoint, value),
-            Err(operands) => Expr::Runtime("reached", operands),
-        },
+        Expr::Runtime(name, mut operands) if CAREFUL.contains(&name) && is_zero(&operands[0]) => {
+            operands.remove(0)
+        }
+        Expr::Runtime(name @ ("times" | "over"), ref operands)
+            if let [Expr::Runtime("opposite", adjoint), slope] = &operands[..] =>
+        {
+            Expr::Runtime(name, vec![adjoint[0].clone(), Expr::Neg(Box::new(slope.clone()))])
+        }
         Expr::Select(parts) => select(*parts),
         Expr::Cast(inner, ty) => match inner.as_int().map(|value| value as f64).or(inner.as_float()) {
             Some(value) if is_exact(value) && is_float_type(&ty) && (value != 0.0 || is_zero(&inner)) => {
@@ -65,7 +70,6 @@ pub fn is_negative(expr: &Expr) -> bool {
         Expr::Neg(_) => true,
         Expr::Float(value, _) => *value < 0.0,
         Expr::Binary(BinOp::Mul | BinOp::Div, left, _) => is_negative(left),
-        Expr::Runtime("reached", operands) => operands.last().is_some_and(is_negative),
         _ => false,
     }
 }
@@ -75,11 +79,6 @@ pub fn negated(expr: Expr) -> Expr {
         Expr::Neg(inner) => *inner,
         Expr::Float(value, kind) => Expr::Float(0.0 - value, kind),
         Expr::Binary(op @ (BinOp::Mul | BinOp::Div), left, right) => Expr::binary(op, negated(*left), *right),
-        Expr::Runtime("reached", mut operands) => {
-            let value = operands.pop().map(negated);
-            operands.extend(value);
-            Expr::Runtime("reached", operands)
-        }
         other => Expr::Neg(Box::new(other)),
     }
 }
@@ -158,12 +157,6 @@ fn sum(vars: &Vars, op: BinOp, left: Expr, right: Expr) -> Expr {
         return sum(vars, if adds { BinOp::Sub } else { BinOp::Add }, left, negated(right));
     }
     match (left, right) {
-        (Expr::Runtime("reached", mut a), Expr::Runtime("reached", mut b))
-            if a.len() == 2 && b.len() == 2 && a[0] == b[0] =>
-        {
-            let value = sum(vars, op, detach(&mut a[1]), detach(&mut b[1]));
-            reached(detach(&mut a[0]), value)
-        }
         (left, right) if adds && same_product(&left, &right) => doubled(vars, left, kind),
         (left, right) if !adds && is_negative(&left) && same_product(&negated(left.clone()), &right) => {
             doubled(vars, left, kind)
@@ -242,57 +235,4 @@ fn select([condition, then, otherwise]: [Expr; 3]) -> Expr {
         _ if then == otherwise && condition.is_pure() => then,
         _ => Expr::Select(Box::new([condition, then, otherwise])),
     }
-}
-
-/// `if adjoint == 0 { 0 } else { value }`.
-fn reached(mut adjoint: Expr, mut value: Expr) -> Expr {
-    if !adjoint.is_pure() || !value.is_pure() {
-        return Expr::Runtime("reached", vec![adjoint, value]);
-    }
-    if is_zero(&adjoint) {
-        return adjoint;
-    }
-    if let Expr::Neg(inner) = adjoint {
-        adjoint = *inner;
-    }
-    assume_reached(&adjoint, &mut value);
-    if adjoint.as_float().is_some_and(|constant| constant != 0.0)
-        || vanishes(&value, &|expr| *expr == adjoint)
-    {
-        return value;
-    }
-    Expr::Runtime("reached", vec![adjoint, value])
-}
-
-/// Drops the guards on `adjoint` from an expression that is only used where it is not zero.
-pub fn assume_reached(adjoint: &Expr, value: &mut Expr) {
-    value.rewrite(&mut |expr| {
-        if let Expr::Runtime("reached", operands) = expr
-            && let [guard, inner] = &mut operands[..]
-            && guard == adjoint
-        {
-            *expr = detach(inner);
-        }
-    });
-}
-
-/// Whether `value` is exactly zero, and never NaN, when the parts that `is_nil` picks are zero.
-pub fn vanishes(value: &Expr, is_nil: &dyn Fn(&Expr) -> bool) -> bool {
-    let finite = |expr: &Expr| expr.as_float().is_some_and(f64::is_finite);
-    let vanishes = |expr: &Expr| vanishes(expr, is_nil);
-    is_nil(value)
-        || is_zero(value)
-        || match value {
-            Expr::Neg(inner) => vanishes(inner),
-            Expr::Binary(BinOp::Add | BinOp::Sub, left, right) => vanishes(left) && vanishes(right),
-            Expr::Binary(BinOp::Mul, left, right) => {
-                (finite(right) && vanishes(left)) || (finite(left) && vanishes(right))
-            }
-            Expr::Binary(BinOp::Div, left, right) => {
-                right.as_float().is_some_and(|by| (by as f32).is_normal()) && vanishes(left)
-            }
-            Expr::Select(parts) => vanishes(&parts[1]) && vanishes(&parts[2]),
-            Expr::Runtime("reached", operands) => operands.iter().any(vanishes),
-            _ => false,
-        }
 }

@@ -1,26 +1,40 @@
 //! Rewrites the ways in which a loop commonly carries one float, so that the backward sweep need not retrace them.
 //!
 //! `total = total + term` becomes `total += term`, which can be fused. A running `max` or `min` becomes a
-//! constant search for the winner, and only the winning iteration is differentiated.
+//! constant search for the winner, and only the winning iteration is differentiated. If the winner is tied, the loop
+//! runs again as it was written.
 
 use super::facts::{Table, each_block, is_scalar, mention_counts};
 use super::rename::{Renaming, twin};
 use crate::ir::{BinOp, Block, Expr, Flow, Function, Kind, Role, Rule, Stmt, Ty, Value, Var, Vars};
 use quote::quote;
 
-pub fn run(Function { vars, body, .. }: &mut Function) {
+/// With `may_give_up`, a tie does not repeat its loop but sets the flag that is returned, for the caller to start over.
+pub fn run(Function { vars, body, .. }: &mut Function, may_give_up: bool) -> Option<Var> {
+    let span = body.first()?.span;
+    // Steps that are replayed, or shared among threads, can set no flag.
+    let gives_up =
+        (may_give_up && vars.marks.is_empty()).then(|| vars.add("has_tie", Role::Named, Ty::Bool, span));
+    let mut has_search = false;
     let counts = mention_counts(vars, body);
     each_block(body, &mut |block| {
         for mut stmt in std::mem::take(block) {
             if stmt.label().is_some() && stmt.repeats() {
                 stmt.blocks_mut().into_iter().for_each(|body| add_in_place(vars, &counts, body));
             }
-            match search(vars, &counts, &stmt) {
-                Some(statements) => block.extend(statements),
+            match search(vars, &counts, &stmt, gives_up) {
+                Some(statements) => {
+                    has_search = true;
+                    block.extend(statements)
+                }
                 None => block.push(stmt),
             }
         }
     });
+    let flag = gives_up.filter(|_| has_search)?;
+    vars[flag].mutable = true;
+    body.insert(0, Kind::define(flag, Expr::Lit(syn::parse_quote!(false))).at(span));
+    Some(flag)
 }
 
 /// A loop's body that ends in `carried = a op b`, where one operand is the value that it had before.
@@ -91,11 +105,11 @@ fn add_in_place(vars: &Vars, counts: &Table<u32>, body: &mut Block) {
     }
 }
 
-fn search(vars: &mut Vars, counts: &Table<u32>, stmt: &Stmt) -> Option<Block> {
+fn search(vars: &mut Vars, counts: &Table<u32>, stmt: &Stmt, gives_up: Option<Var>) -> Option<Block> {
     let Kind::For { label, index, body, .. } = &stmt.kind else { return None };
     let found = Recurrence::of(vars, counts, body).filter(|_| !vars.marks.contains_key(label))?;
     let Expr::Method(name, _) = &found.operation else { return None };
-    let order = [("max", BinOp::Ge), ("min", BinOp::Le)].into_iter().find(|(it, _)| it == name)?.1;
+    let order = [("max", BinOp::Gt), ("min", BinOp::Lt)].into_iter().find(|(it, _)| it == name)?.1;
     // The winning iteration runs twice.
     let is_repeatable = |stmt: &Stmt| match &stmt.kind {
         Kind::Let(var, Some(Value { expr, .. })) => {
@@ -115,9 +129,11 @@ fn search(vars: &mut Vars, counts: &Table<u32>, stmt: &Stmt) -> Option<Block> {
     let best = vars.add("best", Role::Temporary, vars[carried].ty.clone(), span);
     let winner = vars.add("winner", Role::Temporary, Ty::maybe(Ty::Int), span);
     let (taken, again) = (vars.add("taken", Role::Temporary, Ty::Bool, span), twin(vars, *index));
-    (vars[best].mutable, vars[winner].mutable) = (true, true);
+    let is_tied = vars.add("is_tied", Role::Temporary, Ty::Bool, span);
+    (vars[best].mutable, vars[winner].mutable, vars[is_tied].mutable) = (true, true, true);
     let of_winner = |text| Expr::effect(text, vec![winner.into()], span);
 
+    let written = Renaming::default().copy(vars, std::slice::from_ref(stmt));
     let mut renaming = Renaming([(*index, again)].into());
     let mut then = vec![Kind::define(again, of_winner(quote!(__0.unwrap()))).at(span)];
     then.extend(renaming.copy(vars, &rest));
@@ -129,28 +145,42 @@ fn search(vars: &mut Vars, counts: &Table<u32>, stmt: &Stmt) -> Option<Block> {
         }
     }
     let [a, b] = if found.side == 0 { [best, found.other] } else { [found.other, best] };
-    // As in the templates: the receiver wins a tie, and whatever is returned beside a NaN.
-    let is_nan = Expr::Method("is_nan".to_owned(), vec![b.into()]);
-    let receiver_wins = Expr::binary(BinOp::Or, Expr::binary(order, a, b), is_nan);
-    let condition = if found.side == 0 { Expr::Not(Box::new(receiver_wins)) } else { receiver_wins };
+    // Beside a NaN the other operand is returned.
+    let wins = Expr::Not(Box::new(Expr::Method("is_nan".to_owned(), vec![found.other.into()])));
     let some = Expr::pure(quote!(Some(__0)), vec![(*index).into()], span);
-    let note = vec![Kind::Assign(winner.into(), Value::passive(some)).at(span)];
+    let assign = |var: Var, value: Expr| Kind::Assign(var.into(), Value::passive(value)).at(span);
+    let note = vec![assign(winner, some), assign(is_tied, Expr::binary(BinOp::Eq, best, found.other))];
     let kept = Expr::Method(name.clone(), vec![a.into(), b.into()]);
     let when = |condition, then| Kind::when(condition, then).at(span);
     // Most values plainly lose, and a predicted branch spares each the wait for the one before.
-    let loses = Expr::binary(if order == BinOp::Ge { BinOp::Gt } else { BinOp::Lt }, best, found.other);
-    let contest = vec![when(condition, note), Kind::Assign(best.into(), Value::passive(kept)).at(span)];
+    let loses = Expr::binary(order, best, found.other);
+    let contest = vec![when(wins, note), assign(best, kept)];
     rest.push(when(Expr::Not(Box::new(loses)), contest));
     let mut searching = stmt.clone();
     *searching.blocks_mut().pop()? = rest;
 
-    Some(vec![
+    let mut statements = vec![
         Kind::define(best, carried).at(span),
         Kind::define(winner, Expr::pure(quote!(None), Vec::new(), span)).at(span),
+        Kind::define(is_tied, Expr::Lit(syn::parse_quote!(false))).at(span),
         searching,
         Kind::define(taken, of_winner(quote!(__0.is_some()))).at(span),
-        when(taken.into(), then),
-        // Equal values may differ in the sign of a zero.
-        copy(carried, best, carried),
-    ])
+    ];
+    let untied = when(taken.into(), then);
+    match gives_up {
+        Some(flag) => statements.extend([assign(flag, Expr::binary(BinOp::Or, flag, is_tied)), untied]),
+        None => {
+            let (repeats, mut then) = (vars.add("repeats", Role::Temporary, Ty::Bool, span), written);
+            if let Kind::For { label, .. } = &mut then[0].kind {
+                *label = vars.label("tied");
+            }
+            statements.push(Kind::define(repeats, is_tied).at(span));
+            statements.push(
+                Kind::If { result: None, condition: repeats.into(), then, otherwise: vec![untied] }.at(span),
+            );
+        }
+    }
+    // Equal values may differ in the sign of a zero.
+    statements.push(copy(carried, best, carried));
+    Some(statements)
 }

@@ -4,7 +4,7 @@
 use super::facts::{
     Footprint, Table, declares_zero, each_block, each_block_with_footprints, each_statement, is_scalar,
 };
-use crate::ir::{Block, Expr, Kind, Role, Stmt, Value, Var, Vars};
+use crate::ir::{Block, Expr, Kind, Role, Stmt, Value, Vars};
 
 pub fn run(vars: &mut Vars, block: &mut Block) {
     let mut waiting = Table::new(vars, None);
@@ -66,9 +66,8 @@ fn sink(vars: &Vars, block: &mut Block, uses: Vec<Footprint>, waiting: &mut Tabl
     held.into_iter().for_each(|var| waiting[var] = None);
 }
 
-/// Starts the floats that a pullback adds to at -0.0, since LLVM folds `-0.0 + x` and not `0.0 + x`.
-/// Those that are `shown` to the user as gradients keep a plain zero.
-pub fn negative_zeros(vars: &Vars, block: &mut Block, shown: &[Option<Var>]) {
+/// Starts the floats that the runtime adds to at -0.0, since LLVM folds `-0.0 + x` and not `0.0 + x`.
+pub fn negative_zeros(vars: &Vars, block: &mut Block) {
     let mut lent = Table::new(vars, false);
     each_statement(block, &mut |stmt| {
         let target = if let Kind::Accumulate(place, _) = &stmt.kind { place.as_var() } else { None };
@@ -79,7 +78,6 @@ pub fn negative_zeros(vars: &Vars, block: &mut Block, shown: &[Option<Var>]) {
             if let Kind::Let(var, Some(Value { expr: Expr::Float(zero @ 0.0, _), .. })) = &mut stmt.kind
                 && matches!(vars[*var].role, Role::Adjoint(_))
                 && lent[*var]
-                && !shown.contains(&Some(*var))
             {
                 *zero = -0.0;
             }

@@ -207,7 +207,11 @@ pub fn float_kind(vars: &Vars, expr: &Expr) -> Option<FloatKind> {
         Expr::Method(name, operands) if FLOAT_METHODS.contains(&name.as_str()) => {
             float_kind(vars, operands.first()?)
         }
-        Expr::Runtime("masked" | "reached" | "sech_squared", operands) => float_kind(vars, operands.first()?),
+        Expr::Runtime(name, operands)
+            if *name == "sech_squared" || crate::templates::CAREFUL.contains(name) =>
+        {
+            float_kind(vars, operands.first()?)
+        }
         _ => None,
     }
 }

@@ -19,6 +19,7 @@ mod hoist;
 mod inline;
 mod loops;
 mod merge;
+mod plain_first;
 mod propagate;
 mod rename;
 mod share;
@@ -42,6 +43,7 @@ pub use facts::{
     bindings, declares_zero, each_block, each_statement, is_primal, is_untyped, statement_count,
 };
 pub use loops::{fused_loops, has_vector_loop, keep_pace, loops, loops_for_lanes, windows};
+pub use plain_first::run as plain_first;
 
 /// Each round uncovers a little more for the next. The bound keeps the time linear.
 const MAX_ROUNDS: usize = 4;
@@ -105,6 +107,7 @@ pub fn tidy_for_lanes(vars: &mut Vars, forward: &mut Block, backward: &mut Block
         run!(inline::run(vars, block, sweep, &kept));
     }
     verify::pass("branches", vars, backward, |_, block| dead::empty_branches(block));
+    negative_zeros(vars, backward);
     comments::run(backward);
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A variable's name gives its role and type: `d_a` is the adjoint of `a`; `t`, `t1`, .. are temporaries;
 //! `i`, `j`, `k`, `n` and `ti` are integers; names that end in `s` are slices and `v` is a `Vec`; `stack` is a stack; the rest
-//! are floats. `take(place)`, `reached(d, e)`, `accumulate(place, e)`, `restore()` and `line("..")` stand for
+//! are floats. `take(place)`, `times(d, e)`, `opposite(d)`, `accumulate(place, e)`, `restore()` and `line("..")` stand for
 //! themselves, and any other call has an effect.
 
 use crate::ir::*;
@@ -168,7 +168,8 @@ impl Builder {
                 let (function, holes) = (&e.func, (0..operands.len()).map(Code::hole));
                 let text = quote!(#function(#(#holes),*));
                 match callee(e).as_str() {
-                    "reached" => Expr::Runtime("reached", operands),
+                    "times" => Expr::Runtime("times", operands),
+                    "opposite" => Expr::Runtime("opposite", operands),
                     "nothing" => Expr::pure(text, operands, Span::call_site()),
                     _ => Expr::effect(text, operands, Span::call_site()),
                 }

@@ -77,9 +77,8 @@ fn arithmetic_is_simplified() {
         ("d_x += -d_y * -x;", "d_x += d_y * x;"),
         ("d_x += d_y / 4.0 + d_y / 3.0;", "d_x += d_y * 0.25 + d_y / 3.0;"),
         ("d_x += d_y * x.powi(3 - 1);", "d_x += d_y * (x * x);"),
-        ("d_x += reached(d_y, d_y * 3.0);", "d_x += d_y * 3.0;"),
-        ("d_x += reached(d_y, reached(d_y, -d_y * x));", "d_x -= rt::reached(d_y, d_y * x);"),
         ("d_x += d_y * (1.0 - 1.0);", "d_x += d_y * (1.0 - 1.0);"),
+        ("d_x += times(opposite(d_y), x);", "d_x += rt::times(d_y, -x);"),
     ] {
         check(backward, before, after);
     }

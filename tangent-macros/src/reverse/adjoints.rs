@@ -59,7 +59,7 @@ impl Reverse<'_> {
         }
         let (span, adjoint) = (info.span, self.new_adjoint(var));
         let zero = match &self.vars[adjoint].ty {
-            Ty::Float(kind) => Expr::Float(0.0, kind.clone()),
+            Ty::Float(kind) => self.zero(kind),
             _ => {
                 let name = format!("{}_type", self.vars[var].name.trim_start_matches("r#"));
                 // As a temporary it counts as a value that the backward sweep only reads.

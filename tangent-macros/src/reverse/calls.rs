@@ -210,7 +210,7 @@ impl Reverse<'_> {
         for argument in &call.arguments {
             let var = self.support("d_input", true);
             backward
-                .push(self.at(Kind::define(var, Expr::effect(quote!(rt::blank()), Vec::new(), self.span))));
+                .push(self.at(Kind::define(var, Expr::effect(quote!(rt::nothing()), Vec::new(), self.span))));
             arguments.push(plain(Expr::borrow(true, var)));
             let place = argument.place.as_ref().filter(|place| !self.vars.type_of(place).is_discrete());
             let Some(spot) = place.and_then(|place| self.adjoint_of(place)) else { continue };

@@ -56,7 +56,6 @@ impl Reverse<'_> {
         later: Option<(Block, Block)>,
     ) -> (Block, Block) {
         let (mut forward, mut backward) = sweeps;
-        let outer = self.guards.enter(&segment);
         let has_exit = later.is_some()
             || segment.last().is_some_and(|last| last.escapes() || matches!(last.kind, Kind::Yield(..)));
         // The statements of the forward sweep, last first.
@@ -97,7 +96,6 @@ impl Reverse<'_> {
             self.statement(stmt, flag, &mut piece, &mut backward);
             pieces.push(piece);
         }
-        self.guards.leave(outer);
         forward.extend(pieces.into_iter().rev().flatten());
         (forward, backward)
     }

@@ -1,8 +1,12 @@
 //! Loops whose adjoints run inside the forward sweep, each iteration's right after it.
 //!
-//! The derivative of the result by the loops' total is not known yet, so they use 1, while every adjoint is still
-//! zero. Once it is known, what they added is scaled by it. Until [`join`], their adjoints stand at the start of
-//! the backward sweep, as empty `for` loops with the labels of the loops that they belong to.
+//! In plain arithmetic the derivative of the result by the loops' total is not known yet, so they use 1, while every
+//! adjoint is still zero. Once it is known, what they added is scaled by it. Those sums may leave the range of floats
+//! where the scaled ones would not, which only a function that can be repeated recovers from. So in careful arithmetic
+//! that derivative must be known before the loops.
+//!
+//! Until [`join`], their adjoints stand at the start of the backward sweep, as empty `for` loops with the labels of the
+//! loops that they belong to.
 
 use super::Reverse;
 use super::sums::Sums;
@@ -29,6 +33,18 @@ impl Fused {
     pub fn new(fusion: &crate::analysis::Fusion) -> Fused {
         let (labels, outermost) = (fusion.labels.clone(), fusion.outermost.clone());
         Fused { labels, outermost, total: Some(fusion.total), ..Fused::default() }
+    }
+
+    /// Tells the reader of `SOURCE` about the outermost loops.
+    pub fn announce(&self, forward: &mut Block) {
+        for stmt in std::mem::take(forward) {
+            if stmt.label().is_some_and(|label| self.outermost.contains(&label)) {
+                forward.push(
+                    Kind::Comment("each iteration is followed by its adjoint".to_owned()).at(stmt.span),
+                );
+            }
+            forward.push(stmt);
+        }
     }
 
     /// The number of statements in each of the loops, before [`join`] adds their adjoints.
@@ -60,9 +76,10 @@ impl Reverse<'_> {
         };
         let total = self.fused.total.filter(|_| self.fused.outermost.contains(&label));
         let real = total.and_then(|total| Some((total, *self.adjoints.get(&total)?)));
-        let unit = real.and_then(|(total, _)| {
+        let unit = real.and_then(|(total, real)| {
             let one = Expr::Float(1.0, self.vars[total].ty.float_kind()?.clone());
-            Some(Kind::define(self.new_adjoint(total), one).at(span))
+            let seed = if self.is_careful() { real.into() } else { one };
+            Some(Kind::define(self.new_adjoint(total), seed).at(span))
         });
         self.fused.segments.insert(self.segments);
         // The chunks of a parallel loop have adjoints of their own already.
@@ -92,7 +109,7 @@ impl Reverse<'_> {
         let (factor, mut early) = (*self.adjoints.get(&total)?, std::mem::take(&mut self.fused.early));
         let (mentioned, _, declared) = self.footprint(&early);
         let mut scaled = &mentioned - &declared;
-        scaled.retain(|&var| matches!(self.vars[var].role, Role::Adjoint(_)));
+        scaled.retain(|&var| var != factor && matches!(self.vars[var].role, Role::Adjoint(_)));
         // The adjoint of a `&mut` parameter starts as a seed, not as zero.
         let is_seeded =
             |&var: &Var| matches!(self.vars[var].role, Role::Adjoint(of) if self.vars[of].ty.lends_mutably());
@@ -120,14 +137,32 @@ impl Reverse<'_> {
         if !needed.is_disjoint(&scaled) {
             return None;
         }
-        early.extend(first.into_iter().rev());
+        first.reverse();
+        rest.reverse();
+        if self.is_careful() {
+            self.is_known_early(&first).then_some(())?;
+            backward.splice(from..from, [first, early, rest].concat());
+            return Some(());
+        }
+        early.extend(first);
         early.push(self.at(Kind::Comment(format!("so far, derivatives of `{}`", self.vars[total].name))));
         for adjoint in scaled {
             let holes = vec![Expr::borrow(true, self.spot(adjoint).place), factor.into()];
             early.push(self.at(Kind::Do(Expr::effect(quote!(rt::scale(__0, __1)), holes, self.span))));
         }
-        backward.splice(from..from, early.into_iter().chain(rest.into_iter().rev()));
+        backward.splice(from..from, early.into_iter().chain(rest));
         Some(())
+    }
+
+    /// Whether some statements of the backward sweep can run before the first fused loop.
+    fn is_known_early(&self, block: &Block) -> bool {
+        let is_fused = |stmt: &Stmt| stmt.label().is_some_and(|label| self.fused.outermost.contains(&label));
+        let before = self.function.body.iter().take_while(|stmt| !is_fused(stmt));
+        let mut known: BTreeSet<Var> = before.flat_map(Stmt::declares).collect();
+        known.extend(&self.function.parameters);
+        known.retain(|&var| !self.vars.may_change(var));
+        let is_known = |var: &Var| known.contains(var) || matches!(self.vars[*var].role, Role::Adjoint(_));
+        block.iter().all(|stmt| stmt.blocks().is_empty() && stmt.mentions().iter().all(is_known))
     }
 
     /// The backward sweep's own variables that some statements mention, write and declare.

@@ -8,6 +8,7 @@
 mod adjoints;
 mod again;
 mod calls;
+mod care;
 mod checkpoint;
 mod control;
 mod fused;
@@ -24,14 +25,14 @@ mod threads;
 
 use crate::analysis::{self, Stability};
 use crate::compile::Motion;
-use crate::ir::{BinOp, Block, Expr, Function, Kind, Place, Role, Stmt, Ty, Var, Vars};
+use crate::ir::{Block, Expr, Function, Kind, Place, Role, Stmt, Ty, Var, Vars};
 use crate::signature::{Form, Mode, Signature};
 pub use adjoints::{adjoint_type, parts_item};
+pub use care::Arithmetic;
 pub use checkpoint::with_replays;
 pub use lens::lens;
 use proc_macro2::Span;
 pub use source::Source;
-pub use statements::template_name;
 use std::collections::{BTreeMap, BTreeSet};
 pub use threads::with_threads;
 
@@ -45,6 +46,8 @@ pub struct Sweeps {
     pub backward: Block,
     pub adjoints: Vec<Option<Var>>,
     pub seed: Var,
+    /// See [`crate::optimize::carried`].
+    pub gives_up: Option<Var>,
     pub handed: again::Handed,
     /// The variables that the forward sweep keeps up only for the backward sweep to use.
     notes: BTreeSet<Var>,
@@ -62,6 +65,7 @@ impl Sweeps {
     pub fn join(&mut self, abreast: Option<crate::optimize::Abreast>) {
         let mut lengths = self.fused.lengths(&self.forward);
         fused::join(&self.fused.labels, &mut self.forward, &mut self.backward);
+        self.fused.announce(&mut self.forward);
         self.is_wide = abreast.is_some();
         if let Some(plans) = abreast {
             plans.apply(&mut self.vars, &mut self.forward);
@@ -134,7 +138,8 @@ struct Reverse<'a> {
     backward_start: Block,
     /// What the forward sweep computes right after the current statement.
     companions: Block,
-    guards: statements::Guards,
+    arithmetic: Arithmetic,
+    prone_to_underflow: BTreeSet<Var>,
     fused: fused::Fused,
     replays: Vec<checkpoint::Replay>,
     teams: Vec<threads::Team>,
@@ -144,21 +149,34 @@ struct Reverse<'a> {
     span: Span,
 }
 
-pub fn run(function: &Function, signature: &Signature, source: &Source, motion: Motion) -> Sweeps {
+pub fn run(
+    function: &Function,
+    signature: &Signature,
+    source: &Source,
+    motion: Motion,
+    arithmetic: Arithmetic,
+) -> Sweeps {
     let reverse = Reverse::new(function, signature, source, motion, fused::Fused::default());
-    sweeps(reverse, function, signature).0
+    sweeps(Reverse { arithmetic, ..reverse }, function, signature).0
 }
 
 /// Joint motion with loops fused where that saves a tape. The adjoints of the parameters, apart from `&mut` ones,
 /// must start at zero, and the sweeps need [`Sweeps::join`].
-pub fn run_fused(function: &Function, signature: &Signature, source: &Source) -> Sweeps {
+pub fn run_fused(
+    function: &Function,
+    signature: &Signature,
+    source: &Source,
+    arithmetic: Arithmetic,
+) -> Sweeps {
     let attempt = |fusion: analysis::Fusion| {
+        let hoisted = (arithmetic == Arithmetic::Careful).then(|| fusion.with_constants_first(function));
+        let function = hoisted.as_ref().unwrap_or(function);
         let reverse = Reverse::new(function, signature, source, Motion::Joint, fused::Fused::new(&fusion));
-        let (sweeps, is_scaled) = sweeps(reverse, function, signature);
-        is_scaled.then_some(sweeps)
+        let (sweeps, is_seeded) = sweeps(Reverse { arithmetic, ..reverse }, function, signature);
+        is_seeded.then_some(sweeps)
     };
     let fused = analysis::fusions(function).into_iter().take(MAX_ATTEMPTS).find_map(attempt);
-    fused.unwrap_or_else(|| run(function, signature, source, Motion::Joint))
+    fused.unwrap_or_else(|| run(function, signature, source, Motion::Joint, arithmetic))
 }
 
 /// The flag is false if fused loops could not be scaled, and the sweeps are then of no use.
@@ -167,18 +185,8 @@ fn sweeps(mut reverse: Reverse, function: &Function, signature: &Signature) -> (
     let adjoints: Vec<Option<Var>> = (function.parameters.iter().zip(&signature.parameters))
         .map(|(&var, parameter)| reverse.parameter(var, &parameter.mode, motion))
         .collect();
-    let (result, span) = (function.result, reverse.span);
+    let result = function.result;
     let seed = reverse.new_adjoint(result);
-    // With other outputs, a zero seed says nothing about the rest of the sweep.
-    let has_one_output = signature.parameters.iter().all(|parameter| match parameter.mode {
-        Mode::Varying(_) => !parameter.ty.is_mut_ref(),
-        Mode::Closure { .. } | Mode::Iterator { .. } => false,
-        Mode::Constant => true,
-    });
-    if has_one_output || motion == Motion::Joint {
-        reverse.guards.sure = analysis::sure_to_reach(function);
-    }
-
     let (body, mut backward) = reverse.block(function.body.clone(), &[]);
     let is_scaled = reverse.scale_fused(&mut backward).is_some();
     if let Some(target) = reverse.vars[result].target.clone().filter(|target| reverse.vars.is_varying(target))
@@ -190,10 +198,6 @@ fn sweeps(mut reverse: Reverse, function: &Function, signature: &Signature) -> (
         let at = backward.iter().position(is_declaration).map_or(1, |at| at + 1);
         backward.splice(at..at, first);
     }
-    if let (Motion::Split, true, Ty::Float(kind)) = (motion, reverse.guards.is_relied_on, &signature.result) {
-        let condition = Expr::binary(BinOp::Ne, seed, Expr::Float(0.0, kind.clone()));
-        backward = vec![Kind::when(condition, backward).at(span)];
-    }
     let mut forward: Block = reverse.parts().into_iter().chain(reverse.forward_start).collect();
     forward.extend(body);
     reverse.backward_start.extend(backward);
@@ -203,6 +207,7 @@ fn sweeps(mut reverse: Reverse, function: &Function, signature: &Signature) -> (
         backward: reverse.backward_start,
         adjoints,
         seed,
+        gives_up: None,
         handed: reverse.handed,
         notes: reverse.notes,
         fused: reverse.fused,
@@ -253,7 +258,8 @@ impl<'a> Reverse<'a> {
             forward_start: Block::new(),
             backward_start: Block::new(),
             companions: Block::new(),
-            guards: statements::Guards::new(function),
+            arithmetic: Arithmetic::Careful,
+            prone_to_underflow: care::prone_to_underflow(function),
             fused,
             replays: Vec::new(),
             teams: Vec::new(),

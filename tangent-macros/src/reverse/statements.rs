@@ -3,76 +3,9 @@
 use super::Reverse;
 use super::adjoints::Spot;
 use crate::compile::Motion;
-use crate::ir::{
-    BinOp, Block, Expr, FloatKind, Flow, Function, Kind, Place, Role, Rule, Stmt, Ty, Value, Var,
-};
-use crate::optimize::each_statement;
+use crate::ir::{BinOp, Block, Expr, FloatKind, Flow, Kind, Place, Role, Rule, Stmt, Ty, Value, Var};
 use crate::templates;
 use quote::quote;
-use std::collections::{BTreeMap, BTreeSet};
-
-/// A value that does not reach the result must contribute exactly 0, and `0 * inf` is NaN. So contributions are
-/// guarded by the adjoint that they come from: once for a whole expression, where they leave it.
-pub struct Guards {
-    pub sure: BTreeSet<Var>,
-    /// A guard was left out because its value was sure to reach the result.
-    pub is_relied_on: bool,
-    /// The temporaries that one statement uses.
-    used_once: BTreeSet<Var>,
-    /// Those of them that are results of primitives in the current segment.
-    inner: BTreeSet<Var>,
-    /// The guard that is still due on the adjoint of an inner temporary.
-    pending: BTreeMap<Var, Var>,
-}
-
-impl Guards {
-    pub fn new(function: &Function) -> Guards {
-        let mut uses: BTreeMap<Var, usize> = BTreeMap::new();
-        each_statement(&function.body, &mut |stmt| {
-            stmt.mentions()
-                .into_iter()
-                .collect::<BTreeSet<Var>>()
-                .into_iter()
-                .for_each(|var| *uses.entry(var).or_default() += 1);
-        });
-        uses.retain(|&var, &mut count| count == 1 && function.vars[var].role == Role::Temporary);
-        let used_once = uses.into_keys().collect();
-        Guards {
-            sure: BTreeSet::new(),
-            is_relied_on: false,
-            used_once,
-            inner: BTreeSet::new(),
-            pending: BTreeMap::new(),
-        }
-    }
-
-    /// Starts on a segment. The result is for [`Guards::leave`].
-    pub fn enter(&mut self, segment: &[Stmt]) -> BTreeSet<Var> {
-        let inner = segment.iter().filter_map(|stmt| match &stmt.kind {
-            Kind::Let(_, Some(Value { expr: Expr::Cast(..), .. })) => None,
-            Kind::Let(var, Some(Value { rule: Rule::Primitive, .. })) => self.used_once.get(var).copied(),
-            _ => None,
-        });
-        let inner = inner.collect();
-        std::mem::replace(&mut self.inner, inner)
-    }
-
-    pub fn leave(&mut self, outer: BTreeSet<Var>) {
-        self.inner = outer;
-    }
-}
-
-pub fn template_name(expr: &Expr) -> &str {
-    match expr {
-        Expr::Binary(BinOp::Add, ..) => "add",
-        Expr::Binary(BinOp::Sub, ..) => "sub",
-        Expr::Binary(BinOp::Mul, ..) => "mul",
-        Expr::Binary(BinOp::Div, ..) => "div",
-        Expr::Binary(..) => "rem",
-        Expr::Method(name, _) => name,
-        _ => "neg",
-    }
-}
 
 impl Reverse<'_> {
     pub(super) fn simple(&mut self, stmt: &Stmt, backward: &mut Block) {
@@ -129,11 +62,12 @@ impl Reverse<'_> {
             return;
         }
         let ty = self.vars[adjoint].ty.clone();
-        let (Some(template), Some(kind)) = (templates::lookup(template_name(expr)), ty.float_kind()) else {
+        let (Some(template), Some(kind)) = (templates::lookup(templates::name_of(expr)), ty.float_kind())
+        else {
             return;
         };
         let mut contributions = template.splice(kind, result.into(), &operands, adjoint.into());
-        if let ("tanh", [Some(only)]) = (template_name(expr), &mut contributions[..]) {
+        if let ("tanh", [Some(only)]) = (templates::name_of(expr), &mut contributions[..]) {
             // The same formula, whose branch for the tails would bury the rest of the statement.
             let slope = Expr::Runtime("sech_squared", vec![operands[0].clone(), result.into()]);
             only.expr = Expr::binary(BinOp::Mul, adjoint, slope);
@@ -145,28 +79,13 @@ impl Reverse<'_> {
                 }
             });
         }
-        let due = self.guards.pending.get(&result).copied();
-        // `t * t` contributes twice, and the two must agree on the guard.
-        let is_deferrable = contributions.iter().flatten().all(|contribution| !contribution.selective);
-        let is_singular = contributions.iter().flatten().any(|contribution| !contribution.finite);
         for (operand, contribution) in operands.iter().zip(contributions) {
             let (Some(operand), Some(contribution)) =
                 (operand.as_var().filter(|&var| self.vars[var].varying), contribution)
             else {
                 continue;
             };
-            let defers = is_deferrable && self.vars.sites.is_empty() && self.guards.inner.contains(&operand);
-            let needs_guard = if defers { is_singular } else { !contribution.finite };
-            let is_sure = self.guards.sure.contains(&result);
-            self.guards.is_relied_on |= is_sure && needs_guard;
-            let derivative = match due.or((needs_guard && !is_sure).then_some(adjoint)) {
-                Some(guard) if defers => {
-                    self.guards.pending.insert(operand, guard);
-                    contribution.expr
-                }
-                Some(guard) => Expr::Runtime("reached", vec![guard.into(), contribution.expr]),
-                None => contribution.expr,
-            };
+            let derivative = self.with_edge_rules(contribution, result, expr, operand);
             self.contribute(&operand.into(), derivative, &ty, backward);
         }
     }
@@ -216,7 +135,7 @@ impl Reverse<'_> {
             };
             let clear = match (&value, &spot.ty) {
                 (Expr::Read(place), Ty::Float(kind)) => {
-                    Some(Kind::Assign(place.clone(), Value::passive(Expr::Float(0.0, kind.clone()))))
+                    Some(Kind::Assign(place.clone(), Value::passive(self.zero(kind))))
                 }
                 _ => None,
             };
@@ -242,7 +161,7 @@ impl Reverse<'_> {
             backward.push(self.at(Kind::Assign(spot.place, Value::passive(held))));
             derivative = held.into();
         }
-        let derivative = if op == BinOp::Sub { Expr::Neg(Box::new(derivative)) } else { derivative };
+        let derivative = if op == BinOp::Sub { self.opposite(derivative) } else { derivative };
         self.contribute(&source.into(), derivative, &spot.ty, backward);
     }
 }

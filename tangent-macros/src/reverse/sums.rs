@@ -2,7 +2,7 @@
 
 use super::Reverse;
 use super::adjoints::{Spot, adjoint_type};
-use crate::ir::{BinOp, Block, Expr, Kind, Place, Role, Step, Stmt, Ty, Var};
+use crate::ir::{Block, Expr, Kind, Place, Role, Step, Stmt, Ty, Var};
 use quote::quote;
 use std::collections::BTreeSet;
 
@@ -60,10 +60,8 @@ impl Reverse<'_> {
         let (zero, after) = match &ty {
             // If no iteration read the element, its index may be out of range.
             Ty::Float(kind) => {
-                let zero = Expr::Float(0.0, kind.clone());
                 self.add(home, sum.into(), &ty, &mut added);
-                let condition = Expr::binary(BinOp::Ne, sum, zero.clone());
-                (zero, Kind::when(condition, added))
+                (self.zero(kind), Kind::when(self.is_reached(sum, kind), added))
             }
             _ => (
                 Expr::effect(quote!(rt::fresh(__0)), vec![Expr::borrow(true, home.place.clone())], span),

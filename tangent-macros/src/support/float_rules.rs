@@ -76,9 +76,8 @@ fn rule(name: &str, template: &Template) -> (impl Fn(TokenStream) -> TokenStream
         };
         let slot = format_ident!("_d_x{at}");
         additions.extend(contribution.map(|contribution| {
-            let value = emitter.expr(&contribution.expr);
-            let guarded = if contribution.finite { value } else { quote!(rt::reached(#seed, #value)) };
-            quote!(#slot.add(#guarded);)
+            let value = emitter.expr(&contribution.careful());
+            quote!(#slot.add(#value);)
         }));
         names.push(emitter.name(operand));
         types.push(ty);

@@ -1,6 +1,8 @@
 //! The derivatives of the primitives: templates in `primitives.rs`, spliced with a call site's operands.
 
+mod careful;
 mod fold;
+mod kinks;
 mod parse;
 mod splice;
 #[cfg(test)]
@@ -11,6 +13,9 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub use careful::{CAREFUL, in_lanes};
+pub use kinks::{is_norm, kinks, leaning};
+
 /// It holds no tokens: the cache outlives a macro's invocation, and spans do not.
 pub struct Template {
     arguments: Vec<Argument>,
@@ -20,6 +25,8 @@ struct Argument {
     is_integer: bool,
     /// What the template assigns to `d[argument]`.
     formula: Option<Term>,
+    pole: Option<Term>,
+    underflow: Option<Term>,
 }
 
 /// A formula, with its `let`s substituted.
@@ -38,16 +45,19 @@ enum Term {
     Select(Box<[Term; 3]>),
     FloatLike(Box<[Term; 2]>),
     IsLiteral(Box<Term>),
+    Lean(usize),
 }
 
 /// What one argument's derivative gains.
 #[derive(Clone, Debug)]
 pub struct Contribution {
     pub expr: Expr,
-    /// It has a branch that is exactly 0, as where `max` chose the other operand.
-    pub selective: bool,
     /// The partial derivative is a finite constant or a selection, so a zero `d_result` gives zero.
     pub finite: bool,
+    /// Where the slope is infinite, and not by overflow.
+    pub pole: Option<Expr>,
+    /// The operand and the result, if that can underflow to 0 where the slope does not.
+    pub underflow: Option<[Expr; 2]>,
 }
 
 impl Template {
@@ -61,29 +71,28 @@ impl Template {
     }
 }
 
-/// `contribution.along_(direction)`, by which a tangent's formula gives 0 where a zero direction meets a pole.
-pub const GUARD: &str = "along_";
-const GUARD_TEXT: &str = "fn along_(y: f64, contribution: f64, direction: f64) {
-    d[contribution] = if direction == 0.0 && contribution.is_nan() { 0.0 } else { d[y] };
-}";
-
 struct Entry {
     name: &'static str,
     text: &'static str,
 }
 
-/// Cuts the file into templates without parsing any.
-fn entries() -> impl Iterator<Item = Entry> {
-    entries_of(include_str!("primitives.rs"))
-}
-
+/// Cuts a file into templates without parsing any.
 fn entries_of(file: &'static str) -> impl Iterator<Item = Entry> {
     let pieces = file.split("#[adjoint(f64::").skip(1);
     pieces.filter_map(|piece| piece.split_once(")]")).map(|(name, text)| Entry { name, text })
 }
 
+fn entries() -> impl Iterator<Item = Entry> {
+    entries_of(include_str!("primitives.rs"))
+}
+
+/// Those that users cannot call.
+fn internal_entries() -> impl Iterator<Item = Entry> {
+    [include_str!("tangents.rs"), include_str!("shortcuts.rs")].into_iter().flat_map(entries_of)
+}
+
 thread_local! {
-    static UNPARSED: BTreeMap<&'static str, &'static str> = entries().chain(entries_of(include_str!("shortcuts.rs"))).map(|entry| (entry.name, entry.text)).chain([(GUARD, GUARD_TEXT)]).collect();
+    static UNPARSED: BTreeMap<&'static str, &'static str> = entries().chain(internal_entries()).map(|entry| (entry.name, entry.text)).collect();
     static PARSED: RefCell<BTreeMap<&'static str, Rc<Template>>> = RefCell::default();
 }
 
@@ -96,6 +105,20 @@ pub fn lookup(name: &str) -> Option<Rc<Template>> {
         }
         parsed.get(name).cloned()
     })
+}
+
+/// The name of the template of an operation.
+pub fn name_of(expr: &Expr) -> &str {
+    match expr {
+        Expr::Binary(BinOp::Add, ..) => "add",
+        Expr::Binary(BinOp::Sub, ..) => "sub",
+        Expr::Binary(BinOp::Mul, ..) => "mul",
+        Expr::Binary(BinOp::Div, ..) => "div",
+        Expr::Binary(..) => "rem",
+        Expr::Method(name, _) => name,
+        Expr::Runtime(name, _) => name.trim_start_matches("leaning_"),
+        _ => "neg",
+    }
 }
 
 pub fn names() -> Vec<&'static str> {

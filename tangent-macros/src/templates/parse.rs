@@ -6,7 +6,8 @@ use quote::ToTokens;
 use std::f64::consts;
 use syn::{Error, Expr, Result, Stmt};
 
-const CONSTANTS: [(&str, f64); 5] = [
+const CONSTANTS: [(&str, f64); 6] = [
+    ("NAN", f64::NAN),
     ("LN_2", consts::LN_2),
     ("LOG2_E", consts::LOG2_E),
     ("LOG10_E", consts::LOG10_E),
@@ -31,7 +32,8 @@ pub(super) fn template(source: &str) -> Result<Template> {
         let syn::FnArg::Typed(parameter) = input else { return unsupported(input) };
         scope.names.push((text(&parameter.pat), at.checked_sub(1).map_or(Term::Result, Term::Argument)));
         if at > 0 {
-            arguments.push(Argument { is_integer: text(&parameter.ty) == "i32", formula: None });
+            let is_integer = text(&parameter.ty) == "i32";
+            arguments.push(Argument { is_integer, formula: None, pole: None, underflow: None });
         }
     }
     for stmt in &function.block.stmts {
@@ -39,11 +41,18 @@ pub(super) fn template(source: &str) -> Result<Template> {
             scope.define(stmt)?;
             continue;
         };
-        match scope.derivative_of(&assign.left)? {
-            Term::Argument(at) if arguments[at].formula.is_none() => {
-                arguments[at].formula = Some(scope.term(&assign.right)?)
-            }
+        let Expr::Index(syn::ExprIndex { expr: table, index, .. }) = &*assign.left else {
+            return unsupported(stmt);
+        };
+        let Term::Argument(at) = scope.term(index)? else { return unsupported(stmt) };
+        let entry = match text(table).as_str() {
+            "d" => &mut arguments[at].formula,
+            "pole" => &mut arguments[at].pole,
+            "underflow" => &mut arguments[at].underflow,
             _ => return unsupported(stmt),
+        };
+        if entry.replace(scope.term(&assign.right)?).is_some() {
+            return unsupported(stmt);
         }
     }
     Ok(Template { arguments })
@@ -115,6 +124,7 @@ impl Scope {
                     ("float_like", [like, integer]) => {
                         Term::FloatLike(Box::new([self.term(like)?, self.term(integer)?]))
                     }
+                    ("lean", [kink]) if let Term::Int(kink) = self.term(kink)? => Term::Lean(kink as usize),
                     ("is_literal", [operand]) => Term::IsLiteral(Box::new(self.term(operand)?)),
                     _ => return unsupported(expr),
                 }

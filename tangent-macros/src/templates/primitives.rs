@@ -7,7 +7,14 @@
 //! Formulas may use `let`, `if`, the methods of `num_traits::Float`, the constants in `parse.rs`, and:
 //!
 //! - `float_like(x, n)`: the integer `n` in the type of `x`;
-//! - `is_literal(x)`: whether the call site wrote a literal for `x`.
+//! - `is_literal(x)`: whether the call site wrote a literal for `x`;
+//! - `lean(k)`: at kink number `k`, a number that is positive if the first operand counts as the greater, negative if
+//!   the second does, and 0 for a tie. [`super::kinks`] lists the kinks.
+//!
+//! Two more statements tell the edge rules what the formulas cannot:
+//!
+//! - `pole[x] = condition`: the slope by `x` is infinite here, and not by overflow;
+//! - `underflow[x] = result`: this can underflow to 0 where the slope by `x` does not.
 
 // Operators
 
@@ -27,6 +34,8 @@ fn sub(y: f64, a: f64, b: f64) {
 fn mul(y: f64, a: f64, b: f64) {
     d[a] = d[y] * b;
     d[b] = d[y] * a;
+    underflow[a] = a * b;
+    underflow[b] = a * b;
 }
 
 #[adjoint(f64::div)]
@@ -34,6 +43,8 @@ fn div(y: f64, a: f64, b: f64) {
     d[a] = d[y] / b;
     // Not `a / (b * b)`, which overflows long before the derivative does.
     d[b] = -(d[y] / b) * y;
+    pole[b] = b == 0.0;
+    underflow[a] = y;
 }
 
 #[adjoint(f64::rem)]
@@ -60,6 +71,7 @@ fn mul_add(y: f64, a: f64, b: f64, c: f64) {
 #[adjoint(f64::recip)]
 fn recip(y: f64, x: f64) {
     d[x] = -d[y] * y * y;
+    pole[x] = x == 0.0;
 }
 
 #[adjoint(f64::midpoint)]
@@ -127,9 +139,9 @@ fn next_down(y: f64, x: f64) {
 
 #[adjoint(f64::abs)]
 fn abs(y: f64, x: f64) {
-    d[x] = if x > 0.0 {
+    d[x] = if x > 0.0 || x == 0.0 && lean(0) > 0.0 {
         d[y]
-    } else if x < 0.0 {
+    } else if x < 0.0 || lean(0) < 0.0 {
         -d[y]
     } else {
         0.0
@@ -138,41 +150,49 @@ fn abs(y: f64, x: f64) {
 
 #[adjoint(f64::copysign)]
 fn copysign(y: f64, x: f64, sign: f64) {
-    // The kink at 0 is that of `abs`.
-    d[x] = if x == 0.0 {
-        0.0
-    } else if y == x {
-        d[y]
-    } else {
-        -d[y]
-    };
+    d[x] = if x.is_sign_negative() == y.is_sign_negative() { d[y] } else { -d[y] };
 }
 
 #[adjoint(f64::abs_sub)]
 fn abs_sub(y: f64, a: f64, b: f64) {
-    d[a] = if a > b { d[y] } else { 0.0 };
-    d[b] = if a > b { -d[y] } else { 0.0 };
+    let is_above = a > b || a == b && lean(0) > 0.0;
+    let is_tie = a == b && lean(0) == 0.0;
+    d[a] = if is_above { d[y] } else if is_tie { d[y] * 0.5 } else { 0.0 };
+    d[b] = if is_above { -d[y] } else if is_tie { -d[y] * 0.5 } else { 0.0 };
 }
 
 #[adjoint(f64::max)]
 fn max(y: f64, a: f64, b: f64) {
-    let is_a = a >= b || b.is_nan();
-    d[a] = if is_a { d[y] } else { 0.0 };
-    d[b] = if is_a { 0.0 } else { d[y] };
+    let is_a = a > b || b.is_nan() || a == b && lean(0) > 0.0;
+    let is_tie = a == b && lean(0) == 0.0;
+    d[a] = if is_a { d[y] } else if is_tie { d[y] * 0.5 } else { 0.0 };
+    d[b] = if is_a { 0.0 } else if is_tie { d[y] * 0.5 } else { d[y] };
 }
 
 #[adjoint(f64::min)]
 fn min(y: f64, a: f64, b: f64) {
-    let is_a = a <= b || b.is_nan();
-    d[a] = if is_a { d[y] } else { 0.0 };
-    d[b] = if is_a { 0.0 } else { d[y] };
+    let is_a = a < b || b.is_nan() || a == b && lean(0) < 0.0;
+    let is_tie = a == b && lean(0) == 0.0;
+    d[a] = if is_a { d[y] } else if is_tie { d[y] * 0.5 } else { 0.0 };
+    d[b] = if is_a { 0.0 } else if is_tie { d[y] * 0.5 } else { d[y] };
 }
 
 #[adjoint(f64::clamp)]
 fn clamp(y: f64, x: f64, low: f64, high: f64) {
-    d[x] = if x < low || x > high { 0.0 } else { d[y] };
-    d[low] = if x < low { d[y] } else { 0.0 };
-    d[high] = if x > high { d[y] } else { 0.0 };
+    let is_low = x < low || x == low && lean(0) < 0.0;
+    let is_high = !is_low && (x > high || x == high && lean(1) > 0.0);
+    let ties_low = x == low && lean(0) == 0.0;
+    let ties_high = x == high && lean(1) == 0.0;
+    // Between equal bounds the argument has no say.
+    d[x] = if is_low || is_high || ties_low && ties_high {
+        0.0
+    } else if ties_low || ties_high {
+        d[y] * 0.5
+    } else {
+        d[y]
+    };
+    d[low] = if is_low { d[y] } else if ties_low && !is_high { d[y] * 0.5 } else { 0.0 };
+    d[high] = if is_high { d[y] } else if ties_high && !is_low { d[y] * 0.5 } else { 0.0 };
 }
 
 // Powers and roots
@@ -187,6 +207,8 @@ fn powi(y: f64, x: f64, n: i32) {
     } else {
         0.0
     };
+    pole[x] = n < 0 && x == 0.0;
+    underflow[x] = y;
 }
 
 #[adjoint(f64::powf)]
@@ -203,16 +225,20 @@ fn powf(y: f64, x: f64, p: f64) {
     };
     // At x = 0 the limit is 0, not `0 * -inf`.
     d[p] = if y == 0.0 { 0.0 } else { d[y] * y * x.ln() };
+    pole[x] = x == 0.0 && p < 1.0;
+    underflow[x] = y;
 }
 
 #[adjoint(f64::sqrt)]
 fn sqrt(y: f64, x: f64) {
     d[x] = d[y] / (2.0 * y);
+    pole[x] = y == 0.0;
 }
 
 #[adjoint(f64::cbrt)]
 fn cbrt(y: f64, x: f64) {
     d[x] = d[y] / (3.0 * y * y);
+    pole[x] = y == 0.0;
 }
 
 #[adjoint(f64::hypot)]
@@ -247,27 +273,33 @@ fn exp_m1(y: f64, x: f64) {
 #[adjoint(f64::ln)]
 fn ln(y: f64, x: f64) {
     d[x] = d[y] / x;
+    pole[x] = x == 0.0;
 }
 
 #[adjoint(f64::ln_1p)]
 fn ln_1p(y: f64, x: f64) {
     d[x] = d[y] / (1.0 + x);
+    pole[x] = x == -1.0;
 }
 
 #[adjoint(f64::log2)]
 fn log2(y: f64, x: f64) {
     d[x] = d[y] * LOG2_E / x;
+    pole[x] = x == 0.0;
 }
 
 #[adjoint(f64::log10)]
 fn log10(y: f64, x: f64) {
     d[x] = d[y] * LOG10_E / x;
+    pole[x] = x == 0.0;
 }
 
 #[adjoint(f64::log)]
 fn log(y: f64, x: f64, base: f64) {
     d[x] = d[y] / base.ln() / x;
     d[base] = -(d[y] / base.ln()) * y / base;
+    pole[x] = x == 0.0;
+    pole[base] = base == 0.0 || base == 1.0;
 }
 
 // Circular functions
@@ -292,6 +324,7 @@ fn asin(y: f64, x: f64) {
     // `1 - x * x` cancels near 1, and the derivative of its factored form cancels near 0.
     let gap = if x.abs() < 0.5 { 1.0 - x * x } else { (1.0 - x) * (1.0 + x) };
     d[x] = d[y] / gap.sqrt();
+    pole[x] = x.abs() == 1.0;
 }
 
 #[adjoint(f64::acos)]
@@ -299,6 +332,7 @@ fn acos(y: f64, x: f64) {
     // See `asin`.
     let gap = if x.abs() < 0.5 { 1.0 - x * x } else { (1.0 - x) * (1.0 + x) };
     d[x] = -d[y] / gap.sqrt();
+    pole[x] = x.abs() == 1.0;
 }
 
 #[adjoint(f64::atan)]
@@ -313,6 +347,8 @@ fn atan2(y: f64, a: f64, b: f64) {
     let is_steep = a.abs() > b.abs();
     d[a] = d[y] * if is_steep { b / a / (a + b * (b / a)) } else { 1.0 / (b + a * (a / b)) };
     d[b] = -d[y] * if is_steep { 1.0 / (a + b * (b / a)) } else { a / b / (b + a * (a / b)) };
+    pole[a] = a == 0.0 && b == 0.0;
+    pole[b] = a == 0.0 && b == 0.0;
 }
 
 // Hyperbolic functions
@@ -344,6 +380,7 @@ fn asinh(y: f64, x: f64) {
 fn acosh(y: f64, x: f64) {
     // `x * x - 1` cancels near 1 and overflows far from it.
     d[x] = d[y] / ((x - 1.0).sqrt() * (x + 1.0).sqrt());
+    pole[x] = x == 1.0;
 }
 
 #[adjoint(f64::atanh)]
@@ -351,4 +388,5 @@ fn atanh(y: f64, x: f64) {
     // See `asin`.
     let gap = if x.abs() < 0.5 { 1.0 - x * x } else { (1.0 - x) * (1.0 + x) };
     d[x] = d[y] / gap;
+    pole[x] = x.abs() == 1.0;
 }

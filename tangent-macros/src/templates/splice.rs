@@ -1,6 +1,6 @@
 //! Fills a template with a call site's operands.
 
-use super::{Contribution, Template, Term, fold};
+use super::{Argument, Contribution, Template, Term, fold};
 use crate::ir::{BinOp, Expr, FloatKind};
 
 /// Stands for `d[y]` until the formula has been classified, since the real one may look like any operand.
@@ -8,7 +8,7 @@ const SEED: Expr = Expr::Runtime("d[y]", Vec::new());
 
 impl Template {
     /// One entry for each of the template's arguments: `None` where the derivative is zero or there is none.
-    /// All are `None` if `arguments` is not [`Template::arity`] long, a call that rustc rejects.
+    /// Any further `arguments` are leans. All are `None` if there are too few, a call that rustc rejects.
     pub fn splice(
         &self,
         kind: &FloatKind,
@@ -16,10 +16,14 @@ impl Template {
         arguments: &[Expr],
         d_result: Expr,
     ) -> Vec<Option<Contribution>> {
-        let site = Site { kind, result, arguments };
-        let contribution = |formula: &Term| {
-            let mut expr = site.fill(formula);
-            let (selective, finite) = (is_selective(&expr), is_finite(&expr));
+        let (arguments, leans) = arguments.split_at(self.arity().min(arguments.len()));
+        let site = Site { kind, result, arguments, leans };
+        let contribution = |(at, argument): (usize, &Argument)| {
+            let mut expr = site.fill(argument.formula.as_ref().filter(|_| arguments.len() == self.arity())?);
+            let pole =
+                argument.pole.as_ref().map(|it| site.fill(it)).filter(|it| fold::as_bool(it) != Some(false));
+            let underflow = argument.underflow.as_ref().map(|it| [arguments[at].clone(), site.fill(it)]);
+            let finite = is_finite(&expr);
             if is_zero(&expr) {
                 return None;
             }
@@ -28,13 +32,9 @@ impl Template {
                     *part = d_result.clone();
                 }
             });
-            Some(Contribution { expr, selective, finite })
+            Some(Contribution { expr, finite, pole, underflow })
         };
-        let fits = arguments.len() == self.arity();
-        self.arguments
-            .iter()
-            .map(|argument| argument.formula.as_ref().filter(|_| fits).and_then(contribution))
-            .collect()
+        self.arguments.iter().enumerate().map(contribution).collect()
     }
 }
 
@@ -42,6 +42,7 @@ struct Site<'a> {
     kind: &'a FloatKind,
     result: Expr,
     arguments: &'a [Expr],
+    leans: &'a [Expr],
 }
 
 impl Site<'_> {
@@ -50,6 +51,7 @@ impl Site<'_> {
             Term::Result => self.result.clone(),
             Term::Argument(at) => self.arguments[*at].clone(),
             Term::Seed => SEED,
+            Term::Lean(kink) => self.leans.get(*kink).cloned().unwrap_or(Expr::Float(0.0, self.kind.clone())),
             Term::Float(value) => Expr::Float(*value, self.kind.clone()),
             Term::Int(value) => Expr::Int(*value),
             Term::Neg(inner) => Expr::Neg(Box::new(self.fill(inner))),
@@ -76,10 +78,6 @@ impl Site<'_> {
 
 fn is_zero(expr: &Expr) -> bool {
     expr.as_float() == Some(0.0)
-}
-
-fn is_selective(expr: &Expr) -> bool {
-    matches!(expr, Expr::Select(parts) if parts[1..].iter().any(|side| is_zero(side) || is_selective(side)))
 }
 
 fn is_finite(expr: &Expr) -> bool {

@@ -26,6 +26,7 @@ fn apply(name: &str, operands: &[f64]) -> f64 {
         "powi" => operands[0].powi(i32::try_from(operands[1] as i64).unwrap()),
         "is_nan" => operands[0].is_nan().into(),
         "is_normal" => operands[0].is_normal().into(),
+        "is_sign_negative" => operands[0].is_sign_negative().into(),
         "float_like" => operands[1],
         _ => panic!("no primitive is called `{name}`"),
     }
@@ -35,6 +36,7 @@ fn evaluate(expr: &Expr, values: &[f64]) -> f64 {
     let of = |expr| evaluate(expr, values);
     match expr {
         Expr::Neg(inner) => -of(inner),
+        Expr::Not(inner) => 1.0 - of(inner),
         Expr::Method(name, operands) => apply(name, &operands.iter().map(of).collect::<Vec<_>>()),
         Expr::Runtime(name, operands) => apply(name, &operands.iter().map(of).collect::<Vec<_>>()),
         Expr::Select(parts) => of(&parts[if of(&parts[0]) == 1.0 { 1 } else { 2 }]),
@@ -60,7 +62,7 @@ fn partials(name: &str, point: &[f64], seed: f64) -> Vec<f64> {
 
 #[test]
 fn every_template_parses_and_is_named_for_its_method() {
-    for Entry { name, text } in entries() {
+    for Entry { name, text } in entries().chain(internal_entries()) {
         parse::template(text).unwrap_or_else(|error| panic!("{name}: {error}"));
         assert!(text.trim_start().starts_with(&format!("fn {name}(")));
     }
@@ -109,11 +111,11 @@ fn values_at_the_edges() {
     let cases: &[(&str, &[f64], &[f64])] = &[
         ("abs", &[0.0], &[0.0]),
         ("hypot", &[0.0, 0.0], &[0.0, 0.0]),
-        ("max", &[1.0, 1.0], &[1.0, 0.0]),
-        ("min", &[1.0, 1.0], &[1.0, 0.0]),
+        ("max", &[1.0, 1.0], &[0.5, 0.5]),
+        ("min", &[1.0, 1.0], &[0.5, 0.5]),
         ("max", &[nan, 1.0], &[0.0, 1.0]),
         ("min", &[1.0, nan], &[1.0, 0.0]),
-        ("clamp", &[1.0, 1.0, 1.0], &[1.0, 0.0, 0.0]),
+        ("clamp", &[1.0, 1.0, 1.0], &[0.0, 0.5, 0.5]),
         ("powi", &[0.0, 0.0], &[0.0, 0.0]),
         ("powi", &[0.0, 1.0], &[1.0, 0.0]),
         ("powi", &[1.0, i32::MIN as f64], &[i32::MIN as f64, 0.0]),
@@ -151,20 +153,25 @@ fn literals_fold() {
         let arguments = [x.into(), Expr::Lit(syn::parse_str(literal).unwrap())];
         let part =
             lookup(name).unwrap().splice(&FloatKind::Concrete, y.into(), &arguments, d.into()).remove(0)?;
-        let text = Emitter::new(&vars, &Default::default(), false).expr(&part.expr).to_string();
-        Some((text.replace(' ', ""), part.selective, part.finite))
+        let text =
+            |expr| Emitter::new(&vars, &Default::default(), false).expr(expr).to_string().replace(' ', "");
+        Some((text(&part.expr), text(&part.careful()), part.finite))
     };
     assert_eq!(spliced("powi", "0"), None);
-    for (name, literal, text, selective, finite) in [
-        ("powi", "1", "d", false, true),
-        ("powi", "2", "d*2.0*x", false, false),
-        ("powi", "-2", "d*-2.0*(y/x)", false, false),
-        ("powf", "2.0", "d*2.0*x", false, false),
-        ("powf", "2.5", "d*2.5*x.powf(1.5)", false, false),
-        ("div", "2.0", "d/2.0", false, true),
-        ("div", "0.0", "d/0.0", false, false),
-        ("max", "0.0", "ifx>=0.0{d}else{0.0}", true, true),
+    for (name, literal, plain, careful, finite) in [
+        ("sub", "1.0", "d", "d", true),
+        ("powi", "2", "d*2.0*x", "rt::times(rt::unless_underflow(d,x,y)*2.0,x)", false),
+        ("rem", "2.0", "d", "d", true),
+        ("mul", "3.0", "d*3.0", "rt::unless_underflow(d,x,x*3.0)*3.0", true),
+        ("div", "0.0", "d/0.0", "rt::over(rt::unless_underflow(d,x,y),0.0)", false),
+        (
+            "max",
+            "0.0",
+            "ifx>0.0{d}elseifx==0.0{d*0.5}else{0.0}",
+            "ifx>0.0{d}elseifx==0.0{d*0.5}else{-0.0}",
+            true,
+        ),
     ] {
-        assert_eq!(spliced(name, literal), Some((text.to_owned(), selective, finite)));
+        assert_eq!(spliced(name, literal), Some((plain.to_owned(), careful.to_owned(), finite)));
     }
 }

@@ -14,7 +14,7 @@ pub(crate) mod tuple;
 pub use erased::{AnyAdjoint, Erased};
 pub use map::{Keyed, Table};
 pub use parts::{apart, lend_ranges, return_ranges};
-pub use scale::scale;
+pub use scale::{Reset, scale};
 pub use sequence::{Elements, Seq, accumulate_each};
 
 use crate::rounding::Size;
@@ -32,23 +32,23 @@ pub trait Varying {
 pub type AdjointOf<T> = <T as Varying>::Adjoint;
 
 pub trait Adjoint: Clone + 'static {
+    /// The adjoint of a value that does not reach the result. Its floats are -0.0; see [`crate::edges`].
     fn nothing() -> Self;
-
-    /// The zero that a local sum starts from. Its floats are -0.0, since LLVM folds `-0.0 + x` and not `0.0 + x`.
-    #[inline(always)]
-    fn blank() -> Self {
-        Self::nothing()
-    }
 
     fn merge(&mut self, other: Self);
 
-    /// Multiplies by `factor`. A zero on either side gives zero, whatever the other is.
+    /// Multiplies by `factor`, in plain arithmetic.
     fn scale(&mut self, factor: f64);
 
     fn all_finite(&self) -> bool;
 
     /// Includes its floats in `size`.
     fn measure(&self, size: &mut Size);
+
+    #[inline]
+    fn are_finite(all: &[Self]) -> bool {
+        all.iter().all(Self::all_finite)
+    }
 }
 
 /// Every adjoint but [`Inert`].

@@ -1,4 +1,4 @@
-//! Scaling what a fused loop has added up, once the derivative by its total is known.
+//! Scaling what a fused loop has added up once the derivative by its total is known, or starting over.
 
 use super::{Adjoint, AnyAdjoint};
 use crate::scalar::Scalar;
@@ -28,9 +28,32 @@ impl Scale for dyn AnyAdjoint {
     }
 }
 
+/// A factor so large that it could have brought back what underflowed leaves NaN, for the careful sweep to replace.
 #[inline(always)]
 pub fn scale<Place: Scale + ?Sized, T: Scalar>(adjoint: &mut Place, factor: T) {
     if factor != T::one() {
-        adjoint.scale_by(factor.to_f64().unwrap_or(f64::NAN));
+        let is_moderate = factor.abs() * T::epsilon() <= T::one();
+        adjoint.scale_by(factor.to_f64().filter(|_| is_moderate).unwrap_or(f64::NAN));
+    }
+}
+
+/// The adjoint of a parameter, which a sweep in plain arithmetic has spoilt.
+pub trait Reset {
+    fn reset(&mut self);
+}
+
+impl<A: Adjoint> Reset for A {
+    #[inline]
+    fn reset(&mut self) {
+        *self = A::nothing();
+        // It may be the caller's own buffer, which should not show the sign of a zero.
+        self.scale(-1.0);
+    }
+}
+
+impl<A: Adjoint> Reset for [A] {
+    #[inline]
+    fn reset(&mut self) {
+        self.iter_mut().for_each(A::reset);
     }
 }

@@ -55,7 +55,7 @@ impl<A: Adjoint> Adjoint for Seq<A> {
     }
 
     fn all_finite(&self) -> bool {
-        self.0.iter().all(A::all_finite)
+        crate::finite::is_finite(&self.0[..])
     }
 
     fn measure(&self, size: &mut Size) {
@@ -67,11 +67,6 @@ impl<A: Adjoint, const N: usize> Adjoint for [A; N] {
     #[inline(always)]
     fn nothing() -> Self {
         core::array::from_fn(|_| A::nothing())
-    }
-
-    #[inline(always)]
-    fn blank() -> Self {
-        core::array::from_fn(|_| A::blank())
     }
 
     #[inline(always)]

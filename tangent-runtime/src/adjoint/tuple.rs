@@ -73,11 +73,6 @@ macro_rules! tuple {
             }
 
             #[inline(always)]
-            fn blank() -> Self {
-                ($($T::blank(),)*)
-            }
-
-            #[inline(always)]
             fn scale(&mut self, factor: f64) {
                 $(self.$index.scale(factor);)*
             }

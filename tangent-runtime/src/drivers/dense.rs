@@ -24,12 +24,12 @@ impl<T: Scalar> Sink<T> for NewMatrix {
     #[inline(always)]
     fn fill(self, rows: usize, cols: usize, write: impl FnOnce(&mut [T])) -> Matrix<T> {
         let mut entries = vec![T::zero(); rows * cols];
-        write(&mut entries);
+        Sink::fill(&mut entries[..], rows, cols, write);
         matrix(rows, cols, entries)
     }
 }
 
-impl<T> Sink<T> for &mut [T] {
+impl<T: Scalar> Sink<T> for &mut [T] {
     type Done = ();
 
     #[inline(always)]
@@ -38,6 +38,7 @@ impl<T> Sink<T> for &mut [T] {
         let len = self.len();
         assert!(len == rows * cols, "the buffer has length {len}, but the Jacobian is {rows} by {cols}");
         write(self);
+        self.iter_mut().for_each(|entry| *entry = crate::edges::shown(*entry));
     }
 }
 

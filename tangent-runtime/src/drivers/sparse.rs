@@ -164,8 +164,10 @@ fn sparse<T: Scalar>(matrix: &mut Linear, what: &str, pattern: &Pattern) -> Spar
             panic!("the {what} has an entry at ({row}, {col}), which the pattern misses");
         }
     }
-    let (values, directions) =
-        (values.into_iter().map(T::literal).collect(), plan.columns.len() + plan.rows.len());
+    let (values, directions) = (
+        values.into_iter().map(|value| T::literal(crate::edges::shown(value))).collect(),
+        plan.columns.len() + plan.rows.len(),
+    );
     SparseMatrix { pattern: pattern.clone(), values, directions }
 }
 

@@ -1,30 +1,29 @@
 //! Dual numbers, in which the rules for floats of unseen type evaluate their templates. Nested, they give every order.
 
+use super::dual_edges::term;
+use crate::__private as rt;
 use crate::scalar::Scalar;
 use core::cmp::Ordering;
 use core::ops::{Add, Div, Mul, Neg, Sub};
-use num_traits::{Float, Zero};
+use num_traits::Float;
 
 /// A template, for `K` floats and perhaps an integer.
 pub trait Primitive<const K: usize> {
+    /// The pairs of operands at whose tie it has a kink. `None` stands for 0.
+    const KINKS: &'static [(usize, Option<usize>)];
+    /// It has a cone's tip where its result is 0.
+    const IS_NORM: bool;
+
     /// `d` times the partial derivative by one operand. `y` is the result.
     fn partial<N: Number>(operand: usize, d: N, y: N, operands: [N; K], integer: i32) -> N;
+
+    /// The same in the careful arithmetic of reverse mode.
+    fn careful<T: Scalar>(operand: usize, d: T, y: T, operands: [T; K], integer: i32) -> T;
+
+    fn is_pole<T: Scalar>(operand: usize, y: T, operands: [T; K], integer: i32) -> bool;
 }
 
 tangent_macros::__tangent_rules!(primitives);
-
-/// Like [`Primitive::partial`], but 0 where a zero `d` meets an infinite partial derivative.
-#[inline]
-pub fn guarded<P: Primitive<K>, N: Number, const K: usize>(
-    at: usize,
-    d: N,
-    y: N,
-    operands: [N; K],
-    n: i32,
-) -> N {
-    let contribution = P::partial(at, d, y, operands, n);
-    if d.part(0).is_zero() && contribution.is_nan() { N::literal(0.0) } else { contribution }
-}
 
 macro_rules! methods {
     ($($name:ident($($other:ident)?) $Partials:ident,)*) => {$(
@@ -72,6 +71,19 @@ pub trait Number:
     #[inline]
     fn float_like(self, integer: i32) -> Self {
         Self::literal(integer.into())
+    }
+
+    /// From a function that gives each component.
+    #[inline]
+    fn from_parts(part: impl FnMut(usize) -> Self::Float) -> Self {
+        let mut parts = [Self::Float::literal(0.0); 4];
+        parts.iter_mut().zip((0..Self::COMPONENTS).map(part)).for_each(|(slot, part)| *slot = part);
+        Self::of(&parts)
+    }
+
+    #[inline]
+    fn is_sign_negative(self) -> bool {
+        self.part(0).is_sign_negative()
     }
 
     #[inline]
@@ -144,7 +156,7 @@ impl<N: Number> Number for Dual<N> {
     fn apply<P: Primitive<K>, const K: usize>(value: N::Float, operands: [Self; K], integer: i32) -> Self {
         let values = operands.map(|operand| operand.0);
         let result = N::apply::<P, K>(value, values, integer);
-        let term = |at: usize| guarded::<P, N, K>(at, operands[at].1, result, values, integer);
+        let term = |at: usize| term::<P, N, K>(at, operands[at].1, result, values, integer);
         Dual(result, (1..K).fold(term(0), |sum, at| sum + term(at)))
     }
 }

@@ -3,33 +3,59 @@
 use crate::adjoint::Inert;
 use crate::scalar::Scalar;
 
-/// `contribution`, or exactly 0 for an operand that does not move, even where its partial derivative is infinite.
+/// One operand's term of a tangent. `term` is its formula in `direction`.
+///
+/// An operand that does not move gives exactly 0, whatever its slope. A constant or an overflow that is infinite has
+/// itself for a tangent, so that such tangents cancel only where the values do, and a finite result drops it again.
+/// An infinity from a pole never has, so it is never dropped.
 #[inline(always)]
-pub fn along<T: Scalar>(direction: T, contribution: T) -> T {
-    if direction == T::zero() { T::zero() } else { contribution }
+pub fn along<T: Scalar>(direction: T, term: T, operand: T, result: T) -> T {
+    if term.is_finite() {
+        return term;
+    }
+    if direction == T::zero() {
+        return T::zero();
+    }
+    match direction.is_finite() || direction == operand {
+        true if result.is_infinite() => result,
+        true if operand.is_infinite() && result.is_finite() => T::zero(),
+        _ => apart(term, result),
+    }
 }
 
+/// A tangent that no later operation takes for an overflow's.
 #[inline(always)]
-pub fn times<T: Scalar>(direction: T, partial: T) -> T {
-    along(direction, direction * partial)
+fn apart<T: Scalar>(term: T, result: T) -> T {
+    if term == result { T::nan() } else { term }
 }
 
-/// [`along`], with a test that needs the contribution, so that LLVM computes that in any case.
+/// [`along`], for an operation whose slope is infinite at some finite operand.
 #[inline(always)]
-pub fn along_eagerly<T: Scalar>(direction: T, contribution: T) -> T {
-    if contribution.is_nan() { along(direction, contribution) } else { contribution + T::zero() }
+pub fn along_pole<T: Scalar>(direction: T, term: T, operand: T, result: T, is_pole: bool) -> T {
+    if term.is_finite() {
+        return term;
+    }
+    core::hint::cold_path();
+    // The tangent of a product that underflowed is no larger than this.
+    let tiny = T::literal(4.0) * T::min_positive_value().sqrt() * T::epsilon().sqrt();
+    match is_pole {
+        false => along(direction, term, operand, result),
+        true if direction.abs() < tiny => T::zero(),
+        true => apart(term, result),
+    }
 }
 
+/// A direction times a partial derivative that a user's template gave.
 #[inline(always)]
-pub fn times_eagerly<T: Scalar>(direction: T, partial: T) -> T {
-    along_eagerly(direction, direction * partial)
+pub fn directed<T: Scalar>(direction: T, partial: T) -> T {
+    (direction * partial).along_(direction)
 }
 
-/// [`along`] as a method, which is how a primitive with a template is spelled.
+/// A method, which is how the source of a template's tangent spells a primitive.
 pub trait Along: Scalar {
     #[inline(always)]
     fn along_(self, direction: Self) -> Self {
-        along(direction, self)
+        if direction == Self::zero() { Self::zero() } else { self }
     }
 }
 

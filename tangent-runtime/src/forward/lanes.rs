@@ -115,13 +115,24 @@ impl<T: Scalar> Lanes<T> {
 
     /// See [`super::along`].
     #[inline(always)]
-    pub fn along(self, contribution: Self) -> Self {
-        self.each(contribution, super::along)
+    pub fn along(self, terms: Self, operand: T, result: T) -> Self {
+        terms.if_finite(|| self.each(terms, |direction, term| super::along(direction, term, operand, result)))
     }
 
     #[inline(always)]
-    pub fn times(self, partial: T) -> Self {
-        self.along(self * partial)
+    pub fn along_pole(self, terms: Self, operand: T, result: T, is_pole: bool) -> Self {
+        let guard = |direction, term| super::along_pole(direction, term, operand, result, is_pole);
+        terms.if_finite(|| self.each(terms, guard))
+    }
+
+    /// One test serves all lanes.
+    #[inline(always)]
+    fn if_finite(self, otherwise: impl FnOnce() -> Self) -> Self {
+        if self.0.iter().fold(true, |all, lane| all & lane.is_finite()) {
+            return self;
+        }
+        core::hint::cold_path();
+        otherwise()
     }
 }
 

@@ -5,7 +5,9 @@
 
 mod copies;
 mod dual;
+mod dual_edges;
 mod floats;
+mod kinks;
 mod lanes;
 mod missing;
 pub(crate) mod rules;
@@ -14,6 +16,7 @@ mod widen;
 
 pub use copies::*;
 pub use floats::*;
+pub use kinks::*;
 pub use lanes::*;
 pub use missing::*;
 pub use slots::*;

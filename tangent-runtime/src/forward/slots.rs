@@ -139,6 +139,6 @@ pub fn contract<G: Differentiable>(direction: G::Adjoint, partials: G::Adjoint, 
         .to_scalars()
         .into_iter()
         .zip(partials)
-        .map(|(d, partial)| super::times(d, partial))
+        .map(|(d, partial)| super::directed(d, partial))
         .sum()
 }

@@ -15,7 +15,7 @@ pub trait SinCosRule: Scalar {
     ) -> ((Self, Self), impl FnOnce(Again<'_>, Slot<'_, Self>, (Self, Self)) + 'static + use<Self>) {
         let (sin, cos) = self.sin_cos();
         ((sin, cos), move |_: Again<'_>, d_x: Slot<'_, Self>, (d_sin, d_cos): (Self, Self)| {
-            d_x.add(rt::reached(d_sin, d_sin * cos) - rt::reached(d_cos, d_cos * sin));
+            d_x.add(rt::times(d_sin, cos) + rt::times(d_cos, -sin));
         })
     }
 }

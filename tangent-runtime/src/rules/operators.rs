@@ -5,7 +5,7 @@
 #![allow(refining_impl_trait, clippy::type_complexity)]
 
 use crate::adjoint::{AdjointOf, Inert};
-use crate::checks::reached;
+use crate::edges::{at_pole, opposite, over, times, unless_underflow};
 use crate::scalar::Scalar;
 use crate::slot::{Slot, Write};
 use core::borrow::Borrow;
@@ -20,25 +20,25 @@ fn add<T: Scalar>(_: T, _: T) -> impl FnOnce(T) -> (T, T) {
 
 #[inline(always)]
 fn sub<T: Scalar>(_: T, _: T) -> impl FnOnce(T) -> (T, T) {
-    |d| (d, -d)
+    |d| (d, opposite(d))
 }
 
 #[inline(always)]
 fn mul<T: Scalar>(a: T, b: T) -> impl FnOnce(T) -> (T, T) {
-    move |d| (reached(d, d * b), reached(d, d * a))
+    move |d| (times(unless_underflow(d, a, a * b), b), times(unless_underflow(d, b, a * b), a))
 }
 
 #[inline(always)]
 fn div<T: Scalar>(a: T, b: T) -> impl FnOnce(T) -> (T, T) {
     let y = a / b;
     // Not `a / (b * b)`, which overflows long before the derivative does.
-    move |d| (reached(d, d / b), reached(d, -(d / b) * y))
+    move |d| (over(unless_underflow(d, a, y), b), times(over(at_pole(d, b == T::zero()), b), -y))
 }
 
 #[inline(always)]
 fn rem<T: Scalar>(a: T, b: T) -> impl FnOnce(T) -> (T, T) {
     // Not `(a / b).trunc()`: `1.0 / 0.1` rounds up to 10, though `%` took 0.1 away only 9 times.
-    move |d| (d, reached(d, -d * ((a - a % b) / b).round()))
+    move |d| (d, times(d, -((a - a % b) / b).round()))
 }
 
 // `AdjointOf<T>` is `T`. rustc also tries this impl for a user's type that lacks a rule, and `T` would there
@@ -76,7 +76,7 @@ macro_rules! float_assign_rule {
             fn $sweep(&mut self, rhs: $Right) -> ((), impl FnOnce(Slot<'_, AdjointOf<$float>, Write>, Slot<'_, AdjointOf<$float>>, Inert) + 'static + use<$($T)?>) {
                 let derivatives = $op::<$float>(*self, *rhs.borrow());
                 ($Assign::$assign(self, rhs), move |d_a: Slot<'_, $float, Write>, d_b: Slot<'_, $float>, _| {
-                    let mut spare = <$float>::literal(0.0);
+                    let mut spare = <$float>::literal(-0.0);
                     let d_a = d_a.open(&mut spare);
                     let (left, right) = derivatives(*d_a);
                     *d_a = left;
@@ -137,6 +137,8 @@ macro_rules! operator {
             note = "if you mean to drop the derivative, wrap the expression in `tangent::constant(..)`"
         )]
         pub trait $Rule<Rhs = Self>: $Op<Rhs> {
+            /// Of a user's impl, for a caller that has inlined it.
+            const FINGERPRINT: u64 = 0;
             type Left: ?Sized;
             type Right: ?Sized;
             type Seed;
@@ -206,6 +208,7 @@ operator!(RemRule rem_sweep Rem rem, RemAssignRule rem_assign_sweep RemAssign re
     note = "if you mean to drop the derivative, wrap the expression in `tangent::constant(..)`"
 )]
 pub trait NegRule: Neg {
+    const FINGERPRINT: u64 = 0;
     type Left: ?Sized;
     type Seed;
 
@@ -231,7 +234,7 @@ macro_rules! neg_rule {
         neg_rule!([] &$integer => $integer, Inert, |seed| seed);
     )*};
 }
-neg_rule!([T] T => T, T, |seed| -seed);
-neg_rule!([] &f64 => f64, f64, |seed| -seed);
-neg_rule!([] &f32 => f32, f32, |seed| -seed);
+neg_rule!([T] T => T, T, |seed| opposite(seed));
+neg_rule!([] &f64 => f64, f64, |seed| opposite(seed));
+neg_rule!([] &f32 => f32, f32, |seed| opposite(seed));
 neg_rule!(i8 i16 i32 i64 i128 isize);

@@ -29,7 +29,7 @@ mod rotate_three_in_loop;
 mod scratch_reset_each_pass;
 mod shadowed_names;
 mod short_circuit_effects;
-mod ties_go_to_receiver;
+mod ties_split_evenly;
 mod zero_trip_loops;
 
 cases! {
@@ -62,6 +62,6 @@ cases! {
     scratch_reset_each_pass,
     shadowed_names,
     short_circuit_effects,
-    ties_go_to_receiver,
+    ties_split_evenly,
     zero_trip_loops,
 }

@@ -14,7 +14,7 @@ use syn::spanned::Spanned;
 
 /// The block of the sweep.
 pub fn body(template: &Template, function: &Function) -> TokenStream {
-    let (flags, seed) = (local("again", 0), local("seed", 0));
+    let (flags, seed, is_all_reached) = (local("again", 0), local("seed", 0), local("is_all_reached", 0));
     let (mut keep, mut recall, mut deliver) = (Vec::new(), Vec::new(), Vec::new());
     let (mut agains, mut slots) = (Vec::new(), Vec::new());
     for (at, (parameter, name)) in function.signature.parameters.iter().zip(template.arguments()).enumerate()
@@ -33,6 +33,7 @@ pub fn body(template: &Template, function: &Function) -> TokenStream {
         if let Mode::Varying(form) = parameter.mode {
             let (derivative, subject) = (derivative(name), format!("`{name}`"));
             recall.push(quote_spanned!(span=> let mut #derivative = rt::Parameter::zero_gradient(&#name);));
+            deliver.push(quote!(let #derivative = rt::returned(#derivative, #is_all_reached);));
             deliver.push(match form {
                 Form::Slice => {
                     let len = local("len", at);
@@ -62,7 +63,7 @@ pub fn body(template: &Template, function: &Function) -> TokenStream {
         let #value: #result = #call;
         #keep_result
         (#value, #closure {
-            let ::core::option::Option::Some(#d_result) = rt::received(&#kept, #seed) else { return };
+            let ::core::option::Option::Some((#d_result, #is_all_reached)) = rt::received(&#kept, #seed) else { return };
             let #mutability #name: #declared = #borrow #kept;
             #(#recall)*
             rt::run(|| #block);

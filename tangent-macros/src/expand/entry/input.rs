@@ -173,7 +173,7 @@ impl Input {
     pub fn prepare_buffer(&self) -> TokenStream {
         let (rt, Input { adjoint, buffer, .. }) = (rt(), self);
         if self.kind == Kind::Floats && !self.is_out {
-            quote!(#buffer.fill(#rt::nothing()); let mut #adjoint = #buffer;)
+            quote!(#buffer.fill(#rt::Scalar::literal(0.0)); let mut #adjoint = #buffer;)
         } else {
             self.prepare(false)
         }
@@ -219,8 +219,10 @@ impl Input {
     pub fn gradient(&self) -> TokenStream {
         let (rt, Input { adjoint, zeroed, .. }) = (rt(), self);
         match self.kind {
-            Kind::Float | Kind::Floats => quote!(#adjoint),
-            Kind::Elements | Kind::Whole => quote!(#rt::filled(#zeroed, #adjoint)),
+            Kind::Float => quote!(#rt::shown(#adjoint)),
+            Kind::Floats if self.is_mutable => quote!(#rt::shown(#adjoint)),
+            Kind::Floats => quote!(#adjoint),
+            Kind::Elements | Kind::Whole => quote!(#rt::shown(#rt::filled(#zeroed, #adjoint))),
         }
     }
 

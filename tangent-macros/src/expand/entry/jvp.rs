@@ -52,7 +52,8 @@ impl Entry<'_> {
             .into_iter()
             .chain(written.map(|it| (it.gradient_type(), Input::tangent_after(it))))
             .unzip();
-        let (tangent_type, tangent) = (tuple(types), tuple(tangents));
+        let (tangent_type, tangent) =
+            (tuple(types), tuple(tangents.iter().map(|it| quote!(#rt::shown(#it)))));
         let output = quote!((#value_type, #tangent_type));
         (outcome, output, quote!(let #of_value = #tangent; (#value, #of_value)))
     }

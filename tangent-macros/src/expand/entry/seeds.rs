@@ -44,9 +44,12 @@ impl Entry<'_> {
                 Some(quote!(#rt::shape::<#value_type, #adjoint_type>(&#value))),
             ),
         };
-        let parts = tuple(seed_type.iter().map(|_| &of_value).chain(self.written().map(|input| &input.seed)));
+        let all: Vec<_> =
+            seed_type.iter().map(|_| &of_value).chain(self.written().map(|input| &input.seed)).collect();
+        let parts = tuple(&all);
         let seed_type = tuple(seed_type.into_iter().chain(self.written().map(Input::gradient_type)));
-        let (declaration, unpack) = (quote!(#seed: #seed_type), quote!(let #parts = #seed;));
+        let (declaration, unpack) =
+            (quote!(#seed: #seed_type), quote!(let #parts = #seed; #(let #all = #rt::seed(#all);)*));
         Seeds { outcome, declaration, unpack, adjoint, result_shape }
     }
 

@@ -135,11 +135,11 @@ impl Widening<'_> {
             Expr::Select(parts) => {
                 Expr::Select(Box::new([parts[0].clone(), self.formula(&parts[1])?, self.formula(&parts[2])?]))
             }
-            Expr::Runtime("times", operands) => Expr::Method("times".to_owned(), operands.clone()),
-            Expr::Runtime("along", operands) => Expr::Method(
-                "along".to_owned(),
-                operands.iter().map(|it| self.formula(it)).collect::<Option<_>>()?,
-            ),
+            Expr::Runtime(name @ ("along" | "along_pole"), operands) => {
+                let lanes = operands[..2].iter().map(|it| self.formula(it));
+                let all = lanes.chain(operands[2..].iter().cloned().map(Some));
+                Expr::Method((*name).to_owned(), all.collect::<Option<_>>()?)
+            }
             _ => return None,
         })
     }

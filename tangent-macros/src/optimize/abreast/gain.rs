@@ -50,5 +50,6 @@ fn scatters_rows(stmt: &Stmt, classes: &Classes) -> bool {
 }
 
 fn is_slow(expr: &Expr) -> bool {
-    matches!(expr, Expr::Binary(BinOp::Div, ..)) || matches!(expr, Expr::Method(name, _) if name == "sqrt")
+    matches!(expr, Expr::Binary(BinOp::Div, ..) | Expr::Runtime("over", _))
+        || matches!(expr, Expr::Method(name, _) if name == "sqrt")
 }

@@ -5,7 +5,6 @@
 
 mod classes;
 mod gain;
-mod guards;
 mod opening;
 mod quiet;
 mod widen;
@@ -99,7 +98,6 @@ impl Plans {
             .chain(widening.opening())
             .chain(widening.block(body))
             .collect();
-        guards::unmask(&mut body, widening.lane);
         let step = Expr::Runtime("range_at", vec![next.into(), Expr::Int(LANES)]);
         body.push(Kind::Assign(next.into(), crate::ir::Value::passive(step)).at(span));
         let (label, condition) = (widening.label, Some(has_room.clone()));

@@ -173,6 +173,9 @@ impl<'a> Widening<'a> {
             *term = self.over_lanes(quote!(sum_lanes), term.clone());
             return vec![copy];
         }
+        if self.classes.opening.is_pulled_back_by(stmt) {
+            return self.pullbacks(copy);
+        }
         if results.is_empty() {
             let (label, start, end) = (self.vars.label("lane"), Expr::Int(0), Expr::Int(LANES));
             return vec![
@@ -180,6 +183,26 @@ impl<'a> Widening<'a> {
             ];
         }
         self.with_results(vec![copy], &results)
+    }
+
+    /// The seeds are computed abreast. The calls are written out, since LLVM would not unroll so long a loop.
+    fn pullbacks(&mut self, mut call: Stmt) -> Block {
+        let (span, mut block) = (self.span, Block::new());
+        for hole in call.exprs_mut().into_iter().flat_map(Expr::operands_mut) {
+            if matches!(hole, Expr::Runtime(..) | Expr::Binary(..)) {
+                let seeds = self.vars.add("seeds", Role::Support, Ty::Unknown, span);
+                let seed = Expr::Read(Place::from(seeds).then(Step::Index(self.lane.into())));
+                block.push(
+                    Kind::define(seeds, self.over_lanes(quote!(each_lane), std::mem::replace(hole, seed)))
+                        .at(span),
+                );
+            }
+        }
+        for lane in 0..LANES {
+            let body = vec![Kind::define(self.lane, Expr::Int(lane)).at(span), call.clone()];
+            block.push(Kind::Scope { label: self.vars.label("lane"), result: None, body }.at(span));
+        }
+        block
     }
 
     fn common_length(&mut self, var: Var, mut value: Expr) -> Stmt {
@@ -304,7 +327,7 @@ impl<'a> Widening<'a> {
 
     fn expr(&mut self, expr: &mut Expr, in_lane: bool) {
         expr.rewrite(&mut |part| match part {
-            Expr::Runtime(name @ "reached", _) => *name = "masked",
+            Expr::Runtime(..) => crate::templates::in_lanes(part),
             Expr::Read(place)
                 if in_lane && let Some(var) = place.as_var().filter(|&it| self.is_laned(it)) =>
             {

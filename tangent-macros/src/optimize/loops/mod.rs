@@ -7,7 +7,6 @@
 mod access;
 mod affine;
 mod apart;
-mod guards;
 mod reads;
 mod rebase;
 mod reserve;
@@ -24,7 +23,6 @@ use super::facts::{can_panic, each_block, each_statement, is_primal, is_scalar, 
 use crate::ir::{BinOp, Block, Expr, Kind, Label, Place, Role, Root, Step, Stmt, Var, Vars};
 use access::{Pattern, Survey};
 use apart::Apart;
-use guards::assume_nonzero;
 use proc_macro2::Span;
 use rebase::{count_from_zero, hoist_invariants, read_records};
 pub use reserve::keep_pace;
@@ -41,7 +39,7 @@ pub fn loops(vars: &mut Vars, forward: &mut Block, backward: &mut Block) {
     each_loop(vars, forward, backward, reshape);
 }
 
-/// Keeps each loop whole and tests no adjoint, so that the iterations of a loop around it can share it.
+/// Keeps each loop whole, so that the iterations of a loop around it can share it.
 pub fn loops_for_lanes(vars: &mut Vars, forward: &mut Block, backward: &mut Block) {
     each_loop(vars, forward, backward, |vars, mut looping| {
         let span = looping.span;
@@ -265,7 +263,6 @@ fn in_parts(vars: &mut Vars, mut looping: Loop, outside: &Block, rebased: bool) 
     }
     for (guard, mut part) in split::by_target(vars, looping, &survey, independent && rebased) {
         let mut inner = Block::new();
-        let reaching = assume_nonzero(vars, &mut part);
         // A lone sum goes straight to its element, from the lanes.
         let lone = rebased && part.body.iter().filter(|stmt| !stmt.writes().is_empty()).count() == 1;
         let mut totals =
@@ -279,14 +276,14 @@ fn in_parts(vars: &mut Vars, mut looping: Loop, outside: &Block, rebased: bool) 
         part.prune();
         super::merge::run(vars, &mut part.body);
         if rebased && !part.reversed {
-            vector::mask_guards(&mut part.body);
+            vector::mask_guards(&mut part);
         }
         match rebased.then(|| sums::in_lanes(vars, &part)).flatten() {
             Some(sum) => inner.extend(sum),
             None => inner.push(part.into_statement(vars)),
         }
         inner.extend(totals);
-        match guard.into_iter().chain(reaching).reduce(|a, b| Expr::binary(BinOp::And, a, b)) {
+        match guard {
             Some(condition) => block.push(Kind::when(condition, inner).at(span)),
             None => block.append(&mut inner),
         }
@@ -303,7 +300,7 @@ fn in_one_pass(vars: &mut Vars, mut looping: Loop, outside: &Block) -> Option<Bl
     let totals = sums::keep_elements_local(vars, &mut looping, outside, &mut block);
     slices::cut(vars, &mut looping, outside, &mut block);
     looping.prune();
-    vector::mask_guards(&mut looping.body);
+    vector::mask_guards(&mut looping);
     let both = sums::beside_run(vars, &looping, &block)?;
     Some(block.into_iter().chain(both).chain(totals).collect())
 }

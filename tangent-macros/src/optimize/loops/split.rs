@@ -190,7 +190,9 @@ fn cost(looping: &Loop) -> usize {
                     Expr::Method(name, _) => {
                         !matches!(name.as_str(), "abs" | "is_empty" | "max" | "min" | "powi")
                     }
-                    Expr::Runtime(name, _) => !matches!(*name, "reached" | "masked"),
+                    Expr::Runtime(name, _) => {
+                        !crate::templates::CAREFUL.contains(name) || name.starts_with("over")
+                    }
                     other => matches!(other, Expr::Code(_)),
                 });
             });

@@ -27,7 +27,7 @@ pub fn keep_elements_local(
                     let name = format!("{}_sum", name_of(vars, root));
                     let sum = vars.add(name, Role::Support, Ty::Float(kind.clone()), stmt.span);
                     vars[sum].mutable = true;
-                    before.push(Kind::define(sum, Expr::Float(0.0, kind)).at(stmt.span));
+                    before.push(Kind::define(sum, Expr::Float(-0.0, kind)).at(stmt.span));
                     sums.push((place.clone(), sum));
                     sum
                 });

@@ -14,12 +14,12 @@ fn reshapes(before: &str, after: &str) {
 fn a_dot_product_becomes_one_loop_for_each_adjoint() {
     reshapes(
         "for i in (0..n).rev() {
-             if !d_xs.is_empty() { d_xs[i] += reached(d_y, d_y * ys[i]); }
+             if !d_xs.is_empty() { d_xs[i] += times(d_y, ys[i]); }
              if !d_ys.is_empty() { d_ys[i] += d_y * xs[i]; }
          }",
-        "if !d_xs.is_empty() && d_y != 0.0 {
+        "if !d_xs.is_empty() {
              let ys_run = &ys[0..n]; let d_xs_run = &mut d_xs[0..n];
-             for i in 0..n { d_xs_run[i] += d_y * ys_run[i]; }
+             for i in 0..n { d_xs_run[i] += rt::times_steady(d_y, ys_run[i]); }
          }
          if !d_ys.is_empty() {
              let xs_run = &xs[0..n]; let d_ys_run = &mut d_ys[0..n];

@@ -8,12 +8,16 @@ use crate::optimize::facts::each_statement;
 const CHEAP: [&str; 8] = ["abs", "as_float_", "as_integer_", "is_empty", "max", "min", "powi", "sqrt"];
 
 /// Makes the guards select, where elsewhere they branch.
-pub fn mask_guards(body: &mut Block) {
-    for expr in body.iter_mut().flat_map(Stmt::exprs_mut) {
-        expr.rewrite(&mut |part| {
-            if let Expr::Runtime(name @ "reached", _) = part {
-                *name = "masked";
+pub fn mask_guards(looping: &mut Loop) {
+    let changing = looping.changing();
+    for expr in looping.body.iter_mut().flat_map(Stmt::exprs_mut) {
+        expr.rewrite(&mut |part| match part {
+            Expr::Runtime(name @ "times", operands)
+                if !operands[0].mentions().iter().any(|var| changing.contains(var)) =>
+            {
+                *name = "times_steady";
             }
+            _ => crate::templates::in_lanes(part),
         });
     }
 }

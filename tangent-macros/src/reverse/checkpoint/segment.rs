@@ -124,12 +124,11 @@ impl Reverse<'_> {
         let mut inner =
             Reverse::new(&function, self.signature, self.source, Motion::Joint, Default::default());
         (inner.adjoints, inner.borrowed) = (self.adjoints.clone(), self.borrowed.clone());
-        (inner.optional, inner.guards.sure) = (self.optional.clone(), self.guards.sure.clone());
+        (inner.optional, inner.arithmetic) = (self.optional.clone(), self.arithmetic);
         let (mut body, backward) = inner.block(function.body.clone(), &[]);
         segment.drop_values(&mut body);
         self.parts.fields.append(&mut inner.parts.fields);
         self.parts.variants.append(&mut inner.parts.variants);
-        self.guards.is_relied_on |= inner.guards.is_relied_on;
 
         inner.forward_start.extend(body);
         inner.backward_start.extend(backward);
@@ -151,6 +150,7 @@ impl Reverse<'_> {
             backward: inner.backward_start,
             adjoints,
             seed: result,
+            gives_up: None,
             handed: inner.handed,
             notes: inner.notes,
             fused: inner.fused,

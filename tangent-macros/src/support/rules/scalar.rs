@@ -31,11 +31,16 @@ pub fn primitives() -> TokenStream {
         let argument = |at: usize| if template.is_integer(at) { n } else { operands[at] }.into();
         let arguments: Vec<Expr> = (0..template.arity()).map(argument).collect();
         let mut emitter = Emitter::new(&vars, &BTreeSet::new(), false);
-        let mut arms = Vec::new();
+        let (mut arms, mut careful_arms, mut pole_arms) = (Vec::new(), Vec::new(), Vec::new());
         for (at, contribution) in
             template.splice(&kind, y.into(), &arguments, d.into()).into_iter().enumerate()
         {
-            let Some(mut formula) = contribution.map(|contribution| contribution.expr) else { continue };
+            let Some(contribution) = contribution else { continue };
+            let (careful, pole) =
+                (emitter.expr(&contribution.careful()), contribution.pole.map(|it| emitter.expr(&it)));
+            careful_arms.push(quote!(#at => #careful));
+            pole_arms.extend(pole.map(|pole| quote!(#at => #pole)));
+            let mut formula = contribution.expr;
             formula.rewrite(&mut |part| {
                 if let Expr::Runtime(name, operands) = part {
                     *part = Expr::Method((*name).to_owned(), std::mem::take(operands));
@@ -48,10 +53,35 @@ pub fn primitives() -> TokenStream {
         let [d, y, n, operands @ ..] =
             [d, y, n, operands[0], operands[1], operands[2]].map(|var| emitter.name(var));
         let operands = &operands[..count];
+        let kinks = templates::kinks(name).iter().map(|(first, second)| {
+            second.map_or(quote!((#first, None)), |second| quote!((#first, Some(#second))))
+        });
+        let is_norm = templates::is_norm(name);
         Some(quote! {
             pub enum #marker {}
 
             impl Primitive<#count> for #marker {
+                const KINKS: &'static [(usize, Option<usize>)] = &[#(#kinks),*];
+                const IS_NORM: bool = #is_norm;
+
+                #[inline(always)]
+                #[allow(unused, clippy::all)]
+                fn careful<N: Scalar>(operand: usize, #d: N, #y: N, [#(#operands),*]: [N; #count], #n: i32) -> N {
+                    match operand {
+                        #(#careful_arms,)*
+                        _ => N::neg_zero(),
+                    }
+                }
+
+                #[inline(always)]
+                #[allow(unused, clippy::all)]
+                fn is_pole<N: Scalar>(operand: usize, #y: N, [#(#operands),*]: [N; #count], #n: i32) -> bool {
+                    match operand {
+                        #(#pole_arms,)*
+                        _ => false,
+                    }
+                }
+
                 #[inline(always)]
                 #[allow(unused, clippy::all)]
                 fn partial<N: Number>(operand: usize, #d: N, #y: N, [#(#operands),*]: [N; #count], #n: i32) -> N {
@@ -108,9 +138,12 @@ impl Operation<'_> {
             quote!(#slot.set((#(#results.part(#component)),*));)
         });
         let fixed = (rule.slots.len() == floats).then(|| quote!(let n = 0;));
+        let (first, is_higher_order) = (&markers[0], form.is_sweep || form.level.0 > 1);
+        let sided = is_higher_order.then(|| quote!(let x = toward::<#first, _, #floats>(x);));
         quote! {
             #fixed
             let x = [#(#operands),*];
+            #sided
             #(let #results = <#number>::apply::<#markers, #floats>(y #parts, x, n);)*
             #(#stores)*
         }
@@ -134,7 +167,7 @@ impl Operation<'_> {
             let slots = (0..=last).rev().map(|component| Position { operand: Some(at), component }.adjoint());
             let components = 0..=last;
             quote! {
-                let d = #(guarded::<#markers, _, #floats>(#at, <#number>::of(&seeds.map(|it| it #parts)), #results, x, n))+*;
+                let d = #(pulled::<#markers, _, #floats>(#at, <#number>::of(&seeds.map(|it| it #parts)), #results, x, n))+*;
                 #(#slots.add(d.part(#components));)*
             }
         });

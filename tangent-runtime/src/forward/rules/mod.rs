@@ -14,6 +14,7 @@ pub use slices::*;
 pub use vectors::*;
 
 use super::dual::*;
+use super::dual_edges::{pulled, toward};
 use crate::__private as rt;
 use crate::slot::{Slot, Write};
 use core::ops::{Add, Div, Mul, Rem, Sub};

@@ -52,7 +52,19 @@ impl Entry<'_> {
         let targets = [lend_directions.clone(), self.spread(|number| self.inputs[number].slot())].concat();
         let pullback = Self::second_pullback(&agains(names), &targets, [zero.clone(), one.clone()]);
         let (tangent, value) = (paired(quote!(d_value), tuple(&directions)), paired(quote!(value), gradient));
+        let copies = self.parameters().map(|(at, parameter)| match (&names[at], bare(&parameter.written)) {
+            (name, Type::Reference(_)) => quote!(#name),
+            (name, _) => quote!(rt::keep_owned(&#name)),
+        });
+        let (first_order, value) = match self.may_meet_kink() {
+            true => {
+                let call = self.invoke(call.role, quote!(#(#copies),*));
+                (quote!(let first_order = #call;), quote!(first_order))
+            }
+            false => (quote!(), value),
+        };
         let of_tangent = quote! {
+            #first_order
             #(#prepare)*
             #(let mut #directions: #adjoint_types = rt::nothing();)*
             let mut d_value = rt::nothing();

@@ -3,8 +3,10 @@
 use super::{Call, Operand};
 use crate::expand::bounds;
 use crate::expand::entry::Entry;
+use crate::expand::function::Body;
 use crate::expand::names::{local, rt};
 use crate::ir::Level;
+use crate::reverse::Arithmetic;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
 
@@ -38,6 +40,12 @@ impl Entry<'_> {
         let slot = |at: usize| call.operands[at].slot.to_token_stream();
         let slots = [(0..count).map(slot).collect(), self.spread(|number| slot(count + number))].concat();
         let ((prepare, directions), tail) = (self.direction_slots(0), outcome.wrap(value, tail));
+        let is_repeatable =
+            matches!(&self.function.body, Body::Compiled(it) if it.arithmetic() == Arithmetic::Plain);
+        let given = self.wrt().map(|input| &input.buffer);
+        let first_order = (is_repeatable && self.may_meet_kink())
+            .then(|| self.invoke("jvp", quote!(#(#names,)* #(#given),*)));
+        let tail = first_order.unwrap_or(tail);
         let around = |call: TokenStream| quote!(#prepare let mut d_value = rt::nothing(); #call let #of_value = d_value;);
 
         let arguments = quote! {

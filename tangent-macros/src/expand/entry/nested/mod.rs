@@ -4,7 +4,7 @@
 //! two cannot be confused.
 
 use super::Entry;
-use crate::expand::function::Function;
+use crate::expand::function::{Body, Function};
 use crate::expand::names::{self, local, rt};
 use crate::expand::{bounds, sweep};
 use crate::ir::Level;
@@ -47,6 +47,12 @@ struct Call {
 }
 
 impl Entry<'_> {
+    /// Whether the value must come from a call of its own: the next order takes one side of a kink, where the first
+    /// splits a tie.
+    fn may_meet_kink(&self) -> bool {
+        matches!(&self.function.body, Body::Compiled(compiled) if compiled.has_kinks() || compiled.has_calls())
+    }
+
     pub(super) fn nested(&self) -> TokenStream {
         let Function { signature, order, extras, host, .. } = self.function;
         let is_plain = |it: &Parameter| {

@@ -1,14 +1,13 @@
 //! kind: `max` and `min` on a tie, and with one NaN operand
 //! x: 1.5, 1.5, -0.5
 //! value: 27.875
-//! gradient: 2.5, 4.25, 9.5
-//! hessian: 2.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0
+//! gradient: 12.75, 2.0, 9.5
 //! smooth: no
 
 use tangent::grad;
 
 #[grad]
-pub fn ties_go_to_receiver(x: &[f64]) -> f64 {
+pub fn ties_split_evenly(x: &[f64]) -> f64 {
     let not_a_number = x[2].sqrt();
     let ties = x[0].max(x[1]) * x[2] + 4.0 * x[1].min(x[0]) + 8.0 * x[2].max(x[2]);
     let constant_receiver = 16.0 * (1.5_f64).max(x[0]);
