@@ -35,9 +35,10 @@ pub fn weight(at: usize) -> f64 {
     1.0 + ((mixed ^ (mixed >> 27)) >> 41) as f64 / f64::from(1 << 23)
 }
 
-/// The largest finite one of some floats, and the coarsest precision among them.
+/// How many floats there are, the largest finite one, and the coarsest precision among them.
 #[derive(Clone, Copy, Default)]
 pub struct Size {
+    pub(crate) count: usize,
     pub(crate) largest: f64,
     pub(crate) epsilon: f64,
 }
@@ -45,6 +46,10 @@ pub struct Size {
 impl Size {
     #[inline]
     pub(crate) fn include(&mut self, value: f64, epsilon: f64) {
-        *self = Size { largest: self.largest.max(magnitude(value)), epsilon: self.epsilon.max(epsilon) };
+        *self = Size {
+            count: self.count + 1,
+            largest: self.largest.max(magnitude(value)),
+            epsilon: self.epsilon.max(epsilon),
+        };
     }
 }

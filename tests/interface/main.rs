@@ -9,6 +9,7 @@ mod effects;
 mod extras;
 mod finite;
 mod forward;
+mod long_sums;
 mod macros;
 mod methods;
 mod mutable;

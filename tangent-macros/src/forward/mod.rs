@@ -130,7 +130,16 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
         result = forward.define(result, target.copied(out.into()), false, &mut body);
     }
     let Forward { vars, choices, parts, .. } = forward;
-    Function { vars, parameters, body, result, choices, level: function.level.next(), parts }
+    Function {
+        vars,
+        parameters,
+        body,
+        result,
+        choices,
+        level: function.level.next(),
+        parts,
+        precision: function.precision,
+    }
 }
 
 impl Forward {

@@ -17,6 +17,14 @@ pub struct Function {
     pub choices: BTreeMap<Var, Vec<Place>>,
     pub level: Level,
     pub parts: Parts,
+    pub precision: Precision,
+}
+
+/// Which of `f32` and `f64` the source names.
+#[derive(Clone, Copy, Default)]
+pub struct Precision {
+    pub has_single: bool,
+    pub has_double: bool,
 }
 
 /// The number of integers in a choice.

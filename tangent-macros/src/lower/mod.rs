@@ -43,7 +43,8 @@ mod value;
 #[cfg(test)]
 mod variants;
 
-use crate::ir::{Block, Function, Kind, Place, Role, Ty, Var, Vars};
+use crate::ir::{Block, Function, Kind, Place, Precision, Role, Ty, Var, Vars};
+use crate::signature::syntax::mentions;
 use crate::signature::{Mode, Signature};
 pub use checkpoint::{printer, strip_checkpoints};
 use control::Frame;
@@ -115,6 +116,7 @@ pub fn run(
 ) -> syn::Result<Function> {
     let (mut facts, encoded) = (Facts::default(), encoded::watch(body));
     let sides = &sides::Sides::of(body, context);
+    let names = |float: &str| mentions(sig, float) || mentions(body, float);
     for _ in 0..MAX_ROUNDS {
         let mut lower = Lower {
             signature,
@@ -151,6 +153,7 @@ pub fn run(
                 choices: lower.choices,
                 level: Default::default(),
                 parts: Default::default(),
+                precision: Precision { has_single: names("f32"), has_double: names("f64") },
             });
         }
         facts = lower.facts;

@@ -121,6 +121,9 @@ impl Reverse<'_> {
         if let Some(&Mark::Checkpoint(limit)) = stmt.label().and_then(|label| self.vars.marks.get(&label)) {
             return self.checkpointed(stmt, limit, forward, backward);
         }
+        let (outer_sums, started) = self.start_long_sums(&stmt);
+        let steps = self.step_long_sums(&stmt);
+        backward.extend(started);
         match &mut stmt.kind {
             Kind::Call(call) => self.call(call, backward),
             Kind::If { condition, then, otherwise, .. } => {
@@ -140,7 +143,7 @@ impl Reverse<'_> {
                 backward.push(Kind::Scope { label, result: None, body }.at(span));
             }
             Kind::For { index, start, end, reversed, body, .. } if !is_cut_short => {
-                let (label, body) = (self.vars.label("items"), self.repeated(body, &[]));
+                let (label, body) = (self.vars.label("items"), [self.repeated(body, &[]), steps].concat());
                 let (start, end) = (start.clone(), end.clone());
                 backward.push(
                     Kind::For { label, index: *index, start, end, reversed: !*reversed, body }.at(span),
@@ -149,7 +152,7 @@ impl Reverse<'_> {
             Kind::For { body, .. } | Kind::Each { body, .. } | Kind::Loop { body, .. } => {
                 let trips = self.note("trips", Ty::Int, escapes, forward, backward);
                 let count = self.at(Kind::Update(self.place_of(&trips), BinOp::Add, Expr::Int(1)));
-                let reversed = self.repeated(body, &[]);
+                let reversed = [self.repeated(body, &[]), steps].concat();
                 body.insert(0, count);
                 let (label, index) =
                     (self.vars.label("repeat"), self.vars.add("_trip", Role::Support, Ty::Int, span));
@@ -165,6 +168,7 @@ impl Reverse<'_> {
             _ => self.simple(&stmt, backward),
         }
         self.span = span;
+        backward.extend(self.finish_long_sums(outer_sums));
         forward.push(stmt);
         forward.append(&mut self.companions);
         declared.into_iter().for_each(|var| self.testify(var, forward));

@@ -82,17 +82,26 @@ impl Reverse<'_> {
             Some(Kind::define(self.new_adjoint(total), seed).at(span))
         });
         self.fused.segments.insert(self.segments);
-        // The chunks of a parallel loop have adjoints of their own already.
-        let sums = self.teams.is_empty().then(|| Sums::new(&self.vars, stmt));
+        let (outer_sums, started) = self.start_long_sums(stmt);
+        let steps = self.step_long_sums(stmt);
+        // The chunks of a parallel loop have adjoints of their own already, and a local would bypass a long sum.
+        let sums = (self.teams.is_empty() && steps.is_empty()).then(|| Sums::new(&self.vars, stmt));
         let outer = std::mem::replace(&mut self.fused.sums, sums);
-        let body = stmt.blocks_mut().pop().map(|body| self.inner(body, &[])).unwrap_or_default();
+        let mut body = stmt.blocks_mut().pop().map(|body| self.inner(body, &[])).unwrap_or_default();
+        body.extend(steps);
         self.adjoints.extend(real);
 
         let (from, to) = (Expr::Int(0), Expr::Int(0));
         let adjoint = Kind::For { label, index, start: from, end: to, reversed: false, body }.at(span);
         let sums = std::mem::replace(&mut self.fused.sums, outer);
         let (before, after) = sums.map(|sums| (sums.before, sums.after)).unwrap_or_default();
-        let statements = unit.into_iter().chain(before).chain([adjoint]).chain(after);
+        let statements = unit
+            .into_iter()
+            .chain(started)
+            .chain(before)
+            .chain([adjoint])
+            .chain(after)
+            .chain(self.finish_long_sums(outer_sums));
         if total.is_some() {
             self.fused.early.splice(0..0, statements);
             self.fused.position.get_or_insert(backward.len());

@@ -13,6 +13,7 @@ mod checkpoint;
 mod control;
 mod fused;
 mod lens;
+mod long_sums;
 mod ranges;
 mod slots;
 mod source;
@@ -140,6 +141,8 @@ struct Reverse<'a> {
     companions: Block,
     arithmetic: Arithmetic,
     prone_to_underflow: BTreeSet<Var>,
+    /// Those of the loops around the current statement.
+    long_sums: Vec<long_sums::LongSum>,
     fused: fused::Fused,
     replays: Vec<checkpoint::Replay>,
     teams: Vec<threads::Team>,
@@ -258,6 +261,7 @@ impl<'a> Reverse<'a> {
             forward_start: Block::new(),
             backward_start: Block::new(),
             companions: Block::new(),
+            long_sums: Vec::new(),
             arithmetic: Arithmetic::Careful,
             prone_to_underflow: care::prone_to_underflow(function),
             fused,

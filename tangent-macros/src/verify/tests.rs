@@ -47,6 +47,7 @@ fn a_jump_must_be_inside_its_target() {
         choices: Default::default(),
         level: Default::default(),
         parts: Default::default(),
+        precision: Default::default(),
     };
     assert_eq!(function(&broken).unwrap_err().0, "a jump to `'outer` is outside it");
 }

@@ -5,6 +5,7 @@
 //! References, `Box`, `Option` and `Result` have the adjoint of what they hold.
 
 mod erased;
+mod long_sum;
 mod map;
 mod parts;
 mod scale;
@@ -12,6 +13,7 @@ mod sequence;
 pub(crate) mod tuple;
 
 pub use erased::{AnyAdjoint, Erased};
+pub use long_sum::LongSum;
 pub use map::{Keyed, Table};
 pub use parts::{apart, lend_ranges, return_ranges};
 pub use scale::{Reset, scale};

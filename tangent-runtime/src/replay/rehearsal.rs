@@ -149,7 +149,7 @@ impl Rehearsal {
             Phase::Waiting if !has_hook => Phase::Rehearsing,
             Phase::Rehearsing if !has_hook => Phase::Comparing,
             Phase::Comparing => {
-                let Size { largest, epsilon } = self.size;
+                let Size { largest, epsilon, .. } = self.size;
                 let is_close = |(apart, size)| apart <= tolerance(epsilon) * size + noise(epsilon) * largest;
                 (self.phase, self.copies) = (Phase::Done, Vec::new());
                 return self.differences.drain(..).all(is_close);
