@@ -135,13 +135,31 @@ pub fn log_sum_exp(x: &[f64]) -> f64 {
 
 #[adjoint(log_sum_exp, order = 3)]
 pub fn log_sum_exp_adjoint(y: f64, x: &[f64]) {
-    // `y` is rounded to the precision of the largest term, so the shares need not add up to 1 by themselves.
-    let mut total = 0.0;
+    let mut top = 0;
     for i in 0..x.len() {
-        total += (x[i] - y).exp();
+        if x[i] > x[top] {
+            top = i;
+        }
+    }
+    // An infinite result passes no derivative on.
+    let is_bounded = !y.is_infinite();
+    // Not from `y`, which is rounded to the precision of the largest term. That term's share has its slope from the
+    // others alone, since 1 minus the share would cancel.
+    let mut total = 1.0;
+    for i in 0..x.len() {
+        if is_bounded && i != top {
+            total += (x[i] - x[top]).exp();
+        }
     }
     for i in 0..x.len() {
-        d[x][i] = d[y] * (x[i] - y).exp() / total;
+        let weight = if !is_bounded {
+            0.0
+        } else if i == top {
+            1.0
+        } else {
+            (x[i] - x[top]).exp()
+        };
+        d[x][i] = d[y] * (weight / total);
     }
 }
 
@@ -171,8 +189,18 @@ pub fn sigmoid(x: f64) -> f64 {
 
 #[adjoint(sigmoid, order = 3)]
 pub fn sigmoid_adjoint(y: f64, x: f64) {
-    // Not `y * (1.0 - y)`, which has cancelled to 0 by x = 40.
-    d[x] = d[y] * y * sigmoid(-x);
+    d[x] = d[y] * logistic_density(x);
+}
+
+/// The slope of [`sigmoid()`]. Not `y * (1.0 - y)`, which has cancelled to 0 by x = 40.
+fn logistic_density(x: f64) -> f64 {
+    sigmoid(x) * sigmoid(-x)
+}
+
+#[adjoint(logistic_density, order = 3)]
+fn logistic_density_adjoint(y: f64, x: f64) {
+    // The product rule would cancel near 0.
+    d[x] = -d[y] * y * (0.5 * x).tanh();
 }
 
 /// `ln(p / (1 - p))`, the inverse of [`sigmoid()`].

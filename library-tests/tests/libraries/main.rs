@@ -5,6 +5,7 @@ mod support;
 
 mod arrays;
 mod complex;
+mod edges;
 mod factorisations;
 mod geometry;
 mod layouts;

@@ -36,7 +36,7 @@ impl Calls {
         let seeds = scalars.as_mut();
         for call in (0..seeds.len()).rev() {
             let scalar = &mut seeds[self.position(call)];
-            let seed = core::mem::replace(scalar, T::zero());
+            let seed = core::mem::replace(scalar, T::nothing());
             pop(scalar, seed);
         }
         form.add(slot, scalars);
@@ -73,9 +73,9 @@ impl<T: Scalar, const N: usize> Stacks<T, N> {
     /// Leaves the operands' adjoints in their stacks.
     #[inline(always)]
     pub fn pop<const K: usize>(&mut self, calls: &Calls, mut pop: impl FnMut(&mut [[T; N]; K], &mut [T; N])) {
-        self.operands.iter_mut().for_each(|stack| stack.fill([T::zero(); N]));
+        self.operands.iter_mut().for_each(|stack| stack.fill([T::nothing(); N]));
         for at in (0..self.calls).rev().map(|call| calls.position(call)) {
-            let mut inputs = [[T::zero(); N]; K];
+            let mut inputs = [[T::nothing(); N]; K];
             if let Calls::Fold(_) = calls {
                 pop(&mut inputs, &mut self.seeds[0]);
                 (self.seeds[0], self.operands[0][at]) = (inputs[0], inputs[1]);

@@ -1,6 +1,10 @@
 //! A number with its derivative in one direction.
+//!
+//! Its arithmetic treats a slope as a backward sweep treats an adjoint. So a slope of -0.0 stays one, and tells that the
+//! number does not depend on the direction at all.
 
 use super::maps::{Kernel, Layout};
+use super::number::Sweep::{self, Reverse};
 use super::number::{Number, Real};
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
@@ -13,12 +17,12 @@ pub struct Dual<S> {
 impl<S: Real> Dual<S> {
     #[inline(always)]
     pub fn constant(value: S) -> Self {
-        Dual { value, slope: S::of(0.0) }
+        Dual { value, slope: S::unreached() }
     }
 
     #[inline(always)]
     fn chain(self, value: S, partial: S) -> Self {
-        Dual { value, slope: self.slope.reaching(partial) }
+        Dual { value, slope: self.slope.times(partial, Reverse) }
     }
 }
 
@@ -39,9 +43,9 @@ macro_rules! operators {
 
 operators! {
     Add add |a, b| a.slope + b.slope;
-    Sub sub |a, b| a.slope - b.slope;
-    Mul mul |a, b| a.slope.reaching(b.value) + b.slope.reaching(a.value);
-    Div div |a, b| (a.slope - b.slope.reaching(a.value / b.value)).reaching(S::of(1.0) / b.value);
+    Sub sub |a, b| a.slope + (-b).slope;
+    Mul mul |a, b| a.slope.times(b.value, Reverse) + b.slope.times(a.value, Reverse);
+    Div div |a, b| (a.slope + b.slope.times(-a.value / b.value, Reverse)).over(b.value, Reverse);
 }
 
 impl<S: Real> Neg for Dual<S> {
@@ -49,7 +53,7 @@ impl<S: Real> Neg for Dual<S> {
 
     #[inline(always)]
     fn neg(self) -> Self {
-        Dual { value: -self.value, slope: -self.slope }
+        Dual { value: -self.value, slope: self.slope.times(S::of(-1.0), Reverse) }
     }
 }
 
@@ -64,6 +68,16 @@ impl<S: Real> Number for Dual<S> {
     #[inline(always)]
     fn of(value: f64) -> Self {
         Dual::constant(S::of(value))
+    }
+
+    #[inline(always)]
+    fn primal(self) -> f64 {
+        self.value.primal()
+    }
+
+    fn exp(self) -> Self {
+        let value = self.value.exp();
+        self.chain(value, value)
     }
 
     fn sin(self) -> Self {
@@ -86,14 +100,63 @@ impl<S: Real> Number for Dual<S> {
 impl<S: Real> Real for Dual<S> {
     const DEPTH: usize = S::DEPTH + 1;
 
-    #[inline(always)]
-    fn primal(self) -> f64 {
-        self.value.primal()
+    fn precision() -> f64 {
+        S::precision()
+    }
+
+    fn smallest_normal() -> f64 {
+        S::smallest_normal()
     }
 
     #[inline(always)]
-    fn vanishes(self) -> bool {
-        self.value.vanishes() && self.slope.vanishes()
+    fn unreached() -> Self {
+        Dual::constant(S::unreached())
+    }
+
+    fn without_known_slope(value: f64) -> Self {
+        Dual { value: S::without_known_slope(value), slope: S::without_known_slope(f64::NAN) }
+    }
+
+    fn term(self, n: usize) -> f64 {
+        if n < Self::DEPTH { self.value.term(n) } else { self.slope.primal() }
+    }
+
+    #[inline(always)]
+    fn all(self, test: impl Fn(f64) -> bool + Copy) -> bool {
+        self.value.all(test) && self.slope.all(test)
+    }
+
+    #[inline]
+    fn times(self, factor: Self, sweep: Sweep) -> Self {
+        let mut slope = self.slope.times(factor.value, sweep);
+        if !factor.slope.vanishes() {
+            slope += self.value.times(factor.slope, sweep);
+        }
+        Dual { value: self.value.times(factor.value, sweep), slope }
+    }
+
+    #[inline]
+    fn over(self, divisor: Self, sweep: Sweep) -> Self {
+        let (value, mut slope) = (self.value.over(divisor.value, sweep), self.slope);
+        if !divisor.slope.vanishes() {
+            slope += value.times(-divisor.slope, sweep);
+        }
+        Dual { value, slope: slope.over(divisor.value, sweep) }
+    }
+
+    fn nan_if_reached(self) -> Self {
+        Dual { value: self.value.nan_if_reached(), slope: self.slope.nan_if_reached() }
+    }
+
+    fn through_kink(self) -> Self {
+        Dual { value: self.value.times(S::of(f64::NAN), Reverse), slope: self.slope.through_kink() }
+    }
+
+    fn powf(self, exponent: Self) -> Self {
+        let (base, p) = (self.value, exponent.value);
+        let value = base.powf(p);
+        let by_base = self.slope.times(p.times(base.powf(p - S::of(1.0)), Reverse), Reverse);
+        Dual { value, slope: by_base + exponent.slope.times(value * base.ln(), Reverse) }
     }
 
     fn sqrt(self) -> Self {
@@ -109,14 +172,15 @@ impl<S: Real> Real for Dual<S> {
         let value = self.value.hypot(other.value);
         Dual {
             value,
-            slope: self.slope.reaching(self.value / value) + other.slope.reaching(other.value / value),
+            slope: self.slope.times(self.value / value, Reverse)
+                + other.slope.times(other.value / value, Reverse),
         }
     }
 
     fn atan2(self, other: Self) -> Self {
         let size = self.value.hypot(other.value);
-        let slope =
-            self.slope.reaching(other.value / size / size) - other.slope.reaching(self.value / size / size);
+        let slope = self.slope.times(other.value / size / size, Reverse)
+            + other.slope.times(-self.value / size / size, Reverse);
         Dual { value: self.value.atan2(other.value), slope }
     }
 

@@ -31,7 +31,7 @@ impl<T, const R: usize, const C: usize> AsMut<[T]> for Fixed<T, R, C> {
 impl<T: Scalar, const R: usize, const C: usize> Adjoint for Fixed<T, R, C> {
     #[inline(always)]
     fn nothing() -> Self {
-        Fixed([[T::zero(); R]; C])
+        Fixed([[T::nothing(); R]; C])
     }
 
     #[inline(always)]

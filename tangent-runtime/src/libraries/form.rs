@@ -125,12 +125,12 @@ pub struct Grid<const R: usize, const C: usize>;
 
 form! {
     [const R: usize, const C: usize] Grid<R, C>, Fixed<T, R, C>, Fixed<T, R, C>, Fixed<T, R, C>, |_|
-    len R * C, zeros Fixed::nothing(), flatten |adjoint| adjoint, assemble |scalars| scalars,
+    len R * C, zeros Fixed([[T::zero(); R]; C]), flatten |adjoint| adjoint, assemble |scalars| scalars,
     edit |slot, edit| slot.if_lent(|adjoint| edit(adjoint.as_mut()))
 }
 
 fn padded<T: Scalar>(Seq(mut scalars): Seq<T>, len: usize) -> Vec<T> {
-    scalars.resize(len, T::zero());
+    scalars.resize(len, T::nothing());
     scalars
 }
 
@@ -192,7 +192,7 @@ form! {
         Seq(list.0.iter().map(part).collect())
     },
     edit |slot, edit| {
-        let mut scalars = list.zeros();
+        let mut scalars = vec![T::nothing(); list.len()];
         edit(&mut scalars);
         crate::adjoint::accumulate(slot.open_slice(list.0.len()), list.assemble(scalars));
     },

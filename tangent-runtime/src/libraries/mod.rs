@@ -11,6 +11,7 @@ mod complex;
 mod dual;
 mod fixed;
 mod form;
+mod infinities;
 pub mod maps;
 #[cfg(feature = "nalgebra")]
 pub mod nalgebra;
@@ -20,6 +21,7 @@ mod number;
 mod orders;
 mod record;
 mod stacks;
+mod tally;
 mod values;
 
 pub use calls::{Calls, Order};
@@ -27,7 +29,7 @@ pub use dual::Dual;
 pub use fixed::Fixed;
 pub use form::*;
 pub use maps::Map;
-pub use number::{Number, Real};
+pub use number::{Number, Real, Sweep};
 pub use record::*;
 pub use stacks::Stacks;
 

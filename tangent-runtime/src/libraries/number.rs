@@ -1,6 +1,8 @@
 //! The numbers that maps compute in: floats, and for higher orders their duals.
 
 use super::maps::{Kernel, Layout};
+use super::tally::Tallied;
+use crate::edges;
 use crate::scalar::Scalar;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 use core::sync::atomic::{AtomicUsize, Ordering};
@@ -17,6 +19,9 @@ pub trait Number:
     + Neg<Output = Self>
 {
     fn of(value: f64) -> Self;
+    /// The real part, without its directions.
+    fn primal(self) -> f64;
+    fn exp(self) -> Self;
     fn sin(self) -> Self;
     fn cos(self) -> Self;
     fn sinh(self) -> Self;
@@ -35,18 +40,44 @@ pub trait Number:
     }
 }
 
-pub trait Real: Number + AddAssign {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sweep {
+    Forward,
+    Reverse,
+}
+
+pub trait Real: Number + AddAssign + Tallied {
     /// How many directions are nested inside.
     const DEPTH: usize;
 
-    /// The number without its directions.
-    fn primal(self) -> f64;
-    /// Zero, in every direction too.
-    fn vanishes(self) -> bool;
+    /// The relative spacing of the floats inside.
+    fn precision() -> f64;
+    fn smallest_normal() -> f64;
+    /// The adjoint of a value that does not reach the result.
+    fn unreached() -> Self;
+    /// This value, with NaN in every direction.
+    fn without_known_slope(value: f64) -> Self;
+
+    /// The value for `n = 0`, and otherwise the slope along direction `n`.
+    fn term(self, n: usize) -> f64;
+    /// Whether the test holds of the value and of every derivative.
+    fn all(self, test: impl Fn(f64) -> bool + Copy) -> bool;
+
     fn sqrt(self) -> Self;
     fn ln(self) -> Self;
+    fn powf(self, exponent: Self) -> Self;
     fn hypot(self, other: Self) -> Self;
     fn atan2(self, other: Self) -> Self;
+
+    /// A derivative times a slope. A zero derivative stays as it is, even if the slope is infinite or NaN. In
+    /// reverse a zero slope gives 0 too, since it lies nearer the input.
+    fn times(self, slope: Self, sweep: Sweep) -> Self;
+    /// Like `times`, by the inverse of `divisor`.
+    fn over(self, divisor: Self, sweep: Sweep) -> Self;
+    /// A seed at a singularity, which not even a computed zero cancels.
+    fn nan_if_reached(self) -> Self;
+    /// A seed through a kink whose side is unknown: 0 for the operand, and NaN for its tangents.
+    fn through_kink(self) -> Self;
 
     /// Adds `factor * a * b` to `c`, unless `K` cannot work in this type. Tells whether it did.
     fn multiply_on<K: Kernel>(
@@ -56,10 +87,25 @@ pub trait Real: Number + AddAssign {
         c: (&mut [Self], Layout),
     ) -> bool;
 
-    /// The product, or exactly 0 for a zero `self`, even where `partial` is infinite or NaN.
+    /// Zero, in every direction too.
     #[inline(always)]
-    fn reaching(self, partial: Self) -> Self {
-        if self.vanishes() { self } else { self * partial }
+    fn vanishes(self) -> bool {
+        self.all(|part| part == 0.0)
+    }
+
+    #[inline(always)]
+    fn is_reached(self) -> bool {
+        !self.all(|part| part == 0.0 && part.is_sign_negative())
+    }
+
+    #[inline(always)]
+    fn is_bounded(self) -> bool {
+        self.all(f64::is_finite)
+    }
+
+    #[inline(always)]
+    fn has_nan(self) -> bool {
+        !self.all(|part| !part.is_nan())
     }
 }
 
@@ -78,23 +124,75 @@ impl<T: Scalar> Number for T {
         T::literal(value)
     }
 
-    from_float!(sin() cos() sinh() cosh());
+    #[inline(always)]
+    fn primal(self) -> f64 {
+        self.to_f64().unwrap_or(f64::NAN)
+    }
+
+    from_float!(exp() sin() cos() sinh() cosh());
 }
 
 impl<T: Scalar> Real for T {
     const DEPTH: usize = 0;
 
     #[inline(always)]
-    fn primal(self) -> f64 {
-        self.to_f64().unwrap_or(f64::NAN)
+    fn precision() -> f64 {
+        T::epsilon().primal()
     }
 
     #[inline(always)]
-    fn vanishes(self) -> bool {
-        self == T::zero()
+    fn smallest_normal() -> f64 {
+        T::min_positive_value().primal()
     }
 
-    from_float!(sqrt() ln() hypot(other) atan2(other));
+    #[inline(always)]
+    fn unreached() -> T {
+        T::nothing()
+    }
+
+    fn without_known_slope(value: f64) -> T {
+        T::literal(value)
+    }
+
+    #[inline(always)]
+    fn term(self, _: usize) -> f64 {
+        self.primal()
+    }
+
+    #[inline(always)]
+    fn all(self, test: impl Fn(f64) -> bool + Copy) -> bool {
+        test(self.primal())
+    }
+
+    from_float!(sqrt() ln() powf(exponent) hypot(other) atan2(other));
+
+    #[inline(always)]
+    fn times(self, slope: T, sweep: Sweep) -> T {
+        match sweep {
+            Sweep::Forward if self == T::zero() => self,
+            Sweep::Forward => self * slope,
+            Sweep::Reverse => edges::times_in_lanes(self, slope),
+        }
+    }
+
+    #[inline(always)]
+    fn over(self, divisor: T, sweep: Sweep) -> T {
+        match sweep {
+            Sweep::Forward if self == T::zero() => self,
+            Sweep::Forward => self / divisor,
+            Sweep::Reverse => edges::over_in_lanes(self, divisor),
+        }
+    }
+
+    #[inline(always)]
+    fn nan_if_reached(self) -> T {
+        if self.is_reached() { T::nan() } else { self }
+    }
+
+    #[inline(always)]
+    fn through_kink(self) -> T {
+        edges::times_in_lanes(self, T::zero())
+    }
 
     fn multiply_on<K: Kernel>(
         factor: f64,

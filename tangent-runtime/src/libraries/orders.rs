@@ -4,6 +4,7 @@
 //! seed and of the answer in reverse order. That is the symmetry of mixed partial derivatives.
 
 use super::dual::Dual;
+use super::infinities::{settle, stilled};
 use super::maps::{At, Map};
 use super::number::Real;
 use super::stacks::{Stack, Stacked, Stacks};
@@ -14,7 +15,7 @@ trait Jet<T>: Real {
     fn read(components: &[T]) -> Self;
     fn write(self, components: &mut [T]);
     /// Fills in the directions of `y`, given its values.
-    fn propagate(map: &impl Map, x: &[Vec<Self>], y: &mut [Self]);
+    fn propagate<M: Map>(map: &M, x: &[Vec<Self>], y: &mut [Self]);
 }
 
 impl<T: Scalar> Jet<T> for T {
@@ -26,7 +27,7 @@ impl<T: Scalar> Jet<T> for T {
         components[0] = self;
     }
 
-    fn propagate(_: &impl Map, _: &[Vec<T>], _: &mut [T]) {}
+    fn propagate<M: Map>(_: &M, _: &[Vec<T>], _: &mut [T]) {}
 }
 
 fn at<'a, S>(x: &'a [Vec<S>], y: &'a [S]) -> At<'a, S> {
@@ -45,21 +46,40 @@ impl<T, S: Jet<T>> Jet<T> for Dual<S> {
         self.slope.write(slope);
     }
 
-    fn propagate(map: &impl Map, x: &[Vec<Self>], y: &mut [Self]) {
+    fn propagate<M: Map>(map: &M, x: &[Vec<Self>], y: &mut [Self]) {
         let values = |duals: &[Self]| -> Vec<S> { duals.iter().map(|dual| dual.value).collect() };
         let (operands, mut result): (Vec<_>, _) = (x.iter().map(|duals| values(duals)).collect(), values(y));
         S::propagate(map, &operands, &mut result);
-        let mut slopes = vec![S::of(0.0); y.len()];
-        for (operand, duals) in x.iter().enumerate() {
-            let direction: Vec<S> = duals.iter().map(|dual| dual.slope).collect();
-            if !direction.iter().all(|slope| slope.vanishes()) {
-                map.push(operand, at(&operands, &result), &direction, &mut slopes);
+        let (operands, outputs): (Vec<_>, _) =
+            (operands.into_iter().map(all_stilled).collect(), all_stilled(result.clone()));
+        let push = |operand: usize, direction: &[S], tangent: &mut [S]| {
+            if const { !M::HAS_KINKS } {
+                return map.push(operand, at(&operands, &outputs), direction, tangent);
             }
+            // The map must see this direction in its operands, to take the side that the backward sweep will.
+            let lifted = |values: &[S]| -> Vec<Self> { values.iter().copied().map(Dual::constant).collect() };
+            let mut sum = lifted(tangent);
+            map.push(operand, at(x, &lifted(&outputs)), &lifted(direction), &mut sum);
+            tangent.copy_from_slice(&values(&sum));
+        };
+        let directions: Vec<(usize, Vec<S>)> =
+            (x.iter().map(|duals| duals.iter().map(|dual| dual.slope).collect()))
+                .enumerate()
+                .filter(|(_, direction): &(_, Vec<S>)| !direction.iter().all(|slope| slope.vanishes()))
+                .collect();
+        let mut slopes = vec![S::of(0.0); y.len()];
+        directions.iter().for_each(|(operand, direction)| push(*operand, direction, &mut slopes));
+        if !slopes.iter().all(|slope| slope.is_bounded()) {
+            settle(&push, M::HAS_POLES, (at(&operands, &[]).x, &outputs), &directions, &mut slopes);
         }
         for (dual, (value, slope)) in y.iter_mut().zip(result.into_iter().zip(slopes)) {
             *dual = Dual { value, slope };
         }
     }
+}
+
+fn all_stilled<S: Real>(scalars: Vec<S>) -> Vec<S> {
+    scalars.into_iter().map(stilled).collect()
 }
 
 fn jets<T, J: Jet<T>, const N: usize>(stack: &[[T; N]]) -> Vec<J> {
@@ -81,10 +101,10 @@ macro_rules! orders {
             }
 
             fn adjoints(&self, stacks: &mut Stacks<T, $N>, operand: usize) -> Stack<T, $N> {
-                let x: Vec<Vec<$Jet>> = stacks.operands.iter().map(|stack| jets(stack)).collect();
-                let mut stack = vec![[T::zero(); $N]; x[operand].len()];
+                let x: Vec<Vec<$Jet>> = stacks.operands.iter().map(|stack| all_stilled(jets(stack))).collect();
+                let mut stack = vec![[T::nothing(); $N]; x[operand].len()];
                 let mut adjoints = jets(&stack);
-                self.pull(operand, at(&x, &jets(&stacks.result)), &jets(&reversed(&stacks.seeds)), &mut adjoints);
+                self.pull(operand, at(&x, &all_stilled(jets(&stacks.result))), &jets(&reversed(&stacks.seeds)), &mut adjoints);
                 adjoints.into_iter().zip(&mut stack).for_each(|(jet, components)| jet.write(components));
                 reversed(&stack)
             }

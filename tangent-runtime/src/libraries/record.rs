@@ -1,9 +1,11 @@
 //! What a rule's forward sweep leaves for its pullback: the map, and copies of the values that the map reads.
 
 use super::form::{Form, Operand};
+use super::infinities::settle;
 use super::maps::{At, Map};
 use crate::scalar::Scalar;
 use crate::slot::{Slot, Write};
+use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 /// Whether a map reads some values. It is a type, so that what is not read takes no room.
@@ -79,7 +81,7 @@ pub trait Operands<T, Slots> {
     /// Runs `edit` on each adjoint that is lent, with its position from `first`.
     fn edit(&self, slots: Slots, first: usize, edit: &impl Fn(usize, &mut [T]));
     /// Likewise for tangents.
-    fn visit(&self, slots: Slots, first: usize, visit: &mut impl FnMut(usize, &[T]));
+    fn visit(&self, slots: &mut Slots, first: usize, visit: &mut impl FnMut(usize, &[T]));
 }
 
 impl<T> Operands<T, ()> for () {
@@ -90,7 +92,7 @@ impl<T> Operands<T, ()> for () {
     fn edit(&self, (): (), _: usize, _: &impl Fn(usize, &mut [T])) {}
 
     #[inline(always)]
-    fn visit(&self, (): (), _: usize, _: &mut impl FnMut(usize, &[T])) {}
+    fn visit(&self, (): &mut (), _: usize, _: &mut impl FnMut(usize, &[T])) {}
 }
 
 impl<'s, T: Scalar, F: Form<T>, R: Reading, Rest: Operands<T, Slots>, Slots>
@@ -113,11 +115,11 @@ impl<'s, T: Scalar, F: Form<T>, R: Reading, Rest: Operands<T, Slots>, Slots>
     #[inline(always)]
     fn visit(
         &self,
-        (slot, slots): (Slot<'s, F::Lent>, Slots),
+        (slot, slots): &mut (Slot<'s, F::Lent>, Slots),
         first: usize,
         visit: &mut impl FnMut(usize, &[T]),
     ) {
-        self.0.form.read(slot, |direction| visit(first, direction));
+        self.0.form.read(slot.again(), |direction| visit(first, direction));
         self.1.visit(slots, first + 1, visit);
     }
 }
@@ -140,8 +142,12 @@ impl<T: Scalar, M: Map, X, F: Form<T>> Record<T, M, X, F> {
     }
 
     #[inline(always)]
-    pub fn push<Slots>(self, slots: Slots, tangent: &mut F::Adjoint)
-    where
+    pub fn push<Slots, Y: Operand<T, Form = F> + ?Sized>(
+        self,
+        mut slots: Slots,
+        result: &Y,
+        tangent: &mut F::Adjoint,
+    ) where
         X: Operands<T, Slots>,
     {
         if !self.result.form.exists() {
@@ -150,9 +156,18 @@ impl<T: Scalar, M: Map, X, F: Form<T>> Record<T, M, X, F> {
         let mut scalars = self.result.form.zeros();
         let mut at = At { x: [&[]; 3], y: self.result.scalars() };
         self.operands.read(&mut at.x);
-        self.operands.visit(slots, 0, &mut |operand, direction| {
+        self.operands.visit(&mut slots, 0, &mut |operand, direction| {
             self.map.push(operand, at, direction, scalars.as_mut())
         });
+        if !scalars.as_ref().iter().fold(true, |all, scalar| all & scalar.is_finite()) {
+            let mut directions = Vec::new();
+            self.operands.visit(&mut slots, 0, &mut |operand, direction| {
+                directions.push((operand, direction.to_vec()))
+            });
+            let push =
+                |operand, direction: &[T], tangent: &mut [T]| self.map.push(operand, at, direction, tangent);
+            settle(&push, M::HAS_POLES, (at.x, result.scalars().as_ref()), &directions, scalars.as_mut());
+        }
         *tangent = self.result.form.assemble(scalars);
     }
 
@@ -186,7 +201,8 @@ impl<T: Scalar, M: Map, Rest, F: Form<T>> Record<T, M, (Kept<T, F, M::Operands>,
         rest.read(&mut at.x[1..]);
         first.form.edit(slot, |adjoint| {
             let mut seed = first.form.zeros();
-            seed.as_mut().swap_with_slice(adjoint);
+            seed.as_mut().copy_from_slice(adjoint);
+            adjoint.fill(T::nothing());
             self.map.pull(0, at, seed.as_ref(), adjoint);
             rest.edit(slots, 1, &|operand, adjoint| self.map.pull(operand, at, seed.as_ref(), adjoint));
         });

@@ -108,7 +108,7 @@ impl<T: Scalar, const N: usize> Stacks<T, N> {
 
     fn seed_next(&mut self, scalars: &[T]) {
         if self.seeds.is_empty() {
-            (self.seeds, self.component) = (vec![[T::zero(); N]; scalars.len()], N - 1);
+            (self.seeds, self.component) = (vec![[T::nothing(); N]; scalars.len()], N - 1);
         }
         let component = self.next_component();
         spread(&mut self.seeds, component, scalars);
@@ -125,7 +125,7 @@ impl<T: Scalar, const N: usize> Stacks<T, N> {
     pub fn take<F: Form<T>>(&mut self, form: &F, adjoint: Slot<'_, F::Lent, Write>) {
         form.edit(adjoint, |scalars| {
             self.seed_next(scalars);
-            scalars.fill(T::zero());
+            scalars.fill(T::nothing());
         });
     }
 

@@ -2,6 +2,7 @@
 //! `∂L/∂re + i ∂L/∂im`.
 
 mod maps;
+mod pair;
 
 use super::form::operand;
 use super::maps::Elementary::*;
@@ -11,7 +12,7 @@ use super::{Fixed, Grid};
 use crate::__private as rt;
 use crate::scalar::Scalar;
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
-use maps::{Angle, Binary, Conjugate, Holomorphic, Polar};
+use maps::{Angle, Binary, Conjugate, Difference, Holomorphic, Polar, Raised, Trigonometric};
 use num_complex::Complex;
 use tangent_macros::__rules as rules;
 
@@ -21,7 +22,7 @@ parameter!([T: Scalar] Complex<T>, Self, |_| Complex::new(T::zero(), T::zero()))
 differentiable!([T: Scalar] Complex<T>, |z| [&mut z.re, &mut z.im]);
 
 macro_rules! methods {
-    ($($name:ident $Function:ident)*) => {
+    ($($name:ident $Function:ident)*; $($other:ident $Other:ident)*) => {
         #[rules(ComplexRules, inline)]
         impl<T: Scalar> Complex<T> {
             fn new(re: T, im: T) -> Self { Moves(|part, _| Some(part)) }
@@ -37,19 +38,20 @@ macro_rules! methods {
             fn finv(self) -> Self { Holomorphic(Power(-1)) }
             fn powi(&self, #[constant] n: i32) -> Self { Holomorphic(Power(n.into())) }
             fn powu(&self, #[constant] n: u32) -> Self { Holomorphic(Power(n.into())) }
-            fn powf(self, exponent: T) -> Self { Binary::Power }
-            fn powc(self, exponent: Self) -> Self { Binary::Power }
+            fn powf(self, exponent: T) -> Self { Raised }
+            fn powc(self, exponent: Self) -> Self { Raised }
             fn exp2(self) -> Self where T: num_traits::FloatConst { Holomorphic(Exp2) }
             fn log2(self) -> Self where T: num_traits::FloatConst { Holomorphic(Log2) }
             fn log10(self) -> Self where T: num_traits::FloatConst { Holomorphic(Log10) }
             $(fn $name(self) -> Self { Holomorphic($Function) })*
+            $(fn $other(self) -> Self { Trigonometric::$Other })*
         }
     };
 }
 
 methods! {
-    exp Exp ln Ln sqrt Sqrt cbrt Cbrt sin Sin cos Cos tan Tan sinh Sinh cosh Cosh tanh Tanh
-    asin Asin acos Acos atan Atan asinh Asinh acosh Acosh atanh Atanh
+    exp Exp ln Ln sqrt Sqrt cbrt Cbrt sin Sin cos Cos sinh Sinh cosh Cosh tanh Tanh;
+    tan Tan asin Asin acos Acos atan Atan asinh Asinh acosh Acosh atanh Atanh
 }
 
 /// The maps are for two complex numbers, for a real one on the right, and for a real one on the left.
@@ -70,9 +72,9 @@ macro_rules! operators {
 
 operators! {
     Add add AddAssign add_assign: Plus(Aligned), Same, Same;
-    Sub sub SubAssign sub_assign: Minus(Aligned), Binary::Difference, Binary::Difference;
+    Sub sub SubAssign sub_assign: Minus(Aligned), Difference, Difference;
     Mul mul MulAssign mul_assign: Binary::Product, Times(FloatRight), Times(super::maps::FloatLeft);
-    Div div DivAssign div_assign: Binary::Quotient, Over(FloatRight), Binary::Quotient;
+    Div div DivAssign div_assign: Binary::Ratio, Over(FloatRight), Binary::Ratio;
 }
 
 #[rules(inline)]

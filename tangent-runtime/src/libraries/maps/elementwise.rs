@@ -36,10 +36,10 @@ impl Pairing for Walk<2> {
 }
 
 macro_rules! arithmetic {
-    ($($Name:ident, $Operands:ident, |$x:pat_param, $i:pat_param, $j:pat_param| $left:expr, $right:expr;)*) => {$(
+    ($($Name:ident, $Operands:ident, $Entry:ident, |$x:pat_param, $i:pat_param, $j:pat_param| $left:expr, $right:expr;)*) => {$(
         pub struct $Name<P>(pub P);
 
-        sparse!([P: Pairing] $Name<P>, $Operands, Skips, |this, operand, at, sizes, entry| {
+        sparse!([P: Pairing] $Name<P>, $Operands, Skips, $Entry, |this, operand, at, sizes, entry| {
             let $x = at.x;
             match operand {
                 0 => this.0.each(sizes.outputs, |k, positions @ [$i, $j]| entry(k, positions[0], $left)),
@@ -52,13 +52,16 @@ macro_rules! arithmetic {
 #[allow(unused_variables, reason = "a partial may need only one of the positions")]
 mod table {
     use super::{Pairing, sparse};
+    use crate::libraries::maps::{AtZero, Fading, Quotient};
 
     arithmetic! {
-        Plus, Skips, |_, _, _| S::of(1.0), S::of(1.0);
-        Minus, Skips, |_, _, _| S::of(1.0), S::of(-1.0);
-        Times, Reads, |[a, b, _], i, j| b[j], a[i];
+        Plus, Skips, Plain, |_, _, _| S::of(1.0), S::of(1.0);
+        Minus, Skips, Plain, |_, _, _| S::of(1.0), S::of(-1.0);
+        Times, Reads, Fading, |[a, b, _], i, j| Fading::new(b[j], a[i], a[i] * b[j]), Fading::new(a[i], b[j], a[i] * b[j]);
         // Not `a / (b * b)`, which overflows long before the derivative does.
-        Over, Reads, |[a, b, _], i, j| S::of(1.0) / b[j], -(a[i] / b[j]) / b[j];
+        Over, Reads, FadingQuotient, |[a, b, _], i, j|
+            Fading::new(Quotient::new(S::of(1.0), b[j], AtZero::Constant), a[i], a[i] / b[j]),
+            Fading::new(Quotient::new(-(a[i] / b[j]), b[j], AtZero::Pole), b[j], a[i] / b[j]);
     }
 }
 pub use table::*;

@@ -1,22 +1,24 @@
 //! Rules that reuse a factorisation. Its scalars are those of the square matrix that it factors, by columns.
 
-use super::{At, Kernel, Layout, Map, multiply};
+use super::{At, Kernel, Layout, Map, multiply, premultiply};
+use crate::libraries::Sweep::{self, Forward, Reverse};
 use crate::libraries::{Reads, Real, Skips};
 use alloc::{vec, vec::Vec};
 use core::marker::PhantomData;
 
-/// Solves with one triangle of `matrix`, or with its transpose, for each column of `b`.
-fn substitute<S: Real>(n: usize, matrix: impl Fn(usize) -> S, is_lower: bool, transposed: bool, b: &mut [S]) {
+/// Solves with one triangle of `matrix`, or in reverse with its transpose, for each column of `b`.
+fn substitute<S: Real>(n: usize, matrix: impl Fn(usize) -> S, is_lower: bool, sweep: Sweep, b: &mut [S]) {
+    let transposed = sweep == Reverse;
     for x in b.chunks_exact_mut(n.max(1)) {
         for step in 0..n {
             let j = if is_lower != transposed { step } else { n - 1 - step };
             let others = if is_lower { j + 1..n } else { 0..j };
             if transposed {
-                x[j] = others.clone().fold(x[j], |rest, i| rest - x[i].reaching(matrix(i + j * n)));
+                x[j] = others.clone().fold(x[j], |rest, i| rest + x[i].times(-matrix(i + j * n), sweep));
             }
-            x[j] = x[j].reaching(S::of(1.0) / matrix(j + j * n));
+            x[j] = x[j].over(matrix(j + j * n), sweep);
             if !transposed {
-                others.for_each(|i| x[i] = x[i] - x[j].reaching(matrix(i + j * n)));
+                others.for_each(|i| x[i] += x[j].times(-matrix(i + j * n), sweep));
             }
         }
     }
@@ -51,32 +53,38 @@ impl<K: Kernel> Factors<K> {
         Layout::by_columns((self.rows.len(), columns.len() / self.rows.len().max(1)))
     }
 
-    fn solve_at_rest<S: Real>(&self, transposed: bool, b: &[S]) -> Vec<S> {
+    fn solve_at_rest<S: Real>(&self, sweep: Sweep, b: &[S]) -> Vec<S> {
         let n = self.rows.len();
         let (lower, upper) = (|k: usize| S::of(self.lower[k]), |k: usize| S::of(self.upper[k]));
         let source = |k: usize| k - k % n + self.rows[k % n];
-        if !transposed {
+        if sweep == Forward {
             let mut x: Vec<S> = (0..b.len()).map(|k| b[source(k)]).collect();
-            substitute(n, lower, true, false, &mut x);
-            substitute(n, upper, false, false, &mut x);
+            substitute(n, lower, true, Forward, &mut x);
+            substitute(n, upper, false, Forward, &mut x);
             return x;
         }
         let (mut permuted, mut x) = (b.to_vec(), b.to_vec());
-        substitute(n, upper, false, true, &mut permuted);
-        substitute(n, lower, true, true, &mut permuted);
+        substitute(n, upper, false, Reverse, &mut permuted);
+        substitute(n, lower, true, Reverse, &mut permuted);
         permuted.into_iter().enumerate().for_each(|(k, scalar)| x[source(k)] = scalar);
         x
     }
 
     /// The factors know nothing of the directions in `matrix`. Each round of refinement adds one order of them.
-    fn solve<S: Real>(&self, matrix: &[S], transposed: bool, b: &[S]) -> Vec<S> {
-        let mut x = self.solve_at_rest(transposed, b);
+    fn solve<S: Real>(&self, matrix: &[S], sweep: Sweep, b: &[S]) -> Vec<S> {
+        let mut x = self.solve_at_rest(sweep, b);
         let change: Vec<S> = matrix.iter().map(|&entry| entry - S::of(entry.primal())).collect();
-        let layout = if transposed { self.square().transposed() } else { self.square() };
+        let layout = if sweep == Reverse { self.square().transposed() } else { self.square() };
         for _ in 0..S::DEPTH {
             let mut rest = b.to_vec();
-            multiply::<K, S>(-1.0, (&change, layout), (&x, self.beside(b)), (&mut rest, self.beside(b)));
-            x = self.solve_at_rest(transposed, &rest);
+            premultiply::<K, S>(
+                sweep,
+                -1.0,
+                (&change, layout),
+                (&x, self.beside(b)),
+                (&mut rest, self.beside(b)),
+            );
+            x = self.solve_at_rest(sweep, &rest);
         }
         x
     }
@@ -92,16 +100,23 @@ impl<K: Kernel> Map for Solve<K> {
     fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
         let (layout, mut b) = (self.0.beside(at.y), vec![S::of(0.0); at.y.len()]);
         match operand {
-            0 => multiply::<K, S>(-1.0, (direction, self.0.square()), (at.y, layout), (&mut b, layout)),
+            0 => multiply::<K, S>(
+                Forward,
+                -1.0,
+                (direction, self.0.square()),
+                (at.y, layout),
+                (&mut b, layout),
+            ),
             _ => b.copy_from_slice(direction),
         }
-        add(tangent, &self.0.solve(at.x[0], false, &b));
+        add(tangent, &self.0.solve(at.x[0], Forward, &b));
     }
 
     fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
-        let (layout, back) = (self.0.beside(at.y), self.0.solve(at.x[0], true, seed));
+        let (layout, back) = (self.0.beside(at.y), self.0.solve(at.x[0], Reverse, seed));
         match operand {
             0 => multiply::<K, S>(
+                Reverse,
                 -1.0,
                 (&back, layout),
                 (at.y, layout.transposed()),
@@ -122,7 +137,7 @@ impl<K> TriangularSolve<K> {
     fn triangle<S: Real>(&self, matrix: &[S]) -> Vec<S> {
         let n = matrix.len().isqrt();
         let is_read = |k: usize| if self.is_lower { k % n >= k / n } else { k % n <= k / n };
-        (0..matrix.len()).map(|k| if is_read(k) { matrix[k] } else { S::of(0.0) }).collect()
+        (0..matrix.len()).map(|k| if is_read(k) { matrix[k] } else { S::unreached() }).collect()
     }
 
     fn layouts<S>(at: At<S>) -> (usize, Layout, Layout) {
@@ -138,23 +153,27 @@ impl<K: Kernel> Map for TriangularSolve<K> {
     fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
         let ((n, square, layout), mut b) = (Self::layouts(at), vec![S::of(0.0); at.y.len()]);
         match operand {
-            0 => {
-                multiply::<K, S>(-1.0, (&self.triangle(direction), square), (at.y, layout), (&mut b, layout))
-            }
+            0 => multiply::<K, S>(
+                Forward,
+                -1.0,
+                (&self.triangle(direction), square),
+                (at.y, layout),
+                (&mut b, layout),
+            ),
             _ => b.copy_from_slice(direction),
         }
-        substitute(n, |k| at.x[0][k], self.is_lower, false, &mut b);
+        substitute(n, |k| at.x[0][k], self.is_lower, Forward, &mut b);
         add(tangent, &b);
     }
 
     fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
         let ((n, square, layout), mut back) = (Self::layouts(at), seed.to_vec());
-        substitute(n, |k| at.x[0][k], self.is_lower, true, &mut back);
+        substitute(n, |k| at.x[0][k], self.is_lower, Reverse, &mut back);
         if operand > 0 {
             return add(adjoint, &back);
         }
-        let mut full = vec![S::of(0.0); n * n];
-        multiply::<K, S>(-1.0, (&back, layout), (at.y, layout.transposed()), (&mut full, square));
+        let mut full = vec![S::unreached(); n * n];
+        multiply::<K, S>(Reverse, -1.0, (&back, layout), (at.y, layout.transposed()), (&mut full, square));
         add(adjoint, &self.triangle(&full));
     }
 }
@@ -164,7 +183,7 @@ pub struct LogDeterminant<K>(pub Factors<K>);
 super::sparse!([K: Kernel] LogDeterminant<K>, Skips, Skips, |this, _, at, sizes, entry| {
     let n = this.0.rows.len();
     let identity: Vec<S> = (0..sizes.inputs).map(|k| S::of(f64::from(k % n == k / n))).collect();
-    this.0.solve(at.x[0], true, &identity).into_iter().enumerate().for_each(|(i, partial)| entry(0, i, partial));
+    this.0.solve(at.x[0], Reverse, &identity).into_iter().enumerate().for_each(|(i, partial)| entry(0, i, partial));
 });
 
 /// The lower factor `L` of a symmetric matrix of this order. With `Φ` the lower triangle, its diagonal halved,
@@ -174,14 +193,14 @@ pub struct CholeskyFactor<K>(pub usize, pub PhantomData<K>);
 impl<K> CholeskyFactor<K> {
     fn halve<S: Real>(&self, matrix: &mut [S]) {
         for (k, entry) in matrix.iter_mut().enumerate().filter(|(k, _)| k % self.0 <= k / self.0) {
-            *entry = if k % self.0 == k / self.0 { *entry * S::of(0.5) } else { S::of(0.0) };
+            *entry = if k % self.0 == k / self.0 { entry.times(S::of(0.5), Reverse) } else { S::unreached() };
         }
     }
 
-    /// Solves with the factor, or its transpose, from both sides.
-    fn both_sides<S: Real>(&self, lower: &[S], transposed: bool, mut matrix: Vec<S>) -> Vec<S> {
+    /// Solves with the factor, or in reverse its transpose, from both sides.
+    fn both_sides<S: Real>(&self, lower: &[S], sweep: Sweep, mut matrix: Vec<S>) -> Vec<S> {
         for _ in 0..2 {
-            substitute(self.0, |k| lower[k], true, transposed, &mut matrix);
+            substitute(self.0, |k| lower[k], true, sweep, &mut matrix);
             matrix = transpose(self.0, &matrix);
         }
         matrix
@@ -194,15 +213,15 @@ impl<K: Kernel> Map for CholeskyFactor<K> {
 
     fn push<S: Real>(&self, _: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
         let (square, mut inner) =
-            (Layout::by_columns((self.0, self.0)), self.both_sides(at.y, false, direction.to_vec()));
+            (Layout::by_columns((self.0, self.0)), self.both_sides(at.y, Forward, direction.to_vec()));
         self.halve(&mut inner);
-        multiply::<K, S>(1.0, (at.y, square), (&inner, square), (tangent, square));
+        premultiply::<K, S>(Forward, 1.0, (at.y, square), (&inner, square), (tangent, square));
     }
 
     fn pull<S: Real>(&self, _: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
-        let (square, mut inner) = (Layout::by_columns((self.0, self.0)), vec![S::of(0.0); seed.len()]);
-        multiply::<K, S>(1.0, (at.y, square.transposed()), (seed, square), (&mut inner, square));
+        let (square, mut inner) = (Layout::by_columns((self.0, self.0)), vec![S::unreached(); seed.len()]);
+        premultiply::<K, S>(Reverse, 1.0, (at.y, square.transposed()), (seed, square), (&mut inner, square));
         self.halve(&mut inner);
-        add(adjoint, &self.both_sides(at.y, true, inner));
+        add(adjoint, &self.both_sides(at.y, Reverse, inner));
     }
 }

@@ -22,7 +22,7 @@ sparse!([F: Formula] Traced<F>, Reads, Skips, |this, operand, at, sizes, entry| 
         let mut y = [Dual::of(0.0); MOST];
         x[operand][i].slope = S::of(1.0);
         this.0.evaluate(core::array::from_fn(|n| &x[n][..at.x[n].len()]), &mut y[..sizes.outputs]);
-        x[operand][i].slope = S::of(0.0);
-        (0..sizes.outputs).filter(|&k| !y[k].slope.vanishes()).for_each(|k| entry(k, i, y[k].slope));
+        x[operand][i].slope = S::unreached();
+        (0..sizes.outputs).filter(|&k| y[k].slope.is_reached()).for_each(|k| entry(k, i, y[k].slope));
     }
 });

@@ -1,19 +1,21 @@
 //! The inverse and the determinant of a square matrix, by columns.
 
-use super::{At, Kernel, Layout, Map, multiply, sparse};
-use crate::libraries::{Reads, Real, Skips};
+use super::{At, Kernel, Layout, Map, multiply, premultiply, sparse};
+use crate::libraries::{Reads, Real, Skips, Sweep};
 use alloc::{vec, vec::Vec};
 use core::marker::PhantomData;
 
 pub struct Inverse<K>(pub PhantomData<K>);
 
-/// Subtracts `y * middle * y` from `target`, with `y` transposed or not.
-fn sandwich<K: Kernel, S: Real>(y: &[S], transposed: bool, middle: &[S], target: &mut [S]) {
+/// Subtracts `y * middle * y` from `target`, with `y` transposed in reverse.
+fn sandwich<K: Kernel, S: Real>(y: &[S], sweep: Sweep, middle: &[S], target: &mut [S]) {
     let square = Layout::by_columns((y.len().isqrt(), y.len().isqrt()));
-    let (outer, mut half) =
-        ((y, if transposed { square.transposed() } else { square }), vec![S::of(0.0); y.len()]);
-    multiply::<K, S>(1.0, outer, (middle, square), (&mut half, square));
-    multiply::<K, S>(-1.0, (&half, square), outer, (target, square));
+    let (outer, mut half) = (
+        (y, if sweep == Sweep::Reverse { square.transposed() } else { square }),
+        vec![S::unreached(); y.len()],
+    );
+    premultiply::<K, S>(sweep, 1.0, outer, (middle, square), (&mut half, square));
+    multiply::<K, S>(sweep, -1.0, (&half, square), outer, (target, square));
 }
 
 impl<K: Kernel> Map for Inverse<K> {
@@ -21,11 +23,11 @@ impl<K: Kernel> Map for Inverse<K> {
     type Result = Reads;
 
     fn push<S: Real>(&self, _: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
-        sandwich::<K, S>(at.y, false, direction, tangent);
+        sandwich::<K, S>(at.y, Sweep::Forward, direction, tangent);
     }
 
     fn pull<S: Real>(&self, _: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
-        sandwich::<K, S>(at.y, true, seed, adjoint);
+        sandwich::<K, S>(at.y, Sweep::Reverse, seed, adjoint);
     }
 }
 

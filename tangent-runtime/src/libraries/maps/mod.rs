@@ -6,6 +6,8 @@ mod factors;
 mod formula;
 mod inverses;
 mod moves;
+mod norms;
+mod partials;
 mod product;
 mod reductions;
 mod spectrum;
@@ -17,12 +19,14 @@ pub use factors::*;
 pub use formula::*;
 pub use inverses::*;
 pub use moves::*;
+pub use norms::*;
+pub use partials::*;
 pub use product::*;
 pub use reductions::*;
 pub use spectrum::*;
 pub use walk::*;
 
-use super::number::Real;
+use super::number::{Real, Sweep};
 use super::record::Reading;
 
 /// Where a derivative is taken: the first operands and the result, as far as the map reads them.
@@ -36,6 +40,10 @@ pub struct At<'a, S> {
 pub trait Map: 'static {
     type Operands: Reading;
     type Result: Reading;
+    /// Whether some operands make the result infinite. Such a map adds no terms up.
+    const HAS_POLES: bool = false;
+    /// Whether the derivative depends on the directions of the operands, where they lie on a kink.
+    const HAS_KINKS: bool = false;
 
     /// Adds the derivative times `direction` to `tangent`.
     fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]);
@@ -54,37 +62,80 @@ pub struct Sizes {
 pub trait Sparse: 'static {
     type Operands: Reading;
     type Result: Reading;
+    type Entry<S: Real>: Partial<S>;
 
-    /// Calls `entry(output, input, partial)` for each entry that may not be zero.
-    fn entries<S: Real>(&self, operand: usize, at: At<S>, sizes: Sizes, entry: impl FnMut(usize, usize, S));
+    /// Calls `entry(output, input, partial)` for each input that an output depends on, even if the partial is 0.
+    fn entries<S: Real>(
+        &self,
+        operand: usize,
+        at: At<S>,
+        sizes: Sizes,
+        entry: impl FnMut(usize, usize, Self::Entry<S>),
+    );
+}
+
+/// A running sum of this many terms is still accurate.
+const SHORT_SUM: usize = 128;
+
+/// Whether adding `terms` into `sums` places may make a long sum. A selection can send most of them to one place.
+#[inline(always)]
+fn has_long_sums(terms: usize, sums: usize) -> bool {
+    terms > sums.saturating_mul(SHORT_SUM).min(sums + SHORT_SUM * SHORT_SUM)
+}
+
+#[inline(never)]
+fn apply_tallied<S: Real>(
+    map: &impl Sparse,
+    (sweep, operand, at, sizes): (Sweep, usize, At<S>, Sizes),
+    source: &[S],
+    target: &mut [S],
+) {
+    let mut tallies = alloc::vec![S::EMPTY; target.len()];
+    map.entries(operand, at, sizes, |k, i, partial| {
+        let (from, to) = if sweep == Sweep::Forward { (i, k) } else { (k, i) };
+        partial.apply(source[from], sweep).add_to(&mut tallies[to]);
+    });
+    target.iter_mut().zip(tallies).for_each(|(target, tally)| *target += S::total(tally));
 }
 
 impl<M: Sparse> Map for M {
     type Operands = M::Operands;
     type Result = M::Result;
+    const HAS_POLES: bool = <M::Entry<f64>>::HAS_POLES;
+    const HAS_KINKS: bool = <M::Entry<f64>>::HAS_KINKS;
 
     #[inline(always)]
     fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
-        let sizes = Sizes { inputs: direction.len(), outputs: tangent.len() };
-        self.entries(operand, at, sizes, |k, i, partial| tangent[k] += direction[i].reaching(partial));
+        let (sweep, sizes) = (Sweep::Forward, Sizes { inputs: direction.len(), outputs: tangent.len() });
+        if has_long_sums(sizes.inputs, sizes.outputs) {
+            return apply_tallied(self, (sweep, operand, at, sizes), direction, tangent);
+        }
+        self.entries(operand, at, sizes, |k, i, partial| tangent[k] += partial.apply(direction[i], sweep));
     }
 
     #[inline(always)]
     fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
-        let sizes = Sizes { inputs: adjoint.len(), outputs: seed.len() };
-        self.entries(operand, at, sizes, |k, i, partial| adjoint[i] += seed[k].reaching(partial));
+        let (sweep, sizes) = (Sweep::Reverse, Sizes { inputs: adjoint.len(), outputs: seed.len() });
+        if has_long_sums(sizes.outputs, sizes.inputs) {
+            return apply_tallied(self, (sweep, operand, at, sizes), seed, adjoint);
+        }
+        self.entries(operand, at, sizes, |k, i, partial| adjoint[i] += partial.apply(seed[k], sweep));
     }
 }
 
-/// Implements [`Sparse`] for a type, given whether it reads the operands and the result.
+/// Implements [`Sparse`] for a type, given whether it reads the operands and the result, and its kind of entry.
 macro_rules! sparse {
+    ([$($generics:tt)*] $Type:ty, $Operands:ident, $Result:ident, | $($rest:tt)*) => {
+        $crate::libraries::maps::sparse!([$($generics)*] $Type, $Operands, $Result, Plain, | $($rest)*);
+    };
     (
-        [$($generics:tt)*] $Type:ty, $Operands:ident, $Result:ident,
+        [$($generics:tt)*] $Type:ty, $Operands:ident, $Result:ident, $Entry:ident,
         |$this:pat_param, $operand:pat_param, $at:pat_param, $sizes:pat_param, $entry:ident| $body:expr
     ) => {
         impl<$($generics)*> $crate::libraries::maps::Sparse for $Type {
             type Operands = $crate::libraries::$Operands;
             type Result = $crate::libraries::$Result;
+            type Entry<S: $crate::libraries::Real> = $crate::libraries::maps::$Entry<S>;
 
             #[inline(always)]
             #[allow(unused_mut, reason = "some pass `entry` on")]
@@ -93,7 +144,7 @@ macro_rules! sparse {
                 $operand: usize,
                 $at: $crate::libraries::maps::At<S>,
                 $sizes: $crate::libraries::maps::Sizes,
-                mut $entry: impl FnMut(usize, usize, S),
+                mut $entry: impl FnMut(usize, usize, Self::Entry<S>),
             ) {
                 let $this = self;
                 $body

@@ -1,8 +1,10 @@
 //! The matrix product. Its derivative by either factor is one more product.
 
-use super::{At, Map};
+use super::{At, Map, SHORT_SUM};
+use crate::libraries::Sweep::{self, Forward, Reverse};
 use crate::libraries::{Reads, Real, Skips};
 use crate::scalar::Scalar;
+use alloc::{vec, vec::Vec};
 use core::marker::PhantomData;
 
 /// Where a matrix's entries lie in a list that holds nothing else.
@@ -38,21 +40,95 @@ pub trait Kernel: 'static {
 /// Below this nalgebra leaves its blocked kernel for one that misreads strided columns.
 pub const LARGE: usize = 6;
 
-/// Adds `factor * a * b` to `c`. A zero entry contributes exactly 0, whatever it meets.
+/// Adds `sign * a * b` to `c`, where `a` holds derivatives and `b` slopes. Each term is as in [`Real::times`].
 #[inline]
 pub fn multiply<K: Kernel, S: Real>(
-    factor: f64,
+    sweep: Sweep,
+    sign: f64,
     a: (&[S], Layout),
     b: (&[S], Layout),
     c: (&mut [S], Layout),
 ) {
     let ((rows, inner), columns) = (a.1.shape, b.1.shape.1);
-    if rows.min(inner).min(columns) >= LARGE && S::multiply_on::<K>(factor, a, b, (&mut *c.0, c.1)) {
+    if rows.min(inner).min(columns) >= LARGE && multiply_large::<K, S>(sweep, sign, a, b, (&mut *c.0, c.1)) {
         return;
     }
+    if inner > 2 * SHORT_SUM && !c.0.is_empty() {
+        return multiply_in_stretches(sweep, sign, a, b, c);
+    }
+    multiply_by_loops(sweep, sign, a, b, c);
+}
+
+/// Like [`multiply`], with the slopes in `a` and the derivatives in `b`.
+#[inline]
+pub fn premultiply<K: Kernel, S: Real>(
+    sweep: Sweep,
+    sign: f64,
+    a: (&[S], Layout),
+    b: (&[S], Layout),
+    c: (&mut [S], Layout),
+) {
+    multiply::<K, S>(sweep, sign, (b.0, b.1.transposed()), (a.0, a.1.transposed()), (c.0, c.1.transposed()));
+}
+
+/// Runs the kernel if it can, and then restores the signs of zeros, by which a backward sweep knows what is reached.
+fn multiply_large<K: Kernel, S: Real>(
+    sweep: Sweep,
+    sign: f64,
+    a: (&[S], Layout),
+    b: (&[S], Layout),
+    c: (&mut [S], Layout),
+) -> bool {
+    let row = |Layout { shape, strides }: Layout, i: usize| {
+        (0..shape.1).map(move |j| i * strides.0 + j * strides.1)
+    };
+    let is_unreached = |&i: &usize| sweep == Sweep::Reverse && !row(a.1, i).any(|k| a.0[k].is_reached());
+    let unreached = (0..a.1.shape.0).filter(is_unreached).flat_map(|i| row(c.1, i));
+    let kept: Vec<(usize, S)> = unreached.map(|k| (k, c.0[k])).collect();
+    if !S::multiply_on::<K>(sign, a, b, (&mut *c.0, c.1)) {
+        return false;
+    }
+    if sign < 0.0 {
+        c.0.iter_mut().for_each(|entry| *entry += S::of(0.0));
+    }
+    kept.into_iter().for_each(|(k, entry)| c.0[k] = entry);
+    true
+}
+
+/// Tallies the products of short stretches of the inner dimension.
+fn multiply_in_stretches<S: Real>(
+    sweep: Sweep,
+    sign: f64,
+    a: (&[S], Layout),
+    b: (&[S], Layout),
+    c: (&mut [S], Layout),
+) {
+    let ((rows, inner), columns) = (a.1.shape, b.1.shape.1);
+    let (mut tallies, mut part) = (vec![S::EMPTY; c.0.len()], vec![S::unreached(); c.0.len()]);
+    for start in (0..inner).step_by(SHORT_SUM) {
+        let len = SHORT_SUM.min(inner - start);
+        let left = (&a.0[start * a.1.strides.1..], Layout { shape: (rows, len), ..a.1 });
+        let right = (&b.0[start * b.1.strides.0..], Layout { shape: (len, columns), ..b.1 });
+        multiply_by_loops(sweep, sign, left, right, (&mut part, c.1));
+        for (part, tally) in part.iter_mut().zip(&mut tallies) {
+            core::mem::replace(part, S::unreached()).add_to(tally);
+        }
+    }
+    c.0.iter_mut().zip(tallies).for_each(|(entry, tally)| *entry += S::total(tally));
+}
+
+#[inline]
+fn multiply_by_loops<S: Real>(
+    sweep: Sweep,
+    sign: f64,
+    a: (&[S], Layout),
+    b: (&[S], Layout),
+    c: (&mut [S], Layout),
+) {
+    let ((rows, inner), columns) = (a.1.shape, b.1.shape.1);
     let (sa, sb, sc) = (a.1.strides, b.1.strides, c.1.strides);
     let mut loops = [(columns, [0, sb.1, sc.1]), (inner, [sa.1, sb.0, 0]), (rows, [sa.0, 0, sc.0])];
-    let term = |a: S, b: S| if a.vanishes() { S::of(0.0) } else { b.reaching(a * S::of(factor)) };
+    let term = |a: S, b: S| a.times(if sign < 0.0 { -b } else { b }, sweep);
     let is_long = rows * inner * columns > 256;
     if is_long {
         // The innermost loop should be long and take short steps.
@@ -69,8 +145,10 @@ pub fn multiply<K: Kernel, S: Real>(
                 c.0[k..k + len].iter_mut().zip(&a.0[i..]).for_each(|(c, &a)| *c += term(a, b.0[j]));
             }
             [1, 1, 0] if is_long => {
-                c.0[k] +=
-                    a.0[i..i + len].iter().zip(&b.0[j..]).fold(S::of(0.0), |sum, (&a, &b)| sum + term(a, b));
+                c.0[k] += a.0[i..i + len]
+                    .iter()
+                    .zip(&b.0[j..])
+                    .fold(S::unreached(), |sum, (&a, &b)| sum + term(a, b));
             }
             _ => (0..len)
                 .for_each(|r| c.0[k + r * steps[2]] += term(a.0[i + r * steps[0]], b.0[j + r * steps[1]])),
@@ -99,15 +177,29 @@ impl<K: Kernel> Map for Product<K> {
 
     #[inline]
     fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
-        let (a, b) = if operand == 0 { (direction, at.x[1]) } else { (at.x[0], direction) };
-        multiply::<K, S>(1.0, (a, self.a), (b, self.b), (tangent, self.y));
+        match operand {
+            0 => multiply::<K, S>(Forward, 1.0, (direction, self.a), (at.x[1], self.b), (tangent, self.y)),
+            _ => premultiply::<K, S>(Forward, 1.0, (at.x[0], self.a), (direction, self.b), (tangent, self.y)),
+        }
     }
 
     #[inline]
     fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
         match operand {
-            0 => multiply::<K, S>(1.0, (seed, self.y), (at.x[1], self.b.transposed()), (adjoint, self.a)),
-            _ => multiply::<K, S>(1.0, (at.x[0], self.a.transposed()), (seed, self.y), (adjoint, self.b)),
+            0 => multiply::<K, S>(
+                Reverse,
+                1.0,
+                (seed, self.y),
+                (at.x[1], self.b.transposed()),
+                (adjoint, self.a),
+            ),
+            _ => premultiply::<K, S>(
+                Reverse,
+                1.0,
+                (at.x[0], self.a.transposed()),
+                (seed, self.y),
+                (adjoint, self.b),
+            ),
         }
     }
 }

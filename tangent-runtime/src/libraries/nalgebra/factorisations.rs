@@ -38,7 +38,7 @@ varying! {
 }
 
 fn widened<'a, T: Scalar>(scalars: impl IntoIterator<Item = &'a T>) -> Vec<f64> {
-    scalars.into_iter().map(|&scalar| crate::libraries::Real::primal(scalar)).collect()
+    scalars.into_iter().map(|&scalar| crate::libraries::Number::primal(scalar)).collect()
 }
 
 fn of_lu<T: Scalar + RealField, D: DimMin<D, Output = D>>(lu: &LU<T, D, D>) -> Factors<Gemm>

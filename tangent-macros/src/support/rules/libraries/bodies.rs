@@ -69,7 +69,7 @@ impl Entry {
         let (tangents, adjoints) = (slots(1, Position::tangent), slots(0, Position::adjoint));
         let out = Position { operand: None, component: 1 }.tangent();
         match (form.is_sweep, self.is_written) {
-            (false, _) => (quote!(#record record.push(#tangents, #out);), quote!()),
+            (false, _) => (quote!(#record record.push(#tangents, #produced, #out);), quote!()),
             (true, false) => (record, quote!(record.pull(&[#(#handed),*], #adjoints, seed))),
             (true, true) => (record, quote!(record.pull_in_place(#adjoints))),
         }
