@@ -30,7 +30,7 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     contributions.resize(OPERANDS, None);
 
     let mut emitter = Emitter::new(&vars, &BTreeSet::new(), false);
-    let (mut arms, mut reads) = (Vec::new(), Vec::new());
+    let (mut arms, mut reads, mut poles, mut underflows) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (at, contribution) in contributions.iter().enumerate() {
         let Some(contribution) = contribution else {
             reads.push(quote!(None));
@@ -38,13 +38,39 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
         };
         let formula = optional(&mut emitter, &contribution.expr);
         arms.push(quote!(#at => #formula));
+        if let Some(pole) = &contribution.pole {
+            let pole = emitter.expr(pole);
+            poles.push(quote!(#at => #pole));
+        }
+        if let Some([operand, result]) = &contribution.underflow {
+            let (operand, result) = (emitter.expr(operand), emitter.expr(result));
+            underflows.push(quote!(#at => #result == T::zero() && #operand != T::zero()));
+        }
         let varies = |var| varies_with(&contribution.expr, var);
         let flags = operands.map(|operand| varies(operand) || varies(result));
         reads.push(quote!(Some([#(#flags),*])));
     }
     let [seed, result] = [seed, result].map(|var| emitter.name(var));
     let operands = operands.map(|var| emitter.name(var));
+    let kinks = templates::kinks(&name.to_string()).iter().map(|(first, second)| match second {
+        Some(second) => quote!((#first, Some(#second))),
+        None => quote!((#first, None)),
+    });
+    let tests = [(quote!(is_pole), poles), (quote!(underflows), underflows)].map(|(test, arms)| {
+        quote! {
+            #[inline]
+            #[allow(unused_variables, clippy::match_single_binding, clippy::match_like_matches_macro)]
+            pub fn #test<T: Real>(operand: usize, #result: T, [#(#operands),*]: [T; #OPERANDS]) -> bool {
+                match operand {
+                    #(#arms,)*
+                    _ => false,
+                }
+            }
+        }
+    });
     Ok(quote! {
+        pub const KINKS: &[(usize, Option<usize>)] = &[#(#kinks),*];
+        #(#tests)*
         pub const READS: [Option<[bool; #OPERANDS]>; #OPERANDS] = [#(#reads),*];
 
         #[inline]

@@ -70,3 +70,20 @@ fn a_pole_that_is_not_reached_or_not_moved_contributes_zero() {
     }
     assert_eq!((f::grad(0.0, 2.0), f::hvp(0.0, 2.0, 0.0, 1.0)), ((0.0, 12.0), (0.0, 12.0)));
 }
+
+#[test]
+fn the_edge_rules_hold_across_the_call() {
+    fn edges<T: Float>(a: T, b: T) -> [T; 3] {
+        [a.sqrt(), a * a, b.abs().powi(3) / b.signum()]
+    }
+    #[grad(order = 3)]
+    fn f(x: &[f64]) -> f64 {
+        taped(edges(x[0], x[1]))[0].powi(2)
+            + taped(edges(x[2].sqrt(), x[1]))[1]
+            + taped(edges(x[3].sqrt(), x[1]))[2]
+    }
+    let (x, along) = ([0.0; 4], [0.0, -1.0, 0.0, 0.0]);
+    let gradient = f::grad(&x);
+    assert!(gradient[0].is_nan() && gradient[2].is_nan() && gradient[1] == 0.0 && gradient[3] == 0.0);
+    assert_eq!(f::third(&x, &along, &along)[1], 6.0);
+}

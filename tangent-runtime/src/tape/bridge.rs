@@ -94,7 +94,7 @@ pub fn record<R: Recorded>(call: impl FnOnce(&mut Inputs) -> R) -> Recording<R::
 
 /// The scalars of each derivative, one after another. `frame` has the shape of each.
 fn flattened<G: Differentiable>(frame: &G, derivatives: Vec<G::Adjoint>) -> Vec<f64> {
-    derivatives.into_iter().flat_map(|it| filled(frame.zero_gradient(), it).to_scalars()).collect()
+    derivatives.into_iter().flat_map(|it| filled(rt::seed(frame.zero_gradient()), it).to_scalars()).collect()
 }
 
 /// The inverse of [`flattened`].
@@ -123,7 +123,7 @@ pub(crate) fn taped_components<X: Differentiable, Y: Differentiable>(
     }
     let tangents = shaped(frame.zero_gradient(), &tape.values()[frame.scalar_count()..], count - 1);
     crate::split::meter(&tape.nodes);
-    (value, tangents, move |seeds| shaped(arguments, &tape.vjp(&flattened(&frame, seeds)), count))
+    (value, tangents, move |seeds| shaped(arguments, &tape.pull(&flattened(&frame, seeds)), count))
 }
 
 #[inline]

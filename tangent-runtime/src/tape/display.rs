@@ -147,7 +147,7 @@ impl Tape {
     #[inline]
     fn adjoints_to_show(&self, seed: &[f64]) -> Vec<Option<f64>> {
         self.expect_seed(seed);
-        self.adjoints(seed, |place| self.nodes[place].value)
+        self.adjoints(seed, |weight| weight != 0.0)
     }
 
     #[inline]

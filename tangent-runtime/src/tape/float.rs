@@ -178,10 +178,10 @@ impl Var {
             FpCategory::Subnormal
         } else if self.is_infinite() {
             FpCategory::Infinite
-        } else if self.is_nan() {
-            FpCategory::Nan
-        } else {
+        } else if self == 0.0 {
             FpCategory::Zero
+        } else {
+            FpCategory::Nan
         }
     }
 }

@@ -13,12 +13,14 @@
 // The sweeps are `#[inline]` so that only the crates that call them pay for compiling them.
 
 pub(crate) mod arguments;
+mod boundaries;
 pub(crate) mod bridge;
 mod convert;
 mod display;
 mod float;
 mod forward;
 mod ids;
+mod kinks;
 mod node;
 mod op;
 mod operators;

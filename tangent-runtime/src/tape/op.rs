@@ -1,5 +1,6 @@
 //! What a node can compute. The derivatives are spliced from the templates that `#[grad]` uses.
 
+use super::var::Var;
 use num_traits::Float;
 
 /// What a derivative is computed in: `f64`, or `Var` to record the derivative itself.
@@ -8,9 +9,36 @@ pub trait Real: Float + From<f64> {
     fn literal(value: f64) -> Self {
         value.into()
     }
+
+    /// The number, of which a recording takes no note.
+    fn number(self) -> f64;
+    /// What a tangent of 0 contributes through an infinite slope: 0, but any derivative of that is NaN.
+    fn through_pole(self) -> Self;
 }
 
-impl<T: Float + From<f64>> Real for T {}
+impl Real for f64 {
+    #[inline(always)]
+    fn number(self) -> f64 {
+        self
+    }
+
+    #[inline(always)]
+    fn through_pole(self) -> f64 {
+        0.0
+    }
+}
+
+impl Real for Var {
+    #[inline(always)]
+    fn number(self) -> f64 {
+        Var::number(self)
+    }
+
+    #[inline]
+    fn through_pole(self) -> Var {
+        self.unary(|| Op::Singular)
+    }
+}
 
 /// What spliced templates call.
 mod rt {
@@ -38,6 +66,10 @@ macro_rules! ops {
         pub enum Op {
             /// An input or a constant.
             Leaf,
+            /// A zero whose slope is NaN, unless its adjoint is 0.
+            Undecided,
+            /// A zero whose slope is NaN, even if its adjoint is a computed 0.
+            Singular,
             $($primitive,)*
             $($decision,)*
         }
@@ -55,6 +87,7 @@ macro_rules! ops {
             pub fn evaluate(self, [$a, $b, $c]: [f64; 3]) -> f64 {
                 match self {
                     Op::Leaf => f64::NAN,
+                    Op::Undecided | Op::Singular => 0.0,
                     $(Op::$primitive => $value,)*
                     $(Op::$decision => $outcome.into(),)*
                 }
@@ -65,7 +98,35 @@ macro_rules! ops {
             pub fn partial<T: Real>(self, operand: usize, d: T, result: T, operands: [T; 3]) -> Option<T> {
                 match self {
                     $(Op::$primitive => $template::partial(operand, d, result, operands),)*
+                    Op::Undecided | Op::Singular => Some(d * T::nan()),
                     _ => None,
+                }
+            }
+
+            /// Whether the slope by one operand is infinite, and not by overflow.
+            #[inline]
+            pub fn is_pole(self, operand: usize, result: f64, operands: [f64; 3]) -> bool {
+                match self {
+                    $(Op::$primitive => $template::is_pole(operand, result, operands),)*
+                    _ => self == Op::Singular,
+                }
+            }
+
+            /// Whether the result has underflowed to 0, though the slope by one operand may not have.
+            #[inline]
+            pub fn underflows(self, operand: usize, result: f64, operands: [f64; 3]) -> bool {
+                match self {
+                    $(Op::$primitive => $template::underflows(operand, result, operands),)*
+                    _ => false,
+                }
+            }
+
+            /// The pairs of operands at whose tie there is a kink. `None` stands for 0.
+            #[inline(always)]
+            pub fn kinks(self) -> &'static [(usize, Option<usize>)] {
+                match self {
+                    $(Op::$primitive => $template::KINKS,)*
+                    _ => &[],
                 }
             }
 
@@ -74,6 +135,7 @@ macro_rules! ops {
             pub fn reads(self) -> [Option<[bool; 3]>; 3] {
                 match self {
                     $(Op::$primitive => $template::READS,)*
+                    Op::Undecided | Op::Singular => [Some([true, false, false]), None, None],
                     _ => [None; 3],
                 }
             }
@@ -87,6 +149,7 @@ macro_rules! ops {
             pub fn name(self) -> &'static str {
                 match self {
                     Op::Leaf => "constant",
+                    Op::Undecided | Op::Singular => "unknown",
                     $(Op::$primitive => stringify!($template),)*
                     $(Op::$decision => stringify!($name),)*
                 }

@@ -100,7 +100,8 @@ macro_rules! comparisons {
                 } else if self > other {
                     Some(Ordering::Greater)
                 } else {
-                    (self == other).then_some(Ordering::Equal)
+                    // An ordering, which takes a side. `==` would count as a shortcut.
+                    (self <= other).then_some(Ordering::Equal)
                 }
             }
         }

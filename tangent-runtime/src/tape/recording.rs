@@ -105,6 +105,12 @@ impl Tape {
         self.inputs.iter().map(|&place| self.nodes[place as usize].value).collect()
     }
 
+    /// The values of a node's operands.
+    #[inline(always)]
+    pub(super) fn arguments(&self, node: &Node) -> [f64; 3] {
+        node.arguments(|place| self.nodes[place].value)
+    }
+
     #[track_caller]
     pub(super) fn expect_one_per_input(&self, name: &str, found: usize) {
         let expected = self.inputs.len();

@@ -1,12 +1,11 @@
 //! The backward sweep.
 //!
-//! A value that does not reach the result must contribute exactly 0, even if its own derivative is infinite.
-//! The fast sweep does not track which do: their adjoints are 0, so the worst that they add is a NaN. Only if
-//! one arrives at an input does the careful sweep run, to tell whether it belongs there.
+//! The fast sweep is plain arithmetic, in which a zero that meets an infinity leaves a NaN. Only if a derivative is
+//! not finite, or a test may have a say in it, does the careful sweep run.
 
 use super::node::{Node, each_operand, specialized};
-use super::op::Real;
 use super::recording::Tape;
+use crate::edges::is_reached;
 use alloc::{vec, vec::Vec};
 use core::cell::Cell;
 
@@ -55,39 +54,56 @@ impl Tape {
     pub fn vjp_into(&self, seed: &[f64], gradient: &mut [f64]) {
         self.expect_seed(seed);
         self.expect_one_per_input("gradient", gradient.len());
-        let mut adjoints = ADJOINTS.take();
-        adjoints.clear();
-        adjoints.resize(self.nodes.len(), 0.0);
-        for (&place, weight) in self.outputs.iter().zip(seed) {
-            adjoints[place as usize] += weight;
-        }
-        sweep_fast(&self.nodes, &mut adjoints);
-        for (entry, &place) in gradient.iter_mut().zip(&self.inputs) {
-            *entry = adjoints[place as usize];
-        }
-        ADJOINTS.set(adjoints);
-
-        if gradient.iter().any(|entry| entry.is_nan()) {
-            let adjoints = self.adjoints(seed, |place| self.nodes[place].value);
+        if !self.sweep_fast(seed, gradient) {
+            let adjoints = self.adjoints(seed, |weight| weight != 0.0);
             for (entry, &place) in gradient.iter_mut().zip(&self.inputs) {
                 *entry = adjoints[place as usize].unwrap_or(0.0);
             }
         }
     }
 
-    /// The careful sweep: each node's adjoint, or `None` if it does not reach an output that has a weight.
-    pub(super) fn adjoints<T: Real>(&self, seed: &[f64], value: impl Fn(usize) -> T) -> Vec<Option<T>> {
-        let add = |adjoint: &mut Option<T>, term: T| *adjoint = Some(adjoint.map_or(term, |sum| sum + term));
-        let mut adjoints = vec![None; self.nodes.len()];
-        for (&place, &weight) in self.outputs.iter().zip(seed).filter(|(_, weight)| **weight != 0.0) {
-            add(&mut adjoints[place as usize], T::literal(weight));
+    /// Like [`vjp`](Self::vjp) between compiled sweeps, for which only -0.0 does not reach the result.
+    #[inline]
+    pub(super) fn pull(&self, seed: &[f64]) -> Vec<f64> {
+        let mut gradient = vec![0.0; self.inputs.len()];
+        if self.sweep_fast(seed, &mut gradient) && !gradient.contains(&0.0) {
+            return gradient;
         }
-        for (at, node) in self.nodes.iter().enumerate().rev() {
+        let adjoints = self.adjoints(seed, is_reached);
+        self.inputs.iter().map(|&place| adjoints[place as usize].unwrap_or(-0.0)).collect()
+    }
+
+    /// Tells whether the gradient is final.
+    #[inline]
+    fn sweep_fast(&self, seed: &[f64], gradient: &mut [f64]) -> bool {
+        let mut adjoints = ADJOINTS.take();
+        adjoints.clear();
+        adjoints.resize(self.nodes.len(), 0.0);
+        for (&place, weight) in self.outputs.iter().zip(seed) {
+            adjoints[place as usize] += weight;
+        }
+        let is_on_boundary = sweep_nodes(&self.nodes, &mut adjoints);
+        for (entry, &place) in gradient.iter_mut().zip(&self.inputs) {
+            *entry = adjoints[place as usize];
+        }
+        ADJOINTS.set(adjoints);
+        !is_on_boundary && gradient.iter().all(|entry| entry.is_finite())
+    }
+
+    /// The careful sweep: each node's adjoint, or `None` if it does not reach an output whose weight `counts`.
+    #[inline]
+    pub(super) fn adjoints(&self, seed: &[f64], counts: fn(f64) -> bool) -> Vec<Option<f64>> {
+        let tape = self.resolved();
+        let mut adjoints = vec![None; tape.nodes.len()];
+        for (&place, &weight) in tape.outputs.iter().zip(seed).filter(|(_, weight)| counts(**weight)) {
+            *adjoints[place as usize].get_or_insert(0.0) += weight;
+        }
+        for (at, node) in tape.nodes.iter().enumerate().rev() {
             let Some(adjoint) = adjoints[at] else { continue };
-            let arguments = node.arguments(&value);
+            let arguments = tape.arguments(node);
             each_operand!(node, |which, place| {
-                if let Some(term) = node.op.partial(which, adjoint, value(at), arguments) {
-                    add(&mut adjoints[place], term);
+                if let Some(term) = careful_term(node, which, adjoint, arguments) {
+                    *adjoints[place].get_or_insert(0.0) += term;
                 }
             });
         }
@@ -95,19 +111,45 @@ impl Tape {
     }
 }
 
+/// A zero on either side wins over an infinity or a NaN on the other. But a zero adjoint may be all that is left of a
+/// finite derivative, as in `x.sqrt().powi(2)`, so at a pole it gives NaN.
+#[inline]
+fn careful_term(node: &Node, which: usize, adjoint: f64, arguments: [f64; 3]) -> Option<f64> {
+    let Node { op, value, .. } = *node;
+    let Some(term) = op.partial(which, adjoint, value, arguments) else {
+        return node.is_at_tip().then_some(0.0);
+    };
+    Some(if adjoint == 0.0 {
+        if op.is_pole(which, value, arguments) { f64::NAN } else { 0.0 }
+    } else if term.is_finite() {
+        term
+    } else if op.partial(which, 1.0, value, arguments) == Some(0.0)
+        || !adjoint.is_finite() && op.underflows(which, value, arguments)
+    {
+        0.0
+    } else {
+        term
+    })
+}
+
+/// Tells whether it met a shortcut, or a kink that reaches the result.
 #[inline(never)]
-fn sweep_fast(nodes: &[Node], adjoints: &mut [f64]) {
+fn sweep_nodes(nodes: &[Node], adjoints: &mut [f64]) -> bool {
     // With equal lengths, one bounds check serves both.
-    let adjoints = &mut adjoints[..nodes.len()];
+    let (adjoints, mut is_on_boundary) = (&mut adjoints[..nodes.len()], false);
     for at in (0..nodes.len()).rev() {
         let adjoint = adjoints[at];
-        specialized!(&nodes[at], |node| step(node, adjoint, nodes, adjoints));
+        specialized!(&nodes[at], |node| step(node, adjoint, nodes, adjoints, &mut is_on_boundary));
     }
+    is_on_boundary
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn step(node: Node, adjoint: f64, nodes: &[Node], adjoints: &mut [f64]) {
+fn step(node: Node, adjoint: f64, nodes: &[Node], adjoints: &mut [f64], is_on_boundary: &mut bool) {
     let arguments = node.arguments(|place| nodes[place].value);
+    if node.is_shortcut(arguments) || node.ties(arguments).next().is_some() && adjoint != 0.0 {
+        *is_on_boundary = true;
+    }
     each_operand!(node, |which, place| {
         if let Some(term) = node.op.partial(which, adjoint, node.value, arguments) {
             adjoints[place] += term;

@@ -1,7 +1,9 @@
-//! Higher orders, by recording the backward sweep itself. No primitive needs a second rule.
+//! Higher orders, by recording the tangent sweep itself and sweeping that backward. No primitive needs a second rule.
 
-use super::node::{Shape, each_operand};
-use super::recording::{Inputs, Tape};
+use super::forward::tangent_of;
+use super::node::{Node, Operand, Shape};
+use super::op::{Op, Real};
+use super::recording::Tape;
 use super::var::Var;
 use alloc::{vec, vec::Vec};
 
@@ -22,68 +24,94 @@ impl Tape {
     #[inline]
     pub fn hvp(&self, seed: &[f64], direction: &[f64]) -> Vec<f64> {
         self.expect_seed(seed);
-        self.record_vjp(seed).jvp(direction)
-    }
-
-    /// A tape with the same inputs, whose outputs are `self.vjp(seed)`. Doing this twice gives the third
-    /// order.
-    #[inline]
-    pub(crate) fn record_vjp(&self, seed: &[f64]) -> Tape {
-        let mut tape = Tape::new();
-        tape.record(|inputs| {
-            let vars = self.record_again(inputs);
-            let adjoints = self.adjoints(seed, |place| vars[place]);
-            self.inputs.iter().map(move |&place| adjoints[place as usize].unwrap_or_default())
-        });
-        tape
+        self.expect_one_per_input("direction", direction.len());
+        let mut product = self.record_jvp(direction).vjp(&[&vec![0.0; seed.len()], seed].concat());
+        product.truncate(direction.len());
+        product
     }
 
     /// A tape whose inputs are these and then `direction`, and whose outputs are these and then their tangents.
     #[inline]
     pub(super) fn record_jvp(&self, direction: &[f64]) -> Tape {
-        let mut tape = Tape::new();
+        let (source, mut tape) = (self.resolved(), Tape::new());
         tape.record(|inputs| {
-            let (vars, mut tangents) = (self.record_again(inputs), vec![None::<Var>; self.nodes.len()]);
-            for (&place, speed) in self.inputs.iter().zip(inputs.watch_all(direction)) {
-                tangents[place as usize] = Some(speed);
+            let vars = source.nodes.iter().map(|node| node.value.into()).collect();
+            let mut sweep = Sweep { vars, tangents: vec![None; source.nodes.len()] };
+            let (point, speeds) = (inputs.watch_all(&source.point()), inputs.watch_all(direction));
+            for ((&place, input), speed) in source.inputs.iter().zip(point).zip(speeds) {
+                (sweep.vars[place as usize], sweep.tangents[place as usize]) = (input, Some(speed));
             }
-            for (at, node) in self.nodes.iter().enumerate() {
-                let arguments = node.arguments(|place| vars[place]);
-                each_operand!(node, |which, place| {
-                    // A tangent of 0 has a slope of its own, so it is dropped only where it meets a pole.
-                    if let Some(tangent) = tangents[place]
-                        && let Some(term) = node.op.partial(which, tangent, vars[at], arguments)
-                        && !(tangent.number() == 0.0 && term.number().is_nan())
-                    {
-                        tangents[at] = Some(tangents[at].map_or(term, |sum| sum + term));
-                    }
-                });
+            for (at, node) in source
+                .nodes
+                .iter()
+                .enumerate()
+                .filter(|(_, node)| node.op != Op::Leaf && !node.op.is_decision())
+            {
+                (sweep.vars[at], sweep.tangents[at]) = sweep.step(node, source.arguments(node));
             }
-            let outputs = || self.outputs.iter().map(|&place| place as usize);
-            outputs()
-                .map(|at| vars[at])
-                .chain(outputs().map(|at| tangents[at].unwrap_or_default()))
-                .collect::<Vec<_>>()
+            let outputs = || source.outputs.iter().map(|&place| place as usize);
+            let tangents = outputs().map(|at| sweep.tangents[at].unwrap_or_default());
+            outputs().map(|at| sweep.vars[at]).chain(tangents).collect::<Vec<_>>()
         });
+        // The comparisons in a rule are not the user's tests.
+        tape.nodes
+            .iter_mut()
+            .filter(|node| node.op.is_decision())
+            .for_each(|node| *node = Node::leaf(node.value));
         tape
     }
+}
 
-    /// Repeats every node in the running recording.
+/// The values and tangents of a tape's nodes, in the running recording.
+struct Sweep {
+    vars: Vec<Var>,
+    tangents: Vec<Option<Var>>,
+}
+
+impl Sweep {
     #[inline]
-    fn record_again(&self, inputs: &mut Inputs) -> Vec<Var> {
-        let mut vars: Vec<Var> = self.nodes.iter().map(|node| node.value.into()).collect();
-        for (&place, input) in self.inputs.iter().zip(inputs.watch_all(&self.point())) {
-            vars[place as usize] = input;
-        }
-        for (at, node) in self.nodes.iter().enumerate() {
-            let [a, b, c] = node.arguments(|place| vars[place]);
-            vars[at] = match node.shape {
-                Shape::None => continue,
-                Shape::One => a.unary(|| node.op),
-                Shape::Two | Shape::ConstantLeft | Shape::ConstantRight => a.binary(|| node.op, b),
-                Shape::Three => a.ternary(node.op, b, c),
-            };
-        }
-        vars
+    fn tangent(&self, operand: Operand) -> Var {
+        operand.place().and_then(|place| self.tangents[place]).unwrap_or_default()
     }
+
+    /// Records a node and its tangent. A kink takes the side that the direction points to.
+    #[inline]
+    fn step(&self, node: &Node, values: [f64; 3]) -> (Var, Option<Var>) {
+        let gain = |[a, b]: [Operand; 2]| self.tangent(a).number() - self.tangent(b).number();
+        let node = node
+            .sided(values, &|pair| Some(gain(pair)).filter(|gain| gain.abs() > 0.0).map(|gain| gain > 0.0));
+        let arguments @ [a, b, c] = node.arguments(|place| self.vars[place]);
+        if node.op == Op::Hypot && node.is_at_tip() {
+            return self.leave_cone(&node, [a, b]);
+        }
+        let var = match node.shape {
+            Shape::None => node.value.into(),
+            Shape::One => a.unary(|| node.op),
+            Shape::Two | Shape::ConstantLeft | Shape::ConstantRight => a.binary(|| node.op, b),
+            Shape::Three => a.ternary(node.op, b, c),
+        };
+        let mut tangent = tangent_of(&node, var, arguments, &self.tangents);
+        // No side is known, which matters only if the operands curve away from each other.
+        for [a, b] in node.ties(arguments.map(Real::number)) {
+            tangent = Some(tangent.unwrap_or_default() + undecided(self.tangent(a) - self.tangent(b)));
+        }
+        (var, tangent)
+    }
+
+    /// `hypot` at the origin is linear along the direction, and has no curvature that is finite across it.
+    #[inline]
+    fn leave_cone(&self, node: &Node, [a, b]: [Var; 2]) -> (Var, Option<Var>) {
+        let [along_a, along_b, _] = node.operands().map(|operand| self.tangent(operand));
+        let speed = along_a.number().hypot(along_b.number());
+        if speed == 0.0 {
+            return (a.hypot(b), Some(undecided(along_a) + undecided(along_b)));
+        }
+        let (cos, sin) = (along_a.number() / speed, along_b.number() / speed);
+        (a * cos + b * sin + 0.0, Some(along_a * cos + along_b * sin + undecided(a) + undecided(b)))
+    }
+}
+
+#[inline]
+fn undecided(x: Var) -> Var {
+    x.unary(|| Op::Undecided)
 }

@@ -48,8 +48,9 @@ impl Tape {
     /// ```
     #[inline]
     pub fn jacobian_pattern(&self) -> Pattern {
-        let sources = self.propagate(|_, _| {});
-        let rows = self.outputs.iter().map(|&place| &sources[place as usize]).enumerate();
+        let tape = self.resolved_anywhere();
+        let sources = tape.propagate(|_, _| {});
+        let rows = tape.outputs.iter().map(|&place| &sources[place as usize]).enumerate();
         let entries = rows.flat_map(|(row, inputs)| members(inputs).map(move |col| (row, col)));
         Pattern::new(self.outputs.len(), self.inputs.len(), entries)
     }
@@ -66,7 +67,7 @@ impl Tape {
     #[inline]
     pub fn hessian_pattern(&self) -> Pattern {
         let mut rows: Vec<Sources> = vec![None; self.inputs.len()];
-        self.propagate(|node, operands| {
+        self.resolved_anywhere().propagate(|node, operands| {
             let reads = node.op.reads();
             let varies = |i: usize, j: usize| reads[i].is_some_and(|with| with[j]);
             // The order of differentiation does not matter, so a pair counts only if both formulas allow it.
