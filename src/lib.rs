@@ -118,10 +118,14 @@ mod manual {
     struct CompileTime;
     #[doc = include_str!("../docs/correctness.md")]
     struct Correctness;
+    #[doc = include_str!("../docs/edges.md")]
+    struct Edges;
     #[doc = include_str!("../docs/extending.md")]
     struct Extending;
     #[doc = include_str!("../docs/gallery.md")]
     struct Gallery;
+    #[doc = include_str!("../docs/generated-programs.md")]
+    struct GeneratedPrograms;
     #[doc = include_str!("../docs/higher-order.md")]
     struct HigherOrder;
     #[doc = include_str!("../docs/language.md")]
