@@ -82,25 +82,30 @@ pub fn saturating_sub(a: usize, b: usize) -> usize {
     a.saturating_sub(b)
 }
 
-/// The argument of `step_by`, `chunks` or `windows`, which all panic on 0.
+/// The argument of `step_by`. Here and below, std's own method runs on nothing, so that 0 gives std's panic.
 #[inline(always)]
-#[track_caller]
 pub fn step(size: usize) -> usize {
-    assert!(size != 0, "the step or size must be non-zero");
+    _ = (0..0).step_by(size);
     size
 }
 
-/// The number of items of `step_by`, and of `chunks`.
 #[inline(always)]
-#[track_caller]
 pub fn step_count(len: usize, size: usize) -> usize {
     len.div_ceil(step(size))
 }
 
 #[inline(always)]
 #[track_caller]
+pub fn chunk_count(len: usize, size: usize) -> usize {
+    _ = [(); 0].chunks(size);
+    len.div_ceil(size)
+}
+
+#[inline(always)]
+#[track_caller]
 pub fn exact_chunk_count(len: usize, size: usize) -> usize {
-    len / step(size)
+    _ = [(); 0].chunks_exact(size);
+    len / size
 }
 
 #[inline(always)]
@@ -111,7 +116,8 @@ pub fn chunk_len(len: usize, start: usize, size: usize) -> usize {
 #[inline(always)]
 #[track_caller]
 pub fn window_count(len: usize, size: usize) -> usize {
-    len.saturating_sub(step(size) - 1)
+    _ = [(); 0].windows(size);
+    len.saturating_sub(size - 1)
 }
 
 /// The elements of a sequence that is being consumed. Each can be had once, from the outside inward.

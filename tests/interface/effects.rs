@@ -117,3 +117,24 @@ fn a_closure_in_a_condition_stores_what_it_is_given() {
     }
     assert_eq!(f::grad(&[2.0, 3.0]), [3.0, 2.0]);
 }
+
+#[test]
+fn a_size_of_zero_has_the_panic_of_std() {
+    #[grad]
+    fn f(x: &[f64], sizes: [usize; 4]) -> f64 {
+        let firsts: f64 = x.chunks(sizes[0]).zip(x.chunks_exact(sizes[1])).map(|(a, b)| a[0] * b[0]).sum();
+        firsts + x.windows(sizes[2]).step_by(sizes[3]).map(|window| window[0]).sum::<f64>()
+    }
+    for zero in 0..4 {
+        let sizes = std::array::from_fn(|at| usize::from(at != zero));
+        let panics = [
+            std::panic::catch_unwind(|| f(&[1.0], sizes)),
+            std::panic::catch_unwind(|| f::grad(&[1.0], sizes)[0]),
+        ];
+        let [plain, derived] = panics.map(Result::unwrap_err).map(|panic| {
+            let text = panic.downcast_ref::<&str>().map(ToString::to_string);
+            text.or(panic.downcast_ref::<String>().cloned()).unwrap()
+        });
+        assert_eq!(plain, derived);
+    }
+}

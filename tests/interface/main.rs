@@ -24,5 +24,6 @@ mod shrunk;
 mod source;
 mod split;
 mod stages;
+mod stores;
 #[path = "../support/mod.rs"]
 mod support;

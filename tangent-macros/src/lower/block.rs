@@ -180,10 +180,14 @@ impl Lower<'_> {
             Some(init) => {
                 let mut expr = (*init.expr).clone();
                 annotation.into_iter().for_each(|annotation| spell::spell_out(&mut expr, annotation));
+                let may_store = self.may_store(&expr);
                 let value = self.initial_value(pattern, annotation, &expr);
                 match &init.diverge {
                     Some((_, otherwise)) => self.destructure(&local.pat, value, Some(otherwise)),
                     None => self.bind(&local.pat, value),
+                }
+                for name in Survey::of_pattern(pattern).locals.iter().filter(|_| may_store) {
+                    self.writers.extend(self.env.var(name).filter(|&var| !self.vars[var].ty.is_scalar()));
                 }
                 if let syn::Pat::Ident(binding) = pattern
                     && self.is_float_cell(annotation, &expr)

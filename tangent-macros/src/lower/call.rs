@@ -52,7 +52,9 @@ impl Lower<'_> {
 
     /// An argument that may be a `&mut`, which must be followed even if what it borrows is constant so far.
     pub(super) fn lent(&mut self, argument: &syn::Expr, expected: &Ty) -> Val {
-        if super::method::lends_mutably(argument) {
+        let is_chosen =
+            matches!(bare(argument), syn::Expr::If(_) | syn::Expr::Match(_)) && self.may_store(argument);
+        if super::method::lends_mutably(argument) || is_chosen {
             return self.at(argument, |this| this.structure(argument, expected));
         }
         self.expr(argument, expected)
@@ -71,7 +73,7 @@ impl Lower<'_> {
                 return this.expr(argument, &Ty::Unknown).without_flows();
             }
             let var = as_local(inner).and_then(|name| this.env.var(name));
-            if let Some(var) = var.filter(|var| this.closures.contains(var)) {
+            if let Some(var) = var.filter(|var| this.closures.contains(var) || this.writers.contains(var)) {
                 this.facts.followed.extend(this.user_key(var));
             }
             match inner {
@@ -118,12 +120,14 @@ impl Lower<'_> {
         let rest = self.placed_in_order(rest);
         let mut arguments: Vec<Argument> =
             receiver.iter().cloned().chain(rest).map(|operand| self.argument(operand)).collect();
-        if let (Callee::Method(..), [Argument { place: Some(place), written, shared, .. }, rest @ ..]) =
+        if let (Callee::Method(name, _), [Argument { place: Some(place), written, shared, .. }, rest @ ..]) =
             (&callee, &mut arguments[..])
         {
             *shared = true;
+            let mutates = |shape: &seen::Shape| shape.mutates_receiver;
             *written = self.is_writable(place)
-                && !self.vars.type_of(place).is_scalar()
+                && (!self.vars.type_of(place).is_scalar()
+                    || seen::holds(&name.to_string(), rest.len() + 1, mutates))
                 && !super::order::is_captured(place, rest);
         }
         let varies = |this: &Self, argument: &Argument| {

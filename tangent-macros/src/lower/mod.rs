@@ -92,6 +92,8 @@ struct Lower<'a> {
     selectors: BTreeMap<Var, Var>,
     /// The variables that hold closures whose bodies are kept as tokens.
     closures: BTreeSet<Var>,
+    /// The constant variables of unknown type through which a callee could store a value. See [`Lower::may_store`].
+    writers: BTreeSet<Var>,
     /// The variables that hold a library's mutable view.
     views: BTreeSet<Var>,
     /// The variables that are, by their type or their value, a cell or a lock that may hold floats.
@@ -130,6 +132,7 @@ pub fn run(
             choices: BTreeMap::new(),
             selectors: BTreeMap::new(),
             closures: BTreeSet::new(),
+            writers: BTreeSet::new(),
             views: BTreeSet::new(),
             cells: BTreeSet::new(),
             encoded: encoded.clone(),

@@ -63,8 +63,13 @@ impl Lower<'_> {
             return false;
         }
         let calls = self.calls(expr);
+        let is_writer =
+            |name: &Ident| matches!(self.env.get(name), Some(Val::Closure(closure)) if closure.writes);
         !survey.locals.iter().any(|name| self.name_varies(name))
-            || !survey.writes && !calls.writes && (trusting || !calls.may_write)
+            || !survey.writes
+                && !survey.locals.iter().any(is_writer)
+                && !calls.writes
+                && (trusting || !calls.may_write)
     }
 
     fn calls(&self, expr: &syn::Expr) -> Calls<'_, '_> {
@@ -79,6 +84,22 @@ impl Lower<'_> {
         let mut captured = survey.locals.iter().filter_map(|name| self.env.var(name));
         let may_hold = |var: Var| self.vars.may_change(var) && !self.vars[var].ty.is_discrete();
         (survey.writes || self.calls(closure).writes) && captured.any(may_hold)
+    }
+
+    /// Whether a constant that a `let` keeps as tokens could later store a varying value somewhere: it is a closure that
+    /// writes to what it captures, or may hold a `&mut`.
+    pub(super) fn may_store(&self, value: &syn::Expr) -> bool {
+        let survey = Survey::of(value);
+        let mentioned = || survey.locals.iter().filter_map(|name| self.env.var(name));
+        let may_hold = |var: Var| self.vars.may_change(var) && !self.vars[var].ty.is_discrete();
+        match scan::bare(value) {
+            syn::Expr::Closure(_) => {
+                self.may_keep_arguments(value)
+                    || mentioned().any(|var| self.writers.contains(&var) || self.cells.contains(&var))
+            }
+            _ if scan::borrows_mutably(value) => mentioned().any(may_hold),
+            other => self.calls(other).lends(other),
+        }
     }
 
     fn may_write_through(&self, name: &Ident) -> bool {
@@ -155,7 +176,9 @@ impl Lower<'_> {
         });
         let hole = Code::hole(at);
         let is_guarded = holes.guarded && self.vars[var].varying || holes.receivers.contains(ident);
-        if is_guarded && self.may_write_through(ident) {
+        if is_guarded
+            && (self.may_write_through(ident) || self.vars[var].mutable && self.vars[var].ty.is_float())
+        {
             quote_spanned!(span=> (*&#hole))
         } else {
             hole.into_token_stream()
@@ -216,12 +239,31 @@ impl Calls<'_, '_> {
             && arguments.iter().any(|argument| self.lower.mentions_varying(argument))
     }
 
+    /// Whether a callee could write through an argument.
     fn lends(&self, argument: &syn::Expr) -> bool {
         let lower = self.lower;
-        as_local(argument).and_then(|name| lower.env.var(name)).is_some_and(|var| {
-            let info = &lower.vars[var];
-            info.ty.lends_mutably() || info.mutable && info.ty == Ty::Unknown && info.varying
-        })
+        let tail = |block: &syn::Block| matches!(block.stmts.last(), Some(syn::Stmt::Expr(tail, None)) if self.lends(tail));
+        match scan::bare(argument) {
+            syn::Expr::If(it) => {
+                tail(&it.then_branch) || it.else_branch.iter().any(|(_, other)| self.lends(other))
+            }
+            syn::Expr::Match(it) => it.arms.iter().any(|arm| self.lends(&arm.body)),
+            syn::Expr::Block(it) => tail(&it.block),
+            syn::Expr::Tuple(syn::ExprTuple { elems, .. })
+            | syn::Expr::Array(syn::ExprArray { elems, .. }) => elems.iter().any(|part| self.lends(part)),
+            syn::Expr::Struct(it) => it.fields.iter().any(|field| self.lends(&field.expr)),
+            syn::Expr::MethodCall(_) => {
+                let root = scan::root(argument).and_then(|root| lower.env.var(root));
+                let holds_floats = root.is_some_and(|var| !lower.vars[var].ty.is_discrete());
+                holds_floats && !lower.type_of(argument).is_scalar() && scan::borrows_mutably(argument)
+            }
+            other => as_local(other).and_then(|name| lower.env.var(name)).is_some_and(|var| {
+                let info = &lower.vars[var];
+                info.ty.lends_mutably()
+                    || info.mutable && info.ty == Ty::Unknown && info.varying
+                    || lower.writers.contains(&var)
+            }),
+        }
     }
 }
 
@@ -233,6 +275,14 @@ impl Visit<'_> for Calls<'_, '_> {
         let takes_varying =
             || call.args.iter().any(|argument| Survey::of(argument).locals.iter().any(may_vary));
         let (receiver, is_query) = (lower.type_of(&call.receiver), is_query(&name));
+        // An extension trait may give a float a method that takes `&mut self`.
+        if receiver.float_kind().is_some() && !is_query && !super::infer::is_float_method(&name) {
+            let root = scan::root(&call.receiver)
+                .filter(|root| lower.env.var(root).is_some_and(|it| lower.vars.may_change(it)));
+            let mutates = crate::seen::holds(&name, call.args.len() + 1, |shape| shape.mutates_receiver);
+            self.writes |= root.is_some() && (mutates || takes_varying());
+            self.may_write |= root.is_some_and(|root| lower.name_varies(root));
+        }
         if !receiver.peeled().is_scalar() && (!is_query || receiver.is_opaque()) {
             let is_setter =
                 ["set", "replace", "store"].contains(&&*name) || super::method::is_interior(&name);
@@ -254,8 +304,9 @@ impl Visit<'_> for Calls<'_, '_> {
     fn visit_expr_call(&mut self, call: &syn::ExprCall) {
         self.writes |= call.args.iter().any(|argument| self.lends(argument)) || self.fills_cell(&call.args);
         // A closure may keep its arguments in what it captures.
-        self.writes |= as_local(&call.func).is_some_and(|name| self.lower.may_write_through(name))
-            && call.args.iter().any(|argument| self.lower.mentions_varying(argument));
+        self.writes |= self.lends(&call.func)
+            || as_local(&call.func).is_some_and(|name| self.lower.may_write_through(name))
+                && call.args.iter().any(|argument| self.lower.mentions_varying(argument));
         visit::visit_expr_call(self, call);
     }
 

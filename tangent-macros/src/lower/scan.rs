@@ -37,6 +37,19 @@ pub fn root(expr: &syn::Expr) -> Option<&Ident> {
     }
 }
 
+/// Whether a chain of fields, indices and methods takes a `&mut` on its way, by the look of it.
+pub fn borrows_mutably(expr: &syn::Expr) -> bool {
+    match bare(expr) {
+        syn::Expr::Reference(reference) => reference.mutability.is_some(),
+        syn::Expr::MethodCall(call) => {
+            call.method.to_string().contains("_mut") || borrows_mutably(&call.receiver)
+        }
+        syn::Expr::Field(syn::ExprField { base: inner, .. })
+        | syn::Expr::Try(syn::ExprTry { expr: inner, .. }) => borrows_mutably(inner),
+        _ => false,
+    }
+}
+
 /// This crate is `$tangent` here, whatever the user calls it.
 pub fn segments(path: &syn::Path) -> Vec<String> {
     let mut names: Vec<String> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();

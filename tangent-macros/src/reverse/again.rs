@@ -52,6 +52,12 @@ impl Handed {
 
     /// How to get what the statement that declares `reader` saw at a place.
     pub fn access(&self, vars: &Vars, place: &Place, reader: Var) -> Option<Access> {
+        // A target does not say how many references lead to it.
+        if matches!(place.path[..], [Step::Deref, Step::Deref, ..])
+            && place.root_var().is_some_and(|root| vars[root].target.is_some())
+        {
+            return None;
+        }
         let (written, place) = (place, readable(vars, vars.resolve(place))?);
         let Some(root) = place.root_var() else { return Some(Access::Direct(place)) };
         if let Some(&(at, alias)) = self.shared.get(&root) {

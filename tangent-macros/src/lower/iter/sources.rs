@@ -148,7 +148,7 @@ impl Lower<'_> {
         let (size, len) = (self.integer(size), self.length(&place));
         let counter = match name.as_str() {
             "windows" => "window_count",
-            "chunks" | "chunks_mut" => "step_count",
+            "chunks" | "chunks_mut" => "chunk_count",
             _ => "exact_chunk_count",
         };
         let count = self.computed(counter, [len.clone(), size.clone()]);
@@ -156,7 +156,7 @@ impl Lower<'_> {
             let start =
                 if name == "windows" { request.position } else { request.position.times(size.clone()) };
             let mut end = start.clone().plus(size.clone());
-            if counter == "step_count" {
+            if counter == "chunk_count" {
                 end = start
                     .clone()
                     .plus(lower.computed("chunk_len", [len.clone(), start.clone(), size.clone()]));
