@@ -13,6 +13,8 @@
 //! assert_eq!(log_poisson::grad(2.0, 3.0), 0.5);
 //! ```
 
+// Where a slope has underflowed, its template gives 0 itself, since `d[y]` may be infinite.
+
 use crate::adjoint;
 use core::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI, PI};
 
@@ -27,7 +29,8 @@ pub fn erf(x: f64) -> f64 {
 
 #[adjoint(erf, order = 3)]
 pub fn erf_adjoint(y: f64, x: f64) {
-    d[x] = d[y] * FRAC_2_SQRT_PI * (-x * x).exp();
+    let slope = FRAC_2_SQRT_PI * (-x * x).exp();
+    d[x] = if slope <= 0.0 { 0.0 } else { d[y] * slope };
 }
 
 /// `1 - erf(x)`.
@@ -41,7 +44,8 @@ pub fn erfc(x: f64) -> f64 {
 
 #[adjoint(erfc, order = 3)]
 pub fn erfc_adjoint(y: f64, x: f64) {
-    d[x] = -d[y] * FRAC_2_SQRT_PI * (-x * x).exp();
+    let slope = FRAC_2_SQRT_PI * (-x * x).exp();
+    d[x] = if slope <= 0.0 { 0.0 } else { -d[y] * slope };
 }
 
 /// The distribution function of the standard normal distribution.
@@ -55,7 +59,8 @@ pub fn normal_cdf(x: f64) -> f64 {
 
 #[adjoint(normal_cdf, order = 3)]
 pub fn normal_cdf_adjoint(y: f64, x: f64) {
-    d[x] = d[y] * (0.5 * FRAC_2_SQRT_PI * FRAC_1_SQRT_2) * (-0.5 * x * x).exp();
+    let slope = (0.5 * FRAC_2_SQRT_PI * FRAC_1_SQRT_2) * (-0.5 * x * x).exp();
+    d[x] = if slope <= 0.0 { 0.0 } else { d[y] * slope };
 }
 
 /// The logarithm of the absolute value of the gamma function.
@@ -159,7 +164,7 @@ pub fn log_sum_exp_adjoint(y: f64, x: &[f64]) {
         } else {
             (x[i] - x[top]).exp()
         };
-        d[x][i] = d[y] * (weight / total);
+        d[x][i] = if weight <= 0.0 { 0.0 } else { d[y] * (weight / total) };
     }
 }
 
@@ -174,7 +179,8 @@ pub fn softplus(x: f64) -> f64 {
 
 #[adjoint(softplus, order = 3)]
 pub fn softplus_adjoint(y: f64, x: f64) {
-    d[x] = d[y] * sigmoid(x);
+    let slope = sigmoid(x);
+    d[x] = if slope <= 0.0 { 0.0 } else { d[y] * slope };
 }
 
 /// `1 / (1 + exp(-x))`.
@@ -189,7 +195,8 @@ pub fn sigmoid(x: f64) -> f64 {
 
 #[adjoint(sigmoid, order = 3)]
 pub fn sigmoid_adjoint(y: f64, x: f64) {
-    d[x] = d[y] * logistic_density(x);
+    let slope = logistic_density(x);
+    d[x] = if slope <= 0.0 { 0.0 } else { d[y] * slope };
 }
 
 /// The slope of [`sigmoid()`]. Not `y * (1.0 - y)`, which has cancelled to 0 by x = 40.

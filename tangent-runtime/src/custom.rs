@@ -5,6 +5,7 @@ use crate::__private as rt;
 use crate::adjoint::Adjoint;
 use crate::differentiable::{Differentiable, Parameter};
 use crate::entry::filled;
+use crate::forward::Along;
 use crate::replay::count_hook;
 use crate::shape::{Difference, keep_shape, shape_of};
 use crate::slot::{Again, Slot};
@@ -166,8 +167,16 @@ pub fn as_tangent<T: Parameter>(derivative: T) -> T::Adjoint {
 
 /// [`rt::contract`], for one float.
 #[inline(always)]
-pub fn contract_one<T: rt::Scalar>(direction: T, partial: T) -> f64 {
-    rt::directed(direction, partial).to_f64().unwrap_or(f64::NAN)
+pub fn contract_one<T: rt::Scalar>(direction: T, partial: T, argument: T) -> f64 {
+    (direction * partial).along_(direction, argument).to_f64().unwrap_or(f64::NAN)
+}
+
+/// The tangent of a template's result. A template does not say where its poles are, so an infinity that comes from
+/// it must not pass for an overflow's.
+#[inline(always)]
+pub fn contracted<T: rt::Scalar>(sum: f64, result: &T) -> T {
+    let tangent = T::literal(sum);
+    if tangent.is_infinite() && tangent == *result { T::nan() } else { tangent }
 }
 
 /// Adds `d[x]` to the adjoint of a slice of `len` elements.

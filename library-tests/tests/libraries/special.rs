@@ -37,3 +37,16 @@ fn digamma_has_its_known_values() {
     assert_close("far below 0", &[digamma(0.5 - 1e9)], &[digamma(0.5 + 1e9)], 1e-14);
     assert!(digamma(-3.0).is_nan());
 }
+
+#[grad(order = 2)]
+fn beyond_the_range(x: &[f64]) -> f64 {
+    let (open_bin, overflow) =
+        (normal_cdf((f64::INFINITY - x[0]) / x[1]), log_sum_exp(&[-x[0].exp(), x[1] * x[1]]));
+    open_bin * overflow + normal_cdf(-x[0]).sqrt() + sigmoid(-x[0] * x[1]).sqrt()
+}
+
+#[test]
+fn an_infinite_argument_and_an_underflow_pass_no_derivative() {
+    entry_points!(beyond_the_range).check(&[800.0, 1.5], &[0.0, 3.0], 1e-14);
+    assert_eq!(beyond_the_range::hessian(&[800.0, 1.5]).as_slice(), [0.0, 0.0, 0.0, 2.0]);
+}

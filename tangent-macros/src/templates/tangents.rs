@@ -22,10 +22,12 @@ fn unsmooth(y: f64, x: f64, is_on_kink: bool) {
     pole[x] = is_on_kink;
 }
 
-// A direction times a partial derivative from a user's template, or 0 for a direction of 0.
+// A direction times a partial derivative from a user's template. It is 0 for a direction of 0, and for that of an
+// infinite argument.
 #[adjoint(f64::along_)]
-fn along_(y: f64, term: f64, direction: f64) {
-    let is_dropped = direction == 0.0 && term.is_nan();
+fn along_(y: f64, term: f64, direction: f64, argument: f64) {
+    let is_dropped = y == 0.0 && term.is_nan();
     d[term] = if is_dropped { 0.0 } else { d[y] };
-    d[direction] = if is_dropped { d[y] * NAN } else { 0.0 };
+    d[direction] = if is_dropped && direction == 0.0 { d[y] * NAN } else { 0.0 };
+    pole[direction] = is_dropped && direction == 0.0;
 }

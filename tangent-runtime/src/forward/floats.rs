@@ -45,17 +45,13 @@ pub fn along_pole<T: Scalar>(direction: T, term: T, operand: T, result: T, is_po
     }
 }
 
-/// A direction times a partial derivative that a user's template gave.
-#[inline(always)]
-pub fn directed<T: Scalar>(direction: T, partial: T) -> T {
-    (direction * partial).along_(direction)
-}
-
-/// A method, which is how the source of a template's tangent spells a primitive.
+/// [`along`] for a direction times a partial derivative from a user's template. It is a method, which is how the source
+/// of a template's tangent spells a primitive.
 pub trait Along: Scalar {
     #[inline(always)]
-    fn along_(self, direction: Self) -> Self {
-        if direction == Self::zero() { Self::zero() } else { self }
+    fn along_(self, direction: Self, operand: Self) -> Self {
+        let is_absorbed = self.is_nan() && operand.is_infinite() && direction == operand;
+        if direction == Self::zero() || is_absorbed { Self::zero() } else { self }
     }
 }
 

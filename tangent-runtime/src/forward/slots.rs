@@ -132,13 +132,10 @@ pub fn tangent_each<T: Input<A>, A>(direction: &[T]) -> Seq<A> {
     Seq(direction.iter().map(T::tangent).collect())
 }
 
-/// The dot product of partial derivatives with a direction. `frame` has the shape of both.
-pub fn contract<G: Differentiable>(direction: G::Adjoint, partials: G::Adjoint, frame: G) -> f64 {
-    let partials = filled(frame.zero_gradient(), partials).to_scalars();
-    filled(frame, direction)
-        .to_scalars()
-        .into_iter()
-        .zip(partials)
-        .map(|(d, partial)| super::directed(d, partial))
-        .sum()
+/// The dot product of partial derivatives with a direction. `argument` has the shape of both.
+pub fn contract<G: Differentiable>(direction: G::Adjoint, partials: G::Adjoint, argument: G) -> f64 {
+    let [direction, partials] =
+        [direction, partials].map(|it| filled(argument.zero_gradient(), it).to_scalars());
+    let terms = direction.into_iter().zip(partials).zip(argument.to_scalars());
+    terms.map(|((direction, partial), value)| crate::custom::contract_one(direction, partial, value)).sum()
 }

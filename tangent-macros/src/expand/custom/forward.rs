@@ -50,10 +50,11 @@ pub fn definition(
         prepare.push(quote! {
             let #frame = rt::Parameter::zero_gradient(&#name);
             let mut #partials = rt::Parameter::to_adjoint(&#frame);
+            let #frame = rt::filled(#frame, rt::Parameter::to_adjoint(&#name));
         });
         slots.push(quote!(rt::lend(&mut #partials)));
         terms.push(match form {
-            Form::Local => quote!(rt::contract_one(#slot.value(), #partials)),
+            Form::Local => quote!(rt::contract_one(#slot.value(), #partials, #frame)),
             Form::Slice => {
                 quote!(rt::contract(rt::Seq(#slot.view(#frame.len()).to_vec()), #partials, #frame))
             }
@@ -75,7 +76,7 @@ pub fn definition(
         #(#prepare)*
         let (#value, pullback) = Self::#sweep::<#(#turbofish),*>(#(#leading,)* [false; #count], #(#rest),*);
         pullback(#(#agains,)* #(#slots,)* rt::Scalar::literal(1.0));
-        *#out = rt::Scalar::literal(0.0 #(+ #terms)*);
+        *#out = rt::contracted(0.0 #(+ #terms)*, &#value);
         #value
     });
     (head, body)
@@ -95,6 +96,7 @@ pub fn lanes(function: &Function) -> TokenStream {
     let varying = || (0..count).filter(|&at| parameters[at].mode != Mode::Constant);
     let (partials, directions): (Vec<_>, Vec<_>) =
         varying().map(|at| (local("partial", at), &names[count + at])).unzip();
+    let floats = varying().map(|at| &names[at]);
     let slots =
         parameters.iter().enumerate().map(|(at, parameter)| match (&parameter.mode, local("partial", at)) {
             (Mode::Constant, _) => quote!(rt::unlent()),
@@ -106,14 +108,14 @@ pub fn lanes(function: &Function) -> TokenStream {
     let [value, pullback, lane] = ["value", "pullback", "lane"].map(|role| local(role, 0));
     quote!(#head {
         use #rt as rt;
-        use rt::NoTangentGiven as _;
+        use rt::{AsFloat as _, NoTangentGiven as _};
         if Self::IS_TANGENT_GIVEN {
             return ::core::option::Option::None;
         }
         #(let mut #partials = rt::nothing();)*
         let (#value, #pullback) = Self::sweep::<#(#turbofish),*>([false; #count], #(#arguments),*);
         #pullback(#(#agains,)* #(#slots,)* rt::Scalar::literal(1.0));
-        *#out = rt::per_lane(|#lane| rt::Scalar::literal(0.0 #(+ rt::contract_one(#directions.0[#lane].value(), #partials))*));
+        *#out = rt::per_lane(|#lane| rt::contracted(0.0 #(+ rt::contract_one(#directions.0[#lane].value(), #partials, #floats.as_float_()))*, &#value));
         ::core::option::Option::Some(#value)
     })
 }

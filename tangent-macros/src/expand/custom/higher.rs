@@ -196,10 +196,10 @@ fn contracted(template: &Template, function: &Function) -> Result<TokenStream> {
             _ => is_result_type(ty).then(|| ty.clone()),
         }
     };
-    let term = |partial: TokenStream, direction: TokenStream| {
+    let term = |partial: TokenStream, direction: TokenStream, argument: TokenStream| {
         quote!({
-            let (__partial, __along): (#float, #float) = (#partial, #direction);
-            __sum += (__partial * __along).along_(__along);
+            let (__partial, __along, __argument): (#float, #float, #float) = (#partial, #direction, #argument);
+            __sum += (__partial * __along).along_(__along, __argument);
         })
     };
     let block = template.body.adding(&mut |at, place, value| match (stored(at - 1), place) {
@@ -216,7 +216,13 @@ fn contracted(template: &Template, function: &Function) -> Result<TokenStream> {
         }
         (None, _) => {
             let (direction, steps) = (direction(at - 1), quote!(#place).into_iter().skip(1));
-            syn::parse2(term(quote!(#value), quote!(#direction #(#steps)*))).ok()
+            // The body may have hidden the argument's name.
+            syn::parse2(term(
+                quote!(#value),
+                quote!(#direction #(#steps)*),
+                quote!(#rt::Scalar::literal(0.0)),
+            ))
+            .ok()
         }
     });
 
@@ -235,10 +241,12 @@ fn contracted(template: &Template, function: &Function) -> Result<TokenStream> {
         };
         start.extend(zero(&variable, &ty, name));
         end.extend(match (&parameter.mode, &parameter.ty) {
-            (Mode::Varying(Form::Local), Ty::Ref { .. }) => term(quote!(#variable), quote!(*#direction)),
-            (Mode::Varying(Form::Local), _) => term(quote!(#variable), quote!(#direction)),
+            (Mode::Varying(Form::Local), Ty::Ref { .. }) => {
+                term(quote!(#variable), quote!(*#direction), quote!(*#name))
+            }
+            (Mode::Varying(Form::Local), _) => term(quote!(#variable), quote!(#direction), quote!(#name)),
             _ => {
-                let term = term(quote!(#variable[__at]), quote!(#direction[__at]));
+                let term = term(quote!(#variable[__at]), quote!(#direction[__at]), quote!(#name[__at]));
                 quote!(for __at in 0..#variable.len() #term)
             }
         });
