@@ -79,16 +79,20 @@ fn chains_and_patterns(x: &[f64]) -> f64 {
     } else {
         base.powf(p)
     };
-    let by_literal = match (x[0], x[4]) {
-        (0.0, _) | (_, 0.0) => x[2],
-        (a, b) => x[2] + a + b - a * b,
+    let by_literal = match (x[0], x[2]) {
+        (0.0, _) | (_, 0.0) => 0.0,
+        (a, b) => a * b,
+    };
+    let with_binding = match (x[4], x[3]) {
+        (0.0, b) => b,
+        (a, b) => b.mul_add(a, b),
     };
     let by_guard = match x[4] {
         v if v > 5.0 => 5.0,
         v if v == 0.0 => 0.0,
         v => v.tanh(),
     };
-    power + 0.0 * by_literal + by_guard
+    power + by_literal + with_binding + by_guard
 }
 
 #[grad]
@@ -118,7 +122,7 @@ fn scaled_in_place(x: &[f64]) -> f64 {
         if *v == 1.0 {
             continue;
         }
-        *v = v.sqrt().max(-1.0) * 0.0 + *v * *v;
+        *v *= *v;
     }
     y[2] + y[3] + pushed[4] + z[1]
 }
@@ -139,6 +143,10 @@ impl Spring {
         if self.stiffness != 0.0 {
             self.length += self.stiffness * other.length.sin();
         }
+    }
+
+    fn length_at(&self, time: f64) -> f64 {
+        self.length * time
     }
 
     fn relaxed(&self) -> Spring {
@@ -162,7 +170,8 @@ fn fields(x: &[f64]) -> f64 {
     let other = Spring { stiffness: x[4], length: x[3], id: 1 };
     spring.stretch(&other);
     spring.stretch(&Spring { id: 0, ..other });
-    spring.length * other.relaxed().length
+    let relaxed = if x[1] == 1.0 { other.length } else { other.length_at(x[1]) };
+    spring.length * other.relaxed().length + relaxed
 }
 
 #[grad(order = 2)]
@@ -180,7 +189,7 @@ fn generic<T: num_traits::Float>(v: T) -> Vec<T> {
 fn rounded(x: &[f64]) -> f64 {
     let angle = x[1] * std::f64::consts::PI;
     let single = x[0] as f32;
-    let narrow = if single == 0.0 { 0.1 } else { 0.1 + single * 0.0 };
+    let narrow = if single == 0.0 { 0.1 } else { 0.1 + (single - single) };
     f64::from(narrow) + generic(x[4])[1] + if angle == std::f64::consts::PI { 0.0 } else { angle.sin() }
 }
 
@@ -203,7 +212,9 @@ fn nonzero(x: &[f64]) -> Vec<f64> {
 
 #[grad]
 fn fewer_pushes(x: &[f64]) -> f64 {
-    nonzero(x).iter().sum()
+    let mut kept = x.to_vec();
+    kept.retain(|v| *v != 1.0);
+    nonzero(x).iter().sum::<f64>() + kept.iter().map(|v| (v - 1.0).powi(3)).sum::<f64>()
 }
 
 #[grad]
@@ -233,7 +244,11 @@ fn apply(v: f64, f: impl Fn(f64) -> f64) -> f64 {
 
 #[grad]
 fn in_closures(x: &[f64]) -> f64 {
-    let same = apply(x[0], |v| if v == 0.0 { 0.0 } else { v * x[2] });
+    let is_zero = |v: f64| v == 0.0;
+    let by_closure = if is_zero(x[0]) { 0.0 } else { x[0] };
+    // Its doubt does not reach the result.
+    let _unused = if x[1] == 1.0 { 1.0 } else { x[1].ln() / (x[1] - 1.0) };
+    let same = by_closure + apply(x[0], |v| if v == 0.0 { 0.0 } else { v * x[2] });
     same + apply(x[4], |v| if v == 0.0 { 1.0 } else { v.sin() / v })
 }
 
@@ -264,6 +279,83 @@ fn helpers(x: &[f64]) -> f64 {
     harmless * x[2] + if x[4] == 0.0 { 0.0 } else { bottomless(x[4]) }
 }
 
+#[grad]
+fn is_nil(v: f64) -> bool {
+    v == 0.0
+}
+
+#[grad]
+fn through_bools(x: &[f64]) -> f64 {
+    let mut is_one = false;
+    if x[1] == 1.0 {
+        is_one = true;
+    }
+    let by_flag = if is_one { 1.0 } else { x[1] };
+    let by_helper = if is_nil(x[0]) { 0.0 } else { x[0] };
+    by_flag + by_helper + if x[4..].iter().all(|v| *v == 0.0) { 0.0 } else { x[4] }
+}
+
+#[grad]
+fn scratch_and_tally(x: &[f64]) -> f64 {
+    let (mut pair, mut total, mut skipped) = ([0.0; 2], 0.0, 0);
+    for &w in x {
+        if w == 0.0 {
+            skipped += 1;
+            continue;
+        }
+        for k in 0..2 {
+            pair[k] = x[k + 2];
+        }
+        total += w * pair[0] * pair[1];
+    }
+    assert!(skipped < x.len());
+    total
+}
+
+#[grad]
+fn borrowed_rows(x: &[f64]) -> f64 {
+    let mut rows = vec![x.to_vec(), x.to_vec()];
+    let (top, rest) = rows.split_at_mut(1);
+    for row in rest.iter_mut() {
+        let factor = row[0];
+        if factor == 0.0 {
+            row[4..].fill(0.0);
+            continue;
+        }
+        row.iter_mut().zip(top[0].iter()).take(4).for_each(|(entry, above)| *entry -= factor * above);
+        row[4] *= factor;
+    }
+    // One side ends the borrow that the other needs.
+    let first = &mut rows[0];
+    if x[4] == 0.0 {
+        rows[1][2]
+    } else {
+        first[2] += x[4] - x[0] * x[2];
+        first[2]
+    }
+}
+
+#[grad]
+fn checked_ratio(a: f64, b: f64) -> Result<f64, String> {
+    if a == 0.0 {
+        return Ok(0.0);
+    }
+    if b < 0.0 {
+        return Err(format!("{b} is negative"));
+    }
+    Ok(a / b)
+}
+
+#[grad]
+fn whole_values(x: &[f64]) -> f64 {
+    let mut scaled = x.to_vec();
+    if x[1] != 1.0 {
+        scaled = scaled.iter().map(|v| v * x[1]).collect();
+    }
+    let (sin, cos) = if x[4] == 0.0 { (0.0, 1.0) } else { x[4].sin_cos() };
+    scaled[2] + checked_ratio(x[0], x[3]).unwrap() + sin * cos
+}
+
 slopes! { early_return [],
     skipped_zeros [],
     chains_and_patterns [],
@@ -273,10 +365,14 @@ slopes! { early_return [],
     rounded [],
     limit_in_a_field [0],
     removable [0],
-    fewer_pushes [0, 4],
+    fewer_pushes [0, 1, 4],
     unsafe_sides [0, 1, 4],
     in_closures [4],
     helpers [4],
+    whole_values [],
+    through_bools [1],
+    scratch_and_tally [],
+    borrowed_rows [4],
 }
 
 #[grad]

@@ -13,4 +13,5 @@ pub use fusion::{Fusion, fusions};
 pub use influence::influences;
 pub use owned::handed_over;
 pub use repeatable::is_repeatable;
+pub use scratch::carries_nothing;
 pub use stable::Stability;

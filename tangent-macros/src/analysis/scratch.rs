@@ -1,6 +1,6 @@
 //! Finds out whether a loop uses a variable as scratch space: no iteration sees what an earlier one wrote there.
 
-use crate::ir::{Expr, Kind, Place, Step, Stmt, Var, Vars, declared_in};
+use crate::ir::{Call, Callee, Expr, Kind, Place, Step, Stmt, Var, Vars, declared_in};
 use std::collections::BTreeSet;
 
 /// Whether a statement only gives a name to a borrow. What is done through that name counts for its target.
@@ -12,8 +12,17 @@ pub fn is_view(vars: &Vars, stmt: &Stmt) -> bool {
 }
 
 pub fn is_scratch(vars: &Vars, var: Var, looping: &Stmt) -> bool {
+    is_reset_first(vars, var, looping, &[])
+}
+
+/// Like [`is_scratch`], where a method of std may empty or fill the sequence.
+pub fn carries_nothing(vars: &Vars, var: Var, looping: &Stmt) -> bool {
+    is_reset_first(vars, var, looping, &["clear", "fill", "copy_from_slice"])
+}
+
+fn is_reset_first(vars: &Vars, var: Var, looping: &Stmt, resets: &[&str]) -> bool {
     let Some(body) = looping.blocks().pop() else { return false };
-    let scratch = Scratch { vars, var, changing: changing(vars, looping) };
+    let scratch = Scratch { vars, var, changing: changing(vars, looping), resets };
     scratch.is_filled_first(body)
 }
 
@@ -52,6 +61,8 @@ struct Scratch<'a> {
     vars: &'a Vars,
     var: Var,
     changing: BTreeSet<Var>,
+    /// The methods that count as overwriting all of it.
+    resets: &'a [&'a str],
 }
 
 impl Scratch<'_> {
@@ -98,7 +109,7 @@ impl Scratch<'_> {
         let Some((first, rest)) = users.split_first() else { return true };
         let overwrites_all =
             matches!(&first.kind, Kind::Assign(place, _) if place.as_var() == Some(self.var));
-        if !self.reads(first) && overwrites_all {
+        if !self.reads(first) && overwrites_all || self.is_reset(first) {
             return true;
         }
         if !self.reads(first) && self.fills(first) {
@@ -113,6 +124,16 @@ impl Scratch<'_> {
             && !is_in_head
             && rest.is_empty()
             && matches!(inner[..], [only] if self.is_filled_first(only))
+    }
+
+    fn is_reset(&self, stmt: &Stmt) -> bool {
+        let Kind::Call(Call { callee: Callee::Method(name, _), arguments, .. }) = &stmt.kind else {
+            return false;
+        };
+        self.resets.iter().any(|reset| name == reset)
+            && self.vars[self.var].ty.is_seq()
+            && arguments[0].expr.as_var() == Some(self.var)
+            && !arguments[1..].iter().any(|it| self.reads(&Kind::Do(it.expr.clone()).at(stmt.span)))
     }
 
     /// Whether a statement is `for j in a..b { var[j] = ..; }`, which writes the same elements each time it runs.

@@ -30,13 +30,14 @@ pub fn expand(item: &mut ItemFn, options: &Options, errors: &mut Vec<Error>) -> 
     // The companion's block has them once, for all its items.
     let attributes = (function.place() == Place::Free).then(|| std::mem::take(&mut function.attributes));
     let (sweep, entries) = (sweep::expand(&function, errors), entry::expand(&function, errors));
-    let Some(attributes) = attributes else { return quote!(#sweep #entries) };
+    let tried = super::trial::expand(&function);
+    let Some(attributes) = attributes else { return quote!(#sweep #tried #entries) };
 
     let aliases = host.aliases.as_ref().map(|aliases| aliases.definitions());
     let Function { visibility, name, .. } = &function;
     let doc = format!("The derivatives of the function `{}`.", item.sig.ident);
     let alias = (*name != item.sig.ident).then(|| alias(&function, &attributes, &item.sig));
-    let (rt, tried) = (super::names::rt(), super::trial::expand(&function));
+    let rt = super::names::rt();
     quote! {
         #attributes
         #[doc = #doc]

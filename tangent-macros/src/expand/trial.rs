@@ -9,22 +9,44 @@ pub fn expand(function: &Function) -> TokenStream {
     let Body::Compiled(compiled) = &function.body else { return TokenStream::new() };
     let parameters: Vec<_> =
         (0..function.signature.parameters.len()).map(|at| names::local("argument", at)).collect();
-    let is_wanted = !function.is_outline && !function.is_recast && function.extras.is_none();
+    let is_wanted = !function.is_outline
+        && !function.is_recast
+        && function.extras.is_none()
+        && function.host.of_trait.is_none()
+        && function.sig.receiver().is_none_or(|it| it.colon_token.is_none());
     let Some(body) = is_wanted.then(|| compiled.trial(&parameters)).flatten() else {
         return TokenStream::new();
     };
     let (rt, imports, visibility) = (names::rt(), names::imports(), &function.visibility);
     let (generics, declarations, result) =
         (function.generics(), function.declarations(&parameters), function.result());
+    let (name, attributes) = (function.item(crate::shortcuts::TRIAL_ROLE), &function.attributes);
+    // A trial only ever lends the receiver.
+    let (receiver, rename) = function.sig.receiver().map_or_else(
+        Default::default,
+        |syn::Receiver { reference, self_token, .. }| {
+            let (this, lifetime) =
+                (&parameters[0], reference.as_ref().and_then(|(_, lifetime)| lifetime.as_ref()));
+            let value = if reference.is_some() {
+                quote!(#self_token)
+            } else {
+                quote!((&&&&rt::shortcuts::Look(#self_token)).plain_copy_()?)
+            };
+            (quote!(&#lifetime #self_token,), quote!(let #this = #value;))
+        },
+    );
     let where_clause = &generics.where_clause;
     quote! {
+        #attributes
         #[doc(hidden)]
         #[inline]
-        #visibility fn tried #generics(
+        #visibility fn #name #generics(
+            #receiver
+            #(#declarations,)*
             __trial: &mut #rt::shortcuts::Trial,
-            #(#declarations),*
         ) -> ::core::option::Option<#result> #where_clause {
             #imports
+            #rename
             __trial.call(|__trial| { #body })
         }
     }

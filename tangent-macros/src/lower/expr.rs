@@ -101,6 +101,9 @@ impl Lower<'_> {
             syn::Expr::Loop(looping) => self.endless_loop(looping, Some(expected)),
             syn::Expr::Macro(call) => self.macro_call(expr, &call.mac, expected),
             syn::Expr::Match(branch) => self.match_expr(branch, Some(expected)),
+            syn::Expr::MethodCall(call) if let Some(filter) = self.retain_as_filter(call) => {
+                self.expr(&filter, expected)
+            }
             syn::Expr::MethodCall(call) => self.method_call(expr, call, expected),
             syn::Expr::Paren(paren) => self.expr(&paren.expr, expected),
             syn::Expr::Path(path) => self.path(expr, path),

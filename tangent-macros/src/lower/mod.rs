@@ -17,7 +17,7 @@ mod construct;
 mod control;
 mod conversion;
 mod encoded;
-mod exact_match;
+mod exact_tests;
 mod expr;
 mod fallible;
 mod fence;

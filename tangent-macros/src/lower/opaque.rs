@@ -199,7 +199,12 @@ impl Lower<'_> {
             let value = self.expr(expr, &Ty::Unknown);
             return Term { flows: Vec::new(), ..self.term(value) };
         }
-        self.opaque(expr)
+        let term = self.opaque(expr);
+        match term.ty {
+            // An exact test in it must still show that it asks for the side taken.
+            Ty::Bool => self.wrapped(quote::quote!(rt::same_as_constant(|it| it, __0)), term, Ty::Bool),
+            _ => term,
+        }
     }
 }
 

@@ -171,7 +171,7 @@ impl Lower<'_> {
     }
 
     pub(super) fn match_expr(&mut self, branch: &syn::ExprMatch, expected: Option<&Ty>) -> Val {
-        if let Some(spelled) = self.with_exact_tests_as_ifs(branch) {
+        if let Some(spelled) = self.match_as_ifs(branch) {
             return self.branch(&spelled, expected);
         }
         let binds = branch.arms.iter().any(|arm| !Survey::of_pattern(&arm.pat).locals.is_empty());

@@ -38,6 +38,7 @@ pub use ahead::run as ahead;
 pub use algebra::is_float_type;
 pub use batches::run as batches;
 pub use carried::run as carried;
+pub use copies::run as copies;
 pub use declare::negative_zeros;
 pub use facts::{
     bindings, declares_zero, each_block, each_statement, is_primal, is_untyped, statement_count,

@@ -55,6 +55,8 @@ static FIELDS: Registry<bool> = Mutex::new(BTreeMap::new());
 static LIFETIMES: Registry<usize> = Mutex::new(BTreeMap::new());
 /// The names of the fields that are arrays or complex numbers.
 static LIBRARY_FIELDS: Registry<()> = Mutex::new(BTreeMap::new());
+/// For each function, its usual value if it only tests floats for equality.
+static PREDICATES: Registry<Option<bool>> = Mutex::new(BTreeMap::new());
 static ARGUMENTS: Registry<Vec<Takes>> = Mutex::new(BTreeMap::new());
 
 fn record<T: PartialEq>(registry: &Registry<T>, name: &impl ToString, answer: T) {
@@ -110,6 +112,21 @@ pub fn arity(name: &str) -> Option<usize> {
 /// How a function of `count` arguments, the receiver aside, takes the one at `position`.
 pub fn takes(name: &str, count: usize, position: usize) -> Takes {
     latest(&ARGUMENTS, name, |all| (all.len() == count).then(|| all[position])).unwrap_or(Takes::Value)
+}
+
+/// If the function of this name only tests floats for equality, its value where none is equal.
+pub fn usual_outcome(name: &str) -> Option<bool> {
+    latest(&PREDICATES, name, |&outcome| Some(outcome)).flatten()
+}
+
+fn note_predicate(sig: &syn::Signature, body: &syn::Block) {
+    let is_float =
+        |input: &syn::FnArg| matches!(input, syn::FnArg::Typed(it) if crate::optimize::is_float_type(&it.ty));
+    record(
+        &PREDICATES,
+        &sig.ident,
+        crate::shortcuts::usual_outcome_of_block(body, sig.inputs.iter().all(is_float)),
+    );
 }
 
 /// Notes every function in an item, so that each can call those after it.
@@ -232,6 +249,16 @@ impl Visit<'_> for Collector {
         visit::visit_item_impl(self, block);
         self.owner = owner;
         self.is_operator = outer;
+    }
+
+    fn visit_item_fn(&mut self, function: &syn::ItemFn) {
+        note_predicate(&function.sig, &function.block);
+        visit::visit_item_fn(self, function);
+    }
+
+    fn visit_impl_item_fn(&mut self, method: &syn::ImplItemFn) {
+        note_predicate(&method.sig, &method.block);
+        visit::visit_impl_item_fn(self, method);
     }
 
     fn visit_signature(&mut self, sig: &syn::Signature) {

@@ -1,12 +1,13 @@
 //! Takes a condition apart into its exact tests of varying values and the rest.
 
+use super::predicate::{self, has_equality, has_float_literal, is_infinity};
 use super::sources::{Source, sources};
 use super::syntax::{self, Reader, bare, hole, is_type_name, last_name, matched};
-use crate::ir::{BinOp, Block, Code, Expr, Kind, Role, Stmt, Ty, Var, Vars};
+use crate::ir::{BinOp, Block, Code, Expr, Kind, Role, Stmt, Ty, Value, Var, Vars};
 use crate::optimize::each_statement;
 use crate::signature::Types;
-use crate::signature::syntax::any_ident;
-use proc_macro2::{Span, TokenStream, TokenTree};
+
+use proc_macro2::Span;
 use quote::{ToTokens, quote};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -46,6 +47,9 @@ pub struct Condition {
 }
 
 pub type Conditions = BTreeMap<Var, Condition>;
+
+/// The constant closures that have an exact test.
+type Closures = BTreeMap<Var, syn::Expr>;
 
 pub fn not(expr: Expr) -> Expr {
     match expr {
@@ -119,12 +123,29 @@ impl Tree {
 }
 
 pub fn conditions(vars: &mut Vars, types: &Types, body: &Block) -> Conditions {
-    let mut found = Conditions::new();
-    each_statement(body, &mut |stmt| found.extend(condition(vars, types, stmt, &found)));
+    let (mut found, mut closures) = (Conditions::new(), Closures::new());
+    each_statement(body, &mut |stmt| {
+        if let Kind::Let(var, Some(Value { expr: Expr::Code(code), .. })) = &stmt.kind
+            && has_equality(code.text.clone())
+        {
+            closures.extend(
+                syntax::parsed(code)
+                    .filter(|it| matches!(bare(it), syn::Expr::Closure(_)))
+                    .map(|it| (*var, it)),
+            );
+        }
+        found.extend(condition(vars, types, stmt, &found, &closures));
+    });
     found
 }
 
-fn condition(vars: &mut Vars, types: &Types, stmt: &Stmt, known: &Conditions) -> Option<(Var, Condition)> {
+fn condition(
+    vars: &mut Vars,
+    types: &Types,
+    stmt: &Stmt,
+    known: &Conditions,
+    closures: &Closures,
+) -> Option<(Var, Condition)> {
     let Kind::Let(var, Some(value)) = &stmt.kind else { return None };
     let (var, span) = (*var, stmt.span);
     if vars[var].mutable || !matches!(vars[var].ty, Ty::Bool | Ty::Unknown) {
@@ -150,6 +171,7 @@ fn condition(vars: &mut Vars, types: &Types, stmt: &Stmt, known: &Conditions) ->
         vars,
         types,
         known,
+        closures,
         owner: var,
         statements: Block::new(),
         parts: Vec::new(),
@@ -166,6 +188,7 @@ struct Splitter<'a> {
     vars: &'a mut Vars,
     types: &'a Types,
     known: &'a Conditions,
+    closures: &'a Closures,
     owner: Var,
     statements: Block,
     parts: Vec<Var>,
@@ -180,18 +203,6 @@ struct Comparison<'e> {
     /// The operands of `==` or `!=`, unless one shows that both are finite floats.
     operands: Option<[&'e syn::Expr; 2]>,
     sources: Vec<Source>,
-}
-
-fn has_float_literal(tokens: TokenStream) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Group(group) => has_float_literal(group.stream()),
-        TokenTree::Literal(literal) => Expr::Lit(syn::Lit::new(literal)).as_float().is_some(),
-        _ => false,
-    })
-}
-
-fn is_infinity(expr: &syn::Expr) -> bool {
-    any_ident(expr, &|name| name.to_string().to_lowercase().ends_with("infinity"))
 }
 
 /// Whether a pattern has a float that is not the end of a range.
@@ -211,19 +222,26 @@ pub fn has_exact_float(pattern: &syn::Pat) -> bool {
 }
 
 /// The parts of a matched value that a pattern compares with floats.
-fn matched_parts<'e>(value: &'e syn::Expr, pattern: &syn::Pat) -> Vec<&'e syn::Expr> {
-    match (bare(value), pattern) {
-        (syn::Expr::Tuple(values), syn::Pat::Tuple(patterns))
-            if values.elems.len() == patterns.elems.len() =>
-        {
-            values
-                .elems
-                .iter()
-                .zip(&patterns.elems)
-                .flat_map(|(value, it)| matched_parts(value, it))
-                .collect()
+fn matched_parts(value: &syn::Expr, pattern: &syn::Pat) -> Vec<syn::Expr> {
+    let is_rest = |it: &syn::Pat| matches!(it, syn::Pat::Rest(_));
+    let parts: Vec<(syn::Expr, &syn::Pat)> = match (bare(value), pattern) {
+        (_, syn::Pat::Tuple(tuple)) if tuple.elems.iter().any(is_rest) => Vec::new(),
+        (syn::Expr::Tuple(values), syn::Pat::Tuple(tuple)) => {
+            values.elems.iter().cloned().zip(&tuple.elems).collect()
         }
-        _ => Vec::from_iter(has_exact_float(pattern).then_some(value)),
+        (_, syn::Pat::Tuple(tuple)) => {
+            (0..).map(syn::Index::from).map(|at| syn::parse_quote!((#value).#at)).zip(&tuple.elems).collect()
+        }
+        (_, syn::Pat::Slice(slice))
+            if !slice.elems.iter().skip_while(|it| !is_rest(it)).any(has_exact_float) =>
+        {
+            (0_usize..).map(|at| syn::parse_quote!((#value)[#at])).zip(&slice.elems).collect()
+        }
+        _ => Vec::new(),
+    };
+    match parts.is_empty() {
+        true => Vec::from_iter(has_exact_float(pattern).then(|| value.clone())),
+        false => parts.iter().flat_map(|(value, pattern)| matched_parts(value, pattern)).collect(),
     }
 }
 
@@ -360,6 +378,16 @@ impl Splitter<'_> {
             || self.reader().expr(operand, code).is_some_and(|it| self.reader().type_of(&it).is_discrete())
     }
 
+    /// See [`predicate::usual_outcome`].
+    fn usual_outcome(&self, function: &syn::Expr, code: &Code, takes_floats: bool) -> Option<bool> {
+        let defined = hole(function, code).and_then(Expr::as_var).and_then(|var| self.closures.get(&var));
+        match bare(defined.unwrap_or(function)) {
+            syn::Expr::Closure(closure) => predicate::usual_outcome(&closure.body, takes_floats),
+            syn::Expr::Path(path) => crate::seen::usual_outcome(&last_name(&path.path)),
+            _ => None,
+        }
+    }
+
     fn comparison<'e>(&self, expr: &'e syn::Expr, code: &Code) -> Option<Comparison<'e>> {
         let of = |is_negated, operands, tested: &[&syn::Expr]| {
             let is_exempt = tested.iter().any(|it| self.is_exempt(it, code));
@@ -387,25 +415,28 @@ impl Splitter<'_> {
                         let is_range = name == "contains" && matches!(bare(receiver), syn::Expr::Range(_));
                         of(name == "ne", None, &[receiver, other]).filter(|_| !is_range)
                     }
-                    ("all" | "any", Some(syn::Expr::Closure(test))) => {
-                        let is_negated = match bare(&test.body) {
-                            syn::Expr::Binary(it) if matches!(it.op, syn::BinOp::Eq(_)) && holds_floats() => {
-                                false
-                            }
-                            syn::Expr::Binary(it) if matches!(it.op, syn::BinOp::Ne(_)) && holds_floats() => {
-                                true
-                            }
-                            syn::Expr::MethodCall(it) if it.method == "is_zero" => false,
-                            _ => return None,
-                        };
-                        of(is_negated, None, &[receiver, &call.args[0]])
+                    ("all" | "any", Some(test)) => {
+                        of(self.usual_outcome(test, code, holds_floats())?, None, &[receiver, test])
                     }
-                    _ => None,
+                    _ => of(
+                        crate::seen::usual_outcome(&name)?,
+                        None,
+                        &Vec::from_iter([receiver].into_iter().chain(&call.args)),
+                    ),
                 }
+            }
+            syn::Expr::Call(call) => {
+                let arguments: Vec<&syn::Expr> = call.args.iter().collect();
+                let is_float = |it: &&syn::Expr| {
+                    self.reader()
+                        .expr(it, code)
+                        .is_some_and(|it| self.reader().type_of(&it).float_kind().is_some())
+                };
+                of(self.usual_outcome(&call.func, code, arguments.iter().all(is_float))?, None, &arguments)
             }
             syn::Expr::Macro(call) => {
                 let (value, pattern) = matched(&call.mac)?;
-                of(false, None, &matched_parts(&value, &pattern))
+                of(false, None, &Vec::from_iter(&matched_parts(&value, &pattern)))
             }
             _ => None,
         }

@@ -179,7 +179,7 @@ impl Doubter<'_> {
             Ty::Ref { mutable, .. } if mutable || enters_vecs => {
                 self.each_part(place.then(Step::Deref), enters_vecs, block, visit)
             }
-            Ty::Ref { .. } => {}
+
             Ty::Tuple(parts) => (0..parts.len()).for_each(|at| {
                 self.each_part(place.clone().then(Step::field(at)), enters_vecs, block, visit)
             }),

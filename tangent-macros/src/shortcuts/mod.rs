@@ -11,17 +11,18 @@
 mod condition;
 mod doubt;
 mod edits;
+mod flags;
+mod loans;
 mod objective;
 mod outputs;
+mod predicate;
 mod region;
 mod sources;
 mod survey;
 mod syntax;
 mod trial;
 
-use crate::ir::{
-    BinOp, Block, Expr, Function, Kind, Label, Place, Role, Stmt, Ty, Value, Var, Vars, free_in,
-};
+use crate::ir::{BinOp, Block, Expr, Function, Kind, Label, Place, Role, Stmt, Ty, Value, Var, Vars};
 use crate::optimize::{each_block, each_statement};
 use crate::signature::Types;
 pub use condition::has_exact_float;
@@ -29,13 +30,14 @@ use condition::{Conditions, Equality, not};
 use doubt::{Doubter, has_fixed_floats};
 use edits::Edits;
 pub use objective::marked_value;
+pub use predicate::{has_equality, usual_outcome_of_block};
 use proc_macro2::Span;
 use quote::quote;
 use region::{Level, Region};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use survey::Survey;
-pub use trial::helper;
+pub use trial::{ROLE as TRIAL_ROLE, helper};
 
 /// The most statements from a branch to where its sides meet for which there is a trial.
 const MAX_REGION: usize = 500;
@@ -44,13 +46,25 @@ const MAX_TRIED: usize = 3000;
 
 /// `None` if the function has no branch on an exact test.
 pub fn run(function: &Function, types: &Types) -> Option<Function> {
-    let mut vars = function.vars.clone();
-    let conditions = condition::conditions(&mut vars, types, &function.body);
+    // Such a function only says which part of its receiver it chose.
+    if function.vars[function.result].ty.lends_mutably() {
+        return None;
+    }
+    let mut function = function.clone();
+    let mut may_test = false;
+    each_statement(&function.body, &mut |stmt| {
+        may_test |= stmt.exprs().into_iter().any(|it| syntax::may_test(&function.vars, it))
+    });
+    if may_test {
+        // Scratch space shows as such only once a loop's index is no longer copied.
+        crate::optimize::copies(&mut function);
+    }
+    let Function { vars, body, .. } = &mut function;
+    let flags = if may_test { flags::flags(vars, body) } else { BTreeSet::new() };
+    let conditions = condition::conditions(vars, types, body);
     if conditions.is_empty() {
         return None;
     }
-    let mut function = Function { vars, ..function.clone() };
-    let Function { vars, body, .. } = &mut function;
     enclose_steps(vars, body, &conditions);
     let survey = Survey::of(vars, body);
     let mut planner = Planner {
@@ -58,6 +72,7 @@ pub fn run(function: &Function, types: &Types) -> Option<Function> {
         types,
         conditions: &conditions,
         survey: &survey,
+        flags,
         edits: Edits::new(),
         doubts: BTreeMap::new(),
         tried: 0,
@@ -122,6 +137,7 @@ struct Planner<'a> {
     types: &'a Types,
     conditions: &'a Conditions,
     survey: &'a Survey,
+    flags: BTreeSet<Var>,
     edits: Edits,
     /// The doubt of the function, and of each passed closure by its label, and the statements that declare it.
     doubts: BTreeMap<Option<Label>, (Var, Block)>,
@@ -138,12 +154,20 @@ struct Site<'a> {
     outcome: bool,
     equalities: Vec<Rc<Equality>>,
     /// The side taken at equality, and the other.
-    sides: [&'a Block; 2],
+    sides: [&'a [Stmt]; 2],
+    /// What the side taken does first for its effect alone. It runs whatever the verdict.
+    reports: &'a [Stmt],
     number: usize,
     span: Span,
 }
 
-impl<'a> Planner<'a> {
+impl Site<'_> {
+    fn is_taken(&self) -> Expr {
+        if self.outcome { self.condition.into() } else { not(self.condition.into()) }
+    }
+}
+
+impl Planner<'_> {
     fn block<'b>(&mut self, block: &'b [Stmt], levels: &mut Vec<Level<'b>>, closure: Option<Label>) {
         for (at, stmt) in block.iter().enumerate() {
             levels.push(Level { block, at });
@@ -169,25 +193,40 @@ impl<'a> Planner<'a> {
         };
         let outcomes: Vec<bool> = [true, false].into_iter().filter(can_cause).collect();
         for &outcome in &outcomes {
-            let sides = if outcome { [then, otherwise] } else { [otherwise, then] };
+            let [taken, other] = if outcome { [then, otherwise] } else { [otherwise, then] };
+            if taken.iter().any(region::panics) {
+                continue;
+            }
+            let (reports, taken) =
+                taken.split_at(taken.iter().take_while(|it| region::only_reports(self.vars, it)).count());
+            let sides = [taken, other];
             let (equalities, number) = (known.tree.equalities(outcome), self.survey.extent(stmt).start);
-            let site =
-                Site { levels, closure, condition, outcome, equalities, sides, number, span: stmt.span };
+            let site = Site {
+                levels,
+                closure,
+                condition,
+                outcome,
+                equalities,
+                sides,
+                reports,
+                number,
+                span: stmt.span,
+            };
             self.site(&site, outcomes.len() == 1);
         }
     }
 
     fn site(&mut self, site: &Site, may_try: bool) {
         let Site { levels, sides, .. } = *site;
-        if sides[0].iter().any(region::panics) {
-            return;
-        }
+
         // A test in the other side must not jump past the place where this one puts its values back.
         let Some(join) = region::join(self.vars, sides, levels, has_test(sides[1], self.conditions)) else {
             return;
         };
         let size = self.survey.extent(levels[join].stmt()).end - site.number;
         let region = (size <= MAX_REGION).then(|| Region::of(self.vars, self.survey, sides, levels, join));
+        let sets_flag = region.as_ref().is_some_and(|it| it.outputs().any(|var| self.flags.contains(&var)));
+        let region = region.filter(|_| !sets_flag);
         let matters = |var: Var| {
             self.vars[var].varying || matches!(self.vars[var].ty.peeled(), Ty::Seq(..) | Ty::Maybe(_))
         };
@@ -247,12 +286,12 @@ impl<'a> Planner<'a> {
             return site.equalities[0].hit;
         }
         let hits = site.equalities.iter().map(|it| Expr::from(it.hit));
-        let is_taken = if site.outcome { site.condition.into() } else { not(site.condition.into()) };
+
         let parts = hits
             .reduce(|a, b| Expr::binary(BinOp::Or, a, b))
             .into_iter()
             .chain([not(tree.nearby(site.outcome))]);
-        self.define(site, "is_shortcut", parts.fold(is_taken, |a, b| Expr::binary(BinOp::And, a, b)))
+        self.define(site, "is_shortcut", parts.fold(site.is_taken(), |a, b| Expr::binary(BinOp::And, a, b)))
     }
 
     /// Sends control to the other side if that gives the same values. The result says whether the verdict is unknown.
@@ -272,6 +311,13 @@ impl<'a> Planner<'a> {
         join.before.push(Kind::define(verdict, different).at(span));
         join.after.insert(0, Kind::Do(trial.put_back(verdict, region.result.zip(held), span)).at(span));
 
+        if !site.reports.is_empty() {
+            site.reports
+                .iter()
+                .for_each(|report| self.edit(self.survey.extent(report).start).instead = Some(Block::new()));
+            let is_taken = self.define(site, "taken", site.is_taken());
+            self.edit(site.number).before.push(Kind::when(is_taken.into(), site.reports.to_vec()).at(span));
+        }
         let run = Kind::Assign(verdict.into(), Value::passive(trial.run(span))).at(span);
         self.edit(site.number).before.push(Kind::when(is_shortcut.into(), vec![run]).at(span));
         let ask = |question| Expr::pure(quote!(__0.#question()), vec![verdict.into()], span);
@@ -317,14 +363,14 @@ impl<'a> Planner<'a> {
     fn sources(&mut self, site: &Site, equality: &Equality) -> Vec<Place> {
         let declaration = self.survey.declaration(equality.owner).unwrap_or(site.number);
         let is_adjacent = declaration + 1 == site.number;
-        let mentioned = &free_in(site.sides[0]) | &free_in(site.sides[1]);
+
         let mut places = Vec::new();
         for sources::Source { place, may_be_moved } in &equality.sources {
             let (Some(root), ty) = (place.root_var(), self.vars.type_of(place)) else { continue };
             let is_fixed =
                 Expr::Read(place.clone()).mentions().into_iter().all(|it| !self.vars.may_change(it));
             // What a side goes on to use has not been moved.
-            let is_used = mentioned.contains(&root) || self.survey.is_used_from(root, site.number);
+            let is_used = self.survey.is_used_from(root, site.number);
             if is_adjacent && (!may_be_moved || is_used)
                 || is_fixed && (self.vars[root].ty.is_copy() || is_used)
             {

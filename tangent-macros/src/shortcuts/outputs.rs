@@ -2,21 +2,12 @@
 
 use super::doubt::Doubter;
 use super::edits::{holder, value_of};
-use crate::ir::{Block, Closure, Function, Kind, Place, Role, Ty, Var, Vars, declared_in};
+use crate::ir::{Block, Closure, Function, Kind, Place, Role, Var, Vars, declared_in};
 use crate::optimize::each_statement;
 use std::collections::BTreeSet;
 
-/// A borrow that outlives the body would keep what it borrows from being written.
-fn is_plain(ty: &Ty) -> bool {
-    match ty {
-        Ty::Maybe(inner) | Ty::Seq(_, inner) => is_plain(inner),
-        Ty::Tuple(parts) => parts.iter().all(is_plain),
-        other => !other.is_ref(),
-    }
-}
-
 fn takes_doubt(vars: &Vars, result: Var) -> bool {
-    vars[result].varying && vars[result].target.is_none() && is_plain(&vars[result].ty)
+    vars[result].varying && vars[result].target.is_none() && !vars[result].ty.lends_mutably()
 }
 
 /// The `&mut`s that are moved to another variable or into a pattern.
@@ -32,6 +23,7 @@ fn moved(body: &Block) -> BTreeSet<Var> {
 pub fn of_function(function: &mut Function, doubt: Var) {
     let Function { vars, parameters, body, result, .. } = function;
     let (span, moved) = (vars[*result].span, moved(body));
+    // A result that borrows would keep a parameter from being written.
     let may_borrow = vars[*result]
         .annotation
         .as_ref()

@@ -1,7 +1,10 @@
 //! The code that a branch decides on: its two sides, each continued to where both meet again.
 
+use super::loans::Loans;
 use super::survey::Survey;
-use crate::ir::{Block, Expr, Kind, Label, Place, Step, Stmt, Ty, Var, Vars, declared_in, free_in};
+use super::syntax::last_name;
+use crate::analysis::carries_nothing;
+use crate::ir::{Block, Expr, Kind, Label, Stmt, Value, Var, Vars, declared_in};
 use crate::optimize::each_statement;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -29,25 +32,35 @@ pub struct Region {
     pub references: BTreeMap<Var, Expr>,
     /// The number of the statement where the sides meet.
     pub start: usize,
-    /// Reading what the sides read might not get past the borrow checker.
-    pub is_lent: bool,
+    pub loans: Loans,
 }
 
 pub fn result_of(stmt: &Stmt) -> Option<Var> {
     stmt.declares().first().copied().filter(|_| !matches!(stmt.kind, Kind::Bind { .. }))
 }
 
-pub fn panics(stmt: &Stmt) -> bool {
-    let (Kind::Do(Expr::Code(code)) | Kind::Yield(_, crate::ir::Value { expr: Expr::Code(code), .. })) =
-        &stmt.kind
+/// Whether a statement is a call of one of these macros.
+fn calls(stmt: &Stmt, macros: &str) -> bool {
+    let (Kind::Do(Expr::Code(code)) | Kind::Yield(_, Value { expr: Expr::Code(code), .. })) = &stmt.kind
     else {
         return false;
     };
-    let is_panic = |call: syn::ExprMacro| {
-        ["panic", "unreachable", "unimplemented", "todo"]
-            .contains(&&*super::syntax::last_name(&call.mac.path))
-    };
-    syn::parse2(code.text.clone()).is_ok_and(is_panic)
+    let is_among = |call: syn::ExprMacro| macros.split(' ').any(|it| it == last_name(&call.mac.path));
+    syn::parse2(code.text.clone()).is_ok_and(is_among)
+}
+
+pub fn panics(stmt: &Stmt) -> bool {
+    calls(stmt, "panic unreachable unimplemented todo")
+}
+
+pub fn prints(stmt: &Stmt) -> bool {
+    calls(stmt, "print println eprint eprintln")
+}
+
+/// Whether a statement is there for an effect that changes no variable of the function.
+pub fn only_reports(vars: &Vars, stmt: &Stmt) -> bool {
+    matches!(stmt.kind, Kind::Do(_))
+        && (prints(stmt) || !stmt.writes().into_iter().any(|var| vars.may_change(var)))
 }
 
 /// Whether control never gets to the end of a block.
@@ -77,7 +90,7 @@ fn jumps(vars: &Vars, block: &[Stmt], levels: &[Level]) -> Vec<Option<usize>> {
 /// The level where the sides of the last one meet. `None` if the branch is a loop's exit.
 ///
 /// A jump that the other side makes only at times counts with `follows_all`. Otherwise it ends a trial.
-pub fn join(vars: &Vars, [taken, other]: [&Block; 2], levels: &[Level], follows_all: bool) -> Option<usize> {
+pub fn join(vars: &Vars, [taken, other]: [&[Stmt]; 2], levels: &[Level], follows_all: bool) -> Option<usize> {
     let mut join = levels.len() - 1;
     for (side, is_followed) in [(taken, true), (other, follows_all)] {
         let (jumps, diverges) = (jumps(vars, side, levels), diverges(side));
@@ -89,12 +102,12 @@ pub fn join(vars: &Vars, [taken, other]: [&Block; 2], levels: &[Level], follows_
     Some(join)
 }
 
-fn continued(vars: &mut Vars, side: &Block, levels: &[Level]) -> Stmt {
+fn continued(vars: &mut Vars, side: &[Stmt], levels: &[Level]) -> Stmt {
     let mut enclose = |body: Block, stmt: &Stmt| {
         let label = stmt.label().unwrap_or_else(|| vars.label("side"));
         Kind::Scope { label, result: result_of(stmt), body }.at(stmt.span)
     };
-    let mut body = side.clone();
+    let mut body = side.to_vec();
     for level in levels[1..].iter().rev() {
         let is_left = level.stmt().label().is_some_and(|label| body.iter().any(|it| it.breaks_to(label)));
         if is_left || !diverges(&body) {
@@ -106,24 +119,34 @@ fn continued(vars: &mut Vars, side: &Block, levels: &[Level]) -> Stmt {
 }
 
 impl Region {
-    pub fn of(vars: &mut Vars, survey: &Survey, sides: [&Block; 2], levels: &[Level], join: usize) -> Region {
+    pub fn of(
+        vars: &mut Vars,
+        survey: &Survey,
+        sides: [&[Stmt]; 2],
+        levels: &[Level],
+        join: usize,
+    ) -> Region {
         let sides = Vec::from(sides.map(|side| continued(vars, side, &levels[join..])));
         let (extent, inner) = (survey.extent(levels[join].stmt()), declared_in(&sides));
-        let enclosing_loop = levels[..join].iter().rfind(|it| it.stmt().repeats());
-        let loop_start = enclosing_loop.map(|it| survey.extent(it.stmt()).start);
+        let loops = || levels[..join].iter().map(Level::stmt).filter(|it| it.repeats());
+        // The next step of a loop may read it, unless each step fills it first.
+        let is_carried = |var: Var, declaration: usize| {
+            loops().any(|it| declaration < survey.extent(it).start && !carries_nothing(vars, var, it))
+        };
         let is_live = |var: Var| {
             let owner = vars.owner(&var.into()).unwrap_or(var);
             let is_local = vars[owner].mutable && !vars[owner].ty.lends_mutably();
             let declaration = survey
                 .declaration(owner)
                 .filter(|_| is_local && vars[owner].role != crate::ir::Role::Parameter);
-            declaration.is_none_or(|at| loop_start.is_some_and(|start| at < start))
-                || survey.is_used_from(owner, extent.end)
+            survey.is_used_from(owner, extent.end) || declaration.is_none_or(|at| is_carried(owner, at))
         };
         let (mut written, mut result) = (BTreeMap::new(), None);
         each_statement(&sides, &mut |stmt| {
-            let outer = stmt.writes().into_iter().filter(|var| !inner.contains(var) && vars.may_change(*var));
-            written.extend(outer.map(|var| (var, is_live(var))));
+            let writes = stmt.writes().into_iter().filter(|_| !prints(stmt));
+            let outer = writes.filter(|var| !inner.contains(var) && vars.may_change(*var));
+            let outer: Vec<Var> = outer.filter(|var| !written.contains_key(var)).collect();
+            written.extend(outer.into_iter().map(|var| (var, is_live(var))));
             if let Kind::Yield(var, _) | Kind::Break(_, Some((var, _))) = stmt.kind {
                 result = result.or(result_of(&sides[0]).filter(|&it| it == var));
             }
@@ -133,46 +156,12 @@ impl Region {
             Kind::Let(var, Some(value)) if vars[*var].ty.is_mut_ref() => Some((*var, value.expr.clone())),
             _ => None,
         });
-        let is_lent = is_lent(vars, survey, &sides, levels, extent.end);
-        Region { result, written, references: references.collect(), start: extent.start, is_lent, sides }
+        let loans = Loans::of(vars, survey, &sides, levels, extent.end);
+        Region { result, written, references: references.collect(), start: extent.start, loans, sides }
     }
 
     /// The variables that hold what the sides leave.
     pub fn outputs(&self) -> impl Iterator<Item = Var> {
         self.written.iter().filter(|(_, is_live)| **is_live).map(|(var, _)| *var).chain(self.result)
     }
-}
-
-/// Whether one side may use a variable while the other still needs a mutable borrow of it.
-fn is_lent(vars: &Vars, survey: &Survey, sides: &[Stmt], levels: &[Level], end: usize) -> bool {
-    let (free, escapes) = (free_in(sides), sides.iter().any(Stmt::escapes));
-    let is_needed = |var: &Var| free.contains(var) || escapes && survey.is_used_from(*var, end);
-    let lends = |stmt: &Stmt, lender: Var| match &vars[lender].ty {
-        ty if ty.lends_mutably() => free.iter().any(|&var| may_lend(vars, var, lender)),
-        // A constant closure or iterator.
-        Ty::Unknown if !vars[lender].varying => {
-            stmt.expr_writes().iter().any(|var| vars.may_change(*var) && free.contains(var))
-        }
-        _ => false,
-    };
-    levels.iter().any(|level| {
-        let earlier = level.block[..level.at].iter().map(|stmt| (stmt, stmt.declares()));
-        let mut declarations = earlier.chain([(level.stmt(), level.stmt().bindings().concat())]);
-        declarations.any(|(stmt, declared)| declared.into_iter().filter(is_needed).any(|it| lends(stmt, it)))
-    })
-}
-
-/// Whether `reference` may have been borrowed from `var`.
-fn may_lend(vars: &Vars, var: Var, reference: Var) -> bool {
-    if vars[reference].target.is_none() {
-        // Which place it refers to is chosen at run time.
-        return vars.may_change(var) && var < reference;
-    }
-    let [lender, borrowed] = [var, reference].map(|it| vars.resolve(&Place::from(it)));
-    let are_apart = lender.path.iter().zip(&borrowed.path).any(|steps| match steps {
-        (Step::Field(a), Step::Field(b)) => a != b,
-        (Step::Range(_, end), Step::Range(start, _) | Step::Index(start)) => end == start,
-        _ => false,
-    });
-    var < reference && lender.root == borrowed.root && !are_apart
 }

@@ -10,6 +10,10 @@ use syn::visit::{self, Visit};
 /// The methods whose results do not change with small changes of their receivers.
 const STEPS: &str = "len count floor ceil round round_ties_even trunc signum div_euclid classify to_bits";
 
+pub fn is_step(method: &str) -> bool {
+    STEPS.split(' ').any(|step| step == method)
+}
+
 #[derive(Clone)]
 pub struct Source {
     pub place: Place,
@@ -75,7 +79,7 @@ impl Visit<'_> for Search<'_> {
             }
             syn::Expr::MethodCall(call) => {
                 let name = call.method.to_string();
-                if name.starts_with("is_") || STEPS.split(' ').any(|step| step == name) {
+                if name.starts_with("is_") || is_step(&name) {
                     return;
                 }
                 let arity = call.args.len() + 1;

@@ -1,6 +1,7 @@
 //! Numbers the statements of a function, and notes where each variable is declared and used.
 
-use crate::ir::{Block, Kind, Place, Step, Stmt, Var, Vars};
+use super::region::prints;
+use crate::ir::{Block, Kind, Place, Step, Stmt, Ty, Var, Vars};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -11,6 +12,8 @@ pub struct Survey {
     declared: BTreeMap<Var, usize>,
     /// A use of a reference counts for its owner too.
     last_use: BTreeMap<Var, usize>,
+    /// The variables whose values may matter to anything but themselves and a macro that reports them.
+    consulted: BTreeSet<Var>,
     /// The variables that are declared without a value.
     pub deferred: BTreeSet<Var>,
     /// The places that the function indexes by a key, which shows that their types allow it.
@@ -32,6 +35,12 @@ impl Survey {
         for var in stmt.mentions() {
             self.last_use.extend([var].into_iter().chain(vars.owner(&var.into())).map(|it| (it, number)));
         }
+        let mentions = stmt.mentions();
+        let changing: BTreeSet<&Var> = mentions.iter().filter(|&&it| vars.may_change(it)).collect();
+        let is_private = changing.len() == 1
+            && matches!(stmt.kind, Kind::Do(_) | Kind::Update(..))
+            && !mentions.iter().any(|&it| vars[it].ty.is_opaque());
+        self.consulted.extend(mentions.iter().filter(|_| !is_private && !prints(stmt)));
         if let Kind::Let(var, None) = stmt.kind {
             self.deferred.insert(var);
         }
@@ -56,6 +65,11 @@ impl Survey {
     /// The number of the statement that declares it. A parameter has none.
     pub fn declaration(&self, var: Var) -> Option<usize> {
         self.declared.get(&var).copied()
+    }
+
+    /// Whether it is a local counter that decides nothing.
+    pub fn is_tally(&self, vars: &Vars, var: Var) -> bool {
+        vars[var].ty == Ty::Int && !self.consulted.contains(&var)
     }
 
     pub fn is_used_from(&self, var: Var, number: usize) -> bool {

@@ -25,6 +25,12 @@ pub fn parsed(code: &Code) -> Option<syn::Expr> {
     syn::parse2(code.text.clone()).ok()
 }
 
+/// Whether an expression may hold an exact test of a varying value.
+pub fn may_test(vars: &Vars, expr: &Expr) -> bool {
+    matches!(expr, Expr::Code(code) if super::has_equality(code.text.clone()))
+        && expr.mentions().into_iter().any(|var| vars.is_varying(&var.into()))
+}
+
 pub fn bare(expr: &syn::Expr) -> &syn::Expr {
     match expr {
         syn::Expr::Paren(syn::ExprParen { expr, .. }) | syn::Expr::Group(syn::ExprGroup { expr, .. }) => {
@@ -279,6 +285,8 @@ impl Reader<'_> {
                 self.expr(call.args.last()?, code)
             }
             (Some(owner), "constant", 1) if crate::crate_name::is(owner) => self.expr(&call.args[0], code),
+            // The start of a `?`.
+            (Some("rt" | "__private"), "branch", 1) => self.built(quote!(rt::branch(__0)), &call.args, code),
             (Some("Vec"), "new", 0) => self.built(quote!(#call), [], code),
             _ if is_type_name(&name)
                 && name != "Err"

@@ -1,8 +1,9 @@
 //! The primitives by which an exact test marks a slope as unknown. This file is read as text, like `primitives.rs`.
+//!
+//! No formula is a product with NaN, which along a direction of 0 would hide that a mixed derivative is unknown too.
 
 #[adjoint(f64::doubt_)]
 fn doubt_(y: f64, x: f64) {
-    // It mentions `x`, so that a mixed derivative by `x` is unknown too.
     d[x] = d[y].unknown_(x);
 }
 

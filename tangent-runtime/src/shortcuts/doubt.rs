@@ -4,7 +4,9 @@
 //! adjoint that is full of NaN.
 
 use crate::adjoint::{Adjoint, AnyAdjoint, Inert};
+use crate::edges::is_reached;
 use crate::forward::Lanes;
+use crate::rounding::Size;
 use crate::scalar::Scalar;
 use crate::slot::{Again, Loan, Slot, Write};
 use core::any::Any;
@@ -17,9 +19,10 @@ pub trait Doubt: Scalar {
         -Self::zero()
     }
 
+    /// An adjoint times a slope that is unknown at a point. That may be infinite, so a computed zero gives NaN too.
     #[inline(always)]
     fn unknown_(self, _: Self) -> Self {
-        Self::nan()
+        if is_reached(self) { Self::nan() } else { self }
     }
 }
 
@@ -29,49 +32,55 @@ type Source<'a> = Slot<'a, dyn AnyAdjoint>;
 type Target<'a> = Slot<'a, dyn AnyAdjoint, Write>;
 type Unused<'a> = Slot<'a, Inert, Write>;
 
-fn moves(tangent: &Source<'_>) -> bool {
-    let Loan::Whole(tangent) = &tangent.0 else { return false };
-    let mut copy = tangent.duplicate();
-    copy.scale(f64::INFINITY);
-    !copy.all_finite()
+/// `None` too if the adjoint has another type, as that of a `#[constant]` field or a trait object does.
+fn opened<'a, A: Adjoint, Access>(slot: Slot<'a, dyn AnyAdjoint, Access>, _: &A) -> Option<&'a mut A> {
+    let Loan::Whole(adjoint) = slot.0 else { return None };
+    (adjoint as &mut dyn Any).downcast_mut()
 }
 
-/// The adjoint has another type where the value is a `#[constant]` field or a trait object.
+fn moves<B: Adjoint>(tangent: Source<'_>, source: &B) -> bool {
+    opened(tangent, source).is_some_and(|tangent| {
+        let mut size = Size::default();
+        tangent.measure(&mut size);
+        size.largest > 0.0 || !tangent.all_finite()
+    })
+}
+
 fn blur<A: Adjoint, Access>(slot: Slot<'_, dyn AnyAdjoint, Access>, unknown: &A) {
-    if let Loan::Whole(adjoint) = slot.0
-        && let Some(adjoint) = (adjoint as &mut dyn Any).downcast_mut::<A>()
-    {
+    if let Some(adjoint) = opened(slot, unknown) {
         adjoint.merge(unknown.clone());
     }
 }
 
-pub fn doubt_tangent<A: Adjoint, B>(
+pub fn doubt_tangent<A: Adjoint, B: Adjoint>(
     target: A,
-    _: B,
+    source: B,
     d_target: Target<'_>,
     d_source: Source<'_>,
     _: &mut Inert,
 ) {
-    if moves(&d_source) {
+    if moves(d_source, &source) {
         blur(d_target, &target);
     }
 }
 
-pub fn doubt_per_lane<A: Adjoint, B>(
+pub fn doubt_per_lane<A: Adjoint, B: Adjoint>(
     target: A,
-    _: B,
+    source: B,
     d_target: Lanes<Target<'_>>,
     d_source: Lanes<Source<'_>>,
     _: &mut Lanes<Inert>,
 ) {
     let lanes = d_target.0.into_iter().zip(d_source.0);
-    lanes.for_each(|(d_target, d_source)| doubt_tangent(target.clone(), (), d_target, d_source, &mut Inert));
+    lanes.for_each(|(d_target, d_source)| {
+        doubt_tangent(target.clone(), source.clone(), d_target, d_source, &mut Inert)
+    });
 }
 
 #[allow(clippy::too_many_arguments)]
-pub fn doubt_tangent_of_order_2<A: Adjoint, B>(
+pub fn doubt_tangent_of_order_2<A: Adjoint, B: Adjoint>(
     target: A,
-    _: B,
+    source: B,
     first_target: Target<'_>,
     first_source: Source<'_>,
     _: &mut Inert,
@@ -82,14 +91,14 @@ pub fn doubt_tangent_of_order_2<A: Adjoint, B>(
     _: Unused<'_>,
     _: &mut Inert,
 ) {
-    let (first, second) = (moves(&first_source), moves(&second_source));
+    let (first, second) = (moves(first_source, &source), moves(second_source, &source));
     if first {
         blur(first_target, &target);
     }
     if second {
         blur(second_target, &target);
     }
-    if first || second || moves(&mixed_source) {
+    if first || second || moves(mixed_source, &source) {
         blur(mixed_target, &target);
     }
 }
@@ -109,7 +118,7 @@ macro_rules! sweep {
             source: B,
             $($parameter: $Parameter),*
         ) -> ((), impl FnOnce($(again!($slot),)* $($Slot,)* Inert) + use<A, B>) {
-            tangent!($($tangent)?(_target, (), $($parameter),*));
+            tangent!($($tangent)?(_target, source.clone(), $($parameter),*));
             ((), move |$(_: again!($slot),)* $($slot: $Slot,)* _: Inert| { $(blur($source, &source);)* })
         }
     };

@@ -206,6 +206,11 @@ pub fn size<T: num_traits::Float>(value: T) -> f64 {
 #[inline(always)]
 pub fn alike<T>(_: &T, _: &T) {}
 
+#[inline(always)]
+pub fn none_like<T>(_: &T) -> Option<T> {
+    None
+}
+
 /// Gives a value the type of a sequence's elements.
 #[inline(always)]
 pub fn element_of<T>(_: &[T], element: T) -> T {

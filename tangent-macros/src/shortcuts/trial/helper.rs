@@ -2,23 +2,30 @@
 
 use super::expressions::filled;
 use super::{Writer, local};
-use crate::ir::{Call, Expr, Function, Kind, Ty};
+use crate::ir::{Argument, Call, Function, Kind, Step, Ty};
 use crate::optimize::statement_count;
+use crate::seen;
 use crate::shortcuts::region::Region;
 use crate::shortcuts::survey::Survey;
 use crate::shortcuts::syntax::Reader;
 use crate::signature::Types;
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
+use syn::ext::IdentExt;
+
+/// The name of that version, or the suffix of a method's.
+pub const ROLE: &str = "tried";
 
 /// The body of that version, given the names of its parameters.
 ///
-/// Every function would take longer to compile if it had one. A function of a float is the likeliest to be called
-/// where that float has been tested.
+/// Every function would take longer to compile if it had one. A function of one slice or struct is most
+/// likely an objective, and not a helper.
 pub fn helper(function: &Function, types: &Types, names: &[Ident]) -> Option<TokenStream> {
     let Function { vars, parameters, body, result, .. } = function;
     let takes = |property: fn(&Ty) -> bool| parameters.iter().any(|&var| property(&vars[var].ty));
-    let is_helper = takes(Ty::is_float) && !takes(Ty::lends_mutably) && vars[*result].ty.holds_numbers();
+    let ty = &vars[*result].ty;
+    let gives_value = ty.holds_numbers() || ty.is_named() || ty.payload().holds_numbers();
+    let is_helper = (takes(Ty::is_float) || parameters.len() > 1) && !takes(Ty::lends_mutably) && gives_value;
     if !is_helper || statement_count(body) > crate::shortcuts::MAX_REGION {
         return None;
     }
@@ -32,31 +39,85 @@ pub fn helper(function: &Function, types: &Types, names: &[Ident]) -> Option<Tok
     Some(filled(quote!(#statements ::core::option::Option::Some(#result)), &names))
 }
 
-impl Writer<'_> {
-    /// Importing a function also imports its companion, which then hides the type of the outer block.
-    pub(super) fn helper_call(&mut self, function: &syn::ExprPath, call: &Call) -> Option<TokenStream> {
-        if !call.may_be_plain || function.path.segments.iter().any(|segment| !segment.arguments.is_none()) {
-            return None;
+/// A trait that answers for whatever has no such version.
+fn stand_in(name: &Ident, receiver: TokenStream, arity: usize) -> TokenStream {
+    let any = (0..arity).map(|_| quote!(_: impl Sized,));
+    quote! {
+        trait __Untried {
+            fn #name<R>(#receiver #(#any)* _: &mut rt::shortcuts::Trial) -> ::core::option::Option<R> {
+                ::core::option::Option::None
+            }
         }
-        let mut argument = |expr: &Expr| match self.type_of(expr) {
+        impl<T: ?Sized> __Untried for T {}
+    }
+}
+
+fn sibling(method: &Ident) -> Ident {
+    format_ident!("{}_{ROLE}", method.unraw())
+}
+
+/// In each of these, the plain call only gives the result its type.
+impl Writer<'_> {
+    fn arguments(&mut self, arguments: &[Argument]) -> Option<Vec<TokenStream>> {
+        let argument = |Argument { expr, .. }: &Argument| match self.type_of(expr) {
             Ty::Ref { mutable: false, .. } => self.viewed(expr),
             ty => self.value(expr).filter(|_| !ty.lends_mutably()),
         };
-        let arguments: Vec<TokenStream> =
-            call.arguments.iter().map(|it| argument(&it.expr)).collect::<Option<_>>()?;
-        let any = arguments.iter().map(|_| quote!(_: impl Sized));
+        arguments.iter().map(argument).collect()
+    }
+
+    /// Importing a function also imports its companion, which then hides the type of the outer block.
+    pub(super) fn function_call(&mut self, function: &syn::ExprPath, call: &Call) -> Option<TokenStream> {
+        if !call.may_be_plain || function.path.segments.iter().any(|segment| !segment.arguments.is_none()) {
+            return None;
+        }
+        let (arguments, name) = (self.arguments(&call.arguments)?, format_ident!("{ROLE}"));
+        let stand_in = stand_in(&name, quote!(), arguments.len());
         Some(quote!(({
             enum __callee {}
-            trait __Untried {
-                fn tried<R>(_: &mut rt::shortcuts::Trial, #(#any),*) -> ::core::option::Option<R> {
-                    ::core::option::Option::None
-                }
-            }
-            impl<T> __Untried for T {}
+            #stand_in
             {
                 use #function as __callee;
-                // The plain call only gives the result its type.
-                if true { __callee::tried(__trial, #(#arguments),*)? } else { __callee(#(#arguments),*) }
+                if true { __callee::#name(#(#arguments,)* __trial)? } else { __callee(#(#arguments),*) }
+            }
+        })))
+    }
+
+    pub(super) fn associated_call(&mut self, function: &syn::ExprPath, call: &Call) -> Option<TokenStream> {
+        let [owner, last] = &Vec::from_iter(&function.path.segments)[..] else { return None };
+        let is_type = owner.ident == "Self" || seen::is_plain_owner(&owner.ident.to_string());
+        let fits = |it: &seen::Shape| !it.returns_iterator && !it.consumes_receiver;
+        let is_plain = seen::holds_by_path(&last.ident.to_string(), call.arguments.len(), fits);
+        if !is_type || !is_plain || function.qself.is_some() || !last.arguments.is_none() {
+            return None;
+        }
+        let (arguments, name) = (self.arguments(&call.arguments)?, sibling(&last.ident));
+        let stand_in = stand_in(&name, quote!(), arguments.len());
+        Some(quote!(({
+            #stand_in
+            if true { #owner::#name(#(#arguments,)* __trial)? } else { #function(#(#arguments),*) }
+        })))
+    }
+
+    pub(super) fn method_call(&mut self, method: &Ident, call: &Call) -> Option<TokenStream> {
+        let (receiver, rest) = call.arguments.split_first()?;
+        let gives_value = |it: &seen::Shape| (it.returns_float || it.returns_owner) && !it.mutates_receiver;
+        let place = receiver.expr.place().filter(|it| !matches!(it.path.last(), Some(Step::Deref)))?;
+        if !seen::holds(&method.to_string(), call.arguments.len(), gives_value) {
+            return None;
+        }
+        let (path, ty) = (self.path(place)?, self.reader.vars.type_of(place));
+        let (receiver, arguments, name) = (self.unchanged(&path)?, self.arguments(rest)?, sibling(method));
+        let (stand_in, star) = (
+            stand_in(&name, quote!(&self,), arguments.len()),
+            (ty.is_ref() && path.borrows == 0).then(|| quote!(*)),
+        );
+        // A stand-in for the receiver lets the method take it in any way.
+        Some(quote!(({
+            #stand_in
+            match rt::shortcuts::none_like(&#receiver) {
+                ::core::option::Option::None => (&#star #receiver).#name(#(#arguments,)* __trial)?,
+                ::core::option::Option::Some(mut __receiver) => __receiver.#method(#(#arguments),*),
             }
         })))
     }

@@ -12,9 +12,9 @@ mod statements;
 use super::region::Region;
 use super::survey::Survey;
 use super::syntax::Reader;
-use crate::ir::{Code, Expr, Kind, Label, Ty, Var, declared_in};
+use crate::ir::{Code, Expr, Kind, Label, Place, Ty, Var, declared_in};
 use crate::optimize::each_statement;
-pub use helper::helper;
+pub use helper::{ROLE, helper};
 use places::{Path, Shape};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
@@ -82,9 +82,6 @@ fn number(value: &TokenStream) -> TokenStream {
 
 /// `None` if the macro cannot tell that the sides are harmless.
 pub fn write(reader: Reader, survey: &Survey, region: &Region) -> Option<Written> {
-    if region.is_lent {
-        return None;
-    }
     // A read must know of the writes that come after it.
     let shapes = Writer::new(reader, survey, region, Vec::new()).both_sides()?.shapes;
     Writer::new(reader, survey, region, shapes).both_sides()
@@ -98,12 +95,25 @@ fn held(reader: Reader, survey: &Survey, region: &Region) -> BTreeMap<Var, Held>
         }
         moved.extend(stmt.value().and_then(|value| value.expr.as_var()));
     });
+    let is_left_alone = |var: Var| {
+        region.sides.iter().any(|side| {
+            let mut is_written = false;
+            side.visit(&mut |stmt| is_written |= stmt.place().and_then(Place::as_var) == Some(var));
+            !is_written
+        })
+    };
     let held = |(&var, &is_live): (&Var, &bool)| {
         let (ty, value) = (&reader.vars[var].ty, assigned.get(&var));
         let held = match value {
             _ if ty.is_ref() || ty.lends_mutably() => return None,
-            Some(value) if survey.deferred.contains(&var) || !ty.is_copy() && !value.is_scalar() => {
-                Held::Fresh
+            Some(_) if survey.deferred.contains(&var) => Held::Fresh,
+            // What one side leaves alone for later use has a value already.
+            Some(value) if !ty.is_copy() && !value.is_scalar() => {
+                if is_live && is_left_alone(var) && (!ty.is_seq() || ty.holds_numbers()) {
+                    Held::Copy
+                } else {
+                    Held::Fresh
+                }
             }
             Some(_) if ty.is_copy() => Held::Copy,
             _ if ty.is_scalar()
@@ -144,11 +154,19 @@ impl<'a> Writer<'a> {
         let region = self.region;
         let is_output = |var: &Var| self.held.contains_key(var) || Some(*var) == region.result;
         let outputs: Vec<Var> = region.outputs().filter(is_output).collect();
+        if self.held.keys().any(|&var| region.loans.cover(self.reader.vars, &var.into())) {
+            return None;
+        }
         let [taken, other] = [self.side(&region.sides[0], &outputs)?, self.side(&region.sides[1], &outputs)?];
-        let comparisons = (0..outputs.len()).map(syn::Index::from).map(|at| {
-            let (taken, other) = (look(&quote!(__taken.#at)), look(&quote!(__other.#at)));
-            quote!(__trial.compare(#taken.contents_()?, #other.contents_()?)?;)
-        });
+        let comparisons = (0..outputs.len())
+            .filter(|&at| {
+                !self.survey.is_tally(self.reader.vars, outputs[at]) || Some(outputs[at]) == region.result
+            })
+            .map(syn::Index::from)
+            .map(|at| {
+                let (taken, other) = (look(&quote!(__taken.#at)), look(&quote!(__other.#at)));
+                quote!(__trial.compare(#taken.contents_()?, #other.contents_()?)?;)
+            });
         let unread = (0_u8..).zip(&self.shapes).filter(|(_, shape)| !shape.is_live).map(|(at, _)| at);
         let body = quote! {
             let __taken = #taken;

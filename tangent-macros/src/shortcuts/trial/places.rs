@@ -107,6 +107,9 @@ fn key(shape: usize, parts: &[Part]) -> Option<TokenStream> {
 
 impl Writer<'_> {
     pub(super) fn path(&mut self, place: &Place) -> Option<Path> {
+        if self.region.loans.cover(self.reader.vars, place) {
+            return None;
+        }
         let alias = place.root_var().and_then(|root| self.aliases.get(&root)).cloned();
         let start = alias.unwrap_or(Path { root: place.root.clone(), parts: Vec::new(), borrows: 0 });
         self.follow(start, place, true)
@@ -129,7 +132,10 @@ impl Writer<'_> {
                         let (position, length) = (number(&index), length(self)?);
                         self.check(quote!(#position.position()? < #length));
                     }
-                    Part::Index(index, is_routed || self.reader.vars.type_of(&base).is_seq())
+                    // Lowering gives a key to any other index into a varying value.
+                    let is_element = self.reader.vars.type_of(&base).is_seq()
+                        || matches!(step, Step::Index(_)) && self.reader.vars.is_varying(&base);
+                    Part::Index(index, is_routed || is_element)
                 }
                 Step::Range(start, end) => {
                     let (start, end) = (self.operand(start)?, self.operand(end)?);
@@ -211,13 +217,18 @@ impl Writer<'_> {
     /// The value in a place. Unless `takes`, the place keeps it.
     pub(super) fn read(&mut self, path: &Path, ty: &Ty, takes: bool) -> Option<TokenStream> {
         let place = self.spelled(path)?;
+        // A copy of a reference would not show what the log has.
+        if ty.is_ref() && !matches!(self.logged(path), Some(None)) {
+            return None;
+        }
         if matches!(path.parts.last(), Some(Part::Range(..))) || matches!(ty, Ty::Seq(SeqKind::Slice, _)) {
             return None;
         }
         let is_own = matches!(path.root, Root::Var(var) if self.is_own(var));
         let original =
             if ty.is_scalar() || takes && is_own && self.owns(path) { place.clone() } else { copy(&place) };
-        let Some(key) = self.logged(path)? else { return Some(original) };
+        let Some(key) = self.logged(path) else { return self.overlaid(path, original) };
+        let Some(key) = key else { return Some(original) };
         let look = look(&place);
         Some(quote!((match __trial.read(#key) {
             ::core::option::Option::Some(__number) => #look.number_like_(__number)?,
@@ -225,9 +236,46 @@ impl Writer<'_> {
         })))
     }
 
+    /// A copy of a place with what the log has of its fields or elements.
+    fn overlaid(&mut self, path: &Path, copy: TokenStream) -> Option<TokenStream> {
+        let (root, parts) = self.lasting(path)?;
+        let (own, mut changes) = (outline(&parts), TokenStream::new());
+        let inside = self
+            .shapes
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.root == root && outline(&it.parts).starts_with(&own));
+        for (at, shape) in inside {
+            let rest: Vec<Part> = outline(&shape.parts)[own.len()..]
+                .iter()
+                .map(|step| step.map_or(Part::Index(quote!(__j), true), |it| Part::Field(it.clone())))
+                .collect();
+            let key = key(at, &[&parts[..], &rest].concat())?;
+            let part = spelled(quote!(__copy), &rest);
+            let like = look(&part);
+            let change = quote!(if let ::core::option::Option::Some(__number) = __trial.read(#key) { #part = #like.number_like_(__number)?; });
+            let indices: Vec<usize> =
+                (0..rest.len()).filter(|&at| matches!(rest[at], Part::Index(..))).collect();
+            changes.extend(match indices[..] {
+            [] => change,
+            [index] => {
+                let (sequence, at) = (look(&spelled(quote!(__copy), &rest[..index])), u8::try_from(at).ok()?);
+                quote!((__trial.pushed(#at) == 0).then_some(())?; for __j in 0..#sequence.plain_length_()? { #change })
+            }
+            _ => return None,
+        });
+        }
+        Some(quote!(({ let mut __copy = #copy; #changes __copy })))
+    }
+
     /// A place that is only looked at, and so may have any type.
     pub(super) fn view(&mut self, path: &Path, ty: &Ty) -> Option<TokenStream> {
-        if self.logged(path)?.is_some() { self.read(path, ty, false) } else { self.spelled(path) }
+        if matches!(self.logged(path), Some(None)) { self.spelled(path) } else { self.read(path, ty, false) }
+    }
+
+    /// A place of which the log can have no part.
+    pub(super) fn unchanged(&mut self, path: &Path) -> Option<TokenStream> {
+        self.logged(path)?.is_none().then(|| self.spelled(path))?
     }
 
     pub(super) fn length(&mut self, path: &Path) -> Option<TokenStream> {
@@ -262,6 +310,26 @@ impl Writer<'_> {
         change: impl FnOnce(TokenStream) -> TokenStream,
     ) -> Option<TokenStream> {
         let (path, ty) = (self.path(place)?, self.reader.vars.type_of(place));
+        self.change_at(path, ty, change)
+    }
+
+    /// A loop that sets each element of a sequence of numbers to `value`, which may mention the position `__i`.
+    pub(super) fn fill(&mut self, sequence: &Place, value: TokenStream) -> Option<TokenStream> {
+        let (mut path, ty) = (self.path(sequence)?, self.reader.vars.type_of(sequence).element());
+        let (length, original) = (self.length(&path)?, self.spelled(&path)?);
+        self.check(quote!(#length == #original.len()));
+        path.then(Part::Index(quote!(__i), true));
+        let change =
+            self.change_at(path, Some(ty).filter(Ty::is_scalar)?, |element| quote!(#element = #value;))?;
+        Some(quote!(for __i in 0..#length { #change }))
+    }
+
+    fn change_at(
+        &mut self,
+        path: Path,
+        ty: Ty,
+        change: impl FnOnce(TokenStream) -> TokenStream,
+    ) -> Option<TokenStream> {
         if path.borrows > 0 || ty.is_ref() {
             return None;
         }
@@ -272,6 +340,12 @@ impl Writer<'_> {
         let (key, old) = (self.log(&path)?, self.read(&path, &ty, false)?);
         let (change, original, new) = (change(quote!(__new)), number(&spelled), number(&quote!(__new)));
         Some(quote!(let mut __new = #old; #change __trial.write(#key, #original, #new);))
+    }
+
+    /// Calls a method on a place that the trial owns.
+    pub(super) fn change_own(&mut self, place: &Place, call: TokenStream) -> Option<TokenStream> {
+        let path = self.path(place).filter(|path| self.owns(path))?;
+        self.spelled(&path).map(|place| quote!(#place #call;))
     }
 
     pub(super) fn push(&mut self, sequence: &Place, element: TokenStream) -> Option<TokenStream> {

@@ -2,7 +2,7 @@
 
 use super::expressions::{allows, filled, symbol};
 use super::{Held, Writer, local};
-use crate::ir::{Arm, BinOp, Call, Callee, Code, Expr, Kind, Label, Step, Stmt, Var};
+use crate::ir::{Arm, BinOp, Call, Callee, Code, Expr, Kind, Label, Place, Step, Stmt, Var};
 use crate::shortcuts::region::panics;
 use crate::shortcuts::syntax::{self, last_name, macro_arguments};
 use proc_macro2::{Span, TokenStream};
@@ -131,13 +131,15 @@ impl Writer<'_> {
                 let (body, label) = (self.labelled(*label, false, body)?, lifetime(*label));
                 self.giving(*result, quote!(#label: { #body }))
             }
-            Kind::Yield(_, value) => {
+            Kind::Yield(result, value) => {
                 self.note_scale(&value.expr);
-                self.value(&value.expr)
+                self.value_for(*result, &value.expr)
             }
             Kind::Break(label, value) if self.labels.contains(label) => {
                 value.iter().for_each(|(_, value)| self.note_scale(&value.expr));
-                let value = value.as_ref().map_or(Some(quote!()), |(_, value)| self.value(&value.expr))?;
+                let value = value
+                    .as_ref()
+                    .map_or(Some(quote!()), |(result, value)| self.value_for(*result, &value.expr))?;
                 let label = lifetime(*label);
                 Some(quote!(break #label #value;))
             }
@@ -153,15 +155,25 @@ impl Writer<'_> {
             Kind::Item(item) if syn::parse2::<syn::ItemConst>(item.text.clone()).is_ok() => {
                 Some(item.text.clone())
             }
+
             Kind::Moved(_) | Kind::Comment(_) => Some(quote!()),
             _ => None,
         }
     }
 
+    fn value_for(&mut self, var: Var, value: &Expr) -> Option<TokenStream> {
+        let had_open_type = self.has_open_type;
+        let value = self.value(value);
+        let annotation = self.reader.vars[var].annotation.as_ref();
+        if annotation.is_some_and(|it| !crate::signature::syntax::mentions(it, "_")) {
+            self.has_open_type = had_open_type;
+        }
+        value
+    }
+
     fn definition(&mut self, var: Var, value: &Expr) -> Option<TokenStream> {
         let info = &self.reader.vars[var];
-        let is_alias =
-            |place: &crate::ir::Place| place.as_var().is_some_and(|it| self.aliases.contains_key(&it));
+        let is_alias = |place: &Place| place.as_var().is_some_and(|it| self.aliases.contains_key(&it));
         let referent = match value {
             Expr::Borrow { place, .. } => place.clone(),
             Expr::Read(place) if self.type_of(value).is_ref() || is_alias(place) => {
@@ -170,7 +182,7 @@ impl Writer<'_> {
             // Only an adjoint needs to know where an element lies.
             Expr::Code(code) if code.text.to_string().contains("rt :: Locate") => return Some(quote!()),
             _ => {
-                let (declaration, defined) = (self.declaration(var)?, self.value(value)?);
+                let (declaration, defined) = (self.declaration(var)?, self.value_for(var, value)?);
                 let scale = self.scale(var, value);
                 return Some(quote!(#declaration = #defined; #scale));
             }
@@ -203,6 +215,13 @@ impl Writer<'_> {
         Some(quote!(#items #adaptors))
     }
 
+    fn swap(&mut self, places: Vec<Place>) -> Option<TokenStream> {
+        let [a, b] = <[Place; 2]>::try_from(places).ok()?;
+        let (old_a, old_b) = (self.operand(&Expr::Read(a.clone()))?, self.operand(&Expr::Read(b.clone()))?);
+        let first = self.change(&a, |place| quote!(#place = #old_b;))?;
+        self.change(&b, |place| quote!(#place = #old_a;)).map(|second| quote!(#first #second))
+    }
+
     /// Opaque code that stands as a statement.
     fn effect(&mut self, code: &Code) -> Option<TokenStream> {
         let expr = syntax::parsed(code)?;
@@ -211,6 +230,23 @@ impl Writer<'_> {
         }
         let read = |expr: &syn::Expr| self.reader.expr(expr, code);
         let holds = match syntax::bare(&expr) {
+            syn::Expr::MethodCall(call) if call.method == "swap" => {
+                let sequence = self
+                    .reader
+                    .place(&call.receiver, code)
+                    .filter(|it| self.reader.vars.type_of(it).is_seq())?;
+                let elements = call.args.iter().map(|it| Some(sequence.clone().then(Step::Index(read(it)?))));
+                return self.swap(elements.collect::<Option<_>>()?);
+            }
+            syn::Expr::Call(call)
+                if matches!(&*call.func, syn::Expr::Path(it) if last_name(&it.path) == "swap")
+                    && code.holes.len() == 2 =>
+            {
+                let lent = |it: &Expr| {
+                    matches!(it, Expr::Borrow { mutable: true, .. }).then(|| it.place().cloned())?
+                };
+                return self.swap(code.holes.iter().map(lent).collect::<Option<_>>()?);
+            }
             syn::Expr::MethodCall(call) if call.method == "push" => {
                 let sequence = self
                     .reader
@@ -252,7 +288,35 @@ impl Writer<'_> {
                 }
                 _ => self.binary(operator(name)?, left, right)?,
             },
-            (Callee::Function(function), _) => self.helper_call(function, call)?,
+            (Callee::Function(function), _) => self.function_call(function, call)?,
+            (Callee::Method(name, None), [Expr::Read(sequence)])
+                if name == "clear" && self.reader.vars.type_of(sequence).is_seq() =>
+            {
+                return self.change_own(sequence, quote!(.clear()));
+            }
+            (Callee::Associated(function), _) => self.associated_call(function, call)?,
+            (Callee::Method(name, None), [Expr::Read(sequence), source])
+                if self.reader.vars.type_of(sequence).is_seq()
+                    && (name == "fill" || name == "copy_from_slice") =>
+            {
+                let value = if name == "fill" {
+                    self.operand(source)?
+                } else {
+                    let source = self.viewed(source)?;
+                    let (source, length) =
+                        (self.settle(quote!(#source.to_vec())), self.value(&Expr::Len(sequence.clone()))?);
+                    self.check(quote!(#source.len() == #length));
+                    quote!(#source[__i])
+                };
+                return self.fill(sequence, value);
+            }
+            (Callee::Method(name, None), _)
+                if crate::seen::exists(&name.to_string(), operands.len())
+                    && self.type_of(&operands[0]).is_opaque()
+                    && !syntax::is_float_method(&name.to_string(), operands.len()) =>
+            {
+                self.method_call(name, call)?
+            }
             (Callee::Method(name, None), _) => self.method(&name.to_string(), &operands)?,
             _ => return None,
         };
