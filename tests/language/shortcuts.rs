@@ -356,6 +356,18 @@ fn whole_values(x: &[f64]) -> f64 {
     scaled[2] + checked_ratio(x[0], x[3]).unwrap() + sin * cos
 }
 
+#[grad]
+fn unless_one(v: f64) -> Option<f64> {
+    (v != 1.0).then(|| v.ln())
+}
+
+#[grad]
+fn nothing_left(x: &[f64]) -> f64 {
+    let mut kept = nonzero(&x[4..]);
+    kept.extend_from_slice(&x[2..4]);
+    kept.iter().sum::<f64>() + unless_one(x[1]).unwrap_or(0.0)
+}
+
 slopes! { early_return [],
     skipped_zeros [],
     chains_and_patterns [],
@@ -371,6 +383,7 @@ slopes! { early_return [],
     helpers [4],
     whole_values [],
     through_bools [1],
+    nothing_left [1, 4],
     scratch_and_tally [],
     borrowed_rows [4],
 }

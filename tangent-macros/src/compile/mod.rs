@@ -129,6 +129,7 @@ fn watched(
     if let Some(followed) = shortcuts::run(&function, &signature.types) {
         function = followed;
     }
+    crate::seen::note_doubts(&sig.ident, shortcuts::may_doubt(&function));
     watch.function("lowered", &function);
     watch.print("graph", || emit::graph(&function));
     if optimize {

@@ -4,6 +4,7 @@ use super::Compiled;
 use super::watch::check_function;
 use crate::emit::Emitter;
 use crate::forward::{self, Outlet};
+use crate::shortcuts;
 use crate::signature::Signature;
 use crate::{optimize, templates};
 use proc_macro2::{Ident, TokenStream};
@@ -19,6 +20,11 @@ impl Compiled {
     /// The tangent function, whose signature is `signature`. See [`forward::run`] for `openers`.
     pub fn tangent(&self, signature: &Signature, openers: &[TokenStream], outlet: &Outlet) -> Compiled {
         let mut function = self.function.clone();
+        let mut value = self.value;
+        if function.level.0 == 0 {
+            shortcuts::take_over_doubts(&mut function);
+            value = function.result;
+        }
         let is_reversed = self.optimize && !outlet.is_parameter();
         if is_reversed && function.level.0 == 0 {
             optimize::carried(&mut function, false);
@@ -34,11 +40,9 @@ impl Compiled {
             }
             _ => {}
         }
-        let value = if outlet.is_parameter() {
-            self.value
-        } else {
-            crate::shortcuts::marked_value(&mut function, self.value)
-        };
+        if !outlet.is_parameter() {
+            value = shortcuts::marked_value(&mut function, value);
+        }
         Compiled {
             function,
             value,

@@ -83,7 +83,7 @@ fn inherent(block: &mut ItemImpl, options: &Options, errors: &mut Vec<Error>) ->
             function.visibility = Visibility::Public(Default::default());
         }
         siblings.extend([sweep::expand(&function, errors), entry::expand(&function, errors)]);
-        siblings.extend(super::trial::expand(&function));
+        siblings.extend(super::trial::expand(&function, errors));
     }
     let (attributes, this) = (inherited(&block.attrs), &block.self_ty);
     let (generics, _, where_clause) = block.generics.split_for_impl();

@@ -1,12 +1,11 @@
 //! `f::tried`, by which the trial of a shortcut calls a helper. It gives `None` where `f` might do harm.
 
-use super::function::{Body, Function};
+use super::function::Function;
 use super::names;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub fn expand(function: &Function) -> TokenStream {
-    let Body::Compiled(compiled) = &function.body else { return TokenStream::new() };
+pub fn expand(function: &Function, errors: &mut Vec<syn::Error>) -> TokenStream {
     let parameters: Vec<_> =
         (0..function.signature.parameters.len()).map(|at| names::local("argument", at)).collect();
     let is_wanted = !function.is_outline
@@ -14,7 +13,8 @@ pub fn expand(function: &Function) -> TokenStream {
         && function.extras.is_none()
         && function.host.of_trait.is_none()
         && function.sig.receiver().is_none_or(|it| it.colon_token.is_none());
-    let Some(body) = is_wanted.then(|| compiled.trial(&parameters)).flatten() else {
+    let body = function.compiled(errors, |compiled| is_wanted.then(|| compiled.trial(&parameters))?);
+    let Some(body) = body.flatten() else {
         return TokenStream::new();
     };
     let (rt, imports, visibility) = (names::rt(), names::imports(), &function.visibility);

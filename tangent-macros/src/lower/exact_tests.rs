@@ -56,8 +56,11 @@ fn is_differentiable(expr: &syn::Expr) -> bool {
     impl Visit<'_> for Search {
         fn visit_expr(&mut self, expr: &syn::Expr) {
             self.0 &= match expr {
-                syn::Expr::Call(call) => matches!(&*call.func, syn::Expr::Path(it)
-                    if segments(&it.path).pop().is_some_and(|name| is_capitalised(&name) || seen::rules::is_free_function(&name))),
+                syn::Expr::Call(call) => {
+                    let is_known =
+                        |name: String| is_capitalised(&name) || seen::rules::is_free_function(&name);
+                    matches!(&*call.func, syn::Expr::Path(it) if segments(&it.path).pop().is_some_and(is_known))
+                }
                 syn::Expr::MethodCall(call) => {
                     let name = call.method.to_string();
                     infer::is_float_method(&name) || name == "len" || seen::exists(&name, call.args.len() + 1)
@@ -109,7 +112,9 @@ impl Lower<'_> {
         }
         let is_place = super::place::is_place(value);
         let is_repeatable = is_place && !has_call(quote!(#value)) && !Survey::of(value).writes;
-        let is_matched_once = matches!(&arms[..], [first, last] if at == 0 && !binds(first) && matches!(last.pat, syn::Pat::Wild(_)));
+        let is_matched_once = at == 0
+            && !binds(&arms[0])
+            && matches!(&arms[1..], [syn::Arm { pat: syn::Pat::Wild(_), guard: None, .. }]);
         if is_repeatable || is_matched_once && has_exact_float(&arms[0].pat) && self.only_reads(value, true) {
             return Some(self.first_test_as_if(value, arms, at, is_repeatable));
         }
@@ -196,6 +201,7 @@ impl Lower<'_> {
         let is_plain = as_local(floats).is_some_and(|name| self.name_varies(name))
             && matches!(ty.peeled(), Ty::Seq(SeqKind::Vec, element) if element.is_float());
         let star = ty.is_ref().then(|| quote!(*));
-        is_plain.then(|| parse_quote_spanned!(self.span=> #star #floats = #floats.iter().copied().filter(#test).collect()))
+        let kept = quote!(#floats.iter().copied().filter(#test).collect());
+        is_plain.then(|| parse_quote_spanned!(self.span=> #star #floats = #kept))
     }
 }

@@ -57,6 +57,8 @@ static LIFETIMES: Registry<usize> = Mutex::new(BTreeMap::new());
 static LIBRARY_FIELDS: Registry<()> = Mutex::new(BTreeMap::new());
 /// For each function, its usual value if it only tests floats for equality.
 static PREDICATES: Registry<Option<bool>> = Mutex::new(BTreeMap::new());
+/// For each function, whether it may leave a NaN in the tangent of a result that has no floats.
+static DOUBTERS: Registry<bool> = Mutex::new(BTreeMap::new());
 static ARGUMENTS: Registry<Vec<Takes>> = Mutex::new(BTreeMap::new());
 
 fn record<T: PartialEq>(registry: &Registry<T>, name: &impl ToString, answer: T) {
@@ -117,6 +119,14 @@ pub fn takes(name: &str, count: usize, position: usize) -> Takes {
 /// If the function of this name only tests floats for equality, its value where none is equal.
 pub fn usual_outcome(name: &str) -> Option<bool> {
     latest(&PREDICATES, name, |&outcome| Some(outcome)).flatten()
+}
+
+pub fn may_doubt(name: &str) -> bool {
+    latest(&DOUBTERS, name, |&may| may.then_some(())).is_some()
+}
+
+pub fn note_doubts(name: &syn::Ident, may_doubt: bool) {
+    record(&DOUBTERS, name, may_doubt);
 }
 
 fn note_predicate(sig: &syn::Signature, body: &syn::Block) {

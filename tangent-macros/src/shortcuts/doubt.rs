@@ -4,10 +4,10 @@
 
 use super::survey::{Survey, outline};
 use crate::ir::{
-    Argument, BinOp, Block, Call, Callee, Expr, FloatKind, Flow, Kind, Place, Role, Rule, SeqKind, Step, Ty,
-    Value, Var, Vars,
+    Argument, BinOp, Block, Call, Callee, Expr, FloatKind, Flow, Kind, Place, Role, Rule, SeqKind, Step,
+    Stmt, Ty, Value, Var, Vars,
 };
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 pub struct Doubter<'a> {
@@ -80,15 +80,24 @@ impl Doubter<'_> {
             let source = self.followed(source, survey, &mut block);
             self.each_part(source, true, &mut block, &mut |this, part, block| {
                 if !this.vars.type_of(&part).is_float() {
-                    return this.rule(doubt.into(), part, block);
+                    return this.rule(doubt.into(), part, quote!(unknown_adjoint_), block);
                 }
                 let zero = this.zero(part, syn::parse_quote!((::core::primitive::f64)), Ty::FLOAT, block);
                 block.push(Kind::Update(doubt.into(), BinOp::Add, zero.into()).at(this.span));
             });
         }
-        block.push(
-            Kind::Update(doubt.into(), BinOp::Add, Expr::Float(1.0, FloatKind::Concrete)).at(self.span),
-        );
+        block.push(self.count(doubt));
+        block
+    }
+
+    fn count(&self, doubt: Var) -> Stmt {
+        Kind::Update(doubt.into(), BinOp::Add, Expr::Float(1.0, FloatKind::Concrete)).at(self.span)
+    }
+
+    /// Makes the tangent of a doubt NaN if that of a value with no floats is.
+    pub fn take_over(&mut self, doubt: Var, vacant: Var) -> Block {
+        let mut block = vec![self.count(doubt)];
+        self.rule(doubt.into(), vacant.into(), quote!(no_adjoint_), &mut block);
         block
     }
 
@@ -98,7 +107,9 @@ impl Doubter<'_> {
         for output in outputs {
             self.each_part(output, false, &mut then, &mut |this, part, block| {
                 let ty = this.vars.type_of(&part);
-                let Ty::Float(kind) = &ty else { return this.rule(part, doubt.into(), block) };
+                let Ty::Float(kind) = &ty else {
+                    return this.rule(part, doubt.into(), quote!(unknown_adjoint_), block);
+                };
                 // The literal lets rustc infer which float the output is.
                 let typed =
                     this.varying("zero", ty.clone(), Value::passive(Expr::Float(0.0, kind.clone())), block);
@@ -195,13 +206,15 @@ impl Doubter<'_> {
         }
     }
 
-    fn rule(&mut self, target: Place, source: Place, block: &mut Block) {
-        let argument = |place: Place, written| {
-            let text = quote!((&&rt::shortcuts::Look(__0)).unknown_adjoint_());
+    /// `slope` is the question that gives what reverse mode adds to the source's adjoint.
+    fn rule(&mut self, target: Place, source: Place, slope: TokenStream, block: &mut Block) {
+        let argument = |place: Place, question, written| {
+            let text = quote!((&&rt::shortcuts::Look(__0)).#question());
             let expr = Expr::pure(text, vec![Expr::borrow(false, place.clone())], self.span);
             Argument { expr, place: Some(place), written, shared: false, closure: None }
         };
-        let arguments = vec![argument(target, true), argument(source, false)];
+        let arguments =
+            vec![argument(target, quote!(unknown_adjoint_), true), argument(source, slope, false)];
         let result = self.vars.add("t", Role::Temporary, Ty::Discrete, self.span);
         let call =
             Call { result, pullback: None, callee: Callee::Runtime("doubt"), arguments, may_be_plain: false };

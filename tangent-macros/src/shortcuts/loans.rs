@@ -24,9 +24,8 @@ impl Loans {
                 let info = &vars[reference];
                 // A constant closure or iterator may hold a `&mut` too.
                 let may_borrow = info.ty.lends_mutably() || info.ty == Ty::Unknown && !info.varying;
-                if !may_borrow
-                    || !needed.contains(&reference) && !(escapes && survey.is_used_from(reference, end))
-                {
+                let is_needed = needed.contains(&reference) || escapes && survey.is_used_from(reference, end);
+                if !may_borrow || !is_needed {
                     continue;
                 }
                 let lenders: BTreeSet<Var> = match info.ty.lends_mutably() && info.target.is_none() {

@@ -2,9 +2,41 @@
 
 use super::doubt::Doubter;
 use super::edits::{holder, value_of};
-use crate::ir::{Block, Closure, Function, Kind, Place, Role, Var, Vars, declared_in};
+use crate::ir::{Block, Closure, Function, Kind, Label, Place, Role, Var, Vars, declared_in};
 use crate::optimize::each_statement;
-use std::collections::BTreeSet;
+use proc_macro2::Span;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The doubt of the function, and of each passed closure by its label, and the statements that declare it.
+#[derive(Default)]
+pub struct Doubts(BTreeMap<Option<Label>, (Var, Block)>);
+
+impl Doubts {
+    pub fn of(&mut self, vars: &mut Vars, closure: Option<Label>, span: Span) -> Var {
+        let declare = || {
+            let mut block = Block::new();
+            (Doubter { vars, span }.declare(&mut block), block)
+        };
+        self.0.entry(closure).or_insert_with(declare).0
+    }
+
+    pub fn spread(mut self, function: &mut Function) {
+        for stmt in &mut function.body {
+            stmt.visit_mut(&mut |inner| {
+                let Kind::Call(call) = &mut inner.kind else { return };
+                for closure in call.arguments.iter_mut().flat_map(|argument| &mut argument.closure) {
+                    let Some((doubt, declaration)) = self.0.remove(&Some(closure.label)) else { continue };
+                    closure.body.splice(0..0, declaration);
+                    of_closure(&mut function.vars, closure, doubt);
+                }
+            });
+        }
+        if let Some((doubt, declaration)) = self.0.remove(&None) {
+            function.body.splice(0..0, declaration);
+            of_function(function, doubt);
+        }
+    }
+}
 
 fn takes_doubt(vars: &Vars, result: Var) -> bool {
     vars[result].varying && vars[result].target.is_none() && !vars[result].ty.lends_mutably()
@@ -20,7 +52,7 @@ fn moved(body: &Block) -> BTreeSet<Var> {
     moved
 }
 
-pub fn of_function(function: &mut Function, doubt: Var) {
+fn of_function(function: &mut Function, doubt: Var) {
     let Function { vars, parameters, body, result, .. } = function;
     let (span, moved) = (vars[*result].span, moved(body));
     // A result that borrows would keep a parameter from being written.
@@ -46,7 +78,7 @@ pub fn of_function(function: &mut Function, doubt: Var) {
     }
 }
 
-pub fn of_closure(vars: &mut Vars, closure: &mut Closure, doubt: Var) {
+fn of_closure(vars: &mut Vars, closure: &mut Closure, doubt: Var) {
     let (span, inner, mut written) = (vars[doubt].span, declared_in(&closure.body), BTreeSet::new());
     each_statement(&closure.body, &mut |stmt| written.extend(stmt.place().and_then(Place::root_var)));
     // Of a struct, the closure may capture only some fields.

@@ -17,7 +17,8 @@ pub fn has_float_literal(tokens: TokenStream) -> bool {
 pub fn has_equality(tokens: TokenStream) -> bool {
     let mut follows_start = false;
     tokens.into_iter().any(|token| {
-        let starts = matches!(&token, TokenTree::Punct(it) if "=!".contains(it.as_char()) && it.spacing() == Spacing::Joint);
+        let starts = matches!(&token, TokenTree::Punct(it)
+            if "=!".contains(it.as_char()) && it.spacing() == Spacing::Joint);
         match (std::mem::replace(&mut follows_start, starts), token) {
             (_, TokenTree::Group(group)) => has_equality(group.stream()),
             (_, TokenTree::Ident(name)) => name == "is_zero" || name == "is_one",

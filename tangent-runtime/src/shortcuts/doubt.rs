@@ -3,7 +3,7 @@
 //! The rule `doubt(target, source)` serves types that the macro cannot see. In place of each value it takes an
 //! adjoint that is full of NaN.
 
-use crate::adjoint::{Adjoint, AnyAdjoint, Inert};
+use crate::adjoint::{Adjoint, AnyAdjoint, Inert, Seq};
 use crate::edges::is_reached;
 use crate::forward::Lanes;
 use crate::rounding::Size;
@@ -52,6 +52,23 @@ fn blur<A: Adjoint, Access>(slot: Slot<'_, dyn AnyAdjoint, Access>, unknown: &A)
     }
 }
 
+/// Leaves a NaN even in the tangent of a `None` or an empty `Vec`, for the caller to find.
+fn blur_tangent<A: Adjoint>(slot: Target<'_>, unknown: &A) {
+    fn extend<T: Scalar>(tangent: &mut dyn Any) {
+        if let Some(Seq(elements)) = tangent.downcast_mut::<Seq<T>>() {
+            elements.push(T::nan());
+        }
+    }
+
+    let Some(tangent) = opened(slot, unknown) else { return };
+    tangent.merge(unknown.clone());
+    tangent.scale(f64::NAN);
+    if tangent.all_finite() {
+        extend::<f64>(tangent);
+        extend::<f32>(tangent);
+    }
+}
+
 pub fn doubt_tangent<A: Adjoint, B: Adjoint>(
     target: A,
     source: B,
@@ -60,7 +77,7 @@ pub fn doubt_tangent<A: Adjoint, B: Adjoint>(
     _: &mut Inert,
 ) {
     if moves(d_source, &source) {
-        blur(d_target, &target);
+        blur_tangent(d_target, &target);
     }
 }
 
@@ -93,13 +110,13 @@ pub fn doubt_tangent_of_order_2<A: Adjoint, B: Adjoint>(
 ) {
     let (first, second) = (moves(first_source, &source), moves(second_source, &source));
     if first {
-        blur(first_target, &target);
+        blur_tangent(first_target, &target);
     }
     if second {
-        blur(second_target, &target);
+        blur_tangent(second_target, &target);
     }
     if first || second || moves(mixed_source, &source) {
-        blur(mixed_target, &target);
+        blur_tangent(mixed_target, &target);
     }
 }
 

@@ -15,7 +15,9 @@ pub struct Look<'a, T: ?Sized>(pub &'a T);
 /// The traits that generated code must have in scope.
 pub mod questions {
     pub use super::super::{Doubt as _, Head as _};
-    pub use super::{AsContents as _, AsNumber as _, Copied as _, Floats as _, Length as _, Like as _};
+    pub use super::{
+        AsContents as _, AsNumber as _, Copied as _, Floats as _, Length as _, Like as _, Vacant as _,
+    };
 }
 
 pub trait AsNumber {
@@ -141,14 +143,46 @@ impl<T: Parameter> AsContents for &Look<'_, T> {
 
 impl<T> AsContents for Look<'_, T> {}
 
+pub trait Vacant {
+    /// Whether the value is `None`, an `Err` or an empty `Vec`.
+    #[inline]
+    fn is_vacant_(&self) -> bool {
+        false
+    }
+}
+
+macro_rules! vacant {
+    ($([$($generics:tt)*] $Type:ty => $test:ident;)*) => {$(
+        impl<$($generics)*> Vacant for &Look<'_, $Type> {
+            #[inline]
+            fn is_vacant_(&self) -> bool {
+                self.0.$test()
+            }
+        }
+    )*};
+}
+
+vacant! {
+    [T] Option<T> => is_none;
+    [T, E] Result<T, E> => is_err;
+    [T] alloc::vec::Vec<T> => is_empty;
+}
+
+impl<T> Vacant for Look<'_, T> {}
+
 pub trait Floats {
-    type Adjoint;
+    type Adjoint: Adjoint;
 
     /// Whether the value has floats, and no infinity among them.
     fn has_finite_floats_(&self) -> bool;
 
     /// An adjoint with a NaN for each of the value's floats.
     fn unknown_adjoint_(&self) -> Self::Adjoint;
+
+    #[inline]
+    fn no_adjoint_(&self) -> Self::Adjoint {
+        Adjoint::nothing()
+    }
 }
 
 impl<T: Parameter + ?Sized> Floats for &Look<'_, T> {

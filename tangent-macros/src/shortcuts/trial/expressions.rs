@@ -156,7 +156,9 @@ impl Writer<'_> {
             }
             Expr::Read(_) | Expr::Borrow { .. } => {
                 let (path, ty, borrows) = self.referent(expr)?;
-                let value = self.read(&path, &ty, false)?;
+                // What a reference refers to may have no size.
+                let value =
+                    if borrows.is_empty() { self.read(&path, &ty, false)? } else { self.view(&path, &ty)? };
                 quote!(#borrows #value)
             }
             _ => self.value(expr)?,
@@ -201,7 +203,7 @@ impl Writer<'_> {
                 let place = if ty.is_ref() { place.clone().then(Step::Deref) } else { place.clone() };
                 let (path, ty) =
                     (self.path(&place).filter(|it| it.borrows == 0)?, self.reader.vars.type_of(&place));
-                return self.read(&path, &ty, false).filter(|_| ty != Ty::Unknown);
+                return self.read(&path, &ty, false).filter(|_| ty.is_named() || ty.holds_numbers());
             }
             "to_vec" => return self.viewed(&operands[0]).map(|it| quote!(#it.to_vec())),
             "first" | "last" | "get" if ty.is_seq() => {

@@ -5,6 +5,7 @@ use super::{Writer, local};
 use crate::ir::{Argument, Call, Function, Kind, Step, Ty};
 use crate::optimize::statement_count;
 use crate::seen;
+use crate::shortcuts::planner::MAX_REGION;
 use crate::shortcuts::region::Region;
 use crate::shortcuts::survey::Survey;
 use crate::shortcuts::syntax::Reader;
@@ -26,7 +27,7 @@ pub fn helper(function: &Function, types: &Types, names: &[Ident]) -> Option<Tok
     let ty = &vars[*result].ty;
     let gives_value = ty.holds_numbers() || ty.is_named() || ty.payload().holds_numbers();
     let is_helper = (takes(Ty::is_float) || parameters.len() > 1) && !takes(Ty::lends_mutably) && gives_value;
-    if !is_helper || statement_count(body) > crate::shortcuts::MAX_REGION {
+    if !is_helper || statement_count(body) > MAX_REGION {
         return None;
     }
     let scope =

@@ -3,6 +3,7 @@
 //! It is the body of a closure that gives `None` where it cannot go on. Each operation keeps the types that it has in
 //! the function, and so gives the same bits. Where the macro cannot see a type, `rt::shortcuts::Look` asks rustc.
 
+mod calls;
 mod expressions;
 mod helper;
 mod places;

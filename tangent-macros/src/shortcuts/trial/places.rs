@@ -45,12 +45,8 @@ fn spelled(root: TokenStream, parts: &[Part]) -> TokenStream {
 
 /// Its fields, and `None` for each index.
 fn outline(parts: &[Part]) -> Vec<Option<&syn::Member>> {
-    let of_part = |part| match part {
-        &Part::Field(ref member) => Some(Some(member)),
-        Part::Index(..) => Some(None),
-        Part::Deref | Part::Range(..) => None,
-    };
-    parts.iter().filter_map(of_part).collect()
+    let steps = parts.iter().filter(|part| matches!(part, Part::Field(_) | Part::Index(..)));
+    steps.map(|part| if let Part::Field(member) = part { Some(member) } else { None }).collect()
 }
 
 impl Shape {
@@ -201,8 +197,9 @@ impl Writer<'_> {
 
     /// The key under which the log may have a place. `None` if the log may have only a part of it.
     fn logged(&mut self, path: &Path) -> Option<Option<TokenStream>> {
-        if !matches!(path.root, Root::Var(var) if self.region.written.contains_key(&var) || self.region.references.contains_key(&var))
-        {
+        let may_change =
+            |var| self.region.written.contains_key(var) || self.region.references.contains_key(var);
+        if !matches!(&path.root, Root::Var(var) if may_change(var)) {
             return Some(None);
         }
         let (root, parts) = self.lasting(path)?;
@@ -253,17 +250,23 @@ impl Writer<'_> {
             let key = key(at, &[&parts[..], &rest].concat())?;
             let part = spelled(quote!(__copy), &rest);
             let like = look(&part);
-            let change = quote!(if let ::core::option::Option::Some(__number) = __trial.read(#key) { #part = #like.number_like_(__number)?; });
+            let change = quote!(if let ::core::option::Option::Some(__number) = __trial.read(#key) {
+                #part = #like.number_like_(__number)?;
+            });
             let indices: Vec<usize> =
                 (0..rest.len()).filter(|&at| matches!(rest[at], Part::Index(..))).collect();
             changes.extend(match indices[..] {
-            [] => change,
-            [index] => {
-                let (sequence, at) = (look(&spelled(quote!(__copy), &rest[..index])), u8::try_from(at).ok()?);
-                quote!((__trial.pushed(#at) == 0).then_some(())?; for __j in 0..#sequence.plain_length_()? { #change })
-            }
-            _ => return None,
-        });
+                [] => change,
+                [index] => {
+                    let (sequence, at) =
+                        (look(&spelled(quote!(__copy), &rest[..index])), u8::try_from(at).ok()?);
+                    quote! {
+                        (__trial.pushed(#at) == 0).then_some(())?;
+                        for __j in 0..#sequence.plain_length_()? { #change }
+                    }
+                }
+                _ => return None,
+            });
         }
         Some(quote!(({ let mut __copy = #copy; #changes __copy })))
     }
