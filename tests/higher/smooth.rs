@@ -135,13 +135,28 @@ fn no_zero_of_a_derivative_has_a_sign() {
 
 #[test]
 fn an_edge_repeats_no_effect() {
+    use std::cell::Cell;
+
+    thread_local!(static CALLS: Cell<u32> = const { Cell::new(0) });
+    fn counted(_: usize) -> f64 {
+        CALLS.replace(CALLS.get() + 1).into()
+    }
+    struct Log;
+    impl Log {
+        fn push(&self, entry: usize) {
+            counted(entry);
+        }
+    }
     #[grad(wrt(x))]
-    fn counted(x: f64, calls: &std::cell::Cell<u32>) -> f64 {
-        calls.set(calls.get() + 1);
+    fn by_a_method(x: f64, log: &Log) -> f64 {
+        log.push(1);
         (x * x).sqrt()
     }
-    let calls = std::cell::Cell::new(0);
-    assert_eq!((counted::grad(0.0, &calls), calls.get()), (0.0, 1));
+    #[grad]
+    fn by_a_name(x: f64) -> f64 {
+        (x * x).sqrt() + (0..1).map(counted).sum::<f64>()
+    }
+    assert_eq!((by_a_method::grad(0.0, &Log), by_a_name::grad(0.0), CALLS.get()), (0.0, 0.0, 2));
 }
 
 #[test]

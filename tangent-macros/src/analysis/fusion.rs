@@ -60,6 +60,7 @@ impl Fusion {
         let mut known: Set =
             body[..first].iter().flat_map(Stmt::declares).chain(parameters.clone()).collect();
         known.retain(|&var| !vars.may_change(var));
+        let opaque = super::opaque::Opaque::of(vars);
         let constants: Vec<Stmt> = body
             .extract_if(first.., |stmt| {
                 let Kind::Let(var, Some(value)) = &stmt.kind else { return false };
@@ -67,7 +68,7 @@ impl Fusion {
                     && !vars[*var].mutable
                     && !vars[*var].varying
                     && stmt.mentions().iter().all(|var| known.contains(var))
-                    && super::repeatable::is_arithmetic(&value.expr);
+                    && super::repeatable::is_arithmetic(&opaque, &value.expr);
                 known.extend(moves.then_some(*var));
                 moves
             })

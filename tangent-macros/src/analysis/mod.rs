@@ -3,6 +3,7 @@
 mod draws;
 mod fusion;
 mod influence;
+mod opaque;
 mod owned;
 mod repeatable;
 mod scratch;

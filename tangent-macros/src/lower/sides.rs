@@ -25,12 +25,15 @@ enum Side {
     SignBit,
 }
 
+/// The side that a test takes, and whether it shows that its operands are floats.
+type Test = (Side, bool);
+
 #[derive(Default)]
 pub struct Sides {
     /// What each immutable variable was set to.
     sums: BTreeMap<String, Sum>,
-    /// The first test of each sum, and whether it has a float literal.
-    tests: BTreeMap<Sum, (Side, bool)>,
+    /// The first test of each sum.
+    tests: BTreeMap<Sum, Test>,
 }
 
 impl Sides {
@@ -81,7 +84,7 @@ impl Sides {
     }
 
     /// For each kink of a method, the test of its operands.
-    fn tests(&self, name: &str, operands: &[&syn::Expr]) -> Vec<Option<(Side, bool)>> {
+    fn tests(&self, name: &str, operands: &[&syn::Expr]) -> Vec<Option<Test>> {
         let test = |&(first, second): &(usize, Option<usize>)| {
             let sum = self.difference(operands.get(first)?, second.and_then(|at| operands.get(at).copied()));
             self.tests.get(&sum).copied().filter(|_| !sum.is_empty())
@@ -187,9 +190,7 @@ impl Lower<'_> {
             return Vec::new();
         }
         let signum = |at: usize| Expr::Method("signum".to_owned(), vec![operands[at].expr.clone()]);
-        let lean = |(test, &(first, second)): (Option<(Side, bool)>, &(usize, Option<usize>))| match (
-            test, second,
-        ) {
+        let lean = |(test, &(first, second)): (Option<Test>, &(usize, Option<usize>))| match (test, second) {
             (None, _) => Expr::Float(0.0, kind.clone()),
             (Some((Side::Fixed(sign), _)), _) => Expr::Float(sign, kind.clone()),
             (_, Some(second)) if number(bare(written[first])) == Some(0.0) => {

@@ -11,7 +11,7 @@ use quote::{format_ident, quote};
 const TOTAL: &str =
     "range_len inclusive_len range_start range_at endless cycle_len min saturating_sub chunk_len";
 /// Those that panic if their last argument is 0.
-const STEPPED: &str = "step step_count exact_chunk_count window_count";
+const STEPPED: &str = "step step_count chunk_count exact_chunk_count window_count";
 
 pub fn symbol(op: BinOp) -> TokenStream {
     match op {
