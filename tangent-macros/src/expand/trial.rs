@@ -10,6 +10,7 @@ pub fn expand(function: &Function, errors: &mut Vec<syn::Error>) -> TokenStream 
         (0..function.signature.parameters.len()).map(|at| names::local("argument", at)).collect();
     let is_wanted = !function.is_outline
         && !function.is_recast
+        && !crate::signature::syntax::shows_lifetime(&function.result())
         && function.extras.is_none()
         && function.host.of_trait.is_none()
         && function.sig.receiver().is_none_or(|it| it.colon_token.is_none());
