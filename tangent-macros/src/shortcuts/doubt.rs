@@ -151,20 +151,14 @@ impl Doubter<'_> {
                 found.path.push(step.clone());
                 continue;
             };
-            let is_integer = |var: &Var| self.vars[*var].ty == Ty::Int;
-            let is_position = !matches!(index, Expr::Code(_) | Expr::Borrow { .. });
-            if self.vars.type_of(&found).is_seq()
-                && is_position
-                && !index.as_var().is_some_and(|it| self.vars[it].ty == Ty::Discrete)
-            {
+            // A range that a variable holds may have been moved.
+            if index.as_var().is_some_and(|it| self.vars[it].ty == Ty::Discrete) {
+                break;
+            } else if self.vars.type_of(&found).is_seq() {
                 found.path.push(Step::Index(self.constant("i", Ty::Int, index.clone(), block).into()));
-            } else if survey.keyed.contains(&outline(&found))
-                && index.mentions().iter().all(is_integer)
-                && !matches!(index, Expr::Borrow { .. })
-            {
+            } else if survey.keyed.contains(&outline(&found)) {
                 let (base, span) = (Expr::borrow(false, found.clone()), self.span);
-                let ty = if is_position { Ty::Int } else { Ty::Discrete };
-                let index: Expr = self.constant("i", ty, index.clone(), block).into();
+                let index: Expr = self.constant("i", Ty::Discrete, index.clone(), block).into();
                 let key =
                     Expr::effect(quote!(rt::Locate::locate(__0, &__1)), vec![base, index.clone()], span);
                 let key = self.constant("key", Ty::Discrete, key, block);

@@ -124,7 +124,7 @@ impl Reader<'_> {
                 Expr::Not(inner(&unary.expr)?)
             }
             syn::Expr::Unary(unary) if self.place(expr, code).is_none() => {
-                Expr::Method("deref".to_owned(), vec![*inner(&unary.expr)?])
+                self.built(quote!(*__0), [&*unary.expr], code)?
             }
             syn::Expr::Path(_) | syn::Expr::Field(_) | syn::Expr::Index(_) | syn::Expr::Unary(_) => {
                 Expr::Read(self.place(expr, code)?)
@@ -364,7 +364,7 @@ impl Reader<'_> {
                 ("first" | "last" | "get", ty) => Ty::maybe(Ty::reference(false, ty.element())),
                 ("unwrap", ty) => ty.payload(),
                 ("copied", ty) => Ty::maybe(ty.payload().after(&Step::Deref)),
-                ("deref", _) => Ty::Unknown,
+
                 ("repeat", element) => Ty::seq(SeqKind::Vec, element.clone()),
                 (name, Ty::Float(_)) if QUERIES.contains(&name) => Ty::Bool,
                 (_, ty) if ty.is_scalar() => ty.clone(),

@@ -219,7 +219,6 @@ impl Writer<'_> {
             "copied" if matches!(ty, Ty::Maybe(_)) => {
                 return self.value(&operands[0]).map(|it| quote!(#it.copied()));
             }
-            "deref" if ty.is_ref() => return self.value(&operands[0]).map(|it| super::copy(&quote!(*#it))),
             "repeat" => {
                 let (element, count) = (self.operand(&operands[0])?, self.operand(&operands[1])?);
                 let (is_number, count_number) = (number(&element), number(&count));
