@@ -72,3 +72,40 @@ fn a_column_is_written_in_rows_that_do_not_all_reach_the_result() {
     assert_eq!(updated::grad(2.0, 3), -1.0);
     assert_eq!(assigned::grad(&[1.0, 2.0, 3.0], 5.0), (vec![0.0, 5.0, 0.0], 2.0));
 }
+
+#[test]
+fn a_kink_in_the_vec_macro_follows_a_test_there() {
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let both = vec![x.abs().sin().copysign(x), 2.0];
+        both[0] * both[1]
+    }
+    assert_eq!((f::grad(0.0), f::jvp(-0.0, 1.0).1), (2.0, 2.0));
+}
+
+#[test]
+fn a_parallel_sum_widens_its_terms() {
+    use rayon::prelude::*;
+    #[grad(tune = true)]
+    fn f(x: &[f32], scale: f32) -> f64 {
+        x.par_iter().map(|v| ((v * scale) as f64).sin()).sum::<f64>()
+    }
+    assert_eq!(f::grad(&[1.0, 2.0], 0.0), (vec![0.0, 0.0], 3.0));
+}
+
+#[test]
+fn a_taped_parallel_loop_follows_a_fused_loop() {
+    use rayon::prelude::*;
+    #[grad(tune = true)]
+    fn f(x: &[f64]) -> f64 {
+        let mut total = 0.0;
+        for i in 0..x.len() {
+            total += x[i].sin();
+        }
+        let scaled: Vec<f64> = x.par_iter().map(|v| v * total).collect();
+        scaled[0] * scaled[1]
+    }
+    let (total, x) = (1.0_f64.sin() + 2.0_f64.sin(), [1.0, 2.0]);
+    let expected = x.map(|v: f64| 2.0 / v * total * total + 4.0 * total * v.cos());
+    assert!(f::grad(&x).iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-12));
+}

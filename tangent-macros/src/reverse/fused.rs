@@ -127,6 +127,9 @@ impl Reverse<'_> {
         }
 
         let from = start(&self.vars, backward).min(position);
+        if self.has_taped_chunks(&backward[from..position]) {
+            return None;
+        }
         let (mut first, mut rest) = (Block::new(), Block::new());
         let (mut needed, mut changed) = (BTreeSet::from([factor]), BTreeSet::new());
         for stmt in backward.drain(from..position).rev() {

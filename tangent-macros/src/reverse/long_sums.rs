@@ -60,7 +60,7 @@ impl Reverse<'_> {
     /// The adjoints that need a long sum in a loop: those of the values that it only reads.
     fn long_summed(&self, looping: &Stmt) -> Vec<Var> {
         // The chunks of a parallel loop have sums of their own.
-        if !is_loop(looping) || self.vars.marks.values().any(|mark| *mark == Mark::Parallel) {
+        if !is_loop(looping) || self.function.vars.marks.values().any(|mark| *mark == Mark::Parallel) {
             return Vec::new();
         }
         let (whole, precision) = (std::slice::from_ref(looping), self.function.precision);

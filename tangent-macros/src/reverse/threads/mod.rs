@@ -62,6 +62,14 @@ impl Reverse<'_> {
         Some(plan)
     }
 
+    /// Whether some statements hold the backward sweep of a parallel loop. They cannot be reordered, since its stand-in
+    /// does not show the tapes and the adjoints that it uses.
+    pub(super) fn has_taped_chunks(&self, block: &[Stmt]) -> bool {
+        let (declared, mut sweeps) =
+            (ir::declared_in(block), self.teams.iter().flat_map(|team| &team.backward));
+        sweeps.any(|(side, ..)| declared.contains(&side.chunks))
+    }
+
     /// The untaped run of a checkpointed loop adds on one thread, and a replay must arrive at the same bits.
     pub(super) fn keep_sums_in_order(&mut self, checkpointed: &Stmt) {
         checkpointed.visit(&mut |inner| {
