@@ -1,15 +1,15 @@
 //! Compiles and runs programs in a package under `target/`.
 
+use crate::oracle::precision::Precision;
 use crate::program::{Form, Program};
+use crate::tally::Tally;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fmt, fs};
 
 #[derive(Clone)]
 pub enum Outcome {
-    Agrees,
-    /// Its numbers grow too large to compare, at every input.
-    Overflows,
+    Agrees(Tally),
     /// It is not valid Rust over dual numbers: the generator's fault.
     Invalid(String),
     DoesNotCompile(String),
@@ -32,8 +32,7 @@ impl Outcome {
 impl fmt::Display for Outcome {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Agrees => write!(formatter, "agrees"),
-            Self::Overflows => write!(formatter, "overflows"),
+            Self::Agrees(_) => write!(formatter, "agrees"),
             Self::Invalid(error) => write!(formatter, "is not valid Rust: {error}"),
             Self::DoesNotCompile(error) => write!(formatter, "does not compile: {error}"),
             Self::Disagrees(how) => write!(formatter, "disagrees: {how}"),
@@ -75,9 +74,10 @@ impl Workshop {
         lock.lock().unwrap();
         let manifest = format!(
             "[package]\nname = \"batch\"\nedition = \"2024\"\n\n[workspace]\n\n\
-             [profile.dev]\ndebug = false\npackage.batch.incremental = false\n\n[dependencies]\n\
-             num-traits = \"0.2\"\nrandom-programs.path = {here:?}\n\
-             tangent-rs = {{ path = {root:?}, default-features = false, features = [\"std\"] }}\n\
+             [profile.dev]\ndebug = false\npackage.batch.incremental = false\n\
+             package.random-programs = {{ opt-level = 2, incremental = false, debug-assertions = false }}\n\n[dependencies]\n\
+             num-traits = \"0.2\"\nrandom-programs.path = {here:?}\nrayon = \"1.10\"\n\
+             tangent-rs = {{ path = {root:?}, default-features = false, features = [\"std\", \"rayon\"] }}\n\
              tangent-macros = {{ path = {:?}, features = [\"verify\"] }}\n",
             root.join("tangent-macros")
         );
@@ -120,45 +120,65 @@ impl Workshop {
     /// Each program has a process of its own, which a panic ends.
     fn execute(&self, at: usize) -> Outcome {
         let mut batch = Command::new(self.directory.join("target/debug/batch"));
-        let output = batch.arg(at.to_string()).output().unwrap();
+        let output = batch.arg(at.to_string()).env("RAYON_NUM_THREADS", "2").output().unwrap();
         match String::from_utf8_lossy(&output.stdout).trim() {
-            "agrees" => Outcome::Agrees,
-            "overflows" => Outcome::Overflows,
+            counts if let Some(tally) = Tally::decode(counts) => Outcome::Agrees(tally),
             "" => Outcome::Disagrees(format!("it crashes: {}", String::from_utf8_lossy(&output.stderr))),
             how => Outcome::Disagrees(how.to_owned()),
         }
     }
 
     fn write(&self, programs: &[Program], open: &[usize]) {
-        let library = Program::library();
         let text = |program: &Program, form| match self.depth {
             Depth::Thorough => program.text(form).replace("grad(", "grad(order = 2, "),
             Depth::Lean => program.text(form),
         };
         let mut main = "#![allow(warnings)]\n".to_owned();
         for (form, name) in Form::ALL {
-            let imports = if form == Form::Dual { "oracle::dual" } else { "oracle::effects" };
-            main += &format!("mod {name} {{\nuse random_programs::{imports}::*;\n{}", text(&library, form));
-            fs::create_dir_all(self.directory.join("src").join(name)).unwrap();
-            for &at in open {
-                main += &format!("pub mod p{at};\n");
-                let text = format!("use super::*;\n{}", text(&programs[at], form));
-                fs::write(self.directory.join(format!("src/{name}/p{at}.rs")), text).unwrap();
+            for precision in [Precision::Single, Precision::Double] {
+                let (float, module) = (precision.name(), format!("{name}_{}", precision.name()));
+                let own: Vec<&usize> =
+                    open.iter().filter(|&&at| programs[at].precision == precision).collect();
+                if own.is_empty() {
+                    continue;
+                }
+                let imports = match form {
+                    Form::Dual => "use random_programs::oracle::prelude::*;".to_owned(),
+                    _ => format!(
+                        "use random_programs::oracle::effects::{{self, note, tick}};\n\
+                         fn draw(site: u32) -> {float} {{ effects::draw(site) as {float} }}"
+                    ),
+                };
+                main += &format!("mod {module} {{\n{imports}\n{}", text(&Program::library(precision), form));
+                fs::create_dir_all(self.directory.join("src").join(&module)).unwrap();
+                for &at in own {
+                    main += &format!("pub mod p{at};\n");
+                    let text = format!("use super::*;\n{}", text(&programs[at], form));
+                    fs::write(self.directory.join(format!("src/{module}/p{at}.rs")), text).unwrap();
+                }
+                main += "}\n";
             }
-            main += "}\n";
         }
-        let modes = if self.depth == Depth::Lean { "lean_modes" } else { "all_modes" };
         main += "fn main() {\nmatch std::env::args().nth(1).unwrap().parse().unwrap() {\n";
-        main.extend(open.iter().map(|at| format!("{at} => random_programs::compare!(p{at}, {modes}),\n")));
+        main.extend(open.iter().map(|&at| self.comparison(at, programs[at].precision)));
         fs::write(self.directory.join("src/main.rs"), main + "_ => unreachable!(),\n}\n}\n").unwrap();
+    }
+
+    /// The arm of `main` that checks a program.
+    fn comparison(&self, at: usize, precision: Precision) -> String {
+        let modes = if self.depth == Depth::Lean { "lean_modes" } else { "all_modes" };
+        let (report, float) = (precision.choose("report_single", "report_double"), precision.name());
+        let [dual, on, off] = Form::ALL.map(|(_, name)| format!("{name}_{float}::p{at}::f"));
+        let [modes_on, modes_off] = [&on, &off].map(|f| format!("&random_programs::{modes}!({f}, {float})"));
+        format!("{at} => random_programs::compare::{report}({on}, {dual}, [{modes_on}, {modes_off}]),\n")
     }
 }
 
-/// Reads `src/optimised/p3.rs:4:5: error[E0308]: ..`.
+/// Reads `src/optimised_f64/p3.rs:4:5: error[E0308]: ..`.
 fn compile_error(line: &str) -> Option<(usize, Outcome)> {
     let (form, rest) = line.strip_prefix("src/")?.split_once("/p")?;
     let (at, rest) = rest.split_once(".rs:")?;
     let message = format!("{form}, error{}", rest.split_once(": error")?.1);
-    let kind = if form.ends_with("optimised") { Outcome::DoesNotCompile } else { Outcome::Invalid };
+    let kind = if form.contains("optimised") { Outcome::DoesNotCompile } else { Outcome::Invalid };
     Some((at.parse().ok()?, kind(message)))
 }

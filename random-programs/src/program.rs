@@ -1,17 +1,34 @@
 //! A program's text, and the forms in which it is compiled.
 //!
-//! The text is Rust with two kinds of mark. `«simpler¦part»` is a part that shrinking may replace. `⟪a ‖+=‖ b⟫`
+//! The text is Rust over `f64`, with marks. `«simpler¦part»` is a part that shrinking may replace. `⟪a ‖+=‖ b⟫`
 //! is an assigning operator, whose operands Rust evaluates in another order unless they are primitive.
-//! `#[tuned]` is `#[grad]` as a release build treats it.
+//! `#[tuned]` is `#[grad]` as a release build treats it. The oracle does not get `⌊a template⌋`, and [`MARKS`] has the rest.
 
+use crate::oracle::precision::Precision;
 use std::io::Write;
 use std::ops::Range;
 use std::process::{Command, Stdio};
 
 const HELPERS: &str = include_str!("generate/helpers.rs.in");
 
+/// Each mark, with its text over floats and over dual numbers.
+const MARKS: [(&str, &str, &str); 9] = [
+    ("⟪", "", "update!("),
+    ("‖", "", ", "),
+    ("⟫", "", ")"),
+    ("⟦", "{ ", "{ let _promise = Promise::Right.begin(); "),
+    ("⟧", " }", " }"),
+    ("⟅", "{ ", "{ let _promise = Promise::RightOrNan.begin(); "),
+    ("⟆", " }", " }"),
+    ("∑", "sum::<f64>()", "sum_in_any_order()"),
+    ("¡", "", "enter_template();"),
+];
+
 #[derive(Clone, PartialEq)]
-pub struct Program(pub String);
+pub struct Program {
+    pub text: String,
+    pub precision: Precision,
+}
 
 /// A piece of the text, and what may stand in its place.
 #[derive(Clone)]
@@ -33,18 +50,18 @@ impl Form {
 }
 
 impl Program {
-    pub fn library() -> Program {
-        Program(include_str!("generate/library.rs.in").to_owned() + HELPERS)
+    pub fn library(precision: Precision) -> Program {
+        Program { text: include_str!("generate/library.rs.in").to_owned() + HELPERS, precision }
     }
 
     /// In the order of their ends.
     pub fn parts(&self) -> Vec<Part> {
         let (mut open, mut parts) = (Vec::new(), Vec::new());
-        for (at, mark) in self.0.match_indices(['«', '»']) {
+        for (at, mark) in self.text.match_indices(['«', '»']) {
             if mark == "«" {
                 open.push(at);
             } else if let Some(start) = open.pop() {
-                let simpler = self.0[start + '«'.len_utf8()..].split('¦').next().unwrap_or_default();
+                let simpler = self.text[start + '«'.len_utf8()..].split('¦').next().unwrap_or_default();
                 parts.push(Part { range: start..at + mark.len(), simpler: simpler.to_owned() });
             }
         }
@@ -58,27 +75,28 @@ impl Program {
         let (mut text, mut done) = (String::new(), 0);
         for part in parts {
             if part.range.start >= done {
-                text.extend([&self.0[done..part.range.start], &part.simpler]);
+                text.extend([&self.text[done..part.range.start], &part.simpler]);
                 done = part.range.end;
             }
         }
-        Program(text + &self.0[done..])
+        Program { text: text + &self.text[done..], ..*self }
     }
 
     pub fn text(&self, form: Form) -> String {
-        let pieces = self.0.split('«').map(|piece| piece.split_once('¦').map_or(piece, |(_, rest)| rest));
+        let pieces = self.text.split('«').map(|piece| piece.split_once('¦').map_or(piece, |(_, rest)| rest));
         let text = pieces.collect::<String>().replace('»', "");
-        let bare = text.replace(['⟪', '‖', '⟫'], "");
-        match form {
-            Form::Dual => over_duals(&text),
-            Form::Optimised if bare.contains("#[tuned]") => with_helpers(&bare)
+        let text = match form {
+            Form::Dual => return over_duals(&text),
+            Form::Optimised if text.contains("#[tuned]") => with_helpers(&text)
                 .replace("#[tuned]", "#[grad]")
                 .replace("#[grad]", "#[tangent::grad(tune = true)]"),
-            Form::Optimised => bare.replace("#[grad]", "#[tangent::grad(tune = false)]"),
+            Form::Optimised => text.replace("#[grad]", "#[tangent::grad(tune = false)]"),
             Form::Unoptimised => {
-                bare.replace("#[tuned]", "#[grad]").replace("#[grad]", "#[tangent::grad(optimize = false)]")
+                text.replace("#[tuned]", "#[grad]").replace("#[grad]", "#[tangent::grad(optimize = false)]")
             }
-        }
+        };
+        let text = MARKS.iter().fold(text, |text, (mark, meaning, _)| text.replace(mark, meaning));
+        text.replace(['⌊', '⌋'], "").replace("f64", self.precision.name())
     }
 
     /// As a test would hold it. Unformatted if there is no rustfmt.
@@ -120,13 +138,17 @@ fn over_duals(text: &str) -> String {
         ("_f64", ""),
         (" as f64", ".to_dual()"),
         (" as usize", ".to_usize()"),
+        ("f64::INFINITY", "Dual::infinity()"),
+        ("f64::NEG_INFINITY", "(-Dual::infinity())"),
         ("f64", "Dual"),
         ("tangent::constant", "Dual::constant"),
-        ("⟪", "update!("),
-        ("‖", ", "),
-        ("⟫", ")"),
+        ("into_par_iter", "into_iter"),
+        (".par_", "."),
     ];
-    let text = replacements.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
+    let text: String =
+        text.split('⌊').map(|piece| piece.split_once('⌋').map_or(piece, |(_, rest)| rest)).collect();
+    let text = MARKS.iter().fold(text, |text, (mark, _, meaning)| text.replace(mark, meaning));
+    let text = replacements.iter().fold(text, |text, (from, to)| text.replace(from, to));
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
     let wrap = |piece: &str| {
         let length = piece.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(piece.len());

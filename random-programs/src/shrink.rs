@@ -14,7 +14,7 @@ pub fn shrink(
     // The parts whose replacement made the failure go away, by their text.
     let mut needed: Vec<String> = Vec::new();
     loop {
-        let text = |part: &Part| program.0[part.range.clone()].to_owned();
+        let text = |part: &Part| program.text[part.range.clone()].to_owned();
         let parts = program.parts();
         let mut open: Vec<Part> =
             parts.iter().filter(|part| !needed.contains(&text(part))).cloned().collect();
@@ -59,9 +59,12 @@ fn keeps_only_what_the_failure_needs() {
     let fails = || Outcome::Disagrees(String::new());
     let judge = |program: &Program| match program.text(Form::Optimised) {
         text if text.contains("bad") && text.contains("let a") => fails(),
-        _ => Outcome::Agrees,
+        _ => Outcome::Agrees(Default::default()),
     };
-    let program = Program("«¦let a = «0¦1 + «0¦2»»;»«¦b();»«¦if c { «¦d();»«¦bad(«0¦e»);» }»".to_owned());
+    let program = Program {
+        precision: Default::default(),
+        text: "«¦let a = «0¦1 + «0¦2»»;»«¦b();»«¦if c { «¦d();»«¦bad(«0¦e»);» }»".to_owned(),
+    };
     let (shrunk, _) = shrink(program, fails(), |all| all.iter().map(judge).collect());
     assert_eq!(shrunk.text(Form::Optimised), "let a = 0;if c { bad(0); }");
 }

@@ -3,7 +3,9 @@
 mod grammar;
 mod scope;
 
+use crate::oracle::precision::Precision;
 use crate::program::Program;
+use crate::random::Random;
 use scope::{Entry, Scope};
 use std::collections::BTreeMap;
 
@@ -21,7 +23,10 @@ struct Outline {
 const MAIN: Outline = Outline {
     signature: "pub fn f(x: &[f64], y0: f64, s: &[f64], #[constant] c: &[f64], k: usize) -> f64",
     variables: &[("c", 'v'), ("s", 's'), ("", 'q'), ("", 'h')],
-    plans: &["llcswcX", "lcwX", "lwcX", "lwsX", "lcX", "lLKLX", "lLX", "WX", "WX", "WWX"],
+    plans: &[
+        "llcswcX", "lcwX", "lwcX", "lwsX", "lcX", "lLKLX", "lLX", "WX", "WX", "WWX", "G", "G", "DE", "DE",
+        "DE", "DDG", "DWE", "lDcE", "PX", "DS", "WS", "WPS",
+    ],
     wrapper: ("", ""),
 };
 
@@ -50,7 +55,7 @@ const CALLEES: [(&str, Outline); 4] = [
         Outline {
             signature: "fn helper(y0: f64, x: &[f64], s: &[f64], k: usize) -> f64",
             variables: &[("s", 's')],
-            plans: &["X", "YX", "WX"],
+            plans: &["X", "YX", "WX", "G"],
             wrapper: ("", ""),
         },
     ),
@@ -65,23 +70,37 @@ const CALLEES: [(&str, Outline); 4] = [
     ),
 ];
 
+/// Smooth spellings and functions with templates. A program has those that it calls.
+const WRITTEN_CALLEES: &str = include_str!("callees.rs.in");
+
 struct Generator {
-    state: u64,
+    random: Random,
     scope: Scope,
     /// For names and sites.
     count: usize,
 }
 
 pub fn program(seed: u64) -> Program {
-    let mut generator = Generator { state: seed, scope: Scope::default(), count: 0 };
+    let mut generator = Generator { random: Random(seed), scope: Scope::default(), count: 0 };
     let main = generator.function(&MAIN);
     let called = CALLEES.iter().filter(|(call, _)| main.contains(call));
     let text = called.map(|(_, callee)| generator.function(callee)).collect::<String>() + &main;
-    Program(if generator.below(3) == 0 { text } else { text.replace("#[grad]", "#[tuned]") })
+    let text =
+        WRITTEN_CALLEES.split_inclusive("\n\n").filter(|it| is_called(it, &text)).collect::<String>() + &text;
+    let text = if generator.below(3) == 0 { text } else { text.replace("#[grad]", "#[tuned]") };
+    Program { text, precision: if generator.below(4) == 0 { Precision::Single } else { Precision::Double } }
+}
+
+fn is_called(callee: &str, text: &str) -> bool {
+    callee
+        .split("fn ")
+        .nth(1)
+        .and_then(|it| it.split_inclusive('(').next())
+        .is_some_and(|it| text.contains(it))
 }
 
 fn is_statement(symbol: char) -> bool {
-    "scwlBKLQUWY".contains(symbol)
+    "scwlBDKLPQUWY".contains(symbol)
 }
 
 /// How deep `inner` may nest inside a production of `outer`.
@@ -97,12 +116,8 @@ fn depth_of(inner: char, outer: char, depth: usize) -> usize {
 }
 
 impl Generator {
-    /// SplitMix64.
     fn below(&mut self, bound: usize) -> usize {
-        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.state ^ (self.state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ (mixed >> 31)) % bound as u64) as usize
+        self.random.below(bound)
     }
 
     fn function(&mut self, outline: &Outline) -> String {
@@ -114,13 +129,19 @@ impl Generator {
         let (statements, result) = plan.split_at(plan.len() - 1);
         // Otherwise most productions would find nothing to write to.
         let start = match plan.as_bytes()[0] {
-            b'B' | b'X' | b'Y' => "",
+            b'B' | b'G' | b'X' | b'Y' => "",
             b'W' | b'Q' => "«¦let mut @F: f64 = $X;»^",
+            b'D' => "«¦let mut @F: f64 = $E;»^ «¦let mut @V = [x[0], y0, x[2], 1.0];»^",
             _ => "«¦let mut @F: f64 = $X;»^ «¦let mut @A = $a;»^",
         };
         let mut lines: Vec<String> = self.expand(start, 'f', 1).into_iter().collect();
         lines.extend(statements.chars().map(|symbol| self.symbol(symbol, 4)));
-        lines.push(outline.wrapper.0.to_owned() + &self.symbol(result.as_bytes()[0].into(), 1));
+        let (last, sum) = if result == "S" {
+            ('E', Some(self.symbol('S', 2)))
+        } else {
+            (result.as_bytes()[0].into(), None)
+        };
+        lines.push(outline.wrapper.0.to_owned() + &self.symbol(last, if last == 'G' { 3 } else { 1 }));
         // Most of what could have been written reaches the result.
         for (name, kind) in self.scope.mutable() {
             let term = match kind {
@@ -131,6 +152,8 @@ impl Generator {
                 'S' => format!("dot(&{name}, s)"),
                 'B' => format!("{name}[&0] * {name}.get(&k).copied().unwrap_or(0.5)"),
                 'T' => format!("{name}[0] * {name}[{name}.len() - 1]"),
+                // A function without calls has a plain sweep too.
+                'V' if plan.starts_with('D') => format!("{name}[k] * {name}[1]"),
                 'V' | 'A' => format!("dot(&{name}, x)"),
                 'G' => format!("{name}.iter().sum::<f64>().sin()"),
                 'M' => format!("dot(&{name}[k], &{name}[1])"),
@@ -144,6 +167,7 @@ impl Generator {
             };
             lines.push(format!("«¦+ {term}»"));
         }
+        lines.extend(sum.map(|sum| format!("+ {sum}")));
         format!("#[grad]\n{} {{\n{}{}\n}}\n", outline.signature, lines.join("\n"), outline.wrapper.1)
     }
 
@@ -253,7 +277,7 @@ impl Generator {
 
 #[test]
 fn programs_are_of_modest_size_and_differ() {
-    let texts: std::collections::BTreeSet<String> = (0..500).map(|seed| program(seed).0).collect();
+    let texts: std::collections::BTreeSet<String> = (0..500).map(|seed| program(seed).text).collect();
     assert_eq!(texts.len(), 500);
     assert!(texts.iter().all(|text| text.len() < 30_000));
 }

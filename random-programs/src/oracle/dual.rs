@@ -1,42 +1,83 @@
-//! Hyper-dual numbers, with the methods of `f64` that programs use and the documented choices at kinks.
+//! Hyper-dual numbers at an infinitesimal step from the point, with a bound on what a float program may give instead.
 
-pub use super::effects::{note, tick};
-pub use crate::update;
-use std::cell::Cell;
-use std::cmp::Ordering;
-use std::ops::{Add, Div, Mul, Neg, Sub};
+use super::precision::Precision;
+use super::run;
+use super::wide::Wide;
+use std::array::from_fn;
 
-/// A value, its derivatives along two directions, and the mixed second derivative.
+/// Where a [`Jet`] or [`Orders`] has the derivatives along two directions, and the mixed second derivative.
+pub const A: usize = 0;
+pub const B: usize = 1;
+pub const AB: usize = 2;
+/// Stands for the entries of a whole Hessian, whose directions are not `B`.
+pub const HESSIAN: usize = 3;
+
+pub type Jet = [Wide; 3];
+
+/// A set of `A`, `B`, `AB` and `HESSIAN`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Orders(u8);
+
+impl Orders {
+    pub const ALL: Orders = Orders(0b1111);
+    pub const SECOND: Orders = Orders(0b1100);
+
+    pub fn of(members: [bool; 4]) -> Orders {
+        Orders(members.iter().rev().fold(0, |bits, &is_member| bits << 1 | u8::from(is_member)))
+    }
+
+    pub fn has(self, member: usize) -> bool {
+        self.0 >> member & 1 == 1
+    }
+
+    pub fn and(self, others: Orders) -> Orders {
+        Orders(self.0 | others.0)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Dual {
+    /// What the float program computes, bit for bit.
     pub value: f64,
-    pub a: f64,
-    pub b: f64,
-    pub ab: f64,
+    /// The same, with what underflow, overflow and the step add to it.
+    pub wide: Wide,
+    pub derivatives: Jet,
+    /// The sums of the sizes of their terms, to which rounding errors are proportional.
+    pub sizes: Jet,
+    /// The same, enlarged to cover each choice that the edge rules make against the limit.
+    pub leeway: Jet,
+    /// The first derivative along the step, twice, and the second.
+    pub step: Jet,
+    /// The greatest product of slopes that ends here. It is 0 for a constant.
+    pub gain: f64,
+    pub may_be_nan: Orders,
+    /// The oracle has no answer for these.
+    pub unknown: Orders,
 }
 
-/// Stands for the type parameter of a generic function.
-pub type T = Dual;
-
-thread_local!(static PEAKS: Cell<[f64; 2]> = const { Cell::new([0.0; 2]) });
-
-/// The result of `run`, and the largest finite numbers that it computed, of up to first order and of second.
-pub fn with_peaks<T>(run: impl FnOnce() -> T) -> (T, [f64; 2]) {
-    PEAKS.take();
-    (run(), PEAKS.take())
+/// An operation's result and partial derivatives. One with a single operand leaves the rest 0.
+#[derive(Clone, Copy, Default)]
+pub struct Partials {
+    pub value: f64,
+    pub wide: Wide,
+    pub slopes: [Wide; 2],
+    /// By the first operand twice, by both, and by the second twice.
+    pub curvatures: [Wide; 3],
+    /// The operand that is at a pole.
+    pub pole: Option<usize>,
 }
 
-/// `place op= value`, in the order in which Rust evaluates it for primitives.
-#[macro_export]
-macro_rules! update {
-    ($place:expr, $op:tt, $value:expr) => {{
-        let value = $value;
-        $place $op value
-    }};
-}
+impl Partials {
+    fn chain(&self, x: &Jet, y: &Jet) -> Jet {
+        let ([by_x, by_y], [xx, xy, yy]) = (self.slopes, self.curvatures);
+        let mut jet = from_fn(|at| by_x * x[at] + by_y * y[at]);
+        jet[AB] = jet[AB] + xx * x[A] * x[B] + xy * (x[A] * y[B] + x[B] * y[A]) + yy * y[A] * y[B];
+        jet
+    }
 
-pub fn draw(site: u32) -> Dual {
-    super::effects::draw(site).into()
+    fn abs(self) -> Partials {
+        Partials { slopes: self.slopes.map(Wide::abs), curvatures: self.curvatures.map(Wide::abs), ..self }
+    }
 }
 
 pub trait ToDual {
@@ -51,82 +92,125 @@ impl ToDual for usize {
 
 impl From<f64> for Dual {
     fn from(value: f64) -> Dual {
-        Dual::new(value, 0.0, 0.0, 0.0)
+        let value = run::current().precision.round(value);
+        let unknown = if value.is_nan() { Orders::ALL } else { Orders::default() };
+        Dual { value, wide: value.into(), unknown, ..Dual::default() }
     }
-}
-
-/// Each is a method of `f64`, with its first and second derivatives at `x`.
-macro_rules! functions {
-    (|$x:ident| $($name:ident: $first:expr, $second:expr;)*) => {$(
-        pub fn $name(self) -> Dual {
-            let $x = self.value;
-            self.chain($x.$name(), $first, $second)
-        }
-    )*};
 }
 
 impl Dual {
-    pub const NEG_INFINITY: Dual = Dual { value: f64::NEG_INFINITY, a: 0.0, b: 0.0, ab: 0.0 };
-
-    pub fn new(value: f64, a: f64, b: f64, ab: f64) -> Dual {
-        let size = |number: f64| if number.is_finite() { number.abs() } else { 0.0 };
-        let [first, second] = PEAKS.get();
-        PEAKS.set([first.max(size(value)).max(size(a)).max(size(b)), second.max(size(ab))]);
-        Dual { value, a, b, ab }
+    pub fn input(value: f64, a: f64, b: f64, step: f64) -> Dual {
+        let (derivatives, step) = ([a, b, 0.0].map(Wide::from), [step, step, 0.0].map(Wide::from));
+        let sizes = derivatives.map(Wide::abs);
+        Dual { derivatives, sizes, leeway: sizes, step, gain: 1.0, ..value.into() }.stepped()
     }
 
-    fn chain(self, value: f64, first: f64, second: f64) -> Dual {
-        Dual::new(value, first * self.a, first * self.b, first * self.ab + second * self.a * self.b)
+    pub fn infinity() -> Dual {
+        f64::INFINITY.into()
     }
 
-    /// The derivatives of another formula for the same function, with the value that `f64` gives.
-    fn valued(self, value: f64) -> Dual {
-        Dual { value, ..self }
+    pub fn varies(&self) -> bool {
+        self.gain > 0.0
     }
 
-    functions! { |x|
-        sin: x.cos(), -x.sin();
-        cos: -x.sin(), -x.cos();
-        exp: x.exp(), x.exp();
-        ln: 1.0 / x, -1.0 / (x * x);
-        sqrt: 0.5 / x.sqrt(), -0.25 / (x * x.sqrt());
-        recip: -1.0 / (x * x), 2.0 / (x * x * x);
-        tanh: x.cosh().powi(-2), -2.0 * x.tanh() * x.cosh().powi(-2);
-        atan: 1.0 / (1.0 + x * x), -2.0 * x / (1.0 + x * x).powi(2);
-        abs: f64::from(x > 0.0) - f64::from(x < 0.0), 0.0;
-        floor: 0.0, 0.0;
+    /// A zero becomes what the step makes of it.
+    pub(super) fn stepped(mut self) -> Dual {
+        if self.wide.is_zero() {
+            let step = Wide::INFINITESIMAL;
+            self.wide = match self.step[A].vanishes() && !self.step[AB].is_zero() {
+                true => self.step[AB] * step * step * Wide::from(0.5),
+                false => self.step[A] * step,
+            };
+        }
+        self
     }
 
-    pub fn sin_cos(self) -> (Dual, Dual) {
-        (self.sin(), self.cos())
+    /// Lets a derivative be off by `amount`.
+    pub(super) fn allow(&mut self, order: usize, amount: Wide) {
+        let factor = Wide::from(2.0 / run::current().precision.tolerance());
+        self.leeway[order] = self.leeway[order] + amount.abs() * factor;
     }
 
-    pub fn powi(self, power: i32) -> Dual {
-        (0..power).fold(Dual::from(1.0), |product, _| product * self).valued(self.value.powi(power))
+    pub(super) fn apply(x: &Dual, y: &Dual, partials: Partials) -> Dual {
+        let (precision, sizes) = (run::current().precision, partials.abs());
+        let mut result = Dual {
+            value: partials.value,
+            wide: partials.wide,
+            derivatives: partials.chain(&x.derivatives, &y.derivatives),
+            sizes: sizes.chain(&x.sizes, &y.sizes),
+            leeway: sizes.chain(&x.leeway, &y.leeway),
+            step: partials.chain(&x.step, &y.step),
+            gain: f64::from(x.varies() || y.varies()),
+            may_be_nan: x.may_be_nan.and(y.may_be_nan),
+            unknown: x.unknown.and(y.unknown),
+        };
+        match partials.pole {
+            Some(at) => result.pass_pole([x, y][at]),
+            None if [x.value, y.value, result.value].iter().all(|value| value.is_finite()) => {
+                result.limit_gain([x.gain, y.gain], &sizes, precision);
+            }
+            None => {}
+        }
+        result.settle(precision, partials.pole.is_some());
+        result.stepped()
     }
 
-    pub fn powf(self, power: Dual) -> Dual {
-        (self.ln() * power).exp().valued(self.value.powf(power.value))
+    /// An input that moves the operand may get NaN. One with a partial derivative of 0 on the way gets 0.
+    fn pass_pole(&mut self, operand: &Dual) {
+        let run = run::current();
+        let moves = |order: usize| run.precision.round(operand.sizes[order].to_f64()) != 0.0;
+        let orders = Orders::of([moves(A), moves(B), operand.varies(), operand.varies()]);
+        self.may_be_nan = self.may_be_nan.and(orders);
+        for order in [A, B, AB].into_iter().filter(|&order| !orders.has(order)) {
+            self.allow(order, self.sizes[order]);
+        }
+        run::change(|run| (run.met_edge, run.met_infinity) = (true, true));
     }
 
-    pub fn hypot(self, other: Dual) -> Dual {
-        (self * self + other * other).sqrt().valued(self.value.hypot(other.value))
+    /// No float program can multiply slopes whose product is out of range.
+    fn limit_gain(&mut self, gains: [f64; 2], sizes: &Partials, precision: Precision) {
+        let through = |at: usize| (sizes.slopes[at] * gains[at].into()).to_f64();
+        self.gain = self.gain.max(through(0)).max(through(1));
+        let curvature = sizes.curvatures.iter().fold(0.0, |most, it| it.to_f64().max(most));
+        let [first, second] = precision.greatest_gains();
+        if self.gain > first {
+            self.unknown = Orders::ALL;
+        } else if self.gain > second || self.varies() && curvature > second {
+            self.unknown = self.unknown.and(Orders::SECOND);
+        }
     }
 
-    pub fn mul_add(self, factor: Dual, term: Dual) -> Dual {
-        (self * factor + term).valued(self.value.mul_add(factor.value, term.value))
+    /// Compares the two values. Where the float has lost its own to the range, no derivative is passed on.
+    fn settle(&mut self, precision: Precision, is_pole: bool) {
+        if self.value.is_nan() || self.wide.is_nan() {
+            self.unknown = Orders::ALL;
+            return;
+        }
+        let (float, smallest) = (Wide::from(self.value), precision.smallest_normal());
+        let is_tiny = self.value.abs() < smallest;
+        let is_kept = match is_tiny {
+            true => self.wide.to_f64().abs() < smallest,
+            false => (self.wide - float).abs().is_at_most(float.abs() * precision.tolerance().into()),
+        };
+        if !is_kept || is_tiny && !self.wide.vanishes() {
+            run::change(|run| (run.met_edge, run.met_infinity) = (true, true));
+        }
+        if !is_kept {
+            // The infinity of a pole is no overflow: it is right or NaN.
+            let is_of_pole = self.value.is_infinite() && (is_pole || (Wide::ONE / self.wide).vanishes());
+            for order in [A, B, AB] {
+                if !(is_of_pole && self.may_be_nan.has(order)) {
+                    self.allow(order, self.sizes[order]);
+                }
+            }
+        }
+        if self.value.is_finite() && !is_tiny {
+            self.wide = float;
+        }
     }
 
-    pub fn max(self, other: Dual) -> Dual {
-        if other > self { other } else { self }.valued(self.value.max(other.value))
-    }
-
-    pub fn min(self, other: Dual) -> Dual {
-        if other < self { other } else { self }.valued(self.value.min(other.value))
-    }
-
-    pub fn clamp(self, low: Dual, high: Dual) -> Dual {
-        self.max(low).min(high)
+    pub fn constant(self) -> Dual {
+        self.value.into()
     }
 
     /// For `T::from(0.5).unwrap()`.
@@ -134,98 +218,7 @@ impl Dual {
         self
     }
 
-    pub fn constant(self) -> Dual {
-        self.value.into()
-    }
-
     pub fn to_usize(self) -> usize {
         self.value as usize
-    }
-
-    pub fn total_cmp(&self, other: &Dual) -> Ordering {
-        self.value.total_cmp(&other.value)
-    }
-}
-
-fn sum(x: Dual, y: Dual) -> Dual {
-    Dual::new(x.value + y.value, x.a + y.a, x.b + y.b, x.ab + y.ab)
-}
-
-fn product(x: Dual, y: Dual) -> Dual {
-    let ab = x.ab * y.value + x.a * y.b + x.b * y.a + x.value * y.ab;
-    Dual::new(x.value * y.value, x.a * y.value + x.value * y.a, x.b * y.value + x.value * y.b, ab)
-}
-
-fn difference(x: Dual, y: Dual) -> Dual {
-    sum(x, -y)
-}
-
-fn quotient(x: Dual, y: Dual) -> Dual {
-    product(x, y.recip()).valued(x.value / y.value)
-}
-
-macro_rules! operators {
-    ($($Op:ident $op:ident $Assign:ident $assign:ident: $rule:ident;)*) => {$(
-        operators!(@ $Op $op $rule: Dual, Dual; Dual, &Dual; &Dual, Dual; &Dual, &Dual;);
-
-        impl std::ops::$Assign for Dual {
-            fn $assign(&mut self, other: Dual) {
-                *self = $rule(*self, other);
-            }
-        }
-    )*};
-    (@ $Op:ident $op:ident $rule:ident: $($Left:ty, $Right:ty;)*) => {$(
-        impl $Op<$Right> for $Left {
-            type Output = Dual;
-
-            fn $op(self, other: $Right) -> Dual {
-                $rule(self.to_owned(), other.to_owned())
-            }
-        }
-    )*};
-}
-
-operators! {
-    Add add AddAssign add_assign: sum;
-    Sub sub SubAssign sub_assign: difference;
-    Mul mul MulAssign mul_assign: product;
-    Div div DivAssign div_assign: quotient;
-}
-
-impl Neg for Dual {
-    type Output = Dual;
-
-    fn neg(self) -> Dual {
-        self.chain(-self.value, -1.0, 0.0)
-    }
-}
-
-impl PartialEq for Dual {
-    fn eq(&self, other: &Dual) -> bool {
-        self.value == other.value
-    }
-}
-
-impl PartialOrd for Dual {
-    fn partial_cmp(&self, other: &Dual) -> Option<Ordering> {
-        self.value.partial_cmp(&other.value)
-    }
-}
-
-impl std::iter::Sum for Dual {
-    fn sum<I: Iterator<Item = Dual>>(items: I) -> Dual {
-        items.fold(Dual::from(-0.0), sum)
-    }
-}
-
-impl std::iter::Product for Dual {
-    fn product<I: Iterator<Item = Dual>>(items: I) -> Dual {
-        items.fold(Dual::from(1.0), product)
-    }
-}
-
-impl<'a> std::iter::Sum<&'a Dual> for Dual {
-    fn sum<I: Iterator<Item = &'a Dual>>(items: I) -> Dual {
-        items.copied().sum()
     }
 }

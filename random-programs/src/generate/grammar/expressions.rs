@@ -47,6 +47,9 @@ $f.max($f)
 $f.min($f)
 $f.clamp(-0.6, 0.9)
 $f.floor()
+$G
+$G
+$A
 (($i) as f64)
 tangent::constant(~\(#f * #v[1]))
 (if $b { $f } else { $f })

@@ -17,10 +17,12 @@
 //! into one, `w` such an index with two neighbours, `l` loop label, `k` block label, `z` private to its production.
 //! These have no name: `u` inside a loop, `q` may return a float, `y` may return `None`, `h` may call generated functions.
 
+mod edges;
 mod expressions;
 mod generic;
 mod kernels;
 mod long;
+mod parallel;
 mod statements;
 
 use expressions::*;
@@ -51,6 +53,17 @@ pub fn productions(symbol: char) -> (&'static str, &'static str, &'static str) {
         'T' => (generic::LEAVES, generic::ARITHMETIC, "y0"),
         'B' => (generic::DECLARATIONS, "", ""),
         'U' => (generic::STATEMENTS, generic::CONTROL, ""),
+        'E' => (edges::OPERANDS, edges::ARITHMETIC, "y0"),
+        'G' => (edges::SPELLINGS, "", "y0"),
+        'M' => (edges::KINKS, "", ""),
+        'N' => (edges::TESTED_KINKS, "", ""),
+        'H' => (edges::SHORTCUTS, "", ""),
+        'V' => (edges::TAILS_AND_POLES, "", ""),
+        'A' => (edges::CALLS, "", ""),
+        'D' => (edges::STATEMENTS, "", ""),
+        'P' => (parallel::LOOPS, "", ""),
+        'S' => (parallel::SUMS, "", "y0"),
+        'I' => ("$X\n$Z\n$G", "", ""),
         'Q' => (EARLY_EXITS, "", ""),
         'l' => (DECLARATIONS, "", ""),
         'n' => ("0.5\n1.25\n0.75\n2.0\n1.0\n0.0", "", ""),
