@@ -109,3 +109,22 @@ fn a_taped_parallel_loop_follows_a_fused_loop() {
     let expected = x.map(|v: f64| 2.0 / v * total * total + 4.0 * total * v.cos());
     assert!(f::grad(&x).iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-12));
 }
+
+#[test]
+fn a_batched_loop_adds_to_an_adjoint_of_its_iteration() {
+    #[grad(order = 2, tune = true)]
+    fn f(x: &[f64]) -> f64 {
+        let (mut total, v) = (0.0, [x[0], 1.0]);
+        for i in 0..4 {
+            for j in 0..4 {
+                let gap = x[i] - x[j];
+                total += (-(gap * gap).sqrt()).exp() * (900.0 * (v[0] + x[3 - j])).exp().atan();
+            }
+        }
+        total
+    }
+    // Far out the arctangent is constant, and each pair adds twice its exponential to the curvature.
+    let found = f::hvp(&[1.0, 2.0, 3.0, 4.0], &[1.0, 0.0, 0.0, 0.0])[0];
+    let expected = std::f64::consts::PI * [1.0, 2.0, 3.0].map(|gap: f64| (-gap).exp()).iter().sum::<f64>();
+    assert!((found - expected).abs() < 1e-12, "{found}");
+}

@@ -101,5 +101,7 @@ fn recorded(vars: &Vars, index: Var, users: &[Stmt], adjoint: &[Stmt]) -> Option
     let is_steady = |var: &Var| {
         !written.contains(var) && vars.owner(&(*var).into()).is_none_or(|it| !written.contains(&it))
     };
+    // A record is only read.
+    each_statement(adjoint, &mut |stmt| stmt.writes().iter().for_each(|var| _ = lasting.remove(var)));
     (needed.iter().all(|var| lasting.contains(var)) && outer.iter().all(is_steady)).then_some(needed)
 }
