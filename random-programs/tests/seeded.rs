@@ -8,7 +8,7 @@ fn assert_agreement(seeds: Range<u64>, depth: Depth) {
 
 #[test]
 fn first_derivatives_agree_with_the_oracle() {
-    assert_agreement(0..80, Depth::Lean);
+    assert_agreement(0..120, Depth::Lean);
 }
 
 #[test]

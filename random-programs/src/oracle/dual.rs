@@ -151,14 +151,31 @@ impl Dual {
             }
             None => {}
         }
+        if x.is_lost(precision) || y.is_lost(precision) {
+            // The float program computes its slopes from the lost value.
+            for order in [A, B, AB] {
+                if !result.may_be_nan.has(order) {
+                    result.allow(order, result.sizes[order]);
+                }
+            }
+        }
         result.settle(precision, partials.pole.is_some());
         result.stepped()
+    }
+
+    /// Whether the float is infinite by overflow, or 0 by an underflow on the way to a number that it could hold.
+    fn is_lost(&self, precision: Precision) -> bool {
+        self.value.is_infinite() && !(Wide::ONE / self.wide).vanishes()
+            || self.value == 0.0 && self.wide.to_f64().abs() >= precision.smallest_normal()
     }
 
     /// An input that moves the operand may get NaN. One with a partial derivative of 0 on the way gets 0.
     fn pass_pole(&mut self, operand: &Dual) {
         let run = run::current();
-        let moves = |order: usize| run.precision.round(operand.sizes[order].to_f64()) != 0.0;
+        let moves = |order: usize| match run.met_underflowed_product {
+            true => !operand.sizes[order].vanishes(),
+            false => run.precision.round(operand.sizes[order].to_f64()) != 0.0,
+        };
         let orders = Orders::of([moves(A), moves(B), operand.varies(), operand.varies()]);
         self.may_be_nan = self.may_be_nan.and(orders);
         for order in [A, B, AB].into_iter().filter(|&order| !orders.has(order)) {

@@ -43,6 +43,9 @@ fn difference(x: Dual, y: Dual) -> Dual {
 
 fn product(x: Dual, y: Dual) -> Dual {
     let (value, wide, slopes) = (x.value * y.value, x.wide * y.wide, [y.wide, x.wide]);
+    if x.value != 0.0 && y.value != 0.0 && run::current().precision.round(value) == 0.0 {
+        run::change(|run| run.met_underflowed_product = true);
+    }
     operate(&x, &y, Partials { value, wide, slopes, curvatures: [ZERO, ONE, ZERO], pole: None })
 }
 

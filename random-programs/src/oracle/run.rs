@@ -14,6 +14,8 @@ pub struct Run {
     pub met_edge: bool,
     pub met_infinity: bool,
     pub met_template: bool,
+    /// Reverse mode does not watch every product for underflow, so a pole after one may give NaN.
+    pub met_underflowed_product: bool,
     /// The derivatives that a shortcut allows to be NaN, whether or not its value reaches the result.
     pub may_be_nan: Orders,
     /// The sizes of the terms of sums that may be added up in any order.

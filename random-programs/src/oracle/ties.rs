@@ -82,9 +82,9 @@ impl PartialOrd for Dual {
 
 impl PartialEq for Dual {
     fn eq(&self, other: &Dual) -> bool {
-        // A gap that stays 0 beside the point still has the rounding errors of the other side.
+        // A gap that stays 0 beside the point still has the rounding errors and poles of the other side.
         let run = run::current();
-        let takes_other_side = run.steps && run.promise == Some(Promise::Right) && self.tie(*other).is_some();
+        let takes_other_side = run.steps && run.promise == Some(Promise::Right) && self.value.is_finite();
         self.partial_cmp(other) == Some(Ordering::Equal) && !takes_other_side
     }
 }
