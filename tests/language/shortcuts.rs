@@ -218,6 +218,31 @@ fn fewer_pushes(x: &[f64]) -> f64 {
 }
 
 #[grad]
+fn product(factors: &[f64]) -> f64 {
+    let mut product = 1.0;
+    for &factor in factors {
+        if factor == 0.0 {
+            return 0.0;
+        }
+        product *= factor;
+    }
+    product
+}
+
+#[grad]
+fn loops_cut_short(x: &[f64]) -> f64 {
+    let mut survival = 1.0;
+    for &share in &x[2..] {
+        if share == 0.0 {
+            survival = 0.0;
+            break;
+        }
+        survival *= share;
+    }
+    product(&x[..3]) + survival + x[1] * x[3]
+}
+
+#[grad]
 fn unsafe_sides(x: &[f64]) -> f64 {
     let mut total = x[2];
     if x[0] != 0.0 {
@@ -386,6 +411,7 @@ slopes! { early_return [],
     nothing_left [1, 4],
     scratch_and_tally [],
     borrowed_rows [4],
+    loops_cut_short [0, 4],
 }
 
 #[grad]

@@ -120,11 +120,14 @@ impl Planner<'_> {
         let Site { levels, sides, .. } = *site;
 
         // A test in the other side must not jump past the place where this one puts its values back.
-        let Some(join) = region::join(self.vars, sides, levels, has_test(sides[1], self.conditions)) else {
+        let join = region::join(self.vars, sides, levels, has_test(sides[1], self.conditions));
+        if join.is_none() && !region::leaves_with_constant(self.vars, sides[0]) {
             return;
-        };
-        let size = self.survey.extent(levels[join].stmt()).end - site.number;
-        let region = (size <= MAX_REGION).then(|| Region::of(self.vars, self.survey, sides, levels, join));
+        }
+        let size = join.map_or(0, |join| self.survey.extent(levels[join].stmt()).end - site.number);
+        let region = join
+            .filter(|_| size <= MAX_REGION)
+            .map(|join| Region::of(self.vars, self.survey, sides, levels, join));
         let sets_flag = region.as_ref().is_some_and(|it| it.outputs().any(|var| self.flags.contains(&var)));
         let region = region.filter(|_| !sets_flag);
         let matters = |var: Var| {

@@ -1,10 +1,11 @@
 //! The code that a branch decides on: its two sides, each continued to where both meet again.
 
 use super::loans::Loans;
+use super::predicate::has_float_literal;
 use super::survey::Survey;
 use super::syntax::last_name;
 use crate::analysis::carries_nothing;
-use crate::ir::{Block, Expr, Kind, Label, Stmt, Value, Var, Vars, declared_in};
+use crate::ir::{Block, Expr, Kind, Label, Place, Stmt, Value, Var, Vars, declared_in};
 use crate::optimize::each_statement;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -71,6 +72,24 @@ pub fn diverges(block: &[Stmt]) -> bool {
         Kind::Scope { label, body, .. } => diverges(body) && !stmt.breaks_to(*label),
         _ => false,
     })
+}
+
+/// Whether a block jumps away with a constant in place of a varying number, as a product does at a factor of 0.
+///
+/// Such a jump out of a loop is a shortcut, where an ordinary exit keeps what the loop has computed.
+pub fn leaves_with_constant(vars: &Vars, block: &[Stmt]) -> bool {
+    let replaces = |place: &Place, value: &Value| {
+        let has_literal = matches!(&value.expr, Expr::Code(code) if has_float_literal(code.text.clone()));
+        vars.is_varying(place)
+            && !value.expr.mentions().into_iter().any(|var| vars[var].varying)
+            && (has_literal || value.expr.as_float().is_some() || vars.type_of(place).is_float())
+    };
+    diverges(block)
+        && block.iter().any(|stmt| match &stmt.kind {
+            Kind::Break(_, Some((result, value))) => replaces(&(*result).into(), value),
+            Kind::Assign(place, value) => replaces(place, value),
+            _ => false,
+        })
 }
 
 /// For each jump out of a block, the level that it leaves, or `None` if it leaves a loop.
