@@ -1,5 +1,6 @@
 //! Exact tests of varying values, at points where they come out equal.
-#![allow(clippy::redundant_guards, clippy::needless_range_loop)]
+#![allow(clippy::eq_op, clippy::manual_memcpy, clippy::needless_range_loop)]
+#![allow(clippy::redundant_guards, clippy::useless_vec)]
 
 use crate::support::{assert_close, assert_same_bits, differences, unit};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -242,6 +243,61 @@ fn loops_cut_short(x: &[f64]) -> f64 {
     product(&x[..3]) + survival + x[1] * x[3]
 }
 
+#[derive(Differentiable, Clone, Copy)]
+struct Arrow {
+    across: f64,
+    up: f64,
+}
+
+#[grad]
+impl Arrow {
+    fn length(&self) -> f64 {
+        self.across.hypot(self.up)
+    }
+}
+
+#[grad]
+impl std::ops::Add for Arrow {
+    type Output = Arrow;
+
+    fn add(self, other: Self) -> Self::Output {
+        Self::Output { across: self.across + other.across, up: self.up + other.up }
+    }
+}
+
+#[grad]
+impl std::ops::Mul<&Arrow> for f64 {
+    type Output = Arrow;
+
+    fn mul(self, arrow: &Arrow) -> Arrow {
+        Arrow { across: self * arrow.across, up: self * arrow.up }
+    }
+}
+
+#[grad]
+impl std::ops::Neg for Arrow {
+    type Output = Arrow;
+
+    fn neg(self) -> Arrow {
+        -1.0 * &self
+    }
+}
+
+#[grad]
+fn toward(start: Arrow, end: Arrow, distance: f64) -> Arrow {
+    if distance == 0.0 {
+        return start;
+    }
+    let gap = end + -start;
+    start + distance / gap.length() * &gap
+}
+
+#[grad]
+fn own_operators(x: &[f64]) -> f64 {
+    let moved = toward(Arrow { across: x[1], up: x[2] }, Arrow { across: x[3], up: x[4] }, x[0]);
+    moved.across * moved.up
+}
+
 #[grad]
 fn unsafe_sides(x: &[f64]) -> f64 {
     let mut total = x[2];
@@ -412,6 +468,7 @@ slopes! { early_return [],
     scratch_and_tally [],
     borrowed_rows [4],
     loops_cut_short [0, 4],
+    own_operators [],
 }
 
 #[grad]

@@ -4,7 +4,7 @@ use super::function::Function;
 use super::names::{self, rt};
 use super::options::Options;
 use super::sweep::{self, Sweep};
-use super::{bounds, impls, inherited, tangent};
+use super::{bounds, impls, inherited, tangent, trial};
 use crate::signature::Place;
 use crate::signature::syntax::last_segment;
 use proc_macro2::TokenStream;
@@ -78,6 +78,9 @@ pub fn expand(
         rules.extend(
             quote!(#attributes impl #generics #rt::#name #arguments for #this #where_clause { #items }),
         );
+        if let Some((tried, items)) = trial::of_operator(&function, &last_segment(path).1, errors) {
+            rules.extend(quote!(#attributes impl #generics #tried for #this #where_clause { #items }));
+        }
         if let StdTrait::Ruled(name) = std_trait {
             let (name, items) = (format_ident!("{name}Tangent"), tangent::expand(&function, errors).items);
             let order = function.order;

@@ -2,20 +2,59 @@
 
 use super::function::Function;
 use super::names;
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-pub fn expand(function: &Function, errors: &mut Vec<syn::Error>) -> TokenStream {
+const SYMBOLS: [(&str, char); 6] =
+    [("add", '+'), ("sub", '-'), ("mul", '*'), ("div", '/'), ("rem", '%'), ("neg", '-')];
+
+/// The names of the parameters, and the body.
+fn version(function: &Function, errors: &mut Vec<syn::Error>) -> Option<(Vec<Ident>, TokenStream)> {
     let parameters: Vec<_> =
         (0..function.signature.parameters.len()).map(|at| names::local("argument", at)).collect();
     let is_wanted = !function.is_outline
         && !function.is_recast
         && !crate::signature::syntax::shows_lifetime(&function.result())
         && function.extras.is_none()
-        && function.host.of_trait.is_none()
         && function.sig.receiver().is_none_or(|it| it.colon_token.is_none());
     let body = function.compiled(errors, |compiled| is_wanted.then(|| compiled.trial(&parameters))?);
-    let Some(body) = body.flatten() else {
+    Some((parameters, body??))
+}
+
+/// For an operator whose trait has the type arguments `right`, the runtime's trait and the items of its impl.
+pub fn of_operator(
+    function: &Function,
+    right: &[&syn::Type],
+    errors: &mut Vec<syn::Error>,
+) -> Option<(TokenStream, TokenStream)> {
+    let (_, symbol) = SYMBOLS.iter().find(|(name, _)| function.sig.ident == name)?;
+    let (receiver, (parameters, body)) = (function.sig.receiver()?.self_token, version(function, errors)?);
+    let (rt, imports, result, this) = (names::rt(), names::imports(), function.result(), &parameters[0]);
+    let (right, declaration) = match &function.declarations(&parameters)[..] {
+        [declaration] => (quote!(#(#right)*), declaration.clone()),
+        _ => (quote!(()), quote!((): ())),
+    };
+    let items = quote! {
+        type Output = #result;
+
+        #[inline]
+        fn tried_operator(
+            #receiver,
+            #declaration,
+            __trial: &mut #rt::shortcuts::Trial,
+        ) -> ::core::option::Option<#result> {
+            #imports
+            let #this = #receiver;
+            __trial.call(|__trial| { #body })
+        }
+    };
+    Some((quote!(#rt::shortcuts::TriedOperator<#symbol, #right>), items))
+}
+
+pub fn expand(function: &Function, errors: &mut Vec<syn::Error>) -> TokenStream {
+    let Some((parameters, body)) =
+        function.host.of_trait.is_none().then(|| version(function, errors)).flatten()
+    else {
         return TokenStream::new();
     };
     let (rt, imports, visibility) = (names::rt(), names::imports(), &function.visibility);

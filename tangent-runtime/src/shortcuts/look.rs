@@ -14,7 +14,7 @@ pub struct Look<'a, T: ?Sized>(pub &'a T);
 
 /// The traits that generated code must have in scope.
 pub mod questions {
-    pub use super::super::{Doubt as _, Head as _};
+    pub use super::super::{Doubt as _, HasVersion as _, Head as _};
     pub use super::{
         AsContents as _, AsNumber as _, Copied as _, Floats as _, Length as _, Like as _, Vacant as _,
     };

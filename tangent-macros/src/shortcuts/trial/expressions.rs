@@ -1,4 +1,4 @@
-//! A trial's expressions. Only primitive numbers get past the checks before an operator or a method.
+//! A trial's expressions. An operator or a method takes only primitive numbers, unless it has a version for trials.
 
 use super::{Writer, look, number};
 use crate::ir::{BinOp, Code, Expr, FloatKind, Place, Step, Ty};
@@ -35,6 +35,15 @@ pub fn symbol(op: BinOp) -> TokenStream {
 pub fn allows(op: BinOp, left: &TokenStream, right: &TokenStream) -> TokenStream {
     let (left, right, symbol) = (number(left), number(right), symbol(op).to_string().chars().next());
     quote!(#left.allows(#symbol, #right)?;)
+}
+
+/// Applies an operator's version for trials, or `otherwise` if the operands' types have none.
+fn tried_or(symbol: &TokenStream, [left, right]: [&TokenStream; 2], otherwise: TokenStream) -> TokenStream {
+    let symbol = symbol.to_string().chars().next();
+    quote!((match (&&rt::shortcuts::operation::<#symbol, _, _>(&#left, &#right)).tried_version_() {
+        ::core::option::Option::None => { #otherwise }
+        ::core::option::Option::Some(__operator) => __operator(#left, #right, __trial)?,
+    }))
 }
 
 pub fn filled(text: TokenStream, fillings: &[TokenStream]) -> TokenStream {
@@ -79,10 +88,12 @@ impl Writer<'_> {
             Expr::Float(value, kind) => float(*value, kind)?,
             Expr::Neg(inner) => {
                 let operand = self.operand(inner)?;
-                if self.type_of(inner).float_kind().is_none() {
-                    let number = number(&operand);
-                    self.checks.extend(quote!(#number.allows_negation()?;));
+                let (ty, number) = (self.type_of(inner), number(&operand));
+                let check = quote!(#number.allows_negation()?;);
+                if ty.is_opaque() {
+                    return Some(tried_or(&quote!(-), [&operand, &quote!(())], quote!(#check -#operand)));
                 }
+                self.checks.extend(ty.float_kind().is_none().then_some(check));
                 quote!((-#operand))
             }
             Expr::Not(inner) => {
@@ -179,6 +190,7 @@ impl Writer<'_> {
 
     pub(super) fn binary(&mut self, op: BinOp, left: &Expr, right: &Expr) -> Option<TokenStream> {
         let are_floats = [left, right].iter().all(|it| self.type_of(it).float_kind().is_some());
+        let may_be_own = [left, right].iter().any(|it| self.type_of(it).is_opaque());
         let (left, right) = match op {
             BinOp::And | BinOp::Or => (self.value(left)?, self.apart(right)?),
             _ if !is_arithmetic(op) => (self.viewed(left)?, self.viewed(right)?),
@@ -187,8 +199,12 @@ impl Writer<'_> {
             }
             _ => (self.operand(left)?, self.operand(right)?),
         };
-        self.checks.extend((is_arithmetic(op) && !are_floats).then(|| allows(op, &left, &right)));
-        let symbol = symbol(op);
+        let (symbol, check) =
+            (symbol(op), (is_arithmetic(op) && !are_floats).then(|| allows(op, &left, &right)));
+        if may_be_own && check.is_some() {
+            return Some(tried_or(&symbol, [&left, &right], quote!(#check #left #symbol #right)));
+        }
+        self.checks.extend(check);
         Some(quote!((#left #symbol #right)))
     }
 

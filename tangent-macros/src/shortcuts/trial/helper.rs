@@ -17,17 +17,22 @@ use syn::ext::IdentExt;
 /// The name of that version, or the suffix of a method's.
 pub const ROLE: &str = "tried";
 
+/// The most statements in a helper of one struct, such as its norm or its negation.
+const MAX_ACCESSOR: usize = 30;
+
 /// The body of that version, given the names of its parameters.
 ///
-/// Every function would take longer to compile if it had one. A function of one slice or struct is most
-/// likely an objective, and not a helper.
+/// Every function would take longer to compile if it had one. A function of one slice, or a long one of one
+/// struct, is most likely an objective and not a helper.
 pub fn helper(function: &Function, types: &Types, names: &[Ident]) -> Option<TokenStream> {
     let Function { vars, parameters, body, result, .. } = function;
     let takes = |property: fn(&Ty) -> bool| parameters.iter().any(|&var| property(&vars[var].ty));
     let ty = &vars[*result].ty;
     let gives_value = ty.holds_numbers() || ty.is_named() || ty.payload().holds_numbers();
-    let is_helper = (takes(Ty::is_float) || parameters.len() > 1) && !takes(Ty::lends_mutably) && gives_value;
-    if !is_helper || statement_count(body) > MAX_REGION {
+    let size = statement_count(body);
+    let is_accessor = takes(|ty| ty.peeled().is_named()) && size <= MAX_ACCESSOR;
+    let is_helper = takes(Ty::is_float) || parameters.len() > 1 || is_accessor;
+    if !is_helper || takes(Ty::lends_mutably) || !gives_value || size > MAX_REGION {
         return None;
     }
     let scope =
