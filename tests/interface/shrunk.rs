@@ -1,4 +1,5 @@
 //! Programs on which `random-programs` found a fault.
+#![allow(clippy::needless_range_loop, clippy::useless_vec)]
 
 use tangent::grad;
 
@@ -127,4 +128,27 @@ fn a_batched_loop_adds_to_an_adjoint_of_its_iteration() {
     let found = f::hvp(&[1.0, 2.0, 3.0, 4.0], &[1.0, 0.0, 0.0, 0.0])[0];
     let expected = std::f64::consts::PI * [1.0, 2.0, 3.0].map(|gap: f64| (-gap).exp()).iter().sum::<f64>();
     assert!((found - expected).abs() < 1e-12, "{found}");
+}
+
+#[test]
+fn a_jump_beside_the_cosine_of_a_huge_angle_is_no_shortcut() {
+    #[grad]
+    fn f(u: f64, w: f64) -> f64 {
+        if u != w { (u * w).cos() } else { w - 2e8 - 3.0 }
+    }
+    assert_eq!(f::grad(2e8, 2e8), (0.0, 1.0));
+}
+
+#[test]
+fn a_product_underflows_before_a_pole() {
+    #[grad]
+    fn f(x: &[f64]) -> f64 {
+        let mut product = 1.0;
+        for factor in x {
+            product *= factor;
+        }
+        product.sqrt() + 1.0 / (1.0 / (x[0] * x[1]) + 1.0)
+    }
+    let x = [1e-170; 2];
+    assert_eq!((f::grad(&x), f::jvp(&x, &[1.0, 0.0]).1), (vec![0.0; 2], 0.0));
 }

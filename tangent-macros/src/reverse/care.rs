@@ -1,10 +1,12 @@
 //! The two kinds of arithmetic in which a backward sweep can run.
 
 use super::Reverse;
-use crate::ir::{BinOp, Expr, FloatKind, Function, Value, Var};
+use crate::ir::{BinOp, Expr, FloatKind, Function, Place, Value, Var};
 use crate::optimize::each_statement;
 use crate::templates::Contribution;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+const HAVE_POLES: [&str; 8] = ["sqrt", "cbrt", "powf", "recip", "ln", "log", "log2", "log10"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Arithmetic {
@@ -15,8 +17,36 @@ pub enum Arithmetic {
     Careful,
 }
 
-/// Exponentials and powers, and the products that they are factors of. It is these that underflow in practice, and
-/// watching every product would slow each loop and record values for nothing else.
+/// The operands of roots, logarithms and divisors, whose slopes are infinite at 0, and the factors of those.
+fn before_poles(function: &Function) -> BTreeSet<Var> {
+    let (mut pending, mut factors) = (Vec::new(), BTreeMap::<Var, Vec<Var>>::new());
+    each_statement(&function.body, &mut |stmt| {
+        let Some(Value { expr, .. }) = stmt.value() else { return };
+        let parts = match expr {
+            Expr::Binary(BinOp::Div, dividend, divisor) => {
+                pending.extend(divisor.as_var());
+                Vec::from_iter(dividend.as_var())
+            }
+            Expr::Method(name, operands) if HAVE_POLES.contains(&name.as_str()) => {
+                return pending.extend(operands.first().and_then(Expr::as_var));
+            }
+            Expr::Binary(BinOp::Mul, ..) | Expr::Neg(_) | Expr::Read(_) => Vec::from_iter(expr.mentions()),
+            _ => return,
+        };
+        if let Some(var) = stmt.declares().first().copied().or(stmt.place().and_then(Place::as_var)) {
+            factors.entry(var).or_default().extend(parts);
+        }
+    });
+    let mut found = BTreeSet::new();
+    while let Some(var) = pending.pop() {
+        found.insert(var);
+        pending.extend(factors.remove(&var).into_iter().flatten());
+    }
+    found
+}
+
+/// Exponentials and powers, the products that they are factors of, and the products that lead straight to a pole.
+/// Watching every product would slow each loop and record values for nothing else.
 pub fn prone_to_underflow(function: &Function) -> BTreeSet<Var> {
     let mut found = BTreeSet::new();
     each_statement(&function.body, &mut |stmt| {
@@ -34,7 +64,7 @@ pub fn prone_to_underflow(function: &Function) -> BTreeSet<Var> {
         };
         found.extend(is_prone.then_some(var));
     });
-    found
+    &found | &before_poles(function)
 }
 
 impl Reverse<'_> {

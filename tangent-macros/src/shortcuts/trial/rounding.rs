@@ -7,6 +7,9 @@ use crate::ir::{BinOp, Expr, Var};
 use proc_macro2::TokenStream;
 use quote::quote;
 
+/// Past this, the rounding of an angle would pass off a jump in its sine as the same value.
+const MAX_ANGLE: f64 = 100.0;
+
 fn size(value: &TokenStream) -> TokenStream {
     quote!(rt::shortcuts::size(#value))
 }
@@ -43,7 +46,7 @@ impl Writer<'_> {
             },
             Expr::Method(method, _) => {
                 match (method.as_str(), self.sizes(operands.first()?)?, size(&quote!(#own))) {
-                    ("sin" | "cos" | "tan", (_, angle), own) => quote!(#own + #angle),
+                    ("sin" | "cos" | "tan", (_, angle), own) => quote!(#own + (#angle).min(#MAX_ANGLE)),
                     ("ln", (argument, terms), own) => quote!(#own + #terms / #argument),
                     _ => return None,
                 }
