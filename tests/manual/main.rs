@@ -22,12 +22,9 @@ fn pages() -> impl Iterator<Item = String> {
 
 #[test]
 fn every_page_is_a_doctest_and_is_listed() {
-    let (included, readme) = (read("src/lib.rs") + &read("library-tests/lib.rs"), read("README.md"));
+    let (included, readme) = (read("src/lib.rs") + &read("tests/libraries/lib.rs"), read("README.md"));
     for page in pages() {
-        assert!(
-            included.contains(&format!("include_str!(\"../{page}\")")),
-            "add {page} to `manual` in src/lib.rs"
-        );
+        assert!(included.contains(&format!("../{page}\")")), "add {page} to `manual` in src/lib.rs");
         assert!(
             page == "README.md" || readme.contains(&format!("]({page})")),
             "the README does not list {page}"

@@ -205,7 +205,7 @@ fn every_rule_agrees_with_differences() {
 
 #[test]
 fn every_template_has_a_row() {
-    let templates = include_str!("../../tangent-macros/src/templates/primitives.rs");
+    let templates = include_str!("../../tangent-macros/compiler/src/primitives/templates.rs");
     let names: Vec<&str> = templates
         .lines()
         .filter_map(|line| line.strip_prefix("#[adjoint(f64::")?.strip_suffix(")]"))

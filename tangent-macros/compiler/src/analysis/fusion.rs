@@ -1,0 +1,210 @@
+//! Finds the loops that can run each iteration's adjoint right after the iteration, and so need no tape.
+//!
+//! Such a loop passes derivatives on only by adding to one total. Any other varying variable that it writes is
+//! scratch space, which an iteration fills before it reads. Nothing that it reads is overwritten later.
+
+use super::scratch::{self, is_view};
+use crate::ir::{BinOp, Expr, Function, Kind, Label, Place, Rule, Stmt, Var, Vars, each_statement};
+use std::collections::BTreeSet;
+
+type Set = BTreeSet<Var>;
+
+/// How many iterations a loop is taken to have, and how many operations a call.
+const MANY: u64 = 8;
+
+/// Loops at the top of a function that add to the same total, and those inside them that do.
+pub struct Fusion {
+    pub total: Var,
+    pub outermost: BTreeSet<Label>,
+    pub labels: BTreeSet<Label>,
+    weight: u64,
+}
+
+/// The choices, best first. Only one can be taken, since its derivatives are scaled as a whole.
+pub fn fusions(function: &Function) -> Vec<Fusion> {
+    let (vars, body) = (&function.vars, &function.body);
+    let mut found: Vec<(usize, Fusion)> = Vec::new();
+    if !function.choices.is_empty() || vars[function.result].target.is_some() {
+        return Vec::new();
+    }
+    for (at, stmt) in body.iter().enumerate().filter(|(_, stmt)| records(vars, stmt)) {
+        let (Some(total), Some(label)) = (total_of(vars, stmt, &body[at + 1..]), stmt.label()) else {
+            continue;
+        };
+        let shares_seed = |(from, earlier): &(usize, Fusion)| {
+            earlier.total == total && Uses::of(vars, &body[*from..at]).only_adds_to(total)
+        };
+        let position = found.iter().position(shares_seed).unwrap_or_else(|| {
+            found
+                .push((at, Fusion { total, outermost: BTreeSet::new(), labels: BTreeSet::new(), weight: 0 }));
+            found.len() - 1
+        });
+        let fusion = &mut found[position].1;
+        fusion.outermost.insert(label);
+        fusion.weight = fusion.weight.saturating_add(weight(stmt));
+        fusion.add(vars, stmt);
+    }
+    found.sort_by_key(|(_, fusion)| std::cmp::Reverse(fusion.weight));
+    found.into_iter().map(|(_, fusion)| fusion).collect()
+}
+
+impl Fusion {
+    /// The function with the numbers that do not depend on the loops computed before them, so that the derivative by
+    /// the total may be known there.
+    pub fn with_constants_first(&self, function: &Function) -> Function {
+        let mut function = function.clone();
+        let Function { vars, body, parameters, .. } = &mut function;
+        let is_fused = |stmt: &Stmt| stmt.label().is_some_and(|label| self.outermost.contains(&label));
+        let first = body.iter().position(is_fused).unwrap_or(body.len());
+        let mut known: Set =
+            body[..first].iter().flat_map(Stmt::declares).chain(parameters.clone()).collect();
+        known.retain(|&var| !vars.may_change(var));
+        let opaque = super::opaque::Opaque::of(vars);
+        let constants: Vec<Stmt> = body
+            .extract_if(first.., |stmt| {
+                let Kind::Let(var, Some(value)) = &stmt.kind else { return false };
+                let moves = vars[*var].ty.is_scalar()
+                    && !vars[*var].mutable
+                    && !vars[*var].varying
+                    && stmt.mentions().iter().all(|var| known.contains(var))
+                    && super::repeatable::is_arithmetic(&opaque, &value.expr);
+                known.extend(moves.then_some(*var));
+                moves
+            })
+            .collect();
+        body.splice(first..first, constants);
+        function
+    }
+
+    fn add(&mut self, vars: &Vars, looping: &Stmt) {
+        self.labels.extend(looping.label());
+        for body in looping.blocks() {
+            for (at, inner) in body.iter().enumerate() {
+                if records(vars, inner) && total_of(vars, inner, &body[at + 1..]) == Some(self.total) {
+                    self.add(vars, inner);
+                }
+            }
+        }
+    }
+}
+
+/// What some statements do with varying variables. A reference counts as what it refers to.
+#[derive(Default)]
+struct Uses {
+    /// Derivatives pass back to these.
+    sources: Set,
+    /// Floats that get `+=` or `-=`.
+    added: Set,
+    overwritten: Set,
+    declared: Set,
+}
+
+impl Uses {
+    fn of(vars: &Vars, block: &[Stmt]) -> Uses {
+        let mut uses = Uses::default();
+        let owner = |place: &Place| vars.owner(place).filter(|&owner| vars[owner].varying);
+        let owners = |mentions: Vec<Var>| mentions.into_iter().filter_map(|var| owner(&var.into()));
+        each_statement(block, &mut |stmt| {
+            uses.declared.extend(stmt.declares().into_iter().chain(crate::ir::bindings(stmt)));
+            match &stmt.kind {
+                _ if is_view(vars, stmt) => return,
+                _ if let Some(value) = stmt.value() => match &value.rule {
+                    Rule::Passive => {}
+                    Rule::Primitive => uses.sources.extend(owners(value.expr.mentions())),
+                    Rule::Flows(flows) => {
+                        uses.sources.extend(flows.iter().filter_map(|it| owner(&it.source)))
+                    }
+                },
+                Kind::Update(place, op, value) => {
+                    uses.sources.extend(owners(value.mentions()));
+                    let is_float = |var: &Var| vars[*var].ty.is_float() && owner(place) == Some(*var);
+                    if let (Some(var), BinOp::Add | BinOp::Sub) = (place.as_var().filter(is_float), op) {
+                        uses.added.insert(var);
+                        return;
+                    }
+                }
+                Kind::Moved(moves) => {
+                    for (place, flows) in moves {
+                        uses.overwritten.extend(owner(place));
+                        uses.sources.extend(flows.iter().filter_map(|it| owner(&it.source)));
+                    }
+                }
+                Kind::Call(call) => {
+                    uses.sources.extend(call.arguments.iter().filter_map(|it| owner(it.place.as_ref()?)));
+                }
+                _ => {}
+            }
+            uses.overwritten.extend(owners(stmt.writes()));
+        });
+        uses
+    }
+
+    fn writes(&self, var: Var) -> bool {
+        self.added.contains(&var) || self.overwritten.contains(&var)
+    }
+
+    fn touches(&self, var: Var) -> bool {
+        self.writes(var) || self.sources.contains(&var)
+    }
+
+    fn only_adds_to(&self, var: Var) -> bool {
+        !self.sources.contains(&var) && !self.overwritten.contains(&var)
+    }
+
+    fn is_constant(&self) -> bool {
+        self.sources.is_empty() && self.added.is_empty() && self.overwritten.is_empty()
+    }
+}
+
+/// The total of a loop that can be fused. `after` is the rest of its block.
+fn total_of(vars: &Vars, looping: &Stmt, after: &[Stmt]) -> Option<Var> {
+    let (Kind::For { body, .. } | Kind::Each { body, .. } | Kind::Loop { body, result: None, .. }) =
+        &looping.kind
+    else {
+        return None;
+    };
+    let (uses, later) = (Uses::of(vars, std::slice::from_ref(looping)), Uses::of(vars, after));
+    let mut written = &(&uses.added | &uses.overwritten) - &uses.declared;
+    let total = written.iter().copied().find(|&var| uses.only_adds_to(var))?;
+    written.remove(&total);
+
+    // An iteration that leaves before it has added anything has no derivatives, so it may skip its adjoint.
+    let mut has_added = false;
+    let exits_are_early = body.iter().all(|stmt| {
+        let own = Uses::of(vars, std::slice::from_ref(stmt));
+        has_added |= own.writes(total);
+        !stmt.escapes() || !has_added && own.is_constant() && own.declared.iter().all(|&it| !vars[it].varying)
+    });
+    let is_fusible = exits_are_early
+        && !looping.escapes()
+        && uses.sources.iter().all(|&source| !later.writes(source))
+        && written.iter().all(|&var| !later.touches(var) && scratch::is_scratch(vars, var, looping));
+    is_fusible.then_some(total)
+}
+
+/// Whether a statement is likely to need a tape. A loop that needs none is better off with a vectorised adjoint.
+fn records(vars: &Vars, stmt: &Stmt) -> bool {
+    let mut records = false;
+    stmt.visit(&mut |inner| {
+        records |= match &inner.kind {
+            Kind::Let(var, Some(value)) => match &value.expr {
+                Expr::Method(name, _) => {
+                    !["powi", "abs", "as_float_", "as_integer_"].contains(&name.as_str())
+                }
+                Expr::Binary(BinOp::Div | BinOp::Rem, ..) => vars[*var].varying,
+                Expr::Read(place) => vars.owner(place).is_some_and(|owner| vars[owner].mutable),
+                other => !other.is_pure(),
+            },
+            Kind::For { .. } | Kind::Update(..) | Kind::Assign(..) | Kind::Scope { .. } | Kind::Yield(..) => {
+                false
+            }
+            _ => true,
+        };
+    });
+    records
+}
+
+fn weight(stmt: &Stmt) -> u64 {
+    let inside = stmt.blocks().into_iter().flatten().map(weight).fold(1, u64::saturating_add);
+    if stmt.repeats() { inside.saturating_mul(MANY) } else { inside }
+}

@@ -1,0 +1,154 @@
+//! The to-be-recorded analysis: which places still hold, when the backward sweep runs, what a statement read.
+
+use crate::ir::{Callee, Expr, Function, Kind, Label, Place, Step, Stmt, Ty, Var, Vars, bindings};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Default)]
+pub struct Stability {
+    /// Statements are numbered in order of appearance. This has the one that declares each variable.
+    declared_at: BTreeMap<Var, usize>,
+    /// The last statement that may overwrite or move a variable. One inside a loop counts as the loop's end.
+    changed_at: BTreeMap<Var, usize>,
+    /// The variables that are in scope at the end of the function, and whose borrows may last until then.
+    lasting: BTreeSet<Var>,
+    /// Those that have moved into a variable that stands for them, and are gone from their old places.
+    gone: BTreeSet<Var>,
+    /// Those that a `&mut` variable refers to, which may still be in use when a fused loop's adjoint runs.
+    lent: BTreeSet<Var>,
+    /// The variables that the block itself declares.
+    outermost: BTreeSet<Var>,
+    /// The same facts for the body of each fused loop, innermost first.
+    iterations: Vec<Stability>,
+    clock: usize,
+}
+
+impl Stability {
+    pub fn of(function: &Function, fused: &BTreeSet<Label>) -> Stability {
+        let (vars, mut stability) = (&function.vars, Stability::default());
+        function.body.iter().for_each(|stmt| stability.number(vars, stmt, None));
+        stability.lasting.extend(&function.parameters);
+        stability.outermost.extend(function.body.iter().flat_map(Stmt::declares));
+        for stmt in &function.body {
+            let mut sources = Vec::new();
+            stmt.visit(&mut |inner| sources.extend(inner.mentions()));
+            for var in stmt.declares() {
+                let info = &vars[var];
+                let is_free = |source: &Var| {
+                    vars[*source].ty.is_scalar()
+                        || vars.owner(&(*source).into()).is_none_or(|owner| stability.lasts(owner, var))
+                };
+                // Otherwise it may be a borrow of something that is overwritten later.
+                let may_last =
+                    info.ty.is_owned() && !info.ty.is_named() || !info.mutable && sources.iter().all(is_free);
+                if may_last && !matches!(stmt.kind, Kind::Let(_, None)) {
+                    stability.lasting.insert(var);
+                }
+            }
+        }
+        crate::ir::each_statement(&function.body, &mut |stmt| {
+            if stmt.declares().iter().any(|&var| vars[var].target.is_some() && !vars[var].ty.is_ref()) {
+                let owners = moves(vars, stmt).into_iter().filter_map(|moved| vars.owner(&moved.into()));
+                stability.gone.extend(owners);
+            }
+            if stmt.label().is_some_and(|label| fused.contains(&label)) {
+                stability.iterations.insert(0, Stability::of_iteration(vars, stmt));
+            }
+        });
+        let references = vars.all().filter(|&var| vars[var].ty.lends_mutably());
+        stability.lent.extend(references.filter_map(|var| vars[var].target.as_ref()?.root_var()));
+        stability
+    }
+
+    fn of_iteration(vars: &Vars, looping: &Stmt) -> Stability {
+        let mut iteration = Stability::default();
+        let body = || looping.blocks().into_iter().flatten();
+        body().for_each(|stmt| iteration.number(vars, stmt, None));
+        let mut own = BTreeSet::new();
+        looping.visit(&mut |stmt| own.extend(stmt.declares().into_iter().chain(bindings(stmt))));
+        let defined = body().filter(|stmt| !matches!(stmt.kind, Kind::Let(_, None)));
+        let in_scope: BTreeSet<Var> = defined.flat_map(Stmt::declares).collect();
+        let lasts =
+            |var: &Var| match (vars[*var].ty.is_owned() && !vars[*var].ty.is_named(), own.contains(var)) {
+                (true, true) => in_scope.contains(var),
+                (true, false) => true,
+                // Whatever it borrows stays borrowed for the next iteration.
+                (false, is_own) => !is_own && !iteration.changed_at.contains_key(var),
+            };
+        iteration.lasting = vars.all().filter(lasts).collect();
+        iteration.outermost = in_scope;
+        iteration
+    }
+
+    /// `loop_end` is the number at which the outermost loop around the statement ends.
+    fn number(&mut self, vars: &Vars, stmt: &Stmt, mut loop_end: Option<usize>) {
+        self.clock += 1;
+        self.declared_at.extend(stmt.declares().into_iter().map(|var| (var, self.clock)));
+        if stmt.repeats() && loop_end.is_none() {
+            let mut end = self.clock - 1;
+            stmt.visit(&mut |_| end += 1);
+            loop_end = Some(end);
+        }
+        for var in stmt.writes().into_iter().chain(moves(vars, stmt)) {
+            let owner = vars.owner(&var.into());
+            self.changed_at.extend(owner.map(|owner| (owner, loop_end.unwrap_or(self.clock))));
+        }
+        stmt.blocks().into_iter().flatten().for_each(|inner| self.number(vars, inner, loop_end));
+    }
+
+    /// Whether `root` stays as it was where `reader` was declared, until the adjoint of that statement runs.
+    pub fn lasts(&self, root: Var, reader: Var) -> bool {
+        !self.gone.contains(&root)
+            && match self.iterations.iter().find(|iteration| iteration.declared_at.contains_key(&reader)) {
+                Some(iteration) => !self.lent.contains(&root) && iteration.stays(root, reader),
+                None => self.stays(root, reader),
+            }
+    }
+
+    /// Whether, in joint motion, `var` is in scope where the adjoint of the statement that declares `reader` runs.
+    pub fn is_in_view(&self, var: Var, reader: Var) -> bool {
+        let enclosing =
+            self.iterations.iter().filter(|iteration| iteration.declared_at.contains_key(&reader));
+        enclosing.chain([self]).any(|block| block.outermost.contains(&var))
+    }
+
+    pub fn is_lent(&self, root: Var) -> bool {
+        self.lent.contains(&root)
+    }
+
+    fn stays(&self, root: Var, reader: Var) -> bool {
+        let read_at = self.declared_at.get(&reader).copied().unwrap_or(0);
+        self.lasting.contains(&root)
+            && self.changed_at.get(&root).is_none_or(|&changed_at| changed_at < read_at)
+    }
+}
+
+/// The variables that a statement may move out of.
+fn moves(vars: &Vars, stmt: &Stmt) -> Vec<Var> {
+    fn walk(vars: &Vars, expr: &Expr, found: &mut Vec<Var>) {
+        match expr {
+            Expr::Read(place) if may_move(vars, place) => found.extend(place.root_var()),
+            Expr::Method(name, operands)
+                if name.starts_with("as_") && matches!(operands[..], [Expr::Read(_)]) => {}
+            _ => expr.operands().into_iter().for_each(|operand| walk(vars, operand, found)),
+        }
+    }
+    let mut found = Vec::new();
+    let borrows_receiver = |receiver: &Place| vars.type_of(receiver).is_seq();
+    let skipped = match &stmt.kind {
+        Kind::Let(var, _) if vars[*var].ty.is_scalar() && matches!(stmt.exprs()[..], [Expr::Read(_)]) => 1,
+        Kind::Call(call) if matches!(&call.callee, Callee::Method(name, _) if name != "map") => {
+            call.arguments[0].place.as_ref().is_some_and(borrows_receiver).into()
+        }
+        _ => 0,
+    };
+    stmt.exprs().into_iter().skip(skipped).for_each(|expr| walk(vars, expr, &mut found));
+    found
+}
+
+fn may_move(vars: &Vars, place: &Place) -> bool {
+    let is_behind_reference =
+        place.root_var().is_some_and(|root| matches!(vars[root].ty, Ty::Ref { mutable: false, .. }));
+    let is_element =
+        place.path.iter().any(|step| matches!(step, Step::Index(_) | Step::Range(..) | Step::Keyed { .. }));
+    !is_behind_reference && !is_element && !vars.type_of(place).is_copy()
+}

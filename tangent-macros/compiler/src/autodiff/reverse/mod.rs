@@ -1,0 +1,308 @@
+//! Reverse-mode differentiation: from the user's function to a forward and a backward sweep.
+//!
+//! The forward sweep is the function, with calls replaced by their sweeps and its path through the code noted.
+//! The backward sweep follows that path in reverse, and mentions the function's variables as if they still
+//! held their values. [`tape`] then makes that true. Nothing is ever undone: an overwritten place only hands its
+//! adjoint to the value that overwrote it.
+
+mod adjoints;
+mod arithmetic;
+mod calls;
+mod checkpoint;
+mod control;
+mod fused;
+mod lens;
+mod long_sums;
+mod ranges;
+mod reread;
+mod slots;
+mod source;
+mod statements;
+mod sums;
+pub mod tape;
+mod text;
+mod threads;
+
+use crate::analysis::{self, Stability};
+use crate::ir::{Block, Expr, Function, Kind, Place, Role, Stmt, Ty, Var, Vars};
+use crate::signature::{Form, Mode, Signature};
+pub use arithmetic::Arithmetic;
+pub use checkpoint::with_replays;
+pub use lens::lens;
+use proc_macro2::Span;
+pub use source::Source;
+use std::collections::{BTreeMap, BTreeSet};
+pub use threads::with_threads;
+
+/// Each attempt to fuse loops differentiates the whole function.
+const MAX_ATTEMPTS: usize = 2;
+
+/// Whether the backward sweep follows in the same function or in a closure.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Motion {
+    Joint,
+    Split,
+}
+
+/// Both sweeps, and the variables that they share with the code around them.
+pub struct Sweeps {
+    pub vars: Vars,
+    pub forward: Block,
+    pub backward: Block,
+    pub adjoints: Vec<Option<Var>>,
+    pub seed: Var,
+    /// See [`crate::optimize::carried`].
+    pub gives_up: Option<Var>,
+    pub handed: reread::Handed,
+    /// The variables that the forward sweep keeps up only for the backward sweep to use.
+    notes: BTreeSet<Var>,
+    fused: fused::Fused,
+    /// In the sweeps of a checkpointed segment, what its replay declares.
+    pub given: Vec<Var>,
+    /// It is tuned and has fused loops, which gain from AVX2 even if they stay scalar.
+    pub is_wide: bool,
+    replays: Vec<checkpoint::Replay>,
+    teams: Vec<threads::Team>,
+}
+
+impl Sweeps {
+    /// Moves the adjoints of fused loops into the forward sweep. No pass may follow that takes the sweeps apart.
+    pub fn join(&mut self, abreast: Option<crate::optimize::Abreast>) {
+        let mut lengths = self.fused.lengths(&self.forward);
+        fused::join(&self.fused.labels, &mut self.forward, &mut self.backward);
+        self.fused.announce(&mut self.forward);
+        self.is_wide = abreast.is_some();
+        if let Some(plans) = abreast {
+            plans.apply(&mut self.vars, &mut self.forward);
+            plans.labels().iter().for_each(|label| _ = lengths.remove(label));
+            crate::optimize::batches(&mut self.vars, &mut self.forward, &lengths);
+        }
+        if self.is_serial() {
+            crate::optimize::fused_loops(&mut self.vars, &mut self.forward, &self.fused.labels);
+        }
+    }
+
+    /// The fused loops whose iterations can run abreast. Expects pushes and pops, and loops not yet reshaped.
+    pub fn abreast(&self) -> Option<crate::optimize::Abreast> {
+        if self.fused.labels.is_empty() || !self.is_serial() {
+            return None;
+        }
+        let (mut vars, mut forward, mut backward) =
+            (self.vars.clone(), self.forward.clone(), self.backward.clone());
+        let own = vars.add("", Role::Support, Ty::Unknown, Span::call_site());
+        crate::optimize::loops_for_lanes(&mut vars, &mut forward, &mut backward);
+        crate::optimize::tidy_for_lanes(&mut vars, &mut forward, &mut backward);
+        let lengths = self.fused.lengths(&forward);
+        fused::join(&self.fused.labels, &mut forward, &mut backward);
+        Some(crate::optimize::Abreast::new(vars, own, &forward, &lengths))
+    }
+
+    /// Otherwise some loops are yet to be cut into chunks, which must find them as they are and share no state.
+    pub fn is_serial(&self) -> bool {
+        self.teams.is_empty()
+    }
+
+    pub fn changes_seed(&self) -> bool {
+        let mut changes = !self.vars[self.seed].ty.is_float();
+        crate::ir::each_statement(&self.backward, &mut |stmt| changes |= stmt.writes().contains(&self.seed));
+        changes
+    }
+
+    /// The two sweeps as they would run now.
+    pub fn joined(&self) -> (Block, Block) {
+        let (mut forward, mut backward) = (self.forward.clone(), self.backward.clone());
+        fused::join(&self.fused.labels, &mut forward, &mut backward);
+        (forward, backward)
+    }
+}
+
+struct Reverse<'a> {
+    vars: Vars,
+    function: &'a Function,
+    signature: &'a Signature,
+    choices: &'a BTreeMap<Var, Vec<Place>>,
+    source: &'a Source,
+    handed: reread::Handed,
+    /// The adjoint of each variable that has one.
+    adjoints: BTreeMap<Var, Var>,
+    /// The adjoints that are references.
+    borrowed: BTreeSet<Var>,
+    /// The slices that are empty when the caller has no use for them.
+    optional: BTreeSet<Var>,
+    witnesses: BTreeMap<Var, Var>,
+    /// The variables that are declared without a value.
+    deferred: BTreeSet<Var>,
+    /// The names of the fields and variants that adjoints are asked for.
+    parts: crate::ir::Parts,
+    level: crate::ir::Level,
+    notes: BTreeSet<Var>,
+    /// What goes before each sweep.
+    forward_start: Block,
+    backward_start: Block,
+    /// What the forward sweep computes right after the current statement.
+    companions: Block,
+    arithmetic: Arithmetic,
+    prone_to_underflow: BTreeSet<Var>,
+    /// Those of the loops around the current statement.
+    long_sums: Vec<long_sums::LongSum>,
+    fused: fused::Fused,
+    replays: Vec<checkpoint::Replay>,
+    teams: Vec<threads::Team>,
+    segments: u32,
+    /// How many loops and closures enclose the current statement.
+    loops: usize,
+    span: Span,
+}
+
+pub fn run(
+    function: &Function,
+    signature: &Signature,
+    source: &Source,
+    motion: Motion,
+    arithmetic: Arithmetic,
+) -> Sweeps {
+    let reverse = Reverse::new(function, signature, source, motion, fused::Fused::default());
+    sweeps(Reverse { arithmetic, ..reverse }, function, signature).0
+}
+
+/// Joint motion with loops fused where that saves a tape. The adjoints of the parameters, apart from `&mut` ones,
+/// must start at zero, and the sweeps need [`Sweeps::join`].
+pub fn run_fused(
+    function: &Function,
+    signature: &Signature,
+    source: &Source,
+    arithmetic: Arithmetic,
+) -> Sweeps {
+    let attempt = |fusion: analysis::Fusion| {
+        let hoisted = (arithmetic == Arithmetic::Careful).then(|| fusion.with_constants_first(function));
+        let function = hoisted.as_ref().unwrap_or(function);
+        let reverse = Reverse::new(function, signature, source, Motion::Joint, fused::Fused::new(&fusion));
+        let (sweeps, is_seeded) = sweeps(Reverse { arithmetic, ..reverse }, function, signature);
+        is_seeded.then_some(sweeps)
+    };
+    let fused = analysis::fusions(function).into_iter().take(MAX_ATTEMPTS).find_map(attempt);
+    fused.unwrap_or_else(|| run(function, signature, source, Motion::Joint, arithmetic))
+}
+
+/// The flag is false if fused loops could not be scaled, and the sweeps are then of no use.
+fn sweeps(mut reverse: Reverse, function: &Function, signature: &Signature) -> (Sweeps, bool) {
+    let motion = reverse.handed.motion;
+    let adjoints: Vec<Option<Var>> = (function.parameters.iter().zip(&signature.parameters))
+        .map(|(&var, parameter)| reverse.parameter(var, &parameter.mode, motion))
+        .collect();
+    let result = function.result;
+    let seed = reverse.new_adjoint(result);
+    let (body, mut backward) = reverse.block(function.body.clone(), &[]);
+    let is_scaled = reverse.scale_fused(&mut backward).is_some();
+    if let Some(target) = reverse.vars[result].target.clone().filter(|target| reverse.vars.is_varying(target))
+    {
+        let mut first = Block::new();
+        reverse.contribute(&target, Expr::Take(seed.into()), &Ty::Unknown, &mut first);
+        // The target may be a variable of this function, whose adjoint is declared at the top.
+        let is_declaration = |stmt: &Stmt| matches!(stmt.kind, Kind::Let(var, _) if matches!(reverse.vars[var].role, Role::Adjoint(of) if Some(of) == target.root_var()));
+        let at = backward.iter().position(is_declaration).map_or(1, |at| at + 1);
+        backward.splice(at..at, first);
+    }
+    let mut forward: Block = reverse.parts().into_iter().chain(reverse.forward_start).collect();
+    forward.extend(body);
+    reverse.backward_start.extend(backward);
+    let sweeps = Sweeps {
+        vars: reverse.vars,
+        forward,
+        backward: reverse.backward_start,
+        adjoints,
+        seed,
+        gives_up: None,
+        handed: reverse.handed,
+        notes: reverse.notes,
+        fused: reverse.fused,
+        given: Vec::new(),
+        is_wide: false,
+        replays: reverse.replays,
+        teams: reverse.teams,
+    };
+    (sweeps, is_scaled)
+}
+
+impl<'a> Reverse<'a> {
+    fn new(
+        function: &'a Function,
+        signature: &'a Signature,
+        source: &'a Source,
+        motion: Motion,
+        fused: fused::Fused,
+    ) -> Self {
+        let mut vars = function.vars.clone();
+        let span = vars[function.result].span;
+        let handed = reread::Handed::new(
+            &mut vars,
+            function,
+            signature,
+            motion,
+            Stability::of(function, &fused.labels),
+        );
+        let mut deferred = BTreeSet::new();
+        crate::ir::each_statement(&function.body, &mut |stmt| {
+            deferred.extend(if let Kind::Let(var, None) = stmt.kind { Some(var) } else { None });
+        });
+        Reverse {
+            vars,
+            function,
+            signature,
+            choices: &function.choices,
+            source,
+            handed,
+            adjoints: BTreeMap::new(),
+            borrowed: BTreeSet::new(),
+            optional: BTreeSet::new(),
+            witnesses: BTreeMap::new(),
+            deferred,
+            parts: function.parts.clone(),
+            level: function.level,
+            notes: BTreeSet::new(),
+            forward_start: Block::new(),
+            backward_start: Block::new(),
+            companions: Block::new(),
+            long_sums: Vec::new(),
+            arithmetic: Arithmetic::Careful,
+            prone_to_underflow: arithmetic::prone_to_underflow(function),
+            fused,
+            replays: Vec::new(),
+            teams: Vec::new(),
+            segments: 0,
+            loops: 0,
+            span,
+        }
+    }
+
+    fn parameter(&mut self, var: Var, mode: &Mode, motion: Motion) -> Option<Var> {
+        match mode {
+            Mode::Constant => None,
+            Mode::Varying(Form::Local) => {
+                let declaration = self.declare_adjoint(var);
+                self.backward_start.extend(declaration);
+                self.adjoints.get(&var).copied()
+            }
+            Mode::Varying(_) | Mode::Closure { .. } | Mode::Iterator { .. } => {
+                let adjoint = self.borrowed_adjoint(var);
+                if *mode == Mode::Varying(Form::Slice)
+                    && motion == Motion::Split
+                    && !self.vars[var].ty.is_mut_ref()
+                {
+                    self.optional.insert(adjoint);
+                }
+                Some(adjoint)
+            }
+        }
+    }
+
+    fn at(&self, kind: Kind) -> Stmt {
+        kind.at(self.span)
+    }
+
+    fn support(&mut self, name: &str, mutable: bool) -> Var {
+        let var = self.vars.add(name, Role::Support, Ty::Unknown, self.span);
+        self.vars[var].mutable = mutable;
+        var
+    }
+}

@@ -1,0 +1,141 @@
+//! Which places the backward sweep can read for itself, in place of a record.
+//!
+//! In joint motion that is whatever has not changed. A pullback has only what it owns, and the arguments that
+//! its caller hands it again. Whether the caller will is known at run time, from `flags`.
+
+use crate::analysis::Stability;
+use crate::autodiff::reverse::Motion;
+use crate::ir::{Block, Expr, Function, Kind, Place, Role, Root, Step, Ty, Var, Vars};
+use crate::signature::Signature;
+use quote::quote;
+use std::collections::BTreeMap;
+
+pub struct Handed {
+    pub motion: Motion,
+    stability: Stability,
+    pub flags: Var,
+    /// For each parameter, the `Option` that the pullback takes.
+    pub again: Vec<Var>,
+    /// For each parameter that can be handed again, its position and what the pullback calls it.
+    shared: BTreeMap<Var, (usize, Var)>,
+}
+
+/// How the backward sweep gets at a place.
+pub enum Access {
+    Direct(Place),
+    /// If the parameter at this position is handed again, as the root of the place.
+    IfHanded(usize, Place),
+}
+
+impl Handed {
+    pub fn new(
+        vars: &mut Vars,
+        function: &Function,
+        signature: &Signature,
+        motion: Motion,
+        stability: Stability,
+    ) -> Handed {
+        let flags = vars.add("again", Role::Support, Ty::Unknown, vars[function.result].span);
+        let (mut again, mut shared) = (Vec::new(), BTreeMap::new());
+        for (at, (&var, parameter)) in function.parameters.iter().zip(&signature.parameters).enumerate() {
+            let (name, span) = (vars[var].name.trim_start_matches("r#").to_owned(), vars[var].span);
+            again.push(vars.add(format!("{name}_again"), Role::Support, Ty::Unknown, span));
+            if parameter.again && motion == Motion::Split {
+                shared.insert(
+                    var,
+                    (at, vars.add(format!("{name}_then"), Role::Temporary, parameter.ty.clone(), span)),
+                );
+            }
+        }
+        Handed { motion, stability, flags, again, shared }
+    }
+
+    /// How to get what the statement that declares `reader` saw at a place.
+    pub fn access(&self, vars: &Vars, place: &Place, reader: Var) -> Option<Access> {
+        // A target does not say how many references lead to it.
+        if matches!(place.path[..], [Step::Deref, Step::Deref, ..])
+            && place.root_var().is_some_and(|root| vars[root].target.is_some())
+        {
+            return None;
+        }
+        let (written, place) = (place, readable(vars, vars.resolve(place))?);
+        let Some(root) = place.root_var() else { return Some(Access::Direct(place)) };
+        if let Some(&(at, alias)) = self.shared.get(&root) {
+            return Some(Access::IfHanded(at, Place { root: Root::Var(alias), ..place }));
+        }
+        let can_keep = self.motion == Motion::Joint
+            || vars[root].ty.is_seq() && vars[root].ty.is_owned() && is_numbers(&vars[root].ty);
+        // The user's own name for a slice reads better than the range that it was cut from, and shows its type.
+        let is_view = |var: Var| {
+            matches!(&vars[var].ty, Ty::Ref { mutable: false, to } if to.is_seq())
+                && self.motion == Motion::Joint
+                && self.stability.is_in_view(var, reader)
+                && !self.stability.is_lent(root)
+        };
+        let view =
+            written.root_var().filter(|&var| is_view(var)).and_then(|_| readable(vars, written.clone()));
+        (can_keep && self.stability.lasts(root, reader)).then(|| Access::Direct(view.unwrap_or(place)))
+    }
+
+    /// What the pullback calls the parameters that it can be handed again. Opaque code may bind them.
+    pub fn aliases(&self) -> impl Iterator<Item = Var> {
+        self.shared.values().map(|&(_, alias)| alias)
+    }
+
+    pub fn flag(&self, at: usize) -> Expr {
+        Expr::Read(Place::from(self.flags).then(Step::Index(Expr::Int(at as i64))))
+    }
+
+    /// Makes the pullback's name for each parameter in `used` valid, with a copy if it is not handed again.
+    pub fn keep(
+        &self,
+        vars: &mut Vars,
+        used: impl Fn(usize) -> bool,
+        forward: &mut Block,
+        backward: &mut Block,
+    ) {
+        for (&var, &(at, alias)) in self.shared.iter().filter(|(_, (at, _))| used(*at)) {
+            let span = vars[var].span;
+            let kept = vars.add(format!("{}_kept", vars[var].name), Role::Support, Ty::Unknown, span);
+            forward.insert(
+                0,
+                Kind::define(
+                    kept,
+                    Expr::effect(quote!(rt::keep(__0, __1)), vec![self.flag(at), var.into()], span),
+                )
+                .at(span),
+            );
+            let holes = vec![self.again[at].into(), Expr::borrow(false, kept)];
+            backward.insert(
+                0,
+                Kind::define(alias, Expr::effect(quote!(rt::recall(__0, __1)), holes, span)).at(span),
+            );
+        }
+    }
+}
+
+/// The place as the backward sweep can spell it, if its indexes keep their values.
+fn readable(vars: &Vars, mut place: Place) -> Option<Place> {
+    for step in &mut place.path {
+        match step {
+            Step::Keyed { index, .. } => *step = Step::Index(index.clone()),
+            Step::Index(_) | Step::Range(..) | Step::Field(_) | Step::Deref => {}
+            _ => return None,
+        }
+    }
+    if place.root_var().is_some_and(|root| vars[root].ty.is_ref())
+        && matches!(place.path[..], [Step::Deref, Step::Index(_) | Step::Range(..) | Step::Field(_), ..])
+    {
+        place.path.remove(0);
+    }
+    let is_number = |var: Var| !vars[var].mutable && vars[var].ty == Ty::Int;
+    place.operands().into_iter().flat_map(Expr::mentions).all(is_number).then_some(place)
+}
+
+/// A number, or nested sequences of numbers: sure to be `Clone` and to borrow nothing.
+pub fn is_numbers(ty: &Ty) -> bool {
+    match ty {
+        Ty::Seq(_, element) => is_numbers(element),
+        other => other.is_scalar(),
+    }
+}

@@ -1,0 +1,29 @@
+//! Lets `hvp` and `third` see that the slope along their direction is unknown.
+//!
+//! Its derivatives by the other inputs are then unknown too, though the side taken may not mention those inputs.
+
+use crate::ir::{Expr, Function, Kind, Role, Var, each_statement};
+use quote::quote;
+
+/// The variable of a tangent function that holds `value`, or NaN if the function's result is NaN.
+pub fn marked_value(function: &mut Function, value: Var) -> Var {
+    let mut may_doubt = false;
+    each_statement(&function.body, &mut |stmt| {
+        may_doubt |= matches!(stmt.kind, Kind::Call(_))
+            || stmt.value().is_some_and(|it| matches!(&it.expr, Expr::Method(name, _) if name == "doubt_"));
+    });
+    if !may_doubt {
+        return value;
+    }
+    let (ty, span) = (function.vars[value].ty.clone(), function.vars[value].span);
+    let text = quote!(rt::shortcuts::marked(
+        (&&rt::shortcuts::Look(&__0)).has_nan_head_(),
+        (&&rt::shortcuts::Look(&__1)).head_setter_(),
+        __1,
+    ));
+    let marked = function.vars.add("value", Role::Named, ty, span);
+    function.body.push(
+        Kind::define(marked, Expr::pure(text, vec![function.result.into(), value.into()], span)).at(span),
+    );
+    marked
+}

@@ -1,0 +1,120 @@
+//! The calls and the opaque statements that a trial knows.
+
+use super::Writer;
+use crate::autodiff::shortcuts::syntax::{self, last_name, macro_arguments};
+use crate::ir::{BinOp, Call, Callee, Code, Expr, Kind, Place, Step};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+const OPERATORS: [(&str, BinOp); 5] =
+    [("add", BinOp::Add), ("sub", BinOp::Sub), ("mul", BinOp::Mul), ("div", BinOp::Div), ("rem", BinOp::Rem)];
+
+impl Writer<'_> {
+    fn swap(&mut self, places: Vec<Place>) -> Option<TokenStream> {
+        let [a, b] = <[Place; 2]>::try_from(places).ok()?;
+        let (old_a, old_b) = (self.operand(&Expr::Read(a.clone()))?, self.operand(&Expr::Read(b.clone()))?);
+        let first = self.change(&a, |place| quote!(#place = #old_b;))?;
+        self.change(&b, |place| quote!(#place = #old_a;)).map(|second| quote!(#first #second))
+    }
+
+    /// Opaque code that stands as a statement.
+    pub(super) fn effect(&mut self, code: &Code) -> Option<TokenStream> {
+        let expr = syntax::parsed(code)?;
+        if let Some(assignment) = self.reader.assignment(&expr, code) {
+            return self.statement(&assignment);
+        }
+        let read = |expr: &syn::Expr| self.reader.expr(expr, code);
+        let holds = match crate::syntax::bare(&expr) {
+            syn::Expr::MethodCall(call) if call.method == "swap" => {
+                let sequence = self
+                    .reader
+                    .place(&call.receiver, code)
+                    .filter(|it| self.reader.vars.type_of(it).is_seq())?;
+                let elements = call.args.iter().map(|it| Some(sequence.clone().then(Step::Index(read(it)?))));
+                return self.swap(elements.collect::<Option<_>>()?);
+            }
+            syn::Expr::Call(call)
+                if matches!(&*call.func, syn::Expr::Path(it) if last_name(&it.path) == "swap")
+                    && code.holes.len() == 2 =>
+            {
+                let lent = |it: &Expr| {
+                    matches!(it, Expr::Borrow { mutable: true, .. }).then(|| it.place().cloned())?
+                };
+                return self.swap(code.holes.iter().map(lent).collect::<Option<_>>()?);
+            }
+            syn::Expr::MethodCall(call) if call.method == "push" => {
+                let sequence = self
+                    .reader
+                    .place(&call.receiver, code)
+                    .filter(|it| self.reader.vars.type_of(it).is_seq())?;
+                let element = read(call.args.first()?)?;
+                self.note_scale(&element);
+                let element = self.value(&element)?;
+                return self.push(&sequence, element);
+            }
+            syn::Expr::Macro(call) => {
+                match (
+                    last_name(&call.mac.path).trim_start_matches("debug_"),
+                    &macro_arguments(&call.mac)?[..],
+                ) {
+                    ("assert", [condition, ..]) => read(condition)?,
+                    ("assert_eq", [left, right, ..]) => Expr::binary(BinOp::Eq, read(left)?, read(right)?),
+                    ("assert_ne", [left, right, ..]) => Expr::binary(BinOp::Ne, read(left)?, read(right)?),
+                    _ => return None,
+                }
+            }
+            _ => return None,
+        };
+        let holds = self.value(&holds)?;
+        self.check(holds);
+        Some(quote!())
+    }
+
+    /// An operator or a method whose operands may turn out to be numbers.
+    pub(super) fn call(&mut self, call: &Call) -> Option<TokenStream> {
+        let operands: Vec<Expr> = call.arguments.iter().map(|argument| argument.expr.clone()).collect();
+        let operator = |name: &str| OPERATORS.iter().find(|(known, _)| *known == name).map(|(_, op)| *op);
+        let value = match (&call.callee, &operands[..]) {
+            _ if call.arguments.iter().any(|argument| argument.closure.is_some()) => return None,
+            (Callee::Operator("neg"), [operand]) => self.value(&Expr::Neg(Box::new(operand.clone())))?,
+            (Callee::Operator(name), [left, right]) => match (name.strip_suffix("_assign"), left) {
+                (Some(name), Expr::Borrow { place, .. }) => {
+                    return self.statement(&Kind::Update(place.clone(), operator(name)?, right.clone()));
+                }
+                _ => self.binary(operator(name)?, left, right)?,
+            },
+            (Callee::Function(function), _) => self.function_call(function, call)?,
+            (Callee::Method(name, None), [Expr::Read(sequence)])
+                if name == "clear" && self.reader.vars.type_of(sequence).is_seq() =>
+            {
+                return self.change_own(sequence, quote!(.clear()));
+            }
+            (Callee::Associated(function), _) => self.associated_call(function, call)?,
+            (Callee::Method(name, None), [Expr::Read(sequence), source])
+                if self.reader.vars.type_of(sequence).is_seq()
+                    && (name == "fill" || name == "copy_from_slice") =>
+            {
+                let value = if name == "fill" {
+                    self.operand(source)?
+                } else {
+                    let source = self.viewed(source)?;
+                    let (source, length) =
+                        (self.settle(quote!(#source.to_vec())), self.value(&Expr::Len(sequence.clone()))?);
+                    self.check(quote!(#source.len() == #length));
+                    quote!(#source[__i])
+                };
+                return self.fill(sequence, value);
+            }
+            (Callee::Method(name, None), _)
+                if crate::index::expanded::exists(&name.to_string(), operands.len())
+                    && self.type_of(&operands[0]).is_opaque()
+                    && !syntax::is_float_method(&name.to_string(), operands.len()) =>
+            {
+                self.method_call(name, call)?
+            }
+            (Callee::Method(name, None), _) => self.method(&name.to_string(), &operands)?,
+            _ => return None,
+        };
+        self.giving(Some(call.result), value)
+    }
+}

@@ -1,0 +1,73 @@
+//! The sweep that an adjoint template stands for: it calls the plain function, and its pullback runs the template.
+
+use super::body::derivative;
+use super::template::Template;
+use crate::items::function::Function;
+use crate::items::names::{self, local};
+use crate::items::sweep;
+use crate::signature::{Form, Mode};
+use crate::syntax::written_types::bare;
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::Type;
+use syn::spanned::Spanned;
+
+/// The block of the sweep.
+pub fn body(template: &Template, function: &Function) -> TokenStream {
+    let (flags, seed, is_all_reached) = (local("again", 0), local("seed", 0), local("is_all_reached", 0));
+    let (mut keep, mut recall, mut deliver) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut agains, mut slots) = (Vec::new(), Vec::new());
+    for (at, (parameter, name)) in function.signature.parameters.iter().zip(template.arguments()).enumerate()
+    {
+        let (again, slot, kept) = (local("handed", at), local("slot", at), local("kept", at));
+        let (mutability, span) = (template.mutability(at + 1), template.types[at + 1].span());
+        if parameter.mode != Mode::Constant || template.body.mentions(name) {
+            if matches!(bare(&parameter.written), Type::Reference(_)) {
+                keep.push(quote_spanned!(span=> let #kept = rt::keep(#flags[#at], #name);));
+                recall.push(quote_spanned!(span=> let #mutability #name = rt::recall(#again, &#kept);));
+            } else {
+                keep.push(quote_spanned!(span=> let #kept = rt::keep_owned(&#name);));
+                recall.push(quote!(let #mutability #name = #kept;));
+            }
+        }
+        if let Mode::Varying(form) = parameter.mode {
+            let (derivative, subject) = (derivative(name), format!("`{name}`"));
+            recall.push(quote_spanned!(span=> let mut #derivative = rt::Parameter::zero_gradient(&#name);));
+            deliver.push(quote!(let #derivative = rt::returned(#derivative, #is_all_reached);));
+            deliver.push(match form {
+                Form::Slice => {
+                    let len = local("len", at);
+                    recall.push(quote!(let #len = #name.len();));
+                    quote!(rt::deliver_each(#slot, &#derivative, #subject, #len);)
+                }
+                Form::Local | Form::Reference => quote!(#slot.add(rt::Parameter::to_adjoint(&#derivative));),
+            });
+        }
+        agains.push(again);
+        slots.push(slot);
+    }
+
+    let (name, result, call) = (&template.names[0], template.result(), template.call());
+    let (value, kept, d_result) = (local("value", 0), local("result", 0), derivative(name));
+    let (borrow, mutability) = (template.borrows_result().then(|| quote!(&)), template.mutability(0));
+    let (patterns, types) =
+        (agains.iter().chain(&slots).chain([&seed]), sweep::pullback_parameters(function));
+    let (block, declared) = (template.body.contributing(), &template.types[0]);
+    let closure = quote_spanned!(Span::mixed_site()=> move |#(#patterns: #types),*|);
+    let (rt, (_, rename)) = (names::rt(), function.receiver(template.arguments()));
+    let keep_result = quote_spanned!(result.span()=> let #kept = rt::keep_owned(&#value););
+    quote!({
+        use #rt as rt;
+        #rename
+        #(#keep)*
+        let #value: #result = #call;
+        #keep_result
+        (#value, #closure {
+            let ::core::option::Option::Some((#d_result, #is_all_reached)) = rt::received(&#kept, #seed) else { return };
+            let #mutability #name: #declared = #borrow #kept;
+            #(#recall)*
+            rt::run(|| #block);
+            #(#deliver)*
+        })
+    })
+}

@@ -1,0 +1,119 @@
+//! Keeps rustc from reporting one mistake again in each generated function.
+//!
+//! rustc says nothing about a value whose type already has an error. So a generated body first passes its parameters
+//! through a *gate*: the type `[(); 0]`, whose length can be computed only if an earlier body is free of errors. The
+//! sweep waits on a copy of the user's body, whose errors rustc merges with the original's. The others wait on the sweep.
+//!
+//! A length cannot depend on a generic parameter. So the gates of a function that is generic only over floats name it
+//! with `f64`, and other generic functions and those of traits have none.
+
+use super::function::{Body, Function};
+use super::kinds::is_mutable_getter;
+use super::names::rt;
+use crate::signature::Place;
+use crate::syntax::written_types::{as_ident, bounds_of, last_segment, shows_lifetime};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote};
+use syn::ext::IdentExt;
+use syn::{Block, FnArg, GenericParam, Ident, WherePredicate, parse_quote};
+
+#[derive(Clone, Default)]
+pub struct Gates {
+    after_plain: Option<Ident>,
+    after_sweep: Option<Ident>,
+}
+
+impl Gates {
+    /// `sig` and `body` are the user's.
+    pub fn of(function: &Function, sig: &syn::Signature, body: &Block) -> Gates {
+        let (host, mut gates) = (function.host, Gates::default());
+        let floats = super::bounds::arguments(&function.sig.generics).count();
+        let is_generic = !host.scope.generics.params.is_empty() || floats > 0 && !takes_f64(function);
+        let is_fit = matches!(function.body, Body::Compiled(_)) && !is_mutable_getter(&function.signature);
+        let is_fit = is_fit && !crate::verify::is_lean();
+        let Some(aliases) = host.aliases.as_ref().filter(|_| is_fit && !is_generic) else { return gates };
+        let define = |role: &str, gate: TokenStream| {
+            let name = format_ident!("__After{role}_{}", sig.ident.unraw());
+            aliases.add(quote!(type #name = #gate;));
+            Some(name)
+        };
+        let borrows = shows_lifetime(&function.result()) || !sig.generics.params.is_empty();
+        let rt = rt();
+        let owner = host.scope.this.as_ref().map_or(function.name.to_token_stream(), |this| quote!(<#this>));
+        let once_sound = |callee: Ident, count: usize| {
+            let arguments = (0..count).map(|_| quote!(#rt::any()));
+            let floats = (0..floats).map(|_| quote!(::core::primitive::f64));
+            quote!([(); #rt::zero_if_sound(&|| #owner::#callee::<#(#floats),*>(#(#arguments),*))])
+        };
+        if function.place() == Place::Free && !function.is_recast && !borrows {
+            let syn::Signature { inputs, output, .. } = sig;
+            let types =
+                inputs.iter().filter_map(|it| if let FnArg::Typed(it) = it { Some(&it.ty) } else { None });
+            // Not in the array's length itself, where a loop crashes clippy.
+            let copy = format_ident!("__PLAIN_{}", sig.ident.unraw());
+            aliases.add(quote!(const #copy: ::core::primitive::usize = { let _: fn(#(#types),*) #output = |#inputs| #output #body; 0 };));
+            gates.after_plain = define("Plain", quote!([(); #copy]));
+        } else if let Some(this) = (host.scope.this.as_ref().map(ToTokens::to_token_stream))
+            .or_else(|| (floats > 0).then(|| owner.clone()))
+            && host.of_trait.is_none()
+            && function.signature.result.is_scalar()
+        {
+            // A closure cannot take `self`. The first `return` gives the copy its result's type.
+            let (name, result, stmts) =
+                (format_ident!("__plain_{}", sig.ident.unraw()), function.result(), &body.stmts);
+            let syn::Signature { generics, inputs, .. } = sig;
+            let (where_clause, captured) = (&generics.where_clause, super::bounds::arguments(generics));
+            aliases.add(quote! {
+            impl #this {
+            fn #name #generics(#inputs) -> impl ::core::marker::Sized + use<#(#captured),*> #where_clause {
+            if false { return #rt::any::<#result>(); }
+            #(#stmts)*
+            }
+            }
+            });
+            gates.after_plain = define("Plain", once_sound(name, inputs.len()));
+        }
+        // A boxed pullback's type does not depend on the sweep's body.
+        if !function.is_boxed && host.of_trait.is_none() && !function.is_outline {
+            let own = once_sound(function.item("sweep"), function.signature.parameters.len() + 1);
+            let both = gates.after_plain.as_ref().map(|plain| quote!(<#plain as #rt::Gate<#own>>::Passed));
+            gates.after_sweep = define("Sweep", both.unwrap_or(own));
+        }
+        gates
+    }
+
+    pub fn has_any(&self) -> bool {
+        self.after_plain.is_some() || self.after_sweep.is_some()
+    }
+
+    /// The statement that starts a body whose parameters are `names`.
+    pub fn pass(&self, is_first_sweep: bool, names: &[Ident]) -> TokenStream {
+        self.before(is_first_sweep).map(|gate| quote!(rt::gate! { #gate #(#names)* })).unwrap_or_default()
+    }
+
+    /// The same for the seed, from which the adjoints get their types.
+    pub fn pass_seed(&self, is_first_sweep: bool, seed: &Ident) -> TokenStream {
+        self.before(is_first_sweep).map(|gate| quote!(rt::gate! { #gate: mut #seed })).unwrap_or_default()
+    }
+
+    fn before(&self, is_first_sweep: bool) -> Option<&Ident> {
+        self.after_sweep.as_ref().filter(|_| !is_first_sweep).or(self.after_plain.as_ref())
+    }
+}
+
+/// Whether each generic parameter is a float with only bounds that `f64` is known to meet.
+fn takes_f64(function: &Function) -> bool {
+    const MET: [&str; 9] =
+        ["Clone", "Copy", "Debug", "Default", "Differentiable", "Float", "FloatConst", "Send", "Sync"];
+    let (generics, types) = (&function.sig.generics, &function.signature.types);
+    let is_met = |name: &Ident| {
+        types.of(&parse_quote!(#name)).is_float()
+            && bounds_of(name, generics).into_iter().all(|it| MET.contains(&last_segment(it).0.as_str()))
+    };
+    let is_on_a_parameter = |predicate: &WherePredicate| {
+        matches!(predicate, WherePredicate::Type(it) if as_ident(&it.bounded_ty)
+            .is_some_and(|name| generics.type_params().any(|param| param.ident == *name)))
+    };
+    generics.params.iter().all(|param| matches!(param, GenericParam::Type(it) if is_met(&it.ident)))
+        && generics.where_clause.iter().flat_map(|clause| &clause.predicates).all(is_on_a_parameter)
+}

@@ -1,0 +1,68 @@
+//! A tangent function's added parameters have lifetimes too, so a result can no longer leave its own unsaid.
+
+use super::names;
+use super::normalize::with_lifetimes;
+use crate::signature::{Callable, Signature};
+use quote::quote;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Lifetime, PathArguments, Type, parse_quote};
+
+pub fn name_result_lifetime(sig: &mut syn::Signature, signature: &mut Signature) {
+    let borrows_self = sig.receiver().is_some_and(|receiver| matches!(*receiver.ty, Type::Reference(_)));
+    let (syn::ReturnType::Type(_, result), false) = (&mut sig.output, borrows_self) else { return };
+    let parameters = signature.parameters.iter_mut().filter(|it| !it.is_receiver && it.callable.is_none());
+    let fresh = names::lifetime("result", 0);
+    if name(parameters.map(|parameter| &mut parameter.written), result, &fresh) {
+        sig.generics.params.insert(0, parse_quote!(#fresh));
+    }
+}
+
+pub fn name_closure_lifetime(Callable { inputs, output, .. }: &mut Callable) {
+    name(inputs.iter_mut(), output, &names::closure_lifetime());
+}
+
+/// Gives an elided lifetime of `output` the name of the one in `inputs`. Returns whether that took `fresh`.
+fn name<'a>(inputs: impl Iterator<Item = &'a mut Type>, output: &mut Type, fresh: &Lifetime) -> bool {
+    let mut is_elided = false;
+    with_lifetimes(output, |lifetime| {
+        is_elided |= lifetime.ident == "_";
+        lifetime.clone()
+    });
+    if !is_elided {
+        return false;
+    }
+    let or =
+        |lifetime: &Lifetime, name: &Lifetime| if lifetime.ident == "_" { name } else { lifetime }.clone();
+    let mut name: Lifetime = parse_quote!('static);
+    for input in inputs {
+        *input = with_lifetimes(input, |lifetime| {
+            name = or(lifetime, fresh);
+            name.clone()
+        });
+    }
+    *output = with_lifetimes(output, |lifetime| or(lifetime, &name));
+    name == *fresh
+}
+
+/// Turns `-> View` into `-> View<'_>`, for the derived types that are known to take a lifetime.
+pub fn show_result_lifetimes(sig: &mut syn::Signature) {
+    struct Show;
+
+    impl VisitMut for Show {
+        fn visit_type_path_mut(&mut self, ty: &mut syn::TypePath) {
+            visit_mut::visit_type_path_mut(self, ty);
+            let Some(syn::PathSegment { ident, arguments }) = ty.path.segments.last_mut() else { return };
+            let elided = vec![quote!('_); crate::index::expanded::lifetime_count(&ident.to_string())];
+            let given: Vec<_> = if let PathArguments::AngleBracketed(list) = &*arguments {
+                list.args.iter().collect()
+            } else {
+                Vec::new()
+            };
+            if !elided.is_empty() && !matches!(given.first(), Some(syn::GenericArgument::Lifetime(_))) {
+                *arguments = PathArguments::AngleBracketed(parse_quote!(<#(#elided,)* #(#given),*>));
+            }
+        }
+    }
+
+    Show.visit_return_type_mut(&mut sig.output);
+}

@@ -1,0 +1,106 @@
+//! `jvp`: a thin wrapper around the tangent function.
+
+use super::input::Input;
+use super::{Entry, Head, Outcome, tuple};
+use crate::emit;
+use crate::ir::Level;
+use crate::items::auxiliary::Extras;
+use crate::items::names::{self, local, rt};
+use crate::items::{bounds, missing_tangents, tangent};
+use crate::signature::{Mode, Place};
+use crate::syntax::written_types::bare;
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Type, parse_quote};
+
+impl Entry<'_> {
+    /// The parameters that take direction number `set`.
+    pub(super) fn directions(&self, set: usize) -> Vec<TokenStream> {
+        self.wrt().map(|input| input.direction(set).declaration).collect()
+    }
+
+    /// Statements that check direction number `set`, and the slot that lends it for each parameter.
+    pub(super) fn direction_slots(&self, set: usize) -> (TokenStream, Vec<TokenStream>) {
+        let (rt, mut inputs) = (rt(), self.inputs.iter());
+        let slots = self.function.signature.parameters.iter().map(|parameter| {
+            let input = (parameter.mode != Mode::Constant).then(|| inputs.next()).flatten();
+            input.map_or(quote!(#rt::unlent()), |input| input.direction(set).slot)
+        });
+        (self.inputs.iter().map(|input| input.direction(set).prepare).collect(), slots.collect())
+    }
+
+    /// What `jvp` returns inside the result's wrapper: its type, and how it comes from the value and `of_value`.
+    pub(super) fn jvp_result(&self) -> (Outcome, TokenStream, TokenStream) {
+        let (rt, value, of_value) = (rt(), &self.value, local("of_value", 0));
+        let is_unit = matches!(bare(&self.function.result()), Type::Tuple(unit) if unit.elems.is_empty());
+        let outcome = self.outcome(quote!(#rt::Output), is_unit);
+        let (value_type, seed_type) = (&outcome.value_type, self.function.seed_type());
+        let result = match &outcome.through {
+            None if is_unit => None,
+            _ if let Some(Extras { scalar, .. }) = &self.function.extras => {
+                Some((quote!(#scalar), quote!(#of_value.0)))
+            }
+            None => Some((value_type.clone(), quote!(#of_value))),
+            Some(through) => {
+                let frame = quote!(<#value_type as #rt::Input<#seed_type>>::zeroed(&#value));
+                Some((quote!(#through::Seed), quote!(#rt::filled(#frame, #of_value))))
+            }
+        };
+        let written = self.inputs.iter().filter(|input| input.is_mutable);
+        let (types, tangents): (Vec<_>, Vec<_>) = result
+            .into_iter()
+            .chain(written.map(|it| (it.gradient_type(), Input::tangent_after(it))))
+            .unzip();
+        let (tangent_type, tangent) =
+            (tuple(types), tuple(tangents.iter().map(|it| quote!(#rt::shown(#it)))));
+        let output = quote!((#value_type, #tangent_type));
+        (outcome, output, quote!(let #of_value = #tangent; (#value, #of_value)))
+    }
+
+    pub(super) fn jvp(&self) -> TokenStream {
+        let (rt, Entry { names, value, .. }, of_value) = (rt(), self, local("of_value", 0));
+        let ((outcome, output, tail), seed_type) = (self.jvp_result(), self.function.seed_type());
+        let head = Head {
+            role: "jvp",
+            doc: "The value of `{}`, and the product of its Jacobian with a direction.\n\n# Panics\n\n\
+                  If a direction's lengths or keys differ from its argument's.",
+            extra: self.directions(0),
+            output,
+        };
+        let is_dispatched = tangent::is_dispatched(self.function);
+        let role = if is_dispatched { tangent::INLINED_ROLE.to_owned() } else { Level(1).tangent() };
+        let (callee, arguments) = (self.function.item(&role), bounds::arguments(&self.generics));
+        let (prepare, slots) = self.direction_slots(0);
+        let mut call = quote!(Self::#callee::<#(#arguments),*>(#(#names,)* #(#slots,)* &mut #of_value));
+        if is_dispatched {
+            call = quote!(#rt::wide(#[inline(always)] || #call));
+        }
+        let statements = quote! {
+            #prepare
+            let mut #of_value: #seed_type = #rt::nothing();
+            let #value = #call;
+        };
+        self.forward_only().define(head, &outcome, statements, tail)
+    }
+
+    /// The same, for the entry points that run forward mode.
+    pub(super) fn forward_only(&self) -> Self {
+        let (rt, mut entry) = (rt(), Entry { generics: self.generics.clone(), ..Entry::new(self.function) });
+        let bound = |condition| parse_quote!(for<'__any> #rt::Holds<{ #condition }>: #rt::HasTangents);
+        bounds::add(&mut entry.generics, missing_tangents::has_tangents(self.function).map(bound));
+        entry
+    }
+
+    /// The constant `name`, which shows the code that the entry point `role` runs.
+    pub(super) fn source(&self, name: &str, role: &str, shown: Option<TokenStream>) -> TokenStream {
+        let (function, source) = (self.function, shown.map(emit::format));
+        let (attributes, visibility, source) =
+            (&function.attributes, &function.visibility, source.unwrap_or_default());
+        let doc = format!("The generated code behind `{role}` of `{}`, formatted.", function.name);
+        let constant = match function.place() {
+            Place::Free => function.item(name),
+            _ => names::sibling_constant(&function.name, name),
+        };
+        quote!(#attributes #[doc = #doc] #visibility const #constant: &'static str = #source;)
+    }
+}

@@ -1,0 +1,290 @@
+//! `grad`, `value_and_grad`, `grad_into` and `vjp`: thin wrappers around the joint function.
+//!
+//! Every bound on a type that the macro cannot see through stands under `for<..>`, so that rustc checks it
+//! where the entry point is called and not where it is defined.
+
+mod directions;
+mod hessian;
+mod higher;
+mod input;
+mod jacobian;
+mod jvp;
+mod nested;
+mod repeat;
+mod seeds;
+mod split;
+
+use super::function::{Body, Function};
+use super::names::{self, local, rt};
+use super::normalize::with_lifetimes;
+use super::{bounds, joint, purpose, tangent};
+use crate::signature::{Mode, Parameter};
+use crate::syntax::written_types::{bare, peeled, shows_lifetime};
+use input::Input;
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+use seeds::Seeds;
+use syn::{Error, Generics, Type, WherePredicate, parse_quote};
+
+/// The tangent functions come too, also for a function that is only a callee.
+pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
+    let tangent::Expansion { items, shown } = tangent::expand(function, errors);
+    let is_callee_only = function.signature.parameters.iter().any(|parameter| {
+        let is_object = matches!(peeled(&parameter.written), Type::TraitObject(_));
+        parameter.callable.is_some() || (is_object && parameter.mode != Mode::Constant)
+    });
+    if is_callee_only
+        || (crate::verify::is_lean() && matches!(function.visibility, syn::Visibility::Inherited))
+        || function.is_recast
+        || shows_lifetime(&function.result())
+        || matches!(function.body, Body::Idle)
+    {
+        return items;
+    }
+    let entry = Entry::new(function);
+    if crate::verify::is_lean() {
+        let joint = joint::expand(function, errors);
+        return [joint, entry.value_and_grad(), entry.forward(), entry.backward(), items, entry.jvp()]
+            .into_iter()
+            .collect();
+    }
+    [joint::expand(function, errors), entry.grad(), entry.value_and_grad(), entry.grad_into(), entry.vjp()]
+        .into_iter()
+        .chain(entry.repeating().map(|entry| entry.forward_only().jacobians(errors)))
+        .chain(entry.repeating().filter(|_| function.order > 1).map(Entry::hessians))
+        .chain([
+            entry.forward(),
+            entry.backward(),
+            items,
+            entry.jvp(),
+            entry.source("JVP_SOURCE", "jvp", shown),
+        ])
+        .chain([entry.higher(errors), entry.nested()])
+        .collect()
+}
+
+struct Entry<'a> {
+    function: &'a Function<'a>,
+    generics: Generics,
+    names: Vec<Ident>,
+    declarations: Vec<TokenStream>,
+    /// In `wrt` or `out`.
+    inputs: Vec<Input>,
+    value: Ident,
+}
+
+/// The result as an entry point sees it: a value, perhaps inside an `Option` or a `Result`.
+struct Outcome {
+    /// `<R as Trait>`, unless the result is plainly its own value.
+    through: Option<TokenStream>,
+    predicate: Option<WherePredicate>,
+    value_type: TokenStream,
+}
+
+impl Outcome {
+    fn wrap_type(&self, inner: TokenStream) -> TokenStream {
+        self.through.as_ref().map_or_else(|| inner.clone(), |through| quote!(#through::With<#inner>))
+    }
+
+    /// `inner` sees the value in the variable `value`.
+    fn wrap(&self, value: &Ident, inner: TokenStream) -> TokenStream {
+        match &self.through {
+            Some(through) => quote!(#through::with(#value, #[inline(always)] |#value| { #inner })),
+            None => inner,
+        }
+    }
+}
+
+/// One part stands for itself.
+fn tuple(parts: impl IntoIterator<Item = impl ToTokens>) -> TokenStream {
+    let parts: Vec<_> = parts.into_iter().collect();
+    if let [only] = &parts[..] { only.to_token_stream() } else { quote!((#(#parts),*)) }
+}
+
+/// Whether the user left this lifetime out.
+fn is_inner(lifetime: &syn::Lifetime) -> bool {
+    lifetime.ident == "_" || lifetime.ident.to_string().starts_with("__inner")
+}
+
+/// Names the lifetimes that are elided behind the outer references, since the gradient's type repeats them.
+fn name_inner_lifetimes(ty: &Type, generics: &mut Generics) -> Type {
+    if let Type::Reference(reference) = bare(ty) {
+        let elem = Box::new(name_inner_lifetimes(&reference.elem, generics));
+        return Type::Reference(syn::TypeReference { elem, ..reference.clone() });
+    }
+    with_lifetimes(ty, |lifetime| {
+        if lifetime.ident != "_" {
+            return lifetime.clone();
+        }
+        let named = names::lifetime("inner", generics.params.len());
+        generics.params.insert(0, parse_quote!(#named));
+        named
+    })
+}
+
+impl<'a> Entry<'a> {
+    fn new(function: &'a Function) -> Self {
+        let (mut generics, names) = (function.generics(), function.parameter_names());
+        let (mut declarations, mut inputs) = (Vec::new(), Vec::new());
+        for (at, (parameter, name)) in function.signature.parameters.iter().zip(&names).enumerate() {
+            let mut ty = parameter.written.clone();
+            if let Mode::Varying(form) = parameter.mode {
+                ty = name_inner_lifetimes(&ty, &mut generics);
+                inputs.push(Input::new(function, at, name, &ty, form));
+            }
+            declarations.extend((!parameter.is_receiver).then(|| quote!(#name: #ty)));
+        }
+        let this = function.host.scope.this.as_ref();
+        bounds::add(&mut generics, inputs.iter().filter_map(|input| input.predicate(this)));
+        Entry { function, generics, names, declarations, inputs, value: local("value", 0) }
+    }
+
+    fn wrt(&self) -> impl Iterator<Item = &Input> {
+        self.inputs.iter().filter(|input| !input.is_out)
+    }
+
+    /// An expression for each parameter: `constant`, or what `varying` makes of its input.
+    fn each_parameter(
+        &self,
+        varying: impl Fn(&Input) -> TokenStream,
+        constant: TokenStream,
+    ) -> Vec<TokenStream> {
+        let mut inputs = self.inputs.iter();
+        let each = |parameter: &Parameter| {
+            let input = (parameter.mode != Mode::Constant).then(|| inputs.next()).flatten();
+            input.map_or_else(|| constant.clone(), &varying)
+        };
+        self.function.signature.parameters.iter().map(each).collect()
+    }
+
+    fn gradient(&self) -> (TokenStream, TokenStream) {
+        (tuple(self.wrt().map(Input::gradient_type)), tuple(self.wrt().map(Input::gradient)))
+    }
+
+    fn outcome(&self, bound: TokenStream, is_plain: bool) -> Outcome {
+        let (result, seed_type) = (self.function.result(), self.function.seed_type());
+        if is_plain || self.function.signature.result.is_float() {
+            return Outcome { through: None, predicate: None, value_type: result.into_token_stream() };
+        }
+        if self.function.extras.is_some() {
+            let rt = rt();
+            let through = quote!(<#result as #rt::Paired>);
+            return Outcome { value_type: quote!(#through::Value), through: Some(through), predicate: None };
+        }
+        let through = quote!(<#result as #bound<#seed_type>>);
+        let predicate = Some(parse_quote!(for<'__any> #result: #bound<#seed_type>));
+        Outcome { value_type: quote!(#through::Value), through: Some(through), predicate }
+    }
+
+    /// The result as a scalar, and the seed 1.
+    fn objective(&self) -> (Outcome, TokenStream) {
+        let rt = rt();
+        let outcome = self.outcome(quote!(#rt::Objective), false);
+        if self.function.extras.is_some() {
+            return (outcome, quote!((#rt::UnitSeed::UNIT_SEED, #rt::nothing())));
+        }
+        let one = outcome.through.as_ref().map_or(quote!(#rt::Scalar::literal(1.0)), |it| quote!(#it::one()));
+        (outcome, one)
+    }
+
+    fn call(&self, seed: TokenStream) -> TokenStream {
+        let Entry { names, value, .. } = self;
+        let (joint, arguments) = (self.function.item("joint"), bounds::arguments(&self.generics));
+        let (lent, returned) =
+            (self.inputs.iter().filter_map(Input::lent), self.inputs.iter().filter_map(Input::returned));
+        quote!(let (#value, #(#returned),*) = Self::#joint::<#(#arguments),*>(#(#names,)* #(#lent,)* #seed);)
+    }
+
+    /// An entry point's definition, up to its name.
+    fn start(&self, role: &str, doc: &str) -> TokenStream {
+        let Function { attributes, visibility, name, .. } = self.function;
+        let (item, doc) = (self.function.item(role), doc.replace("{}", &name.to_string()));
+        quote!(#attributes #[doc = #doc] #[inline] #[track_caller] #visibility fn #item)
+    }
+
+    /// `output` is the type of what `tail` gives, and both get the result's wrapper.
+    fn define(
+        &self,
+        head: Head,
+        outcome: &Outcome,
+        statements: TokenStream,
+        tail: TokenStream,
+    ) -> TokenStream {
+        let tail = outcome.wrap(&self.value, tail);
+        self.define_plainly(head, outcome, quote!(#statements #tail))
+    }
+
+    /// Like [`Self::define`], where `body` gives the wrapper too.
+    fn define_plainly(&self, head: Head, outcome: &Outcome, body: TokenStream) -> TokenStream {
+        let Head { role, doc, extra, output } = head;
+        let mut generics = self.generics.clone();
+        bounds::add(&mut generics, outcome.predicate.clone());
+        let start = self.start(role, doc);
+        let (receiver, _) = self.function.receiver(&self.names);
+        let (declarations, where_clause) = (&self.declarations, &generics.where_clause);
+        let output = outcome.wrap_type(output);
+        // The type of the tape comes from the body.
+        let body = if role == "forward" { body } else { self.written_out(body) };
+        quote! {
+            #start #generics(#receiver #(#declarations,)* #(#extra),*) -> #output #where_clause {
+                #body
+            }
+        }
+    }
+
+    fn written_out(&self, body: TokenStream) -> TokenStream {
+        if self.function.is_outline { purpose::unwritten() } else { body }
+    }
+
+    fn unseeded(&self, one: TokenStream) -> TokenStream {
+        self.inputs.iter().map(|input| input.prepare(false)).chain([self.call(one)]).collect()
+    }
+
+    fn grad(&self) -> TokenStream {
+        let ((outcome, one), (output, gradient)) = (self.objective(), self.gradient());
+        let head = Head { role: "grad", doc: "The gradient of `{}`.", extra: Vec::new(), output };
+        self.define(head, &outcome, self.unseeded(one), gradient)
+    }
+
+    fn value_and_grad(&self) -> TokenStream {
+        let ((outcome, one), (gradient_type, gradient)) = (self.objective(), self.gradient());
+        let (value, value_type) = (&self.value, &outcome.value_type);
+        let head = Head {
+            role: "value_and_grad",
+            doc: "The value of `{}`, and its gradient.",
+            extra: Vec::new(),
+            output: quote!((#value_type, #gradient_type)),
+        };
+        self.define(head, &outcome, self.unseeded(one), quote!((#value, #gradient)))
+    }
+
+    fn grad_into(&self) -> TokenStream {
+        let (outcome, one) = self.objective();
+        let declare = |input: &Input| {
+            let (buffer, ty) = (&input.buffer, input.buffer_type());
+            quote!(#buffer: #ty)
+        };
+        let head = Head {
+            role: "grad_into",
+            doc: "The value of `{}`. Its gradient overwrites the buffers.\n\n# Panics\n\n\
+                  Before anything is written, if a buffer's lengths or keys differ from its argument's.",
+            extra: self.wrt().map(declare).collect(),
+            output: outcome.value_type.clone(),
+        };
+        let statements = (self.wrt().map(Input::check_buffer))
+            .chain(self.inputs.iter().map(Input::prepare_buffer))
+            .chain([self.call(one)])
+            .chain(self.wrt().map(Input::write_buffer));
+        self.define(head, &outcome, statements.collect(), self.value.to_token_stream())
+    }
+}
+
+/// What tells one entry point's signature from another's.
+struct Head<'a> {
+    role: &'static str,
+    /// `{}` stands for the function's name.
+    doc: &'a str,
+    /// The parameters after the function's own.
+    extra: Vec<TokenStream>,
+    output: TokenStream,
+}

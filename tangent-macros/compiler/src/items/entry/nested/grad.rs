@@ -1,0 +1,149 @@
+//! The derivative of a gradient, in either mode, is a product with the Hessian.
+
+use super::{Call, Operand};
+use crate::ir::Level;
+use crate::items::bounds;
+use crate::items::entry::{Entry, tuple};
+use crate::items::names::{local, rt};
+use crate::signature::Parameter;
+use crate::syntax::written_types::bare;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote_spanned;
+use syn::{Type, parse_quote};
+
+impl Entry<'_> {
+    pub(super) fn nested_grad(&self, has_value: bool) -> TokenStream {
+        let (rt, Entry { names, function, .. }, operands) = (rt(), self, self.operands());
+        let (result, (gradient_type, gradient)) = (function.result(), self.gradient());
+        let paired =
+            |value: TokenStream, rest: TokenStream| if has_value { quote!((#value, #rest)) } else { rest };
+        let directions: Vec<Ident> = (0..self.inputs.len()).map(|at| local("direction", at)).collect();
+        let adjoint_types: Vec<_> =
+            self.varying().map(|(_, it)| function.adjoints().of(&it.written)).collect();
+        let mut call = Call {
+            level: Level(0),
+            role: if has_value { "value_and_grad" } else { "grad" },
+            generics: self.generics.clone(),
+            declarations: self.declarations.clone(),
+            output: paired(quote!(#result), gradient_type),
+            seed_type: paired(quote!(#result), tuple(&adjoint_types)),
+            operands,
+        };
+        let slots: Vec<TokenStream> =
+            call.operands.iter().map(|Operand { slot, .. }| quote!(#slot)).collect();
+        let flags: Vec<TokenStream> =
+            self.parameters().map(|(_, Parameter { again, .. })| quote!(#again)).collect();
+        let agains = |names: &[Ident]| -> Vec<TokenStream> {
+            let again = |(at, parameter): (usize, &Parameter)| match (&names[at], parameter.again) {
+                (name, true) => quote!(::core::option::Option::Some(#name)),
+                _ => quote!(::core::option::Option::None),
+            };
+            self.parameters().map(again).collect()
+        };
+        let (zero, one) = (quote!(rt::Scalar::literal(0.0)), quote!(rt::Scalar::literal(1.0)));
+        let lend_directions = self.spread(|number| {
+            let direction = &directions[number];
+            quote!(rt::lend(&mut #direction))
+        });
+
+        // One pullback gives the gradient, as the adjoint of the direction, and its tangent.
+        let (prepare, sweep) =
+            (self.inputs.iter().map(|it| it.prepare_all()), self.second_sweep(names, &flags, &slots));
+        let targets = [lend_directions.clone(), self.spread(|number| self.inputs[number].slot())].concat();
+        let pullback = Self::second_pullback(&agains(names), &targets, [zero.clone(), one.clone()]);
+        let (tangent, value) = (paired(quote!(d_value), tuple(&directions)), paired(quote!(value), gradient));
+        let copies = self.parameters().map(|(at, parameter)| match (&names[at], bare(&parameter.written)) {
+            (name, Type::Reference(_)) => quote!(#name),
+            (name, _) => quote!(rt::keep_owned(&#name)),
+        });
+        let (first_order, value) = match self.may_meet_kink() {
+            true => {
+                let call = self.invoke(call.role, quote!(#(#copies),*));
+                (quote!(let first_order = #call;), quote!(first_order))
+            }
+            false => (quote!(), value),
+        };
+        let of_tangent = quote! {
+            #first_order
+            #(#prepare)*
+            #(let mut #directions: #adjoint_types = rt::nothing();)*
+            let mut d_value = rt::nothing();
+            let (value, pullback) = #sweep;
+            #pullback
+            *d_result = #tangent;
+            #value
+        };
+
+        // The seed is the direction, and is known only later. So the function runs again, on copies.
+        let (mut keep, mut recall) = (Vec::new(), Vec::new());
+        let copies: Vec<Ident> = (0..names.len()).map(|at| local("argument", at)).collect();
+        for (at, parameter) in self.parameters() {
+            let (name, copy, kept, again) =
+                (&names[at], &copies[at], local("kept", at), &call.operands[at].again);
+            let ty = match bare(&parameter.written) {
+                Type::Reference(reference) if parameter.again => {
+                    keep.push(quote!(let #kept = rt::keep(flags[#at], #name);));
+                    recall.push(quote!(let #copy = rt::recall(#again, &#kept);));
+                    let ty = &reference.elem;
+                    parse_quote!(for<'__any> #ty: #rt::ToOwned<Owned: 'static>)
+                }
+                ty => {
+                    keep.push(quote!(let #copy = rt::keep_owned(&#name);));
+                    parse_quote!(for<'__any> #ty: ::core::clone::Clone + 'static)
+                }
+            };
+            bounds::add(&mut call.generics, [ty]);
+        }
+        let seed = paired(quote!(of_value), tuple(directions.iter().map(|it| quote!(mut #it))));
+        let sweep = self.second_sweep(&copies, &flags, &lend_directions);
+        let targets = [slots, vec![quote!(rt::unlent()); names.len()]].concat();
+        let pullback = Self::second_pullback(
+            &agains(&copies),
+            &targets,
+            [if has_value { quote!(of_value) } else { zero }, one],
+        );
+        let effects = parse_quote!(for<'__any> #rt::Holds<false>: #rt::HasNoEffects);
+        bounds::add(&mut call.generics, function.has_effects.then_some(effects));
+        let name = function.name.to_string();
+        let rerun = Rerun {
+            keep: quote!(#(#keep)*),
+            recall: quote!(#(#recall)*),
+            check: quote!(rt::check_rerun(#name, first, second);),
+            flags,
+            agains: [agains(names), agains(&copies)],
+            copies,
+            adjoint_types,
+        };
+        let Rerun { keep, recall, check, .. } = &rerun;
+        let (both, value) =
+            (self.invoke("value_and_grad", quote!(#(#names),*)), paired(quote!(first), quote!(gradient)));
+        let forward = quote!(#keep let (first, gradient) = #both; let value = #value;);
+        let backward = quote! {
+            #recall
+            let (#seed, mut d_value) = (seed, rt::nothing());
+            let (second, pullback) = #sweep;
+            #check
+            #pullback
+        };
+        let second = (function.order > 2).then(|| self.second_rules(&call, &rerun, has_value));
+        self.rules(&call, of_tangent, forward, backward)
+            .into_iter()
+            .chain(second.into_iter().flatten())
+            .collect()
+    }
+}
+
+/// How a pullback runs the function again.
+pub(super) struct Rerun {
+    pub keep: TokenStream,
+    /// It declares `copies`.
+    pub recall: TokenStream,
+    /// It compares the values `first` and `second`.
+    pub check: TokenStream,
+    pub copies: Vec<Ident>,
+    pub flags: Vec<TokenStream>,
+    /// What a pullback is handed again: of the arguments, and of the copies.
+    pub agains: [Vec<TokenStream>; 2],
+    /// Those of the varying parameters.
+    pub adjoint_types: Vec<TokenStream>,
+}

@@ -1,0 +1,89 @@
+//! The joint function of a function that can be repeated. It tries the sweeps in plain arithmetic, and if a derivative
+//! is not finite, starts over with the edge rules. So code that meets no edge pays for one test.
+
+use super::function::Function;
+use super::names::{self, local, rt};
+use super::{bounds, joint};
+use crate::pipeline::{Compiled, Sweeps};
+use crate::signature::{Form, Mode, Place};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+/// `plain` is the name of the function that has the `sweeps`.
+pub fn checked(function: &Function, sweeps: &Sweeps, plain: &Ident) -> TokenStream {
+    let (rt, name, attributes) = (rt(), joint::name(function), &function.attributes);
+    let (careful, generics) = (format_ident!("{name}_careful"), function.generics());
+    let (turbofish, Sweeps { parameters, seed, .. }) =
+        (bounds::arguments(&generics).collect::<Vec<_>>(), sweeps);
+    let (lent, returned) = (adjoints(function, sweeps, false), adjoints(function, sweeps, true));
+    let (head, _) = joint::parts(function, Some(&Sweeps { gives_up: None, ..sweeps.clone() }), quote!());
+    let gives_up: Vec<_> = sweeps.gives_up.iter().collect();
+    let (value, (_, rename)) = (local("value", 0), function.receiver(parameters));
+
+    // The slots of a tangent function are not `Copy`.
+    let (written, slots) = parameters.split_at(parameters.len() >> function.level.0);
+    let fallback = match function.level.0 {
+        0 => {
+            let body = through_sweep(function, sweeps);
+            quote!(fn #careful #head { #rename #body })
+        }
+        _ => {
+            let sweeps = function.compiled(&mut Vec::new(), Compiled::careful_sweeps);
+            joint::named(function, &careful, sweeps.as_ref(), names::imports())
+        }
+    };
+    quote! {
+        fn #name #head {
+            #rename
+            #(let mut #slots = #slots;)*
+            let (#value, #(#returned,)* #(#gives_up)*) = Self::#plain::<#(#turbofish),*>(
+                #(#written,)* #(#slots.again(),)* #(&mut *#lent,)* ::core::clone::Clone::clone(&#seed),
+            );
+            if true #(&& !#gives_up)* #(&& #rt::is_finite(&#returned))* #(&& #rt::is_finite(&*#lent))* {
+                return (#value, #(#returned),*);
+            }
+            #(#rt::Reset::reset(&mut *#lent);)*
+            Self::#careful::<#(#turbofish),*>(#(#parameters,)* #(#lent,)* #seed)
+        }
+
+        #attributes
+        #[doc(hidden)]
+        #[cold]
+        #[inline]
+        #fallback
+    }
+}
+
+/// The adjoints of the parameters: those that the joint function returns, or those that it borrows.
+fn adjoints<'a>(function: &Function, sweeps: &'a Sweeps, are_returned: bool) -> Vec<&'a Ident> {
+    let is_wanted =
+        |mode: &Mode| matches!(mode, Mode::Varying(form) if (*form == Form::Local) == are_returned);
+    let all = function.signature.parameters.iter().zip(&sweeps.adjoints);
+    all.filter(|(parameter, _)| is_wanted(&parameter.mode)).flat_map(|(_, adjoint)| adjoint).collect()
+}
+
+/// The sweep for differentiated callers is careful already.
+fn through_sweep(function: &Function, sweeps: &Sweeps) -> TokenStream {
+    let (rt, parameters, generics) = (rt(), &function.signature.parameters, function.generics());
+    let flags = parameters.iter().map(|parameter| parameter.again);
+    let mut arguments: Vec<TokenStream> = sweeps.parameters.iter().map(|name| quote!(#name)).collect();
+    arguments.insert(usize::from(function.place() != Place::Free), quote!([#(#flags),*]));
+    let again = parameters.iter().zip(&sweeps.parameters).map(|(parameter, name)| match parameter.again {
+        true => quote!(::core::option::Option::Some(#name)),
+        false => quote!(::core::option::Option::None),
+    });
+    let slots = parameters.iter().zip(&sweeps.adjoints).map(|(parameter, adjoint)| match parameter.mode {
+        Mode::Varying(Form::Local) => quote!(#rt::whole(&mut #adjoint)),
+        Mode::Varying(_) => quote!(#rt::whole(#adjoint)),
+        _ => quote!(#rt::absent()),
+    });
+    let (sweep, turbofish, seed) = (function.item("sweep"), bounds::arguments(&generics), &sweeps.seed);
+    let (value, pullback, returned) =
+        (local("value", 0), local("pullback", 0), adjoints(function, sweeps, true));
+    quote! {
+        #(let mut #returned = #rt::nothing();)*
+        let (#value, #pullback) = Self::#sweep::<#(#turbofish),*>(#(#arguments),*);
+        #pullback(#(#again,)* #(#slots,)* #seed);
+        (#value, #(#returned),*)
+    }
+}

@@ -1,0 +1,370 @@
+//! One function on its way to derivatives: checked, compiled, and ready to be written out.
+
+use super::adjoints::{Adjoints, Aliases};
+use super::auxiliary::{self, Extras};
+use super::bounds::{self, Bound};
+use super::duplicate_errors::Gates;
+use super::kinds::{holds_generic_constant, is_idle, is_small, obstacle};
+use super::normalize::{AssociatedTypes, name_impl_traits};
+use super::options::Options;
+use super::result_conversion::{self, Recast};
+use super::{inherited, names, recursion};
+use crate::ir::Level;
+use crate::pipeline::{self, Compiled};
+use crate::signature::{Parameter, Place, Scope, Signature, is_constant_mark};
+use crate::syntax::written_types::{mentions, result_of};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use syn::visit_mut::VisitMut;
+use syn::{Attribute, Block, Error, FnArg, Generics, Ident, Type, parse_quote};
+
+/// What a function's block says about it.
+#[derive(Default)]
+pub struct Host {
+    pub scope: Scope,
+    /// The trait that the block defines or implements.
+    pub of_trait: Option<syn::Path>,
+    pub associated: Vec<(Ident, Type)>,
+    /// Where the derivatives stand in a block of their own, which can declare types.
+    pub aliases: Option<Aliases>,
+}
+
+/// The parts that functions have in common, wherever they stand.
+pub struct Source<'a> {
+    pub attributes: &'a mut Vec<Attribute>,
+    pub visibility: &'a syn::Visibility,
+    pub sig: &'a mut syn::Signature,
+    pub body: Option<&'a mut Block>,
+}
+
+pub enum Body {
+    Compiled(Box<Compiled>),
+    /// No derivative can pass through, so the sweep calls the plain function.
+    Idle,
+    /// An error has been reported.
+    Failed,
+    /// A required method of a trait.
+    Declared,
+}
+
+pub struct Function<'a> {
+    pub host: &'a Host,
+    /// The user's, after [`super::normalize`].
+    pub sig: syn::Signature,
+    pub signature: Signature,
+    pub body: Body,
+    /// What the derivatives are named after.
+    pub name: Ident,
+    pub visibility: syn::Visibility,
+    pub attributes: TokenStream,
+    /// The path of the user's function.
+    pub plain: TokenStream,
+    /// What the derivatives need beyond the user's bounds.
+    pub bounds: Vec<Bound>,
+    /// With the option `stages`.
+    pub stages: Option<Vec<pipeline::Stage>>,
+    /// Of the function as it is written, if a caller could inline it.
+    pub fingerprint: Option<u64>,
+    pub is_boxed: bool,
+    /// `sig` has another result than the user's function.
+    pub is_recast: bool,
+    pub is_small: bool,
+    /// With the option `aux`.
+    pub extras: Option<Extras>,
+    /// The highest derivative that was asked for.
+    pub order: usize,
+    pub level: Level,
+    /// It has order 2 or more, and plainly has side effects.
+    pub has_effects: bool,
+    pub gates: Gates,
+    /// Only its sweep needs a body. See [`super::purpose`].
+    pub is_outline: bool,
+    constants: Vec<Ident>,
+}
+
+impl<'a> Function<'a> {
+    /// Takes the `#[constant]` marks off `source`. `None` if the function gets no derivatives.
+    pub fn new(
+        mut source: Source,
+        host: &'a Host,
+        options: &Options,
+        errors: &mut Vec<Error>,
+    ) -> Option<Self> {
+        let (mut sig, mut block) = (source.sig.clone(), source.body.as_deref().cloned());
+        let written = block.clone().filter(|_| options.tune).map(|block| (sig.clone(), block));
+        let is_helper = matches!(host.scope.place, Place::Free | Place::Inherent | Place::Operator);
+        let fingerprint =
+            block.as_ref().filter(|_| is_helper).map(|it| crate::index::neighbours::fingerprint(&sig, it));
+        strip_marks(source.sig);
+        source.body.iter_mut().for_each(|body| crate::lower::strip_checkpoints(body, errors));
+        if options.skip {
+            return None;
+        }
+        name_impl_traits(&mut sig);
+        super::normalize::show_view_lifetimes(&mut sig);
+        super::elision::show_result_lifetimes(&mut sig);
+        if !host.associated.is_empty() {
+            AssociatedTypes(&host.associated).visit_signature_mut(&mut sig);
+            block.iter_mut().for_each(|block| AssociatedTypes(&host.associated).visit_block_mut(block));
+        }
+        let recast = match host.scope.place {
+            Place::Free | Place::Inherent => result_conversion::run(&mut sig, block.as_mut()),
+            _ => Recast::Unchanged,
+        };
+        if recast == Recast::Impossible {
+            errors.extend(
+                options.is_direct.then(|| Error::new_spanned(&sig.output, result_conversion::REFUSAL)),
+            );
+            return None;
+        }
+        let mut signature = Signature::new(&sig, &host.scope, &options.selection);
+        crate::index::expanded::note_arguments(&sig.ident, &signature, host.scope.place);
+        if let Some(error) = obstacle(&sig, &signature, host) {
+            errors.extend(options.is_direct.then_some(error));
+            return None;
+        }
+
+        let mut extras =
+            options.aux.then(|| Extras::of(&sig).map_err(|error| errors.push(error)).ok()).flatten();
+        if let (Some(extras), Some(block)) = (&mut extras, &mut block) {
+            let adjoints = Adjoints {
+                types: &signature.types,
+                this: host.scope.this.as_ref(),
+                constants: &[],
+                aliases: None,
+            };
+            extras.is_held = !adjoints.leaves(&extras.extras).is_empty();
+            if extras.is_held {
+                auxiliary::hold(block);
+            }
+        }
+        let effort = super::inlinable::effort(written.as_ref(), &signature, &host.scope, options);
+        let misfits = options.selection.check(&signature);
+        let mut body = match &block {
+            None => Body::Declared,
+            Some(_) if options.is_faulty || !misfits.is_empty() => Body::Failed,
+            Some(block) if recast == Recast::Unchanged && is_idle(&signature, block) => Body::Idle,
+            Some(block) => guarded(&sig.ident, || pipeline::function(&sig, block, &signature, &effort))
+                .flatten()
+                .map_err(|error| errors.push(error))
+                .map_or(Body::Failed, |compiled| Body::Compiled(Box::new(compiled))),
+        };
+        if let (Body::Compiled(compiled), true) = (&mut body, options.check_finite) {
+            compiled.check_finite();
+        }
+        errors.extend(misfits);
+        // It has been refused, and the entry points could not write to it.
+        signature.parameters.iter_mut().for_each(|it| it.is_out &= it.ty.is_mut_ref());
+
+        let unseen: Type = parse_quote!(Self);
+        let owner = host.scope.this.as_ref().unwrap_or(&unseen);
+        let is_boxed = match (host.scope.place, &body, &block) {
+            (Place::Trait | Place::TraitImpl, ..) => true,
+            (place @ (Place::Free | Place::Inherent), Body::Compiled(_), Some(block)) => {
+                recursion::closes_cycle(&sig, block, (place == Place::Inherent).then_some(owner))
+                    || options.boxed
+                    || holds_generic_constant(&sig, &signature)
+            }
+            _ => options.boxed,
+        };
+        let lists = [&host.scope.generics, &sig.generics];
+        let mut function = Function {
+            host,
+            name: options.name.clone().unwrap_or_else(|| sig.ident.clone()),
+            visibility: source.visibility.clone(),
+            attributes: inherited(source.attributes),
+            plain: plain_path(source.sig, host),
+            bounds: Vec::new(),
+            extras,
+            order: options.order,
+            level: Level::default(),
+            has_effects: options.order > 1 && super::effects::are_visible(block.to_token_stream()),
+            gates: Gates::default(),
+            is_outline: options.order == 1 && options.may_outline && super::purpose::is_check(),
+            stages: options.stages.then(|| match (&body, &block) {
+                (Body::Compiled(_), Some(block)) => {
+                    pipeline::stages(&sig, block, &signature, &effort).unwrap_or_default()
+                }
+                _ => Vec::new(),
+            }),
+            fingerprint,
+            is_boxed,
+            is_recast: recast == Recast::Changed,
+            is_small: !is_boxed && block.as_ref().is_some_and(is_small),
+            constants: lists.iter().flat_map(|list| list.const_params()).map(|it| it.ident.clone()).collect(),
+            sig,
+            signature,
+            body,
+        };
+        let Function { sig, signature, .. } = &function;
+        function.bounds = bounds::needed(
+            sig,
+            signature,
+            &host.scope,
+            function.adjoints(),
+            !function.ignores_parameters(),
+            function.order,
+        );
+        if let Some(body) = source.body {
+            function.gates = Gates::of(&function, source.sig, body);
+            if let (Body::Compiled(compiled), true) = (&mut function.body, function.gates.has_any()) {
+                compiled.rename_self();
+            }
+            super::warnings::unreached(&function, &options.selection, body);
+        }
+        // Callers may use only the derivatives, which do not call it.
+        source.attributes.push(parse_quote!(#[allow(dead_code)]));
+        Some(function)
+    }
+
+    /// Its tangent function, given what differs.
+    pub fn at_next_level(&self, sig: syn::Signature, signature: Signature, body: Body) -> Self {
+        Function {
+            sig,
+            signature,
+            body,
+            level: self.level.next(),
+            name: self.name.clone(),
+            visibility: self.visibility.clone(),
+            attributes: self.attributes.clone(),
+            plain: self.plain.clone(),
+            bounds: self.bounds.clone(),
+            stages: None,
+            fingerprint: None,
+            gates: self.gates.clone(),
+            extras: self.extras.clone(),
+            constants: self.constants.clone(),
+            ..*self
+        }
+    }
+
+    /// The parameter whose tangent this one lends, or else itself.
+    pub fn origin<'p>(&'p self, parameter: &'p Parameter) -> &'p Parameter {
+        parameter.origin.map_or(parameter, |at| &self.signature.parameters[at])
+    }
+
+    /// The call of the user's function. `names` are those of all parameters.
+    pub fn plain_call(&self, names: &[Ident]) -> TokenStream {
+        let (plain, written) = (&self.plain, &names[..self.level.written(names.len())]);
+        quote!(#plain(#(#written),*))
+    }
+
+    pub fn place(&self) -> Place {
+        self.host.scope.place
+    }
+
+    /// The signature is fixed by a trait, whose other impls may do what this one does not.
+    pub fn follows_trait(&self) -> bool {
+        !matches!(self.place(), Place::Free | Place::Inherent)
+    }
+
+    pub fn ignores_parameters(&self) -> bool {
+        matches!(self.body, Body::Idle) && !self.follows_trait()
+    }
+
+    pub fn adjoints(&self) -> Adjoints<'_> {
+        Adjoints {
+            types: &self.signature.types,
+            this: self.host.scope.this.as_ref(),
+            constants: &self.constants,
+            aliases: self.host.aliases.as_ref(),
+        }
+    }
+
+    pub fn result(&self) -> Type {
+        result_of(&self.sig.output)
+    }
+
+    pub fn seed_type(&self) -> TokenStream {
+        match &self.extras {
+            Some(Extras { scalar, is_held: true, .. }) => self.adjoints().of(&parse_quote!((#scalar, ()))),
+            _ => self.adjoints().of(&self.result()),
+        }
+    }
+
+    pub fn generics(&self) -> Generics {
+        let mut generics = bounds::without_callables(&self.sig, &self.signature);
+        bounds::add(&mut generics, self.bounds.iter().map(|bound| bound.predicate.clone()));
+        generics
+    }
+
+    /// The name of one of the derivatives.
+    pub fn item(&self, role: &str) -> Ident {
+        match self.place() {
+            Place::Free => Ident::new(role, self.name.span()),
+            _ => names::sibling(&self.name, role),
+        }
+    }
+
+    /// The user's names for the parameters, and made-up ones for patterns.
+    pub fn parameter_names(&self) -> Vec<Ident> {
+        let name = |(at, parameter): (usize, &Parameter)| {
+            parameter.name.clone().unwrap_or_else(|| names::parameter(&format!("argument{at}")))
+        };
+        self.signature.parameters.iter().enumerate().map(name).collect()
+    }
+
+    /// The receiver's declaration with its comma, and a statement that gives it the first of `names`.
+    pub fn receiver(&self, names: &[Ident]) -> (TokenStream, TokenStream) {
+        let Some(mut receiver) = self.sig.receiver().cloned() else { return Default::default() };
+        receiver.attrs.clear();
+        if receiver.reference.is_none() {
+            receiver.mutability = None;
+        }
+        let this = receiver.self_token;
+        let rename = names.first().filter(|name| *name != "self").map(|name| quote!(let #name = #this;));
+        (quote!(#receiver,), rename.unwrap_or_default())
+    }
+
+    /// The declarations of the parameters after the receiver.
+    pub fn declarations(&self, names: &[Ident]) -> Vec<TokenStream> {
+        let declare = |(parameter, name): (&Parameter, &Ident)| match &parameter.callable {
+            Some(call) => {
+                let (inputs, output) = (&call.inputs, &call.output);
+                let lifetime = Some(names::closure_lifetime()).filter(|it| mentions(output, &it.ident));
+                let binder = lifetime.map(|lifetime| quote!(for<#lifetime>));
+                quote!(#name: &mut dyn #binder ::core::ops::FnMut(#(#inputs),*) -> #output)
+            }
+            None => {
+                let ty = &parameter.written;
+                quote!(#name: #ty)
+            }
+        };
+        let parameters = self.signature.parameters.iter().zip(names);
+        parameters.filter(|(parameter, _)| !parameter.is_receiver).map(declare).collect()
+    }
+
+    /// What `make` gives for the compiled body. `None` if there is no such body, or after reporting a panic.
+    pub fn compiled<T>(&self, errors: &mut Vec<Error>, make: impl FnOnce(&Compiled) -> T) -> Option<T> {
+        let Body::Compiled(compiled) = &self.body else { return None };
+        guarded(&self.sig.ident, || make(compiled)).map_err(|error| errors.push(error)).ok()
+    }
+}
+
+pub fn strip_marks(sig: &mut syn::Signature) {
+    for input in &mut sig.inputs {
+        let (FnArg::Receiver(syn::Receiver { attrs, .. }) | FnArg::Typed(syn::PatType { attrs, .. })) = input;
+        attrs.retain(|attribute| !is_constant_mark(attribute));
+    }
+}
+
+/// Turns a panic of the compiler's into an error, so that the user's item still comes out.
+pub fn guarded<T>(function: &Ident, run: impl FnOnce() -> T) -> syn::Result<T> {
+    catch_unwind(AssertUnwindSafe(run)).map_err(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let reason = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        let problem = format!("`#[grad]` failed on `{function}`; this is a bug in tangent: {reason}");
+        Error::new(function.span(), problem)
+    })
+}
+
+fn plain_path(sig: &syn::Signature, host: &Host) -> TokenStream {
+    let (name, arguments) = (&sig.ident, bounds::arguments(&sig.generics));
+    let prefix = match (&host.of_trait, host.scope.place) {
+        (Some(path), _) => quote!(<Self as #path>::),
+        (None, Place::Free) => quote!(),
+        (None, _) => quote!(Self::),
+    };
+    quote!(#prefix #name::<#(#arguments),*>)
+}

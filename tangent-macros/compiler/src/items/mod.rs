@@ -1,0 +1,98 @@
+//! The `#[grad]` attribute: everything around the bodies that [`crate::pipeline`] makes.
+//!
+//! The user's item always comes out, and so does the signature of every derivative, so that one error does
+//! not cause others. `docs/architecture.md` describes the calling convention.
+
+mod adjoints;
+mod auxiliary;
+mod bounds;
+mod companion;
+mod conditions;
+pub mod custom;
+pub mod derive;
+mod directions;
+mod duplicate_errors;
+mod effects;
+mod elision;
+mod entry;
+mod fallback;
+mod function;
+mod impls;
+mod inlinable;
+mod joint;
+mod kinds;
+mod missing_tangents;
+mod modules;
+mod names;
+mod normalize;
+mod options;
+mod purpose;
+mod recursion;
+mod result_conversion;
+#[cfg(test)]
+mod robustness;
+mod shadowing;
+mod stages;
+mod std_impls;
+mod sweep;
+mod tangent;
+mod traits;
+mod trial;
+mod warnings;
+
+use crate::syntax::nesting;
+use options::Options;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{Error, Item};
+
+pub fn grad(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
+    if let Err(error) = nesting::check(tokens.clone()) {
+        return tokens.into_iter().chain(error.into_compile_error()).collect();
+    }
+    // rustc has better words for a syntax error than syn.
+    let Ok(mut item) = syn::parse2::<Item>(tokens.clone()) else { return tokens };
+    if let Some(versions) = conditions::split(&arguments, &mut item) {
+        return versions;
+    }
+    crate::index::expanded::note_item(&item);
+    let mut errors = Vec::new();
+    let options = Options::default().with(arguments, &mut errors);
+    let generated = expand(&mut item, &options, &mut errors);
+    let errors = errors.iter().map(Error::to_compile_error);
+    quote!(#item #generated #(#errors)*)
+}
+
+/// Takes the marks off `item`, and returns the items that go beside it.
+fn expand(item: &mut Item, options: &Options, errors: &mut Vec<Error>) -> TokenStream {
+    options.check_target(item, errors);
+    match item {
+        Item::Fn(function) => companion::expand(function, options, errors),
+        Item::Impl(block) => impls::expand(block, options, errors),
+        Item::Trait(definition) => traits::expand(definition, options, errors),
+        Item::Mod(module) => modules::expand(module, options, errors),
+        other => {
+            let problem = "`#[grad]` goes on a function with a body, an `impl` block, a trait or an inline `mod`; \
+                           for a type, write `#[derive(Differentiable)]`";
+            let first = other.to_token_stream().into_iter().next();
+            errors.push(Error::new_spanned(first, problem));
+            TokenStream::new()
+        }
+    }
+}
+
+/// The attributes that every generated item carries: the user's conditions and lints, and no warnings.
+fn inherited(attributes: &[syn::Attribute]) -> TokenStream {
+    let kept = attributes.iter().filter(|attribute| {
+        matches!(attribute.style, syn::AttrStyle::Outer)
+            && (attribute.path().is_ident("cfg") || attribute.path().is_ident("allow"))
+    });
+    quote! {
+        #(#kept)*
+        #[allow(warnings, unused, nonstandard_style, deprecated, missing_docs, missing_debug_implementations)]
+        #[allow(missing_copy_implementations, private_bounds, private_interfaces, refining_impl_trait)]
+        #[allow(single_use_lifetimes, trivial_casts, trivial_numeric_casts, unreachable_pub, unused_lifetimes)]
+        #[allow(unused_qualifications, unused_results)]
+        #[allow(clippy::all, clippy::nursery, clippy::pedantic, clippy::restriction)]
+    }
+}

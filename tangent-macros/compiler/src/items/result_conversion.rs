@@ -1,0 +1,70 @@
+//! Results that no derivative can pass through, recast as ones that it can. Only the derivatives see this.
+
+use crate::index::expanded;
+use crate::syntax::written_types::{any_ident, item_of};
+use syn::{Block, Expr, ReturnType, Stmt, parse_quote};
+
+/// Names that suggest an iterator with no end, or one whose laziness could be noticed.
+const LAZY: [&str; 9] =
+    ["cycle", "repeat", "repeat_with", "successors", "from_fn", "scan", "return", "mut", "println"];
+
+pub const REFUSAL: &str = "derivatives follow a returned iterator only if it is finite and has no effects, and a returned \
+    `&mut Self` only if it is the last expression\nhelp: return a `Vec`, or nothing";
+
+#[derive(PartialEq)]
+pub enum Recast {
+    Unchanged,
+    /// The function is differentiable as a callee only.
+    Changed,
+    Impossible,
+}
+
+pub fn run(sig: &mut syn::Signature, body: Option<&mut Block>) -> Recast {
+    if expanded::is_chained(sig) {
+        return body.map_or(Recast::Impossible, |body| without_self(sig, body));
+    }
+    let ReturnType::Type(_, result) = &sig.output else { return Recast::Unchanged };
+    let Some(item) = item_of(result) else { return Recast::Unchanged };
+    match body {
+        Some(body)
+            if !any_ident(body, &|name| LAZY.iter().any(|word| name == word)) && !has_open_range(body) =>
+        {
+            let Some(Stmt::Expr(tail, None)) = body.stmts.last_mut() else { return Recast::Impossible };
+            let rt = super::names::rt();
+            *tail = parse_quote!((#tail).into_iter().collect::<#rt::Vec<_>>());
+            sig.output = parse_quote!(-> #rt::Vec<#item>);
+            Recast::Changed
+        }
+        _ => Recast::Impossible,
+    }
+}
+
+/// `fn set(&mut self, ..) -> &mut Self { ..; self }` gives nothing, and its caller goes on with the receiver.
+fn without_self(sig: &mut syn::Signature, body: &mut Block) -> Recast {
+    let ends_in_self =
+        matches!(body.stmts.last(), Some(Stmt::Expr(Expr::Path(tail), None)) if tail.path.is_ident("self"));
+    if !ends_in_self || any_ident(body, &|name| name == "return") {
+        return Recast::Impossible;
+    }
+    body.stmts.pop();
+    sig.output = ReturnType::Default;
+    Recast::Changed
+}
+
+fn has_open_range(body: &Block) -> bool {
+    struct Search(bool);
+
+    impl syn::visit::Visit<'_> for Search {
+        fn visit_expr_index(&mut self, index: &syn::ExprIndex) {
+            self.visit_expr(&index.expr);
+        }
+
+        fn visit_expr_range(&mut self, range: &syn::ExprRange) {
+            self.0 |= range.end.is_none();
+        }
+    }
+
+    let mut search = Search(false);
+    syn::visit::Visit::visit_block(&mut search, body);
+    search.0
+}

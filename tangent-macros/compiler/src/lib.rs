@@ -1,0 +1,32 @@
+//! The compiler behind `tangent-rs`. Depend on that crate: nothing here is stable.
+//!
+//! The modules are layers. Each uses only those listed before it, which `tests/layers.rs` checks.
+//! `docs/architecture.md` takes one function through them, and has a glossary.
+
+mod syntax;
+
+mod ir;
+
+mod emit;
+
+mod verify;
+
+mod primitives;
+
+mod signature;
+
+mod index;
+
+mod analysis;
+
+mod lower;
+
+mod optimize;
+
+mod autodiff;
+
+mod pipeline;
+
+pub mod items;
+
+pub mod runtime_macros;

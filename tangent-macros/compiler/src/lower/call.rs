@@ -1,0 +1,277 @@
+//! Calls of functions, and the IR of every call that has a derivative of its own.
+
+use super::queries::{as_local, is_capitalised, is_local, segments};
+use super::{Lower, Refusal, Term, Val, infer};
+use crate::index::expanded::{self, Takes};
+use crate::ir::{Argument, Call, Callee, Code, Expr, Kind, Place, Role, Ty};
+use crate::syntax::bare;
+use quote::quote;
+
+impl Lower<'_> {
+    pub(super) fn call(&mut self, whole: &syn::Expr, call: &syn::ExprCall, expected: &Ty) -> Val {
+        let arguments: Vec<&syn::Expr> = call.args.iter().collect();
+        if let Some(name) = as_local(&call.func) {
+            return self.call_local(name, &arguments, expected);
+        }
+        let syn::Expr::Path(function) = bare(&call.func) else {
+            let function = self.callable(&call.func);
+            let values = self.operands(arguments.len(), |this, at| this.lent(arguments[at], &Ty::Unknown));
+            return match &function {
+                Val::Closure(closure) if closure.is_literal() => self.apply(&function, values, expected),
+                _ => self.refused(self.span, Refusal::ConstantClosure).into(),
+            };
+        };
+        if let Some(value) = self.known_function(whole, function, &arguments, expected) {
+            return value;
+        }
+        if let Some(term) = self.constructor(function, &arguments, expected) {
+            return term.into();
+        }
+        let names = segments(&function.path);
+        let owner = names.iter().rev().nth(1);
+        let is_associated = function.qself.is_some()
+            || is_entry_point(&names)
+            || owner.is_some_and(|owner| {
+                is_capitalised(owner)
+                    // An alias such as `c64`.
+                    || names.last().is_some_and(|name| name == "new") && owner.ends_with(char::is_numeric)
+                    || self.owner_of(&function.path) != Ty::Unknown
+                        && !self.owner_of(&function.path).is_named()
+            });
+        if let Some(name) = function.path.get_ident().filter(|name| self.env.get(name).is_some()) {
+            self.facts.nested.insert(name.to_string());
+        }
+        let callee = if is_associated { Callee::Associated } else { Callee::Function };
+        let values = self.arguments(names.last().map_or("", String::as_str), &arguments);
+        if let Some(helper) =
+            self.function_helper(&function.path).filter(|it| self.fits(it, &arguments, &values))
+        {
+            return self.inline_helper(helper, values);
+        }
+        self.call_of_type(callee(function.clone()), values, self.type_of(whole), expected).into()
+    }
+
+    /// An argument that may be a `&mut`, which must be followed even if what it borrows is constant so far.
+    pub(super) fn lent(&mut self, argument: &syn::Expr, expected: &Ty) -> Val {
+        let is_chosen =
+            matches!(bare(argument), syn::Expr::If(_) | syn::Expr::Match(_)) && self.may_store(argument);
+        if super::method::lends_mutably(argument) || is_chosen {
+            return self.at(argument, |this| this.structure(argument, expected));
+        }
+        self.expr(argument, expected)
+    }
+
+    /// The arguments of a differentiated call of `callee`, the receiver aside.
+    pub(super) fn arguments(&mut self, callee: &str, arguments: &[&syn::Expr]) -> Vec<Val> {
+        self.operands(arguments.len(), |this, at| {
+            let (argument, takes) = (arguments[at], expanded::takes(callee, arguments.len(), at));
+            let inner = match bare(argument) {
+                syn::Expr::Reference(reference) => bare(&reference.expr),
+                other => other,
+            };
+            if takes == Takes::Constant && this.is_passive(argument) {
+                // Nothing varying can be written to it.
+                return this.expr(argument, &Ty::Unknown).without_flows();
+            }
+            let var = as_local(inner).and_then(|name| this.env.var(name));
+            if let Some(var) = var.filter(|var| this.closures.contains(var) || this.writers.contains(var)) {
+                this.facts.followed.extend(this.user_key(var));
+            }
+            match inner {
+                _ if takes == Takes::Iterator => {
+                    Val::Iter(this.iterator_beside(argument, arguments.iter().copied()))
+                }
+                syn::Expr::Closure(_) => match this.callable(argument) {
+                    // In a generic function it is not known which float.
+                    Val::Closure(closure)
+                        if super::libraries::maps_floats(callee)
+                            && !this.signature.types.has_parameters() =>
+                    {
+                        Val::Closure(closure.on_floats())
+                    }
+                    other => other,
+                },
+                syn::Expr::Path(path) if is_function_name(path) => match (this.callable(argument), takes) {
+                    (Val::Closure(closure), Takes::Closure(arity)) => Val::Closure(closure.with_arity(arity)),
+                    (other, _) => other,
+                },
+                syn::Expr::MethodCall(_) if this.is_chain(inner) && !this.has_discrete_items(inner) => {
+                    Val::Iter(this.iterator_beside(inner, arguments.iter().copied()))
+                }
+                _ => this.lent(argument, &Ty::Unknown),
+            }
+        })
+    }
+
+    pub(super) fn differentiated(&mut self, callee: Callee, operands: Vec<Val>, expected: &Ty) -> Term {
+        self.call_of_type(callee, operands, Ty::Unknown, expected)
+    }
+
+    /// A call whose result is known to have type `ty`. A method's receiver must be a place.
+    pub(super) fn call_of_type(&mut self, callee: Callee, operands: Vec<Val>, ty: Ty, expected: &Ty) -> Term {
+        if !matches!(callee, Callee::Closure(_)) && operands.iter().all(|operand| self.is_constant(operand)) {
+            return self.plain_call(callee, operands, ty);
+        }
+        let callee = match callee {
+            Callee::Function(path) => Callee::Function(expanded::rules::template_of(&path).unwrap_or(path)),
+            other => other,
+        };
+        // A receiver stays a place, since the method may borrow it.
+        let (receiver, rest) = operands.split_at(matches!(callee, Callee::Method(..)).into());
+        let rest = self.placed_in_order(rest);
+        let mut arguments: Vec<Argument> =
+            receiver.iter().cloned().chain(rest).map(|operand| self.argument(operand)).collect();
+        if let (Callee::Method(name, _), [Argument { place: Some(place), written, shared, .. }, rest @ ..]) =
+            (&callee, &mut arguments[..])
+        {
+            *shared = true;
+            let mutates = |shape: &expanded::Shape| shape.mutates_receiver;
+            *written = self.is_writable(place)
+                && (!self.vars.type_of(place).is_scalar()
+                    || expanded::holds(&name.to_string(), rest.len() + 1, mutates))
+                && !super::order::is_captured(place, rest);
+        }
+        let varies = |this: &Self, argument: &Argument| {
+            argument.closure.is_some() || argument.place.as_ref().is_some_and(|place| this.carries(place))
+        };
+        if arguments.iter().any(|argument| varies(self, argument)) || matches!(callee, Callee::Closure(_)) {
+            let written = arguments
+                .iter()
+                .filter(|argument| argument.written)
+                .filter_map(|argument| argument.place.clone());
+            for place in written.collect::<Vec<Place>>() {
+                // A constant parameter stays so, and rustc confirms that the callee agrees.
+                let is_parameter =
+                    self.vars.owner(&place).is_some_and(|owner| self.vars[owner].role == Role::Parameter);
+                if !is_parameter && !self.vars.type_of(&place).is_discrete() {
+                    self.promote(&place);
+                }
+            }
+        }
+        let may_be_plain = match (&callee, &arguments[..]) {
+            // Its rule gives a `Vec`, which the plain call would not.
+            (Callee::Function(function), _) if returns_iterator(function, arguments.len()) => false,
+            (Callee::Function(_), _) => !arguments.iter().any(|argument| {
+                let is_cell = argument.expr.mentions().iter().any(|var| self.cells.contains(var))
+                    && argument.expr.place().is_some();
+                argument.closure.is_some() || is_cell || argument.written && varies(self, argument)
+            }),
+            (Callee::Method(name, None), [Argument { place: Some(receiver), .. }, rest @ ..]) => {
+                !rest.iter().any(|argument| varies(self, argument))
+                    && self.may_lack_rule(receiver, &name.to_string())
+            }
+            _ => false,
+        };
+        let is_guessed = ty == Ty::Unknown && expected.is_float();
+        let result = self.temporary("t", if is_guessed { expected.clone() } else { ty });
+        self.vars[result].varying = !self.vars[result].ty.is_discrete();
+        // An operator gives its value, but anything else may give a reference to it.
+        self.vars[result].guessed = is_guessed && !matches!(callee, Callee::Operator(_));
+        self.emit(Kind::Call(Call { result, pullback: None, callee, arguments, may_be_plain }));
+        self.read(result.into())
+    }
+
+    pub(super) fn is_constant(&self, operand: &Val) -> bool {
+        match operand {
+            Val::Term(term) => !self.varies(term),
+            Val::Tuple(parts) => parts.iter().all(|part| self.is_constant(part)),
+            Val::Closure(closure) => !closure.varies,
+            Val::Parameter(..) | Val::Iter(_) => false,
+            Val::Nothing => true,
+        }
+    }
+
+    /// A call that only mentions varying values, as `f(x.len())` does.
+    fn plain_call(&mut self, callee: Callee, operands: Vec<Val>, ty: Ty) -> Term {
+        let holes: Vec<Expr> = operands.into_iter().map(|operand| self.term(operand).expr).collect();
+        let all: Vec<_> = (0..holes.len()).map(Code::hole).collect();
+        let text = match callee {
+            Callee::Function(path) | Callee::Associated(path) => quote!(#path(#(#all),*)),
+            Callee::Method(name, generics) => {
+                let rest = &all[1..];
+                quote!(__0.#name #generics(#(#rest),*))
+            }
+            Callee::Operator("from") => quote!(Into::into(__0)),
+            Callee::Operator(name) => {
+                let (operator, method) = (crate::ir::operator_trait(name), quote::format_ident!("{name}"));
+                let operator = quote::format_ident!("{operator}");
+                quote!(::core::ops::#operator::#method(#(#all),*))
+            }
+            Callee::Runtime(_) | Callee::Closure(_) | Callee::Spelled(_) => {
+                quote!(::core::array::from_fn(__0))
+            }
+        };
+        let writes = holes.iter().flat_map(Expr::mentions).filter(|&var| self.vars.may_change(var)).collect();
+        Term::constant(Expr::Code(Code { text, holes, writes, pure: false, span: self.span }), ty)
+    }
+
+    fn carries(&self, place: &Place) -> bool {
+        self.vars.is_varying(place) && !self.vars.type_of(place).is_discrete()
+    }
+
+    /// Whether a receiver may be a constant part of a varying value, or was only assumed to vary.
+    fn may_lack_rule(&self, receiver: &Place, method: &str) -> bool {
+        let is_assumed = self.vars.owner(receiver).and_then(|owner| self.user_key(owner));
+        let is_assumed = is_assumed.is_some_and(|key| self.facts.promoted.contains(&key));
+        let is_field = receiver.path.iter().any(|step| matches!(step, crate::ir::Step::Field(_)));
+        (is_assumed || is_field)
+            && self.vars.type_of(receiver).is_opaque()
+            && !method.starts_with("into")
+            && !method.contains("_mut_")
+            && !infer::is_float_method(method)
+    }
+
+    pub(super) fn placed_in_order(&mut self, operands: &[Val]) -> Vec<Val> {
+        self.operands(operands.len(), |this, at| this.placed(operands[at].clone()))
+    }
+
+    /// An operand that needs an adjoint and is not a place gets a variable.
+    fn placed(&mut self, operand: Val) -> Val {
+        if matches!(operand, Val::Closure(_) | Val::Parameter(..) | Val::Iter(_)) {
+            return operand;
+        }
+        let term = self.term(operand);
+        if is_place(&term) || !self.varies(&term) && (term.flows.is_empty() || !term.ty.lends_mutably()) {
+            return term.into();
+        }
+        let var = self.variable(term);
+        self.read(var.into()).into()
+    }
+
+    fn argument(&mut self, operand: Val) -> Argument {
+        let plain = |expr| Argument { expr, place: None, written: false, shared: false, closure: None };
+        let term = match self.placed(operand) {
+            Val::Term(term) if is_place(&term) => term,
+            Val::Term(term) => return plain(term.expr),
+            function => return Argument { closure: Some(self.passed(function)), ..plain(Expr::Int(0)) },
+        };
+        let place = term.source().cloned();
+        let owner = place.as_ref().and_then(|place| self.vars.owner(place));
+        let written = term.ty.lends_mutably()
+            || term.ty == Ty::Unknown && owner.is_some_and(|owner| self.is_input(owner));
+        Argument { shared: term.ty.is_ref() && !written, written, place, ..plain(term.expr) }
+    }
+}
+
+fn is_place(term: &Term) -> bool {
+    matches!(term.expr, Expr::Read(_) | Expr::Borrow { .. }) && term.source().is_some()
+}
+
+fn returns_iterator(function: &syn::ExprPath, arity: usize) -> bool {
+    let name = segments(&function.path).pop().unwrap_or_default();
+    expanded::holds_by_path(&name, arity, |shape| shape.returns_iterator)
+}
+
+/// `f::grad`, which is a function of the companion of `f`, unless `f` looks like a module with a function of that name.
+fn is_entry_point(path: &[String]) -> bool {
+    matches!(path, [.., owner, name] if ["grad", "value_and_grad", "jvp"].contains(&name.as_str())
+        && !["self", "super", "crate"].contains(&owner.as_str())
+        && (expanded::rules::order(owner) > 1 || !expanded::rules::is_free_function(name)))
+}
+
+pub fn is_function_name(path: &syn::ExprPath) -> bool {
+    path.path
+        .segments
+        .last()
+        .is_some_and(|last| !is_local(&last.ident) && !is_capitalised(&last.ident.to_string()))
+}

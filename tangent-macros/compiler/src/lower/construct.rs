@@ -1,0 +1,150 @@
+//! Tuples, arrays, structs and variants. They stay one expression, so that their parts are still coerced.
+
+use super::queries::{is_capitalised, segments};
+use super::{Lower, Term, Val};
+use crate::ir::{Code, Expr, Flow, SeqKind, Step, Ty};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+/// The way from a value to the fields of the struct or variant that a path names.
+pub fn variant_step(path: &syn::Path) -> Vec<Step> {
+    let name = segments(path).pop().unwrap_or_default();
+    if name == "Self" { Vec::new() } else { vec![Step::Variant(name)] }
+}
+
+impl Lower<'_> {
+    fn parts(&mut self, exprs: &[&syn::Expr], expected: &Ty) -> Vec<Term> {
+        let values = self.operands(exprs.len(), |this, at| this.expr(exprs[at], expected));
+        values.into_iter().map(|value| self.stored(value)).collect()
+    }
+
+    pub(super) fn tuple(&mut self, tuple: &syn::ExprTuple, expected: &Ty) -> Val {
+        if tuple.elems.is_empty() {
+            return Val::Nothing;
+        }
+        Val::Tuple(self.operands(tuple.elems.len(), |this, at| {
+            this.expr(&tuple.elems[at], &expected.after(&Step::field(at)))
+        }))
+    }
+
+    /// A sequence with the given elements. `wrap` spells it around its holes.
+    pub(super) fn listed(
+        &mut self,
+        kind: SeqKind,
+        elements: &[&syn::Expr],
+        expected: &Ty,
+        wrap: impl FnOnce(TokenStream) -> TokenStream,
+    ) -> Term {
+        let expected = self.common_type(elements.iter().copied()).or(&expected.element());
+        let parts = self.parts(elements, &expected);
+        let element = parts.iter().fold(Ty::Unknown, |ty, part| ty.or(&part.ty));
+        let holes = (0..parts.len()).map(Code::hole);
+        let steps = |at: usize| vec![Step::Index(Expr::Int(at as i64))];
+        self.assembled(wrap(quote!(#(#holes),*)), parts, Ty::seq(kind, element), steps)
+    }
+
+    pub(super) fn array(&mut self, array: &syn::ExprArray, expected: &Ty) -> Term {
+        let elements: Vec<&syn::Expr> = array.elems.iter().collect();
+        self.listed(SeqKind::Array, &elements, expected, |holes| quote!([#holes]))
+    }
+
+    pub(super) fn repeat(&mut self, repeat: &syn::ExprRepeat, expected: &Ty) -> Term {
+        let len = &repeat.len;
+        let element = self.expr_term(&repeat.expr, &expected.element());
+        self.repeated(SeqKind::Array, element, Vec::new(), quote!([__0; #len]))
+    }
+
+    /// A sequence of copies of `element`, which is the first hole of `text`.
+    pub(super) fn repeated(
+        &mut self,
+        kind: SeqKind,
+        element: Term,
+        others: Vec<Expr>,
+        text: TokenStream,
+    ) -> Term {
+        let ty = Ty::seq(kind, element.ty.clone());
+        let (element, flows) = if self.varies(&element) {
+            let source = crate::ir::Place::from(self.variable(element));
+            (Expr::Read(source.clone()), vec![Flow { into: Vec::new(), source, repeated: true }])
+        } else {
+            (element.expr, Vec::new())
+        };
+        let term = Term { flows, ..self.code(text, [element].into_iter().chain(others).collect(), ty) };
+        if term.flows.is_empty() {
+            return term;
+        }
+        // Forward mode asks it for its length.
+        let var = self.variable(term);
+        self.read(var.into())
+    }
+
+    pub(super) fn struct_literal(&mut self, literal: &syn::ExprStruct) -> Term {
+        let members: Vec<&syn::Member> = literal.fields.iter().map(|field| &field.member).collect();
+        let exprs: Vec<&syn::Expr> =
+            literal.fields.iter().map(|field| &field.expr).chain(literal.rest.as_deref()).collect();
+        let mut parts = self.parts(&exprs, &Ty::Unknown);
+        let holes = (0..members.len()).map(Code::hole);
+        let path =
+            syn::ExprPath { attrs: Vec::new(), qself: literal.qself.clone(), path: literal.path.clone() };
+        let rest = literal.rest.as_ref().map(|_| Code::hole(members.len())).into_iter();
+        let text = quote!(#path { #(#members: #holes,)* #(..#rest)* });
+
+        // The fields are taken out of the adjoint first, so that what is left in it belongs to the base.
+        if literal.rest.is_some() && parts.last().is_some_and(|base| self.varies(base)) {
+            let nowhere = self.temporary("nowhere", Ty::Discrete);
+            self.vars[nowhere].varying = true;
+            for part in parts.iter_mut().filter(|part| !self.varies(part)) {
+                (part.ty, part.flows) = (Ty::Unknown, super::value::whole(nowhere.into()));
+            }
+        }
+        let variant = if literal.rest.is_some() { Vec::new() } else { variant_step(&literal.path) };
+        let steps = |at: usize| match members.get(at) {
+            Some(&member) => [&variant[..], &[Step::Field(member.clone())]].concat(),
+            None => Vec::new(),
+        };
+        self.assembled(text, parts, self.type_of_literal(literal), steps)
+    }
+
+    /// `Name(..)`, if `function` is a tuple struct or a variant by the look of its name.
+    pub(super) fn constructor(
+        &mut self,
+        function: &syn::ExprPath,
+        arguments: &[&syn::Expr],
+        expected: &Ty,
+    ) -> Option<Term> {
+        let name = segments(&function.path).pop().filter(|name| {
+            is_capitalised(name) && !crate::index::expanded::holds_by_path(name, arguments.len(), |_| true)
+        })?;
+        // A variant of the user's may be named like one of `Result`'s.
+        let owner = function.path.segments.iter().rev().nth(1);
+        let is_users = name == "Err" && owner.is_some_and(|owner| owner.ident != "Result");
+        let function = function.to_token_stream();
+        Some(match (name.as_str(), arguments) {
+            ("Some" | "Ok", [inner]) => {
+                let inner = self.expr_term(inner, &expected.payload());
+                let ty = Ty::maybe(inner.ty.clone());
+                self.wrapped(quote!(#function(__0)), inner, ty)
+            }
+            ("Err", [error]) if !is_users => {
+                let text = if self.mentions_varying(error) {
+                    quote!(rt::fallible(#function(__0)))
+                } else {
+                    quote!(#function(__0))
+                };
+                let error = if self.only_reads(error, true) {
+                    self.opaque(error)
+                } else {
+                    self.expr_term(error, &Ty::Unknown)
+                };
+                self.code(text, vec![error.expr], Ty::maybe(Ty::Unknown))
+            }
+            _ => {
+                let parts = self.parts(arguments, &Ty::Unknown);
+                let holes = (0..parts.len()).map(Code::hole);
+                let variant = if name == "Self" { Vec::new() } else { vec![Step::Variant(name)] };
+                let steps = |at: usize| [&variant[..], &[Step::field(at)]].concat();
+                self.assembled(quote!(#function(#(#holes),*)), parts, Ty::Named(None), steps)
+            }
+        })
+    }
+}

@@ -1,0 +1,236 @@
+//! What an expression's syntax says about its type, before it is lowered.
+
+use super::queries::{as_local, is_capitalised, segments};
+use super::{Lower, Val, macros};
+use crate::index::expanded;
+use crate::ir::{Place, SeqKind, Step, Ty};
+use crate::primitives;
+use crate::syntax::bare;
+use syn::parse_quote;
+
+/// The constants of `std::f64::consts` whose names nothing else is likely to have.
+const FLOAT_CONSTANTS: [&str; 6] = ["PI", "TAU", "LN_2", "LN_10", "SQRT_2", "FRAC_PI_2"];
+
+pub fn is_float_method(name: &str) -> bool {
+    !["add", "sub", "mul", "div", "rem", "neg"].contains(&name) && primitives::lookup(name).is_some()
+}
+
+pub fn turbofish(call: &syn::ExprMethodCall) -> Option<&syn::Type> {
+    match call.turbofish.as_ref()?.args.first()? {
+        syn::GenericArgument::Type(ty) => Some(ty),
+        _ => None,
+    }
+}
+
+/// The type of `a op b`, for an arithmetic operator.
+pub fn arithmetic(left: &Ty, right: &Ty) -> Ty {
+    match (left.peeled(), right.peeled()) {
+        (float @ Ty::Float(_), Ty::Float(_)) => float.clone(),
+        (Ty::Int, Ty::Int | Ty::Unknown) | (Ty::Unknown, Ty::Int) => Ty::Int,
+        _ => Ty::Unknown,
+    }
+}
+
+impl Lower<'_> {
+    pub(super) fn type_of(&self, expr: &syn::Expr) -> Ty {
+        use syn::BinOp::*;
+        match bare(expr) {
+            syn::Expr::Array(array) => Ty::seq(SeqKind::Array, self.common_type(&array.elems)),
+            syn::Expr::Binary(binary) => match binary.op {
+                Add(_) | Sub(_) | Mul(_) | Div(_) | Rem(_) => {
+                    arithmetic(&self.type_of(&binary.left), &self.type_of(&binary.right))
+                }
+                And(_) | Or(_) | Eq(_) | Lt(_) | Le(_) | Ne(_) | Ge(_) | Gt(_) => Ty::Bool,
+                _ => Some(self.type_of(&binary.left)).filter(Ty::is_scalar).unwrap_or(Ty::Unknown),
+            },
+            syn::Expr::Block(block) if block.label.is_none() => self.type_of_block(&block.block),
+            syn::Expr::Call(call) => self.type_of_call(call),
+            syn::Expr::Cast(cast) => self.signature.types.of(&cast.ty),
+            syn::Expr::Field(field) => {
+                let step = Step::Field(field.member.clone());
+                match as_local(&field.base).and_then(|name| self.env.var(name)) {
+                    Some(var) => self.vars.type_of(&Place::from(var).then(step)),
+                    None => self.type_of(&field.base).after(&step),
+                }
+            }
+            syn::Expr::If(branch) => {
+                let otherwise = branch.else_branch.as_ref().map(|(_, otherwise)| self.type_of(otherwise));
+                self.type_of_block(&branch.then_branch).or(&otherwise.unwrap_or(Ty::Unknown))
+            }
+            syn::Expr::Index(index) => match (self.type_of(&index.expr), bare(&index.index)) {
+                (base, syn::Expr::Range(_)) if base.is_seq() => Ty::seq(SeqKind::Slice, base.element()),
+                _ if self.type_of(&index.index) == Ty::Discrete => Ty::Unknown,
+                (base, _) => base.element(),
+            },
+            syn::Expr::Lit(literal) => match &literal.lit {
+                syn::Lit::Float(_) => Ty::FLOAT,
+                syn::Lit::Int(integer) if integer.suffix().starts_with('f') => Ty::FLOAT,
+                syn::Lit::Int(_) | syn::Lit::Byte(_) => Ty::Int,
+                syn::Lit::Bool(_) => Ty::Bool,
+                _ => Ty::Discrete,
+            },
+            syn::Expr::Macro(call) => match macros::name(&call.mac).as_str() {
+                "vec" => {
+                    let arguments = macros::arguments(&call.mac).unwrap_or_default();
+                    let elements = if macros::is_repeat(&call.mac) { 1 } else { arguments.len() };
+                    Ty::seq(SeqKind::Vec, self.common_type(arguments.iter().take(elements)))
+                }
+                "matches" => Ty::Bool,
+                "format" => Ty::Discrete,
+                _ => Ty::Unknown,
+            },
+            syn::Expr::Match(branch) => self.common_type(branch.arms.iter().map(|arm| &*arm.body)),
+            syn::Expr::MethodCall(call) => self.type_of_method(call),
+            syn::Expr::Path(path) => match as_local(expr) {
+                Some(name) => match self.env.var(name) {
+                    Some(var) => self.vars.type_of(&var.into()),
+                    None => self.env.get(name).map_or(Ty::Unknown, Val::ty),
+                },
+                None => self.type_of_item(&path.path),
+            },
+            syn::Expr::Range(_) => Ty::Discrete,
+            syn::Expr::Reference(reference) => {
+                Ty::reference(reference.mutability.is_some(), self.type_of(&reference.expr))
+            }
+            syn::Expr::Repeat(repeat) => Ty::seq(SeqKind::Array, self.type_of(&repeat.expr)),
+            syn::Expr::Struct(literal) => self.type_of_literal(literal),
+            syn::Expr::Try(attempt) => self.type_of(&attempt.expr).payload(),
+            syn::Expr::Tuple(tuple) if tuple.elems.is_empty() => Ty::Discrete,
+            syn::Expr::Tuple(tuple) => Ty::Tuple(tuple.elems.iter().map(|part| self.type_of(part)).collect()),
+            syn::Expr::Unary(unary) => match (unary.op, self.type_of(&unary.expr)) {
+                (syn::UnOp::Deref(_), ty) => ty.after(&Step::Deref),
+                (_, ty) if ty.peeled().is_scalar() => ty.peeled().clone(),
+                _ => Ty::Unknown,
+            },
+            _ => Ty::Unknown,
+        }
+    }
+
+    pub(super) fn common_type<'e>(&self, exprs: impl IntoIterator<Item = &'e syn::Expr>) -> Ty {
+        exprs.into_iter().fold(Ty::Unknown, |ty, expr| ty.or(&self.type_of(expr)))
+    }
+
+    pub(super) fn type_of_literal(&self, literal: &syn::ExprStruct) -> Ty {
+        let name = literal.path.get_ident().filter(|_| !self.signature.types.records.is_empty());
+        name.map(|name| self.signature.types.of(&parse_quote!(#name)))
+            .filter(Ty::is_named)
+            .unwrap_or(Ty::Named(None))
+    }
+
+    fn type_of_block(&self, block: &syn::Block) -> Ty {
+        match block.stmts.last() {
+            Some(syn::Stmt::Expr(tail, None)) => self.type_of(tail),
+            _ => Ty::Unknown,
+        }
+    }
+
+    /// The type that `T::name` belongs to.
+    pub(super) fn owner_of(&self, path: &syn::Path) -> Ty {
+        match path.segments.iter().rev().nth(1) {
+            Some(owner) => self.signature.types.of(&parse_quote!(#owner)),
+            None => Ty::Unknown,
+        }
+    }
+
+    pub(super) fn type_of_item(&self, path: &syn::Path) -> Ty {
+        let names = segments(path);
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        match (&names[..], self.owner_of(path)) {
+            ([.., "f64" | "f32", "consts", _], _) => Ty::FLOAT,
+            (
+                [.., "NAN" | "INFINITY" | "NEG_INFINITY" | "EPSILON" | "MIN_POSITIVE" | "MIN" | "MAX"],
+                owner,
+            ) if owner.is_scalar() => owner,
+            (["None"], _) => Ty::maybe(Ty::Unknown),
+            _ => Ty::Unknown,
+        }
+    }
+
+    /// Whether a path is most likely one of std's float constants. rustc confirms it.
+    pub(super) fn looks_like_float(&self, expr: &syn::Expr) -> bool {
+        matches!(bare(expr), syn::Expr::Path(path) if FLOAT_CONSTANTS.iter().any(|name| path.path.is_ident(name)))
+    }
+
+    /// Whether two operands are the same float field of `self` and of a parameter of its type.
+    pub(super) fn are_float_fields(&self, sides: [&syn::Expr; 2]) -> bool {
+        let [syn::Expr::Field(left), syn::Expr::Field(right)] = sides.map(bare) else { return false };
+        let (syn::Member::Named(name), Some(this)) = (&left.member, self.signature.types.this()) else {
+            return false;
+        };
+        let is_own = as_local(&left.base).is_some_and(|base| base == "self");
+        let base = as_local(&right.base).and_then(|base| self.env.var(base)).map(|var| &self.vars[var]);
+        let is_peer = base.filter(|base| base.role == crate::ir::Role::Parameter).is_some_and(|base| {
+            self.signature.parameters.iter().any(|parameter| {
+                let written = crate::syntax::written_types::peeled(&parameter.written);
+                parameter.name.as_ref().is_some_and(|name| *name == base.name)
+                    && (written == this || *written == parse_quote!(Self))
+            })
+        });
+        is_own && is_peer && left.member == right.member && expanded::is_float_field(this, name)
+    }
+
+    fn type_of_call(&self, call: &syn::ExprCall) -> Ty {
+        let syn::Expr::Path(function) = bare(&call.func) else { return Ty::Unknown };
+        if let Some(Val::Parameter(_, _, output)) = as_local(&call.func).and_then(|name| self.env.get(name)) {
+            return output.clone();
+        }
+        if let Some(helper) = self.function_helper(&function.path) {
+            return helper.result.clone();
+        }
+        let first = || call.args.first().map_or(Ty::Unknown, |first| self.type_of(first));
+        let names = segments(&function.path);
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        match (&names[..], self.owner_of(&function.path)) {
+            (["Some" | "Ok"], _) => Ty::maybe(first()),
+            (["Err"], _) => Ty::maybe(Ty::Unknown),
+            (["$tangent", "constant"], _) => first(),
+            ([.., "Vec", "new" | "with_capacity"], _) => Ty::seq(SeqKind::Vec, Ty::Unknown),
+            ([.., "from"], owner @ (Ty::Int | Ty::FLOAT)) => owner,
+            ([.., "from" | "from_f64" | "from_f32" | "from_usize" | "from_i32"], owner @ Ty::Float(_)) => {
+                Ty::maybe(owner)
+            }
+            (
+                [.., "zero" | "one" | "epsilon" | "infinity" | "neg_infinity" | "nan"],
+                owner @ Ty::Float(_),
+            ) => owner,
+            ([.., name], owner @ Ty::Float(_)) if is_float_method(name) => owner,
+            ([.., owner, name], Ty::Named(_))
+                if is_capitalised(owner)
+                    && expanded::holds_by_path(name, call.args.len(), |it| it.returns_owner) =>
+            {
+                Ty::Named(None)
+            }
+            _ => Ty::Unknown,
+        }
+    }
+
+    fn type_of_method(&self, call: &syn::ExprMethodCall) -> Ty {
+        let (name, written) = (call.method.to_string(), self.type_of(&call.receiver));
+        if let Some(helper) = self.method_helper(&written, &name) {
+            return helper.result.clone();
+        }
+        match (name.as_str(), written.peeled()) {
+            (name, float @ Ty::Float(_)) if primitives::lookup(name).is_some() => float.clone(),
+            ("sin_cos", float @ Ty::Float(_)) => Ty::Tuple(vec![float.clone(), float.clone()]),
+            ("min" | "max" | "pow" | "abs" | "saturating_sub" | "div_ceil" | "rem_euclid", Ty::Int) => {
+                Ty::Int
+            }
+            ("to_f64" | "to_f32", Ty::Float(_)) => Ty::maybe(Ty::FLOAT),
+            ("len", Ty::Seq(..)) => Ty::Int,
+            ("to_vec", Ty::Seq(_, element)) => Ty::seq(SeqKind::Vec, (**element).clone()),
+            ("to_vec", Ty::Unknown) => Ty::seq(SeqKind::Vec, Ty::Unknown),
+            ("first" | "last", Ty::Seq(_, element)) => Ty::maybe(Ty::reference(false, (**element).clone())),
+            ("clone", Ty::Seq(SeqKind::Slice, _)) => Ty::Unknown,
+            ("clone", _) => match &written {
+                Ty::Ref { to, .. } if **to != Ty::Unknown => (**to).clone(),
+                Ty::Ref { .. } => Ty::Unknown,
+                owned => owned.clone(),
+            },
+            ("unwrap" | "expect" | "unwrap_or", Ty::Maybe(inner)) => (**inner).clone(),
+            ("sum" | "product" | "collect", _) => {
+                turbofish(call).map_or(Ty::Unknown, |ty| self.signature.types.of(ty))
+            }
+            _ => Ty::Unknown,
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Lowers a helper's body in place of a call to it, so that the optimiser sees the loops of both.
+
+use super::control::Frame;
+use super::queries::segments;
+use super::{Lower, Term, Val, type_hints};
+use crate::ir::{Callee, Kind, Place, Record, Step, Stmt, Ty};
+use crate::signature::Mode;
+use crate::syntax::bare;
+use quote::ToTokens;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use syn::ext::IdentExt;
+
+/// Where a function may have grown to, in lowered expressions, and still take in a helper.
+const MAX_WORK: usize = 1500;
+
+/// A desugared function whose locals have names of their own. A method's `self` is one of them.
+pub struct Helper {
+    /// `name`, or `Type::name`.
+    pub key: String,
+    pub item: syn::ItemFn,
+    pub is_method: bool,
+    pub parameters: Vec<(Ty, Mode)>,
+    pub result: Ty,
+    /// A constant expression that holds if the helper is the function that its name means.
+    pub confirmation: proc_macro2::TokenStream,
+}
+
+/// What the macro has read beside a function.
+#[derive(Default)]
+pub struct Context {
+    pub helpers: BTreeMap<String, Helper>,
+    pub records: Arc<BTreeMap<String, Arc<Record>>>,
+    /// For each constant parameter, the fields whose types are known.
+    pub fields: Vec<Vec<(String, Ty)>>,
+}
+
+impl<'a> Lower<'a> {
+    pub(super) fn function_helper(&self, path: &syn::Path) -> Option<&'a Helper> {
+        let is_bare = path.leading_colon.is_none() && path.segments.iter().all(|it| it.arguments.is_none());
+        match &segments(path)[..] {
+            _ if self.context.helpers.is_empty() || !is_bare => None,
+            [name] => self.context.helpers.get(name),
+            [_, name] => self.context.helpers.get(&format!("{}::{name}", self.owner_of(path).record()?.name)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn method_helper(&self, receiver: &Ty, name: &str) -> Option<&'a Helper> {
+        self.context.helpers.get(&format!("{}::{name}", receiver.record()?.name)).filter(|it| it.is_method)
+    }
+
+    /// An operator on operands that are not floats: its impl's body, or a call.
+    pub(super) fn overloaded(&mut self, name: &'static str, operands: Vec<Val>, expected: &Ty) -> Term {
+        let types: Vec<Ty> = operands.iter().map(Val::ty).collect();
+        let helper = crate::index::neighbours::operator_key(name, &types)
+            .and_then(|key| self.context.helpers.get(&key));
+        // Only an argument that is borrowed is looked at.
+        let by_value: syn::Expr = syn::parse_quote!(());
+        match helper.filter(|helper| self.fits(helper, &[&by_value; 2], &operands)) {
+            Some(helper) => {
+                let value = self.inline_helper(helper, operands);
+                self.term(value)
+            }
+            None => self.differentiated(Callee::Operator(name), operands, expected),
+        }
+    }
+
+    /// The receiver as a method takes it.
+    pub(super) fn receiver_for(&self, helper: &Helper, mut place: Place) -> Val {
+        while self.vars.type_of(&place).is_ref() {
+            place = place.then(Step::Deref);
+        }
+        match helper.parameters.first() {
+            Some((Ty::Ref { mutable, .. }, _)) => self.borrow(*mutable, place).into(),
+            _ => self.read(place).into(),
+        }
+    }
+
+    /// Whether a call can give way to the helper's body.
+    pub(super) fn fits(&self, helper: &Helper, arguments: &[&syn::Expr], values: &[Val]) -> bool {
+        let fits = |((argument, value), (ty, mode)): ((&&syn::Expr, &Val), &(Ty, Mode))| match value {
+            // rustc refuses a varying value for a constant parameter.
+            Val::Term(term) if *mode == Mode::Constant && self.varies(term) => false,
+            // A struct that is coerced would need an adjoint of its own for each call.
+            Val::Term(term) if ty.peeled().is_named() && (self.varies(term) || ty.is_mut_ref()) => {
+                ty.record().is_some()
+                    && ty.record() == term.ty.record()
+                    && (!ty.is_ref() || names_a_place(argument))
+            }
+            // A `let` would drop the temporary that any other argument may borrow.
+            Val::Term(_) => !ty.is_ref() || names_a_place(argument),
+            _ => false,
+        };
+        values.iter().any(|value| !self.is_constant(value))
+            && self.work < MAX_WORK
+            && helper.parameters.len() == values.len()
+            && !self.facts.called.contains(&helper.key)
+            && !self.inlining.contains(&helper.key)
+            && arguments.iter().zip(values).zip(&helper.parameters).all(fits)
+    }
+
+    pub(super) fn inline_helper(&mut self, helper: &Helper, values: Vec<Val>) -> Val {
+        let at_call = crate::index::neighbours::respanned(helper.item.to_token_stream(), self.span);
+        let syn::ItemFn { sig, mut block, .. } = syn::parse2(at_call).unwrap_or_else(|_| helper.item.clone());
+        let (name, annotation) = (helper.key.clone(), crate::syntax::written_types::result_of(&sig.output));
+        let (label, ty) =
+            (self.vars.label(&sig.ident.unraw().to_string()), self.signature.types.of(&annotation));
+        let result = self.temporary("t", ty.clone());
+        self.vars[result].annotation = Some(annotation.clone());
+        type_hints::spell_tail(&mut block, &annotation);
+
+        self.inlining.push(name.clone());
+        self.frames.push(Frame::function(label, result));
+        let (body, value) = self.nested(|this| {
+            this.scoped(|this| {
+                this.bind_parameters(&sig, values);
+                let value = this.statements(&block, Some(&ty).filter(|&ty| *ty != Ty::Discrete));
+                this.typed_result(value, &annotation)
+            })
+        });
+        self.frames.pop();
+        self.inlining.pop();
+        // Of functions that call each other one has a boxed pullback, which inlining could bypass.
+        if body.iter().any(|stmt| self.calls_a_function(stmt)) {
+            self.facts.called.insert(name);
+        }
+        self.enclose(label, Some(result), body, value)
+    }
+
+    fn bind_parameters(&mut self, sig: &syn::Signature, values: Vec<Val>) {
+        let mut pairs: Vec<_> = sig.inputs.iter().zip(values).collect();
+        // In `f(out, out.len())` and `a.set(a.get())` the mutable borrow comes into force last.
+        pairs.sort_by_key(|(_, value)| {
+            value.lends_mutably() && matches!(value, Val::Term(it) if it.expr.place().is_some())
+        });
+        for (input, value) in pairs {
+            if let syn::FnArg::Typed(typed) = input {
+                self.bind(&syn::Pat::Type(typed.clone()), value);
+            }
+        }
+    }
+
+    /// The value in a variable of the written type, as returning it would leave it.
+    fn typed_result(&mut self, value: Val, annotation: &syn::Type) -> Val {
+        if value.is_nothing() {
+            return value;
+        }
+        let (term, typed) = (self.term(value), self.temporary("t", self.signature.types.of(annotation)));
+        self.vars[typed].annotation = Some(annotation.clone());
+        let typed = self.initialise(typed, term);
+        self.read(typed.into()).into()
+    }
+
+    fn calls_a_function(&self, stmt: &Stmt) -> bool {
+        let mut found = false;
+        stmt.visit(&mut |inner| {
+            let Kind::Call(call) = &inner.kind else { return };
+            let receiver = || call.arguments.first()?.place.as_ref().map(|place| self.vars.type_of(place));
+            found |= match call.callee {
+                Callee::Operator(_) | Callee::Runtime(_) => false,
+                Callee::Method(..) => receiver().is_none_or(|ty| ty.is_opaque()),
+                _ => true,
+            };
+        });
+        found
+    }
+}
+
+/// Whether an expression is a variable, a part of one, or a borrow of either.
+pub(super) fn names_a_place(expr: &syn::Expr) -> bool {
+    match bare(expr) {
+        syn::Expr::Field(syn::ExprField { base: inner, .. })
+        | syn::Expr::Index(syn::ExprIndex { expr: inner, .. })
+        | syn::Expr::Unary(syn::ExprUnary { expr: inner, .. })
+        | syn::Expr::Reference(syn::ExprReference { expr: inner, .. }) => names_a_place(inner),
+        other => matches!(other, syn::Expr::Path(_)),
+    }
+}

@@ -1,0 +1,169 @@
+//! Iterators, which exist only at compile time. Consuming one emits its loops.
+//!
+//! As long as an item can be had from its position, the iterator is [`Indexed`] and becomes a counted loop, whose
+//! backward sweep recomputes the positions. Other adaptors keep their state in variables.
+
+mod adaptors;
+mod consumers;
+mod drive;
+mod indexed;
+mod parallel;
+mod sources;
+mod stages;
+mod start;
+mod totals;
+
+use super::queries::as_local;
+use super::{Lower, Val};
+use crate::ir::{Expr, Ty, Var};
+use crate::syntax::bare;
+pub use adaptors::Adaptor;
+pub use indexed::Indexed;
+
+#[derive(Clone)]
+pub enum Iter {
+    Indexed(Indexed),
+    /// A real iterator over constant items. It can be resumed once it is in a variable.
+    Native {
+        iterator: Expr,
+        item: Ty,
+        holder: Option<Var>,
+    },
+    /// A parameter: a closure that gives the next item.
+    Pulled(Var, Ty),
+    /// By `&mut`, so that what it does not consume stays in the original.
+    Borrowed(Box<Iter>),
+    Adapted(Box<Iter>, Box<Adaptor>),
+}
+
+impl Iter {
+    fn with(self, adaptor: Adaptor) -> Iter {
+        Iter::Adapted(Box::new(self), Box::new(adaptor))
+    }
+}
+
+const SOURCES: &str = "iter iter_mut into_iter windows chunks chunks_mut chunks_exact chunks_exact_mut";
+/// Those that only iterators have.
+const ADAPTORS: &str = "enumerate rev skip step_by chain filter_map flat_map take_while skip_while map_while scan by_ref peekable fuse cycle";
+/// Those that `Option`, arrays or users' types have too.
+const SHARED_ADAPTORS: &str = "map zip filter take flatten copied cloned inspect";
+const CONSUMERS: &str = "sum product fold try_fold rfold reduce for_each collect unzip min_by max_by min_by_key max_by_key last \
+    count any all position find find_map next nth";
+
+fn is_among(name: &str, list: &str) -> bool {
+    list.split_whitespace().any(|known| known == name)
+}
+
+/// Whether the user has a method like this one.
+fn is_users(call: &syn::ExprMethodCall) -> bool {
+    crate::index::expanded::exists(&call.method.to_string(), call.args.len() + 1)
+}
+
+/// Whether a chain of calls starts from a range, or has a method that only iterators or sequences have.
+pub fn has_iterator_method(expr: &syn::Expr) -> bool {
+    match bare(expr) {
+        syn::Expr::MethodCall(call) => {
+            let name = call.method.to_string();
+            is_among(&name, SOURCES)
+                || super::libraries::is_iterator(&name)
+                || is_among(&name, ADAPTORS)
+                || is_among(&name, SHARED_ADAPTORS) && has_iterator_method(&call.receiver)
+        }
+        other => matches!(other, syn::Expr::Range(_)),
+    }
+}
+
+impl Lower<'_> {
+    /// Whether an expression is an iterator by the look of it.
+    pub(super) fn is_chain(&self, expr: &syn::Expr) -> bool {
+        match bare(expr) {
+            syn::Expr::Range(_) => true,
+            syn::Expr::Reference(reference) => self.is_chain(&reference.expr),
+            syn::Expr::Call(call) => matches!(bare(&call.func), syn::Expr::Path(path)
+                if path.path.segments.iter().rev().nth(1).is_some_and(|module| module.ident == "iter")),
+            syn::Expr::MethodCall(call) => {
+                let name = call.method.to_string();
+                is_among(&name, SOURCES)
+                    || super::libraries::is_iterator(&name)
+                    || is_among(&name, ADAPTORS)
+                        && (self.is_chain(&call.receiver)
+                            || self.may_be_iterator(&call.receiver) && !is_users(call))
+                    || is_among(&name, SHARED_ADAPTORS) && self.is_chain(&call.receiver)
+            }
+            other => matches!(as_local(other).and_then(|name| self.env.get(name)), Some(Val::Iter(_))),
+        }
+    }
+
+    /// Whether what stands before all the adaptors may be any iterator: it is constant, or a call that gives one.
+    fn may_be_iterator(&self, expr: &syn::Expr) -> bool {
+        match bare(expr) {
+            syn::Expr::MethodCall(call) if is_among(&call.method.to_string(), SHARED_ADAPTORS) => {
+                self.may_be_iterator(&call.receiver)
+                    && !(is_users(call) && super::place::is_place(&call.receiver))
+            }
+            // The sweep of a function that returns an iterator gives its items.
+            syn::Expr::MethodCall(call)
+                if crate::index::expanded::holds(&call.method.to_string(), call.args.len() + 1, |it| {
+                    it.returns_iterator
+                }) =>
+            {
+                true
+            }
+            syn::Expr::Call(call)
+                if let syn::Expr::Path(path) = &*call.func
+                    && let Some(name) = super::queries::segments(&path.path).pop()
+                    && crate::index::expanded::holds_by_path(&name, call.args.len(), |it| {
+                        it.returns_iterator
+                    }) =>
+            {
+                true
+            }
+            other => self.is_passive(other) && !self.type_of(other).is_named(),
+        }
+    }
+
+    /// Whether a constant chain plainly gives integers.
+    pub(super) fn has_discrete_items(&self, expr: &syn::Expr) -> bool {
+        match bare(expr) {
+            syn::Expr::Range(_) => true,
+            syn::Expr::MethodCall(call) if is_among(&call.method.to_string(), SOURCES) => {
+                self.type_of(&call.receiver).is_discrete()
+            }
+            syn::Expr::MethodCall(call) => {
+                is_among(&call.method.to_string(), "rev skip take step_by filter copied cloned")
+                    && self.has_discrete_items(&call.receiver)
+            }
+            _ => false,
+        }
+    }
+
+    /// A method call that makes, adapts or consumes an iterator.
+    pub(super) fn iterator_call(
+        &mut self,
+        whole: &syn::Expr,
+        call: &syn::ExprMethodCall,
+        expected: &Ty,
+    ) -> Option<Val> {
+        if let Some(value) = self.parallel_call(whole, call, expected) {
+            return Some(value);
+        }
+        if self.is_chain(whole) {
+            return Some(Val::Iter(self.iterator(whole)));
+        }
+        let name = call.method.to_string();
+        let follows_adaptor = matches!(bare(&call.receiver), syn::Expr::MethodCall(inner) if is_among(&inner.method.to_string(), SHARED_ADAPTORS));
+        let is_consumer = is_among(&name, CONSUMERS)
+            && (follows_adaptor || is_among(&name, "fold for_each") || !self.is_passive(&call.receiver))
+            && self.may_be_iterator(&call.receiver)
+            && !(is_users(call) && self.is_passive(&call.receiver));
+        if !is_consumer && !self.is_chain(&call.receiver) {
+            return None;
+        }
+        let is_discrete = is_among(&name, "count any all position len contains is_empty");
+        if is_discrete && self.only_reads(whole, true) {
+            return Some(self.opaque(whole).into());
+        }
+        let iter = self.iterator_beside(&call.receiver, &call.args);
+        Some(self.scoped(|this| this.consume(iter, call, expected)))
+    }
+}

@@ -1,0 +1,236 @@
+//! What an iterator starts from: a range, a sequence, or a constant iterator of any kind.
+
+use super::super::value::whole;
+use super::super::{Lower, Term, Val};
+use super::{ADAPTORS, Indexed, Iter, SHARED_ADAPTORS, SOURCES, is_among};
+use crate::ir::{Expr, Place, Step, Ty};
+use crate::syntax::bare;
+use quote::{ToTokens, quote};
+use std::rc::Rc;
+
+/// The adaptors that keep a constant iterator [`Indexed`], which is worth it: its items need no tape.
+const POSITIONAL: &str = "enumerate rev skip take step_by zip copied cloned";
+
+impl Lower<'_> {
+    /// `expr.into_iter()`.
+    pub(in super::super) fn iterator(&mut self, expr: &syn::Expr) -> Iter {
+        let value = self.at(expr, |this| Val::Iter(this.source(expr)));
+        self.iterator_over(value)
+    }
+
+    fn source(&mut self, expr: &syn::Expr) -> Iter {
+        if let Some(iter) = self.parallel_iterator(expr).or_else(|| self.library_source(expr)) {
+            return iter;
+        }
+        if self.is_passive(expr) && !self.is_positional(expr) {
+            let item = self.type_of(expr).element();
+            let item = if self.type_of(expr).is_ref() { Ty::Unknown } else { item };
+            return Iter::Native { iterator: self.opaque(expr).expr, item, holder: None };
+        }
+        match bare(expr) {
+            syn::Expr::Range(range) if range.start.is_some() => Iter::Indexed(self.counting(range)),
+            syn::Expr::MethodCall(call) if is_among(&call.method.to_string(), SOURCES) => {
+                self.sequence_source(call)
+            }
+            syn::Expr::MethodCall(call)
+                if is_among(&call.method.to_string(), ADAPTORS)
+                    || is_among(&call.method.to_string(), SHARED_ADAPTORS)
+                        && (self.is_chain(expr)
+                            || self.may_be_iterator(expr) && self.type_of(&call.receiver) == Ty::Unknown) =>
+            {
+                let inner = self.iterator_beside(&call.receiver, &call.args);
+                self.adapt(inner, call)
+            }
+            _ => {
+                let value = self.lent(expr, &Ty::Unknown);
+                self.iterator_over(value)
+            }
+        }
+    }
+
+    /// Whether a constant expression is best followed, and can be.
+    fn is_positional(&self, expr: &syn::Expr) -> bool {
+        match bare(expr) {
+            syn::Expr::Range(range) => {
+                [&range.start, &range.end].into_iter().flatten().all(|end| self.type_of(end) != Ty::Discrete)
+            }
+            syn::Expr::Reference(reference) if reference.mutability.is_some() => {
+                // A plain variable is more likely an iterator than a sequence.
+                self.type_of(expr).is_seq() || super::as_local(&reference.expr).is_none()
+            }
+            syn::Expr::MethodCall(call) => match call.method.to_string().as_str() {
+                "iter" => self.type_of(&call.receiver).is_seq(),
+                "into_iter" => self.is_positional(&call.receiver),
+                name if is_among(name, SOURCES) => true,
+                name => {
+                    is_among(name, POSITIONAL)
+                        && (self.is_positional(&call.receiver)
+                            || name == "zip" && call.args.iter().any(|other| self.is_positional(other)))
+                }
+            },
+            _ => self.type_of(expr).is_ref() && self.type_of(expr).is_seq(),
+        }
+    }
+
+    fn counting(&mut self, range: &syn::ExprRange) -> Indexed {
+        let start = range.start.as_ref().map_or(Expr::Int(0), |start| self.integer(start));
+        let counted = |start: Expr, len| {
+            Indexed::new(len, move |lower, request| {
+                Term::constant(lower.computed("range_at", [start.clone(), request.position]), Ty::Int).into()
+            })
+        };
+        let Some(written) = &range.end else {
+            // Only its uses say what type the start has.
+            let start = self.variable(Term::constant(start, Ty::Int));
+            return counted(start.into(), self.endless());
+        };
+        let mut end = self.integer(written);
+        if matches!(range.limits, syn::RangeLimits::Closed(_)) {
+            let is_largest = |value: i64| (value + 1).count_ones() == 1 && value > 100;
+            if end.as_int().is_some_and(is_largest) || written.to_token_stream().to_string().contains("MAX") {
+                let first = self.computed("range_start", [start.clone(), end.clone()]);
+                return counted(first, self.computed("inclusive_len", [start, end]));
+            }
+            end = self.computed("past", [end]);
+        }
+        let item = Rc::new(|_: &mut Lower<'_>, request: super::indexed::Request| {
+            Term::constant(request.position, Ty::Int).into()
+        });
+        Indexed {
+            start,
+            end,
+            reversed: false,
+            is_raw: true,
+            item,
+            has_effects: false,
+            hides_effects: false,
+            is_mapped: false,
+            cursor: None,
+        }
+    }
+
+    fn endless(&mut self) -> Expr {
+        self.computed("endless", [])
+    }
+
+    /// `iter::once` and `iter::repeat`.
+    pub(in super::super) fn repeating(&mut self, item: Val, count: Option<Expr>) -> Iter {
+        let item = self.settle(item);
+        let len = count.unwrap_or_else(|| self.endless());
+        Iter::Indexed(Indexed::new(len, move |lower, _| {
+            let term = lower.term(item.clone());
+            lower.cloned(term, false).into()
+        }))
+    }
+
+    pub(super) fn cloned(&mut self, item: Term, is_reference: bool) -> Term {
+        let ty = if is_reference { item.ty.after(&Step::Deref) } else { item.ty.clone() };
+        match is_reference {
+            _ if ty.is_copy() && !is_reference => item,
+            true if ty.is_copy() => {
+                let value = self.dereferenced(item.into());
+                self.term(value)
+            }
+            true => self.wrapped(quote!(Clone::clone(__0)), item, ty),
+            false => self.wrapped(quote!(Clone::clone(&__0)), item, ty),
+        }
+    }
+
+    pub(super) fn sequence_source(&mut self, call: &syn::ExprMethodCall) -> Iter {
+        let name = call.method.to_string();
+        if name == "into_iter" {
+            return self.iterator(&call.receiver);
+        }
+        let receiver = self.lent(&call.receiver, &Ty::Unknown);
+        let (place, mutable) = (self.base(receiver), name.ends_with("_mut"));
+        let Some(size) = call.args.first() else { return self.elements(place, mutable) };
+        let place = self.pinned(place, mutable);
+        let (size, len) = (self.integer(size), self.length(&place));
+        let counter = match name.as_str() {
+            "windows" => "window_count",
+            "chunks" | "chunks_mut" => "chunk_count",
+            _ => "exact_chunk_count",
+        };
+        let count = self.computed(counter, [len.clone(), size.clone()]);
+        Iter::Indexed(Indexed::new(count, move |lower, request| {
+            let start =
+                if name == "windows" { request.position } else { request.position.times(size.clone()) };
+            let mut end = start.clone().plus(size.clone());
+            if counter == "chunk_count" {
+                end = start
+                    .clone()
+                    .plus(lower.computed("chunk_len", [len.clone(), start.clone(), size.clone()]));
+            }
+            lower.borrow(mutable, place.clone().then(Step::Range(start, end))).into()
+        }))
+    }
+
+    /// A place that names the same sequence for as long as a loop runs.
+    fn pinned(&mut self, place: Place, mutable: bool) -> Place {
+        let key = self.vars.owner(&place).and_then(|owner| self.user_key(owner));
+        let element = self.vars.resolve(&place).then(Step::Index(Expr::Int(0)));
+        if mutable
+            || !key.is_some_and(|key| self.facts.reseated.contains(&key))
+            || self.stays_borrowed(&element)
+        {
+            return place;
+        }
+        let borrow = match self.vars.type_of(&place).is_ref() {
+            true => self.read(place),
+            false => self.borrow(false, place),
+        };
+        self.variable(borrow).into()
+    }
+
+    fn elements(&mut self, place: Place, mutable: bool) -> Iter {
+        let place = self.pinned(place, mutable);
+        let len = self.length(&place);
+        Iter::Indexed(Indexed::new(len, move |lower, request| {
+            lower.borrow(mutable, place.clone().then(Step::Index(request.position))).into()
+        }))
+    }
+
+    /// An iterator over the items of a value.
+    pub(in super::super) fn iterator_over(&mut self, value: Val) -> Iter {
+        let term = match value {
+            Val::Iter(iter) => return iter,
+            other => self.term(other),
+        };
+        let is_followed = self.varies(&term)
+            || term.ty.is_ref() && (term.ty.is_seq() || term.ty.is_mut_ref()) && !term.flows.is_empty();
+        if !is_followed {
+            let item = if term.ty.is_ref() { Ty::Unknown } else { term.ty.element() };
+            return Iter::Native { iterator: term.expr, item, holder: None };
+        }
+        if let Ty::Ref { mutable, .. } = term.ty {
+            // The variable that holds a reference may be overwritten while the loop runs.
+            let term = if matches!(term.expr, Expr::Borrow { .. }) || mutable {
+                term.into()
+            } else {
+                self.settle(term.into())
+            };
+            let place = self.base(term);
+            return self.elements(place, mutable);
+        }
+        let element = term.ty.element();
+        let owner = Place::from(self.variable(term));
+        let len = self.length(&owner);
+        if element.is_copy() {
+            return Iter::Indexed(Indexed::new(len, move |lower, request| {
+                lower.read(owner.clone().then(Step::Index(request.position))).into()
+            }));
+        }
+        // Elements cannot be moved out by their index.
+        let items = self
+            .state("items", self.code(quote!(rt::items(__0)), vec![Expr::Read(owner.clone())], Ty::Discrete));
+        let moved = Indexed::new(len, move |lower, request| {
+            let text = if request.backwards { quote!(__0.at_back(__1)) } else { quote!(__0.at(__1)) };
+            let term =
+                lower.code(text, vec![Expr::borrow(true, items), request.position.clone()], element.clone());
+            let source = owner.clone().then(Step::Index(request.position));
+            let item = lower.variable(Term { flows: whole(source), ..term });
+            lower.read(item.into()).into()
+        });
+        Iter::Indexed(Indexed { is_mapped: true, ..moved })
+    }
+}

@@ -1,0 +1,135 @@
+//! Macro calls: `vec!`, and those of std that only read their arguments.
+
+use super::{Lower, Refusal, Val};
+use crate::ir::{SeqKind, Ty};
+use proc_macro2::TokenTree;
+use quote::quote;
+use syn::parse::{ParseStream, Parser};
+use syn::visit_mut::{self, VisitMut};
+
+const READERS: &str = "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne print println eprint \
+    eprintln write writeln format format_args panic unreachable unimplemented todo matches";
+/// Those of `log` and `tracing`. A user's own macro may have one of these names, so rustc confirms that it gives `()`.
+const LOGGERS: [&str; 5] = ["trace", "debug", "info", "warn", "error"];
+/// Further macros of std's that never jump.
+const HARMLESS: &str = "vec dbg cfg concat stringify line file column env pin include_str include_bytes";
+
+pub fn name(call: &syn::Macro) -> String {
+    super::queries::segments(&call.path).pop().unwrap_or_default()
+}
+
+/// `vec![element; count]`.
+pub fn is_repeat(call: &syn::Macro) -> bool {
+    call.tokens
+        .clone()
+        .into_iter()
+        .any(|token| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ';'))
+}
+
+/// The arguments, if they are expressions separated by `,` or `;`.
+pub fn arguments(call: &syn::Macro) -> Option<Vec<syn::Expr>> {
+    let parser = |input: ParseStream| {
+        let mut arguments = Vec::new();
+        while !input.is_empty() {
+            arguments.push(input.parse()?);
+            if !input.is_empty() && input.parse::<Option<syn::Token![;]>>()?.is_none() {
+                input.parse::<syn::Token![,]>()?;
+            }
+        }
+        Ok(arguments)
+    };
+    parser.parse2(call.tokens.clone()).ok()
+}
+
+/// The tokens of constant code in a differentiated loop. The backward sweep would not know of a `break` or `continue` that
+/// a macro hides, so unknown macros go in a labelled block, where rustc refuses those.
+pub fn without_jumps(expr: &syn::Expr) -> proc_macro2::TokenStream {
+    struct Enclose;
+
+    fn enclosed(call: &syn::Macro) -> Option<syn::Expr> {
+        let name = name(call);
+        let is_known =
+            READERS.split_whitespace().chain(HARMLESS.split_whitespace()).chain(LOGGERS).any(|it| it == name);
+        (!is_known).then(|| syn::parse_quote!(('a_macro_cannot_jump_out_of_a_differentiated_loop: { #call })))
+    }
+
+    impl VisitMut for Enclose {
+        fn visit_expr_mut(&mut self, expr: &mut syn::Expr) {
+            match expr {
+                syn::Expr::Macro(call) => {
+                    if let Some(block) = enclosed(&call.mac) {
+                        *expr = block
+                    }
+                }
+                syn::Expr::Closure(_) | syn::Expr::ForLoop(_) | syn::Expr::Loop(_) | syn::Expr::While(_) => {}
+                _ => visit_mut::visit_expr_mut(self, expr),
+            }
+        }
+
+        fn visit_stmt_mut(&mut self, stmt: &mut syn::Stmt) {
+            match stmt {
+                // With braces and no `;` it may be a statement or the block's value.
+                syn::Stmt::Macro(call @ syn::StmtMacro { semi_token: Some(_), .. }) => {
+                    if let Some(block) = enclosed(&call.mac) {
+                        *stmt = syn::Stmt::Expr(block, call.semi_token)
+                    }
+                }
+                syn::Stmt::Item(_) => {}
+                _ => visit_mut::visit_stmt_mut(self, stmt),
+            }
+        }
+    }
+
+    let mut expr = expr.clone();
+    Enclose.visit_expr_mut(&mut expr);
+    quote!(#expr)
+}
+
+impl Lower<'_> {
+    pub(super) fn macro_call(&mut self, whole: &syn::Expr, call: &syn::Macro, expected: &Ty) -> Val {
+        let (name, path) = (name(call), &call.path);
+        let arguments = arguments(call);
+        let arguments: Option<Vec<&syn::Expr>> =
+            arguments.as_ref().map(|arguments| arguments.iter().collect());
+        let is_reader = READERS.split_whitespace().any(|reader| reader == name) || LOGGERS.contains(&&*name);
+        match (name.as_str(), arguments.as_deref()) {
+            ("vec", Some([element, count])) if is_repeat(call) => {
+                let values = self.operands(2, |this, at| match at {
+                    0 => this.expr(element, &expected.element()),
+                    _ => this.discrete(count, Ty::Int).into(),
+                });
+                let mut terms: Vec<_> = values.into_iter().map(|value| self.stored(value)).collect();
+                let count = terms.split_off(1).into_iter().map(|count| count.expr).collect();
+                self.repeated(SeqKind::Vec, terms.remove(0), count, quote!(#path![__0; __1])).into()
+            }
+            ("vec", Some(elements)) => {
+                self.listed(SeqKind::Vec, elements, expected, |holes| quote!(#path![#holes])).into()
+            }
+            ("dbg", Some([inner])) => {
+                let inner = self.expr_term(inner, expected);
+                let ty = inner.ty.clone();
+                self.wrapped(quote!(#path!(__0)), inner, ty).into()
+            }
+            _ if LOGGERS.contains(&&*name) && !self.is_passive(whole) && self.only_reads(whole, true) => {
+                let logged = self.opaque(whole).expr;
+                self.code(quote::quote_spanned!(self.span=> rt::logged(__0)), vec![logged], Ty::Unknown)
+                    .into()
+            }
+            _ if self.is_passive(whole) || is_reader && self.only_reads(whole, true) => {
+                self.opaque(whole).into()
+            }
+            ("assert", Some([condition, rest @ ..]))
+                if rest.iter().all(|part| self.only_reads(part, true)) =>
+            {
+                let condition = self.discrete(condition, Ty::Bool);
+                let holds = self.settle(condition.into());
+                self.scoped(|this| {
+                    let holds = this.quoted(holds);
+                    this.opaque(&syn::parse_quote_spanned!(this.span=> #path!(#holds #(, #rest)*))).into()
+                })
+            }
+            _ if is_reader => self.refused(self.span, Refusal::MacroArgument(name)).into(),
+            _ => self.refused(self.span, Refusal::UnknownMacro(name)).into(),
+        }
+    }
+}

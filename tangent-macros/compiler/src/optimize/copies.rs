@@ -1,0 +1,61 @@
+//! Removes the temporaries that only copy an integer, and names others after the field or length that they hold.
+
+use super::facts::is_scalar;
+use super::rename::Renaming;
+use crate::ir::{Expr, Function, Kind, Role, Step, Ty, Var, Vars, each_block, each_statement};
+use syn::ext::IdentExt;
+
+pub fn run(Function { vars, body, choices, .. }: &mut Function) {
+    let mut renaming = Renaming::default();
+    each_statement(body, &mut |stmt| {
+        let Kind::Let(var, Some(value)) = &stmt.kind else { return };
+        let var = *var;
+        if vars[var].role != Role::Temporary {
+            return;
+        }
+        match value.expr.as_var() {
+            Some(source)
+                if is_fixed(vars, var) && is_fixed(vars, source) && vars[var].annotation.is_none() =>
+            {
+                renaming.0.insert(var, renaming.var(source));
+            }
+            _ if ["t", "len"].contains(&vars[var].name.as_str())
+                && let Some(name) = description(vars, &value.expr) =>
+            {
+                vars[var].name = name;
+            }
+            _ => {}
+        }
+    });
+    each_block(body, &mut |block| {
+        block.retain(|stmt| !matches!(&stmt.kind, Kind::Let(var, _) if renaming.0.contains_key(var)));
+        block.iter_mut().for_each(|stmt| renaming.uses(stmt));
+    });
+    for var in vars.all() {
+        vars[var].target.iter_mut().for_each(|target| renaming.place(target));
+    }
+    choices.values_mut().flatten().for_each(|place| renaming.place(place));
+}
+
+fn is_fixed(vars: &Vars, var: Var) -> bool {
+    vars[var].ty == Ty::Int && is_scalar(vars, var) && !vars[var].mutable && !vars[var].pinned
+}
+
+fn description(vars: &Vars, expr: &Expr) -> Option<String> {
+    let field = |path: &[Step]| match path.last()? {
+        Step::Field(syn::Member::Named(name)) => Some(name.unraw().to_string()),
+        _ => None,
+    };
+    let name = match expr {
+        Expr::Method(name, operands) if name.starts_with("as_") => description(vars, operands.first()?)?,
+        Expr::Read(place) => field(&place.path)?,
+        Expr::Len(place) => {
+            let whole = place.root_var().filter(|_| place.path.iter().all(|step| *step == Step::Deref));
+            let owner = whole.filter(|&var| vars[var].role != Role::Temporary).map(|var| &vars[var].name);
+            format!("{}_len", field(&place.path).or(owner.cloned())?.trim_start_matches("r#"))
+        }
+        _ => return None,
+    };
+    // A capitalised name might be that of a constant in scope, and so make a pattern.
+    (!name.starts_with(char::is_uppercase)).then_some(name)
+}

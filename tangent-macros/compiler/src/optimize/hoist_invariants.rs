@@ -1,0 +1,116 @@
+//! Moves invariant temporaries out of the user's loops, so that they are recorded once and not once for each
+//! iteration. Expects A-normal form. Statements only move: flows and targets name variables too.
+//!
+//! The loop may run no iterations, so only what cannot panic moves.
+
+use super::facts::{Table, is_scalar};
+use crate::ir::{
+    BinOp, Block, Expr, Kind, Place, Role, Stmt, Ty, Var, Vars, bindings, each_block, each_statement,
+};
+use crate::syntax::written_types::is_float_type;
+
+pub fn hoist(vars: &mut Vars, body: &mut Block) {
+    let mut hoisting =
+        Hoisting { vars, elusive: elusive(vars, body), changes: Table::new(vars, 0), stamp: 0 };
+    each_block(body, &mut |block| {
+        for mut stmt in std::mem::take(block) {
+            if matches!(stmt.kind, Kind::For { .. } | Kind::Each { .. } | Kind::Loop { .. }) {
+                hoisting.mark_changes(&stmt);
+                stmt.blocks_mut().into_iter().for_each(|body| hoisting.extract(body, block));
+            }
+            block.push(stmt);
+        }
+    });
+}
+
+/// The variables that may have no value yet, or change by way of a reference or a closure.
+fn elusive(vars: &Vars, body: &Block) -> Table<bool> {
+    let mut elusive = Table::new(vars, false);
+    each_statement(body, &mut |stmt| {
+        if let Kind::Let(var, None) = stmt.kind {
+            elusive[var] = true;
+        }
+        // A statement with no value, such as `count += 1;`, is over when it ends.
+        if !matches!(stmt.kind, Kind::Do(Expr::Code(_))) {
+            stmt.exprs().into_iter().flat_map(Expr::writes).for_each(|var| elusive[var] = true);
+        }
+    });
+    elusive
+}
+
+struct Hoisting<'a> {
+    vars: &'a Vars,
+    elusive: Table<bool>,
+    /// Equals `stamp` for the variables that the current loop declares or writes.
+    changes: Table<u32>,
+    stamp: u32,
+}
+
+impl Hoisting<'_> {
+    fn mark_changes(&mut self, looping: &Stmt) {
+        self.stamp += 1;
+        looping.visit(&mut |stmt| {
+            let mut written = stmt.writes();
+            if let Kind::Moved(moves) = &stmt.kind {
+                written.extend(moves.iter().filter_map(|(place, _)| place.root_var()));
+            }
+            let targets = written.iter().filter_map(|&var| self.vars[var].target.as_ref()?.root_var());
+            for var in targets.chain(written.iter().copied()).chain(stmt.declares()).chain(bindings(stmt)) {
+                self.changes[var] = self.stamp;
+            }
+        });
+    }
+
+    fn extract(&mut self, body: &mut Block, outside: &mut Block) {
+        for mut stmt in std::mem::take(body) {
+            match &mut stmt.kind {
+                Kind::Let(var, Some(value))
+                    if self.is_movable(*var) && self.is_invariant(*var, &value.expr) =>
+                {
+                    self.changes[*var] = 0;
+                    outside.push(stmt);
+                    continue;
+                }
+                Kind::Scope { body, .. } => self.extract(body, outside),
+                _ => {}
+            }
+            body.push(stmt);
+        }
+    }
+
+    fn is_movable(&self, var: Var) -> bool {
+        let info = &self.vars[var];
+        info.role == Role::Temporary
+            && is_scalar(self.vars, var)
+            && !info.mutable
+            && !self.elusive[var]
+            && info.annotation.is_none()
+            && info.target.is_none()
+    }
+
+    fn is_fixed(&self, var: Var) -> bool {
+        let target = self.vars[var].target.as_ref().and_then(Place::root_var);
+        [var].into_iter().chain(target).all(|var| !self.elusive[var] && self.changes[var] != self.stamp)
+    }
+
+    fn is_invariant(&self, result: Var, expr: &Expr) -> bool {
+        let fixed_scalar =
+            |expr: &Expr| expr.as_var().filter(|&var| is_scalar(self.vars, var) && self.is_fixed(var));
+        let fixed_float = |expr: &Expr| {
+            expr.as_float().is_some() || fixed_scalar(expr).is_some_and(|var| self.vars[var].ty.is_float())
+        };
+        match expr {
+            Expr::Read(_) => fixed_scalar(expr).is_some(),
+            Expr::Len(place) => {
+                place.as_var().is_some_and(|var| self.vars[var].ty.is_seq() && self.is_fixed(var))
+            }
+            Expr::Cast(inner, ty) => {
+                is_float_type(ty) && fixed_scalar(inner).is_some_and(|var| self.vars[var].ty == Ty::Int)
+            }
+            Expr::Neg(_) | Expr::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div, ..) => {
+                self.vars[result].ty.is_float() && expr.operands().into_iter().all(fixed_float)
+            }
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! A second version of a loop that reads one run of an adjoint and writes another, for when they lie apart.
+//!
+//! Elimination on the rows of a flat matrix is the usual case. Only the indexes' values tell whether the
+//! iterations depend on each other, so the original loop stays for runs that overlap.
+
+use super::access::{Mode, Pattern, Survey, each_place};
+use super::{Loop, gather, name_of};
+use crate::ir::{Arm, Block, Expr, Kind, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars};
+use crate::optimize::facts::type_at;
+use crate::optimize::rename::{Renaming, twin};
+use quote::quote;
+
+pub struct Apart {
+    /// The loop over the two runs, each now a variable.
+    pub looping: Loop,
+    runs: [Var; 2],
+    test: Expr,
+}
+
+impl Apart {
+    /// For a loop over `0..count` that pops nothing.
+    pub fn of(vars: &mut Vars, original: &Loop, survey: &Survey) -> Option<Apart> {
+        let (root, patterns) = survey
+            .accesses
+            .iter()
+            .find_map(|access| Some((access.root, two_runs(vars, survey, access.root)?)))?;
+        let [Pattern::Strided { prefix, index: first }, Pattern::Strided { prefix: other, index: second }] =
+            patterns
+        else {
+            return None;
+        };
+        let element =
+            type_at(vars, root, prefix).map(Ty::element).filter(|ty| ty.is_float() && prefix == other)?;
+        let (span, ty) = (original.span, Ty::reference(true, Ty::seq(SeqKind::Slice, element)));
+        let Role::Adjoint(primal) = vars[root].role else { return None };
+        let runs = [(); 2].map(|()| {
+            let part = vars.add(format!("{}_part", name_of(vars, primal)), Role::Support, Ty::Unknown, span);
+            vars.add("d", Role::Adjoint(part), ty.clone(), span)
+        });
+
+        let mut looping = original.clone();
+        each_place(&mut looping.body, &mut |place| {
+            if place.root_var() == Some(root) {
+                let run = runs[usize::from(survey.pattern(vars, place) != *patterns[0])];
+                *place = Place::from(run).then(Step::Index(original.index.into()));
+            }
+        });
+        looping.index = twin(vars, original.index);
+        looping.body = Renaming([(original.index, looping.index)].into()).copy(vars, &looping.body);
+        let whole = Place { path: prefix.clone(), ..root.into() };
+        let whole = if prefix.is_empty() && vars[root].ty.is_ref() { whole.then(Step::Deref) } else { whole };
+        let holes = vec![
+            Expr::borrow(true, whole),
+            first.offset.clone(),
+            second.offset.clone(),
+            original.end.clone(),
+        ];
+        Some(Apart { looping, runs, test: Expr::effect(quote!(rt::apart(__0, __1, __2, __3)), holes, span) })
+    }
+
+    pub fn choose(&self, apart: Block, overlapping: Block) -> Stmt {
+        let span = self.looping.span;
+        let arm = |pattern, bindings, body| Arm::new(pattern, bindings, body, span);
+        let arms = vec![
+            arm(quote!(Some([__0, __1])), self.runs.into(), apart),
+            arm(quote!(None), Vec::new(), overlapping),
+        ];
+        Kind::Match { result: None, scrutinee: self.test.clone(), arms }.at(span)
+    }
+}
+
+/// The two runs that are all that the loop touches of an adjoint, if the order of its accesses matters.
+fn two_runs<'a>(vars: &Vars, survey: &'a Survey, root: Var) -> Option<[&'a Pattern; 2]> {
+    let accesses = || survey.accesses.iter().filter(|access| access.root == root);
+    let first = &accesses().next()?.pattern;
+    let second = &accesses().find(|access| access.pattern != *first)?.pattern;
+    let fits = matches!(vars[root].role, Role::Adjoint(_))
+        && accesses().all(|it| it.is_run() && !it.conditional && [first, second].contains(&&it.pattern))
+        && accesses().any(|access| access.mode != Mode::Read)
+        && !survey.only_adds_to(root)
+        && gather::distance(first, second).is_none();
+    fits.then_some([first, second])
+}

@@ -1,0 +1,124 @@
+//! Runs four iterations of a fused loop abreast, one statement at a time, so that they fill vector lanes.
+//!
+//! Each iteration computes what it would alone, and the total gets its terms in order, so no bit of the value
+//! changes. The loop itself stays, for the iterations that are left over.
+
+mod classes;
+mod gain;
+mod opening;
+mod quiet;
+mod widen;
+
+use crate::ir::{
+    BinOp, Block, Expr, Kind, Label, Role, Stmt, Var, Vars, each_block, each_statement, free_in,
+};
+use classes::Classes;
+pub use classes::length;
+use opening::Opening;
+use quote::quote;
+use std::collections::{BTreeMap, BTreeSet};
+use widen::Widening;
+
+/// As in the runtime.
+const LANES: i64 = 4;
+
+/// The loops that can run abreast.
+pub struct Plans {
+    /// Those of the sweep that the loops were taken from.
+    vars: Vars,
+    /// The first variable that the real sweep does not share.
+    own: Var,
+    /// The stacks and witnesses, which the lanes need anew.
+    supports: BTreeMap<Var, Expr>,
+    loops: BTreeMap<Label, (Stmt, Classes)>,
+}
+
+impl Plans {
+    /// `forward` is a joined sweep whose inner loops have had [`super::loops_for_lanes`]. `fused` has the number
+    /// of statements in each fused loop before its adjoint.
+    pub fn new(vars: Vars, own: Var, forward: &Block, fused: &BTreeMap<Label, usize>) -> Plans {
+        let supports: BTreeMap<Var, Expr> = forward.iter().filter_map(quiet::support).collect();
+        let plan = |stmt: &Stmt| {
+            let label = stmt.label().filter(|label| !vars.marks.contains_key(label))?;
+            let (&users, mut looping) = (fused.get(&label)?, stmt.clone());
+            let opening = Opening::take(&vars, looping.blocks_mut().pop()?, users)?;
+            let classes = Classes::of(&vars, &looping, opening, &supports)?;
+            gain::is_likely(&vars, &looping, &classes).then_some((label, (looping, classes)))
+        };
+        let mut loops = BTreeMap::new();
+        each_statement(forward, &mut |stmt| {
+            loops.extend(stmt.label().filter(|it| fused.contains_key(it)).and_then(|_| plan(stmt)))
+        });
+        Plans { vars, own, supports, loops }
+    }
+
+    pub fn labels(&self) -> BTreeSet<Label> {
+        self.loops.keys().copied().collect()
+    }
+
+    /// Puts the lanes before each of the loops in the real sweep.
+    pub fn apply(&self, vars: &mut Vars, forward: &mut Block) {
+        let mut top = Block::new();
+        each_block(forward, &mut |block| {
+            for mut stmt in std::mem::take(block) {
+                block.extend(self.lanes(vars, &mut stmt, &mut top).into_iter().flatten());
+                block.push(stmt);
+            }
+        });
+        forward.splice(0..0, top);
+    }
+
+    fn lanes(&self, vars: &mut Vars, scalar: &mut Stmt, top: &mut Block) -> Option<Block> {
+        let (looping, classes) = self.loops.get(&scalar.label()?)?;
+        let whole = [&classes.opening.block[..], looping.blocks().pop()?].concat();
+        let needed = &free_in(&whole) - &looping.bindings().concat().into_iter().collect();
+        let in_scope = free_in(std::slice::from_ref(scalar));
+        let is_at_hand =
+            |var: &Var| self.supports.contains_key(var) || *var < self.own && in_scope.contains(var);
+        let (Kind::For { index, body, .. }, Kind::For { start, end, .. }) = (&looping.kind, &mut scalar.kind)
+        else {
+            return None;
+        };
+        if !needed.iter().all(is_at_hand) {
+            return None;
+        }
+        let span = looping.span;
+        let next = vars.add("next", Role::Support, crate::ir::Ty::Int, span);
+        vars[next].mutable = true;
+        let first = Expr::Runtime("range_start", vec![std::mem::replace(start, next.into()), end.clone()]);
+        let left = Expr::Runtime("range_len", vec![next.into(), end.clone()]);
+        let has_room = Expr::binary(BinOp::Ge, left, Expr::Int(LANES));
+
+        let mut widening = Widening::new(&self.vars, vars, classes, span);
+        for (&var, value) in self.supports.iter().filter(|(var, _)| needed.contains(var)) {
+            top.push(widening.declare(var, value.clone()));
+        }
+        let (mut then, after) = widening.outer_variables();
+        let mut body: Block = [widening.index(*index, next)]
+            .into_iter()
+            .chain(widening.opening())
+            .chain(widening.block(body))
+            .collect();
+        let step = Expr::Runtime("range_at", vec![next.into(), Expr::Int(LANES)]);
+        body.push(Kind::Assign(next.into(), crate::ir::Value::passive(step)).at(span));
+        let (label, condition) = (widening.label, Some(has_room.clone()));
+        let is_bare = then.is_empty();
+        then.push(Kind::Loop { label, result: None, condition, body }.at(span));
+        then.extend(after);
+        if !widening.compared.is_empty() {
+            // Lanes that gave up may have recorded something.
+            let stacks = needed.iter().filter(|var| self.supports.get(var).is_some_and(quiet::is_stack));
+            for stack in stacks.filter(|&&var| classes.class(var) == classes::Class::Uniform) {
+                then.push(
+                    Kind::Do(Expr::on_stack(widening.var(*stack), quote!(__0.clear()), Vec::new(), span))
+                        .at(span),
+                );
+            }
+        }
+        if !is_bare {
+            then = vec![Kind::when(has_room, then).at(span)];
+        }
+        let comment = Kind::Comment("four iterations at a time, and then those that are left".to_owned());
+        Some([comment.at(span), Kind::define(next, first).at(span)].into_iter().chain(then).collect())
+    }
+}

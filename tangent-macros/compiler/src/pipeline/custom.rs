@@ -1,0 +1,68 @@
+//! What users' templates need of a compiled function: to stand as a tangent function, and to say what it calls.
+
+use super::Compiled;
+use crate::index::expanded::rules;
+use crate::ir::{Call, Callee, Code, Kind, each_statement};
+use crate::primitives;
+use crate::signature::Signature;
+use proc_macro2::TokenStream;
+
+impl Compiled {
+    /// It was lowered as if its slots were values. Each of `openers` makes that so for the slot `__0` of the
+    /// argument `__1`.
+    pub fn with_slots(mut self, signature: &Signature, openers: Vec<Option<TokenStream>>) -> Compiled {
+        let (count, function) = (openers.len(), &mut self.function);
+        for (at, text) in openers.into_iter().enumerate() {
+            let Some(text) = text else { continue };
+            let (slot, argument) = (function.parameters[count + at], function.parameters[at]);
+            let (holes, span) = (vec![slot.into(), argument.into()], function.vars[slot].span);
+            function
+                .body
+                .insert(0, Kind::Item(Code { text, holes, writes: Vec::new(), pure: false, span }).at(span));
+        }
+        Compiled { signature: signature.clone(), ..self }
+    }
+
+    /// The highest order for which all that it calls on varying values surely has a rule. `own` has every order.
+    pub fn order_of_callees(&self, own: &syn::Ident) -> usize {
+        let by_name = |name: &syn::Ident| if name == own { 3 } else { rules::order(&name.to_string()) };
+        let order = |call: &Call| match &call.callee {
+            Callee::Function(path) | Callee::Associated(path) => {
+                // A longer path may lead to a namesake without a rule, as `libm::erf` does.
+                let is_near = |name: &syn::Ident| name == own || path.path.segments.len() == 1;
+                path.path
+                    .segments
+                    .last()
+                    .filter(|last| is_near(&last.ident))
+                    .map_or(0, |last| by_name(&last.ident))
+            }
+            Callee::Method(name, _) if primitives::lookup(&name.to_string()).is_some() => 3,
+            Callee::Method(name, _) if name == own || !rules::is_free_function(&name.to_string()) => {
+                by_name(name)
+            }
+            Callee::Operator(name) => Some(rules::order(name)).filter(|&order| order > 0).unwrap_or(3),
+            Callee::Runtime(_) => 3,
+            Callee::Method(..) | Callee::Closure(_) | Callee::Spelled(_) => 0,
+        };
+        let mut lowest = 3;
+        each_statement(&self.function.body, &mut |stmt| {
+            lowest = if let Kind::Call(call) = &stmt.kind { lowest.min(order(call)) } else { lowest };
+        });
+        lowest
+    }
+
+    /// The free functions that it calls on varying values, unless an item inside it could change what a path means.
+    pub fn outer_callees(&self) -> Vec<syn::Path> {
+        let (mut found, mut has_items) = (Vec::new(), false);
+        each_statement(&self.function.body, &mut |stmt| match &stmt.kind {
+            Kind::Item(_) => has_items = true,
+            Kind::Call(Call { callee: Callee::Function(function), .. }) => {
+                let mut path = function.path.clone();
+                path.segments.iter_mut().for_each(|segment| segment.arguments = Default::default());
+                found.push(path);
+            }
+            _ => {}
+        });
+        if has_items { Vec::new() } else { found }
+    }
+}

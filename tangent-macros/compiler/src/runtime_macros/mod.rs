@@ -1,0 +1,7 @@
+//! Macros that only the runtime and generated code invoke.
+
+pub mod calls;
+pub mod check;
+pub mod float_rules;
+pub mod partials;
+pub mod rules;

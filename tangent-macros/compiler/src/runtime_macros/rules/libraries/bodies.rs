@@ -1,0 +1,168 @@
+//! The bodies of an entry's functions. First order works on the slots themselves, and the rest on copies that
+//! hold all the components of each scalar together.
+
+use super::entry::{Entry, Kind, is_named};
+use super::signatures::is_float;
+use crate::runtime_macros::rules::{Form, Position};
+use crate::syntax::written_types::peeled;
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::Type;
+
+fn nested(items: impl DoubleEndedIterator<Item = impl ToTokens>) -> TokenStream {
+    items.rfold(quote!(()), |rest, item| quote!((#item, #rest)))
+}
+
+impl Entry {
+    pub(super) fn body(&self, form: Form, is_boxed: bool) -> TokenStream {
+        let has_closure = self.arguments.iter().any(|argument| argument.inputs.is_some());
+        let is_direct =
+            !has_closure && (form.level.0 == 0 || form.level.0 == 1 && !form.is_sweep && !self.is_written);
+        let (forward, backward) = match &self.arguments[..] {
+            _ if is_direct => self.direct(form),
+            [_, closure]
+                if form.level.0 == 0
+                    && !self.is_written
+                    && matches!(closure.inputs.as_deref(), Some([input]) if is_float(input)) =>
+            {
+                self.mapped()
+            }
+            _ => self.stacked(form),
+        };
+        let (names, types) = self.pullback_parameters(form);
+        let tail = match (form.is_sweep, is_boxed) {
+            (false, _) => quote!(value),
+            (true, false) => quote!((value, move |#(#names: #types),*| { #backward })),
+            (true, true) => quote!((value, rt::Box::new(move |#(#names),*| { #backward }))),
+        };
+        quote!({ #forward #tail })
+    }
+
+    fn direct(&self, form: Form) -> (TokenStream, TokenStream) {
+        let may_be_handed = form.is_sweep && !self.is_written && matches!(self.kind, Kind::Method);
+        let (mut operands, mut handed) = (Vec::new(), Vec::new());
+        for (at, argument) in self.arguments.iter().enumerate() {
+            let (operand, again) = (argument.operand(), format_ident!("_again{at}"));
+            let is_array =
+                matches!(&argument.ty, Some(ty @ Type::Reference(_)) if is_named(peeled(ty), "ArrayRef"));
+            let (is_handed, scalars) = match may_be_handed && is_array {
+                true => (
+                    quote!(_again[#at] && (#operand).is_standard_layout()),
+                    quote!(#again.and_then(|array| array.as_slice())),
+                ),
+                false => (quote!(false), quote!(None)),
+            };
+            operands.push(quote!(rt::libraries::Kept::operand(tie, #operand, #is_handed)));
+            handed.push(scalars);
+        }
+        let operands = nested(operands.into_iter());
+        let (steps, produced) = (self.steps(quote!()), self.produced());
+        let record = quote! {
+            let tie = core::marker::PhantomData::<(T, _)>;
+            let operands = #operands;
+            #steps
+            let record = rt::libraries::Record::<T, _, _, _>::new(tie, map, operands, #produced);
+        };
+        let slots = |component, name: fn(Position) -> Ident| {
+            nested((0..self.arguments.len()).map(|at| name(Position { operand: Some(at), component })))
+        };
+        let (tangents, adjoints) = (slots(1, Position::tangent), slots(0, Position::adjoint));
+        let out = Position { operand: None, component: 1 }.tangent();
+        match (form.is_sweep, self.is_written) {
+            (false, _) => (quote!(#record record.push(#tangents, #produced, #out);), quote!()),
+            (true, false) => (record, quote!(record.pull(&[#(#handed),*], #adjoints, seed))),
+            (true, true) => (record, quote!(record.pull_in_place(#adjoints))),
+        }
+    }
+
+    /// A closure on each scalar of the receiver. It needs no stacks, since its seeds become the adjoints.
+    fn mapped(&self) -> (TokenStream, TokenStream) {
+        let (operand, steps) = (self.arguments[0].operand(), self.steps(quote!()));
+        let [slot, pop] = [0, 1].map(|at| Position { operand: Some(at), component: 0 }.adjoint());
+        (
+            quote!(let port = rt::libraries::Operand::<T>::form(#operand); #steps),
+            quote!(map.pop_each(&port, #slot, #pop, seed)),
+        )
+    }
+
+    fn stacked(&self, form: Form) -> (TokenStream, TokenStream) {
+        let components = form.components();
+        let of = |operand, first, name: fn(Position) -> Ident| -> Vec<Ident> {
+            (first..components).map(|component| name(Position { operand, component })).collect()
+        };
+        let closure =
+            self.arguments.iter().enumerate().find_map(|(at, it)| Some((at, &it.name, it.inputs.as_ref()?)));
+        let (mut opened, mut added) = (Vec::new(), Vec::new());
+        for (at, argument) in self.arguments.iter().enumerate() {
+            let (port, operand) = (format_ident!("port{at}"), argument.operand());
+            let (tangents, adjoints) =
+                (of(Some(at), 1, Position::tangent), of(Some(at), 0, Position::adjoint));
+            opened.push(match argument.ty {
+                None => quote!(stacks.skip();),
+                Some(_) => quote! {
+                    #(let mut #tangents = #tangents;)*
+                    let #port = stacks.open(#operand);
+                    #(stacks.read(&#port, #tangents.again());)*
+                },
+            });
+            added.extend(
+                argument
+                    .ty
+                    .as_ref()
+                    .map(|_| quote!(stacks.add(&#port, #at, &map, [#(#adjoints.again()),*]);)),
+            );
+        }
+
+        let (tangents, adjoints) = (of(None, 1, Position::tangent), of(None, 1, Position::adjoint));
+        let (give, seed) = if self.is_written {
+            let (tangents, adjoints) = (of(Some(0), 1, Position::tangent), of(Some(0), 0, Position::adjoint));
+            (
+                quote!(#(stacks.overwrite(&result, #tangents);)*),
+                quote!(#(stacks.take(&result, #adjoints.again());)*),
+            )
+        } else {
+            let slots = tangents.iter().enumerate().map(|(at, name)| match (at + 1).is_power_of_two() {
+                true => quote!(rt::whole(#name)),
+                false => quote!(#name),
+            });
+            let seeds = quote!(stacks.seed(&result, seed); #(stacks.seed(&result, #adjoints.taken());)*);
+            (quote!(#(stacks.give(&result, #slots);)*), seeds)
+        };
+
+        let (calling, popping) =
+            closure.map(|(at, name, inputs)| closures(at, name, inputs, form)).unwrap_or_default();
+        let (steps, produced, has_values) = (self.steps(calling), self.produced(), closure.is_none());
+        let forward = quote! {
+            let mut stacks = rt::libraries::Stacks::<T, #components>::new(#has_values);
+            #(#opened)*
+            #steps
+            let result = stacks.finish(&map, #produced);
+            #give
+        };
+        (forward, quote!(#seed #popping #(#added)*))
+    }
+}
+
+/// Statements that give the library a plain closure, and that pop its calls.
+fn closures(at: usize, name: &TokenStream, inputs: &[Type], form: Form) -> (TokenStream, TokenStream) {
+    let part = |position: Position| match position.operand {
+        Some(input) if !is_float(&inputs[input]) => quote!(&mut rt::nothing()),
+        _ => position.tangent().into_token_stream(),
+    };
+    let pattern = |operand| {
+        let parts = (0..form.components()).map(|component| Position { operand, component }.tangent());
+        quote!([#(#parts),*])
+    };
+    let floats =
+        (0..inputs.len()).filter(|&input| is_float(&inputs[input])).map(|input| pattern(Some(input)));
+    let output = pattern(None);
+    let patterns = quote!([#(#floats),*], #output);
+    let parts: Vec<TokenStream> = form.positions(inputs.len()).into_iter().map(part).collect();
+    let names: Vec<Ident> = (0..inputs.len()).map(|input| format_ident!("input{input}")).collect();
+    let (tangents, seed) = (&parts[inputs.len()..], Position { operand: None, component: 0 }.tangent());
+    let pop = Position { operand: Some(at), component: 0 }.adjoint();
+    (
+        quote!(let #name = |#(#names: #inputs),*| stacks.call(&map, |#patterns| #name(#(#names,)* #(#tangents),*));),
+        quote!(stacks.pop(&map, |#patterns| #pop(#(#parts,)* *#seed));),
+    )
+}

@@ -1,0 +1,97 @@
+//! The signatures of an entry's functions: its sweep, and at each higher level a tangent function and its sweep.
+
+use super::entry::{Argument, Entry, Kind, is_named};
+use crate::runtime_macros::rules::{Form, Position};
+use crate::syntax::written_types::peeled;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::Type;
+
+pub fn is_float(ty: &Type) -> bool {
+    matches!(peeled(ty), Type::Path(path) if path.path.is_ident("T"))
+}
+
+/// What a closure is lent, for each of its positions.
+fn closure_parts(inputs: &[Type], form: Form) -> Vec<TokenStream> {
+    let part = |position: Position| match position.operand.map(|at| &inputs[at]) {
+        Some(input) if !is_float(input) => quote!(&mut rt::AdjointOf<#input>),
+        _ => quote!(&mut T),
+    };
+    form.positions(inputs.len()).into_iter().map(part).collect()
+}
+
+/// Only arrays are read again, but a caller may offer any argument, and an unsized one cannot be made a `dyn`.
+fn again(argument: &Argument) -> Option<TokenStream> {
+    let Some(Type::Reference(reference)) = &argument.ty else { return None };
+    let is_unsized = is_named(&reference.elem, "ArrayRef") || matches!(*reference.elem, Type::Slice(_));
+    let pointee = &reference.elem;
+    is_unsized.then(|| quote!(Option<&#pointee>))
+}
+
+impl Entry {
+    fn slot(&self, position: Position) -> TokenStream {
+        let lent = position.operand.map_or(&self.seed, |at| &self.arguments[at].lent);
+        match position.operand {
+            Some(at) if at > 0 || !self.is_written => quote!(rt::Slot<'_, #lent>),
+            _ => quote!(rt::Slot<'_, #lent, rt::Write>),
+        }
+    }
+
+    /// The names and types of what the pullback takes.
+    pub(super) fn pullback_parameters(&self, form: Form) -> (Vec<TokenStream>, Vec<TokenStream>) {
+        let positions = form.positions(self.arguments.len());
+        let written = |position: &Position| {
+            position.operand.filter(|_| position.component == 0).map(|at| &self.arguments[at])
+        };
+        let agains = positions.iter().filter(|_| matches!(self.kind, Kind::Method));
+        let agains = agains.enumerate().map(|(at, position)| {
+            let name = format_ident!("_again{at}");
+            (quote!(#name), written(position).and_then(again).unwrap_or(quote!(rt::Again<'_>)))
+        });
+        let slots = positions.iter().map(|position| {
+            let (name, inputs) = (position.adjoint(), written(position).and_then(|it| it.inputs.as_ref()));
+            let popping = inputs.map(|inputs| closure_parts(inputs, form));
+            let popping = popping.map(|parts| quote!(&mut dyn FnMut(#(#parts,)* T)));
+            (quote!(mut #name), popping.unwrap_or_else(|| self.slot(*position)))
+        });
+        agains.chain(slots).chain([(quote!(seed), self.seed.clone())]).unzip()
+    }
+
+    /// The pullback is opaque if there is a list of what it captures, and otherwise boxed.
+    pub(super) fn head(&self, form: Form, captured: Option<&TokenStream>) -> TokenStream {
+        let declare = |Argument { name, declaration, inputs, .. }: &Argument| match inputs {
+            Some(inputs) => {
+                let tangents = &closure_parts(inputs, form)[inputs.len()..];
+                let bound = quote!(FnMut(#(#inputs,)* #(#tangents),*) -> T);
+                // By its own type the closure inlines into the library's loop, but an opaque pullback would capture it.
+                match captured {
+                    None if form.level.0 == 0 => quote!(#name: &mut (impl #bound + ?Sized)),
+                    _ => quote!(#name: &mut dyn #bound),
+                }
+            }
+            None => declaration.clone(),
+        };
+        let (mut declarations, seed): (Vec<TokenStream>, _) =
+            (self.arguments.iter().map(declare).collect(), &self.seed);
+        let positions = form.positions(self.arguments.len());
+        declarations.extend(positions[self.arguments.len()..].iter().map(|&position| {
+            let (name, slot) = (position.tangent(), self.slot(position));
+            let is_bare = position.operand.is_none() && position.component.is_power_of_two();
+            if is_bare { quote!(#name: &mut #seed) } else { quote!(#name: #slot) }
+        }));
+        if form.is_sweep && matches!(self.kind, Kind::Method) {
+            let count = positions.len();
+            declarations.insert(1, quote!(_again: [bool; #count]));
+        }
+        let (result, (_, types)) = (&self.result, self.pullback_parameters(form));
+        let output = match captured {
+            _ if !form.is_sweep => quote!(#result),
+            Some(captured) => quote!((#result, impl FnOnce(#(#types),*) + 'static + use<#captured>)),
+            None => quote!((#result, rt::Box<dyn FnOnce(#(#types),*)>)),
+        };
+        let role = if form.is_sweep { form.level.sweep() } else { form.level.tangent() };
+        let (name, generics) = (format_ident!("{}_{role}", self.sig.ident), &self.sig.generics);
+        let bounds = &generics.where_clause;
+        quote!(fn #name #generics(#(#declarations),*) -> #output #bounds)
+    }
+}

@@ -1,0 +1,142 @@
+//! Rules that only move floats about, so that every component goes the same way, and every adjoint comes back so.
+//!
+//! The input is `impl` blocks, and all but those of `FromTangent` declare their trait. A method has the signature of
+//! std's. Its body runs before the plain call, and ends in a closure that moves one component. That takes a slot for
+//! each operand and then, unless the result is `()`, an `Out`. The pullback is that of the method's `_sweep`.
+//!
+//! A body that does the method's work itself ends in `(value, closure, pullback)`.
+
+use super::{FORMS, Form, Position, Rule, attributes};
+use crate::autodiff::forward::STD_LANES;
+use crate::syntax::written_types::{constructor, last_segment, result_of};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote};
+use syn::{Error, Expr, FnArg, ImplItem, ImplItemFn, Item, ItemImpl, Pat, Result, Stmt};
+
+pub fn expand(input: TokenStream) -> Result<TokenStream> {
+    let block = |item: &Item| match item {
+        Item::Impl(block) => rules(block),
+        other => Err(Error::new_spanned(other, "expected an `impl` block")),
+    };
+    syn::parse2::<syn::File>(input)?.items.iter().map(block).collect()
+}
+
+fn rules(block: &ItemImpl) -> Result<TokenStream> {
+    let ItemImpl { generics, self_ty, trait_: Some((_, path, _)), .. } = block else {
+        return Err(Error::new_spanned(&block.self_ty, "expected the name of a trait"));
+    };
+    let (mut declared, mut defined, attributes) = (Vec::new(), Vec::new(), attributes());
+    for item in &block.items {
+        let ImplItem::Fn(method) = item else { return Err(Error::new_spanned(item, "expected a method")) };
+        let linear = Linear::new(method).ok_or_else(|| Error::new_spanned(&method.sig, "malformed rule"))?;
+        let names = |list: &syn::Generics| -> Vec<syn::Ident> {
+            let consts = list.const_params().map(|param| param.ident.clone());
+            list.type_params().map(|param| param.ident.clone()).chain(consts).collect()
+        };
+        let captured = [names(generics), names(&method.sig.generics)].concat();
+        let capturing = |this: TokenStream| linear.own.is_none().then(|| quote!(#this #(#captured),*));
+        for form in FORMS {
+            let (head, body) = (linear.rule.head(form, capturing(quote!())), linear.body(form));
+            declared.push(linear.rule.head(form, capturing(quote!(Self,))));
+            defined.push(quote!(#attributes #head #body));
+        }
+        if STD_LANES.contains(&linear.rule.name.as_str()) {
+            let (head, body) = (linear.rule.lanes_head("per_lane"), linear.lanes_body());
+            defined.push(quote!(#attributes #head #body));
+            declared.push(head);
+        }
+    }
+    let (name, bounds) = (format_ident!("{}", last_segment(path).0), &generics.where_clause);
+    let declaration = (name != "FromTangent")
+        .then(|| quote!(#[allow(clippy::all)] pub trait #name #generics #bounds { #(#declared;)* }));
+    let order = declaration.is_none().then(|| {
+        quote!(
+            type Order = rt::Order<3>;
+        )
+    });
+    Ok(quote!(#declaration impl #generics #path for #self_ty #bounds { #order #(#defined)* }))
+}
+
+struct Linear<'a> {
+    rule: Rule,
+    statements: &'a [Stmt],
+    push: &'a syn::ExprClosure,
+    has_out: bool,
+    /// The value and the pullback, if the body gives them.
+    own: Option<(&'a Expr, &'a Expr)>,
+    arguments: Vec<&'a Pat>,
+}
+
+impl<'a> Linear<'a> {
+    fn new(ImplItemFn { sig, block, .. }: &'a ImplItemFn) -> Option<Self> {
+        let (Stmt::Expr(tail, None), statements) = block.stmts.split_last()? else { return None };
+        let (push, own) = match tail {
+            Expr::Tuple(parts) => (parts.elems.get(1)?, parts.elems.first().zip(parts.elems.get(2))),
+            closure => (closure, None),
+        };
+        let Expr::Closure(push) = push else { return None };
+        let written = |input: &'a Pat| if let Pat::Type(typed) = input { Some(&*typed.ty) } else { None };
+        let types: Vec<&syn::Type> = push.inputs.iter().map(written).collect::<Option<_>>()?;
+        let (slots, out) = types.split_at_checked(sig.inputs.len())?;
+        let seed = match out.first() {
+            Some(out) => constructor(out)?.1.first()?.to_token_stream(),
+            None => quote!(rt::Inert),
+        };
+        let typed = || {
+            sig.inputs.iter().filter_map(|input| if let FnArg::Typed(it) = input { Some(it) } else { None })
+        };
+        let rule = Rule {
+            name: sig.ident.to_string(),
+            generics: sig.generics.clone(),
+            receiver: sig.receiver().map(ToTokens::to_token_stream),
+            arguments: typed().map(ToTokens::to_token_stream).collect(),
+            result: result_of(&sig.output).into_token_stream(),
+            slots: slots.iter().map(ToTokens::to_token_stream).collect(),
+            seed,
+            is_operator: sig.receiver().is_none(),
+            popping: None,
+        };
+        let arguments = typed().map(|typed| &*typed.pat).collect();
+        Some(Linear { rule, statements, push, has_out: !out.is_empty(), own, arguments })
+    }
+
+    fn lanes_body(&self) -> TokenStream {
+        let Linear { rule, statements, push, arguments, .. } = self;
+        let slots =
+            rule.added(FORMS[0]).filter(|it| self.has_out || it.operand.is_some()).map(Position::tangent);
+        let plain = format_ident!("{}", rule.name);
+        let once = quote!(#(#statements)* let value = self.#plain(#(#arguments),*); let push = #push;);
+        rule.lanes_body(once, quote!(push(#(#slots),*);))
+    }
+
+    fn body(&self, form: Form) -> TokenStream {
+        let Linear { rule, statements, push, arguments, .. } = self;
+        let count = rule.slots.len();
+        let operands = |component| (0..count).map(move |at| Position { operand: Some(at), component });
+        let result = |component| Position { operand: None, component };
+        let (plain, sweep) = (format_ident!("{}", rule.name), format_ident!("{}_sweep", rule.name));
+        let call = match (self.own, form.is_sweep, rule.is_operator) {
+            (Some((value, _)), ..) => quote!(let value = #value;),
+            (None, false, false) => quote!(let value = self.#plain(#(#arguments),*);),
+            (None, false, true) => quote!(let value = Self::#plain(#(#arguments),*);),
+            (None, true, false) => quote!(let (value, pull) = self.#sweep([false; #count], #(#arguments),*);),
+            (None, true, true) => quote!(let (value, pull) = Self::#sweep(#(#arguments),*);),
+        };
+        let pushes = (1..form.components()).map(|component| {
+            let slots =
+                operands(component).chain(self.has_out.then(|| result(component))).map(Position::tangent);
+            quote!(push(#(#slots),*);)
+        });
+        let pull = self.own.filter(|_| form.is_sweep).map(|(_, pull)| quote!(let pull = #pull;));
+        let agains = vec![quote!(None); if self.own.is_some() || rule.is_operator { 0 } else { count }];
+        let pulls = (0..form.components()).rev().map(|component| {
+            let (slots, seed) = (operands(component).map(Position::adjoint), result(component).adjoint());
+            match component {
+                0 => quote!(pull(#(#agains,)* #(#slots,)* seed);),
+                _ => quote!(Clone::clone(&pull)(#(#agains,)* #(#slots,)* #seed.taken());),
+            }
+        });
+        let forward = quote!(#(#statements)* #call let push = #push; #(#pushes)* #pull);
+        rule.body(form, forward, pulls.collect(), self.own.is_some())
+    }
+}

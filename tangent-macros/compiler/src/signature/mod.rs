@@ -1,0 +1,203 @@
+//! What a function's signature and options say about its parameters.
+
+mod callable;
+mod selection;
+#[cfg(test)]
+mod tests;
+mod types;
+
+pub use callable::Callable;
+pub use selection::{Selection, is_constant_mark};
+pub use types::Types;
+
+use crate::ir::{Record, SeqKind, Ty};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use syn::visit_mut::{self, VisitMut};
+use syn::{FnArg, Generics, Ident, Type};
+
+/// Where a function stands. The default is a free function.
+#[derive(Clone, Default)]
+pub struct Scope {
+    /// Those of the impl or trait around it.
+    pub generics: Generics,
+    /// The impl's self type, if the attribute can see it.
+    pub this: Option<Type>,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Debug)]
+pub enum Place {
+    #[default]
+    Free,
+    Inherent,
+    /// The definition of a `#[grad]` trait.
+    Trait,
+    /// An impl of a `#[grad]` trait.
+    TraitImpl,
+    /// An impl of one of std's traits, for which the runtime has a trait of rules.
+    Operator,
+}
+
+#[derive(Clone)]
+pub struct Signature {
+    /// The receiver, if there is one, comes first.
+    pub parameters: Vec<Parameter>,
+    pub result: Ty,
+    /// The result's type, fit to annotate a `let` in a generated function.
+    pub result_type: syn::Type,
+    pub types: Types,
+}
+
+#[derive(Clone)]
+pub struct Parameter {
+    pub ty: Ty,
+    pub mode: Mode,
+    /// A caller may hand this shared reference to the pullback again.
+    pub again: bool,
+    /// `None` for a pattern.
+    pub name: Option<Ident>,
+    /// The type as the user wrote it.
+    pub written: Type,
+    pub is_receiver: bool,
+    /// Marked `#[constant]`, or left out of `wrt` though its type could carry a derivative.
+    pub is_held: bool,
+    /// In `out`.
+    pub is_out: bool,
+    /// The written types behind [`Mode::Closure`] and [`Mode::Iterator`].
+    pub callable: Option<Callable>,
+    /// In a tangent function: the position of the parameter whose tangent this slot lends.
+    pub origin: Option<usize>,
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub enum Mode {
+    Constant,
+    /// In `wrt` or `out`.
+    Varying(Form),
+    /// A closure to differentiate through. The sweep takes it as `&mut dyn FnMut(..) -> _`.
+    Closure {
+        inputs: Vec<Ty>,
+        output: Ty,
+    },
+    /// An iterator over varying items. The sweep takes it as `&mut dyn FnMut() -> Option<_>`.
+    Iterator {
+        item: Ty,
+    },
+}
+
+/// How the backward sweep holds a parameter's adjoint.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Form {
+    /// A float, by value or by shared reference. The backward sweep declares the adjoint and leaves it in scope.
+    Local,
+    /// `&[T]`, `&Vec<T>` or `&mut [T]`. The adjoint is in scope as `&mut [AdjointOf<T>]`.
+    Slice,
+    /// Anything else. The adjoint is in scope as `&mut AdjointOf<T>`.
+    Reference,
+}
+
+impl Signature {
+    /// `sig` still has its `#[constant]` marks. [`Selection::check`] reports the names that do not fit.
+    pub fn new(sig: &syn::Signature, scope: &Scope, selection: &Selection) -> Signature {
+        let generics = [&scope.generics, &sig.generics];
+        let types = Types::new(generics, scope.this.as_ref(), scope.place == Place::Trait);
+        let parameter = |input| Parameter::new(input, generics, scope.place, &types, selection);
+        let parameters = sig.inputs.iter().map(parameter).collect();
+        let mut result_type = crate::syntax::written_types::result_of(&sig.output);
+        let result = types.of(&result_type);
+        Inferred.visit_type_mut(&mut result_type);
+        Signature { parameters, result, result_type, types }
+    }
+}
+
+impl Signature {
+    /// The same, as read by one who knows these structs.
+    pub fn with_records(&self, records: &Arc<BTreeMap<String, Arc<Record>>>) -> Signature {
+        let mut known = self.clone();
+        known.types.records = records.clone();
+        known.parameters.iter_mut().for_each(|it| it.ty = it.ty.or(&known.types.of(&it.written)));
+        known.result = known.result.or(&known.types.of(&known.result_type));
+        known
+    }
+}
+
+/// Leaves to inference what a `let` cannot spell.
+struct Inferred;
+
+impl VisitMut for Inferred {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        match ty {
+            Type::ImplTrait(_) | Type::Never(_) => *ty = syn::parse_quote!(_),
+            _ => visit_mut::visit_type_mut(self, ty),
+        }
+    }
+}
+
+impl Parameter {
+    fn new(
+        input: &FnArg,
+        generics: [&Generics; 2],
+        place: Place,
+        types: &Types,
+        selection: &Selection,
+    ) -> Parameter {
+        let (attributes, name, written) = match input {
+            FnArg::Receiver(this) => (&this.attrs, Some(Ident::from(this.self_token)), &*this.ty),
+            FnArg::Typed(typed) => match &*typed.pat {
+                syn::Pat::Ident(plain) => (&typed.attrs, Some(plain.ident.clone()), &*typed.ty),
+                _ => (&typed.attrs, None, &*typed.ty),
+            },
+        };
+        let is_receiver = matches!(input, FnArg::Receiver(_));
+        let is_erased = is_receiver && matches!(place, Place::Trait | Place::TraitImpl);
+        let ty = types.of(written);
+        let callable = Callable::of(written, generics);
+        let natural = match &callable {
+            Some(Callable { item: Some(item), .. }) if types.of(item).is_discrete() => Mode::Constant,
+            Some(Callable { item: Some(item), .. }) => Mode::Iterator { item: types.of(item) },
+            Some(Callable { inputs, output, .. }) => Mode::Closure {
+                inputs: inputs.iter().map(|input| types.of(input)).collect(),
+                output: types.of(output),
+            },
+            None if ty.is_discrete() => Mode::Constant,
+            // A trait's pullback gets the receiver's whole adjoint, never a slice of it.
+            None if is_erased && Form::of(&ty) == Form::Slice => Mode::Varying(Form::Reference),
+            None => Mode::Varying(Form::of(&ty)),
+        };
+        let is_held = attributes.iter().any(is_constant_mark)
+            || (natural != Mode::Constant && selection.leaves_out(name.as_ref()));
+        let mode = if is_held { Mode::Constant } else { natural };
+        let callable = callable.filter(|_| mode != Mode::Constant);
+        let is_plain_borrow = matches!(crate::syntax::written_types::bare(written), Type::Reference(reference)
+            if reference.mutability.is_none() && !types.shows_lifetime(&reference.elem));
+        let again = is_plain_borrow && callable.is_none() && (!is_receiver || place == Place::Inherent);
+        let is_out = selection.is_out(name.as_ref());
+        Parameter {
+            ty,
+            mode,
+            again,
+            name,
+            written: written.clone(),
+            is_receiver,
+            is_held,
+            is_out,
+            callable,
+            origin: None,
+        }
+    }
+}
+
+impl Form {
+    pub fn of(ty: &Ty) -> Form {
+        match ty {
+            Ty::Float(_) => Form::Local,
+            Ty::Ref { mutable, to } => match (mutable, &**to) {
+                (false, Ty::Float(_)) => Form::Local,
+                (_, Ty::Seq(SeqKind::Slice, _)) | (false, Ty::Seq(SeqKind::Vec, _)) => Form::Slice,
+                _ => Form::Reference,
+            },
+            _ => Form::Reference,
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! From a type as it is written to what the compiler knows about it.
+
+use crate::ir::{FloatKind, Record, SeqKind, Ty};
+use crate::syntax::written_types::{bare, bounds_of, last_segment, mentions, shows_lifetime};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use syn::{Generics, Type};
+
+/// Whether a bound is `Float` or, by its name, an alias of it. rustc confirms that.
+fn is_float_trait(bound: &syn::Path) -> bool {
+    let name = last_segment(bound).0;
+    ["Float", "Real", "Scalar"].iter().any(|word| name.trim_end_matches("Type").ends_with(word))
+}
+
+/// Reads types as they are written inside one function.
+#[derive(Clone, Default)]
+pub struct Types {
+    /// Each type parameter in scope, and whether it is a float. `Self` is one inside a trait.
+    parameters: BTreeMap<String, bool>,
+    this: Option<Type>,
+    /// The structs beside a tuned function.
+    pub records: Arc<BTreeMap<String, Arc<Record>>>,
+}
+
+impl Types {
+    /// The type that `Self` stands for.
+    pub fn this(&self) -> Option<&Type> {
+        self.this.as_ref()
+    }
+
+    pub fn has_parameters(&self) -> bool {
+        !self.parameters.is_empty()
+    }
+
+    /// `lists` are the generics of the function and of the block around it.
+    pub(super) fn new(lists: [&Generics; 2], this: Option<&Type>, is_in_trait: bool) -> Types {
+        let mut parameters = BTreeMap::new();
+        for param in lists.iter().flat_map(|generics| generics.type_params()) {
+            let mut bounds = lists.iter().flat_map(|generics| bounds_of(&param.ident, generics));
+            let is_float = bounds.any(is_float_trait);
+            parameters.insert(param.ident.to_string(), is_float);
+        }
+        if is_in_trait {
+            parameters.insert("Self".to_owned(), false);
+        }
+        Types {
+            parameters,
+            records: Arc::default(),
+            this: this.filter(|this| !mentions(this, "Self")).cloned(),
+        }
+    }
+
+    pub fn of(&self, ty: &Type) -> Ty {
+        match bare(ty) {
+            Type::Reference(to) => Ty::reference(to.mutability.is_some(), self.of(&to.elem)),
+            Type::Slice(slice) => Ty::seq(SeqKind::Slice, self.of(&slice.elem)),
+            Type::Array(array) => Ty::seq(SeqKind::Array, self.of(&array.elem)),
+            Type::Tuple(tuple) if tuple.elems.is_empty() => Ty::Discrete,
+            Type::Tuple(tuple) => Ty::Tuple(tuple.elems.iter().map(|part| self.of(part)).collect()),
+            Type::Never(_) => Ty::Discrete,
+            Type::Path(syn::TypePath { qself: None, path }) => self.of_path(ty, path),
+            _ => Ty::Unknown,
+        }
+    }
+
+    pub fn is_parameter(&self, name: &syn::Ident) -> bool {
+        self.parameters.contains_key(&name.to_string())
+    }
+
+    pub(super) fn shows_lifetime(&self, ty: &Type) -> bool {
+        shows_lifetime(ty) || (mentions(ty, "Self") && self.this.as_ref().is_some_and(shows_lifetime))
+    }
+
+    fn of_path(&self, ty: &Type, path: &syn::Path) -> Ty {
+        let Some(first) = path.segments.first().map(|first| first.ident.to_string()) else {
+            return Ty::Unknown;
+        };
+        match (self.parameters.get(&first), path.segments.len()) {
+            (Some(true), 1) => return Ty::Float(FloatKind::Generic(first)),
+            (Some(_), _) => return Ty::Unknown,
+            (None, 1) if first == "Self" => {
+                return self.this.as_ref().map_or(Ty::Named(None), |this| self.of(this));
+            }
+            (None, _) if first == "Self" => return Ty::Unknown,
+            (None, _) => {}
+        }
+        let (name, arguments) = last_segment(path);
+        let discrete_if =
+            |content: &Type| if self.of(content).is_discrete() { Ty::Discrete } else { Ty::Unknown };
+        match (name.as_str(), &arguments[..]) {
+            ("f64" | "f32", []) => Ty::FLOAT,
+            ("u8" | "u16" | "u32" | "u64" | "u128" | "usize", []) => Ty::Int,
+            ("i8" | "i16" | "i32" | "i64" | "i128" | "isize", []) => Ty::Int,
+            ("bool", []) => Ty::Bool,
+            ("char" | "str" | "String" | "RangeFull", []) | ("PhantomData", [_]) => Ty::Discrete,
+            ("Vec", [element]) => Ty::seq(SeqKind::Vec, self.of(element)),
+            ("Option", [value]) | ("Result", [value, ..]) => Ty::Maybe(Box::new(self.of(value))),
+            ("Result", []) if mentions(path, "fmt") => Ty::Maybe(Box::new(Ty::Discrete)),
+            // A range of floats is not discrete: calling it so would drop the derivatives of its ends.
+            ("Range" | "RangeInclusive" | "RangeFrom" | "RangeTo" | "RangeToInclusive", [content])
+            | ("Box" | "Rc" | "Arc" | "VecDeque" | "HashSet" | "BTreeSet", [content, ..])
+            | ("HashMap" | "BTreeMap", [_, content, ..]) => discrete_if(content),
+            _ if self.shows_lifetime(ty) => Ty::Unknown,
+            _ => Ty::Named(path.get_ident().and_then(|_| self.records.get(&name).cloned())),
+        }
+    }
+}

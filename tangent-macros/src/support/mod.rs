@@ -1,6 +1,0 @@
-//! Macros that only the runtime and generated code invoke.
-
-pub mod calls;
-pub mod check;
-pub mod float_rules;
-pub mod rules;
