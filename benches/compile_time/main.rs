@@ -12,8 +12,7 @@ use std::{env, fs};
 const CHECK: &str = "cargo check --quiet";
 const DEBUG: &str = "cargo build --quiet";
 const RELEASE: &str = "cargo build --quiet --release";
-const EXPAND: &str =
-    "TANGENT_FULL_CHECK=1 cargo rustc --quiet --profile check -- -Zunpretty=expanded -o expanded.rs";
+const EXPAND: &str = "cargo rustc --quiet --profile check -- -Zunpretty=expanded -o expanded.rs";
 
 /// A user's crate, with the default profiles.
 struct Crate(PathBuf);

@@ -8,52 +8,28 @@ extern crate std;
 // The rules for floats are generated, and generated code names this crate `tangent`.
 extern crate self as tangent;
 
-mod abreast;
 mod adjoint;
-mod checks;
-mod custom;
-mod derived;
-mod differentiable;
+mod api;
 mod drivers;
-mod edges;
-mod entry;
-mod fallback;
-mod finite;
 mod forward;
-mod gate;
-mod inspect;
-mod kernels;
 #[cfg(any(feature = "nalgebra", feature = "ndarray", feature = "num-complex"))]
 mod libraries;
-mod locate;
-mod matrix;
-mod namesakes;
-mod outcome;
 mod parallel;
-mod pattern;
-mod probe;
-mod ranges;
 mod replay;
-mod rounding;
 mod rules;
-mod scalar;
-mod sequence;
-mod shape;
 mod shortcuts;
-mod slot;
-mod split;
-mod stack;
+mod support;
 #[cfg(feature = "std")]
 pub mod tape;
 mod types;
 
-pub use custom::on_gradient;
-pub use differentiable::Differentiable;
+pub use api::differentiable::Differentiable;
+pub use api::matrix::Matrix;
+pub use api::pattern::Pattern;
+pub use api::scalar::Scalar;
+pub use api::split::SplitTape;
 pub use drivers::SparseMatrix;
-pub use matrix::Matrix;
-pub use pattern::Pattern;
-pub use scalar::Scalar;
-pub use split::SplitTape;
+pub use support::custom::on_gradient;
 #[cfg(feature = "std")]
 pub use tape::bridge::taped;
 
@@ -80,40 +56,40 @@ pub const fn constant<T>(expr: T) -> T {
 /// What only generated code calls. No part of it is stable.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::__gate as gate;
+    pub use crate::__error_guard as error_guard;
     pub use crate::Pattern;
-    pub use crate::abreast::*;
     pub use crate::adjoint::*;
-    pub use crate::checks::*;
-    pub use crate::custom::*;
-    pub use crate::derived::*;
-    pub use crate::differentiable::*;
+    pub use crate::api::differentiable::*;
+    pub use crate::api::matrix::*;
+    pub use crate::api::scalar::*;
+    pub use crate::api::split::*;
     pub use crate::drivers::*;
-    pub use crate::edges::*;
-    pub use crate::entry::*;
-    pub use crate::fallback::*;
-    pub use crate::finite::*;
     pub use crate::forward::rules::*;
     pub use crate::forward::*;
-    pub use crate::gate::*;
-    pub use crate::inspect::*;
-    pub use crate::kernels::*;
-    pub use crate::locate::*;
-    pub use crate::matrix::*;
-    pub use crate::namesakes::*;
-    pub use crate::outcome::*;
-    pub use crate::probe::*;
-    pub use crate::ranges::*;
-    pub use crate::rounding::Size;
     pub use crate::rules::*;
-    pub use crate::scalar::*;
-    pub use crate::sequence::*;
-    pub use crate::shape::*;
     pub use crate::shortcuts::{doubt_per_lane, doubt_tangent, doubt_tangent_of_order_2};
     pub use crate::shortcuts::{doubt_sweep, doubt_sweep_of_order_2, doubt_sweep_of_order_3};
-    pub use crate::slot::*;
-    pub use crate::split::*;
-    pub use crate::stack::*;
+    pub use crate::support::careful::*;
+    pub use crate::support::checks::*;
+    pub use crate::support::custom::*;
+    pub use crate::support::derived::*;
+    pub use crate::support::entry::*;
+    pub use crate::support::error_guard::*;
+    pub use crate::support::fallback::*;
+    pub use crate::support::finite::*;
+    pub use crate::support::inspect::*;
+    pub use crate::support::kernels::*;
+    pub use crate::support::lanes::*;
+    pub use crate::support::locate::*;
+    pub use crate::support::namesakes::*;
+    pub use crate::support::outcome::*;
+    pub use crate::support::probe::*;
+    pub use crate::support::ranges::*;
+    pub use crate::support::rounding::Size;
+    pub use crate::support::sequence::*;
+    pub use crate::support::shape::*;
+    pub use crate::support::slot::*;
+    pub use crate::support::stack::*;
     #[cfg(feature = "std")]
     pub use crate::tape::{arguments::*, bridge::*};
     pub use crate::{

@@ -1,6 +1,6 @@
 //! Second and third derivatives, and derivatives of derivatives.
 //!
-//! The other test binaries check every construct at these orders when built with `TANGENT_ORDER=3`.
+//! The other test binaries check every construct at these orders with the feature `tangent-macros/third-order`.
 
 mod constructs;
 mod edges;

@@ -16,6 +16,3 @@ pub use entry_points::{EntryPoints, unit};
 pub use hidden::{about_one, draw};
 pub use higher_orders::{HigherOrders, LowerOrder};
 pub use panics::assert_panics;
-
-/// With this set, every function is tuned as in a release build. Naming it makes cargo rebuild when it changes.
-const _: Option<&str> = option_env!("TANGENT_TUNE");

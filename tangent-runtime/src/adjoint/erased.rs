@@ -1,7 +1,7 @@
 //! The adjoint of a trait object, whose concrete type only the impl's own pullback knows.
 
 use super::{Accumulate, Adjoint, Carrier, Concrete, Inert, Take};
-use crate::rounding::Size;
+use crate::support::rounding::Size;
 use alloc::boxed::Box;
 use core::any::Any;
 

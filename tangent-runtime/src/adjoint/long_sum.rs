@@ -1,7 +1,7 @@
 //! Keeps an `f32` adjoint accurate while a long loop adds to it: its terms are summed in blocks, and so are the blocks.
 
 use super::{Accumulate, Adjoint, AnyAdjoint, Inert, Seq, Take};
-use crate::rounding::Size;
+use crate::support::rounding::Size;
 
 /// How many terms make a block, and how many blocks one of the next level.
 const BLOCK: usize = 32;

@@ -1,7 +1,7 @@
 //! The adjoints of maps.
 
 use super::{Accumulate, Adjoint, Carrier, Concrete, Inert};
-use crate::rounding::Size;
+use crate::support::rounding::Size;
 use core::ops::{Index, IndexMut};
 
 /// The adjoint of a map. Missing entries are zero, and writing one inserts it.

@@ -19,7 +19,7 @@ pub use parts::{apart, lend_ranges, return_ranges};
 pub use scale::{Reset, scale};
 pub use sequence::{Elements, Seq, accumulate_each};
 
-use crate::rounding::Size;
+use crate::support::rounding::Size;
 
 /// A type whose values have adjoints. `&mut T` has none: the macro follows it to the place that it borrows.
 #[diagnostic::on_unimplemented(
@@ -34,7 +34,7 @@ pub trait Varying {
 pub type AdjointOf<T> = <T as Varying>::Adjoint;
 
 pub trait Adjoint: Clone + 'static {
-    /// The adjoint of a value that does not reach the result. Its floats are -0.0; see [`crate::edges`].
+    /// The adjoint of a value that does not reach the result. Its floats are -0.0; see [`crate::support::careful`].
     fn nothing() -> Self;
 
     fn merge(&mut self, other: Self);

@@ -1,7 +1,7 @@
 //! Several ranges of one sequence's adjoint, borrowed at once.
 
 use super::{Adjoint, Take};
-use crate::checks::Flush;
+use crate::support::checks::Flush;
 use alloc::vec::Vec;
 use core::ops::Range;
 

@@ -1,7 +1,7 @@
 //! Scaling what a fused loop has added up once the derivative by its total is known, or starting over.
 
 use super::{Adjoint, AnyAdjoint};
-use crate::scalar::Scalar;
+use crate::api::scalar::Scalar;
 
 /// An adjoint, or a view of one that has no size.
 pub trait Scale {

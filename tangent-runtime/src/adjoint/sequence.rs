@@ -1,7 +1,7 @@
 //! The adjoints of slices, `Vec`s and arrays.
 
 use super::{Accumulate, Adjoint, Carrier, Concrete, Inert, Take};
-use crate::rounding::Size;
+use crate::support::rounding::Size;
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut, Range};
 
@@ -55,7 +55,7 @@ impl<A: Adjoint> Adjoint for Seq<A> {
     }
 
     fn all_finite(&self) -> bool {
-        crate::finite::is_finite(&self.0[..])
+        crate::support::finite::is_finite(&self.0[..])
     }
 
     fn measure(&self, size: &mut Size) {

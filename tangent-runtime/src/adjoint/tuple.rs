@@ -1,7 +1,7 @@
 //! The adjoints of tuples, whose parts are reached like those of a tuple struct: `_0()`, `_1()` and so on.
 
 use super::{Adjoint, Carrier, Concrete, Inert};
-use crate::rounding::Size;
+use crate::support::rounding::Size;
 
 /// Calls `$each` for every length of tuple, with each position's type parameter, index, trait and accessor.
 macro_rules! for_tuples {

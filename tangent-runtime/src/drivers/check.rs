@@ -2,9 +2,9 @@
 
 use super::Linear;
 use super::differences::{Estimate, Outputs, Slopes, differences};
-use crate::differentiable::{Differentiable, Parameter};
-use crate::entry::filled;
-use crate::rounding::{magnitude, weight};
+use crate::api::differentiable::{Differentiable, Parameter};
+use crate::support::entry::filled;
+use crate::support::rounding::{magnitude, weight};
 use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
 use num_traits::Float;
 

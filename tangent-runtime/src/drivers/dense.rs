@@ -2,8 +2,8 @@
 
 use super::trial::failed_trials;
 use super::{Linear, sameness};
-use crate::matrix::{Matrix, matrix};
-use crate::scalar::Scalar;
+use crate::api::matrix::{Matrix, matrix};
+use crate::api::scalar::Scalar;
 use alloc::vec;
 
 /// A backward sweep costs about as much as this many directions.
@@ -38,7 +38,7 @@ impl<T: Scalar> Sink<T> for &mut [T] {
         let len = self.len();
         assert!(len == rows * cols, "the buffer has length {len}, but the Jacobian is {rows} by {cols}");
         write(self);
-        self.iter_mut().for_each(|entry| *entry = crate::edges::shown(*entry));
+        self.iter_mut().for_each(|entry| *entry = crate::support::careful::shown(*entry));
     }
 }
 

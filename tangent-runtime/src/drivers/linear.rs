@@ -1,9 +1,9 @@
 //! A function at one point, as a linear map between lists of scalars.
 
 use super::sameness::{ADVICE, Drift};
-use crate::differentiable::Differentiable;
-use crate::entry::{Input, filled};
+use crate::api::differentiable::Differentiable;
 use crate::forward::{LANES, Lanes, per_lane};
+use crate::support::entry::{Input, filled};
 use alloc::{vec, vec::Vec};
 
 /// Fewer directions are swept one by one.

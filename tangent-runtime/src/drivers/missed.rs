@@ -4,8 +4,8 @@
 
 use super::Linear;
 use super::trial::Trial;
-use crate::pattern::Pattern;
-use crate::rounding::distance;
+use crate::api::pattern::Pattern;
+use crate::support::rounding::distance;
 use alloc::{vec, vec::Vec};
 
 /// Each costs a sweep, and all the rows of a large matrix may be suspects.

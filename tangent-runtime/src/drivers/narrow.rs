@@ -1,9 +1,9 @@
 //! Jacobians with so few columns that one sweep carries them all. They need no driver and no plain call.
 
-use crate::differentiable::Differentiable;
-use crate::entry::Input;
+use crate::api::differentiable::Differentiable;
+use crate::api::scalar::Scalar;
 use crate::forward::{LANES, Lanes, Wide, Widen, per_lane, splat};
-use crate::scalar::Scalar;
+use crate::support::entry::Input;
 use alloc::{vec, vec::Vec};
 
 #[inline(always)]

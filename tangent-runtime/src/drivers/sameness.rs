@@ -2,7 +2,7 @@
 
 use super::Linear;
 use super::trial::{Entry, Trial};
-use crate::rounding::{distance, magnitude, noise, tolerance};
+use crate::support::rounding::{distance, magnitude, noise, tolerance};
 use alloc::{vec, vec::Vec};
 
 pub const ADVICE: &str =

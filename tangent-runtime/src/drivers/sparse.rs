@@ -4,8 +4,8 @@ use super::missed::missed_entry;
 use super::plan::Plan;
 use super::trial::failed_trials;
 use super::{Linear, sameness};
-use crate::pattern::Pattern;
-use crate::scalar::Scalar;
+use crate::api::pattern::Pattern;
+use crate::api::scalar::Scalar;
 use alloc::{vec, vec::Vec};
 
 /// A matrix in compressed-column form: a value for each entry of a [`Pattern`], and zero elsewhere.
@@ -165,7 +165,7 @@ fn sparse<T: Scalar>(matrix: &mut Linear, what: &str, pattern: &Pattern) -> Spar
         }
     }
     let (values, directions) = (
-        values.into_iter().map(|value| T::literal(crate::edges::shown(value))).collect(),
+        values.into_iter().map(|value| T::literal(crate::support::careful::shown(value))).collect(),
         plan.columns.len() + plan.rows.len(),
     );
     SparseMatrix { pattern: pattern.clone(), values, directions }

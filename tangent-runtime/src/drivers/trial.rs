@@ -3,7 +3,7 @@
 //! A product that disagrees only raises a suspicion, since terms that cancel leave their rounding in it.
 
 use super::Linear;
-use crate::rounding::{magnitude, weight};
+use crate::support::rounding::{magnitude, weight};
 use alloc::{vec, vec::Vec};
 use num_traits::Float;
 

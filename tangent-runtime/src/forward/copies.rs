@@ -1,7 +1,7 @@
 //! Copies tangents as their values are copied, through the same coercions.
 
 use crate::adjoint::{Accumulate, Adjoint, AnyAdjoint, Carrier, Concrete, Erased, Inert, Seq, Take};
-use crate::probe::{Witness, witness};
+use crate::support::probe::{Witness, witness};
 
 /// In a generated signature, marks a type as a tangent already.
 pub type Tangent<A> = A;

@@ -2,7 +2,7 @@
 
 use super::dual_edges::term;
 use crate::__private as rt;
-use crate::scalar::Scalar;
+use crate::api::scalar::Scalar;
 use core::cmp::Ordering;
 use core::ops::{Add, Div, Mul, Neg, Sub};
 use num_traits::Float;

@@ -3,8 +3,8 @@
 
 use super::dual::{Number, Primitive};
 use super::floats::along_pole;
-use crate::edges::{at_pole, if_moved, is_reached, times};
-use crate::scalar::Scalar;
+use crate::api::scalar::Scalar;
+use crate::support::careful::{at_pole, if_moved, is_reached, times};
 use core::cmp::Ordering;
 use num_traits::{Float, Zero};
 

@@ -1,7 +1,7 @@
 //! What the tangents of primitives are written with.
 
 use crate::adjoint::Inert;
-use crate::scalar::Scalar;
+use crate::api::scalar::Scalar;
 
 /// One operand's term of a tangent. `term` is its formula in `direction`.
 ///

@@ -2,8 +2,8 @@
 
 use super::View;
 use crate::adjoint::{Adjoint, Seq};
-use crate::scalar::Scalar;
-use crate::slot::Slot;
+use crate::api::scalar::Scalar;
+use crate::support::slot::Slot;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
 pub(crate) const LANES: usize = 8;

@@ -1,9 +1,9 @@
 //! How a tangent function reads its slots, and how an entry point fills them.
 
 use crate::adjoint::{Adjoint, Seq, take};
-use crate::differentiable::Differentiable;
-use crate::entry::{Input, filled};
-use crate::slot::{Lend, Loan, Read, Slot, Write};
+use crate::api::differentiable::Differentiable;
+use crate::support::entry::{Input, filled};
+use crate::support::slot::{Lend, Loan, Read, Slot, Write};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::Deref;
@@ -137,5 +137,7 @@ pub fn contract<G: Differentiable>(direction: G::Adjoint, partials: G::Adjoint, 
     let [direction, partials] =
         [direction, partials].map(|it| filled(argument.zero_gradient(), it).to_scalars());
     let terms = direction.into_iter().zip(partials).zip(argument.to_scalars());
-    terms.map(|((direction, partial), value)| crate::custom::contract_one(direction, partial, value)).sum()
+    terms
+        .map(|((direction, partial), value)| crate::support::custom::contract_one(direction, partial, value))
+        .sum()
 }

@@ -3,9 +3,9 @@
 use super::Lanes;
 use crate::adjoint::tuple::for_tuples;
 use crate::adjoint::{Adjoint, Carrier, Concrete, Inert, Seq};
-use crate::probe::{Witness, witness};
-use crate::rounding::Size;
-use crate::scalar::Scalar;
+use crate::api::scalar::Scalar;
+use crate::support::probe::{Witness, witness};
+use crate::support::rounding::Size;
 
 impl<T: Scalar> Adjoint for Lanes<T> {
     #[inline(always)]

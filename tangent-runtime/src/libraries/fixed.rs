@@ -1,12 +1,12 @@
 //! The adjoint of a value whose size is in its type: a small matrix, a point, a quaternion, a complex number.
 
 use crate::adjoint::{Accumulate, Adjoint, Carrier, Concrete, Seq, Structure, accumulate};
-use crate::checks::Flush;
+use crate::api::scalar::Scalar;
 use crate::forward::Source;
-use crate::locate::Follow;
-use crate::rounding::Size;
-use crate::scalar::Scalar;
-use crate::slot::{Lend, Slot};
+use crate::support::checks::Flush;
+use crate::support::locate::Follow;
+use crate::support::rounding::Size;
+use crate::support::slot::{Lend, Slot};
 use core::ops::{Index, IndexMut};
 use core::slice::SliceIndex;
 

@@ -2,8 +2,8 @@
 
 use super::fixed::Fixed;
 use crate::adjoint::{Adjoint, Inert, Seq};
-use crate::scalar::Scalar;
-use crate::slot::{Constant, Loan, Slot};
+use crate::api::scalar::Scalar;
+use crate::support::slot::{Constant, Loan, Slot};
 use alloc::{vec, vec::Vec};
 
 /// An argument or the result of a rule.

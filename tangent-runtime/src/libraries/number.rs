@@ -2,8 +2,8 @@
 
 use super::maps::{Kernel, Layout};
 use super::tally::Tallied;
-use crate::edges;
-use crate::scalar::Scalar;
+use crate::api::scalar::Scalar;
+use crate::support::careful;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 use core::sync::atomic::{AtomicUsize, Ordering};
 use num_traits::Float;
@@ -171,7 +171,7 @@ impl<T: Scalar> Real for T {
         match sweep {
             Sweep::Forward if self == T::zero() => self,
             Sweep::Forward => self * slope,
-            Sweep::Reverse => edges::times_in_lanes(self, slope),
+            Sweep::Reverse => careful::times_in_lanes(self, slope),
         }
     }
 
@@ -180,7 +180,7 @@ impl<T: Scalar> Real for T {
         match sweep {
             Sweep::Forward if self == T::zero() => self,
             Sweep::Forward => self / divisor,
-            Sweep::Reverse => edges::over_in_lanes(self, divisor),
+            Sweep::Reverse => careful::over_in_lanes(self, divisor),
         }
     }
 
@@ -191,7 +191,7 @@ impl<T: Scalar> Real for T {
 
     #[inline(always)]
     fn through_kink(self) -> T {
-        edges::times_in_lanes(self, T::zero())
+        careful::times_in_lanes(self, T::zero())
     }
 
     fn multiply_on<K: Kernel>(

@@ -3,8 +3,8 @@
 use super::form::{Form, Operand};
 use super::infinities::settle;
 use super::maps::{At, Map};
-use crate::scalar::Scalar;
-use crate::slot::{Slot, Write};
+use crate::api::scalar::Scalar;
+use crate::support::slot::{Slot, Write};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 

@@ -2,8 +2,8 @@
 //! `N` components: bit `k` of a component's number says that it is a derivative along direction `k`.
 
 use super::form::{Form, Operand};
-use crate::scalar::Scalar;
-use crate::slot::{Slot, Write};
+use crate::api::scalar::Scalar;
+use crate::support::slot::{Slot, Write};
 use alloc::{vec, vec::Vec};
 
 pub type Stack<T, const N: usize> = Vec<[T; N]>;

@@ -1,7 +1,7 @@
 //! Sums whose rounding does not grow with their length.
 
 use super::dual::Dual;
-use crate::scalar::Scalar;
+use crate::api::scalar::Scalar;
 
 pub trait Tallied: Copy {
     type Tally: Copy;

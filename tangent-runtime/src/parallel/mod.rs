@@ -8,7 +8,7 @@ pub use copies::*;
 pub use loans::*;
 pub use windows::*;
 
-use crate::ranges::Integer;
+use crate::support::ranges::Integer;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::Range;
@@ -45,7 +45,7 @@ impl<Job: Send, F: Fn(Job) -> Output + Sync, Output: Send> Work<'_, Job, F, Outp
     pub fn run_jobs(self) -> Vec<Output> {
         #[cfg(feature = "rayon")]
         if self.0.len() > 1 {
-            use crate::split::{meter_bytes, metered};
+            use crate::api::split::{meter_bytes, metered};
             use rayon::prelude::*;
 
             // The size of a tape is counted on the thread that asked for it.

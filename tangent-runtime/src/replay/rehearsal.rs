@@ -3,7 +3,7 @@
 //! The first run calls plain functions, which leave no [trail](super::Trail) of the constants that they draw.
 
 use crate::adjoint::{Adjoint, AnyAdjoint, Erased, Seq};
-use crate::rounding::{Size, noise, tolerance};
+use crate::support::rounding::{Size, noise, tolerance};
 use alloc::vec::Vec;
 
 #[cfg(feature = "std")]

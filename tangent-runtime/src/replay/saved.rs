@@ -2,7 +2,7 @@
 //!
 //! A copy of a reference owns what it referred to, so that a pullback can hold it.
 
-use crate::probe::Probe;
+use crate::support::probe::Probe;
 use alloc::borrow::ToOwned;
 use core::borrow::{Borrow, BorrowMut};
 

@@ -1,7 +1,7 @@
 //! When a checkpointed loop takes its snapshots, and in which order the backward sweep runs from them.
 
 use super::{Comparison, Digest, Rehearsal, Tally, Trail};
-use crate::rounding::Size;
+use crate::support::rounding::Size;
 use alloc::{boxed::Box, vec::Vec};
 use core::{mem::take, ops::Range};
 
@@ -148,7 +148,7 @@ impl<State> Checkpoints<State> {
 
     /// The loop has ended in this state.
     pub fn finish(&mut self, state: Digest) {
-        crate::split::meter_bytes(self.snapshots.len() * state.bytes().max(size_of::<State>()));
+        crate::api::split::meter_bytes(self.snapshots.len() * state.bytes().max(size_of::<State>()));
         self.size.include(state.size.largest, state.size.epsilon);
         self.expected = Some(state);
     }

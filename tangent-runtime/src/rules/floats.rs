@@ -2,8 +2,8 @@
 #![allow(deprecated, refining_impl_trait, clippy::approx_constant, clippy::type_complexity)]
 
 use crate::__private as rt;
-use crate::scalar::Scalar;
-use crate::slot::{Again, Slot};
+use crate::api::scalar::Scalar;
+use crate::support::slot::{Again, Slot};
 
 tangent_macros::__float_rules!();
 

@@ -2,7 +2,7 @@
 
 use super::method::rules;
 use crate::adjoint::{Adjoint, Inert, Keyed, Varying};
-use crate::slot::{Slot, Write};
+use crate::support::slot::{Slot, Write};
 use alloc::collections::BTreeMap;
 use core::{borrow::Borrow, mem::replace};
 #[cfg(feature = "std")]

@@ -4,7 +4,7 @@
 //! The pullbacks are function pointers, which unlike closures do not capture the lifetimes in `T` and `U`.
 
 use crate::adjoint::{Adjoint, AdjointOf, Inert, Varying};
-use crate::slot::{Again, Slot};
+use crate::support::slot::{Again, Slot};
 
 type Pop<'a, A, B> = &'a mut dyn FnMut(&mut A, B);
 type Pullback<Whole, A, B, Seed> = fn(Again<'_>, Again<'_>, Slot<'_, Whole>, Pop<'_, A, B>, Seed);

@@ -82,6 +82,6 @@ macro_rules! item {
 pub(super) use item;
 
 macro_rules! again {
-    ($slot:tt) => { $crate::slot::Again<'_> };
+    ($slot:tt) => { $crate::support::slot::Again<'_> };
 }
 pub(super) use again;

@@ -4,7 +4,7 @@
 
 use super::slices::with_elements;
 use crate::adjoint::{Adjoint, Inert, Seq, Varying, take};
-use crate::slot::{Again, Constant, Slot, Write};
+use crate::support::slot::{Again, Constant, Slot, Write};
 use alloc::{boxed::Box, vec::Vec};
 use core::cmp::Ordering;
 

@@ -4,8 +4,8 @@
 
 use super::method::rules;
 use crate::adjoint::{Accumulate, Adjoint, Inert, Seq, Varying, accumulate, take};
-use crate::locate::resolve;
-use crate::slot::{Slot, Write};
+use crate::support::locate::resolve;
+use crate::support::slot::{Slot, Write};
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 use core::ops::RangeBounds;

@@ -6,7 +6,7 @@
 use super::method::rules;
 use super::slices::move_elements;
 use crate::adjoint::{Adjoint, Inert, Seq, Varying, accumulate, take};
-use crate::slot::{Slot, Write};
+use crate::support::slot::{Slot, Write};
 use alloc::{collections::VecDeque, vec::Vec};
 
 type Read<'a, T> = Slot<'a, Seq<<T as Varying>::Adjoint>>;

@@ -4,11 +4,11 @@
 //! adjoint that is full of NaN.
 
 use crate::adjoint::{Adjoint, AnyAdjoint, Inert, Seq};
-use crate::edges::is_reached;
+use crate::api::scalar::Scalar;
 use crate::forward::Lanes;
-use crate::rounding::Size;
-use crate::scalar::Scalar;
-use crate::slot::{Again, Loan, Slot, Write};
+use crate::support::careful::is_reached;
+use crate::support::rounding::Size;
+use crate::support::slot::{Again, Loan, Slot, Write};
 use core::any::Any;
 
 /// The primitives that the macro has templates for.

@@ -6,9 +6,9 @@
 use super::recording::{Inputs, Tape};
 use super::var::Var;
 use crate::__private as rt;
-use crate::differentiable::Differentiable;
-use crate::entry::filled;
-use crate::slot::{Again, Ignored, Slot};
+use crate::api::differentiable::Differentiable;
+use crate::support::entry::filled;
+use crate::support::slot::{Again, Ignored, Slot};
 use alloc::vec::Vec;
 
 /// The value of `call`. Inside a `#[grad]` function, that call needs no derivative of its own: it runs on
@@ -122,7 +122,7 @@ pub(crate) fn taped_components<X: Differentiable, Y: Differentiable>(
         (tape, directions) = (tape.record_jvp(direction), rest);
     }
     let tangents = shaped(frame.zero_gradient(), &tape.values()[frame.scalar_count()..], count - 1);
-    crate::split::meter(&tape.nodes);
+    crate::api::split::meter(&tape.nodes);
     (value, tangents, move |seeds| shaped(arguments, &tape.pull(&flattened(&frame, seeds)), count))
 }
 

@@ -1,9 +1,9 @@
 //! Types that have no derivative. In a gradient they are copies of the argument's.
 
 use crate::adjoint::{Inert, Varying};
-use crate::differentiable::{Differentiable, Parameter};
-use crate::outcome::plain_outcome;
-use crate::shape::Shape;
+use crate::api::differentiable::{Differentiable, Parameter};
+use crate::support::outcome::plain_outcome;
+use crate::support::shape::Shape;
 use alloc::{boxed::Box, rc::Rc, string::String};
 use core::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 use core::{cmp::Ordering, marker::PhantomData, num::NonZeroUsize, time::Duration};

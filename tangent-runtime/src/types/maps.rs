@@ -1,9 +1,9 @@
 //! Maps, whose values vary and whose keys are constant.
 
 use crate::adjoint::{Adjoint, Keyed, Varying};
-use crate::differentiable::{Differentiable, Parameter};
-use crate::outcome::plain_outcome;
-use crate::shape::Shape;
+use crate::api::differentiable::{Differentiable, Parameter};
+use crate::support::outcome::plain_outcome;
+use crate::support::shape::Shape;
 use alloc::collections::BTreeMap;
 use core::convert::identity;
 #[cfg(feature = "std")]

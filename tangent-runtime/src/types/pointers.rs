@@ -1,9 +1,9 @@
 //! References and smart pointers, which have the adjoint of what they point to.
 
 use crate::adjoint::{Seq, Varying};
-use crate::differentiable::{Differentiable, Parameter};
-use crate::outcome::plain_outcome;
-use crate::shape::Shape;
+use crate::api::differentiable::{Differentiable, Parameter};
+use crate::support::outcome::plain_outcome;
+use crate::support::shape::Shape;
 #[cfg(target_has_atomic = "ptr")]
 use alloc::sync::Arc;
 use alloc::{boxed::Box, rc::Rc};

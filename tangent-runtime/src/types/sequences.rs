@@ -1,9 +1,9 @@
 //! Slices, `Vec`, `VecDeque` and arrays.
 
 use crate::adjoint::{Adjoint, Seq, Varying};
-use crate::differentiable::{Differentiable, Parameter};
-use crate::outcome::plain_outcome;
-use crate::shape::Shape;
+use crate::api::differentiable::{Differentiable, Parameter};
+use crate::support::outcome::plain_outcome;
+use crate::support::shape::Shape;
 use alloc::{collections::VecDeque, vec::Vec};
 
 /// Elements past the end of `adjoint` become zero.

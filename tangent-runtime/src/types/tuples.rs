@@ -2,9 +2,9 @@
 
 use crate::adjoint::Varying;
 use crate::adjoint::tuple::for_tuples;
-use crate::differentiable::{Differentiable, Parameter};
-use crate::outcome::plain_outcome;
-use crate::shape::Shape;
+use crate::api::differentiable::{Differentiable, Parameter};
+use crate::support::outcome::plain_outcome;
+use crate::support::shape::Shape;
 
 macro_rules! tuple {
     ($($T:ident $index:tt $_Part:ident $_accessor:ident,)*) => {

@@ -1,9 +1,9 @@
 //! `Option`, `Result` and `ControlFlow`, which have the adjoint of their one varying payload.
 
 use crate::adjoint::{Adjoint, Varying};
-use crate::differentiable::{Differentiable, Parameter};
-use crate::outcome::plain_outcome;
-use crate::shape::Shape;
+use crate::api::differentiable::{Differentiable, Parameter};
+use crate::support::outcome::plain_outcome;
+use crate::support::shape::Shape;
 use core::ops::ControlFlow;
 
 impl<T: Varying> Varying for Option<T> {

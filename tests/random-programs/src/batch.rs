@@ -110,7 +110,6 @@ impl Workshop {
         let output = Command::new(env!("CARGO"))
             .args(["rustc", "--quiet", "--message-format=short", "--target-dir=target", "--"])
             .args(RUSTC_FLAGS)
-            .envs((self.depth == Depth::Lean).then_some(("TANGENT_LEAN", "1")))
             .current_dir(&self.directory)
             .output()
             .unwrap();
@@ -131,7 +130,7 @@ impl Workshop {
     fn write(&self, programs: &[Program], open: &[usize]) {
         let text = |program: &Program, form| match self.depth {
             Depth::Thorough => program.text(form).replace("grad(", "grad(order = 2, "),
-            Depth::Lean => program.text(form),
+            Depth::Lean => program.text(form).replace("grad(", "grad(lean, "),
         };
         let mut main = "#![allow(warnings)]\n".to_owned();
         for (form, name) in Form::ALL {

@@ -2,7 +2,7 @@
 //!
 //! The text is Rust over `f64`, with marks. `«simpler¦part»` is a part that shrinking may replace. `⟪a ‖+=‖ b⟫`
 //! is an assigning operator, whose operands Rust evaluates in another order unless they are primitive.
-//! `#[tuned]` is `#[grad]` as a release build treats it. The oracle does not get `⌊a template⌋`, and [`MARKS`] has the rest.
+//! `#[tuned]` is `#[grad]` with its default of `tune = true`. The oracle does not get `⌊a template⌋`, and [`MARKS`] has the rest.
 
 use crate::oracle::precision::Precision;
 use std::io::Write;

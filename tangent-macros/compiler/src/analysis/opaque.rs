@@ -2,6 +2,7 @@
 
 use crate::ir::{Code, Expr, FloatKind, Vars};
 use crate::primitives;
+use crate::syntax::tokens::is_punct;
 use proc_macro2::{Delimiter, Group, Spacing, TokenTree};
 use std::collections::BTreeSet;
 
@@ -128,10 +129,6 @@ impl<'a> Opaque<'a> {
         let is_type = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
         !is_type || self.records.contains(name.as_str())
     }
-}
-
-fn is_punct(token: Option<&TokenTree>, mark: char) -> bool {
-    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == mark)
 }
 
 /// The tokens up to the name in `name::<..>`.

@@ -24,11 +24,10 @@ pub fn is_scalar(function: &Function) -> bool {
     function.extras.is_some() || value.is_float() && !is_written
 }
 
-/// Unless it is tuned, only a function of plain floats that calls nothing has one, which spares `cargo check`.
+/// Unless it is tuned, only a function of plain floats that calls nothing has one.
 pub fn has_body(function: &Function) -> bool {
     let (Body::Compiled(compiled), is_scalar) = (&function.body, is_scalar(function)) else { return false };
-    !function.is_outline
-        && (compiled.is_tuned() || !is_scalar && has_plain_floats(function) && !compiled.has_calls())
+    (compiled.is_tuned() || !is_scalar && has_plain_floats(function) && !compiled.has_calls())
         && compiled.takes_lanes(is_scalar)
         && function.signature.parameters.iter().all(|parameter| parameter.callable.is_none())
 }
@@ -43,6 +42,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let Function { attributes, visibility, .. } = function;
     let (head, block) = match (function.place(), &function.body) {
         (Place::Trait | Place::TraitImpl, _) => return TokenStream::new(),
+        _ if super::kinds::is_mutable_getter(&function.signature) => return TokenStream::new(),
         (_, Body::Idle) => {
             let wide = tangent::declared(function, &Outlet::Lanes);
             let names = wide.parameter_names();
@@ -57,10 +57,10 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
                 return TokenStream::new();
             };
             let (imports, (_, rename)) = (names::imports(), wide.receiver(&parameters));
-            let gate = wide.gates.pass(false, &parameters);
+            let guard = wide.guards.pass(false, &parameters);
             (
                 head(&wide, &parameters),
-                quote!({ #imports #rename #gate #statements ::core::option::Option::Some(#result) }),
+                quote!({ #imports #rename #guard #statements ::core::option::Option::Some(#result) }),
             )
         }
         (Place::Free, _) => (stub_head(function), quote!({ ::core::option::Option::None })),
@@ -97,8 +97,8 @@ fn is_floats(ty: &Ty) -> bool {
     }
 }
 
-/// A faster version for the function's own Jacobian, in which each float of a tangent has lanes. Only an optimised
-/// build spends time on it.
+/// A faster version for the function's own Jacobian, in which each float of a tangent has lanes. Only a tuned
+/// function has it.
 pub fn with_wide_floats(function: &Function, errors: &mut Vec<Error>) -> Option<TokenStream> {
     let (rt, signature, adjoints) = (names::rt(), &function.signature, function.adjoints());
     let varying = || signature.parameters.iter().enumerate().filter(|(_, it)| it.mode != Mode::Constant);
@@ -123,6 +123,6 @@ pub fn with_wide_floats(function: &Function, errors: &mut Vec<Error>) -> Option<
     let (attributes, imports, (_, rename)) =
         (&function.attributes, names::imports(), wide.receiver(&parameters));
     let head = tangent::head(&wide, WIDE_ROLE, &parameters, wide.result());
-    let gate = wide.gates.pass(false, &parameters);
-    Some(quote!(#attributes #[inline(always)] #head { #imports #rename #gate #statements #result }))
+    let guard = wide.guards.pass(false, &parameters);
+    Some(quote!(#attributes #[inline(always)] #head { #imports #rename #guard #statements #result }))
 }

@@ -1,15 +1,16 @@
 //! `#[grad]` on an `impl` block.
 
-use super::function::{Body, Function, Host, Source, strip_marks};
+use super::function::{Body, Function, strip_marks};
+use super::methods::{function, host, methods};
 use super::options::Options;
 use super::std_impls::{self, StdTrait};
 use super::{bounds, entry, inherited, names, sweep, tangent};
 use crate::index::expanded;
-use crate::signature::{Place, Scope};
+use crate::signature::Place;
 use crate::syntax::written_types::{as_ident, last_segment, mentions};
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Error, Ident, ImplItem, ImplItemFn, ItemImpl, Visibility, parse_quote};
+use syn::{Error, Ident, ImplItem, ItemImpl, Visibility, parse_quote};
 
 pub fn expand(block: &mut ItemImpl, options: &Options, errors: &mut Vec<Error>) -> TokenStream {
     let path = block.trait_.as_ref().map(|(_, path, _)| path.clone());
@@ -24,40 +25,6 @@ pub fn expand(block: &mut ItemImpl, options: &Options, errors: &mut Vec<Error>) 
         (Some(path), None) if !options.foreign => of_trait(block, &path, options, errors),
         _ => inherent(block, options, errors),
     }
-}
-
-pub fn host(block: &ItemImpl, place: Place) -> Host {
-    let associated = block.items.iter().filter_map(|item| match item {
-        ImplItem::Type(alias) if alias.generics.params.is_empty() => {
-            Some((alias.ident.clone(), alias.ty.clone()))
-        }
-        _ => None,
-    });
-    Host {
-        scope: Scope { generics: block.generics.clone(), this: Some((*block.self_ty).clone()), place },
-        of_trait: block.trait_.as_ref().map(|(_, path, _)| path.clone()),
-        associated: associated.collect(),
-        aliases: None,
-    }
-}
-
-pub fn methods(items: &mut [ImplItem]) -> impl Iterator<Item = &mut ImplItemFn> {
-    items.iter_mut().filter_map(|item| if let ImplItem::Fn(method) = item { Some(method) } else { None })
-}
-
-/// The method's own options, and the function unless it gets no derivatives.
-pub fn function<'a>(
-    method: &mut ImplItemFn,
-    host: &'a Host,
-    outer: &Options,
-    errors: &mut Vec<Error>,
-) -> (Options, Option<Function<'a>>) {
-    let options = outer.inside(&mut method.attrs, errors);
-    options.check_on_function(errors);
-    let ImplItemFn { attrs, vis, sig, block, .. } = method;
-    let source = Source { attributes: attrs, visibility: vis, sig, body: Some(block) };
-    let function = Function::new(source, host, &options, errors);
-    (options, function)
 }
 
 fn pass_over(block: &mut ItemImpl, options: &Options, errors: &mut Vec<Error>) -> TokenStream {

@@ -3,45 +3,12 @@
 //! It takes the arguments, the adjoints that are not floats, and the seed. It returns the value, and after it
 //! the adjoints that are floats. In plain arithmetic a flag may follow, which says that it met a tie.
 
-use super::function::{Body, Function};
+use super::function::Function;
 use super::{bounds, names, sweep};
-use crate::autodiff::reverse::Arithmetic;
-use crate::emit;
-use crate::pipeline::{Compiled, Sweeps};
-use crate::signature::{Form, Mode, Place};
+use crate::pipeline::Sweeps;
+use crate::signature::{Form, Mode};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use syn::Error;
-
-pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
-    let Function { attributes, visibility, name, .. } = function;
-    let both = (!function.is_outline).then(|| function.compiled(errors, Compiled::shown_sweeps)).flatten();
-    let sweeps = both.as_ref().map(|(code, _)| code);
-    let mut imports = names::imports();
-    imports.extend(function.compiled(errors, Compiled::confirmations));
-    let code = (!function.is_outline).then(|| dispatched(function, sweeps, imports));
-    let code = code.map(|code| quote!(#attributes #[inline] #code));
-    let source = both.filter(|_| !crate::verify::is_lean()).map(|(sweeps, shown)| {
-        let shown = Sweeps { forward: shown, backward: TokenStream::new(), ..sweeps };
-        emit::format(joint(function, Some(&shown), quote!()))
-    });
-    let (source, doc) =
-        (source.unwrap_or_default(), format!("The generated gradient of `{name}`, formatted."));
-    let constant = match function.place() {
-        Place::Free => function.item("SOURCE"),
-        _ => names::sibling_constant(name, "SOURCE"),
-    };
-    let stages = super::stages::expand(function);
-    quote! {
-        #stages
-
-        #attributes
-        #[doc = #doc]
-        #visibility const #constant: &'static str = #source;
-
-        #code
-    }
-}
 
 pub fn name(function: &Function) -> syn::Ident {
     function.item(&role(function.level))
@@ -49,19 +16,6 @@ pub fn name(function: &Function) -> syn::Ident {
 
 pub fn role(level: crate::ir::Level) -> String {
     level.sweep().replace("sweep", "joint")
-}
-
-/// The function that the entry points call. Where `sweeps` are in plain arithmetic, it has a fallback.
-pub fn dispatched(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream) -> TokenStream {
-    let is_plain =
-        matches!(&function.body, Body::Compiled(compiled) if compiled.arithmetic() == Arithmetic::Plain);
-    let Some(sweeps) = sweeps.filter(|_| is_plain) else {
-        return named(function, &name(function), sweeps, imports);
-    };
-    let (attributes, plain) = (&function.attributes, format_ident!("{}_plain", name(function)));
-    let (checked, code) =
-        (super::fallback::checked(function, sweeps, &plain), named(function, &plain, Some(sweeps), imports));
-    quote!(#checked #attributes #[doc(hidden)] #[inline] #code)
 }
 
 /// Like [`joint`], and compiled for wide registers too if that pays.
@@ -138,10 +92,10 @@ pub fn parts(
     let (seed, body) = match sweeps {
         Some(Sweeps { seed, result, forward, backward, changes_seed, .. }) => {
             let mutability = changes_seed.then(|| quote!(mut));
-            let gate = [function.gates.pass(false, &names), function.gates.pass_seed(false, seed)];
+            let guard = [function.guards.pass(false, &names), function.guards.pass_seed(false, seed)];
             (
                 quote!(#mutability #seed),
-                quote!(#imports #rename #(#gate)* #forward #backward (#result, #(#returned),*)),
+                quote!(#imports #rename #(#guard)* #forward #backward (#result, #(#returned),*)),
             )
         }
         None => (quote!(_), quote!(::core::unreachable!())),

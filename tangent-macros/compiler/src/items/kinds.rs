@@ -1,6 +1,5 @@
 //! What kind of function this is, by its signature and the words in its body.
 
-use super::function::Host;
 use crate::signature::{Mode, Parameter, Place, Signature};
 use crate::syntax::written_types::{any_ident, bare, mentions, result_of};
 use quote::ToTokens;
@@ -8,7 +7,7 @@ use syn::visit::Visit;
 use syn::{Block, Error, Ident, Type, parse_quote};
 
 /// Why a function can have no derivative, whatever its body. A block's attribute passes over these.
-pub fn obstacle(sig: &syn::Signature, signature: &Signature, host: &Host) -> Option<Error> {
+pub fn obstacle(sig: &syn::Signature, signature: &Signature, place: Place) -> Option<Error> {
     let result = result_of(&sig.output);
     let refuse = |syntax: &dyn ToTokens, problem: &str| Some(Error::new_spanned(syntax, problem));
     if let Some(keyword) = sig.asyncness {
@@ -25,9 +24,7 @@ pub fn obstacle(sig: &syn::Signature, signature: &Signature, host: &Host) -> Opt
             &result,
             "a function that never returns has no derivative; take off `#[grad]`, and wrap what is passed to it in `tangent::constant(..)`",
         )
-    } else if borrows_mutably(&result)
-        && !(is_mutable_getter(signature) && host.scope.place == Place::Inherent)
-    {
+    } else if borrows_mutably(&result) && !(is_mutable_getter(signature) && place == Place::Inherent) {
         let problem = "derivatives follow a `&mut` result only out of an inherent `&mut self` method that returns \
                        one `&mut T`; return an index instead";
         refuse(&result, problem)

@@ -24,8 +24,9 @@ pub struct Options {
     pub object: bool,
     /// The attribute stands on this very item, not on a block around it.
     pub is_direct: bool,
-    /// It is not a template, whose modes each have errors of their own.
-    pub may_outline: bool,
+    /// Only a public function gets entry points, one for each mode. The generated programs of this project's tests ask
+    /// for it, since the others are much of their time to compile.
+    pub is_lean: bool,
     /// Something in the attribute was refused.
     pub is_faulty: bool,
     /// Each option as it was written.
@@ -38,9 +39,9 @@ impl Default for Options {
             selection: Selection::default(),
             name: None,
             aux: false,
-            order: default_order(),
+            order: if cfg!(feature = "third-order") { 3 } else { 1 },
             optimize: true,
-            tune: tunes_by_default(),
+            tune: true,
             stages: false,
             check_finite: false,
             skip: false,
@@ -48,22 +49,11 @@ impl Default for Options {
             foreign: false,
             object: false,
             is_direct: false,
-            may_outline: true,
+            is_lean: false,
             is_faulty: false,
             given: Vec::new(),
         }
     }
-}
-
-/// This project's tests can raise it, to check every construct at every order.
-fn default_order() -> usize {
-    let raised = crate::verify::IS_ON.then(|| std::env::var("TANGENT_ORDER").ok()).flatten();
-    raised.and_then(|order| order.parse().ok()).map_or(1, |order: usize| order.clamp(1, 3))
-}
-
-/// Cargo builds a macro with the `debug-assertions` of the user's profile. This project's tests can turn it on.
-fn tunes_by_default() -> bool {
-    !cfg!(debug_assertions) || crate::verify::IS_ON && std::env::var_os("TANGENT_TUNE").is_some()
 }
 
 fn is_grad(attribute: &Attribute) -> bool {
@@ -89,8 +79,9 @@ impl Options {
 
     /// The options of an item inside this one. Takes its own `#[grad]` out of `attributes`.
     pub fn inside(&self, attributes: &mut Vec<Attribute>, errors: &mut Vec<Error>) -> Options {
-        let Options { optimize, tune, check_finite, boxed, skip, order, .. } = *self;
-        let mut options = Options { optimize, tune, check_finite, boxed, skip, order, ..Options::default() };
+        let Options { optimize, tune, check_finite, boxed, skip, order, is_lean, .. } = *self;
+        let mut options =
+            Options { optimize, tune, check_finite, boxed, skip, order, is_lean, ..Options::default() };
         for attribute in attributes.extract_if(.., |attribute| is_grad(attribute)) {
             options.skip = false;
             options = match attribute.meta {
@@ -114,6 +105,7 @@ impl Options {
             "tune" => self.tune = meta.value()?.parse::<syn::LitBool>()?.value,
             "stages" => self.stages = true,
             "check_finite" => self.check_finite = true,
+            "lean" if crate::verify::IS_ON => self.is_lean = true,
             "aux" => self.aux = true,
             "skip" => self.skip = true,
             "boxed" => self.boxed = true,
@@ -137,7 +129,7 @@ impl Options {
 
     /// Whether the function's derivatives are just those of its body.
     pub fn is_ordinary(&self) -> bool {
-        let is_neutral = |option: &str| ["wrt", "out", "order", "tune", "stages"].contains(&option);
+        let is_neutral = |option: &str| ["wrt", "out", "order", "tune", "stages", "lean"].contains(&option);
         self.optimize && !self.skip && self.given.iter().all(|(option, _)| is_neutral(option))
     }
 

@@ -4,7 +4,7 @@ use super::function::Function;
 use super::names::{self, rt};
 use super::options::Options;
 use super::sweep::{self, Sweep};
-use super::{bounds, impls, inherited, tangent, trial};
+use super::{bounds, inherited, methods, tangent, trial};
 use crate::signature::Place;
 use crate::syntax::written_types::last_segment;
 use proc_macro2::TokenStream;
@@ -52,10 +52,10 @@ pub fn expand(
     options: &Options,
     errors: &mut Vec<Error>,
 ) -> TokenStream {
-    let host = impls::host(block, Place::Operator);
+    let host = methods::host(block, Place::Operator);
     let mut rules = TokenStream::new();
-    for method in impls::methods(&mut block.items) {
-        let Some(function) = impls::function(method, &host, options, errors).1 else { continue };
+    for method in methods::methods(&mut block.items) {
+        let Some(function) = methods::function(method, &host, options, errors).1 else { continue };
         let mut generics = block.generics.clone();
         bounds::add(&mut generics, function.bounds.iter().map(|bound| bound.predicate.clone()));
         let (name, items) = match std_trait {
@@ -82,7 +82,9 @@ pub fn expand(
             rules.extend(quote!(#attributes impl #generics #tried for #this #where_clause { #items }));
         }
         if let StdTrait::Ruled(name) = std_trait {
-            let (name, items) = (format_ident!("{name}Tangent"), tangent::expand(&function, errors).items);
+            let (name, mut items) =
+                (format_ident!("{name}Tangent"), super::directions::expand(&function, errors));
+            items.extend(tangent::expand(&function, errors).items);
             let order = function.order;
             let items = quote!(type Order = #rt::Order<#order>; #items);
             rules.extend(

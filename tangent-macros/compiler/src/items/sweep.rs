@@ -77,8 +77,8 @@ impl Sweep {
         let body = match (&sweeps, &function.body) {
             (Some(sweeps), _) => {
                 let statements = statements(function, sweeps, &types);
-                let gate = function.gates.pass(function.level.0 == 0, &names);
-                quote!({ #imports #rename #gate #statements })
+                let guard = function.guards.pass(function.level.0 == 0, &names);
+                quote!({ #imports #rename #guard #statements })
             }
             (None, Body::Idle) => quote!({ (#plain, #idle) }),
             (None, Body::Declared) => quote!(;),
@@ -160,7 +160,7 @@ fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> To
         patterns.push(quote!(#slot));
         // A tangent's slot is a second seed.
         if function.level.0 > 0 {
-            prologue.push(function.gates.pass(false, std::slice::from_ref(&slot)));
+            prologue.push(function.guards.pass(false, std::slice::from_ref(&slot)));
         }
         // An impl of a trait may be for a type with nothing to differentiate by.
         if !is_erased(function, parameter) {
@@ -201,8 +201,8 @@ fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> To
         }
         false => body,
     };
-    let gate = function.gates.pass_seed(function.level.0 == 0, seed);
-    let backward = widened(wide_backward, quote!(#gate #(#prologue)* #backward #(#epilogue)*));
+    let guard = function.guards.pass_seed(function.level.0 == 0, seed);
+    let backward = widened(wide_backward, quote!(#guard #(#prologue)* #backward #(#epilogue)*));
     // The macro's own span gives the closure edition 2024's captures in a user's older crate.
     let closure = quote_spanned!(Span::mixed_site()=> move |#(#patterns: #types),*| { #backward });
     let pullback = wrap(function, closure);

@@ -9,7 +9,7 @@ use super::elision::{name_closure_lifetime, name_result_lifetime};
 use super::function::{Body, Function};
 use super::kinds::is_mutable_getter;
 use super::names::{self, rt};
-use super::{directions, sweep};
+use super::sweep;
 use crate::autodiff::forward::Outlet;
 use crate::ir::Ty;
 use crate::pipeline::TangentBody;
@@ -31,15 +31,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> Expansion {
     if is_mutable_getter(&function.signature) {
         return expansion;
     }
-    expansion.items = directions::expand(function, errors);
     expansion.items.extend(super::missing_tangents::announce(function));
-    if function.is_outline && matches!(function.body, Body::Compiled(_)) {
-        let (tangent, body) = (declared(function, &Outlet::Parameter), super::purpose::unwritten());
-        let head = head(&tangent, &tangent.level.tangent(), &tangent.parameter_names(), tangent.result());
-        let Function { attributes, visibility, .. } = function;
-        expansion.items.extend(quote!(#attributes #[doc(hidden)] #visibility #head { #body }));
-        return expansion;
-    }
     let mut tangent = derived(function, &Outlet::Parameter, errors);
     loop {
         let Definition { head, body, names } = definition(&tangent, errors);
@@ -88,9 +80,9 @@ pub fn definition(function: &Function, errors: &mut Vec<Error>) -> Definition {
     let compiled = function.compiled(errors, |compiled| compiled.tangent_body());
     let names = compiled.as_ref().map_or_else(|| function.parameter_names(), |it| it.parameters.clone());
     let (_, rename) = function.receiver(&names);
-    let gate = function.gates.pass(false, &names);
+    let guard = function.guards.pass(false, &names);
     let body = match (&compiled, &function.body) {
-        (Some(TangentBody { statements, result, .. }), _) => Some(quote!(#rename #gate #statements #result)),
+        (Some(TangentBody { statements, result, .. }), _) => Some(quote!(#rename #guard #statements #result)),
         (None, Body::Idle) => Some(function.plain_call(&names)),
         (None, Body::Declared) => None,
         (None, _) => Some(quote!(::core::unreachable!())),

@@ -12,8 +12,7 @@ const SYMBOLS: [(&str, char); 6] =
 fn version(function: &Function, errors: &mut Vec<syn::Error>) -> Option<(Vec<Ident>, TokenStream)> {
     let parameters: Vec<_> =
         (0..function.signature.parameters.len()).map(|at| names::local("argument", at)).collect();
-    let is_wanted = !function.is_outline
-        && !function.is_recast
+    let is_wanted = !function.is_recast
         && !crate::syntax::written_types::shows_lifetime(&function.result())
         && function.extras.is_none()
         && function.sig.receiver().is_none_or(|it| it.colon_token.is_none());

@@ -1,7 +1,7 @@
 //! Assignments, the assigning operators, and the functions of `std::mem`.
 
 use super::arithmetic::operator;
-use super::place::is_place;
+use super::method_names::is_place;
 use super::value::whole;
 use super::{Lower, Term, Val, infer};
 use crate::ir::{BinOp, Callee, Expr, Flow, Kind, Place, Step, Ty, Value};

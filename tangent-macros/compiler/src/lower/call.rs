@@ -55,7 +55,7 @@ impl Lower<'_> {
     pub(super) fn lent(&mut self, argument: &syn::Expr, expected: &Ty) -> Val {
         let is_chosen =
             matches!(bare(argument), syn::Expr::If(_) | syn::Expr::Match(_)) && self.may_store(argument);
-        if super::method::lends_mutably(argument) || is_chosen {
+        if super::method_names::lends_mutably(argument) || is_chosen {
             return self.at(argument, |this| this.structure(argument, expected));
         }
         self.expr(argument, expected)

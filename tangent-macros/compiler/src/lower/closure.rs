@@ -3,6 +3,7 @@
 use super::control::Frame;
 use super::opaque::Holes;
 use super::queries::{Survey, as_local};
+use super::value::ClosureDef;
 use super::{Lower, Refusal, Term, Val};
 use crate::ir::{Callee, Closure, Expr, Role, Ty, Var};
 use crate::primitives;
@@ -10,20 +11,6 @@ use crate::syntax::bare;
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use std::rc::Rc;
-
-/// A closure, or the name of a function, with what its names meant where it was written.
-#[derive(Clone)]
-pub struct ClosureDef {
-    syntax: syn::Expr,
-    captured: Vec<(Ident, Val)>,
-    /// The number of parameters. That of a function is a guess, which rustc checks.
-    pub arity: usize,
-    pub varies: bool,
-    /// It may write to what it captures, so it matters how often it is called.
-    pub writes: bool,
-    /// The type of a parameter that has none written.
-    input: Ty,
-}
 
 impl ClosureDef {
     pub fn with_arity(&self, arity: usize) -> Rc<ClosureDef> {

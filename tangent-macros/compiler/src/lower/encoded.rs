@@ -118,7 +118,7 @@ impl Visit<'_> for Search<'_, '_> {
 
     fn visit_macro(&mut self, call: &syn::Macro) {
         let (name, arguments) =
-            (super::macros::name(call), super::macros::arguments(call).unwrap_or_default());
+            (super::macros::name(call), crate::lower::queries::macro_arguments(call).unwrap_or_default());
         arguments.iter().for_each(|argument| self.visit_expr(argument));
         if ["format", "write", "writeln"].contains(&&*name) && arguments.iter().any(|it| self.varies(it)) {
             self.found = Some(Refusal::Text);

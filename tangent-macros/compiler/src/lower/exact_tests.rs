@@ -1,7 +1,6 @@
 //! Spells the exact tests of varying floats in a `match` or a `retain` as `if`s, where a shortcut can be followed.
 
-use super::opaque::has_call;
-use super::queries::{Survey, as_local, is_capitalised, is_local, segments};
+use super::queries::{Survey, as_local, has_call, is_capitalised, is_local, segments};
 use super::{Lower, infer};
 use crate::index::expanded;
 use crate::ir::{SeqKind, Ty};
@@ -105,7 +104,8 @@ impl Lower<'_> {
             |arm: &&syn::Arm| matches!(arm.pat, syn::Pat::Lit(_)) && has_exact_float(&arm.pat);
         // An arm that is tried and left must not have moved anything.
         let is_copy = ty.is_copy() || ty.payload().is_copy() || exact.iter().any(has_float_pattern);
-        let lends = |it: &syn::Expr| super::method::lends_mutably(it) || self.type_of(it).lends_mutably();
+        let lends =
+            |it: &syn::Expr| super::method_names::lends_mutably(it) || self.type_of(it).lends_mutably();
         let fits = guarded().all(|arm| !lends(value) && (is_copy || compares_binding(arm)))
             && guarded().filter(|arm| !is_catch_all(&arm.pat)).count() <= MAX_DOUBLINGS
             && exact.len() <= MAX_TESTS
@@ -113,7 +113,7 @@ impl Lower<'_> {
         if !fits {
             return None;
         }
-        let is_place = super::place::is_place(value);
+        let is_place = super::method_names::is_place(value);
         let is_repeatable = is_place && !has_call(quote!(#value)) && !Survey::of(value).writes;
         let is_matched_once = at == 0
             && !binds(&arms[0])

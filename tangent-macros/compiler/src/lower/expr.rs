@@ -53,7 +53,7 @@ impl Lower<'_> {
 
     /// A condition, an index or a bound: it has no derivative, and needs none from what it calls.
     pub(super) fn discrete(&mut self, expr: &syn::Expr, ty: Ty) -> Term {
-        let is_arithmetic = ty == Ty::Int && (has_structure(expr) || super::method::is_len(expr));
+        let is_arithmetic = ty == Ty::Int && (has_structure(expr) || super::method_names::is_len(expr));
         let term = if !is_arithmetic && self.only_reads(expr, true) {
             self.opaque(expr)
         } else {
@@ -134,9 +134,9 @@ fn has_structure(expr: &syn::Expr) -> bool {
         syn::Expr::Unary(unary) => !matches!(unary.op, syn::UnOp::Not(_)),
         syn::Expr::Reference(syn::ExprReference { expr: inner, .. })
         | syn::Expr::Field(syn::ExprField { base: inner, .. })
-        | syn::Expr::Index(syn::ExprIndex { expr: inner, .. }) => super::place::is_place(inner),
+        | syn::Expr::Index(syn::ExprIndex { expr: inner, .. }) => super::method_names::is_place(inner),
         syn::Expr::Tuple(tuple) => !tuple.elems.is_empty(),
-        syn::Expr::MethodCall(_) => super::method::is_len(expr),
+        syn::Expr::MethodCall(_) => super::method_names::is_len(expr),
         syn::Expr::Cast(_) | syn::Expr::Lit(_) | syn::Expr::Paren(_) | syn::Expr::Path(_) => true,
         _ => false,
     }

@@ -71,7 +71,7 @@ impl Lower<'_> {
             },
             syn::Expr::Macro(call) => match macros::name(&call.mac).as_str() {
                 "vec" => {
-                    let arguments = macros::arguments(&call.mac).unwrap_or_default();
+                    let arguments = crate::lower::queries::macro_arguments(&call.mac).unwrap_or_default();
                     let elements = if macros::is_repeat(&call.mac) { 1 } else { arguments.len() };
                     Ty::seq(SeqKind::Vec, self.common_type(arguments.iter().take(elements)))
                 }

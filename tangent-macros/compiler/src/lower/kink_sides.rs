@@ -177,7 +177,10 @@ impl Visit<'_> for Sides {
     /// The elements of a `vec!` are ordinary code. A test in an assertion takes no side.
     fn visit_macro(&mut self, call: &syn::Macro) {
         if call.path.segments.last().is_some_and(|name| name.ident == "vec") {
-            super::macros::arguments(call).iter().flatten().for_each(|element| self.visit_expr(element));
+            crate::lower::queries::macro_arguments(call)
+                .iter()
+                .flatten()
+                .for_each(|element| self.visit_expr(element));
         }
     }
 

@@ -143,7 +143,9 @@ impl Lower<'_> {
                 }
                 self.float_method(name, kind, receiver, &written)
             }
-            ([.., name], _) if owner.is_float() && super::method::is_query(name) || owner.is_discrete() => {
+            ([.., name], _)
+                if owner.is_float() && super::method_names::is_query(name) || owner.is_discrete() =>
+            {
                 if !self.only_reads(whole, true) {
                     return None;
                 }

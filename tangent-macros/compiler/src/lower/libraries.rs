@@ -1,8 +1,9 @@
 //! The forms of nalgebra and ndarray that no rule picked by type can serve: their macros, free functions and
 //! iterators, and writes through a mutable view. They are known by name, and only with one of those features on.
 
-use super::iter::{Indexed, Iter};
+use super::method_names::is_library_iterator as is_iterator;
 use super::queries::segments;
+use super::value::{Indexed, Iter};
 use super::{Lower, Refusal, Term, Val, macros};
 use crate::ir::{Callee, Code, Expr, Kind, Step, Ty, Value, Var};
 use crate::syntax::bare;
@@ -16,17 +17,9 @@ fn is_among(name: impl ToString, list: &str) -> bool {
     cfg!(feature = "libraries") && list.split_whitespace().any(|known| known == name)
 }
 
-pub fn is_query(name: &str) -> bool {
-    is_among(name, "nrows ncols ndim dim raw_dim len_of shape")
-}
-
 /// Whether a method's closure takes an element of an array by value, which is then a float.
 pub fn maps_floats(name: &str) -> bool {
     is_among(name, "mapv mapv_into mapv_inplace") && crate::index::expanded::arity(name).is_none()
-}
-
-pub fn is_iterator(name: &str) -> bool {
-    is_among(name, "outer_iter outer_iter_mut axis_iter row_iter column_iter")
 }
 
 /// Whether the target of `+= 1.0`, whose type is unknown, may be an array or a complex number. The rule that
@@ -88,7 +81,7 @@ impl Lower<'_> {
             return None;
         }
         let (ndarray, nalgebra) = (quote!(rt::libraries::ndarray), quote!(rt::libraries::nalgebra));
-        Some(match (name.as_str(), macros::arguments(call).as_deref()) {
+        Some(match (name.as_str(), crate::lower::queries::macro_arguments(call).as_deref()) {
             ("array", Some(elements)) => {
                 let (shape, elements) = flattened(elements.to_vec())?;
                 parse_quote_spanned!(span=> #ndarray::Array::from_shape_vec([#(#shape),*], rt::vec![#(#elements),*]).unwrap())

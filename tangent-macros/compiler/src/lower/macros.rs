@@ -1,10 +1,10 @@
 //! Macro calls: `vec!`, and those of std that only read their arguments.
 
+use super::queries::macro_arguments;
 use super::{Lower, Refusal, Val};
 use crate::ir::{SeqKind, Ty};
 use proc_macro2::TokenTree;
 use quote::quote;
-use syn::parse::{ParseStream, Parser};
 use syn::visit_mut::{self, VisitMut};
 
 const READERS: &str = "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne print println eprint \
@@ -24,21 +24,6 @@ pub fn is_repeat(call: &syn::Macro) -> bool {
         .clone()
         .into_iter()
         .any(|token| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ';'))
-}
-
-/// The arguments, if they are expressions separated by `,` or `;`.
-pub fn arguments(call: &syn::Macro) -> Option<Vec<syn::Expr>> {
-    let parser = |input: ParseStream| {
-        let mut arguments = Vec::new();
-        while !input.is_empty() {
-            arguments.push(input.parse()?);
-            if !input.is_empty() && input.parse::<Option<syn::Token![;]>>()?.is_none() {
-                input.parse::<syn::Token![,]>()?;
-            }
-        }
-        Ok(arguments)
-    };
-    parser.parse2(call.tokens.clone()).ok()
 }
 
 /// The tokens of constant code in a differentiated loop. The backward sweep would not know of a `break` or `continue` that
@@ -88,7 +73,7 @@ pub fn without_jumps(expr: &syn::Expr) -> proc_macro2::TokenStream {
 impl Lower<'_> {
     pub(super) fn macro_call(&mut self, whole: &syn::Expr, call: &syn::Macro, expected: &Ty) -> Val {
         let (name, path) = (name(call), &call.path);
-        let arguments = arguments(call);
+        let arguments = macro_arguments(call);
         let arguments: Option<Vec<&syn::Expr>> =
             arguments.as_ref().map(|arguments| arguments.iter().collect());
         let is_reader = READERS.split_whitespace().any(|reader| reader == name) || LOGGERS.contains(&&*name);

@@ -1,5 +1,6 @@
 //! Method calls: which of them lowering knows by name, and the rest, which call a sibling.
 
+use super::method_names::{is_getter, is_interior, is_len, is_query, lends_mutably};
 use super::queries::as_local;
 use super::{Lower, Refusal, Term, Val, infer};
 use crate::index::expanded;
@@ -7,50 +8,6 @@ use crate::ir::{Callee, Expr, Place, Role, Step, Ty};
 use crate::primitives;
 use crate::syntax::bare;
 use quote::quote;
-
-/// Methods that read their receiver and give something with no derivative. rustc confirms the result.
-pub fn is_query(name: &str) -> bool {
-    const QUERIES: &str = "len capacity keys contains contains_key eq ne lt le gt ge cmp partial_cmp total_cmp to_string \
-        classify starts_with ends_with binary_search_by partition_point div_ceil abs_diff count_ones next_power_of_two to_usize to_isize to_i32 to_i64 to_u32 to_u64";
-    ["is_", "saturating_", "wrapping_"].iter().any(|prefix| name.starts_with(prefix))
-        || super::libraries::is_query(name)
-        || QUERIES.split_whitespace().any(|query| query == name)
-}
-
-/// Methods of std that overwrite their receiver.
-pub fn is_mutator(name: &str) -> bool {
-    const MUTATORS: &str = "push pop push_back push_front pop_back pop_front insert remove swap_remove replace \
-        clear truncate drain retain next split_off swap fill reverse";
-    name.ends_with("_mut") || MUTATORS.split_whitespace().any(|mutator| mutator == name)
-}
-
-/// Methods by which a shared reference can be written through.
-pub fn is_interior(name: &str) -> bool {
-    ["borrow_mut", "lock", "get_or_init", "fetch_add", "send", "with_borrow_mut"].contains(&name)
-}
-
-pub fn is_len(expr: &syn::Expr) -> bool {
-    matches!(bare(expr), syn::Expr::MethodCall(call) if call.method == "len" && super::place::is_place(&call.receiver))
-}
-
-fn is_getter(call: &syn::ExprMethodCall) -> bool {
-    let name = call.method.to_string();
-    name.ends_with("_mut") || expanded::holds(&name, call.args.len() + 1, |shape| shape.is_getter)
-}
-
-/// Whether an expression gives a `&mut` by the look of it.
-pub fn lends_mutably(expr: &syn::Expr) -> bool {
-    match bare(expr) {
-        syn::Expr::Reference(reference) => reference.mutability.is_some(),
-        syn::Expr::MethodCall(call) => {
-            let name = call.method.to_string();
-            is_getter(call)
-                || name == "as_mut_slice"
-                || ["unwrap", "expect"].contains(&&*name) && lends_mutably(&call.receiver)
-        }
-        _ => false,
-    }
-}
 
 impl Lower<'_> {
     pub(super) fn method_call(
@@ -89,7 +46,7 @@ impl Lower<'_> {
         if name == "parse"
             && self.mentions_varying(&call.receiver)
             && !known.is_named()
-            && !super::place::is_place(&call.receiver)
+            && !super::method_names::is_place(&call.receiver)
         {
             return self.refused(self.span, Refusal::Text).into();
         }
@@ -241,7 +198,7 @@ impl Lower<'_> {
         let star = (assigns && receiver.is_ref()).then(|| quote!(*));
         let text = match call.args.first() {
             // Unlike the operator on floats, the method finds its place first.
-            Some(right) if assigns && star.is_none() && super::opaque::has_call(quote!(#left)) => {
+            Some(right) if assigns && star.is_none() && super::queries::has_call(quote!(#left)) => {
                 let place = self.target_place(left);
                 let place = self.quoted(self.read(place).into());
                 quote::quote_spanned!(self.span=> #place #op (#right))
@@ -311,7 +268,7 @@ impl Lower<'_> {
             let key = self.variable(key);
             place = place.then(Step::Keyed { index: Expr::Int(0), key: self.cloned_key(key) });
         } else if as_local(&call.receiver).is_none()
-            && !super::place::is_place(&call.receiver)
+            && !super::method_names::is_place(&call.receiver)
             && !self.is_passive(whole)
         {
             return self.refused(self.span, Refusal::HiddenReference);

@@ -29,6 +29,7 @@ mod known_functions;
 mod libraries;
 mod macros;
 mod method;
+mod method_names;
 mod names;
 mod opaque;
 mod order;
@@ -213,7 +214,9 @@ impl Lower<'_> {
             Mode::Closure { inputs, output } => {
                 self.env.set(&ident, Val::Parameter(var, inputs.clone(), output.clone()));
             }
-            Mode::Iterator { item } => self.env.set(&ident, Val::Iter(iter::Iter::Pulled(var, item.clone()))),
+            Mode::Iterator { item } => {
+                self.env.set(&ident, Val::Iter(value::Iter::Pulled(var, item.clone())))
+            }
             Mode::Constant | Mode::Varying(_) if is_mut => {
                 let copy = self.declare(&ident, parameter.ty.clone(), true);
                 if std::mem::take(&mut self.vars[copy].pinned) {

@@ -1,11 +1,11 @@
 //! Code that is kept as tokens: what depends on no varying value, and what only reads varying values.
 
-use super::method::{is_mutator, is_query};
-use super::queries::{self, Survey, as_local, is_local};
+use super::method_names::{is_mutator, is_query};
+use super::queries::{self, Survey, as_local, has_call, is_local};
 use super::{Lower, Refusal, Term, Val};
 use crate::ir::{Code, Expr, Ty, Var};
 use crate::syntax::desugar::local_name;
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
 use syn::visit::{self, Visit};
 
@@ -214,20 +214,6 @@ fn original(ident: &Ident) -> Ident {
     if is_keyword { Ident::new_raw(&name, ident.span()) } else { Ident::new(&name, ident.span()) }
 }
 
-pub fn has_call(tokens: TokenStream) -> bool {
-    let mut follows_name = false;
-    tokens.into_iter().any(|token| {
-        let after_name = std::mem::replace(&mut follows_name, !matches!(token, TokenTree::Punct(_)));
-        match token {
-            TokenTree::Group(group) => {
-                after_name && group.delimiter() == Delimiter::Parenthesis || has_call(group.stream())
-            }
-            TokenTree::Punct(punct) => after_name && "!:".contains(punct.as_char()),
-            TokenTree::Ident(_) | TokenTree::Literal(_) => false,
-        }
-    })
-}
-
 /// Looks for calls that write to a varying value, or store one.
 struct Calls<'a, 'b> {
     lower: &'a Lower<'b>,
@@ -291,7 +277,7 @@ impl Visit<'_> for Calls<'_, '_> {
         }
         if !receiver.peeled().is_scalar() && (!is_query || receiver.is_opaque()) {
             let is_setter =
-                ["set", "replace", "store"].contains(&&*name) || super::method::is_interior(&name);
+                ["set", "replace", "store"].contains(&&*name) || super::method_names::is_interior(&name);
             self.writes |= is_setter && takes_varying();
             if let Some(root) = queries::root(&call.receiver).filter(|root| lower.may_write_through(root)) {
                 let varies = lower.name_varies(root);
@@ -319,7 +305,10 @@ impl Visit<'_> for Calls<'_, '_> {
     }
 
     fn visit_macro(&mut self, call: &syn::Macro) {
-        super::macros::arguments(call).iter().flatten().for_each(|argument| self.visit_expr(argument));
+        crate::lower::queries::macro_arguments(call)
+            .iter()
+            .flatten()
+            .for_each(|argument| self.visit_expr(argument));
     }
 }
 

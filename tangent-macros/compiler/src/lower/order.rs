@@ -1,8 +1,7 @@
 //! Rust's order of evaluation, where it depends on a type that the macro cannot see.
 
-use super::opaque::has_call;
-use super::place::is_place;
-use super::queries::Survey;
+use super::method_names::is_place;
+use super::queries::{Survey, has_call};
 use super::{Lower, Term, Val, infer};
 use crate::index::expanded;
 use crate::ir::{Argument, Callee, Expr, FloatKind, Kind, Place, SeqKind, Step, Stmt, Ty, Var};
@@ -58,7 +57,7 @@ impl Lower<'_> {
         };
         is_place(&update.left)
             && (has_call(update.left.to_token_stream()) || Survey::of(&update.right).writes)
-            && !super::method::lends_mutably(&update.left)
+            && !super::method_names::lends_mutably(&update.left)
             && [&update.left, &update.right].into_iter().any(|side| is_not_primitive(self.type_of(side)))
     }
 }

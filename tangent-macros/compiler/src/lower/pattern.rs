@@ -177,7 +177,7 @@ impl Lower<'_> {
         let binds = branch.arms.iter().any(|arm| !Survey::of_pattern(&arm.pat).locals.is_empty());
         let value = if !binds && self.only_reads(&branch.expr, true) {
             self.opaque(&branch.expr).into()
-        } else if super::method::lends_mutably(&branch.expr) {
+        } else if super::method_names::lends_mutably(&branch.expr) {
             self.at(&branch.expr, |this| this.structure(&branch.expr, &Ty::Unknown))
         } else {
             self.expr(&branch.expr, &Ty::Unknown)

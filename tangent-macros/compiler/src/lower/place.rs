@@ -1,27 +1,12 @@
 //! Variables, fields, elements and references.
 
-use super::iter::Iter;
+use super::method_names::is_constant_name;
 use super::queries::as_local;
+use super::value::Iter;
 use super::{Lower, Term, Val};
 use crate::ir::{Expr, Place, Role, Root, Step, Ty};
 use crate::syntax::bare;
 use quote::quote;
-
-fn is_constant_name(path: &syn::ExprPath) -> bool {
-    path.path.segments.last().is_some_and(|last| !last.ident.to_string().contains(char::is_lowercase))
-}
-
-/// Whether an expression names a place whose root outlives the statement.
-pub fn is_place(expr: &syn::Expr) -> bool {
-    match bare(expr) {
-        syn::Expr::Path(path) => as_local(expr).is_some() || is_constant_name(path),
-        syn::Expr::Field(syn::ExprField { base: inner, .. })
-        | syn::Expr::Index(syn::ExprIndex { expr: inner, .. })
-        | syn::Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr: inner, .. }) => is_place(inner),
-        other @ syn::Expr::MethodCall(_) => super::method::lends_mutably(other),
-        _ => false,
-    }
-}
 
 impl Lower<'_> {
     pub(super) fn path(&mut self, expr: &syn::Expr, path: &syn::ExprPath) -> Val {

@@ -2,7 +2,8 @@
 
 use crate::syntax::bare;
 use crate::syntax::desugar::local_name;
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use syn::parse::{ParseStream, Parser};
 use syn::visit::{self, Visit};
 
 pub fn is_local(ident: &Ident) -> bool {
@@ -197,7 +198,7 @@ impl Visit<'_> for Survey {
     }
 
     fn visit_macro(&mut self, call: &syn::Macro) {
-        match super::macros::arguments(call) {
+        match macro_arguments(call) {
             Some(arguments) => arguments.iter().for_each(|argument| match argument {
                 syn::Expr::Assign(named) if as_local(&named.left).is_none() => self.visit_expr(&named.right),
                 other => self.visit_expr(other),
@@ -239,4 +240,33 @@ pub fn span_of(expr: &syn::Expr) -> Span {
         syn::Expr::While(looping) => looping.while_token.span,
         other => other.span(),
     }
+}
+
+pub fn has_call(tokens: TokenStream) -> bool {
+    let mut follows_name = false;
+    tokens.into_iter().any(|token| {
+        let after_name = std::mem::replace(&mut follows_name, !matches!(token, TokenTree::Punct(_)));
+        match token {
+            TokenTree::Group(group) => {
+                after_name && group.delimiter() == Delimiter::Parenthesis || has_call(group.stream())
+            }
+            TokenTree::Punct(punct) => after_name && "!:".contains(punct.as_char()),
+            TokenTree::Ident(_) | TokenTree::Literal(_) => false,
+        }
+    })
+}
+
+/// The arguments, if they are expressions separated by `,` or `;`.
+pub fn macro_arguments(call: &syn::Macro) -> Option<Vec<syn::Expr>> {
+    let parser = |input: ParseStream| {
+        let mut arguments = Vec::new();
+        while !input.is_empty() {
+            arguments.push(input.parse()?);
+            if !input.is_empty() && input.parse::<Option<syn::Token![;]>>()?.is_none() {
+                input.parse::<syn::Token![,]>()?;
+            }
+        }
+        Ok(arguments)
+    };
+    parser.parse2(call.tokens.clone()).ok()
 }

@@ -1,6 +1,6 @@
 //! Carries a written type to the call that takes its own type from it.
 
-use super::iter::has_iterator_method;
+use super::method_names::has_iterator_method;
 use crate::syntax::written_types::is_float_type;
 use syn::parse_quote;
 

@@ -1,9 +1,8 @@
 //! What an expression lowers to, and how it gets a name.
 
-use super::closure::ClosureDef;
-use super::iter::Iter;
 use super::{Lower, Refusal};
 use crate::ir::{Code, Expr, Flow, Kind, Place, Role, Rule, Step, Ty, Value, Var};
+use proc_macro2::Ident;
 use quote::quote;
 use std::rc::Rc;
 
@@ -27,6 +26,88 @@ pub struct Term {
     pub ty: Ty,
     /// Constant sources too: a later round may find that they vary.
     pub flows: Vec<Flow>,
+}
+
+/// A closure, or the name of a function, with what its names meant where it was written.
+#[derive(Clone)]
+pub struct ClosureDef {
+    pub syntax: syn::Expr,
+    pub captured: Vec<(Ident, Val)>,
+    /// The number of parameters. That of a function is a guess, which rustc checks.
+    pub arity: usize,
+    pub varies: bool,
+    /// It may write to what it captures, so it matters how often it is called.
+    pub writes: bool,
+    /// The type of a parameter that has none written.
+    pub input: Ty,
+}
+
+#[derive(Clone)]
+pub enum Iter {
+    Indexed(Indexed),
+    /// A real iterator over constant items. It can be resumed once it is in a variable.
+    Native {
+        iterator: Expr,
+        item: Ty,
+        holder: Option<Var>,
+    },
+    /// A parameter: a closure that gives the next item.
+    Pulled(Var, Ty),
+    /// By `&mut`, so that what it does not consume stays in the original.
+    Borrowed(Box<Iter>),
+    Adapted(Box<Iter>, Box<Adaptor>),
+}
+
+/// The variables hold an adaptor's state.
+#[derive(Clone)]
+pub enum Adaptor {
+    Map(Val),
+    Inspect(Val),
+    Cloned,
+    Filter(Val),
+    FilterMap(Val),
+    Flatten,
+    Enumerate(Var),
+    Skip(Var),
+    Take(Var),
+    /// The step, and the number of items to drop before the next.
+    StepBy(Expr, Var),
+    /// The variable says whether it has stopped.
+    TakeWhile(Val, Var),
+    SkipWhile(Val, Var),
+    MapWhile(Val),
+    Scan(Val, Var),
+    Zip(Box<Iter>),
+    Chain(Box<Iter>),
+}
+
+/// Which item to make.
+#[derive(Clone)]
+pub struct Request {
+    pub position: Expr,
+    /// Positions are asked for in descending order.
+    pub backwards: bool,
+    pub expected: Ty,
+}
+
+pub type Item = dyn Fn(&mut Lower<'_>, Request) -> Val;
+
+#[derive(Clone)]
+pub struct Indexed {
+    pub start: Expr,
+    pub end: Expr,
+    pub reversed: bool,
+    /// `start..end` is a range of the user's, and not one of `usize` from 0.
+    pub is_raw: bool,
+    pub item: Rc<Item>,
+    /// Making an item has effects, so none may be skipped.
+    pub has_effects: bool,
+    /// Items with effects were cut off its end. To reach the end of the rest, std would make them.
+    pub hides_effects: bool,
+    /// Making an item moves it, or calls a closure that may print, say.
+    pub is_mapped: bool,
+    /// The next position, in an iterator that can be resumed.
+    pub cursor: Option<Var>,
 }
 
 impl Val {

@@ -4,6 +4,7 @@ pub mod crate_name;
 pub mod desugar;
 pub mod exact_tests;
 pub mod nesting;
+pub mod tokens;
 pub mod written_types;
 
 /// Without parentheses.

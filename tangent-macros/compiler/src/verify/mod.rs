@@ -17,12 +17,6 @@ use std::fmt;
 
 pub const IS_ON: bool = cfg!(any(test, feature = "verify"));
 
-/// Whether to write no gates, and one entry point for each mode, only for public functions. Generated programs ask for
-/// it, since the rest is much of their time to compile.
-pub fn is_lean() -> bool {
-    IS_ON && std::env::var_os("TANGENT_LEAN").is_some()
-}
-
 #[derive(Debug)]
 pub struct Fault(String);
 
@@ -58,7 +52,7 @@ pub fn sweeps(sweeps: &Sweeps) -> Result<(), Fault> {
 
 /// Runs a pass that sees one block. It must take no more variables from further out, and move no push or pop.
 pub fn pass(name: &str, vars: &mut Vars, block: &mut Block, run: impl FnOnce(&mut Vars, &mut Block)) {
-    if !IS_ON || is_lean() {
+    if !IS_ON {
         return run(vars, block);
     }
     let (free, depths) = (scopes::Scopes::free(vars, block), pairs::depths(vars, block));

@@ -4,7 +4,7 @@ use super::{Fixed, Out};
 use crate::__private as rt;
 use crate::adjoint::{Adjoint, Keyed, Varying};
 use crate::rules::*;
-use crate::slot::{Slot, Write};
+use crate::support::slot::{Slot, Write};
 use alloc::collections::BTreeMap;
 use core::{borrow::Borrow, mem::replace};
 #[cfg(feature = "std")]

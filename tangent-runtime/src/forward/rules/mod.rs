@@ -16,7 +16,7 @@ pub use vectors::*;
 use super::dual::*;
 use super::dual_edges::{pulled, toward};
 use crate::__private as rt;
-use crate::slot::{Slot, Write};
+use crate::support::slot::{Slot, Write};
 use core::ops::{Add, Div, Mul, Rem, Sub};
 use core::ops::{AddAssign, DivAssign, MulAssign, RemAssign, SubAssign};
 

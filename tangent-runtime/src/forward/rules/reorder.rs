@@ -3,7 +3,7 @@
 use crate::__private as rt;
 use crate::adjoint::{Adjoint, Inert, Seq, Varying, take};
 use crate::rules::{permute_elements, retain_elements, scatter, with_elements};
-use crate::slot::{Constant, Slot, Write};
+use crate::support::slot::{Constant, Slot, Write};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 

@@ -5,7 +5,7 @@ use crate::__private as rt;
 use crate::adjoint::{Adjoint, Seq, Varying};
 use crate::forward::{entry, window};
 use crate::rules::*;
-use crate::slot::{Slot, Write};
+use crate::support::slot::{Slot, Write};
 use alloc::{collections::VecDeque, vec::Vec};
 
 type Read<'a, T> = Slot<'a, Seq<<T as Varying>::Adjoint>>;

@@ -1,9 +1,9 @@
 //! The matrix product. Its derivative by either factor is one more product.
 
 use super::{At, Map, SHORT_SUM};
+use crate::api::scalar::Scalar;
 use crate::libraries::Sweep::{self, Forward, Reverse};
 use crate::libraries::{Reads, Real, Skips};
-use crate::scalar::Scalar;
 use alloc::{vec, vec::Vec};
 use core::marker::PhantomData;
 

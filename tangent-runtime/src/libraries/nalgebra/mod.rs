@@ -21,7 +21,7 @@ pub mod rules {
 }
 
 use super::maps::{Kernel, Layout};
-use crate::scalar::Scalar;
+use crate::api::scalar::Scalar;
 use nalgebra::{Dyn, MatrixView, MatrixViewMut};
 
 pub struct Gemm;

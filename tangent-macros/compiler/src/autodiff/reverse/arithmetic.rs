@@ -12,7 +12,7 @@ pub enum Arithmetic {
     /// The formulas as they stand. Where a zero meets an infinity the gradient is not finite, and the caller repeats
     /// the function with care.
     Plain,
-    /// With the edge rules of the runtime's `edges.rs`.
+    /// With the edge rules of the runtime's `support/careful.rs`.
     Careful,
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A *doubt* is a varying `f64` that counts the tests that have been doubted, and depends so on their sources.
 
-use super::survey::{Survey, outline};
+use super::survey::{Survey, fields_only};
 use crate::ir::{
     Argument, BinOp, Block, Call, Callee, Expr, FloatKind, Flow, Kind, Place, Role, Rule, SeqKind, Step,
     Stmt, Ty, Value, Var, Vars,
@@ -156,7 +156,7 @@ impl Doubter<'_> {
                 break;
             } else if self.vars.type_of(&found).is_seq() {
                 found.path.push(Step::Index(self.constant("i", Ty::Int, index.clone(), block).into()));
-            } else if survey.keyed.contains(&outline(&found)) {
+            } else if survey.keyed.contains(&fields_only(&found)) {
                 let (base, span) = (Expr::borrow(false, found.clone()), self.span);
                 let index: Expr = self.constant("i", Ty::Discrete, index.clone(), block).into();
                 let key =

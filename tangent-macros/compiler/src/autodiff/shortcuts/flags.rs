@@ -1,7 +1,8 @@
 //! Finds the `bool`s that are set in one place and decide a branch in another. A trial cannot follow a test through
 //! one, so the test is doubted.
 
-use super::region::{Level, join, panics};
+use super::region::{join, panics};
+use super::survey::Level;
 use super::syntax::may_test;
 use crate::ir::{Block, Expr, Kind, Role, Stmt, Ty, Value, Var, Vars, each_block};
 use quote::quote;

@@ -1,8 +1,7 @@
 //! A trial reads for both sides at once. The borrow checker would refuse that where one side uses a variable and the
 //! other still needs a mutable borrow of it.
 
-use super::region::Level;
-use super::survey::{Survey, outline};
+use super::survey::{Level, Survey, fields_only};
 use crate::ir::{Place, Stmt, Ty, Var, Vars, free_in};
 use std::collections::BTreeSet;
 
@@ -40,7 +39,7 @@ impl Loans {
                 };
                 for lender in lenders.into_iter().filter(may_lend) {
                     needed.insert(lender);
-                    loans.push((lender, info.target.as_ref().map(outline)));
+                    loans.push((lender, info.target.as_ref().map(fields_only)));
                 }
             }
         }
@@ -48,7 +47,7 @@ impl Loans {
     }
 
     pub fn cover(&self, vars: &Vars, place: &Place) -> bool {
-        let used = outline(&vars.resolve(place));
+        let used = fields_only(&vars.resolve(place));
         let overlaps = |lent: &Place| lent.path.iter().zip(&used.path).all(|(a, b)| a == b);
         self.0.iter().any(|(var, lent)| place.root_var() == Some(*var) && lent.as_ref().is_none_or(overlaps))
     }

@@ -4,8 +4,8 @@ use super::condition::{Conditions, Equality, has_test, not};
 use super::doubt::{Doubter, has_fixed_floats};
 use super::edits::{self, Edits};
 use super::outputs::Doubts;
-use super::region::{self, Level, Region};
-use super::survey::Survey;
+use super::region::{self, MAX_REGION, Region};
+use super::survey::{Level, Survey};
 use super::{sources, syntax, trial};
 use crate::ir::{BinOp, Block, Expr, Kind, Label, Place, Role, Stmt, Ty, Value, Var, Vars};
 use crate::signature::Types;
@@ -14,8 +14,6 @@ use quote::quote;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-/// The most statements from a branch to where its sides meet for which there is a trial.
-pub const MAX_REGION: usize = 500;
 /// The most in all the trials of a function. Those of a chain of tests repeat each other.
 const MAX_TRIED: usize = 3000;
 

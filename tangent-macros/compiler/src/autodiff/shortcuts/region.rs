@@ -1,19 +1,12 @@
 //! The code that a branch decides on: its two sides, each continued to where both meet again.
 
 use super::loans::Loans;
-use super::survey::Survey;
-use super::syntax::last_name;
+use super::survey::{Level, Survey};
+use super::syntax::{calls, prints};
 use crate::analysis::carries_nothing;
 use crate::ir::{Block, Expr, Kind, Label, Place, Stmt, Value, Var, Vars, declared_in, each_statement};
 use crate::syntax::exact_tests::has_float_literal;
 use std::collections::{BTreeMap, BTreeSet};
-
-/// One of the statements around a branch, or the branch itself.
-#[derive(Clone, Copy)]
-pub struct Level<'a> {
-    pub block: &'a [Stmt],
-    pub at: usize,
-}
 
 impl<'a> Level<'a> {
     pub fn stmt(&self) -> &'a Stmt {
@@ -39,23 +32,12 @@ pub fn result_of(stmt: &Stmt) -> Option<Var> {
     stmt.declares().first().copied().filter(|_| !matches!(stmt.kind, Kind::Bind { .. }))
 }
 
-/// Whether a statement is a call of one of these macros.
-fn calls(stmt: &Stmt, macros: &str) -> bool {
-    let (Kind::Do(Expr::Code(code)) | Kind::Yield(_, Value { expr: Expr::Code(code), .. })) = &stmt.kind
-    else {
-        return false;
-    };
-    let is_among = |call: syn::ExprMacro| macros.split(' ').any(|it| it == last_name(&call.mac.path));
-    syn::parse2(code.text.clone()).is_ok_and(is_among)
-}
-
 pub fn panics(stmt: &Stmt) -> bool {
     calls(stmt, "panic unreachable unimplemented todo")
 }
 
-pub fn prints(stmt: &Stmt) -> bool {
-    calls(stmt, "print println eprint eprintln")
-}
+/// The most statements from a branch to where its sides meet for which there is a trial.
+pub const MAX_REGION: usize = 500;
 
 /// Whether a statement is there for an effect that changes no variable of the function.
 pub fn only_reports(vars: &Vars, stmt: &Stmt) -> bool {

@@ -1,6 +1,6 @@
 //! Numbers the statements of a function, and notes where each variable is declared and used.
 
-use super::region::prints;
+use super::syntax::prints;
 use crate::ir::{Block, Kind, Place, Step, Stmt, Ty, Var, Vars};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -50,7 +50,7 @@ impl Survey {
             for (at, _) in
                 place.path.iter().enumerate().filter(|(_, step)| matches!(step, Step::Keyed { .. }))
             {
-                let base = outline(&Place { root: place.root.clone(), path: place.path[..at].to_vec() });
+                let base = fields_only(&Place { root: place.root.clone(), path: place.path[..at].to_vec() });
                 self.keyed.extend((!self.keyed.contains(&base)).then_some(base));
             }
         }
@@ -78,7 +78,14 @@ impl Survey {
 }
 
 /// A place with only its fields.
-pub fn outline(place: &Place) -> Place {
+pub fn fields_only(place: &Place) -> Place {
     let fields = place.path.iter().filter(|step| matches!(step, Step::Field(_)));
     Place { root: place.root.clone(), path: fields.cloned().collect() }
+}
+
+/// One of the statements around a branch, or the branch itself.
+#[derive(Clone, Copy)]
+pub struct Level<'a> {
+    pub block: &'a [Stmt],
+    pub at: usize,
 }

@@ -2,7 +2,7 @@
 //!
 //! What is left as `Code` is pure, and only builds a value from its holes.
 
-use crate::ir::{BinOp, Code, Expr, Kind, Place, Root, SeqKind, Step, Ty, Value, Vars};
+use crate::ir::{BinOp, Code, Expr, Kind, Place, Root, SeqKind, Step, Stmt, Ty, Value, Vars};
 use crate::primitives;
 use crate::signature::Types;
 use crate::syntax::bare;
@@ -370,4 +370,18 @@ impl Reader<'_> {
             Expr::Take(_) | Expr::Code(_) => Ty::Unknown,
         }
     }
+}
+
+/// Whether a statement is a call of one of these macros.
+pub fn calls(stmt: &Stmt, macros: &str) -> bool {
+    let (Kind::Do(Expr::Code(code)) | Kind::Yield(_, Value { expr: Expr::Code(code), .. })) = &stmt.kind
+    else {
+        return false;
+    };
+    let is_among = |call: syn::ExprMacro| macros.split(' ').any(|it| it == last_name(&call.mac.path));
+    syn::parse2(code.text.clone()).is_ok_and(is_among)
+}
+
+pub fn prints(stmt: &Stmt) -> bool {
+    calls(stmt, "print println eprint eprintln")
 }

@@ -1,8 +1,8 @@
 //! Reads a source file into its scopes. They hold text, since tokens do not outlive one expansion.
 
 use super::operators::Operator;
+use super::scope::{Scope, are_inert, is_inert, is_named};
 use super::{fingerprint, structs};
-use crate::ir::{Record, Ty};
 use crate::syntax::written_types::{as_ident, last_segment, mentions};
 use quote::quote;
 use std::collections::BTreeMap;
@@ -10,21 +10,6 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use syn::visit::{self, Visit};
 use syn::{Attribute, Item};
-
-/// The attributes that leave an item as it is written.
-const INERT: [&str; 11] =
-    ["allow", "constant", "deny", "derive", "doc", "expect", "grad", "inline", "must_use", "repr", "warn"];
-
-#[derive(Default)]
-pub struct Scope {
-    /// By `name` or `Type::name`. The `#[grad]` of a module and of an `impl` block come first, each followed by `;`.
-    pub helpers: BTreeMap<String, String>,
-    /// For each helper that is an operator: the names of its operands' types, and its fingerprint.
-    pub operators: BTreeMap<String, (Vec<String>, u64)>,
-    /// The fields of numbers in each struct.
-    pub structs: BTreeMap<String, Vec<(String, Ty)>>,
-    pub records: Arc<BTreeMap<String, Arc<Record>>>,
-}
 
 /// The scope of each function, by its fingerprint. `None` where two functions share one.
 pub type Scopes = BTreeMap<u64, Option<Arc<Scope>>>;
@@ -56,18 +41,6 @@ pub fn scopes(text: &str) -> Scopes {
 
 #[derive(Default)]
 struct Reader(Scopes);
-
-pub fn is_named(attribute: &Attribute, name: &str) -> bool {
-    attribute.path().segments.last().is_some_and(|last| last.ident == name)
-}
-
-fn is_inert(attribute: &Attribute) -> bool {
-    INERT.iter().any(|name| is_named(attribute, name))
-}
-
-pub fn are_inert(attributes: &[Attribute]) -> bool {
-    attributes.iter().all(is_inert)
-}
 
 fn marks(attributes: &[Attribute]) -> Vec<&Attribute> {
     attributes.iter().filter(|it| is_named(it, "grad")).collect()

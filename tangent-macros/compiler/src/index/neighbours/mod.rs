@@ -5,6 +5,7 @@
 
 mod file;
 mod operators;
+mod scope;
 mod structs;
 #[cfg(test)]
 mod tests;
@@ -21,7 +22,7 @@ use std::sync::Arc;
 
 /// The items of one module or block.
 #[derive(Clone, Default)]
-pub struct Neighbours(Arc<file::Scope>);
+pub struct Neighbours(Arc<scope::Scope>);
 
 /// A function or method with the attribute, or in a block that has it.
 pub struct Helper {

@@ -1,6 +1,6 @@
 //! What the definitions of structs say about their fields.
 
-use super::file::{Scope, are_inert, is_named};
+use super::scope::{Scope, are_inert, is_named};
 use crate::ir::{Record, Ty};
 use crate::signature::Types;
 use crate::syntax::written_types::mentions;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 const CALLER: &str = "fn caller(x: f64) -> f64 { helper(x) }";
 
-fn scope_in(text: &str) -> Option<Arc<file::Scope>> {
+fn scope_in(text: &str) -> Option<Arc<super::scope::Scope>> {
     let caller: syn::ItemFn = syn::parse_str(CALLER).unwrap();
     file::scopes(&text.replace("CALLER", CALLER)).remove(&fingerprint(&caller.sig, &caller.block))?
 }

@@ -162,8 +162,7 @@ impl Template {
         let visibility =
             if self.target.owner.is_some() { syn::Visibility::Inherited } else { parse_quote!(pub) };
         let (attributes, sig) = (&mut self.item.attrs.clone(), &mut self.signature(host));
-        let mut options = Options::default().with(TokenStream::new(), errors);
-        options.may_outline = false;
+        let options = Options::default().with(TokenStream::new(), errors);
         Function::new(Source { attributes, visibility: &visibility, sig, body: None }, host, &options, errors)
     }
 }

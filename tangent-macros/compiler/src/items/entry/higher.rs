@@ -5,7 +5,7 @@ use crate::autodiff::forward::Outlet;
 use crate::autodiff::reverse::Motion;
 use crate::items::function::Function;
 use crate::items::names::{self, local, rt};
-use crate::items::{bounds, joint, tangent};
+use crate::items::{bounds, gradient, joint, tangent};
 use crate::signature::Mode;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -24,7 +24,7 @@ impl Entry<'_> {
             tangent::flatten(&mut function);
             let sweeps = function.compiled(errors, |compiled| compiled.sweeps(Motion::Joint));
             let (attributes, code) =
-                (&function.attributes, joint::dispatched(&function, sweeps.as_ref(), names::imports()));
+                (&function.attributes, gradient::dispatched(&function, sweeps.as_ref(), names::imports()));
             let shown = sweeps.map(|sweeps| joint::joint(&function, Some(&sweeps), quote!()));
             items.extend([
                 quote!(#attributes #[inline] #code),

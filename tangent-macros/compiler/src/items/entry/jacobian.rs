@@ -70,10 +70,8 @@ impl Entry<'_> {
                 quote!(#rt::wide(#[inline(always)] move || { #narrow #otherwise })),
             )
         });
-        (!self.function.is_outline)
-            .then(|| self.linearized(&outcome, has_lanes))
+        [self.linearized(&outcome, has_lanes), self.check(&outcome)]
             .into_iter()
-            .chain([self.check(&outcome)])
             .chain(entries)
             .chain(narrow)
             .chain(wide)
@@ -234,13 +232,13 @@ impl Entry<'_> {
         let (callee, turbofish) = (function.item("linearized"), bounds::arguments(&self.generics));
         let (name, parameters) = (function.name.to_string(), moved.iter().map(|&at| names[at].to_string()));
         let (where_clause, order) = (&generics.where_clause, function.order);
-        let body = self.written_out(quote! {
+        let body = quote! {
             #save
             #rt::check(#name, &[#(#parameters),*], #order, &mut |#point, #driver| {
                 #restore
                 let _ = Self::#callee::<#(#turbofish,)* _>(#(#arguments,)* #driver);
             });
-        });
+        };
         quote! {
             #attributes
             #[doc(hidden)]

@@ -17,7 +17,8 @@ mod split;
 use super::function::{Body, Function};
 use super::names::{self, local, rt};
 use super::normalize::with_lifetimes;
-use super::{bounds, joint, purpose, tangent};
+use super::{bounds, tangent};
+use crate::items::gradient;
 use crate::signature::{Mode, Parameter};
 use crate::syntax::written_types::{bare, peeled, shows_lifetime};
 use input::Input;
@@ -28,13 +29,15 @@ use syn::{Error, Generics, Type, WherePredicate, parse_quote};
 
 /// The tangent functions come too, also for a function that is only a callee.
 pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
-    let tangent::Expansion { items, shown } = tangent::expand(function, errors);
+    let mut items = crate::items::directions::expand(function, errors);
+    let tangent::Expansion { items: tangents, shown } = tangent::expand(function, errors);
+    items.extend(tangents);
     let is_callee_only = function.signature.parameters.iter().any(|parameter| {
         let is_object = matches!(peeled(&parameter.written), Type::TraitObject(_));
         parameter.callable.is_some() || (is_object && parameter.mode != Mode::Constant)
     });
     if is_callee_only
-        || (crate::verify::is_lean() && matches!(function.visibility, syn::Visibility::Inherited))
+        || (function.is_lean && matches!(function.visibility, syn::Visibility::Inherited))
         || function.is_recast
         || shows_lifetime(&function.result())
         || matches!(function.body, Body::Idle)
@@ -42,13 +45,13 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         return items;
     }
     let entry = Entry::new(function);
-    if crate::verify::is_lean() {
-        let joint = joint::expand(function, errors);
+    if function.is_lean {
+        let joint = gradient::expand(function, errors);
         return [joint, entry.value_and_grad(), entry.forward(), entry.backward(), items, entry.jvp()]
             .into_iter()
             .collect();
     }
-    [joint::expand(function, errors), entry.grad(), entry.value_and_grad(), entry.grad_into(), entry.vjp()]
+    [gradient::expand(function, errors), entry.grad(), entry.value_and_grad(), entry.grad_into(), entry.vjp()]
         .into_iter()
         .chain(entry.repeating().map(|entry| entry.forward_only().jacobians(errors)))
         .chain(entry.repeating().filter(|_| function.order > 1).map(Entry::hessians))
@@ -224,16 +227,12 @@ impl<'a> Entry<'a> {
         let (declarations, where_clause) = (&self.declarations, &generics.where_clause);
         let output = outcome.wrap_type(output);
         // The type of the tape comes from the body.
-        let body = if role == "forward" { body } else { self.written_out(body) };
+        let body = if role == "forward" { body } else { body };
         quote! {
             #start #generics(#receiver #(#declarations,)* #(#extra),*) -> #output #where_clause {
                 #body
             }
         }
-    }
-
-    fn written_out(&self, body: TokenStream) -> TokenStream {
-        if self.function.is_outline { purpose::unwritten() } else { body }
     }
 
     fn unseeded(&self, one: TokenStream) -> TokenStream {

@@ -168,7 +168,7 @@ impl Entry<'_> {
                    arguments, as `forward` left them, without those that it consumed.\n\n# Panics\n\n\
                    If the seed's lengths or keys differ from the outputs', or an argument has changed.";
         let start = self.start("backward", doc);
-        let body = self.written_out(quote! {
+        let body = quote! {
             let (#pullback, (#(#kept,)*)) = #rt::open_tape(#tape);
             #unpack
             #check
@@ -176,7 +176,7 @@ impl Entry<'_> {
             #(#unchanged)*
             #pullback(#(#again,)* #(#slots,)* #adjoint);
             #gradient
-        });
+        };
         quote! {
             #start #generics(#receiver #tape: #tape_type, #(#declarations,)* #declaration) -> #output #where_clause {
                 #body

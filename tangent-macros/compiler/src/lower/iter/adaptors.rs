@@ -1,33 +1,10 @@
 //! Builds an adaptor onto an iterator.
 
 use super::super::{Lower, Refusal, Term, Val};
-use super::indexed::Request;
-use super::{Indexed, Iter};
+use super::{Adaptor, Indexed, Iter};
 use crate::ir::{Expr, Ty, Var};
+use crate::lower::value::Request;
 use quote::quote;
-
-/// The variables hold an adaptor's state.
-#[derive(Clone)]
-pub enum Adaptor {
-    Map(Val),
-    Inspect(Val),
-    Cloned,
-    Filter(Val),
-    FilterMap(Val),
-    Flatten,
-    Enumerate(Var),
-    Skip(Var),
-    Take(Var),
-    /// The step, and the number of items to drop before the next.
-    StepBy(Expr, Var),
-    /// The variable says whether it has stopped.
-    TakeWhile(Val, Var),
-    SkipWhile(Val, Var),
-    MapWhile(Val),
-    Scan(Val, Var),
-    Zip(Box<Iter>),
-    Chain(Box<Iter>),
-}
 
 fn writes(function: &Val) -> bool {
     !matches!(function, Val::Closure(closure) if !closure.writes)

@@ -4,9 +4,9 @@
 
 use super::super::control::Frame;
 use super::super::{Lower, Term, Val};
-use super::indexed::Request;
 use super::{Indexed, Iter};
 use crate::ir::{BinOp, Callee, Expr, Kind, Label, Role, Ty, Value, Var};
+use crate::lower::value::Request;
 use quote::quote;
 
 pub type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lower<'a>, Val);

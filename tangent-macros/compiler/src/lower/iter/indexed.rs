@@ -1,37 +1,9 @@
 //! Iterators whose items can be had from their positions.
 
 use super::super::{Lower, Val};
-use crate::ir::{Expr, Ty, Var};
+use crate::ir::Expr;
+use crate::lower::value::{Indexed, Item, Request};
 use std::rc::Rc;
-
-/// Which item to make.
-#[derive(Clone)]
-pub struct Request {
-    pub position: Expr,
-    /// Positions are asked for in descending order.
-    pub backwards: bool,
-    pub expected: Ty,
-}
-
-type Item = dyn Fn(&mut Lower<'_>, Request) -> Val;
-
-#[derive(Clone)]
-pub struct Indexed {
-    pub start: Expr,
-    pub end: Expr,
-    pub reversed: bool,
-    /// `start..end` is a range of the user's, and not one of `usize` from 0.
-    pub is_raw: bool,
-    pub item: Rc<Item>,
-    /// Making an item has effects, so none may be skipped.
-    pub has_effects: bool,
-    /// Items with effects were cut off its end. To reach the end of the rest, std would make them.
-    pub hides_effects: bool,
-    /// Making an item moves it, or calls a closure that may print, say.
-    pub is_mapped: bool,
-    /// The next position, in an iterator that can be resumed.
-    pub cursor: Option<Var>,
-}
 
 impl Indexed {
     pub fn new(len: Expr, item: impl Fn(&mut Lower<'_>, Request) -> Val + 'static) -> Indexed {

@@ -13,28 +13,12 @@ mod stages;
 mod start;
 mod totals;
 
+use super::method_names::{ADAPTORS, CONSUMERS, SHARED_ADAPTORS, SOURCES, is_among, is_library_iterator};
 use super::queries::as_local;
+use super::value::{Adaptor, Indexed, Iter};
 use super::{Lower, Val};
-use crate::ir::{Expr, Ty, Var};
+use crate::ir::Ty;
 use crate::syntax::bare;
-pub use adaptors::Adaptor;
-pub use indexed::Indexed;
-
-#[derive(Clone)]
-pub enum Iter {
-    Indexed(Indexed),
-    /// A real iterator over constant items. It can be resumed once it is in a variable.
-    Native {
-        iterator: Expr,
-        item: Ty,
-        holder: Option<Var>,
-    },
-    /// A parameter: a closure that gives the next item.
-    Pulled(Var, Ty),
-    /// By `&mut`, so that what it does not consume stays in the original.
-    Borrowed(Box<Iter>),
-    Adapted(Box<Iter>, Box<Adaptor>),
-}
 
 impl Iter {
     fn with(self, adaptor: Adaptor) -> Iter {
@@ -42,35 +26,9 @@ impl Iter {
     }
 }
 
-const SOURCES: &str = "iter iter_mut into_iter windows chunks chunks_mut chunks_exact chunks_exact_mut";
-/// Those that only iterators have.
-const ADAPTORS: &str = "enumerate rev skip step_by chain filter_map flat_map take_while skip_while map_while scan by_ref peekable fuse cycle";
-/// Those that `Option`, arrays or users' types have too.
-const SHARED_ADAPTORS: &str = "map zip filter take flatten copied cloned inspect";
-const CONSUMERS: &str = "sum product fold try_fold rfold reduce for_each collect unzip min_by max_by min_by_key max_by_key last \
-    count any all position find find_map next nth";
-
-fn is_among(name: &str, list: &str) -> bool {
-    list.split_whitespace().any(|known| known == name)
-}
-
 /// Whether the user has a method like this one.
 fn is_users(call: &syn::ExprMethodCall) -> bool {
     crate::index::expanded::exists(&call.method.to_string(), call.args.len() + 1)
-}
-
-/// Whether a chain of calls starts from a range, or has a method that only iterators or sequences have.
-pub fn has_iterator_method(expr: &syn::Expr) -> bool {
-    match bare(expr) {
-        syn::Expr::MethodCall(call) => {
-            let name = call.method.to_string();
-            is_among(&name, SOURCES)
-                || super::libraries::is_iterator(&name)
-                || is_among(&name, ADAPTORS)
-                || is_among(&name, SHARED_ADAPTORS) && has_iterator_method(&call.receiver)
-        }
-        other => matches!(other, syn::Expr::Range(_)),
-    }
 }
 
 impl Lower<'_> {
@@ -84,7 +42,7 @@ impl Lower<'_> {
             syn::Expr::MethodCall(call) => {
                 let name = call.method.to_string();
                 is_among(&name, SOURCES)
-                    || super::libraries::is_iterator(&name)
+                    || is_library_iterator(&name)
                     || is_among(&name, ADAPTORS)
                         && (self.is_chain(&call.receiver)
                             || self.may_be_iterator(&call.receiver) && !is_users(call))
@@ -99,7 +57,7 @@ impl Lower<'_> {
         match bare(expr) {
             syn::Expr::MethodCall(call) if is_among(&call.method.to_string(), SHARED_ADAPTORS) => {
                 self.may_be_iterator(&call.receiver)
-                    && !(is_users(call) && super::place::is_place(&call.receiver))
+                    && !(is_users(call) && crate::lower::method_names::is_place(&call.receiver))
             }
             // The sweep of a function that returns an iterator gives its items.
             syn::Expr::MethodCall(call)

@@ -93,7 +93,7 @@ impl Lower<'_> {
             }
             end = self.computed("past", [end]);
         }
-        let item = Rc::new(|_: &mut Lower<'_>, request: super::indexed::Request| {
+        let item = Rc::new(|_: &mut Lower<'_>, request: crate::lower::value::Request| {
             Term::constant(request.position, Ty::Int).into()
         });
         Indexed {

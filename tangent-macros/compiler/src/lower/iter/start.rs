@@ -1,11 +1,10 @@
 //! When a constant iterator is made. It waits for its loop, which keeps its temporaries alive, unless that would show.
 
-use super::super::method::is_query;
-use super::super::place::is_place;
 use super::super::queries::{Survey, is_capitalised, segments};
 use super::super::{Lower, infer};
 use super::{ADAPTORS, Iter, SHARED_ADAPTORS, SOURCES, is_among};
 use crate::ir::Ty;
+use crate::lower::method_names::{is_place, is_query};
 use crate::syntax::bare;
 use syn::visit::{self, Visit};
 

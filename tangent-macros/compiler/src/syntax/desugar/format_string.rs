@@ -1,7 +1,7 @@
 //! Passes the locals that a format string captures as named arguments, where a scan of tokens can see them.
 
-use super::macro_tokens::{is_punct, starts_with};
 use super::scopes::Scopes;
+use crate::syntax::tokens::{is_punct, starts_with};
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::quote_spanned;
 use std::collections::BTreeSet;

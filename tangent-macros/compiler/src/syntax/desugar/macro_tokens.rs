@@ -2,18 +2,8 @@
 
 use super::format_string;
 use super::scopes::Scopes;
+use crate::syntax::tokens::{is_punct, starts_with};
 use proc_macro2::{Delimiter, Group, Punct, Spacing, TokenStream, TokenTree};
-
-pub fn is_punct(token: Option<&TokenTree>, symbol: char) -> bool {
-    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == symbol)
-}
-
-/// Whether `tokens` start with `symbol` as an operator of its own: `=`, but not `==` or `=>`.
-pub fn starts_with(tokens: &[TokenTree], symbol: char) -> bool {
-    let goes_on = matches!(tokens, [TokenTree::Punct(first), TokenTree::Punct(second), ..]
-        if first.spacing() == Spacing::Joint && ":=>".contains(second.as_char()));
-    is_punct(tokens.first(), symbol) && !goes_on
-}
 
 fn refilled(group: &Group, tokens: TokenStream) -> TokenTree {
     let mut copy = Group::new(group.delimiter(), tokens);

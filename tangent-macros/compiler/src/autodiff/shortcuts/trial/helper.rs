@@ -2,8 +2,7 @@
 
 use super::expressions::filled;
 use super::{Writer, local};
-use crate::autodiff::shortcuts::planner::MAX_REGION;
-use crate::autodiff::shortcuts::region::Region;
+use crate::autodiff::shortcuts::region::{MAX_REGION, Region};
 use crate::autodiff::shortcuts::survey::Survey;
 use crate::autodiff::shortcuts::syntax::Reader;
 use crate::index::expanded;

@@ -44,7 +44,7 @@ fn spelled(root: TokenStream, parts: &[Part]) -> TokenStream {
 }
 
 /// Its fields, and `None` for each index.
-fn outline(parts: &[Part]) -> Vec<Option<&syn::Member>> {
+fn fields_only(parts: &[Part]) -> Vec<Option<&syn::Member>> {
     let steps = parts.iter().filter(|part| matches!(part, Part::Field(_) | Part::Index(..)));
     steps.map(|part| if let Part::Field(member) = part { Some(member) } else { None }).collect()
 }
@@ -203,9 +203,9 @@ impl Writer<'_> {
             return Some(None);
         }
         let (root, parts) = self.lasting(path)?;
-        let own = outline(&parts);
-        match self.shapes.iter().position(|it| it.root == root && outline(&it.parts).starts_with(&own)) {
-            Some(at) if outline(&self.shapes[at].parts) == own => key(at, &parts).map(Some),
+        let own = fields_only(&parts);
+        match self.shapes.iter().position(|it| it.root == root && fields_only(&it.parts).starts_with(&own)) {
+            Some(at) if fields_only(&self.shapes[at].parts) == own => key(at, &parts).map(Some),
             Some(_) => None,
             None => Some(None),
         }
@@ -236,14 +236,14 @@ impl Writer<'_> {
     /// A copy of a place with what the log has of its fields or elements.
     fn overlaid(&mut self, path: &Path, copy: TokenStream) -> Option<TokenStream> {
         let (root, parts) = self.lasting(path)?;
-        let (own, mut changes) = (outline(&parts), TokenStream::new());
+        let (own, mut changes) = (fields_only(&parts), TokenStream::new());
         let inside = self
             .shapes
             .iter()
             .enumerate()
-            .filter(|(_, it)| it.root == root && outline(&it.parts).starts_with(&own));
+            .filter(|(_, it)| it.root == root && fields_only(&it.parts).starts_with(&own));
         for (at, shape) in inside {
-            let rest: Vec<Part> = outline(&shape.parts)[own.len()..]
+            let rest: Vec<Part> = fields_only(&shape.parts)[own.len()..]
                 .iter()
                 .map(|step| step.map_or(Part::Index(quote!(__j), true), |it| Part::Field(it.clone())))
                 .collect();
@@ -299,8 +299,10 @@ impl Writer<'_> {
         if is_live && is_gone || parts.iter().any(|part| matches!(part, Part::Index(_, false))) {
             return None;
         }
-        let known =
-            self.shapes.iter().position(|it| it.root == root && outline(&it.parts) == outline(&parts));
+        let known = self
+            .shapes
+            .iter()
+            .position(|it| it.root == root && fields_only(&it.parts) == fields_only(&parts));
         let key = key(known.unwrap_or(self.shapes.len()), &parts);
         self.shapes.extend(known.is_none().then_some(Shape { root, parts, is_live }));
         key
@@ -358,7 +360,7 @@ impl Writer<'_> {
             return Some(quote!(#spelled.push(#element);));
         }
         path.then(Part::Index(quote!(0), true));
-        let is_flat = outline(&self.lasting(&path)?.1).iter().filter(|part| part.is_none()).count() == 1;
+        let is_flat = fields_only(&self.lasting(&path)?.1).iter().filter(|part| part.is_none()).count() == 1;
         let key = self.log(&path).filter(|_| is_flat)?;
         let element = number(&self.settle(quote!(rt::shortcuts::element_of(&#spelled, #element))));
         Some(quote!(__trial.push(#key.0, #spelled.len(), #element);))

@@ -3,8 +3,8 @@
 //! A pullback is a closure, which cannot be looked into. So each sweep adds the heap memory that it leaves to
 //! its pullback to a counter, and `forward` reads the counter before and after.
 
-use crate::inspect::Fingerprint;
-use crate::stack::Stack;
+use crate::support::inspect::Fingerprint;
+use crate::support::stack::Stack;
 use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
 use core::marker::PhantomData;

@@ -1,7 +1,7 @@
 //! The lengths, variants and map keys of a value, which its direction, seed or buffer must share.
 
-use crate::differentiable::{Differentiable, Parameter};
-use crate::entry::Input;
+use crate::api::differentiable::{Differentiable, Parameter};
+use crate::support::entry::Input;
 use alloc::vec::Vec;
 use core::any::Any;
 use core::fmt;
@@ -146,7 +146,7 @@ impl<A: Clone> KeptShape<A> {
     ) {
         match self.difference(found, frame) {
             Some(Difference::Length { found, expected }) => {
-                crate::split::check_same_len(subject, found, expected)
+                crate::api::split::check_same_len(subject, found, expected)
             }
             Some(Difference::Keys) => {
                 panic!(

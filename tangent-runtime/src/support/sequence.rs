@@ -1,6 +1,6 @@
 //! What a loop over a value of unknown type may count on.
 
-use crate::ranges::{Integer, inclusive_len, range_len};
+use crate::support::ranges::{Integer, inclusive_len, range_len};
 use alloc::{boxed::Box, collections::VecDeque, rc::Rc, vec::Vec};
 use core::ops::{Range, RangeInclusive};
 

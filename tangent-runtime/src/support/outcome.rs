@@ -20,7 +20,7 @@ pub trait Outcome: Varying {
 /// Implements [`Outcome`] for a type that is its own value.
 macro_rules! plain_outcome {
     ([$($generics:tt)*] $type:ty) => {
-        impl<$($generics)*> $crate::outcome::Outcome for $type {
+        impl<$($generics)*> $crate::support::outcome::Outcome for $type {
             type Value = Self;
             type With<G> = G;
 

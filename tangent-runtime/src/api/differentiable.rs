@@ -1,7 +1,7 @@
 //! Values as callers see them: gradients, seeds and buffers, which have their parameter's own type.
 
 use crate::adjoint::Varying;
-use crate::shape::{Shape, shape_of};
+use crate::support::shape::{Shape, shape_of};
 use alloc::vec::Vec;
 
 /// A type that an entry point can take as a `wrt` parameter or a seed. It may borrow.

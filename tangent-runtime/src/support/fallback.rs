@@ -4,8 +4,8 @@
 //! [`Plain`] that says which one runs. The other is only type-checked, against a stand-in if need be.
 
 use crate::adjoint::Varying;
-use crate::probe::{Probe, Witness};
-use crate::slot::{Again, Ignored, Slot, Unread};
+use crate::support::probe::{Probe, Witness};
+use crate::support::slot::{Again, Ignored, Slot, Unread};
 use alloc::{boxed::Box, collections::VecDeque, string::String, vec::Vec};
 use core::marker::PhantomData;
 

@@ -1,6 +1,6 @@
 //! What a loop calls that runs four iterations abreast.
 
-use crate::kernels::LANES;
+use crate::support::kernels::LANES;
 use alloc::vec::Vec;
 use core::ops::IndexMut;
 use num_traits::Float;

@@ -2,12 +2,12 @@
 
 use crate::Differentiable;
 use crate::adjoint::{Adjoint, Carrier, Concrete, Varying};
-use crate::differentiable::Parameter;
-use crate::entry::UnitSeed;
-use crate::inspect::Inspect;
-use crate::outcome::Outcome;
-use crate::rounding::Size;
-use crate::shape::Shape;
+use crate::api::differentiable::Parameter;
+use crate::support::entry::UnitSeed;
+use crate::support::inspect::Inspect;
+use crate::support::outcome::Outcome;
+use crate::support::rounding::Size;
+use crate::support::shape::Shape;
 use num_traits::Float;
 
 /// `f64` or `f32`. The derivatives of a function that is generic over `T: Float` ask for `T: Scalar`.
@@ -83,7 +83,7 @@ macro_rules! scalars {
 
             #[inline]
             fn are_finite(all: &[Self]) -> bool {
-                crate::kernels::are_finite(all)
+                crate::support::kernels::are_finite(all)
             }
         }
 

@@ -2,7 +2,7 @@
 //!
 //! Each place that records has a stack of its own, so a push and its pop cannot disagree about the type.
 
-use crate::ranges::Integer;
+use crate::support::ranges::Integer;
 use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
@@ -215,7 +215,7 @@ pub fn keep<T: ToOwned + ?Sized>(again: bool, data: &T) -> Option<T::Owned> {
     if again {
         return None;
     }
-    crate::split::meter_bytes(size_of_val(data));
+    crate::api::split::meter_bytes(size_of_val(data));
     Some(data.to_owned())
 }
 

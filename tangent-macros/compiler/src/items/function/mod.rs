@@ -1,9 +1,10 @@
 //! One function on its way to derivatives: checked, compiled, and ready to be written out.
 
+mod error_guards;
+
 use super::adjoints::{Adjoints, Aliases};
 use super::auxiliary::{self, Extras};
 use super::bounds::{self, Bound};
-use super::duplicate_errors::Gates;
 use super::kinds::{holds_generic_constant, is_idle, is_small, obstacle};
 use super::normalize::{AssociatedTypes, name_impl_traits};
 use super::options::Options;
@@ -13,6 +14,7 @@ use crate::ir::Level;
 use crate::pipeline::{self, Compiled};
 use crate::signature::{Parameter, Place, Scope, Signature, is_constant_mark};
 use crate::syntax::written_types::{mentions, result_of};
+use error_guards::ErrorGuards;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -77,9 +79,9 @@ pub struct Function<'a> {
     pub level: Level,
     /// It has order 2 or more, and plainly has side effects.
     pub has_effects: bool,
-    pub gates: Gates,
-    /// Only its sweep needs a body. See [`super::purpose`].
-    pub is_outline: bool,
+    pub guards: ErrorGuards,
+    /// See [`Options::is_lean`].
+    pub is_lean: bool,
     constants: Vec<Ident>,
 }
 
@@ -120,7 +122,7 @@ impl<'a> Function<'a> {
         }
         let mut signature = Signature::new(&sig, &host.scope, &options.selection);
         crate::index::expanded::note_arguments(&sig.ident, &signature, host.scope.place);
-        if let Some(error) = obstacle(&sig, &signature, host) {
+        if let Some(error) = obstacle(&sig, &signature, host.scope.place) {
             errors.extend(options.is_direct.then_some(error));
             return None;
         }
@@ -180,8 +182,8 @@ impl<'a> Function<'a> {
             order: options.order,
             level: Level::default(),
             has_effects: options.order > 1 && super::effects::are_visible(block.to_token_stream()),
-            gates: Gates::default(),
-            is_outline: options.order == 1 && options.may_outline && super::purpose::is_check(),
+            guards: ErrorGuards::default(),
+            is_lean: options.is_lean,
             stages: options.stages.then(|| match (&body, &block) {
                 (Body::Compiled(_), Some(block)) => {
                     pipeline::stages(&sig, block, &signature, &effort).unwrap_or_default()
@@ -207,11 +209,13 @@ impl<'a> Function<'a> {
             function.order,
         );
         if let Some(body) = source.body {
-            function.gates = Gates::of(&function, source.sig, body);
-            if let (Body::Compiled(compiled), true) = (&mut function.body, function.gates.has_any()) {
+            function.guards = ErrorGuards::of(&function, source.sig, body);
+            if let (Body::Compiled(compiled), true) = (&mut function.body, function.guards.has_any()) {
                 compiled.rename_self();
             }
-            super::warnings::unreached(&function, &options.selection, body);
+            if let Body::Compiled(compiled) = &function.body {
+                super::warnings::unreached(compiled, &function.signature, &options.selection, body);
+            }
         }
         // Callers may use only the derivatives, which do not call it.
         source.attributes.push(parse_quote!(#[allow(dead_code)]));
@@ -232,7 +236,7 @@ impl<'a> Function<'a> {
             bounds: self.bounds.clone(),
             stages: None,
             fingerprint: None,
-            gates: self.gates.clone(),
+            guards: self.guards.clone(),
             extras: self.extras.clone(),
             constants: self.constants.clone(),
             ..*self

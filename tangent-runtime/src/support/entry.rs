@@ -4,10 +4,10 @@
 //! the call. They have no supertraits, since a bound that implied `Varying` would hide the type's adjoint.
 
 use crate::adjoint::{Adjoint, Seq};
-use crate::differentiable::{Differentiable, Parameter};
-use crate::outcome::Outcome;
-use crate::scalar::Scalar;
-use crate::shape::Shape;
+use crate::api::differentiable::{Differentiable, Parameter};
+use crate::api::scalar::Scalar;
+use crate::support::outcome::Outcome;
+use crate::support::shape::Shape;
 use alloc::{vec, vec::Vec};
 
 /// A parameter whose adjoint is `A`.

@@ -3,7 +3,7 @@
 //! An adjoint of -0.0 says that its value does not reach the result, and +0.0 is a zero that was computed. Every
 //! adjoint starts at -0.0, and addition keeps the two apart by itself: only -0.0 + -0.0 gives -0.0.
 
-use crate::scalar::Scalar;
+use crate::api::scalar::Scalar;
 use core::cmp::Ordering;
 use core::hint::{cold_path, select_unpredictable as select};
 

@@ -1,6 +1,6 @@
 //! Loops that optimised backward sweeps call.
 
-use crate::scalar::Scalar;
+use crate::api::scalar::Scalar;
 use num_traits::Float;
 
 pub(crate) const LANES: usize = 4;

@@ -1,9 +1,9 @@
 //! What the code from `#[derive(Differentiable)]` is built of.
 
 use crate::adjoint::{Adjoint, Varying};
-use crate::differentiable::Differentiable;
-use crate::rounding::Size;
-use crate::shape::Shape;
+use crate::api::differentiable::Differentiable;
+use crate::support::rounding::Size;
+use crate::support::shape::Shape;
 use alloc::boxed::Box;
 use core::marker::PhantomData;
 

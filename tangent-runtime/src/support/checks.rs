@@ -1,8 +1,8 @@
 //! Small operations of the sweeps, and the checks by which rustc confirms what the macro inferred.
 
 use crate::adjoint::{Adjoint, Inert, Seq, Take, Varying};
-use crate::ranges::Integer;
-use crate::scalar::Scalar;
+use crate::api::scalar::Scalar;
+use crate::support::ranges::Integer;
 use core::marker::PhantomData;
 
 /// A method, so that lookup finds the float behind any references.
@@ -53,7 +53,7 @@ pub fn float<T: Scalar>(value: T) -> T {
 pub trait Plainly {}
 
 #[diagnostic::do_not_recommend]
-impl<T: crate::fallback::Discrete> Plainly for T {}
+impl<T: crate::support::fallback::Discrete> Plainly for T {}
 
 #[inline(always)]
 pub fn discrete<T: Plainly>(value: T) -> T {

@@ -1,15 +1,15 @@
 //! Keeps rustc from reporting one mistake again in each generated function.
 //!
 //! rustc says nothing about a value whose type already has an error. So a generated body first passes its parameters
-//! through a *gate*: the type `[(); 0]`, whose length can be computed only if an earlier body is free of errors. The
+//! through an *error guard*: the type `[(); 0]`, whose length can be computed only if an earlier body is free of errors. The
 //! sweep waits on a copy of the user's body, whose errors rustc merges with the original's. The others wait on the sweep.
 //!
-//! A length cannot depend on a generic parameter. So the gates of a function that is generic only over floats name it
+//! A length cannot depend on a generic parameter. So the guards of a function that is generic only over floats name it
 //! with `f64`, and other generic functions and those of traits have none.
 
-use super::function::{Body, Function};
-use super::kinds::is_mutable_getter;
-use super::names::rt;
+use super::{Body, Function};
+use crate::items::kinds::is_mutable_getter;
+use crate::items::names::rt;
 use crate::signature::Place;
 use crate::syntax::written_types::{as_ident, bounds_of, last_segment, shows_lifetime};
 use proc_macro2::TokenStream;
@@ -18,23 +18,23 @@ use syn::ext::IdentExt;
 use syn::{Block, FnArg, GenericParam, Ident, WherePredicate, parse_quote};
 
 #[derive(Clone, Default)]
-pub struct Gates {
+pub struct ErrorGuards {
     after_plain: Option<Ident>,
     after_sweep: Option<Ident>,
 }
 
-impl Gates {
+impl ErrorGuards {
     /// `sig` and `body` are the user's.
-    pub fn of(function: &Function, sig: &syn::Signature, body: &Block) -> Gates {
-        let (host, mut gates) = (function.host, Gates::default());
-        let floats = super::bounds::arguments(&function.sig.generics).count();
+    pub fn of(function: &Function, sig: &syn::Signature, body: &Block) -> ErrorGuards {
+        let (host, mut guards) = (function.host, ErrorGuards::default());
+        let floats = crate::items::bounds::arguments(&function.sig.generics).count();
         let is_generic = !host.scope.generics.params.is_empty() || floats > 0 && !takes_f64(function);
         let is_fit = matches!(function.body, Body::Compiled(_)) && !is_mutable_getter(&function.signature);
-        let is_fit = is_fit && !crate::verify::is_lean();
-        let Some(aliases) = host.aliases.as_ref().filter(|_| is_fit && !is_generic) else { return gates };
-        let define = |role: &str, gate: TokenStream| {
+        let is_fit = is_fit && !function.is_lean;
+        let Some(aliases) = host.aliases.as_ref().filter(|_| is_fit && !is_generic) else { return guards };
+        let define = |role: &str, guard: TokenStream| {
             let name = format_ident!("__After{role}_{}", sig.ident.unraw());
-            aliases.add(quote!(type #name = #gate;));
+            aliases.add(quote!(type #name = #guard;));
             Some(name)
         };
         let borrows = shows_lifetime(&function.result()) || !sig.generics.params.is_empty();
@@ -52,7 +52,7 @@ impl Gates {
             // Not in the array's length itself, where a loop crashes clippy.
             let copy = format_ident!("__PLAIN_{}", sig.ident.unraw());
             aliases.add(quote!(const #copy: ::core::primitive::usize = { let _: fn(#(#types),*) #output = |#inputs| #output #body; 0 };));
-            gates.after_plain = define("Plain", quote!([(); #copy]));
+            guards.after_plain = define("Plain", quote!([(); #copy]));
         } else if let Some(this) = (host.scope.this.as_ref().map(ToTokens::to_token_stream))
             .or_else(|| (floats > 0).then(|| owner.clone()))
             && host.of_trait.is_none()
@@ -62,7 +62,8 @@ impl Gates {
             let (name, result, stmts) =
                 (format_ident!("__plain_{}", sig.ident.unraw()), function.result(), &body.stmts);
             let syn::Signature { generics, inputs, .. } = sig;
-            let (where_clause, captured) = (&generics.where_clause, super::bounds::arguments(generics));
+            let (where_clause, captured) =
+                (&generics.where_clause, crate::items::bounds::arguments(generics));
             aliases.add(quote! {
             impl #this {
             fn #name #generics(#inputs) -> impl ::core::marker::Sized + use<#(#captured),*> #where_clause {
@@ -71,15 +72,16 @@ impl Gates {
             }
             }
             });
-            gates.after_plain = define("Plain", once_sound(name, inputs.len()));
+            guards.after_plain = define("Plain", once_sound(name, inputs.len()));
         }
         // A boxed pullback's type does not depend on the sweep's body.
-        if !function.is_boxed && host.of_trait.is_none() && !function.is_outline {
+        if !function.is_boxed && host.of_trait.is_none() {
             let own = once_sound(function.item("sweep"), function.signature.parameters.len() + 1);
-            let both = gates.after_plain.as_ref().map(|plain| quote!(<#plain as #rt::Gate<#own>>::Passed));
-            gates.after_sweep = define("Sweep", both.unwrap_or(own));
+            let both =
+                guards.after_plain.as_ref().map(|plain| quote!(<#plain as #rt::ErrorGuard<#own>>::Passed));
+            guards.after_sweep = define("Sweep", both.unwrap_or(own));
         }
-        gates
+        guards
     }
 
     pub fn has_any(&self) -> bool {
@@ -88,12 +90,16 @@ impl Gates {
 
     /// The statement that starts a body whose parameters are `names`.
     pub fn pass(&self, is_first_sweep: bool, names: &[Ident]) -> TokenStream {
-        self.before(is_first_sweep).map(|gate| quote!(rt::gate! { #gate #(#names)* })).unwrap_or_default()
+        self.before(is_first_sweep)
+            .map(|guard| quote!(rt::error_guard! { #guard #(#names)* }))
+            .unwrap_or_default()
     }
 
     /// The same for the seed, from which the adjoints get their types.
     pub fn pass_seed(&self, is_first_sweep: bool, seed: &Ident) -> TokenStream {
-        self.before(is_first_sweep).map(|gate| quote!(rt::gate! { #gate: mut #seed })).unwrap_or_default()
+        self.before(is_first_sweep)
+            .map(|guard| quote!(rt::error_guard! { #guard: mut #seed }))
+            .unwrap_or_default()
     }
 
     fn before(&self, is_first_sweep: bool) -> Option<&Ident> {

@@ -4,8 +4,8 @@
 //! impl here bounds a lifetime, since method lookup would pick that impl and then fail on the bound.
 
 use crate::adjoint::tuple::for_tuples;
-use crate::differentiable::Differentiable;
-use crate::probe::Probe;
+use crate::api::differentiable::Differentiable;
+use crate::support::probe::Probe;
 use alloc::collections::{BTreeMap, VecDeque};
 use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
 use core::hash::{Hash, Hasher};
@@ -152,9 +152,9 @@ impl<T: Differentiable> InspectScalars<T> for &&Probe<T> {
 
 impl<T: Differentiable> InspectScalars<[T]> for &&Probe<[T]> {
     fn show_to(&self, inspector: &mut impl Inspector, values: &[T]) {
-        values
-            .iter()
-            .for_each(|value| InspectScalars::show_to(&&&crate::probe::probe(value), inspector, value));
+        values.iter().for_each(|value| {
+            InspectScalars::show_to(&&&crate::support::probe::probe(value), inspector, value)
+        });
     }
 }
 

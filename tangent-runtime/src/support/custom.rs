@@ -3,12 +3,12 @@
 
 use crate::__private as rt;
 use crate::adjoint::Adjoint;
-use crate::differentiable::{Differentiable, Parameter};
-use crate::entry::filled;
+use crate::api::differentiable::{Differentiable, Parameter};
 use crate::forward::Along;
 use crate::replay::count_hook;
-use crate::shape::{Difference, keep_shape, shape_of};
-use crate::slot::{Again, Slot};
+use crate::support::entry::filled;
+use crate::support::shape::{Difference, keep_shape, shape_of};
+use crate::support::slot::{Again, Slot};
 use alloc::vec::Vec;
 
 /// The value of `expr`. Inside a `#[grad]` function, `hook` sees the derivative that passes through this point
@@ -41,7 +41,7 @@ pub fn on_gradient_sweep<T: Differentiable + 'static, F: Fn(T) -> T + 'static>(
     hook: F,
 ) -> (
     T,
-    impl FnOnce(Again<'_>, Again<'_>, Slot<'_, T::Adjoint>, Slot<'_, crate::slot::Ignored>, T::Adjoint)
+    impl FnOnce(Again<'_>, Again<'_>, Slot<'_, T::Adjoint>, Slot<'_, crate::support::slot::Ignored>, T::Adjoint)
     + use<T, F>,
 ) {
     let frame = value.zero_gradient();
@@ -55,7 +55,7 @@ pub fn on_gradient_tangent<T: Differentiable + 'static, F: Fn(T) -> T + 'static>
     value: T,
     hook: F,
     slot: Slot<'_, T::Adjoint>,
-    _: Slot<'_, crate::slot::Ignored>,
+    _: Slot<'_, crate::support::slot::Ignored>,
     out: &mut T::Adjoint,
 ) -> T {
     *out = hooked(&hook, filled(value.zero_gradient(), slot.value())).to_adjoint();
@@ -183,7 +183,7 @@ pub fn contracted<T: rt::Scalar>(sum: f64, result: &T) -> T {
 #[inline]
 #[track_caller]
 pub fn deliver_each<T: Parameter>(slot: Slot<'_, [T::Adjoint]>, derivative: &[T], subject: &str, len: usize) {
-    crate::shape::check_len("template's derivative", derivative.len(), subject, len);
+    crate::support::shape::check_len("template's derivative", derivative.len(), subject, len);
     for (adjoint, derivative) in slot.open_slice(len).iter_mut().zip(derivative) {
         adjoint.merge(derivative.to_adjoint());
     }

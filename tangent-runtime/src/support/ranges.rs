@@ -1,6 +1,6 @@
 //! Ranges and owned sequences by position, which is how lowered loops count.
 
-use crate::sequence::Sequence;
+use crate::support::sequence::Sequence;
 
 /// A primitive integer.
 pub trait Integer: Copy + Ord {

@@ -1,0 +1,56 @@
+//! The function that the entry points of reverse mode call, and its text for `SOURCE`.
+
+use super::function::{Body, Function};
+use super::joint::{joint, name, named};
+use super::names;
+use crate::autodiff::reverse::Arithmetic;
+use crate::emit;
+use crate::pipeline::{Compiled, Sweeps};
+use crate::signature::Place;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::Error;
+
+pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
+    let Function { attributes, visibility, name, .. } = function;
+    let both = function.compiled(errors, Compiled::shown_sweeps);
+    let sweeps = both.as_ref().map(|(code, _)| code);
+    let mut imports = names::imports();
+    imports.extend(function.compiled(errors, Compiled::confirmations));
+    let code = dispatched(function, sweeps, imports);
+    let source = both.filter(|_| !function.is_lean).map(|(sweeps, shown)| {
+        let shown = Sweeps { forward: shown, backward: TokenStream::new(), ..sweeps };
+        emit::format(joint(function, Some(&shown), quote!()))
+    });
+    let (source, doc) =
+        (source.unwrap_or_default(), format!("The generated gradient of `{name}`, formatted."));
+    let constant = match function.place() {
+        Place::Free => function.item("SOURCE"),
+        _ => names::sibling_constant(name, "SOURCE"),
+    };
+    let stages = super::stages::expand(function);
+    quote! {
+        #stages
+
+        #attributes
+        #[doc = #doc]
+        #visibility const #constant: &'static str = #source;
+
+        #attributes
+        #[inline]
+        #code
+    }
+}
+
+/// The function that the entry points call. Where `sweeps` are in plain arithmetic, it has a fallback.
+pub fn dispatched(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream) -> TokenStream {
+    let is_plain =
+        matches!(&function.body, Body::Compiled(compiled) if compiled.arithmetic() == Arithmetic::Plain);
+    let Some(sweeps) = sweeps.filter(|_| is_plain) else {
+        return named(function, &name(function), sweeps, imports);
+    };
+    let (attributes, plain) = (&function.attributes, format_ident!("{}_plain", name(function)));
+    let (checked, code) =
+        (super::fallback::checked(function, sweeps, &plain), named(function, &plain, Some(sweeps), imports));
+    quote!(#checked #attributes #[doc(hidden)] #[inline] #code)
+}

@@ -1,0 +1,40 @@
+//! Reads the methods of an `impl` block.
+
+use super::function::{Function, Host, Source};
+use super::options::Options;
+use crate::signature::{Place, Scope};
+use syn::{Error, ImplItem, ImplItemFn, ItemImpl};
+
+pub fn host(block: &ItemImpl, place: Place) -> Host {
+    let associated = block.items.iter().filter_map(|item| match item {
+        ImplItem::Type(alias) if alias.generics.params.is_empty() => {
+            Some((alias.ident.clone(), alias.ty.clone()))
+        }
+        _ => None,
+    });
+    Host {
+        scope: Scope { generics: block.generics.clone(), this: Some((*block.self_ty).clone()), place },
+        of_trait: block.trait_.as_ref().map(|(_, path, _)| path.clone()),
+        associated: associated.collect(),
+        aliases: None,
+    }
+}
+
+pub fn methods(items: &mut [ImplItem]) -> impl Iterator<Item = &mut ImplItemFn> {
+    items.iter_mut().filter_map(|item| if let ImplItem::Fn(method) = item { Some(method) } else { None })
+}
+
+/// The method's own options, and the function unless it gets no derivatives.
+pub fn function<'a>(
+    method: &mut ImplItemFn,
+    host: &'a Host,
+    outer: &Options,
+    errors: &mut Vec<Error>,
+) -> (Options, Option<Function<'a>>) {
+    let options = outer.inside(&mut method.attrs, errors);
+    options.check_on_function(errors);
+    let ImplItemFn { attrs, vis, sig, block, .. } = method;
+    let source = Source { attributes: attrs, visibility: vis, sig, body: Some(block) };
+    let function = Function::new(source, host, &options, errors);
+    (options, function)
+}
