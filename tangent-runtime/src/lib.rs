@@ -75,6 +75,7 @@ pub mod __private {
     pub use crate::support::derived::*;
     pub use crate::support::entry::*;
     pub use crate::support::error_guard::*;
+    pub use crate::support::errors::*;
     pub use crate::support::fallback::*;
     pub use crate::support::finite::*;
     pub use crate::support::inspect::*;
@@ -95,6 +96,7 @@ pub mod __private {
     pub use crate::{
         __adjoint_of as adjoint_of, __parts as parts, __tangent_type as tangent_type, __witness as witness,
     };
+    pub use crate::{__constant_error as constant_error, __error_type as error_type};
     pub use crate::{__fingerprint as fingerprint, __inspect as inspect};
     pub use alloc::{borrow::ToOwned, boxed::Box, vec, vec::Vec};
     pub use core::ops::ControlFlow::{Break, Continue};

@@ -31,6 +31,7 @@ mod closures;
 mod collections;
 mod consumers;
 mod control;
+mod errors;
 mod exits;
 mod fallible;
 mod generics;

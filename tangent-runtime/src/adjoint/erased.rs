@@ -16,7 +16,7 @@ pub trait AnyAdjoint: Any {
 }
 
 /// Empty until the first derivative arrives, which settles its type.
-pub struct Erased(Option<Box<dyn AnyAdjoint>>);
+pub struct Erased(pub(super) Option<Box<dyn AnyAdjoint>>);
 
 impl Erased {
     pub fn new<A: Adjoint>(adjoint: A) -> Self {

@@ -2,12 +2,13 @@
 //!
 //! An adjoint has its value's structure but not its sizes. Every type has a zero that needs no sizes, and a
 //! container grows when it is first touched, so the backward sweep never needs a value to make its adjoint.
-//! References, `Box`, `Option` and `Result` have the adjoint of what they hold.
+//! References, `Box` and `Option` have the adjoint of what they hold.
 
 mod erased;
 mod long_sum;
 mod map;
 mod parts;
+mod result;
 mod scale;
 mod sequence;
 pub(crate) mod tuple;
@@ -16,6 +17,7 @@ pub use erased::{AnyAdjoint, Erased};
 pub use long_sum::LongSum;
 pub use map::{Keyed, Table};
 pub use parts::{apart, lend_ranges, return_ranges};
+pub use result::{ErrorAdjoint, ResultAdjoint};
 pub use scale::{Reset, scale};
 pub use sequence::{Elements, Seq, accumulate_each};
 

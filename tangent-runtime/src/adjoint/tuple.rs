@@ -1,6 +1,6 @@
 //! The adjoints of tuples, whose parts are reached like those of a tuple struct: `_0()`, `_1()` and so on.
 
-use super::{Adjoint, Carrier, Concrete, Inert};
+use super::{Adjoint, Carrier, Concrete, ErrorAdjoint, Inert};
 use crate::support::rounding::Size;
 
 /// Calls `$each` for every length of tuple, with each position's type parameter, index, trait and accessor.
@@ -31,6 +31,15 @@ macro_rules! part_traits {
             #[inline(always)]
             fn $accessor(&mut self) -> &mut Inert {
                 self
+            }
+        }
+
+        impl $Part for ErrorAdjoint {
+            type Part = ErrorAdjoint;
+
+            #[inline(always)]
+            fn $accessor(&mut self) -> &mut ErrorAdjoint {
+                self.part()
             }
         }
     )*};

@@ -1,6 +1,8 @@
 //! Copies tangents as their values are copied, through the same coercions.
 
-use crate::adjoint::{Accumulate, Adjoint, AnyAdjoint, Carrier, Concrete, Erased, Inert, Seq, Take};
+use crate::adjoint::{
+    Accumulate, Adjoint, AnyAdjoint, Carrier, Concrete, Erased, ErrorAdjoint, Inert, Seq, Take,
+};
 use crate::support::probe::{Witness, witness};
 
 /// In a generated signature, marks a type as a tangent already.
@@ -44,6 +46,11 @@ macro_rules! sources {
 sources! {
     [A: Carrier + Adjoint] Inert => A, |_| A::nothing();
     [A: Carrier + ?Sized] A => Inert, |_| Inert;
+    [A: Carrier + ?Sized] A => ErrorAdjoint, |_| ErrorAdjoint::lost();
+    [A] &[A] => ErrorAdjoint, |_| ErrorAdjoint::lost();
+    [] Inert => ErrorAdjoint, |_| ErrorAdjoint::nothing();
+    [A: Carrier + Adjoint] ErrorAdjoint => A, |_| A::nothing();
+    [] ErrorAdjoint => Inert, |_| Inert;
     [A: Concrete] A => Erased, |this| Erased::new(this.clone());
     [] dyn AnyAdjoint => Erased, |this| this.duplicate();
     [A: Adjoint] [A] => Seq<A>, |this| Seq(this.to_vec());

@@ -2,7 +2,7 @@
 
 use super::Lanes;
 use crate::adjoint::tuple::for_tuples;
-use crate::adjoint::{Adjoint, Carrier, Concrete, Inert, Seq};
+use crate::adjoint::{Adjoint, Carrier, Concrete, Inert, ResultAdjoint, Seq};
 use crate::api::scalar::Scalar;
 use crate::support::probe::{Witness, witness};
 use crate::support::rounding::Size;
@@ -73,6 +73,21 @@ impl Widen for Inert {
 
     #[inline(always)]
     fn narrow(&self, _: &mut Inert, _: &mut impl FnMut(Lanes<f64>)) {}
+}
+
+/// A function that follows an error's tangent has no wide floats.
+impl<A: Widen> Widen for ResultAdjoint<A> {
+    type Wide = ResultAdjoint<A::Wide>;
+
+    #[inline(always)]
+    fn widen(&self, next: &mut impl FnMut() -> Lanes<f64>) -> Self::Wide {
+        ResultAdjoint::from_ok(self.ok.widen(next))
+    }
+
+    #[inline(always)]
+    fn narrow(&self, wide: &mut Self::Wide, push: &mut impl FnMut(Lanes<f64>)) {
+        self.ok.narrow(&mut wide.ok, push);
+    }
 }
 
 #[inline(always)]

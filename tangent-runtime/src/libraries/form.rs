@@ -1,7 +1,7 @@
 //! Values and their adjoints as lists of scalars.
 
 use super::fixed::Fixed;
-use crate::adjoint::{Adjoint, Inert, Seq};
+use crate::adjoint::{Adjoint, Inert, ResultAdjoint, Seq};
 use crate::api::scalar::Scalar;
 use crate::support::slot::{Constant, Loan, Slot};
 use alloc::{vec, vec::Vec};
@@ -223,6 +223,20 @@ form! {
     }
 }
 
+/// Of a `Result`, whose error has no scalars.
+pub struct Checked<F>(Maybe<F>);
+
+form! {
+    [F: Form<T>] Checked<F>, ResultAdjoint<F::Adjoint>, F::Lent, F::Scalars, |Checked(form)|
+    len form.len(), zeros form.zeros(),
+    flatten |adjoint| form.flatten(adjoint.ok),
+    assemble |scalars| ResultAdjoint::from_ok(form.assemble(scalars)),
+    edit |slot, edit| form.edit(slot, edit),
+    fn exists(&self) -> bool {
+        self.0.exists()
+    }
+}
+
 /// Implements [`Operand`], given the form and the scalars of `this`.
 macro_rules! operand {
     ($(
@@ -257,6 +271,6 @@ operand! {
     [T: Scalar, const N: usize] [T; N], Span, |x| Span(N), x.to_vec();
     [T: Scalar, X: Operand<T>] Option<X>, Maybe<X::Form>, |x| Maybe(x.as_ref().map(X::form)),
         x.as_ref().expect(MISSING).scalars();
-    [T: Scalar, X: Operand<T>, E] Result<X, E>, Maybe<X::Form>, |x| Maybe(x.as_ref().ok().map(X::form)),
+    [T: Scalar, X: Operand<T>, E] Result<X, E>, Checked<X::Form>, |x| Checked(Maybe(x.as_ref().ok().map(X::form))),
         x.as_ref().ok().expect(MISSING).scalars();
 }

@@ -3,12 +3,14 @@
 //! The closure records as it runs, so each pullback calls the popping closure once for each call, last first.
 //! The pullbacks are function pointers, which unlike closures do not capture the lifetimes in `T` and `U`.
 
-use crate::adjoint::{Adjoint, AdjointOf, Inert, Varying};
+use crate::adjoint::{Adjoint, AdjointOf, Inert, ResultAdjoint, Varying};
 use crate::support::slot::{Again, Slot};
 
 type Pop<'a, A, B> = &'a mut dyn FnMut(&mut A, B);
 type Pullback<Whole, A, B, Seed> = fn(Again<'_>, Again<'_>, Slot<'_, Whole>, Pop<'_, A, B>, Seed);
 type OfOne<T, U> = Pullback<AdjointOf<T>, AdjointOf<T>, AdjointOf<U>, AdjointOf<U>>;
+type OfOk<T, U> =
+    Pullback<ResultAdjoint<AdjointOf<T>>, AdjointOf<T>, AdjointOf<U>, ResultAdjoint<AdjointOf<U>>>;
 type OfEach<T, U, const N: usize> =
     Pullback<[AdjointOf<T>; N], AdjointOf<T>, AdjointOf<U>, [AdjointOf<U>; N]>;
 type OfPositions<B, const N: usize> = fn(Again<'_>, Pop<'_, Inert, B>, [B; N]);
@@ -44,13 +46,16 @@ impl<T: Varying> OptionMapRule<T> for Option<T> {
 }
 
 pub trait ResultMapRule<T: Varying, E> {
-    fn map_sweep<U: Varying>(self, _: [bool; 2], f: &mut dyn FnMut(T) -> U) -> (Result<U, E>, OfOne<T, U>);
+    fn map_sweep<U: Varying>(self, _: [bool; 2], f: &mut dyn FnMut(T) -> U) -> (Result<U, E>, OfOk<T, U>);
 }
 
 impl<T: Varying, E> ResultMapRule<T, E> for Result<T, E> {
     #[inline(always)]
-    fn map_sweep<U: Varying>(self, _: [bool; 2], f: &mut dyn FnMut(T) -> U) -> (Result<U, E>, OfOne<T, U>) {
-        let pullback = of_one(self.is_ok());
+    fn map_sweep<U: Varying>(self, _: [bool; 2], f: &mut dyn FnMut(T) -> U) -> (Result<U, E>, OfOk<T, U>) {
+        let pullback: OfOk<T, U> = match self {
+            Ok(_) => |_, _, d, pop, seed| d.with(|d| pop(&mut d.ok, seed.ok)),
+            Err(_) => |_, _, d, _, seed| d.with(|d| d.error.merge(seed.error)),
+        };
         (self.map(f), pullback)
     }
 }

@@ -3,10 +3,10 @@
 //! An entry point bounds concrete types by these traits under `for<..>`, which puts a false bound off until
 //! the call. They have no supertraits, since a bound that implied `Varying` would hide the type's adjoint.
 
-use crate::adjoint::{Adjoint, Seq};
+use crate::adjoint::{Adjoint, AdjointOf, Seq};
 use crate::api::differentiable::{Differentiable, Parameter};
 use crate::api::scalar::Scalar;
-use crate::support::outcome::Outcome;
+use crate::support::outcome::{Around, Outcome};
 use crate::support::shape::Shape;
 use alloc::{vec, vec::Vec};
 
@@ -41,21 +41,35 @@ impl<T: Parameter + ?Sized> Input<T::Adjoint> for T {
 
 /// A result whose adjoint is `A`, seen as a value inside an optional `Option` or `Result`.
 pub trait Output<A> {
-    type Value: Input<A, Gradient = Self::Seed>;
-    type Seed: Differentiable<Adjoint = A>;
+    type Value: Input<Self::ValueAdjoint, Gradient = Self::Seed>;
+    type ValueAdjoint: Adjoint;
+    type Seed: Differentiable<Adjoint = Self::ValueAdjoint>;
     type With<G>: crate::__private::Found<G>;
 
     fn with<G>(self, f: impl FnOnce(Self::Value) -> G) -> Self::With<G>;
+    fn around(of_value: Self::ValueAdjoint) -> A;
+    fn inner(adjoint: A) -> Self::ValueAdjoint;
 }
 
-impl<R: Outcome<Value: Parameter<Adjoint = R::Adjoint>>> Output<R::Adjoint> for R {
+impl<R: Outcome<Value: Parameter, Adjoint: Around<AdjointOf<R::Value>>>> Output<R::Adjoint> for R {
     type Value = R::Value;
+    type ValueAdjoint = AdjointOf<R::Value>;
     type Seed = <R::Value as Parameter>::Gradient;
     type With<G> = R::With<G>;
 
     #[inline(always)]
     fn with<G>(self, f: impl FnOnce(R::Value) -> G) -> R::With<G> {
         self.map_value(f)
+    }
+
+    #[inline(always)]
+    fn around(of_value: Self::ValueAdjoint) -> R::Adjoint {
+        Around::around(of_value)
+    }
+
+    #[inline(always)]
+    fn inner(adjoint: R::Adjoint) -> Self::ValueAdjoint {
+        Around::inner(adjoint)
     }
 }
 
@@ -90,17 +104,17 @@ pub trait Objective<A> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<R: Outcome<Value = A, Adjoint = A>, A: UnitSeed> Objective<A> for R {
-    type Value = A;
+impl<R: Outcome<Value: UnitSeed, Adjoint = A>, A: Around<R::Value>> Objective<A> for R {
+    type Value = R::Value;
     type With<G> = R::With<G>;
 
     #[inline(always)]
     fn one() -> A {
-        A::UNIT_SEED
+        A::around(R::Value::UNIT_SEED)
     }
 
     #[inline(always)]
-    fn with<G>(self, f: impl FnOnce(A) -> G) -> R::With<G> {
+    fn with<G>(self, f: impl FnOnce(R::Value) -> G) -> R::With<G> {
         self.map_value(f)
     }
 }

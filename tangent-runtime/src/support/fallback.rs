@@ -4,7 +4,7 @@
 //! [`Plain`] that says which one runs. The other is only type-checked, against a stand-in if need be.
 
 use crate::adjoint::Varying;
-use crate::support::probe::{Probe, Witness};
+use crate::support::probe::{Probe, Witness, probe};
 use crate::support::slot::{Again, Ignored, Slot, Unread};
 use alloc::{boxed::Box, collections::VecDeque, string::String, vec::Vec};
 use core::marker::PhantomData;
@@ -54,6 +54,10 @@ impl Ruled {
     #[inline(always)]
     pub fn require(self, _: Self) {}
 
+    pub fn plain_result<R>(self, _: &R) -> Probe<()> {
+        probe(&())
+    }
+
     /// These four mirror the steps by which [`Plain`] makes a pullback.
     #[inline(always)]
     pub fn parameters<F, R>(self, _: &F, _: &R) -> Self {
@@ -102,6 +106,11 @@ impl Plain {
 
     #[inline(always)]
     pub fn require<Callee: HasRule>(self, _: Callee) {}
+
+    /// What the plain call gives, if it runs.
+    pub fn plain_result<R>(self, value: &R) -> Probe<R> {
+        probe(value)
+    }
 
     #[inline(always)]
     pub fn parameters<F: Function<List>, List, R: DiscreteResult<F>>(

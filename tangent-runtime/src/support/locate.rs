@@ -3,7 +3,7 @@
 //! The forward sweep turns the index into an owned key with [`Locate`], and the backward sweep [`follow`]s the
 //! key into the adjoint. The value itself is indexed as the user wrote it, and that is what checks the bounds.
 
-use crate::adjoint::{Adjoint, Carrier, Inert, Keyed, Seq};
+use crate::adjoint::{Adjoint, Carrier, ErrorAdjoint, Inert, Keyed, Seq};
 use alloc::collections::{BTreeMap, VecDeque};
 use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
 use core::borrow::Borrow;
@@ -160,6 +160,7 @@ follow! {
     [A: Adjoint] Range<usize>, Seq<A> => [A];
     [K: Ord + Clone + 'static, A: Adjoint] K, Keyed<BTreeMap<K, A>> => A;
     [K] K, Inert => Inert;
+    [K] K, ErrorAdjoint => ErrorAdjoint;
 }
 
 #[cfg(feature = "std")]

@@ -6,6 +6,7 @@ pub mod custom;
 pub mod derived;
 pub mod entry;
 pub mod error_guard;
+pub mod errors;
 pub mod fallback;
 pub mod finite;
 pub mod inspect;

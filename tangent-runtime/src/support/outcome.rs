@@ -1,6 +1,7 @@
 //! Results that may be absent: the shape of an entry point's answer, and the two halves of `?`.
 
-use crate::adjoint::Varying;
+use crate::adjoint::{ResultAdjoint, Varying};
+use crate::support::errors::{OptionKey, ResultKey};
 use core::convert::Infallible;
 use core::ops::ControlFlow;
 
@@ -56,6 +57,36 @@ impl<T: Varying, E> Outcome for Result<T, E> {
     }
 }
 
+/// The adjoint of an [`Outcome`], around the adjoint `A` of its value.
+pub trait Around<A> {
+    fn around(inner: A) -> Self;
+    fn inner(self) -> A;
+}
+
+impl<A> Around<A> for A {
+    #[inline(always)]
+    fn around(inner: A) -> A {
+        inner
+    }
+
+    #[inline(always)]
+    fn inner(self) -> A {
+        self
+    }
+}
+
+impl<A> Around<A> for ResultAdjoint<A> {
+    #[inline(always)]
+    fn around(inner: A) -> Self {
+        Self::from_ok(inner)
+    }
+
+    #[inline(always)]
+    fn inner(self) -> A {
+        self.ok
+    }
+}
+
 /// Stands in for `core::ops::Try`, which is unstable.
 #[diagnostic::on_unimplemented(
     message = "`?` on a varying value needs an `Option` or a `Result`, not `{Self}`",
@@ -102,6 +133,25 @@ impl<T, E> Try for Result<T, E> {
 }
 
 #[diagnostic::do_not_recommend]
+impl<B, C> Try for ControlFlow<B, C> {
+    type Output = C;
+    type Residual = ControlFlow<B, Infallible>;
+
+    #[inline(always)]
+    fn branch(self) -> ControlFlow<Self::Residual, C> {
+        self.map_break(ControlFlow::Break)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<B, C> FromResidual<ControlFlow<B, Infallible>> for ControlFlow<B, C> {
+    #[inline(always)]
+    fn from_residual(residual: ControlFlow<B, Infallible>) -> Self {
+        ControlFlow::Break(residual.error())
+    }
+}
+
+#[diagnostic::do_not_recommend]
 impl<T> FromResidual<Option<Infallible>> for Option<T> {
     #[inline(always)]
     fn from_residual(_: Option<Infallible>) -> Self {
@@ -122,14 +172,28 @@ impl<T, E, F: From<E>> FromResidual<Result<Infallible, E>> for Result<T, F> {
     message = "this was taken for a method of `Option` or `Result`, but it is called on `{Self}`",
     note = "put `#[grad]` on the method, and call it by its path, as in `Type::method(value)`"
 )]
-pub trait Fallible {}
+pub trait Fallible {
+    type Key: Copy + Default;
+    type Error;
+}
 
-impl<T> Fallible for Option<T> {}
-impl<T, E> Fallible for Result<T, E> {}
-#[diagnostic::do_not_recommend]
-impl<F: Fallible> Fallible for &F {}
-#[diagnostic::do_not_recommend]
-impl<F: Fallible> Fallible for &mut F {}
+macro_rules! fallible {
+    ($([$($generics:tt)*] $Type:ty => $Key:ty, $Error:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Fallible for $Type {
+            type Key = $Key;
+            type Error = $Error;
+        }
+    )*};
+}
+
+fallible! {
+    [T] Option<T> => OptionKey, ();
+    [T, E] Result<T, E> => ResultKey, E;
+    [B, C] ControlFlow<B, C> => ResultKey, B;
+    [F: Fallible] &F => F::Key, F::Error;
+    [F: Fallible] &mut F => F::Key, F::Error;
+}
 
 /// Confirms that a value is an `Option` or a `Result`.
 #[inline(always)]
@@ -192,6 +256,28 @@ impl<E> Residual for Result<Infallible, E> {
     }
 }
 
+impl<B> Residual for ControlFlow<B, Infallible> {
+    type Error = B;
+    type Whole<U> = ControlFlow<B, U>;
+
+    #[inline(always)]
+    fn error(self) -> B {
+        let ControlFlow::Break(value) = self;
+        value
+    }
+
+    #[inline(always)]
+    fn rewrap<U>(flow: ControlFlow<Self, U>) -> ControlFlow<B, U> {
+        flow.map_break(Self::error)
+    }
+}
+
+/// The key of what [`rewrap`] will give.
+#[inline(always)]
+pub fn key_after_rewrap<R: Fallible, U>(_: &ControlFlow<R, U>) -> R::Key {
+    R::Key::default()
+}
+
 /// The inverse of [`branch`].
 #[inline(always)]
 pub fn rewrap<R: Residual, U>(flow: ControlFlow<R, U>) -> R::Whole<U> {
@@ -201,4 +287,10 @@ pub fn rewrap<R: Residual, U>(flow: ControlFlow<R, U>) -> R::Whole<U> {
 #[inline(always)]
 pub fn error<R: Residual>(residual: R) -> R::Error {
     residual.error()
+}
+
+/// The same failure, in place of any payload.
+#[inline(always)]
+pub fn fail<R: Residual, U>(residual: R) -> R::Whole<U> {
+    R::rewrap(ControlFlow::Break(residual))
 }

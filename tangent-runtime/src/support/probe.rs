@@ -95,7 +95,7 @@ macro_rules! __adjoint_of {
     };
 }
 
-/// Lets the accessors of these fields work on `Inert`, and those of these variants on a struct's adjoint,
+/// Lets the accessors of these fields work on `Inert` and `ErrorAdjoint`, and those of these variants on a struct's adjoint,
 /// since the pattern `Point { x, .. }` does not show whether `Point` is a variant.
 #[doc(hidden)]
 #[macro_export]
@@ -109,6 +109,12 @@ macro_rules! __parts {
             })*
         }
         impl __Fields for $crate::__private::Inert {}
+        impl __Fields for $crate::__private::ErrorAdjoint {
+            $(#[inline(always)]
+            fn $field(&mut self) -> &mut Self {
+                $crate::__private::ErrorAdjoint::part(self)
+            })*
+        }
     };
     ($($field:ident),* $(,)? ; $($variant:ident),+ $(,)?) => {
         $crate::__private::parts!($($field),*;);

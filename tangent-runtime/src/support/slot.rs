@@ -3,7 +3,7 @@
 //! Caller and callee expand apart. The caller writes `lend(&mut d_x)` or `absent()`, the callee's signature
 //! says what it takes, and rustc either finds the conversion or refuses the call.
 
-use crate::adjoint::{Adjoint, AnyAdjoint, Carrier, Inert, Seq};
+use crate::adjoint::{Adjoint, AnyAdjoint, Carrier, ErrorAdjoint, Inert, Seq};
 use core::marker::PhantomData;
 
 /// The callee only reads the argument, so the pullback adds to the adjoint and can do without one.
@@ -250,6 +250,8 @@ lend_nothing! {
     [] Inert => Seq<Inert>, Write;
     [A: Hollow + ?Sized] A => Constant, Read;
     [A: ?Sized] A => Ignored, Read;
+    [] ErrorAdjoint => Inert, Read;
+    [] ErrorAdjoint => [Inert], Read;
     [] (Inert, Inert) => Inert, Read;
     [] (Inert, Inert, Inert) => Inert, Read;
 }

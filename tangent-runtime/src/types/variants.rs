@@ -1,9 +1,10 @@
-//! `Option`, `Result` and `ControlFlow`, which have the adjoint of their one varying payload.
+//! `Option`, which has the adjoint of its payload, and `Result` and `ControlFlow`, which add that of an error.
 
-use crate::adjoint::{Adjoint, Varying};
+use crate::adjoint::{Adjoint, ResultAdjoint, Varying};
 use crate::api::differentiable::{Differentiable, Parameter};
 use crate::support::outcome::plain_outcome;
 use crate::support::shape::Shape;
+use core::convert::identity;
 use core::ops::ControlFlow;
 
 impl<T: Varying> Varying for Option<T> {
@@ -11,17 +12,17 @@ impl<T: Varying> Varying for Option<T> {
 }
 
 impl<T: Varying, E> Varying for Result<T, E> {
-    type Adjoint = T::Adjoint;
+    type Adjoint = ResultAdjoint<T::Adjoint>;
 }
 
 impl<B, C: Varying> Varying for ControlFlow<B, C> {
-    type Adjoint = C::Adjoint;
+    type Adjoint = ResultAdjoint<C::Adjoint>;
 }
 
 plain_outcome!([B, C: Varying] ControlFlow<B, C>);
 
 macro_rules! optional {
-    ($Type:ident<T $(, $E:ident)?>, $Present:ident, |$value:ident| $zero:expr) => {
+    ($Type:ident<T $(, $E:ident)?>, $Present:ident, |$value:ident| $zero:expr, $wrap:expr, $unwrap:expr) => {
         impl<T: Parameter $(, $E: Clone)?> Parameter for $Type<T $(, $E)?> {
             type Gradient = $Type<T::Gradient $(, $E)?>;
 
@@ -32,8 +33,8 @@ macro_rules! optional {
             }
 
             #[inline]
-            fn to_adjoint(&self) -> T::Adjoint {
-                if let $Present(value) = self { value.to_adjoint() } else { Adjoint::nothing() }
+            fn to_adjoint(&self) -> Self::Adjoint {
+                if let $Present(value) = self { $wrap(value.to_adjoint()) } else { Adjoint::nothing() }
             }
 
             #[inline]
@@ -45,7 +46,8 @@ macro_rules! optional {
 
         impl<T: Differentiable $(, $E: Clone)?> Differentiable for $Type<T $(, $E)?> {
             #[inline]
-            fn assign(&mut self, adjoint: T::Adjoint) {
+            fn assign(&mut self, adjoint: Self::Adjoint) {
+                let adjoint = $unwrap(adjoint);
                 if let $Present(value) = self {
                     value.assign(adjoint);
                 }
@@ -63,5 +65,15 @@ macro_rules! optional {
         }
     };
 }
-optional!(Option<T>, Some, |value| value.map(T::zero_gradient));
-optional!(Result<T, E>, Ok, |value| value.map(T::zero_gradient).map_err(E::clone));
+optional!(Option<T>, Some, |value| value.map(T::zero_gradient), identity, identity);
+optional!(Result<T, E>, Ok, |value| value.map(T::zero_gradient).map_err(E::clone), ResultAdjoint::from_ok, only_ok);
+
+/// A gradient has a copy of the error, in which there is no place for a derivative.
+#[inline]
+fn only_ok<A>(adjoint: ResultAdjoint<A>) -> A {
+    assert!(
+        adjoint.error.is_zero(),
+        "tangent: a gradient cannot hold the derivative of an error; use an enum with `#[derive(Differentiable)]`"
+    );
+    adjoint.ok
+}

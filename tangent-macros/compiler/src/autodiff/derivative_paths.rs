@@ -1,6 +1,6 @@
 //! From a path in a value to the same path in its adjoint or its tangent, which have one type.
 
-use crate::ir::{Code, Expr, Kind, Parts, Place, Root, Step, Stmt, Ty, Var};
+use crate::ir::{Code, Expr, Failure, Kind, Parts, Place, Root, Selection, Step, Stmt, Ty, Var};
 use proc_macro2::{Ident, Literal, Span};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -13,6 +13,17 @@ pub fn step_into(place: &mut Place, ty: &mut Ty, step: &Step, parts: &mut Parts,
         Step::Keyed { key, .. } => {
             let holes = vec![Expr::borrow(true, place.clone()), key.clone()];
             let text = quote_spanned!(Span::mixed_site().located_at(span)=> rt::follow(__0, __1));
+            (*place, *ty) = (behind(Expr::pure(text, holes, span)), Ty::Unknown);
+            return Some(step.clone());
+        }
+        Step::Selected(selection, key) => {
+            let holes = vec![Expr::borrow(true, place.clone()), key.clone()];
+            let span = Span::mixed_site().located_at(span);
+            let text = match selection {
+                Selection::Payload => quote_spanned!(span=> rt::payload(__0, __1)),
+                Selection::Failure => quote_spanned!(span=> rt::failure(__0, __1)),
+                Selection::Error => quote_spanned!(span=> rt::typed_error(__0, __1)),
+            };
             (*place, *ty) = (behind(Expr::pure(text, holes, span)), Ty::Unknown);
             return Some(step.clone());
         }
@@ -73,10 +84,12 @@ pub fn with_numbers(place: &Place, numbers: &mut impl Iterator<Item = Expr>) -> 
     Place { root: place.root.clone(), path: path.collect() }
 }
 
-/// References, `Option` and `Result` have the adjoint of what they hold.
+/// References and `Option` have the adjoint of what they hold.
 pub fn adjoint_type(ty: &Ty) -> Ty {
     match ty {
-        Ty::Ref { to: inner, .. } | Ty::Maybe(inner) => adjoint_type(inner),
+        Ty::Ref { to: inner, .. } | Ty::Maybe(inner, Failure::None) => adjoint_type(inner),
+        Ty::Maybe(inner, failure @ Failure::Error(_)) => Ty::fallible(adjoint_type(inner), failure.clone()),
+        Ty::Maybe(_, Failure::Unknown) => Ty::Unknown,
         Ty::Seq(kind, element) => Ty::seq(*kind, adjoint_type(element)),
         Ty::Tuple(parts) => Ty::Tuple(parts.iter().map(adjoint_type).collect()),
         other => other.clone(),

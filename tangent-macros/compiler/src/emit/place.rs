@@ -70,7 +70,7 @@ impl Emitter<'_> {
                     }
                     continue;
                 }
-                Step::Chosen(_) => {
+                Step::Chosen(_) | Step::Selected(..) => {
                     ty = outer;
                     continue;
                 }

@@ -35,8 +35,20 @@ pub enum Step {
     Variant(String),
     /// `[index]` on a type that the macro cannot see. `key` finds the same element in the adjoint.
     Keyed { index: Expr, key: Expr },
+    /// Into a part of an `Option` or a `Result` that rustc finds by the type of a [`super::Ty::Key`]. Never emitted.
+    Selected(Selection, Expr),
     /// On a `&mut` whose target is settled at run time: the variable says which one it is. Never emitted.
     Chosen(Var),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Selection {
+    /// What `Some` or `Ok` holds.
+    Payload,
+    /// What `None` or `Err` holds, whatever its type.
+    Failure,
+    /// After that, or after the variant `Err`: the error in its own type.
+    Error,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -61,6 +61,8 @@ pub struct VarInfo {
     pub varying: bool,
     /// `ty` was guessed from the variable's uses, so the value may also be a reference to that type.
     pub guessed: bool,
+    /// It holds an error or a part of one. If its type has no adjoint, a float may be stored in it but not read.
+    pub holds_error: bool,
     /// The place that this variable refers to. It then has no adjoint of its own.
     pub target: Option<Place>,
     /// It holds a tangent of that variable, or of a part of it, and is named `d_` and that variable's name.
@@ -91,6 +93,7 @@ impl Vars {
             mutable: false,
             varying: false,
             guessed: false,
+            holds_error: false,
             target: None,
             tangent_of: None,
             fields: Vec::new(),

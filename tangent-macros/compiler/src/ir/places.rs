@@ -1,11 +1,19 @@
 //! What a place's type is, and which storage it names once references are followed.
 
-use super::{Expr, Place, SeqKind, Step, Ty, Var, Vars};
+use super::{Expr, Failure, Place, SeqKind, Step, Ty, Var, Vars};
 
 impl Step {
     /// Stands for a way into a value that leaves its adjoint as it is, and that no path can spell.
     pub fn transparent() -> Step {
         Step::Variant(String::new())
+    }
+
+    pub fn ok() -> Step {
+        Step::Variant("Ok".to_owned())
+    }
+
+    pub fn err() -> Step {
+        Step::Variant("Err".to_owned())
     }
 
     pub fn field(index: usize) -> Step {
@@ -26,7 +34,8 @@ impl Ty {
             (Step::Field(syn::Member::Named(name)), ..) => {
                 self.field(&name.to_string()).cloned().unwrap_or(Ty::Unknown)
             }
-            (Step::Variant(name), _, Ty::Maybe(inner)) if name.is_empty() => (**inner).clone(),
+            (Step::Variant(name), _, Ty::Maybe(inner, Failure::None)) if name.is_empty() => (**inner).clone(),
+            (_, _, Ty::Maybe(inner, Failure::Error(_))) if *step == Step::ok() => (**inner).clone(),
             _ => Ty::Unknown,
         }
     }
@@ -57,7 +66,7 @@ impl Place {
 
     /// Whether Rust can spell the path.
     pub fn is_spelled(&self) -> bool {
-        !self.path.iter().any(|step| matches!(step, Step::Variant(_) | Step::Chosen(_)))
+        !self.path.iter().any(|step| matches!(step, Step::Variant(_) | Step::Selected(..) | Step::Chosen(_)))
     }
 
     /// The length of the sequence here.
@@ -111,6 +120,27 @@ impl Vars {
 
     pub fn is_varying(&self, place: &Place) -> bool {
         self.owner(place).is_some_and(|owner| self[owner].varying)
+    }
+
+    /// Whether a variable may start as `None` or `Vec::new()`, and get its type only when an error is stored in it.
+    /// That type decides which adjoint it has.
+    pub fn is_typed_by_stores(&self, var: Var) -> bool {
+        let info = &self[var];
+        info.holds_error && info.mutable && info.role == super::Role::Named && info.annotation.is_none()
+    }
+
+    /// The variables of that kind that a statement stores in.
+    pub fn typed_by(&self, kind: &super::Kind) -> Vec<Var> {
+        let places = match kind {
+            super::Kind::Assign(place, _) => vec![place],
+            super::Kind::Moved(moves) => moves.iter().map(|(place, _)| place).collect(),
+            _ => Vec::new(),
+        };
+        places
+            .into_iter()
+            .filter_map(|place| self.owner(place))
+            .filter(|&var| self.is_typed_by_stores(var))
+            .collect()
     }
 
     /// Whether a variable, or something that it borrows, may be overwritten through it.

@@ -32,6 +32,30 @@ pub enum SeqKind {
     Array,
 }
 
+/// What an `Option` or a `Result` may hold in place of its payload.
+#[derive(Clone, PartialEq, Debug)]
+pub enum Failure {
+    /// Nothing with an adjoint, so the whole has that of its payload: an `Option`, or a `Result` that lends a `&mut`.
+    None,
+    Error(Box<Ty>),
+    /// Only rustc knows which of the two.
+    Unknown,
+}
+
+impl Failure {
+    pub fn error(ty: Ty) -> Failure {
+        Failure::Error(Box::new(ty))
+    }
+
+    fn or(&self, other: &Failure) -> Failure {
+        match (self, other) {
+            (Failure::Error(ty), Failure::Error(other)) => Failure::error(ty.or(other)),
+            (Failure::Unknown, known) | (known, Failure::Unknown) => known.clone(),
+            _ => Failure::None,
+        }
+    }
+}
+
 #[derive(Clone, PartialEq, Debug)]
 pub enum Ty {
     Float(FloatKind),
@@ -46,7 +70,9 @@ pub enum Ty {
     Seq(SeqKind, Box<Ty>),
     Tuple(Vec<Ty>),
     /// `Option` or `Result`.
-    Maybe(Box<Ty>),
+    Maybe(Box<Ty>, Failure),
+    /// It has no size, and only tells rustc the way into an adjoint. See [`super::Step::Selected`].
+    Key,
     /// A struct, enum or alias that shows no lifetime. A tuned function may know its fields.
     Named(Option<Arc<Record>>),
     Unknown,
@@ -98,19 +124,45 @@ impl Ty {
     /// A `&mut`, or an `Option` of one.
     pub fn lends_mutably(&self) -> bool {
         match self {
-            Ty::Maybe(inner) => inner.lends_mutably(),
+            Ty::Maybe(inner, _) => inner.lends_mutably(),
             other => other.is_mut_ref(),
         }
     }
 
+    /// An `Option` or a `Result`.
     pub fn maybe(inner: Ty) -> Ty {
-        Ty::Maybe(Box::new(inner))
+        Ty::fallible(inner, Failure::Unknown)
+    }
+
+    pub fn option(inner: Ty) -> Ty {
+        Ty::fallible(inner, Failure::None)
+    }
+
+    pub fn result(inner: Ty, error: Ty) -> Ty {
+        Ty::fallible(inner, Failure::error(error))
+    }
+
+    pub fn fallible(inner: Ty, failure: Failure) -> Ty {
+        Ty::Maybe(Box::new(inner), failure)
+    }
+
+    pub fn failure(&self) -> Failure {
+        if let Ty::Maybe(_, failure) = self.peeled() { failure.clone() } else { Failure::Unknown }
+    }
+
+    /// What a `Result` holds if it fails.
+    pub fn error(&self) -> Ty {
+        if let Failure::Error(error) = self.failure() { *error } else { Ty::Unknown }
+    }
+
+    pub fn is_result(&self) -> bool {
+        matches!(self.peeled(), Ty::Maybe(_, Failure::Error(_)))
     }
 
     /// What an `Option` or `Result` holds.
     pub fn payload(&self) -> Ty {
         match self.peeled() {
-            Ty::Maybe(inner) => (**inner).clone(),
+            Ty::Maybe(inner, _) => (**inner).clone(),
             _ => Ty::Unknown,
         }
     }
@@ -154,21 +206,41 @@ impl Ty {
 
     /// Plainly carries no derivative.
     pub fn is_discrete(&self) -> bool {
+        self.is_discrete_if(&Ty::is_discrete)
+    }
+
+    /// The same, if errors of types that the macro cannot see into carry none. rustc must confirm that.
+    pub fn is_discrete_but_for_errors(&self) -> bool {
+        self.is_discrete_if(&|error| !error.shows_float())
+    }
+
+    fn is_discrete_if(&self, is_constant_error: &dyn Fn(&Ty) -> bool) -> bool {
+        let holds = |ty: &Ty| ty.is_discrete_if(is_constant_error);
         match self {
-            Ty::Int | Ty::Bool | Ty::Discrete => true,
-            Ty::Ref { to: inner, .. } | Ty::Seq(_, inner) | Ty::Maybe(inner) => inner.is_discrete(),
-            Ty::Tuple(parts) => parts.iter().all(Ty::is_discrete),
+            Ty::Int | Ty::Bool | Ty::Discrete | Ty::Key => true,
+            Ty::Ref { to: inner, .. } | Ty::Seq(_, inner) | Ty::Maybe(inner, Failure::None) => holds(inner),
+            Ty::Maybe(inner, _) => holds(inner) && is_constant_error(&self.error()),
+            Ty::Tuple(parts) => parts.iter().all(holds),
             Ty::Float(_) | Ty::Named(_) | Ty::Unknown => false,
+        }
+    }
+
+    /// Plainly has a float somewhere inside.
+    pub fn shows_float(&self) -> bool {
+        match self.peeled() {
+            Ty::Seq(_, inner) | Ty::Maybe(inner, _) => inner.shows_float(),
+            Ty::Tuple(parts) => parts.iter().any(Ty::shows_float),
+            other => other.is_float(),
         }
     }
 
     /// Plainly borrows nothing, so that a pullback can own it.
     pub fn is_owned(&self) -> bool {
         match self {
-            Ty::Float(_) | Ty::Int | Ty::Bool | Ty::Named(_) => true,
+            Ty::Float(_) | Ty::Int | Ty::Bool | Ty::Key | Ty::Named(_) => true,
             Ty::Seq(kind, element) => *kind != SeqKind::Slice && element.is_owned(),
             Ty::Tuple(parts) => parts.iter().all(Ty::is_owned),
-            Ty::Discrete | Ty::Ref { .. } | Ty::Maybe(_) | Ty::Unknown => false,
+            Ty::Discrete | Ty::Ref { .. } | Ty::Maybe(..) | Ty::Unknown => false,
         }
     }
 
@@ -186,6 +258,7 @@ impl Ty {
             Ty::Seq(SeqKind::Array, element) => element.is_copy(),
             Ty::Tuple(parts) => parts.iter().all(Ty::is_copy),
             Ty::Ref { mutable, .. } => !mutable,
+            Ty::Key => true,
             other => other.is_scalar(),
         }
     }
@@ -197,7 +270,9 @@ impl Ty {
             (Ty::Named(None), known @ Ty::Named(_)) => known.clone(),
             (Ty::Ref { mutable, to }, Ty::Ref { to: other, .. }) => Ty::reference(*mutable, to.or(other)),
             (Ty::Seq(kind, element), Ty::Seq(_, other)) => Ty::seq(*kind, element.or(other)),
-            (Ty::Maybe(inner), Ty::Maybe(other)) => Ty::Maybe(Box::new(inner.or(other))),
+            (Ty::Maybe(inner, failure), Ty::Maybe(other, another)) => {
+                Ty::fallible(inner.or(other), failure.or(another))
+            }
             (Ty::Tuple(parts), Ty::Tuple(others)) if parts.len() == others.len() => {
                 Ty::Tuple(parts.iter().zip(others).map(|(part, other)| part.or(other)).collect())
             }

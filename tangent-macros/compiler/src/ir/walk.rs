@@ -20,7 +20,7 @@ macro_rules! traversals {
                 }
                 for step in &$($mut)? self.path {
                     match step {
-                        Step::Index(index) => visitor(index),
+                        Step::Index(operand) | Step::Selected(_, operand) => visitor(operand),
                         Step::Range(a, b) | Step::Keyed { index: a, key: b } => {
                             visitor(a);
                             visitor(b);

@@ -104,7 +104,11 @@ impl Adjoints<'_> {
             (Type::Reference(reference), ..) if reference.mutability.is_none() => {
                 self.part(&reference.elem, leaf)
             }
-            (_, "Option" | "Result" | "Box" | "Rc" | "Arc", [content, ..], _) => self.part(content, leaf),
+            (_, "Option" | "Box" | "Rc" | "Arc", [content, ..], _) => self.part(content, leaf),
+            (_, "Result", [content, ..], _) => {
+                let content = self.part(content, leaf);
+                quote!(#rt::ResultAdjoint<#content>)
+            }
             (Type::Slice(slice), ..) => self.sequence(&slice.elem, leaf),
             (_, "Vec" | "VecDeque", [element], _) => self.sequence(element, leaf),
             (Type::Array(syn::TypeArray { elem, len, .. }), ..) => {

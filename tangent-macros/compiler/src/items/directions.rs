@@ -19,7 +19,7 @@ const MAX_INLINED: usize = 150;
 /// Whether it has one scalar for its only output.
 pub fn is_scalar(function: &Function) -> bool {
     let signature = &function.signature;
-    let value = if let Ty::Maybe(inner) = &signature.result { inner } else { &signature.result };
+    let value = if let Ty::Maybe(inner, _) = &signature.result { inner } else { &signature.result };
     let is_written = signature.parameters.iter().any(|it| it.ty.lends_mutably() && it.mode != Mode::Constant);
     function.extras.is_some() || value.is_float() && !is_written
 }
@@ -89,9 +89,9 @@ pub fn stub_head(function: &Function) -> TokenStream {
 /// The name of the function that [`with_wide_floats`] gives.
 pub const WIDE_ROLE: &str = "tangent_of_wide_floats";
 
-fn is_floats(ty: &Ty) -> bool {
+pub fn is_floats(ty: &Ty) -> bool {
     match ty {
-        Ty::Ref { to: inner, .. } | Ty::Seq(_, inner) | Ty::Maybe(inner) => is_floats(inner),
+        Ty::Ref { to: inner, .. } | Ty::Seq(_, inner) | Ty::Maybe(inner, _) => is_floats(inner),
         Ty::Tuple(parts) => parts.iter().all(is_floats),
         other => other.is_float(),
     }

@@ -1,7 +1,8 @@
 //! What kind of function this is, by its signature and the words in its body.
 
+use crate::index::expanded;
 use crate::signature::{Mode, Parameter, Place, Signature};
-use crate::syntax::written_types::{any_ident, bare, mentions, result_of};
+use crate::syntax::written_types::{any_ident, bare, error_of, mentions, result_of};
 use quote::ToTokens;
 use syn::visit::Visit;
 use syn::{Block, Error, Ident, Type, parse_quote};
@@ -59,13 +60,25 @@ const INTERIOR_WRITES: [&str; 10] =
 
 pub fn is_idle(signature: &Signature, body: &Block) -> bool {
     let is_way_out = |parameter: &Parameter| {
-        parameter.callable.is_some() || (borrows_mutably(&parameter.written) && !parameter.ty.is_discrete())
+        parameter.callable.is_some()
+            || (borrows_mutably(&parameter.written) && !parameter.ty.is_discrete_but_for_errors())
     };
-    let has_way_out = !signature.result.is_discrete()
+    let may_carry = |error: &Type| {
+        any_ident(error, &|name| expanded::is_derived(name) || signature.types.is_parameter(name))
+    };
+    let has_way_out = !signature.result.is_discrete_but_for_errors()
+        || error_of(&signature.result_type).is_some_and(may_carry)
         || signature.parameters.iter().any(is_way_out)
         || any_ident(body, &|name| INTERIOR_WRITES.iter().any(|write| name == write));
     let has_way_in = signature.parameters.iter().any(|parameter| parameter.mode != Mode::Constant);
     !(is_mutable_getter(signature) || (has_way_in && has_way_out))
+}
+
+/// Whether an idle function counts on its error to carry no derivative.
+pub fn assumes_constant_error(signature: &Signature) -> bool {
+    signature.result.is_result()
+        && !signature.result.is_discrete()
+        && signature.parameters.iter().any(|parameter| parameter.mode != Mode::Constant)
 }
 
 /// An unboxed pullback captures every type parameter, and so whatever a closure of that type borrows.

@@ -80,6 +80,12 @@ impl Sweep {
                 let guard = function.guards.pass(function.level.0 == 0, &names);
                 quote!({ #imports #rename #guard #statements })
             }
+            (None, Body::Idle) if super::kinds::assumes_constant_error(&function.signature) => {
+                let (rt, value) = (names::rt(), local("value", 0));
+                let confirm =
+                    quote::quote_spanned!(function.name.span()=> #rt::constant_error!(#rt::probe(&#value)););
+                quote!({ let #value = #plain; #confirm (#value, #idle) })
+            }
             (None, Body::Idle) => quote!({ (#plain, #idle) }),
             (None, Body::Declared) => quote!(;),
             (None, _) => quote!({ (::core::unreachable!(), #idle) }),
@@ -267,7 +273,7 @@ pub fn lent_type(function: &Function, parameter: &Parameter) -> TokenStream {
 }
 
 fn has_own_slot(function: &Function, parameter: &Parameter) -> bool {
-    let is_iterator = || parameter.mode == Mode::Constant && !parameter.ty.is_discrete();
+    let is_iterator = || parameter.mode == Mode::Constant && !parameter.ty.is_discrete_but_for_errors();
     !parameter.is_held && (parameter.mode != Mode::Constant || (function.follows_trait() && !is_iterator()))
 }
 

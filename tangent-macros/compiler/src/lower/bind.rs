@@ -3,7 +3,7 @@
 //! A `&mut` must refer. A shared borrow may do either, since its target cannot change while it lives.
 
 use super::{Lower, Refusal, Term};
-use crate::ir::{Block, CHOICE_LEN, Code, Expr, Kind, Place, Role, Step, Ty, Value, Var};
+use crate::ir::{Block, CHOICE_LEN, Code, Expr, Kind, Place, Role, Selection, Step, Ty, Value, Var};
 use quote::quote;
 
 impl Lower<'_> {
@@ -146,8 +146,15 @@ impl Lower<'_> {
         Value::passive(term.expr)
     }
 
-    fn add_choice(&mut self, var: Var, source: Place) -> Option<Expr> {
-        let is_plain = |step: &Step| !matches!(step, Step::Chosen(_));
+    fn add_choice(&mut self, var: Var, mut source: Place) -> Option<Expr> {
+        // A key is out of scope where the choice is followed, and an `Option` needs none.
+        for step in &mut source.path {
+            if let Step::Selected(Selection::Payload, key) = step {
+                self.run_code(quote!(rt::is_option(__0)), vec![key.clone()]);
+                *step = Step::transparent();
+            }
+        }
+        let is_plain = |step: &Step| !matches!(step, Step::Chosen(_) | Step::Selected(..));
         let choices = self.choices.get_mut(&var)?;
         let mut numbers = vec![Expr::Int(choices.len() as i64)];
         numbers.extend(source.numbers());

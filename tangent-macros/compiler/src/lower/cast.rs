@@ -32,7 +32,11 @@ impl Lower<'_> {
     }
 
     /// A varying number as a float of another type.
-    fn converted(&mut self, operand: Term, target: &syn::Type) -> Term {
+    fn converted(&mut self, mut operand: Term, target: &syn::Type) -> Term {
+        // Only a copy has the adjoint that tells an integer from a float.
+        if operand.source().is_some_and(|source| self.is_in_error(source)) {
+            operand = Term { ty: operand.ty.clone(), ..self.wrapped(quote!(__0), operand, Ty::Unknown) };
+        }
         let (operand, ty) = (self.variable(operand), self.signature.types.of(target));
         let result = self.temporary("t", if ty.is_float() { ty } else { Ty::Unknown });
         self.vars[result].varying = true;
@@ -47,7 +51,7 @@ impl Lower<'_> {
             operand = self.as_float(operand, &kind, false);
         }
         let value = self.converted(operand, &syn::parse_quote!((#target)));
-        let ty = Ty::maybe(value.ty.clone());
+        let ty = Ty::option(value.ty.clone());
         self.wrapped(quote!(Some(__0)), value, ty)
     }
 }

@@ -1,5 +1,6 @@
 //! Tuples, arrays, structs and variants. They stay one expression, so that their parts are still coerced.
 
+use super::fallible::{Variant, std_variant};
 use super::queries::{is_capitalised, segments};
 use super::{Lower, Term, Val};
 use crate::ir::{Code, Expr, Flow, SeqKind, Step, Ty};
@@ -115,29 +116,19 @@ impl Lower<'_> {
         let name = segments(&function.path).pop().filter(|name| {
             is_capitalised(name) && !crate::index::expanded::holds_by_path(name, arguments.len(), |_| true)
         })?;
-        // A variant of the user's may be named like one of `Result`'s.
-        let owner = function.path.segments.iter().rev().nth(1);
-        let is_users = name == "Err" && owner.is_some_and(|owner| owner.ident != "Result");
+        let (variant, path) = (std_variant(&function.path), function);
         let function = function.to_token_stream();
-        Some(match (name.as_str(), arguments) {
-            ("Some" | "Ok", [inner]) => {
+        Some(match (variant, arguments) {
+            (Some(Variant::Some), [inner]) => {
                 let inner = self.expr_term(inner, &expected.payload());
-                let ty = Ty::maybe(inner.ty.clone());
+                let ty = Ty::option(inner.ty.clone());
                 self.wrapped(quote!(#function(__0)), inner, ty)
             }
-            ("Err", [error]) if !is_users => {
-                let text = if self.mentions_varying(error) {
-                    quote!(rt::fallible(#function(__0)))
-                } else {
-                    quote!(#function(__0))
-                };
-                let error = if self.only_reads(error, true) {
-                    self.opaque(error)
-                } else {
-                    self.expr_term(error, &Ty::Unknown)
-                };
-                self.code(text, vec![error.expr], Ty::maybe(Ty::Unknown))
+            (Some(Variant::Ok), [inner]) => {
+                let inner = self.expr_term(inner, &expected.payload());
+                self.succeeded(quote!(#function(__0)), inner)
             }
+            (Some(Variant::Err), [error]) => self.failed(path, error, expected),
             _ => {
                 let parts = self.parts(arguments, &Ty::Unknown);
                 let holes = (0..parts.len()).map(Code::hole);

@@ -35,6 +35,11 @@ impl Lower<'_> {
         self.frames.iter().any(|frame| frame.next.is_some())
     }
 
+    /// The type that a `return` here must give, if it is written.
+    pub(super) fn returned_type(&self) -> Option<syn::Type> {
+        self.vars[self.frames.iter().rfind(|frame| frame.is_function)?.result?].annotation.clone()
+    }
+
     pub(super) fn label(&mut self, written: Option<&syn::Label>, default: &str) -> Label {
         self.vars.label(&written.map_or(default.to_owned(), |label| label.name.ident.to_string()))
     }
@@ -205,8 +210,7 @@ impl Lower<'_> {
     pub(super) fn return_expr(&mut self, jump: &syn::ExprReturn) -> Val {
         let frame = self.frames.iter().rfind(|frame| frame.is_function).cloned();
         let mut value = jump.expr.as_deref().cloned();
-        let annotation = frame.as_ref().and_then(|frame| self.vars[frame.result?].annotation.clone());
-        if let (Some(value), Some(annotation)) = (&mut value, annotation) {
+        if let (Some(value), Some(annotation)) = (&mut value, self.returned_type()) {
             super::type_hints::spell_out(value, &annotation);
         }
         self.leave(frame, value.as_ref())

@@ -2,7 +2,7 @@
 
 use super::{Lower, Term};
 use crate::index::expanded;
-use crate::ir::{Callee, Expr, SeqKind, Step, Ty};
+use crate::ir::{Callee, Expr, Failure, Flow, SeqKind, Step, Ty};
 use crate::syntax::bare;
 use quote::quote;
 
@@ -20,7 +20,13 @@ impl Lower<'_> {
         };
         let borrowed = |mutable: bool| match from.peeled() {
             Ty::Seq(_, element) => Ty::reference(mutable, Ty::seq(SeqKind::Slice, (**element).clone())),
-            Ty::Maybe(inner) => Ty::maybe(Ty::reference(mutable, (**inner).clone())),
+            Ty::Maybe(inner, Failure::Error(error)) => Ty::result(
+                Ty::reference(mutable, (**inner).clone()),
+                Ty::reference(mutable, (**error).clone()),
+            ),
+            Ty::Maybe(inner, failure) => {
+                Ty::fallible(Ty::reference(mutable, (**inner).clone()), failure.clone())
+            }
             _ if name.ends_with("slice") => Ty::reference(mutable, Ty::seq(SeqKind::Slice, Ty::Unknown)),
             _ if mutable => Ty::maybe(Ty::reference(true, Ty::Unknown)),
             _ => Ty::Unknown,
@@ -48,13 +54,21 @@ impl Lower<'_> {
             ("as_slice" | "as_ref" | "as_deref", 0) => borrowed(false),
             ("as_mut_slice" | "as_mut" | "as_deref_mut", 0) => borrowed(true),
             ("into_boxed_slice", 0) => Ty::Unknown,
-            ("try_into", 0) => Ty::maybe(Ty::Unknown),
-            ("copied" | "cloned", 0) => Ty::maybe(from.payload().after(&Step::Deref)),
+            ("try_into", 0) => Ty::result(Ty::Unknown, Ty::Unknown),
+            ("copied" | "cloned", 0) => Ty::fallible(from.payload().after(&Step::Deref), from.failure()),
             ("unwrap" | "unwrap_or_default", 0) | ("expect", 1) => from.payload(),
-            ("ok", 0) | ("ok_or" | "ok_or_else" | "map_err", 1) => Ty::maybe(from.payload()),
+            ("ok", 0) => Ty::option(from.payload()),
+            ("unwrap_err", 0) | ("expect_err", 1) => from.error(),
+            ("err", 0) => Ty::option(from.error()),
             _ => return None,
         };
-        let mut holes = vec![receiver.expr.clone()];
+        let (receiver, flows) = match name.as_str() {
+            "unwrap" | "unwrap_or_default" | "expect" | "ok" => self.payload_of(receiver.clone()),
+            "unwrap_err" | "expect_err" | "err" => self.error_of_result(receiver.clone()),
+            "try_into" => (receiver.clone(), self.tried(receiver)),
+            _ => (receiver.clone(), receiver.flows.clone()),
+        };
+        let mut holes = vec![receiver.expr];
         // A method of the user's with one of these names may compute anything.
         if from.is_opaque()
             && !["clone", "to_", "into_", "try_", "as_"].iter().any(|prefix| name.starts_with(prefix))
@@ -68,9 +82,18 @@ impl Lower<'_> {
         }
         let (method, generics, rest) =
             (&call.method, &call.turbofish, (1..holes.len()).map(crate::ir::Code::hole));
-        Some(Term {
-            flows: receiver.flows.clone(),
-            ..self.code(quote!(__0.#method #generics(#(#rest),*)), holes, ty)
-        })
+        Some(Term { flows, ..self.code(quote!(__0.#method #generics(#(#rest),*)), holes, ty) })
+    }
+
+    /// The flows of `try_into`. A `Vec` of the wrong length comes back in the error.
+    fn tried(&mut self, receiver: &Term) -> Vec<Flow> {
+        let mut flows: Vec<Flow> = receiver.flows_into(&[Step::ok()]).collect();
+        if self.varies(receiver)
+            && (matches!(receiver.ty, Ty::Seq(SeqKind::Vec, _) | Ty::Named(_) | Ty::Unknown))
+        {
+            let error = [Step::err(), self.error_step(quote!(&__0), vec![receiver.expr.clone()])];
+            flows.extend(receiver.flows_into(&error));
+        }
+        flows
     }
 }

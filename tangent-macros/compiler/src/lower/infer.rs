@@ -141,7 +141,7 @@ impl Lower<'_> {
                 [.., "NAN" | "INFINITY" | "NEG_INFINITY" | "EPSILON" | "MIN_POSITIVE" | "MIN" | "MAX"],
                 owner,
             ) if owner.is_scalar() => owner,
-            (["None"], _) => Ty::maybe(Ty::Unknown),
+            (["None"], _) => Ty::option(Ty::Unknown),
             _ => Ty::Unknown,
         }
     }
@@ -181,13 +181,14 @@ impl Lower<'_> {
         let names = segments(&function.path);
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
         match (&names[..], self.owner_of(&function.path)) {
-            (["Some" | "Ok"], _) => Ty::maybe(first()),
-            (["Err"], _) => Ty::maybe(Ty::Unknown),
+            (["Some"], _) => Ty::option(first()),
+            (["Ok"], _) => Ty::result(first(), Ty::Unknown),
+            (["Err"], _) => Ty::result(Ty::Unknown, Ty::Unknown),
             (["$tangent", "constant"], _) => first(),
             ([.., "Vec", "new" | "with_capacity"], _) => Ty::seq(SeqKind::Vec, Ty::Unknown),
             ([.., "from"], owner @ (Ty::Int | Ty::FLOAT)) => owner,
             ([.., "from" | "from_f64" | "from_f32" | "from_usize" | "from_i32"], owner @ Ty::Float(_)) => {
-                Ty::maybe(owner)
+                Ty::option(owner)
             }
             (
                 [.., "zero" | "one" | "epsilon" | "infinity" | "neg_infinity" | "nan"],
@@ -215,18 +216,18 @@ impl Lower<'_> {
             ("min" | "max" | "pow" | "abs" | "saturating_sub" | "div_ceil" | "rem_euclid", Ty::Int) => {
                 Ty::Int
             }
-            ("to_f64" | "to_f32", Ty::Float(_)) => Ty::maybe(Ty::FLOAT),
+            ("to_f64" | "to_f32", Ty::Float(_)) => Ty::option(Ty::FLOAT),
             ("len", Ty::Seq(..)) => Ty::Int,
             ("to_vec", Ty::Seq(_, element)) => Ty::seq(SeqKind::Vec, (**element).clone()),
             ("to_vec", Ty::Unknown) => Ty::seq(SeqKind::Vec, Ty::Unknown),
-            ("first" | "last", Ty::Seq(_, element)) => Ty::maybe(Ty::reference(false, (**element).clone())),
+            ("first" | "last", Ty::Seq(_, element)) => Ty::option(Ty::reference(false, (**element).clone())),
             ("clone", Ty::Seq(SeqKind::Slice, _)) => Ty::Unknown,
             ("clone", _) => match &written {
                 Ty::Ref { to, .. } if **to != Ty::Unknown => (**to).clone(),
                 Ty::Ref { .. } => Ty::Unknown,
                 owned => owned.clone(),
             },
-            ("unwrap" | "expect" | "unwrap_or", Ty::Maybe(inner)) => (**inner).clone(),
+            ("unwrap" | "expect" | "unwrap_or", Ty::Maybe(inner, _)) => (**inner).clone(),
             ("sum" | "product" | "collect", _) => {
                 turbofish(call).map_or(Ty::Unknown, |ty| self.signature.types.of(ty))
             }

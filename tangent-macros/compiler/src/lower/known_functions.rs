@@ -107,7 +107,7 @@ impl Lower<'_> {
                     (self.expr_term(inner, &Ty::Unknown), function.path.segments.iter().rev().nth(1)?);
                 match self.varies(&inner) {
                     true => self.num_cast(inner, &syn::parse_quote!(#target)).into(),
-                    false => self.code(quote!(#function(__0)), vec![inner.expr], Ty::maybe(owner)).into(),
+                    false => self.code(quote!(#function(__0)), vec![inner.expr], Ty::option(owner)).into(),
                 }
             }
             ([.., "iter", "once"], [item]) => {

@@ -18,6 +18,12 @@ pub fn name(call: &syn::Macro) -> String {
     super::queries::segments(&call.path).pop().unwrap_or_default()
 }
 
+/// Whether a macro only reads its arguments, to print them or to make an error's text of them.
+pub fn makes_message(call: &syn::Macro) -> bool {
+    let name = name(call);
+    READERS.split_whitespace().chain(LOGGERS).chain(["anyhow", "bail", "ensure", "eyre"]).any(|it| it == name)
+}
+
 /// `vec![element; count]`.
 pub fn is_repeat(call: &syn::Macro) -> bool {
     call.tokens

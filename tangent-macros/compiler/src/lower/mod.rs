@@ -16,6 +16,8 @@ mod construct;
 mod control;
 mod conversion;
 mod encoded;
+mod error_reads;
+mod errors;
 mod exact_tests;
 mod expr;
 mod fallible;
@@ -79,6 +81,8 @@ struct Lower<'a> {
     signature: &'a Signature,
     context: &'a Context,
     sides: &'a kink_sides::Sides,
+    /// The names that may pass a number on.
+    used: &'a BTreeSet<String>,
     /// The helpers whose bodies are being lowered here.
     inlining: Vec<String>,
     facts: Facts,
@@ -118,11 +122,13 @@ pub fn run(
     let (mut facts, encoded) = (Facts::default(), encoded::watch(body));
     let sides = &kink_sides::Sides::of(body, context);
     let names = |float: &str| mentions(sig, float) || mentions(body, float);
+    let used = &error_reads::used_names(context.helpers.values().map(|it| &*it.item.block).chain([body]));
     for _ in 0..MAX_ROUNDS {
         let mut lower = Lower {
             signature,
             context,
             sides,
+            used,
             inlining: Vec::new(),
             facts: facts.clone(),
             vars: Vars::default(),
@@ -146,6 +152,7 @@ pub fn run(
         lower.declare_selectors();
         lower.check_passed_closures();
         if lower.facts == facts || lower.is_exhausted() {
+            lower.mark_error_holders(result);
             fence::report(lower.errors)?;
             return Ok(Function {
                 vars: lower.vars,

@@ -31,6 +31,12 @@ impl Env {
     }
 }
 
+/// Whether a unique name is one of the user's, and not from [`Lower::fresh_name`].
+pub fn is_users(key: &str) -> bool {
+    let number = key.rsplit("__tg").next().and_then(|digits| digits.parse::<usize>().ok());
+    number.is_none_or(|number| number < usize::MAX / 2)
+}
+
 impl Lower<'_> {
     /// Forgets the names that `lower` binds.
     pub(super) fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
@@ -94,8 +100,7 @@ impl Lower<'_> {
     /// The compiler's own names differ from round to round, so nothing can be learned about them.
     pub(super) fn user_key(&self, var: Var) -> Option<String> {
         let key = self.keys.get(&var)?;
-        let number = key.rsplit("__tg").next().and_then(|digits| digits.parse::<usize>().ok());
-        number.is_none_or(|number| number < usize::MAX / 2).then(|| key.clone())
+        is_users(key).then(|| key.clone())
     }
 
     /// Notes that a varying value may be stored in a place.

@@ -83,7 +83,11 @@ impl Lower<'_> {
                 self.env.set(ident, value);
             }
             value => {
-                let term = self.term(value);
+                let mut term = self.term(value);
+                let is_error = term.source().is_some_and(|source| self.is_in_error(source));
+                if is_error && !self.is_used(ident) {
+                    term.flows.clear();
+                }
                 let written =
                     annotation.map_or(Ty::Unknown, |annotation| self.signature.types.of(annotation));
                 // A float is only ever guessed from a use that would copy it, so the variable may be a reference.
@@ -95,6 +99,7 @@ impl Lower<'_> {
                 let var = self.declare(ident, known.or(&term.ty).or(&hint.unwrap_or(Ty::Unknown)), mutable);
                 self.vars[var].annotation = annotation.cloned();
                 let var = self.initialise(var, term);
+                self.vars[var].holds_error |= is_error && !self.vars[var].ty.is_scalar();
                 self.name(ident, var);
             }
         }
@@ -111,7 +116,7 @@ impl Lower<'_> {
             Expr::Read(_) | Expr::Borrow { .. } => place,
             _ => place.then(Step::transparent()),
         });
-        (term.expr, Position { place, ty: term.ty, by_ref: None, is_vague: false })
+        (term.expr, Position::new(place, term.ty))
     }
 
     pub(super) fn destructure(&mut self, pattern: &syn::Pat, value: Val, otherwise: Option<&syn::Expr>) {
@@ -130,7 +135,8 @@ impl Lower<'_> {
         matched: &Expr,
     ) -> (Code, Vec<Var>, Option<Kind>) {
         let mut found = Vec::new();
-        self.walk(pattern, position.clone(), &mut found);
+        let root = Some(std::rc::Rc::new((pattern.clone(), matched.clone())));
+        self.walk(pattern, Position { whole: root, ..position.clone() }, &mut found);
         // Through other expressions the value may be a copy, which outlives any borrow.
         let is_direct = matches!(matched, Expr::Read(_) | Expr::Borrow { .. });
         let has_modifiers =
@@ -152,8 +158,12 @@ impl Lower<'_> {
             self.vars[var].keeps_edition = has_modifiers;
             bindings.push(var);
             let Some(place) = position.place.filter(|_| !ty.is_discrete()) else { continue };
+            if self.is_in_error(&place) && !self.is_used(&binding.ident) {
+                continue;
+            }
             let resolved = self.vars.resolve(&place);
             let refers = ty.lends_mutably()
+                || position.is_residual
                 || !self.vars[var].mutable
                     && !ty.is_scalar()
                     && (self.is_fixed(&resolved)
@@ -163,7 +173,8 @@ impl Lower<'_> {
                 self.vars[var].target =
                     Some(if by_ref.is_some() { resolved } else { resolved.then(Step::transparent()) });
             } else if self.vars.is_varying(&place) {
-                self.vars[var].varying = true;
+                (self.vars[var].varying, self.vars[var].holds_error) =
+                    (true, !ty.is_scalar() && self.is_in_error(&place));
                 moves.push((var.into(), whole(place)));
             }
         }
@@ -183,11 +194,21 @@ impl Lower<'_> {
             self.expr(&branch.expr, &Ty::Unknown)
         };
         let (scrutinee, position) = self.scrutinee(value);
-        let known = self.common_type(branch.arms.iter().map(|arm| &*arm.body));
+        self.match_arms(scrutinee, position, &branch.arms, expected)
+    }
+
+    pub(super) fn match_arms(
+        &mut self,
+        scrutinee: Expr,
+        position: Position,
+        written: &[syn::Arm],
+        expected: Option<&Ty>,
+    ) -> Val {
+        let known = self.common_type(written.iter().map(|arm| &*arm.body));
         let expected = expected.map(|expected| expected.or(&known));
         let result = expected.as_ref().map(|_| self.temporary("t", Ty::Unknown));
         let mut arms = Vec::new();
-        for arm in &branch.arms {
+        for arm in written {
             let alternatives = match &arm.pat {
                 syn::Pat::Or(alternatives) if !Survey::of_pattern(&arm.pat).locals.is_empty() => {
                     alternatives.cases.iter().collect()

@@ -1,10 +1,14 @@
 //! Finds where each variable of a pattern lies within the value that is matched.
 
 use super::construct::variant_step;
+use super::fallible::{Sides, Variant, std_variant};
 use super::queries::{Survey, is_local, segments};
 use super::{Lower, Refusal};
-use crate::ir::{Expr, Place, Step, Ty};
+use crate::ir::{Expr, Failure, Place, Step, Ty};
+use quote::quote;
+use std::rc::Rc;
 use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
 
 /// Where a pattern stands within the value that is matched.
 #[derive(Clone)]
@@ -16,9 +20,53 @@ pub struct Position {
     pub by_ref: Option<bool>,
     /// A type on the way here is unknown, so the binding mode is too.
     pub is_vague: bool,
+    /// In the `match` that stands for `?` or a combinator: the ways into the value.
+    pub sides: Option<Sides>,
+    /// It is the residual in such a `match`, which has no adjoint of its own.
+    pub is_residual: bool,
+    /// The whole pattern, and the expression that it matches.
+    pub whole: Option<Rc<(syn::Pat, Expr)>>,
+}
+
+/// Leaves one binding in a pattern, `__error`, for the error in the part `target`.
+struct OnlyError<'a> {
+    target: &'a syn::Pat,
+}
+
+impl VisitMut for OnlyError<'_> {
+    fn visit_pat_mut(&mut self, pattern: &mut syn::Pat) {
+        let is_target = pattern == self.target;
+        match pattern {
+            syn::Pat::TupleStruct(variant) if is_target => {
+                variant.elems = [syn::Pat::Verbatim(quote!(__error))].into_iter().collect()
+            }
+            syn::Pat::Ident(binding) if is_local(&binding.ident) => {
+                *pattern = binding.subpat.take().map_or_else(|| syn::parse_quote!(_), |(_, inner)| *inner);
+                self.visit_pat_mut(pattern);
+            }
+            _ => visit_mut::visit_pat_mut(self, pattern),
+        }
+    }
+
+    fn visit_field_pat_mut(&mut self, field: &mut syn::FieldPat) {
+        field.colon_token.get_or_insert_default();
+        self.visit_pat_mut(&mut field.pat);
+    }
 }
 
 impl Position {
+    pub fn new(place: Option<Place>, ty: Ty) -> Position {
+        Position { place, ty, by_ref: None, is_vague: false, sides: None, is_residual: false, whole: None }
+    }
+
+    fn side(self, sides: Sides, is_payload: bool) -> Position {
+        if is_payload {
+            return Position { ty: self.ty.payload(), ..self.then(sides.payload) };
+        }
+        let place = self.place.clone().zip(sides.failure).map(|(place, step)| place.then(step));
+        Position { place, ty: Ty::fallible(Ty::Discrete, self.ty.failure()), is_residual: true, ..self }
+    }
+
     /// Inside a pattern that is no binding and no `&`, which looks through references.
     fn opened(&self) -> Position {
         let mut inner = self.clone();
@@ -65,17 +113,19 @@ impl Lower<'_> {
             syn::Pat::Tuple(tuple) => self.walk_fields(&tuple.elems, &position.opened(), found),
             syn::Pat::TupleStruct(variant) => {
                 let mut inner = position.opened();
-                match (segments(&variant.path).pop().unwrap_or_default().as_str(), variant.elems.first()) {
-                    ("Some" | "Ok", Some(payload)) => {
-                        self.walk(payload, inner.then(Step::transparent()), found)
+                match (std_variant(&variant.path), variant.elems.first()) {
+                    (_, Some(part)) if let Some(sides) = inner.sides.take() => {
+                        let is_payload = segments(&variant.path).ends_with(&["Continue".to_owned()]);
+                        self.walk(part, inner.side(sides, is_payload), found);
                     }
-                    ("Continue", Some(payload)) if super::fallible::is_ours(&variant.path) => {
-                        self.walk(payload, inner.then(Step::transparent()), found);
+                    (Some(Variant::Err), Some(error)) => {
+                        let inner = self.error_position(pattern, inner);
+                        self.walk(error, inner, found);
                     }
-                    ("Err" | "Break", Some(error))
-                        if variant.path.is_ident("Err") || super::fallible::is_ours(&variant.path) =>
-                    {
-                        self.walk(error, Position { place: None, ty: Ty::Unknown, ..inner }, found);
+                    (Some(variant), Some(payload)) => {
+                        let is_transparent = variant == Variant::Some || inner.ty.failure() == Failure::None;
+                        let step = if is_transparent { Step::transparent() } else { Step::ok() };
+                        self.walk(payload, Position { ty: inner.ty.payload(), ..inner.then(step) }, found);
                     }
                     _ => {
                         variant_step(&variant.path).into_iter().for_each(|step| inner = inner.then(step));
@@ -112,6 +162,25 @@ impl Lower<'_> {
             | syn::Pat::Wild(_) => {}
             _ => self.refuse(pattern.span(), Refusal::Syntax),
         }
+    }
+
+    /// The position of the error in `pattern`, which is an `Err(..)` at `outer`.
+    fn error_position(&mut self, pattern: &syn::Pat, outer: Position) -> Position {
+        let ty = outer.ty.error();
+        let is_followed = |place: &Place| {
+            (self.vars.is_varying(place) || outer.by_ref == Some(true))
+                && !ty.is_discrete()
+                && outer.ty.failure() != Failure::None
+                && Survey::of_pattern(pattern).locals.iter().any(|name| self.is_used(name))
+        };
+        let place =
+            outer.place.clone().filter(is_followed).zip(outer.whole.as_deref()).map(|(place, whole)| {
+                let (mut only_error, matched) = whole.clone();
+                OnlyError { target: pattern }.visit_pat_mut(&mut only_error);
+                let reference = quote!(match __0 { #only_error => &__error, _ => rt::never() });
+                place.then(Step::err()).then(self.error_step(reference, vec![matched]))
+            });
+        Position { place, ty, ..outer }
     }
 
     fn walk_fields<'p>(

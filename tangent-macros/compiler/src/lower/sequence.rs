@@ -14,7 +14,7 @@ impl Lower<'_> {
         let may_be_seq = ty.is_seq() || *ty.peeled() == Ty::Unknown;
         let element = |this: &mut Self, index: Expr, holes: Vec<Expr>| -> Val {
             let rest = (1..holes.len()).map(crate::ir::Code::hole);
-            let ty = Ty::maybe(Ty::reference(true, ty.element()));
+            let ty = Ty::option(Ty::reference(true, ty.element()));
             let term = this.code(quote!(__0.#method(#(#rest),*)), holes, ty);
             Term { flows: whole(place.clone().then(Step::Index(index))), ..term }.into()
         };
@@ -72,15 +72,15 @@ impl Lower<'_> {
         let ty = self.vars.type_of(receiver);
         let shared = Ty::reference(false, ty.element());
         match (method, ty.peeled()) {
-            ("first" | "last" | "get", Ty::Seq(..)) => Ty::maybe(shared),
-            ("split_first" | "split_last", Ty::Seq(..)) => Ty::maybe(Ty::Tuple(vec![
+            ("first" | "last" | "get", Ty::Seq(..)) => Ty::option(shared),
+            ("split_first" | "split_last", Ty::Seq(..)) => Ty::option(Ty::Tuple(vec![
                 shared,
                 Ty::reference(false, Ty::seq(SeqKind::Slice, ty.element())),
             ])),
-            ("pop", Ty::Seq(..)) => Ty::maybe(ty.element()),
+            ("pop", Ty::Seq(..)) => Ty::option(ty.element()),
             ("remove" | "swap_remove", Ty::Seq(..)) => ty.element(),
             ("map", Ty::Seq(kind, _)) => Ty::seq(*kind, Ty::Unknown),
-            ("take" | "replace", Ty::Maybe(_)) => ty.peeled().clone(),
+            ("take" | "replace", Ty::Maybe(..)) => ty.peeled().clone(),
             _ => Ty::Unknown,
         }
     }

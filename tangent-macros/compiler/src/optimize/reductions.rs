@@ -129,7 +129,7 @@ fn search(vars: &mut Vars, counts: &Table<u32>, stmt: &Stmt, gives_up: Option<Va
         Kind::Assign(target.into(), Value { expr: value.into(), rule: Rule::Flows(vec![flow]) }).at(span)
     };
     let best = vars.add("best", Role::Temporary, vars[carried].ty.clone(), span);
-    let winner = vars.add("winner", Role::Temporary, Ty::maybe(Ty::Int), span);
+    let winner = vars.add("winner", Role::Temporary, Ty::option(Ty::Int), span);
     let (taken, again) = (vars.add("taken", Role::Temporary, Ty::Bool, span), twin(vars, *index));
     let is_tied = vars.add("is_tied", Role::Temporary, Ty::Bool, span);
     (vars[best].mutable, vars[winner].mutable, vars[is_tied].mutable) = (true, true, true);

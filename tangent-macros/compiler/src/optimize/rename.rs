@@ -33,7 +33,7 @@ impl Renaming {
         self.place(&mut flow.source);
         for step in &mut flow.into {
             match step {
-                Step::Index(index) => self.expr(index),
+                Step::Index(operand) | Step::Selected(_, operand) => self.expr(operand),
                 Step::Range(a, b) | Step::Keyed { index: a, key: b } => {
                     [a, b].into_iter().for_each(|operand| self.expr(operand));
                 }

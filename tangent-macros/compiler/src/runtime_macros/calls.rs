@@ -126,6 +126,7 @@ impl FunctionCall {
                 let __seed = rt::witness();
                 let __value = __function(#(#written),*);
                 rt::witness!(__seed, __value);
+                rt::constant_error!(__side.plain_result(&__value));
                 let __pullback = __side.parameters(&__function, &__value) #(#steps)* .idle(__seed);
                 __side.plain(__value, __pullback)
             }

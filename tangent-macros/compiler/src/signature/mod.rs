@@ -154,13 +154,15 @@ impl Parameter {
         let ty = types.of(written);
         let callable = Callable::of(written, generics);
         let natural = match &callable {
-            Some(Callable { item: Some(item), .. }) if types.of(item).is_discrete() => Mode::Constant,
+            Some(Callable { item: Some(item), .. }) if types.of(item).is_discrete_but_for_errors() => {
+                Mode::Constant
+            }
             Some(Callable { item: Some(item), .. }) => Mode::Iterator { item: types.of(item) },
             Some(Callable { inputs, output, .. }) => Mode::Closure {
                 inputs: inputs.iter().map(|input| types.of(input)).collect(),
                 output: types.of(output),
             },
-            None if ty.is_discrete() => Mode::Constant,
+            None if ty.is_discrete_but_for_errors() => Mode::Constant,
             // A trait's pullback gets the receiver's whole adjoint, never a slice of it.
             None if is_erased && Form::of(&ty) == Form::Slice => Mode::Varying(Form::Reference),
             None => Mode::Varying(Form::of(&ty)),

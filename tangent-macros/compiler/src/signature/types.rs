@@ -94,8 +94,13 @@ impl Types {
             ("bool", []) => Ty::Bool,
             ("char" | "str" | "String" | "RangeFull", []) | ("PhantomData", [_]) => Ty::Discrete,
             ("Vec", [element]) => Ty::seq(SeqKind::Vec, self.of(element)),
-            ("Option", [value]) | ("Result", [value, ..]) => Ty::Maybe(Box::new(self.of(value))),
-            ("Result", []) if mentions(path, "fmt") => Ty::Maybe(Box::new(Ty::Discrete)),
+            ("Option", [value]) => Ty::option(self.of(value)),
+            ("Result", [value, error @ ..]) => {
+                let (value, error) =
+                    (self.of(value), error.first().map_or(Ty::Unknown, |error| self.of(error)));
+                if value.lends_mutably() { Ty::option(value) } else { Ty::result(value, error) }
+            }
+            ("Result", []) if mentions(path, "fmt") => Ty::result(Ty::Discrete, Ty::Discrete),
             // A range of floats is not discrete: calling it so would drop the derivatives of its ends.
             ("Range" | "RangeInclusive" | "RangeFrom" | "RangeTo" | "RangeToInclusive", [content])
             | ("Box" | "Rc" | "Arc" | "VecDeque" | "HashSet" | "BTreeSet", [content, ..])

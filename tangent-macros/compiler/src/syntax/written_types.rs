@@ -160,3 +160,8 @@ pub fn item_of(ty: &Type) -> Option<Type> {
 pub fn is_float_type(ty: &syn::Type) -> bool {
     matches!(ty, syn::Type::Path(ty) if ty.path.is_ident("f64") || ty.path.is_ident("f32"))
 }
+
+/// The `E` of `Result<T, E>`.
+pub fn error_of(ty: &Type) -> Option<&Type> {
+    constructor(ty).filter(|(name, _)| name == "Result")?.1.get(1).copied()
+}

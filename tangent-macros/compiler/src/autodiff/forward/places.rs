@@ -65,7 +65,7 @@ impl Forward {
             let is_array = matches!(spot.ty, Ty::Seq(SeqKind::Array, _));
             spot.is_lazy |= match step_into(&mut spot.place, &mut spot.ty, step, &mut self.parts, self.span) {
                 None | Some(Step::Field(_)) => false,
-                Some(Step::Keyed { .. }) => true,
+                Some(Step::Keyed { .. } | Step::Selected(..)) => true,
                 Some(_) => !is_array,
             };
         }

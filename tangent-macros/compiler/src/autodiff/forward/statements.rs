@@ -63,10 +63,14 @@ impl Forward {
             return self.leave(kind, block);
         }
         block.push(self.at(kind.clone()));
+        self.vars.typed_by(&kind).into_iter().for_each(|var| self.testify(var, block));
         match kind {
             Kind::Let(var, _) if !self.wants_tangent(var) || self.usage.bound_later.contains(&var) => {}
             Kind::Let(var, None) => {
                 self.deferred.insert(var);
+                self.declare_ahead(var, block);
+            }
+            Kind::Let(var, Some(Value { rule: Rule::Passive, .. })) if self.vars.is_typed_by_stores(var) => {
                 self.declare_ahead(var, block);
             }
             Kind::Let(var, Some(Value { expr, rule: Rule::Primitive })) => self.primitive(var, &expr, block),
@@ -156,6 +160,9 @@ impl Forward {
     fn type_of(&self, var: Var) -> Expr {
         let text = match self.vars[var].tangent_of {
             Some(_) => quote!(rt::type_of(__0)),
+            None if self.vars[var].holds_error => {
+                quote_spanned!(self.here()=> rt::error_type!(tie_error, __0))
+            }
             None => quote_spanned!(self.here()=> rt::tangent_type!(__0)),
         };
         self.code(text, vec![Expr::borrow(false, var)])
@@ -194,7 +201,7 @@ impl Forward {
             let zero = self
                 .float_zero(var)
                 .unwrap_or_else(|| self.code(quote!(__0.zero()), vec![self.type_of(var)]));
-            let tangent = self.define(var, Value::passive(zero), false, block);
+            let tangent = self.define(var, Value::passive(zero), !flows.is_empty(), block);
             let sources = self.sources(flows);
             self.fill(&self.whole(tangent), sources, block);
         }
@@ -237,6 +244,7 @@ impl Forward {
                 let held = self.vars.add("t", Role::Temporary, self.vars[*var].ty.clone(), self.span);
                 (self.vars[held].annotation, self.vars[held].varying) =
                     (self.vars[*var].annotation.clone(), true);
+                self.vars[held].holds_error = self.vars[*var].holds_error;
                 self.usage.needed.insert(held);
                 let flow = Flow { into: Vec::new(), source: held.into(), repeated: false };
                 let read = Value { expr: held.into(), rule: Rule::Flows(vec![flow]) };

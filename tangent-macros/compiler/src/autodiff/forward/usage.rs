@@ -22,7 +22,9 @@ impl Usage {
             function.choices.values().flatten().filter_map(Place::root_var).collect();
         each_statement(&function.body, &mut |stmt| {
             let resolved = places(stmt).into_iter().map(|place| vars.resolve(&place));
-            let has_key = |place: &Place| place.path.iter().any(|step| matches!(step, Step::Keyed { .. }));
+            let has_key = |place: &Place| {
+                place.path.iter().any(|step| matches!(step, Step::Keyed { .. } | Step::Selected(..)))
+            };
             keyed.extend(resolved.filter(has_key).filter_map(|place| place.root_var()));
             match &stmt.kind {
                 Kind::Moved(moves) => {

@@ -68,15 +68,12 @@ impl Reverse<'_> {
     pub(super) fn testify(&self, var: Var, forward: &mut Block) {
         if let Some(&witness) = self.witnesses.get(&var) {
             let span = self.vars[var].span;
-            let is_tangent = self.vars[var].tangent_of.is_some();
-            forward.push(
-                Kind::Do(Expr::effect(
-                    if is_tangent { quote!(rt::has_type(__0, &__1)) } else { quote!(rt::witness!(__0, __1)) },
-                    vec![witness.into(), var.into()],
-                    span,
-                ))
-                .at(span),
-            );
+            let text = match &self.vars[var] {
+                info if info.tangent_of.is_some() => quote!(rt::has_type(__0, &__1)),
+                info if info.holds_error => quote!(rt::same_witness(__0, rt::error_type!(tie_error, &__1))),
+                _ => quote!(rt::witness!(__0, __1)),
+            };
+            forward.push(Kind::Do(Expr::effect(text, vec![witness.into(), var.into()], span)).at(span));
         }
     }
 
@@ -109,7 +106,7 @@ impl Reverse<'_> {
             let is_whole = spot.place.path.iter().all(|step| matches!(step, Step::Deref | Step::Range(..)));
             let has_fixed_len = is_slice && is_whole || matches!(spot.ty, Ty::Seq(SeqKind::Array, _));
             match step_into(&mut spot.place, &mut spot.ty, step, &mut self.parts, self.span) {
-                Some(Step::Keyed { .. } | Step::Accessor(_)) => spot.may_grow = true,
+                Some(Step::Keyed { .. } | Step::Selected(..) | Step::Accessor(_)) => spot.may_grow = true,
                 Some(Step::Index(_) | Step::Range(..)) => spot.may_grow |= !has_fixed_len,
                 _ => {}
             }

@@ -110,7 +110,7 @@ impl Reverse<'_> {
     ) {
         let (span, escapes) = (stmt.span, passed.is_some());
         let is_cut_short = escapes || stmt.label().is_some_and(|label| stmt.breaks_to(label));
-        let mut declared = stmt.declares();
+        let mut declared = [stmt.declares(), self.vars.typed_by(&stmt.kind)].concat();
         if let Some(plan) = self.parallel_plan(&stmt) {
             return self.parallel(plan, stmt, forward, backward);
         }
@@ -161,6 +161,11 @@ impl Reverse<'_> {
                     .push(Kind::For { label, index, start, end, reversed: true, body: reversed }.at(span));
             }
             Kind::Let(_, None) => declared.clear(),
+            Kind::Let(var, Some(Value { rule: crate::ir::Rule::Passive, .. }))
+                if self.vars.is_typed_by_stores(*var) =>
+            {
+                declared.clear()
+            }
             Kind::Assign(place, _) => {
                 declared.extend(place.as_var().filter(|var| self.deferred.contains(var)));
                 self.simple(&stmt, backward);

@@ -129,7 +129,7 @@ impl Planner<'_> {
         let sets_flag = region.as_ref().is_some_and(|it| it.outputs().any(|var| self.flags.contains(&var)));
         let region = region.filter(|_| !sets_flag);
         let matters = |var: Var| {
-            self.vars[var].varying || matches!(self.vars[var].ty.peeled(), Ty::Seq(..) | Ty::Maybe(_))
+            self.vars[var].varying || matches!(self.vars[var].ty.peeled(), Ty::Seq(..) | Ty::Maybe(..))
         };
         if region.as_ref().is_some_and(|it| !it.outputs().any(matters) && !it.sides.iter().any(Stmt::escapes))
         {

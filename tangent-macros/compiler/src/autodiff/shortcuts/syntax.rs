@@ -231,8 +231,8 @@ impl Reader<'_> {
             }
             ("clone", 1) => Expr::Method(name, operands),
             ("first" | "last", 1) | ("get", 2) if ty.is_seq() => Expr::Method(name, operands),
-            ("unwrap" | "copied", 1) if matches!(ty, Ty::Maybe(_)) => Expr::Method(name, operands),
-            ("expect", 2) if matches!(ty, Ty::Maybe(_)) => {
+            ("unwrap" | "copied", 1) if matches!(ty, Ty::Maybe(..)) => Expr::Method(name, operands),
+            ("expect", 2) if matches!(ty, Ty::Maybe(..)) => {
                 Expr::Method("unwrap".to_owned(), vec![operands.remove(0)])
             }
             ("to_vec", 1) if ty.is_seq() && ty.peeled().holds_numbers() => Expr::Method(name, operands),
@@ -355,7 +355,7 @@ impl Reader<'_> {
             Expr::Binary(..) => Ty::Bool,
             Expr::Method(name, operands) => match (name.as_str(), self.type_of(&operands[0]).peeled()) {
                 ("as_integer_", _) => Ty::Int,
-                ("first" | "last" | "get", ty) => Ty::maybe(Ty::reference(false, ty.element())),
+                ("first" | "last" | "get", ty) => Ty::option(Ty::reference(false, ty.element())),
                 ("unwrap", ty) => ty.payload(),
                 ("copied", ty) => Ty::maybe(ty.payload().after(&Step::Deref)),
 

@@ -26,7 +26,7 @@ pub fn may_doubt(function: &Function) -> bool {
         found |= calls_doubter(stmt)
             || matches!(&stmt.kind, Kind::Call(call) if matches!(call.callee, Callee::Runtime("doubt")));
     });
-    found && matches!(function.vars[function.result].ty, Ty::Maybe(_) | Ty::Seq(..))
+    found && matches!(function.vars[function.result].ty, Ty::Maybe(..) | Ty::Seq(..))
 }
 
 pub fn take_over_doubts(function: &mut Function) {

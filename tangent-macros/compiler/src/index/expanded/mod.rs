@@ -50,6 +50,8 @@ static SHAPES: Registry<Shape> = Mutex::new(BTreeMap::new());
 static OWNERS: Registry<bool> = Mutex::new(BTreeMap::new());
 /// For each type, whether an impl gives it generic arguments.
 static GENERIC_OWNERS: Registry<bool> = Mutex::new(BTreeMap::new());
+/// The types that have an impl of `From`.
+static CONVERSIONS: Registry<()> = Mutex::new(BTreeMap::new());
 /// By `Type.field`, whether the field is `f64` or `f32`.
 static FIELDS: Registry<bool> = Mutex::new(BTreeMap::new());
 static LIFETIMES: Registry<usize> = Mutex::new(BTreeMap::new());
@@ -147,6 +149,16 @@ pub fn note_item(item: &syn::Item) {
 pub fn lifetime_count(name: &str) -> usize {
     let nearest = latest(&LIFETIMES, name, |&count| Some(count)).unwrap_or(0);
     latest(&LIFETIMES, name, |&count| (count != nearest).then_some(0)).unwrap_or(nearest)
+}
+
+/// Whether a type of this name derives `Differentiable`.
+pub fn is_derived(name: &syn::Ident) -> bool {
+    latest(&LIFETIMES, &name.to_string(), |_| Some(())).is_some()
+}
+
+/// Whether a type of this name has a `#[grad]` impl of `From`.
+pub fn has_conversion(ty: &syn::Type) -> bool {
+    constructor(ty).is_some_and(|(name, _)| latest(&CONVERSIONS, &name, |()| Some(())).is_some())
 }
 
 pub fn note_fields(input: &syn::DeriveInput) {
@@ -249,8 +261,10 @@ impl Visit<'_> for Collector {
         let is_operator = |name: String| {
             ["Add", "Sub", "Mul", "Div", "Rem", "Neg"].contains(&name.trim_end_matches("Assign"))
         };
+        let is_conversion = name.as_deref() == Some("From");
         let outer = std::mem::replace(&mut self.is_operator, name.is_some_and(is_operator));
         if let Some((owner, _)) = constructor(&block.self_ty) {
+            is_conversion.then(|| record(&CONVERSIONS, &owner, ()));
             record(&OWNERS, &owner, total_name(block).is_some());
             record(
                 &GENERIC_OWNERS,

@@ -32,16 +32,15 @@ impl Entry<'_> {
         let written = || self.inputs.iter().filter(|input| input.is_mutable);
         let (heights, writes) =
             (written().map(Input::count), written().map(|it| it.write_rows(&rows, is_wide)));
-        let (value_type, write) = (
-            &outcome.value_type,
-            if is_wide {
-                quote!(write_wide(#frame, &mut #of_value))
-            } else {
-                quote!(write(#frame, #of_value))
-            },
-        );
+        let (Outcome { value_type, adjoint_type, .. }, lanes) = (outcome, outcome.inner_lanes(&of_value));
+        let ok = self.function.signature.result.is_result().then(|| quote!(.ok));
+        let write = if is_wide {
+            quote!(write_wide(#frame, &mut #of_value #ok))
+        } else {
+            quote!(write(#frame, #lanes))
+        };
         let tail = outcome.wrap(value, quote! {
-            let #frame = <#value_type as #rt::Input<#seed_type>>::zeroed(&#value);
+            let #frame = <#value_type as #rt::Input<#adjoint_type>>::zeroed(&#value);
             #sink.fill(#rt::Differentiable::scalar_count(&#frame) #(+ #heights)*, #cols, #[inline(always)] |#entries| {
                 let mut #rows = #rt::rows(#entries, #cols);
                 #rows.#write;
@@ -82,13 +81,14 @@ impl Entry<'_> {
     /// The branch of `linearized` that calls it. `frame` is the result's, and `finish` sees the value.
     pub(super) fn sweep_lanes(
         &self,
+        outcome: &Outcome,
         arguments: &[TokenStream],
         [run, frame]: [&Ident; 2],
         finish: &TokenStream,
     ) -> TokenStream {
         let (rt, value, of_value) = (rt(), &self.value, local("of_value", 0));
         let (takes, gives): (Vec<_>, Vec<_>) = self.inputs.iter().map(|input| input.lanes(run)).unzip();
-        let call = self.lanes_call(arguments, Input::lane_slots);
+        let (call, lanes) = (self.lanes_call(arguments, Input::lane_slots), outcome.inner_lanes(&of_value));
         quote! {
             if #run.has_lanes {
                 #(#takes)*
@@ -97,7 +97,7 @@ impl Entry<'_> {
                     #run.has_lanes = false;
                     return;
                 };
-                #frame.give_lanes(#run, #of_value);
+                #frame.give_lanes(#run, #lanes);
                 #(#gives)*
                 let _ = { #finish };
                 return;

@@ -104,19 +104,19 @@ impl Entry<'_> {
         let (rt, [layout, run, driver, of_value, frame]) =
             (rt(), ["layout", "run", "driver", "of_value", "result_frame"].map(|role| local(role, 0)));
         let Repeated { save, restore, arguments } = self.repeated(|_| None);
-        let (seed_type, value_type) = (function.seed_type(), &outcome.value_type);
+        let (seed_type, Outcome { value_type, adjoint_type, .. }) = (function.seed_type(), outcome);
+        let inner = outcome.inner(&of_value);
         let is_unit = matches!(bare(&function.result()), Type::Tuple(unit) if unit.elems.is_empty());
         let (copy, take, give) = match (&function.extras, &outcome.through) {
             _ if is_unit => (quote!(()), quote!(#frame.take(#run)), quote!(#of_value)),
-            (Some(_), _) => {
-                (quote!(#value.0), quote!((#frame.take(#run), #rt::nothing())), quote!(#of_value.0))
-            }
+            (Some(_), _) => (quote!(#value.0), quote!((#frame.take(#run), #rt::nothing())), quote!(#inner.0)),
             (None, None) => (quote!(#value), quote!(#frame.take(#run)), quote!(#of_value)),
             (None, Some(_)) => {
-                let copy = quote!(#rt::copy_of::<#value_type, #seed_type>(&#value));
-                (copy, quote!(#frame.take(#run)), quote!(#of_value))
+                let copy = quote!(#rt::copy_of::<#value_type, #adjoint_type>(&#value));
+                (copy, quote!(#frame.take(#run)), inner)
             }
         };
+        let take = outcome.around(take);
         let each =
             |part: &dyn Fn(&Input) -> TokenStream| self.inputs.iter().map(part).collect::<TokenStream>();
         let (inputs, outputs) = (each(&|it| it.input_frame(&layout)), each(&|it| it.output_frame(&layout)));
@@ -130,7 +130,7 @@ impl Entry<'_> {
         let lent = self.inputs.iter().filter(|input| input.returned().is_none()).map(Input::framed);
         let returned: Vec<_> = self.inputs.iter().filter_map(Input::returned).collect();
         let finish = outcome.wrap(value, quote!(#run.output(|| #copy); #records #run.has_value = true;));
-        let lanes = has_lanes.then(|| self.sweep_lanes(&arguments, [&run, &frame], &finish));
+        let lanes = has_lanes.then(|| self.sweep_lanes(outcome, &arguments, [&run, &frame], &finish));
         let (second, may_draw) = (self.sweep_twice(&arguments, &run, &take), self.may_draw());
         let statements = quote! {
             let mut #layout = <#rt::Layout as ::core::default::Default>::default();

@@ -33,17 +33,17 @@ impl Entry<'_> {
     pub(super) fn jvp_result(&self) -> (Outcome, TokenStream, TokenStream) {
         let (rt, value, of_value) = (rt(), &self.value, local("of_value", 0));
         let is_unit = matches!(bare(&self.function.result()), Type::Tuple(unit) if unit.elems.is_empty());
-        let outcome = self.outcome(quote!(#rt::Output), is_unit);
-        let (value_type, seed_type) = (&outcome.value_type, self.function.seed_type());
+        let outcome = self.outcome(false, is_unit);
+        let (Outcome { value_type, adjoint_type, .. }, inner) = (&outcome, outcome.inner(&of_value));
         let result = match &outcome.through {
             None if is_unit => None,
             _ if let Some(Extras { scalar, .. }) = &self.function.extras => {
-                Some((quote!(#scalar), quote!(#of_value.0)))
+                Some((quote!(#scalar), quote!(#inner.0)))
             }
             None => Some((value_type.clone(), quote!(#of_value))),
             Some(through) => {
-                let frame = quote!(<#value_type as #rt::Input<#seed_type>>::zeroed(&#value));
-                Some((quote!(#through::Seed), quote!(#rt::filled(#frame, #of_value))))
+                let frame = quote!(<#value_type as #rt::Input<#adjoint_type>>::zeroed(&#value));
+                Some((quote!(#through::Seed), quote!(#rt::filled(#frame, #inner))))
             }
         };
         let written = self.inputs.iter().filter(|input| input.is_mutable);

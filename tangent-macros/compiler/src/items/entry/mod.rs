@@ -20,7 +20,7 @@ use super::normalize::with_lifetimes;
 use super::{bounds, tangent};
 use crate::items::gradient;
 use crate::signature::{Mode, Parameter};
-use crate::syntax::written_types::{bare, peeled, shows_lifetime};
+use crate::syntax::written_types::{bare, constructor, peeled, shows_lifetime};
 use input::Input;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
@@ -82,9 +82,28 @@ struct Outcome {
     through: Option<TokenStream>,
     predicate: Option<WherePredicate>,
     value_type: TokenStream,
+    /// The type of the value's adjoint.
+    adjoint_type: TokenStream,
+    /// The functions from that to the result's adjoint and back, where the two may differ.
+    conversions: Option<[TokenStream; 2]>,
 }
 
 impl Outcome {
+    /// The result's adjoint, from that of its value.
+    fn around(&self, adjoint: TokenStream) -> TokenStream {
+        self.conversions.as_ref().map_or_else(|| adjoint.clone(), |[around, _]| quote!(#around(#adjoint)))
+    }
+
+    /// The inverse of [`Self::around`].
+    fn inner(&self, adjoint: &Ident) -> TokenStream {
+        self.conversions.as_ref().map_or_else(|| quote!(#adjoint), |[_, inner]| quote!(#inner(#adjoint)))
+    }
+
+    /// The same for each lane.
+    fn inner_lanes(&self, lanes: &Ident) -> TokenStream {
+        self.conversions.as_ref().map_or_else(|| quote!(#lanes), |[_, inner]| quote!(#lanes.map(#inner)))
+    }
+
     fn wrap_type(&self, inner: TokenStream) -> TokenStream {
         self.through.as_ref().map_or_else(|| inner.clone(), |through| quote!(#through::With<#inner>))
     }
@@ -164,27 +183,51 @@ impl<'a> Entry<'a> {
         (tuple(self.wrt().map(Input::gradient_type)), tuple(self.wrt().map(Input::gradient)))
     }
 
-    fn outcome(&self, bound: TokenStream, is_plain: bool) -> Outcome {
-        let (result, seed_type) = (self.function.result(), self.function.seed_type());
-        if is_plain || self.function.signature.result.is_float() {
-            return Outcome { through: None, predicate: None, value_type: result.into_token_stream() };
+    /// The adjoint of `T`, if the function returns a `Result<T, _>`.
+    fn ok_adjoint(&self) -> Option<TokenStream> {
+        let result = self.function.result();
+        let (_, arguments) = constructor(&result).filter(|_| self.function.signature.result.is_result())?;
+        Some(self.function.adjoints().of(arguments.first()?))
+    }
+
+    /// With `is_objective` the value must be a scalar, whose adjoint needs no conversions.
+    fn outcome(&self, is_objective: bool, is_plain: bool) -> Outcome {
+        let (rt, result, seed_type) = (rt(), self.function.result(), self.function.seed_type());
+        let known = &self.function.signature.result;
+        let (value_type, adjoint_type) = (result.to_token_stream(), seed_type.clone());
+        let mut outcome =
+            Outcome { through: None, predicate: None, value_type, adjoint_type, conversions: None };
+        if is_plain || known.is_float() {
+            return outcome;
         }
+        let bound = if is_objective { quote!(#rt::Objective) } else { quote!(#rt::Output) };
+        let mut through = quote!(<#result as #bound<#seed_type>>);
         if self.function.extras.is_some() {
-            let rt = rt();
-            let through = quote!(<#result as #rt::Paired>);
-            return Outcome { value_type: quote!(#through::Value), through: Some(through), predicate: None };
+            through = quote!(<#result as #rt::Paired>);
+            outcome.conversions = known
+                .is_result()
+                .then(|| [quote!(#rt::ResultAdjoint::from_ok), quote!(#rt::ResultAdjoint::into_ok)]);
+        } else if is_objective {
+            outcome.predicate = Some(parse_quote!(for<'__any> #result: #bound<#seed_type>));
+        } else {
+            // Wide floats need to know the adjoint's type, which the bound would hide.
+            let shown = super::directions::is_floats(known).then(|| {
+                let adjoint = self.ok_adjoint().unwrap_or_else(|| seed_type.clone());
+                quote!(ValueAdjoint = #adjoint)
+            });
+            outcome.predicate = Some(parse_quote!(for<'__any> #result: #bound<#seed_type, #shown>));
+            outcome.adjoint_type = quote!(#through::ValueAdjoint);
+            outcome.conversions = Some([quote!(#through::around), quote!(#through::inner)]);
         }
-        let through = quote!(<#result as #bound<#seed_type>>);
-        let predicate = Some(parse_quote!(for<'__any> #result: #bound<#seed_type>));
-        Outcome { value_type: quote!(#through::Value), through: Some(through), predicate }
+        Outcome { value_type: quote!(#through::Value), through: Some(through), ..outcome }
     }
 
     /// The result as a scalar, and the seed 1.
     fn objective(&self) -> (Outcome, TokenStream) {
-        let rt = rt();
-        let outcome = self.outcome(quote!(#rt::Objective), false);
+        let (rt, outcome) = (rt(), self.outcome(true, false));
         if self.function.extras.is_some() {
-            return (outcome, quote!((#rt::UnitSeed::UNIT_SEED, #rt::nothing())));
+            let one = outcome.around(quote!((#rt::UnitSeed::UNIT_SEED, #rt::nothing())));
+            return (outcome, one);
         }
         let one = outcome.through.as_ref().map_or(quote!(#rt::Scalar::literal(1.0)), |it| quote!(#it::one()));
         (outcome, one)

@@ -29,9 +29,9 @@ impl Entry<'_> {
     pub(super) fn seeds(&self) -> Seeds {
         let (rt, value, seed) = (rt(), &self.value, names::parameter("seed"));
         let is_unit = matches!(bare(&self.function.result()), Type::Tuple(unit) if unit.elems.is_empty());
-        let outcome = self.outcome(quote!(#rt::Output), is_unit);
+        let outcome = self.outcome(false, is_unit);
         let (value_type, of_value, adjoint_type) =
-            (&outcome.value_type, local("of_value", 0), self.function.seed_type());
+            (&outcome.value_type, local("of_value", 0), &outcome.adjoint_type);
         let (seed_type, adjoint, result_shape) = match &outcome.through {
             _ if let Some(Extras { scalar, .. }) = &self.function.extras => {
                 (Some(quote!(#scalar)), quote!((#of_value, #rt::nothing())), None)
@@ -50,7 +50,7 @@ impl Entry<'_> {
         let seed_type = tuple(seed_type.into_iter().chain(self.written().map(Input::gradient_type)));
         let (declaration, unpack) =
             (quote!(#seed: #seed_type), quote!(let #parts = #seed; #(let #all = #rt::seed(#all);)*));
-        Seeds { outcome, declaration, unpack, adjoint, result_shape }
+        Seeds { adjoint: outcome.around(adjoint), outcome, declaration, unpack, result_shape }
     }
 
     pub(super) fn vjp(&self) -> TokenStream {

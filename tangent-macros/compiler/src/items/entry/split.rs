@@ -77,9 +77,10 @@ impl Entry<'_> {
 
     /// What the tape keeps beside the pullback: variables, and their types.
     fn kept(&self) -> (Vec<Ident>, Vec<TokenStream>) {
-        let (rt, seed_type) = (rt(), self.function.seed_type());
+        let (rt, super::Seeds { outcome, result_shape, .. }) = (rt(), self.seeds());
+        let adjoint_type = outcome.adjoint_type;
         let of_result =
-            self.seeds().result_shape.map(|_| (local("result_shape", 0), quote!(#rt::KeptShape<#seed_type>)));
+            result_shape.map(|_| (local("result_shape", 0), quote!(#rt::KeptShape<#adjoint_type>)));
         let fingerprints = self.fingerprints().flatten().map(|(kept, _)| (kept, quote!(#rt::Fingerprint)));
         let of_inputs = self.split_inputs().flat_map(|(input, survives)| input.kept(survives));
         of_inputs.chain(of_result).chain(fingerprints).unzip()
@@ -113,9 +114,9 @@ impl Entry<'_> {
             let (#value, #pullback) = Self::#sweep::<#(#generics),*>(#(#arguments),*);
             #(#after)*
         };
-        let (value_type, seed_type) = (&seeds.outcome.value_type, function.seed_type());
+        let super::Outcome { value_type, adjoint_type, .. } = &seeds.outcome;
         let (shape, frame) =
-            (seeds.result_shape.iter(), quote!(<#value_type as #rt::Input<#seed_type>>::zeroed(&#value)));
+            (seeds.result_shape.iter(), quote!(<#value_type as #rt::Input<#adjoint_type>>::zeroed(&#value)));
         let tail = quote! {
             #(let #result_shape = #rt::keep_shape(#shape, || #frame);)*
             (#value, #rt::split_tape(#pullback, (#(#kept,)*), #start))

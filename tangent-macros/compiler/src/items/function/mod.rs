@@ -282,6 +282,9 @@ impl<'a> Function<'a> {
 
     pub fn seed_type(&self) -> TokenStream {
         match &self.extras {
+            Some(Extras { scalar, is_held: true, .. }) if self.signature.result.is_result() => {
+                self.adjoints().of(&parse_quote!(Result<(#scalar, ())>))
+            }
             Some(Extras { scalar, is_held: true, .. }) => self.adjoints().of(&parse_quote!((#scalar, ()))),
             _ => self.adjoints().of(&self.result()),
         }

@@ -104,13 +104,13 @@ impl Lower<'_> {
 
     /// Keeps one item, or one value made from them all.
     fn reduced(&mut self, iter: &Iter, name: &str, function: Option<Val>, expected: &Ty) -> Val {
-        let best = self.state("best", self.code(quote!(None), Vec::new(), Ty::maybe(Ty::Unknown)));
+        let best = self.state("best", self.code(quote!(None), Vec::new(), Ty::option(Ty::Unknown)));
         let (function, span) = (function.map(|function| self.quoted(function)), self.span);
         let best_key = (name.ends_with("_key"))
             .then(|| self.state("best_key", self.code(quote!(None), Vec::new(), Ty::Discrete)));
         self.drive(iter, &expected.payload(), &mut |this, item| {
             let item = this.stored(item);
-            this.vars[best].ty = this.vars[best].ty.or(&Ty::maybe(item.ty.clone()));
+            this.vars[best].ty = this.vars[best].ty.or(&Ty::option(item.ty.clone()));
             let item = this.variable(item);
             this.run_code(
                 quote!(rt::holds(__0, __1)),

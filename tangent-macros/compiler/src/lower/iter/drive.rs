@@ -158,10 +158,14 @@ impl<'a> Lower<'a> {
         match iter {
             Iter::Borrowed(inner) => self.next(inner),
             Iter::Pulled(source, item) => self
-                .call_of_type(Callee::Closure(*source), Vec::new(), Ty::maybe(item.clone()), &Ty::Unknown)
+                .call_of_type(Callee::Closure(*source), Vec::new(), Ty::option(item.clone()), &Ty::Unknown)
                 .into(),
             Iter::Native { holder: Some(holder), item, .. } => self
-                .code(quote!(Iterator::next(__0)), vec![Expr::borrow(true, *holder)], Ty::maybe(item.clone()))
+                .code(
+                    quote!(Iterator::next(__0)),
+                    vec![Expr::borrow(true, *holder)],
+                    Ty::option(item.clone()),
+                )
                 .into(),
             _ => self.search(iter, &mut |this, item, found| found(this, item)),
         }
@@ -186,7 +190,7 @@ impl<'a> Lower<'a> {
 
     pub(super) fn some(&mut self, value: Val) -> Term {
         let term = self.term(value);
-        let ty = Ty::maybe(term.ty.clone());
+        let ty = Ty::option(term.ty.clone());
         self.wrapped(quote!(Some(__0)), term, ty)
     }
 }

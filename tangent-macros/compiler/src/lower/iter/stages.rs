@@ -35,8 +35,14 @@ impl<'a> Lower<'a> {
         let term = self.term(value);
         let holder = self.variable(term);
         let payload = self.temporary("item", self.vars[holder].ty.payload());
-        let residual = self.temporary("failure", Ty::Discrete);
-        let source = crate::ir::Place::from(holder).then(crate::ir::Step::transparent());
+        let residual = self.temporary("failure", Ty::fallible(Ty::Discrete, self.vars[holder].ty.failure()));
+        let (_, sides) = self.sides_of(self.read(holder.into()));
+        let side = |step| crate::ir::Place::from(holder).then(step);
+        if let Some(failure) = sides.failure.filter(|_| self.vars[holder].varying) {
+            (self.vars[residual].varying, self.vars[residual].target) =
+                (true, Some(self.vars.resolve(&side(failure))));
+        }
+        let source = side(sides.payload);
         self.vars[payload].varying = self.vars[holder].varying && !self.vars[payload].ty.is_discrete();
         let moved = if self.vars[payload].ty.is_scalar() {
             self.vars[payload]
@@ -113,10 +119,10 @@ impl<'a> Lower<'a> {
                 this.when(passes, |this| body(this, item));
             }
             Adaptor::FilterMap(function) => {
-                let item = this.apply(function, vec![item], &Ty::maybe(expected.clone()));
+                let item = this.apply(function, vec![item], &Ty::option(expected.clone()));
                 this.unwrapping(item, body, &mut |_, _| {});
             }
-            Adaptor::Flatten if matches!(item.ty(), Ty::Maybe(_)) => {
+            Adaptor::Flatten if matches!(item.ty(), Ty::Maybe(..)) => {
                 this.unwrapping(item, body, &mut |_, _| {})
             }
             Adaptor::Flatten => {
@@ -167,7 +173,7 @@ impl<'a> Lower<'a> {
                     arguments =
                         vec![this.borrow(true, (*state).into()).into(), this.settle(arguments.remove(0))];
                 }
-                let item = this.apply(function, arguments, &Ty::maybe(expected.clone()));
+                let item = this.apply(function, arguments, &Ty::option(expected.clone()));
                 this.unwrapping(item, body, &mut |this, _| this.emit(Kind::Break(stop, None)));
             }
             Adaptor::Zip(other) => {

@@ -3,7 +3,7 @@
 use super::super::{Lower, Refusal, Term, Val};
 use super::Iter;
 use crate::index::expanded;
-use crate::ir::{BinOp, Callee, Expr, FloatKind, Kind, Place, SeqKind, Ty, Var};
+use crate::ir::{BinOp, Callee, Expr, Failure, FloatKind, Kind, Place, SeqKind, Ty, Var};
 use quote::{ToTokens, quote};
 
 /// The name of a type, and its first type argument.
@@ -60,7 +60,7 @@ impl Lower<'_> {
         expected: &Ty,
     ) -> Val {
         let ty = written.map_or(Ty::Unknown, |ty| self.signature.types.of(ty)).or(expected);
-        let Ty::Maybe(inner) = ty else {
+        let Ty::Maybe(inner, _) = ty else {
             let total = self.start(op, written, &ty);
             let wanted = if op.is_some() { ty } else { ty.element() };
             let (body, ()) =
@@ -128,25 +128,22 @@ impl Lower<'_> {
         finish: &dyn Fn(&mut Self) -> Term,
     ) -> Val {
         let (label, result) = (self.vars.label("total"), self.temporary("t", Ty::Unknown));
+        let mut kind = Failure::Unknown;
         let (body, ()) = self.nested(|this| {
             this.drive(iter, &Ty::Unknown, &mut |this, item| {
                 let outcome = step(this, item);
+                kind = outcome.ty().failure();
                 this.unwrapping(outcome, keep, &mut |this, failure| {
-                    let failure = this.term(failure).expr;
-                    this.jump(
-                        label,
-                        Some(result),
-                        this.code(quote!(rt::Break(__0)), vec![failure], Ty::Unknown).into(),
-                    );
+                    let failure = this.term(failure);
+                    this.jump(label, Some(result), this.stopped(failure).into());
                 });
             });
             let value = finish(this);
-            let ty = Ty::maybe(value.ty.clone());
-            this.give(result, this.wrapped(quote!(rt::Continue(__0)), value, ty).into());
+            this.give(result, this.succeeded(quote!(rt::Continue(__0)), value).into());
         });
         self.emit(Kind::Scope { label, result: Some(result), body });
         let flow = self.result(Some(result));
-        self.rewrapped(flow)
+        self.rewrapped(flow, kind)
     }
 
     fn start(&mut self, op: Option<BinOp>, written: Option<&syn::Type>, ty: &Ty) -> Total {

@@ -95,7 +95,7 @@ impl Survey {
 
     pub fn pattern(&self, vars: &Vars, place: &Place) -> Pattern {
         let varies = |step: &Step| match step {
-            Step::Index(index) => !self.indexes.is_invariant(index),
+            Step::Index(index) | Step::Selected(_, index) => !self.indexes.is_invariant(index),
             Step::Range(a, b) | Step::Keyed { index: a, key: b } => {
                 !self.indexes.is_invariant(a) || !self.indexes.is_invariant(b)
             }

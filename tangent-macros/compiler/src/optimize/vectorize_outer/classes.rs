@@ -294,7 +294,7 @@ fn is_copy(vars: &Vars, var: Var) -> bool {
     match (vars[var].role, &vars[var].ty) {
         (_, ty) if ty.is_scalar() => true,
         (Role::Adjoint(of), _) => vars[of].ty.is_copy() && vars[of].ty.holds_numbers(),
-        (_, Ty::Maybe(inner)) => inner.is_scalar(),
+        (_, Ty::Maybe(inner, crate::ir::Failure::None)) => inner.is_scalar(),
         (_, ty) => ty.is_copy() && is_numeric(ty) || matches!(ty, Ty::Ref { mutable: false, .. }),
     }
 }

@@ -80,7 +80,7 @@ fn reads_known_fields(code: &Code, hole: usize, fields: &[(String, Ty)]) -> bool
 
 pub fn is_numeric(ty: &Ty) -> bool {
     match ty.peeled() {
-        Ty::Maybe(inner) => is_numeric(inner),
+        Ty::Maybe(inner, _) if !ty.is_result() => is_numeric(inner),
         other => other.holds_numbers(),
     }
 }

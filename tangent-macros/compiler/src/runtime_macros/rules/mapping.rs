@@ -12,11 +12,19 @@ struct Mapping {
     /// The number of elements, as a constant for an array and otherwise as a `bool` about `self`.
     count: TokenStream,
     is_array: bool,
+    is_result: bool,
 }
 
 pub fn expand() -> TokenStream {
-    let array = |whole| Mapping { whole, result: quote!([U; N]), count: quote!(N), is_array: true };
-    let one = |result, count| Mapping { whole: Some(quote!(T::Adjoint)), result, count, is_array: false };
+    let array =
+        |whole| Mapping { whole, result: quote!([U; N]), count: quote!(N), is_array: true, is_result: false };
+    let one = |result, count| Mapping {
+        whole: Some(quote!(T::Adjoint)),
+        result,
+        count,
+        is_array: false,
+        is_result: false,
+    };
     let methods = [
         (
             "Array",
@@ -31,7 +39,11 @@ pub fn expand() -> TokenStream {
             quote!(, E),
             quote!(, E),
             quote!(Result<T, E>),
-            one(quote!(Result<U, E>), quote!(self.is_ok())),
+            Mapping {
+                whole: Some(quote!(rt::ResultAdjoint<T::Adjoint>)),
+                is_result: true,
+                ..one(quote!(Result<U, E>), quote!(self.is_ok()))
+            },
         ),
     ];
     let (attributes, mut items) = (attributes(), TokenStream::new());
@@ -52,7 +64,7 @@ pub fn expand() -> TokenStream {
 impl Mapping {
     /// The signature and the body.
     fn function(&self, form: Form) -> (TokenStream, TokenStream) {
-        let Mapping { whole, result, count, is_array } = self;
+        let Mapping { whole, result, count, is_array, is_result } = self;
         let (input, of_input) = match whole {
             Some(_) => (quote!(T), quote!(T::Adjoint)),
             None => (quote!(usize), quote!(rt::Inert)),
@@ -63,7 +75,13 @@ impl Mapping {
             .iter()
             .map(|it| if it.operand.is_some() { of_input.clone() } else { quote!(U::Adjoint) });
         let lent: Vec<TokenStream> = lent.map(|ty| quote!(&mut #ty)).collect();
-        let (seed, rest) = (if *is_array { quote!([U::Adjoint; N]) } else { quote!(U::Adjoint) }, &lent[1..]);
+        // The result's adjoint, and the way from it to that of one element.
+        let (seed, at) = match (is_array, is_result) {
+            (true, _) => (quote!([U::Adjoint; N]), quote!([at])),
+            (_, true) => (quote!(rt::ResultAdjoint<U::Adjoint>), quote!(.ok)),
+            _ => (quote!(U::Adjoint), quote!()),
+        };
+        let rest = &lent[1..];
         let receiver_slot = whole.iter().map(|whole| quote!(rt::Slot<'_, #whole>));
         let rule = Rule {
             name: if whole.is_some() { "map" } else { "from_fn" }.to_owned(),
@@ -80,7 +98,6 @@ impl Mapping {
             popping: Some(quote!(&mut dyn FnMut(#(#lent,)* U::Adjoint))),
         };
 
-        let at = is_array.then(|| quote!([at]));
         let part = |position: &Position| match (
             position.named("all"),
             position.operand.is_some() && whole.is_none(),
@@ -105,6 +122,13 @@ impl Mapping {
                     take.push(quote!(let mut #all = #adjoint.taken();));
                 }
             }
+        }
+        // An error passes by the closure.
+        for component in (0..form.components()).filter(|_| *is_result) {
+            let [input, output] = [Some(0), None].map(|operand| Position { operand, component }.named("all"));
+            let seed = if component == 0 { quote!(seed) } else { quote!(#output) };
+            open.extend((component > 0).then(|| quote!(#output.error = rt::take(&mut #input.error);)));
+            take.push(quote!(#input.error = rt::take(&mut #seed.error);));
         }
         let (function, tangents) =
             (if whole.is_some() { quote!(self.map) } else { quote!(core::array::from_fn) }, &parts[1..]);

@@ -12,8 +12,11 @@ pub fn widen_floats(function: &mut Function) -> bool {
         stmt.visit_mut(&mut |inner| {
             let (span, mut places): (_, Vec<_>) = (inner.span, inner.place().into_iter().collect());
             inner.exprs().into_iter().for_each(|expr| expr.visit(&mut |part| places.extend(part.place())));
-            fits &=
-                places.iter().flat_map(|place| &place.path).all(|step| !matches!(step, Step::Accessor(_)));
+            fits &= places
+                .iter()
+                .flat_map(|place| &place.path)
+                .all(|step| !matches!(step, Step::Accessor(name) if name != "as_Ok"));
+            fits &= !inner.declares().into_iter().any(|var| widening.vars[var].holds_error);
             let is_tangent =
                 inner.declares().into_iter().chain(inner.writes()).any(|var| widening.is_tangent(var));
             match &mut inner.kind {

@@ -229,10 +229,10 @@ impl Writer<'_> {
                 return Some(quote!(#sequence.#method(#(#index),*)));
             }
             // It is an `Option` or a `Result`.
-            "unwrap" if matches!(ty, Ty::Maybe(_)) => {
+            "unwrap" if matches!(ty, Ty::Maybe(..)) => {
                 return self.value(&operands[0]).map(|it| quote!(#it.into_iter().next()?));
             }
-            "copied" if matches!(ty, Ty::Maybe(_)) => {
+            "copied" if matches!(ty, Ty::Maybe(..)) => {
                 return self.value(&operands[0]).map(|it| quote!(#it.copied()));
             }
             "repeat" => {

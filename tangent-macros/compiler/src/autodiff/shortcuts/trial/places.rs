@@ -141,7 +141,7 @@ impl Writer<'_> {
                     }
                     Part::Range(start, end)
                 }
-                Step::Accessor(_) | Step::Variant(_) | Step::Chosen(_) => return None,
+                Step::Accessor(_) | Step::Variant(_) | Step::Selected(..) | Step::Chosen(_) => return None,
             };
             path.then(part);
         }

@@ -4,7 +4,7 @@ use super::expressions::{allows, filled, symbol};
 use super::{Held, Writer, local};
 use crate::autodiff::shortcuts::region::panics;
 use crate::autodiff::shortcuts::syntax;
-use crate::ir::{Arm, Code, Expr, Kind, Label, Place, Step, Stmt, Var};
+use crate::ir::{Arm, Code, Expr, Kind, Label, Place, Step, Stmt, Ty, Var};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
@@ -68,6 +68,7 @@ impl Writer<'_> {
 
     pub(super) fn statement(&mut self, kind: &Kind) -> Option<TokenStream> {
         match kind {
+            Kind::Let(var, _) if self.reader.vars[*var].ty == Ty::Key => Some(quote!()),
             Kind::Let(var, Some(value)) => self.definition(*var, &value.expr),
             Kind::Let(var, None) => self.declaration(*var).map(|declaration| quote!(#declaration;)),
             Kind::Assign(place, value) => {

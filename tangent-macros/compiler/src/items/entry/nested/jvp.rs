@@ -27,6 +27,24 @@ impl Entry<'_> {
                 again_type,
             });
         }
+        // The `jvp` of a function that may fail has one `Result` around its pair.
+        let (pair, [before, after], split) = match self.ok_adjoint() {
+            Some(value) => (
+                {
+                    let rt = rt();
+                    quote!(#rt::ResultAdjoint<(#value, #value)>)
+                },
+                [
+                    quote!(let (of_outcome, mut d_result): (_, (#seed_type, #seed_type)) = (d_result, rt::nothing());),
+                    quote!(*of_outcome = rt::ResultAdjoint { ok: (d_result.0.ok, d_result.1.ok), error: d_result.0.error };),
+                ],
+                quote!((
+                    rt::ResultAdjoint { ok: seed.ok.0, error: seed.error },
+                    rt::ResultAdjoint::from_ok(seed.ok.1)
+                )),
+            ),
+            None => (quote!((#seed_type, #seed_type)), Default::default(), quote!(seed)),
+        };
         let mut call = Call {
             level: Level(0),
             role: "jvp",
@@ -34,7 +52,7 @@ impl Entry<'_> {
             declarations: [self.declarations.clone(), self.directions(0)].concat(),
             operands,
             output: outcome.wrap_type(output),
-            seed_type: quote!((#seed_type, #seed_type)),
+            seed_type: pair,
         };
         bounds::add(&mut call.generics, outcome.predicate.clone());
         let slot = |at: usize| call.operands[at].slot.to_token_stream();
@@ -52,7 +70,7 @@ impl Entry<'_> {
             #(#names,)* #(#directions,)* &mut d_value, #(#slots,)* rt::whole(&mut d_result.1), &mut d_result.0
         };
         let second = self.invoke(&Level(2).tangent(), arguments);
-        let of_tangent = around(quote!(let #value = #second;));
+        let of_tangent = around(quote!(#before let #value = #second; #after));
 
         let flags: Vec<TokenStream> = (0..count).map(|at| quote!(flags[#at])).collect();
         let agains: Vec<TokenStream> =
@@ -60,7 +78,7 @@ impl Entry<'_> {
         let sweep = self.second_sweep(names, &flags, &directions);
         let forward = around(quote!(let (#value, pullback) = #sweep;));
         let pullback = Self::second_pullback(&agains, &slots, [quote!(of_value), quote!(of_tangent)]);
-        let backward = quote!(let (of_value, mut of_tangent) = seed; #pullback);
+        let backward = quote!(let (of_value, mut of_tangent) = #split; #pullback);
         self.rules(&call, quote!(#of_tangent #tail), quote!(#forward let value = { #tail };), backward)
     }
 }

@@ -1,0 +1,219 @@
+//! Keys that lead into the adjoint of an `Option` or a `Result`, and the checks on errors that are held constant.
+//!
+//! The forward sweep has the value, and makes a key of no size from its type. Either sweep follows the key.
+
+use crate::adjoint::{Adjoint, Carrier, ErrorAdjoint, Inert, ResultAdjoint, Varying};
+use crate::support::fallback::Discrete;
+use crate::support::outcome::Fallible;
+use crate::support::probe::{Probe, Witness};
+use alloc::boxed::Box;
+
+#[derive(Clone, Copy, Default)]
+pub struct OptionKey;
+
+#[derive(Clone, Copy, Default)]
+pub struct ResultKey;
+
+#[inline(always)]
+pub fn key_of<F: Fallible>(_: &F) -> F::Key {
+    F::Key::default()
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a `&mut` that is chosen at run time cannot be followed into this `Result`",
+    note = "take it out with a `match`"
+)]
+pub trait IsOption {}
+
+impl IsOption for OptionKey {}
+
+#[inline(always)]
+pub fn is_option(_: impl IsOption) {}
+
+/// The two parts of the adjoint `A`, given the key of its value.
+pub trait Sides<A: ?Sized> {
+    type Payload: ?Sized;
+    type Failure;
+
+    fn payload(adjoint: &mut A) -> &mut Self::Payload;
+    fn failure(adjoint: &mut A) -> &mut Self::Failure;
+}
+
+macro_rules! sides {
+    ($(
+        [$($generics:tt)*] $Key:ty, $Adjoint:ty => $Payload:ty, $Failure:ty, |$adjoint:ident| $payload:expr, $failure:expr;
+    )*) => {$(
+        #[allow(unused_variables, reason = "a `None` has no adjoint")]
+        impl<$($generics)*> Sides<$Adjoint> for $Key {
+            type Payload = $Payload;
+            type Failure = $Failure;
+
+            #[inline(always)]
+            fn payload($adjoint: &mut $Adjoint) -> &mut $Payload {
+                $payload
+            }
+
+            #[inline(always)]
+            fn failure($adjoint: &mut $Adjoint) -> &mut $Failure {
+                $failure
+            }
+        }
+    )*};
+}
+
+sides! {
+    [A: ?Sized] OptionKey, A => A, Inert, |adjoint| adjoint, Box::leak(Box::new(Inert));
+    [A] ResultKey, ResultAdjoint<A> => A, ErrorAdjoint, |adjoint| &mut adjoint.ok, &mut adjoint.error;
+    [] ResultKey, Inert => Inert, Inert, |adjoint| adjoint, adjoint;
+    [] ResultKey, ErrorAdjoint => ErrorAdjoint, ErrorAdjoint, |adjoint| adjoint.part(), adjoint.part();
+}
+
+#[inline(always)]
+pub fn payload<A: ?Sized, Key: Sides<A>>(adjoint: &mut A, _: Key) -> &mut Key::Payload {
+    Key::payload(adjoint)
+}
+
+#[inline(always)]
+pub fn failure<A: ?Sized, Key: Sides<A>>(adjoint: &mut A, _: Key) -> &mut Key::Failure {
+    Key::failure(adjoint)
+}
+
+/// What [`failure`] gives, as the adjoint `A` of its error.
+pub trait Typed<A> {
+    type Adjoint;
+
+    fn typed(&mut self) -> &mut Self::Adjoint;
+}
+
+impl<A: Adjoint> Typed<A> for ErrorAdjoint {
+    type Adjoint = A;
+
+    #[inline(always)]
+    fn typed(&mut self) -> &mut A {
+        ErrorAdjoint::typed(self)
+    }
+}
+
+impl<A> Typed<A> for Inert {
+    type Adjoint = Inert;
+
+    #[inline(always)]
+    fn typed(&mut self) -> &mut Inert {
+        self
+    }
+}
+
+#[inline(always)]
+pub fn typed_error<F: Typed<A>, A>(failure: &mut F, _: Witness<A>) -> &mut F::Adjoint {
+    failure.typed()
+}
+
+pub trait TieError<A> {
+    fn tie_error(&self, _: Witness<A>) {}
+}
+
+impl<T: Varying + ?Sized> TieError<T::Adjoint> for &&Probe<T> {}
+impl<T: Varying + ?Sized> TieError<T::Adjoint> for &Probe<&mut T> {}
+impl<T: ?Sized> TieError<ErrorAdjoint> for Probe<T> {}
+
+/// For the target of a conversion. Text has no use for the numbers of the error that it is made from.
+pub trait TieTarget<A> {
+    fn tie_target(&self, _: Witness<A>) {}
+}
+
+impl<T: Discrete + ?Sized> TieTarget<ErrorAdjoint> for &&Probe<T> {}
+impl<T: Varying + ?Sized> TieTarget<T::Adjoint> for &Probe<T> {}
+impl<T: ?Sized> TieTarget<ErrorAdjoint> for Probe<T> {}
+
+/// The witness for the adjoint of the error that a reference points to. The reference is not evaluated.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __error_type {
+    ($tie:ident, $reference:expr) => {{
+        let witness = $crate::__private::witness();
+        #[allow(unreachable_code, unreachable_patterns, unused_imports, unused_variables)]
+        if false {
+            use $crate::__private::{TieError as _, TieTarget as _};
+            $crate::__private::never();
+            (&&&$crate::__private::probe($reference)).$tie(witness);
+        }
+        witness
+    }};
+}
+
+pub fn never() -> ! {
+    unreachable!()
+}
+
+/// For code that never runs.
+pub fn error_in<F: Fallible>(_: &F) -> &F::Error {
+    never()
+}
+
+#[inline(always)]
+pub fn same_witness<A>(_: Witness<A>, _: Witness<A>) {}
+
+/// Whether the error of a `Result` could carry a derivative. If so, the answer is its type.
+pub trait ErrorKind<Answer> {
+    fn error_kind(&self) -> Answer {
+        never()
+    }
+}
+
+pub struct NoNumbers;
+
+impl<T, E: Discrete> ErrorKind<NoNumbers> for &&Probe<Result<T, E>> {}
+impl<T, E: Varying<Adjoint: Carrier>> ErrorKind<E> for &Probe<Result<T, E>> {}
+impl<T: ?Sized> ErrorKind<NoNumbers> for Probe<T> {}
+
+#[diagnostic::on_unimplemented(
+    message = "the numbers in this error, a `{Self}`, would lose their derivatives",
+    note = "put `#[grad]` on the function that makes it, and define the error's type before that function",
+    note = "in place of `Err(expression)`, write `let error = expression;` and `Err(error)`",
+    note = "if you mean to drop the derivative, wrap the value in `tangent::constant(..)`"
+)]
+pub trait ConstantError {}
+
+#[diagnostic::do_not_recommend]
+impl ConstantError for NoNumbers {}
+
+pub fn require_constant_error(_: impl ConstantError) {}
+
+pub fn probe_error<E>(_: &E) -> Probe<Result<(), E>> {
+    never()
+}
+
+/// Confirms that an error cannot carry a derivative: one given as a value, that of a `Result`, or that of the
+/// type which a probe stands for.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __constant_error {
+    (value: $error:expr) => {{
+        let error = $error;
+        $crate::__private::constant_error!($crate::__private::probe_error(&error));
+        error
+    }};
+    (result: $result:expr) => {{
+        let result = $result;
+        $crate::__private::constant_error!($crate::__private::probe(&result));
+        result
+    }};
+    ($probe:expr) => {
+        if false {
+            use $crate::__private::ErrorKind as _;
+            $crate::__private::require_constant_error((&&&$probe).error_kind());
+        }
+    };
+}
+
+/// Like `constant_error!`, where rustc has yet to infer the error's type. If that could carry a derivative, two impls
+/// apply, and rustc reports that it cannot choose.
+pub trait ErrorWouldLoseItsDerivative<BindItWithLet> {}
+
+impl<E> ErrorWouldLoseItsDerivative<NoNumbers> for E {}
+impl<E: Varying<Adjoint: Carrier>> ErrorWouldLoseItsDerivative<ErrorAdjoint> for E {}
+
+#[inline(always)]
+pub fn converted_error<E: ErrorWouldLoseItsDerivative<BindItWithLet>, BindItWithLet>(error: E) -> E {
+    error
+}
