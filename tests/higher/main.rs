@@ -1,6 +1,6 @@
 //! Second and third derivatives, and derivatives of derivatives.
 //!
-//! The other test binaries check every construct at these orders with the feature `tangent-macros/third-order`.
+//! The other test binaries check every construct at these orders with `--cfg tangent_third_order`, as in `.ci/long`.
 
 mod constructs;
 mod edges;

@@ -29,9 +29,7 @@ macro_rules! check {
     };
 }
 
-mod abreast;
-mod ahead;
-mod batches;
+mod argmax;
 mod beside;
 mod drops;
 mod fusion;
@@ -39,9 +37,11 @@ mod helpers;
 mod neighbours;
 mod ranges;
 mod records;
-mod rows;
+mod stencils;
 mod strides;
+mod strip_mining;
 #[path = "../support/mod.rs"]
 mod support;
-mod windows;
-mod winners;
+mod unroll_and_jam;
+mod vectorize_outer;
+mod versioning;

@@ -1,6 +1,6 @@
 //! Checks `hvp` and `third` against differences of the order below, for the functions that have them.
 //!
-//! With the feature `tangent-macros/third-order`, all have.
+//! With `--cfg tangent_third_order`, as in `.ci/long`, all have.
 
 use super::{assert_close, differences};
 use tangent::Matrix;
@@ -51,7 +51,9 @@ fn assert_slopes(what: &str, found: &[f64], lower: impl Fn(&[f64]) -> f64, x: &[
 impl HigherOrders {
     /// Row by row, if the function has order 2.
     pub fn hessian(&self, x: &[f64]) -> Option<Vec<f64>> {
-        (self.matrix)(x).map(|matrix| matrix.as_slice().to_vec())
+        let matrix = (self.matrix)(x);
+        assert!(matrix.is_some() || !cfg!(tangent_third_order));
+        matrix.map(|matrix| matrix.as_slice().to_vec())
     }
 
     /// `third` is the exact third derivative along the two directions, where differences do not give it.

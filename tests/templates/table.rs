@@ -41,14 +41,14 @@ macro_rules! forms {
         use crate::rule::{Form, Number, $hidden};
         use tangent::grad;
 
-        #[grad(order = 3)]
-        fn direct($($x: $float),+) -> $float { $($body)* }
+        #[grad(minimal, order = 3)]
+        pub fn direct($($x: $float),+) -> $float { $($body)* }
 
-        #[grad(optimize = false)]
-        fn unoptimized($($x: $float),+) -> $float { $($body)* }
+        #[grad(minimal, optimize = false)]
+        pub fn unoptimized($($x: $float),+) -> $float { $($body)* }
 
-        #[grad(order = 3)]
-        fn through_field($($x: $hidden),+) -> $float {
+        #[grad(minimal, order = 3)]
+        pub fn through_field($($x: $hidden),+) -> $float {
             $(let $x = $x.value;)+
             $($body)*
         }
@@ -69,8 +69,8 @@ macro_rules! path_form {
         None
     };
     ($float:ident, ($($x:ident),+) $body:tt) => {{
-        #[grad]
-        fn by_path($($x: $float),+) -> $float $body
+        #[grad(minimal)]
+        pub fn by_path($($x: $float),+) -> $float $body
 
         Some(form!(by_path, $float, $float, ($($x),+)))
     }};

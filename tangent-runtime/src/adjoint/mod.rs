@@ -16,7 +16,7 @@ pub(crate) mod tuple;
 pub use erased::{AnyAdjoint, Erased};
 pub use long_sum::LongSum;
 pub use map::{Keyed, Table};
-pub use parts::{apart, lend_ranges, return_ranges};
+pub use parts::{are_disjoint, lend_ranges, return_ranges};
 pub use result::{ErrorAdjoint, ResultAdjoint};
 pub use scale::{Reset, scale};
 pub use sequence::{Elements, Seq, accumulate_each};

@@ -7,7 +7,7 @@ use core::ops::Range;
 
 /// The runs of `count` elements at two offsets, unless they overlap.
 #[inline(always)]
-pub fn apart<Whole: Flush<A> + ?Sized, A>(
+pub fn are_disjoint<Whole: Flush<A> + ?Sized, A>(
     whole: &mut Whole,
     first: usize,
     second: usize,

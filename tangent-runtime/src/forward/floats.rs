@@ -19,13 +19,13 @@ pub fn along<T: Scalar>(direction: T, term: T, operand: T, result: T) -> T {
     match direction.is_finite() || direction == operand {
         true if result.is_infinite() => result,
         true if operand.is_infinite() && result.is_finite() => T::zero(),
-        _ => apart(term, result),
+        _ => unlike_overflow(term, result),
     }
 }
 
 /// A tangent that no later operation takes for an overflow's.
 #[inline(always)]
-fn apart<T: Scalar>(term: T, result: T) -> T {
+fn unlike_overflow<T: Scalar>(term: T, result: T) -> T {
     if term == result { T::nan() } else { term }
 }
 
@@ -41,7 +41,7 @@ pub fn along_pole<T: Scalar>(direction: T, term: T, operand: T, result: T, is_po
     match is_pole {
         false => along(direction, term, operand, result),
         true if direction.abs() < tiny => T::zero(),
-        true => apart(term, result),
+        true => unlike_overflow(term, result),
     }
 }
 

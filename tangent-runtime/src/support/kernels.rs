@@ -65,15 +65,15 @@ pub(crate) fn are_finite<T: Float>(numbers: &[T]) -> bool {
 }
 
 /// The inner sums of this iteration of a loop and of the next few, which were computed together.
-pub struct Ahead<T> {
+pub struct JammedSums<T> {
     sums: Option<[T; LANES]>,
     taken: usize,
 }
 
-impl<T: Copy> Ahead<T> {
+impl<T: Copy> JammedSums<T> {
     #[inline(always)]
     pub const fn empty() -> Self {
-        Ahead { sums: None, taken: LANES }
+        JammedSums { sums: None, taken: LANES }
     }
 
     #[inline(always)]
@@ -83,7 +83,7 @@ impl<T: Copy> Ahead<T> {
 
     #[inline(always)]
     pub fn fill(&mut self, sums: [T; LANES]) {
-        *self = Ahead { sums: Some(sums), taken: 0 };
+        *self = JammedSums { sums: Some(sums), taken: 0 };
     }
 
     #[inline(always)]

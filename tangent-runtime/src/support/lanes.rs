@@ -1,4 +1,4 @@
-//! What a loop calls that runs four iterations abreast.
+//! What a loop calls that runs four iterations in vector lanes.
 
 use crate::support::kernels::LANES;
 use alloc::vec::Vec;

@@ -130,7 +130,7 @@ impl Workshop {
     fn write(&self, programs: &[Program], open: &[usize]) {
         let text = |program: &Program, form| match self.depth {
             Depth::Thorough => program.text(form).replace("grad(", "grad(order = 2, "),
-            Depth::Lean => program.text(form).replace("grad(", "grad(lean, "),
+            Depth::Lean => program.text(form).replace("grad(", "grad(minimal, "),
         };
         let mut main = "#![allow(warnings)]\n".to_owned();
         for (form, name) in Form::ALL {

@@ -1,13 +1,12 @@
 //! Which constants may differ between two runs from the same arguments, since they come from calls that the macro cannot
 //! see into: a global generator, a clock, a cell.
 
-use super::opaque::Opaque;
+use super::effects::has_unknown_call;
 use crate::ir::{Callee, Kind, Stmt, Var, Vars, each_statement};
 use std::collections::BTreeSet;
 
 pub struct Draws<'a> {
     vars: &'a Vars,
-    opaque: Opaque<'a>,
     drawn: BTreeSet<Var>,
 }
 
@@ -18,7 +17,7 @@ pub fn calls_out(stmt: &Stmt) -> bool {
 
 impl<'a> Draws<'a> {
     pub fn of(vars: &'a Vars, block: &[Stmt]) -> Self {
-        let mut this = Draws { vars, opaque: Opaque::of(vars), drawn: BTreeSet::new() };
+        let mut this = Draws { vars, drawn: BTreeSet::new() };
         loop {
             let count = this.drawn.len();
             each_statement(block, &mut |stmt| {
@@ -48,7 +47,7 @@ impl<'a> Draws<'a> {
 
     /// Whether a statement itself, outside its blocks, may read hidden state.
     pub fn start_at(&self, stmt: &Stmt) -> bool {
-        stmt.exprs().into_iter().any(|expr| self.opaque.has_unknown_call(expr))
+        stmt.exprs().into_iter().any(|expr| has_unknown_call(self.vars, expr))
     }
 
     /// Whether a statement, outside its blocks, draws a constant or uses a drawn one.

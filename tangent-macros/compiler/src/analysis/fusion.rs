@@ -4,7 +4,7 @@
 //! scratch space, which an iteration fills before it reads. Nothing that it reads is overwritten later.
 
 use super::scratch::{self, is_view};
-use crate::ir::{BinOp, Expr, Function, Kind, Label, Place, Rule, Stmt, Var, Vars, each_statement};
+use crate::ir::{BinOp, Cost, Expr, Function, Kind, Label, Op, Place, Rule, Stmt, Var, Vars, each_statement};
 use std::collections::BTreeSet;
 
 type Set = BTreeSet<Var>;
@@ -59,7 +59,6 @@ impl Fusion {
         let mut known: Set =
             body[..first].iter().flat_map(Stmt::declares).chain(parameters.clone()).collect();
         known.retain(|&var| !vars.may_change(var));
-        let opaque = super::opaque::Opaque::of(vars);
         let constants: Vec<Stmt> = body
             .extract_if(first.., |stmt| {
                 let Kind::Let(var, Some(value)) = &stmt.kind else { return false };
@@ -67,7 +66,7 @@ impl Fusion {
                     && !vars[*var].mutable
                     && !vars[*var].varying
                     && stmt.mentions().iter().all(|var| known.contains(var))
-                    && super::repeatable::is_arithmetic(&opaque, &value.expr);
+                    && super::effects::is_formula(vars, &value.expr);
                 known.extend(moves.then_some(*var));
                 moves
             })
@@ -188,9 +187,9 @@ fn records(vars: &Vars, stmt: &Stmt) -> bool {
     stmt.visit(&mut |inner| {
         records |= match &inner.kind {
             Kind::Let(var, Some(value)) => match &value.expr {
-                Expr::Method(name, _) => {
-                    !["powi", "abs", "as_float_", "as_integer_"].contains(&name.as_str())
-                }
+                // The winner of a comparison is noted.
+                Expr::Op(Op::Max | Op::Min | Op::Clamp | Op::Leaning(_), _) => true,
+                operation @ Expr::Op(..) => operation.cost() > Cost::Cheap,
                 Expr::Binary(BinOp::Div | BinOp::Rem, ..) => vars[*var].varying,
                 Expr::Read(place) => vars.owner(place).is_some_and(|owner| vars[owner].mutable),
                 other => !other.is_pure(),

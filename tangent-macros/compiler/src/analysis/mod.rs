@@ -1,11 +1,10 @@
-//! What the reverse transformation must know about the user's function before it starts.
+//! Questions about a function's IR, each answered in one place.
 
 mod draws;
+pub mod effects;
 mod fusion;
 mod influence;
-mod opaque;
 mod owned;
-mod repeatable;
 mod scratch;
 mod stable;
 
@@ -13,6 +12,5 @@ pub use draws::{Draws, calls_out};
 pub use fusion::{Fusion, fusions};
 pub use influence::influences;
 pub use owned::handed_over;
-pub use repeatable::is_repeatable;
 pub use scratch::carries_nothing;
 pub use stable::Stability;

@@ -1,6 +1,7 @@
 //! The to-be-recorded analysis: which places still hold, when the backward sweep runs, what a statement read.
 
-use crate::ir::{Callee, Expr, Function, Kind, Label, Place, Step, Stmt, Ty, Var, Vars, bindings};
+use super::effects::moved_by;
+use crate::ir::{Function, Kind, Label, Stmt, Var, Vars, bindings};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
@@ -47,7 +48,7 @@ impl Stability {
         }
         crate::ir::each_statement(&function.body, &mut |stmt| {
             if stmt.declares().iter().any(|&var| vars[var].target.is_some() && !vars[var].ty.is_ref()) {
-                let owners = moves(vars, stmt).into_iter().filter_map(|moved| vars.owner(&moved.into()));
+                let owners = moved_by(vars, stmt).into_iter().filter_map(|moved| vars.owner(&moved.into()));
                 stability.gone.extend(owners);
             }
             if stmt.label().is_some_and(|label| fused.contains(&label)) {
@@ -88,7 +89,7 @@ impl Stability {
             stmt.visit(&mut |_| end += 1);
             loop_end = Some(end);
         }
-        for var in stmt.writes().into_iter().chain(moves(vars, stmt)) {
+        for var in stmt.writes().into_iter().chain(moved_by(vars, stmt)) {
             let owner = vars.owner(&var.into());
             self.changed_at.extend(owner.map(|owner| (owner, loop_end.unwrap_or(self.clock))));
         }
@@ -120,35 +121,4 @@ impl Stability {
         self.lasting.contains(&root)
             && self.changed_at.get(&root).is_none_or(|&changed_at| changed_at < read_at)
     }
-}
-
-/// The variables that a statement may move out of.
-fn moves(vars: &Vars, stmt: &Stmt) -> Vec<Var> {
-    fn walk(vars: &Vars, expr: &Expr, found: &mut Vec<Var>) {
-        match expr {
-            Expr::Read(place) if may_move(vars, place) => found.extend(place.root_var()),
-            Expr::Method(name, operands)
-                if name.starts_with("as_") && matches!(operands[..], [Expr::Read(_)]) => {}
-            _ => expr.operands().into_iter().for_each(|operand| walk(vars, operand, found)),
-        }
-    }
-    let mut found = Vec::new();
-    let borrows_receiver = |receiver: &Place| vars.type_of(receiver).is_seq();
-    let skipped = match &stmt.kind {
-        Kind::Let(var, _) if vars[*var].ty.is_scalar() && matches!(stmt.exprs()[..], [Expr::Read(_)]) => 1,
-        Kind::Call(call) if matches!(&call.callee, Callee::Method(name, _) if name != "map") => {
-            call.arguments[0].place.as_ref().is_some_and(borrows_receiver).into()
-        }
-        _ => 0,
-    };
-    stmt.exprs().into_iter().skip(skipped).for_each(|expr| walk(vars, expr, &mut found));
-    found
-}
-
-fn may_move(vars: &Vars, place: &Place) -> bool {
-    let is_behind_reference =
-        place.root_var().is_some_and(|root| matches!(vars[root].ty, Ty::Ref { mutable: false, .. }));
-    let is_element =
-        place.path.iter().any(|step| matches!(step, Step::Index(_) | Step::Range(..) | Step::Keyed { .. }));
-    !is_behind_reference && !is_element && !vars.type_of(place).is_copy()
 }

@@ -1,30 +1,28 @@
 //! From a path in a value to the same path in its adjoint or its tangent, which have one type.
 
-use crate::ir::{Code, Expr, Failure, Kind, Parts, Place, Root, Selection, Step, Stmt, Ty, Var};
+use crate::ir::{Code, Expr, Failure, Kind, Op, Parts, Place, Root, Selection, Step, Stmt, Ty, Var};
 use proc_macro2::{Ident, Literal, Span};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 
 /// Follows one step from `place`, whose type is `ty`. Gives the step that the derivative takes, if it takes any.
-pub fn step_into(place: &mut Place, ty: &mut Ty, step: &Step, parts: &mut Parts, span: Span) -> Option<Step> {
+pub fn step_into(place: &mut Place, ty: &mut Ty, step: &Step, parts: &mut Parts) -> Option<Step> {
     let next = match step {
         Step::Deref | Step::Chosen(_) => return None,
         Step::Variant(name) if name.is_empty() => return None,
         Step::Keyed { key, .. } => {
             let holes = vec![Expr::borrow(true, place.clone()), key.clone()];
-            let text = quote_spanned!(Span::mixed_site().located_at(span)=> rt::follow(__0, __1));
-            (*place, *ty) = (behind(Expr::pure(text, holes, span)), Ty::Unknown);
+            (*place, *ty) = (behind(Expr::Op(Op::Follow, holes)), Ty::Unknown);
             return Some(step.clone());
         }
         Step::Selected(selection, key) => {
             let holes = vec![Expr::borrow(true, place.clone()), key.clone()];
-            let span = Span::mixed_site().located_at(span);
-            let text = match selection {
-                Selection::Payload => quote_spanned!(span=> rt::payload(__0, __1)),
-                Selection::Failure => quote_spanned!(span=> rt::failure(__0, __1)),
-                Selection::Error => quote_spanned!(span=> rt::typed_error(__0, __1)),
+            let op = match selection {
+                Selection::Payload => Op::Payload,
+                Selection::Failure => Op::Failure,
+                Selection::Error => Op::TypedError,
             };
-            (*place, *ty) = (behind(Expr::pure(text, holes, span)), Ty::Unknown);
+            (*place, *ty) = (behind(Expr::Op(op, holes)), Ty::Unknown);
             return Some(step.clone());
         }
         Step::Variant(name) => {

@@ -56,7 +56,7 @@ fn operation(expr: &Expr) -> String {
         Expr::Binary(BinOp::Mul, ..) => "*",
         Expr::Binary(BinOp::Div, ..) => "/",
         Expr::Binary(..) => "%",
-        Expr::Method(name, _) => name,
+        Expr::Op(op, _) => op.name(),
         _ => "as",
     };
     name.to_owned()
@@ -68,7 +68,7 @@ fn callee(vars: &Vars, callee: &Callee) -> String {
         Callee::Method(name, _) => name.to_string(),
         Callee::Operator(name) | Callee::Runtime(name) => (*name).to_owned(),
         Callee::Closure(var) => vars[*var].name.clone(),
-        Callee::Spelled(text) => text.to_string(),
+        Callee::Spelled { text, .. } => text.to_string(),
     }
 }
 

@@ -34,6 +34,10 @@ impl Emitter<'_> {
         Printed::like(&code.text, filled)
     }
 
+    pub(super) fn text_with_holes(&mut self, text: &TokenStream, holes: &[Expr]) -> Printed {
+        Printed::like(text, self.fill(text.clone(), holes, true))
+    }
+
     /// Also for patterns and items.
     pub(super) fn filled(&mut self, code: &Code) -> TokenStream {
         if code.holes.is_empty() {

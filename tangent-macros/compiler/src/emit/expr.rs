@@ -3,7 +3,7 @@
 use super::Emitter;
 use super::names::identifier;
 use super::precedence::{Precedence, Printed, is_untyped};
-use crate::ir::{BinOp, Expr, FloatKind};
+use crate::ir::{BinOp, Expr, FloatKind, Op, Spelling};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
 
@@ -83,11 +83,7 @@ impl Emitter<'_> {
                 Printed::new(quote_spanned!(span=> !#inner), Precedence::Prefix)
             }
             Expr::Binary(op, left, right) => self.binary(*op, left, right),
-            Expr::Method(name, operands) => self.method(name, operands),
-            Expr::Runtime(name, operands) => {
-                let (name, operands) = (identifier(name, span), self.list(operands));
-                Printed::postfix(quote_spanned!(span=> rt::#name(#operands)))
-            }
+            Expr::Op(op, operands) => self.operation(*op, operands),
             // `as` does not take a generic float.
             Expr::Cast(inner, ty) if let syn::Type::Paren(target) = &**ty => {
                 let (target, inner) = (&target.elem, self.expr(inner));
@@ -112,6 +108,27 @@ impl Emitter<'_> {
             }
             Expr::Code(code) => self.code(code),
         }
+    }
+
+    fn operation(&mut self, op: Op, operands: &[Expr]) -> Printed {
+        let span = self.span;
+        let (callee, arguments) = match (op.spelling(), operands) {
+            (Spelling::Method(name), _) => return self.method(name, operands),
+            (Spelling::Text(text), _) => return self.text_with_holes(&text(span), operands),
+            (Spelling::Tuple, [only]) => return self.printed(only),
+            (Spelling::Call, [arguments @ .., callee]) => (self.expr(callee), arguments),
+            (Spelling::Tuple | Spelling::Call, _) => (TokenStream::new(), operands),
+            (Spelling::Runtime(path), _) => {
+                let path = path.split("::").map(|segment| identifier(segment, span));
+                (quote_spanned!(span=> rt #(::#path)*), operands)
+            }
+            (Spelling::Leaning(name), _) => {
+                let name = identifier(&format!("leaning_{name}"), span);
+                (quote_spanned!(span=> rt::#name), operands)
+            }
+        };
+        let arguments = self.list(arguments);
+        Printed::postfix(quote_spanned!(span=> #callee(#arguments)))
     }
 
     /// Separated by commas.

@@ -59,7 +59,7 @@ fn with_comments(text: &str) -> String {
 }
 
 /// Turns the runtime's macros whose arguments are expressions into calls, which the formatter lays out. Writes
-/// `rt` for the runtime's full path, as the bodies do, and leaves out `rt::gate!`, which does nothing at run time.
+/// `rt` for the runtime's full path, as the bodies do, and leaves out `rt::error_guard!`, which does nothing at run time.
 fn shortened(tokens: TokenStream) -> TokenStream {
     let mut result: Vec<TokenTree> = Vec::new();
     for token in tokens {
@@ -79,7 +79,7 @@ fn shortened(tokens: TokenStream) -> TokenStream {
             (
                 TokenTree::Group(_),
                 [.., TokenTree::Ident(module), _, _, TokenTree::Ident(name), TokenTree::Punct(_)],
-            ) if module == "rt" && name == "gate" => {
+            ) if module == "rt" && name == "error_guard" => {
                 result.truncate(result.len() - 5);
             }
             (TokenTree::Group(group), _) => {

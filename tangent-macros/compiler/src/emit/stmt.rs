@@ -313,7 +313,7 @@ impl Emitter<'_> {
     /// The plain call.
     fn call(&mut self, call: &Call) -> TokenStream {
         let span = self.span;
-        if let Callee::Spelled(text) = &call.callee {
+        if let Callee::Spelled { text, .. } = &call.callee {
             return self.spelled(text, &call.arguments);
         }
         let has_receiver = matches!(call.callee, Callee::Method(..));
@@ -341,7 +341,7 @@ impl Emitter<'_> {
                 super::names::identifier(name, span).into_token_stream()
             }
             Callee::Closure(var) => self.name(*var).into_token_stream(),
-            Callee::Spelled(text) => text.clone(),
+            Callee::Spelled { text, .. } => text.clone(),
         };
         quote_spanned!(span=> #callee(#(#arguments),*))
     }

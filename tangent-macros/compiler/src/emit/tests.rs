@@ -65,7 +65,7 @@ fn parentheses_keep_the_grouping() {
 fn literals_fit_any_float() {
     let (vars, [a]) = named(["a"]);
     let float = |value| Expr::Float(value, FloatKind::Concrete);
-    let method = |name: &str, operands| Expr::Method(name.to_owned(), operands);
+    let method = |name, operands| Expr::Op(Op::float_method(name), operands);
     check(
         &vars,
         method("ln", vec![method("max", vec![float(-1e200), a.into()])]),

@@ -1,6 +1,6 @@
 //! Expressions and places.
 
-use super::{FloatKind, Var};
+use super::{Cost, FloatKind, Op, Var};
 use proc_macro2::{Span, TokenStream};
 
 /// A variable or a constant item, and a path into it.
@@ -68,7 +68,7 @@ pub enum BinOp {
     Or,
 }
 
-/// All but `Take` and `Code` are free of effects, apart from panics, and act on numbers and `bool`s.
+/// All but `Op`, `Take` and `Code` are free of effects, apart from panics, and act on numbers and `bool`s.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     /// Copies or moves a place. A variable is a place with no path.
@@ -81,10 +81,7 @@ pub enum Expr {
     Neg(Box<Expr>),
     Not(Box<Expr>),
     Binary(BinOp, Box<Expr>, Box<Expr>),
-    /// A method of floats or integers. The first operand is the receiver.
-    Method(String, Vec<Expr>),
-    /// A pure function of the runtime, `rt::name(..)`, on values.
-    Runtime(&'static str, Vec<Expr>),
+    Op(Op, Vec<Expr>),
     /// `as`. To a type in parentheses, it converts between floats of which one may be generic.
     Cast(Box<Expr>, Box<syn::Type>),
     /// `if a { b } else { c }`.
@@ -199,10 +196,55 @@ impl Expr {
         Expr::Code(Code { text, holes, writes: Vec::new(), pure: false, span })
     }
 
-    /// Code that changes a stack, which is `__0`. The other holes follow.
-    pub fn on_stack(stack: Var, text: TokenStream, mut holes: Vec<Expr>, span: Span) -> Expr {
-        holes.insert(0, stack.into());
-        Expr::Code(Code { text, holes, writes: vec![stack], pure: false, span })
+    pub fn op(op: Op, operands: impl Into<Vec<Expr>>) -> Expr {
+        Expr::Op(op, operands.into())
+    }
+
+    pub fn as_op(&self) -> Option<Op> {
+        if let Expr::Op(op, _) = self { Some(*op) } else { None }
+    }
+
+    /// The values as a tuple, or one alone.
+    pub fn tuple(vars: &[Var]) -> Expr {
+        Expr::Op(Op::Tuple, vars.iter().map(|&var| var.into()).collect())
+    }
+
+    pub fn bool(value: bool) -> Expr {
+        Expr::Lit(syn::LitBool::new(value, Span::call_site()).into())
+    }
+
+    /// A stack for the records of one segment.
+    pub fn new_stack(repeats: bool) -> Expr {
+        Expr::op(if repeats { Op::NewStack } else { Op::NewOnce }, [])
+    }
+
+    /// Whether a derivative that a caller may have left out is there.
+    pub fn is_present(derivative: Var) -> Expr {
+        Expr::Not(Box::new(Expr::op(Op::IsEmpty, [derivative.into()])))
+    }
+
+    /// The cost of its outermost operation.
+    pub fn cost(&self) -> Cost {
+        match self {
+            // LLVM turns a literal power into products.
+            Expr::Op(Op::Powi, operands) => match operands.last().and_then(Expr::as_int) {
+                Some(0..=16) => Cost::Cheap,
+                Some(_) => Cost::Slow,
+                None => Cost::Call,
+            },
+            Expr::Op(op, _) => op.cost(),
+            Expr::Binary(BinOp::Div | BinOp::Rem, ..) => Cost::Slow,
+            Expr::Binary(..) | Expr::Cast(..) | Expr::Select(_) => Cost::Cheap,
+            Expr::Code(_) => Cost::Data,
+            _ => Cost::Free,
+        }
+    }
+
+    /// The highest cost among all its operations.
+    pub fn highest_cost(&self) -> Cost {
+        let mut highest = Cost::Free;
+        self.visit(&mut |part| highest = highest.max(part.cost()));
+        highest
     }
 
     pub fn pure(text: TokenStream, holes: Vec<Expr>, span: Span) -> Expr {
@@ -260,12 +302,4 @@ impl Expr {
             _ => Expr::binary(BinOp::Mul, self, other),
         }
     }
-}
-
-pub fn empty_stack(repeats: bool, span: Span) -> Expr {
-    Expr::effect(
-        if repeats { quote::quote!(rt::Stack::empty()) } else { quote::quote!(rt::Once::empty()) },
-        Vec::new(),
-        span,
-    )
 }

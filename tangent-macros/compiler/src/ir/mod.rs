@@ -7,17 +7,21 @@ mod expr;
 mod function;
 mod level;
 mod mark;
+mod op;
 mod places;
 mod stmt;
 mod ty;
+mod typing;
 mod walk;
 
 pub use expr::*;
 pub use function::*;
 pub use level::*;
 pub use mark::*;
+pub use op::*;
 pub use stmt::*;
 pub use ty::*;
+pub use typing::*;
 pub use walk::{bindings, each_block, each_statement, statement_count};
 
 use proc_macro2::Span;

@@ -1,6 +1,6 @@
 //! Statements.
 
-use super::{BinOp, Code, Expr, Label, Place, Var};
+use super::{BinOp, Code, Expr, Label, Op, Place, Var};
 use proc_macro2::Span;
 
 pub type Block = Vec<Stmt>;
@@ -63,7 +63,7 @@ pub enum Callee {
     /// A closure that this function took as a parameter.
     Closure(Var),
     /// Only in the sweeps: the whole call as Rust, in which `__N` stands for an argument.
-    Spelled(proc_macro2::TokenStream),
+    Spelled { text: proc_macro2::TokenStream, is_operator: bool },
 }
 
 #[derive(Clone, Debug)]
@@ -197,6 +197,13 @@ impl Value {
     }
 }
 
+impl Call {
+    /// Replaces the callee by the Rust for the whole call.
+    pub fn spell(&mut self, text: proc_macro2::TokenStream) {
+        self.callee = Callee::Spelled { text, is_operator: matches!(self.callee, Callee::Operator(_)) };
+    }
+}
+
 impl Arm {
     /// The holes of `pattern` are `bindings`.
     pub fn new(pattern: proc_macro2::TokenStream, bindings: Vec<Var>, body: Block, span: Span) -> Arm {
@@ -205,6 +212,12 @@ impl Arm {
 }
 
 impl Stmt {
+    /// The `rt::Stack` that it declares.
+    pub fn declared_stack(&self) -> Option<Var> {
+        let Kind::Let(var, Some(value)) = &self.kind else { return None };
+        value.expr.as_op().is_some_and(Op::is_new_stack).then_some(*var)
+    }
+
     /// What it declares, assigns or leaves its block with.
     pub fn value(&self) -> Option<&Value> {
         match &self.kind {

@@ -3,7 +3,7 @@
 //! Users run this crate unoptimised, and every pass comes here for every node. So the hot ones take a
 //! callback, allocate nothing and use no iterator adaptors.
 
-use super::{Block, Expr, Kind, Label, Place, Root, Step, Stmt, Var};
+use super::{Block, Effect, Expr, Kind, Label, Place, Root, Step, Stmt, Var};
 
 macro_rules! traversals {
     (
@@ -50,7 +50,7 @@ macro_rules! traversals {
                         visitor(left);
                         visitor(right);
                     }
-                    Expr::Method(_, operands) | Expr::Runtime(_, operands) | Expr::Code(super::Code { holes: operands, .. }) => {
+                    Expr::Op(_, operands) | Expr::Code(super::Code { holes: operands, .. }) => {
                         for operand in operands {
                             visitor(operand);
                         }
@@ -232,6 +232,7 @@ impl Expr {
     fn add_writes(&self, found: &mut Vec<Var>) {
         match self {
             Expr::Take(place) | Expr::Borrow { mutable: true, place } => add_root(Some(place), found),
+            Expr::Op(op, operands) if op.effect() == Effect::Updates => add_root(operands[0].place(), found),
             Expr::Code(code) => found.extend_from_slice(&code.writes),
             _ => {}
         }
@@ -242,9 +243,18 @@ impl Expr {
     pub fn is_pure(&self) -> bool {
         let mut pure = true;
         self.visit(&mut |expr| {
-            pure &= !matches!(expr, Expr::Take(_) | Expr::Code(super::Code { pure: false, .. }))
+            pure &= match expr {
+                Expr::Op(op, _) => op.effect() <= Effect::Panics,
+                Expr::Code(code) => code.pure,
+                other => !matches!(other, Expr::Take(_)),
+            }
         });
         pure
+    }
+
+    /// Whether it is pure and borrows nothing mutably, so that it can also be repeated.
+    pub fn only_reads(&self) -> bool {
+        self.is_pure() && self.writes().is_empty()
     }
 }
 

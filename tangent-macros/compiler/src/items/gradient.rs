@@ -18,7 +18,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let mut imports = names::imports();
     imports.extend(function.compiled(errors, Compiled::confirmations));
     let code = dispatched(function, sweeps, imports);
-    let source = both.filter(|_| !function.is_lean).map(|(sweeps, shown)| {
+    let source = both.filter(|_| !function.is_minimal).map(|(sweeps, shown)| {
         let shown = Sweeps { forward: shown, backward: TokenStream::new(), ..sweeps };
         emit::format(joint(function, Some(&shown), quote!()))
     });

@@ -24,9 +24,9 @@ pub struct Options {
     pub object: bool,
     /// The attribute stands on this very item, not on a block around it.
     pub is_direct: bool,
-    /// Only a public function gets entry points, one for each mode. The generated programs of this project's tests ask
-    /// for it, since the others are much of their time to compile.
-    pub is_lean: bool,
+    /// Only a public function gets entry points, and no Jacobians or Hessians. This project's largest tests ask for it,
+    /// since the rest is much of their time to compile.
+    pub is_minimal: bool,
     /// Something in the attribute was refused.
     pub is_faulty: bool,
     /// Each option as it was written.
@@ -39,7 +39,7 @@ impl Default for Options {
             selection: Selection::default(),
             name: None,
             aux: false,
-            order: if cfg!(feature = "third-order") { 3 } else { 1 },
+            order: if cfg!(tangent_third_order) { 3 } else { 1 },
             optimize: true,
             tune: true,
             stages: false,
@@ -49,7 +49,7 @@ impl Default for Options {
             foreign: false,
             object: false,
             is_direct: false,
-            is_lean: false,
+            is_minimal: false,
             is_faulty: false,
             given: Vec::new(),
         }
@@ -79,9 +79,9 @@ impl Options {
 
     /// The options of an item inside this one. Takes its own `#[grad]` out of `attributes`.
     pub fn inside(&self, attributes: &mut Vec<Attribute>, errors: &mut Vec<Error>) -> Options {
-        let Options { optimize, tune, check_finite, boxed, skip, order, is_lean, .. } = *self;
+        let Options { optimize, tune, check_finite, boxed, skip, order, is_minimal, .. } = *self;
         let mut options =
-            Options { optimize, tune, check_finite, boxed, skip, order, is_lean, ..Options::default() };
+            Options { optimize, tune, check_finite, boxed, skip, order, is_minimal, ..Options::default() };
         for attribute in attributes.extract_if(.., |attribute| is_grad(attribute)) {
             options.skip = false;
             options = match attribute.meta {
@@ -105,7 +105,7 @@ impl Options {
             "tune" => self.tune = meta.value()?.parse::<syn::LitBool>()?.value,
             "stages" => self.stages = true,
             "check_finite" => self.check_finite = true,
-            "lean" if crate::verify::IS_ON => self.is_lean = true,
+            "minimal" if crate::verify::IS_ON => self.is_minimal = true,
             "aux" => self.aux = true,
             "skip" => self.skip = true,
             "boxed" => self.boxed = true,
@@ -129,7 +129,8 @@ impl Options {
 
     /// Whether the function's derivatives are just those of its body.
     pub fn is_ordinary(&self) -> bool {
-        let is_neutral = |option: &str| ["wrt", "out", "order", "tune", "stages", "lean"].contains(&option);
+        let is_neutral =
+            |option: &str| ["wrt", "out", "order", "tune", "stages", "minimal"].contains(&option);
         self.optimize && !self.skip && self.given.iter().all(|(option, _)| is_neutral(option))
     }
 

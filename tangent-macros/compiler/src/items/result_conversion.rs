@@ -1,4 +1,4 @@
-//! Results that no derivative can pass through, recast as ones that it can. Only the derivatives see this.
+//! Results that no derivative can pass through, converted to ones that it can. Only the derivatives see this.
 
 use crate::index::expanded;
 use crate::syntax::written_types::{any_ident, item_of};
@@ -12,43 +12,43 @@ pub const REFUSAL: &str = "derivatives follow a returned iterator only if it is 
     `&mut Self` only if it is the last expression\nhelp: return a `Vec`, or nothing";
 
 #[derive(PartialEq)]
-pub enum Recast {
+pub enum Conversion {
     Unchanged,
     /// The function is differentiable as a callee only.
     Changed,
     Impossible,
 }
 
-pub fn run(sig: &mut syn::Signature, body: Option<&mut Block>) -> Recast {
+pub fn run(sig: &mut syn::Signature, body: Option<&mut Block>) -> Conversion {
     if expanded::is_chained(sig) {
-        return body.map_or(Recast::Impossible, |body| without_self(sig, body));
+        return body.map_or(Conversion::Impossible, |body| without_self(sig, body));
     }
-    let ReturnType::Type(_, result) = &sig.output else { return Recast::Unchanged };
-    let Some(item) = item_of(result) else { return Recast::Unchanged };
+    let ReturnType::Type(_, result) = &sig.output else { return Conversion::Unchanged };
+    let Some(item) = item_of(result) else { return Conversion::Unchanged };
     match body {
         Some(body)
             if !any_ident(body, &|name| LAZY.iter().any(|word| name == word)) && !has_open_range(body) =>
         {
-            let Some(Stmt::Expr(tail, None)) = body.stmts.last_mut() else { return Recast::Impossible };
+            let Some(Stmt::Expr(tail, None)) = body.stmts.last_mut() else { return Conversion::Impossible };
             let rt = super::names::rt();
             *tail = parse_quote!((#tail).into_iter().collect::<#rt::Vec<_>>());
             sig.output = parse_quote!(-> #rt::Vec<#item>);
-            Recast::Changed
+            Conversion::Changed
         }
-        _ => Recast::Impossible,
+        _ => Conversion::Impossible,
     }
 }
 
 /// `fn set(&mut self, ..) -> &mut Self { ..; self }` gives nothing, and its caller goes on with the receiver.
-fn without_self(sig: &mut syn::Signature, body: &mut Block) -> Recast {
+fn without_self(sig: &mut syn::Signature, body: &mut Block) -> Conversion {
     let ends_in_self =
         matches!(body.stmts.last(), Some(Stmt::Expr(Expr::Path(tail), None)) if tail.path.is_ident("self"));
     if !ends_in_self || any_ident(body, &|name| name == "return") {
-        return Recast::Impossible;
+        return Conversion::Impossible;
     }
     body.stmts.pop();
     sig.output = ReturnType::Default;
-    Recast::Changed
+    Conversion::Changed
 }
 
 fn has_open_range(body: &Block) -> bool {

@@ -12,12 +12,13 @@ const SYMBOLS: [(&str, char); 6] =
 fn version(function: &Function, errors: &mut Vec<syn::Error>) -> Option<(Vec<Ident>, TokenStream)> {
     let parameters: Vec<_> =
         (0..function.signature.parameters.len()).map(|at| names::local("argument", at)).collect();
-    let is_wanted = !function.is_recast
+    let is_wanted = !function.is_converted
         && !crate::syntax::written_types::shows_lifetime(&function.result())
         && function.extras.is_none()
         && function.sig.receiver().is_none_or(|it| it.colon_token.is_none());
     let body = function.compiled(errors, |compiled| is_wanted.then(|| compiled.trial(&parameters))?);
-    Some((parameters, body??))
+    let (body, guard) = (body??, function.guards.pass(false, &parameters));
+    Some((parameters, quote!(#guard #body)))
 }
 
 /// For an operator whose trait has the type arguments `right`, the runtime's trait and the items of its impl.

@@ -5,7 +5,7 @@
 
 use super::queries::{as_local, is_assigning};
 use super::{Lower, Refusal, Term, Val, infer};
-use crate::ir::{BinOp, Expr, FloatKind, Kind, Rule, Ty, Value};
+use crate::ir::{BinOp, Expr, FloatKind, Kind, Op, Rule, Ty, Value};
 use crate::primitives;
 use crate::syntax::bare;
 use quote::quote;
@@ -131,7 +131,7 @@ impl Lower<'_> {
         let value = match value {
             Expr::Binary(..) | Expr::Len(_) => value,
             _ if is_plain || is_constant => value,
-            _ => Expr::Method("as_integer_".to_owned(), vec![value]),
+            _ => Expr::Op(Op::AsInteger, vec![value]),
         };
         self.settled_integer(value)
     }
@@ -206,7 +206,7 @@ impl Lower<'_> {
         match term.expr {
             _ if term.ty.is_float() => term,
             Expr::Code(_) if by_value => self.wrapped(quote!(rt::float(__0)), term, ty),
-            expr => Term { expr: Expr::Method("as_float_".to_owned(), vec![expr]), ty, flows: term.flows },
+            expr => Term { expr: Expr::Op(Op::AsFloat, vec![expr]), ty, flows: term.flows },
         }
     }
 
@@ -273,12 +273,11 @@ impl Lower<'_> {
             Some(info) => format!("{name}_{}", info.name.trim_start_matches("r#")),
             None => name.to_owned(),
         };
-        let has_leans = primitives::lookup(name).is_some_and(|template| operands.len() > template.arity());
+        let op = primitives::method(name).expect("the method has a template");
+        let has_leans =
+            primitives::lookup(name).is_some_and(|it| !it.kinks.is_empty() && operands.len() > it.arity());
         self.primitive(&hint, kind, operands, |operands| {
-            match has_leans && !primitives::kinks(name).is_empty() {
-                true => primitives::leaning(name, operands),
-                false => Expr::Method(name.to_owned(), operands),
-            }
+            Expr::Op(if has_leans { Op::Leaning(op.name()) } else { op }, operands)
         })
     }
 

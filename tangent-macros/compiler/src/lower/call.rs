@@ -197,7 +197,7 @@ impl Lower<'_> {
                 let operator = quote::format_ident!("{operator}");
                 quote!(::core::ops::#operator::#method(#(#all),*))
             }
-            Callee::Runtime(_) | Callee::Closure(_) | Callee::Spelled(_) => {
+            Callee::Runtime(_) | Callee::Closure(_) | Callee::Spelled { .. } => {
                 quote!(::core::array::from_fn(__0))
             }
         };

@@ -4,7 +4,7 @@
 
 use super::queries::as_local;
 use super::{Context, Lower, Term};
-use crate::ir::{BinOp, Expr, FloatKind, Ty};
+use crate::ir::{BinOp, Expr, FloatKind, Op, Ty};
 use crate::primitives;
 use crate::syntax::bare;
 use quote::ToTokens;
@@ -90,7 +90,7 @@ impl Sides {
             let sum = self.difference(operands.get(first)?, second.and_then(|at| operands.get(at).copied()));
             self.tests.get(&sum).copied().filter(|_| !sum.is_empty())
         };
-        if self.tests.is_empty() { Vec::new() } else { primitives::kinks(name).iter().map(test).collect() }
+        if self.tests.is_empty() { Vec::new() } else { kinks(name).iter().map(test).collect() }
     }
 
     /// Whether a method has a kink that is tested, and its result's type or a literal shows that it is a float's.
@@ -200,7 +200,7 @@ impl Lower<'_> {
         if tests.iter().all(Option::is_none) || !operands.iter().any(|operand| self.varies(operand)) {
             return Vec::new();
         }
-        let signum = |at: usize| Expr::Method("signum".to_owned(), vec![operands[at].expr.clone()]);
+        let signum = |at: usize| Expr::Op(Op::Primitive("signum"), vec![operands[at].expr.clone()]);
         let lean = |(test, &(first, second)): (Option<Test>, &(usize, Option<usize>))| match (test, second) {
             (None, _) => Expr::Float(0.0, kind.clone()),
             (Some((Side::Fixed(sign), _)), _) => Expr::Float(sign, kind.clone()),
@@ -210,11 +210,16 @@ impl Lower<'_> {
             (_, Some(second)) if number(bare(written[second])) != Some(0.0) => {
                 let gap =
                     Expr::binary(BinOp::Sub, operands[first].expr.clone(), operands[second].expr.clone());
-                Expr::Method("signum".to_owned(), vec![gap])
+                Expr::Op(Op::Primitive("signum"), vec![gap])
             }
             _ => signum(first),
         };
-        let leans = tests.into_iter().zip(primitives::kinks(name)).map(lean);
+        let kinks = kinks(name);
+        let leans = tests.into_iter().zip(&kinks).map(lean);
         leans.map(|lean| Term::constant(lean, Ty::Float(kind.clone()))).collect()
     }
+}
+
+fn kinks(method: &str) -> Vec<(usize, Option<usize>)> {
+    primitives::lookup(method).map_or(Vec::new(), |template| template.kinks.clone())
 }

@@ -2,7 +2,7 @@
 
 use super::value::whole;
 use super::{Lower, Term, Val};
-use crate::ir::{BinOp, Expr, Kind, Place, Rule, SeqKind, Step, Ty};
+use crate::ir::{BinOp, Expr, Kind, Op, Place, Rule, SeqKind, Step, Ty};
 use crate::syntax::bare;
 use quote::quote;
 
@@ -51,7 +51,7 @@ impl Lower<'_> {
             }
             ("last_mut", []) if may_be_seq => {
                 let len = self.length(place);
-                let last = self.settled_integer(Expr::Runtime("saturating_sub", vec![len, Expr::Int(1)]));
+                let last = self.settled_integer(Expr::Op(Op::SaturatingSub, vec![len, Expr::Int(1)]));
                 element(self, last, vec![receiver])
             }
             ("get", [range]) if may_be_seq && let syn::Expr::Range(range) = bare(range) => {
@@ -89,7 +89,7 @@ impl Lower<'_> {
     pub(super) fn length(&mut self, place: &Place) -> Expr {
         let len = match self.vars.type_of(place).is_seq() {
             true => place.length(),
-            false => Expr::Runtime("sequence_len", vec![Expr::borrow(false, place.clone())]),
+            false => Expr::Op(Op::SequenceLen, vec![Expr::borrow(false, place.clone())]),
         };
         let len = self.settled_integer(len);
         if let Some(var) = len.as_var().filter(|&var| self.vars[var].name == "t") {

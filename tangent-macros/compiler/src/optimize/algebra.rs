@@ -3,9 +3,8 @@
 //! A zero that the compiler made is symbolic: a product with it vanishes even where the other factor is
 //! infinite. A zero that the user wrote is a number like any other. A sign is kept on a product's first factor.
 
-use super::facts::{detach, float_kind, is_scalar, is_untyped};
-use crate::ir::{BinOp, Expr, FloatKind, Vars};
-use crate::primitives::CAREFUL;
+use super::facts::detach;
+use crate::ir::{BinOp, Expr, FloatKind, Op, Vars, float_kind, is_scalar, is_untyped};
 use crate::syntax::written_types::is_float_type;
 
 pub fn is_zero(expr: &Expr) -> bool {
@@ -22,7 +21,7 @@ pub fn simplify(vars: &Vars, expr: &mut Expr, known: &impl Fn(&Expr) -> Option<E
             return;
         }
         Expr::Len(_) | Expr::Take(_) | Expr::Borrow { .. } => return,
-        Expr::Method(_, operands) => {
+        Expr::Op(op, operands) if op.is_method() => {
             for (position, operand) in operands.iter_mut().enumerate() {
                 // rustc finds no methods on a bare literal.
                 let typed = (position == 0).then(|| operand.clone());
@@ -37,14 +36,12 @@ pub fn simplify(vars: &Vars, expr: &mut Expr, known: &impl Fn(&Expr) -> Option<E
     *expr = match detach(expr) {
         Expr::Neg(inner) if inner.as_int().is_none() => negated(*inner),
         Expr::Binary(op, left, right) => binary(vars, op, *left, *right),
-        Expr::Method(name, operands) => method(vars, name, operands),
-        Expr::Runtime(name, mut operands) if CAREFUL.contains(&name) && is_zero(&operands[0]) => {
-            operands.remove(0)
-        }
-        Expr::Runtime(name @ ("times" | "over"), ref operands)
-            if let [Expr::Runtime("opposite", adjoint), slope] = &operands[..] =>
+        Expr::Op(op @ (Op::Powi | Op::Powf), operands) => power(vars, op, operands),
+        Expr::Op(op, mut operands) if op.is_careful() && is_zero(&operands[0]) => operands.remove(0),
+        Expr::Op(op @ (Op::Times | Op::Over), ref operands)
+            if let [Expr::Op(Op::Opposite, adjoint), slope] = &operands[..] =>
         {
-            Expr::Runtime(name, vec![adjoint[0].clone(), Expr::Neg(Box::new(slope.clone()))])
+            Expr::op(op, [adjoint[0].clone(), Expr::Neg(Box::new(slope.clone()))])
         }
         Expr::Select(parts) => select(*parts),
         Expr::Cast(inner, ty) => match inner.as_int().map(|value| value as f64).or(inner.as_float()) {
@@ -133,7 +130,7 @@ fn compare<T: PartialOrd>(op: BinOp, a: T, b: T) -> Option<Expr> {
         BinOp::Ge => a >= b,
         _ => return None,
     };
-    Some(Expr::Lit(syn::LitBool::new(holds, proc_macro2::Span::call_site()).into()))
+    Some(Expr::bool(holds))
 }
 
 /// Whether an operand can stand in for an operation on it. One that may be a reference cannot.
@@ -208,13 +205,9 @@ fn is_power_of_two(value: f64) -> bool {
     value.is_normal() && value.to_bits() << 12 == 0
 }
 
-fn method(vars: &Vars, name: String, mut operands: Vec<Expr>) -> Expr {
+fn power(vars: &Vars, op: Op, mut operands: Vec<Expr>) -> Expr {
     if let [base, exponent] = &mut operands[..] {
-        let exponent = match name.as_str() {
-            "powi" => exponent.as_int().map(|value| value as f64),
-            "powf" => exponent.as_float(),
-            _ => None,
-        };
+        let exponent = exponent.as_float().or(exponent.as_int().map(|value| value as f64));
         if exponent == Some(1.0) && stands_alone(vars, base) {
             return detach(base);
         }
@@ -222,7 +215,7 @@ fn method(vars: &Vars, name: String, mut operands: Vec<Expr>) -> Expr {
             return Expr::binary(BinOp::Mul, base.clone(), detach(base));
         }
     }
-    Expr::Method(name, operands)
+    Expr::Op(op, operands)
 }
 
 fn select([condition, then, otherwise]: [Expr; 3]) -> Expr {

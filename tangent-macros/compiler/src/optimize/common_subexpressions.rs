@@ -3,8 +3,11 @@
 //! Expressions are numbered by their operator and their operands' numbers, and a variable gets a new number
 //! when it is written. The `let` goes just above the first use, so nothing moves past a `Restore`.
 
-use super::facts::{each_block_with_footprints, float_kind, is_primal, is_scalar, is_untyped};
-use crate::ir::{BinOp, Block, Expr, Kind, Role, Stmt, Ty, Var, Vars};
+use super::facts::each_block_with_footprints;
+use crate::ir::{
+    BinOp, Block, Cost, Expr, Kind, Op, Role, Stmt, Ty, Var, Vars, float_kind, is_primal, is_scalar,
+    is_untyped,
+};
 use std::collections::BTreeMap;
 
 /// Anything cheaper, such as one product, is clearer written twice.
@@ -52,7 +55,8 @@ enum Head {
     Var(Var, u32),
     Constant(u64),
     Operator(u8),
-    Call(String),
+    Integer(i64),
+    Op(Op),
     Negation,
     /// Equal to nothing else.
     Other(usize),
@@ -66,32 +70,37 @@ struct Numbering {
 
 impl Numbering {
     fn statement(&mut self, vars: &Vars, stmt: &mut Stmt, writes: Vec<Var>) -> Option<Node> {
-        let calm = |expr: &&mut Expr| expr.is_pure() && expr.writes().is_empty();
-        let tree = value(stmt).filter(calm).map(|expr| self.expr(vars, expr));
+        let only_reads = |expr: &&mut Expr| expr.only_reads();
+        let tree = value(stmt).filter(only_reads).map(|expr| self.expr(vars, expr));
         writes.into_iter().for_each(|var| *self.versions.entry(var).or_default() += 1);
         tree
     }
 
     fn expr(&mut self, vars: &Vars, expr: &Expr) -> Node {
-        let other = (Head::Other(self.numbers.len()), 0);
-        let (head, cost) = match expr {
+        let other = Head::Other(self.numbers.len());
+        let head = match expr {
             Expr::Read(_) => {
                 match expr.as_var().filter(|&var| is_scalar(vars, var) || is_primal(vars, var)) {
-                    Some(var) => (Head::Var(var, self.versions.get(&var).copied().unwrap_or(0)), 0),
+                    Some(var) => Head::Var(var, self.versions.get(&var).copied().unwrap_or(0)),
                     None => other,
                 }
             }
             Expr::Float(..) | Expr::Lit(_) | Expr::Int(_) => match (expr.as_float(), expr.as_int()) {
-                (Some(value), _) => (Head::Constant(value.to_bits()), 0),
-                (_, Some(value)) => (Head::Call(value.to_string()), 0),
+                (Some(value), _) => Head::Constant(value.to_bits()),
+                (_, Some(value)) => Head::Integer(value),
                 _ => other,
             },
-            Expr::Neg(_) => (Head::Negation, 0),
-            Expr::Binary(op @ (BinOp::Add | BinOp::Sub | BinOp::Mul), ..) => (Head::Operator(*op as u8), 1),
-            Expr::Binary(BinOp::Div, ..) => (Head::Operator(BinOp::Div as u8), MIN_COST),
-            Expr::Method(name, _) => (Head::Call(name.clone()), MIN_COST),
-            Expr::Runtime(name, _) => (Head::Call(format!("rt::{name}")), 1),
+            Expr::Neg(_) => Head::Negation,
+            Expr::Binary(op @ (BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div), ..) => {
+                Head::Operator(*op as u8)
+            }
+            Expr::Op(op, _) if op.is_arithmetic() => Head::Op(*op),
             _ => other,
+        };
+        let cost = match expr.cost() {
+            Cost::Free | Cost::Data => 0,
+            Cost::Cheap => 1,
+            Cost::Slow | Cost::Call => MIN_COST,
         };
         let operands: Vec<Node> = match head {
             Head::Other(_) => Vec::new(),
@@ -140,8 +149,8 @@ impl Sharing {
         let Some(kind) = float_kind(vars, expr) else { return };
         let var = name.unwrap_or_else(|| {
             let hint = match &*expr {
-                Expr::Method(method, _) => method.as_str(),
-                Expr::Binary(BinOp::Div, ..) => "ratio",
+                Expr::Op(op, _) if op.is_method() => op.name(),
+                Expr::Binary(BinOp::Div, ..) | Expr::Op(Op::Over, _) => "ratio",
                 _ => "factor",
             };
             let var = vars.add(hint, Role::Temporary, Ty::Float(kind), span);

@@ -1,8 +1,7 @@
 //! Removes the temporaries that only copy an integer, and names others after the field or length that they hold.
 
-use super::facts::is_scalar;
 use super::rename::Renaming;
-use crate::ir::{Expr, Function, Kind, Role, Step, Ty, Var, Vars, each_block, each_statement};
+use crate::ir::{Expr, Function, Kind, Op, Role, Step, Ty, Var, Vars, each_block, each_statement, is_scalar};
 use syn::ext::IdentExt;
 
 pub fn run(Function { vars, body, choices, .. }: &mut Function) {
@@ -47,7 +46,7 @@ fn description(vars: &Vars, expr: &Expr) -> Option<String> {
         _ => None,
     };
     let name = match expr {
-        Expr::Method(name, operands) if name.starts_with("as_") => description(vars, operands.first()?)?,
+        Expr::Op(Op::AsFloat | Op::AsInteger, operands) => description(vars, operands.first()?)?,
         Expr::Read(place) => field(&place.path)?,
         Expr::Len(place) => {
             let whole = place.root_var().filter(|_| place.path.iter().all(|step| *step == Step::Deref));

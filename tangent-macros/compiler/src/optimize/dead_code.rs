@@ -4,11 +4,11 @@
 //! when its source is zero.
 
 use super::facts::{
-    Footprint, Table, can_panic, declares_zero, detach, each_block_with_footprints, is_marker, is_scalar,
-    mention_counts,
+    Footprint, Table, declares_zero, detach, each_block_with_footprints, is_marker, mention_counts,
 };
 use super::substitute::Sweep;
-use crate::ir::{Block, Expr, Kind, Place, Role, Stmt, Var, Vars, each_block, each_statement};
+use crate::analysis::effects::can_panic;
+use crate::ir::{Block, Expr, Kind, Place, Role, Stmt, Var, Vars, each_block, each_statement, is_scalar};
 
 pub fn run(vars: &Vars, block: &mut Block) {
     let local = local_adjoints(vars, block);
@@ -209,6 +209,6 @@ pub fn temporaries(vars: &Vars, block: &mut Block, sweep: Sweep, captured: &Tabl
             }
             Sweep::Backward | Sweep::Finished => info.role != Role::Support,
         };
-        unneeded && info.ty.is_scalar() && !captured[var] && expr.is_pure() && expr.writes().is_empty()
+        unneeded && info.ty.is_scalar() && !captured[var] && expr.only_reads()
     });
 }

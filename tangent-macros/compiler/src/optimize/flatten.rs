@@ -1,7 +1,6 @@
 //! Opens the blocks that nothing jumps out of, such as the bodies of closures that an iterator called.
 
-use super::facts::is_scalar;
-use crate::ir::{Block, Expr, Kind, Stmt, Vars, each_block};
+use crate::ir::{Block, Expr, Kind, Stmt, Vars, each_block, is_scalar};
 
 /// In the user's function, a block stays if closing it might drop something.
 pub fn run(vars: &Vars, body: &mut Block) {

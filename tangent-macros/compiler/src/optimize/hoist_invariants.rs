@@ -3,9 +3,10 @@
 //!
 //! The loop may run no iterations, so only what cannot panic moves.
 
-use super::facts::{Table, is_scalar};
+use super::facts::Table;
 use crate::ir::{
     BinOp, Block, Expr, Kind, Place, Role, Stmt, Ty, Var, Vars, bindings, each_block, each_statement,
+    is_scalar,
 };
 use crate::syntax::written_types::is_float_type;
 
@@ -31,7 +32,7 @@ fn elusive(vars: &Vars, body: &Block) -> Table<bool> {
             elusive[var] = true;
         }
         // A statement with no value, such as `count += 1;`, is over when it ends.
-        if !matches!(stmt.kind, Kind::Do(Expr::Code(_))) {
+        if !matches!(stmt.kind, Kind::Do(Expr::Code(_) | Expr::Op(..))) {
             stmt.exprs().into_iter().flat_map(Expr::writes).for_each(|var| elusive[var] = true);
         }
     });

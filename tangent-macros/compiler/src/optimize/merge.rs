@@ -4,8 +4,8 @@
 //! since additions commute, but nothing else that mentions it.
 
 use super::algebra::{binary, negated};
-use super::facts::{is_scalar, presence_guard, size};
-use crate::ir::{BinOp, Block, Expr, Kind, Place, Stmt, Value, Var, Vars, each_block};
+use super::facts::{presence_guard, size};
+use crate::ir::{BinOp, Block, Expr, Kind, Place, Stmt, Value, Var, Vars, each_block, is_scalar};
 
 /// How many earlier contributions are remembered.
 const WINDOW: usize = 16;
@@ -99,8 +99,8 @@ fn contribution(vars: &Vars, stmt: &Stmt) -> Option<(Place, bool)> {
         _ => return None,
     };
     let counts = place.root_var().is_some_and(|var| vars[var].ty.is_discrete());
-    let calm = stmt.exprs().into_iter().all(|expr| expr.is_pure() && expr.writes().is_empty());
-    (calm && !counts).then_some((place, adds))
+    let only_reads = stmt.exprs().into_iter().all(|expr| expr.only_reads());
+    (only_reads && !counts).then_some((place, adds))
 }
 
 fn joined(vars: &Vars, earlier: Kind, later: Kind) -> Kind {

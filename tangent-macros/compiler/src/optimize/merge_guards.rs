@@ -3,32 +3,24 @@
 //! A zero, an infinity or a NaN in any link is still one at the end of the plain chain. So an ordinary number there is
 //! the careful result too.
 
-use crate::ir::{BinOp, Block, Expr};
-use quote::quote;
+use crate::ir::{BinOp, Block, Expr, Op};
 
 pub fn run(backward: &mut Block) {
     for stmt in backward {
-        stmt.visit_mut(&mut |inner| {
-            let span = inner.span;
-            inner.exprs_mut().into_iter().for_each(|expr| split(expr, span));
-        });
+        stmt.visit_mut(&mut |inner| inner.exprs_mut().into_iter().for_each(split));
     }
 }
 
-fn split(expr: &mut Expr, span: proc_macro2::Span) {
+fn split(expr: &mut Expr) {
     let (mut plain, mut links) = (expr.clone(), 0);
-    if matches!(expr, Expr::Runtime(..) | Expr::Binary(..))
+    if (expr.as_op().is_some_and(Op::is_careful) || matches!(expr, Expr::Binary(..)))
         && expr.is_pure()
         && strip(&mut plain, &mut links)
         && links > 1
     {
-        let text = quote!(match __0 {
-            plain if rt::is_ordinary(plain) => plain,
-            _ => __1,
-        });
-        *expr = Expr::pure(text, vec![plain, expr.clone()], span);
+        *expr = Expr::op(Op::OrdinaryOr, [plain, expr.clone()]);
     } else {
-        expr.operands_mut().into_iter().for_each(|operand| split(operand, span));
+        expr.operands_mut().into_iter().for_each(split);
     }
 }
 
@@ -36,13 +28,13 @@ fn split(expr: &mut Expr, span: proc_macro2::Span) {
 fn strip(expr: &mut Expr, links: &mut usize) -> bool {
     let mut is_scalar = true;
     expr.rewrite(&mut |part| {
-        let Expr::Runtime(name, operands) = part else { return };
-        *part = match (*name, &operands[..]) {
-            ("times", [adjoint, slope]) => Expr::binary(BinOp::Mul, adjoint.clone(), slope.clone()),
-            ("over", [adjoint, divisor]) => Expr::binary(BinOp::Div, adjoint.clone(), divisor.clone()),
-            ("opposite", [adjoint]) => Expr::Neg(Box::new(adjoint.clone())),
-            ("at_pole" | "unless_underflow" | "if_moved", [adjoint, ..]) => adjoint.clone(),
-            _ => return is_scalar &= !crate::primitives::CAREFUL.contains(name),
+        let Expr::Op(op, operands) = part else { return };
+        *part = match (*op, &operands[..]) {
+            (Op::Times, [adjoint, slope]) => Expr::binary(BinOp::Mul, adjoint.clone(), slope.clone()),
+            (Op::Over, [adjoint, divisor]) => Expr::binary(BinOp::Div, adjoint.clone(), divisor.clone()),
+            (Op::Opposite, [adjoint]) => Expr::Neg(Box::new(adjoint.clone())),
+            (Op::AtPole | Op::UnlessUnderflow | Op::IfMoved, [adjoint, ..]) => adjoint.clone(),
+            _ => return is_scalar &= !op.is_careful(),
         };
         *links += 1;
     });

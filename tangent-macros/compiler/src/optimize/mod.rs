@@ -34,14 +34,14 @@ use facts::Table;
 use substitute::Sweep;
 
 pub use copies::run as copies;
-pub use facts::{declares_zero, is_primal, is_untyped};
-pub use loops::{fused_loops, has_vector_loop, keep_pace, loops, loops_for_lanes, windows};
-pub use merge_guards::run as plain_first;
-pub use reductions::run as carried;
+pub use facts::declares_zero;
+pub use loops::{fused_loops, has_vector_loop, keep_pace, loops, loops_for_lanes, stencils};
+pub use merge_guards::run as merge_guards;
+pub use reductions::run as reductions;
 pub use sink_declarations::negative_zeros;
-pub use strip_mining::run as batches;
-pub use unroll_and_jam::run as ahead;
-pub use vectorize_outer::Plans as Abreast;
+pub use strip_mining::run as strip_mining;
+pub use unroll_and_jam::run as unroll_and_jam;
+pub use vectorize_outer::Plans as VectorizedLoops;
 
 /// Each round uncovers a little more for the next. The bound keeps the time linear.
 const MAX_ROUNDS: usize = 4;

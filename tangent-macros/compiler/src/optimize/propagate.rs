@@ -5,8 +5,8 @@
 //! lets nothing else touch what it writes.
 
 use super::algebra::{is_negative, is_zero, negated, simplify};
-use super::facts::{Table, detach, is_anonymous, is_scalar};
-use crate::ir::{BinOp, Block, Expr, Kind, Role, Stmt, Value, Var, Vars};
+use super::facts::{Table, detach, is_anonymous};
+use crate::ir::{BinOp, Block, Expr, Kind, Role, Stmt, Value, Var, Vars, is_scalar};
 
 pub fn run(vars: &Vars, block: &mut Block) {
     let mut writes = Vec::new();

@@ -4,10 +4,11 @@
 //! constant search for the winner, and only the winning iteration is differentiated. If the winner is tied, the loop
 //! runs again as it was written.
 
-use super::facts::{Table, is_scalar, mention_counts};
+use super::facts::{Table, mention_counts};
 use super::rename::{Renaming, twin};
 use crate::ir::{
-    BinOp, Block, Expr, Flow, Function, Kind, Role, Rule, Stmt, Ty, Value, Var, Vars, each_block,
+    BinOp, Block, Expr, Flow, Function, Kind, Op, Role, Rule, Stmt, Ty, Value, Var, Vars, each_block,
+    is_scalar,
 };
 use quote::quote;
 
@@ -110,12 +111,15 @@ fn add_in_place(vars: &Vars, counts: &Table<u32>, body: &mut Block) {
 fn search(vars: &mut Vars, counts: &Table<u32>, stmt: &Stmt, gives_up: Option<Var>) -> Option<Block> {
     let Kind::For { label, index, body, .. } = &stmt.kind else { return None };
     let found = Recurrence::of(vars, counts, body).filter(|_| !vars.marks.contains_key(label))?;
-    let Expr::Method(name, _) = &found.operation else { return None };
-    let order = [("max", BinOp::Gt), ("min", BinOp::Lt)].into_iter().find(|(it, _)| it == name)?.1;
+    let (op, order) = match found.operation.as_op()? {
+        Op::Max => (Op::Max, BinOp::Gt),
+        Op::Min => (Op::Min, BinOp::Lt),
+        _ => return None,
+    };
     // The winning iteration runs twice.
     let is_repeatable = |stmt: &Stmt| match &stmt.kind {
         Kind::Let(var, Some(Value { expr, .. })) => {
-            expr.is_pure() && expr.writes().is_empty() && vars[*var].ty.is_copy() && !vars[*var].pinned
+            expr.only_reads() && vars[*var].ty.is_copy() && !vars[*var].pinned
         }
         _ => false,
     };
@@ -129,15 +133,15 @@ fn search(vars: &mut Vars, counts: &Table<u32>, stmt: &Stmt, gives_up: Option<Va
         Kind::Assign(target.into(), Value { expr: value.into(), rule: Rule::Flows(vec![flow]) }).at(span)
     };
     let best = vars.add("best", Role::Temporary, vars[carried].ty.clone(), span);
-    let winner = vars.add("winner", Role::Temporary, Ty::option(Ty::Int), span);
+    let argmax = vars.add("argmax", Role::Temporary, Ty::option(Ty::Int), span);
     let (taken, again) = (vars.add("taken", Role::Temporary, Ty::Bool, span), twin(vars, *index));
     let is_tied = vars.add("is_tied", Role::Temporary, Ty::Bool, span);
-    (vars[best].mutable, vars[winner].mutable, vars[is_tied].mutable) = (true, true, true);
-    let of_winner = |text| Expr::effect(text, vec![winner.into()], span);
+    (vars[best].mutable, vars[argmax].mutable, vars[is_tied].mutable) = (true, true, true);
+    let of_argmax = |text| Expr::effect(text, vec![argmax.into()], span);
 
     let written = Renaming::default().copy(vars, std::slice::from_ref(stmt));
     let mut renaming = Renaming([(*index, again)].into());
-    let mut then = vec![Kind::define(again, of_winner(quote!(__0.unwrap()))).at(span)];
+    let mut then = vec![Kind::define(again, of_argmax(quote!(__0.unwrap()))).at(span)];
     then.extend(renaming.copy(vars, &rest));
     then.push(copy(carried, renaming.var(found.other), renaming.var(found.other)));
 
@@ -148,11 +152,11 @@ fn search(vars: &mut Vars, counts: &Table<u32>, stmt: &Stmt, gives_up: Option<Va
     }
     let [a, b] = if found.side == 0 { [best, found.other] } else { [found.other, best] };
     // Beside a NaN the other operand is returned.
-    let wins = Expr::Not(Box::new(Expr::Method("is_nan".to_owned(), vec![found.other.into()])));
-    let some = Expr::pure(quote!(Some(__0)), vec![(*index).into()], span);
+    let wins = Expr::Not(Box::new(Expr::Op(Op::IsNan, vec![found.other.into()])));
+    let some = Expr::op(Op::Some, [(*index).into()]);
     let assign = |var: Var, value: Expr| Kind::Assign(var.into(), Value::passive(value)).at(span);
-    let note = vec![assign(winner, some), assign(is_tied, Expr::binary(BinOp::Eq, best, found.other))];
-    let kept = Expr::Method(name.clone(), vec![a.into(), b.into()]);
+    let note = vec![assign(argmax, some), assign(is_tied, Expr::binary(BinOp::Eq, best, found.other))];
+    let kept = Expr::Op(op, vec![a.into(), b.into()]);
     let when = |condition, then| Kind::when(condition, then).at(span);
     // Most values plainly lose, and a predicted branch spares each the wait for the one before.
     let loses = Expr::binary(order, best, found.other);
@@ -163,10 +167,10 @@ fn search(vars: &mut Vars, counts: &Table<u32>, stmt: &Stmt, gives_up: Option<Va
 
     let mut statements = vec![
         Kind::define(best, carried).at(span),
-        Kind::define(winner, Expr::pure(quote!(None), Vec::new(), span)).at(span),
+        Kind::define(argmax, Expr::op(Op::None, [])).at(span),
         Kind::define(is_tied, Expr::Lit(syn::parse_quote!(false))).at(span),
         searching,
-        Kind::define(taken, of_winner(quote!(__0.is_some()))).at(span),
+        Kind::define(taken, of_argmax(quote!(__0.is_some()))).at(span),
     ];
     let untied = when(taken.into(), then);
     match gives_up {

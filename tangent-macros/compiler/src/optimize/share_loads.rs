@@ -1,7 +1,7 @@
 //! Lets reads of one float share a temporary while nothing writes to it, so that it is recorded once and its
 //! adjoint is updated once. Expects A-normal form.
 
-use crate::ir::{Block, Expr, Kind, Place, Role, Root, Stmt, Var, Vars};
+use crate::ir::{Block, Expr, Kind, Op, Place, Role, Root, Stmt, Var, Vars};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Bounds the search for an earlier read, which keeps the pass linear.
@@ -52,7 +52,7 @@ impl Sharing<'_> {
     fn is_plain_read(&self, var: Var, expr: &Expr) -> bool {
         let info = &self.vars[var];
         let read = match expr {
-            Expr::Method(name, operands) if name == "as_float_" => &operands[0],
+            Expr::Op(Op::AsFloat, operands) => &operands[0],
             other => other,
         };
         info.role == Role::Temporary

@@ -1,8 +1,8 @@
 //! Moves each adjoint's declaration down to its first use, so that the first contribution defines it, and
 //! takes `mut` off the floats that are then never written.
 
-use super::facts::{Footprint, Table, declares_zero, each_block_with_footprints, is_scalar};
-use crate::ir::{Block, Expr, Kind, Role, Stmt, Value, Vars, each_block, each_statement};
+use super::facts::{Footprint, Table, declares_zero, each_block_with_footprints};
+use crate::ir::{Block, Expr, Kind, Role, Stmt, Value, Vars, each_block, each_statement, is_scalar};
 
 pub fn run(vars: &mut Vars, block: &mut Block) {
     let mut waiting = Table::new(vars, None);

@@ -4,10 +4,9 @@
 //! their neighbours far better than one long one.
 
 use crate::ir::{
-    BinOp, Block, Code, Expr, Kind, Label, Role, Stmt, Ty, Value, Var, Vars, each_block, each_statement,
+    BinOp, Block, Code, Expr, Kind, Label, Op, Role, Stmt, Ty, Value, Var, Vars, each_block, each_statement,
     free_in, statement_count,
 };
-use quote::quote;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A shorter adjoint does not repay its records.
@@ -38,27 +37,25 @@ fn batched(vars: &mut Vars, looping: &Stmt, users: usize) -> Option<Block> {
     let [next, last, batch, trip] =
         ["next", "batch_end", "batch", "_trip"].map(|it| vars.add(it, Role::Support, Ty::Unknown, span));
     (vars[next].mutable, vars[batch].mutable) = (true, true);
-    let range = |function| Expr::Runtime(function, vec![next.into(), end.clone()]);
-    let (values, record) =
-        (recorded.iter().map(|&var| var.into()).collect(), Code::grouped(1, recorded.len()));
-    let push = Expr::on_stack(batch, quote!(__0.push(#record)), values, span);
+    let range = |op| Expr::Op(op, vec![next.into(), end.clone()]);
+    let push = Expr::op(Op::Push, [batch.into(), Expr::tuple(&recorded)]);
     let pattern = Code::pattern(Code::grouped(0, recorded.len()), &recorded, span);
-    let value = Expr::on_stack(batch, quote!(__0.pop()), Vec::new(), span);
+    let value = Expr::op(Op::Pop, [batch.into()]);
     let pop = Kind::Bind { pattern, bindings: recorded.clone(), value, otherwise: None };
     let over = |label, index, start, end, body| {
         Kind::For { label, index, start, end, reversed: false, body }.at(span)
     };
-    let count = Expr::effect(quote!(__0.len()), vec![batch.into()], span);
+    let count = Expr::op(Op::RecordCount, [batch.into()]);
     let body = vec![
-        Kind::define(last, range("batch_end")).at(span),
-        Kind::define(batch, Expr::effect(quote!(rt::Batch::empty()), Vec::new(), span)).at(span),
+        Kind::define(last, range(Op::BatchEnd)).at(span),
+        Kind::define(batch, Expr::op(Op::NewBatch, [])).at(span),
         over(*label, *index, next.into(), last.into(), [users, &[Kind::Do(push).at(span)]].concat()),
         over(vars.label("each"), trip, Expr::Int(0), count, [&[pop.at(span)], adjoint].concat()),
         Kind::Assign(next.into(), Value::passive(last)).at(span),
     ];
-    let condition = Some(Expr::binary(BinOp::Gt, range("range_len"), Expr::Int(0)));
+    let condition = Some(Expr::binary(BinOp::Gt, range(Op::RangeLen), Expr::Int(0)));
     Some(vec![
-        Kind::define(next, Expr::Runtime("range_start", vec![start.clone(), end.clone()])).at(span),
+        Kind::define(next, Expr::Op(Op::RangeStart, vec![start.clone(), end.clone()])).at(span),
         Kind::Loop { label: vars.label("batches"), result: None, condition, body }.at(span),
     ])
 }

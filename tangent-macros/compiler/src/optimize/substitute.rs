@@ -3,9 +3,11 @@
 //! A value never moves into a loop or a closure, nor past a write to what it reads. In the forward sweep,
 //! where references may alias, one that reads memory or can panic passes only statements with no effect.
 
-use super::facts::{Table, can_panic, is_anonymous, is_primal, is_scalar, is_untyped, size};
+use super::facts::{Table, is_anonymous, size};
+use crate::analysis::effects::{can_panic, moved_by};
 use crate::ir::{
-    BinOp, Block, Code, Expr, FloatKind, Kind, Place, Step, Stmt, Ty, Var, Vars, each_block, each_statement,
+    BinOp, Block, Code, Expr, FloatKind, Kind, Place, Spelling, Stmt, Ty, Var, Vars, each_block,
+    each_statement, is_primal, is_scalar, is_untyped,
 };
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
@@ -102,9 +104,10 @@ impl Inliner<'_> {
                 .for_each(|body| each_statement(body, &mut |inner| inner_writes.extend(inner.writes())));
         }
         inner_writes.iter().for_each(|&var| self.written[var] = self.clock);
-        let calm = inner_writes.is_empty() && !stmt.exprs().into_iter().any(|expr| may_move(vars, expr));
+        let only_reads = inner_writes.is_empty() && moved_by(vars, stmt).is_empty();
         let repeated = matches!(stmt.kind, Kind::Loop { .. } | Kind::Item(_));
-        let eager = calm && !matches!(stmt.kind, Kind::Match { .. } | Kind::Bind { .. } | Kind::Each { .. });
+        let eager =
+            only_reads && !matches!(stmt.kind, Kind::Match { .. } | Kind::Bind { .. } | Kind::Each { .. });
         let target = stmt.place().filter(|place| !place.path.is_empty()).and_then(Place::root_var);
         // `a[i] += a[j]` passes the borrow checker only for the built-in numbers.
         let built_in = |value: &Expr| {
@@ -123,7 +126,7 @@ impl Inliner<'_> {
         }
 
         let pure = stmt.exprs().into_iter().all(Expr::is_pure);
-        if !(calm && pure && matches!(stmt.kind, Kind::Let(..) | Kind::Push(..))) {
+        if !(only_reads && pure && matches!(stmt.kind, Kind::Let(..) | Kind::Push(..))) {
             self.last_effect = self.clock;
         }
         stmt.writes().into_iter().chain(stmt.declares()).for_each(|var| self.written[var] = self.clock);
@@ -141,8 +144,7 @@ impl Inliner<'_> {
 
     fn define(&mut self, var: Var, expr: &Expr) {
         let (vars, forward) = (self.vars, self.sweep == Sweep::Forward);
-        let movable = (expr.is_pure() && expr.writes().is_empty())
-            || (self.sweep == Sweep::Finished && matches!(expr, Expr::Take(_)));
+        let movable = (expr.only_reads()) || (self.sweep == Sweep::Finished && matches!(expr, Expr::Take(_)));
         if !(self.is_candidate)(var)
             || !movable
             || is_untyped(expr)
@@ -179,6 +181,7 @@ impl Inliner<'_> {
                     self.expr(operand, if index == 0 { position } else { lazy });
                 }
             }
+            Expr::Op(op, _) if matches!(op.spelling(), Spelling::Text(_)) => {}
             Expr::Code(code) => {
                 let plain = plain_holes(code);
                 for (hole, _) in code.holes.iter_mut().zip(plain).filter(|(_, plain)| *plain) {
@@ -203,18 +206,6 @@ impl Inliner<'_> {
             && *time > self.floor
             && inputs.iter().all(|&var| self.written[var] <= *time && position.borrowed != Some(var))
     }
-}
-
-/// Whether evaluating an expression may move out of a variable.
-fn may_move(vars: &Vars, expr: &Expr) -> bool {
-    let mut moves = false;
-    expr.visit(&mut |part| {
-        if let Expr::Read(place) = part {
-            moves |= place.root_var().is_some_and(|root| !vars[root].ty.is_copy())
-                && !place.path.iter().any(|step| matches!(step, Step::Index(_)));
-        }
-    });
-    moves
 }
 
 /// For each hole, whether the text plainly evaluates it once, by value: as a whole argument or element of a

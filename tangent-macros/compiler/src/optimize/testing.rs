@@ -5,6 +5,7 @@
 //! are floats. `take(place)`, `times(d, e)`, `opposite(d)`, `accumulate(place, e)`, `restore()` and `line("..")` stand for
 //! themselves, and any other call has an effect.
 
+use crate::ir::Op;
 use crate::ir::*;
 use proc_macro2::Span;
 use quote::quote;
@@ -160,7 +161,10 @@ impl Builder {
             E::MethodCall(e) if e.method == "len" => Expr::Len(self.place(&e.receiver)),
             E::MethodCall(e) => {
                 let operands = [&*e.receiver].into_iter().chain(&e.args).map(|operand| self.expr(operand));
-                Expr::Method(e.method.to_string(), operands.collect())
+                Expr::Op(
+                    crate::primitives::method(&e.method.to_string()).unwrap_or(Op::IsEmpty),
+                    operands.collect(),
+                )
             }
             E::Call(e) if callee(e) == "take" => Expr::Take(self.place(&e.args[0])),
             E::Call(e) => {
@@ -168,9 +172,9 @@ impl Builder {
                 let (function, holes) = (&e.func, (0..operands.len()).map(Code::hole));
                 let text = quote!(#function(#(#holes),*));
                 match callee(e).as_str() {
-                    "times" => Expr::Runtime("times", operands),
-                    "opposite" => Expr::Runtime("opposite", operands),
-                    "nothing" => Expr::pure(text, operands, Span::call_site()),
+                    "times" => Expr::Op(Op::Times, operands),
+                    "opposite" => Expr::Op(Op::Opposite, operands),
+                    "nothing" => Expr::Op(Op::Nothing, operands),
                     _ => Expr::effect(text, operands, Span::call_site()),
                 }
             }

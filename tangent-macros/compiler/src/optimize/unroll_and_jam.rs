@@ -5,27 +5,27 @@
 //!
 //! A sum that panics does so up to three iterations early, so the loop may have no effects of the user's.
 
-use super::facts::is_scalar;
 use super::rename::{Renaming, twin};
+use crate::analysis::effects::is_unobservable;
 use crate::ir::{
-    Arm, BinOp, Block, Callee, Code, Expr, Kind, Label, Role, Stmt, Ty, Value, Var, Vars, bindings,
-    each_block, each_statement,
+    Arm, BinOp, Block, Callee, Code, Cost, Expr, Kind, Label, Op, Role, Stmt, Ty, Value, Var, Vars, bindings,
+    each_block, each_statement, is_scalar,
 };
 use quote::quote;
 use std::collections::BTreeSet;
 
-/// As in the runtime's `Ahead`.
-const LANES: i64 = 4;
+/// As in the runtime's `JammedSums`.
+const UNROLL: i64 = 4;
 /// The processor overlaps shorter sums by itself.
 const MIN_TERMS: i64 = 12;
 /// A longer body has enough else to do while it waits.
 const MAX_STATEMENTS: usize = 8;
 
-/// The loops in `abreast` interleave their iterations already.
-pub fn run(vars: &mut Vars, forward: &mut Block, abreast: &BTreeSet<Label>) {
+/// The loops in `vectorized` interleave their iterations already.
+pub fn run(vars: &mut Vars, forward: &mut Block, vectorized: &BTreeSet<Label>) {
     each_block(forward, &mut |block| {
         for mut stmt in std::mem::take(block) {
-            if stmt.label().is_none_or(|label| !abreast.contains(&label))
+            if stmt.label().is_none_or(|label| !vectorized.contains(&label))
                 && let Some(plan) = Plan::of(vars, &stmt)
             {
                 block.push(plan.apply(vars, &mut stmt));
@@ -54,10 +54,6 @@ fn opened(body: &[Stmt]) -> Vec<&Stmt> {
     body.iter().flat_map(open).collect()
 }
 
-fn is_calm(expr: &Expr) -> bool {
-    expr.is_pure() && expr.writes().is_empty()
-}
-
 impl Plan {
     fn of(vars: &Vars, outer: &Stmt) -> Option<Plan> {
         let Kind::For { label, index, end, reversed: false, body, .. } = &outer.kind else { return None };
@@ -83,7 +79,7 @@ impl Plan {
             match &stmt.kind {
                 _ if !is_needed => {}
                 Kind::Let(var, Some(value))
-                    if is_calm(&value.expr) && is_repeatable(vars, *var, &value.expr) =>
+                    if value.expr.only_reads() && is_repeatable(vars, *var, &value.expr) =>
                 {
                     needed.extend(stmt.mentions());
                     setup.insert(0, (*stmt).clone());
@@ -108,17 +104,15 @@ impl Plan {
         let length = length.and_then(|stmt| stmt.exprs().pop()).unwrap_or(to);
         let fits = needed.iter().all(|&var| local.contains(&var) || own.contains(&var) || is_fixed(var))
             && sums.iter().all(|&sum| local.contains(&sum) && is_scalar(vars, sum))
-            && is_calm(end)
-            && end.as_int().is_none_or(|end| end >= LANES)
+            && end.only_reads()
+            && end.as_int().is_none_or(|end| end >= UNROLL)
             && end.mentions().into_iter().all(is_fixed)
             && is_shared(from)
             // The lengths of rows are likely to be equal, and the sides of a triangle are not.
-            && (is_shared(to) || matches!(length, Expr::Len(_) | Expr::Runtime("min", _)));
+            && (is_shared(to) || matches!(length, Expr::Len(_) | Expr::Op(Op::Shorter, _)));
 
-        let left = |count| Expr::binary(BinOp::Ge, count, Expr::Int(LANES));
-        let hint = |items| {
-            Expr::pure(quote!(Iterator::size_hint(__0).0), vec![Expr::borrow(false, items)], outer.span)
-        };
+        let left = |count| Expr::binary(BinOp::Ge, count, Expr::Int(UNROLL));
+        let hint = |items| Expr::op(Op::SizeHint, [Expr::borrow(false, items)]);
         let has_room = (iterators.into_iter().map(|items| left(hint(items))))
             .fold(left(end.clone().minus((*index).into())), |all, one| Expr::binary(BinOp::And, all, one));
         fits.then(|| Plan { index: *index, has_room, setup, inner: inner.clone(), sums })
@@ -126,12 +120,13 @@ impl Plan {
 
     /// Returns the declaration that goes before the loop.
     fn apply(self, vars: &mut Vars, outer: &mut Stmt) -> Stmt {
-        let (span, ahead) = (self.inner.span, vars.add("ahead", Role::Support, Ty::Unknown, self.inner.span));
-        vars[ahead].mutable = true;
-        let is_empty = Expr::pure(quote!(__0.is_empty()), vec![ahead.into()], span);
+        let (span, jammed) =
+            (self.inner.span, vars.add("jammed", Role::Support, Ty::Unknown, self.inner.span));
+        vars[jammed].mutable = true;
+        let is_empty = Expr::op(Op::IsEmpty, [jammed.into()]);
         let refill = Kind::when(
             Expr::binary(BinOp::And, is_empty, self.has_room.clone()),
-            self.interleaved(vars, ahead),
+            self.interleaved(vars, jammed),
         )
         .at(span);
 
@@ -140,7 +135,7 @@ impl Plan {
         let set = |(&sum, &ready): (&Var, &Var)| Kind::Assign(sum.into(), Value::passive(ready)).at(span);
         let (names, body) = (Code::grouped(0, ready.len()), self.sums.iter().zip(&ready).map(set).collect());
         let arm = |pattern, bindings, body| Arm::new(pattern, bindings, body, span);
-        let (label, next) = (self.inner.label(), Expr::on_stack(ahead, quote!(__0.take()), Vec::new(), span));
+        let (label, next) = (self.inner.label(), Expr::op(Op::TakeJammedSum, [jammed.into()]));
         let arms =
             vec![arm(quote!(Some(#names)), ready, body), arm(quote!(None), Vec::new(), vec![self.inner])];
         let mut replacement = Some([refill, Kind::Match { result: None, scrutinee: next, arms }.at(span)]);
@@ -151,34 +146,34 @@ impl Plan {
                 }
             });
         }
-        Kind::define(ahead, Expr::effect(quote!(rt::Ahead::empty()), Vec::new(), span)).at(span)
+        Kind::define(jammed, Expr::op(Op::NewJammedSums, [])).at(span)
     }
 
-    fn interleaved(&self, vars: &mut Vars, ahead: Var) -> Block {
+    fn interleaved(&self, vars: &mut Vars, jammed: Var) -> Block {
         let Kind::For { index: step, start, end, body, .. } = &self.inner.kind else { return Block::new() };
         let (span, shared_step) = (self.inner.span, twin(vars, *step));
         let (mut block, mut steps, mut ends, mut results) =
             (Block::new(), Block::new(), Vec::new(), Vec::new());
-        for lane in 0..LANES {
+        for offset in 0..UNROLL {
             let mut renaming = Renaming([(*step, shared_step)].into());
-            if lane > 0 {
+            if offset > 0 {
                 let index = twin(vars, self.index);
-                block.push(Kind::define(index, Expr::from(self.index).plus(Expr::Int(lane))).at(span));
+                block.push(Kind::define(index, Expr::from(self.index).plus(Expr::Int(offset))).at(span));
                 renaming.0.insert(self.index, index);
             }
             block.extend(renaming.copy(vars, &self.setup));
             steps.extend(renaming.copy(vars, body));
-            results.extend(self.sums.iter().map(|&sum| Expr::from(renaming.var(sum))));
+            results.push(Expr::tuple(&Vec::from_iter(self.sums.iter().map(|&sum| renaming.var(sum)))));
             ends.push(end.clone());
             ends.last_mut().into_iter().for_each(|end| renaming.expr(end));
         }
         let (label, start, end) = (vars.label("each"), start.clone(), ends[0].clone());
-        let lanes =
-            (0..LANES as usize).map(|lane| Code::grouped(1 + lane * self.sums.len(), self.sums.len()));
+        let copies = (0..UNROLL as usize).map(Code::hole);
+        let sums = Expr::pure(quote!([#(#copies),*]), results, span);
         let work = vec![
             Kind::For { label, index: shared_step, start, end: end.clone(), reversed: false, body: steps }
                 .at(span),
-            Kind::Do(Expr::on_stack(ahead, quote!(__0.fill([#(#lanes),*])), results, span)).at(span),
+            Kind::Do(Expr::op(Op::FillJammedSums, [jammed.into(), sums])).at(span),
         ];
         let equal =
             ends.into_iter().filter(|it| *it != end).map(|it| Expr::binary(BinOp::Eq, it, end.clone()));
@@ -190,18 +185,6 @@ impl Plan {
     }
 }
 
-fn is_operator(call: &proc_macro2::TokenStream) -> bool {
-    let path: String = call.clone().into_iter().take(4).map(|token| token.to_string()).collect();
-    path.starts_with("rt::") && path.ends_with("Rule")
-}
-
-/// Whether code pushes onto a `Vec` of numbers that is the function's own.
-fn is_append(vars: &Vars, code: &Code) -> bool {
-    let is_own = |var: Var| vars[var].ty.holds_numbers() && vars[var].target.is_none();
-    code.text.to_string().replace(' ', "") == "__0.push(__1)"
-        && matches!(&code.holes[..], [vector, item] if vector.as_var().is_some_and(is_own) && is_calm(item))
-}
-
 fn is_repeatable(vars: &Vars, var: Var, value: &Expr) -> bool {
     !vars[var].pinned && (vars[var].ty.is_copy() || matches!(value, Expr::Borrow { .. }))
 }
@@ -209,22 +192,14 @@ fn is_repeatable(vars: &Vars, var: Var, value: &Expr) -> bool {
 /// Whether a statement is a loop of cheap arithmetic that carries a float and stores nothing.
 fn is_sum(vars: &Vars, stmt: &Stmt) -> bool {
     let Kind::For { start, end, reversed: false, body, .. } = &stmt.kind else { return false };
-    let is_cheap = |expr: &Expr| {
-        let mut is_cheap = is_calm(expr);
-        expr.visit(&mut |part| match part {
-            Expr::Method(name, _) => is_cheap &= name.starts_with("as_") || name == "powi" || name == "abs",
-            Expr::Binary(BinOp::Div | BinOp::Rem, ..) | Expr::Code(_) => is_cheap = false,
-            _ => {}
-        });
-        is_cheap
-    };
+    let is_cheap = |expr: &Expr| expr.only_reads() && expr.highest_cost() <= Cost::Cheap;
     let target = |stmt: &Stmt| stmt.place().and_then(|place| place.as_var());
     let is_plain = |stmt: &Stmt| match &stmt.kind {
         Kind::Let(var, Some(value)) => is_repeatable(vars, *var, &value.expr),
         _ => target(stmt).is_some() && !matches!(stmt.kind, Kind::Accumulate(..)),
     };
     stmt.label().is_some_and(|label| !vars.marks.contains_key(&label))
-        && [start, end].into_iter().all(is_calm)
+        && [start, end].into_iter().all(Expr::only_reads)
         && end.as_int().is_none_or(|end| end >= MIN_TERMS)
         && body.len() <= MAX_STATEMENTS
         && body.iter().all(|stmt| is_plain(stmt) && stmt.exprs().into_iter().all(is_cheap))
@@ -246,7 +221,7 @@ fn zipped(vars: &Vars, label: Label, statements: &[&Stmt]) -> Option<Vec<Var>> {
                 }
                 "__0.is_none()" if items.contains(&source) => tests.push(*var),
                 "__0.unwrap()" if items.contains(&source) => {}
-                _ if code.pure => {}
+                _ if code.pure || is_unobservable(vars, stmt) => {}
                 _ => return None,
             }
             continue;
@@ -257,22 +232,19 @@ fn zipped(vars: &Vars, label: Label, statements: &[&Stmt]) -> Option<Vec<Var>> {
         {
             continue;
         }
-        let mut is_quiet = !stmt.escapes();
+        let mut is_harmless = !stmt.escapes();
         stmt.visit(&mut |inner| {
-            is_quiet &= match &inner.kind {
+            is_harmless &= match &inner.kind {
                 // A user's operator is taken to do nothing but compute.
-                Kind::Call(call) => matches!(&call.callee, Callee::Spelled(it) if is_operator(it)),
-                Kind::Do(Expr::Code(code)) => {
-                    ["rt::witness!", "__0.reserve_for(", "__0.keep_pace("]
-                        .iter()
-                        .any(|it| text(code).starts_with(it))
-                        || is_append(vars, code)
+                Kind::Call(call) => matches!(call.callee, Callee::Spelled { is_operator: true, .. }),
+                Kind::Loop { .. } => false,
+                _ => {
+                    inner.exprs().into_iter().all(Expr::is_pure) && !matches!(inner.kind, Kind::Each { .. })
+                        || is_unobservable(vars, inner)
                 }
-                Kind::Each { .. } | Kind::Loop { .. } => false,
-                _ => inner.exprs().into_iter().all(Expr::is_pure),
             };
         });
-        if !is_quiet {
+        if !is_harmless {
             return None;
         }
     }

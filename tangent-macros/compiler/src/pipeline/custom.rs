@@ -42,7 +42,7 @@ impl Compiled {
             }
             Callee::Operator(name) => Some(rules::order(name)).filter(|&order| order > 0).unwrap_or(3),
             Callee::Runtime(_) => 3,
-            Callee::Method(..) | Callee::Closure(_) | Callee::Spelled(_) => 0,
+            Callee::Method(..) | Callee::Closure(_) | Callee::Spelled { .. } => 0,
         };
         let mut lowest = 3;
         each_statement(&self.function.body, &mut |stmt| {

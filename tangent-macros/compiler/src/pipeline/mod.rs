@@ -1,25 +1,36 @@
-//! Takes one function through every stage, from its syntax to the tokens of its sweeps.
+//! The stages of the compiler, in order.
+//!
+//! | Function | Stages |
+//! |---|---|
+//! | [`front_end`] | Desugar, lower, follow shortcuts, simplify. |
+//! | [`Compiled::reverse_mode`] | Rewrite reductions, reverse, simplify the backward sweep, tape, reshape loops. |
+//! | [`Compiled::tangent`] | Add tangents. The result is a function again, so each higher order repeats this. |
+//! | [`Compiled::finish_tangent`] | Name the callees' tangent functions, and tidy. |
+//!
+//! `output.rs` then emits the tokens.
 
 mod custom;
+mod output;
+mod queries;
 #[cfg(test)]
 mod syntax_coverage;
-mod tangent;
 #[cfg(test)]
 mod tests;
 mod watch;
 
+use crate::autodiff::forward::{self, Outlet};
 use crate::autodiff::reverse::{self, Arithmetic, Motion, Source};
 use crate::autodiff::shortcuts;
-use crate::emit::{self, Emitter};
-use crate::ir::{Function, Var};
+use crate::emit::{self};
+use crate::ir::{Expr, Function, Kind, Op, Var};
 use crate::signature::Signature;
 use crate::syntax::desugar;
-use crate::{analysis, lower, optimize, verify};
-use proc_macro2::{Ident, TokenStream};
+use crate::verify::{self, check_function};
+use crate::{analysis, lower, optimize};
+pub use output::{Sweeps, TangentBody};
+use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BTreeSet;
-use syn::visit::{self, Visit};
-pub use tangent::TangentBody;
 pub use watch::Stage;
 use watch::Watch;
 
@@ -51,33 +62,6 @@ pub struct Compiled {
     value: Var,
 }
 
-/// The two sweeps, and the names by which the code around them talks to them. `rt` must be in scope.
-#[derive(Clone)]
-pub struct Sweeps {
-    /// The name of each parameter. None needs `mut`.
-    pub parameters: Vec<Ident>,
-    /// The adjoint of each parameter that is not constant, or for a closure or iterator its popping closure.
-    pub adjoints: Vec<Option<Ident>>,
-    /// Split motion: the `[bool; N]` that `forward` reads.
-    pub flags: Ident,
-    /// Split motion: for each parameter, the `Option<&_>` that `backward` may read.
-    pub again: Vec<Ident>,
-    /// What `forward` leaves the function's value in.
-    pub result: Ident,
-    /// The `AdjointOf<Result>` that `backward` starts from.
-    pub seed: Ident,
-    /// Plain arithmetic: the `bool` by which `forward` says that the derivatives are of no use.
-    pub gives_up: Option<Ident>,
-    /// `seed` may need `mut`.
-    pub changes_seed: bool,
-    /// Split motion: the stacks and `Vec`s that `backward` takes over.
-    pub owned: Vec<Ident>,
-    pub forward: TokenStream,
-    pub backward: TokenStream,
-    /// Whether each of the two has a loop that would gain from `rt::wide`.
-    pub is_wide: [bool; 2],
-}
-
 /// `sig` and `body` are as the user wrote them. All of the function's errors come at once.
 pub fn function(
     sig: &syn::Signature,
@@ -85,7 +69,7 @@ pub fn function(
     signature: &Signature,
     effort: &Effort,
 ) -> syn::Result<Compiled> {
-    watched(sig, body, signature, effort, Watch::default())
+    front_end(sig, body, signature, effort, Watch::default())
 }
 
 /// What each stage makes of a function on the way to its gradient, as text.
@@ -95,13 +79,13 @@ pub fn stages(
     signature: &Signature,
     effort: &Effort,
 ) -> syn::Result<Vec<Stage>> {
-    let compiled = watched(sig, body, signature, effort, Watch::printing())?;
+    let compiled = front_end(sig, body, signature, effort, Watch::printing())?;
     let (_, shown) = compiled.shown_sweeps();
     compiled.watch.print("emitted", || emit::statements(shown));
     Ok(compiled.watch.finish())
 }
 
-fn watched(
+fn front_end(
     sig: &syn::Signature,
     body: &syn::Block,
     signature: &Signature,
@@ -112,40 +96,37 @@ fn watched(
     let (mut sig, mut body) = (sig.clone(), body.clone());
     desugar::run(&mut sig, &mut body);
     watch.print("desugared", || emit::format(quote!(#sig #body)));
-    let optimize = !matches!(effort, Effort::None);
+
+    // What is refused must not depend on tuning, so the function is first lowered without its neighbours.
+    let untuned = lower::run(&sig, &body, signature, &lower::Context::default())?;
     let context = if let Effort::Tuned(context) = effort { Some(context) } else { None };
-    // Tuning must not change what is refused.
-    let plain = lower::run(&sig, &body, signature, &lower::Context::default())?;
     let tuned = context
         .and_then(|context| lower::run(&sig, &body, &signature.with_records(&context.records), context).ok());
-    let (mut function, mut untuned) = match tuned {
-        Some(tuned) => (tuned, Some(plain)),
-        None => (plain, None),
-    };
-    untuned.get_or_insert_with(|| function.clone());
+    let mut function = tuned.unwrap_or_else(|| untuned.clone());
+
     if let Some(followed) = shortcuts::run(&function, &signature.types) {
         function = followed;
     }
     crate::index::expanded::note_doubts(&sig.ident, shortcuts::may_doubt(&function));
     watch.function("lowered", &function);
     watch.print("graph", || emit::graph(&function));
+
+    let optimize = !matches!(effort, Effort::None);
     if optimize {
         optimize::function(&mut function);
         watch.function("prepared", &function);
     }
     watch.print("analyses", || watch::analyses(&function));
-    let mut reserved = Reserved(BTreeSet::from(["rt".to_owned()]));
-    reserved.visit_block(&body);
+
     let helpers = || context.iter().flat_map(|it| it.helpers.values());
-    helpers().for_each(|helper| reserved.visit_item_fn(&helper.item));
     Ok(Compiled {
         value: function.result,
-        is_repeatable: analysis::is_repeatable(&function),
+        is_repeatable: analysis::effects::is_repeatable(&function),
         function,
-        untuned,
+        untuned: Some(untuned),
         signature: signature.clone(),
         source,
-        reserved: reserved.0,
+        reserved: output::reserved_names(&body, helpers()),
         optimize,
         is_tuned: context.is_some(),
         helpers: helpers().map(|helper| (helper.key.clone(), helper.confirmation.clone())).collect(),
@@ -154,34 +135,33 @@ fn watched(
 }
 
 impl Compiled {
-    /// The function must not have been optimised, so that each operation is still the user's.
-    pub fn check_finite(&mut self) {
-        crate::autodiff::finite::note_sites(&mut self.function);
-        self.is_repeatable = false;
-    }
-
-    /// That of [`Self::sweeps`] in joint motion.
-    pub fn arithmetic(&self) -> Arithmetic {
-        if self.is_repeatable { Arithmetic::Plain } else { Arithmetic::Careful }
-    }
-
-    /// Unlike `self`, the new name can be shadowed. [`crate::emit::format`] shows it as `self`.
-    pub fn rename_self(&mut self) {
-        let Function { vars, parameters, .. } = &mut self.function;
-        if let Some(&first) = parameters.first().filter(|&&it| vars[it].name == "self") {
-            emit::SELF.clone_into(&mut vars[first].name);
-        }
+    fn reverse_mode(&self, motion: Motion, arithmetic: Arithmetic) -> reverse::Sweeps {
+        // Each segment of a checkpointed loop has sweeps of its own.
+        reverse::with_replays(self.reverse(motion, arithmetic), &|mut sweeps| {
+            self.watch.sweeps("reversed", &self.function, &sweeps);
+            if self.optimize {
+                self.simplify_backward(&mut sweeps);
+            }
+            reverse::tape::place(&mut sweeps, self.optimize);
+            self.watch.sweeps("taped", &self.function, &sweeps);
+            if self.optimize {
+                self.reshape_loops(&mut sweeps);
+            }
+            reverse::with_threads(sweeps)
+        })
     }
 
     /// The sweeps before anything is recorded.
-    fn reversed(&self, motion: Motion, arithmetic: Arithmetic) -> reverse::Sweeps {
+    fn reverse(&self, motion: Motion, arithmetic: Arithmetic) -> reverse::Sweeps {
         if !self.optimize {
             return reverse::run(&self.function, &self.signature, &self.source, motion, arithmetic);
         }
         let mut function = self.function.clone();
-        let gives_up =
-            optimize::carried(&mut function, arithmetic == Arithmetic::Plain && self.function.level.0 == 0);
-        crate::verify::check_function("carried", &function);
+        let gives_up = optimize::reductions(
+            &mut function,
+            arithmetic == Arithmetic::Plain && self.function.level.0 == 0,
+        );
+        crate::verify::check_function("reductions", &function);
         let mut sweeps = match motion {
             Motion::Joint => reverse::run_fused(&function, &self.signature, &self.source, arithmetic),
             Motion::Split => reverse::run(&function, &self.signature, &self.source, motion, arithmetic),
@@ -190,173 +170,109 @@ impl Compiled {
         sweeps
     }
 
-    fn finished(&self, mut sweeps: reverse::Sweeps) -> reverse::Sweeps {
-        self.watch.sweeps("reversed", &self.function, &sweeps);
-        if self.optimize {
-            // The code around the sweep reads the adjoints of the parameters.
-            let outputs: Vec<_> = sweeps
-                .adjoints
-                .iter()
-                .flatten()
-                .map(|&adjoint| crate::ir::Expr::borrow(false, adjoint))
-                .collect();
-            let span = sweeps.vars[sweeps.seed].span;
-            sweeps
-                .backward
-                .push(crate::ir::Kind::Do(crate::ir::Expr::effect(quote!(), outputs, span)).at(span));
-            optimize::backward(&mut sweeps.vars, &mut sweeps.backward);
-            self.watch.sweeps("optimised", &self.function, &sweeps);
+    fn simplify_backward(&self, sweeps: &mut reverse::Sweeps) {
+        // The code around the sweep reads the adjoints of the parameters.
+        let outputs = sweeps.adjoints.iter().flatten().map(|&adjoint| Expr::borrow(false, adjoint));
+        let span = sweeps.vars[sweeps.seed].span;
+        sweeps.backward.push(Kind::Do(Expr::Op(Op::Outputs, outputs.collect())).at(span));
+        optimize::backward(&mut sweeps.vars, &mut sweeps.backward);
+        self.watch.sweeps("optimised", &self.function, sweeps);
+    }
+
+    fn reshape_loops(&self, sweeps: &mut reverse::Sweeps) {
+        let outer_loops = if self.is_tuned { sweeps.plan_outer_vectorization() } else { None };
+        let vectorized = outer_loops.as_ref().map(optimize::VectorizedLoops::labels).unwrap_or_default();
+        if sweeps.is_serial() && vectorized.is_empty() {
+            optimize::stencils(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward);
+            watch::check_sweeps("stencils", &self.function, sweeps);
         }
-        reverse::tape::place(&mut sweeps, self.optimize);
-        self.watch.sweeps("taped", &self.function, &sweeps);
-        if self.optimize {
-            let abreast = if self.is_tuned { sweeps.abreast() } else { None };
-            let taken = abreast.as_ref().map(optimize::Abreast::labels).unwrap_or_default();
-            if sweeps.is_serial() && taken.is_empty() {
-                optimize::windows(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward);
-                watch::check_sweeps("windows", &self.function, &sweeps);
-            }
-            optimize::loops(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward);
-            watch::check_sweeps("reshaped", &self.function, &sweeps);
-            optimize::tidy_backward(&mut sweeps.vars, &mut sweeps.backward);
-            sweeps.backward.pop();
-            optimize::negative_zeros(&sweeps.vars, &mut sweeps.backward);
-            if self.is_tuned {
-                optimize::plain_first(&mut sweeps.backward);
-            }
-            optimize::tidy_comments(&mut sweeps.backward);
-            optimize::tidy(&mut sweeps.vars, &mut sweeps.forward, &sweeps.backward);
-            if sweeps.is_serial() {
-                sweeps.forward.iter_mut().for_each(optimize::keep_pace);
-                verify::pass("ahead", &mut sweeps.vars, &mut sweeps.forward, |vars, forward| {
-                    optimize::ahead(vars, forward, &taken);
-                });
-            }
-            self.watch.sweeps("tidied", &self.function, &sweeps);
-            sweeps.join(abreast);
-            watch::check_joined(&self.function, &sweeps);
+        optimize::loops(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward);
+        watch::check_sweeps("reshaped", &self.function, sweeps);
+
+        optimize::tidy_backward(&mut sweeps.vars, &mut sweeps.backward);
+        sweeps.backward.retain(|stmt| !matches!(stmt.kind, Kind::Do(Expr::Op(Op::Outputs, _))));
+        optimize::negative_zeros(&sweeps.vars, &mut sweeps.backward);
+        if self.is_tuned {
+            optimize::merge_guards(&mut sweeps.backward);
         }
-        sweeps
-    }
-
-    pub fn sweeps(&self, motion: Motion) -> Sweeps {
-        let arithmetic = if motion == Motion::Joint { self.arithmetic() } else { Arithmetic::Careful };
-        self.emitted(motion, arithmetic, false).0
-    }
-
-    /// What a joint function in plain arithmetic falls back on.
-    pub fn careful_sweeps(&self) -> Sweeps {
-        self.emitted(Motion::Joint, Arithmetic::Careful, false).0
-    }
-
-    /// Both sweeps for one function, and their statements again with comments, for [`crate::emit::format`].
-    pub fn shown_sweeps(&self) -> (Sweeps, TokenStream) {
-        self.emitted(Motion::Joint, self.arithmetic(), true)
-    }
-
-    fn emitted(&self, motion: Motion, arithmetic: Arithmetic, is_shown: bool) -> (Sweeps, TokenStream) {
-        let sweeps = reverse::with_replays(self.reversed(motion, arithmetic), &|sweeps| {
-            reverse::with_threads(self.finished(sweeps))
-        });
-        let mut emitter = Emitter::new(&sweeps.vars, &self.reserved, false);
-        let mut emitted = Sweeps {
-            parameters: self.function.parameters.iter().map(|&var| emitter.name(var)).collect(),
-            adjoints: sweeps
-                .adjoints
-                .iter()
-                .map(|adjoint| adjoint.map(|adjoint| emitter.name(adjoint)))
-                .collect(),
-            flags: emitter.name(sweeps.handed.flags),
-            again: sweeps.handed.again.iter().map(|&var| emitter.name(var)).collect(),
-            result: emitter.name(self.value),
-            seed: emitter.name(sweeps.seed),
-            gives_up: sweeps.gives_up.map(|flag| emitter.name(flag)),
-            changes_seed: sweeps.changes_seed(),
-            owned: analysis::handed_over(
-                &sweeps.vars,
-                &self.function.parameters,
-                &sweeps.forward,
-                &sweeps.backward,
-            )
-            .into_iter()
-            .map(|var| emitter.name(var))
-            .collect(),
-            forward: emitter.block(&sweeps.forward),
-            backward: emitter.block(&sweeps.backward),
-            is_wide: [&sweeps.forward, &sweeps.backward].map(|sweep| {
-                sweeps.is_wide || self.optimize && optimize::has_vector_loop(&sweeps.vars, sweep)
-            }),
-        };
-        if verify::IS_ON && motion == Motion::Joint {
-            emitted
-                .backward
-                .extend(verify::empty_stacks(&sweeps.vars, &sweeps.forward, |var| emitter.name(var)));
-        }
-        let mut shown = TokenStream::new();
-        if is_shown {
-            emitter.comments = true;
-            let mut has_comments = false;
-            crate::ir::each_statement(&sweeps.forward, &mut |it| {
-                has_comments |= matches!(it.kind, crate::ir::Kind::Comment(_))
+        optimize::tidy_comments(&mut sweeps.backward);
+        optimize::tidy(&mut sweeps.vars, &mut sweeps.forward, &sweeps.backward);
+        if sweeps.is_serial() {
+            sweeps.forward.iter_mut().for_each(optimize::keep_pace);
+            verify::pass("unroll_and_jam", &mut sweeps.vars, &mut sweeps.forward, |vars, forward| {
+                optimize::unroll_and_jam(vars, forward, &vectorized);
             });
-            shown = if has_comments { emitter.block(&sweeps.forward) } else { emitted.forward.clone() };
-            shown.extend([emitter.block(&sweeps.backward)]);
         }
-        (emitted, shown)
+        self.watch.sweeps("tidied", &self.function, sweeps);
+
+        sweeps.join(outer_loops);
+        watch::check_joined(&self.function, sweeps);
     }
 
-    /// Items that fail to compile if an inlined helper is not the function that its name means here.
-    pub fn confirmations(&self) -> TokenStream {
-        let confirm = |(name, holds): &(String, TokenStream)| {
-            let problem = format!(
-                "`{name}` differs from the text in its file; write `#[grad(tune = false)]` on its caller"
-            );
-            quote!(
-                const _: () = ::core::assert!(#holds, #problem);
-            )
-        };
-        self.helpers.iter().map(confirm).collect()
+    /// The tangent function, whose signature is `signature`. See [`forward::run`] for `openers`.
+    pub fn tangent(&self, signature: &Signature, openers: &[TokenStream], outlet: &Outlet) -> Compiled {
+        let mut function = self.function.clone();
+        let mut value = self.value;
+        if function.level.0 == 0 {
+            shortcuts::take_over_doubts(&mut function);
+            value = function.result;
+        }
+        let is_reversed = self.optimize && !outlet.is_parameter();
+        if is_reversed && function.level.0 == 0 {
+            optimize::reductions(&mut function, false);
+        }
+        let mut function = forward::run(&function, &self.signature, openers, outlet);
+        check_function("tangent", &function);
+        match outlet {
+            // The verifier cannot see the closures that bind the lane.
+            Outlet::Lanes => forward::widen(&mut function),
+            _ if is_reversed => {
+                forward::prune(&mut function);
+                check_function("pruned", &function);
+            }
+            _ => {}
+        }
+        if !outlet.is_parameter() {
+            value = shortcuts::marked_value(&mut function, value);
+        }
+        Compiled {
+            function,
+            value,
+            untuned: None,
+            signature: signature.clone(),
+            source: self.source.clone(),
+            reserved: self.reserved.clone(),
+            // The optimiser would take lanes for built-in floats.
+            optimize: self.optimize && !matches!(outlet, Outlet::Lanes),
+            helpers: Vec::new(),
+            watch: Default::default(),
+            ..*self
+        }
     }
 
-    /// Whether two runs from the same arguments may give different derivatives.
-    pub fn may_draw(&self) -> bool {
-        let Function { vars, body, .. } = &self.function;
-        analysis::Draws::of(vars, body).may_change_derivatives(body)
+    /// Gives lanes to the floats of a tangent function, if it can take them.
+    pub fn widen_floats(&mut self) -> bool {
+        self.optimize = false;
+        forward::widen_floats(&mut self.function)
     }
 
-    /// The body of a version that a trial can call, whose parameters are `names`.
-    pub fn trial(&self, names: &[Ident]) -> Option<TokenStream> {
-        shortcuts::helper(self.untuned.as_ref()?, &self.signature.types, names)
+    /// Readies a tangent function to be differentiated again.
+    pub fn flatten(&mut self) {
+        forward::flatten(&mut self.function);
+        check_function("flattened", &self.function);
     }
 
-    /// For each parameter, whether a derivative may pass from it to an output.
-    pub fn reaching_parameters(&self) -> Vec<bool> {
-        // Tuning sees into helpers, and must not change what is warned of.
-        let function = self.untuned.as_ref().unwrap_or(&self.function);
-        let parameters = || function.parameters.iter().zip(&self.signature.parameters);
-        let outputs = parameters().filter(|(_, it)| it.ty.lends_mutably() || it.callable.is_some());
-        let found = analysis::influences(function, outputs.map(|(&var, _)| var));
-        parameters().map(|(var, _)| found.contains(var)).collect()
-    }
-
-    /// For a function that returns a borrow of part of `self`: the names of its parameters, and a body that
-    /// returns the `rt::Lens` to that part.
-    pub fn lens(&self) -> syn::Result<(Vec<Ident>, TokenStream)> {
-        let (vars, body) = reverse::lens(&self.function, &self.signature)?;
-        let mut emitter = Emitter::new(&vars, &self.reserved, false);
-        let parameters = self.function.parameters.iter().map(|&var| emitter.name(var)).collect();
-        let (body, result) = (emitter.block(&body), emitter.name(self.function.result));
-        Ok((parameters, quote!(#body #result)))
-    }
-}
-
-struct Reserved(BTreeSet<String>);
-
-impl Visit<'_> for Reserved {
-    fn visit_expr_path(&mut self, path: &syn::ExprPath) {
-        self.0.extend(
-            path.path.get_ident().filter(|name| desugar::local_name(name).is_none()).map(Ident::to_string),
-        );
-        visit::visit_expr_path(self, path);
+    fn finish_tangent(&self) -> Function {
+        let mut function = self.function.clone();
+        forward::name_callees(&mut function);
+        if self.optimize {
+            optimize::tidy(&mut function.vars, &mut function.body, &Vec::new());
+            optimize::unroll_and_jam(&mut function.vars, &mut function.body, &Default::default());
+            check_function("tidied tangent", &function);
+        }
+        if self.optimize && self.is_tuned {
+            forward::tune(&mut function.vars, &mut function.body);
+        }
+        function
     }
 }

@@ -1,29 +1,7 @@
 //! Spells a contribution in the careful arithmetic of the runtime's `support/careful.rs`.
 
 use super::Contribution;
-use crate::ir::{BinOp, Expr};
-
-/// That arithmetic's functions. Each takes an adjoint first, and gives it back if it is unreached.
-pub const CAREFUL: [&str; 9] = [
-    "times",
-    "times_in_lanes",
-    "times_steady",
-    "over",
-    "over_in_lanes",
-    "opposite",
-    "at_pole",
-    "unless_underflow",
-    "if_moved",
-];
-
-/// Makes a careful operation select where it would branch, as a vector loop needs.
-pub fn in_lanes(expr: &mut Expr) {
-    match expr {
-        Expr::Runtime(name @ "times", _) => *name = "times_in_lanes",
-        Expr::Runtime(name @ "over", _) => *name = "over_in_lanes",
-        _ => {}
-    }
-}
+use crate::ir::{BinOp, Expr, Op};
 
 impl Contribution {
     pub fn careful(&self) -> Expr {
@@ -39,7 +17,7 @@ impl Contribution {
             Expr::Float(0.0, kind) => Expr::Float(-0.0, kind.clone()),
             _ => match self.unsigned(formula) {
                 (expr, is_negated) if is_negated == negate => expr,
-                (expr, _) => Expr::Runtime("opposite", vec![expr]),
+                (expr, _) => Expr::Op(Op::Opposite, vec![expr]),
             },
         }
     }
@@ -59,15 +37,15 @@ impl Contribution {
                     return (Expr::binary(*op, left, right), is_negated);
                 }
                 let slope = if is_negated { Expr::Neg(Box::new(right)) } else { right };
-                (Expr::Runtime(if *op == BinOp::Mul { "times" } else { "over" }, vec![left, slope]), false)
+                (Expr::Op(if *op == BinOp::Mul { Op::Times } else { Op::Over }, vec![left, slope]), false)
             }
             seed => {
                 let mut seed = seed.clone();
                 if let Some([operand, result]) = self.underflow.clone() {
-                    seed = Expr::Runtime("unless_underflow", vec![seed, operand, result]);
+                    seed = Expr::Op(Op::UnlessUnderflow, vec![seed, operand, result]);
                 }
                 if let Some(is_pole) = self.pole.clone() {
-                    seed = Expr::Runtime("at_pole", vec![seed, is_pole]);
+                    seed = Expr::Op(Op::AtPole, vec![seed, is_pole]);
                 }
                 (seed, false)
             }

@@ -1,11 +1,6 @@
 //! Builds expressions with literal operands folded, so that `x.powi(2)` leaves no branch even unoptimised.
 
-use crate::ir::{BinOp, Expr, FloatKind};
-use proc_macro2::Span;
-
-pub fn boolean(value: bool) -> Expr {
-    Expr::Lit(syn::Lit::Bool(syn::LitBool::new(value, Span::call_site())))
-}
+use crate::ir::{BinOp, Expr, FloatKind, Op};
 
 pub fn as_bool(expr: &Expr) -> Option<bool> {
     match expr {
@@ -20,7 +15,7 @@ pub fn as_number(expr: &Expr) -> Option<f64> {
 }
 
 pub fn not(operand: Expr) -> Expr {
-    as_bool(&operand).map_or_else(|| Expr::Not(Box::new(operand)), |value| boolean(!value))
+    as_bool(&operand).map_or_else(|| Expr::Not(Box::new(operand)), |value| Expr::bool(!value))
 }
 
 pub fn binary(op: BinOp, left: Expr, right: Expr, kind: &FloatKind) -> Expr {
@@ -31,12 +26,12 @@ pub fn binary(op: BinOp, left: Expr, right: Expr, kind: &FloatKind) -> Expr {
         match op {
             BinOp::Add => return number(a + b),
             BinOp::Sub => return number(a - b),
-            BinOp::Eq => return boolean(a == b),
-            BinOp::Ne => return boolean(a != b),
-            BinOp::Lt => return boolean(a < b),
-            BinOp::Le => return boolean(a <= b),
-            BinOp::Gt => return boolean(a > b),
-            BinOp::Ge => return boolean(a >= b),
+            BinOp::Eq => return Expr::bool(a == b),
+            BinOp::Ne => return Expr::bool(a != b),
+            BinOp::Lt => return Expr::bool(a < b),
+            BinOp::Le => return Expr::bool(a <= b),
+            BinOp::Gt => return Expr::bool(a > b),
+            BinOp::Ge => return Expr::bool(a >= b),
             _ => {}
         }
     }
@@ -51,18 +46,18 @@ pub fn binary(op: BinOp, left: Expr, right: Expr, kind: &FloatKind) -> Expr {
     }
 }
 
-pub fn method(name: &str, mut operands: Vec<Expr>, kind: &FloatKind) -> Expr {
-    match (name, operands.last().and_then(as_number)) {
-        ("powi" | "powf", Some(0.0)) => Expr::Float(1.0, kind.clone()),
-        ("powi" | "powf", Some(1.0)) => operands.swap_remove(0),
-        ("is_nan", Some(value)) => boolean(value.is_nan()),
-        _ => Expr::Method(name.to_owned(), operands),
+pub fn method(op: Op, mut operands: Vec<Expr>, kind: &FloatKind) -> Expr {
+    match (op, operands.last().and_then(as_number)) {
+        (Op::Powi | Op::Powf, Some(0.0)) => Expr::Float(1.0, kind.clone()),
+        (Op::Powi | Op::Powf, Some(1.0)) => operands.swap_remove(0),
+        (Op::IsNan, Some(value)) => Expr::bool(value.is_nan()),
+        _ => Expr::Op(op, operands),
     }
 }
 
 pub fn float_like(like: Expr, integer: Expr, kind: &FloatKind) -> Expr {
     match integer.as_int() {
         Some(value) => Expr::Float(value as f64, kind.clone()),
-        None => Expr::Runtime("float_like", vec![like, integer]),
+        None => Expr::Op(Op::FloatLike, vec![like, integer]),
     }
 }

@@ -2,27 +2,27 @@
 
 mod careful;
 mod fold;
-mod kinks;
 mod parse;
 mod splice;
 #[cfg(test)]
 mod tests;
 
-use crate::ir::{BinOp, Expr};
+use crate::ir::{BinOp, Expr, Op, Ty};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-pub use careful::{CAREFUL, in_lanes};
-pub use kinks::{is_norm, kinks, leaning};
-
 /// It holds no tokens: the cache outlives a macro's invocation, and spans do not.
 pub struct Template {
     arguments: Vec<Argument>,
+    /// The pairs of operands at whose tie it has a kink. `None` stands for 0.
+    pub kinks: Vec<(usize, Option<usize>)>,
+    /// It has a cone's tip where its result is 0, which has no sides.
+    pub is_norm: bool,
 }
 
 struct Argument {
-    is_integer: bool,
+    ty: Ty,
     /// What the template assigns to `d[argument]`.
     formula: Option<Term>,
     pole: Option<Term>,
@@ -41,7 +41,7 @@ enum Term {
     Neg(Box<Term>),
     Not(Box<Term>),
     Binary(BinOp, Box<[Term; 2]>),
-    Method(String, Vec<Term>),
+    Op(Op, Vec<Term>),
     Select(Box<[Term; 3]>),
     FloatLike(Box<[Term; 2]>),
     IsLiteral(Box<Term>),
@@ -67,7 +67,12 @@ impl Template {
     }
 
     pub fn is_integer(&self, argument: usize) -> bool {
-        self.arguments.get(argument).is_some_and(|argument| argument.is_integer)
+        self.discrete_type(argument) == Some(Ty::Int)
+    }
+
+    /// The type of an argument that is no float.
+    pub fn discrete_type(&self, argument: usize) -> Option<Ty> {
+        self.arguments.get(argument).map(|argument| argument.ty.clone()).filter(Ty::is_discrete)
     }
 }
 
@@ -107,18 +112,23 @@ pub fn lookup(name: &str) -> Option<Rc<Template>> {
     })
 }
 
-/// The name of the template of an operation.
-pub fn name_of(expr: &Expr) -> &str {
-    match expr {
+/// The template of an expression's outermost operation.
+pub fn template_of(expr: &Expr) -> Option<Rc<Template>> {
+    lookup(match expr {
         Expr::Binary(BinOp::Add, ..) => "add",
         Expr::Binary(BinOp::Sub, ..) => "sub",
         Expr::Binary(BinOp::Mul, ..) => "mul",
         Expr::Binary(BinOp::Div, ..) => "div",
-        Expr::Binary(..) => "rem",
-        Expr::Method(name, _) => name,
-        Expr::Runtime(name, _) => name.trim_start_matches("leaning_"),
-        _ => "neg",
-    }
+        Expr::Binary(BinOp::Rem, ..) => "rem",
+        Expr::Neg(_) => "neg",
+        other => other.as_op()?.name(),
+    })
+}
+
+/// The operation for a method of floats that has a template, or that gives a `bool`.
+pub fn method(name: &str) -> Option<Op> {
+    let known = UNPARSED.with(|all| all.get_key_value(name).map(|(name, _)| *name));
+    known.map(Op::float_method).or_else(|| Op::float_test(name))
 }
 
 pub fn names() -> Vec<&'static str> {

@@ -1,7 +1,7 @@
 //! Reads one template.
 
 use super::{Argument, Template, Term};
-use crate::ir::BinOp;
+use crate::ir::{BinOp, Ty};
 use quote::ToTokens;
 use std::f64::consts;
 use syn::{Error, Expr, Result, Stmt};
@@ -27,13 +27,17 @@ pub(super) fn template(source: &str) -> Result<Template> {
     let function: syn::ItemFn = syn::parse_str(source)?;
     let mut scope =
         Scope { names: CONSTANTS.map(|(name, value)| (name.to_owned(), Term::Float(value))).into() };
-    let mut arguments = Vec::new();
+    let (mut arguments, mut kinks, mut is_norm) = (Vec::new(), Vec::new(), false);
     for (at, input) in function.sig.inputs.iter().enumerate() {
         let syn::FnArg::Typed(parameter) = input else { return unsupported(input) };
         scope.names.push((text(&parameter.pat), at.checked_sub(1).map_or(Term::Result, Term::Argument)));
         if at > 0 {
-            let is_integer = text(&parameter.ty) == "i32";
-            arguments.push(Argument { is_integer, formula: None, pole: None, underflow: None });
+            let ty = match text(&parameter.ty).as_str() {
+                "i32" => Ty::Int,
+                "bool" => Ty::Bool,
+                _ => Ty::FLOAT,
+            };
+            arguments.push(Argument { ty, formula: None, pole: None, underflow: None });
         }
     }
     for stmt in &function.block.stmts {
@@ -44,6 +48,15 @@ pub(super) fn template(source: &str) -> Result<Template> {
         let Expr::Index(syn::ExprIndex { expr: table, index, .. }) = &*assign.left else {
             return unsupported(stmt);
         };
+        if text(table) == "kink" {
+            match (scope.term(index)?, scope.term(&assign.right)?) {
+                (Term::Result, Term::Float(0.0)) => is_norm = true,
+                (Term::Argument(at), Term::Float(0.0)) => kinks.push((at, None)),
+                (Term::Argument(at), Term::Argument(other)) => kinks.push((at, Some(other))),
+                _ => return unsupported(stmt),
+            }
+            continue;
+        }
         let Term::Argument(at) = scope.term(index)? else { return unsupported(stmt) };
         let entry = match text(table).as_str() {
             "d" => &mut arguments[at].formula,
@@ -55,7 +68,7 @@ pub(super) fn template(source: &str) -> Result<Template> {
             return unsupported(stmt);
         }
     }
-    Ok(Template { arguments })
+    Ok(Template { arguments, kinks, is_norm })
 }
 
 #[derive(Clone)]
@@ -111,10 +124,8 @@ impl Scope {
             ),
             Expr::MethodCall(call) => {
                 let operands = std::iter::once(&*call.receiver).chain(&call.args);
-                Term::Method(
-                    call.method.to_string(),
-                    operands.map(|operand| self.term(operand)).collect::<Result<_>>()?,
-                )
+                let Some(op) = super::method(&call.method.to_string()) else { return unsupported(expr) };
+                Term::Op(op, operands.map(|operand| self.term(operand)).collect::<Result<_>>()?)
             }
             Expr::If(syn::ExprIf { cond, then_branch, else_branch: Some((_, otherwise)), .. }) => {
                 Term::Select(Box::new([self.term(cond)?, self.block(then_branch)?, self.term(otherwise)?]))

@@ -1,10 +1,10 @@
 //! Fills a template with a call site's operands.
 
 use super::{Argument, Contribution, Template, Term, fold};
-use crate::ir::{BinOp, Expr, FloatKind};
+use crate::ir::{BinOp, Expr, FloatKind, Op};
 
 /// Stands for `d[y]` until the formula has been classified, since the real one may look like any operand.
-const SEED: Expr = Expr::Runtime("d[y]", Vec::new());
+const SEED: Expr = Expr::Op(Op::Seed, Vec::new());
 
 impl Template {
     /// One entry for each of the template's arguments: `None` where the derivative is zero or there is none.
@@ -59,8 +59,8 @@ impl Site<'_> {
             Term::Binary(op, parts) => {
                 fold::binary(*op, self.fill(&parts[0]), self.fill(&parts[1]), self.kind)
             }
-            Term::Method(name, operands) => {
-                fold::method(name, operands.iter().map(|operand| self.fill(operand)).collect(), self.kind)
+            Term::Op(op, operands) => {
+                fold::method(*op, operands.iter().map(|operand| self.fill(operand)).collect(), self.kind)
             }
             Term::Select(parts) => {
                 let [condition, then, otherwise] = &**parts;
@@ -71,7 +71,7 @@ impl Site<'_> {
                 }
             }
             Term::FloatLike(parts) => fold::float_like(self.fill(&parts[0]), self.fill(&parts[1]), self.kind),
-            Term::IsLiteral(inner) => fold::boolean(fold::as_number(&self.fill(inner)).is_some()),
+            Term::IsLiteral(inner) => Expr::bool(fold::as_number(&self.fill(inner)).is_some()),
         }
     }
 }

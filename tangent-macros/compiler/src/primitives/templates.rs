@@ -9,10 +9,11 @@
 //! - `float_like(x, n)`: the integer `n` in the type of `x`;
 //! - `is_literal(x)`: whether the call site wrote a literal for `x`;
 //! - `lean(k)`: at kink number `k`, a number that is positive if the first operand counts as the greater, negative if
-//!   the second does, and 0 for a tie. [`super::kinks`] lists the kinks.
+//!   the second does, and 0 for a tie. Kinks are numbered in the order of their statements.
 //!
-//! Two more statements tell the edge rules what the formulas cannot:
+//! Three more statements tell the edge rules what the formulas cannot:
 //!
+//! - `kink[a] = b`: there is a kink where `a` equals `b`, another argument or `0.0`. `kink[y] = 0.0` is the tip of a norm;
 //! - `pole[x] = condition`: the slope by `x` is infinite here, and not by overflow;
 //! - `underflow[x] = result`: this can underflow to 0 where the slope by `x` does not.
 
@@ -146,6 +147,7 @@ fn abs(y: f64, x: f64) {
     } else {
         0.0
     };
+    kink[x] = 0.0;
 }
 
 #[adjoint(f64::copysign)]
@@ -159,6 +161,7 @@ fn abs_sub(y: f64, a: f64, b: f64) {
     let is_tie = a == b && lean(0) == 0.0;
     d[a] = if is_above { d[y] } else if is_tie { d[y] * 0.5 } else { 0.0 };
     d[b] = if is_above { -d[y] } else if is_tie { -d[y] * 0.5 } else { 0.0 };
+    kink[a] = b;
 }
 
 #[adjoint(f64::max)]
@@ -167,6 +170,7 @@ fn max(y: f64, a: f64, b: f64) {
     let is_tie = a == b && lean(0) == 0.0;
     d[a] = if is_a { d[y] } else if is_tie { d[y] * 0.5 } else { 0.0 };
     d[b] = if is_a { 0.0 } else if is_tie { d[y] * 0.5 } else { d[y] };
+    kink[a] = b;
 }
 
 #[adjoint(f64::min)]
@@ -175,6 +179,7 @@ fn min(y: f64, a: f64, b: f64) {
     let is_tie = a == b && lean(0) == 0.0;
     d[a] = if is_a { d[y] } else if is_tie { d[y] * 0.5 } else { 0.0 };
     d[b] = if is_a { 0.0 } else if is_tie { d[y] * 0.5 } else { d[y] };
+    kink[a] = b;
 }
 
 #[adjoint(f64::clamp)]
@@ -193,6 +198,8 @@ fn clamp(y: f64, x: f64, low: f64, high: f64) {
     };
     d[low] = if is_low { d[y] } else if ties_low && !is_high { d[y] * 0.5 } else { 0.0 };
     d[high] = if is_high { d[y] } else if ties_high && !is_low { d[y] * 0.5 } else { 0.0 };
+    kink[x] = low;
+    kink[x] = high;
 }
 
 // Powers and roots
@@ -250,6 +257,7 @@ fn hypot(y: f64, a: f64, b: f64) {
     let sin = if a.abs() < 0.25 * y { long_b } else { b / y };
     d[a] = if y == 0.0 { 0.0 } else { d[y] * cos };
     d[b] = if y == 0.0 { 0.0 } else { d[y] * sin };
+    kink[y] = 0.0;
 }
 
 // Exponentials and logarithms

@@ -37,8 +37,7 @@ fn evaluate(expr: &Expr, values: &[f64]) -> f64 {
     match expr {
         Expr::Neg(inner) => -of(inner),
         Expr::Not(inner) => 1.0 - of(inner),
-        Expr::Method(name, operands) => apply(name, &operands.iter().map(of).collect::<Vec<_>>()),
-        Expr::Runtime(name, operands) => apply(name, &operands.iter().map(of).collect::<Vec<_>>()),
+        Expr::Op(op, operands) => apply(op.name(), &operands.iter().map(of).collect::<Vec<_>>()),
         Expr::Select(parts) => of(&parts[if of(&parts[0]) == 1.0 { 1 } else { 2 }]),
         Expr::Binary(op, left, right) => match (op, of(left), of(right)) {
             (BinOp::Eq, a, b) => (a == b).into(),

@@ -1,7 +1,7 @@
 //! The runtime's rules for the methods of floats, spliced from the same templates as inline derivatives.
 
 use crate::emit::Emitter;
-use crate::ir::{Expr, FloatKind, Role, Ty, Vars};
+use crate::ir::{Expr, FloatKind, Op, Role, Ty, Vars};
 use crate::primitives::{self, INHERENT, Template};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
@@ -50,7 +50,7 @@ fn rule(name: &str, template: &Template) -> (impl Fn(TokenStream) -> TokenStream
     let mut early = None;
     if let ("sin" | "cos", [Some(only)]) = (name, &mut contributions[..]) {
         only.expr.rewrite(&mut |part| {
-            if matches!(part, Expr::Method(..)) {
+            if matches!(part, Expr::Op(Op::Sin | Op::Cos, _)) {
                 early = Some(std::mem::replace(part, slope.into()));
             }
         });

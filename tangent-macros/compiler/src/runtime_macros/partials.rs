@@ -22,7 +22,9 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     let [seed, result, operands @ ..] = ["d", "y", "a", "b", "c"]
         .map(|name| vars.add(name, Role::Parameter, Ty::Float(kind.clone()), Span::call_site()));
     let argument = |at: usize| match Expr::from(operands[at]) {
-        operand if template.is_integer(at) => Expr::Runtime("integer", vec![operand]),
+        operand if template.is_integer(at) => {
+            Expr::pure(quote!(rt::integer(__0)), vec![operand], Span::call_site())
+        }
         operand => operand,
     };
     let arguments: Vec<Expr> = (0..template.arity()).map(argument).collect();
@@ -52,7 +54,7 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     }
     let [seed, result] = [seed, result].map(|var| emitter.name(var));
     let operands = operands.map(|var| emitter.name(var));
-    let kinks = primitives::kinks(&name.to_string()).iter().map(|(first, second)| match second {
+    let kinks = template.kinks.iter().map(|(first, second)| match second {
         Some(second) => quote!((#first, Some(#second))),
         None => quote!((#first, None)),
     });
@@ -110,7 +112,7 @@ fn varies_with(formula: &Expr, var: Var) -> bool {
     let any = |parts: &[Expr]| parts.iter().any(|part| varies_with(part, var));
     match formula {
         Expr::Select(parts) => any(&parts[1..]),
-        Expr::Method(_, operands) | Expr::Runtime(_, operands) => any(operands),
+        Expr::Op(_, operands) => any(operands),
         Expr::Binary(_, left, right) => varies_with(left, var) || varies_with(right, var),
         Expr::Neg(inner) => varies_with(inner, var),
         Expr::Float(..) | Expr::Int(_) => false,

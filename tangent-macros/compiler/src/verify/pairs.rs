@@ -1,7 +1,7 @@
 //! Each push has its pop, in a place that runs as often.
 
 use super::{Fault, Sweeps};
-use crate::ir::{Block, Expr, Kind, Role, Stmt, Var, Vars};
+use crate::ir::{Block, Expr, Kind, Op, Role, Stmt, Var, Vars};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BTreeMap;
@@ -99,7 +99,9 @@ fn collect(vars: &Vars, block: &Block, mut path: Path, all: &mut BTreeMap<Store,
             Kind::Restore(segment) => all.entry(Store::Segment(*segment)).or_default().pops.push(site(None)),
             _ => {}
         }
-        for (stack, is_whole_loop) in pops_in_code(stmt).into_iter().filter(|(var, _)| is_stack(vars, *var)) {
+        for (stack, is_whole_loop) in
+            pops_in_expressions(stmt).into_iter().filter(|(var, _)| is_stack(vars, *var))
+        {
             let path =
                 if is_whole_loop { Path { loops: path.loops + 1, is_conditional: false } } else { path };
             all.entry(Store::Stack(stack)).or_default().pops.push(Site { path, width: None });
@@ -115,17 +117,13 @@ fn collect(vars: &Vars, block: &Block, mut path: Path, all: &mut BTreeMap<Store,
     }
 }
 
-/// The stacks that a statement pops by a method, and whether that stands for the pops of a whole loop.
-fn pops_in_code(stmt: &Stmt) -> Vec<(Var, bool)> {
+/// The stacks that a statement pops in its expressions, and whether that stands for the pops of a whole loop.
+fn pops_in_expressions(stmt: &Stmt) -> Vec<(Var, bool)> {
     let mut found = Vec::new();
     for expr in stmt.exprs() {
         expr.visit(&mut |part| {
-            if let Expr::Code(code) = part
-                && let Some(stack) = code.holes.first().and_then(Expr::as_var)
-                && let Some(method) = code.text.clone().into_iter().nth(2)
-            {
-                let method = method.to_string();
-                found.extend((method == "pop" || method == "discard").then(|| (stack, method == "discard")));
+            if let Expr::Op(op @ (Op::Pop | Op::TentativePop | Op::DiscardRecords), operands) = part {
+                found.extend(operands[0].as_var().map(|stack| (stack, *op == Op::DiscardRecords)));
             }
         });
     }

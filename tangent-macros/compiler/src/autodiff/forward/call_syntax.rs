@@ -4,7 +4,7 @@ use crate::ir::{Call, Callee, Code, Expr, Function, Kind, Level, Step, Vars, ope
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
-pub fn spell(function: &mut Function) {
+pub fn name_callees(function: &mut Function) {
     let (vars, level) = (&function.vars, function.level);
     for stmt in &mut function.body {
         stmt.visit_mut(&mut |inner| {
@@ -22,7 +22,7 @@ pub fn spell_call(vars: &Vars, call: &mut Call, level: Level, span: Span) {
         (0..call.arguments.len()).map(|at| Code::hole(at).into_token_stream()).collect();
     if let Some(text) = text(call, &all, level, Span::mixed_site().located_at(span)) {
         borrow_receiver(vars, call);
-        call.callee = Callee::Spelled(text);
+        call.spell(text);
     }
 }
 
@@ -67,6 +67,6 @@ pub(super) fn text(call: &Call, all: &[TokenStream], level: Level, span: Span) -
             let rule = sibling(&Ident::new(name, span));
             quote_spanned!(span=> rt::#rule(#(#all),*))
         }
-        Callee::Closure(_) | Callee::Spelled(_) => return None,
+        Callee::Closure(_) | Callee::Spelled { .. } => return None,
     })
 }

@@ -1,19 +1,24 @@
 //! Calls, which gain the arguments that the callee's tangent function takes.
 
-use super::places::{Loan, Spot};
+use super::places::{Loan, TangentPlace};
 use super::{Forward, usage};
 use crate::ir::{
-    Argument, Block, Call, Callee, Closure, Expr, Kind, Place, Role, Step, Ty, Var, each_statement,
+    Argument, Block, Call, Callee, Closure, Expr, Kind, Op, Place, Role, Step, Ty, Var, each_statement,
 };
-use quote::{quote, quote_spanned};
 use std::collections::BTreeSet;
 
-fn argument(expr: Expr, spot: Option<&Spot>, written: bool) -> Argument {
-    Argument { expr, place: spot.map(|spot| spot.path.clone()), written, shared: false, closure: None }
+fn argument(expr: Expr, d_place: Option<&TangentPlace>, written: bool) -> Argument {
+    Argument {
+        expr,
+        place: d_place.map(|d_place| d_place.path.clone()),
+        written,
+        shared: false,
+        closure: None,
+    }
 }
 
 /// Whether two places surely have no part in common.
-fn are_apart(a: &Place, b: &Place) -> bool {
+fn are_disjoint(a: &Place, b: &Place) -> bool {
     let fields = |place: &Place| -> Vec<Step> {
         let steps = place.path.iter().filter(|step| **step != Step::Deref);
         steps.take_while(|step| matches!(step, Step::Field(_))).cloned().collect()
@@ -27,20 +32,20 @@ fn are_apart(a: &Place, b: &Place) -> bool {
 impl Forward {
     pub(super) fn call(&mut self, mut call: Call, block: &mut Block) {
         let (span, mut after) = (self.span, Block::new());
-        let spots: Vec<Option<Spot>> = (call.arguments.iter())
+        let d_places: Vec<Option<TangentPlace>> = (call.arguments.iter())
             .map(|argument| {
                 let place = argument.place.as_ref().filter(|place| !self.vars.type_of(place).is_discrete());
-                place.and_then(|place| self.spot(place))
+                place.and_then(|place| self.tangent_place(place))
             })
             .collect();
         let written = call.arguments.iter().filter(|it| it.written).filter_map(|it| it.place.clone());
         let outputs: Vec<Place> = written.chain([call.result.into()]).collect();
         let tangents = match call.callee {
-            Callee::Closure(_) => self.inputs(&call.arguments, spots, block, &mut after),
-            _ => self.slots(&mut call.arguments, spots, block, &mut after),
+            Callee::Closure(_) => self.inputs(&call.arguments, d_places, block, &mut after),
+            _ => self.slots(&mut call.arguments, d_places, block, &mut after),
         };
         self.span = span;
-        let out = self.declare_ahead(call.result, block);
+        let out = self.declare_unassigned(call.result, block);
         if self.vars[out].ty.is_discrete() {
             self.vars[out].ty = Ty::Unknown;
         }
@@ -49,7 +54,7 @@ impl Forward {
         let (result, may_be_plain) = (call.result, call.may_be_plain);
         block.push(self.at(Kind::Call(call)));
         if may_be_plain {
-            self.testify(result, block);
+            self.tie_witness(result, block);
         }
         if !self.vars[result].varying {
             self.tangents.remove(&result);
@@ -62,28 +67,28 @@ impl Forward {
     fn inputs(
         &mut self,
         arguments: &[Argument],
-        spots: Vec<Option<Spot>>,
+        d_places: Vec<Option<TangentPlace>>,
         before: &mut Block,
         after: &mut Block,
     ) -> Vec<Argument> {
         let mut inputs = Vec::new();
-        for (given, spot) in arguments.iter().zip(spots) {
-            let value = match &spot {
-                Some(spot) => self.copy(spot, false, false),
-                None => crate::ir::Value::passive(self.code(quote!(rt::nothing()), Vec::new())),
+        for (given, d_place) in arguments.iter().zip(d_places) {
+            let value = match &d_place {
+                Some(d_place) => self.copy(d_place, false, false),
+                None => crate::ir::Value::passive(Expr::op(Op::Nothing, [])),
             };
             let name = self.vars.add("input", Role::Temporary, Ty::Unknown, self.span);
             let input = self.new_tangent(name, Ty::Unknown, true);
             before.push(self.at(Kind::Let(input, Some(value))));
-            if let Some(spot) = spot.filter(|_| given.written) {
-                self.put_back(&spot, &self.whole(input), after);
+            if let Some(d_place) = d_place.filter(|_| given.written) {
+                self.put_back(&d_place, &self.whole(input), after);
             }
             inputs.push(argument(Expr::borrow(true, input), Some(&self.whole(input)), given.written));
         }
         inputs
     }
 
-    fn put_back(&self, target: &Spot, source: &Spot, after: &mut Block) {
+    fn put_back(&self, target: &TangentPlace, source: &TangentPlace, after: &mut Block) {
         self.put(target, self.copy(source, false, true), after);
     }
 
@@ -91,7 +96,7 @@ impl Forward {
     fn slots(
         &mut self,
         arguments: &mut [Argument],
-        mut spots: Vec<Option<Spot>>,
+        mut d_places: Vec<Option<TangentPlace>>,
         before: &mut Block,
         after: &mut Block,
     ) -> Vec<Argument> {
@@ -102,47 +107,47 @@ impl Forward {
         let captured = lent.clone();
         let mut order: Vec<usize> = (0..arguments.len()).collect();
         order.sort_by_key(|&at| !arguments[at].written);
-        let (originals, mut returned) = (spots.clone(), Vec::new());
+        let (originals, mut returned) = (d_places.clone(), Vec::new());
         for at in order {
-            let (Some(spot), written) = (&originals[at], arguments[at].written) else { continue };
-            let roots = self.roots(spot);
-            if self.loan(spot) == Some(Loan::Shared) {
+            let (Some(d_place), written) = (&originals[at], arguments[at].written) else { continue };
+            let roots = self.roots(d_place);
+            if self.loan(d_place) == Some(Loan::Shared) {
                 continue;
-            } else if spot.ty.is_float() && !written {
-                let copy = self.settled(spot, before);
-                spots[at] = Some(self.whole(copy));
+            } else if d_place.ty.is_float() && !written {
+                let copy = self.settled(d_place, before);
+                d_places[at] = Some(self.whole(copy));
             } else if roots.iter().any(|root| lent.contains(root)) {
                 // Moving a part out and back costs nothing, where a copy might be of a whole table.
                 let mut others = originals.iter().enumerate().filter(|(other, _)| *other != at);
                 let is_alone = others
-                    .all(|(_, other)| other.as_ref().is_none_or(|it| are_apart(&it.path, &spot.path)))
+                    .all(|(_, other)| other.as_ref().is_none_or(|it| are_disjoint(&it.path, &d_place.path)))
                     && roots.iter().all(|root| {
                         !captured.contains(root) && self.loans.get(root) != Some(&Loan::Optional)
                     });
                 // A receiver only may be written, so another argument or a closure may still read it.
                 match written || is_alone {
                     true => returned.push((at, is_alone)),
-                    false => spots[at] = Some(self.stand_in(spot, false, before)),
+                    false => d_places[at] = Some(self.stand_in(d_place, false, before)),
                 }
             } else {
                 lent.extend(roots);
             }
         }
         for (at, takes) in returned {
-            let Some(spot) = &originals[at] else { continue };
-            let held = self.stand_in(spot, takes, before);
+            let Some(d_place) = &originals[at] else { continue };
+            let held = self.stand_in(d_place, takes, before);
             held.place.as_var().into_iter().for_each(|var| self.vars[var].mutable = true);
-            self.put_back(spot, &held, after);
-            spots[at] = Some(held);
+            self.put_back(d_place, &held, after);
+            d_places[at] = Some(held);
         }
-        let slot = |(given, spot): (&Argument, &Option<Spot>)| match spot {
-            Some(spot) => {
-                let lend = self.code(quote_spanned!(self.here()=> rt::lend(__0)), vec![self.access(spot)]);
-                argument(self.if_present(spot, lend, "absent"), Some(spot), given.written)
+        let slot = |(given, d_place): (&Argument, &Option<TangentPlace>)| match d_place {
+            Some(d_place) => {
+                let lend = Expr::op(Op::Lend, [self.access(d_place)]);
+                argument(self.if_present(d_place, lend, Op::Absent), Some(d_place), given.written)
             }
-            None => argument(self.code(quote_spanned!(self.here()=> rt::absent()), Vec::new()), None, false),
+            None => argument(Expr::op(Op::Absent, []), None, false),
         };
-        arguments.iter().zip(&spots).map(slot).collect()
+        arguments.iter().zip(&d_places).map(slot).collect()
     }
 
     /// Makes a closure compute tangents. `lent` has those that another argument borrows already.

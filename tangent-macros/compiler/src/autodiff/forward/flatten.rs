@@ -1,6 +1,6 @@
 //! Names every varying part of the tangents' formulas, so that each primitive again has a template.
 
-use crate::ir::{Block, Expr, Flow, Function, Kind, Role, Rule, Ty, Value, Var, Vars, each_block};
+use crate::ir::{Block, Expr, Flow, Function, Kind, Op, Role, Rule, Ty, Value, Var, Vars, each_block};
 use proc_macro2::Span;
 
 pub fn flatten(function: &mut Function) {
@@ -56,7 +56,7 @@ impl Flattener<'_> {
         match expr {
             _ if !self.varies(&expr) => Value::passive(expr),
             // Its first operand gives only a type.
-            Expr::Runtime("float_like", _) => Value::passive(expr),
+            Expr::Op(Op::FloatLike, _) => Value::passive(expr),
             Expr::Read(ref place) => match place.as_var() {
                 Some(var) => copy_of(var, expr),
                 None => Value::passive(expr),
@@ -65,15 +65,11 @@ impl Flattener<'_> {
                 let result = self.branch(*parts, block);
                 copy_of(result, result.into())
             }
-            Expr::Runtime("along" | "along_pole", _) => self.guarded(expr, block),
+            Expr::Op(Op::Along | Op::AlongPole, _) => self.guarded(expr, block),
             _ => {
-                let second = match crate::primitives::name_of(&expr) {
-                    "powi" => Some(Ty::Int),
-                    "unsmooth" | "onto_pole" => Some(Ty::Bool),
-                    _ => None,
-                };
+                let template = crate::primitives::template_of(&expr);
                 for (at, operand) in expr.operands_mut().into_iter().enumerate() {
-                    *operand = match second.clone().filter(|_| at == 1) {
+                    *operand = match template.as_ref().and_then(|template| template.discrete_type(at)) {
                         Some(ty) => self.constant(operand.clone(), ty, block),
                         None => self.atom(operand.clone(), block),
                     };
@@ -85,11 +81,11 @@ impl Flattener<'_> {
 
     /// `along(direction, term, ..)`. Only the term has a derivative.
     fn guarded(&mut self, mut guard: Expr, block: &mut Block) -> Value {
-        let Expr::Runtime(_, operands) = &mut guard else { return Value::passive(guard) };
+        let Expr::Op(_, operands) = &mut guard else { return Value::passive(guard) };
         let (direction, mut term) = (operands[0].clone(), operands[1].clone());
         if let Some(is_pole) = operands.get_mut(4) {
             *is_pole = self.constant(is_pole.clone(), Ty::Bool, block);
-            let onto = self.atom(Expr::Runtime("onto_pole", vec![direction.clone(), is_pole.clone()]), block);
+            let onto = self.atom(Expr::Op(Op::OntoPole, vec![direction.clone(), is_pole.clone()]), block);
             term.rewrite(&mut |part| {
                 if *part == direction {
                     *part = onto.clone();
@@ -99,7 +95,7 @@ impl Flattener<'_> {
         let term = self.atom(term, block);
         operands[1] = term.clone();
         let guarded = self.constant(guard, self.ty.clone(), block);
-        Value { expr: Expr::Runtime("guarded_term", vec![term, guarded, direction]), rule: Rule::Primitive }
+        Value { expr: Expr::Op(Op::GuardedTerm, vec![term, guarded, direction]), rule: Rule::Primitive }
     }
 
     fn constant(&mut self, expr: Expr, ty: Ty, block: &mut Block) -> Expr {

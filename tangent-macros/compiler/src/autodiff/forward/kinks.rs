@@ -2,7 +2,7 @@
 //! then follow one smooth branch, so that `x.abs().powi(2)` has the curvature 2.
 
 use super::Forward;
-use crate::ir::{BinOp, Block, Expr, Kind, Role, Stmt, Ty, Value, Var};
+use crate::ir::{BinOp, Block, Expr, Kind, Op, Role, Stmt, Ty, Value, Var};
 use crate::primitives;
 
 impl Forward {
@@ -18,14 +18,16 @@ impl Forward {
         let Stmt { kind: Kind::Let(result, Some(Value { expr, .. })), .. } = &block[at] else {
             return Vec::new();
         };
-        let (result, name) = (*result, primitives::name_of(expr).to_owned());
-        let (ty, kinks) = (self.vars[result].ty.clone(), primitives::kinks(&name));
+        let (Some(op), Some(template)) = (expr.as_op(), primitives::template_of(expr)) else {
+            return Vec::new();
+        };
+        let (result, ty, kinks) = (*result, self.vars[*result].ty.clone(), &template.kinks);
         let Some(zero) = ty.float_kind().map(|kind| Expr::Float(0.0, kind.clone())) else {
             return Vec::new();
         };
         let equal = |left: Expr, right: &Expr| Expr::binary(BinOp::Eq, left, right.clone());
-        let unsmooth = |tangent: Expr, is_on_kink: Expr| Expr::Runtime("unsmooth", vec![tangent, is_on_kink]);
-        if primitives::is_norm(&name) {
+        let unsmooth = |tangent: Expr, is_on_kink: Expr| Expr::Op(Op::Unsmooth, vec![tangent, is_on_kink]);
+        if template.is_norm {
             // At the tip it depends on the operand's tangent, and on the operand if that moves.
             let term = |(operand, direction): (&Expr, &Option<Var>)| {
                 let both = Expr::binary(
@@ -70,7 +72,7 @@ impl Forward {
             operands[arity + kink] = lean.into();
         }
         if let Kind::Let(_, Some(value)) = &mut statement.kind {
-            value.expr = primitives::leaning(&name, operands.clone());
+            value.expr = Expr::Op(Op::Leaning(op.name()), operands.clone());
         }
         block.push(statement);
         terms

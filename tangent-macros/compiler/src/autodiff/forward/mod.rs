@@ -19,9 +19,9 @@ mod tune;
 mod usage;
 
 use crate::autodiff::derivative_paths::adjoint_type;
-use crate::ir::{Block, Code, Expr, Function, Kind, Parts, Place, Role, Stmt, Ty, Var, Vars};
+use crate::ir::{Block, Code, Expr, Function, Kind, Op, Parts, Place, Role, Stmt, Ty, Var, Vars};
 use crate::signature::{Form, Mode, Signature};
-pub use call_syntax::{spell, spell_call};
+pub use call_syntax::{name_callees, spell_call};
 pub use directions::{LANES_ROLE, STD_LANES, takes_lanes, widen, widen_floats};
 pub use flatten::{flatten, prune};
 use places::Loan;
@@ -111,7 +111,7 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
             out
         }
         Outlet::Result(ty) => {
-            let out = forward.declare_ahead(result, &mut body);
+            let out = forward.declare_unassigned(result, &mut body);
             forward.vars[out].annotation = Some((**ty).clone());
             out
         }
@@ -121,7 +121,7 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
 
     forward.span = span;
     let target = forward.whole(out);
-    if let Some(source) = forward.spot(&result.into()).filter(|source| source.path != target.path) {
+    if let Some(source) = forward.tangent_place(&result.into()).filter(|source| source.path != target.path) {
         forward.assign(&target, &source, true, &mut body);
     }
     if outlet.is_parameter() {
@@ -161,17 +161,21 @@ impl Forward {
             }
             Form::Slice => {
                 self.loans.extend((!is_written).then_some((tangent, Loan::Optional)));
-                (quote!(__0.open_elements(__1, __2)), Some(quote!(rt::Vec::new())))
+                (quote!(__0.open_elements(__1, __2)), Some(Op::NewVec))
             }
-            Form::Reference => (quote!(__0.#opener(__2)), Some(quote!(rt::nothing()))),
+            Form::Reference => (quote!(__0.#opener(__2)), Some(Op::Nothing)),
         };
         let span = self.vars[var].span;
         let mut holes = vec![tangent.into(), Expr::Len(origin.into())];
         if let Some(zero) = spare {
             let spare = self.vars.add("spare", Role::Support, Ty::Unknown, span);
             self.vars[spare].mutable = true;
-            let zero = if self.has_lanes { quote!(rt::splat(rt::nothing())) } else { zero };
-            body.push(Kind::define(spare, self.code(zero, Vec::new())).at(span));
+            let zero = if self.has_lanes {
+                Expr::op(Op::Splat, [Expr::op(Op::Nothing, [])])
+            } else {
+                Expr::op(zero, [])
+            };
+            body.push(Kind::define(spare, zero).at(span));
             holes.push(Expr::borrow(true, spare));
         }
         body.push(self.reopen(text, holes));
@@ -205,14 +209,5 @@ impl Forward {
 
     fn at(&self, kind: Kind) -> Stmt {
         kind.at(self.span)
-    }
-
-    /// The span for generated tokens, so that an error in them points at the user's statement.
-    fn here(&self) -> Span {
-        Span::mixed_site().located_at(self.span)
-    }
-
-    fn code(&self, text: TokenStream, holes: Vec<Expr>) -> Expr {
-        Expr::effect(text, holes, self.span)
     }
 }

@@ -1,9 +1,8 @@
 //! Tangents follow their values when those are copied, assembled or swapped.
 
 use super::Forward;
-use super::places::Spot;
-use crate::ir::{Block, Flow, Place, Step, Var};
-use quote::quote;
+use super::places::TangentPlace;
+use crate::ir::{Block, Expr, Flow, Op, Place, Step, Var};
 
 pub fn has_index(place: &Place) -> bool {
     !place.operands().is_empty() || place.path.iter().any(|step| matches!(step, Step::Chosen(_)))
@@ -11,15 +10,20 @@ pub fn has_index(place: &Place) -> bool {
 
 impl Forward {
     /// Where each part of a value lies and what it is copied from, the whole before its parts.
-    pub(super) fn sources(&mut self, flows: &[Flow]) -> Vec<(Vec<Step>, Option<Spot>)> {
+    pub(super) fn sources(&mut self, flows: &[Flow]) -> Vec<(Vec<Step>, Option<TangentPlace>)> {
         let mut sources: Vec<_> =
-            flows.iter().map(|flow| (flow.into.clone(), self.spot(&flow.source))).collect();
+            flows.iter().map(|flow| (flow.into.clone(), self.tangent_place(&flow.source))).collect();
         sources.sort_by_key(|(into, _)| into.len());
         sources
     }
 
     /// Copies parts into a tangent that is zero.
-    pub(super) fn fill(&mut self, target: &Spot, sources: Vec<(Vec<Step>, Option<Spot>)>, block: &mut Block) {
+    pub(super) fn fill(
+        &mut self,
+        target: &TangentPlace,
+        sources: Vec<(Vec<Step>, Option<TangentPlace>)>,
+        block: &mut Block,
+    ) {
         let mut copied: Vec<Vec<Step>> = Vec::new();
         for (into, source) in sources {
             // The base of a struct literal gives every field, those that the literal sets to constants too.
@@ -39,7 +43,7 @@ impl Forward {
     pub(super) fn overwrite(&mut self, moves: &[(Place, Vec<Flow>)], may_move: bool, block: &mut Block) {
         let mut pending = Vec::new();
         for (place, flows) in moves {
-            if let Some(target) = self.spot(place) {
+            if let Some(target) = self.tangent_place(place) {
                 pending.push((target, self.sources(flows)));
             }
         }
@@ -49,7 +53,7 @@ impl Forward {
         {
             return self.assign(target, source, may_move, block);
         }
-        let targets: Vec<Spot> = pending.iter().map(|(target, _)| target.clone()).collect();
+        let targets: Vec<TangentPlace> = pending.iter().map(|(target, _)| target.clone()).collect();
         let written: Vec<Var> = targets.iter().flat_map(|target| self.roots(target)).collect();
         for source in pending.iter_mut().flat_map(|(_, sources)| sources).flat_map(|(_, source)| source) {
             if self.roots(source).iter().any(|root| written.contains(root)) {
@@ -74,11 +78,11 @@ impl Forward {
         }
     }
 
-    /// A copy of a spot in a variable of the same type. With `takes`, the spot is zero afterwards.
-    pub(super) fn stand_in(&mut self, source: &Spot, takes: bool, block: &mut Block) -> Spot {
+    /// A copy of a place in a variable of the same type. With `takes`, the place is zero afterwards.
+    pub(super) fn stand_in(&mut self, source: &TangentPlace, takes: bool, block: &mut Block) -> TangentPlace {
         let expr = self.read(source).unwrap_or_else(|| {
-            let text = if takes { quote!(rt::take(__0)) } else { quote!(rt::duplicate(__0)) };
-            self.if_present(source, self.code(text, vec![self.access(source)]), "nothing")
+            let op = if takes { Op::TakeTangent } else { Op::Duplicate };
+            self.if_present(source, Expr::op(op, [self.access(source)]), Op::Nothing)
         });
         let held = self.hold(source, source.ty.clone(), source.copied(expr), block);
         self.stand_ins.extend(held.place.as_var());

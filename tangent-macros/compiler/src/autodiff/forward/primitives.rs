@@ -1,10 +1,9 @@
 //! The tangents of primitives. A template is linear in `d[y]`, so an operand's tangent can stand in its place.
 
 use super::Forward;
-use super::places::Spot;
-use crate::ir::{BinOp, Block, Expr, Rule, Ty, Value, Var};
+use super::places::TangentPlace;
+use crate::ir::{BinOp, Block, Expr, Op, Rule, Ty, Value, Var};
 use crate::primitives::{self, Contribution};
-use quote::quote;
 
 impl Forward {
     /// The tangent's expression is a whole tree, until [`super::flatten`] takes it apart.
@@ -26,35 +25,31 @@ impl Forward {
     /// With the option `check_finite`, tests the tangent of an output of what gave `result`.
     pub(super) fn check_finite(&mut self, result: Var, output: &crate::ir::Place, block: &mut Block) {
         let Some(&site) = self.vars.sites.get(&result) else { return };
-        let Some(spot) = self.spot(output) else { return };
+        let Some(d_place) = self.tangent_place(output) else { return };
         // The other loans are of slices that the function does not write.
-        if self.loan(&spot).is_none_or(|loan| loan == super::places::Loan::Whole) {
-            let derivative = Expr::borrow(spot.is_lazy, spot.place);
+        if self.loan(&d_place).is_none_or(|loan| loan == super::places::Loan::Whole) {
+            let derivative = Expr::borrow(d_place.is_lazy, d_place.place);
             block.push(self.at(crate::autodiff::finite::check(site, derivative, None, self.span)));
         }
     }
 
     /// The operand may turn out to be an integer, whose tangent cannot be cast.
     fn cast_source(&mut self, operand: &Expr, block: &mut Block) -> Option<Var> {
-        let source = self.spot(operand.place()?)?;
+        let source = self.tangent_place(operand.place()?)?;
         if source.ty.is_float() {
             return Some(self.settled(&source, block));
         }
-        let float = self.if_present(
-            &source,
-            self.code(quote!(rt::castable(__0)), vec![self.access(&source)]),
-            "nothing",
-        );
+        let float = self.if_present(&source, Expr::op(Op::Castable, [self.access(&source)]), Op::Nothing);
         self.hold(&source, Ty::Unknown, source.copied(float), block).place.as_var()
     }
 
     fn chain_rule(&mut self, result: Var, expr: &Expr, block: &mut Block) -> Option<Expr> {
-        let (template, ty) = (primitives::lookup(primitives::name_of(expr))?, self.vars[result].ty.clone());
+        let (template, ty) = (primitives::template_of(expr)?, self.vars[result].ty.clone());
         let (kind, statement) = (ty.float_kind()?, block.len() - 1);
         let mut operands: Vec<Expr> = expr.operands().into_iter().cloned().collect();
         let mut direction = |operand: &Expr| {
             let varying = operand.as_var().filter(|&var| self.vars[var].varying)?;
-            let source = Spot { ty: ty.clone(), ..self.spot(&varying.into())? };
+            let source = TangentPlace { ty: ty.clone(), ..self.tangent_place(&varying.into())? };
             Some(self.settled(&source, block))
         };
         let directions: Vec<Option<Var>> = operands.iter().map(&mut direction).collect();
@@ -91,9 +86,6 @@ fn guarded(
     if finite {
         return expr;
     }
-    let name = if pole.is_some() { "along_pole" } else { "along" };
-    Expr::Runtime(
-        name,
-        [direction.into(), expr, operand.clone(), result.into()].into_iter().chain(pole).collect(),
-    )
+    let op = if pole.is_some() { Op::AlongPole } else { Op::Along };
+    Expr::Op(op, [direction.into(), expr, operand.clone(), result.into()].into_iter().chain(pole).collect())
 }

@@ -2,10 +2,9 @@
 
 use super::Forward;
 use super::moves::has_index;
-use super::places::Spot;
+use super::places::TangentPlace;
 use crate::autodiff::derivative_paths::adjoint_type;
-use crate::ir::{BinOp, Block, Expr, Flow, Kind, Place, Role, Rule, SeqKind, Stmt, Ty, Value, Var};
-use quote::{quote, quote_spanned};
+use crate::ir::{BinOp, Block, Expr, Flow, Kind, Op, Place, Role, Rule, SeqKind, Stmt, Ty, Value, Var};
 
 fn flows(value: &Value) -> &[Flow] {
     if let Rule::Flows(flows) = &value.rule { flows } else { &[] }
@@ -40,7 +39,7 @@ impl Forward {
         }
         let (declared, is_pattern) = (stmt.declares(), matches!(stmt.kind, Kind::Bind { .. }));
         let result = declared.first().copied().filter(|&var| !is_pattern && self.lacks_tangent(var));
-        result.into_iter().for_each(|var| _ = self.declare_ahead(var, block));
+        result.into_iter().for_each(|var| _ = self.declare_unassigned(var, block));
         match &mut stmt.kind {
             Kind::Match { arms, .. } => {
                 arms.iter_mut()
@@ -54,7 +53,7 @@ impl Forward {
         }
         self.span = stmt.span;
         block.push(stmt);
-        result.into_iter().for_each(|var| self.testify(var, block));
+        result.into_iter().for_each(|var| self.tie_witness(var, block));
         declared.into_iter().filter(|_| is_pattern).for_each(|var| self.bind(var, block));
     }
 
@@ -63,15 +62,15 @@ impl Forward {
             return self.leave(kind, block);
         }
         block.push(self.at(kind.clone()));
-        self.vars.typed_by(&kind).into_iter().for_each(|var| self.testify(var, block));
+        self.vars.typed_by(&kind).into_iter().for_each(|var| self.tie_witness(var, block));
         match kind {
             Kind::Let(var, _) if !self.wants_tangent(var) || self.usage.bound_later.contains(&var) => {}
             Kind::Let(var, None) => {
                 self.deferred.insert(var);
-                self.declare_ahead(var, block);
+                self.declare_unassigned(var, block);
             }
             Kind::Let(var, Some(Value { rule: Rule::Passive, .. })) if self.vars.is_typed_by_stores(var) => {
-                self.declare_ahead(var, block);
+                self.declare_unassigned(var, block);
             }
             Kind::Let(var, Some(Value { expr, rule: Rule::Primitive })) => self.primitive(var, &expr, block),
             Kind::Let(var, Some(value))
@@ -86,7 +85,7 @@ impl Forward {
                     .as_var()
                     .filter(|var| self.deferred.contains(var))
                     .into_iter()
-                    .for_each(|var| self.testify(var, block));
+                    .for_each(|var| self.tie_witness(var, block));
                 self.overwrite(&[(place, flows(&value).to_vec())], self.is_move(&value), block);
             }
             Kind::Update(place, op, value) => self.update(&place, op, &value, block),
@@ -116,7 +115,7 @@ impl Forward {
 
     /// Gives its first value to a tangent that has been declared as zero.
     fn start(&mut self, var: Var, value: &Value, block: &mut Block) {
-        let Some(target) = self.spot(&var.into()) else { return };
+        let Some(target) = self.tangent_place(&var.into()) else { return };
         let sources = self.sources(flows(value));
         match &sources[..] {
             [(into, Some(source))] if into.is_empty() => {
@@ -158,49 +157,45 @@ impl Forward {
 
     /// An expression for the witness of the type of a variable's tangent.
     fn type_of(&self, var: Var) -> Expr {
-        let text = match self.vars[var].tangent_of {
-            Some(_) => quote!(rt::type_of(__0)),
-            None if self.vars[var].holds_error => {
-                quote_spanned!(self.here()=> rt::error_type!(tie_error, __0))
-            }
-            None => quote_spanned!(self.here()=> rt::tangent_type!(__0)),
+        let op = match self.vars[var].tangent_of {
+            Some(_) => Op::TypeOf,
+            None if self.vars[var].holds_error => Op::ErrorType,
+            None => Op::TangentType,
         };
-        self.code(text, vec![Expr::borrow(false, var)])
+        Expr::op(op, [Expr::borrow(false, var)])
     }
 
-    /// Starts the tangent of a variable that has no value yet at zero. [`Self::testify`] gives it its type.
-    pub(super) fn declare_ahead(&mut self, var: Var, block: &mut Block) -> Var {
-        let zero = self.float_zero(var).unwrap_or_else(|| self.code(quote!(rt::nothing()), Vec::new()));
+    /// Starts the tangent of a variable that has no value yet at zero. [`Self::tie_witness`] gives it its type.
+    pub(super) fn declare_unassigned(&mut self, var: Var, block: &mut Block) -> Var {
+        let zero = self.float_zero(var).unwrap_or_else(|| Expr::op(Op::Nothing, []));
         self.define(var, Value::passive(zero), true, block)
     }
 
-    pub(super) fn testify(&self, var: Var, block: &mut Block) {
+    pub(super) fn tie_witness(&self, var: Var, block: &mut Block) {
         if let Some(&tangent) = self.tangents.get(&var).filter(|_| self.float_zero(var).is_none()) {
             let holes = vec![self.type_of(var), Expr::borrow(false, tangent)];
-            block.push(self.at(Kind::Do(self.code(quote!(rt::has_type(__0, __1)), holes))));
+            block.push(self.at(Kind::Do(Expr::op(Op::HasType, holes))));
         }
     }
 
     /// Gives its tangent to a variable that has just got its value.
     pub(super) fn declare(&mut self, var: Var, flows: &[Flow], may_move: bool, block: &mut Block) {
-        if let Some(source) = sole_source(flows).and_then(|source| self.spot(source)) {
+        if let Some(source) = sole_source(flows).and_then(|source| self.tangent_place(source)) {
             let value = self.copy_for(var, &source, may_move);
             self.define(var, value, false, block);
         } else if let [Flow { source, repeated: true, .. }] = flows
-            && let Some(source) = self.spot(source)
+            && let Some(source) = self.tangent_place(source)
         {
             let mut value = var;
             while let Some(of) = self.vars[value].tangent_of {
                 value = of;
             }
             let holes = vec![self.type_of(var), Expr::Len(value.into()), self.access(&source)];
-            let expr = self.code(quote!(rt::repeated(__0, __1, __2)), holes);
+            let expr = Expr::op(Op::Repeated, holes);
             let flow = Flow { into: Vec::new(), source: source.path, repeated: true };
             self.define(var, Value { expr, rule: Rule::Flows(vec![flow]) }, false, block);
         } else {
-            let zero = self
-                .float_zero(var)
-                .unwrap_or_else(|| self.code(quote!(__0.zero()), vec![self.type_of(var)]));
+            let zero = self.float_zero(var).unwrap_or_else(|| Expr::op(Op::Zero, [self.type_of(var)]));
             let tangent = self.define(var, Value::passive(zero), !flows.is_empty(), block);
             let sources = self.sources(flows);
             self.fill(&self.whole(tangent), sources, block);
@@ -208,24 +203,24 @@ impl Forward {
     }
 
     /// A copy of `source`, in the type of the tangent of `var`.
-    fn copy_for(&self, var: Var, source: &Spot, may_move: bool) -> Value {
+    fn copy_for(&self, var: Var, source: &TangentPlace, may_move: bool) -> Value {
         let is_float = self.float_zero(var).is_some();
         let copy = self.copy(source, is_float, may_move);
         if is_float && self.read(source).is_some() {
             return copy;
         }
-        Value { expr: self.code(quote!(__0.typed(__1)), vec![self.type_of(var), copy.expr]), ..copy }
+        Value { expr: Expr::op(Op::Typed, [self.type_of(var), copy.expr]), ..copy }
     }
 
     /// `place += value` or `place -= value`.
     fn update(&mut self, place: &Place, op: BinOp, value: &Expr, block: &mut Block) {
-        let Some(target) = self.spot(place) else { return };
-        let Some(source) = value.as_var().and_then(|var| self.spot(&var.into())) else { return };
+        let Some(target) = self.tangent_place(place) else { return };
+        let Some(source) = value.as_var().and_then(|var| self.tangent_place(&var.into())) else { return };
         let change = self.settled(&source, block);
         if target.place.root_var().is_some() {
             return block.push(self.at(Kind::Update(target.place, op, change.into())));
         }
-        let old = self.stand_in(&Spot { ty: source.ty.clone(), ..target.clone() }, false, block);
+        let old = self.stand_in(&TangentPlace { ty: source.ty.clone(), ..target.clone() }, false, block);
         let sum = Value { expr: Expr::binary(op, Expr::Read(old.place), change), rule: Rule::Primitive };
         let sum = self.hold(&target, source.ty, sum, block);
         self.assign(&target, &sum, false, block);

@@ -1,6 +1,6 @@
 //! Speeds up a finished tangent function. It does not suit one that is differentiated again.
 
-use crate::ir::{BinOp, Block, Expr, Kind, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars, each_block};
+use crate::ir::{BinOp, Block, Expr, Kind, Op, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars, each_block};
 use quote::quote;
 use std::collections::BTreeSet;
 
@@ -77,7 +77,7 @@ fn redirect(stmt: &mut Stmt, tangent: Var, slice: Var, indexes: &mut Vec<Expr>) 
     };
     for expr in stmt.exprs_mut() {
         expr.rewrite(&mut |part| {
-            if let Expr::Runtime("entry", operands) = part
+            if let Expr::Op(Op::Entry, operands) = part
                 && operands[0].place().and_then(Place::as_var) == Some(tangent)
             {
                 *part = Expr::Read(element(&operands[1]));

@@ -1,11 +1,9 @@
 //! The two kinds of arithmetic in which a backward sweep can run.
 
 use super::Reverse;
-use crate::ir::{BinOp, Expr, FloatKind, Function, Place, Value, Var, each_statement};
+use crate::ir::{BinOp, Expr, FloatKind, Function, Op, Place, Value, Var, each_statement};
 use crate::primitives::Contribution;
 use std::collections::{BTreeMap, BTreeSet};
-
-const HAVE_POLES: [&str; 8] = ["sqrt", "cbrt", "powf", "recip", "ln", "log", "log2", "log10"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Arithmetic {
@@ -26,7 +24,10 @@ fn before_poles(function: &Function) -> BTreeSet<Var> {
                 pending.extend(divisor.as_var());
                 Vec::from_iter(dividend.as_var())
             }
-            Expr::Method(name, operands) if HAVE_POLES.contains(&name.as_str()) => {
+            Expr::Op(
+                Op::Sqrt | Op::Cbrt | Op::Powf | Op::Recip | Op::Ln | Op::Log | Op::Log2 | Op::Log10,
+                operands,
+            ) => {
                 return pending.extend(operands.first().and_then(Expr::as_var));
             }
             Expr::Binary(BinOp::Mul, ..) | Expr::Neg(_) | Expr::Read(_) => Vec::from_iter(expr.mentions()),
@@ -51,7 +52,7 @@ pub fn prone_to_underflow(function: &Function) -> BTreeSet<Var> {
     each_statement(&function.body, &mut |stmt| {
         let (Some(Value { expr, .. }), Some(&var)) = (stmt.value(), stmt.declares().first()) else { return };
         let is_prone = match expr {
-            Expr::Method(name, _) if ["exp", "exp2", "powf", "powi"].contains(&name.as_str()) => true,
+            Expr::Op(Op::Exp | Op::Exp2 | Op::Powf | Op::Powi, _) => true,
             Expr::Binary(BinOp::Mul, left, right) if left == right => true,
             Expr::Binary(BinOp::Div, part, _) | Expr::Neg(part) => {
                 part.as_var().is_some_and(|it| found.contains(&it))
@@ -77,17 +78,13 @@ impl Reverse<'_> {
     }
 
     pub(super) fn opposite(&self, adjoint: Expr) -> Expr {
-        if self.is_careful() {
-            Expr::Runtime("opposite", vec![adjoint])
-        } else {
-            Expr::Neg(Box::new(adjoint))
-        }
+        if self.is_careful() { Expr::Op(Op::Opposite, vec![adjoint]) } else { Expr::Neg(Box::new(adjoint)) }
     }
 
     /// Whether anything has been added to an adjoint.
     pub(super) fn is_reached(&self, adjoint: Var, kind: &FloatKind) -> Expr {
         match self.arithmetic {
-            Arithmetic::Careful => Expr::Runtime("is_reached", vec![adjoint.into()]),
+            Arithmetic::Careful => Expr::Op(Op::IsReached, vec![adjoint.into()]),
             Arithmetic::Plain => Expr::binary(BinOp::Ne, adjoint, self.zero(kind)),
         }
     }
@@ -108,7 +105,7 @@ impl Reverse<'_> {
         let is_product = matches!(operation, Expr::Binary(BinOp::Mul | BinOp::Div, ..));
         let direction = operation.mentions().into_iter().find(is_tangent);
         match direction.filter(|_| is_product && !is_tangent(&operand)) {
-            Some(direction) => Expr::Runtime("if_moved", vec![contribution.careful(), direction.into()]),
+            Some(direction) => Expr::Op(Op::IfMoved, vec![contribution.careful(), direction.into()]),
             None => contribution.careful(),
         }
     }

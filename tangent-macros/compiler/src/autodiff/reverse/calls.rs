@@ -2,7 +2,7 @@
 
 use super::Reverse;
 use super::reread::Access;
-use crate::ir::{Argument, Block, Call, Callee, Code, Expr, Kind, Place, Role, Step, Ty, Var};
+use crate::ir::{Argument, Block, Call, Callee, Code, Expr, Kind, Op, Place, Role, Step, Ty, Var};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
@@ -18,7 +18,7 @@ fn takes_again(callee: &Callee) -> bool {
     match callee {
         Callee::Operator(_) | Callee::Closure(_) => false,
         Callee::Associated(path) => path.path.segments.last().is_none_or(|last| last.ident != "from"),
-        Callee::Function(_) | Callee::Method(..) | Callee::Runtime(_) | Callee::Spelled(_) => true,
+        Callee::Function(_) | Callee::Method(..) | Callee::Runtime(_) | Callee::Spelled { .. } => true,
     }
 }
 
@@ -42,7 +42,7 @@ impl Reverse<'_> {
             }
             Callee::Method(name, _) => Some(name.to_string()),
             Callee::Operator(name) | Callee::Runtime(name) => Some((*name).to_owned()),
-            Callee::Closure(_) | Callee::Spelled(_) => None,
+            Callee::Closure(_) | Callee::Spelled { .. } => None,
         };
         let name = name.unwrap_or_default();
         // As a temporary it is recorded like any other value.
@@ -75,7 +75,8 @@ impl Reverse<'_> {
             );
         }
         call.arguments.extend(flags.into_iter().map(plain));
-        (call.callee, call.pullback) = (Callee::Spelled(text), Some(pullback));
+        call.spell(text);
+        call.pullback = Some(pullback);
     }
 
     /// The call of the sweep. The flags' holes follow those of the arguments.
@@ -122,7 +123,7 @@ impl Reverse<'_> {
                 let sweep = format_ident!("{name}_{role}", span = span);
                 quote_spanned!(span=> rt::#sweep(#flags #(, #arguments)*))
             }
-            Callee::Closure(_) | Callee::Spelled(_) => TokenStream::new(),
+            Callee::Closure(_) | Callee::Spelled { .. } => TokenStream::new(),
         }
     }
 
@@ -148,10 +149,9 @@ impl Reverse<'_> {
         let is_reference = !is_receiver && matches!(argument.expr, Expr::Read(_));
         let place = place.map(|place| if is_reference { place.then(Step::Deref) } else { place });
         match place.and_then(|place| self.handed.access(&self.vars, &place, call.result)) {
-            Some(Access::Direct(place)) => (
-                code(quote!(true)),
-                Expr::pure(quote!(Some(__0)), vec![Expr::borrow(false, place)], self.span),
-            ),
+            Some(Access::Direct(place)) => {
+                (code(quote!(true)), Expr::op(Op::Some, [Expr::borrow(false, place)]))
+            }
             Some(Access::IfHanded(parameter, place)) => {
                 let root = Expr::Read(Place { root: place.root.clone(), path: Vec::new() });
                 // A borrow of the variable itself would not outlive the arm.
@@ -177,27 +177,26 @@ impl Reverse<'_> {
         match self.adjoints.get(&result) {
             Some(&adjoint) if self.vars[adjoint].ty.is_float() => adjoint.into(),
             Some(&adjoint) => Expr::Take(adjoint.into()),
-            None => Expr::pure(quote!(rt::nothing()), Vec::new(), self.span),
+            None => Expr::op(Op::Nothing, []),
         }
     }
 
     fn invoke(&mut self, function: Var, mut arguments: Vec<Argument>) -> crate::ir::Stmt {
         let holes = (0..arguments.len()).map(Code::hole);
         let callee = Code::hole(arguments.len());
-        let text = quote_spanned!(self.span=> #callee(#(#holes),*));
         arguments.push(plain(function.into()));
         if arguments.iter().all(|argument| argument.closure.is_none()) {
-            return self.at(Kind::Do(Expr::effect(
-                text,
+            return self.at(Kind::Do(Expr::Op(
+                Op::PullBack,
                 arguments.into_iter().map(|argument| argument.expr).collect(),
-                self.span,
             )));
         }
+        let text = quote_spanned!(self.span=> #callee(#(#holes),*));
         let result = self.support("_done", false);
         self.at(Kind::Call(Call {
             result,
             pullback: None,
-            callee: Callee::Spelled(text),
+            callee: Callee::Spelled { text, is_operator: false },
             arguments,
             may_be_plain: false,
         }))
@@ -209,15 +208,14 @@ impl Reverse<'_> {
         let (mut arguments, mut after) = (Vec::new(), Block::new());
         for argument in &call.arguments {
             let var = self.support("d_input", true);
-            backward
-                .push(self.at(Kind::define(var, Expr::effect(quote!(rt::nothing()), Vec::new(), self.span))));
+            backward.push(self.at(Kind::define(var, Expr::op(Op::Nothing, []))));
             arguments.push(plain(Expr::borrow(true, var)));
             let place = argument.place.as_ref().filter(|place| !self.vars.type_of(place).is_discrete());
-            let Some(spot) = place.and_then(|place| self.adjoint_of(place)) else { continue };
+            let Some(d_place) = place.and_then(|place| self.adjoint_of(place)) else { continue };
             if argument.written {
-                backward.push(self.at(Kind::Accumulate(var.into(), Expr::Take(spot.place.clone()))));
+                backward.push(self.at(Kind::Accumulate(var.into(), Expr::Take(d_place.place.clone()))));
             }
-            self.add(spot, var.into(), &Ty::Unknown, &mut after);
+            self.add(d_place, var.into(), &Ty::Unknown, &mut after);
         }
         arguments.push(plain(self.seed(call.result)));
         backward.push(self.invoke(popping, arguments));

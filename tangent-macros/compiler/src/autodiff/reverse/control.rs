@@ -4,7 +4,7 @@
 //! just before that statement, and notes whether control got past it. So every record has one restore.
 
 use super::Reverse;
-use crate::ir::{Arm, BinOp, Block, Code, Expr, Kind, Mark, Place, Role, Root, Stmt, Ty, Value, Var};
+use crate::ir::{Arm, BinOp, Block, Code, Expr, Kind, Mark, Op, Place, Role, Root, Stmt, Ty, Value, Var};
 use quote::quote;
 
 /// A number or a flag that the forward sweep sets while a statement runs.
@@ -36,7 +36,7 @@ impl Reverse<'_> {
             let mut backward = vec![self.at(Kind::Restore(self.segments))];
             backward.extend(declared.filter_map(|var| self.declare_adjoint(var)).collect::<Block>());
             let mut forward = Block::new();
-            bindings.iter().for_each(|&var| self.testify(var, &mut forward));
+            bindings.iter().for_each(|&var| self.tie_witness(var, &mut forward));
             sweeps.push((self.segments, forward, backward));
             self.segments += 1;
         }
@@ -65,7 +65,7 @@ impl Reverse<'_> {
             self.span = exit.span;
             let (mut before, mut after) = (Block::new(), Block::new());
             let note = self.note("passed", Ty::Bool, true, &mut before, &mut backward);
-            after.push(self.set(&note, Expr::pure(quote!(true), Vec::new(), self.span)));
+            after.push(self.set(&note, Expr::bool(true)));
             after.extend(rest);
             pieces.push(after);
             backward.push(self.at(Kind::If {
@@ -176,7 +176,7 @@ impl Reverse<'_> {
         backward.extend(self.finish_long_sums(outer_sums));
         forward.push(stmt);
         forward.append(&mut self.companions);
-        declared.into_iter().for_each(|var| self.testify(var, forward));
+        declared.into_iter().for_each(|var| self.tie_witness(var, forward));
     }
 
     /// Replaces a block by its forward sweep, and gives its backward sweep.
@@ -228,25 +228,15 @@ impl Reverse<'_> {
         }
         let stack = self.support(&format!("{name}_stack"), true);
         self.notes.insert(stack);
-        self.forward_start
-            .push(self.at(Kind::define(stack, crate::ir::empty_stack(self.loops > 0, self.span))));
+        self.forward_start.push(self.at(Kind::define(stack, Expr::new_stack(self.loops > 0))));
         forward.push(self.at(Kind::Push(stack, vec![zero])));
-        // Pure for now, so that it goes if nothing reads it. Its push then goes with it.
-        backward
-            .push(self.at(Kind::define(value, Expr::pure(quote!(__0.pop()), vec![stack.into()], self.span))));
+        backward.push(self.at(Kind::define(value, Expr::op(Op::TentativePop, [stack.into()]))));
         Note { value, stack: Some(stack) }
     }
 
     fn place_of(&self, note: &Note) -> Place {
         let Some(stack) = note.stack else { return note.value.into() };
-        let top = Code {
-            text: quote!(__0.top()),
-            holes: vec![stack.into()],
-            writes: vec![stack],
-            pure: false,
-            span: self.span,
-        };
-        Place { root: Root::Deref(Box::new(Expr::Code(top))), path: Vec::new() }
+        Place { root: Root::Deref(Box::new(Expr::op(Op::Top, [stack.into()]))), path: Vec::new() }
     }
 
     fn set(&self, note: &Note, value: Expr) -> Stmt {

@@ -10,9 +10,10 @@
 
 use super::Reverse;
 use super::sums::Sums;
-use crate::ir::{Block, Expr, Kind, Label, Role, Stmt, Ty, Var, Vars, each_block, each_statement};
-use crate::optimize::{declares_zero, is_primal};
-use quote::quote;
+use crate::ir::{
+    Block, Expr, Kind, Label, Op, Role, Stmt, Ty, Var, Vars, each_block, each_statement, is_primal,
+};
+use crate::optimize::declares_zero;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
@@ -159,8 +160,8 @@ impl Reverse<'_> {
         early.extend(first);
         early.push(self.at(Kind::Comment(format!("so far, derivatives of `{}`", self.vars[total].name))));
         for adjoint in scaled {
-            let holes = vec![Expr::borrow(true, self.spot(adjoint).place), factor.into()];
-            early.push(self.at(Kind::Do(Expr::effect(quote!(rt::scale(__0, __1)), holes, self.span))));
+            let holes = vec![Expr::borrow(true, self.adjoint_place(adjoint).place), factor.into()];
+            early.push(self.at(Kind::Do(Expr::op(Op::Scale, holes))));
         }
         backward.splice(from..from, early.into_iter().chain(rest));
         Some(())
@@ -223,10 +224,7 @@ fn clear_before_exits(label: Option<Label>, body: &mut Block) {
         }
         stmt.visit(&mut |inner| {
             if let Kind::Push(stack, _) = inner.kind {
-                clears.push(
-                    Kind::Do(Expr::on_stack(stack, quote!(__0.clear()), Vec::new(), inner.span))
-                        .at(inner.span),
-                );
+                clears.push(Kind::Do(Expr::op(Op::Clear, [stack.into()])).at(inner.span));
             }
         });
     }

@@ -91,11 +91,13 @@ impl Reverse<'_> {
         numbers.resize(CHOICE_LEN, Expr::Int(0));
         let at = self.vars.add("at", Role::Support, Ty::Unknown, self.span);
         let number = |position| Expr::Read(Place::from(at).then(Step::Index(Expr::Int(position))));
-        let spot = self.adjoint_of(&with_numbers(place, &mut (0..).map(number)))?;
+        let d_place = self.adjoint_of(&with_numbers(place, &mut (0..).map(number)))?;
         let holes = (3..3 + CHOICE_LEN).map(Code::hole);
         let text = quote!(rt::Lens::<rt::AdjointOf<Self>, _> { at: [#(#holes),*], follow: |__0, __1| __2 });
-        let holes =
-            [adjoint.into(), at.into(), Expr::borrow(true, spot.place)].into_iter().chain(numbers).collect();
+        let holes = [adjoint.into(), at.into(), Expr::borrow(true, d_place.place)]
+            .into_iter()
+            .chain(numbers)
+            .collect();
         Some(Expr::effect(text, holes, self.span))
     }
 }

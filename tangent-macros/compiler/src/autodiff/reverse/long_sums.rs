@@ -5,9 +5,8 @@
 
 use super::Reverse;
 use crate::ir::{
-    BinOp, Block, Callee, Expr, Kind, Mark, Rule, Stmt, Var, declared_in, each_statement, free_in,
+    BinOp, Block, Callee, Expr, Kind, Mark, Op, Rule, Stmt, Var, declared_in, each_statement, free_in,
 };
-use quote::quote;
 use std::collections::BTreeSet;
 
 /// An adjoint, and the variable that holds its earlier blocks.
@@ -21,7 +20,7 @@ impl Reverse<'_> {
         for adjoint in self.long_summed(looping) {
             if self.long_sums.iter().all(|&(known, _)| known != adjoint) {
                 let blocks = self.support("blocks", true);
-                let start = Expr::effect(quote!(rt::LongSum::of(__0)), vec![self.lent(adjoint)], self.span);
+                let start = Expr::op(Op::NewLongSum, [self.lent(adjoint)]);
                 started.push(self.at(Kind::define(blocks, start)));
                 self.long_sums.push((adjoint, blocks));
             }
@@ -34,20 +33,17 @@ impl Reverse<'_> {
         let (summed, mut has_loop) = (self.long_summed(looping), false);
         looping.blocks().into_iter().for_each(|body| each_statement(body, &mut |it| has_loop |= is_loop(it)));
         let step = |&(adjoint, blocks): &LongSum| {
-            let text = quote!(__0.step(__1, #has_loop));
-            self.at(Kind::Do(Expr::on_stack(blocks, text, vec![self.lent(adjoint)], self.span)))
+            self.at(Kind::Do(Expr::op(
+                Op::StepLongSum,
+                [blocks.into(), self.lent(adjoint), Expr::bool(has_loop)],
+            )))
         };
         self.long_sums.iter().filter(|(adjoint, _)| summed.contains(adjoint)).map(step).collect()
     }
 
     pub(super) fn finish_long_sums(&mut self, outer: usize) -> Block {
         let finish = |(adjoint, blocks): LongSum| {
-            self.at(Kind::Do(Expr::on_stack(
-                blocks,
-                quote!(__0.finish(__1)),
-                vec![self.lent(adjoint)],
-                self.span,
-            )))
+            self.at(Kind::Do(Expr::op(Op::FinishLongSum, [blocks.into(), self.lent(adjoint)])))
         };
         let finished = self.long_sums[outer..].iter().copied().map(finish).collect();
         self.long_sums.truncate(outer);
@@ -55,7 +51,7 @@ impl Reverse<'_> {
     }
 
     fn lent(&self, adjoint: Var) -> Expr {
-        Expr::borrow(true, self.spot(adjoint).place)
+        Expr::borrow(true, self.adjoint_place(adjoint).place)
     }
 
     /// The adjoints that need a long sum in a loop: those of the values that it only reads.

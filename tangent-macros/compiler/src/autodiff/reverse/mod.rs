@@ -51,7 +51,7 @@ pub struct Sweeps {
     pub backward: Block,
     pub adjoints: Vec<Option<Var>>,
     pub seed: Var,
-    /// See [`crate::optimize::carried`].
+    /// See [`crate::optimize::reductions`].
     pub gives_up: Option<Var>,
     pub handed: reread::Handed,
     /// The variables that the forward sweep keeps up only for the backward sweep to use.
@@ -67,23 +67,23 @@ pub struct Sweeps {
 
 impl Sweeps {
     /// Moves the adjoints of fused loops into the forward sweep. No pass may follow that takes the sweeps apart.
-    pub fn join(&mut self, abreast: Option<crate::optimize::Abreast>) {
+    pub fn join(&mut self, vectorized: Option<crate::optimize::VectorizedLoops>) {
         let mut lengths = self.fused.lengths(&self.forward);
         fused::join(&self.fused.labels, &mut self.forward, &mut self.backward);
         self.fused.announce(&mut self.forward);
-        self.is_wide = abreast.is_some();
-        if let Some(plans) = abreast {
+        self.is_wide = vectorized.is_some();
+        if let Some(plans) = vectorized {
             plans.apply(&mut self.vars, &mut self.forward);
             plans.labels().iter().for_each(|label| _ = lengths.remove(label));
-            crate::optimize::batches(&mut self.vars, &mut self.forward, &lengths);
+            crate::optimize::strip_mining(&mut self.vars, &mut self.forward, &lengths);
         }
         if self.is_serial() {
             crate::optimize::fused_loops(&mut self.vars, &mut self.forward, &self.fused.labels);
         }
     }
 
-    /// The fused loops whose iterations can run abreast. Expects pushes and pops, and loops not yet reshaped.
-    pub fn abreast(&self) -> Option<crate::optimize::Abreast> {
+    /// The fused loops whose iterations can run in vector lanes. Expects pushes and pops, and loops not yet reshaped.
+    pub fn plan_outer_vectorization(&self) -> Option<crate::optimize::VectorizedLoops> {
         if self.fused.labels.is_empty() || !self.is_serial() {
             return None;
         }
@@ -94,7 +94,7 @@ impl Sweeps {
         crate::optimize::tidy_for_lanes(&mut vars, &mut forward, &mut backward);
         let lengths = self.fused.lengths(&forward);
         fused::join(&self.fused.labels, &mut forward, &mut backward);
-        Some(crate::optimize::Abreast::new(vars, own, &forward, &lengths))
+        Some(crate::optimize::VectorizedLoops::new(vars, own, &forward, &lengths))
     }
 
     /// Otherwise some loops are yet to be cut into chunks, which must find them as they are and share no state.

@@ -5,9 +5,8 @@
 
 use crate::analysis::Stability;
 use crate::autodiff::reverse::Motion;
-use crate::ir::{Block, Expr, Function, Kind, Place, Role, Root, Step, Ty, Var, Vars};
+use crate::ir::{Block, Expr, Function, Kind, Op, Place, Role, Root, Step, Ty, Var, Vars};
 use crate::signature::Signature;
-use quote::quote;
 use std::collections::BTreeMap;
 
 pub struct Handed {
@@ -97,19 +96,9 @@ impl Handed {
         for (&var, &(at, alias)) in self.shared.iter().filter(|(_, (at, _))| used(*at)) {
             let span = vars[var].span;
             let kept = vars.add(format!("{}_kept", vars[var].name), Role::Support, Ty::Unknown, span);
-            forward.insert(
-                0,
-                Kind::define(
-                    kept,
-                    Expr::effect(quote!(rt::keep(__0, __1)), vec![self.flag(at), var.into()], span),
-                )
-                .at(span),
-            );
+            forward.insert(0, Kind::define(kept, Expr::op(Op::Keep, [self.flag(at), var.into()])).at(span));
             let holes = vec![self.again[at].into(), Expr::borrow(false, kept)];
-            backward.insert(
-                0,
-                Kind::define(alias, Expr::effect(quote!(rt::recall(__0, __1)), holes, span)).at(span),
-            );
+            backward.insert(0, Kind::define(alias, Expr::op(Op::Recall, holes)).at(span));
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Lends a pullback the adjoints of its arguments.
 
 use super::Reverse;
-use super::adjoints::Spot;
+use super::adjoints::AdjointPlace;
 use super::calls::plain;
 use crate::ir::{
-    Argument, Block, Closure, Expr, Kind, Place, Role, Root, SeqKind, Step, Ty, Var, each_statement,
+    Argument, Block, Closure, Expr, Kind, Op, Place, Role, Root, SeqKind, Step, Ty, Var, each_statement,
 };
-use quote::{quote, quote_spanned};
+use quote::quote;
 use std::collections::{BTreeMap, BTreeSet};
 
 impl Reverse<'_> {
@@ -18,11 +18,7 @@ impl Reverse<'_> {
         after: &mut Block,
     ) -> Vec<Argument> {
         let mut lent: BTreeSet<Var> = BTreeSet::new();
-        let mut slots: Vec<Argument> =
-            vec![
-                plain(Expr::pure(quote_spanned!(self.span=> rt::absent()), Vec::new(), self.span));
-                arguments.len()
-            ];
+        let mut slots: Vec<Argument> = vec![plain(Expr::op(Op::Absent, [])); arguments.len()];
         for (slot, closure) in slots
             .iter_mut()
             .zip(arguments.iter_mut())
@@ -32,21 +28,21 @@ impl Reverse<'_> {
         }
         let mut order: Vec<usize> = (0..arguments.len()).collect();
         order.sort_by_key(|&at| !arguments[at].written);
-        let mut spots: Vec<(usize, Spot)> = Vec::new();
+        let mut d_places: Vec<(usize, AdjointPlace)> = Vec::new();
         for at in order {
             let place = arguments[at].place.as_ref().filter(|place| !self.vars.type_of(place).is_discrete());
-            spots.extend(place.and_then(|place| self.adjoint_of(place)).map(|spot| (at, spot)));
+            d_places.extend(place.and_then(|place| self.adjoint_of(place)).map(|d_place| (at, d_place)));
         }
         let mut ranges: BTreeMap<usize, Var> = BTreeMap::new();
-        for (at, spot) in spots.iter().cloned() {
-            let roots = self.roots(&spot.place);
+        for (at, d_place) in d_places.iter().cloned() {
+            let roots = self.roots(&d_place.place);
             let is_free = roots.iter().all(|root| !lent.contains(root));
-            let (positions, sharing): (Vec<usize>, Vec<&Spot>) = spots
+            let (positions, sharing): (Vec<usize>, Vec<&AdjointPlace>) = d_places
                 .iter()
-                .filter(|(_, other)| other.place.root == spot.place.root)
+                .filter(|(_, other)| other.place.root == d_place.place.root)
                 .map(|(at, it)| (*at, it))
                 .unzip();
-            if is_free && sharing.len() > 1 && spot.place.root_var().is_some() {
+            if is_free && sharing.len() > 1 && d_place.place.root_var().is_some() {
                 ranges.extend(
                     positions.into_iter().zip(self.lend_ranges(&sharing, before, after).unwrap_or_default()),
                 );
@@ -55,17 +51,12 @@ impl Reverse<'_> {
             let (place, presence) = match ranges.get(&at) {
                 Some(&range) => (
                     Place::from(range).then(Step::Deref),
-                    self.presence(&spot.place).map(|_| super::adjoints::is_present(range)),
+                    self.presence(&d_place.place).map(|_| Expr::is_present(range)),
                 ),
-                None if is_free => (spot.place.clone(), self.presence(&spot.place)),
-                None => (self.stand_in(spot, arguments[at].written, before, after).into(), None),
+                None if is_free => (d_place.place.clone(), self.presence(&d_place.place)),
+                None => (self.stand_in(d_place, arguments[at].written, before, after).into(), None),
             };
-            let span = proc_macro2::Span::mixed_site().located_at(self.span);
-            let lend = Expr::effect(
-                quote_spanned!(span=> rt::lend(__0)),
-                vec![Expr::borrow(true, place)],
-                self.span,
-            );
+            let lend = Expr::op(Op::Lend, [Expr::borrow(true, place)]);
             slots[at].expr = match presence {
                 Some(present) => Expr::Select(Box::new([present, lend, slots[at].expr.clone()])),
                 None => lend,
@@ -74,32 +65,30 @@ impl Reverse<'_> {
         slots
     }
 
-    fn stand_in(&mut self, spot: Spot, written: bool, before: &mut Block, after: &mut Block) -> Var {
+    fn stand_in(
+        &mut self,
+        d_place: AdjointPlace,
+        written: bool,
+        before: &mut Block,
+        after: &mut Block,
+    ) -> Var {
         let var = self.support("d_lent", true);
-        let borrow = Expr::borrow(true, spot.place.clone());
-        if matches!(spot.ty, Ty::Seq(SeqKind::Slice, _)) && !written {
+        let borrow = Expr::borrow(true, d_place.place.clone());
+        if matches!(d_place.ty, Ty::Seq(SeqKind::Slice, _)) && !written {
             // One buffer serves every run of this call.
             let empty = Expr::effect(quote!(rt::Seq(rt::Vec::new())), Vec::new(), self.span);
             self.backward_start.push(self.at(Kind::define(var, empty)));
-            let flush =
-                Expr::effect(quote!(rt::flush(__0, __1)), vec![borrow, Expr::borrow(true, var)], self.span);
-            after.push(self.if_present(&spot.place, Kind::Do(flush)));
+            let flush = Expr::op(Op::Flush, [borrow, Expr::borrow(true, var)]);
+            after.push(self.if_present(&d_place.place, Kind::Do(flush)));
             return var;
         }
-        let mut start = if written {
-            Expr::Take(spot.place.clone())
-        } else {
-            Expr::effect(quote!(rt::fresh(__0)), vec![borrow], self.span)
-        };
-        if let Some(present) = self.presence(&spot.place) {
-            start = Expr::Select(Box::new([
-                present,
-                start,
-                Expr::pure(quote!(rt::nothing()), Vec::new(), self.span),
-            ]));
+        let mut start =
+            if written { Expr::Take(d_place.place.clone()) } else { Expr::op(Op::Fresh, [borrow]) };
+        if let Some(present) = self.presence(&d_place.place) {
+            start = Expr::Select(Box::new([present, start, Expr::op(Op::Nothing, [])]));
         }
         before.push(self.at(Kind::define(var, start)));
-        after.push(self.if_present(&spot.place, Kind::Accumulate(spot.place.clone(), var.into())));
+        after.push(self.if_present(&d_place.place, Kind::Accumulate(d_place.place.clone(), var.into())));
         var
     }
 
@@ -135,8 +124,8 @@ impl Reverse<'_> {
 
     /// Makes a closure add to a stand-in for an adjoint. Two closures that share a variable only read it.
     fn redirect(&mut self, root: Var, body: &mut Block, before: &mut Block, after: &mut Block) {
-        let spot = Spot { ty: Ty::Unknown, ..self.spot(root) };
-        let mut stand_in = self.stand_in(spot, false, before, after);
+        let d_place = AdjointPlace { ty: Ty::Unknown, ..self.adjoint_place(root) };
+        let mut stand_in = self.stand_in(d_place, false, before, after);
         if self.borrowed.contains(&root) {
             let reference = self.support("d_lent", false);
             before.push(self.at(Kind::define(reference, Expr::borrow(true, stand_in))));
@@ -152,10 +141,8 @@ impl Reverse<'_> {
                 inner.place_mut().into_iter().for_each(replace);
                 for expr in inner.exprs_mut() {
                     expr.rewrite(&mut |part| match part {
-                        Expr::Method(name, operands)
-                            if name == "is_empty" && operands[0].as_var() == Some(stand_in) =>
-                        {
-                            *part = Expr::Lit(syn::parse_quote!(false));
+                        Expr::Op(Op::IsEmpty, operands) if operands[0].as_var() == Some(stand_in) => {
+                            *part = Expr::bool(false);
                         }
                         _ => part.place_mut().into_iter().for_each(replace),
                     });

@@ -1,10 +1,9 @@
 //! Adds up in a local what every iteration of a fused loop contributes to one element.
 
 use super::Reverse;
-use super::adjoints::Spot;
+use super::adjoints::AdjointPlace;
 use crate::autodiff::derivative_paths::adjoint_type;
-use crate::ir::{Block, Expr, Kind, Place, Role, Step, Stmt, Ty, Var};
-use quote::quote;
+use crate::ir::{Block, Expr, Kind, Op, Place, Role, Step, Stmt, Ty, Var};
 use std::collections::BTreeSet;
 
 /// The sums of the innermost fused loop.
@@ -32,7 +31,7 @@ impl Sums {
 
 impl Reverse<'_> {
     /// The local that stands for the adjoint of a place: a float, or part of an element that the user has copied.
-    pub(super) fn local_sum(&mut self, place: &Place) -> Option<Spot> {
+    pub(super) fn local_sum(&mut self, place: &Place) -> Option<AdjointPlace> {
         let (sums, root) = (self.fused.sums.as_ref()?, place.root_var()?);
         let info = &self.vars[root];
         let is_copy = info.target.is_some() && info.ty.is_named() && !sums.changing.contains(&root);
@@ -48,7 +47,7 @@ impl Reverse<'_> {
         }
         let known = sums.locals.iter().find(|(known, _)| *known == element).map(|(_, sum)| *sum);
         let sum = known.or_else(|| self.start_sum(element, root, ty))?;
-        Some(self.descend(self.spot(sum), rest))
+        Some(self.descend(self.adjoint_place(sum), rest))
     }
 
     fn start_sum(&mut self, element: Place, root: Var, ty: Ty) -> Option<Var> {
@@ -65,7 +64,7 @@ impl Reverse<'_> {
                 (self.zero(kind), Kind::when(self.is_reached(sum, kind), added))
             }
             _ => (
-                Expr::effect(quote!(rt::fresh(__0)), vec![Expr::borrow(true, home.place.clone())], span),
+                Expr::op(Op::Fresh, [Expr::borrow(true, home.place.clone())]),
                 Kind::Accumulate(home.place, sum.into()),
             ),
         };

@@ -7,9 +7,8 @@ use super::fused::Fused;
 use super::reread::{Access, Handed, is_numbers};
 use crate::autodiff::reverse::Motion;
 use crate::ir::{
-    BinOp, Block, Expr, Kind, Role, Stmt, Ty, Var, Vars, each_block, each_statement, empty_stack,
+    BinOp, Block, Cost, Expr, Kind, Op, Role, Stmt, Ty, Var, Vars, each_block, each_statement, is_untyped,
 };
-use crate::optimize::is_untyped;
 use proc_macro2::Span;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -69,7 +68,7 @@ pub fn place(sweeps: &mut Sweeps, recomputes: bool) {
     });
     let stacks = tape.records.iter().map(|(segment, &(stack, _))| {
         let span = tape.vars[stack].span;
-        Kind::define(stack, empty_stack(tape.repeating.contains(segment), span)).at(span)
+        Kind::define(stack, Expr::new_stack(tape.repeating.contains(segment))).at(span)
     });
     forward.splice(0..0, stacks.collect::<Block>());
     let reread = tape.reread;
@@ -83,17 +82,12 @@ fn drop_unused_notes(Sweeps { forward, backward, notes, .. }: &mut Sweeps) {
     each_block(forward, &mut |block| {
         block.retain(|stmt| !stmt.mentions().iter().chain(&stmt.declares()).any(|var| unused.contains(var)));
     });
-    let is_stack = |var: &Var| notes.contains(var);
     for stmt in backward {
         stmt.visit_mut(&mut |inner| {
             for expr in inner.exprs_mut() {
                 expr.rewrite(&mut |part| {
-                    if let Expr::Code(code) = part
-                        && let [hole] = &code.holes[..]
-                        && let Some(stack) = hole.as_var().filter(is_stack)
-                        && code.text.to_string().contains("pop")
-                    {
-                        (code.pure, code.writes) = (false, vec![stack]);
+                    if let Expr::Op(op @ Op::TentativePop, _) = part {
+                        *op = Op::Pop;
                     }
                 });
             }
@@ -218,10 +212,8 @@ impl Tape<'_> {
     /// A cheap way to compute a variable again, and the parameters that it reads.
     fn formula(&self, var: Var) -> Option<(Expr, Vec<usize>)> {
         let (info, definition) = (&self.vars[var], &self.definitions[&var]);
-        let mut formula = definition
-            .value
-            .clone()
-            .filter(|value| !is_untyped(value) || matches!(value, Expr::Runtime(..)))?;
+        let mut formula =
+            definition.value.clone().filter(|value| !is_untyped(value) || matches!(value, Expr::Op(..)))?;
         let (mut is_cheap, mut reread) =
             (self.recomputes && !info.mutable && info.ty.is_scalar(), Vec::new());
         formula.rewrite(&mut |part| {
@@ -254,13 +246,8 @@ impl Tape<'_> {
                 }
                 // A division costs more than a push and a pop.
                 Expr::Binary(BinOp::Div | BinOp::Rem, ..) => info.ty == Ty::Int,
-                Expr::Method(name, operands) => match name.as_str() {
-                    "powi" => operands[1].as_int().is_some_and(|power| (0..=4).contains(&power)),
-                    name => ["as_float_", "as_integer_", "abs", "min", "max"].contains(&name),
-                },
-                Expr::Lit(_) | Expr::Int(_) | Expr::Float(..) | Expr::Neg(_) | Expr::Not(_) => true,
-                Expr::Binary(..) | Expr::Cast(..) | Expr::Runtime(..) => true,
-                Expr::Select(_) | Expr::Take(_) | Expr::Code(_) | Expr::Borrow { .. } => false,
+                Expr::Select(_) | Expr::Take(_) | Expr::Borrow { .. } => false,
+                other => other.cost() <= Cost::Cheap,
             };
         });
         is_cheap.then_some((formula, reread))

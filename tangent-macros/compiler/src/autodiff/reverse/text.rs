@@ -1,6 +1,6 @@
 //! Builds the Rust that stands around checkpointed and parallel loops.
 
-use crate::ir::{Code, Expr, Kind, Stmt, Value, Var};
+use crate::ir::{Code, Expr, Kind, Stmt, Var};
 use proc_macro2::{Ident, Span, TokenStream};
 
 /// Rust with holes, which are numbered as they are added.
@@ -39,10 +39,4 @@ impl Text {
         Kind::Bind { pattern: self.pattern(pattern, &bindings), bindings, value, otherwise: None }
             .at(self.span)
     }
-}
-
-/// The `rt::Stack` that a statement declares.
-pub fn declared_stack(stmt: &Stmt) -> Option<Var> {
-    let Kind::Let(var, Some(Value { expr: Expr::Code(code), .. })) = &stmt.kind else { return None };
-    code.text.to_string().replace(' ', "").starts_with("rt::Stack::").then_some(*var)
 }

@@ -3,7 +3,7 @@
 use super::comparison::{Closures, Comparison, Recogniser};
 use super::sources::Source;
 use super::syntax::{self, Reader, hole};
-use crate::ir::{BinOp, Block, Code, Expr, Kind, Role, Stmt, Ty, Value, Var, Vars, each_statement};
+use crate::ir::{BinOp, Block, Code, Effect, Expr, Kind, Role, Stmt, Ty, Value, Var, Vars, each_statement};
 use crate::signature::Types;
 use crate::syntax::bare;
 use crate::syntax::exact_tests::has_equality;
@@ -319,8 +319,8 @@ impl Splitter<'_> {
                 Expr::Read(place) => place.operands().is_empty(),
                 Expr::Binary(op, ..) => !syntax::is_arithmetic(*op) || ty.is_float(),
                 Expr::Neg(_) => ty.is_float(),
-                Expr::Method(name, operands) => {
-                    name != "clamp" && self.reader().type_of(&operands[0]).is_float()
+                Expr::Op(op, operands) if op.is_method() => {
+                    op.effect() == Effect::Pure && self.reader().type_of(&operands[0]).is_float()
                 }
                 other => matches!(other, Expr::Lit(_) | Expr::Not(_) | Expr::Cast(..) | Expr::Float(..)),
             };

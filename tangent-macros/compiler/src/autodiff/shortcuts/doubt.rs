@@ -4,7 +4,7 @@
 
 use super::survey::{Survey, fields_only};
 use crate::ir::{
-    Argument, BinOp, Block, Call, Callee, Expr, FloatKind, Flow, Kind, Place, Role, Rule, SeqKind, Step,
+    Argument, BinOp, Block, Call, Callee, Expr, FloatKind, Flow, Kind, Op, Place, Role, Rule, SeqKind, Step,
     Stmt, Ty, Value, Var, Vars,
 };
 use proc_macro2::{Span, TokenStream};
@@ -64,12 +64,7 @@ impl Doubter<'_> {
         };
         let float = self.varying("tested", own.clone(), copy, block);
         let primitive = |expr| Value { expr, rule: Rule::Primitive };
-        let zero = self.varying(
-            "zero",
-            own,
-            primitive(Expr::Method("doubt_".to_owned(), vec![float.into()])),
-            block,
-        );
+        let zero = self.varying("zero", own, primitive(Expr::Op(Op::Doubt, vec![float.into()])), block);
         self.varying("zero", result, primitive(Expr::Cast(Box::new(zero.into()), Box::new(ty))), block)
     }
 

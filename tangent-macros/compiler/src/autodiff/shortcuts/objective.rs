@@ -2,7 +2,7 @@
 //!
 //! Its derivatives by the other inputs are then unknown too, though the side taken may not mention those inputs.
 
-use crate::ir::{Expr, Function, Kind, Role, Var, each_statement};
+use crate::ir::{Expr, Function, Kind, Op, Role, Var, each_statement};
 use quote::quote;
 
 /// The variable of a tangent function that holds `value`, or NaN if the function's result is NaN.
@@ -10,7 +10,7 @@ pub fn marked_value(function: &mut Function, value: Var) -> Var {
     let mut may_doubt = false;
     each_statement(&function.body, &mut |stmt| {
         may_doubt |= matches!(stmt.kind, Kind::Call(_))
-            || stmt.value().is_some_and(|it| matches!(&it.expr, Expr::Method(name, _) if name == "doubt_"));
+            || stmt.value().is_some_and(|it| it.expr.as_op() == Some(Op::Doubt));
     });
     if !may_doubt {
         return value;

@@ -2,7 +2,7 @@
 //!
 //! What is left as `Code` is pure, and only builds a value from its holes.
 
-use crate::ir::{BinOp, Code, Expr, Kind, Place, Root, SeqKind, Step, Stmt, Ty, Value, Vars};
+use crate::ir::{BinOp, Code, Expr, Gives, Kind, Op, Place, Root, SeqKind, Step, Stmt, Ty, Value, Vars};
 use crate::primitives;
 use crate::signature::Types;
 use crate::syntax::bare;
@@ -10,9 +10,6 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 
-/// The methods of floats that give a `bool`.
-pub const QUERIES: [&str; 6] =
-    ["is_nan", "is_finite", "is_infinite", "is_normal", "is_sign_positive", "is_sign_negative"];
 const FLOAT_CONSTANTS: &str =
     "zero one neg_zero epsilon infinity neg_infinity nan min_value max_value min_positive_value";
 
@@ -93,11 +90,11 @@ pub fn is_arithmetic(op: BinOp) -> bool {
     matches!(op, BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div | BinOp::Rem)
 }
 
-/// Whether a float has a method of this name and arity, which only computes.
-pub fn is_float_method(name: &str, arity: usize) -> bool {
-    primitives::lookup(name).is_some_and(|template| template.arity() == arity)
-        && !["add", "sub", "mul", "div", "rem", "neg"].contains(&name)
-        || arity == 1 && QUERIES.contains(&name)
+/// The method of floats that has this name and arity, and only computes.
+pub fn float_method(name: &str, arity: usize) -> Option<Op> {
+    let is_operator = ["add", "sub", "mul", "div", "rem", "neg"].contains(&name);
+    primitives::method(name)
+        .filter(|_| !is_operator && primitives::lookup(name).map_or(1, |it| it.arity()) == arity)
 }
 
 impl Reader<'_> {
@@ -211,7 +208,7 @@ impl Reader<'_> {
     }
 
     fn method(&self, call: &syn::ExprMethodCall, code: &Code) -> Option<Expr> {
-        let (name, arity) = (call.method.to_string(), call.args.len() + 1);
+        let name = call.method.to_string();
         if let (syn::Expr::Call(conversion), "unwrap") = (bare(&call.receiver), name.as_str())
             && let Some((owner, name)) = self.float_function(conversion)
         {
@@ -220,24 +217,29 @@ impl Reader<'_> {
             return Some(Expr::Cast(Box::new(number), syn::parse_quote!((#owner))));
         }
         let operands = [&*call.receiver].into_iter().chain(&call.args).map(|it| self.expr(it, code));
-        let mut operands: Vec<Expr> = operands.collect::<Option<_>>()?;
-        let ty = self.type_of(&operands[0]);
-        Some(match (name.as_str(), arity) {
+        self.known_method(&name, operands.collect::<Option<_>>()?)
+    }
+
+    /// A method of std that only computes or reads.
+    pub fn known_method(&self, name: &str, mut operands: Vec<Expr>) -> Option<Expr> {
+        let (ty, arity) = (self.type_of(&operands[0]), operands.len());
+        Some(match (name, arity) {
             ("len", 1) => Expr::Len(operands[0].place()?.clone()),
             ("is_empty", 1) => Expr::binary(BinOp::Eq, Expr::Len(operands[0].place()?.clone()), Expr::Int(0)),
             ("is_zero" | "is_one", 1) if let Some(kind) = ty.float_kind() => {
-                let value = Expr::Method("as_float_".to_owned(), vec![operands.remove(0)]);
+                let value = Expr::Op(Op::AsFloat, vec![operands.remove(0)]);
                 Expr::binary(BinOp::Eq, value, Expr::Float(f64::from(name == "is_one"), kind.clone()))
             }
-            ("clone", 1) => Expr::Method(name, operands),
-            ("first" | "last", 1) | ("get", 2) if ty.is_seq() => Expr::Method(name, operands),
-            ("unwrap" | "copied", 1) if matches!(ty, Ty::Maybe(..)) => Expr::Method(name, operands),
-            ("expect", 2) if matches!(ty, Ty::Maybe(..)) => {
-                Expr::Method("unwrap".to_owned(), vec![operands.remove(0)])
+            ("clone", 1) => Expr::Op(Op::Clone, operands),
+            ("first", 1) if ty.is_seq() => Expr::Op(Op::First, operands),
+            ("last", 1) if ty.is_seq() => Expr::Op(Op::Last, operands),
+            ("get", 2) if ty.is_seq() => Expr::Op(Op::Get, operands),
+            ("copied", 1) if matches!(ty, Ty::Maybe(..)) => Expr::Op(Op::Copied, operands),
+            ("unwrap", 1) | ("expect", 2) if matches!(ty, Ty::Maybe(..)) => {
+                Expr::op(Op::Unwrap, [operands.remove(0)])
             }
-            ("to_vec", 1) if ty.is_seq() && ty.peeled().holds_numbers() => Expr::Method(name, operands),
-            _ if is_float_method(&name, arity) => Expr::Method(name, operands),
-            _ => return None,
+            ("to_vec", 1) if ty.is_seq() && ty.peeled().holds_numbers() => Expr::Op(Op::ToVec, operands),
+            _ => Expr::Op(float_method(name, arity)?, operands),
         })
     }
 
@@ -265,9 +267,9 @@ impl Reader<'_> {
                 [number] if is_widened && matches!(self.type_of(number), Ty::Int | Ty::Float(_)) => {
                     Expr::Cast(Box::new(operands.remove(0)), Box::new(owner))
                 }
-                _ if is_float_method(&name, arity) => {
+                _ if let Some(op) = float_method(&name, arity) => {
                     operands[0] = Expr::Cast(Box::new(operands[0].clone()), syn::parse_quote!((#owner)));
-                    Expr::Method(name, operands)
+                    Expr::Op(op, operands)
                 }
                 _ => return None,
             });
@@ -306,10 +308,7 @@ impl Reader<'_> {
         }
         let tokens = &call.tokens;
         let repeat: syn::ExprRepeat = syn::parse2(quote!([#tokens])).ok()?;
-        Some(Expr::Method(
-            "repeat".to_owned(),
-            vec![self.expr(&repeat.expr, code)?, self.expr(&repeat.len, code)?],
-        ))
+        Some(Expr::Op(Op::RepeatedVec, vec![self.expr(&repeat.expr, code)?, self.expr(&repeat.len, code)?]))
     }
 
     /// Opaque code that stands as a statement, where it assigns to a place.
@@ -339,7 +338,7 @@ impl Reader<'_> {
             Expr::Borrow { mutable, place } => Ty::reference(*mutable, self.vars.type_of(place)),
             Expr::Float(_, kind) => Ty::Float(kind.clone()),
             _ if expr.as_float().is_some() => Ty::FLOAT,
-            Expr::Lit(syn::Lit::Int(_)) | Expr::Int(_) | Expr::Len(_) | Expr::Runtime(..) => Ty::Int,
+            Expr::Lit(syn::Lit::Int(_)) | Expr::Int(_) | Expr::Len(_) => Ty::Int,
             Expr::Lit(syn::Lit::Bool(_)) => Ty::Bool,
             Expr::Lit(_) => Ty::Discrete,
             Expr::Neg(inner) | Expr::Not(inner) => {
@@ -353,18 +352,19 @@ impl Reader<'_> {
                 }
             }
             Expr::Binary(..) => Ty::Bool,
-            Expr::Method(name, operands) => match (name.as_str(), self.type_of(&operands[0]).peeled()) {
-                ("as_integer_", _) => Ty::Int,
-                ("first" | "last" | "get", ty) => Ty::option(Ty::reference(false, ty.element())),
-                ("unwrap", ty) => ty.payload(),
-                ("copied", ty) => Ty::maybe(ty.payload().after(&Step::Deref)),
-
-                ("repeat", element) => Ty::seq(SeqKind::Vec, element.clone()),
-                (name, Ty::Float(_)) if QUERIES.contains(&name) => Ty::Bool,
-                (_, ty) if ty.is_scalar() => ty.clone(),
-                ("as_float_", _) => Ty::FLOAT,
-                _ => Ty::Unknown,
-            },
+            Expr::Op(op, _) if op.gives() == Gives::Int => Ty::Int,
+            Expr::Op(op, operands) => {
+                match (op, operands.first().map_or(Ty::Unknown, |it| self.type_of(it)).peeled()) {
+                    (Op::First | Op::Last | Op::Get, ty) => Ty::option(Ty::reference(false, ty.element())),
+                    (Op::Unwrap, ty) => ty.payload(),
+                    (Op::Copied, ty) => Ty::maybe(ty.payload().after(&Step::Deref)),
+                    (Op::RepeatedVec, element) => Ty::seq(SeqKind::Vec, element.clone()),
+                    (_, Ty::Float(_)) if op.gives() == Gives::Bool => Ty::Bool,
+                    (_, ty) if ty.is_scalar() => ty.clone(),
+                    (Op::AsFloat, _) => Ty::FLOAT,
+                    _ => Ty::Unknown,
+                }
+            }
             Expr::Cast(_, ty) => self.types.of(crate::syntax::written_types::bare(ty)),
             Expr::Select(parts) => self.type_of(&parts[1]).or(&self.type_of(&parts[2])),
             Expr::Take(_) | Expr::Code(_) => Ty::Unknown,

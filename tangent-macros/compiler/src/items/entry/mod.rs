@@ -29,7 +29,8 @@ use syn::{Error, Generics, Type, WherePredicate, parse_quote};
 
 /// The tangent functions come too, also for a function that is only a callee.
 pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
-    let mut items = crate::items::directions::expand(function, errors);
+    let mut items =
+        if function.is_minimal { TokenStream::new() } else { super::directions::expand(function, errors) };
     let tangent::Expansion { items: tangents, shown } = tangent::expand(function, errors);
     items.extend(tangents);
     let is_callee_only = function.signature.parameters.iter().any(|parameter| {
@@ -37,19 +38,18 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         parameter.callable.is_some() || (is_object && parameter.mode != Mode::Constant)
     });
     if is_callee_only
-        || (function.is_lean && matches!(function.visibility, syn::Visibility::Inherited))
-        || function.is_recast
+        || (function.is_minimal && matches!(function.visibility, syn::Visibility::Inherited))
+        || function.is_converted
         || shows_lifetime(&function.result())
         || matches!(function.body, Body::Idle)
     {
         return items;
     }
     let entry = Entry::new(function);
-    if function.is_lean {
+    if function.is_minimal {
         let joint = gradient::expand(function, errors);
-        return [joint, entry.value_and_grad(), entry.forward(), entry.backward(), items, entry.jvp()]
-            .into_iter()
-            .collect();
+        let reverse = [joint, entry.value_and_grad(), entry.vjp(), entry.forward(), entry.backward()];
+        return reverse.into_iter().chain([items, entry.jvp(), entry.higher(errors)]).collect();
     }
     [gradient::expand(function, errors), entry.grad(), entry.value_and_grad(), entry.grad_into(), entry.vjp()]
         .into_iter()

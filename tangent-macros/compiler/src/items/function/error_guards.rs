@@ -30,7 +30,7 @@ impl ErrorGuards {
         let floats = crate::items::bounds::arguments(&function.sig.generics).count();
         let is_generic = !host.scope.generics.params.is_empty() || floats > 0 && !takes_f64(function);
         let is_fit = matches!(function.body, Body::Compiled(_)) && !is_mutable_getter(&function.signature);
-        let is_fit = is_fit && !function.is_lean;
+        let is_fit = is_fit && !function.is_minimal;
         let Some(aliases) = host.aliases.as_ref().filter(|_| is_fit && !is_generic) else { return guards };
         let define = |role: &str, guard: TokenStream| {
             let name = format_ident!("__After{role}_{}", sig.ident.unraw());
@@ -45,7 +45,7 @@ impl ErrorGuards {
             let floats = (0..floats).map(|_| quote!(::core::primitive::f64));
             quote!([(); #rt::zero_if_sound(&|| #owner::#callee::<#(#floats),*>(#(#arguments),*))])
         };
-        if function.place() == Place::Free && !function.is_recast && !borrows {
+        if function.place() == Place::Free && !function.is_converted && !borrows {
             let syn::Signature { inputs, output, .. } = sig;
             let types =
                 inputs.iter().filter_map(|it| if let FnArg::Typed(it) = it { Some(&it.ty) } else { None });

@@ -8,7 +8,7 @@ use super::bounds::{self, Bound};
 use super::kinds::{holds_generic_constant, is_idle, is_small, obstacle};
 use super::normalize::{AssociatedTypes, name_impl_traits};
 use super::options::Options;
-use super::result_conversion::{self, Recast};
+use super::result_conversion::{self, Conversion};
 use super::{inherited, names, recursion};
 use crate::ir::Level;
 use crate::pipeline::{self, Compiled};
@@ -70,7 +70,7 @@ pub struct Function<'a> {
     pub fingerprint: Option<u64>,
     pub is_boxed: bool,
     /// `sig` has another result than the user's function.
-    pub is_recast: bool,
+    pub is_converted: bool,
     pub is_small: bool,
     /// With the option `aux`.
     pub extras: Option<Extras>,
@@ -80,8 +80,8 @@ pub struct Function<'a> {
     /// It has order 2 or more, and plainly has side effects.
     pub has_effects: bool,
     pub guards: ErrorGuards,
-    /// See [`Options::is_lean`].
-    pub is_lean: bool,
+    /// See [`Options::is_minimal`].
+    pub is_minimal: bool,
     constants: Vec<Ident>,
 }
 
@@ -110,11 +110,11 @@ impl<'a> Function<'a> {
             AssociatedTypes(&host.associated).visit_signature_mut(&mut sig);
             block.iter_mut().for_each(|block| AssociatedTypes(&host.associated).visit_block_mut(block));
         }
-        let recast = match host.scope.place {
+        let conversion = match host.scope.place {
             Place::Free | Place::Inherent => result_conversion::run(&mut sig, block.as_mut()),
-            _ => Recast::Unchanged,
+            _ => Conversion::Unchanged,
         };
-        if recast == Recast::Impossible {
+        if conversion == Conversion::Impossible {
             errors.extend(
                 options.is_direct.then(|| Error::new_spanned(&sig.output, result_conversion::REFUSAL)),
             );
@@ -146,7 +146,7 @@ impl<'a> Function<'a> {
         let mut body = match &block {
             None => Body::Declared,
             Some(_) if options.is_faulty || !misfits.is_empty() => Body::Failed,
-            Some(block) if recast == Recast::Unchanged && is_idle(&signature, block) => Body::Idle,
+            Some(block) if conversion == Conversion::Unchanged && is_idle(&signature, block) => Body::Idle,
             Some(block) => guarded(&sig.ident, || pipeline::function(&sig, block, &signature, &effort))
                 .flatten()
                 .map_err(|error| errors.push(error))
@@ -183,7 +183,7 @@ impl<'a> Function<'a> {
             level: Level::default(),
             has_effects: options.order > 1 && super::effects::are_visible(block.to_token_stream()),
             guards: ErrorGuards::default(),
-            is_lean: options.is_lean,
+            is_minimal: options.is_minimal,
             stages: options.stages.then(|| match (&body, &block) {
                 (Body::Compiled(_), Some(block)) => {
                     pipeline::stages(&sig, block, &signature, &effort).unwrap_or_default()
@@ -192,7 +192,7 @@ impl<'a> Function<'a> {
             }),
             fingerprint,
             is_boxed,
-            is_recast: recast == Recast::Changed,
+            is_converted: conversion == Conversion::Changed,
             is_small: !is_boxed && block.as_ref().is_some_and(is_small),
             constants: lists.iter().flat_map(|list| list.const_params()).map(|it| it.ident.clone()).collect(),
             sig,

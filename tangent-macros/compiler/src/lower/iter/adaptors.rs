@@ -2,7 +2,7 @@
 
 use super::super::{Lower, Refusal, Term, Val};
 use super::{Adaptor, Indexed, Iter};
-use crate::ir::{Expr, Ty, Var};
+use crate::ir::{Expr, Op, Ty, Var};
 use crate::lower::value::Request;
 use quote::quote;
 
@@ -28,7 +28,7 @@ impl Lower<'_> {
             ("by_ref", []) => return Iter::Borrowed(Box::new(self.resumable(inner))),
             ("cycle", []) if let Iter::Indexed(indexed @ Indexed { is_mapped: false, .. }) = &inner => {
                 let indexed = self.normalised(indexed.clone());
-                let (len, end) = (indexed.end.clone(), self.computed("cycle_len", [indexed.end.clone()]));
+                let (len, end) = (indexed.end.clone(), self.computed(Op::CycleLen, [indexed.end.clone()]));
                 return Iter::Indexed(
                     indexed.sampled(end, move |at| Expr::binary(crate::ir::BinOp::Rem, at, len.clone())),
                 );
@@ -110,7 +110,7 @@ impl Lower<'_> {
                 let adaptor = match name {
                     "skip" => Adaptor::Skip(self.counter("to_skip", count)),
                     "take" => Adaptor::Take(self.counter("to_take", count)),
-                    _ => Adaptor::StepBy(self.computed("step", [count]), self.counter("gap", Expr::Int(0))),
+                    _ => Adaptor::StepBy(self.computed(Op::Step, [count]), self.counter("gap", Expr::Int(0))),
                 };
                 return inner.with(adaptor);
             }
@@ -118,12 +118,14 @@ impl Lower<'_> {
         let operands = [indexed.end.clone(), count.clone()];
         Iter::Indexed(match name {
             "skip" => {
-                indexed.sampled(self.computed("saturating_sub", operands), move |at| at.plus(count.clone()))
+                indexed.sampled(self.computed(Op::SaturatingSub, operands), move |at| at.plus(count.clone()))
             }
-            "take" => {
-                Indexed { end: self.computed("min", operands), hides_effects: indexed.has_effects, ..indexed }
-            }
-            _ => indexed.sampled(self.computed("step_count", operands), move |at| at.times(count.clone())),
+            "take" => Indexed {
+                end: self.computed(Op::Shorter, operands),
+                hides_effects: indexed.has_effects,
+                ..indexed
+            },
+            _ => indexed.sampled(self.computed(Op::StepCount, operands), move |at| at.times(count.clone())),
         })
     }
 
@@ -132,7 +134,7 @@ impl Lower<'_> {
             // When the right side ends first, std has already made one more item of the left.
             (Iter::Indexed(left), Iter::Indexed(right)) if !left.has_effects => {
                 let (left, right) = (self.normalised(left), self.normalised(right));
-                let end = self.computed("min", [left.end.clone(), right.end.clone()]);
+                let end = self.computed(Op::Shorter, [left.end.clone(), right.end.clone()]);
                 Iter::Indexed(
                     Indexed {
                         end,

@@ -1,7 +1,7 @@
 //! Iterators whose items can be had from their positions.
 
 use super::super::{Lower, Val};
-use crate::ir::Expr;
+use crate::ir::{Expr, Op};
 use crate::lower::value::{Indexed, Item, Request};
 use std::rc::Rc;
 
@@ -42,8 +42,8 @@ impl Indexed {
 }
 
 impl Lower<'_> {
-    pub(super) fn computed(&mut self, function: &'static str, operands: impl Into<Vec<Expr>>) -> Expr {
-        self.settled_integer(Expr::Runtime(function, operands.into()))
+    pub(super) fn computed(&mut self, op: Op, operands: impl Into<Vec<Expr>>) -> Expr {
+        self.settled_integer(Expr::op(op, operands))
     }
 
     /// What is left of an iterator, upward from position 0 in `usize`.
@@ -55,11 +55,11 @@ impl Lower<'_> {
         }
         if indexed.is_raw {
             let (start, reversed) = (indexed.start.clone(), indexed.reversed);
-            let len = self.computed("range_len", [start.clone(), indexed.end.clone()]);
+            let len = self.computed(Op::RangeLen, [start.clone(), indexed.end.clone()]);
             let (start, item) =
-                (self.computed("range_start", [start, indexed.end.clone()]), indexed.item.clone());
+                (self.computed(Op::RangeStart, [start, indexed.end.clone()]), indexed.item.clone());
             let counted = Indexed::new(len, move |lower, request| {
-                let position = lower.computed("range_at", [start.clone(), request.position.clone()]);
+                let position = lower.computed(Op::RangeAt, [start.clone(), request.position.clone()]);
                 item(lower, Request { position, ..request })
             });
             indexed = Indexed {

@@ -3,7 +3,7 @@
 use super::super::value::whole;
 use super::super::{Lower, Term, Val};
 use super::{ADAPTORS, Indexed, Iter, SHARED_ADAPTORS, SOURCES, is_among};
-use crate::ir::{Expr, Place, Step, Ty};
+use crate::ir::{Expr, Op, Place, Step, Ty};
 use crate::syntax::bare;
 use quote::{ToTokens, quote};
 use std::rc::Rc;
@@ -76,7 +76,7 @@ impl Lower<'_> {
         let start = range.start.as_ref().map_or(Expr::Int(0), |start| self.integer(start));
         let counted = |start: Expr, len| {
             Indexed::new(len, move |lower, request| {
-                Term::constant(lower.computed("range_at", [start.clone(), request.position]), Ty::Int).into()
+                Term::constant(lower.computed(Op::RangeAt, [start.clone(), request.position]), Ty::Int).into()
             })
         };
         let Some(written) = &range.end else {
@@ -88,10 +88,10 @@ impl Lower<'_> {
         if matches!(range.limits, syn::RangeLimits::Closed(_)) {
             let is_largest = |value: i64| (value + 1).count_ones() == 1 && value > 100;
             if end.as_int().is_some_and(is_largest) || written.to_token_stream().to_string().contains("MAX") {
-                let first = self.computed("range_start", [start.clone(), end.clone()]);
-                return counted(first, self.computed("inclusive_len", [start, end]));
+                let first = self.computed(Op::RangeStart, [start.clone(), end.clone()]);
+                return counted(first, self.computed(Op::InclusiveLen, [start, end]));
             }
-            end = self.computed("past", [end]);
+            end = self.computed(Op::Past, [end]);
         }
         let item = Rc::new(|_: &mut Lower<'_>, request: crate::lower::value::Request| {
             Term::constant(request.position, Ty::Int).into()
@@ -110,7 +110,7 @@ impl Lower<'_> {
     }
 
     fn endless(&mut self) -> Expr {
-        self.computed("endless", [])
+        self.computed(Op::Endless, [])
     }
 
     /// `iter::once` and `iter::repeat`.
@@ -147,19 +147,19 @@ impl Lower<'_> {
         let place = self.pinned(place, mutable);
         let (size, len) = (self.integer(size), self.length(&place));
         let counter = match name.as_str() {
-            "windows" => "window_count",
-            "chunks" | "chunks_mut" => "chunk_count",
-            _ => "exact_chunk_count",
+            "windows" => Op::WindowCount,
+            "chunks" | "chunks_mut" => Op::ChunkCount,
+            _ => Op::ExactChunkCount,
         };
         let count = self.computed(counter, [len.clone(), size.clone()]);
         Iter::Indexed(Indexed::new(count, move |lower, request| {
             let start =
                 if name == "windows" { request.position } else { request.position.times(size.clone()) };
             let mut end = start.clone().plus(size.clone());
-            if counter == "chunk_count" {
+            if counter == Op::ChunkCount {
                 end = start
                     .clone()
-                    .plus(lower.computed("chunk_len", [len.clone(), start.clone(), size.clone()]));
+                    .plus(lower.computed(Op::ChunkLen, [len.clone(), start.clone(), size.clone()]));
             }
             lower.borrow(mutable, place.clone().then(Step::Range(start, end))).into()
         }))

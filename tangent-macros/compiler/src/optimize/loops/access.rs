@@ -2,8 +2,7 @@
 
 use super::affine::{Affine, Indexes};
 use super::{Loop, guarded};
-use crate::ir::{BinOp, Block, Expr, Kind, Place, Step, Stmt, Ty, Var, Vars};
-use crate::optimize::facts::type_at;
+use crate::ir::{BinOp, Block, Cost, Expr, Kind, Place, Step, Stmt, Ty, Var, Vars, type_at};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -79,7 +78,8 @@ impl Survey {
                 conditional,
             );
         }
-        let lazy = matches!(expr, Expr::Select(_) | Expr::Code(_) | Expr::Binary(BinOp::And | BinOp::Or, ..));
+        let lazy = expr.cost() == Cost::Data
+            || matches!(expr, Expr::Select(_) | Expr::Binary(BinOp::And | BinOp::Or, ..));
         expr.operands().into_iter().for_each(|operand| self.expr(vars, operand, conditional || lazy));
     }
 

@@ -1,8 +1,8 @@
 //! Indexes of the form `offset + stride * index`, where the offset does not change in the loop.
 
 use super::Loop;
-use crate::ir::{BinOp, Block, Expr, Kind, Var, Vars};
-use crate::optimize::facts::{is_scalar, size};
+use crate::ir::{BinOp, Block, Expr, Kind, Var, Vars, is_scalar};
+use crate::optimize::facts::size;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Definitions that refer to each other could double an offset's size at every step.

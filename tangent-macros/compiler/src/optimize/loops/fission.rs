@@ -6,8 +6,7 @@
 
 use super::access::{Access, Mode, Pattern, Survey};
 use super::{Loop, gather, guarded};
-use crate::ir::{BinOp, Expr, Kind, Place, Role, Stmt, Var, Vars, each_statement};
-use crate::optimize::facts::is_scalar;
+use crate::ir::{BinOp, Cost, Expr, Kind, Place, Role, Stmt, Var, Vars, each_statement, is_scalar};
 use crate::optimize::rename::Renaming;
 use std::collections::BTreeMap;
 
@@ -40,20 +39,16 @@ pub fn by_target(
         let parts: Vec<Loop> =
             targets.iter().map(|&target| part(&looping, &lines, |other| other == target)).collect();
         if parts.iter().map(cost).sum::<usize>() <= cost(&looping) {
-            let guards = targets.iter().map(|target| target.guard.map(presence));
+            let guards = targets.iter().map(|target| target.guard.map(Expr::is_present));
             return guards.zip(parts).map(|(guard, part)| (guard, renamed(vars, part))).collect();
         }
     }
     match targets.first().and_then(|first| first.guard) {
         Some(guard) if targets.iter().all(|target| target.guard == Some(guard)) => {
-            vec![(Some(presence(guard)), part(&looping, &lines, |_| true))]
+            vec![(Some(Expr::is_present(guard)), part(&looping, &lines, |_| true))]
         }
         _ => vec![(None, looping)],
     }
-}
-
-fn presence(adjoint: Var) -> Expr {
-    Expr::Not(Box::new(Expr::Method("is_empty".to_owned(), vec![adjoint.into()])))
 }
 
 /// Effects with the same target can share a loop.
@@ -184,18 +179,7 @@ fn cost(looping: &Loop) -> usize {
     let mut cost = 0;
     each_statement(&looping.body, &mut |stmt| {
         for expr in stmt.exprs() {
-            expr.visit(&mut |part| {
-                cost += usize::from(match part {
-                    Expr::Binary(op, ..) => matches!(op, BinOp::Div | BinOp::Rem),
-                    Expr::Method(name, _) => {
-                        !matches!(name.as_str(), "abs" | "is_empty" | "max" | "min" | "powi")
-                    }
-                    Expr::Runtime(name, _) => {
-                        !crate::primitives::CAREFUL.contains(name) || name.starts_with("over")
-                    }
-                    other => matches!(other, Expr::Code(_)),
-                });
-            });
+            expr.visit(&mut |part| cost += usize::from(part.cost() > Cost::Cheap));
         }
     });
     cost

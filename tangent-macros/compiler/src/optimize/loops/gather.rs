@@ -5,8 +5,7 @@
 
 use super::access::{Mode, Pattern, Survey};
 use super::{Loop, name_of};
-use crate::ir::{BinOp, Block, Expr, Kind, Place, Role, Step, Value, Var, Vars};
-use crate::optimize::facts::float_kind;
+use crate::ir::{BinOp, Block, Expr, Kind, Place, Role, Step, Value, Var, Vars, float_kind};
 use std::collections::BTreeSet;
 
 /// The farthest that neighbours lie apart.

@@ -19,18 +19,20 @@ mod tests;
 mod vector;
 mod versioning;
 
-use super::facts::{can_panic, is_primal, is_scalar, presence_guard};
+use super::facts::presence_guard;
+use crate::analysis::effects::can_panic;
 use crate::ir::{
-    BinOp, Block, Expr, Kind, Label, Place, Role, Root, Step, Stmt, Var, Vars, each_block, each_statement,
+    BinOp, Block, Effect, Expr, Kind, Label, Op, Place, Role, Root, Step, Stmt, Var, Vars, each_block,
+    each_statement, is_primal, is_scalar,
 };
 use access::{Pattern, Survey};
 use normalize::{count_from_zero, hoist_invariants, read_records};
 use proc_macro2::Span;
 pub use reserve::keep_pace;
 use std::collections::BTreeSet;
-pub use stencils::run as windows;
+pub use stencils::run as stencils;
 pub use vector::has_vector_loop;
-use versioning::Apart;
+use versioning::Versioned;
 
 /// LLVM unrolls a loop this short, and slices would only clutter it.
 const UNROLLED: i64 = 4;
@@ -185,6 +187,7 @@ fn is_plain(vars: &Vars, stmt: &Stmt) -> bool {
         expr.visit(&mut |part| {
             plain &= part.place().is_none_or(rooted)
                 && match part {
+                    Expr::Op(op, _) => op.effect() <= Effect::Panics,
                     Expr::Code(code) => code.pure && code.writes.is_empty(),
                     Expr::Borrow { mutable, place } => {
                         !mutable && place.root_var().is_none_or(|var| is_primal(vars, var))
@@ -238,10 +241,10 @@ fn reshape(vars: &mut Vars, mut looping: Loop) -> Block {
         stmt.visit(&mut |inner| pops |= matches!(inner.kind, Kind::Pop(..)));
         pops
     });
-    match (rebased && !still_pops).then(|| Apart::of(vars, &looping, &survey)).flatten() {
-        Some(apart) => {
-            let fast = in_parts(vars, apart.looping.clone(), &outside, rebased);
-            block.push(apart.choose(fast, vec![looping.into_statement(vars)]));
+    match (rebased && !still_pops).then(|| Versioned::of(vars, &looping, &survey)).flatten() {
+        Some(versioned) => {
+            let fast = in_parts(vars, versioned.looping.clone(), &outside, rebased);
+            block.push(versioned.choose(fast, vec![looping.into_statement(vars)]));
         }
         None => block.extend(in_parts(vars, looping, &outside, rebased)),
     }
@@ -315,8 +318,7 @@ fn needs_an_iteration(vars: &Vars, block: &Block) -> bool {
             Expr::Borrow { place, .. } => {
                 !matches!(&place.path[..], [Step::Range(start, _)] if start.as_int() == Some(0))
             }
-            // Only `read_records` declares a reference this way.
-            Expr::Code(code) if !code.pure => false,
+            Expr::Op(Op::LastRecords, _) => false,
             other => can_panic(vars, other),
         },
         Kind::Update(place, ..) => !place.path.is_empty(),

@@ -1,9 +1,7 @@
 //! Brings a loop to the form that the other steps expect: from 0, with no invariants and no pops.
 
 use super::Loop;
-use crate::ir::{Block, Expr, Kind, Place, Role, Step, Ty, Vars};
-use crate::optimize::facts::is_scalar;
-use quote::quote;
+use crate::ir::{Block, Expr, Kind, Op, Place, Role, Step, Ty, Vars, is_scalar};
 
 pub fn hoist_invariants(vars: &Vars, looping: &mut Loop, outside: &mut Block) {
     let mut changing = looping.changing();
@@ -57,11 +55,8 @@ pub fn read_records(vars: &mut Vars, looping: &mut Loop, before: &mut Block, aft
         }
         let records = vars.add("records", Role::Support, Ty::reference(false, Ty::Unknown), span);
         let holes = vec![(*stack).into(), count.clone()];
-        before.push(Kind::define(records, Expr::effect(quote!(__0.last(__1)), holes.clone(), span)).at(span));
-        let mut discard = Expr::effect(quote!(__0.discard(__1)), holes, span);
-        if let Expr::Code(code) = &mut discard {
-            code.writes.push(*stack);
-        }
+        before.push(Kind::define(records, Expr::op(Op::LastRecords, holes.clone())).at(span));
+        let discard = Expr::Op(Op::DiscardRecords, holes);
         after.push(Kind::Do(discard).at(span));
         for (field, &var) in values.iter().enumerate() {
             let mut place = Place::from(records).then(Step::Index(position.clone()));

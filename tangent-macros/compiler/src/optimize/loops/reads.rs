@@ -4,8 +4,7 @@
 
 use super::Loop;
 use super::access::Survey;
-use crate::ir::{Block, Expr, Kind, Value, Vars};
-use crate::optimize::facts::is_scalar;
+use crate::ir::{Block, Expr, Kind, Value, Vars, is_scalar};
 
 /// For a loop over `0..count` whose runs are yet to be cut.
 pub fn restore(vars: &Vars, looping: &mut Loop, outside: &Block) {

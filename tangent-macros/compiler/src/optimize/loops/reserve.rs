@@ -1,8 +1,7 @@
 //! Makes room on a stack before a loop of the forward sweep that pushes to it in every iteration.
 
-use crate::ir::{Block, Expr, Kind, Stmt, Var, each_block};
+use crate::ir::{Block, Expr, Kind, Op, Stmt, Var, each_block};
 use crate::optimize::facts::detach;
-use quote::quote;
 
 pub fn run(forward: &mut Block) {
     let mut reserved = Vec::new();
@@ -20,7 +19,7 @@ pub fn run(forward: &mut Block) {
         if let Kind::Let(stack, Some(value)) = &mut stmt.kind
             && reserved.contains(stack)
         {
-            value.expr = Expr::effect(quote!(rt::Stack::reserved()), Vec::new(), stmt.span);
+            value.expr = Expr::op(Op::NewReservedStack, []);
         }
     }
 }
@@ -42,11 +41,10 @@ fn reserve(stack: Var, looping: &mut Stmt) -> Option<Stmt> {
     let span = looping.span;
     match &mut looping.kind {
         Kind::For { start, end, .. } if start.is_pure() && end.is_pure() => {
-            let bounds = vec![start.clone(), end.clone()];
-            Some(Kind::Do(Expr::on_stack(stack, quote!(__0.reserve_for(__1..__2)), bounds, span)).at(span))
+            Some(Kind::Do(Expr::op(Op::ReserveFor, [stack.into(), start.clone(), end.clone()])).at(span))
         }
         Kind::Each { iterator, .. } => {
-            *iterator = Expr::on_stack(stack, quote!(__0.reserving(__1)), vec![detach(iterator)], span);
+            *iterator = Expr::op(Op::Reserving, [stack.into(), detach(iterator)]);
             None
         }
         _ => None,
@@ -63,8 +61,7 @@ pub fn keep_pace(looping: &mut Stmt) {
     });
     for body in looping.blocks_mut() {
         body.extend(inner.iter().map(|&stack| {
-            let holes = vec![Expr::borrow(false, outer)];
-            Kind::Do(Expr::on_stack(stack, quote!(__0.keep_pace(__1)), holes, span)).at(span)
+            Kind::Do(Expr::op(Op::KeepPace, [stack.into(), Expr::borrow(false, outer)])).at(span)
         }));
     }
 }

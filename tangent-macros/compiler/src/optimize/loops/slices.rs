@@ -4,8 +4,7 @@
 
 use super::access::{Mode, Pattern, Survey, each_place};
 use super::{Loop, name_of};
-use crate::ir::{Block, Expr, Kind, Place, Role, SeqKind, Step, Ty, Var, Vars};
-use crate::optimize::facts::type_at;
+use crate::ir::{Block, Expr, Kind, Place, Role, SeqKind, Step, Ty, Var, Vars, type_at};
 
 pub fn cut(vars: &mut Vars, looping: &mut Loop, outside: &Block, before: &mut Block) {
     let survey = Survey::of(vars, looping, outside);

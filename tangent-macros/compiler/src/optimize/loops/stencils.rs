@@ -7,11 +7,10 @@ use super::access::{Pattern, Survey};
 use super::normalize::count_from_zero;
 use super::{Loop, gather, name_of};
 use crate::ir::{
-    BinOp, Block, Expr, Kind, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars, each_block, each_statement,
-    empty_stack,
+    BinOp, Block, Expr, Kind, Op, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars, each_block,
+    each_statement, is_scalar, is_untyped, type_at,
 };
-use crate::optimize::facts::{is_scalar, is_untyped, size, type_at};
-use quote::quote;
+use crate::optimize::facts::size;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A larger formula is cheaper to record.
@@ -63,7 +62,7 @@ pub fn run(vars: &mut Vars, forward: &mut Block, backward: &mut Block) {
     for stmt in std::mem::take(forward) {
         let old = stmt.declares().pop();
         let new = old.and_then(|old| recorded.get(&old));
-        forward.extend(new.map(|new| Kind::define(new.stack, empty_stack(true, stmt.span)).at(stmt.span)));
+        forward.extend(new.map(|new| Kind::define(new.stack, Expr::op(Op::NewStack, [])).at(stmt.span)));
         forward.extend(old.is_none_or(|old| !emptied.contains(&old)).then_some(stmt));
     }
 }
@@ -261,8 +260,8 @@ impl Recorded {
         let non_empty = Expr::binary(BinOp::Lt, start.clone(), end.clone());
         let elements = window.length(end.clone().minus(start.clone()));
         let length = vars.add("length", Role::Support, Ty::Int, span);
-        let last = Expr::effect(quote!(__0.last(__1)), vec![(*stack).into(), length.into()], span);
-        let discard = Expr::on_stack(*stack, quote!(__0.discard(__1)), vec![length.into()], span);
+        let last = Expr::op(Op::LastRecords, [(*stack).into(), length.into()]);
+        let discard = Expr::op(Op::DiscardRecords, [(*stack).into(), length.into()]);
         vec![
             Kind::define(length, Expr::Select(Box::new([non_empty, elements, Expr::Int(0)]))).at(span),
             Kind::define(copy, last).at(span),

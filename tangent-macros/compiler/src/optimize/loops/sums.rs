@@ -2,9 +2,7 @@
 
 use super::access::{Pattern, Survey};
 use super::{Loop, name_of};
-use crate::ir::{BinOp, Block, Expr, Kind, Place, Role, Step, Stmt, Ty, Value, Var, Vars};
-use crate::optimize::facts::float_kind;
-use quote::quote;
+use crate::ir::{BinOp, Block, Expr, Kind, Op, Place, Role, Step, Stmt, Ty, Value, Var, Vars, float_kind};
 
 /// Sums what every iteration adds to one element in a local. Returns the statements that add it afterwards.
 pub fn keep_elements_local(
@@ -64,7 +62,7 @@ pub fn in_lanes(vars: &mut Vars, looping: &Loop) -> Option<Block> {
         return None;
     }
     let (terms, lambda) = lambda(vars, looping, body, term.clone(), Ty::Float(kind));
-    let sum = Expr::Runtime("sum_in_lanes", vec![looping.end.clone(), terms.into()]);
+    let sum = Expr::Op(Op::SumInLanes, vec![looping.end.clone(), terms.into()]);
     Some(vec![lambda, Kind::Update(place.clone(), *op, sum).at(span)])
 }
 
@@ -94,15 +92,10 @@ pub fn beside_run(vars: &mut Vars, looping: &Loop, cuts: &Block) -> Option<Block
         return None;
     }
     let float = Ty::Float(float_kind(vars, term).and(float_kind(vars, addend))?);
-    let pair = Expr::pure(quote!((__0, __1)), vec![term.clone(), addend.clone()], span);
+    let pair = Expr::op(Op::Tuple, [term.clone(), addend.clone()]);
     let (terms, lambda) = lambda(vars, looping, body, pair, Ty::Tuple(vec![float.clone(), float]));
-    let call = Expr::on_stack(run, quote!(rt::sum_beside(__0, __1)), vec![terms.into()], span);
+    let call = Expr::op(Op::SumBeside, [run.into(), terms.into()]);
     Some(vec![lambda, Kind::Update(sum.into(), BinOp::Add, call).at(span)])
-}
-
-/// Whether a statement makes the terms for [`beside_run`].
-pub fn is_beside_run(vars: &Vars, stmt: &Stmt) -> bool {
-    matches!(stmt.kind, Kind::Lambda { result, .. } if vars[result].role == Role::Support && vars[result].name == "terms")
 }
 
 /// What a statement adds, and where.

@@ -1,22 +1,20 @@
 //! Loops that LLVM can vectorise: which they are, and the form of their guards.
 
 use super::Loop;
-use crate::ir::{Block, Expr, Kind, Role, Step, Stmt, Vars, each_statement};
-
-/// The methods that are single instructions.
-const CHEAP: [&str; 8] = ["abs", "as_float_", "as_integer_", "is_empty", "max", "min", "powi", "sqrt"];
+use crate::ir::{Block, Cost, Expr, Kind, Op, Role, Step, Stmt, Vars, each_statement};
 
 /// Makes the guards select, where elsewhere they branch.
 pub fn mask_guards(looping: &mut Loop) {
     let changing = looping.changing();
     for expr in looping.body.iter_mut().flat_map(Stmt::exprs_mut) {
         expr.rewrite(&mut |part| match part {
-            Expr::Runtime(name @ "times", operands)
+            Expr::Op(op @ Op::Times, operands)
                 if !operands[0].mentions().iter().any(|var| changing.contains(var)) =>
             {
-                *name = "times_steady";
+                *op = Op::TimesSteady;
             }
-            _ => crate::primitives::in_lanes(part),
+            Expr::Op(op, _) => *op = op.in_lanes(),
+            _ => {}
         });
     }
 }
@@ -25,7 +23,7 @@ pub fn mask_guards(looping: &mut Loop) {
 pub fn has_vector_loop(vars: &Vars, block: &Block) -> bool {
     let mut found = false;
     each_statement(block, &mut |stmt| {
-        found = found || super::sums::is_beside_run(vars, stmt);
+        found = found || matches!(stmt.exprs()[..], [Expr::Op(Op::SumBeside | Op::SumInLanes, _), ..]);
         if !found && matches!(stmt.kind, Kind::For { .. }) {
             let mut plain = stmt.clone();
             plain
@@ -48,9 +46,7 @@ fn is_vector_loop(vars: &Vars, looping: &Loop) -> bool {
                 place.as_var().is_none_or(|var| locals.contains(&var) || vars[var].role == Role::Support);
         }
         for expr in stmt.exprs() {
-            expr.visit(&mut |part| {
-                is_free &= !matches!(part, Expr::Method(name, _) if !CHEAP.contains(&name.as_str()))
-            });
+            expr.visit(&mut |part| is_free &= part.cost() != Cost::Call);
         }
     });
     stores && is_free

@@ -5,21 +5,20 @@
 
 use super::access::{Mode, Pattern, Survey, each_place};
 use super::{Loop, gather, name_of};
-use crate::ir::{Arm, Block, Expr, Kind, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars};
-use crate::optimize::facts::type_at;
+use crate::ir::{Arm, Block, Expr, Kind, Op, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars, type_at};
 use crate::optimize::rename::{Renaming, twin};
 use quote::quote;
 
-pub struct Apart {
+pub struct Versioned {
     /// The loop over the two runs, each now a variable.
     pub looping: Loop,
     runs: [Var; 2],
     test: Expr,
 }
 
-impl Apart {
+impl Versioned {
     /// For a loop over `0..count` that pops nothing.
-    pub fn of(vars: &mut Vars, original: &Loop, survey: &Survey) -> Option<Apart> {
+    pub fn of(vars: &mut Vars, original: &Loop, survey: &Survey) -> Option<Versioned> {
         let (root, patterns) = survey
             .accesses
             .iter()
@@ -55,14 +54,14 @@ impl Apart {
             second.offset.clone(),
             original.end.clone(),
         ];
-        Some(Apart { looping, runs, test: Expr::effect(quote!(rt::apart(__0, __1, __2, __3)), holes, span) })
+        Some(Versioned { looping, runs, test: Expr::op(Op::AreDisjoint, holes) })
     }
 
-    pub fn choose(&self, apart: Block, overlapping: Block) -> Stmt {
+    pub fn choose(&self, disjoint: Block, overlapping: Block) -> Stmt {
         let span = self.looping.span;
         let arm = |pattern, bindings, body| Arm::new(pattern, bindings, body, span);
         let arms = vec![
-            arm(quote!(Some([__0, __1])), self.runs.into(), apart),
+            arm(quote!(Some([__0, __1])), self.runs.into(), disjoint),
             arm(quote!(None), Vec::new(), overlapping),
         ];
         Kind::Match { result: None, scrutinee: self.test.clone(), arms }.at(span)

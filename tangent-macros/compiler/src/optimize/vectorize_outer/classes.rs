@@ -1,11 +1,11 @@
-//! Sorts the variables of a loop by what four iterations need of them, and finds out whether those can run abreast.
+//! Sorts the variables of a loop by what four iterations need of them, and finds out whether those can run in vector lanes.
 
 use super::opening::Opening;
-use super::quiet::{is_numeric, is_quiet, text, witnessed};
+use super::statements::{fits_lanes, witnessed};
 use crate::ir::{
-    BinOp, Expr, Kind, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars, declared_in, each_statement,
+    BinOp, Expr, Kind, Op, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars, declared_in, each_statement,
+    is_numeric, is_primal,
 };
-use crate::optimize::facts::is_primal;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -43,9 +43,9 @@ impl Classes {
         let Kind::For { index, end, reversed: false, body, .. } = &looping.kind else { return None };
         let (mut written, mut records, mut is_possible) = (BTreeSet::new(), BTreeSet::new(), end.is_pure());
         each_statement(body, &mut |stmt| {
-            is_possible &= is_quiet(vars, stmt) || opening.is_pulled_back_by(stmt);
+            is_possible &= fits_lanes(vars, stmt) || opening.is_pulled_back_by(stmt);
             written.extend(stmt.writes());
-            if matches!(stmt.exprs()[..], [Expr::Code(code)] if text(code).starts_with("__0.last(__1")) {
+            if matches!(stmt.exprs()[..], [Expr::Op(Op::LastRecords, _)]) {
                 records.extend(stmt.declares());
             }
         });
@@ -229,10 +229,8 @@ impl Classes {
         for expr in stmt.exprs() {
             let mut lent = Vec::new();
             expr.visit(&mut |part| {
-                if let Expr::Code(code) = part
-                    && ["rt::lend(__0)", "rt::fresh(__0)"].contains(&text(code).as_str())
-                {
-                    lent.extend(code.holes.first());
+                if let Expr::Op(Op::Lend | Op::Fresh, operands) = part {
+                    lent.extend(operands.first());
                 }
                 fits &= match (part, part.place().map(|place| (place, class(place)))) {
                     (Expr::Len(place), Some((_, Class::Interleaved))) => {
@@ -254,8 +252,10 @@ impl Classes {
 pub fn length(vars: &Vars, stmt: &Stmt) -> Option<Var> {
     fn measures(expr: &Expr) -> bool {
         match expr {
-            Expr::Len(_) | Expr::Runtime("chunk_len", _) => true,
-            Expr::Runtime("min", operands) => operands.iter().any(|it| measures(it) || it.as_var().is_some()),
+            Expr::Len(_) | Expr::Op(Op::ChunkLen, _) => true,
+            Expr::Op(Op::Shorter, operands) => {
+                operands.iter().any(|it| measures(it) || it.as_var().is_some())
+            }
             Expr::Binary(BinOp::Sub, left, right) => measures(left) && right.as_int().is_some(),
             _ => false,
         }

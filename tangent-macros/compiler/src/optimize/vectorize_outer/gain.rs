@@ -1,8 +1,8 @@
-//! Whether a loop is likely to be faster with its iterations abreast.
+//! Whether a loop is likely to be faster with its iterations in vector lanes.
 
 use super::classes::{Class, Classes};
 use crate::ir::{
-    BinOp, Expr, Kind, Place, Stmt, Ty, Var, Vars, declared_in, each_statement, statement_count,
+    BinOp, Cost, Expr, Kind, Place, Stmt, Ty, Var, Vars, declared_in, each_statement, statement_count,
 };
 
 /// Four times a longer body would take too long to compile.
@@ -17,7 +17,7 @@ pub fn is_likely(vars: &Vars, looping: &Stmt, classes: &Classes) -> bool {
         scatters |= scatters_rows(stmt, classes);
         waits |= carries_a_float(vars, stmt, classes);
         for expr in stmt.exprs() {
-            expr.visit(&mut |part| divides |= is_slow(part) && classes.differs(part));
+            expr.visit(&mut |part| divides |= is_division(part) && classes.differs(part));
         }
     });
     // Arrays and tuples would lie lane after lane, and a vector register takes one element of each.
@@ -50,7 +50,7 @@ fn scatters_rows(stmt: &Stmt, classes: &Classes) -> bool {
     end.as_int().is_none_or(|end| end > super::LANES) && body.iter().filter_map(Stmt::place).any(scatters)
 }
 
-fn is_slow(expr: &Expr) -> bool {
-    matches!(expr, Expr::Binary(BinOp::Div, ..) | Expr::Runtime("over", _))
-        || matches!(expr, Expr::Method(name, _) if name == "sqrt")
+/// Vector registers have no remainder.
+fn is_division(expr: &Expr) -> bool {
+    expr.cost() == Cost::Slow && !matches!(expr, Expr::Binary(BinOp::Rem, ..))
 }

@@ -1,4 +1,4 @@
-//! Runs four iterations of a fused loop abreast, one statement at a time, so that they fill vector lanes.
+//! Runs four iterations of a fused loop together, one statement at a time, so that they fill vector lanes.
 //!
 //! Each iteration computes what it would alone, and the total gets its terms in order, so no bit of the value
 //! changes. The loop itself stays, for the iterations that are left over.
@@ -6,23 +6,22 @@
 mod classes;
 mod gain;
 mod opening;
-mod quiet;
+mod statements;
 mod widen;
 
 use crate::ir::{
-    BinOp, Block, Expr, Kind, Label, Role, Stmt, Var, Vars, each_block, each_statement, free_in,
+    BinOp, Block, Expr, Kind, Label, Op, Role, Stmt, Var, Vars, each_block, each_statement, free_in,
 };
 use classes::Classes;
 pub use classes::length;
 use opening::Opening;
-use quote::quote;
 use std::collections::{BTreeMap, BTreeSet};
 use widen::Widening;
 
 /// As in the runtime.
 const LANES: i64 = 4;
 
-/// The loops that can run abreast.
+/// The loops that can run in vector lanes.
 pub struct Plans {
     /// Those of the sweep that the loops were taken from.
     vars: Vars,
@@ -37,7 +36,7 @@ impl Plans {
     /// `forward` is a joined sweep whose inner loops have had [`super::loops_for_lanes`]. `fused` has the number
     /// of statements in each fused loop before its adjoint.
     pub fn new(vars: Vars, own: Var, forward: &Block, fused: &BTreeMap<Label, usize>) -> Plans {
-        let supports: BTreeMap<Var, Expr> = forward.iter().filter_map(quiet::support).collect();
+        let supports: BTreeMap<Var, Expr> = forward.iter().filter_map(statements::support).collect();
         let plan = |stmt: &Stmt| {
             let label = stmt.label().filter(|label| !vars.marks.contains_key(label))?;
             let (&users, mut looping) = (fused.get(&label)?, stmt.clone());
@@ -85,8 +84,8 @@ impl Plans {
         let span = looping.span;
         let next = vars.add("next", Role::Support, crate::ir::Ty::Int, span);
         vars[next].mutable = true;
-        let first = Expr::Runtime("range_start", vec![std::mem::replace(start, next.into()), end.clone()]);
-        let left = Expr::Runtime("range_len", vec![next.into(), end.clone()]);
+        let first = Expr::Op(Op::RangeStart, vec![std::mem::replace(start, next.into()), end.clone()]);
+        let left = Expr::Op(Op::RangeLen, vec![next.into(), end.clone()]);
         let has_room = Expr::binary(BinOp::Ge, left, Expr::Int(LANES));
 
         let mut widening = Widening::new(&self.vars, vars, classes, span);
@@ -99,7 +98,7 @@ impl Plans {
             .chain(widening.opening())
             .chain(widening.block(body))
             .collect();
-        let step = Expr::Runtime("range_at", vec![next.into(), Expr::Int(LANES)]);
+        let step = Expr::Op(Op::RangeAt, vec![next.into(), Expr::Int(LANES)]);
         body.push(Kind::Assign(next.into(), crate::ir::Value::passive(step)).at(span));
         let (label, condition) = (widening.label, Some(has_room.clone()));
         let is_bare = then.is_empty();
@@ -107,12 +106,9 @@ impl Plans {
         then.extend(after);
         if !widening.compared.is_empty() {
             // Lanes that gave up may have recorded something.
-            let stacks = needed.iter().filter(|var| self.supports.get(var).is_some_and(quiet::is_stack));
+            let stacks = needed.iter().filter(|var| self.supports.get(var).is_some_and(statements::is_stack));
             for stack in stacks.filter(|&&var| classes.class(var) == classes::Class::Uniform) {
-                then.push(
-                    Kind::Do(Expr::on_stack(widening.var(*stack), quote!(__0.clear()), Vec::new(), span))
-                        .at(span),
-                );
+                then.push(Kind::Do(Expr::op(Op::Clear, [widening.var(*stack).into()])).at(span));
             }
         }
         if !is_bare {

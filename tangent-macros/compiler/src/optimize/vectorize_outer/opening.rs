@@ -1,9 +1,9 @@
 //! Sets apart the start of an iteration that calls functions. It runs whole for one lane after the other, so that
-//! effects keep their order, and only the arithmetic after it runs abreast.
+//! effects keep their order, and only the arithmetic after it runs in vector lanes.
 
-use super::quiet::{is_quiet, witnessed};
-use crate::ir::{Block, Expr, Kind, Stmt, Var, Vars, declared_in, each_statement, free_in};
-use crate::optimize::facts::can_panic;
+use super::statements::{fits_lanes, witnessed};
+use crate::analysis::effects::can_panic;
+use crate::ir::{Block, Expr, Kind, Op, Stmt, Var, Vars, declared_in, each_statement, free_in};
 use std::collections::BTreeSet;
 
 #[derive(Default)]
@@ -23,13 +23,15 @@ impl Opening {
             found
         };
         let users = body.get(..forward)?;
-        if !users.iter().any(|stmt| any(stmt, &|inner| !is_quiet(vars, inner))) {
+        if !users.iter().any(|stmt| any(stmt, &|inner| !fits_lanes(vars, inner))) {
             return Some(Opening::default());
         }
         // After a panic, no later iteration may have had its effects.
         let is_bound = |stmt: &Stmt| {
-            !is_quiet(vars, stmt)
+            !fits_lanes(vars, stmt)
                 || witnessed(stmt).is_some()
+// What it converts may be a reference, which cannot leave.
+|| matches!(stmt.exprs()[..], [Expr::Op(Op::AsFloat, _)])
                 || stmt.exprs().into_iter().any(|expr| can_panic(vars, expr))
                 || stmt.place().is_some_and(|place| place.as_var().is_none_or(|var| !vars[var].ty.is_float()))
         };
@@ -51,17 +53,16 @@ impl Opening {
             pullbacks.contains(var)
                 || vars[*var].ty.is_copy() && vars[*var].ty.holds_numbers() && !vars[*var].guessed
         };
-        let is_apart = writes_outside(vars, &block).is_disjoint(&reads_outside(vars, body))
+        let is_independent = writes_outside(vars, &block).is_disjoint(&reads_outside(vars, body))
             && writes_outside(vars, body).is_disjoint(&reads_outside(vars, &block));
-        (is_plain && is_apart && results.iter().all(can_leave))
+        (is_plain && is_independent && results.iter().all(can_leave))
             .then(|| Opening { block, results: results.into_iter().collect(), pullbacks })
             .filter(|opening| writes_outside(vars, &opening.block).iter().all(|&var| !vars[var].varying))
     }
 
     /// Whether a statement runs the pullback of one of its calls.
     pub fn is_pulled_back_by(&self, stmt: &Stmt) -> bool {
-        matches!(&stmt.kind, Kind::Do(Expr::Code(call))
-            if call.holes.last().and_then(Expr::as_var).is_some_and(|var| self.pullbacks.contains(&var)))
+        matches!(&stmt.kind, Kind::Do(Expr::Op(Op::PullBack, operands)) if operands.last().and_then(Expr::as_var).is_some_and(|var| self.pullbacks.contains(&var)))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::LANES;
 use super::classes::{Class, Classes, is_taken};
-use super::quiet::witnessed;
-use crate::ir::{Block, Code, Expr, Kind, Label, Place, Role, Root, Step, Stmt, Ty, Value, Var, Vars};
+use super::statements::witnessed;
+use crate::ir::{Block, Code, Expr, Kind, Label, Op, Place, Role, Root, Step, Stmt, Ty, Value, Var, Vars};
 use proc_macro2::Span;
 use quote::quote;
 use std::collections::{BTreeMap, BTreeSet};
@@ -78,57 +78,53 @@ impl<'a> Widening<'a> {
     /// `let var = value;`, for a value that is already as the lanes spell it.
     pub fn declare(&mut self, var: Var, mut value: Expr) -> Stmt {
         if self.classes.class(var) == Class::Laned {
-            let ty = self.source[var].annotation.iter();
-            value = self.over_lanes(quote!(each_lane #(::<#ty>)*), value);
+            value = match &self.source[var].annotation {
+                Some(ty) => Expr::effect(
+                    quote!(rt::each_lane::<#ty>(|__0| __1)),
+                    vec![self.lane.into(), value],
+                    self.span,
+                ),
+                None => self.over_lanes(Op::InEachLane, value),
+            };
         }
         Kind::define(self.var(var), value).at(self.span)
     }
 
     pub fn index(&mut self, index: Var, next: Var) -> Stmt {
         self.twin(index);
-        self.declare(index, Expr::Runtime("range_at", vec![next.into(), self.lane.into()]))
+        self.declare(index, Expr::Op(Op::RangeAt, vec![next.into(), self.lane.into()]))
     }
 
     /// What goes before the loop and after it, for the variables from outside.
     pub fn outer_variables(&mut self) -> (Block, Block) {
         let (mut before, mut after, span) = (Block::new(), Block::new(), self.span);
-        let call = |text, holes| Expr::effect(text, holes, span);
         let mut outer: Vec<(Var, Class)> = self.classes.outer().collect();
         outer.sort_by_key(|(var, _)| matches!(self.source[*var].role, Role::Adjoint(_)));
         for (var, class) in outer {
             let (first, last) = match (class, self.source[var].role, &self.source[var].ty) {
-                (Class::Interleaved, Role::Adjoint(of), _) => (
-                    call(quote!(rt::zero_lanes(__0)), vec![Expr::borrow(false, self.var(of))]),
-                    quote!(rt::add_lanes(__0, __1)),
-                ),
-                (Class::Interleaved, ..) => (
-                    call(quote!(rt::interleaved(__0)), vec![Expr::borrow(false, var)]),
-                    quote!(rt::keep_last_lane(__0, __1)),
-                ),
+                (Class::Interleaved, Role::Adjoint(of), _) => {
+                    (Expr::op(Op::ZeroLanes, [Expr::borrow(false, self.var(of))]), Op::AddLanes)
+                }
+                (Class::Interleaved, ..) => {
+                    (Expr::op(Op::Interleaved, [Expr::borrow(false, var)]), Op::KeepLastLane)
+                }
                 (Class::Shared, _, Ty::Float(kind)) => {
                     self.sums.push(var);
-                    (
-                        self.over_lanes(quote!(each_lane), Expr::Float(-0.0, kind.clone())),
-                        quote!(rt::add_sums(__0, __1)),
-                    )
+                    (self.over_lanes(Op::InEachLane, Expr::Float(-0.0, kind.clone())), Op::AddSums)
                 }
                 _ => continue,
             };
             let twin = self.twin(var);
             before.push(Kind::define(twin, first).at(span));
             after.push(
-                Kind::Do(call(last, vec![Expr::borrow(true, var), Expr::borrow(false, twin)])).at(span),
+                Kind::Do(Expr::op(last, [Expr::borrow(true, var), Expr::borrow(false, twin)])).at(span),
             );
         }
         (before, after)
     }
 
-    fn over_lanes(&self, function: proc_macro2::TokenStream, value: Expr) -> Expr {
-        let text = match value.mentions().contains(&self.lane) {
-            true => quote!(rt::#function(|__0| __1)),
-            false => quote!(rt::#function(|_| __1)),
-        };
-        Expr::effect(text, vec![self.lane.into(), value], self.span)
+    fn over_lanes(&self, op: Op, value: Expr) -> Expr {
+        Expr::op(op, [self.lane.into(), value])
     }
 
     pub fn opening(&mut self) -> Block {
@@ -170,7 +166,7 @@ impl<'a> Widening<'a> {
         let results = stmt.declares();
         self.in_lane(&mut copy);
         if let (Kind::Update(_, _, term), true) = (&mut copy.kind, is_sum) {
-            *term = self.over_lanes(quote!(sum_lanes), term.clone());
+            *term = self.over_lanes(Op::SumLanes, term.clone());
             return vec![copy];
         }
         if self.classes.opening.is_pulled_back_by(stmt) {
@@ -185,15 +181,15 @@ impl<'a> Widening<'a> {
         self.with_results(vec![copy], &results)
     }
 
-    /// The seeds are computed abreast. The calls are written out, since LLVM would not unroll so long a loop.
+    /// The seeds are computed in vector lanes. The calls are written out, since LLVM would not unroll so long a loop.
     fn pullbacks(&mut self, mut call: Stmt) -> Block {
         let (span, mut block) = (self.span, Block::new());
         for hole in call.exprs_mut().into_iter().flat_map(Expr::operands_mut) {
-            if matches!(hole, Expr::Runtime(..) | Expr::Binary(..)) {
+            if hole.as_op().is_some_and(Op::is_arithmetic) || matches!(hole, Expr::Binary(..)) {
                 let seeds = self.vars.add("seeds", Role::Support, Ty::Unknown, span);
                 let seed = Expr::Read(Place::from(seeds).then(Step::Index(self.lane.into())));
                 block.push(
-                    Kind::define(seeds, self.over_lanes(quote!(each_lane), std::mem::replace(hole, seed)))
+                    Kind::define(seeds, self.over_lanes(Op::InEachLane, std::mem::replace(hole, seed)))
                         .at(span),
                 );
             }
@@ -209,12 +205,12 @@ impl<'a> Widening<'a> {
         self.expr(&mut value, true);
         let (span, twin) = (self.span, self.var(var));
         if !self.compared.insert(var) {
-            let all = self.over_lanes(quote!(each_lane), value);
+            let all = self.over_lanes(Op::InEachLane, value);
             return Kind::define(twin, Expr::effect(quote!(__0[0]), vec![all], span)).at(span);
         }
         let pattern = Code::pattern(quote!(Some(__0)), &[twin], span);
         let (value, otherwise) =
-            (self.over_lanes(quote!(same_length), value), vec![Kind::Break(self.label, None).at(span)]);
+            (self.over_lanes(Op::SameLength, value), vec![Kind::Break(self.label, None).at(span)]);
         Kind::Bind { pattern, bindings: vec![twin], value, otherwise: Some(otherwise) }.at(span)
     }
 
@@ -232,7 +228,7 @@ impl<'a> Widening<'a> {
             parts.push(if pullbacks.contains(&var) { quote!(Some(#hole)) } else { quote!(#hole) });
             if pullbacks.contains(&var) {
                 (self.vars[all].mutable, self.vars[twin].mutable) = (true, true);
-                part = Expr::effect(quote!(__0.take()), vec![part], span);
+                part = Expr::op(Op::TakeOption, [part]);
             }
             after.push(self.declare(var, part));
         }
@@ -244,7 +240,7 @@ impl<'a> Widening<'a> {
         body.insert(0, Kind::define(lane, parameter).at(span));
         body.push(Kind::Yield(value, Value::passive(tuple)).at(span));
         let lambda = Kind::Lambda { result: function, parameters: vec![parameter], value: Some(value), body };
-        let run = Kind::define(all, Expr::effect(quote!(rt::each_lane(__0)), vec![function.into()], span));
+        let run = Kind::define(all, Expr::op(Op::EachLane, [function.into()]));
         [lambda.at(span), run.at(span)].into_iter().chain(after).collect()
     }
 
@@ -255,9 +251,9 @@ impl<'a> Widening<'a> {
         self.rename(&mut copy, false);
         copy.blocks_mut().into_iter().zip(blocks).for_each(|(old, new)| *old = new);
         match (&mut copy.kind, &stmt.kind) {
-            (Kind::Do(Expr::Code(code)), _) => {
+            (Kind::Do(Expr::Op(_, operands)), _) => {
                 if let Some(var) = witnessed(stmt).filter(|&var| self.classes.class(var) == Class::Laned) {
-                    code.holes[1] = Expr::Read(Place::from(self.var(var)).then(Step::Index(Expr::Int(0))));
+                    operands[1] = Expr::Read(Place::from(self.var(var)).then(Step::Index(Expr::Int(0))));
                 }
             }
             (Kind::Let(_, Some(value)), Kind::Let(var, _)) => match (&value.expr, self.classes.alias(stmt)) {
@@ -270,7 +266,10 @@ impl<'a> Widening<'a> {
                     if self.classes.class(*var) == Class::Interleaved
                         && !matches!(self.source[*var].role, Role::Adjoint(_)) =>
                 {
-                    value.expr = Expr::effect(quote!(rt::interleaved(&__0)), vec![buffer.clone()], stmt.span);
+                    value.expr = Expr::op(
+                        Op::Interleaved,
+                        [Expr::pure(quote!(&__0), vec![buffer.clone()], stmt.span)],
+                    );
                 }
                 _ => {}
             },
@@ -291,12 +290,11 @@ impl<'a> Widening<'a> {
             let span = inner.span;
             inner.kind = match &inner.kind {
                 Kind::Push(_, values) => {
-                    let record = Code::grouped(1, values.len());
-                    Kind::Do(Expr::effect(quote!(__0.push(#record)), [&[stack], &values[..]].concat(), span))
+                    Kind::Do(Expr::op(Op::Push, [stack, Expr::op(Op::Tuple, &values[..])]))
                 }
                 Kind::Pop(_, values) => {
                     let pattern = Code::pattern(Code::grouped(0, values.len()), values, span);
-                    let value = Expr::effect(quote!(__0.pop()), vec![stack], span);
+                    let value = Expr::op(Op::Pop, [stack]);
                     Kind::Bind { pattern, bindings: values.clone(), value, otherwise: None }
                 }
                 other => other.clone(),
@@ -327,7 +325,7 @@ impl<'a> Widening<'a> {
 
     fn expr(&mut self, expr: &mut Expr, in_lane: bool) {
         expr.rewrite(&mut |part| match part {
-            Expr::Runtime(..) => crate::primitives::in_lanes(part),
+            Expr::Op(op, _) => *op = op.in_lanes(),
             Expr::Read(place)
                 if in_lane && let Some(var) = place.as_var().filter(|&it| self.is_laned(it)) =>
             {
@@ -335,7 +333,7 @@ impl<'a> Widening<'a> {
                 if is_taken(self.source, var) {
                     *part = Expr::Take(place.clone());
                 } else if self.classes.opening.pullbacks.contains(&var) {
-                    *part = Expr::effect(quote!(__0.take().unwrap()), vec![part.clone()], self.span);
+                    *part = Expr::op(Op::Unwrap, [Expr::op(Op::TakeOption, [part.clone()])]);
                 }
             }
             Expr::Code(code) => code.writes.iter_mut().for_each(|var| *var = self.var(*var)),

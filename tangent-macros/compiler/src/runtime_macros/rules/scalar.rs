@@ -6,7 +6,7 @@
 use super::{FORMS, Form, Position, Rule, attributes, lanes_attributes};
 use crate::autodiff::forward::LANES_ROLE;
 use crate::emit::Emitter;
-use crate::ir::{Expr, FloatKind, Role, Ty, Vars, operator_trait};
+use crate::ir::{Expr, FloatKind, Op, Role, Ty, Vars, operator_trait};
 use crate::primitives::{self, INHERENT, Template};
 use crate::runtime_macros::float_rules::OPERATORS;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -42,8 +42,8 @@ pub fn primitives() -> TokenStream {
             pole_arms.extend(pole.map(|pole| quote!(#at => #pole)));
             let mut formula = contribution.expr;
             formula.rewrite(&mut |part| {
-                if let Expr::Runtime(name, operands) = part {
-                    *part = Expr::Method((*name).to_owned(), std::mem::take(operands));
+                if let Expr::Op(op @ Op::FloatLike, _) = part {
+                    *op = Op::Primitive(op.name());
                 }
             });
             let formula = emitter.expr(&formula);
@@ -53,10 +53,10 @@ pub fn primitives() -> TokenStream {
         let [d, y, n, operands @ ..] =
             [d, y, n, operands[0], operands[1], operands[2]].map(|var| emitter.name(var));
         let operands = &operands[..count];
-        let kinks = primitives::kinks(name).iter().map(|(first, second)| {
+        let kinks = template.kinks.iter().map(|(first, second)| {
             second.map_or(quote!((#first, None)), |second| quote!((#first, Some(#second))))
         });
-        let is_norm = primitives::is_norm(name);
+        let is_norm = template.is_norm;
         Some(quote! {
             pub enum #marker {}
 

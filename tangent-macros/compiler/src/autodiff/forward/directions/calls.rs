@@ -3,10 +3,10 @@
 //! Every free function and operator has a function for that, if only one that gives `None`. A method may be of a
 //! trait or of a library and have none, so a local trait stands in for it.
 
-use super::{Widening, hidden, starts_with};
+use super::{Widening, hidden};
 use crate::autodiff::forward::call_syntax;
 use crate::index::expanded;
-use crate::ir::{Argument, Call, Callee, Code, Expr, Level, Place, Root, Step, Vars, operator_trait};
+use crate::ir::{Argument, Call, Callee, Code, Expr, Level, Op, Place, Root, Step, Vars, operator_trait};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
@@ -37,7 +37,7 @@ pub fn fits(vars: &Vars, call: &Call) -> bool {
             Callee::Method(_, generics) => is_std(vars, call) || generics.is_none() && are_typed,
             Callee::Associated(path) => are_typed && has_plain_owner(path),
             Callee::Runtime(name) => *name == "doubt",
-            Callee::Closure(_) | Callee::Spelled(_) => false,
+            Callee::Closure(_) | Callee::Spelled { .. } => false,
         }
 }
 
@@ -142,9 +142,9 @@ pub(super) fn widen(widening: &Widening, call: &mut Call, span: Span) {
             )
         }
         Callee::Runtime(_) => quote_spanned!(here=> rt::doubt_per_lane(#(#all),*)),
-        Callee::Closure(_) | Callee::Spelled(_) => return,
+        Callee::Closure(_) | Callee::Spelled { .. } => return,
     };
-    call.callee = Callee::Spelled(text);
+    call.spell(text);
 }
 
 /// The call with lanes, with a stand-in. The call with one direction gives it its type, and runs if the receiver
@@ -198,13 +198,10 @@ fn slots(widening: &Widening, slot: &Expr, span: Span) -> Expr {
     });
     match &slot {
         // What is lent is a temporary, which must outlive the closure.
-        Expr::Code(lend)
-            if let [borrow @ Expr::Code(code)] = &lend.holes[..]
-                && starts_with(borrow, "&mut") =>
+        Expr::Op(Op::Lend, lent)
+            if let [Expr::Op(Op::BorrowTemporary | Op::BorrowCopy, value)] = &lent[..] =>
         {
-            let value =
-                Expr::effect(code.text.clone().into_iter().skip(2).collect(), code.holes.clone(), span);
-            let lend = Expr::effect(lend.text.clone(), vec![root.into()], span);
+            let (value, lend) = (value[0].clone(), Expr::op(Op::Lend, [root.into()]));
             let text = quote_spanned!(here=> __0.each_ref().map(|__0| __1).each_mut().map(|__0| __2));
             Expr::effect(text, vec![root.into(), value, lend], span)
         }

@@ -1,16 +1,15 @@
 //! The faster layout, for a function that calls nothing and holds floats only in std's containers: each float of a
 //! tangent becomes `rt::Lanes`. An element's directions then lie together, and the statements stay as they are.
 
-use super::{Widening, starts_with};
-use crate::ir::{Expr, Function, Kind, Rule, Step, Value};
-use quote::quote;
+use super::Widening;
+use crate::ir::{Expr, Function, Kind, Op, Rule, Step, Value};
 
 /// False if the tangent function does not qualify. It is then of no use.
 pub fn widen_floats(function: &mut Function) -> bool {
     let (widening, mut fits) = (Widening { vars: &function.vars, lane: function.result }, true);
     for stmt in &mut function.body {
         stmt.visit_mut(&mut |inner| {
-            let (span, mut places): (_, Vec<_>) = (inner.span, inner.place().into_iter().collect());
+            let mut places: Vec<_> = inner.place().into_iter().collect();
             inner.exprs().into_iter().for_each(|expr| expr.visit(&mut |part| places.extend(part.place())));
             fits &= places
                 .iter()
@@ -30,8 +29,8 @@ pub fn widen_floats(function: &mut Function) -> bool {
             }
             for expr in inner.exprs_mut() {
                 expr.rewrite(&mut |part| {
-                    if starts_with(part, "rt::tangent_type!") {
-                        *part = Expr::effect(quote!(rt::widened(__0)), vec![part.clone()], span);
+                    if part.as_op() == Some(Op::TangentType) {
+                        *part = Expr::op(Op::Widened, [part.clone()]);
                     }
                 });
             }

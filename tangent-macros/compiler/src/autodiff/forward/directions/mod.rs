@@ -8,12 +8,12 @@ mod calls;
 mod floats;
 
 use crate::ir::{
-    BinOp, Expr, Function, Kind, Place, Role, Rule, SeqKind, Step, Stmt, Ty, Var, Vars, each_statement,
+    BinOp, Expr, Function, Kind, Op, Place, Role, Rule, SeqKind, Step, Stmt, Ty, Var, Vars, each_statement,
 };
 pub use calls::{LANES_ROLE, STD_LANES};
 pub use floats::widen_floats;
 use proc_macro2::Span;
-use quote::{quote, quote_spanned};
+use quote::quote;
 
 /// A longer function with one scalar output is likely an objective, whose Jacobian comes from reverse mode.
 const MAX_SCALAR_STATEMENTS: usize = 50;
@@ -45,10 +45,6 @@ fn hidden(span: Span) -> Span {
     Span::mixed_site().located_at(span)
 }
 
-fn starts_with(expr: &Expr, start: &str) -> bool {
-    matches!(expr, Expr::Code(code) if code.text.to_string().replace(' ', "").starts_with(start))
-}
-
 impl Widening<'_> {
     fn is_tangent(&self, var: Var) -> bool {
         self.vars[var].tangent_of.is_some()
@@ -66,10 +62,10 @@ impl Widening<'_> {
             Kind::Let(var, Some(value)) if self.is_tangent(*var) => {
                 let formula =
                     matches!(value.rule, Rule::Primitive).then(|| self.formula(&value.expr)).flatten();
-                value.expr = formula.unwrap_or_else(|| self.value(*var, &value.expr, span));
+                value.expr = formula.unwrap_or_else(|| self.value(*var, &value.expr));
             }
             Kind::Assign(place, value) if let Some(var) = whole(place) => {
-                value.expr = self.value(var, &value.expr, span)
+                value.expr = self.value(var, &value.expr)
             }
             Kind::Update(place, ..) if whole(place).is_some() => {}
             Kind::Assign(place, crate::ir::Value { expr, .. }) | Kind::Update(place, _, expr)
@@ -81,10 +77,10 @@ impl Widening<'_> {
                     Kind::Update(..) => quote!(__0 -= __1),
                     _ => quote!(__0 = __1),
                 };
-                stmt.kind = Kind::Do(self.in_each_lane(&Expr::effect(text, holes, span), span));
+                stmt.kind = Kind::Do(self.in_each_lane(&Expr::effect(text, holes, span)));
             }
-            Kind::Do(expr) if starts_with(expr, "rt::has_type") => self.select(expr, &Expr::Int(0)),
-            Kind::Do(expr) if self.has_tangent(expr) => *expr = self.in_each_lane(expr, span),
+            Kind::Do(expr @ Expr::Op(Op::HasType, _)) => self.select(expr, &Expr::Int(0)),
+            Kind::Do(expr) if self.has_tangent(expr) => *expr = self.in_each_lane(expr),
             _ => {}
         }
     }
@@ -100,24 +96,23 @@ impl Widening<'_> {
         });
     }
 
-    fn in_each_lane(&self, expr: &Expr, span: Span) -> Expr {
+    fn in_each_lane(&self, expr: &Expr) -> Expr {
         let mut expr = expr.clone();
         self.select(&mut expr, &self.lane.into());
-        let text = quote_spanned!(hidden(span)=> rt::per_lane(#[inline(always)] |__0| __1));
-        Expr::effect(text, vec![self.lane.into(), expr], span)
+        Expr::op(Op::PerDirection, [self.lane.into(), expr])
     }
 
     /// All lanes of the value of a tangent variable.
-    fn value(&self, tangent: Var, expr: &Expr, span: Span) -> Expr {
+    fn value(&self, tangent: Var, expr: &Expr) -> Expr {
         let is_vec =
             |&var: &Var| matches!(self.vars[var].ty, Ty::Seq(SeqKind::Vec, _)) && !self.vars[var].guessed;
         match self.vars[tangent].tangent_of.filter(is_vec) {
             _ if expr.as_var().is_some() => expr.clone(),
-            _ if self.has_tangent(expr) => self.in_each_lane(expr, span),
-            Some(of) if starts_with(expr, "__0.zero()") => {
-                Expr::Runtime("roomy", vec![expr.clone(), Expr::Len(of.into())])
+            _ if self.has_tangent(expr) => self.in_each_lane(expr),
+            Some(of) if expr.as_op() == Some(Op::Zero) => {
+                Expr::Op(Op::Roomy, vec![expr.clone(), Expr::Len(of.into())])
             }
-            _ => Expr::Runtime("splat", vec![expr.clone()]),
+            _ => Expr::Op(Op::Splat, vec![expr.clone()]),
         }
     }
 
@@ -125,7 +120,7 @@ impl Widening<'_> {
     fn formula(&self, formula: &Expr) -> Option<Expr> {
         Some(match formula {
             Expr::Read(_) if self.has_tangent(formula) => formula.clone(),
-            Expr::Float(..) => Expr::Runtime("splat", vec![formula.clone()]),
+            Expr::Float(..) => Expr::Op(Op::Splat, vec![formula.clone()]),
             Expr::Neg(inner) => Expr::Neg(Box::new(self.formula(inner)?)),
             Expr::Binary(op @ (BinOp::Add | BinOp::Sub), left, right) => {
                 Expr::binary(*op, self.formula(left)?, self.formula(right)?)
@@ -136,10 +131,13 @@ impl Widening<'_> {
             Expr::Select(parts) => {
                 Expr::Select(Box::new([parts[0].clone(), self.formula(&parts[1])?, self.formula(&parts[2])?]))
             }
-            Expr::Runtime(name @ ("along" | "along_pole"), operands) => {
+            Expr::Op(op @ (Op::Along | Op::AlongPole), operands) => {
                 let lanes = operands[..2].iter().map(|it| self.formula(it));
                 let all = lanes.chain(operands[2..].iter().cloned().map(Some));
-                Expr::Method((*name).to_owned(), all.collect::<Option<_>>()?)
+                Expr::Op(
+                    if *op == Op::Along { Op::AlongDirections } else { Op::AlongPoleDirections },
+                    all.collect::<Option<_>>()?,
+                )
             }
             _ => return None,
         })

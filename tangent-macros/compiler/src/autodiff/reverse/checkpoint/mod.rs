@@ -5,7 +5,6 @@
 //! taped, since those passes take it that a backward sweep computes no values.
 
 mod fields;
-mod header;
 mod plain;
 mod replay;
 mod segment;
@@ -14,7 +13,7 @@ mod variables;
 
 use super::Reverse;
 use super::text::Text;
-use crate::ir::{Block, Expr, Kind, Stmt, Var};
+use crate::ir::{Block, Expr, Kind, Op, Stmt, Var};
 use quote::quote;
 pub use replay::{Replay, with_replays};
 use variables::Variables;
@@ -49,12 +48,12 @@ impl Reverse<'_> {
         if sweeps.adjoints.is_empty() {
             self.make_plain(&mut untracked);
             forward.push(untracked);
-            return declared.into_iter().for_each(|var| self.testify(var, forward));
+            return declared.into_iter().for_each(|var| self.tie_witness(var, forward));
         }
 
         self.make_plain(&mut stmt);
         let stack = self.support("checkpoints", true);
-        self.forward_start.push(self.at(Kind::define(stack, crate::ir::empty_stack(self.loops > 0, span))));
+        self.forward_start.push(self.at(Kind::define(stack, Expr::new_stack(self.loops > 0))));
         let mut text = Text::new(span);
         let count = count.map(|ends| ends.map(|end| text.hole(end)));
         let count = count.map_or(quote!(None), |[start, end]| quote!(Some(rt::range_len(#start, #end))));
@@ -73,12 +72,12 @@ impl Reverse<'_> {
         let hole = text.hole(log);
         let digest = variables.digest(quote!(#hole.digest()), &self.vars, &mut text);
         forward.push(text.statement(quote!(#hole.finish(#digest))));
-        declared.into_iter().for_each(|var| self.testify(var, forward));
+        declared.into_iter().for_each(|var| self.tie_witness(var, forward));
 
         let written = [stack].into_iter().chain(sweeps.adjoints.iter().flatten().copied());
         let holes = written.map(|var| Expr::borrow(true, var));
         let holes = holes.chain(variables.borrowed().map(|var| Expr::borrow(false, var)));
-        backward.push(self.at(Kind::Do(Expr::effect(replay::placeholder(), holes.collect(), span))));
+        backward.push(self.at(Kind::Do(Expr::Op(Op::Replay, holes.collect()))));
         self.make_plain(&mut segment.looping);
         self.replays.push(Replay { stack, variables, segment, advances: limit.is_some(), rehearses, sweeps });
     }

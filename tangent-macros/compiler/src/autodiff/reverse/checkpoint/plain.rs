@@ -29,16 +29,16 @@ impl Reverse<'_> {
                 quote!(::core::ops::#operator::#method(#(#holes),*))
             }
             Callee::Function(_) | Callee::Associated(_) | Callee::Method(..) if !has_closure => return,
-            Callee::Closure(_) | Callee::Spelled(_) => return,
+            Callee::Closure(_) | Callee::Spelled { .. } => return,
             // Lowering has given these the form that only the sweep takes. Its pullback is dropped at once.
             Callee::Function(_) | Callee::Associated(_) | Callee::Method(..) | Callee::Runtime(_) => {
                 let text = self.sweep_text(call, count);
-                let expr = Expr::pure(quote!(true), Vec::new(), self.span);
+                let expr = Expr::bool(true);
                 let flag = Argument { expr, place: None, written: false, shared: false, closure: None };
                 call.arguments.extend(vec![flag; count]);
                 quote!(#text.0)
             }
         };
-        call.callee = Callee::Spelled(text);
+        call.spell(text);
     }
 }

@@ -1,11 +1,11 @@
 //! Puts the replay of each checkpointed loop where its placeholder stands.
 
 use super::super::Sweeps;
-use super::super::text::{Text, declared_stack};
+use super::super::text::Text;
 use super::segment::Segment;
 use super::variables::Variables;
-use crate::ir::{Block, Expr, Kind, Label, Place, Role, Root, Step, Stmt, Ty, Var, Vars};
-use proc_macro2::{Span, TokenStream};
+use crate::ir::{Block, Expr, Kind, Label, Op, Place, Role, Root, Step, Stmt, Ty, Var, Vars};
+use proc_macro2::Span;
 use quote::quote;
 
 pub struct Replay {
@@ -21,11 +21,6 @@ pub struct Replay {
     pub(super) sweeps: Sweeps,
 }
 
-/// Its first hole is the stack, and the others show the optimiser what the replay touches.
-pub fn placeholder() -> TokenStream {
-    quote!(rt::replay!())
-}
-
 /// Applies `finish` to a function's sweeps and to those of its segments, and puts them together.
 pub fn with_replays(mut sweeps: Sweeps, finish: &dyn Fn(Sweeps) -> Sweeps) -> Sweeps {
     let replays = std::mem::take(&mut sweeps.replays);
@@ -39,8 +34,7 @@ pub fn with_replays(mut sweeps: Sweeps, finish: &dyn Fn(Sweeps) -> Sweeps) -> Sw
         // The adjoint of a fused loop stands in the forward sweep.
         for stmt in sweeps.forward.iter_mut().chain(&mut sweeps.backward) {
             stmt.visit_mut(&mut |inner| {
-                if matches!(&inner.kind, Kind::Do(Expr::Code(code))
-                    if code.holes.first() == Some(&stack) && code.text.to_string() == placeholder().to_string())
+                if matches!(&inner.kind, Kind::Do(Expr::Op(Op::Replay, operands)) if operands.first() == Some(&stack))
                 {
                     *inner = Kind::Scope { label, result: None, body: body.clone() }.at(span);
                 }
@@ -134,7 +128,8 @@ fn rehearsing(
 /// Makes a segment's forward sweep size its stacks by what its first step pushed.
 fn foreseeing(mut forward: Block, label: Option<Label>, run: Var, span: Span) -> Block {
     let mut text = Text::new(span);
-    let stacks = forward.iter().filter_map(declared_stack).map(|stack| text.hole(Expr::borrow(true, stack)));
+    let stacks =
+        forward.iter().filter_map(Stmt::declared_stack).map(|stack| text.hole(Expr::borrow(true, stack)));
     let (stacks, run) = (stacks.collect::<Vec<_>>(), text.hole(run));
     let room = text.statement(
         quote!(if let Some(__left) = #run.after_first() { #(rt::replay::foresee(#stacks, __left);)* }),

@@ -5,6 +5,7 @@
 use super::super::Reverse;
 use super::super::reread::Access;
 use super::super::text::Text;
+use crate::analysis::effects;
 use crate::ir::{self, Block, Expr, Kind, Place, Role, Step, Stmt, Ty, Var, Vars};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -114,7 +115,7 @@ impl Variables {
             Kind::Each { iterator: Expr::Code(code), .. } if code.text.to_string().contains("into_iter") => {
                 true
             }
-            Kind::Each { iterator, .. } => super::header::moves(iterator, var),
+            Kind::Each { iterator, .. } => effects::consumes(iterator, var),
             _ => false,
         };
         let reader = body.iter().flat_map(Stmt::declares).next().unwrap_or(reverse.handed.flags);

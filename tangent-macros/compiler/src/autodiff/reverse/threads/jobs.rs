@@ -1,10 +1,10 @@
 //! Writes the code that runs the chunks of each parallel loop, and adds up what they give back.
 
 use super::super::Sweeps;
-use super::super::text::{Text, declared_stack};
+use super::super::text::Text;
 use super::{Side, Team};
 use crate::ir::{
-    self, Argument, Block, Call, Callee, Closure, Code, Expr, Kind, Label, Place, Role, Step, Stmt, Ty,
+    self, Argument, Block, Call, Callee, Closure, Code, Expr, Kind, Label, Op, Place, Role, Step, Stmt, Ty,
     Value, Var, Vars, each_block, each_statement,
 };
 use proc_macro2::{Span, TokenStream};
@@ -20,7 +20,13 @@ pub fn call(result: Var, text: TokenStream, closure: Closure, others: Vec<Expr>)
     let plain = |expr| Argument { expr, place: None, written: false, shared: false, closure: None };
     let first = Argument { closure: Some(closure), ..plain(Expr::Int(0)) };
     let arguments = [first].into_iter().chain(others.into_iter().map(plain)).collect();
-    Call { result, pullback: None, callee: Callee::Spelled(text), arguments, may_be_plain: false }
+    Call {
+        result,
+        pullback: None,
+        callee: Callee::Spelled { text, is_operator: false },
+        arguments,
+        may_be_plain: false,
+    }
 }
 
 /// Expects sweeps that are optimised, taped and joined.
@@ -166,20 +172,20 @@ impl Job {
     }
 
     fn append(&mut self, vars: &mut Vars, list: Var) {
-        self.declare(list, self.code(quote!(rt::Vec::new()), []));
+        self.declare(list, Expr::op(Op::NewVec, []));
         let part = self.output(vars, list.into());
         self.merge(quote!(rt::Vec::append(__0, &mut { __1 })), [Expr::borrow(true, list), part]);
     }
 
     /// Pushes the chunks, with the stacks of each, for the backward sweep.
     fn hand_over(&mut self, vars: &mut Vars, stacks: &[Var], chunks: Var, target: Var) {
-        let on_heap = self.body.iter().filter_map(declared_stack);
+        let on_heap = self.body.iter().filter_map(Stmt::declared_stack);
         let meters =
             on_heap.map(|var| Kind::Do(self.code(quote!(rt::meter(&__0)), [var.into()])).at(self.span));
         self.body.extend(meters.collect::<Block>());
         let tapes = vars.add("tapes", Role::Support, Ty::Unknown, self.span);
         vars[tapes].mutable = true;
-        self.before.push(Kind::define(tapes, self.code(quote!(rt::Vec::new()), [])).at(self.span));
+        self.before.push(Kind::define(tapes, Expr::op(Op::NewVec, [])).at(self.span));
         let tape = nested(stacks.iter().map(|&stack| self.text.hole(stack)));
         let tape = self.text.expr(tape);
         let part = self.output(vars, tape);
@@ -202,7 +208,7 @@ impl Job {
         } else {
             own = adjoint;
         }
-        self.declare(own, self.code(quote!(__0.zero()), [blank.into()]));
+        self.declare(own, Expr::op(Op::Zero, [blank.into()]));
         let part = self.output(vars, own.into());
         self.merge(quote!(__0.add(__1, __2)), [blank.into(), Expr::borrow(true, place), part]);
     }

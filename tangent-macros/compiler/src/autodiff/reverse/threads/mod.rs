@@ -108,12 +108,12 @@ impl Reverse<'_> {
         self.span = span;
 
         let pieces = written.into_iter().map(|whole| self.share(whole, Role::Temporary, true)).collect();
-        let mut ahead = Side { label: self.vars.label("chunk"), chunks, shares: pieces };
-        forward.extend(ahead.divide(&self.vars, &mut there, span));
-        forward.push(self.closure(&ahead, [from, to], there));
+        let mut forward_side = Side { label: self.vars.label("chunk"), chunks, shares: pieces };
+        forward.extend(forward_side.divide(&self.vars, &mut there, span));
+        forward.push(self.closure(&forward_side, [from, to], there));
 
         let (stack, tapes) = (self.support("tapes_stack", true), self.support("tapes", false));
-        self.forward_start.push(self.at(Kind::define(stack, crate::ir::empty_stack(self.loops > 0, span))));
+        self.forward_start.push(self.at(Kind::define(stack, Expr::new_stack(self.loops > 0))));
         let mut behind =
             Side { label: self.vars.label("chunk"), chunks: self.support("chunks", false), shares: windows };
         let mut text = Text::new(span);
@@ -127,7 +127,7 @@ impl Reverse<'_> {
             to,
             totals,
             lists,
-            forward: ahead,
+            forward: forward_side,
             backward: Some((behind, stack, tapes)),
         });
     }
@@ -155,15 +155,15 @@ impl Reverse<'_> {
             if !is_written && !resolved.path.iter().rev().skip(1).all(is_plain) {
                 continue;
             }
-            let (Some(spot), Some(owner)) = (self.adjoint_of(&element), resolved.root_var()) else {
+            let (Some(d_place), Some(owner)) = (self.adjoint_of(&element), resolved.root_var()) else {
                 continue;
             };
-            let mut sequence = spot.place;
+            let mut sequence = d_place.place;
             let Some(Step::Index(offset)) = sequence.path.pop() else { continue };
             if windows.iter().all(|window| window.whole.sequence != sequence) {
                 let whole = Strided { sequence, offset, stride: values.stride.clone() };
                 let window = self.share(whole, Role::Adjoint(owner), is_written);
-                self.vars[window.own].ty = Ty::seq(SeqKind::Vec, spot.ty);
+                self.vars[window.own].ty = Ty::seq(SeqKind::Vec, d_place.ty);
                 windows.push(window);
             }
         }

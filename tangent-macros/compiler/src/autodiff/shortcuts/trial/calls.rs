@@ -108,11 +108,13 @@ impl Writer<'_> {
             (Callee::Method(name, None), _)
                 if crate::index::expanded::exists(&name.to_string(), operands.len())
                     && self.type_of(&operands[0]).is_opaque()
-                    && !syntax::is_float_method(&name.to_string(), operands.len()) =>
+                    && syntax::float_method(&name.to_string(), operands.len()).is_none() =>
             {
                 self.method_call(name, call)?
             }
-            (Callee::Method(name, None), _) => self.method(&name.to_string(), &operands)?,
+            (Callee::Method(name, None), _) => {
+                self.value(&self.reader.known_method(&name.to_string(), operands)?)?
+            }
             _ => return None,
         };
         self.giving(Some(call.result), value)

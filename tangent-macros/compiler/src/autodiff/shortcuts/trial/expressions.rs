@@ -1,17 +1,11 @@
 //! A trial's expressions. An operator or a method takes only primitive numbers, unless it has a version for trials.
 
 use super::{Writer, look, number};
-use crate::autodiff::shortcuts::syntax::{self, is_arithmetic, is_float_method};
-use crate::ir::{BinOp, Code, Expr, FloatKind, Place, Step, Ty};
+use crate::autodiff::shortcuts::syntax::{self, is_arithmetic};
+use crate::ir::{BinOp, Code, Effect, Expr, FloatKind, Gives, Op, Place, Step, Ty};
 use crate::primitives::INHERENT;
 use proc_macro2::{Group, Literal, TokenStream, TokenTree};
 use quote::{format_ident, quote};
-
-/// The runtime's functions on integers that cannot panic.
-const TOTAL: &str =
-    "range_len inclusive_len range_start range_at endless cycle_len min saturating_sub chunk_len";
-/// Those that panic if their last argument is 0.
-const STEPPED: &str = "step step_count chunk_count exact_chunk_count window_count";
 
 pub fn symbol(op: BinOp) -> TokenStream {
     match op {
@@ -103,11 +97,13 @@ impl Writer<'_> {
                 quote!((!#operand))
             }
             Expr::Binary(op, left, right) => self.binary(*op, left, right)?,
-            Expr::Method(name, operands) => self.method(name, operands)?,
-            Expr::Runtime("sequence_len", operands) => {
+            Expr::Op(Op::SequenceLen, operands) => {
                 self.value(&Expr::Len(operands.first()?.place()?.clone()))?
             }
-            Expr::Runtime(name, operands) => self.runtime(name, operands)?,
+            Expr::Op(op, operands) if op.is_method() || *op == Op::RepeatedVec => {
+                self.method(*op, operands)?
+            }
+            Expr::Op(op, operands) => self.position(*op, operands)?,
             Expr::Cast(inner, ty) => match (self.value(inner)?, &**ty) {
                 (inner, syn::Type::Paren(syn::TypeParen { elem, .. })) => {
                     quote!(rt::convert::<#elem>(#inner))
@@ -116,7 +112,7 @@ impl Writer<'_> {
             },
             Expr::Select(parts) => {
                 let (condition, then, otherwise) =
-                    (self.value(&parts[0])?, self.apart(&parts[1])?, self.apart(&parts[2])?);
+                    (self.value(&parts[0])?, self.conditional(&parts[1])?, self.conditional(&parts[2])?);
                 quote!((if #condition #then else #otherwise))
             }
             Expr::Len(place) => {
@@ -137,7 +133,7 @@ impl Writer<'_> {
     }
 
     /// A block with an expression that may not be evaluated, and its checks.
-    pub(super) fn apart(&mut self, expr: &Expr) -> Option<TokenStream> {
+    pub(super) fn conditional(&mut self, expr: &Expr) -> Option<TokenStream> {
         let outer = std::mem::take(&mut self.checks);
         let value = self.value(expr);
         let checks = std::mem::replace(&mut self.checks, outer);
@@ -192,7 +188,7 @@ impl Writer<'_> {
         let are_floats = [left, right].iter().all(|it| self.type_of(it).float_kind().is_some());
         let may_be_own = [left, right].iter().any(|it| self.type_of(it).is_opaque());
         let (left, right) = match op {
-            BinOp::And | BinOp::Or => (self.value(left)?, self.apart(right)?),
+            BinOp::And | BinOp::Or => (self.value(left)?, self.conditional(right)?),
             _ if !is_arithmetic(op) => (self.viewed(left)?, self.viewed(right)?),
             _ if are_floats && [left, right].iter().all(|it| self.type_of(it).is_float()) => {
                 (self.value(left)?, self.value(right)?)
@@ -208,11 +204,11 @@ impl Writer<'_> {
         Some(quote!((#left #symbol #right)))
     }
 
-    pub(super) fn method(&mut self, name: &str, operands: &[Expr]) -> Option<TokenStream> {
-        let (method, ty) = (format_ident!("{name}"), self.type_of(operands.first()?));
-        match name {
-            "as_float_" | "as_integer_" => return self.operand(&operands[0]).map(|it| quote!(#it.#method())),
-            "clone"
+    pub(super) fn method(&mut self, op: Op, operands: &[Expr]) -> Option<TokenStream> {
+        let (method, ty) = (format_ident!("{}", op.name()), self.type_of(operands.first()?));
+        match op {
+            Op::AsFloat | Op::AsInteger => return self.operand(&operands[0]).map(|it| quote!(#it.#method())),
+            Op::Clone
                 if let Expr::Read(place) = &operands[0]
                     && ty != Ty::Unknown =>
             {
@@ -221,39 +217,39 @@ impl Writer<'_> {
                     (self.path(&place).filter(|it| it.borrows == 0)?, self.reader.vars.type_of(&place));
                 return self.read(&path, &ty, false).filter(|_| ty.is_named() || ty.holds_numbers());
             }
-            "to_vec" => return self.viewed(&operands[0]).map(|it| quote!(#it.to_vec())),
-            "first" | "last" | "get" if ty.is_seq() => {
+            Op::ToVec => return self.viewed(&operands[0]).map(|it| quote!(#it.to_vec())),
+            Op::First | Op::Last | Op::Get if ty.is_seq() => {
                 let (sequence, index) =
                     (self.viewed(&operands[0])?, operands[1..].iter().map(|it| self.value(it)));
                 let index: Vec<TokenStream> = index.collect::<Option<_>>()?;
                 return Some(quote!(#sequence.#method(#(#index),*)));
             }
             // It is an `Option` or a `Result`.
-            "unwrap" if matches!(ty, Ty::Maybe(..)) => {
+            Op::Unwrap if matches!(ty, Ty::Maybe(..)) => {
                 return self.value(&operands[0]).map(|it| quote!(#it.into_iter().next()?));
             }
-            "copied" if matches!(ty, Ty::Maybe(..)) => {
+            Op::Copied if matches!(ty, Ty::Maybe(..)) => {
                 return self.value(&operands[0]).map(|it| quote!(#it.copied()));
             }
-            "repeat" => {
+            Op::RepeatedVec => {
                 let (element, count) = (self.operand(&operands[0])?, self.operand(&operands[1])?);
                 let (is_number, count_number) = (number(&element), number(&count));
                 self.checks.extend(quote!(#is_number; __trial.counted_steps(#count_number.position()?)?;));
                 return Some(quote!(rt::vec![#element; #count]));
             }
-            _ if !is_float_method(name, operands.len()) => return None,
+            _ if !op.is_arithmetic() => return None,
             _ => {}
         }
         let values: Vec<TokenStream> = operands.iter().map(|it| self.operand(it)).collect::<Option<_>>()?;
         let (receiver, rest) = values.split_first()?;
-        if let ("clamp", [low, high]) = (name, rest) {
+        if let (Op::Clamp, [low, high]) = (op, rest) {
             let (low, high) = (number(low), number(high));
             self.check(quote!(#low.float()? <= #high.float()?));
         }
         Some(match ty {
             // A method call needs to know the receiver's type already.
-            Ty::Float(_) if !INHERENT.contains(&name) => quote!(rt::Float::#method(#(#values),*)),
-            Ty::Int if name == "min" || name == "max" => quote!(#receiver.#method(#(#rest),*)),
+            Ty::Float(_) if !INHERENT.contains(&op.name()) => quote!(rt::Float::#method(#(#values),*)),
+            Ty::Int if matches!(op, Op::Min | Op::Max) => quote!(#receiver.#method(#(#rest),*)),
             _ => {
                 let number = number(receiver);
                 self.checks.extend(quote!(#number.float()?;));
@@ -262,16 +258,16 @@ impl Writer<'_> {
         })
     }
 
-    fn runtime(&mut self, name: &str, operands: &[Expr]) -> Option<TokenStream> {
+    /// An operation on the positions of a counted loop.
+    fn position(&mut self, op: Op, operands: &[Expr]) -> Option<TokenStream> {
         let values: Vec<TokenStream> = operands.iter().map(|it| self.operand(it)).collect::<Option<_>>()?;
-        let is_among = |names: &str| names.split(' ').any(|it| it == name);
         match values.last() {
-            Some(last) if name == "past" => self.checks.extend(allows(BinOp::Add, last, &quote!(1))),
-            Some(last) if is_among(STEPPED) => self.check(quote!(#last > 0)),
-            _ if is_among(TOTAL) => {}
-            _ => return None,
+            _ if op.gives() != Gives::Int || !op.is_arithmetic() => return None,
+            Some(last) if op == Op::Past => self.checks.extend(allows(BinOp::Add, last, &quote!(1))),
+            Some(last) if op.effect() == Effect::Panics => self.check(quote!(#last > 0)),
+            _ => {}
         }
-        let function = format_ident!("{name}");
+        let function = format_ident!("{}", op.name());
         Some(quote!(rt::#function(#(#values),*)))
     }
 

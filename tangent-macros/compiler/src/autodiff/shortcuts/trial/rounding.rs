@@ -3,7 +3,7 @@
 //! So `x.sin()` at π is the same as 0, and `1e-30 * x` at 1 is not.
 
 use super::{Writer, local, name};
-use crate::ir::{BinOp, Expr, Var};
+use crate::ir::{BinOp, Expr, Op, Var};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -44,10 +44,10 @@ impl Writer<'_> {
                 (BinOp::Div, (_, left), (b, _)) if is_scaled => quote!(#left / #b),
                 _ => return None,
             },
-            Expr::Method(method, _) => {
-                match (method.as_str(), self.sizes(operands.first()?)?, size(&quote!(#own))) {
-                    ("sin" | "cos" | "tan", (_, angle), own) => quote!(#own + (#angle).min(#MAX_ANGLE)),
-                    ("ln", (argument, terms), own) => quote!(#own + #terms / #argument),
+            Expr::Op(op, _) if op.is_method() => {
+                match (op, self.sizes(operands.first()?)?, size(&quote!(#own))) {
+                    (Op::Sin | Op::Cos | Op::Tan, (_, angle), own) => quote!(#own + (#angle).min(#MAX_ANGLE)),
+                    (Op::Ln, (argument, terms), own) => quote!(#own + #terms / #argument),
                     _ => return None,
                 }
             }

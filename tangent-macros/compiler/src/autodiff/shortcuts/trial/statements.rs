@@ -116,7 +116,7 @@ impl Writer<'_> {
             }
             Kind::Loop { label, result, condition, body } => {
                 let was_in_loop = std::mem::replace(&mut self.is_in_loop, true);
-                let (gaps, condition) = (self.gaps, condition.as_ref().map(|it| self.apart(it)));
+                let (gaps, condition) = (self.gaps, condition.as_ref().map(|it| self.conditional(it)));
                 self.is_in_loop = was_in_loop;
                 let body =
                     self.labelled(*label, true, body).filter(|_| result.is_none() || self.gaps == gaps)?;
@@ -239,7 +239,7 @@ impl Writer<'_> {
             let guard = arm
                 .guard
                 .as_ref()
-                .map_or(Some(quote!()), |it| self.apart(it).map(|guard| quote!(if #guard)))?;
+                .map_or(Some(quote!()), |it| self.conditional(it).map(|guard| quote!(if #guard)))?;
             let pattern = self.pattern(&arm.pattern, &arm.bindings)?;
             heads.push(quote!(#pattern #guard));
         }

@@ -59,7 +59,7 @@ fn candidate_depends_on_the_maximum(x: &[f64]) -> f64 {
 }
 
 check! {
-    "winner"
+    "argmax"
     applies: largest smallest_with_the_newcomer_first fold_of_computed_values once_for_each_row;
     stays_out: every_maximum_is_used candidate_depends_on_the_maximum;
 }

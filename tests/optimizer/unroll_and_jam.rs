@@ -106,12 +106,12 @@ fn sum_of_calls(x: &[f64]) -> f64 {
 
 #[test]
 fn forward_mode_interleaves_only_cheap_sums() {
-    assert!(rows_of_a_matrix::JVP_SOURCE.contains("rt::Ahead"), "{}", rows_of_a_matrix::JVP_SOURCE);
-    assert!(!sum_of_calls::JVP_SOURCE.contains("rt::Ahead"), "{}", sum_of_calls::JVP_SOURCE);
+    assert!(rows_of_a_matrix::JVP_SOURCE.contains("rt::JammedSums"), "{}", rows_of_a_matrix::JVP_SOURCE);
+    assert!(!sum_of_calls::JVP_SOURCE.contains("rt::JammedSums"), "{}", sum_of_calls::JVP_SOURCE);
 }
 
 check! {
-    "rt::Ahead"
+    "rt::JammedSums"
     applies: rows_of_a_matrix two_sums_stored chunks_with_a_short_last_one;
     stays_out: reads_what_earlier_iterations_wrote triangle stops_before_a_row_that_is_out_of_range
         sum_carried_between_rows sum_of_calls;
@@ -154,5 +154,5 @@ fn a_loop_with_effects_is_left_alone() {
         }
         total
     }
-    assert!(!logged::SOURCE.contains("rt::Ahead"), "{}", logged::SOURCE);
+    assert!(!logged::SOURCE.contains("rt::JammedSums"), "{}", logged::SOURCE);
 }

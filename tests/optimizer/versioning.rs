@@ -25,7 +25,7 @@ fn three_runs(x: &[f64]) -> f64 {
 }
 
 check! {
-    "rt::apart("
+    "rt::are_disjoint("
     applies: eliminate;
     stays_out: three_runs;
 }

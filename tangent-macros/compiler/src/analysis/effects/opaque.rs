@@ -1,10 +1,10 @@
-//! Whether code that is kept as tokens calls anything unknown, which could have an effect or read hidden state.
+//! Reads the user's code that is kept as tokens. No pass looks into that for itself.
 
-use crate::ir::{Code, Expr, FloatKind, Vars};
+use crate::ir::{Code, Expr, FloatKind, Ty, Vars};
 use crate::primitives;
 use crate::syntax::tokens::is_punct;
-use proc_macro2::{Delimiter, Group, Spacing, TokenTree};
-use std::collections::BTreeSet;
+use crate::syntax::written_types::any_ident;
+use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
 
 /// The methods of std that only read their operands. No cell, lock or channel has one of these names.
 const READERS: &str = "abs_diff as_float_ as_integer_ as_slice chain chunks chunks_exact cloned collect contains copied \
@@ -22,6 +22,7 @@ const FUNCTIONS: &str = "Err Ok Some constant";
 const OWNERS: &str = "Float Vec f32 f64 i32 i64 mem rt u32 u64 usize";
 const MACROS: &str = "assert assert_eq assert_ne debug_assert debug_assert_eq matches panic unreachable vec";
 const KEYWORDS: &str = "as else for if in let match mut return while";
+const CONTROL: &str = "break continue for loop match return while";
 
 fn is_in(list: &str, name: &str) -> bool {
     list.split_whitespace().any(|known| known == name)
@@ -32,35 +33,43 @@ pub fn is_sequence_method(name: &str) -> bool {
     [READERS, LOOKUPS, WRITERS].iter().any(|list| is_in(list, name))
 }
 
-pub struct Opaque<'a> {
-    vars: &'a Vars,
-    /// The structs whose fields are known, which have no `Drop`.
-    records: BTreeSet<&'a str>,
-    generic_floats: BTreeSet<&'a str>,
+pub fn has_unknown_call(vars: &Vars, code: &Code) -> bool {
+    !code.pure && !Reader { vars }.is_known(code, &code.text.clone().into_iter().collect::<Vec<_>>())
 }
 
-impl<'a> Opaque<'a> {
-    pub fn of(vars: &'a Vars) -> Self {
-        let types = || vars.all().map(|var| &vars[var].ty);
-        let generic = |kind: &'a FloatKind| {
-            if let FloatKind::Generic(name) = kind { Some(name.as_str()) } else { None }
-        };
-        Opaque {
-            vars,
-            records: types().filter_map(|ty| Some(ty.record()?.name.as_str())).collect(),
-            generic_floats: types().filter_map(|ty| generic(ty.float_kind()?)).collect(),
-        }
-    }
+/// Whether it has no loop and no `match`, and cannot jump.
+pub fn is_straight(code: &Code) -> bool {
+    !any_ident(&code.text, &|name| is_in(CONTROL, &name.to_string()))
+}
 
-    pub fn has_unknown_call(&self, expr: &Expr) -> bool {
-        let mut found = false;
-        expr.visit(&mut |part| {
-            if let Expr::Code(code) = part {
-                found = found
-                    || !code.pure && !self.is_known(code, &code.text.clone().into_iter().collect::<Vec<_>>());
-            }
-        });
-        found
+/// Whether it only reads fields and lengths, and computes with them.
+pub fn is_formula(text: TokenStream) -> bool {
+    text.into_iter().all(|token| match token {
+        TokenTree::Group(group) => group.delimiter() == Delimiter::Parenthesis && is_formula(group.stream()),
+        TokenTree::Ident(name) => name != "expect" && name != "unwrap",
+        TokenTree::Punct(punct) => !"!%".contains(punct.as_char()),
+        TokenTree::Literal(_) => true,
+    })
+}
+
+/// Whether code uses a hole for nothing but these fields of it.
+pub fn reads_known_fields(code: &Code, hole: usize, fields: &[(String, Ty)]) -> bool {
+    let text = code.text.to_string().replace(" .", ".").replace(". ", ".");
+    let words =
+        text.split(|it: char| !it.is_alphanumeric() && it != '_' && it != '.').flat_map(|it| it.split(".."));
+    let mut uses = words
+        .map(|word| word.split('.'))
+        .filter_map(|mut path| (Code::hole(hole) == path.next()?).then(|| path.next()));
+    uses.all(|field| fields.iter().any(|(known, _)| Some(known.as_str()) == field))
+}
+
+struct Reader<'a> {
+    vars: &'a Vars,
+}
+
+impl Reader<'_> {
+    fn types(&self) -> impl Iterator<Item = &Ty> {
+        self.vars.all().map(|var| &self.vars[var].ty)
     }
 
     fn is_known(&self, code: &Code, tokens: &[TokenTree]) -> bool {
@@ -119,7 +128,11 @@ impl<'a> Opaque<'a> {
     fn has_known_owner(&self, before: &[TokenTree]) -> bool {
         let [.., TokenTree::Ident(owner), colon, _] = before else { return false };
         let owner = owner.to_string();
-        is_punct(Some(colon), ':') && (is_in(OWNERS, &owner) || self.generic_floats.contains(owner.as_str()))
+        is_punct(Some(colon), ':')
+            && (is_in(OWNERS, &owner)
+                || self
+                    .types()
+                    .any(|ty| matches!(ty.float_kind(), Some(FloatKind::Generic(name)) if *name == owner)))
     }
 
     /// `before` ends where a brace opens, which may be that of a struct.
@@ -127,7 +140,8 @@ impl<'a> Opaque<'a> {
         let Some(TokenTree::Ident(name)) = before.last() else { return true };
         let name = name.to_string();
         let is_type = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
-        !is_type || self.records.contains(name.as_str())
+        // A struct whose fields are known has no `Drop`.
+        !is_type || self.types().any(|ty| ty.record().is_some_and(|record| record.name == name))
     }
 }
 

@@ -1,0 +1,109 @@
+//! What running some code can do, besides give a value. Every pass asks here.
+//!
+//! An operation's effect is in the table of [`Op`], and the variables that a statement overwrites are part of the IR:
+//! see [`Stmt::writes`]. What is not known to be harmless counts as an effect.
+
+mod moves;
+mod opaque;
+
+use crate::ir::{
+    BinOp, Call, Callee, Effect, Expr, Function, Kind, Op, Step, Stmt, Ty, Vars, each_statement, float_kind,
+    is_numeric, is_primal,
+};
+pub use moves::{consumes, moved_by};
+use opaque::is_sequence_method;
+
+fn any_part(expr: &Expr, test: impl Fn(&Expr) -> bool) -> bool {
+    let mut found = false;
+    expr.visit(&mut |part| found = found || test(part));
+    found
+}
+
+pub fn can_panic(vars: &Vars, expr: &Expr) -> bool {
+    let here = match expr {
+        Expr::Lit(_) | Expr::Int(_) | Expr::Float(..) | Expr::Not(_) | Expr::Cast(..) | Expr::Select(_) => {
+            false
+        }
+        Expr::Read(place) | Expr::Borrow { place, .. } => !place.path.is_empty(),
+        Expr::Len(place) => place.as_var().is_none_or(|var| !vars[var].ty.is_seq()),
+        Expr::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div | BinOp::Rem, ..) | Expr::Neg(_) => {
+            float_kind(vars, expr).is_none()
+        }
+        Expr::Binary(..) => false,
+        // A method may be that of an integer, which can overflow.
+        Expr::Op(op, _) => op.effect() > Effect::Pure || op.is_method() && float_kind(vars, expr).is_none(),
+        Expr::Take(_) | Expr::Code(_) => true,
+    };
+    here || expr.operands().into_iter().any(|operand| can_panic(vars, operand))
+}
+
+/// Whether it calls something that could have an effect, or read hidden state.
+pub fn has_unknown_call(vars: &Vars, expr: &Expr) -> bool {
+    any_part(expr, |part| matches!(part, Expr::Code(code) if opaque::has_unknown_call(vars, code)))
+}
+
+/// Whether an expression only reads fields and lengths, and computes with them, so that it can run at any time.
+pub fn is_formula(vars: &Vars, expr: &Expr) -> bool {
+    let is_more = |part: &Expr| match part {
+        Expr::Code(code) => !opaque::is_formula(code.text.clone()),
+        Expr::Binary(op, ..) => *op == BinOp::Rem,
+        other => other
+            .place()
+            .is_some_and(|it| it.path.iter().any(|it| !matches!(it, Step::Field(_) | Step::Deref))),
+    };
+    !any_part(expr, is_more) && !has_unknown_call(vars, expr)
+}
+
+/// Whether a statement, its blocks aside, runs none of the user's code: no call, operator or `Drop`. It may then
+/// change places with those of other iterations, and only the time of a panic can show that.
+pub fn is_unobservable(vars: &Vars, stmt: &Stmt) -> bool {
+    let drops_nothing = stmt.declares().into_iter().all(|var| {
+        let info = &vars[var];
+        !is_primal(vars, var) || info.target.is_some() || info.ty.is_ref() || is_numeric(&info.ty)
+    });
+    let runs_user_code = |part: &Expr| {
+        let Expr::Code(code) = part else { return part.as_op() == Some(Op::PullBack) };
+        // The operators and methods of the user's own types could do anything.
+        let is_built_in = |(at, hole): (usize, &Expr)| match hole {
+            Expr::Read(place) | Expr::Borrow { place, .. } => place.root_var().is_none_or(|var| {
+                !is_primal(vars, var)
+                    || vars[var].ty == Ty::Discrete
+                    || is_numeric(&vars.type_of(place))
+                    || opaque::reads_known_fields(code, at, &vars[var].fields)
+            }),
+            _ => true,
+        };
+        let is_harmless = || {
+            !opaque::has_unknown_call(vars, code)
+                && opaque::is_straight(code)
+                && code.holes.iter().enumerate().all(is_built_in)
+        };
+        !code.pure && !is_harmless()
+    };
+    drops_nothing
+        && !matches!(stmt.kind, Kind::Call(_) | Kind::Each { .. })
+        && !stmt.exprs().into_iter().any(|expr| any_part(expr, runs_user_code))
+}
+
+/// Whether the function has no effect, and leaves its arguments to its caller.
+pub fn is_repeatable(function: &Function) -> bool {
+    let vars = &function.vars;
+    let mut holds = function.parameters.iter().all(|&var| vars[var].ty.is_copy());
+    each_statement(&function.body, &mut |stmt| {
+        holds &= match &stmt.kind {
+            Kind::Item(_) => return,
+            Kind::Call(call) => only_moves_numbers(vars, call),
+            _ => true,
+        };
+        holds = holds && !stmt.exprs().into_iter().any(|expr| has_unknown_call(vars, expr));
+    });
+    holds
+}
+
+/// The rules of std's sequences do no arithmetic, so they serve the plain kind too.
+fn only_moves_numbers(vars: &Vars, call: &Call) -> bool {
+    let receiver = call.arguments.first().and_then(|it| it.place.as_ref()).map(|it| vars.type_of(it));
+    matches!(&call.callee, Callee::Method(name, _) if is_sequence_method(&name.to_string()))
+        && receiver.is_some_and(|ty| ty.is_seq() && ty.peeled().holds_numbers())
+        && call.arguments.iter().all(|argument| argument.closure.is_none())
+}

@@ -1,0 +1,93 @@
+//! What the generated items need to know about a compiled function.
+
+use super::Compiled;
+use crate::autodiff::forward::{self};
+use crate::autodiff::reverse::Arithmetic;
+use crate::autodiff::shortcuts;
+use crate::emit::{self};
+use crate::ir::{Function, Kind, each_statement, statement_count};
+use crate::{analysis, primitives};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+impl Compiled {
+    /// The function must not have been optimised, so that each operation is still the user's.
+    pub fn check_finite(&mut self) {
+        crate::autodiff::finite::note_sites(&mut self.function);
+        self.is_repeatable = false;
+    }
+
+    /// That of [`Self::sweeps`] in joint motion.
+    pub fn arithmetic(&self) -> Arithmetic {
+        if self.is_repeatable { Arithmetic::Plain } else { Arithmetic::Careful }
+    }
+
+    /// Unlike `self`, the new name can be shadowed. [`crate::emit::format`] shows it as `self`.
+    pub fn rename_self(&mut self) {
+        let Function { vars, parameters, .. } = &mut self.function;
+        if let Some(&first) = parameters.first().filter(|&&it| vars[it].name == "self") {
+            emit::SELF.clone_into(&mut vars[first].name);
+        }
+    }
+
+    /// Items that fail to compile if an inlined helper is not the function that its name means here.
+    pub fn confirmations(&self) -> TokenStream {
+        let confirm = |(name, holds): &(String, TokenStream)| {
+            let problem = format!(
+                "`{name}` differs from the text in its file; write `#[grad(tune = false)]` on its caller"
+            );
+            quote!(
+                const _: () = ::core::assert!(#holds, #problem);
+            )
+        };
+        self.helpers.iter().map(confirm).collect()
+    }
+
+    /// Whether two runs from the same arguments may give different derivatives.
+    pub fn may_draw(&self) -> bool {
+        let Function { vars, body, .. } = &self.function;
+        analysis::Draws::of(vars, body).may_change_derivatives(body)
+    }
+
+    /// The body of a version that a trial can call, whose parameters are `names`.
+    pub fn trial(&self, names: &[Ident]) -> Option<TokenStream> {
+        shortcuts::helper(self.untuned.as_ref()?, &self.signature.types, names)
+    }
+
+    /// For each parameter, whether a derivative may pass from it to an output.
+    pub fn reaching_parameters(&self) -> Vec<bool> {
+        // Tuning sees into helpers, and must not change what is warned of.
+        let function = self.untuned.as_ref().unwrap_or(&self.function);
+        let parameters = || function.parameters.iter().zip(&self.signature.parameters);
+        let outputs = parameters().filter(|(_, it)| it.ty.lends_mutably() || it.callable.is_some());
+        let found = analysis::influences(function, outputs.map(|(&var, _)| var));
+        parameters().map(|(var, _)| found.contains(var)).collect()
+    }
+
+    pub fn takes_lanes(&self, is_scalar: bool) -> bool {
+        forward::takes_lanes(&self.function, is_scalar)
+    }
+
+    pub fn has_calls(&self) -> bool {
+        let mut found = false;
+        each_statement(&self.function.body, &mut |stmt| found |= matches!(stmt.kind, Kind::Call(_)));
+        found
+    }
+
+    pub fn has_kinks(&self) -> bool {
+        let mut found = false;
+        each_statement(&self.function.body, &mut |stmt| {
+            let template = stmt.value().and_then(|value| primitives::template_of(&value.expr));
+            found |= template.is_some_and(|template| !template.kinks.is_empty() || template.is_norm);
+        });
+        found
+    }
+
+    pub fn is_tuned(&self) -> bool {
+        self.is_tuned
+    }
+
+    pub fn statement_count(&self) -> usize {
+        statement_count(&self.function.body)
+    }
+}
