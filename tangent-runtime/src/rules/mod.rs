@@ -8,6 +8,7 @@ mod method;
 mod operators;
 mod reorder;
 mod slices;
+mod sorting;
 mod vectors;
 
 pub use crate::adjoint::tuple::{
@@ -23,4 +24,5 @@ pub use mapping::*;
 pub use operators::*;
 pub use reorder::*;
 pub use slices::*;
+pub(crate) use sorting::{stable_order, unstable_order};
 pub use vectors::*;

@@ -3,6 +3,7 @@
 //! The pullbacks are boxed: an `impl` type would capture the closure's type, and so all that it borrows.
 
 use super::slices::with_elements;
+use super::sorting::{stable_order, unstable_order};
 use crate::adjoint::{Adjoint, Inert, Seq, Varying, take};
 use crate::support::slot::{Again, Constant, Slot, Write};
 use alloc::{boxed::Box, vec::Vec};
@@ -44,20 +45,18 @@ impl<T: Varying> SortRules<T> for [T] {
     fn sort_by_sweep(
         &mut self,
         _: [bool; 2],
-        mut compare: impl FnMut(&T, &T) -> Ordering,
+        compare: impl FnMut(&T, &T) -> Ordering,
     ) -> ((), Reorder<[T::Adjoint]>) {
-        let mut origins: Vec<usize> = (0..self.len()).collect();
-        origins.sort_by(|&a, &b| compare(&self[a], &self[b]));
+        let origins = stable_order(self, compare);
         ((), permute(self, origins))
     }
 
     fn sort_unstable_by_sweep(
         &mut self,
         _: [bool; 2],
-        mut compare: impl FnMut(&T, &T) -> Ordering,
+        compare: impl FnMut(&T, &T) -> Ordering,
     ) -> ((), Reorder<[T::Adjoint]>) {
-        let mut origins: Vec<usize> = (0..self.len()).collect();
-        origins.sort_unstable_by(|&a, &b| compare(&self[a], &self[b]));
+        let origins = unstable_order(self, compare);
         ((), permute(self, origins))
     }
 }

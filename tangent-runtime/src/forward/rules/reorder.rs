@@ -2,7 +2,7 @@
 
 use crate::__private as rt;
 use crate::adjoint::{Adjoint, Inert, Seq, Varying, take};
-use crate::rules::{permute_elements, retain_elements, scatter, with_elements};
+use crate::rules::{permute_elements, retain_elements, scatter, stable_order, unstable_order, with_elements};
 use crate::support::slot::{Constant, Slot, Write};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
@@ -18,11 +18,8 @@ macro_rules! sorts {
         tangent_macros::__linear_rules! {
             impl<T: Varying> SortTangents<T> for [T] {$(
                 fn $name<$($generics)*>(&mut self, $function: $Function) {
-                    let (mut $function, mut origins) = ($function, (0..self.len()).collect::<Vec<usize>>());
-                    origins.$sort(|&a, &b| {
-                        let ($a, $b) = (&self[a], &self[b]);
-                        $order
-                    });
+                    let mut $function = $function;
+                    let origins = $sort(self, |$a, $b| $order);
                     (
                         permute_elements(self, &origins),
                         |d: Slot<'_, [T::Adjoint], Write>, _: Slot<'_, Constant>| {
@@ -39,10 +36,10 @@ macro_rules! sorts {
 }
 
 sorts! {
-    sort_by sort_by [] (compare: impl FnMut(&T, &T) -> Ordering) |x, y| compare(x, y);
-    sort_unstable_by sort_unstable_by [] (compare: impl FnMut(&T, &T) -> Ordering) |x, y| compare(x, y);
-    sort_by_key sort_by [K: Ord] (key: impl FnMut(&T) -> K) |x, y| key(x).cmp(&key(y));
-    sort_unstable_by_key sort_unstable_by [K: Ord] (key: impl FnMut(&T) -> K) |x, y| key(x).cmp(&key(y));
+    sort_by stable_order [] (compare: impl FnMut(&T, &T) -> Ordering) |x, y| compare(x, y);
+    sort_unstable_by unstable_order [] (compare: impl FnMut(&T, &T) -> Ordering) |x, y| compare(x, y);
+    sort_by_key stable_order [K: Ord] (key: impl FnMut(&T) -> K) |x, y| key(x).cmp(&key(y));
+    sort_unstable_by_key unstable_order [K: Ord] (key: impl FnMut(&T) -> K) |x, y| key(x).cmp(&key(y));
 }
 
 tangent_macros::__linear_rules! {
