@@ -57,6 +57,7 @@ pub const fn constant<T>(expr: T) -> T {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::__error_guard as error_guard;
+    pub use crate::__markers as markers;
     pub use crate::Pattern;
     pub use crate::adjoint::*;
     pub use crate::api::differentiable::*;
@@ -82,6 +83,7 @@ pub mod __private {
     pub use crate::support::kernels::*;
     pub use crate::support::lanes::*;
     pub use crate::support::locate::*;
+    pub use crate::support::markers::*;
     pub use crate::support::namesakes::*;
     pub use crate::support::outcome::*;
     pub use crate::support::probe::*;

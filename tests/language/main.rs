@@ -32,6 +32,7 @@ mod collections;
 mod consumers;
 mod control;
 mod errors;
+mod exact_order;
 mod exits;
 mod fallible;
 mod generics;

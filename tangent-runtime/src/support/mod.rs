@@ -13,6 +13,7 @@ pub mod inspect;
 pub mod kernels;
 pub mod lanes;
 pub mod locate;
+pub mod markers;
 pub mod namesakes;
 pub mod outcome;
 pub mod probe;

@@ -82,6 +82,17 @@ pub fn saturating_sub(a: usize, b: usize) -> usize {
     a.saturating_sub(b)
 }
 
+#[inline(always)]
+pub fn saturating_add(a: usize, b: usize) -> usize {
+    a.saturating_add(b)
+}
+
+/// How many items may be asked for.
+#[inline(always)]
+pub fn limit(is_counted: bool, len: usize) -> usize {
+    if is_counted { len } else { endless() }
+}
+
 /// The argument of `step_by`. Here and below, std's own method runs on nothing, so that 0 gives std's panic.
 #[inline(always)]
 pub fn step(size: usize) -> usize {
@@ -118,6 +129,25 @@ pub fn chunk_len(len: usize, start: usize, size: usize) -> usize {
 pub fn window_count(len: usize, size: usize) -> usize {
     _ = [(); 0].windows(size);
     len.saturating_sub(size - 1)
+}
+
+/// Stands for any slice of this length where only std's panic is wanted.
+#[inline(always)]
+fn units(len: usize) -> &'static [()] {
+    &[(); usize::MAX][..len]
+}
+
+#[inline(always)]
+#[track_caller]
+pub fn check_split(len: usize, middle: usize) -> usize {
+    units(len).split_at(middle).0.len()
+}
+
+/// A lowered `start..=last` ends at `last + 1`, but std's message names `last`.
+#[inline(always)]
+#[track_caller]
+pub fn check_inclusive(len: usize, start: usize, end: usize) -> usize {
+    units(len)[start..=end - 1].len()
 }
 
 /// The elements of a sequence that is being consumed. Each can be had once, from the outside inward.

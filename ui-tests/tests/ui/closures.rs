@@ -97,21 +97,6 @@ fn paused_flatten() {
 }
 
 #[test]
-fn rev_after_a_cut_with_effects() {
-    #[grad]
-    fn f(x: &[f64]) -> f64 {
-        let mut weight = 0.0;
-        let weighted = x.iter().map(|x| {
-            weight += 1.0;
-            weight * x
-        });
-        let items: Vec<f64> = weighted.take(2).collect();
-        items.iter().rev().sum()
-    }
-    assert_eq!(f::grad(&[5.0; 3]), [1.0, 2.0, 0.0]);
-}
-
-#[test]
 fn rev_after_flatten() {
     #[grad]
     fn f(rows: &[Vec<f64>]) -> f64 {

@@ -192,6 +192,9 @@ operations! {
     CycleLen = rt(cycle_len), Cheap, Pure, Int;
     Shorter = rt(min), Cheap, Pure, Int;
     SaturatingSub = rt(saturating_sub), Cheap, Pure, Int;
+    SaturatingAdd = rt(saturating_add), Cheap, Pure, Int;
+    /// The second operand if the first holds, and otherwise `Endless`.
+    Limit = rt(limit), Cheap, Pure, Int;
     ChunkLen = rt(chunk_len), Cheap, Pure, Int;
     /// This and the next four panic if their last operand is 0.
     Step = rt(step), Cheap, Panics, Int;
@@ -201,6 +204,9 @@ operations! {
     WindowCount = rt(window_count), Cheap, Panics, Int;
     /// The length of a sequence whose type only rustc knows.
     SequenceLen = rt(sequence_len), Cheap, Panics, Int;
+    /// These two are there only to panic with std's message, before the slicing that follows would.
+    CheckSplit = rt(check_split), Cheap, Panics, Int;
+    CheckInclusive = rt(check_inclusive), Cheap, Panics, Int;
     BatchEnd = rt(batch_end), Cheap, Pure, Int;
 
     // Std's tuples, options and sequences.

@@ -263,6 +263,16 @@ impl Ty {
         }
     }
 
+    /// Whether dropping a value may run the user's code. Its `Drop` may stand anywhere, so only `Copy` rules one out.
+    pub fn may_run_drop(&self) -> bool {
+        match self {
+            Ty::Seq(_, inner) | Ty::Maybe(inner, _) => inner.may_run_drop(),
+            Ty::Tuple(parts) => parts.iter().any(Ty::may_run_drop),
+            Ty::Named(record) => !record.as_ref().is_some_and(|record| record.is_copy),
+            other => *other == Ty::Unknown,
+        }
+    }
+
     /// All that two views of one type tell about it.
     pub fn or(&self, other: &Ty) -> Ty {
         match (self, other) {

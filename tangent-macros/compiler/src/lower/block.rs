@@ -1,6 +1,7 @@
 //! Blocks and their statements.
 
 use super::control::Frame;
+use super::drops::{PatternSearch, extends_a_temporary};
 use super::opaque::Holes;
 use super::queries::{Survey, each_ident};
 use super::{Lower, Refusal, Val, type_hints};
@@ -8,6 +9,7 @@ use crate::ir::{Code, Kind, Stmt, Ty};
 use crate::syntax::bare;
 use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
+use syn::visit::Visit;
 
 impl Lower<'_> {
     /// Lowers a block's statements into the current block. Without `expected`, its value is not wanted.
@@ -37,7 +39,7 @@ impl Lower<'_> {
                     }
                 };
                 match expected.filter(|_| is_last && is_tail) {
-                    Some(expected) => return this.expr(expr, expected),
+                    Some(expected) => return this.branch_value(expr, expected),
                     None => this.effect(expr),
                 }
             }
@@ -47,25 +49,31 @@ impl Lower<'_> {
 
     /// An expression whose value is not wanted.
     pub(super) fn effect(&mut self, expr: &syn::Expr) {
-        self.at(expr, |this| {
-            let value = match bare(expr) {
-                _ if this.is_passive(expr) => this.opaque(expr).into(),
-                syn::Expr::Block(block) => this.block_expr(block, None),
-                syn::Expr::If(branch) => this.if_expr(branch, None),
-                syn::Expr::Loop(looping) => this.endless_loop(looping, None),
-                syn::Expr::Match(branch) => this.match_expr(branch, None),
-                _ => this.expr(expr, &Ty::Unknown),
-            };
-            this.discard(value);
-            Val::Nothing
+        self.dropping_temporaries(expr, |this| {
+            this.at(expr, |this| {
+                let value = match bare(expr) {
+                    _ if this.is_passive(expr) => this.opaque(expr).into(),
+                    syn::Expr::Block(block) => this.block_expr(block, None),
+                    syn::Expr::If(branch) => this.if_expr(branch, None),
+                    syn::Expr::Loop(looping) => this.endless_loop(looping, None),
+                    syn::Expr::Match(branch) => this.match_expr(branch, None),
+                    _ => this.expr(expr, &Ty::Unknown),
+                };
+                this.discard(value);
+                Val::Nothing
+            })
         });
+    }
+
+    fn branch_value(&mut self, expr: &syn::Expr, expected: &Ty) -> Val {
+        self.keeping_temporaries(expr, |this| this.expr(expr, expected))
     }
 
     /// A branch's expression, or its effect where the value is not wanted.
     pub(super) fn branch(&mut self, expr: &syn::Expr, expected: Option<&Ty>) -> Val {
         match (expr, expected) {
             (syn::Expr::Block(block), _) if block.label.is_none() => self.statements(&block.block, expected),
-            (_, Some(expected)) => self.expr(expr, expected),
+            (_, Some(expected)) => self.branch_value(expr, expected),
             (_, None) => {
                 self.effect(expr);
                 Val::Nothing
@@ -79,14 +87,9 @@ impl Lower<'_> {
         self.frames.push(Frame::block(block.label.as_ref(), label, result));
         let (body, value) = self.nested(|this| this.statements(&block.block, expected));
         self.frames.pop();
-        let may_drop = body.iter().flat_map(Stmt::declares).any(|var| {
-            let info = &self.vars[var];
-            info.role == crate::ir::Role::Named
-                && info.target.is_none()
-                && holds_opaque(&info.ty)
-                && !info.ty.is_copy()
-        });
-        self.enclose_if(may_drop, label, result, body, value)
+        // The temporary in `let r = { &make() };` has become a variable, which must outlive the block.
+        let lends = matches!(block.block.stmts.last(), Some(syn::Stmt::Expr(tail, None)) if extends_a_temporary(tail));
+        self.enclose_if(!lends && self.leaves_drop(&body, &value), label, result, body, value)
     }
 
     /// Emits the statements of a block, without the block where that changes nothing.
@@ -97,7 +100,7 @@ impl Lower<'_> {
         body: Vec<Stmt>,
         value: Val,
     ) -> Val {
-        self.enclose_if(false, label, result, body, value)
+        self.enclose_if(self.leaves_drop(&body, &value), label, result, body, value)
     }
 
     /// With `may_drop`, the end of the block matters for its varying variables too.
@@ -111,9 +114,12 @@ impl Lower<'_> {
     ) -> Val {
         let is_left = body.iter().any(|stmt| stmt.breaks_to(label));
         let must_stay = value.is_static() || value.lends_mutably();
-        if !is_left && (must_stay || !may_drop && body.iter().all(|stmt| self.may_outlive_block(stmt))) {
-            self.block.extend(body);
-            return value;
+        if !is_left && (must_stay || body.iter().all(|stmt| self.may_outlive_block(stmt))) {
+            if must_stay || !may_drop {
+                self.block.extend(body);
+                return value;
+            }
+            self.drops.scopes.insert(label);
         }
         let result = result.filter(|_| is_left || !value.is_nothing());
         if let Some(result) = result {
@@ -182,7 +188,12 @@ impl Lower<'_> {
                 let mut expr = (*init.expr).clone();
                 annotation.into_iter().for_each(|annotation| type_hints::spell_out(&mut expr, annotation));
                 let may_store = self.may_store(&expr);
-                let value = self.initial_value(pattern, annotation, &expr);
+                let value = self.matched_value(pattern, annotation, &expr);
+                if let (syn::Pat::Wild(_), Val::Term(term)) = (pattern, &value)
+                    && let Some(place) = term.expr.place().filter(|place| !place.operands().is_empty())
+                {
+                    self.check_bounds(place);
+                }
                 match &init.diverge {
                     Some((_, otherwise)) => self.destructure(&local.pat, value, Some(otherwise)),
                     None => self.bind(&local.pat, value),
@@ -230,6 +241,20 @@ impl Lower<'_> {
                 .and_then(|name| self.env.var(name))
                 .is_some_and(|var| self.cells.contains(&var)),
         }
+    }
+
+    /// The value for a `let`'s pattern, with the temporaries gone that Rust drops at the end of the statement.
+    fn matched_value(&mut self, pattern: &syn::Pat, annotation: Option<&syn::Type>, expr: &syn::Expr) -> Val {
+        let mut search = PatternSearch::default();
+        search.visit_pat(pattern);
+        // A pattern may take a part of a place that could not be moved as a whole.
+        let takes_part = !matches!(pattern, syn::Pat::Ident(_))
+            && matches!(bare(expr), syn::Expr::Field(_) | syn::Expr::Index(_) | syn::Expr::Unary(_));
+        if search.borrows || takes_part || extends_a_temporary(expr) {
+            return self.initial_value(pattern, annotation, expr);
+        }
+        let value = self.dropping_temporaries(expr, |this| this.initial_value(pattern, annotation, expr));
+        self.given_up(pattern, value)
     }
 
     fn initial_value(&mut self, pattern: &syn::Pat, annotation: Option<&syn::Type>, expr: &syn::Expr) -> Val {

@@ -83,7 +83,14 @@ impl Lower<'_> {
         let members: Vec<&syn::Member> = literal.fields.iter().map(|field| &field.member).collect();
         let exprs: Vec<&syn::Expr> =
             literal.fields.iter().map(|field| &field.expr).chain(literal.rest.as_deref()).collect();
-        let mut parts = self.parts(&exprs, &Ty::Unknown);
+        let values = self.operands(exprs.len(), |this, at| match this.expr(exprs[at], &Ty::Unknown) {
+            // The fields that the literal sets must hide those of the base, which therefore flows in as a whole.
+            Val::Term(base) if at == members.len() && base.source().is_none() && this.varies(&base) => {
+                this.settle(base.into())
+            }
+            value => value,
+        });
+        let mut parts: Vec<Term> = values.into_iter().map(|value| self.stored(value)).collect();
         let holes = (0..members.len()).map(Code::hole);
         let path =
             syn::ExprPath { attrs: Vec::new(), qself: literal.qself.clone(), path: literal.path.clone() };

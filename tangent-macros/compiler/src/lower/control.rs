@@ -113,7 +113,7 @@ impl Lower<'_> {
     }
 
     pub(super) fn if_expr(&mut self, branch: &syn::ExprIf, expected: Option<&Ty>) -> Val {
-        let condition = self.discrete(&branch.cond, Ty::Bool);
+        let condition = self.tested_condition(&branch.cond);
         let condition = self.condition(condition);
         let known = branch.else_branch.as_ref().map(|(_, otherwise)| self.type_of(otherwise));
         let expected = expected.zip(known).map(|(expected, known)| expected.or(&known));
@@ -137,7 +137,7 @@ impl Lower<'_> {
         let label = self.label(looping.label.as_ref(), "repeat");
         let frame = Frame::looping(looping.label.as_ref(), label, None, Kind::Continue(label));
         let (body, condition) = self.nested(|this| {
-            let mut condition = Some(this.discrete(&looping.cond, Ty::Bool).expr);
+            let mut condition = Some(this.tested_condition(&looping.cond).expr);
             if let Some(holds) = condition.take_if(|_| !this.block.is_empty()) {
                 this.leave_if(Expr::Not(Box::new(holds)), label);
             }

@@ -20,7 +20,7 @@ impl Lower<'_> {
             if has_structure(expr) {
                 this.structure(expr, expected)
             } else if this.is_passive(expr) || expected.is_discrete() && this.only_reads(expr, false) {
-                this.opaque(expr).into()
+                this.opaque_operand(expr).into()
             } else {
                 this.structure(expr, expected)
             }

@@ -3,7 +3,7 @@
 
 use super::method_names::is_library_iterator as is_iterator;
 use super::queries::segments;
-use super::value::{Indexed, Iter};
+use super::value::{Indexed, Iter, Markers};
 use super::{Lower, Refusal, Term, Val, macros};
 use crate::ir::{Callee, Code, Expr, Kind, Step, Ty, Value, Var};
 use crate::syntax::bare;
@@ -193,7 +193,7 @@ impl Lower<'_> {
         };
         let indexed =
             Indexed::new(count, move |lower, request| lane(lower, request.position, request.backwards));
-        Iter::Indexed(Indexed { is_mapped: true, ..indexed })
+        Iter::Indexed(Indexed { is_mapped: true, markers: Markers::NONE.into(), ..indexed })
     }
 
     fn declare_view(&mut self, view: Var, value: Expr) {

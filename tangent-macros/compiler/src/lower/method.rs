@@ -24,6 +24,7 @@ impl Lower<'_> {
         let known = self.type_of(&call.receiver);
         if name == "len" && known.is_seq() {
             let place = self.base_of(&call.receiver);
+            self.check_subslice(&place);
             return Term::constant(place.length(), Ty::Int).into();
         }
         if self.is_passive(whole) && !lends_mutably(whole) {

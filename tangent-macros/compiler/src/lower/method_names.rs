@@ -1,6 +1,6 @@
 //! What the name of a method says about a call whose receiver's type is unknown.
 
-use super::queries::as_local;
+use super::queries::{as_local, is_capitalised, segments};
 use crate::index::expanded;
 use crate::syntax::bare;
 
@@ -62,6 +62,26 @@ pub fn lends_mutably(expr: &syn::Expr) -> bool {
                 || ["unwrap", "expect"].contains(&&*name) && lends_mutably(&call.receiver)
         }
         _ => false,
+    }
+}
+
+/// Whether an expression, its operands aside, is a call that may have an effect or see one.
+pub fn is_unknown_call(expr: &syn::Expr) -> bool {
+    let only_builds =
+        |name: &String| is_capitalised(name) || is_among(name, "once repeat zero zeros one default");
+    match expr {
+        syn::Expr::Call(call) => {
+            !matches!(bare(&call.func), syn::Expr::Path(function) if segments(&function.path).last().is_some_and(only_builds))
+        }
+        syn::Expr::MethodCall(call) => {
+            let name = call.method.to_string();
+            let lists = [SOURCES, ADAPTORS, SHARED_ADAPTORS, "values clone to_vec unwrap"];
+            let is_operator = is_among(&name, "add sub mul div rem neg");
+            !(lists.iter().any(|list| is_among(&name, list))
+                || is_query(&name)
+                || !is_operator && crate::primitives::lookup(&name).is_some())
+        }
+        other => matches!(other, syn::Expr::Macro(_)),
     }
 }
 

@@ -15,6 +15,7 @@ mod closure;
 mod construct;
 mod control;
 mod conversion;
+mod drops;
 mod encoded;
 mod error_reads;
 mod errors;
@@ -101,6 +102,7 @@ struct Lower<'a> {
     views: BTreeSet<Var>,
     /// The variables that are, by their type or their value, a cell or a lock that may hold floats.
     cells: BTreeSet<Var>,
+    drops: drops::Drops,
     encoded: Option<encoded::Encoded>,
     /// The statements so far of the block being lowered.
     block: Block,
@@ -140,6 +142,7 @@ pub fn run(
             writers: BTreeSet::new(),
             views: BTreeSet::new(),
             cells: BTreeSet::new(),
+            drops: drops::Drops::default(),
             encoded: encoded.clone(),
             block: Block::new(),
             frames: Vec::new(),
@@ -152,6 +155,7 @@ pub fn run(
         lower.declare_selectors();
         lower.check_passed_closures();
         if lower.facts == facts || lower.is_exhausted() {
+            lower.open_needless_scopes();
             lower.mark_error_holders(result);
             fence::report(lower.errors)?;
             return Ok(Function {

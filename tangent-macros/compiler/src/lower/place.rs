@@ -147,6 +147,10 @@ impl Lower<'_> {
         let step = match bare(&index.index) {
             syn::Expr::Range(range) => {
                 let (start, end) = self.bounds(range, &base);
+                if is_seq && matches!(range.limits, syn::RangeLimits::Closed(_)) {
+                    let operands = vec![self.length(&base), start.clone(), end.clone()];
+                    self.settled_integer(Expr::Op(crate::ir::Op::CheckInclusive, operands));
+                }
                 Step::Range(start, end)
             }
             other if is_seq && self.type_of(other) != Ty::Discrete || is_integer => {

@@ -29,7 +29,7 @@ impl Lower<'_> {
                 if ty.is_seq() || may_be_seq && (self.is_chain(items) || self.type_of(items).is_seq()) =>
             {
                 let items = self.iterator(items);
-                self.drive(&items, &ty.element(), &mut |this, item| {
+                self.drive_at(&self.pace_of_extend(&items), &items, &ty.element(), &mut |this, item| {
                     let item = if item.ty().is_ref() && item.ty().peeled().is_scalar() {
                         this.dereferenced(item)
                     } else {
@@ -87,6 +87,7 @@ impl Lower<'_> {
 
     /// The length of a sequence. Where the type is unknown, rustc confirms that it is one.
     pub(super) fn length(&mut self, place: &Place) -> Expr {
+        self.check_subslice(place);
         let len = match self.vars.type_of(place).is_seq() {
             true => place.length(),
             false => Expr::Op(Op::SequenceLen, vec![Expr::borrow(false, place.clone())]),
@@ -96,6 +97,18 @@ impl Lower<'_> {
             self.vars[var].name = "len".to_owned();
         }
         len
+    }
+
+    /// The length of `v[a..b]` follows from its ends, but Rust cuts the slice first, and may panic.
+    pub(super) fn check_subslice(&mut self, place: &Place) {
+        if let Some(Step::Range(..)) = place.path.last() {
+            self.check_bounds(place);
+        }
+    }
+
+    /// Finds a place that nothing may go on to read.
+    pub(super) fn check_bounds(&mut self, place: &Place) {
+        self.variable(self.borrow(false, place.clone()));
     }
 
     /// Emits a call of a method that writes to `place`, which is the first hole.
@@ -143,6 +156,9 @@ impl Lower<'_> {
     fn split_at(&mut self, call: &syn::ExprMethodCall, place: &Place, middle: &syn::Expr) -> Val {
         let (middle, len) = (self.integer(middle), self.length(place));
         let (method, mutable) = (&call.method, call.method == "split_at_mut");
+        if !mutable {
+            self.settled_integer(Expr::Op(Op::CheckSplit, vec![len.clone(), middle.clone()]));
+        }
         let steps = [Step::Range(Expr::Int(0), middle.clone()), Step::Range(middle.clone(), len)];
         let parts = steps.map(|step| self.borrow(mutable, place.clone().then(step)));
         if !mutable {

@@ -67,6 +67,8 @@ pub enum Adaptor {
     Filter(Val),
     FilterMap(Val),
     Flatten,
+    /// The variable says whether the end has been met.
+    Fuse(Var),
     Enumerate(Var),
     Skip(Var),
     Take(Var),
@@ -90,6 +92,36 @@ pub struct Request {
     pub expected: Ty,
 }
 
+/// How a consumer asks for its items. std's `fold` need not try for one past the end.
+#[derive(Clone)]
+pub enum Pace {
+    Stepwise,
+    /// This many one at a time, and the rest by `fold`.
+    FoldsAfter(Expr),
+}
+
+/// A request for an item past the end.
+#[derive(Clone)]
+pub struct Overrun {
+    /// The number of such requests before this one.
+    pub earlier: Expr,
+    pub backwards: bool,
+    pub pace: Pace,
+}
+
+/// Tests at run time that must all pass. `None` never holds.
+pub type Conditions = Option<Vec<Expr>>;
+
+/// When an iterator has std's `TrustedRandomAccess`, its weaker `NoCoerce` form, and `TrustedLen`.
+#[derive(Clone)]
+pub struct Markers {
+    pub random_access: Conditions,
+    pub indexable: Conditions,
+    pub trusted_len: Conditions,
+}
+
+pub type PastEnd = dyn Fn(&mut Lower<'_>, Overrun);
+
 pub type Item = dyn Fn(&mut Lower<'_>, Request) -> Val;
 
 #[derive(Clone)]
@@ -100,10 +132,11 @@ pub struct Indexed {
     /// `start..end` is a range of the user's, and not one of `usize` from 0.
     pub is_raw: bool,
     pub item: Rc<Item>,
-    /// Making an item has effects, so none may be skipped.
-    pub has_effects: bool,
-    /// Items with effects were cut off its end. To reach the end of the rest, std would make them.
-    pub hides_effects: bool,
+    /// What asking for an item past the end does, if anything.
+    pub past_end: Option<Rc<PastEnd>>,
+    pub markers: Rc<Markers>,
+    /// It consumes a `Vec` from the front, so `collect` can write into the same buffer.
+    pub is_in_place: bool,
     /// Making an item moves it, or calls a closure that may print, say.
     pub is_mapped: bool,
     /// The next position, in an iterator that can be resumed.

@@ -7,8 +7,8 @@ mod moves;
 mod opaque;
 
 use crate::ir::{
-    BinOp, Call, Callee, Effect, Expr, Function, Kind, Op, Step, Stmt, Ty, Vars, each_statement, float_kind,
-    is_numeric, is_primal,
+    BinOp, Call, Callee, Effect, Expr, Function, Kind, Op, Step, Stmt, Ty, Vars, declared_in, each_statement,
+    float_kind, is_numeric, is_primal,
 };
 pub use moves::{consumes, moved_by};
 use opaque::is_sequence_method;
@@ -90,14 +90,28 @@ pub fn is_repeatable(function: &Function) -> bool {
     let vars = &function.vars;
     let mut holds = function.parameters.iter().all(|&var| vars[var].ty.is_copy());
     each_statement(&function.body, &mut |stmt| {
-        holds &= match &stmt.kind {
-            Kind::Item(_) => return,
-            Kind::Call(call) => only_moves_numbers(vars, call),
-            _ => true,
-        };
-        holds = holds && !stmt.exprs().into_iter().any(|expr| has_unknown_call(vars, expr));
+        holds = holds && (matches!(stmt.kind, Kind::Item(_)) || !runs_unseen_code(vars, stmt));
     });
     holds
+}
+
+/// Whether a statement, its blocks aside, runs code that may have or see any effect.
+pub fn runs_unseen_code(vars: &Vars, stmt: &Stmt) -> bool {
+    matches!(&stmt.kind, Kind::Call(call) if !only_moves_numbers(vars, call))
+        || stmt.exprs().into_iter().any(|expr| has_unknown_call(vars, expr))
+}
+
+/// Whether a block whose values are thrown away has an effect. An index or an overflow that panics is none.
+pub fn has_effect(vars: &Vars, block: &[Stmt]) -> bool {
+    let (own, mut found) = (declared_in(block), false);
+    let is_outer = |var| vars.may_change(var) && (!own.contains(&var) || vars[var].ty.lends_mutably());
+    each_statement(block, &mut |stmt| {
+        // Code that stands as a statement is there for its effect, as an assertion is.
+        found |= matches!(stmt.kind, Kind::Do(Expr::Code(_)))
+            || runs_unseen_code(vars, stmt)
+            || stmt.writes().into_iter().any(is_outer);
+    });
+    found
 }
 
 /// The rules of std's sequences do no arithmetic, so they serve the plain kind too.

@@ -140,8 +140,9 @@ impl Reader<'_> {
         let Some(TokenTree::Ident(name)) = before.last() else { return true };
         let name = name.to_string();
         let is_type = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
-        // A struct whose fields are known has no `Drop`.
-        !is_type || self.types().any(|ty| ty.record().is_some_and(|record| record.name == name))
+        // A struct that is `Copy` has no `Drop`.
+        !is_type
+            || self.types().any(|ty| ty.record().is_some_and(|record| record.is_copy && record.name == name))
     }
 }
 

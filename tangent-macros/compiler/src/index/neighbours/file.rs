@@ -3,7 +3,7 @@
 use super::operators::Operator;
 use super::scope::{Scope, are_inert, is_inert, is_named};
 use super::{fingerprint, structs};
-use crate::syntax::written_types::{as_ident, last_segment, mentions};
+use crate::syntax::written_types::as_ident;
 use quote::quote;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -102,15 +102,6 @@ impl Reader {
             }
         }
         scope.operators = operators.into_iter().filter_map(|(key, found)| Some((key, found?))).collect();
-        // A varying local of an inlined helper would be dropped only at its caller's end.
-        let is_drop =
-            |block: &&syn::ItemImpl| block.trait_.iter().any(|(_, path, _)| last_segment(path).0 == "Drop");
-        if blocks()
-            .filter(is_drop)
-            .any(|block| scope.records.keys().any(|name| mentions(&block.self_ty, name)))
-        {
-            scope.helpers.clear();
-        }
         let scope =
             Some(Arc::new(scope)).filter(|_| outer.iter().all(|it| is_inert(it) || is_named(it, "cfg")));
         for function in functions {

@@ -3,12 +3,8 @@
 use super::super::{Lower, Refusal, Term, Val};
 use super::{Adaptor, Indexed, Iter};
 use crate::ir::{Expr, Op, Ty, Var};
-use crate::lower::value::Request;
+use crate::lower::value::{Markers, Request};
 use quote::quote;
-
-fn writes(function: &Val) -> bool {
-    !matches!(function, Val::Closure(closure) if !closure.writes)
-}
 
 impl Lower<'_> {
     pub(super) fn counter(&mut self, name: &str, initial: Expr) -> Var {
@@ -29,11 +25,11 @@ impl Lower<'_> {
             ("cycle", []) if let Iter::Indexed(indexed @ Indexed { is_mapped: false, .. }) = &inner => {
                 let indexed = self.normalised(indexed.clone());
                 let (len, end) = (indexed.end.clone(), self.computed(Op::CycleLen, [indexed.end.clone()]));
-                return Iter::Indexed(
-                    indexed.sampled(end, move |at| Expr::binary(crate::ir::BinOp::Rem, at, len.clone())),
-                );
+                let cycle =
+                    indexed.sampled(end, move |at| Expr::binary(crate::ir::BinOp::Rem, at, len.clone()));
+                return Iter::Indexed(Indexed { markers: Markers::NONE.into(), ..cycle });
             }
-            ("fuse", []) if matches!(inner, Iter::Indexed(_)) => return inner,
+            ("fuse", []) => return self.fused(inner),
             ("rev", []) => return self.reversed(inner),
             ("copied" | "cloned", []) => Adaptor::Cloned,
             ("flatten", []) => Adaptor::Flatten,
@@ -74,13 +70,10 @@ impl Lower<'_> {
     fn attach(&mut self, inner: Iter, adaptor: Adaptor) -> Iter {
         match (inner, adaptor) {
             (Iter::Indexed(indexed), Adaptor::Map(function)) => {
-                let has_effects = indexed.has_effects || writes(&function);
-                Iter::Indexed(Indexed { has_effects, is_mapped: true, ..indexed }.mapped(
-                    move |lower, item, request| {
-                        let item = item(lower, Request { expected: Ty::Unknown, ..request });
-                        lower.apply(&function, vec![item], &request.expected)
-                    },
-                ))
+                Iter::Indexed(Indexed { is_mapped: true, ..indexed }.mapped(move |lower, item, request| {
+                    let item = item(lower, Request { expected: Ty::Unknown, ..request });
+                    lower.apply(&function, vec![item], &request.expected)
+                }))
             }
             (Iter::Indexed(indexed), Adaptor::Cloned) => {
                 Iter::Indexed(indexed.mapped(|lower, item, request| {
@@ -90,6 +83,14 @@ impl Lower<'_> {
                 }))
             }
             (inner, adaptor) => inner.with(adaptor),
+        }
+    }
+
+    fn fused(&mut self, inner: Iter) -> Iter {
+        match &inner {
+            Iter::Indexed(Indexed { past_end: None, .. }) => inner,
+            Iter::Adapted(_, adaptor) if matches!(**adaptor, Adaptor::Fuse(_)) => inner,
+            _ => inner.with(Adaptor::Fuse(self.flag("ended"))),
         }
     }
 
@@ -105,7 +106,8 @@ impl Lower<'_> {
 
     fn thinned(&mut self, inner: Iter, name: &str, count: Expr) -> Iter {
         let indexed = match inner {
-            Iter::Indexed(indexed) if !indexed.is_mapped || name == "take" => self.normalised(indexed),
+            Iter::Indexed(indexed) if name == "take" => return Iter::Indexed(self.taken(indexed, count)),
+            Iter::Indexed(indexed) if !indexed.is_mapped => self.normalised(indexed),
             inner => {
                 let adaptor = match name {
                     "skip" => Adaptor::Skip(self.counter("to_skip", count)),
@@ -116,41 +118,20 @@ impl Lower<'_> {
             }
         };
         let operands = [indexed.end.clone(), count.clone()];
-        Iter::Indexed(match name {
-            "skip" => {
-                indexed.sampled(self.computed(Op::SaturatingSub, operands), move |at| at.plus(count.clone()))
-            }
-            "take" => Indexed {
-                end: self.computed(Op::Shorter, operands),
-                hides_effects: indexed.has_effects,
-                ..indexed
-            },
-            _ => indexed.sampled(self.computed(Op::StepCount, operands), move |at| at.times(count.clone())),
-        })
+        let markers = indexed.markers.clone();
+        let (markers, thinned) = if name == "skip" {
+            let len = self.computed(Op::SaturatingSub, operands);
+            (markers.after_skip().into(), indexed.sampled(len, move |at| at.plus(count.clone())))
+        } else {
+            let len = self.computed(Op::StepCount, operands);
+            (markers.after_step_by().into(), indexed.sampled(len, move |at| at.times(count.clone())))
+        };
+        Iter::Indexed(Indexed { markers, is_in_place: thinned.is_in_place && name == "skip", ..thinned })
     }
 
     fn zipped(&mut self, left: Iter, right: Iter) -> Iter {
         match (left, right) {
-            // When the right side ends first, std has already made one more item of the left.
-            (Iter::Indexed(left), Iter::Indexed(right)) if !left.has_effects => {
-                let (left, right) = (self.normalised(left), self.normalised(right));
-                let end = self.computed(Op::Shorter, [left.end.clone(), right.end.clone()]);
-                Iter::Indexed(
-                    Indexed {
-                        end,
-                        has_effects: right.has_effects,
-                        hides_effects: right.has_effects,
-                        is_mapped: left.is_mapped || right.is_mapped,
-                        ..left
-                    }
-                    .mapped(move |lower, item, request| {
-                        let request = Request { expected: Ty::Unknown, ..request };
-                        Val::Tuple(
-                            lower.operands(2, |lower, at| [item, &*right.item][at](lower, request.clone())),
-                        )
-                    }),
-                )
-            }
+            (Iter::Indexed(left), Iter::Indexed(right)) => Iter::Indexed(self.paired(left, right)),
             (left, right) => {
                 let left = self.kept(left, false);
                 left.with(Adaptor::Zip(Box::new(self.resumable(right))))
@@ -160,9 +141,10 @@ impl Lower<'_> {
 
     pub(super) fn reversed(&mut self, iter: Iter) -> Iter {
         match iter {
-            Iter::Indexed(indexed) if !indexed.hides_effects => {
+            Iter::Indexed(indexed) => {
                 let indexed = if indexed.cursor.is_some() { self.normalised(indexed) } else { indexed };
-                Iter::Indexed(Indexed { reversed: !indexed.reversed, ..indexed })
+                let markers = indexed.markers.len_only().into();
+                Iter::Indexed(Indexed { reversed: !indexed.reversed, markers, is_in_place: false, ..indexed })
             }
             Iter::Native { iterator, item, .. } => Iter::Native {
                 iterator: Expr::effect(quote!(__0.rev()), vec![iterator], self.span),
@@ -178,6 +160,7 @@ impl Lower<'_> {
                     Adaptor::Map(_)
                         | Adaptor::Inspect(_)
                         | Adaptor::Cloned
+                        | Adaptor::Fuse(_)
                         | Adaptor::Filter(_)
                         | Adaptor::FilterMap(_)
                 ) =>
@@ -209,10 +192,16 @@ impl Lower<'_> {
                 Iter::Native { iterator: holder.into(), item, holder: Some(holder) }
             }
             Iter::Adapted(inner, adaptor) => {
-                let (inner, mut adaptor) = (self.kept(*inner, resumable), *adaptor);
+                let (mut inner, mut adaptor) = (self.kept(*inner, resumable), *adaptor);
                 match adaptor {
                     Adaptor::Flatten if resumable => self.refuse(self.span, Refusal::PausedFlatten),
-                    Adaptor::Chain(other) => adaptor = Adaptor::Chain(Box::new(self.kept(*other, resumable))),
+                    Adaptor::Chain(other) => {
+                        // A chain never goes back to its first part, though that may have more to give.
+                        if resumable {
+                            inner = self.fused(inner);
+                        }
+                        adaptor = Adaptor::Chain(Box::new(self.kept(*other, resumable)));
+                    }
                     _ => {}
                 }
                 inner.with(adaptor)

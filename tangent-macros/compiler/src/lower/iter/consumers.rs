@@ -3,6 +3,7 @@
 use super::super::{Lower, Refusal, Term, Val, infer};
 use super::Iter;
 use crate::ir::{BinOp, Expr, Kind, Ty};
+use crate::lower::value::Pace;
 use quote::quote;
 
 impl Lower<'_> {
@@ -28,7 +29,7 @@ impl Lower<'_> {
                     ..initial
                 };
                 let (total, function) = (self.state("total", initial), self.callable(function));
-                self.drive(&iter, &Ty::Unknown, &mut |this, item| {
+                self.drive_at(&Pace::FOLDS, &iter, &Ty::Unknown, &mut |this, item| {
                     let (item, ty) = (this.settle(item), this.vars[total].ty.clone());
                     let next = this.apply(&function, vec![this.read(total.into()).into(), item], &ty);
                     let next = this.term(next);
@@ -38,7 +39,7 @@ impl Lower<'_> {
             }
             ("for_each", [function]) => {
                 let function = self.callable(function);
-                self.drive(&iter, &Ty::Unknown, &mut |this, item| {
+                self.drive_at(&Pace::FOLDS, &iter, &Ty::Unknown, &mut |this, item| {
                     let nothing = this.apply(&function, vec![item], &Ty::Unknown);
                     this.discard(nothing);
                 });
@@ -54,7 +55,7 @@ impl Lower<'_> {
                     return Term::constant(self.normalised(indexed.clone()).end, Ty::Int).into();
                 }
                 let count = self.counter("count", Expr::Int(0));
-                self.drive(&iter, &Ty::Unknown, &mut |this, item| {
+                self.drive_at(&Pace::FOLDS, &iter, &Ty::Unknown, &mut |this, item| {
                     this.discard(item);
                     this.emit(Kind::Update(count.into(), BinOp::Add, Expr::Int(1)));
                 });
@@ -108,7 +109,8 @@ impl Lower<'_> {
         let (function, span) = (function.map(|function| self.quoted(function)), self.span);
         let best_key = (name.ends_with("_key"))
             .then(|| self.state("best_key", self.code(quote!(None), Vec::new(), Ty::Discrete)));
-        self.drive(iter, &expected.payload(), &mut |this, item| {
+        let pace = Pace::FoldsAfter(Expr::Int((name != "last").into()));
+        self.drive_at(&pace, iter, &expected.payload(), &mut |this, item| {
             let item = this.stored(item);
             this.vars[best].ty = this.vars[best].ty.or(&Ty::option(item.ty.clone()));
             let item = this.variable(item);

@@ -6,7 +6,7 @@ use super::super::control::Frame;
 use super::super::{Lower, Term, Val};
 use super::{Indexed, Iter};
 use crate::ir::{BinOp, Callee, Expr, Kind, Label, Role, Ty, Value, Var};
-use crate::lower::value::Request;
+use crate::lower::value::{Overrun, Pace, Request};
 use quote::quote;
 
 pub type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lower<'a>, Val);
@@ -60,9 +60,17 @@ impl<'a> Lower<'a> {
         }
     }
 
-    pub(in super::super) fn drive(&mut self, iter: &Iter, expected: &Ty, body: Body<'_, 'a>) {
+    /// Asks for one item after the other.
+    pub(super) fn drive(&mut self, iter: &Iter, expected: &Ty, body: Body<'_, 'a>) {
+        self.drive_at(&Pace::Stepwise, iter, expected, body);
+    }
+
+    pub(in super::super) fn drive_at(&mut self, pace: &Pace, iter: &Iter, expected: &Ty, body: Body<'_, 'a>) {
         match iter {
-            Iter::Indexed(indexed) => self.drive_indexed(indexed, expected, body),
+            Iter::Indexed(indexed) => {
+                self.counted_loop(indexed, expected, body);
+                self.overrun(indexed, pace);
+            }
             Iter::Native { iterator, item, holder } => {
                 let (label, (pattern, var)) = (self.vars.label("items"), self.item_pattern(item.clone()));
                 let iterator = holder.map_or(iterator.clone(), |holder| Expr::borrow(true, holder));
@@ -80,12 +88,23 @@ impl<'a> Lower<'a> {
             Iter::Borrowed(inner) => self.drive(inner, expected, body),
             Iter::Adapted(inner, adaptor) => {
                 let stop = self.vars.label("items");
-                self.leavable(stop, |this| this.drive_adapted(inner, adaptor, stop, expected, body));
+                self.leavable(stop, |this| this.drive_adapted(pace, inner, adaptor, stop, expected, body));
             }
         }
     }
 
-    fn drive_indexed(&mut self, indexed: &Indexed, expected: &Ty, body: Body<'_, 'a>) {
+    /// Asks for an item past the end.
+    fn overrun(&mut self, indexed: &Indexed, pace: &Pace) {
+        let Some(past_end) = &indexed.past_end else { return };
+        let mut earlier = Expr::Int(0);
+        if let Some(cursor) = indexed.cursor {
+            earlier = self.settled_integer(Expr::from(cursor).minus(indexed.end.clone()));
+            self.emit(Kind::Update(cursor.into(), BinOp::Add, Expr::Int(1)));
+        }
+        past_end(self, Overrun { earlier, backwards: indexed.reversed, pace: pace.clone() });
+    }
+
+    pub(super) fn counted_loop(&mut self, indexed: &Indexed, expected: &Ty, body: Body<'_, 'a>) {
         let (label, index) = (self.vars.label("items"), self.temporary("i", Ty::Int));
         let start =
             indexed.cursor.map_or(indexed.start.clone(), |cursor| self.settled_integer(cursor.into()));
@@ -139,9 +158,12 @@ impl<'a> Lower<'a> {
 
     /// The next item of a resumable iterator. Without one, it leaves `stop`.
     pub(super) fn pull(&mut self, iter: &Iter, stop: Label) -> Val {
-        if let Iter::Indexed(Indexed { cursor: Some(cursor), end, item, .. }) = iter {
+        if let Iter::Indexed(indexed @ Indexed { cursor: Some(cursor), end, item, .. }) = iter {
             let position = self.settled_integer((*cursor).into());
-            self.leave_if(Expr::binary(BinOp::Ge, position.clone(), end.clone()), stop);
+            self.when(Expr::binary(BinOp::Ge, position.clone(), end.clone()), |this| {
+                this.overrun(indexed, &Pace::Stepwise);
+                this.emit(Kind::Break(stop, None));
+            });
             self.set(*cursor, position.clone().plus(Expr::Int(1)));
             return item(self, Request { position, backwards: false, expected: Ty::Unknown });
         }

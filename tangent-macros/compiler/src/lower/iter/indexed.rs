@@ -2,7 +2,7 @@
 
 use super::super::{Lower, Val};
 use crate::ir::{Expr, Op};
-use crate::lower::value::{Indexed, Item, Request};
+use crate::lower::value::{Indexed, Item, Markers, Overrun, PastEnd, Request};
 use std::rc::Rc;
 
 impl Indexed {
@@ -13,8 +13,9 @@ impl Indexed {
             reversed: false,
             is_raw: false,
             item: Rc::new(item),
-            has_effects: false,
-            hides_effects: false,
+            past_end: None,
+            markers: Markers::ALL.into(),
+            is_in_place: false,
             is_mapped: false,
             cursor: None,
         }
@@ -22,16 +23,20 @@ impl Indexed {
 
     /// An iterator of length `len`, whose position `k` is `position(k)` here.
     pub fn sampled(self, len: Expr, position: impl Fn(Expr) -> Expr + 'static) -> Indexed {
-        let item = self.item;
-        let sampled = Indexed::new(len, move |lower, request| {
+        let sampled = self.mapped(move |lower, item, request| {
             item(lower, Request { position: position(request.position.clone()), ..request })
         });
-        Indexed {
-            has_effects: self.has_effects,
-            hides_effects: self.hides_effects,
-            is_mapped: self.is_mapped,
-            ..sampled
-        }
+        Indexed { end: len, ..sampled }
+    }
+
+    fn overrun_by(self, change: impl Fn(&mut Lower<'_>, Overrun) -> Overrun + 'static) -> Indexed {
+        let past_end = self.past_end.map(|past_end| -> Rc<PastEnd> {
+            Rc::new(move |lower, overrun| {
+                let overrun = change(lower, overrun);
+                past_end(lower, overrun);
+            })
+        });
+        Indexed { past_end, ..self }
     }
 
     /// The same positions, with other items.
@@ -50,8 +55,17 @@ impl Lower<'_> {
     pub(super) fn normalised(&mut self, mut indexed: Indexed) -> Indexed {
         if let Some(cursor) = indexed.cursor.take() {
             let start = self.settled_integer(cursor.into());
-            let len = indexed.end.clone().minus(start.clone());
-            return indexed.sampled(len, move |position| start.clone().plus(position));
+            // The cursor counts on past the end, if anything happens there.
+            let ends = [indexed.end.clone(), start.clone()];
+            let len = match indexed.past_end {
+                Some(_) => self.computed(Op::SaturatingSub, ends.clone()),
+                None => indexed.end.clone().minus(start.clone()),
+            };
+            let rest = indexed.sampled(len, move |position| start.clone().plus(position));
+            return rest.overrun_by(move |lower, overrun| {
+                let past = lower.computed(Op::SaturatingSub, [ends[1].clone(), ends[0].clone()]);
+                Overrun { earlier: past.plus(overrun.earlier), ..overrun }
+            });
         }
         if indexed.is_raw {
             let (start, reversed) = (indexed.start.clone(), indexed.reversed);
@@ -62,18 +76,13 @@ impl Lower<'_> {
                 let position = lower.computed(Op::RangeAt, [start.clone(), request.position.clone()]);
                 item(lower, Request { position, ..request })
             });
-            indexed = Indexed {
-                reversed,
-                has_effects: indexed.has_effects,
-                hides_effects: indexed.hides_effects,
-                is_mapped: indexed.is_mapped,
-                ..counted
-            };
+            indexed = Indexed { reversed, markers: indexed.markers, is_mapped: indexed.is_mapped, ..counted };
         }
         if !indexed.reversed {
             return indexed;
         }
         let len = indexed.end.clone();
+        let indexed = indexed.overrun_by(|_, overrun| Overrun { backwards: !overrun.backwards, ..overrun });
         Indexed { reversed: false, ..indexed }.mapped(move |lower, item, request| {
             let position = len.clone().minus(Expr::Int(1)).minus(request.position);
             item(lower, Request { position, backwards: !request.backwards, expected: request.expected })

@@ -9,8 +9,10 @@ mod drive;
 mod indexed;
 mod parallel;
 mod sources;
+mod specialization;
 mod stages;
 mod start;
+mod surplus;
 mod totals;
 
 use super::method_names::{ADAPTORS, CONSUMERS, SHARED_ADAPTORS, SOURCES, is_among, is_library_iterator};
@@ -23,6 +25,15 @@ use crate::syntax::bare;
 impl Iter {
     fn with(self, adaptor: Adaptor) -> Iter {
         Iter::Adapted(Box::new(self), Box::new(adaptor))
+    }
+
+    fn is_resumable(&self) -> bool {
+        match self {
+            Iter::Indexed(indexed) => indexed.cursor.is_some(),
+            Iter::Native { holder, .. } => holder.is_some(),
+            Iter::Pulled(..) | Iter::Borrowed(_) => true,
+            Iter::Adapted(inner, _) => inner.is_resumable(),
+        }
     }
 }
 

@@ -80,8 +80,8 @@ impl Lower<'_> {
             *other = syn::parse_quote_spanned!(self.span=> (#sequence).par_iter());
         }
         Some(match self.adapt(inner, &call) {
-            // rayon takes only closures that write to nothing that they capture.
-            Iter::Indexed(indexed) => Iter::Indexed(Indexed { has_effects: false, ..indexed }),
+            // rayon cuts both sides of a `zip` to length first.
+            Iter::Indexed(indexed) => Iter::Indexed(Indexed { past_end: None, ..indexed }),
             other => other,
         })
     }

@@ -3,13 +3,20 @@
 use super::super::value::whole;
 use super::super::{Lower, Term, Val};
 use super::{ADAPTORS, Indexed, Iter, SHARED_ADAPTORS, SOURCES, is_among};
-use crate::ir::{Expr, Op, Place, Step, Ty};
+use crate::ir::{Expr, Op, Place, SeqKind, Step, Ty};
+use crate::lower::value::Markers;
 use crate::syntax::bare;
 use quote::{ToTokens, quote};
 use std::rc::Rc;
 
 /// The adaptors that keep a constant iterator [`Indexed`], which is worth it: its items need no tape.
 const POSITIONAL: &str = "enumerate rev skip take step_by zip copied cloned";
+
+/// Whether a chain has a `skip` after a `map`.
+fn skips_mapped_items(chain: &syn::Expr, is_skipped: bool) -> bool {
+    matches!(bare(chain), syn::Expr::MethodCall(call) if is_skipped && call.method == "map"
+        || skips_mapped_items(&call.receiver, is_skipped || call.method == "skip"))
+}
 
 impl Lower<'_> {
     /// `expr.into_iter()`.
@@ -38,7 +45,11 @@ impl Lower<'_> {
                         && (self.is_chain(expr)
                             || self.may_be_iterator(expr) && self.type_of(&call.receiver) == Ty::Unknown) =>
             {
-                let inner = self.iterator_beside(&call.receiver, &call.args);
+                // Only a constant iterator that is in a variable can be asked for its length.
+                let inner = match call.method == "take" && skips_mapped_items(&call.receiver, false) {
+                    true => self.started(&call.receiver),
+                    false => self.iterator_beside(&call.receiver, &call.args),
+                };
                 self.adapt(inner, call)
             }
             _ => {
@@ -74,10 +85,13 @@ impl Lower<'_> {
 
     fn counting(&mut self, range: &syn::ExprRange) -> Indexed {
         let start = range.start.as_ref().map_or(Expr::Int(0), |start| self.integer(start));
+        let is_half_open = range.end.is_some() && matches!(range.limits, syn::RangeLimits::HalfOpen(_));
+        let markers = Rc::new(if is_half_open { Markers::ALL } else { Markers::ALL.len_only() });
         let counted = |start: Expr, len| {
-            Indexed::new(len, move |lower, request| {
+            let counted = Indexed::new(len, move |lower, request| {
                 Term::constant(lower.computed(Op::RangeAt, [start.clone(), request.position]), Ty::Int).into()
-            })
+            });
+            Indexed { markers: markers.clone(), ..counted }
         };
         let Some(written) = &range.end else {
             // Only its uses say what type the start has.
@@ -93,34 +107,30 @@ impl Lower<'_> {
             }
             end = self.computed(Op::Past, [end]);
         }
-        let item = Rc::new(|_: &mut Lower<'_>, request: crate::lower::value::Request| {
-            Term::constant(request.position, Ty::Int).into()
-        });
-        Indexed {
-            start,
-            end,
-            reversed: false,
-            is_raw: true,
-            item,
-            has_effects: false,
-            hides_effects: false,
-            is_mapped: false,
-            cursor: None,
-        }
+        let numbers = Indexed::new(end, |_, request| Term::constant(request.position, Ty::Int).into());
+        Indexed { start, is_raw: true, markers, ..numbers }
     }
 
-    fn endless(&mut self) -> Expr {
+    pub(super) fn endless(&mut self) -> Expr {
         self.computed(Op::Endless, [])
     }
 
     /// `iter::once` and `iter::repeat`.
     pub(in super::super) fn repeating(&mut self, item: Val, count: Option<Expr>) -> Iter {
         let item = self.settle(item);
+        if count.is_some() && item.ty().is_named() && item.ty().may_run_drop() {
+            // A clone would be one more value to drop.
+            let term = self.stored(item);
+            let ty = Ty::seq(SeqKind::Array, term.ty.clone());
+            let only = self.assembled(quote!([__0]), vec![term], ty, |_| vec![Step::Index(Expr::Int(0))]);
+            return self.iterator_over(only.into());
+        }
         let len = count.unwrap_or_else(|| self.endless());
-        Iter::Indexed(Indexed::new(len, move |lower, _| {
+        let copies = Indexed::new(len, move |lower, _| {
             let term = lower.term(item.clone());
             lower.cloned(term, false).into()
-        }))
+        });
+        Iter::Indexed(Indexed { markers: Markers::ALL.len_only().into(), ..copies })
     }
 
     pub(super) fn cloned(&mut self, item: Term, is_reference: bool) -> Term {
@@ -185,9 +195,14 @@ impl Lower<'_> {
     fn elements(&mut self, place: Place, mutable: bool) -> Iter {
         let place = self.pinned(place, mutable);
         let len = self.length(&place);
-        Iter::Indexed(Indexed::new(len, move |lower, request| {
+        let is_of_library = cfg!(feature = "libraries") && self.vars.type_of(&place).peeled().is_named();
+        let elements = Indexed::new(len, move |lower, request| {
             lower.borrow(mutable, place.clone().then(Step::Index(request.position))).into()
-        }))
+        });
+        Iter::Indexed(Indexed {
+            markers: Rc::new(if is_of_library { Markers::NONE } else { Markers::ALL }),
+            ..elements
+        })
     }
 
     /// An iterator over the items of a value.
@@ -212,17 +227,20 @@ impl Lower<'_> {
             let place = self.base(term);
             return self.elements(place, mutable);
         }
-        let element = term.ty.element();
+        let (element, is_in_place) = (term.ty.element(), !matches!(term.ty, Ty::Seq(SeqKind::Array, _)));
         let owner = Place::from(self.variable(term));
         let len = self.length(&owner);
+        let markers = Rc::new(Markers::of_owned(element.is_copy()));
         if element.is_copy() {
-            return Iter::Indexed(Indexed::new(len, move |lower, request| {
+            let copied = Indexed::new(len, move |lower, request| {
                 lower.read(owner.clone().then(Step::Index(request.position))).into()
-            }));
+            });
+            return Iter::Indexed(Indexed { markers, is_in_place, ..copied });
         }
         // Elements cannot be moved out by their index.
         let items = self
             .state("items", self.code(quote!(rt::items(__0)), vec![Expr::Read(owner.clone())], Ty::Discrete));
+        self.drops.holders.extend(element.may_run_drop().then_some(items));
         let moved = Indexed::new(len, move |lower, request| {
             let text = if request.backwards { quote!(__0.at_back(__1)) } else { quote!(__0.at(__1)) };
             let term =
@@ -231,6 +249,6 @@ impl Lower<'_> {
             let item = lower.variable(Term { flows: whole(source), ..term });
             lower.read(item.into()).into()
         });
-        Iter::Indexed(Indexed { is_mapped: true, ..moved })
+        Iter::Indexed(Indexed { is_mapped: true, markers, is_in_place, ..moved })
     }
 }

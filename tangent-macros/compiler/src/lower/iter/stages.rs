@@ -4,6 +4,7 @@ use super::super::{Lower, Term, Val};
 use super::drive::Body;
 use super::{Adaptor, Iter};
 use crate::ir::{BinOp, Expr, Kind, Label, Ty, Var};
+use crate::lower::value::Pace;
 use quote::quote;
 
 impl<'a> Lower<'a> {
@@ -76,6 +77,7 @@ impl<'a> Lower<'a> {
 
     pub(super) fn drive_adapted(
         &mut self,
+        pace: &Pace,
         inner: &Iter,
         adaptor: &Adaptor,
         stop: Label,
@@ -90,15 +92,32 @@ impl<'a> Lower<'a> {
             Adaptor::Take(left) => self.leave_if(is_zero(left), stop),
             Adaptor::TakeWhile(_, stopped) => self.leave_if((*stopped).into(), stop),
             Adaptor::Chain(other) => {
-                self.drive(inner, expected, body);
-                return self.drive(other, expected, body);
+                self.drive_at(pace, inner, expected, body);
+                return self.drive_at(pace, other, expected, body);
+            }
+            Adaptor::Fuse(ended) => {
+                self.leave_if((*ended).into(), stop);
+                self.drive_at(pace, inner, expected, body);
+                return self.set_flag(*ended);
             }
             _ => {}
         }
+        let is_resumed = inner.is_resumable();
+        let (inner_pace, inner) = match (adaptor, pace) {
+            (Adaptor::Take(_), _) => (Pace::Stepwise, self.inside_take(inner, pace)),
+            (Adaptor::Zip(other), _) => (Pace::Stepwise, self.left_of_zip(inner, other, pace)),
+            (Adaptor::StepBy(..) | Adaptor::TakeWhile(..) | Adaptor::MapWhile(_) | Adaptor::Scan(..), _) => {
+                (Pace::Stepwise, inner.clone())
+            }
+            (Adaptor::Skip(left), Pace::FoldsAfter(steps)) => {
+                (Pace::FoldsAfter(self.settled_integer(steps.clone().plus((*left).into()))), inner.clone())
+            }
+            _ => (pace.clone(), inner.clone()),
+        };
         let keeps_items =
             matches!(adaptor, Adaptor::Filter(_) | Adaptor::Skip(_) | Adaptor::Take(_) | Adaptor::StepBy(..));
         let wanted = if keeps_items { expected } else { &Ty::Unknown };
-        self.drive(inner, wanted, &mut |this, item| match adaptor {
+        self.drive_at(&inner_pace, &inner, wanted, &mut |this, item| match adaptor {
             Adaptor::Map(function) => {
                 let item = this.apply(function, vec![item], expected);
                 body(this, item);
@@ -127,7 +146,7 @@ impl<'a> Lower<'a> {
             }
             Adaptor::Flatten => {
                 let items = this.iterator_over(item);
-                this.drive(&items, expected, body);
+                this.drive_at(pace, &items, expected, body);
             }
             Adaptor::Enumerate(count) => {
                 let position = this.settled_integer((*count).into());
@@ -181,7 +200,13 @@ impl<'a> Lower<'a> {
                 let other = this.pull(other, stop);
                 body(this, Val::Tuple(vec![item, other]));
             }
-            Adaptor::Chain(_) => {}
+            Adaptor::Chain(_) | Adaptor::Fuse(_) => {}
         });
+        // Having met the end, neither makes up for it if it is asked again.
+        match adaptor {
+            Adaptor::Skip(left) if is_resumed => self.set(*left, Expr::Int(0)),
+            Adaptor::Take(left) if is_resumed => count_down(self, left),
+            _ => {}
+        }
     }
 }

@@ -1,10 +1,10 @@
 //! When a constant iterator is made. It waits for its loop, which keeps its temporaries alive, unless that would show.
 
-use super::super::queries::{Survey, is_capitalised, segments};
-use super::super::{Lower, infer};
-use super::{ADAPTORS, Iter, SHARED_ADAPTORS, SOURCES, is_among};
+use super::super::Lower;
+use super::super::queries::Survey;
+use super::{Iter, is_among};
 use crate::ir::Ty;
-use crate::lower::method_names::{is_place, is_query};
+use crate::lower::method_names::{is_place, is_unknown_call};
 use crate::syntax::bare;
 use syn::visit::{self, Visit};
 
@@ -33,7 +33,7 @@ impl Lower<'_> {
         may_act(expr) || Survey::of(expr).locals.iter().any(may_change)
     }
 
-    fn started(&mut self, expr: &syn::Expr) -> Iter {
+    pub(super) fn started(&mut self, expr: &syn::Expr) -> Iter {
         let mut expr = expr.clone();
         self.name_owner(&mut expr);
         let iter = self.iterator(&expr);
@@ -84,23 +84,10 @@ impl Visit<'_> for UnknownCalls {
     fn visit_expr(&mut self, expr: &syn::Expr) {
         self.0 |= match expr {
             syn::Expr::Closure(_) => return,
-            syn::Expr::Call(call) => !matches!(bare(&call.func), syn::Expr::Path(function)
-                if only_builds(&segments(&function.path))),
-            syn::Expr::MethodCall(call) => {
-                let name = call.method.to_string();
-                let lists = [SOURCES, ADAPTORS, SHARED_ADAPTORS, "values clone to_vec unwrap"];
-                !(lists.iter().any(|list| is_among(&name, list))
-                    || is_query(&name)
-                    || infer::is_float_method(&name))
-            }
             syn::Expr::Binary(binary) => super::super::queries::is_assigning(&binary.op),
-            syn::Expr::Assign(_) | syn::Expr::Macro(_) => true,
-            _ => false,
+            syn::Expr::Assign(_) => true,
+            other => is_unknown_call(other),
         };
         visit::visit_expr(self, expr);
     }
-}
-
-fn only_builds(path: &[String]) -> bool {
-    matches!(path, [.., name] if is_capitalised(name) || is_among(name, "once repeat zero zeros one default"))
 }

@@ -4,6 +4,7 @@ use super::super::{Lower, Refusal, Term, Val};
 use super::Iter;
 use crate::index::expanded;
 use crate::ir::{BinOp, Callee, Expr, Failure, FloatKind, Kind, Place, SeqKind, Ty, Var};
+use crate::lower::value::Pace;
 use quote::{ToTokens, quote};
 
 /// The name of a type, and its first type argument.
@@ -32,7 +33,7 @@ impl Lower<'_> {
     pub(super) fn unzipped(&mut self, iter: &Iter) -> Val {
         let sides = [(); 2].map(|()| self.start(None, None, &Ty::Unknown));
         let (body, ()) = self.nested(|this| {
-            this.drive(iter, &Ty::Unknown, &mut |this, item| {
+            this.drive_at(&Pace::FOLDS, iter, &Ty::Unknown, &mut |this, item| {
                 for (side, part) in sides.iter().zip(this.pair(item)) {
                     this.add_to(side, part);
                 }
@@ -63,8 +64,11 @@ impl Lower<'_> {
         let Ty::Maybe(inner, _) = ty else {
             let total = self.start(op, written, &ty);
             let wanted = if op.is_some() { ty } else { ty.element() };
-            let (body, ()) =
-                self.nested(|this| this.drive(iter, &wanted, &mut |this, item| this.add_to(&total, item)));
+            let (pace, iter) =
+                if op.is_some() { (Pace::FOLDS, iter.clone()) } else { self.collected(iter, &wanted) };
+            let (body, ()) = self.nested(|this| {
+                this.drive_at(&pace, &iter, &wanted, &mut |this, item| this.add_to(&total, item))
+            });
             self.declare_total(&total);
             self.block.extend(body);
             return self.finish(&total).into();

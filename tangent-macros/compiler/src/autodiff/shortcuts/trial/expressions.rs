@@ -263,6 +263,8 @@ impl Writer<'_> {
         let values: Vec<TokenStream> = operands.iter().map(|it| self.operand(it)).collect::<Option<_>>()?;
         match values.last() {
             _ if op.gives() != Gives::Int || !op.is_arithmetic() => return None,
+            // The slicing that follows is checked.
+            _ if matches!(op, Op::CheckSplit | Op::CheckInclusive) => return Some(quote!(0_usize)),
             Some(last) if op == Op::Past => self.checks.extend(allows(BinOp::Add, last, &quote!(1))),
             Some(last) if op.effect() == Effect::Panics => self.check(quote!(#last > 0)),
             _ => {}
