@@ -113,6 +113,8 @@ $i == $i
 $o.is_some()
 tick(§) < 2
 ~$t.any(|@f| ^\ @f > $f)
+({ #F = (#F * y0).sin(); #F > 0.3 })
+x.iter().any(|@z| { #F = #F * 0.5 + *@z; #F > 1.0 })
 ({ $s $b })";
 
 pub const INDICES: &str = r"
@@ -172,6 +174,10 @@ pub const ITERATORS: &str = r"
 #v.chunks(3).map(|@z| @z.iter().sum::<f64>())
 #m.iter().flatten().copied()
 $a.into_iter()
+#v.iter().map(|@z| @z * draw(§)).take(1 + $i).rev()
+#v.iter().map(|@z| @z * draw(§)).skip(2 + $i).take(2)
+#v.iter().map(|@z| @z * draw(§)).zip(#v1[1..].iter().rev()).map(|(@f, @r)| @f * @r)
+(0..5).map(|_| draw(§)).zip(#v.iter()).map(|(@f, @r)| @f * @r)
 $t.map(|@f| ^\ @f * $f)
 $t.filter(|@r| ^\$b)
 $t.filter_map(positive)

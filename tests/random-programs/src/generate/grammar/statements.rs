@@ -101,6 +101,9 @@ if #T.len() > 1 { let @f = #T.pop_front().unwrap();^ $s }
 #E = $e;
 #O = $o;
 if let Some(@f) = #O.take() {^ $s }
+{ let mut @z = |@z1: &f64| { #F = #F * 0.5 + *@z1; #F < 1.0 }; let @z2: f64 = x.iter().copied().filter(&mut @z).sum(); #F = #F * @z2; }
+{ let mut @z = |@z1: f64| { #F = (#F * @z1).sin() * draw(§); #F }; let @z2 = @z(y0) * @z(x[1]); #F = #F + @z2; }
+{ let @z: f64 = x.iter().map(|@z1| { #F = #F * 0.5 + *@z1; #F }).zip(x[1..].iter()).rev().map(|(@z2, @z3)| @z2 * @z3).sum(); #F = #F * @z; }
 { #F = (#F - #F).sqrt(); #F = y0; }
 let _ = (#f - #f).sqrt();";
 
