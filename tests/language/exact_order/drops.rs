@@ -120,7 +120,8 @@ fn what_a_pattern_leaves(x: &[f64]) -> f64 {
     let (first, _) = two(x[0]);
     let Token { value, .. } = Token::new(x[1], 1);
     let second = two(x[2]).1;
-    first.value * value * second.value * draw(2)
+    let (third, _) = (Token::new(x[3], 3), Token::new(x[4], 4));
+    third.value * first.value * value * second.value * draw(2)
 }
 
 #[grad]
@@ -175,7 +176,20 @@ fn what_an_iterator_leaves(x: &[f64]) -> f64 {
     let once: f64 = std::iter::once(Token::new(x[3], 5)).map(|token| token.value).sum();
     let all = x.iter().enumerate().map(|(at, v)| Token::new(*v, 10 + at as u32));
     let best = all.max_by(|a, b| a.value.total_cmp(&b.value)).unwrap().value;
-    total * once * best * draw(6)
+    let pair = [Token::new(x[4], 7), Token::new(x[5], 8)];
+    let first = pair.into_iter().take(1).map(|token| token.value).sum::<f64>() * draw(9);
+    total * once * best * first * draw(6)
+}
+
+#[grad]
+fn product(first: Token, mut second: Token, third: Token) -> f64 {
+    second.value *= first.value;
+    second.value * third.value
+}
+
+#[grad]
+fn parameters(x: &[f64]) -> f64 {
+    product(Token::new(x[0], 1), Token::new(x[1], 2), Token::new(x[2], 3)) * draw(4)
 }
 
 check_effects! {
@@ -188,4 +202,5 @@ check_effects! {
     locals_of_closures,
     overwritten_and_moved,
     what_an_iterator_leaves,
+    parameters,
 }

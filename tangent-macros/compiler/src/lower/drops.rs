@@ -26,6 +26,7 @@ pub struct Drops {
     pub holders: BTreeSet<Var>,
     /// The number of calls in the expression whose temporaries are being gathered.
     calls: usize,
+    has_moved_parameter: bool,
 }
 
 impl Lower<'_> {
@@ -90,17 +91,38 @@ impl Lower<'_> {
     pub(super) fn given_up(&mut self, pattern: &syn::Pat, value: Val) -> Val {
         let mut search = PatternSearch::default();
         search.visit_pat(pattern);
-        match value {
-            Val::Term(term)
-                if search.leaves_part
-                    && term.ty.may_run_drop()
-                    && term.expr.as_var().is_some_and(|var| self.vars[var].role == Role::Temporary) =>
-            {
-                let ty = term.ty.clone();
-                self.wrapped(quote!(({ __0 })), term, ty).into()
-            }
-            other => other,
+        if !search.leaves_part || value.is_static() || value.lends_mutably() || !self.has_temporary(&value) {
+            return value;
         }
+        let term = self.term(value);
+        let whole = self.variable(term);
+        self.wrapped(quote!(({ __0 })), self.read(whole.into()), self.vars[whole].ty.clone()).into()
+    }
+
+    fn has_temporary(&self, value: &Val) -> bool {
+        match value {
+            Val::Term(Term { expr, ty, .. }) => {
+                ty.may_run_drop() && expr.as_var().is_some_and(|var| self.vars[var].role == Role::Temporary)
+            }
+            Val::Tuple(parts) => parts.iter().any(|part| self.has_temporary(part)),
+            Val::Closure(_) | Val::Parameter(..) | Val::Iter(_) | Val::Nothing => false,
+        }
+    }
+
+    /// Drops what is left of the sequences that the statements from `start` on have begun to consume.
+    pub(super) fn drop_leftovers(&mut self, start: usize) {
+        let declared: Vec<Var> = self.block[start..].iter().flat_map(Stmt::declares).collect();
+        for var in declared {
+            if self.drops.holders.remove(&var) {
+                self.run_code(quote!(::core::mem::drop(__0)), vec![var.into()]);
+            }
+        }
+    }
+
+    /// Whether a parameter must move into a variable. A `mut` one does, and those after it must still be dropped first.
+    pub(super) fn moves_parameter(&mut self, ty: &Ty, is_mut: bool) -> bool {
+        self.drops.has_moved_parameter |= is_mut && ty.may_run_drop();
+        is_mut || self.drops.has_moved_parameter && ty.may_run_drop()
     }
 
     /// Whether statements declare a variable that may still have something to drop once `value` is taken out.

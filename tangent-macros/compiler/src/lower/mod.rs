@@ -228,8 +228,8 @@ impl Lower<'_> {
             Mode::Iterator { item } => {
                 self.env.set(&ident, Val::Iter(value::Iter::Pulled(var, item.clone())))
             }
-            Mode::Constant | Mode::Varying(_) if is_mut => {
-                let copy = self.declare(&ident, parameter.ty.clone(), true);
+            Mode::Constant | Mode::Varying(_) if self.moves_parameter(&parameter.ty, is_mut) => {
+                let copy = self.declare(&ident, parameter.ty.clone(), is_mut);
                 if std::mem::take(&mut self.vars[copy].pinned) {
                     self.vars[copy].name = "this".to_owned();
                 }

@@ -132,7 +132,12 @@ impl Lower<'_> {
         if is_discrete && self.only_reads(whole, true) {
             return Some(self.opaque(whole).into());
         }
-        let iter = self.iterator_beside(&call.receiver, &call.args);
-        Some(self.scoped(|this| this.consume(iter, call, expected)))
+        let (start, iter) = (self.block.len(), self.iterator_beside(&call.receiver, &call.args));
+        let value = self.scoped(|this| this.consume(iter, call, expected));
+        // The others borrow their iterator, which then lasts as long as any temporary.
+        if !is_among(&name, "next nth find find_map any all position try_fold len") {
+            self.drop_leftovers(start);
+        }
+        Some(value)
     }
 }
