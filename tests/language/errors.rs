@@ -219,6 +219,12 @@ impl std::fmt::Display for Failure {
 
 impl std::error::Error for Failure {}
 
+impl Failure {
+    fn code(&self) -> u8 {
+        2 + u8::from(matches!(self, Failure::Negative(_)))
+    }
+}
+
 fn plain_norm(v: f64) -> f64 {
     v.abs()
 }
@@ -263,7 +269,7 @@ fn without_the_derive(x: &[f64]) -> f64 {
             failures.push(e);
         }
     }
-    total * failures.len() as f64
+    total * failures.len() as f64 * logarithm(x[1]).unwrap_or_else(|e| x[2] * e.code() as f64)
 }
 
 #[grad(order = 2)]

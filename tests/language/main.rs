@@ -36,6 +36,7 @@ mod exact_order;
 mod exits;
 mod fallible;
 mod generics;
+mod hidden_writes;
 mod idioms;
 mod mixing;
 mod models;

@@ -17,7 +17,7 @@ pub use erased::{AnyAdjoint, Erased};
 pub use long_sum::LongSum;
 pub use map::{Keyed, Table};
 pub use parts::{are_disjoint, lend_ranges, return_ranges};
-pub use result::{ErrorAdjoint, ResultAdjoint};
+pub use result::{ErrorAdjoint, ReadFromError, ResultAdjoint};
 pub use scale::{Reset, scale};
 pub use sequence::{Elements, Seq, accumulate_each};
 

@@ -70,6 +70,22 @@ pub fn discrete_place<T: Plainly>(place: &mut T) -> &mut T {
     place
 }
 
+/// A value that holds no `&mut`, since it can be cloned.
+#[diagnostic::on_unimplemented(
+    message = "a varying value could be stored through this `{Self}`, where derivatives cannot follow it",
+    note = "borrow the place in the call itself, as in `f(&mut values[i], x)`, and put `#[grad]` on the function",
+    note = "if the function only reads it, pass it by `&`"
+)]
+pub trait LendsNothing {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone> LendsNothing for T {}
+
+#[inline(always)]
+pub fn lends_nothing<T: LendsNothing>(value: T) -> T {
+    value
+}
+
 /// Confirms that a function named `constant` takes any type, as this crate's does, and gives `value`.
 #[inline(always)]
 pub fn same_as_constant<T>(_: fn(Inert) -> Inert, value: T) -> T {

@@ -2,11 +2,13 @@
 //!
 //! The forward sweep has the value, and makes a key of no size from its type. Either sweep follows the key.
 
-use crate::adjoint::{Adjoint, Carrier, ErrorAdjoint, Inert, ResultAdjoint, Varying};
+use crate::adjoint::{
+    Accumulate, Adjoint, Carrier, ErrorAdjoint, Inert, ReadFromError, ResultAdjoint, Varying,
+};
 use crate::support::fallback::Discrete;
 use crate::support::outcome::Fallible;
-use crate::support::probe::{Probe, Witness};
-use alloc::boxed::Box;
+use crate::support::probe::{Probe, Witness, witness};
+use alloc::{boxed::Box, vec::Vec};
 
 #[derive(Clone, Copy, Default)]
 pub struct OptionKey;
@@ -15,8 +17,8 @@ pub struct OptionKey;
 pub struct ResultKey;
 
 #[inline(always)]
-pub fn key_of<F: Fallible>(_: &F) -> F::Key {
-    F::Key::default()
+pub fn key_of<F: Fallible<Key = Key>, Key: Default>(_: &F) -> Key {
+    Key::default()
 }
 
 #[diagnostic::on_unimplemented(
@@ -125,6 +127,49 @@ impl<T: Discrete + ?Sized> TieTarget<ErrorAdjoint> for &&Probe<T> {}
 impl<T: Varying + ?Sized> TieTarget<T::Adjoint> for &Probe<T> {}
 impl<T: ?Sized> TieTarget<ErrorAdjoint> for Probe<T> {}
 
+/// The adjoint of an error from which a method may give a value with the adjoint `A`.
+#[diagnostic::on_unimplemented(
+    message = "a number is read from an error that carries no derivative",
+    note = "put `#[derive(Differentiable)]` on the error's type, and `#[grad]` on the method",
+    note = "if you mean to drop the derivative, wrap the call in `tangent::constant(..)`"
+)]
+pub trait Gives<A> {}
+
+#[diagnostic::do_not_recommend]
+impl<A: ReadFromError> Gives<A> for ErrorAdjoint {}
+#[diagnostic::do_not_recommend]
+impl Gives<ErrorAdjoint> for ErrorAdjoint {}
+#[diagnostic::do_not_recommend]
+impl<A> Gives<A> for Inert {}
+#[diagnostic::do_not_recommend]
+impl<E: Carrier, A> Gives<A> for E {}
+
+#[inline(always)]
+pub fn read_from_error<E: Gives<A>, A>(_: Witness<E>, _: Witness<A>) {}
+
+/// The adjoint of an error that `?` may turn into one with the adjoint `Target` without a rule.
+#[diagnostic::on_unimplemented(
+    message = "`?` converts this error to another type, and its numbers would lose their derivatives",
+    note = "put `#[derive(Differentiable)]` on both types, and `#[grad]` on the `impl From` block before this function",
+    note = "or convert it in a closure, as in `.map_err(|error| Outer::Inner(error))?`"
+)]
+pub trait PassesUnchanged<Target> {
+    type Target;
+}
+
+#[diagnostic::do_not_recommend]
+impl<A: Accumulate<Target>, Target> PassesUnchanged<Target> for A {
+    type Target = Target;
+}
+
+#[inline(always)]
+pub fn conversion_target<A: PassesUnchanged<Target>, Target>(
+    _: Witness<A>,
+    _: Witness<Target>,
+) -> Witness<A::Target> {
+    witness()
+}
+
 /// The witness for the adjoint of the error that a reference points to. The reference is not evaluated.
 #[doc(hidden)]
 #[macro_export]
@@ -162,8 +207,25 @@ pub trait ErrorKind<Answer> {
 
 pub struct NoNumbers;
 
-impl<T, E: Discrete> ErrorKind<NoNumbers> for &&Probe<Result<T, E>> {}
-impl<T, E: Varying<Adjoint: Carrier>> ErrorKind<E> for &Probe<Result<T, E>> {}
+/// A `Result`, or a container of them.
+pub trait MayFail {
+    type Error;
+}
+
+impl<T, E> MayFail for Result<T, E> {
+    type Error = E;
+}
+
+impl<R: MayFail> MayFail for Option<R> {
+    type Error = R::Error;
+}
+
+impl<R: MayFail> MayFail for Vec<R> {
+    type Error = R::Error;
+}
+
+impl<R: MayFail<Error: Discrete>> ErrorKind<NoNumbers> for &&Probe<R> {}
+impl<R: MayFail<Error: Varying<Adjoint: Carrier>>> ErrorKind<R::Error> for &Probe<R> {}
 impl<T: ?Sized> ErrorKind<NoNumbers> for Probe<T> {}
 
 #[diagnostic::on_unimplemented(

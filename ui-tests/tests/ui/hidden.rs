@@ -34,6 +34,36 @@ fn value_in_cell() {
 }
 
 #[test]
+fn borrow_hidden_by_a_function() {
+    #[grad]
+    fn put(slots: &mut [f64], value: f64) -> bool {
+        slots[0] = value;
+        true
+    }
+
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let mut values = [0.0; 2];
+        let _is_stored = put(&mut values[1..], x);
+        values[1]
+    }
+    assert_eq!(f::grad(3.0), 1.0);
+}
+
+#[test]
+fn write_in_the_closure_of_a_query() {
+    #[grad]
+    fn f(x: &[f64]) -> f64 {
+        let mut total = 0.0;
+        for pair in x.windows(2) {
+            total += pair[0] * pair[1];
+        }
+        total
+    }
+    assert_eq!(f::grad(&[2.0, 3.0]), [3.0, 2.0]);
+}
+
+#[test]
 fn local_macro() {
     #[grad]
     fn f(x: f64) -> f64 {

@@ -7,6 +7,7 @@ mod attribute;
 mod calls;
 mod checkpoints;
 mod closures;
+mod errors;
 mod hidden;
 mod modes;
 mod operators;

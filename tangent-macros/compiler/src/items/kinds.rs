@@ -2,7 +2,7 @@
 
 use crate::index::expanded;
 use crate::signature::{Mode, Parameter, Place, Signature};
-use crate::syntax::written_types::{any_ident, bare, error_of, mentions, result_of};
+use crate::syntax::written_types::{any_ident, bare, mentions, result_of};
 use quote::ToTokens;
 use syn::visit::Visit;
 use syn::{Block, Error, Ident, Type, parse_quote};
@@ -63,11 +63,11 @@ pub fn is_idle(signature: &Signature, body: &Block) -> bool {
         parameter.callable.is_some()
             || (borrows_mutably(&parameter.written) && !parameter.ty.is_discrete_but_for_errors())
     };
-    let may_carry = |error: &Type| {
-        any_ident(error, &|name| expanded::is_derived(name) || signature.types.is_parameter(name))
+    let may_carry = |result: &Type| {
+        any_ident(result, &|name| expanded::is_derived(name) || signature.types.is_parameter(name))
     };
     let has_way_out = !signature.result.is_discrete_but_for_errors()
-        || error_of(&signature.result_type).is_some_and(may_carry)
+        || !signature.result.is_discrete() && may_carry(&signature.result_type)
         || signature.parameters.iter().any(is_way_out)
         || any_ident(body, &|name| INTERIOR_WRITES.iter().any(|write| name == write));
     let has_way_in = signature.parameters.iter().any(|parameter| parameter.mode != Mode::Constant);
@@ -76,8 +76,7 @@ pub fn is_idle(signature: &Signature, body: &Block) -> bool {
 
 /// Whether an idle function counts on its error to carry no derivative.
 pub fn assumes_constant_error(signature: &Signature) -> bool {
-    signature.result.is_result()
-        && !signature.result.is_discrete()
+    !signature.result.is_discrete()
         && signature.parameters.iter().any(|parameter| parameter.mode != Mode::Constant)
 }
 

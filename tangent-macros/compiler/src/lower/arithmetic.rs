@@ -57,7 +57,7 @@ impl Lower<'_> {
             && sides.into_iter().all(may_be_vector);
         let ty = match (infer::arithmetic(&left, &right), expected.peeled()) {
             (Ty::Unknown, Ty::Float(_))
-                if guessable(&left) && guessable(&right) && !is_product_of_unknowns =>
+                if guessable(&left) && guessable(&right) && !is_product_of_unknowns && self.may_guess() =>
             {
                 expected.peeled().clone()
             }
@@ -158,7 +158,11 @@ impl Lower<'_> {
     }
 
     pub(super) fn unary(&mut self, whole: &syn::Expr, unary: &syn::ExprUnary, expected: &Ty) -> Val {
-        let ty = self.type_of(&unary.expr).peeled().or(expected.peeled());
+        let ty = self.type_of(&unary.expr).peeled().or(if self.may_guess() {
+            expected.peeled()
+        } else {
+            &Ty::Unknown
+        });
         match (unary.op, ty) {
             (syn::UnOp::Deref(_), _) => self.dereference(&unary.expr),
             (syn::UnOp::Neg(_), Ty::Float(kind)) => {
@@ -188,10 +192,15 @@ impl Lower<'_> {
     pub(super) fn float(&mut self, expr: &syn::Expr, kind: &FloatKind) -> Term {
         let ty = Ty::Float(kind.clone());
         let term = self.expr_term(expr, &ty);
-        if let Some(var) = as_local(expr).and_then(|name| self.env.var(name)) {
+        let stands = term.ty.float_kind().is_some() || self.guessed(&term.expr);
+        if let Some(var) = as_local(expr).and_then(|name| self.env.var(name)).filter(|_| stands) {
             self.learn(var, &ty);
         }
-        let term = self.as_float(term, kind, matches!(bare(expr), syn::Expr::Call(_)));
+        // Only the argument of a float's method is left, which is a float by value.
+        let term = match stands {
+            true => self.as_float(term, kind, matches!(bare(expr), syn::Expr::Call(_))),
+            false => self.wrapped(quote!(rt::float(__0)), term, ty),
+        };
         let value = self.settle(term.into());
         self.term(value)
     }

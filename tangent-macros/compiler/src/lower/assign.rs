@@ -96,8 +96,11 @@ impl Lower<'_> {
         };
         let is_sum = matches!(arithmetic, BinOp::Add | BinOp::Sub);
         let kind = match (&left, right.peeled()) {
-            (Ty::Float(kind), Ty::Float(_) | Ty::Unknown) => kind.clone(),
-            (Ty::Unknown, Ty::Float(kind)) if is_sum && !super::libraries::may_take_float(&binary.left) => {
+            (Ty::Float(kind), Ty::Float(_)) => kind.clone(),
+            (Ty::Float(kind), Ty::Unknown) if self.may_guess() => kind.clone(),
+            (Ty::Unknown, Ty::Float(kind))
+                if is_sum && self.may_guess() && !super::libraries::may_take_float(&binary.left) =>
+            {
                 kind.clone()
             }
             _ => {
@@ -113,6 +116,9 @@ impl Lower<'_> {
         };
         let value = self.float(&binary.right, &kind);
         let (value, place) = value_and_place(self, value);
+        if !self.vars.type_of(&place).is_float() {
+            self.guessed_target(&Expr::Read(place.clone()), name);
+        }
         self.update_float(place, arithmetic, value);
         Val::Nothing
     }
@@ -129,7 +135,11 @@ impl Lower<'_> {
             let value = self.atom(value);
             return self.emit(Kind::Update(place, op, value));
         }
-        let old = self.as_float(self.read(place.clone()), &kind, false);
+        let old = self.read(place.clone());
+        let old = match is_known || !self.is_open(&old.expr) {
+            true => self.as_float(old, &kind, false),
+            false => self.wrapped(quote!(rt::float(__0)), old, Ty::Float(kind.clone())),
+        };
         let old = self.variable(old);
         let new = self.float_operator(op, &kind, vec![self.read(old.into()), value]);
         self.store(place, new);

@@ -214,35 +214,6 @@ impl Lower<'_> {
         self.span = outer;
     }
 
-    /// Whether a `let` gives its variable a cell that is not plainly for integers, or a reference to one.
-    fn is_float_cell(&self, annotation: Option<&syn::Type>, expr: &syn::Expr) -> bool {
-        match (annotation, bare(expr)) {
-            (Some(ty), _) => super::queries::shows_float_cell(ty),
-            (None, syn::Expr::Call(call))
-                if let (syn::Expr::Path(function), Some(content)) = (&*call.func, call.args.first()) =>
-            {
-                match function.path.segments.iter().any(|segment| super::queries::is_cell(&segment.ident)) {
-                    true => !self.type_of(content).is_discrete(),
-                    false => self.is_float_cell(None, content),
-                }
-            }
-            (None, other) => self.is_cell(other),
-        }
-    }
-
-    /// Whether an expression is one of [`Lower::cells`], or a borrow or a clone of one.
-    pub(super) fn is_cell(&self, expr: &syn::Expr) -> bool {
-        match bare(expr) {
-            _ if self.cells.is_empty() => false,
-            syn::Expr::Reference(syn::ExprReference { expr: inner, .. })
-            | syn::Expr::Index(syn::ExprIndex { expr: inner, .. }) => self.is_cell(inner),
-            syn::Expr::MethodCall(call) => call.method == "clone" && self.is_cell(&call.receiver),
-            other => super::queries::as_local(other)
-                .and_then(|name| self.env.var(name))
-                .is_some_and(|var| self.cells.contains(&var)),
-        }
-    }
-
     /// The value for a `let`'s pattern, with the temporaries gone that Rust drops at the end of the statement.
     fn matched_value(&mut self, pattern: &syn::Pat, annotation: Option<&syn::Type>, expr: &syn::Expr) -> Val {
         let mut search = PatternSearch::default();

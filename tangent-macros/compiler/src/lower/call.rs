@@ -148,7 +148,7 @@ impl Lower<'_> {
                 }
             }
         }
-        let may_be_plain = match (&callee, &arguments[..]) {
+        let mut may_be_plain = match (&callee, &arguments[..]) {
             // Its rule gives a `Vec`, which the plain call would not.
             (Callee::Function(function), _) if returns_iterator(function, arguments.len()) => false,
             (Callee::Function(_), _) => !arguments.iter().any(|argument| {
@@ -162,6 +162,9 @@ impl Lower<'_> {
             }
             _ => false,
         };
+        if let Callee::Function(function) = &callee {
+            may_be_plain = may_be_plain && self.confirm_no_loans(function, &mut arguments);
+        }
         let is_guessed = ty == Ty::Unknown && expected.is_float();
         let result = self.temporary("t", if is_guessed { expected.clone() } else { ty });
         self.vars[result].varying = !self.vars[result].ty.is_discrete();
@@ -169,6 +172,23 @@ impl Lower<'_> {
         self.vars[result].guessed = is_guessed && !matches!(callee, Callee::Operator(_));
         self.emit(Kind::Call(Call { result, pullback: None, callee, arguments, may_be_plain }));
         self.read(result.into())
+    }
+
+    /// A function without a rule could store a varying argument through a hidden `&mut`. Has rustc confirm that it gets
+    /// none, or answers that it must have a rule.
+    fn confirm_no_loans(&mut self, function: &syn::ExprPath, arguments: &mut [Argument]) -> bool {
+        let (name, arity) = (segments(&function.path).pop().unwrap_or_default(), arguments.len());
+        for argument in arguments.iter_mut().filter(|it| !it.shared && !it.written) {
+            if argument.expr.mentions().into_iter().any(|var| self.may_hide_loan(var)) {
+                if expanded::holds_by_path(&name, arity, |_| true) {
+                    return false;
+                }
+                let (rt, holes) = (super::fallible::runtime(self.span), vec![argument.expr.clone()]);
+                let text = quote::quote_spanned!(self.span=> #rt::lends_nothing(__0));
+                argument.expr = Expr::effect(text, holes, self.span);
+            }
+        }
+        true
     }
 
     pub(super) fn is_constant(&self, operand: &Val) -> bool {
@@ -209,12 +229,13 @@ impl Lower<'_> {
         self.vars.is_varying(place) && !self.vars.type_of(place).is_discrete()
     }
 
-    /// Whether a receiver may be a constant part of a varying value, or was only assumed to vary.
+    /// Whether a receiver may be a constant part of a varying value or an error without the derive, or was only assumed to vary.
     fn may_lack_rule(&self, receiver: &Place, method: &str) -> bool {
         let is_assumed = self.vars.owner(receiver).and_then(|owner| self.user_key(owner));
         let is_assumed = is_assumed.is_some_and(|key| self.facts.promoted.contains(&key));
         let is_field = receiver.path.iter().any(|step| matches!(step, crate::ir::Step::Field(_)));
-        (is_assumed || is_field)
+        let is_error = self.is_in_error(receiver) && expanded::arity(method).is_none();
+        (is_assumed || is_field || is_error)
             && self.vars.type_of(receiver).is_opaque()
             && !method.starts_with("into")
             && !method.contains("_mut_")

@@ -56,9 +56,7 @@ impl Lower<'_> {
                 continue;
             }
             writes |= match (&value, self.env.var(name)) {
-                (_, Some(var)) => {
-                    self.vars.may_change(var) && (survey.writes || !self.vars[var].ty.is_copy())
-                }
+                (_, Some(var)) => self.may_change_capture(&syntax, var),
                 (Val::Closure(closure), _) => closure.writes,
                 (other, None) => other.is_static(),
             };

@@ -9,7 +9,8 @@ use super::value::whole;
 use super::{Lower, Refusal, Term, infer, macros};
 use crate::index::expanded;
 use crate::ir::{
-    Callee, Expr, Failure, FloatKind, Flow, Kind, Place, Rule, Selection, Step, Ty, Var, each_statement,
+    Call, Callee, Expr, Failure, FloatKind, Flow, Kind, Place, Rule, Selection, Step, Stmt, Ty, Var,
+    each_block, each_statement,
 };
 use crate::syntax::bare;
 use crate::syntax::written_types::{any_ident, error_of, mentions};
@@ -185,14 +186,16 @@ impl Lower<'_> {
         let term = self.code(quote!(#rt::from_residual(__0)), vec![residual.expr.clone()], Ty::Unknown);
         let is_constant = ty.failure() == Failure::None || ty.error().is_discrete();
         let Some(source) = residual.source().filter(|_| !is_constant) else { return term };
-        let from = self.step_to_error_in(&residual.expr);
+        let from =
+            self.key(quote!(rt::error_type!(tie_error, rt::error_in(&__0))), vec![residual.expr.clone()]);
         let to = match returned.filter(|returned| !mentions(returned, "_")) {
             Some(returned) => {
-                let text = quote!(rt::error_type!(tie_target, rt::error_in(&rt::any::<#returned>())));
-                Step::Selected(Selection::Error, self.key(text, Vec::new()))
+                let target = quote!(rt::error_type!(tie_target, rt::error_in(&rt::any::<#returned>())));
+                self.key(quote_spanned!(self.span=> #rt::conversion_target(__0, #target)), vec![from.clone()])
             }
             None => from.clone(),
         };
+        let [from, to] = [from, to].map(|key| Step::Selected(Selection::Error, key));
         let flow = Flow { into: vec![step, to], source: source.clone().then(from), repeated: false };
         Term { flows: vec![flow], ..term }
     }
@@ -214,6 +217,9 @@ impl Lower<'_> {
             let mut add = |place: Place, flows: &[Flow]| {
                 copies.extend(flows.iter().map(|flow| (place.clone(), flow.clone(), stmt.span)));
             };
+            plain_method(stmt)
+                .into_iter()
+                .for_each(|(receiver, result)| add(result.into(), &whole(receiver.clone())));
             match (&stmt.kind, stmt.value().map(|value| &value.rule)) {
                 (Kind::Moved(moves), _) => moves.iter().for_each(|(place, flows)| add(place.clone(), flows)),
                 (Kind::Assign(place, _), Some(Rule::Flows(flows))) => add(place.clone(), flows),
@@ -247,15 +253,33 @@ impl Lower<'_> {
             self.block.insert(0, Kind::Do(Expr::effect(text, Vec::new(), self.span)).at(self.span));
         }
         let mut block = std::mem::take(&mut self.block);
-        for stmt in &mut block {
-            stmt.visit_mut(&mut |inner| {
-                if let Kind::Call(call) = &mut inner.kind
-                    && let (Callee::Method(..), Some(receiver)) = (&call.callee, call.arguments.first())
-                {
-                    call.may_be_plain &= !receiver.place.as_ref().is_some_and(|it| self.is_in_error(it));
-                }
-            });
-        }
+        each_block(&mut block, &mut |block| {
+            for stmt in std::mem::take(block) {
+                let confirmation = self.confirmed_read(&stmt);
+                block.extend([stmt].into_iter().chain(confirmation));
+            }
+        });
         self.block = block;
+    }
+
+    /// A method of an error without the derive needs no rule, but must not give a float.
+    fn confirmed_read(&self, stmt: &Stmt) -> Option<Stmt> {
+        let (receiver, result) = plain_method(stmt).filter(|(receiver, _)| self.is_in_error(receiver))?;
+        let rt = super::fallible::runtime(stmt.span);
+        let text = quote_spanned! {stmt.span=>
+            #rt::read_from_error(#rt::error_type!(tie_error, __0), #rt::error_type!(tie_error, __1))
+        };
+        let holes = vec![Expr::borrow(false, receiver.clone()), Expr::borrow(false, result)];
+        Some(Kind::Do(Expr::effect(text, holes, stmt.span)).at(stmt.span))
+    }
+}
+
+/// The receiver and the result of a call of a method that may have no rule.
+fn plain_method(stmt: &Stmt) -> Option<(&Place, Var)> {
+    match &stmt.kind {
+        Kind::Call(call @ Call { callee: Callee::Method(..), may_be_plain: true, .. }) => {
+            Some((call.arguments.first()?.place.as_ref()?, call.result))
+        }
+        _ => None,
     }
 }

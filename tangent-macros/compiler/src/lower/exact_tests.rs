@@ -114,7 +114,7 @@ impl Lower<'_> {
             return None;
         }
         let is_place = super::method_names::is_place(value);
-        let is_repeatable = is_place && !has_call(quote!(#value)) && !Survey::of(value).writes;
+        let is_repeatable = is_place && !has_call(quote!(#value)) && !super::effects::assigns(value);
         let is_matched_once = at == 0
             && !binds(&arms[0])
             && matches!(&arms[1..], [syn::Arm { pat: syn::Pat::Wild(_), guard: None, .. }]);

@@ -221,7 +221,7 @@ impl Lower<'_> {
             _ if method == "ok_or" => (syn::parse_quote!(_), argument.clone()),
             syn::Expr::Closure(closure)
                 if !Survey::of(&closure.body).escapes
-                    && (closure.capture.is_none() || !Survey::of(argument).writes) =>
+                    && (closure.capture.is_none() || !super::effects::assigns(argument)) =>
             {
                 if let syn::ReturnType::Type(_, ty) = &closure.output {
                     error_type = Some((**ty).clone());

@@ -18,6 +18,12 @@ pub fn name(call: &syn::Macro) -> String {
     super::queries::segments(&call.path).pop().unwrap_or_default()
 }
 
+/// Whether a macro neither jumps nor writes, unless its arguments do.
+pub fn is_known(call: &syn::Macro) -> bool {
+    let name = name(call);
+    READERS.split_whitespace().chain(HARMLESS.split_whitespace()).chain(LOGGERS).any(|it| it == name)
+}
+
 /// Whether a macro only reads its arguments, to print them or to make an error's text of them.
 pub fn makes_message(call: &syn::Macro) -> bool {
     let name = name(call);
@@ -38,10 +44,8 @@ pub fn without_jumps(expr: &syn::Expr) -> proc_macro2::TokenStream {
     struct Enclose;
 
     fn enclosed(call: &syn::Macro) -> Option<syn::Expr> {
-        let name = name(call);
-        let is_known =
-            READERS.split_whitespace().chain(HARMLESS.split_whitespace()).chain(LOGGERS).any(|it| it == name);
-        (!is_known).then(|| syn::parse_quote!(('a_macro_cannot_jump_out_of_a_differentiated_loop: { #call })))
+        (!is_known(call))
+            .then(|| syn::parse_quote!(('a_macro_cannot_jump_out_of_a_differentiated_loop: { #call })))
     }
 
     impl VisitMut for Enclose {

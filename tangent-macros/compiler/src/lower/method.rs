@@ -1,7 +1,7 @@
 //! Method calls: which of them lowering knows by name, and the rest, which call a sibling.
 
-use super::method_names::{is_getter, is_interior, is_len, is_query, lends_mutably};
-use super::queries::as_local;
+use super::method_names::{is_getter, is_interior, is_len, is_query, is_std_query, lends_mutably};
+use super::queries::{as_local, span_of};
 use super::{Lower, Refusal, Term, Val, infer};
 use crate::index::expanded;
 use crate::ir::{Callee, Expr, Place, Role, Step, Ty};
@@ -51,8 +51,21 @@ impl Lower<'_> {
         {
             return self.refused(self.span, Refusal::Text).into();
         }
+        let is_keeper =
+            |argument: &&&syn::Expr| self.is_function(argument) && self.may_keep_arguments(argument);
         if self.is_discrete_method(call, &known, expected) {
-            return self.query(whole, call, known).into();
+            match (arguments.iter().find(is_keeper).filter(|_| !self.only_reads(whole, true)), name.as_str())
+            {
+                (Some(test), "is_some_and" | "is_ok_and" | "is_none_or") => {
+                    let (receiver, otherwise) = (&call.receiver, name == "is_none_or");
+                    let spelled = syn::parse_quote_spanned!(self.span=> #receiver.map_or(#otherwise, #test));
+                    return self.expr(&spelled, &Ty::Bool);
+                }
+                (Some(test), _) => return self.refused(span_of(test), Refusal::Comparator(name)).into(),
+                // A method that is lent a place may store in it, and so needs a derivative.
+                _ if !is_std_query(&name) && arguments.iter().any(|argument| self.is_lent(argument)) => {}
+                _ => return self.query(whole, call, known).into(),
+            }
         }
         if let Some(value) = self.operator_method(call, &known, expected) {
             return value;
@@ -120,7 +133,7 @@ impl Lower<'_> {
         let compares = name.starts_with("sort") || name == "retain";
         let (place, values) = match &arguments[..] {
             [compare] if compares && self.vars.is_varying(&place) && self.may_keep_arguments(compare) => {
-                return self.refused(super::queries::span_of(compare), Refusal::Comparator(name)).into();
+                return self.refused(span_of(compare), Refusal::Comparator(name)).into();
             }
             [compare] if compares && self.only_reads(compare, true) => {
                 (place, vec![self.opaque(compare).into()])
@@ -149,6 +162,18 @@ impl Lower<'_> {
         self.run_code(quote!(rt::unit(__0)), vec![result.expr]);
         let is_reference = self.vars.type_of(&place).is_ref();
         self.borrow(true, if is_reference { place.then(Step::Deref) } else { place }).into()
+    }
+
+    /// Whether an argument is a closure, or the name of one.
+    fn is_function(&self, argument: &syn::Expr) -> bool {
+        match bare(argument) {
+            syn::Expr::Closure(_) => true,
+            syn::Expr::Reference(reference) => self.is_function(&reference.expr),
+            other => as_local(other).is_some_and(|name| {
+                matches!(self.env.get(name), Some(Val::Closure(_)))
+                    || self.env.var(name).is_some_and(|var| self.closures.contains(&var))
+            }),
+        }
     }
 
     /// Whether a method gives an integer or a `bool` by the look of it.
@@ -234,7 +259,10 @@ impl Lower<'_> {
             let values = self.operands(operands.len(), |this, at| this.expr(operands[at], &Ty::Unknown));
             let holes: Vec<Expr> = values.into_iter().map(|value| self.term(value).expr).collect();
             let (method, rest) = (&call.method, (1..holes.len()).map(crate::ir::Code::hole));
-            self.code(quote!(__0.#method(#(#rest),*)), holes, Ty::Unknown)
+            let is_guarded = !is_std_query(&method.to_string())
+                && holes[0].place().and_then(Place::root_var).is_some_and(|var| self.is_worth_guarding(var));
+            let receiver = if is_guarded { quote!((*&__0)) } else { quote!(__0) };
+            self.code(quote!(#receiver.#method(#(#rest),*)), holes, Ty::Unknown)
         };
         // rustc confirms that these are not floats.
         if call.method == "keys" {

@@ -30,6 +30,13 @@ pub fn is_query(name: &str) -> bool {
         || QUERIES.split_whitespace().any(|query| query == name)
 }
 
+/// The queries that std or a supported library has. A trait of the user's may add others that take `&mut self`.
+pub fn is_std_query(name: &str) -> bool {
+    const TESTS: &str = "empty some none ok err some_and none_or ok_and err_and nan finite infinite normal subnormal \
+        sign_positive sign_negative zero one sorted sorted_by sorted_by_key lt le gt ge eq ne";
+    name.strip_prefix("is_").map_or_else(|| is_query(name), |test| is_among(test, TESTS))
+}
+
 /// Methods of std that overwrite their receiver.
 pub fn is_mutator(name: &str) -> bool {
     const MUTATORS: &str = "push pop push_back push_front pop_back pop_front insert remove swap_remove replace \

@@ -16,6 +16,7 @@ mod construct;
 mod control;
 mod conversion;
 mod drops;
+mod effects;
 mod encoded;
 mod error_reads;
 mod errors;
@@ -24,6 +25,7 @@ mod expr;
 mod fallible;
 mod fence;
 mod gradient_hook;
+mod guesses;
 mod infer;
 mod inline;
 mod iter;
@@ -51,6 +53,7 @@ use crate::syntax::written_types::mentions;
 pub use checkpoint::{printer, strip_checkpoints};
 use control::Frame;
 use fence::Refusal;
+pub use guesses::Guesses;
 pub use inline::{Context, Helper};
 use proc_macro2::{Ident, Span};
 use std::collections::{BTreeMap, BTreeSet};
@@ -76,6 +79,8 @@ struct Facts {
     nested: BTreeSet<String>,
     /// Helpers that must be called, and not inlined.
     called: BTreeSet<String>,
+    /// Operations that must not take an operand of unknown type for a float. See `guesses.rs`.
+    unguessed: BTreeSet<String>,
 }
 
 struct Lower<'a> {
@@ -84,6 +89,11 @@ struct Lower<'a> {
     sides: &'a kink_sides::Sides,
     /// The names that may pass a number on.
     used: &'a BTreeSet<String>,
+    /// The names that may hide a `&mut`. See [`effects::loans`].
+    loans: &'a BTreeSet<String>,
+    guesses: Guesses,
+    /// The variables whose types rustc may infer only from later code.
+    open: BTreeSet<Var>,
     /// The helpers whose bodies are being lowered here.
     inlining: Vec<String>,
     facts: Facts,
@@ -115,22 +125,29 @@ struct Lower<'a> {
     span: Span,
 }
 
+/// The untuned function comes first, and leaves its `guesses` for the tuned one.
 pub fn run(
     sig: &syn::Signature,
     body: &syn::Block,
     signature: &Signature,
     context: &Context,
+    guesses: &mut Guesses,
 ) -> syn::Result<Function> {
     let (mut facts, encoded) = (Facts::default(), encoded::watch(body));
     let sides = &kink_sides::Sides::of(body, context);
     let names = |float: &str| mentions(sig, float) || mentions(body, float);
     let used = &error_reads::used_names(context.helpers.values().map(|it| &*it.item.block).chain([body]));
+    let helpers = context.helpers.values().map(|it| (&it.item.sig, &*it.item.block));
+    let loans = &effects::loans(helpers.chain([(sig, body)]));
     for _ in 0..MAX_ROUNDS {
         let mut lower = Lower {
             signature,
             context,
             sides,
             used,
+            loans,
+            guesses: std::mem::take(guesses),
+            open: BTreeSet::new(),
             inlining: Vec::new(),
             facts: facts.clone(),
             vars: Vars::default(),
@@ -154,8 +171,10 @@ pub fn run(
         let (parameters, result) = lower.function(sig, body);
         lower.declare_selectors();
         lower.check_passed_closures();
+        *guesses = std::mem::take(&mut lower.guesses);
         if lower.facts == facts || lower.is_exhausted() {
             lower.open_needless_scopes();
+            guesses.is_complete = true;
             lower.mark_error_holders(result);
             fence::report(lower.errors)?;
             return Ok(Function {
@@ -242,6 +261,7 @@ impl Lower<'_> {
     }
 
     fn emit(&mut self, kind: Kind) {
+        self.note_open(&kind);
         self.block.push(kind.at(self.span));
     }
 

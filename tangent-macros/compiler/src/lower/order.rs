@@ -1,7 +1,7 @@
 //! Rust's order of evaluation, where it depends on a type that the macro cannot see.
 
 use super::method_names::is_place;
-use super::queries::{Survey, has_call};
+use super::queries::has_call;
 use super::{Lower, Term, Val, infer};
 use crate::index::expanded;
 use crate::ir::{Argument, Callee, Expr, FloatKind, Kind, Place, SeqKind, Step, Stmt, Ty, Var};
@@ -56,7 +56,7 @@ impl Lower<'_> {
             other => !other.is_scalar(),
         };
         is_place(&update.left)
-            && (has_call(update.left.to_token_stream()) || Survey::of(&update.right).writes)
+            && (has_call(update.left.to_token_stream()) || super::effects::assigns(&update.right))
             && !super::method_names::lends_mutably(&update.left)
             && [&update.left, &update.right].into_iter().any(|side| is_not_primitive(self.type_of(side)))
     }

@@ -33,7 +33,7 @@ impl Lower<'_> {
                 inner => {
                     let var = self.temporary("t", self.signature.types.of(&typed.ty));
                     self.vars[var].annotation = Some((*typed.ty).clone());
-                    self.vars[var].mutable = Survey::of_pattern(inner).writes;
+                    self.vars[var].mutable = super::effects::binds_mutably(inner);
                     let term = self.term(value);
                     let var = self.initialise(var, term);
                     self.bind(inner, self.read(var.into()).into());

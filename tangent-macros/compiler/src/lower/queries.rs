@@ -29,19 +29,6 @@ pub fn root(expr: &syn::Expr) -> Option<&Ident> {
     }
 }
 
-/// Whether a chain of fields, indices and methods takes a `&mut` on its way, by the look of it.
-pub fn borrows_mutably(expr: &syn::Expr) -> bool {
-    match bare(expr) {
-        syn::Expr::Reference(reference) => reference.mutability.is_some(),
-        syn::Expr::MethodCall(call) => {
-            call.method.to_string().contains("_mut") || borrows_mutably(&call.receiver)
-        }
-        syn::Expr::Field(syn::ExprField { base: inner, .. })
-        | syn::Expr::Try(syn::ExprTry { expr: inner, .. }) => borrows_mutably(inner),
-        _ => false,
-    }
-}
-
 /// This crate is `$tangent` here, whatever the user calls it.
 pub fn segments(path: &syn::Path) -> Vec<String> {
     let mut names: Vec<String> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
@@ -107,8 +94,8 @@ pub struct Survey {
     pub called: Vec<Ident>,
     /// It may `return`, or jump to a label outside it.
     pub escapes: bool,
-    /// It has an assignment or a `&mut`.
-    pub writes: bool,
+    /// It has an assignment or a `&mut`. What that means is for `effects.rs` to say.
+    pub has_assignment: bool,
     labels: Vec<String>,
     loops: usize,
     closures: usize,
@@ -172,10 +159,10 @@ impl Visit<'_> for Survey {
             }
             syn::Expr::Return(_) | syn::Expr::Try(_) => self.escapes |= self.closures == 0,
             syn::Expr::Call(call) => self.called.extend(as_local(&call.func).cloned()),
-            syn::Expr::Assign(_) => self.writes = true,
+            syn::Expr::Assign(_) => self.has_assignment = true,
             syn::Expr::Verbatim(tokens) => self.tokens(tokens),
-            syn::Expr::Binary(binary) => self.writes |= is_assigning(&binary.op),
-            syn::Expr::Reference(reference) => self.writes |= reference.mutability.is_some(),
+            syn::Expr::Binary(binary) => self.has_assignment |= is_assigning(&binary.op),
+            syn::Expr::Reference(reference) => self.has_assignment |= reference.mutability.is_some(),
             _ => {}
         }
         visit::visit_expr(self, expr);
@@ -193,7 +180,7 @@ impl Visit<'_> for Survey {
 
     fn visit_pat_ident(&mut self, binding: &syn::PatIdent) {
         self.locals.extend(Some(&binding.ident).filter(|name| is_local(name)).cloned());
-        self.writes |= binding.by_ref.is_some() && binding.mutability.is_some();
+        self.has_assignment |= binding.by_ref.is_some() && binding.mutability.is_some();
         visit::visit_pat_ident(self, binding);
     }
 

@@ -98,10 +98,12 @@ fn front_end(
     watch.print("desugared", || emit::format(quote!(#sig #body)));
 
     // What is refused must not depend on tuning, so the function is first lowered without its neighbours.
-    let untuned = lower::run(&sig, &body, signature, &lower::Context::default())?;
+    let guesses = &mut lower::Guesses::default();
+    let untuned = lower::run(&sig, &body, signature, &lower::Context::default(), guesses)?;
     let context = if let Effort::Tuned(context) = effort { Some(context) } else { None };
-    let tuned = context
-        .and_then(|context| lower::run(&sig, &body, &signature.with_records(&context.records), context).ok());
+    let tuned = context.and_then(|context| {
+        lower::run(&sig, &body, &signature.with_records(&context.records), context, guesses).ok()
+    });
     let mut function = tuned.unwrap_or_else(|| untuned.clone());
 
     if let Some(followed) = shortcuts::run(&function, &signature.types) {

@@ -13,6 +13,7 @@ mod matrices;
 mod refusals;
 mod solvers;
 mod special;
+mod tuning;
 
 /// Distinct numbers of order 1, with none near 0.
 fn point(len: usize) -> Vec<f64> {
