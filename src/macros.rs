@@ -14,7 +14,7 @@
 /// | `order = 2`, `order = 3` | Adds `hvp` and `hessian`, and then `third`. Callees need the same order. |
 /// | `name = other` | The name of the derivatives, for when the function's own is taken. |
 /// | `optimize = false` | Leaves the optimiser out. |
-/// | `tune = true`, `tune = false` | Whether to inline helpers and run loops in lanes, which takes longer to compile. The default is to do so in release builds. |
+/// | `tune = false` | Do not inline helpers or run loops in vector lanes. The derivatives compile sooner and run slower. |
 /// | `check_finite` | Panics at the first derivative that is infinite or NaN, with the line, the operation and its operands. Slow. |
 /// | `stages` | Also generates `STAGES`, the result of each stage of the compiler, and `GRAPH`, the normal form for Graphviz. |
 /// | `skip` | Leaves one item of a block out. |

@@ -1,6 +1,6 @@
 //! `grad_into` overwrites the caller's buffers, and checks all their lengths first.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use crate::support::panic_message;
 use tangent::grad;
 
 #[grad]
@@ -10,8 +10,7 @@ fn firsts(a: &[f64], b: &[f64]) -> f64 {
 
 #[track_caller]
 fn assert_panics_with_lengths<T>(lengths: [usize; 2], call: impl FnOnce() -> T) {
-    let payload = catch_unwind(AssertUnwindSafe(call)).err().expect("the call should panic");
-    let message = payload.downcast_ref::<String>().expect("a formatted message");
+    let message = panic_message(call);
     let numbers: Vec<usize> = message.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect();
     assert!(lengths.iter().all(|length| numbers.contains(length)), "{lengths:?} are not both in {message:?}");
 }

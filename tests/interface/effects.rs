@@ -1,5 +1,6 @@
 //! Side effects happen once, in the original order.
 
+use crate::support::panic_message;
 use std::cell::RefCell;
 use tangent::grad;
 
@@ -127,14 +128,6 @@ fn a_size_of_zero_has_the_panic_of_std() {
     }
     for zero in 0..4 {
         let sizes = std::array::from_fn(|at| usize::from(at != zero));
-        let panics = [
-            std::panic::catch_unwind(|| f(&[1.0], sizes)),
-            std::panic::catch_unwind(|| f::grad(&[1.0], sizes)[0]),
-        ];
-        let [plain, derived] = panics.map(Result::unwrap_err).map(|panic| {
-            let text = panic.downcast_ref::<&str>().map(ToString::to_string);
-            text.or(panic.downcast_ref::<String>().cloned()).unwrap()
-        });
-        assert_eq!(plain, derived);
+        assert_eq!(panic_message(|| f::grad(&[1.0], sizes)), panic_message(|| f(&[1.0], sizes)));
     }
 }

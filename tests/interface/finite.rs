@@ -1,12 +1,7 @@
 //! The option `check_finite`.
 
-use std::panic::{UnwindSafe, catch_unwind};
+use crate::support::panic_message;
 use tangent::{Differentiable, grad};
-
-fn message<T>(run: impl FnOnce() -> T + UnwindSafe) -> String {
-    let Err(payload) = catch_unwind(run) else { panic!("it did not panic") };
-    *payload.downcast().unwrap()
-}
 
 #[track_caller]
 fn assert_names(message: &str, operation: &str, line: u32, operands: &str) {
@@ -28,11 +23,11 @@ fn roots(x: &[f64]) -> f64 {
 fn every_mode_names_the_line_the_operation_and_its_operands() {
     let (x, direction) = ([2.0, 1.0, 5.0], [1.0; 3]);
     for message in [
-        message(|| roots::grad(&x)),
-        message(|| roots::backward(roots::forward(&x).1, &x, 1.0)),
-        message(|| roots::jvp(&x, &direction)),
-        message(|| roots::jacobian(&x)),
-        message(|| roots::hvp(&x, &direction)),
+        panic_message(|| roots::grad(&x)),
+        panic_message(|| roots::backward(roots::forward(&x).1, &x, 1.0)),
+        panic_message(|| roots::jvp(&x, &direction)),
+        panic_message(|| roots::jacobian(&x)),
+        panic_message(|| roots::hvp(&x, &direction)),
     ] {
         assert_names(&message, "powf", ROOT, "0.0, 0.5");
     }
@@ -76,8 +71,8 @@ fn a_callee_without_the_option_is_named_at_its_call() {
     }
 
     let [point, direction] = [0.0, 1.0].map(|x| Point { coordinates: vec![x] });
-    assert_names(&message(|| point.first_grad(0.5)), "stretch", CALL, "_, 0.5");
-    assert_names(&message(|| point.first_jvp(0.5, &direction)), "stretch", CALL, "_, 0.5");
+    assert_names(&panic_message(|| point.first_grad(0.5)), "stretch", CALL, "_, 0.5");
+    assert_names(&panic_message(|| point.first_jvp(0.5, &direction)), "stretch", CALL, "_, 0.5");
 }
 
 #[test]
@@ -91,8 +86,8 @@ fn an_operator_on_types_that_the_macro_cannot_see_is_checked() {
         Ratio(ratio.0 / ratio.1, 0.0)
     }
     let (at, ones) = (Ratio(2.0, 0.0), Ratio(1.0, 1.0));
-    assert_names(&message(|| f::vjp(&at, ones.clone())), "div", DIVISION, "2.0, 0.0");
-    assert_names(&message(|| f::jvp(&at, &ones)), "div", DIVISION, "2.0, 0.0");
+    assert_names(&panic_message(|| f::vjp(&at, ones.clone())), "div", DIVISION, "2.0, 0.0");
+    assert_names(&panic_message(|| f::jvp(&at, &ones)), "div", DIVISION, "2.0, 0.0");
 }
 
 #[test]
@@ -103,5 +98,5 @@ fn a_jacobian_of_several_rows_is_checked() {
         [x[0] * x[1], x[1].ln(), x[0]]
     }
     assert_eq!(f::jacobian(&[3.0, 2.0]).as_slice(), [2.0, 3.0, 0.0, 0.5, 1.0, 0.0]);
-    assert_names(&message(|| f::jacobian(&[3.0, 0.0])), "ln", LOGARITHM, "0.0");
+    assert_names(&panic_message(|| f::jacobian(&[3.0, 0.0])), "ln", LOGARITHM, "0.0");
 }

@@ -27,8 +27,7 @@ fn a_function_that_hides_an_imported_one_does_not_get_its_derivative() {
 
     assert_eq!((shape(3.0), f(3.0)), (3.0, 9.0));
     for run in [|| _ = f::grad(1.0), || _ = f::jvp(1.0, 1.0)] {
-        let message: String = *std::panic::catch_unwind::<fn(), _>(run).unwrap_err().downcast().unwrap();
-        assert!(message.contains("would differentiate `interface::namesakes::hidden::shape`"), "{message}");
+        crate::support::assert_panics("would differentiate `interface::namesakes::hidden::shape`", run);
     }
 }
 

@@ -15,4 +15,4 @@ pub(crate) use entry_points::entry_points;
 pub use entry_points::{EntryPoints, unit};
 pub use hidden::{about_one, draw};
 pub use higher_orders::{HigherOrders, LowerOrder};
-pub use panics::assert_panics;
+pub use panics::{assert_panics, panic_message};

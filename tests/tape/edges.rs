@@ -1,7 +1,7 @@
 //! Kinks, singularities and extremes, where the tape must give what `#[grad]` gives.
 
-use crate::support::assert_close;
-use crate::tester::{entries, hessian, record, unit};
+use crate::support::{assert_close, unit};
+use crate::tester::{entries, hessian, record};
 use std::num::FpCategory;
 use tangent::tape::{Var, grad};
 

@@ -1,16 +1,9 @@
 //! What would give a wrong number panics instead.
 
+use crate::support::assert_panics;
 use crate::tester::record;
 use num_traits::{Float, NumCast, ToPrimitive};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use tangent::tape::{Tape, Var, grad};
-
-#[track_caller]
-fn assert_panics<R>(expected: &str, action: impl FnOnce() -> R) {
-    let Err(payload) = catch_unwind(AssertUnwindSafe(action)) else { panic!("no panic with {expected:?}") };
-    let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
-    assert!(text.is_some_and(|text| text.contains(expected)), "{text:?} lacks {expected:?}");
-}
 
 fn leak(tape: &mut Tape) -> Var {
     let mut leaked = Var::default();

@@ -1,16 +1,12 @@
 //! Records functions of a slice, and checks every sweep of a recording.
 
-use crate::support::{assert_close, assert_same_bits, differences};
+use crate::support::{assert_close, assert_same_bits, differences, unit};
 use tangent::tape::{Tape, Var};
 
 pub fn record<O: IntoIterator<Item = Var>>(f: impl FnOnce(&[Var]) -> O, x: &[f64]) -> Tape {
     let mut tape = Tape::new();
     tape.record(|inputs| f(&inputs.watch_all(x)));
     tape
-}
-
-pub fn unit(len: usize, at: usize) -> Vec<f64> {
-    (0..len).map(|i| f64::from(i == at)).collect()
 }
 
 /// Row by row, for a tape with one output and `n` inputs.

@@ -1,6 +1,7 @@
 //! Finds out whether a loop uses a variable as scratch space: no iteration sees what an earlier one wrote there.
 
 use crate::ir::{Call, Callee, Expr, Kind, Place, Step, Stmt, Var, Vars, declared_in};
+use crate::primitives::std_methods::{self, Access};
 use std::collections::BTreeSet;
 
 /// Whether a statement only gives a name to a borrow. What is done through that name counts for its target.
@@ -12,17 +13,17 @@ pub fn is_view(vars: &Vars, stmt: &Stmt) -> bool {
 }
 
 pub fn is_scratch(vars: &Vars, var: Var, looping: &Stmt) -> bool {
-    is_reset_first(vars, var, looping, &[])
+    is_reset_first(vars, var, looping, false)
 }
 
 /// Like [`is_scratch`], where a method of std may empty or fill the sequence.
 pub fn carries_nothing(vars: &Vars, var: Var, looping: &Stmt) -> bool {
-    is_reset_first(vars, var, looping, &["clear", "fill", "copy_from_slice"])
+    is_reset_first(vars, var, looping, true)
 }
 
-fn is_reset_first(vars: &Vars, var: Var, looping: &Stmt, resets: &[&str]) -> bool {
+fn is_reset_first(vars: &Vars, var: Var, looping: &Stmt, methods_reset: bool) -> bool {
     let Some(body) = looping.blocks().pop() else { return false };
-    let scratch = Scratch { vars, var, changing: changing(vars, looping), resets };
+    let scratch = Scratch { vars, var, changing: changing(vars, looping), methods_reset };
     scratch.is_filled_first(body)
 }
 
@@ -61,8 +62,8 @@ struct Scratch<'a> {
     vars: &'a Vars,
     var: Var,
     changing: BTreeSet<Var>,
-    /// The methods that count as overwriting all of it.
-    resets: &'a [&'a str],
+    /// A method that overwrites all of it counts as a fill.
+    methods_reset: bool,
 }
 
 impl Scratch<'_> {
@@ -130,7 +131,8 @@ impl Scratch<'_> {
         let Kind::Call(Call { callee: Callee::Method(name, _), arguments, .. }) = &stmt.kind else {
             return false;
         };
-        self.resets.iter().any(|reset| name == reset)
+        self.methods_reset
+            && std_methods::access(&name.to_string()) == Some(Access::Overwrites)
             && self.vars[self.var].ty.is_seq()
             && arguments[0].expr.as_var() == Some(self.var)
             && !arguments[1..].iter().any(|it| self.reads(&Kind::Do(it.expr.clone()).at(stmt.span)))

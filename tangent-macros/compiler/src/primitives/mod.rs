@@ -1,9 +1,12 @@
-//! The derivatives of the primitives: templates in `templates.rs`, spliced with a call site's operands.
+//! The operations that the compiler knows: the derivatives of floats' methods, and facts about other methods of std.
+//!
+//! A derivative is a template in `templates.rs`, which is spliced with a call site's operands.
 
 mod careful;
 mod fold;
 mod parse;
 mod splice;
+pub mod std_methods;
 #[cfg(test)]
 mod tests;
 

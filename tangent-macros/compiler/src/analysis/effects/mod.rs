@@ -10,8 +10,8 @@ use crate::ir::{
     BinOp, Call, Callee, Effect, Expr, Function, Kind, Op, Step, Stmt, Ty, Vars, declared_in, each_statement,
     float_kind, is_numeric, is_primal,
 };
+use crate::primitives::std_methods;
 pub use moves::{consumes, moved_by};
-use opaque::is_sequence_method;
 
 fn any_part(expr: &Expr, test: impl Fn(&Expr) -> bool) -> bool {
     let mut found = false;
@@ -117,7 +117,7 @@ pub fn has_effect(vars: &Vars, block: &[Stmt]) -> bool {
 /// The rules of std's sequences do no arithmetic, so they serve the plain kind too.
 fn only_moves_numbers(vars: &Vars, call: &Call) -> bool {
     let receiver = call.arguments.first().and_then(|it| it.place.as_ref()).map(|it| vars.type_of(it));
-    matches!(&call.callee, Callee::Method(name, _) if is_sequence_method(&name.to_string()))
+    matches!(&call.callee, Callee::Method(name, _) if std_methods::access(&name.to_string()).is_some())
         && receiver.is_some_and(|ty| ty.is_seq() && ty.peeled().holds_numbers())
         && call.arguments.iter().all(|argument| argument.closure.is_none())
 }

@@ -1,32 +1,9 @@
 //! Which variables a statement or an expression may move out of.
 
 use crate::ir::{Callee, Code, Expr, Kind, Op, Place, Step, Stmt, Ty, Var, Vars};
+use crate::primitives::std_methods;
+use crate::syntax::written_types::mentions;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
-
-/// The methods of `Iterator` that take it by value and give another.
-const ADAPTORS: [&str; 21] = [
-    "chain",
-    "cloned",
-    "copied",
-    "cycle",
-    "enumerate",
-    "filter",
-    "filter_map",
-    "flat_map",
-    "flatten",
-    "fuse",
-    "inspect",
-    "map",
-    "map_while",
-    "rev",
-    "scan",
-    "skip",
-    "skip_while",
-    "step_by",
-    "take",
-    "take_while",
-    "zip",
-];
 
 /// The variables that a statement may move out of.
 pub fn moved_by(vars: &Vars, stmt: &Stmt) -> Vec<Var> {
@@ -41,7 +18,7 @@ pub fn moved_by(vars: &Vars, stmt: &Stmt) -> Vec<Var> {
     let borrows_receiver = |receiver: &Place| vars.type_of(receiver).is_seq();
     let skipped = match &stmt.kind {
         Kind::Let(var, _) if vars[*var].ty.is_scalar() && matches!(stmt.exprs()[..], [Expr::Read(_)]) => 1,
-        Kind::Call(call) if matches!(&call.callee, Callee::Method(name, _) if name != "map") => {
+        Kind::Call(call) if matches!(&call.callee, Callee::Method(name, _) if !std_methods::consumes_receiver(&name.to_string())) => {
             call.arguments[0].place.as_ref().is_some_and(borrows_receiver).into()
         }
         _ => 0,
@@ -58,14 +35,15 @@ fn may_move(vars: &Vars, place: &Place) -> bool {
     !is_behind_reference && !is_element && !vars.type_of(place).is_copy()
 }
 
-/// Whether evaluating the header of a `for` loop surely moves `var`, if that is not `Copy`.
+/// Whether evaluating the header of a `for` loop may move `var`, if that is not `Copy`.
 pub fn consumes(iterator: &Expr, var: Var) -> bool {
     let Expr::Code(code) = iterator else { return iterator.as_var() == Some(var) };
     let is_var = |token: &TokenTree| {
         let mut holes = code.holes.iter().enumerate();
         matches!(token, TokenTree::Ident(name) if holes.any(|(at, it)| *name == Code::hole(at) && consumes(it, var)))
     };
-    has_use_by_value(code.text.clone(), &is_var)
+    // `into_iter` may stand at the end of any chain.
+    mentions(&code.text, "into_iter") || has_use_by_value(code.text.clone(), &is_var)
 }
 
 fn has_use_by_value(text: TokenStream, is_var: &impl Fn(&TokenTree) -> bool) -> bool {
@@ -79,8 +57,7 @@ fn has_use_by_value(text: TokenStream, is_var: &impl Fn(&TokenTree) -> bool) -> 
 fn is_by_value(before: &[TokenTree], after: &[TokenTree]) -> bool {
     match after {
         [TokenTree::Punct(dot), TokenTree::Ident(name), ..] if dot.as_char() == '.' => {
-            let name = name.to_string();
-            name.starts_with("into_") || ADAPTORS.contains(&name.as_str())
+            std_methods::consumes_receiver(&name.to_string())
         }
         [TokenTree::Group(index), ..] if index.delimiter() == Delimiter::Bracket => false,
         _ => !before.last().is_some_and(|token| ["&", "*", "mut"].contains(&token.to_string().as_str())),

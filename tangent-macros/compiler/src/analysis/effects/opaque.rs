@@ -2,21 +2,11 @@
 
 use crate::ir::{Code, Expr, FloatKind, Ty, Vars};
 use crate::primitives;
+use crate::primitives::std_methods::{self, Access};
 use crate::syntax::tokens::is_punct;
 use crate::syntax::written_types::any_ident;
 use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
 
-/// The methods of std that only read their operands. No cell, lock or channel has one of these names.
-const READERS: &str = "abs_diff as_float_ as_integer_ as_slice chain chunks chunks_exact cloned collect contains copied \
-    count div_ceil enumerate expect first held_ into into_iter is_empty is_finite is_infinite is_nan is_none is_some iter \
-    last len ok_or partial_cmp pow product rev saturating_sub sin_cos skip split_at step_by sum to_vec total_cmp unwrap \
-    unwrap_or windows zip";
-/// These too, with an argument. Without, they could be a `Cell`'s.
-const LOOKUPS: &str = "get take";
-/// These call their last argument.
-const CALLERS: &str = "all and_then any filter fold map position";
-/// On a shared value of the user's, these would write through a cell.
-const WRITERS: &str = "clear copy_from_slice extend_from_slice fill pop push resize reverse swap truncate";
 const FUNCTIONS: &str = "Err Ok Some constant";
 /// Whose associated functions are known.
 const OWNERS: &str = "Float Vec f32 f64 i32 i64 mem rt u32 u64 usize";
@@ -26,11 +16,6 @@ const CONTROL: &str = "break continue for loop match return while";
 
 fn is_in(list: &str, name: &str) -> bool {
     list.split_whitespace().any(|known| known == name)
-}
-
-/// Whether a method of std's sequences only reads or moves their elements.
-pub fn is_sequence_method(name: &str) -> bool {
-    [READERS, LOOKUPS, WRITERS].iter().any(|list| is_in(list, name))
 }
 
 pub fn has_unknown_call(vars: &Vars, code: &Code) -> bool {
@@ -110,12 +95,14 @@ impl Reader<'_> {
         let has_own =
             || places().next().and_then(|it| it.root_var()).is_some_and(|var| self.vars.may_change(var));
         let arguments: Vec<TokenTree> = arguments.stream().into_iter().collect();
-        primitives::lookup(&name).is_some()
-            || is_in(READERS, &name)
-            || is_in(LOOKUPS, &name) && !arguments.is_empty()
-            || is_in(CALLERS, &name) && self.ends_in_known_function(&arguments)
-            || is_in(WRITERS, &name) && (has_own() || has_only_numbers())
-            || name == "clone" && has_only_numbers()
+        match std_methods::access(&name) {
+            Some(Access::Reads) => true,
+            Some(Access::LooksUp) => !arguments.is_empty(),
+            Some(Access::Calls) => self.ends_in_known_function(&arguments),
+            // On a shared value of the user's, it would write through a cell.
+            Some(Access::Writes | Access::Overwrites) => has_own() || has_only_numbers(),
+            None => primitives::lookup(&name).is_some() || name == "clone" && has_only_numbers(),
+        }
     }
 
     /// A closure's body is looked at in its turn. A function's name is not.

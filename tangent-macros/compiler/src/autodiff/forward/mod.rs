@@ -22,7 +22,7 @@ use crate::autodiff::derivative_paths::adjoint_type;
 use crate::ir::{Block, Code, Expr, Function, Kind, Op, Parts, Place, Role, Stmt, Ty, Var, Vars};
 use crate::signature::{Form, Mode, Signature};
 pub use call_syntax::{name_callees, spell_call};
-pub use directions::{LANES_ROLE, STD_LANES, takes_lanes, widen, widen_floats};
+pub use directions::{LANES_ROLE, takes_lanes, widen, widen_floats};
 pub use flatten::{flatten, prune};
 use places::Loan;
 use proc_macro2::{Span, TokenStream};

@@ -6,9 +6,6 @@ use crate::ir::{Argument, Block, Call, Callee, Code, Expr, Kind, Op, Place, Role
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-/// The methods of std that take a slice or a key, and whose rules read no argument again.
-const STD_METHODS: &str = "extend_from_slice copy_from_slice clone_from_slice get remove";
-
 pub fn plain(expr: Expr) -> Argument {
     Argument { expr, place: None, written: false, shared: false, closure: None }
 }
@@ -134,7 +131,7 @@ impl Reverse<'_> {
         let is_receiver = is_method && at == 0;
         let is_std = is_method
             && (call.may_be_plain
-                || STD_METHODS.split_whitespace().any(|method| method == name)
+                || crate::primitives::std_methods::rereads_nothing(name)
                 || call.arguments[0]
                     .place
                     .as_ref()

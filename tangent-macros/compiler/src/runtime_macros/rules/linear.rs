@@ -7,7 +7,7 @@
 //! A body that does the method's work itself ends in `(value, closure, pullback)`.
 
 use super::{FORMS, Form, Position, Rule, attributes};
-use crate::autodiff::forward::STD_LANES;
+use crate::primitives::std_methods;
 use crate::syntax::written_types::{constructor, last_segment, result_of};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
@@ -40,7 +40,7 @@ fn rules(block: &ItemImpl) -> Result<TokenStream> {
             declared.push(linear.rule.head(form, capturing(quote!(Self,))));
             defined.push(quote!(#attributes #head #body));
         }
-        if STD_LANES.contains(&linear.rule.name.as_str()) {
+        if std_methods::takes_directions(&linear.rule.name) {
             let (head, body) = (linear.rule.lanes_head("per_lane"), linear.lanes_body());
             defined.push(quote!(#attributes #head #body));
             declared.push(head);

@@ -7,27 +7,12 @@ use super::{Widening, hidden};
 use crate::autodiff::forward::call_syntax;
 use crate::index::expanded;
 use crate::ir::{Argument, Call, Callee, Code, Expr, Level, Op, Place, Root, Step, Vars, operator_trait};
+use crate::primitives::std_methods;
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
 /// The name of the function, or the suffix of a method's. Were it like `tangent`, rustc would suggest the stand-in.
 pub const LANES_ROLE: &str = "several_directions";
-
-/// The methods of std's sequences whose rules take lanes. Their suffix is `per_lane`, which no stand-in has.
-pub const STD_LANES: [&str; 12] = [
-    "clear",
-    "copy_from_slice",
-    "extend_from_slice",
-    "fill",
-    "first",
-    "get",
-    "last",
-    "pop",
-    "resize",
-    "reverse",
-    "rotate_left",
-    "rotate_right",
-];
 
 pub fn fits(vars: &Vars, call: &Call) -> bool {
     let are_typed = call.arguments.iter().all(|argument| has_own_type(&argument.expr));
@@ -42,7 +27,7 @@ pub fn fits(vars: &Vars, call: &Call) -> bool {
 }
 
 fn is_std(vars: &Vars, call: &Call) -> bool {
-    matches!(&call.callee, Callee::Method(name, _) if STD_LANES.iter().any(|known| name == known))
+    matches!(&call.callee, Callee::Method(name, _) if std_methods::takes_directions(&name.to_string()))
         && call.arguments[0].place.as_ref().is_some_and(|receiver| vars.type_of(receiver).is_seq())
 }
 

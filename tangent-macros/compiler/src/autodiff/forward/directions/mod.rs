@@ -10,7 +10,7 @@ mod floats;
 use crate::ir::{
     BinOp, Expr, Function, Kind, Op, Place, Role, Rule, SeqKind, Step, Stmt, Ty, Var, Vars, each_statement,
 };
-pub use calls::{LANES_ROLE, STD_LANES};
+pub use calls::LANES_ROLE;
 pub use floats::widen_floats;
 use proc_macro2::Span;
 use quote::quote;

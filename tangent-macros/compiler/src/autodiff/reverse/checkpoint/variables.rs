@@ -112,9 +112,6 @@ impl Variables {
 
         let header = looping.mentions();
         let is_moved = |var: Var| match &looping.kind {
-            Kind::Each { iterator: Expr::Code(code), .. } if code.text.to_string().contains("into_iter") => {
-                true
-            }
             Kind::Each { iterator, .. } => effects::consumes(iterator, var),
             _ => false,
         };

@@ -1,0 +1,57 @@
+//! What the passes may assume about the methods of std. One that is not listed here is taken to do anything, which is
+//! safe: a new method needs a line only to be faster.
+
+/// What a method does with its receiver. No cell, lock or channel has a method of any of these names.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    Reads,
+    /// It reads, if it has an argument. Without one it could be a `Cell`'s.
+    LooksUp,
+    /// It reads, and calls its last argument.
+    Calls,
+    Writes,
+    /// It writes, and nothing of the old contents is left.
+    Overwrites,
+}
+
+const ACCESSES: [(Access, &str); 5] = [
+    (
+        Access::Reads,
+        "abs_diff as_float_ as_integer_ as_slice chain chunks chunks_exact cloned collect contains copied count div_ceil \
+         enumerate expect first held_ into into_iter is_empty is_finite is_infinite is_nan is_none is_some iter last len \
+         ok_or partial_cmp pow product rev saturating_sub sin_cos skip split_at step_by sum to_vec total_cmp unwrap \
+         unwrap_or windows zip",
+    ),
+    (Access::LooksUp, "get take"),
+    (Access::Calls, "all and_then any filter fold map position"),
+    (Access::Writes, "extend_from_slice pop push resize reverse swap truncate"),
+    (Access::Overwrites, "clear copy_from_slice fill"),
+];
+
+fn is_in(list: &str, name: &str) -> bool {
+    list.split_whitespace().any(|known| known == name)
+}
+
+pub fn access(name: &str) -> Option<Access> {
+    ACCESSES.iter().find(|(_, names)| is_in(names, name)).map(|&(access, _)| access)
+}
+
+/// Whether the method of an iterator or an array takes it by value.
+pub fn consumes_receiver(name: &str) -> bool {
+    const ADAPTORS: &str = "chain cloned copied cycle enumerate filter filter_map flat_map flatten fuse inspect map \
+        map_while rev scan skip skip_while step_by take take_while zip";
+    name.starts_with("into_") || is_in(ADAPTORS, name)
+}
+
+/// Whether it has a rule in the runtime that takes a reference, and whose pullback does not read that again.
+pub fn rereads_nothing(name: &str) -> bool {
+    is_in("clone_from_slice copy_from_slice extend_from_slice get remove", name)
+}
+
+/// Whether its rule for sequences can carry several directions at once.
+pub fn takes_directions(name: &str) -> bool {
+    is_in(
+        "clear copy_from_slice extend_from_slice fill first get last pop resize reverse rotate_left rotate_right",
+        name,
+    )
+}
