@@ -18,6 +18,7 @@ mod parallel;
 mod replay;
 mod rules;
 mod shortcuts;
+mod std_methods;
 mod support;
 #[cfg(feature = "std")]
 pub mod tape;
@@ -70,6 +71,7 @@ pub mod __private {
     pub use crate::rules::*;
     pub use crate::shortcuts::{doubt_per_lane, doubt_tangent, doubt_tangent_of_order_2};
     pub use crate::shortcuts::{doubt_sweep, doubt_sweep_of_order_2, doubt_sweep_of_order_3};
+    pub use crate::std_methods::*;
     pub use crate::support::careful::*;
     pub use crate::support::checks::*;
     pub use crate::support::custom::*;
@@ -132,6 +134,7 @@ pub mod __private {
         pub use crate::libraries::rules::*;
         pub use crate::rules::*;
         pub use crate::shortcuts::questions::*;
+        pub use crate::std_methods::*;
         #[cfg(feature = "std")]
         pub use crate::tape::arguments::Passed as _;
     }

@@ -2,14 +2,8 @@
 
 mod conversions;
 mod floats;
-mod lookups;
 mod mapping;
-mod method;
 mod operators;
-mod reorder;
-mod slices;
-mod sorting;
-mod vectors;
 
 pub use crate::adjoint::tuple::{
     Part0, Part1, Part2, Part3, Part4, Part5, Part6, Part7, Part8, Part9, Part10, Part11,
@@ -19,10 +13,5 @@ pub use crate::support::finite::{Number as _, Other as _};
 pub use crate::support::namesakes::Placement as _;
 pub use conversions::*;
 pub use floats::*;
-pub use lookups::*;
 pub use mapping::*;
 pub use operators::*;
-pub use reorder::*;
-pub use slices::*;
-pub(crate) use sorting::{stable_order, unstable_order};
-pub use vectors::*;

@@ -1,14 +1,16 @@
 //! Rules that only move floats about, so that every component goes the same way, and every adjoint comes back so.
 //!
 //! The input is `impl` blocks, and all but those of `FromTangent` declare their trait. A method has the signature of
-//! std's. Its body runs before the plain call, and ends in a closure that moves one component. That takes a slot for
-//! each operand and then, unless the result is `()`, an `Out`. The pullback is that of the method's `_sweep`.
+//! std's. Its body runs before the plain call, and ends in `(push, pull)`. Each of the two closures takes a slot for each
+//! operand. `push` moves one component forward, into an `Out` unless the result is `()`. `pull` moves a seed back.
 //!
-//! A body that does the method's work itself ends in `(value, closure, pullback)`.
+//! A body that does the method's work itself ends in `(value, push, pull)`. A conversion has only `push`, since its
+//! pullback is that of its `FromRule`.
 
-use super::{FORMS, Form, Position, Rule, attributes};
+use super::{FORMS, Form, Position, Rule, attributes, inlined};
+use crate::ir::Level;
 use crate::primitives::std_methods;
-use crate::syntax::written_types::{constructor, last_segment, result_of};
+use crate::syntax::written_types::{constructor, last_segment, mentions, result_of};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{Error, Expr, FnArg, ImplItem, ImplItemFn, Item, ItemImpl, Pat, Result, Stmt};
@@ -34,10 +36,13 @@ fn rules(block: &ItemImpl) -> Result<TokenStream> {
             list.type_params().map(|param| param.ident.clone()).chain(consts).collect()
         };
         let captured = [names(generics), names(&method.sig.generics)].concat();
-        let capturing = |this: TokenStream| linear.own.is_none().then(|| quote!(#this #(#captured),*));
-        for form in FORMS {
+        let capturing = |this: TokenStream| (!linear.is_boxed).then(|| quote!(#this #(#captured),*));
+        let first_order = linear.pull.map(|_| Form { level: Level(0), is_sweep: true });
+        for form in first_order.into_iter().chain(FORMS) {
             let (head, body) = (linear.rule.head(form, capturing(quote!())), linear.body(form));
             declared.push(linear.rule.head(form, capturing(quote!(Self,))));
+            let attributes =
+                if form.level.0 == 0 { inlined(quote!(inline(always))) } else { attributes.clone() };
             defined.push(quote!(#attributes #head #body));
         }
         if std_methods::takes_directions(&linear.rule.name) {
@@ -62,17 +67,24 @@ struct Linear<'a> {
     statements: &'a [Stmt],
     push: &'a syn::ExprClosure,
     has_out: bool,
-    /// The value and the pullback, if the body gives them.
-    own: Option<(&'a Expr, &'a Expr)>,
+    /// The result, if the body computes it.
+    value: Option<&'a Expr>,
+    pull: Option<&'a Expr>,
+    /// It takes a closure. An `impl` pullback would capture that closure's type, and so all that it borrows.
+    is_boxed: bool,
     arguments: Vec<&'a Pat>,
 }
 
 impl<'a> Linear<'a> {
     fn new(ImplItemFn { sig, block, .. }: &'a ImplItemFn) -> Option<Self> {
         let (Stmt::Expr(tail, None), statements) = block.stmts.split_last()? else { return None };
-        let (push, own) = match tail {
-            Expr::Tuple(parts) => (parts.elems.get(1)?, parts.elems.first().zip(parts.elems.get(2))),
-            closure => (closure, None),
+        let parts: Vec<&Expr> =
+            if let Expr::Tuple(parts) = tail { parts.elems.iter().collect() } else { vec![tail] };
+        let (value, push, pull) = match parts[..] {
+            [push] => (None, push, None),
+            [push, pull] => (None, push, Some(pull)),
+            [value, push, pull] => (Some(value), push, Some(pull)),
+            _ => return None,
         };
         let Expr::Closure(push) = push else { return None };
         let written = |input: &'a Pat| if let Pat::Type(typed) = input { Some(&*typed.ty) } else { None };
@@ -97,16 +109,34 @@ impl<'a> Linear<'a> {
             popping: None,
         };
         let arguments = typed().map(|typed| &*typed.pat).collect();
-        Some(Linear { rule, statements, push, has_out: !out.is_empty(), own, arguments })
+        Some(Linear {
+            rule,
+            statements,
+            push,
+            has_out: !out.is_empty(),
+            value,
+            pull,
+            is_boxed: mentions(&sig.inputs, "impl"),
+            arguments,
+        })
+    }
+
+    /// The statements that leave the result in `value`.
+    fn call(&self) -> TokenStream {
+        let (Linear { statements, arguments, .. }, plain) = (self, format_ident!("{}", self.rule.name));
+        let value = match self.value {
+            Some(value) => quote!(#value),
+            None if self.rule.is_operator => quote!(Self::#plain(#(#arguments),*)),
+            None => quote!(self.#plain(#(#arguments),*)),
+        };
+        quote!(#(#statements)* let value = #value;)
     }
 
     fn lanes_body(&self) -> TokenStream {
-        let Linear { rule, statements, push, arguments, .. } = self;
+        let (Linear { rule, push, .. }, call) = (self, self.call());
         let slots =
             rule.added(FORMS[0]).filter(|it| self.has_out || it.operand.is_some()).map(Position::tangent);
-        let plain = format_ident!("{}", rule.name);
-        let once = quote!(#(#statements)* let value = self.#plain(#(#arguments),*); let push = #push;);
-        rule.lanes_body(once, quote!(push(#(#slots),*);))
+        rule.lanes_body(quote!(#call let push = #push;), quote!(push(#(#slots),*);))
     }
 
     fn body(&self, form: Form) -> TokenStream {
@@ -114,29 +144,26 @@ impl<'a> Linear<'a> {
         let count = rule.slots.len();
         let operands = |component| (0..count).map(move |at| Position { operand: Some(at), component });
         let result = |component| Position { operand: None, component };
-        let (plain, sweep) = (format_ident!("{}", rule.name), format_ident!("{}_sweep", rule.name));
-        let call = match (self.own, form.is_sweep, rule.is_operator) {
-            (Some((value, _)), ..) => quote!(let value = #value;),
-            (None, false, false) => quote!(let value = self.#plain(#(#arguments),*);),
-            (None, false, true) => quote!(let value = Self::#plain(#(#arguments),*);),
-            (None, true, false) => quote!(let (value, pull) = self.#sweep([false; #count], #(#arguments),*);),
-            (None, true, true) => quote!(let (value, pull) = Self::#sweep(#(#arguments),*);),
+        let sweep = format_ident!("{}_sweep", rule.name);
+        let call = match self.pull {
+            None if form.is_sweep => quote!(#(#statements)* let (value, pull) = Self::#sweep(#(#arguments),*);),
+            _ => self.call(),
         };
         let pushes = (1..form.components()).map(|component| {
             let slots =
                 operands(component).chain(self.has_out.then(|| result(component))).map(Position::tangent);
             quote!(push(#(#slots),*);)
         });
-        let pull = self.own.filter(|_| form.is_sweep).map(|(_, pull)| quote!(let pull = #pull;));
-        let agains = vec![quote!(None); if self.own.is_some() || rule.is_operator { 0 } else { count }];
+        let push = (form.level.0 > 0).then(|| quote!(let push = #push;));
+        let pull = self.pull.filter(|_| form.is_sweep).map(|pull| quote!(let pull = #pull;));
         let pulls = (0..form.components()).rev().map(|component| {
             let (slots, seed) = (operands(component).map(Position::adjoint), result(component).adjoint());
             match component {
-                0 => quote!(pull(#(#agains,)* #(#slots,)* seed);),
-                _ => quote!(Clone::clone(&pull)(#(#agains,)* #(#slots,)* #seed.taken());),
+                0 => quote!(pull(#(#slots,)* seed);),
+                _ => quote!(Clone::clone(&pull)(#(#slots,)* #seed.taken());),
             }
         });
-        let forward = quote!(#(#statements)* #call let push = #push; #(#pushes)* #pull);
-        rule.body(form, forward, pulls.collect(), self.own.is_some())
+        let forward = quote!(#call #push #(#pushes)* #pull);
+        rule.body(form, forward, pulls.collect(), self.is_boxed)
     }
 }

@@ -25,7 +25,7 @@ pub fn family(name: &Ident) -> TokenStream {
     }
 }
 
-/// One of the four functions of a rule.
+/// One of the functions of a rule.
 #[derive(Clone, Copy)]
 struct Form {
     level: Level,

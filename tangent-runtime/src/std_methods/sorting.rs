@@ -10,7 +10,7 @@ use core::cmp::Ordering;
 type StandIn<T, const WORDS: usize> = ([u64; WORDS], [T; 0]);
 
 /// For each position after `sort_by`, the one that its element had before.
-pub(crate) fn stable_order<T>(elements: &[T], compare: impl FnMut(&T, &T) -> Ordering) -> Vec<usize> {
+pub(super) fn stable_order<T>(elements: &[T], compare: impl FnMut(&T, &T) -> Ordering) -> Vec<usize> {
     if const { size_of::<T>() <= 16 } {
         order::<T, 1, true>(elements, compare)
     } else {
@@ -19,7 +19,7 @@ pub(crate) fn stable_order<T>(elements: &[T], compare: impl FnMut(&T, &T) -> Ord
 }
 
 /// The same for `sort_unstable_by`. The sizes are those at which its algorithm changes.
-pub(crate) fn unstable_order<T>(elements: &[T], compare: impl FnMut(&T, &T) -> Ordering) -> Vec<usize> {
+pub(super) fn unstable_order<T>(elements: &[T], compare: impl FnMut(&T, &T) -> Ordering) -> Vec<usize> {
     if const { size_of::<T>() <= 8 } {
         order::<T, 1, false>(elements, compare)
     } else if const { size_of::<T>() <= 16 } {

@@ -1,8 +1,9 @@
-//! Sorting and filtering by a closure, which must run only once however many components there are.
+//! Sorting and filtering by a closure. It only decides where elements go, so it is constant, and it runs only once.
 
+use super::slices::with_elements;
+use super::sorting::{stable_order, unstable_order};
 use crate::__private as rt;
 use crate::adjoint::{Adjoint, Inert, Seq, Varying, take};
-use crate::rules::{permute_elements, retain_elements, scatter, stable_order, unstable_order, with_elements};
 use crate::support::slot::{Constant, Slot, Write};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
@@ -13,10 +14,47 @@ fn gather<A: Adjoint>(d: &mut [A], origins: &[usize]) {
     d.iter_mut().zip(origins).for_each(|(new, &origin)| *new = take(&mut old.0[origin]));
 }
 
+/// Sends each adjoint back to where its element came from.
+fn scatter<A: Adjoint>(d: &mut [A], origins: &[usize]) {
+    let moved = take(&mut d[..origins.len()]);
+    for (derivative, &origin) in moved.0.into_iter().zip(origins) {
+        d[origin] = derivative;
+    }
+}
+
+/// Moves the element at `origins[i]` to `i`.
+fn permute_elements<T>(elements: &mut [T], origins: &[usize]) {
+    let mut pending = origins.to_vec();
+    for start in 0..pending.len() {
+        let mut at = start;
+        while pending[at] != start {
+            let next = core::mem::replace(&mut pending[at], at);
+            if next == at {
+                break;
+            }
+            elements.swap(at, next);
+            at = next;
+        }
+        pending[at] = at;
+    }
+}
+
+/// Like `retain`, and gives the positions that the remaining elements had.
+fn retain_elements<T>(elements: &mut Vec<T>, mut keep: impl FnMut(&T) -> bool) -> Vec<usize> {
+    let (mut origins, mut len) = (Vec::new(), 0);
+    elements.retain(|element| {
+        let is_kept = keep(element);
+        origins.extend(is_kept.then_some(len));
+        len += 1;
+        is_kept
+    });
+    origins
+}
+
 macro_rules! sorts {
     ($($name:ident $sort:ident [$($generics:tt)*] ($function:ident: $Function:ty) |$a:ident, $b:ident| $order:expr;)*) => {
         tangent_macros::__linear_rules! {
-            impl<T: Varying> SortTangents<T> for [T] {$(
+            impl<T: Varying> SortRules<T> for [T] {$(
                 fn $name<$($generics)*>(&mut self, $function: $Function) {
                     let mut $function = $function;
                     let origins = $sort(self, |$a, $b| $order);
@@ -43,7 +81,7 @@ sorts! {
 }
 
 tangent_macros::__linear_rules! {
-    impl<T: Varying> RetainTangent<T> for Vec<T> {
+    impl<T: Varying> RetainRules<T> for Vec<T> {
         fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
             let (len, origins) = (self.len(), retain_elements(self, keep));
             (
