@@ -62,8 +62,8 @@ pub fn __tangent_only(input: TokenStream) -> TokenStream {
 
 #[doc(hidden)]
 #[proc_macro]
-pub fn __tangent_lanes(input: TokenStream) -> TokenStream {
-    parse_macro_input!(input with runtime_macros::calls::lanes).into()
+pub fn __tangent_directions(input: TokenStream) -> TokenStream {
+    parse_macro_input!(input with runtime_macros::calls::directions).into()
 }
 
 #[doc(hidden)]

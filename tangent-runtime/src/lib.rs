@@ -8,31 +8,46 @@ extern crate std;
 // The rules for floats are generated, and generated code names this crate `tangent`.
 extern crate self as tangent;
 
+// Each layer uses only those before it, which `tests/layers.rs` checks. The blank lines keep rustfmt from sorting them.
+mod support;
+
 mod adjoint;
-mod api;
-mod drivers;
+
+mod values;
+
+mod sweeps;
+
+mod rules;
+
 mod forward;
+
+mod std_methods;
+
+mod replay;
+
+mod custom;
+
+mod drivers;
+
+mod parallel;
+
+mod shortcuts;
+
 #[cfg(any(feature = "nalgebra", feature = "ndarray", feature = "num-complex"))]
 mod libraries;
-mod parallel;
-mod replay;
-mod rules;
-mod shortcuts;
-mod std_methods;
-mod support;
+
 #[cfg(feature = "std")]
 pub mod tape;
-mod types;
 
-pub use api::differentiable::Differentiable;
-pub use api::matrix::Matrix;
-pub use api::pattern::Pattern;
-pub use api::scalar::Scalar;
-pub use api::split::SplitTape;
+pub use custom::on_gradient;
 pub use drivers::SparseMatrix;
-pub use support::custom::on_gradient;
+pub use drivers::matrix::Matrix;
+pub use drivers::pattern::Pattern;
+pub use sweeps::split::SplitTape;
 #[cfg(feature = "std")]
 pub use tape::bridge::taped;
+pub use values::differentiable::Differentiable;
+pub use values::scalar::Scalar;
 
 /// The value of `expr`, with no derivative.
 ///
@@ -60,43 +75,46 @@ pub mod __private {
     pub use crate::__error_guard as error_guard;
     pub use crate::__markers as markers;
     pub use crate::Pattern;
+    pub use crate::adjoint::probe::*;
     pub use crate::adjoint::*;
-    pub use crate::api::differentiable::*;
-    pub use crate::api::matrix::*;
-    pub use crate::api::scalar::*;
-    pub use crate::api::split::*;
+    pub use crate::custom::*;
+    pub use crate::drivers::matrix::*;
     pub use crate::drivers::*;
     pub use crate::forward::rules::*;
     pub use crate::forward::*;
     pub use crate::rules::*;
-    pub use crate::shortcuts::{doubt_per_lane, doubt_tangent, doubt_tangent_of_order_2};
+    pub use crate::shortcuts::{doubt_per_direction, doubt_tangent, doubt_tangent_of_order_2};
     pub use crate::shortcuts::{doubt_sweep, doubt_sweep_of_order_2, doubt_sweep_of_order_3};
     pub use crate::std_methods::*;
-    pub use crate::support::careful::*;
-    pub use crate::support::checks::*;
-    pub use crate::support::custom::*;
-    pub use crate::support::derived::*;
-    pub use crate::support::entry::*;
     pub use crate::support::error_guard::*;
-    pub use crate::support::errors::*;
-    pub use crate::support::fallback::*;
-    pub use crate::support::finite::*;
-    pub use crate::support::inspect::*;
-    pub use crate::support::kernels::*;
-    pub use crate::support::lanes::*;
-    pub use crate::support::locate::*;
-    pub use crate::support::markers::*;
     pub use crate::support::namesakes::*;
-    pub use crate::support::outcome::*;
-    pub use crate::support::probe::*;
     pub use crate::support::ranges::*;
     pub use crate::support::rounding::Size;
     pub use crate::support::sequence::*;
-    pub use crate::support::shape::*;
-    pub use crate::support::slot::*;
-    pub use crate::support::stack::*;
+    pub use crate::support::wide::*;
+    pub use crate::sweeps::careful::*;
+    pub use crate::sweeps::checks::*;
+    pub use crate::sweeps::errors::*;
+    pub use crate::sweeps::fallback::*;
+    pub use crate::sweeps::finite::*;
+    pub use crate::sweeps::kernels::*;
+    pub use crate::sweeps::lanes::*;
+    pub use crate::sweeps::locate::*;
+    pub use crate::sweeps::markers::*;
+    pub use crate::sweeps::meter::*;
+    pub use crate::sweeps::slot::*;
+    pub use crate::sweeps::split::*;
+    pub use crate::sweeps::stack::*;
     #[cfg(feature = "std")]
     pub use crate::tape::{arguments::*, bridge::*};
+    pub use crate::values::derived::*;
+    pub use crate::values::differentiable::*;
+    pub use crate::values::entry::*;
+    pub use crate::values::inspect::*;
+    pub use crate::values::kept_shape::*;
+    pub use crate::values::outcome::*;
+    pub use crate::values::scalar::*;
+    pub use crate::values::shape::*;
     pub use crate::{
         __adjoint_of as adjoint_of, __parts as parts, __tangent_type as tangent_type, __witness as witness,
     };
@@ -107,7 +125,7 @@ pub mod __private {
     pub use num_traits::Float;
     pub use tangent_macros::{__method as method, __sweep as sweep, __sweep_only as sweep_only};
     pub use tangent_macros::{
-        __method_tangent as method_tangent, __tangent as tangent, __tangent_lanes as tangent_lanes,
+        __method_tangent as method_tangent, __tangent as tangent, __tangent_directions as tangent_directions,
         __tangent_only as tangent_only,
     };
 

@@ -17,8 +17,8 @@ enum double {}
 impl double {
     const SIDE: rt::Ruled = rt::Ruled;
 
-    fn sweep(_: [bool; 1], x: f64) -> (f64, impl FnOnce(rt::Again<'_>, rt::Slot<'_, f64>, f64) + use<>) {
-        (double(x), |_: rt::Again<'_>, d_x: rt::Slot<'_, f64>, seed: f64| d_x.add(2.0 * seed))
+    fn sweep(_: [bool; 1], x: f64) -> (f64, impl FnOnce(rt::Reread<'_>, rt::Slot<'_, f64>, f64) + use<>) {
+        (double(x), |_: rt::Reread<'_>, d_x: rt::Slot<'_, f64>, seed: f64| d_x.add(2.0 * seed))
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod check;
 mod dense;
-mod lanes;
+mod directions;
 mod repeats;
 mod sparse;
 #[path = "../support/mod.rs"]

@@ -1,6 +1,6 @@
 //! The compiler behind `tangent-rs`. Depend on that crate: nothing here is stable.
 //!
-//! The modules are layers. Each uses only those listed before it, which `layers.rs` checks.
+//! The modules are layers. Each uses only those listed before it, which `tests/layers.rs` checks.
 //! `docs/architecture.md` takes one function through them, and has a glossary.
 
 mod syntax;
@@ -30,6 +30,3 @@ mod pipeline;
 pub mod items;
 
 pub mod runtime_macros;
-
-#[cfg(test)]
-mod layers;

@@ -5,15 +5,19 @@
 //! References, `Box` and `Option` have the adjoint of what they hold.
 
 mod erased;
+mod floats;
+mod flush;
 mod long_sum;
 mod map;
 mod parts;
+pub(crate) mod probe;
 mod result;
 mod scale;
 mod sequence;
 pub(crate) mod tuple;
 
 pub use erased::{AnyAdjoint, Erased};
+pub use flush::{Flush, flush};
 pub use long_sum::LongSum;
 pub use map::{Keyed, Table};
 pub use parts::{are_disjoint, lend_ranges, return_ranges};
@@ -36,7 +40,7 @@ pub trait Varying {
 pub type AdjointOf<T> = <T as Varying>::Adjoint;
 
 pub trait Adjoint: Clone + 'static {
-    /// The adjoint of a value that does not reach the result. Its floats are -0.0; see [`crate::support::careful`].
+    /// The adjoint of a value that does not reach the result. Its floats are -0.0; see [`crate::sweeps::careful`].
     fn nothing() -> Self;
 
     fn merge(&mut self, other: Self);
@@ -165,3 +169,14 @@ impl<A: Adjoint> Take for A {
 pub fn take<Place: Take + ?Sized>(place: &mut Place) -> Place::Taken {
     place.take()
 }
+
+/// An adjoint with no float inside.
+pub trait Hollow {}
+
+impl Hollow for Inert {}
+impl<A: Hollow> Hollow for Seq<A> {}
+impl<A: Hollow> Hollow for [A] {}
+impl<A: Hollow, const N: usize> Hollow for [A; N] {}
+impl<A: Hollow, B: Hollow> Hollow for (A, B) {}
+impl<A: Hollow, B: Hollow, C: Hollow> Hollow for (A, B, C) {}
+impl<A: Hollow, B: Hollow, C: Hollow, D: Hollow> Hollow for (A, B, C, D) {}

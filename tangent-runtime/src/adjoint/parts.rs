@@ -1,7 +1,6 @@
 //! Several ranges of one sequence's adjoint, borrowed at once.
 
-use super::{Adjoint, Take};
-use crate::support::checks::Flush;
+use super::{Adjoint, Flush, Take};
 use alloc::vec::Vec;
 use core::ops::Range;
 

@@ -1,8 +1,7 @@
 //! The adjoint of a `Result`. Its error need not carry a derivative, so the error's adjoint cannot be part of its type.
 
-use super::{Accumulate, Adjoint, Carrier, Concrete, Elements, Erased, Inert, Structure};
+use super::{Accumulate, Adjoint, Carrier, Concrete, Elements, Erased, Hollow, Inert, Structure};
 use crate::support::rounding::Size;
-use crate::support::slot::Hollow;
 use alloc::boxed::Box;
 use core::any::Any;
 

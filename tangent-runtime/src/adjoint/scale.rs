@@ -1,7 +1,7 @@
 //! Scaling what a fused loop has added up once the derivative by its total is known, or starting over.
 
 use super::{Adjoint, AnyAdjoint};
-use crate::api::scalar::Scalar;
+use num_traits::Float;
 
 /// An adjoint, or a view of one that has no size.
 pub trait Scale {
@@ -30,7 +30,7 @@ impl Scale for dyn AnyAdjoint {
 
 /// A factor so large that it could have brought back what underflowed leaves NaN, for the careful sweep to replace.
 #[inline(always)]
-pub fn scale<Place: Scale + ?Sized, T: Scalar>(adjoint: &mut Place, factor: T) {
+pub fn scale<Place: Scale + ?Sized, T: Float>(adjoint: &mut Place, factor: T) {
     if factor != T::one() {
         let is_moderate = factor.abs() * T::epsilon() <= T::one();
         adjoint.scale_by(factor.to_f64().filter(|_| is_moderate).unwrap_or(f64::NAN));

@@ -55,7 +55,7 @@ impl<A: Adjoint> Adjoint for Seq<A> {
     }
 
     fn all_finite(&self) -> bool {
-        crate::support::finite::is_finite(&self.0[..])
+        A::are_finite(&self.0)
     }
 
     fn measure(&self, size: &mut Size) {

@@ -2,9 +2,9 @@
 
 use super::Linear;
 use super::differences::{Estimate, Outputs, Slopes, differences};
-use crate::api::differentiable::{Differentiable, Parameter};
-use crate::support::entry::filled;
 use crate::support::rounding::{magnitude, weight};
+use crate::values::differentiable::{Differentiable, Parameter};
+use crate::values::entry::filled;
 use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
 use num_traits::Float;
 

@@ -2,8 +2,8 @@
 
 use super::trial::failed_trials;
 use super::{Linear, sameness};
-use crate::api::matrix::{Matrix, matrix};
-use crate::api::scalar::Scalar;
+use crate::drivers::matrix::{Matrix, matrix};
+use crate::values::scalar::Scalar;
 use alloc::vec;
 
 /// A backward sweep costs about as much as this many directions.
@@ -38,7 +38,7 @@ impl<T: Scalar> Sink<T> for &mut [T] {
         let len = self.len();
         assert!(len == rows * cols, "the buffer has length {len}, but the Jacobian is {rows} by {cols}");
         write(self);
-        self.iter_mut().for_each(|entry| *entry = crate::support::careful::shown(*entry));
+        self.iter_mut().for_each(|entry| *entry = crate::sweeps::careful::shown(*entry));
     }
 }
 
@@ -78,7 +78,7 @@ fn check_sameness<T: Scalar>(linear: &mut Linear, values: &[T]) {
 fn sweep_all<T: Scalar>(linear: &mut Linear, entries: &mut [T]) {
     let (rows, cols) = linear.shape();
     // A direction costs about half as much among others.
-    if ROW_COST * rows * (1 + usize::from(linear.layout.has_lanes)) < cols {
+    if ROW_COST * rows * (1 + usize::from(linear.layout.has_directions)) < cols {
         for (row, entries) in entries.chunks_mut(cols).enumerate() {
             entries
                 .iter_mut()

@@ -1,13 +1,13 @@
 //! A function at one point, as a linear map between lists of scalars.
 
 use super::sameness::{ADVICE, Drift};
-use crate::api::differentiable::Differentiable;
-use crate::forward::{LANES, Lanes, per_lane};
-use crate::support::entry::{Input, filled};
+use crate::forward::{DIRECTIONS, Directions, per_direction};
+use crate::values::differentiable::Differentiable;
+use crate::values::entry::{Input, filled};
 use alloc::{vec, vec::Vec};
 
 /// Fewer directions are swept one by one.
-const FEWEST_LANES: usize = 4;
+const FEWEST_DIRECTIONS: usize = 4;
 
 /// An argument or an output in its gradient's type.
 #[inline]
@@ -29,7 +29,7 @@ pub struct Layout {
     pub(super) outputs: Vec<f64>,
     has_f32: bool,
     /// The function can carry several directions through one sweep.
-    pub has_lanes: bool,
+    pub has_directions: bool,
     /// It may read hidden state, so that its sweeps must be compared.
     pub may_draw: bool,
 }
@@ -72,7 +72,7 @@ impl<G: Differentiable> Frame<G> {
     /// Its part of the direction or the seed, or zero if the sweep starts from the other side.
     #[inline]
     pub fn take(&mut self, run: &mut Run) -> G::Adjoint {
-        self.take_lane(run, 0)
+        self.take_nth(run, 0)
     }
 
     /// In a sweep of order 2, its part of the direction, which is zero for an output.
@@ -84,22 +84,22 @@ impl<G: Differentiable> Frame<G> {
     /// Appends its part of the product, if the sweep ends on this side.
     #[inline]
     pub fn give(&mut self, run: &mut Run, derivative: G::Adjoint) {
-        self.give_lane(run, 0, derivative);
+        self.give_nth(run, 0, derivative);
     }
 
     #[inline]
-    pub fn take_lanes(&mut self, run: &mut Run) -> Lanes<G::Adjoint> {
-        per_lane(|lane| self.take_lane(run, lane))
+    pub fn take_directions(&mut self, run: &mut Run) -> Directions<G::Adjoint> {
+        per_direction(|nth| self.take_nth(run, nth))
     }
 
     #[inline]
-    pub fn give_lanes(&mut self, run: &mut Run, tangents: Lanes<G::Adjoint>) {
-        tangents.0.into_iter().enumerate().for_each(|(lane, tangent)| self.give_lane(run, lane, tangent));
+    pub fn give_directions(&mut self, run: &mut Run, tangents: Directions<G::Adjoint>) {
+        tangents.0.into_iter().enumerate().for_each(|(nth, tangent)| self.give_nth(run, nth, tangent));
     }
 
     #[inline]
-    fn take_lane(&mut self, run: &mut Run, lane: usize) -> G::Adjoint {
-        self.filled_from((run.is_forward != self.is_output).then_some(&mut run.vectors[lane]))
+    fn take_nth(&mut self, run: &mut Run, nth: usize) -> G::Adjoint {
+        self.filled_from((run.is_forward != self.is_output).then_some(&mut run.vectors[nth]))
     }
 
     #[inline]
@@ -109,10 +109,10 @@ impl<G: Differentiable> Frame<G> {
     }
 
     #[inline]
-    fn give_lane(&mut self, run: &mut Run, lane: usize, derivative: G::Adjoint) {
+    fn give_nth(&mut self, run: &mut Run, nth: usize, derivative: G::Adjoint) {
         if run.is_forward == self.is_output {
             self.value.assign(derivative);
-            self.value.visit_scalars(&mut |scalar| run.products[lane].push(scalar));
+            self.value.visit_scalars(&mut |scalar| run.products[nth].push(scalar));
         }
     }
 }
@@ -123,11 +123,11 @@ pub struct Run<'a> {
     /// It sweeps backward over the tangent function, from a seed and a direction.
     pub is_second: bool,
     /// It carries several directions. Clear it if a callee cannot.
-    pub has_lanes: bool,
+    pub has_directions: bool,
     /// Set it unless the function gave `None` or an error.
     pub has_value: bool,
-    vectors: [core::slice::Iter<'a, f64>; LANES],
-    products: &'a mut [Vec<f64>; LANES],
+    vectors: [core::slice::Iter<'a, f64>; DIRECTIONS],
+    products: &'a mut [Vec<f64>; DIRECTIONS],
     outputs: Option<&'a mut Vec<f64>>,
 }
 
@@ -155,7 +155,7 @@ impl<'a> Run<'a> {
 pub struct Linear<'a> {
     pub(super) layout: Layout,
     run: &'a mut dyn FnMut(&mut Run),
-    products: [Vec<f64>; LANES],
+    products: [Vec<f64>; DIRECTIONS],
     /// Each sweep overwrites the layout's outputs with its own.
     pub(super) keeps_outputs: bool,
     /// It is a Hessian, which has a row for each column and is only swept forward.
@@ -186,11 +186,12 @@ impl Linear<'_> {
         let (cols, mut vectors, mut done) = (self.shape().1, Vec::new(), 0);
         while done < count {
             // `check!` is there to test what `jvp` runs.
-            let has_lanes = self.layout.has_lanes && !self.keeps_outputs && count - done >= FEWEST_LANES;
-            let used = if has_lanes { LANES.min(count - done) } else { 1 };
+            let has_directions =
+                self.layout.has_directions && !self.keeps_outputs && count - done >= FEWEST_DIRECTIONS;
+            let used = if has_directions { DIRECTIONS.min(count - done) } else { 1 };
             vectors.clear();
             vectors.resize(used * cols, 0.0);
-            (0..used).for_each(|lane| direction(done + lane, &mut vectors[lane * cols..][..cols]));
+            (0..used).for_each(|nth| direction(done + nth, &mut vectors[nth * cols..][..cols]));
             if self.run(true, used, &vectors, None) {
                 self.products[..used].iter().zip(done..).for_each(|(product, at)| take(at, product));
                 done += used;
@@ -228,9 +229,9 @@ impl Linear<'_> {
     /// Sweeps `count` vectors at once. False if the function turns out to take only one at a time.
     #[track_caller]
     fn run(&mut self, is_forward: bool, count: usize, all: &[f64], along: Option<&[f64]>) -> bool {
-        let (len, has_lanes) = (all.len() / count, count > 1);
+        let (len, has_directions) = (all.len() / count, count > 1);
         let mut vectors =
-            core::array::from_fn(|lane| all.get(lane * len..(lane + 1) * len).unwrap_or_default().iter());
+            core::array::from_fn(|nth| all.get(nth * len..(nth + 1) * len).unwrap_or_default().iter());
         along.into_iter().for_each(|direction| vectors[1] = direction.iter());
         let (is_second, compares) = (along.is_some(), self.layout.may_draw && !self.is_symmetric);
         let mut outputs = (!is_second && (self.keeps_outputs || compares))
@@ -240,15 +241,15 @@ impl Linear<'_> {
         let mut run = Run {
             is_forward,
             is_second,
-            has_lanes,
+            has_directions,
             has_value: false,
             vectors,
             products,
             outputs: outputs.as_mut(),
         };
         (self.run)(&mut run);
-        if run.has_lanes != has_lanes {
-            self.layout.has_lanes = false;
+        if run.has_directions != has_directions {
+            self.layout.has_directions = false;
             return false;
         }
         assert!(

@@ -4,7 +4,7 @@
 
 use super::Linear;
 use super::trial::Trial;
-use crate::api::pattern::Pattern;
+use crate::drivers::pattern::Pattern;
 use crate::support::rounding::distance;
 use alloc::{vec, vec::Vec};
 

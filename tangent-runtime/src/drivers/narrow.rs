@@ -1,14 +1,14 @@
 //! Jacobians with so few columns that one sweep carries them all. They need no driver and no plain call.
 
-use crate::api::differentiable::Differentiable;
-use crate::api::scalar::Scalar;
-use crate::forward::{LANES, Lanes, Wide, Widen, per_lane, splat};
-use crate::support::entry::Input;
+use crate::forward::{DIRECTIONS, Directions, Wide, Widen, per_direction, splat};
+use crate::values::differentiable::Differentiable;
+use crate::values::entry::Input;
+use crate::values::scalar::Scalar;
 use alloc::{vec, vec::Vec};
 
 #[inline(always)]
 pub fn fits_one_sweep(cols: usize) -> bool {
-    cols <= LANES
+    cols <= DIRECTIONS
 }
 
 #[inline(always)]
@@ -22,35 +22,35 @@ pub fn count_each<T: Input<A>, A>(values: &[T]) -> usize {
     values.iter().map(count_of).sum()
 }
 
-/// The lanes that are still free. Each scalar of the arguments gets the next one.
+/// The directions that are still free. Each scalar of the arguments gets the next one.
 #[derive(Default)]
 pub struct Units(usize);
 
 impl Units {
     #[inline(always)]
-    pub fn of<G: Differentiable>(&mut self, mut frame: G) -> Lanes<G::Adjoint> {
+    pub fn of<G: Differentiable>(&mut self, mut frame: G) -> Directions<G::Adjoint> {
         let first = self.0;
         self.0 += frame.scalar_count();
-        per_lane(
+        per_direction(
             #[inline(always)]
-            |lane| {
+            |nth| {
                 let mut cols = first..;
-                frame.update_scalars(&mut |_| f64::from(cols.next() == Some(lane)));
+                frame.update_scalars(&mut |_| f64::from(cols.next() == Some(nth)));
                 frame.to_adjoint()
             },
         )
     }
 
     #[inline(always)]
-    pub fn of_floats<T: Scalar>(&mut self, len: usize) -> Lanes<[T; LANES]> {
+    pub fn of_floats<T: Scalar>(&mut self, len: usize) -> Directions<[T; DIRECTIONS]> {
         let first = self.0;
         self.0 += len;
-        per_lane(
+        per_direction(
             #[inline(always)]
-            |lane| {
-                per_lane(
+            |nth| {
+                per_direction(
                     #[inline(always)]
-                    |at| if first + at == lane { T::one() } else { T::zero() },
+                    |at| if first + at == nth { T::one() } else { T::zero() },
                 )
                 .0
             },
@@ -60,39 +60,39 @@ impl Units {
 
 /// The tangents of a slice of floats that is only an output. A short one needs no heap.
 pub struct Room<T> {
-    short: Lanes<[T; 2 * LANES]>,
+    short: Directions<[T; 2 * DIRECTIONS]>,
     long: Vec<T>,
 }
 
 #[inline(always)]
 pub fn room<T: Scalar>(len: usize) -> Room<T> {
-    let long = if len > 2 * LANES { vec![T::zero(); LANES * len] } else { Vec::new() };
-    Room { short: Lanes([[T::zero(); 2 * LANES]; LANES]), long }
+    let long = if len > 2 * DIRECTIONS { vec![T::zero(); DIRECTIONS * len] } else { Vec::new() };
+    Room { short: Directions([[T::zero(); 2 * DIRECTIONS]; DIRECTIONS]), long }
 }
 
 /// Where the tangents of a slice of floats are kept.
 pub trait Floats<T> {
-    fn slices(&mut self, len: usize) -> Lanes<&mut [T]>;
+    fn slices(&mut self, len: usize) -> Directions<&mut [T]>;
 }
 
-impl<T, const N: usize> Floats<T> for Lanes<[T; N]> {
+impl<T, const N: usize> Floats<T> for Directions<[T; N]> {
     #[inline(always)]
-    fn slices(&mut self, len: usize) -> Lanes<&mut [T]> {
+    fn slices(&mut self, len: usize) -> Directions<&mut [T]> {
         self.each_mut().map(
             #[inline(always)]
-            |lane| &mut lane[..len],
+            |nth| &mut nth[..len],
         )
     }
 }
 
 impl<T> Floats<T> for Room<T> {
     #[inline(always)]
-    fn slices(&mut self, len: usize) -> Lanes<&mut [T]> {
-        if len <= 2 * LANES {
+    fn slices(&mut self, len: usize) -> Directions<&mut [T]> {
+        if len <= 2 * DIRECTIONS {
             return self.short.slices(len);
         }
-        let mut lanes = self.long.chunks_mut(len);
-        per_lane(|_| lanes.next().unwrap_or_default())
+        let mut directions = self.long.chunks_mut(len);
+        per_direction(|_| directions.next().unwrap_or_default())
     }
 }
 
@@ -117,7 +117,7 @@ impl<'a, T: Scalar> Rows<'a, T> {
 
     /// `frame` has the shape of the output.
     #[inline(always)]
-    pub fn write<G: Differentiable>(&mut self, mut frame: G, tangents: Lanes<G::Adjoint>) {
+    pub fn write<G: Differentiable>(&mut self, mut frame: G, tangents: Directions<G::Adjoint>) {
         let (entries, cols, mut col) = (self.next(frame.scalar_count()), self.cols, 0);
         tangents.map(
             #[inline(always)]
@@ -136,17 +136,17 @@ impl<'a, T: Scalar> Rows<'a, T> {
     }
 
     #[inline(always)]
-    pub fn write_floats<U: Scalar>(&mut self, tangents: Lanes<&mut [U]>) {
+    pub fn write_floats<U: Scalar>(&mut self, tangents: Directions<&mut [U]>) {
         for at in 0..tangents.0[0].len() {
-            self.write_row(per_lane(
+            self.write_row(per_direction(
                 #[inline(always)]
-                |lane| tangents.0[lane][at].to_f64().unwrap_or(f64::NAN),
+                |nth| tangents.0[nth][at].to_f64().unwrap_or(f64::NAN),
             ));
         }
     }
 }
 
-/// The same for tangents whose floats have lanes.
+/// The same for tangents whose floats have directions.
 impl Units {
     #[inline(always)]
     pub fn wide<G: Differentiable<Adjoint: Widen>>(&mut self, frame: G) -> Wide<G::Adjoint> {
@@ -157,10 +157,10 @@ impl Units {
     }
 
     #[inline(always)]
-    pub fn wide_floats<T: Scalar>(&mut self, len: usize) -> [Lanes<T>; LANES] {
+    pub fn wide_floats<T: Scalar>(&mut self, len: usize) -> [Directions<T>; DIRECTIONS] {
         let first = self.0;
         self.0 += len;
-        per_lane(
+        per_direction(
             #[inline(always)]
             |at| UNITS.get(first + at).copied().unwrap_or(splat(0.0)).map(T::literal),
         )
@@ -168,9 +168,9 @@ impl Units {
     }
 }
 
-const UNITS: [Lanes<f64>; LANES] = {
-    let (mut units, mut at) = ([Lanes([0.0; LANES]); LANES], 0);
-    while at < LANES {
+const UNITS: [Directions<f64>; DIRECTIONS] = {
+    let (mut units, mut at) = ([Directions([0.0; DIRECTIONS]); DIRECTIONS], 0);
+    while at < DIRECTIONS {
         units[at].0[at] = 1.0;
         at += 1;
     }
@@ -193,15 +193,15 @@ impl<T: Scalar> Rows<'_, T> {
     }
 
     #[inline(always)]
-    pub fn write_wide_floats<U: Scalar>(&mut self, tangents: &mut [Lanes<U>]) {
+    pub fn write_wide_floats<U: Scalar>(&mut self, tangents: &mut [Directions<U>]) {
         tangents.iter_mut().for_each(|tangent| U::zero().narrow(tangent, &mut |row| self.write_row(row)));
     }
 
     #[inline(always)]
-    fn write_row(&mut self, row: Lanes<f64>) {
+    fn write_row(&mut self, row: Directions<f64>) {
         let (entries, row) = (self.next(1), row.map(T::literal).0);
         // A copy of a known length needs no call.
-        match <&mut [T; LANES]>::try_from(&mut *entries) {
+        match <&mut [T; DIRECTIONS]>::try_from(&mut *entries) {
             Ok(entries) => *entries = row,
             Err(_) => entries.iter_mut().zip(row).for_each(|(entry, found)| *entry = found),
         }

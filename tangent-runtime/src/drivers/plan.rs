@@ -5,7 +5,7 @@
 //! swept from the other side.
 
 use super::dense::ROW_COST;
-use crate::api::pattern::Pattern;
+use crate::drivers::pattern::Pattern;
 use alloc::{vec, vec::Vec};
 
 pub struct Plan {

@@ -3,7 +3,7 @@
 //! A bound refuses an argument that is not `Clone`, unless its type is generic. So the code must compile either way:
 //! method lookup picks [`CanRepeat`] or [`CannotRepeat`], and the second fails to compile only where it is called.
 
-use crate::support::probe::Probe;
+use crate::adjoint::probe::Probe;
 use alloc::boxed::Box;
 
 /// What an argument that is consumed or written must be.

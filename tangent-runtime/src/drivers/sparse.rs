@@ -4,8 +4,8 @@ use super::missed::missed_entry;
 use super::plan::Plan;
 use super::trial::failed_trials;
 use super::{Linear, sameness};
-use crate::api::pattern::Pattern;
-use crate::api::scalar::Scalar;
+use crate::drivers::pattern::Pattern;
+use crate::values::scalar::Scalar;
 use alloc::{vec, vec::Vec};
 
 /// A matrix in compressed-column form: a value for each entry of a [`Pattern`], and zero elsewhere.
@@ -118,29 +118,6 @@ pub fn sparse_hessian<T: Scalar>(pattern: &Pattern, matrix: &mut Linear) -> Spar
     sparse(matrix, "Hessian", pattern)
 }
 
-/// What an entry point returns: a `G`, perhaps inside an `Option` or a `Result`.
-pub trait Found<G> {
-    fn found(self) -> Option<G>;
-}
-
-impl<G> Found<G> for G {
-    fn found(self) -> Option<G> {
-        Some(self)
-    }
-}
-
-impl<G> Found<G> for Option<G> {
-    fn found(self) -> Option<G> {
-        self
-    }
-}
-
-impl<G, E> Found<G> for Result<G, E> {
-    fn found(self) -> Option<G> {
-        self.ok()
-    }
-}
-
 #[track_caller]
 fn sparse<T: Scalar>(matrix: &mut Linear, what: &str, pattern: &Pattern) -> SparseMatrix<T> {
     let ((rows, cols), given) = (matrix.shape(), (pattern.rows(), pattern.cols()));
@@ -165,7 +142,7 @@ fn sparse<T: Scalar>(matrix: &mut Linear, what: &str, pattern: &Pattern) -> Spar
         }
     }
     let (values, directions) = (
-        values.into_iter().map(|value| T::literal(crate::support::careful::shown(value))).collect(),
+        values.into_iter().map(|value| T::literal(crate::sweeps::careful::shown(value))).collect(),
         plan.columns.len() + plan.rows.len(),
     );
     SparseMatrix { pattern: pattern.clone(), values, directions }

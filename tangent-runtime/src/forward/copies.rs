@@ -1,9 +1,9 @@
 //! Copies tangents as their values are copied, through the same coercions.
 
+use crate::adjoint::probe::{Witness, witness};
 use crate::adjoint::{
     Accumulate, Adjoint, AnyAdjoint, Carrier, Concrete, Erased, ErrorAdjoint, Inert, Seq, Take,
 };
-use crate::support::probe::{Witness, witness};
 
 /// In a generated signature, marks a type as a tangent already.
 pub type Tangent<A> = A;

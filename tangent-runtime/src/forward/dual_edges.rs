@@ -1,10 +1,10 @@
 //! The edge rules for templates that are evaluated in dual numbers. They match what the macro writes for floats that
 //! it can see.
 
-use super::dual::{Number, Primitive};
 use super::floats::along_pole;
-use crate::api::scalar::Scalar;
-use crate::support::careful::{at_pole, if_moved, is_reached, times};
+use super::number::{Number, Primitive};
+use crate::sweeps::careful::{at_pole, if_moved, is_reached, times};
+use crate::values::scalar::Scalar;
 use core::cmp::Ordering;
 use num_traits::{Float, Zero};
 

@@ -1,7 +1,7 @@
 //! What the tangents of primitives are written with.
 
 use crate::adjoint::Inert;
-use crate::api::scalar::Scalar;
+use crate::values::scalar::Scalar;
 
 /// One operand's term of a tangent. `term` is its formula in `direction`.
 ///

@@ -1,6 +1,6 @@
 //! The values of the primitives that only the compiler writes. Their templates say what the other operands are for.
 
-use crate::api::scalar::Scalar;
+use crate::values::scalar::Scalar;
 
 #[inline(always)]
 pub fn leaning_abs<T: Scalar>(x: T, _: T) -> T {

@@ -4,20 +4,21 @@
 //! value overwrites the new elements' tangents. The tangent of a `None` is zero.
 
 mod copies;
+mod directions;
 mod dual;
 mod dual_edges;
 mod floats;
 mod kinks;
-mod lanes;
 mod missing;
+mod number;
 pub(crate) mod rules;
 mod slots;
 mod widen;
 
 pub use copies::*;
+pub use directions::*;
 pub use floats::*;
 pub use kinks::*;
-pub use lanes::*;
 pub use missing::*;
 pub use slots::*;
 pub use widen::*;

@@ -1,9 +1,11 @@
 //! How a tangent function reads its slots, and how an entry point fills them.
 
+use super::floats::Along;
 use crate::adjoint::{Adjoint, Seq, take};
-use crate::api::differentiable::Differentiable;
-use crate::support::entry::{Input, filled};
-use crate::support::slot::{Lend, Loan, Read, Slot, Write};
+use crate::sweeps::slot::{Lend, Loan, Read, Slot, Write};
+use crate::values::differentiable::Differentiable;
+use crate::values::entry::{Input, filled};
+use crate::values::scalar::Scalar;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::Deref;
@@ -137,7 +139,11 @@ pub fn contract<G: Differentiable>(direction: G::Adjoint, partials: G::Adjoint, 
     let [direction, partials] =
         [direction, partials].map(|it| filled(argument.zero_gradient(), it).to_scalars());
     let terms = direction.into_iter().zip(partials).zip(argument.to_scalars());
-    terms
-        .map(|((direction, partial), value)| crate::support::custom::contract_one(direction, partial, value))
-        .sum()
+    terms.map(|((direction, partial), value)| contract_one(direction, partial, value)).sum()
+}
+
+/// [`contract`], for one float.
+#[inline(always)]
+pub fn contract_one<T: Scalar>(direction: T, partial: T, argument: T) -> f64 {
+    (direction * partial).along_(direction, argument).to_f64().unwrap_or(f64::NAN)
 }

@@ -1,13 +1,13 @@
-//! Tangents in which each float has become [`Lanes`].
+//! Tangents in which each float has become [`Directions`].
 
-use super::Lanes;
+use super::Directions;
+use crate::adjoint::probe::{Witness, witness};
 use crate::adjoint::tuple::for_tuples;
 use crate::adjoint::{Adjoint, Carrier, Concrete, Inert, ResultAdjoint, Seq};
-use crate::api::scalar::Scalar;
-use crate::support::probe::{Witness, witness};
 use crate::support::rounding::Size;
+use crate::values::scalar::Scalar;
 
-impl<T: Scalar> Adjoint for Lanes<T> {
+impl<T: Scalar> Adjoint for Directions<T> {
     #[inline(always)]
     fn nothing() -> Self {
         super::splat(T::zero())
@@ -31,15 +31,15 @@ impl<T: Scalar> Adjoint for Lanes<T> {
     }
 }
 
-impl<T> Carrier for Lanes<T> {}
-impl<T: Scalar> Concrete for Lanes<T> {}
+impl<T> Carrier for Directions<T> {}
+impl<T: Scalar> Concrete for Directions<T> {}
 
 /// A tangent that is made of std's containers. In both methods `self` stores every element, and gives the shape.
 pub trait Widen {
     type Wide: Adjoint;
 
-    fn widen(&self, next: &mut impl FnMut() -> Lanes<f64>) -> Self::Wide;
-    fn narrow(&self, wide: &mut Self::Wide, push: &mut impl FnMut(Lanes<f64>));
+    fn widen(&self, next: &mut impl FnMut() -> Directions<f64>) -> Self::Wide;
+    fn narrow(&self, wide: &mut Self::Wide, push: &mut impl FnMut(Directions<f64>));
 }
 
 pub type Wide<A> = <A as Widen>::Wide;
@@ -50,16 +50,16 @@ pub fn widened<A: Widen>(_: Witness<A>) -> Witness<A::Wide> {
 }
 
 impl<T: Scalar> Widen for T {
-    type Wide = Lanes<T>;
+    type Wide = Directions<T>;
 
     #[inline(always)]
-    fn widen(&self, next: &mut impl FnMut() -> Lanes<f64>) -> Lanes<T> {
+    fn widen(&self, next: &mut impl FnMut() -> Directions<f64>) -> Directions<T> {
         next().map(T::literal)
     }
 
     #[inline(always)]
-    fn narrow(&self, wide: &mut Lanes<T>, push: &mut impl FnMut(Lanes<f64>)) {
-        push(wide.map(|lane| lane.to_f64().unwrap_or(f64::NAN)));
+    fn narrow(&self, wide: &mut Directions<T>, push: &mut impl FnMut(Directions<f64>)) {
+        push(wide.map(|nth| nth.to_f64().unwrap_or(f64::NAN)));
     }
 }
 
@@ -67,12 +67,12 @@ impl Widen for Inert {
     type Wide = Inert;
 
     #[inline(always)]
-    fn widen(&self, _: &mut impl FnMut() -> Lanes<f64>) -> Inert {
+    fn widen(&self, _: &mut impl FnMut() -> Directions<f64>) -> Inert {
         Inert
     }
 
     #[inline(always)]
-    fn narrow(&self, _: &mut Inert, _: &mut impl FnMut(Lanes<f64>)) {}
+    fn narrow(&self, _: &mut Inert, _: &mut impl FnMut(Directions<f64>)) {}
 }
 
 /// A function that follows an error's tangent has no wide floats.
@@ -80,18 +80,18 @@ impl<A: Widen> Widen for ResultAdjoint<A> {
     type Wide = ResultAdjoint<A::Wide>;
 
     #[inline(always)]
-    fn widen(&self, next: &mut impl FnMut() -> Lanes<f64>) -> Self::Wide {
+    fn widen(&self, next: &mut impl FnMut() -> Directions<f64>) -> Self::Wide {
         ResultAdjoint::from_ok(self.ok.widen(next))
     }
 
     #[inline(always)]
-    fn narrow(&self, wide: &mut Self::Wide, push: &mut impl FnMut(Lanes<f64>)) {
+    fn narrow(&self, wide: &mut Self::Wide, push: &mut impl FnMut(Directions<f64>)) {
         self.ok.narrow(&mut wide.ok, push);
     }
 }
 
 #[inline(always)]
-fn narrow_each<A: Widen>(shape: &[A], wide: &mut [A::Wide], push: &mut impl FnMut(Lanes<f64>)) {
+fn narrow_each<A: Widen>(shape: &[A], wide: &mut [A::Wide], push: &mut impl FnMut(Directions<f64>)) {
     for at in 0..shape.len() {
         shape[at].narrow(&mut wide[at], push);
     }
@@ -101,12 +101,12 @@ impl<A: Widen> Widen for Seq<A> {
     type Wide = Seq<A::Wide>;
 
     #[inline]
-    fn widen(&self, next: &mut impl FnMut() -> Lanes<f64>) -> Self::Wide {
+    fn widen(&self, next: &mut impl FnMut() -> Directions<f64>) -> Self::Wide {
         Seq(self.0.iter().map(|element| element.widen(next)).collect())
     }
 
     #[inline(always)]
-    fn narrow(&self, wide: &mut Self::Wide, push: &mut impl FnMut(Lanes<f64>)) {
+    fn narrow(&self, wide: &mut Self::Wide, push: &mut impl FnMut(Directions<f64>)) {
         narrow_each(&self.0, wide.fit(self.0.len()), push);
     }
 }
@@ -115,7 +115,7 @@ impl<A: Widen, const N: usize> Widen for [A; N] {
     type Wide = [A::Wide; N];
 
     #[inline(always)]
-    fn widen(&self, next: &mut impl FnMut() -> Lanes<f64>) -> Self::Wide {
+    fn widen(&self, next: &mut impl FnMut() -> Directions<f64>) -> Self::Wide {
         let mut wide = Self::Wide::nothing();
         for at in 0..N {
             wide[at] = self[at].widen(next);
@@ -124,7 +124,7 @@ impl<A: Widen, const N: usize> Widen for [A; N] {
     }
 
     #[inline(always)]
-    fn narrow(&self, wide: &mut Self::Wide, push: &mut impl FnMut(Lanes<f64>)) {
+    fn narrow(&self, wide: &mut Self::Wide, push: &mut impl FnMut(Directions<f64>)) {
         narrow_each(self, wide, push);
     }
 }
@@ -135,12 +135,12 @@ macro_rules! tuple {
             type Wide = ($($T::Wide,)*);
 
             #[inline(always)]
-            fn widen(&self, next: &mut impl FnMut() -> Lanes<f64>) -> Self::Wide {
+            fn widen(&self, next: &mut impl FnMut() -> Directions<f64>) -> Self::Wide {
                 ($(self.$index.widen(next),)*)
             }
 
             #[inline(always)]
-            fn narrow(&self, wide: &mut Self::Wide, push: &mut impl FnMut(Lanes<f64>)) {
+            fn narrow(&self, wide: &mut Self::Wide, push: &mut impl FnMut(Directions<f64>)) {
                 $(self.$index.narrow(&mut wide.$index, push);)*
             }
         }

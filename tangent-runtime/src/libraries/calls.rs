@@ -2,8 +2,8 @@
 
 use super::form::Form;
 use super::stacks::{Stack, Stacked, Stacks};
-use crate::api::scalar::Scalar;
-use crate::support::slot::Slot;
+use crate::sweeps::slot::Slot;
+use crate::values::scalar::Scalar;
 use alloc::{vec, vec::Vec};
 
 /// The position that each call is for, unless they go in order.

@@ -3,9 +3,10 @@
 //! Its arithmetic treats a slope as a backward sweep treats an adjoint. So a slope of -0.0 stays one, and tells that the
 //! number does not depend on the direction at all.
 
-use super::maps::{Kernel, Layout};
+use super::kernel::{Kernel, Layout};
 use super::number::Sweep::{self, Reverse};
 use super::number::{Number, Real};
+use super::tally::Tallied;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
 #[derive(Clone, Copy)]
@@ -191,5 +192,21 @@ impl<S: Real> Real for Dual<S> {
         _: (&mut [Self], Layout),
     ) -> bool {
         false
+    }
+}
+
+impl<S: Tallied> Tallied for Dual<S> {
+    type Tally = [S::Tally; 2];
+    const EMPTY: [S::Tally; 2] = [S::EMPTY; 2];
+
+    #[inline(always)]
+    fn add_to(self, [value, slope]: &mut [S::Tally; 2]) {
+        self.value.add_to(value);
+        self.slope.add_to(slope);
+    }
+
+    #[inline(always)]
+    fn total([value, slope]: [S::Tally; 2]) -> Self {
+        Dual { value: S::total(value), slope: S::total(slope) }
     }
 }

@@ -1,12 +1,12 @@
 //! The adjoint of a value whose size is in its type: a small matrix, a point, a quaternion, a complex number.
 
+use crate::adjoint::Flush;
 use crate::adjoint::{Accumulate, Adjoint, Carrier, Concrete, Seq, Structure, accumulate};
-use crate::api::scalar::Scalar;
 use crate::forward::Source;
-use crate::support::checks::Flush;
-use crate::support::locate::Follow;
 use crate::support::rounding::Size;
-use crate::support::slot::{Lend, Slot};
+use crate::sweeps::locate::Follow;
+use crate::sweeps::slot::{Lend, Slot};
+use crate::values::scalar::Scalar;
 use core::ops::{Index, IndexMut};
 use core::slice::SliceIndex;
 

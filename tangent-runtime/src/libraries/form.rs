@@ -2,8 +2,8 @@
 
 use super::fixed::Fixed;
 use crate::adjoint::{Adjoint, Inert, ResultAdjoint, Seq};
-use crate::api::scalar::Scalar;
-use crate::support::slot::{Constant, Loan, Slot};
+use crate::sweeps::slot::{Constant, Loan, Slot};
+use crate::values::scalar::Scalar;
 use alloc::{vec, vec::Vec};
 
 /// An argument or the result of a rule.
@@ -34,7 +34,7 @@ pub trait Form<T>: 'static {
     where
         T: Scalar,
     {
-        self.edit(slot, |adjoint| super::maps::add(adjoint, scalars.as_ref()));
+        self.edit(slot, |adjoint| super::number::add(adjoint, scalars.as_ref()));
     }
 
     /// Like `edit`, for a tangent, which may be shared.
@@ -157,7 +157,7 @@ form! {
     fn add(&self, slot: Slot<'_, [T]>, scalars: Vec<T>) {
         match slot.0 {
             Loan::Growing(adjoint) => adjoint.absorb(scalars.into()),
-            _ => super::maps::add(slot.open_slice(self.0), &scalars),
+            _ => super::number::add(slot.open_slice(self.0), &scalars),
         }
     }
     fn read<Access>(&self, slot: Slot<'_, [T], Access>, read: impl FnOnce(&[T])) {

@@ -37,7 +37,7 @@ pub fn settle<S: Real>(
         };
         let part = pushed(|d, x| if x.primal().is_infinite() && !is_singular(d, x) { S::of(0.0) } else { d });
         let singular = pushed(|d, x| S::of(if is_singular(d, x) { f64::NAN } else { 0.0 }));
-        super::maps::add(&mut finite, &part);
+        super::number::add(&mut finite, &part);
         // A map with poles adds nothing up. In any other, a NaN may be what is left of infinite terms.
         for k in (0..y.len()).filter(|&k| singular[k].has_nan() || has_poles && part[k].has_nan()) {
             spoiled[k] = S::without_known_slope(f64::NAN);

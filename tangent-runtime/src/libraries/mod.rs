@@ -12,6 +12,7 @@ mod dual;
 mod fixed;
 mod form;
 mod infinities;
+mod kernel;
 pub mod maps;
 #[cfg(feature = "nalgebra")]
 pub mod nalgebra;
@@ -19,6 +20,7 @@ pub mod nalgebra;
 pub mod ndarray;
 mod number;
 mod orders;
+mod reading;
 mod record;
 mod stacks;
 mod tally;
@@ -30,6 +32,7 @@ pub use fixed::Fixed;
 pub use form::*;
 pub use maps::Map;
 pub use number::{Number, Real, Sweep};
+pub use reading::*;
 pub use record::*;
 pub use stacks::Stacks;
 

@@ -1,9 +1,9 @@
 //! The numbers that maps compute in: floats, and for higher orders their duals.
 
-use super::maps::{Kernel, Layout};
+use super::kernel::{Kernel, Layout};
 use super::tally::Tallied;
-use crate::api::scalar::Scalar;
-use crate::support::careful;
+use crate::sweeps::careful;
+use crate::values::scalar::Scalar;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 use core::sync::atomic::{AtomicUsize, Ordering};
 use num_traits::Float;
@@ -230,4 +230,8 @@ fn keep_pages(bytes: usize) {
         let _ = room.try_reserve_exact(block);
         core::hint::black_box(room);
     }
+}
+
+pub fn add<S: Real>(target: &mut [S], source: &[S]) {
+    target.iter_mut().zip(source).for_each(|(target, &source)| *target += source);
 }

@@ -8,7 +8,7 @@ use super::infinities::{settle, stilled};
 use super::maps::{At, Map};
 use super::number::Real;
 use super::stacks::{Stack, Stacked, Stacks};
-use crate::api::scalar::Scalar;
+use crate::values::scalar::Scalar;
 use alloc::{vec, vec::Vec};
 
 trait Jet<T>: Real {

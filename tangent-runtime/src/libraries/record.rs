@@ -3,47 +3,11 @@
 use super::form::{Form, Operand};
 use super::infinities::settle;
 use super::maps::{At, Map};
-use crate::api::scalar::Scalar;
-use crate::support::slot::{Slot, Write};
+use super::reading::Reading;
+use crate::sweeps::slot::{Slot, Write};
+use crate::values::scalar::Scalar;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
-
-/// Whether a map reads some values. It is a type, so that what is not read takes no room.
-pub trait Reading: 'static {
-    type Copy<X: 'static>: 'static;
-
-    fn copy<X: 'static>(copy: impl FnOnce() -> Option<X>) -> Self::Copy<X>;
-    fn get<X: 'static>(copy: &Self::Copy<X>) -> Option<&X>;
-}
-
-pub enum Reads {}
-pub enum Skips {}
-
-impl Reading for Reads {
-    type Copy<X: 'static> = Option<X>;
-
-    #[inline(always)]
-    fn copy<X: 'static>(copy: impl FnOnce() -> Option<X>) -> Option<X> {
-        copy()
-    }
-
-    #[inline(always)]
-    fn get<X: 'static>(copy: &Option<X>) -> Option<&X> {
-        copy.as_ref()
-    }
-}
-
-impl Reading for Skips {
-    type Copy<X: 'static> = ();
-
-    #[inline(always)]
-    fn copy<X: 'static>(_: impl FnOnce() -> Option<X>) {}
-
-    #[inline(always)]
-    fn get<X: 'static>((): &()) -> Option<&X> {
-        None
-    }
-}
 
 pub struct Kept<T, F: Form<T>, R: Reading> {
     form: F,
@@ -119,7 +83,7 @@ impl<'s, T: Scalar, F: Form<T>, R: Reading, Rest: Operands<T, Slots>, Slots>
         first: usize,
         visit: &mut impl FnMut(usize, &[T]),
     ) {
-        self.0.form.read(slot.again(), |direction| visit(first, direction));
+        self.0.form.read(slot.reread(), |direction| visit(first, direction));
         self.1.visit(slots, first + 1, visit);
     }
 }

@@ -2,8 +2,8 @@
 //! `N` components: bit `k` of a component's number says that it is a derivative along direction `k`.
 
 use super::form::{Form, Operand};
-use crate::api::scalar::Scalar;
-use crate::support::slot::{Slot, Write};
+use crate::sweeps::slot::{Slot, Write};
+use crate::values::scalar::Scalar;
 use alloc::{vec, vec::Vec};
 
 pub type Stack<T, const N: usize> = Vec<[T; N]>;

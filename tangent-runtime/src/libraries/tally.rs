@@ -1,7 +1,6 @@
 //! Sums whose rounding does not grow with their length.
 
-use super::dual::Dual;
-use crate::api::scalar::Scalar;
+use crate::values::scalar::Scalar;
 
 pub trait Tallied: Copy {
     type Tally: Copy;
@@ -37,21 +36,5 @@ impl<T: Scalar> Tallied for T {
     #[inline(always)]
     fn total((sum, lost): (f64, f64)) -> T {
         T::literal(if lost != 0.0 && lost.is_finite() { sum + lost } else { sum })
-    }
-}
-
-impl<S: Tallied> Tallied for Dual<S> {
-    type Tally = [S::Tally; 2];
-    const EMPTY: [S::Tally; 2] = [S::EMPTY; 2];
-
-    #[inline(always)]
-    fn add_to(self, [value, slope]: &mut [S::Tally; 2]) {
-        self.value.add_to(value);
-        self.slope.add_to(slope);
-    }
-
-    #[inline(always)]
-    fn total([value, slope]: [S::Tally; 2]) -> Self {
-        Dual { value: S::total(value), slope: S::total(slope) }
     }
 }

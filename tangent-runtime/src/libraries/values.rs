@@ -7,7 +7,7 @@ macro_rules! parameter {
         |$this:pat_param| $zero:expr $(, $lengths:expr)?
     ) => {
         #[allow(unused_variables, reason = "a zero may not depend on the value")]
-        impl<$($generics)*> $crate::api::differentiable::Parameter for $Type $(where $($bounds)*)? {
+        impl<$($generics)*> $crate::values::differentiable::Parameter for $Type $(where $($bounds)*)? {
             type Gradient = $Gradient;
 
             fn zero_gradient(&self) -> $Gradient {
@@ -20,15 +20,15 @@ macro_rules! parameter {
                 Form::<T>::assemble(&Operand::<T>::form(self), Operand::<T>::scalars(self))
             }
 
-            fn add_shape(&self, shape: &mut $crate::support::shape::Shape) {
+            fn add_shape(&self, shape: &mut $crate::values::shape::Shape) {
                 let $this = self;
                 $(shape.lengths.extend($lengths);)?
             }
         }
 
-        impl<$($generics)*> $crate::support::inspect::Inspect for $Type $(where $($bounds)*)? {
-            fn inspect_with(&self, inspector: &mut impl $crate::support::inspect::Inspector) {
-                $crate::support::shape::shape_of(self).lengths.inspect_with(inspector);
+        impl<$($generics)*> $crate::values::inspect::Inspect for $Type $(where $($bounds)*)? {
+            fn inspect_with(&self, inspector: &mut impl $crate::values::inspect::Inspector) {
+                $crate::values::differentiable::shape_of(self).lengths.inspect_with(inspector);
                 AsRef::<[T]>::as_ref(&$crate::libraries::Operand::<T>::scalars(self)).inspect_with(inspector);
             }
         }
@@ -42,7 +42,7 @@ macro_rules! varying {
             type Adjoint = $crate::libraries::SeedOf<T, Self>;
         }
 
-        impl<$($generics)*> $crate::support::outcome::Outcome for $Type $(where $($bounds)*)? {
+        impl<$($generics)*> $crate::values::outcome::Outcome for $Type $(where $($bounds)*)? {
             type Value = Self;
             type With<G> = G;
 

@@ -45,7 +45,7 @@ impl<Job: Send, F: Fn(Job) -> Output + Sync, Output: Send> Work<'_, Job, F, Outp
     pub fn run_jobs(self) -> Vec<Output> {
         #[cfg(feature = "rayon")]
         if self.0.len() > 1 {
-            use crate::api::split::{meter_bytes, metered};
+            use crate::sweeps::meter::{meter_bytes, metered};
             use rayon::prelude::*;
 
             // The size of a tape is counted on the thread that asked for it.

@@ -2,8 +2,8 @@
 //!
 //! `==` would ask more of the types, and fail on a NaN or on the last bits of a sum.
 
-use crate::support::inspect::{Fingerprint, Inspector};
 use crate::support::rounding::{Size, distance, magnitude, noise, tolerance};
+use crate::values::inspect::{Fingerprint, Inspector};
 use alloc::vec::Vec;
 use core::hash::Hasher;
 

@@ -13,7 +13,7 @@ pub use saved::*;
 pub use schedule::*;
 pub use trail::*;
 
-use crate::support::stack::Stack;
+use crate::sweeps::stack::Stack;
 
 /// After the first step of a segment, makes room for the steps that are `left`. Doubling could waste half.
 #[inline]

@@ -2,7 +2,7 @@
 //!
 //! A copy of a reference owns what it referred to, so that a pullback can hold it.
 
-use crate::support::probe::Probe;
+use crate::adjoint::probe::Probe;
 use alloc::borrow::ToOwned;
 use core::borrow::{Borrow, BorrowMut};
 
@@ -100,9 +100,9 @@ impl<T: ?Sized, Owned> Clone for Exclusive<T, Owned> {
     }
 }
 
-/// A parameter that is either handed to the pullback `again`, or was `kept`.
-pub fn either<'a, T: ?Sized, Owned>(again: Option<&'a T>, kept: &'a Option<Shared<T, Owned>>) -> &'a T {
-    let found = kept.as_ref().map(Shared::view).or(again);
+/// A parameter that is either handed to the pullback to `reread`, or was `kept`.
+pub fn either<'a, T: ?Sized, Owned>(reread: Option<&'a T>, kept: &'a Option<Shared<T, Owned>>) -> &'a T {
+    let found = kept.as_ref().map(Shared::view).or(reread);
     found
         .expect("tangent: an argument was neither kept nor handed again; this is a bug in the generated code")
 }

@@ -148,7 +148,7 @@ impl<State> Checkpoints<State> {
 
     /// The loop has ended in this state.
     pub fn finish(&mut self, state: Digest) {
-        crate::api::split::meter_bytes(self.snapshots.len() * state.bytes().max(size_of::<State>()));
+        crate::sweeps::meter::meter_bytes(self.snapshots.len() * state.bytes().max(size_of::<State>()));
         self.size.include(state.size.largest, state.size.epsilon);
         self.expected = Some(state);
     }

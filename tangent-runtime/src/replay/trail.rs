@@ -3,8 +3,8 @@
 //! A replay may reach the same state with other constants, and so other derivatives: `y += sigma * draw()` at
 //! `sigma = 0`. Sums take no room for each step, and do not mind that a replay takes the segments backward.
 
-use crate::support::inspect::{Fingerprint, Inspector};
 use crate::support::rounding::{Size, distance, noise, tolerance, weight};
+use crate::values::inspect::{Fingerprint, Inspector};
 use alloc::vec::Vec;
 use core::hash::Hasher;
 

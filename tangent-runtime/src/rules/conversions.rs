@@ -2,7 +2,7 @@
 #![allow(refining_impl_trait, clippy::type_complexity)]
 
 use crate::adjoint::{Adjoint, Inert, Seq, Varying, accumulate};
-use crate::support::slot::Slot;
+use crate::sweeps::slot::Slot;
 use alloc::{boxed::Box, collections::VecDeque, rc::Rc, string::String, vec::Vec};
 
 #[diagnostic::on_unimplemented(

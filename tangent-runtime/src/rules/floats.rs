@@ -2,8 +2,8 @@
 #![allow(deprecated, refining_impl_trait, clippy::approx_constant, clippy::type_complexity)]
 
 use crate::__private as rt;
-use crate::api::scalar::Scalar;
-use crate::support::slot::{Again, Slot};
+use crate::sweeps::slot::{Reread, Slot};
+use crate::values::scalar::Scalar;
 
 tangent_macros::__float_rules!();
 
@@ -12,9 +12,9 @@ pub trait SinCosRule: Scalar {
     fn sin_cos_sweep(
         self,
         _: [bool; 1],
-    ) -> ((Self, Self), impl FnOnce(Again<'_>, Slot<'_, Self>, (Self, Self)) + 'static + use<Self>) {
+    ) -> ((Self, Self), impl FnOnce(Reread<'_>, Slot<'_, Self>, (Self, Self)) + 'static + use<Self>) {
         let (sin, cos) = self.sin_cos();
-        ((sin, cos), move |_: Again<'_>, d_x: Slot<'_, Self>, (d_sin, d_cos): (Self, Self)| {
+        ((sin, cos), move |_: Reread<'_>, d_x: Slot<'_, Self>, (d_sin, d_cos): (Self, Self)| {
             d_x.add(rt::times(d_sin, cos) + rt::times(d_cos, -sin));
         })
     }

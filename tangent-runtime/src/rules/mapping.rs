@@ -4,16 +4,16 @@
 //! The pullbacks are function pointers, which unlike closures do not capture the lifetimes in `T` and `U`.
 
 use crate::adjoint::{Adjoint, AdjointOf, Inert, ResultAdjoint, Varying};
-use crate::support::slot::{Again, Slot};
+use crate::sweeps::slot::{Reread, Slot};
 
 type Pop<'a, A, B> = &'a mut dyn FnMut(&mut A, B);
-type Pullback<Whole, A, B, Seed> = fn(Again<'_>, Again<'_>, Slot<'_, Whole>, Pop<'_, A, B>, Seed);
+type Pullback<Whole, A, B, Seed> = fn(Reread<'_>, Reread<'_>, Slot<'_, Whole>, Pop<'_, A, B>, Seed);
 type OfOne<T, U> = Pullback<AdjointOf<T>, AdjointOf<T>, AdjointOf<U>, AdjointOf<U>>;
 type OfOk<T, U> =
     Pullback<ResultAdjoint<AdjointOf<T>>, AdjointOf<T>, AdjointOf<U>, ResultAdjoint<AdjointOf<U>>>;
 type OfEach<T, U, const N: usize> =
     Pullback<[AdjointOf<T>; N], AdjointOf<T>, AdjointOf<U>, [AdjointOf<U>; N]>;
-type OfPositions<B, const N: usize> = fn(Again<'_>, Pop<'_, Inert, B>, [B; N]);
+type OfPositions<B, const N: usize> = fn(Reread<'_>, Pop<'_, Inert, B>, [B; N]);
 
 pub trait ArrayMapRule<T: Varying, const N: usize> {
     fn map_sweep<U: Varying>(self, _: [bool; 2], f: &mut dyn FnMut(T) -> U) -> ([U; N], OfEach<T, U, N>);

@@ -5,9 +5,9 @@
 #![allow(refining_impl_trait, clippy::type_complexity)]
 
 use crate::adjoint::{AdjointOf, Inert};
-use crate::api::scalar::Scalar;
-use crate::support::careful::{at_pole, opposite, over, times, unless_underflow};
-use crate::support::slot::{Slot, Write};
+use crate::sweeps::careful::{at_pole, opposite, over, times, unless_underflow};
+use crate::sweeps::slot::{Slot, Write};
+use crate::values::scalar::Scalar;
 use core::borrow::Borrow;
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign};
 

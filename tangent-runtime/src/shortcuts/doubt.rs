@@ -4,11 +4,11 @@
 //! adjoint that is full of NaN.
 
 use crate::adjoint::{Adjoint, AnyAdjoint, Inert, Seq};
-use crate::api::scalar::Scalar;
-use crate::forward::Lanes;
-use crate::support::careful::is_reached;
+use crate::forward::Directions;
 use crate::support::rounding::Size;
-use crate::support::slot::{Again, Loan, Slot, Write};
+use crate::sweeps::careful::is_reached;
+use crate::sweeps::slot::{Loan, Reread, Slot, Write};
+use crate::values::scalar::Scalar;
 use core::any::Any;
 
 /// The primitives that the macro has templates for.
@@ -81,15 +81,15 @@ pub fn doubt_tangent<A: Adjoint, B: Adjoint>(
     }
 }
 
-pub fn doubt_per_lane<A: Adjoint, B: Adjoint>(
+pub fn doubt_per_direction<A: Adjoint, B: Adjoint>(
     target: A,
     source: B,
-    d_target: Lanes<Target<'_>>,
-    d_source: Lanes<Source<'_>>,
-    _: &mut Lanes<Inert>,
+    d_target: Directions<Target<'_>>,
+    d_source: Directions<Source<'_>>,
+    _: &mut Directions<Inert>,
 ) {
-    let lanes = d_target.0.into_iter().zip(d_source.0);
-    lanes.for_each(|(d_target, d_source)| {
+    let directions = d_target.0.into_iter().zip(d_source.0);
+    directions.for_each(|(d_target, d_source)| {
         doubt_tangent(target.clone(), source.clone(), d_target, d_source, &mut Inert)
     });
 }
@@ -134,15 +134,15 @@ macro_rules! sweep {
             _target: A,
             source: B,
             $($parameter: $Parameter),*
-        ) -> ((), impl FnOnce($(again!($slot),)* $($Slot,)* Inert) + use<A, B>) {
+        ) -> ((), impl FnOnce($(reread!($slot),)* $($Slot,)* Inert) + use<A, B>) {
             tangent!($($tangent)?(_target, source.clone(), $($parameter),*));
-            ((), move |$(_: again!($slot),)* $($slot: $Slot,)* _: Inert| { $(blur($source, &source);)* })
+            ((), move |$(_: reread!($slot),)* $($slot: $Slot,)* _: Inert| { $(blur($source, &source);)* })
         }
     };
 }
 
-macro_rules! again {
-    ($slot:tt) => { Again<'_> };
+macro_rules! reread {
+    ($slot:tt) => { Reread<'_> };
 }
 
 macro_rules! tangent {

@@ -4,11 +4,11 @@
 
 use super::{Contents, Number, Primitive};
 use crate::adjoint::{Adjoint, Inert};
-use crate::api::differentiable::{Differentiable, Parameter};
-use crate::support::entry::filled;
 use crate::support::rounding::Size;
 use crate::support::sequence::Sequence;
-use crate::support::shape::shape_of;
+use crate::values::differentiable::shape_of;
+use crate::values::differentiable::{Differentiable, Parameter};
+use crate::values::entry::filled;
 
 pub struct Look<'a, T: ?Sized>(pub &'a T);
 

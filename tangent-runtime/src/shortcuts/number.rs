@@ -1,6 +1,6 @@
 //! Numbers of any primitive type, and whether an operation on them can panic.
 
-use crate::api::scalar::Scalar;
+use crate::values::scalar::Scalar;
 
 #[derive(Clone, Copy)]
 pub enum Number {

@@ -2,8 +2,8 @@
 //! says so by a NaN in place of the objective's value, which those entry points do not return.
 
 use super::Look;
-use crate::api::differentiable::Differentiable;
-use crate::api::scalar::Scalar;
+use crate::values::differentiable::Differentiable;
+use crate::values::scalar::Scalar;
 
 /// An objective's value or slope.
 pub trait Headed {

@@ -4,7 +4,7 @@ use super::Fixed;
 use crate::__private as rt;
 use crate::adjoint::{Adjoint, Inert, Keyed, Varying};
 use crate::forward::rules::Out;
-use crate::support::slot::{Slot, Write};
+use crate::sweeps::slot::{Slot, Write};
 use alloc::collections::BTreeMap;
 use core::{borrow::Borrow, mem::replace};
 #[cfg(feature = "std")]

@@ -10,7 +10,7 @@ mod sorting;
 mod vectors;
 
 use crate::adjoint::Inert;
-use crate::support::slot::Slot;
+use crate::sweeps::slot::Slot;
 pub use lookups::*;
 pub use reorder::*;
 pub use slices::*;

@@ -4,7 +4,7 @@ use super::slices::with_elements;
 use super::sorting::{stable_order, unstable_order};
 use crate::__private as rt;
 use crate::adjoint::{Adjoint, Inert, Seq, Varying, take};
-use crate::support::slot::{Constant, Slot, Write};
+use crate::sweeps::slot::{Constant, Slot, Write};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 

@@ -9,7 +9,7 @@ use crate::__private as rt;
 use crate::adjoint::{Adjoint, Inert, Seq, Varying, accumulate, take};
 use crate::forward::rules::Out;
 use crate::forward::{entry, window};
-use crate::support::slot::{Slot, Write};
+use crate::sweeps::slot::{Slot, Write};
 use alloc::{collections::VecDeque, vec::Vec};
 
 type Read<'a, T> = Slot<'a, Seq<<T as Varying>::Adjoint>>;

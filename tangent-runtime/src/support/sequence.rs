@@ -73,3 +73,46 @@ pub fn keeps_greatest<K: Ord>(greatest: &mut Option<K>, key: K) -> bool {
     }
     is_greatest
 }
+
+/// The elements of a sequence that is being consumed. Each can be had once, from the outside inward.
+pub struct Items<I> {
+    rest: I,
+    len: usize,
+    /// The positions that `rest` still holds are `front..back`.
+    front: usize,
+    back: usize,
+}
+
+#[inline(always)]
+pub fn items<S: Sequence + IntoIterator>(sequence: S) -> Items<S::IntoIter> {
+    let len = sequence.sequence_len();
+    Items { rest: sequence.into_iter(), len, front: 0, back: len }
+}
+
+const OUT_OF_ORDER: &str = "tangent: an element was consumed twice; this is a bug in the generated code";
+
+impl<I: Iterator> Items<I> {
+    /// The length before any element was taken.
+    #[inline(always)]
+    #[allow(clippy::len_without_is_empty)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn at(&mut self, position: usize) -> I::Item {
+        let skipped = position.checked_sub(self.front).expect(OUT_OF_ORDER);
+        self.front = position + 1;
+        self.rest.nth(skipped).expect(OUT_OF_ORDER)
+    }
+
+    #[inline(always)]
+    pub fn at_back(&mut self, position: usize) -> I::Item
+    where
+        I: DoubleEndedIterator,
+    {
+        let skipped = self.back.checked_sub(position + 1).expect(OUT_OF_ORDER);
+        self.back = position;
+        self.rest.nth_back(skipped).expect(OUT_OF_ORDER)
+    }
+}

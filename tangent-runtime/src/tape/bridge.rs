@@ -6,9 +6,9 @@
 use super::recording::{Inputs, Tape};
 use super::var::Var;
 use crate::__private as rt;
-use crate::api::differentiable::Differentiable;
-use crate::support::entry::filled;
-use crate::support::slot::{Again, Ignored, Slot};
+use crate::sweeps::slot::{Ignored, Reread, Slot};
+use crate::values::differentiable::Differentiable;
+use crate::values::entry::filled;
 use alloc::vec::Vec;
 
 /// The value of `call`. Inside a `#[grad]` function, that call needs no derivative of its own: it runs on
@@ -122,7 +122,7 @@ pub(crate) fn taped_components<X: Differentiable, Y: Differentiable>(
         (tape, directions) = (tape.record_jvp(direction), rest);
     }
     let tangents = shaped(frame.zero_gradient(), &tape.values()[frame.scalar_count()..], count - 1);
-    crate::api::split::meter(&tape.nodes);
+    crate::sweeps::meter::meter(&tape.nodes);
     (value, tangents, move |seeds| shaped(arguments, &tape.pull(&flattened(&frame, seeds)), count))
 }
 
@@ -132,9 +132,10 @@ pub fn taped_sweep<X: Differentiable + 'static, Y: Differentiable + 'static>(
     _: [bool; 2],
     arguments: X,
     recording: Recording<Y>,
-) -> (Y, impl FnOnce(Again<'_>, Again<'_>, Slot<'_, X::Adjoint>, Slot<'_, Ignored>, Y::Adjoint) + use<X, Y>) {
+) -> (Y, impl FnOnce(Reread<'_>, Reread<'_>, Slot<'_, X::Adjoint>, Slot<'_, Ignored>, Y::Adjoint) + use<X, Y>)
+{
     let (value, _, pull) = taped_components(arguments, recording, Vec::new());
-    (value, move |_: Again<'_>, _: Again<'_>, slot: Slot<'_, X::Adjoint>, _: Slot<'_, _>, seed| {
+    (value, move |_: Reread<'_>, _: Reread<'_>, slot: Slot<'_, X::Adjoint>, _: Slot<'_, _>, seed| {
         slot.add(pull(alloc::vec![seed]).remove(0))
     })
 }

@@ -1,6 +1,5 @@
 //! What a node can compute. The derivatives are spliced from the templates that `#[grad]` uses.
 
-use super::var::Var;
 use num_traits::Float;
 
 /// What a derivative is computed in: `f64`, or `Var` to record the derivative itself.
@@ -25,18 +24,6 @@ impl Real for f64 {
     #[inline(always)]
     fn through_pole(self) -> f64 {
         0.0
-    }
-}
-
-impl Real for Var {
-    #[inline(always)]
-    fn number(self) -> f64 {
-        Var::number(self)
-    }
-
-    #[inline]
-    fn through_pole(self) -> Var {
-        self.unary(|| Op::Singular)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use super::node::{Node, each_operand, specialized};
 use super::recording::Tape;
-use crate::support::careful::is_reached;
+use crate::sweeps::careful::is_reached;
 use alloc::{vec, vec::Vec};
 use core::cell::Cell;
 

@@ -2,7 +2,7 @@
 
 use super::ids::CONSTANT;
 use super::node::Node;
-use super::op::Op;
+use super::op::{Op, Real};
 use super::recorder::{self, Recorder};
 use core::fmt;
 
@@ -140,3 +140,15 @@ macro_rules! formats {
     )*};
 }
 formats!(Debug Display LowerExp UpperExp);
+
+impl Real for Var {
+    #[inline(always)]
+    fn number(self) -> f64 {
+        Var::number(self)
+    }
+
+    #[inline]
+    fn through_pole(self) -> Var {
+        self.unary(|| Op::Singular)
+    }
+}

@@ -66,7 +66,8 @@ fn callee(vars: &Vars, callee: &Callee) -> String {
     match callee {
         Callee::Function(path) | Callee::Associated(path) => quote!(#path).to_string().replace(' ', ""),
         Callee::Method(name, _) => name.to_string(),
-        Callee::Operator(name) | Callee::Runtime(name) => (*name).to_owned(),
+        Callee::Operator(name) => (*name).to_owned(),
+        Callee::Runtime(rule) => rule.name().to_owned(),
         Callee::Closure(var) => vars[*var].name.clone(),
         Callee::Spelled { text, .. } => text.to_string(),
     }

@@ -337,9 +337,8 @@ impl Emitter<'_> {
                 let receiver = arguments.next();
                 quote_spanned!(span=> #receiver.#name #generics)
             }
-            Callee::Operator(name) | Callee::Runtime(name) => {
-                super::names::identifier(name, span).into_token_stream()
-            }
+            Callee::Operator(name) => super::names::identifier(name, span).into_token_stream(),
+            Callee::Runtime(rule) => super::names::identifier(rule.name(), span).into_token_stream(),
             Callee::Closure(var) => self.name(*var).into_token_stream(),
             Callee::Spelled { text, .. } => text.clone(),
         };

@@ -67,6 +67,10 @@ pub struct VarInfo {
     pub guessed: bool,
     /// It holds an error or a part of one. If its type has no adjoint, a float may be stored in it but not read.
     pub holds_error: bool,
+    /// It holds an adjoint while a callee borrows it.
+    pub is_loan: bool,
+    /// It numbers a lane or a direction, and is bound by a closure in an operation's spelling.
+    pub is_bound_by_op: bool,
     /// The place that this variable refers to. It then has no adjoint of its own.
     pub target: Option<Place>,
     /// It holds a tangent of that variable, or of a part of it, and is named `d_` and that variable's name.
@@ -98,11 +102,20 @@ impl Vars {
             varying: false,
             guessed: false,
             holds_error: false,
+            is_loan: false,
+            is_bound_by_op: false,
             target: None,
             tangent_of: None,
             fields: Vec::new(),
         });
         Var(self.infos.len() as u32 - 1)
+    }
+
+    /// The variable that an operation such as [`Op::InEachLane`] binds.
+    pub fn bound_by_op(&mut self, name: &str, span: Span) -> Var {
+        let var = self.add(name, Role::Support, Ty::Int, span);
+        self[var].is_bound_by_op = true;
+        var
     }
 
     pub fn all(&self) -> impl Iterator<Item = Var> + use<> {

@@ -29,6 +29,8 @@ pub enum Effect {
     Ordered,
     /// Like `Ordered`, and it also changes its first operand.
     Updates,
+    /// Like `Ordered`, and it runs the user's code, which may have or see any effect.
+    Unknown,
 }
 
 /// The type of an operation's value.
@@ -225,6 +227,14 @@ operations! {
     ToVec = method(to_vec), Data, Pure, Other;
     NewVec = rt(Vec::new), Data, Ordered, Other;
     RepeatedVec = text(rt::vec![__0; __1]), Data, Pure, Other;
+    /// Adds an element at the end of a `Vec`.
+    Append = method(push), Data, Updates, Other;
+    /// The same for any sequence.
+    Extend = text(__0.extend([__1])), Data, Updates, Other;
+    Next = text(Iterator::next(__0)), Data, Unknown, Other;
+    /// Whether `Next` gave no item, and the item that it gave.
+    IsExhausted = method(is_none), Data, Ordered, Bool;
+    Item = method(unwrap), Data, Ordered, Other;
     /// The least number of items that an iterator has left.
     SizeHint = text(Iterator::size_hint(__0).0), Data, Pure, Int;
 
@@ -272,6 +282,9 @@ operations! {
     AddCast = rt(add_cast), Data, Ordered, Other;
     AccumulateEach = rt(accumulate_each), Data, Ordered, Other;
     Scale = rt(scale), Data, Ordered, Other;
+    /// The key of an element, in a type that only rustc knows. An integer's key is made from the type's route.
+    Locate = text(rt::Locate::locate(__0, &__1)), Data, Unknown, Other;
+    Route = text(rt::route(rt::Locate::<usize>::locate(__0, &__1))), Data, Unknown, Other;
     /// The part of an adjoint that a key leads to.
     Follow = rt(follow), Data, Pure, Other;
     /// The two sides of the adjoint of a `Result`, and its error where the type of that is known.
@@ -279,7 +292,7 @@ operations! {
     Failure = rt(failure), Data, Pure, Other;
     TypedError = rt(typed_error), Data, Pure, Other;
     /// Calls its last operand, a pullback.
-    PullBack = call(), Data, Ordered, Other;
+    PullBack = call(), Data, Unknown, Other;
     Lend = rt(lend), Data, Ordered, Other;
     Absent = rt(absent), Data, Pure, Other;
     Fresh = rt(fresh), Data, Ordered, Other;
@@ -312,7 +325,7 @@ operations! {
     Splat = rt(splat), Cheap, Pure, Other;
     Roomy = rt(roomy), Cheap, Pure, Other;
     /// Evaluates its second operand for each direction. The first is the variable for the direction.
-    PerDirection = text(rt::per_lane(#[inline(always)] |__0| __1)), Data, Ordered, Other;
+    PerDirection = text(rt::per_direction(#[inline(always)] |__0| __1)), Data, Ordered, Other;
     Widened = rt(widened), Data, Ordered, Other;
 
     // What reshaped loops call.

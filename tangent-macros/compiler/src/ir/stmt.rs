@@ -58,12 +58,35 @@ pub enum Callee {
     Method(syn::Ident, Option<syn::AngleBracketedGenericArguments>),
     /// By the name of the operator's method: `add`, `add_assign`, `neg`, `from`.
     Operator(&'static str),
-    /// A function of std whose rule is `rt::name_sweep`.
-    Runtime(&'static str),
+    Runtime(RuntimeRule),
     /// A closure that this function took as a parameter.
     Closure(Var),
     /// Only in the sweeps: the whole call as Rust, in which `__N` stands for an argument.
-    Spelled { text: proc_macro2::TokenStream, is_operator: bool },
+    Spelled {
+        text: proc_macro2::TokenStream,
+        is_operator: bool,
+    },
+}
+
+/// A function whose derivatives are in the runtime, as `rt::name_sweep` and so on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RuntimeRule {
+    /// Of `array::from_fn`.
+    FromFn,
+    OnGradient,
+    Taped,
+    Doubt,
+}
+
+impl RuntimeRule {
+    pub fn name(self) -> &'static str {
+        match self {
+            RuntimeRule::FromFn => "from_fn",
+            RuntimeRule::OnGradient => "on_gradient",
+            RuntimeRule::Taped => "taped",
+            RuntimeRule::Doubt => "doubt",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,10 +1,10 @@
 //! The tangent function that carries several directions: `several_directions(arguments.., slots.., d_result)`.
 //!
-//! It takes `rt::Lanes` of what the tangent function takes, and gives `None` if it, or a callee, cannot.
+//! It takes `rt::Directions` of what the tangent function takes, and gives `None` if it, or a callee, cannot.
 
 use super::function::{Body, Function};
 use super::{names, sweep, tangent};
-use crate::autodiff::forward::{LANES_ROLE, Outlet};
+use crate::autodiff::forward::{Outlet, SEVERAL_ROLE};
 use crate::ir::Ty;
 use crate::pipeline::TangentBody;
 use crate::signature::{Form, Mode, Place};
@@ -28,7 +28,7 @@ pub fn is_scalar(function: &Function) -> bool {
 pub fn has_body(function: &Function) -> bool {
     let (Body::Compiled(compiled), is_scalar) = (&function.body, is_scalar(function)) else { return false };
     (compiled.is_tuned() || !is_scalar && has_plain_floats(function) && !compiled.has_calls())
-        && compiled.takes_lanes(is_scalar)
+        && compiled.takes_directions(is_scalar)
         && function.signature.parameters.iter().all(|parameter| parameter.callable.is_none())
 }
 
@@ -44,13 +44,13 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         (Place::Trait | Place::TraitImpl, _) => return TokenStream::new(),
         _ if super::kinds::is_mutable_getter(&function.signature) => return TokenStream::new(),
         (_, Body::Idle) => {
-            let wide = tangent::declared(function, &Outlet::Lanes);
+            let wide = tangent::declared(function, &Outlet::Directions);
             let names = wide.parameter_names();
             let call = wide.plain_call(&names);
             (head(&wide, &names), quote!({ ::core::option::Option::Some(#call) }))
         }
         _ if has_body(function) => {
-            let wide = tangent::derived(function, &Outlet::Lanes, errors);
+            let wide = tangent::derived(function, &Outlet::Directions, errors);
             let Some(TangentBody { parameters, statements, result, .. }) =
                 wide.compiled(errors, |it| it.tangent_body())
             else {
@@ -66,7 +66,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         (Place::Free, _) => (stub_head(function), quote!({ ::core::option::Option::None })),
         _ => return TokenStream::new(),
     };
-    // Once it is inlined, LLVM sees which lanes are zero and may use wide registers.
+    // Once it is inlined, LLVM sees which directions are zero and may use wide registers.
     let is_short =
         matches!(&function.body, Body::Compiled(compiled) if compiled.statement_count() <= MAX_INLINED);
     let inline =
@@ -74,15 +74,15 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     quote!(#attributes #[doc(hidden)] #inline #visibility #head #block)
 }
 
-/// `wide` comes from [`Outlet::Lanes`].
+/// `wide` comes from [`Outlet::Directions`].
 pub fn head(wide: &Function, names: &[Ident]) -> TokenStream {
     let result = wide.result();
-    tangent::head(wide, LANES_ROLE, names, parse_quote!(::core::option::Option<#result>))
+    tangent::head(wide, SEVERAL_ROLE, names, parse_quote!(::core::option::Option<#result>))
 }
 
 /// The signature, for a body that reads no argument.
 pub fn stub_head(function: &Function) -> TokenStream {
-    let wide = tangent::declared(function, &Outlet::Lanes);
+    let wide = tangent::declared(function, &Outlet::Directions);
     head(&wide, &vec![names::parameter("_"); wide.signature.parameters.len()])
 }
 
@@ -97,7 +97,7 @@ pub fn is_floats(ty: &Ty) -> bool {
     }
 }
 
-/// A faster version for the function's own Jacobian, in which each float of a tangent has lanes. Only a tuned
+/// A faster version for the function's own Jacobian, in which each float of a tangent has directions. Only a tuned
 /// function has it.
 pub fn with_wide_floats(function: &Function, errors: &mut Vec<Error>) -> Option<TokenStream> {
     let (rt, signature, adjoints) = (names::rt(), &function.signature, function.adjoints());

@@ -37,7 +37,7 @@ pub fn checked(function: &Function, sweeps: &Sweeps, plain: &Ident) -> TokenStre
             #rename
             #(let mut #slots = #slots;)*
             let (#value, #(#returned,)* #(#gives_up)*) = Self::#plain::<#(#turbofish),*>(
-                #(#written,)* #(#slots.again(),)* #(&mut *#lent,)* ::core::clone::Clone::clone(&#seed),
+                #(#written,)* #(#slots.reread(),)* #(&mut *#lent,)* ::core::clone::Clone::clone(&#seed),
             );
             if true #(&& !#gives_up)* #(&& #rt::is_finite(&#returned))* #(&& #rt::is_finite(&*#lent))* {
                 return (#value, #(#returned),*);
@@ -65,10 +65,10 @@ fn adjoints<'a>(function: &Function, sweeps: &'a Sweeps, are_returned: bool) -> 
 /// The sweep for differentiated callers is careful already.
 fn through_sweep(function: &Function, sweeps: &Sweeps) -> TokenStream {
     let (rt, parameters, generics) = (rt(), &function.signature.parameters, function.generics());
-    let flags = parameters.iter().map(|parameter| parameter.again);
+    let flags = parameters.iter().map(|parameter| parameter.reread);
     let mut arguments: Vec<TokenStream> = sweeps.parameters.iter().map(|name| quote!(#name)).collect();
     arguments.insert(usize::from(function.place() != Place::Free), quote!([#(#flags),*]));
-    let again = parameters.iter().zip(&sweeps.parameters).map(|(parameter, name)| match parameter.again {
+    let reread = parameters.iter().zip(&sweeps.parameters).map(|(parameter, name)| match parameter.reread {
         true => quote!(::core::option::Option::Some(#name)),
         false => quote!(::core::option::Option::None),
     });
@@ -83,7 +83,7 @@ fn through_sweep(function: &Function, sweeps: &Sweeps) -> TokenStream {
     quote! {
         #(let mut #returned = #rt::nothing();)*
         let (#value, #pullback) = Self::#sweep::<#(#turbofish),*>(#(#arguments),*);
-        #pullback(#(#again,)* #(#slots,)* #seed);
+        #pullback(#(#reread,)* #(#slots,)* #seed);
         (#value, #(#returned),*)
     }
 }

@@ -1,7 +1,7 @@
 //! The function that differentiated callers call: the forward sweep, which returns the backward one.
 //!
-//! `sweep(again, arguments..)` gives `(value, pullback)`, and `pullback(again.., slots.., seed)` adds to the
-//! adjoints in the slots. `again[i]` promises that the pullback will be handed argument `i` unchanged.
+//! `sweep(reread, arguments..)` gives `(value, pullback)`, and `pullback(reread.., slots.., seed)` adds to the
+//! adjoints in the slots. `reread[i]` promises that the pullback will be handed argument `i` unchanged.
 
 use super::bounds;
 use super::function::{Body, Function};
@@ -69,7 +69,7 @@ impl Sweep {
         let sweeps = function.compiled(errors, |compiled| compiled.sweeps(Motion::Split));
         let (names, flags) = match &sweeps {
             Some(sweeps) => (sweeps.parameters.clone(), sweeps.flags.clone()),
-            None => (function.parameter_names(), local("again", 0)),
+            None => (function.parameter_names(), local("reread", 0)),
         };
         let (receiver, rename) = function.receiver(&names);
         let (imports, plain) = (names::imports(), function.plain_call(&names));
@@ -106,9 +106,9 @@ impl Sweep {
 /// The types of what the pullback takes.
 pub fn pullback_parameters(function: &Function) -> Vec<TokenStream> {
     let (parameters, has_flags) = (&function.signature.parameters, function.place() != Place::Operator);
-    let agains = parameters.iter().filter(|_| has_flags).map(|parameter| again_type(function, parameter));
+    let rereads = parameters.iter().filter(|_| has_flags).map(|parameter| reread_type(function, parameter));
     let slots = parameters.iter().map(|parameter| slot_type(function, parameter));
-    agains.chain(slots).chain([function.seed_type()]).collect()
+    rereads.chain(slots).chain([function.seed_type()]).collect()
 }
 
 pub fn pullback_type(function: &Function) -> TokenStream {
@@ -148,12 +148,12 @@ fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> To
     if function.place() == Place::Operator {
         let count = parameters.len();
         before.push(quote!(let #flags = [false; #count];));
-        for (parameter, again) in parameters.iter().zip(&sweeps.again) {
-            let ty = again_type(function, parameter);
-            prologue.push(quote!(let #again: #ty = ::core::option::Option::None;));
+        for (parameter, reread) in parameters.iter().zip(&sweeps.reread) {
+            let ty = reread_type(function, parameter);
+            prologue.push(quote!(let #reread: #ty = ::core::option::Option::None;));
         }
     } else {
-        patterns.extend(sweeps.again.iter().map(|again| quote!(#again)));
+        patterns.extend(sweeps.reread.iter().map(|reread| quote!(#reread)));
     }
     for (at, parameter) in parameters.iter().enumerate() {
         let (slot, spare, len) = (local("slot", at), local("spare", at), local("len", at));
@@ -233,7 +233,7 @@ fn is_erased(function: &Function, parameter: &Parameter) -> bool {
     parameter.is_receiver && matches!(function.place(), Place::Trait | Place::TraitImpl)
 }
 
-fn again_type(function: &Function, parameter: &Parameter) -> TokenStream {
+fn reread_type(function: &Function, parameter: &Parameter) -> TokenStream {
     let (rt, this) = (rt(), function.host.scope.this.as_ref());
     let is_inherent = function.place() == Place::Inherent;
     let pointee = match bare(&parameter.written) {
@@ -250,7 +250,7 @@ fn again_type(function: &Function, parameter: &Parameter) -> TokenStream {
     };
     match pointee.map(|pointee| with_lifetimes(&spell_out_self(&pointee, this), |_| parse_quote!('_))) {
         Some(pointee) => quote!(::core::option::Option<&#pointee>),
-        None => quote!(#rt::Again<'_>),
+        None => quote!(#rt::Reread<'_>),
     }
 }
 

@@ -157,11 +157,11 @@ pub fn declared<'a>(function: &Function<'a>, outlet: &Outlet) -> Function<'a> {
         let ty = Ty::reference(!function.ignores_parameters(), signature.result.clone());
         signature.parameters.push(added(ty, Mode::Varying(Form::Reference), lent(function.seed_type())));
     }
-    if let Outlet::Lanes = outlet {
+    if let Outlet::Directions = outlet {
         for Parameter { written, .. } in &mut signature.parameters[function.signature.parameters.len()..] {
             *written = match &*written {
-                Type::Reference(syn::TypeReference { elem, .. }) => parse_quote!(&mut #rt::Lanes<#elem>),
-                slot => parse_quote!(#rt::Lanes<#slot>),
+                Type::Reference(syn::TypeReference { elem, .. }) => parse_quote!(&mut #rt::Directions<#elem>),
+                slot => parse_quote!(#rt::Directions<#slot>),
             };
         }
     }
@@ -169,11 +169,11 @@ pub fn declared<'a>(function: &Function<'a>, outlet: &Outlet) -> Function<'a> {
 }
 
 fn added(ty: Ty, mode: Mode, written: Type) -> Parameter {
-    let (is_receiver, is_held, is_out, again) = (false, false, false, false);
+    let (is_receiver, is_held, is_out, reread) = (false, false, false, false);
     Parameter {
         ty,
         mode,
-        again,
+        reread,
         name: None,
         written,
         is_receiver,

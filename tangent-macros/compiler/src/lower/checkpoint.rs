@@ -2,7 +2,7 @@
 
 use super::queries::Survey;
 use super::{Lower, Refusal, Val};
-use crate::ir::{self, Block, Callee, Expr, Kind, Mark, Stmt, Ty};
+use crate::ir::{self, Block, Callee, Expr, Kind, Mark, RuntimeRule, Stmt, Ty};
 use crate::syntax::bare;
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
@@ -169,7 +169,7 @@ impl Lower<'_> {
                 found.push((stmt.span, Unreplayable::ClosureParameter));
             }
             // Its hook runs in the backward sweep, and once.
-            Kind::Call(call) if matches!(call.callee, Callee::Runtime("on_gradient")) => {}
+            Kind::Call(call) if matches!(call.callee, Callee::Runtime(RuntimeRule::OnGradient)) => {}
             Kind::Item(_) => {}
             _ => stmt.exprs().into_iter().for_each(|expr| {
                 expr.visit(&mut |part| {

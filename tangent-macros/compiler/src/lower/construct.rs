@@ -1,17 +1,11 @@
 //! Tuples, arrays, structs and variants. They stay one expression, so that their parts are still coerced.
 
-use super::fallible::{Variant, std_variant};
 use super::queries::{is_capitalised, segments};
+use super::variants::{Variant, std_variant, variant_step};
 use super::{Lower, Term, Val};
 use crate::ir::{Code, Expr, Flow, SeqKind, Step, Ty};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-
-/// The way from a value to the fields of the struct or variant that a path names.
-pub fn variant_step(path: &syn::Path) -> Vec<Step> {
-    let name = segments(path).pop().unwrap_or_default();
-    if name == "Self" { Vec::new() } else { vec![Step::Variant(name)] }
-}
 
 impl Lower<'_> {
     fn parts(&mut self, exprs: &[&syn::Expr], expected: &Ty) -> Vec<Term> {

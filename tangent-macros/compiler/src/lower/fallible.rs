@@ -6,8 +6,9 @@
 use super::position::Position;
 use super::queries::{Survey, segments};
 use super::value::whole;
+use super::variants::Sides;
 use super::{Lower, Term, Val};
-use crate::ir::{Expr, Failure, Flow, Kind, Place, Selection, Step, Ty};
+use crate::ir::{Expr, Failure, Flow, Kind, Step, Ty};
 use crate::syntax::bare;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -19,57 +20,6 @@ pub fn is_ours(path: &syn::Path) -> bool {
 
 pub fn runtime(span: Span) -> Ident {
     Ident::new("rt", Span::mixed_site().located_at(span))
-}
-
-/// A `ControlFlow` counts as a `Result`.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Variant {
-    Some,
-    Ok,
-    Err,
-}
-
-/// Which variant of std's a path names. The user's own enum may have an `Err` too.
-pub fn std_variant(path: &syn::Path) -> Option<Variant> {
-    let names = segments(path);
-    let owner = names.iter().rev().nth(1).map(String::as_str);
-    let is_result =
-        owner.is_none_or(|owner| owner.ends_with("Result") || !super::queries::is_capitalised(owner));
-    match (owner, names.last()?.as_str()) {
-        (_, "Some") => Some(Variant::Some),
-        (Some("ControlFlow"), "Continue") => Some(Variant::Ok),
-        (Some("ControlFlow"), "Break") => Some(Variant::Err),
-        (_, "Ok") if is_result => Some(Variant::Ok),
-        (_, "Err") if is_result => Some(Variant::Err),
-        _ => None,
-    }
-}
-
-/// The steps from an `Option` or a `Result` to what it may hold.
-#[derive(Clone)]
-pub struct Sides {
-    pub payload: Step,
-    /// `None` if no derivative can be there.
-    pub failure: Option<Step>,
-}
-
-impl Sides {
-    fn by(key: Expr) -> Sides {
-        let payload = Step::Selected(Selection::Payload, key.clone());
-        Sides { payload, failure: Some(Step::Selected(Selection::Failure, key)) }
-    }
-
-    fn of_result() -> Sides {
-        Sides { payload: Step::ok(), failure: Some(Step::err()) }
-    }
-
-    /// The flows into a value with these sides from `source`, which has the sides `from`.
-    fn copied(self, source: &Place, from: Sides) -> Vec<Flow> {
-        let pairs = [(self.payload, from.payload)].into_iter().chain(self.failure.zip(from.failure));
-        let flow =
-            |(into, step)| Flow { into: vec![into], source: source.clone().then(step), repeated: false };
-        pairs.map(flow).collect()
-    }
 }
 
 impl Lower<'_> {

@@ -1,7 +1,7 @@
 //! `tangent::on_gradient`, whose closure is handed to the runtime as it is written.
 
 use super::{Lower, Term};
-use crate::ir::{Callee, Ty};
+use crate::ir::{Callee, RuntimeRule, Ty};
 use crate::syntax::bare;
 use quote::quote;
 
@@ -24,6 +24,11 @@ impl Lower<'_> {
             closure.capture = Some(Default::default());
         }
         let hook = self.opaque(&hook);
-        self.call_of_type(Callee::Runtime("on_gradient"), vec![value.into(), hook.into()], ty, expected)
+        self.call_of_type(
+            Callee::Runtime(RuntimeRule::OnGradient),
+            vec![value.into(), hook.into()],
+            ty,
+            expected,
+        )
     }
 }

@@ -3,7 +3,7 @@
 use super::queries::segments;
 use super::{Lower, Refusal, Val, infer};
 use crate::index::expanded::{self};
-use crate::ir::{Callee, Expr, FloatKind, Role, SeqKind, Ty};
+use crate::ir::{Callee, Expr, FloatKind, Role, RuntimeRule, SeqKind, Ty};
 use quote::quote;
 
 impl Lower<'_> {
@@ -80,7 +80,7 @@ impl Lower<'_> {
             ([.., "array", "from_fn"], [element]) => {
                 let element = self.callable(element);
                 let ty = Ty::seq(SeqKind::Array, expected.element());
-                self.call_of_type(Callee::Runtime("from_fn"), vec![element], ty, expected).into()
+                self.call_of_type(Callee::Runtime(RuntimeRule::FromFn), vec![element], ty, expected).into()
             }
             ([.., "Vec", "with_capacity"], [_]) if self.only_reads(whole, true) => self.opaque(whole).into(),
             (

@@ -46,6 +46,7 @@ mod sequence;
 mod taped_call;
 mod type_hints;
 mod value;
+mod variants;
 
 use crate::ir::{Block, Function, Kind, Place, Precision, Role, Ty, Var, Vars};
 use crate::signature::{Mode, Signature};

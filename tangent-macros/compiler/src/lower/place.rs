@@ -4,7 +4,7 @@ use super::method_names::is_constant_name;
 use super::queries::as_local;
 use super::value::Iter;
 use super::{Lower, Term, Val};
-use crate::ir::{Expr, Place, Role, Root, Step, Ty};
+use crate::ir::{Expr, Op, Place, Role, Root, Step, Ty};
 use crate::syntax::bare;
 use quote::quote;
 
@@ -181,15 +181,13 @@ impl Lower<'_> {
     }
 
     fn locate(&self, base: &Place, index: &Expr) -> Expr {
-        let holes = vec![Expr::borrow(false, base.clone()), index.clone()];
-        Expr::effect(quote!(rt::Locate::locate(__0, &__1)), holes, self.span)
+        Expr::op(Op::Locate, [Expr::borrow(false, base.clone()), index.clone()])
     }
 
     /// An integer index into a type that may be the user's own. For std's types the route is empty.
     fn routed(&mut self, base: &Place, index: Expr) -> Step {
-        let holes = vec![Expr::borrow(false, base.clone()), index.clone()];
-        let route = self.code(quote!(rt::route(rt::Locate::<usize>::locate(__0, &__1))), holes, Ty::Discrete);
-        let route = self.variable(route);
+        let route = Expr::op(Op::Route, [Expr::borrow(false, base.clone()), index.clone()]);
+        let route = self.variable(Term::constant(route, Ty::Discrete));
         self.vars[route].name = "route".to_owned();
         Step::Keyed {
             key: Expr::pure(quote!(__0.key(__1)), vec![route.into(), index.clone()], self.span),

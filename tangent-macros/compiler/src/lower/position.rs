@@ -1,8 +1,7 @@
 //! Finds where each variable of a pattern lies within the value that is matched.
 
-use super::construct::variant_step;
-use super::fallible::{Sides, Variant, std_variant};
 use super::queries::{Survey, is_local, segments};
+use super::variants::{Sides, Variant, std_variant, variant_step};
 use super::{Lower, Refusal};
 use crate::ir::{Expr, Failure, Place, Step, Ty};
 use quote::quote;

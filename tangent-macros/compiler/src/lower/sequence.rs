@@ -22,7 +22,7 @@ impl Lower<'_> {
         Some(match (name.as_str(), &arguments[..]) {
             ("push", [item]) if ty.is_seq() => {
                 let item = self.expr(item, &ty.element());
-                self.append(place, item, quote!(__0.#method(__1)));
+                self.append(place, item, Op::Append);
                 Val::Nothing
             }
             ("extend", [items])
@@ -35,7 +35,7 @@ impl Lower<'_> {
                     } else {
                         item
                     };
-                    this.append(place, item, quote!(__0.#method([__1])));
+                    this.append(place, item, Op::Extend);
                 });
                 Val::Nothing
             }
@@ -124,13 +124,13 @@ impl Lower<'_> {
         })));
     }
 
-    /// Adds one element at the end. `text` does so, given the sequence and the element.
-    pub(super) fn append(&mut self, place: &Place, item: Val, text: proc_macro2::TokenStream) {
+    /// Adds one element at the end.
+    pub(super) fn append(&mut self, place: &Place, item: Val, op: Op) {
         let item = self.stored(item);
         let end = self.length(place);
         let element = place.clone().then(Step::Index(end));
         let value = self.arriving(&element, item);
-        self.overwrite(place, text, vec![value.expr]);
+        self.emit(Kind::Do(Expr::op(op, [Expr::Read(place.clone()), value.expr])));
         if self.vars.is_varying(place) {
             let flows = if let Rule::Flows(flows) = value.rule { flows } else { Vec::new() };
             self.emit(Kind::Moved(vec![(element, flows)]));

@@ -1,7 +1,7 @@
 //! `tangent::taped`: the call is recorded as constant code, and the runtime differentiates the recording.
 
 use super::{Lower, Refusal, Val};
-use crate::ir::{Callee, Ty};
+use crate::ir::{Callee, RuntimeRule, Ty};
 use crate::syntax::bare;
 use proc_macro2::{Ident, Span};
 use quote::quote;
@@ -52,7 +52,7 @@ impl Lower<'_> {
             let copies = this.variable(copies);
             let recording = this.opaque(&parse_quote_spanned!(span=> #rt::record(|#inputs| #call)));
             let operands = vec![this.read(copies.into()).into(), recording.into()];
-            this.call_of_type(Callee::Runtime("taped"), operands, Ty::Unknown, expected).into()
+            this.call_of_type(Callee::Runtime(RuntimeRule::Taped), operands, Ty::Unknown, expected).into()
         })
     }
 }

@@ -209,22 +209,27 @@ fn is_sum(vars: &Vars, stmt: &Stmt) -> bool {
 /// The iterators that a loop is zipped with, if nothing else ends it early and it has no effects of the user's.
 fn zipped(vars: &Vars, label: Label, statements: &[&Stmt]) -> Option<Vec<Var>> {
     let (mut iterators, mut items, mut tests) = (Vec::new(), Vec::new(), Vec::new());
-    let text = |code: &Code| code.text.to_string().replace(' ', "");
     for stmt in statements {
-        if let Kind::Let(var, Some(Value { expr: Expr::Code(code), .. })) = &stmt.kind
-            && let [source] = Expr::Code(code.clone()).mentions()[..]
+        if let Kind::Let(var, Some(Value { expr, .. })) = &stmt.kind
+            && let [source] = expr.mentions()[..]
         {
-            match text(code).as_str() {
-                "Iterator::next(__0)" => {
+            match expr.as_op() {
+                Some(Op::Next) => {
                     iterators.push(source);
                     items.push(*var);
+                    continue;
                 }
-                "__0.is_none()" if items.contains(&source) => tests.push(*var),
-                "__0.unwrap()" if items.contains(&source) => {}
-                _ if code.pure || is_unobservable(vars, stmt) => {}
-                _ => return None,
+                Some(Op::IsExhausted) if items.contains(&source) => {
+                    tests.push(*var);
+                    continue;
+                }
+                Some(Op::Item) if items.contains(&source) => continue,
+                _ if let Expr::Code(code) = expr => match code.pure || is_unobservable(vars, stmt) {
+                    true => continue,
+                    false => return None,
+                },
+                _ => {}
             }
-            continue;
         }
         if let Kind::If { condition, then, otherwise, .. } = &stmt.kind
             && condition.as_var().is_some_and(|test| tests.contains(&test))

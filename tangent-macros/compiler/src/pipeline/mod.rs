@@ -226,8 +226,8 @@ impl Compiled {
         let mut function = forward::run(&function, &self.signature, openers, outlet);
         check_function("tangent", &function);
         match outlet {
-            // The verifier cannot see the closures that bind the lane.
-            Outlet::Lanes => forward::widen(&mut function),
+            // The verifier cannot see the closures that bind the direction.
+            Outlet::Directions => forward::widen(&mut function),
             _ if is_reversed => {
                 forward::prune(&mut function);
                 check_function("pruned", &function);
@@ -244,15 +244,15 @@ impl Compiled {
             signature: signature.clone(),
             source: self.source.clone(),
             reserved: self.reserved.clone(),
-            // The optimiser would take lanes for built-in floats.
-            optimize: self.optimize && !matches!(outlet, Outlet::Lanes),
+            // The optimiser would take several directions for built-in floats.
+            optimize: self.optimize && !matches!(outlet, Outlet::Directions),
             helpers: Vec::new(),
             watch: Default::default(),
             ..*self
         }
     }
 
-    /// Gives lanes to the floats of a tangent function, if it can take them.
+    /// Gives several directions to the floats of a tangent function, if it can take them.
     pub fn widen_floats(&mut self) -> bool {
         self.optimize = false;
         forward::widen_floats(&mut self.function)

@@ -22,7 +22,7 @@ pub struct Sweeps {
     /// Split motion: the `[bool; N]` that `forward` reads.
     pub flags: Ident,
     /// Split motion: for each parameter, the `Option<&_>` that `backward` may read.
-    pub again: Vec<Ident>,
+    pub reread: Vec<Ident>,
     /// What `forward` leaves the function's value in.
     pub result: Ident,
     /// The `AdjointOf<Result>` that `backward` starts from.
@@ -73,7 +73,7 @@ impl Compiled {
                 .map(|adjoint| adjoint.map(|adjoint| emitter.name(adjoint)))
                 .collect(),
             flags: emitter.name(sweeps.handed.flags),
-            again: sweeps.handed.again.iter().map(|&var| emitter.name(var)).collect(),
+            reread: sweeps.handed.reread.iter().map(|&var| emitter.name(var)).collect(),
             result: emitter.name(self.value),
             seed: emitter.name(sweeps.seed),
             gives_up: sweeps.gives_up.map(|flag| emitter.name(flag)),

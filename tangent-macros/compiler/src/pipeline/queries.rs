@@ -64,8 +64,8 @@ impl Compiled {
         parameters().map(|(var, _)| found.contains(var)).collect()
     }
 
-    pub fn takes_lanes(&self, is_scalar: bool) -> bool {
-        forward::takes_lanes(&self.function, is_scalar)
+    pub fn takes_directions(&self, is_scalar: bool) -> bool {
+        forward::takes_directions(&self.function, is_scalar)
     }
 
     pub fn has_calls(&self) -> bool {

@@ -3,7 +3,7 @@
 use crate::analysis::Stability;
 use crate::autodiff::reverse;
 use crate::emit;
-use crate::ir::{Block, Function, Role, Var};
+use crate::ir::{Block, Function, Var};
 use crate::verify::{self, check, check_function};
 use std::cell::RefCell;
 use std::fmt::Write;
@@ -80,16 +80,10 @@ fn to_verify<'a>(
     (forward, backward): &'a (Block, Block),
 ) -> verify::Sweeps<'a> {
     let mut given = function.parameters.clone();
-    given.extend(sweeps.adjoints.iter().flatten().chain(&sweeps.handed.again));
+    given.extend(sweeps.adjoints.iter().flatten().chain(&sweeps.handed.reread));
     given.extend([sweeps.seed, sweeps.handed.flags]);
     given.extend(sweeps.handed.aliases());
     given.extend(&sweeps.given);
-    // Closures that the IR holds as text bind these.
-    given.extend(
-        sweeps
-            .vars
-            .all()
-            .filter(|&it| sweeps.vars[it].role == Role::Support && sweeps.vars[it].name == "lane"),
-    );
+    given.extend(sweeps.vars.all().filter(|&it| sweeps.vars[it].is_bound_by_op));
     verify::Sweeps { vars: &sweeps.vars, given, forward, backward }
 }

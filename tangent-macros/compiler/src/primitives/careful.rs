@@ -1,4 +1,4 @@
-//! Spells a contribution in the careful arithmetic of the runtime's `support/careful.rs`.
+//! Spells a contribution in the careful arithmetic of the runtime's `sweeps/careful.rs`.
 
 use super::Contribution;
 use crate::ir::{BinOp, Expr, Op};

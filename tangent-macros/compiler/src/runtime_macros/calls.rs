@@ -16,7 +16,7 @@ struct Arguments {
     level: Level,
     flags: Option<Expr>,
     values: Vec<Expr>,
-    has_lanes: bool,
+    has_directions: bool,
 }
 
 impl Parse for Arguments {
@@ -27,7 +27,7 @@ impl Parse for Arguments {
             input.parse::<Token![;]>()?;
         }
         let mut all = Punctuated::<Expr, Token![,]>::parse_terminated(input)?.into_iter();
-        Ok(Arguments { level, flags: all.next(), values: all.collect(), has_lanes: false })
+        Ok(Arguments { level, flags: all.next(), values: all.collect(), has_directions: false })
     }
 }
 
@@ -63,7 +63,7 @@ impl Arguments {
         let any = quote_spanned!(span=> _: impl Sized);
         let slot = |value: &Expr| match value {
             Expr::Reference(_) => any.clone(),
-            _ if self.has_lanes => quote_spanned!(span=> _: rt::Lanes<rt::Slot<'_, rt::Ignored>>),
+            _ if self.has_directions => quote_spanned!(span=> _: rt::Directions<rt::Slot<'_, rt::Ignored>>),
             _ => quote_spanned!(span=> _: rt::Slot<'_, rt::Ignored>),
         };
         let parameters = self.flags.iter().chain(written).map(|_| any.clone()).chain(added.iter().map(slot));
@@ -100,10 +100,10 @@ impl Parse for FunctionCall {
 }
 
 /// Whether the callee may be plain, and then a [`FunctionCall`] with several directions.
-pub fn lanes(input: ParseStream) -> Result<TokenStream> {
+pub fn directions(input: ParseStream) -> Result<TokenStream> {
     let (may_be_plain, _): (syn::LitBool, Token![,]) = (input.parse()?, input.parse()?);
     let mut call: FunctionCall = input.parse()?;
-    call.arguments.has_lanes = true;
+    call.arguments.has_directions = true;
     Ok(call.tangent(may_be_plain.value))
 }
 
@@ -150,7 +150,7 @@ impl FunctionCall {
         let (span, rule, values, (written, _)) =
             (hidden(path.span()), self.rule(), &arguments.values, arguments.split(0));
         let ruled = quote_spanned!(span=> __callee::SIDE.answer(__callee::#rule #turbofish (#(#values),*)));
-        let ruled = match arguments.has_lanes {
+        let ruled = match arguments.has_directions {
             true => {
                 quote_spanned!(span=> match #ruled { ::core::option::Option::Some(value) => value, _ => return ::core::option::Option::None })
             }
@@ -168,7 +168,7 @@ impl FunctionCall {
 
     fn rule(&self) -> Ident {
         let name = match &self.arguments {
-            Arguments { has_lanes: true, .. } => crate::autodiff::forward::LANES_ROLE.to_owned(),
+            Arguments { has_directions: true, .. } => crate::autodiff::forward::SEVERAL_ROLE.to_owned(),
             Arguments { level, flags: Some(_), .. } => level.sweep(),
             Arguments { level, .. } => level.tangent(),
         };

@@ -83,14 +83,14 @@ fn rule(name: &str, template: &Template) -> (impl Fn(TokenStream) -> TokenStream
 
     let (method, rule, arity) = (format_ident!("{name}"), format_ident!("{name}_sweep"), template.arity());
     let (receiver, rest, types) = (&names[0], &names[1..], &types[1..]);
-    let again = vec![quote!(Again<'_>); arity];
+    let reread = vec![quote!(Reread<'_>); arity];
     let body = quote!({
         let #receiver = self;
         let #result = #receiver.#method(#(#rest),*);
         #early
-        (#result, move |#(_: #again,)* #(#slots: #slot_types,)* #seed: Self| { #(#additions)* })
+        (#result, move |#(_: #reread,)* #(#slots: #slot_types,)* #seed: Self| { #(#additions)* })
     });
     let start = quote!(fn #rule(self, _: [bool; #arity], #(#rest: #types),*));
-    let pullback = quote!(impl FnOnce(#(#again,)* #(#slot_types,)* Self) + 'static);
+    let pullback = quote!(impl FnOnce(#(#reread,)* #(#slot_types,)* Self) + 'static);
     (move |captured| quote!(#start -> (Self, #pullback + use<#captured>)), body)
 }

@@ -54,7 +54,7 @@ pub struct Parameter {
     pub ty: Ty,
     pub mode: Mode,
     /// A caller may hand this shared reference to the pullback again.
-    pub again: bool,
+    pub reread: bool,
     /// `None` for a pattern.
     pub name: Option<Ident>,
     /// The type as the user wrote it.
@@ -173,12 +173,12 @@ impl Parameter {
         let callable = callable.filter(|_| mode != Mode::Constant);
         let is_plain_borrow = matches!(crate::syntax::written_types::bare(written), Type::Reference(reference)
             if reference.mutability.is_none() && !types.shows_lifetime(&reference.elem));
-        let again = is_plain_borrow && callable.is_none() && (!is_receiver || place == Place::Inherent);
+        let reread = is_plain_borrow && callable.is_none() && (!is_receiver || place == Place::Inherent);
         let is_out = selection.is_out(name.as_ref());
         Parameter {
             ty,
             mode,
-            again,
+            reread,
             name,
             written: written.clone(),
             is_receiver,

@@ -37,6 +37,6 @@ fn a_borrow_of_a_borrow_is_not_handed_over_again() {
     let scope = Scope { this: Some(parse_quote!(View<'a>)), place: Place::Inherent, ..Scope::default() };
     let sig = parse_quote!(fn f(&self, a: &[f64], b: &[&f64], c: &mut f64));
     let signature = Signature::new(&sig, &scope, &Selection::default());
-    let again: Vec<bool> = signature.parameters.iter().map(|parameter| parameter.again).collect();
-    assert_eq!(again, [false, true, false, false]);
+    let reread: Vec<bool> = signature.parameters.iter().map(|parameter| parameter.reread).collect();
+    assert_eq!(reread, [false, true, false, false]);
 }

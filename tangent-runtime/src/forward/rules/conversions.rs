@@ -4,7 +4,7 @@ use super::{FromTangent, Out};
 use crate::__private as rt;
 use crate::adjoint::{Seq, Varying};
 use crate::rules::FromRule;
-use crate::support::slot::Slot;
+use crate::sweeps::slot::Slot;
 use alloc::{boxed::Box, collections::VecDeque, rc::Rc, string::String, vec::Vec};
 
 macro_rules! conversions {

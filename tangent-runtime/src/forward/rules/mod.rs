@@ -7,8 +7,9 @@ pub use super::floats::Along;
 
 use super::dual::*;
 use super::dual_edges::{pulled, toward};
+use super::number::*;
 use crate::__private as rt;
-use crate::support::slot::{Slot, Write};
+use crate::sweeps::slot::{Slot, Write};
 use core::ops::{Add, Div, Mul, Rem, Sub};
 use core::ops::{AddAssign, DivAssign, MulAssign, RemAssign, SubAssign};
 

@@ -10,7 +10,7 @@ use super::maps::{Aligned, FloatRight, Minus, Moves, Negated, Norm, Over, Plus, 
 use super::values::{differentiable, parameter, varying};
 use super::{Fixed, Grid};
 use crate::__private as rt;
-use crate::api::scalar::Scalar;
+use crate::values::scalar::Scalar;
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use maps::{Angle, Binary, Conjugate, Difference, Holomorphic, Polar, Raised, Trigonometric};
 use num_complex::Complex;

@@ -2,6 +2,7 @@
 
 use super::{At, Kernel, Layout, Map, multiply, premultiply};
 use crate::libraries::Sweep::{self, Forward, Reverse};
+use crate::libraries::number::add;
 use crate::libraries::{Reads, Real, Skips};
 use alloc::{vec, vec::Vec};
 use core::marker::PhantomData;
@@ -26,10 +27,6 @@ fn substitute<S: Real>(n: usize, matrix: impl Fn(usize) -> S, is_lower: bool, sw
 
 pub(super) fn transpose<S: Copy>(n: usize, matrix: &[S]) -> Vec<S> {
     (0..n * n).map(|k| matrix[k / n + k % n * n]).collect()
-}
-
-pub fn add<S: Real>(target: &mut [S], source: &[S]) {
-    target.iter_mut().zip(source).for_each(|(target, &source)| *target += source);
 }
 
 /// Row `i` of `lower * upper` is row `rows[i]` of the matrix. Only the triangles are read.

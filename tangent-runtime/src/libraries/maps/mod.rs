@@ -13,6 +13,7 @@ mod reductions;
 mod spectrum;
 mod walk;
 
+pub use super::kernel::*;
 pub use elementary::*;
 pub use elementwise::*;
 pub use factors::*;
@@ -27,7 +28,7 @@ pub use spectrum::*;
 pub use walk::*;
 
 use super::number::{Real, Sweep};
-use super::record::Reading;
+use super::reading::Reading;
 
 /// Where a derivative is taken: the first operands and the result, as far as the map reads them.
 #[derive(Clone, Copy)]

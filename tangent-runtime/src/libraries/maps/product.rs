@@ -1,44 +1,11 @@
 //! The matrix product. Its derivative by either factor is one more product.
 
 use super::{At, Map, SHORT_SUM};
-use crate::api::scalar::Scalar;
 use crate::libraries::Sweep::{self, Forward, Reverse};
+use crate::libraries::kernel::{Kernel, LARGE, Layout};
 use crate::libraries::{Reads, Real, Skips};
 use alloc::{vec, vec::Vec};
 use core::marker::PhantomData;
-
-/// Where a matrix's entries lie in a list that holds nothing else.
-#[derive(Clone, Copy)]
-pub struct Layout {
-    pub shape: (usize, usize),
-    pub strides: (usize, usize),
-}
-
-impl Layout {
-    #[inline(always)]
-    pub fn by_columns(shape: (usize, usize)) -> Layout {
-        Layout { shape, strides: (1, shape.0) }
-    }
-
-    #[inline(always)]
-    pub fn by_rows(shape: (usize, usize)) -> Layout {
-        Layout { shape, strides: (shape.1, 1) }
-    }
-
-    #[inline(always)]
-    pub fn transposed(self) -> Layout {
-        Layout { shape: (self.shape.1, self.shape.0), strides: (self.strides.1, self.strides.0) }
-    }
-}
-
-/// A library's own product.
-pub trait Kernel: 'static {
-    /// Adds `factor * a * b` to `c`. Every side has at least [`LARGE`] entries.
-    fn multiply<T: Scalar>(factor: T, a: (&[T], Layout), b: (&[T], Layout), c: (&mut [T], Layout));
-}
-
-/// Below this nalgebra leaves its blocked kernel for one that misreads strided columns.
-pub const LARGE: usize = 6;
 
 /// Adds `sign * a * b` to `c`, where `a` holds derivatives and `b` slopes. Each term is as in [`Real::times`].
 #[inline]

@@ -60,7 +60,7 @@ impl<K: Kernel> Eigenvalues<K> {
                 }
             };
             let step = product::<K, S>(&v, false, &(0..n * n).map(correction).collect::<Vec<S>>());
-            super::factors::add(&mut v, &step);
+            crate::libraries::number::add(&mut v, &step);
         }
         (v, unknown)
     }

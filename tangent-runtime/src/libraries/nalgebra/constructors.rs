@@ -2,9 +2,9 @@
 
 use super::types::Extent;
 use crate::__private as rt;
-use crate::api::scalar::Scalar;
 use crate::libraries::Calls;
 use crate::libraries::maps::{Moves, Picks, Same, Unrelated};
+use crate::values::scalar::Scalar;
 use alloc::vec::Vec;
 use nalgebra::allocator::Allocator;
 use nalgebra::{

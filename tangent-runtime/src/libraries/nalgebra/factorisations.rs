@@ -4,11 +4,11 @@
 use super::Gemm;
 use super::types::{Extent, Shape};
 use crate::__private as rt;
-use crate::api::scalar::Scalar;
 use crate::libraries::Operand;
 use crate::libraries::form::operand;
 use crate::libraries::maps::*;
 use crate::libraries::values::varying;
+use crate::values::scalar::Scalar;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use nalgebra::allocator::Allocator;

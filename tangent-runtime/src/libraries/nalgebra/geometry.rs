@@ -4,10 +4,10 @@ use super::operators::product;
 use super::rotations::Spatial::{self, *};
 use super::types::Extent;
 use crate::__private as rt;
-use crate::api::scalar::Scalar;
 use crate::libraries::maps::{
     Aligned, Direction, FloatRight, Minus, Moves, Over, Picks, Plus, Same, Times, Traced,
 };
+use crate::values::scalar::Scalar;
 use core::ops::{Add, AddAssign, Div, Mul, Sub, SubAssign};
 use nalgebra::{
     Isometry3, Point, Point3, RawStorage, RealField, Rotation, Rotation2, Rotation3, SMatrix, SVector,

@@ -21,7 +21,7 @@ pub mod rules {
 }
 
 use super::maps::{Kernel, Layout};
-use crate::api::scalar::Scalar;
+use crate::values::scalar::Scalar;
 use nalgebra::{Dyn, MatrixView, MatrixViewMut};
 
 pub struct Gemm;

@@ -3,10 +3,10 @@
 use super::Gemm;
 use super::types::Extent;
 use crate::__private as rt;
-use crate::api::scalar::Scalar;
 use crate::libraries::maps::{
     Aligned, FloatLeft, FloatRight, Layout, Minus, Negated, Over, Plus, Product, Times,
 };
+use crate::values::scalar::Scalar;
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use nalgebra::{Matrix, Point, RawStorage};
 use tangent_macros::__rules as rules;

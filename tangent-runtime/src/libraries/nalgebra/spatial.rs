@@ -3,13 +3,13 @@
 //! Each is seen as its coordinates, free of its invariant. So the gradient by a unit quaternion is not of unit length.
 
 use crate::adjoint::{Adjoint, Carrier, Concrete, Structure};
-use crate::api::scalar::Scalar;
 use crate::libraries::form::{form, operand};
 use crate::libraries::values::{differentiable, parameter, varying};
 use crate::libraries::{Fixed, Form, Grid, Operand};
-use crate::support::locate::Locate;
 use crate::support::rounding::Size;
-use crate::support::slot::Slot;
+use crate::sweeps::locate::Locate;
+use crate::sweeps::slot::Slot;
+use crate::values::scalar::Scalar;
 use nalgebra::{Isometry3, Point, Quaternion, Rotation, SMatrix, SVector, Translation, Unit, UnitQuaternion};
 
 /// A type that wraps one static matrix.

@@ -1,12 +1,12 @@
 //! Matrices as operands, parameters and places.
 
 use crate::adjoint::Adjoint;
-use crate::api::scalar::Scalar;
 use crate::libraries::form::operand;
 use crate::libraries::values::{differentiable, parameter, varying};
 use crate::libraries::{Fixed, Form, Grid, List, Operand, Run, list_scalars};
-use crate::support::locate::Locate;
 use crate::support::sequence::Sequence;
+use crate::sweeps::locate::Locate;
+use crate::values::scalar::Scalar;
 use alloc::vec::Vec;
 use nalgebra::allocator::Allocator;
 use nalgebra::{

@@ -2,8 +2,8 @@
 
 use super::types::Extent;
 use crate::__private as rt;
-use crate::api::scalar::Scalar;
 use crate::libraries::maps::{Overwrite, Picks, Same, Walk};
+use crate::values::scalar::Scalar;
 use alloc::vec::Vec;
 use nalgebra::constraint::{SameNumberOfColumns, SameNumberOfRows, ShapeConstraint};
 use nalgebra::{Const, Dyn, IsContiguous, Matrix, MatrixView, RawStorage, RawStorageMut, U1};

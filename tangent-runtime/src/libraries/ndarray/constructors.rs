@@ -3,9 +3,9 @@
 use super::walks::Part;
 use crate::__private as rt;
 use crate::adjoint::Varying;
-use crate::api::scalar::Scalar;
 use crate::libraries::Calls;
 use crate::libraries::maps::{Moves, Picks, Same, Unrelated};
+use crate::values::scalar::Scalar;
 use alloc::vec::Vec;
 use ndarray::{
     Array, Array1, Array2, ArrayBase, ArrayView, ArrayView1, Axis, Data, Dimension, IntoDimension, Ix1,

@@ -3,10 +3,10 @@
 use super::Gemm;
 use super::walks::{Part, address, order, sums};
 use crate::__private as rt;
-use crate::api::scalar::Scalar;
 use crate::libraries::maps::Elementary::*;
 use crate::libraries::maps::{Each, Layout, Magnitudes, Product, Spread, Sums, Total};
 use crate::libraries::{Calls, Number, Operand, Order};
+use crate::values::scalar::Scalar;
 use ndarray::linalg::Dot;
 use ndarray::{Array, ArrayBase, ArrayRef, Axis, DataMut, Dimension, RemoveAxis};
 use num_traits::FromPrimitive;

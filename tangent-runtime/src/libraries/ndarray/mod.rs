@@ -18,7 +18,7 @@ pub mod rules {
 }
 
 use super::maps::{Kernel, Layout};
-use crate::api::scalar::Scalar;
+use crate::values::scalar::Scalar;
 use ndarray::linalg::general_mat_mul;
 use ndarray::{ArrayView2, ArrayViewMut2, ShapeBuilder};
 

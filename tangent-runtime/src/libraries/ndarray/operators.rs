@@ -1,8 +1,8 @@
 //! Arithmetic on arrays, with broadcasting.
 
 use crate::__private as rt;
-use crate::api::scalar::Scalar;
 use crate::libraries::maps::{FloatLeft, FloatRight, Minus, Negated, Over, Plus, Times, Walk};
+use crate::values::scalar::Scalar;
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use ndarray::{ArrayBase, ArrayRef, Data, Dimension};
 use tangent_macros::__rules as rules;

@@ -1,14 +1,14 @@
 //! Arrays as operands, parameters and places.
 
 use super::MISFIT;
-use crate::api::scalar::Scalar;
+use crate::adjoint::probe::Probe;
 use crate::libraries::form::operand;
 use crate::libraries::values::{differentiable, parameter, varying};
 use crate::libraries::{List, Operand, Span, list_scalars};
-use crate::support::fallback::{Discrete, Ruled, Side};
-use crate::support::locate::Locate;
-use crate::support::probe::Probe;
 use crate::support::sequence::Sequence;
+use crate::sweeps::fallback::{Discrete, Ruled, Side};
+use crate::sweeps::locate::Locate;
+use crate::values::scalar::Scalar;
 use alloc::vec::Vec;
 use ndarray::{
     Array, ArrayBase, ArrayRef, ArrayView, ArrayViewMut, Axis, CowRepr, Data, Dim, Dimension, IntoDimension,

@@ -3,8 +3,8 @@
 use super::types::Unshared;
 use super::walks::Part;
 use crate::__private as rt;
-use crate::api::scalar::Scalar;
 use crate::libraries::maps::{Picks, Same};
+use crate::values::scalar::Scalar;
 use alloc::vec::Vec;
 use ndarray::{
     Array, ArrayBase, ArrayRef, ArrayView, ArrayView1, Axis, CowArray, Dimension, IntoDimension, Ix1, Ix2,

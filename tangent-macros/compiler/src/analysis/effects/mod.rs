@@ -7,7 +7,7 @@ mod moves;
 mod opaque;
 
 use crate::ir::{
-    BinOp, Call, Callee, Effect, Expr, Function, Kind, Op, Step, Stmt, Ty, Vars, declared_in, each_statement,
+    BinOp, Call, Callee, Effect, Expr, Function, Kind, Step, Stmt, Ty, Vars, declared_in, each_statement,
     float_kind, is_numeric, is_primal,
 };
 use crate::primitives::std_methods;
@@ -17,6 +17,10 @@ fn any_part(expr: &Expr, test: impl Fn(&Expr) -> bool) -> bool {
     let mut found = false;
     expr.visit(&mut |part| found = found || test(part));
     found
+}
+
+fn is_unknown(expr: &Expr) -> bool {
+    expr.as_op().is_some_and(|op| op.effect() == Effect::Unknown)
 }
 
 pub fn can_panic(vars: &Vars, expr: &Expr) -> bool {
@@ -39,7 +43,10 @@ pub fn can_panic(vars: &Vars, expr: &Expr) -> bool {
 
 /// Whether it calls something that could have an effect, or read hidden state.
 pub fn has_unknown_call(vars: &Vars, expr: &Expr) -> bool {
-    any_part(expr, |part| matches!(part, Expr::Code(code) if opaque::has_unknown_call(vars, code)))
+    any_part(expr, |part| match part {
+        Expr::Code(code) => opaque::has_unknown_call(vars, code),
+        other => is_unknown(other),
+    })
 }
 
 /// Whether an expression only reads fields and lengths, and computes with them, so that it can run at any time.
@@ -62,7 +69,7 @@ pub fn is_unobservable(vars: &Vars, stmt: &Stmt) -> bool {
         !is_primal(vars, var) || info.target.is_some() || info.ty.is_ref() || is_numeric(&info.ty)
     });
     let runs_user_code = |part: &Expr| {
-        let Expr::Code(code) = part else { return part.as_op() == Some(Op::PullBack) };
+        let Expr::Code(code) = part else { return is_unknown(part) };
         // The operators and methods of the user's own types could do anything.
         let is_built_in = |(at, hole): (usize, &Expr)| match hole {
             Expr::Read(place) | Expr::Borrow { place, .. } => place.root_var().is_none_or(|var| {

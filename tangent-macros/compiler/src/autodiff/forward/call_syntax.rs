@@ -63,8 +63,8 @@ pub(super) fn text(call: &Call, all: &[TokenStream], level: Level, span: Span) -
             let rule = sibling(&Ident::new(name, span));
             quote_spanned!(span=> rt::#rules::#rule(#(#all),*))
         }
-        Callee::Runtime(name) => {
-            let rule = sibling(&Ident::new(name, span));
+        Callee::Runtime(rule) => {
+            let rule = sibling(&Ident::new(rule.name(), span));
             quote_spanned!(span=> rt::#rule(#(#all),*))
         }
         Callee::Closure(_) | Callee::Spelled { .. } => return None,

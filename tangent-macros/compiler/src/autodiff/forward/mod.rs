@@ -22,7 +22,7 @@ use crate::autodiff::derivative_paths::adjoint_type;
 use crate::ir::{Block, Code, Expr, Function, Kind, Op, Parts, Place, Role, Stmt, Ty, Var, Vars};
 use crate::signature::{Form, Mode, Signature};
 pub use call_syntax::{name_callees, spell_call};
-pub use directions::{LANES_ROLE, takes_lanes, widen, widen_floats};
+pub use directions::{SEVERAL_ROLE, takes_directions, widen, widen_floats};
 pub use flatten::{flatten, prune};
 use places::Loan;
 use proc_macro2::{Span, TokenStream};
@@ -39,7 +39,7 @@ pub enum Outlet {
     /// In its own result, of this type, for a reverse sweep to start from. The old result is an ordinary variable.
     Result(Box<syn::Type>),
     /// In its last parameter, with several directions. The function is then for [`widen`] to finish.
-    Lanes,
+    Directions,
 }
 
 impl Outlet {
@@ -63,7 +63,7 @@ struct Forward {
     stand_ins: BTreeSet<Var>,
     /// The results of primitives.
     computed: BTreeSet<Var>,
-    has_lanes: bool,
+    has_directions: bool,
     is_differentiated_again: bool,
     span: Span,
 }
@@ -81,7 +81,7 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
         deferred: BTreeSet::new(),
         stand_ins: BTreeSet::new(),
         computed: BTreeSet::new(),
-        has_lanes: matches!(outlet, Outlet::Lanes),
+        has_directions: matches!(outlet, Outlet::Directions),
         is_differentiated_again: function.level.0 > 0 || matches!(outlet, Outlet::Inner | Outlet::Result(_)),
         span,
     };
@@ -105,7 +105,7 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
     let mut result = function.result;
     let out = match outlet {
         Outlet::Parameter | Outlet::Inner => forward.lent_tangent(result, true),
-        Outlet::Lanes => {
+        Outlet::Directions => {
             let out = forward.lent_tangent(result, true);
             body.push(forward.reopen(quote!(__0.each_mut()), vec![out.into()]));
             out
@@ -170,7 +170,7 @@ impl Forward {
         if let Some(zero) = spare {
             let spare = self.vars.add("spare", Role::Support, Ty::Unknown, span);
             self.vars[spare].mutable = true;
-            let zero = if self.has_lanes {
+            let zero = if self.has_directions {
                 Expr::op(Op::Splat, [Expr::op(Op::Nothing, [])])
             } else {
                 Expr::op(zero, [])
@@ -185,7 +185,7 @@ impl Forward {
     /// Declares the first hole again.
     fn reopen(&self, text: TokenStream, holes: Vec<Expr>) -> Stmt {
         let span = holes[0].as_var().map_or(self.span, |var| self.vars[var].span);
-        let mutability = self.has_lanes.then(|| quote!(mut));
+        let mutability = self.has_directions.then(|| quote!(mut));
         let text = quote!(let #mutability __0 = #text;);
         Kind::Item(Code { text, holes, writes: Vec::new(), pure: false, span }).at(span)
     }

@@ -10,7 +10,7 @@ pub enum Arithmetic {
     /// The formulas as they stand. Where a zero meets an infinity the gradient is not finite, and the caller repeats
     /// the function with care.
     Plain,
-    /// With the edge rules of the runtime's `support/careful.rs`.
+    /// With the edge rules of the runtime's `sweeps/careful.rs`.
     Careful,
 }
 

@@ -11,7 +11,7 @@ pub fn plain(expr: Expr) -> Argument {
 }
 
 /// The rules of operators and conversions take nothing again.
-fn takes_again(callee: &Callee) -> bool {
+fn takes_reread(callee: &Callee) -> bool {
     match callee {
         Callee::Operator(_) | Callee::Closure(_) => false,
         Callee::Associated(path) => path.path.segments.last().is_none_or(|last| last.ident != "from"),
@@ -38,7 +38,8 @@ impl Reverse<'_> {
                 path.path.segments.last().map(|last| last.ident.to_string())
             }
             Callee::Method(name, _) => Some(name.to_string()),
-            Callee::Operator(name) | Callee::Runtime(name) => Some((*name).to_owned()),
+            Callee::Operator(name) => Some((*name).to_owned()),
+            Callee::Runtime(rule) => Some(rule.name().to_owned()),
             Callee::Closure(_) | Callee::Spelled { .. } => None,
         };
         let name = name.unwrap_or_default();
@@ -49,12 +50,12 @@ impl Reverse<'_> {
             Ty::Unknown,
             self.span,
         );
-        let count = if takes_again(&call.callee) { call.arguments.len() } else { 0 };
-        let (flags, again): (Vec<Expr>, Vec<Expr>) =
+        let count = if takes_reread(&call.callee) { call.arguments.len() } else { 0 };
+        let (flags, reread): (Vec<Expr>, Vec<Expr>) =
             (0..count).map(|at| self.hand_again(call, at, &name)).unzip();
 
         let mut after = Block::new();
-        let mut arguments: Vec<Argument> = again.into_iter().map(plain).collect();
+        let mut arguments: Vec<Argument> = reread.into_iter().map(plain).collect();
         arguments.extend(self.slots(&mut call.arguments, backward, &mut after));
         arguments.push(plain(self.seed(call.result)));
         backward.push(self.invoke(pullback, arguments));
@@ -98,7 +99,7 @@ impl Reverse<'_> {
                 let mut path = path.clone();
                 path.path.segments.last_mut().into_iter().for_each(|last| last.ident = sibling(&last.ident));
                 // The path may name a method, whose flags follow its receiver.
-                if takes_again(&call.callee) {
+                if takes_reread(&call.callee) {
                     quote_spanned!(span=> #path(#(#first,)* #flags #(, #rest)*))
                 } else {
                     quote_spanned!(span=> #path(#(#arguments),*))
@@ -116,8 +117,8 @@ impl Reverse<'_> {
                 let sweep = format_ident!("{name}_{role}", span = span);
                 quote_spanned!(span=> rt::#rule::#sweep(#(#arguments),*))
             }
-            Callee::Runtime(name) => {
-                let sweep = format_ident!("{name}_{role}", span = span);
+            Callee::Runtime(rule) => {
+                let sweep = format_ident!("{}_{role}", rule.name(), span = span);
                 quote_spanned!(span=> rt::#sweep(#flags #(, #arguments)*))
             }
             Callee::Closure(_) | Callee::Spelled { .. } => TokenStream::new(),
@@ -153,7 +154,7 @@ impl Reverse<'_> {
                 let root = Expr::Read(Place { root: place.root.clone(), path: Vec::new() });
                 // A borrow of the variable itself would not outlive the arm.
                 let handed = if place.path.is_empty() { root.clone() } else { Expr::borrow(false, place) };
-                let holes = vec![self.handed.again[parameter].into(), root, handed];
+                let holes = vec![self.handed.reread[parameter].into(), root, handed];
                 (
                     self.handed.flag(parameter),
                     Expr::pure(

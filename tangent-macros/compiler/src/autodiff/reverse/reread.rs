@@ -14,7 +14,7 @@ pub struct Handed {
     stability: Stability,
     pub flags: Var,
     /// For each parameter, the `Option` that the pullback takes.
-    pub again: Vec<Var>,
+    pub reread: Vec<Var>,
     /// For each parameter that can be handed again, its position and what the pullback calls it.
     shared: BTreeMap<Var, (usize, Var)>,
 }
@@ -34,19 +34,19 @@ impl Handed {
         motion: Motion,
         stability: Stability,
     ) -> Handed {
-        let flags = vars.add("again", Role::Support, Ty::Unknown, vars[function.result].span);
-        let (mut again, mut shared) = (Vec::new(), BTreeMap::new());
+        let flags = vars.add("reread", Role::Support, Ty::Unknown, vars[function.result].span);
+        let (mut reread, mut shared) = (Vec::new(), BTreeMap::new());
         for (at, (&var, parameter)) in function.parameters.iter().zip(&signature.parameters).enumerate() {
             let (name, span) = (vars[var].name.trim_start_matches("r#").to_owned(), vars[var].span);
-            again.push(vars.add(format!("{name}_again"), Role::Support, Ty::Unknown, span));
-            if parameter.again && motion == Motion::Split {
+            reread.push(vars.add(format!("{name}_reread"), Role::Support, Ty::Unknown, span));
+            if parameter.reread && motion == Motion::Split {
                 shared.insert(
                     var,
                     (at, vars.add(format!("{name}_then"), Role::Temporary, parameter.ty.clone(), span)),
                 );
             }
         }
-        Handed { motion, stability, flags, again, shared }
+        Handed { motion, stability, flags, reread, shared }
     }
 
     /// How to get what the statement that declares `reader` saw at a place.
@@ -97,7 +97,7 @@ impl Handed {
             let span = vars[var].span;
             let kept = vars.add(format!("{}_kept", vars[var].name), Role::Support, Ty::Unknown, span);
             forward.insert(0, Kind::define(kept, Expr::op(Op::Keep, [self.flag(at), var.into()])).at(span));
-            let holes = vec![self.again[at].into(), Expr::borrow(false, kept)];
+            let holes = vec![self.reread[at].into(), Expr::borrow(false, kept)];
             backward.insert(0, Kind::define(alias, Expr::op(Op::Recall, holes)).at(span));
         }
     }

@@ -73,6 +73,7 @@ impl Reverse<'_> {
         after: &mut Block,
     ) -> Var {
         let var = self.support("d_lent", true);
+        self.vars[var].is_loan = true;
         let borrow = Expr::borrow(true, d_place.place.clone());
         if matches!(d_place.ty, Ty::Seq(SeqKind::Slice, _)) && !written {
             // One buffer serves every run of this call.

@@ -4,8 +4,8 @@
 
 use super::survey::{Survey, fields_only};
 use crate::ir::{
-    Argument, BinOp, Block, Call, Callee, Expr, FloatKind, Flow, Kind, Op, Place, Role, Rule, SeqKind, Step,
-    Stmt, Ty, Value, Var, Vars,
+    Argument, BinOp, Block, Call, Callee, Expr, FloatKind, Flow, Kind, Op, Place, Role, Rule, RuntimeRule,
+    SeqKind, Step, Stmt, Ty, Value, Var, Vars,
 };
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -205,8 +205,13 @@ impl Doubter<'_> {
         let arguments =
             vec![argument(target, quote!(unknown_adjoint_), true), argument(source, slope, false)];
         let result = self.vars.add("t", Role::Temporary, Ty::Discrete, self.span);
-        let call =
-            Call { result, pullback: None, callee: Callee::Runtime("doubt"), arguments, may_be_plain: false };
+        let call = Call {
+            result,
+            pullback: None,
+            callee: Callee::Runtime(RuntimeRule::Doubt),
+            arguments,
+            may_be_plain: false,
+        };
         block.push(Kind::Call(call).at(self.span));
     }
 }

@@ -5,7 +5,9 @@
 use super::doubt::Doubter;
 use super::outputs::Doubts;
 use crate::index::expanded;
-use crate::ir::{Block, Callee, Expr, Function, Kind, Label, Role, Stmt, Ty, Vars, each_statement};
+use crate::ir::{
+    Block, Callee, Expr, Function, Kind, Label, Role, RuntimeRule, Stmt, Ty, Vars, each_statement,
+};
 use quote::quote;
 
 fn calls_doubter(stmt: &Stmt) -> bool {
@@ -24,7 +26,7 @@ pub fn may_doubt(function: &Function) -> bool {
     let mut found = false;
     each_statement(&function.body, &mut |stmt| {
         found |= calls_doubter(stmt)
-            || matches!(&stmt.kind, Kind::Call(call) if matches!(call.callee, Callee::Runtime("doubt")));
+            || matches!(&stmt.kind, Kind::Call(call) if matches!(call.callee, Callee::Runtime(RuntimeRule::Doubt)));
     });
     found && matches!(function.vars[function.result].ty, Ty::Maybe(..) | Ty::Seq(..))
 }

@@ -62,7 +62,7 @@ pub fn definition(
         });
     }
     let (sweep, generics) = (function.item("sweep"), function.generics());
-    let (turbofish, agains) =
+    let (turbofish, rereads) =
         (bounds::arguments(&generics), vec![quote!(::core::option::Option::None); count]);
     let (leading, rest) = names[..count].split_at(usize::from(function.place() != Place::Free));
     let stand_in = stand_in(quote!(::core::unreachable!()));
@@ -75,7 +75,7 @@ pub fn definition(
         }
         #(#prepare)*
         let (#value, pullback) = Self::#sweep::<#(#turbofish),*>(#(#leading,)* [false; #count], #(#rest),*);
-        pullback(#(#agains,)* #(#slots,)* rt::Scalar::literal(1.0));
+        pullback(#(#rereads,)* #(#slots,)* rt::Scalar::literal(1.0));
         *#out = rt::contracted(0.0 #(+ #terms)*, &#value);
         #value
     });
@@ -84,14 +84,14 @@ pub fn definition(
 
 /// The function of a free function's companion that takes several directions. A scalar adjoint of floats serves all
 /// with one gradient.
-pub fn lanes(function: &Function) -> TokenStream {
+pub fn directions(function: &Function) -> TokenStream {
     let parameters = &function.signature.parameters;
     let is_simple = |mode: &Mode| matches!(mode, Mode::Constant | Mode::Varying(Form::Local));
     if !function.signature.result.is_float() || !parameters.iter().all(|it| is_simple(&it.mode)) {
         let head = directions::stub_head(function);
         return quote!(#head { ::core::option::Option::None });
     }
-    let wide = tangent::declared(function, &Outlet::Lanes);
+    let wide = tangent::declared(function, &Outlet::Directions);
     let (names, count, generics) = (wide.parameter_names(), parameters.len(), function.generics());
     let varying = || (0..count).filter(|&at| parameters[at].mode != Mode::Constant);
     let (partials, directions): (Vec<_>, Vec<_>) =
@@ -103,9 +103,9 @@ pub fn lanes(function: &Function) -> TokenStream {
             (_, partial) => quote!(rt::whole(&mut #partial)),
         });
     let (head, rt, turbofish) = (directions::head(&wide, &names), names::rt(), bounds::arguments(&generics));
-    let (arguments, out, agains) =
+    let (arguments, out, rereads) =
         (&names[..count], names.last(), vec![quote!(::core::option::Option::None); count]);
-    let [value, pullback, lane] = ["value", "pullback", "lane"].map(|role| local(role, 0));
+    let [value, pullback, nth] = ["value", "pullback", "nth"].map(|role| local(role, 0));
     quote!(#head {
         use #rt as rt;
         use rt::{AsFloat as _, NoTangentGiven as _};
@@ -114,8 +114,8 @@ pub fn lanes(function: &Function) -> TokenStream {
         }
         #(let mut #partials = rt::nothing();)*
         let (#value, #pullback) = Self::sweep::<#(#turbofish),*>([false; #count], #(#arguments),*);
-        #pullback(#(#agains,)* #(#slots,)* rt::Scalar::literal(1.0));
-        *#out = rt::per_lane(|#lane| rt::contracted(0.0 #(+ rt::contract_one(#directions.0[#lane].value(), #partials, #floats.as_float_()))*, &#value));
+        #pullback(#(#rereads,)* #(#slots,)* rt::Scalar::literal(1.0));
+        *#out = rt::per_direction(|#nth| rt::contracted(0.0 #(+ rt::contract_one(#directions.0[#nth].value(), #partials, #floats.as_float_()))*, &#value));
         ::core::option::Option::Some(#value)
     })
 }

@@ -60,7 +60,7 @@ fn companion(template: &Template, function: &Function, errors: &mut Vec<Error>) 
         quote!(pub const HAS_TANGENT: bool = { #[allow(unused_imports)] use #rt::NoTangentGiven as _; Self::IS_TANGENT_GIVEN };)
     });
     let by_path = by_path(template, function);
-    let lanes = forward::lanes(function);
+    let directions = forward::directions(function);
     let alias = template.target.is_renamed.then(|| alias(template, function));
     quote! {
         #attributes
@@ -79,7 +79,7 @@ fn companion(template: &Template, function: &Function, errors: &mut Vec<Error>) 
             pub #tangent #tangent_body
 
             #[inline]
-            pub #lanes
+            pub #directions
 
             #higher
         }

@@ -14,17 +14,17 @@ use syn::spanned::Spanned;
 
 /// The block of the sweep.
 pub fn body(template: &Template, function: &Function) -> TokenStream {
-    let (flags, seed, is_all_reached) = (local("again", 0), local("seed", 0), local("is_all_reached", 0));
+    let (flags, seed, is_all_reached) = (local("reread", 0), local("seed", 0), local("is_all_reached", 0));
     let (mut keep, mut recall, mut deliver) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut agains, mut slots) = (Vec::new(), Vec::new());
+    let (mut rereads, mut slots) = (Vec::new(), Vec::new());
     for (at, (parameter, name)) in function.signature.parameters.iter().zip(template.arguments()).enumerate()
     {
-        let (again, slot, kept) = (local("handed", at), local("slot", at), local("kept", at));
+        let (reread, slot, kept) = (local("handed", at), local("slot", at), local("kept", at));
         let (mutability, span) = (template.mutability(at + 1), template.types[at + 1].span());
         if parameter.mode != Mode::Constant || template.body.mentions(name) {
             if matches!(bare(&parameter.written), Type::Reference(_)) {
                 keep.push(quote_spanned!(span=> let #kept = rt::keep(#flags[#at], #name);));
-                recall.push(quote_spanned!(span=> let #mutability #name = rt::recall(#again, &#kept);));
+                recall.push(quote_spanned!(span=> let #mutability #name = rt::recall(#reread, &#kept);));
             } else {
                 keep.push(quote_spanned!(span=> let #kept = rt::keep_owned(&#name);));
                 recall.push(quote!(let #mutability #name = #kept;));
@@ -43,7 +43,7 @@ pub fn body(template: &Template, function: &Function) -> TokenStream {
                 Form::Local | Form::Reference => quote!(#slot.add(rt::Parameter::to_adjoint(&#derivative));),
             });
         }
-        agains.push(again);
+        rereads.push(reread);
         slots.push(slot);
     }
 
@@ -51,7 +51,7 @@ pub fn body(template: &Template, function: &Function) -> TokenStream {
     let (value, kept, d_result) = (local("value", 0), local("result", 0), derivative(name));
     let (borrow, mutability) = (template.borrows_result().then(|| quote!(&)), template.mutability(0));
     let (patterns, types) =
-        (agains.iter().chain(&slots).chain([&seed]), sweep::pullback_parameters(function));
+        (rereads.iter().chain(&slots).chain([&seed]), sweep::pullback_parameters(function));
     let (block, declared) = (template.body.contributing(), &template.types[0]);
     let closure = quote_spanned!(Span::mixed_site()=> move |#(#patterns: #types),*|);
     let (rt, (_, rename)) = (names::rt(), function.receiver(template.arguments()));

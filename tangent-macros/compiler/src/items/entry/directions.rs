@@ -3,7 +3,7 @@
 use super::input::Input;
 use super::repeat::Repeated;
 use super::{Entry, Outcome};
-use crate::autodiff::forward::LANES_ROLE;
+use crate::autodiff::forward::SEVERAL_ROLE;
 use crate::items::bounds;
 use crate::items::directions::WIDE_ROLE;
 use crate::items::names::{local, rt};
@@ -12,13 +12,17 @@ use quote::quote;
 
 impl Entry<'_> {
     /// The call. It gives an `Option` of the value.
-    fn lanes_call(&self, arguments: &[TokenStream], slot: impl Fn(&Input) -> TokenStream) -> TokenStream {
+    fn directions_call(
+        &self,
+        arguments: &[TokenStream],
+        slot: impl Fn(&Input) -> TokenStream,
+    ) -> TokenStream {
         let (rt, of_value, generics) = (rt(), local("of_value", 0), bounds::arguments(&self.generics));
-        let (lanes, slots) = (
-            self.function.item(LANES_ROLE),
-            self.each_parameter(slot, quote!(#rt::per_lane(|_| #rt::unlent()))),
+        let (directions, slots) = (
+            self.function.item(SEVERAL_ROLE),
+            self.each_parameter(slot, quote!(#rt::per_direction(|_| #rt::unlent()))),
         );
-        quote!(Self::#lanes::<#(#generics),*>(#(#arguments,)* #(#slots,)* &mut #of_value))
+        quote!(Self::#directions::<#(#generics),*>(#(#arguments,)* #(#slots,)* &mut #of_value))
     }
 
     /// A statement that returns the whole Jacobian through `sink`, if one sweep can carry it. With `is_wide` that
@@ -28,16 +32,17 @@ impl Entry<'_> {
         let [cols, units, rows, entries, of_value, frame] =
             ["cols", "units", "rows", "entries", "of_value", "result_frame"].map(|role| local(role, 0));
         let counts = self.wrt().map(Input::count);
-        let starts = self.inputs.iter().map(|it| it.unit_lanes(&units, is_wide));
+        let starts = self.inputs.iter().map(|it| it.unit_directions(&units, is_wide));
         let written = || self.inputs.iter().filter(|input| input.is_mutable);
         let (heights, writes) =
             (written().map(Input::count), written().map(|it| it.write_rows(&rows, is_wide)));
-        let (Outcome { value_type, adjoint_type, .. }, lanes) = (outcome, outcome.inner_lanes(&of_value));
+        let (Outcome { value_type, adjoint_type, .. }, directions) =
+            (outcome, outcome.inner_directions(&of_value));
         let ok = self.function.signature.result.is_result().then(|| quote!(.ok));
         let write = if is_wide {
             quote!(write_wide(#frame, &mut #of_value #ok))
         } else {
-            quote!(write(#frame, #lanes))
+            quote!(write(#frame, #directions))
         };
         let tail = outcome.wrap(value, quote! {
             let #frame = <#value_type as #rt::Input<#adjoint_type>>::zeroed(&#value);
@@ -58,7 +63,7 @@ impl Entry<'_> {
             }
         } else {
             let Repeated { save, restore, arguments } = self.repeated(|_| None);
-            let call = self.lanes_call(&arguments, Input::narrow_slots);
+            let call = self.directions_call(&arguments, Input::narrow_slots);
             quote! {
                 #save
                 let mut #of_value = #rt::splat(#rt::nothing::<#seed_type>());
@@ -79,7 +84,7 @@ impl Entry<'_> {
     }
 
     /// The branch of `linearized` that calls it. `frame` is the result's, and `finish` sees the value.
-    pub(super) fn sweep_lanes(
+    pub(super) fn sweep_directions(
         &self,
         outcome: &Outcome,
         arguments: &[TokenStream],
@@ -87,17 +92,18 @@ impl Entry<'_> {
         finish: &TokenStream,
     ) -> TokenStream {
         let (rt, value, of_value) = (rt(), &self.value, local("of_value", 0));
-        let (takes, gives): (Vec<_>, Vec<_>) = self.inputs.iter().map(|input| input.lanes(run)).unzip();
-        let (call, lanes) = (self.lanes_call(arguments, Input::lane_slots), outcome.inner_lanes(&of_value));
+        let (takes, gives): (Vec<_>, Vec<_>) = self.inputs.iter().map(|input| input.directions(run)).unzip();
+        let (call, directions) =
+            (self.directions_call(arguments, Input::direction_slots), outcome.inner_directions(&of_value));
         quote! {
-            if #run.has_lanes {
+            if #run.has_directions {
                 #(#takes)*
                 let mut #of_value = #rt::splat(#rt::nothing());
                 let ::core::option::Option::Some(#value) = #call else {
-                    #run.has_lanes = false;
+                    #run.has_directions = false;
                     return;
                 };
-                #frame.give_lanes(#run, #lanes);
+                #frame.give_directions(#run, #directions);
                 #(#gives)*
                 let _ = { #finish };
                 return;

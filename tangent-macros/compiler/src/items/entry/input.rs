@@ -1,8 +1,8 @@
 //! One varying parameter of an entry point: how its adjoint is made, lent, and turned into a gradient.
 
 mod direction;
+mod directions;
 mod frames;
-mod lanes;
 
 use crate::items::function::Function;
 use crate::items::names::{self, local, rt};

@@ -17,7 +17,7 @@ const REPEATS: &str = "It calls the function several times, each with the argume
 
 impl Entry<'_> {
     pub(super) fn jacobians(&self, errors: &mut Vec<syn::Error>) -> TokenStream {
-        let has_lanes = !directions::is_scalar(self.function) && directions::has_body(self.function);
+        let has_directions = !directions::is_scalar(self.function) && directions::has_body(self.function);
         let (rt, float, outcome, names) = (rt(), self.entry_type(), self.seeds().outcome, &self.names);
         let (linear, sink) = (local("linear", 0), local("sink", 0));
         let (buffer, pattern) = (names::parameter("jacobian"), names::parameter("pattern"));
@@ -28,7 +28,8 @@ impl Entry<'_> {
         let driven = |sink: TokenStream| {
             call("linearized", quote!(|#linear| #rt::jacobian::<#float, _>(#linear, #sink)))
         };
-        let dense = |sink: TokenStream| if has_lanes { call("dense_jacobian", sink) } else { driven(sink) };
+        let dense =
+            |sink: TokenStream| if has_directions { call("dense_jacobian", sink) } else { driven(sink) };
         let entry = |role, doc: &str, extra, output, body| {
             self.define_plainly(
                 Head { role, doc: &format!("{doc}\n\n{REPEATS}"), extra, output },
@@ -59,8 +60,8 @@ impl Entry<'_> {
                 call("linearized", quote!(|#linear| #rt::sparse_jacobian(#linear, #pattern))),
             ),
         ];
-        let wide = has_lanes.then(|| directions::with_wide_floats(self.function, errors)).flatten();
-        let narrow = has_lanes.then(|| {
+        let wide = has_directions.then(|| directions::with_wide_floats(self.function, errors)).flatten();
+        let narrow = has_directions.then(|| {
             let (narrow, otherwise) = (self.narrow(&outcome, &sink, wide.is_some()), driven(quote!(#sink)));
             let last = quote!(#sink: impl #rt::Sink<#float, Done = __Driven>);
             self.define_private(
@@ -70,7 +71,7 @@ impl Entry<'_> {
                 quote!(#rt::wide(#[inline(always)] move || { #narrow #otherwise })),
             )
         });
-        [self.linearized(&outcome, has_lanes), self.check(&outcome)]
+        [self.linearized(&outcome, has_directions), self.check(&outcome)]
             .into_iter()
             .chain(entries)
             .chain(narrow)
@@ -99,7 +100,7 @@ impl Entry<'_> {
     }
 
     /// Calls the plain function to learn the shape of its outputs, and then the driver.
-    fn linearized(&self, outcome: &Outcome, has_lanes: bool) -> TokenStream {
+    fn linearized(&self, outcome: &Outcome, has_directions: bool) -> TokenStream {
         let Entry { function, value, .. } = self;
         let (rt, [layout, run, driver, of_value, frame]) =
             (rt(), ["layout", "run", "driver", "of_value", "result_frame"].map(|role| local(role, 0)));
@@ -130,11 +131,12 @@ impl Entry<'_> {
         let lent = self.inputs.iter().filter(|input| input.returned().is_none()).map(Input::framed);
         let returned: Vec<_> = self.inputs.iter().filter_map(Input::returned).collect();
         let finish = outcome.wrap(value, quote!(#run.output(|| #copy); #records #run.has_value = true;));
-        let lanes = has_lanes.then(|| self.sweep_lanes(outcome, &arguments, [&run, &frame], &finish));
+        let directions =
+            has_directions.then(|| self.sweep_directions(outcome, &arguments, [&run, &frame], &finish));
         let (second, may_draw) = (self.sweep_twice(&arguments, &run, &take), self.may_draw());
         let statements = quote! {
             let mut #layout = <#rt::Layout as ::core::default::Default>::default();
-            #layout.has_lanes = #has_lanes;
+            #layout.has_directions = #has_directions;
             #layout.may_draw = #may_draw;
             #inputs
             #save
@@ -145,7 +147,7 @@ impl Entry<'_> {
             #outputs
             #driver(&mut #layout.linear(&mut |#run| {
                 #restore
-                #lanes
+                #directions
                 #second
                 let mut #of_value: #seed_type = #take;
                 #takes

@@ -99,9 +99,11 @@ impl Outcome {
         self.conversions.as_ref().map_or_else(|| quote!(#adjoint), |[_, inner]| quote!(#inner(#adjoint)))
     }
 
-    /// The same for each lane.
-    fn inner_lanes(&self, lanes: &Ident) -> TokenStream {
-        self.conversions.as_ref().map_or_else(|| quote!(#lanes), |[_, inner]| quote!(#lanes.map(#inner)))
+    /// The same for each direction.
+    fn inner_directions(&self, directions: &Ident) -> TokenStream {
+        self.conversions
+            .as_ref()
+            .map_or_else(|| quote!(#directions), |[_, inner]| quote!(#directions.map(#inner)))
     }
 
     fn wrap_type(&self, inner: TokenStream) -> TokenStream {

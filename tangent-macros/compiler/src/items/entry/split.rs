@@ -98,7 +98,7 @@ impl Entry<'_> {
             (local("start", 0), local("pullback", 0), local("result_shape", 0));
         // Where a change could go unseen, the tape keeps what it needs and does not read the argument again.
         let flags = function.signature.parameters.iter().zip(self.fingerprints()).map(|pair| match pair {
-            (parameter, Some((kept, _))) if parameter.again => quote!(#kept.is_complete()),
+            (parameter, Some((kept, _))) if parameter.reread => quote!(#kept.is_complete()),
             _ => quote!(false),
         });
         let fingerprints = self.fingerprints().flatten().map(|(kept, taken)| quote!(let #kept = #taken;));
@@ -145,7 +145,7 @@ impl Entry<'_> {
                 .filter(|(parameter, _)| self.survives(&parameter.written))
                 .map(|(_, declaration)| declaration);
 
-        let again = parameters.iter().zip(names).map(|(parameter, name)| match parameter.again {
+        let reread = parameters.iter().zip(names).map(|(parameter, name)| match parameter.reread {
             true => quote!(::core::option::Option::Some(#name)),
             false => quote!(::core::option::Option::None),
         });
@@ -175,7 +175,7 @@ impl Entry<'_> {
             #check
             #(#resume)*
             #(#unchanged)*
-            #pullback(#(#again,)* #(#slots,)* #adjoint);
+            #pullback(#(#reread,)* #(#slots,)* #adjoint);
             #gradient
         };
         quote! {

@@ -5,7 +5,7 @@
 use super::super::control::Frame;
 use super::super::{Lower, Term, Val};
 use super::{Indexed, Iter};
-use crate::ir::{BinOp, Callee, Expr, Kind, Label, Role, Ty, Value, Var};
+use crate::ir::{BinOp, Callee, Expr, Kind, Label, Op, Role, Ty, Value, Var};
 use crate::lower::value::{Overrun, Pace, Request};
 use quote::quote;
 
@@ -170,9 +170,8 @@ impl<'a> Lower<'a> {
         let next = self.next(iter);
         let next = self.settle(next);
         let next = self.term(next);
-        self.leave_if(Expr::effect(quote!(__0.is_none()), vec![next.expr.clone()], self.span), stop);
-        let ty = next.ty.payload();
-        self.wrapped(quote!(__0.unwrap()), next, ty).into()
+        self.leave_if(Expr::op(Op::IsExhausted, [next.expr.clone()]), stop);
+        Term { ty: next.ty.payload(), expr: Expr::op(Op::Item, [next.expr]), flows: next.flows }.into()
     }
 
     /// `iter.next()`, of a resumable iterator.
@@ -182,13 +181,10 @@ impl<'a> Lower<'a> {
             Iter::Pulled(source, item) => self
                 .call_of_type(Callee::Closure(*source), Vec::new(), Ty::option(item.clone()), &Ty::Unknown)
                 .into(),
-            Iter::Native { holder: Some(holder), item, .. } => self
-                .code(
-                    quote!(Iterator::next(__0)),
-                    vec![Expr::borrow(true, *holder)],
-                    Ty::option(item.clone()),
-                )
-                .into(),
+            Iter::Native { holder: Some(holder), item, .. } => {
+                Term::constant(Expr::op(Op::Next, [Expr::borrow(true, *holder)]), Ty::option(item.clone()))
+                    .into()
+            }
             _ => self.search(iter, &mut |this, item, found| found(this, item)),
         }
     }

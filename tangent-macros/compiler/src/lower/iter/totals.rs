@@ -3,7 +3,7 @@
 use super::super::{Lower, Refusal, Term, Val};
 use super::Iter;
 use crate::index::expanded;
-use crate::ir::{BinOp, Callee, Expr, Failure, FloatKind, Kind, Place, SeqKind, Ty, Var};
+use crate::ir::{BinOp, Callee, Expr, Failure, FloatKind, Kind, Op, Place, SeqKind, Ty, Var};
 use crate::lower::value::Pace;
 use quote::{ToTokens, quote};
 
@@ -185,7 +185,7 @@ impl Lower<'_> {
         let (place, ty) = (Place::from(total.var), self.vars[total.var].ty.clone());
         let Some(op) = total.op else {
             if ty.is_seq() {
-                return self.append(&place, item, quote!(__0.push(__1)));
+                return self.append(&place, item, Op::Append);
             }
             let operands = [self.read(place).into()].into_iter().chain(self.pair(item)).collect();
             let old = self.differentiated(

@@ -302,7 +302,6 @@ fn is_copy(vars: &Vars, var: Var) -> bool {
 /// An adjoint of any type, which a lane can move out of the array by leaving zero.
 pub fn is_taken(vars: &Vars, var: Var) -> bool {
     let info = &vars[var];
-    let is_adjoint =
-        matches!(info.role, Role::Adjoint(_)) || info.role == Role::Support && info.name == "d_lent";
+    let is_adjoint = matches!(info.role, Role::Adjoint(_)) || info.is_loan;
     is_adjoint && info.mutable && !info.ty.is_ref() && !is_copy(vars, var)
 }

@@ -28,7 +28,7 @@ pub struct Widening<'a> {
 
 impl<'a> Widening<'a> {
     pub fn new(source: &'a Vars, vars: &'a mut Vars, classes: &'a Classes, span: Span) -> Self {
-        let lane = vars.add("lane", Role::Support, Ty::Int, span);
+        let lane = vars.bound_by_op("lane", span);
         Widening {
             label: vars.label("lanes"),
             compared: BTreeSet::new(),
@@ -219,7 +219,7 @@ impl<'a> Widening<'a> {
         let (span, lane, pullbacks) = (self.span, self.lane, &self.classes.opening.pullbacks);
         let [function, value, all] =
             ["in_lane", "value", "parts"].map(|name| self.vars.add(name, Role::Support, Ty::Unknown, span));
-        let parameter = self.vars.add("lane", Role::Support, Ty::Int, span);
+        let parameter = self.vars.bound_by_op("lane", span);
         self.vars[parameter].annotation = Some(syn::parse_quote!(usize));
         let (mut parts, mut after) = (Vec::new(), Block::new());
         for (at, &var) in results.iter().enumerate() {

@@ -46,7 +46,7 @@ fn rules(block: &ItemImpl) -> Result<TokenStream> {
             defined.push(quote!(#attributes #head #body));
         }
         if std_methods::takes_directions(&linear.rule.name) {
-            let (head, body) = (linear.rule.lanes_head("per_lane"), linear.lanes_body());
+            let (head, body) = (linear.rule.directions_head("per_direction"), linear.directions_body());
             defined.push(quote!(#attributes #head #body));
             declared.push(head);
         }
@@ -132,11 +132,11 @@ impl<'a> Linear<'a> {
         quote!(#(#statements)* let value = #value;)
     }
 
-    fn lanes_body(&self) -> TokenStream {
+    fn directions_body(&self) -> TokenStream {
         let (Linear { rule, push, .. }, call) = (self, self.call());
         let slots =
             rule.added(FORMS[0]).filter(|it| self.has_out || it.operand.is_some()).map(Position::tangent);
-        rule.lanes_body(quote!(#call let push = #push;), quote!(push(#(#slots),*);))
+        rule.directions_body(quote!(#call let push = #push;), quote!(push(#(#slots),*);))
     }
 
     fn body(&self, form: Form) -> TokenStream {
@@ -146,7 +146,9 @@ impl<'a> Linear<'a> {
         let result = |component| Position { operand: None, component };
         let sweep = format_ident!("{}_sweep", rule.name);
         let call = match self.pull {
-            None if form.is_sweep => quote!(#(#statements)* let (value, pull) = Self::#sweep(#(#arguments),*);),
+            None if form.is_sweep => {
+                quote!(#(#statements)* let (value, pull) = Self::#sweep(#(#arguments),*);)
+            }
             _ => self.call(),
         };
         let pushes = (1..form.components()).map(|component| {

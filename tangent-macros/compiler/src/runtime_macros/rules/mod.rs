@@ -111,14 +111,14 @@ impl Rule {
     /// The names and types of what the pullback takes.
     fn pullback_parameters(&self, form: Form) -> (Vec<TokenStream>, Vec<TokenStream>) {
         let positions = form.positions(self.slots.len());
-        let agains =
-            positions.iter().filter(|_| !self.is_operator).map(|_| (quote!(_), quote!(rt::Again<'_>)));
+        let rereads =
+            positions.iter().filter(|_| !self.is_operator).map(|_| (quote!(_), quote!(rt::Reread<'_>)));
         let slots = positions.iter().enumerate().map(|(at, &position)| {
             let (name, popping) =
                 (position.adjoint(), self.popping.clone().filter(|_| at + 1 == self.slots.len()));
             (quote!(mut #name), popping.unwrap_or_else(|| self.slot_type(position)))
         });
-        agains.chain(slots).chain([(quote!(mut seed), self.seed.clone())]).unzip()
+        rereads.chain(slots).chain([(quote!(mut seed), self.seed.clone())]).unzip()
     }
 
     /// `captured` has the type parameters that the pullback's type may mention. Without them it is boxed.
@@ -144,24 +144,27 @@ impl Rule {
     }
 
     /// The signature of the tangent function that takes several directions.
-    fn lanes_head(&self, role: &str) -> TokenStream {
+    fn directions_head(&self, role: &str) -> TokenStream {
         let Rule { generics, receiver, arguments, result, slots, seed, .. } = self;
         let (name, receiver) = (format_ident!("{}_{role}", self.name), receiver.iter());
         let (names, bounds) = (self.added(FORMS[0]).map(Position::tangent), &generics.where_clause);
-        let types = slots.iter().map(|slot| quote!(rt::Lanes<#slot>)).chain([quote!(&mut rt::Lanes<#seed>)]);
+        let types = slots
+            .iter()
+            .map(|slot| quote!(rt::Directions<#slot>))
+            .chain([quote!(&mut rt::Directions<#seed>)]);
         quote!(fn #name #generics(#(#receiver,)* #(#arguments,)* #(#names: #types),*) -> Option<#result> #bounds)
     }
 
-    /// Its block. `once` leaves the result in `value`, and `each` sees the slots of one lane.
-    fn lanes_body(&self, once: TokenStream, each: TokenStream) -> TokenStream {
+    /// Its block. `once` leaves the result in `value`, and `each` sees the slots of one direction.
+    fn directions_body(&self, once: TokenStream, each: TokenStream) -> TokenStream {
         let mut slots: Vec<Ident> = self.added(FORMS[0]).map(Position::tangent).collect();
         let out = slots.pop();
         quote!({
             #(let mut #slots = #slots;)*
             #once
-            rt::per_lane(#[inline(always)] |lane| {
-                #(let mut #slots = #slots.0[lane].again();)*
-                let mut #out = rt::whole::<_, rt::Write>(&mut #out.0[lane]);
+            rt::per_direction(#[inline(always)] |nth| {
+                #(let mut #slots = #slots.0[nth].reread();)*
+                let mut #out = rt::whole::<_, rt::Write>(&mut #out.0[nth]);
                 #each
             });
             Some(value)
@@ -191,8 +194,8 @@ fn attributes() -> TokenStream {
     inlined(quote!(inline))
 }
 
-/// For a rule with lanes, which LLVM would take for too long to inline.
-fn lanes_attributes() -> TokenStream {
+/// For a rule with directions, which LLVM would take for too long to inline.
+fn directions_attributes() -> TokenStream {
     inlined(quote!(inline(always)))
 }
 

@@ -4,8 +4,8 @@
 //! its `Order`, and the others do not compile with it.
 
 use super::scalar::Operation;
-use super::{FORMS, Rule, attributes, lanes_attributes};
-use crate::autodiff::forward::LANES_ROLE;
+use super::{FORMS, Rule, attributes, directions_attributes};
+use crate::autodiff::forward::SEVERAL_ROLE;
 use crate::ir::operator_trait;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -79,7 +79,7 @@ impl Operator {
             quote!(#attributes #head #bound #body)
         });
         let (name, of_reverse) = (self.path("Tangent", &parameters), self.path("Rule", &right));
-        let lanes = rule.lanes_head(LANES_ROLE);
+        let directions = rule.directions_head(SEVERAL_ROLE);
         quote! {
             pub trait #name: rt::#of_reverse + Sized {
                 type Order;
@@ -87,7 +87,7 @@ impl Operator {
                 #(#methods)*
 
                 #attributes
-                #lanes {
+                #directions {
                     if Self::IS_DISCRETE { Some(#call) } else { None }
                 }
             }
@@ -129,8 +129,11 @@ impl Operator {
             let bound = self.is_assigned.then(|| quote!(+ core::ops::#assigning));
             let (generics, path) =
                 (generic.map(|name| quote!(#name: rt::Scalar #bound)), self.path("Tangent", &right));
-            let (attributes, head, body) =
-                (lanes_attributes(), rule.lanes_head(LANES_ROLE), operation.lanes_body(&rule));
+            let (attributes, head, body) = (
+                directions_attributes(),
+                rule.directions_head(SEVERAL_ROLE),
+                operation.directions_body(&rule),
+            );
             quote!(impl<#generics> #path for #left { type Order = rt::Order<3>; #(#methods)* #attributes #head #body })
         };
         let each = |borrowing| match borrowing {

@@ -3,8 +3,8 @@
 //! Each evaluates its template in the runtime's dual numbers. For the pullback the seed is a dual number too, with
 //! its components in reverse order: the adjoint of a tangent is a first derivative, and that of a value a second.
 
-use super::{FORMS, Form, Position, Rule, attributes, lanes_attributes};
-use crate::autodiff::forward::LANES_ROLE;
+use super::{FORMS, Form, Position, Rule, attributes, directions_attributes};
+use crate::autodiff::forward::SEVERAL_ROLE;
 use crate::emit::Emitter;
 use crate::ir::{Expr, FloatKind, Op, Role, Ty, Vars, operator_trait};
 use crate::primitives::{self, INHERENT, Template};
@@ -149,8 +149,8 @@ impl Operation<'_> {
         }
     }
 
-    pub(super) fn lanes_body(&self, rule: &Rule) -> TokenStream {
-        rule.lanes_body(self.start.clone(), self.tangents(rule, FORMS[0]))
+    pub(super) fn directions_body(&self, rule: &Rule) -> TokenStream {
+        rule.directions_body(self.start.clone(), self.tangents(rule, FORMS[0]))
     }
 
     pub(super) fn body(&self, rule: &Rule, form: Form) -> TokenStream {
@@ -203,8 +203,8 @@ pub fn methods() -> TokenStream {
         let floats = float_count(&template);
         let operation = Operation { float: quote!(Self), start, primitives, floats, is_assigned: false };
         if !INHERENT.contains(&name) {
-            let (head, body) = (rule.lanes_head(LANES_ROLE), operation.lanes_body(&rule));
-            generic.extend([lanes_attributes(), head, body]);
+            let (head, body) = (rule.directions_head(SEVERAL_ROLE), operation.directions_body(&rule));
+            generic.extend([directions_attributes(), head, body]);
         }
         for form in FORMS {
             let (in_trait, body) = (rule.head(form, Some(quote!(Self))), operation.body(&rule, form));

@@ -6,13 +6,15 @@
 use super::{Widening, hidden};
 use crate::autodiff::forward::call_syntax;
 use crate::index::expanded;
-use crate::ir::{Argument, Call, Callee, Code, Expr, Level, Op, Place, Root, Step, Vars, operator_trait};
+use crate::ir::{
+    Argument, Call, Callee, Code, Expr, Level, Op, Place, Root, RuntimeRule, Step, Vars, operator_trait,
+};
 use crate::primitives::std_methods;
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
 /// The name of the function, or the suffix of a method's. Were it like `tangent`, rustc would suggest the stand-in.
-pub const LANES_ROLE: &str = "several_directions";
+pub const SEVERAL_ROLE: &str = "several_directions";
 
 pub fn fits(vars: &Vars, call: &Call) -> bool {
     let are_typed = call.arguments.iter().all(|argument| has_own_type(&argument.expr));
@@ -21,7 +23,7 @@ pub fn fits(vars: &Vars, call: &Call) -> bool {
             Callee::Function(_) | Callee::Operator(_) => true,
             Callee::Method(_, generics) => is_std(vars, call) || generics.is_none() && are_typed,
             Callee::Associated(path) => are_typed && has_plain_owner(path),
-            Callee::Runtime(name) => *name == "doubt",
+            Callee::Runtime(rule) => *rule == RuntimeRule::Doubt,
             Callee::Closure(_) | Callee::Spelled { .. } => false,
         }
 }
@@ -72,12 +74,12 @@ pub(super) fn widen(widening: &Widening, call: &mut Call, span: Span) {
         .iter_mut()
         .for_each(|slot| slot.expr = slots(widening, &slot.expr, span));
     let all: Vec<Ident> = (0..call.arguments.len()).map(Code::hole).collect();
-    let sibling = |name: &Ident| format_ident!("{name}_{LANES_ROLE}", span = hidden(name.span()));
+    let sibling = |name: &Ident| format_ident!("{name}_{SEVERAL_ROLE}", span = hidden(name.span()));
     let (rest, any) = (&all[1..], vec![quote!(_: impl Sized); count]);
     let text = match &call.callee {
         Callee::Function(path) => {
             let may_be_plain = call.may_be_plain;
-            quote_spanned!(here=> rt::tangent_lanes!(#may_be_plain, #path, #(#all),*))
+            quote_spanned!(here=> rt::tangent_directions!(#may_be_plain, #path, #(#all),*))
         }
         Callee::Operator(name) => {
             let (rules, rule) = (
@@ -87,7 +89,7 @@ pub(super) fn widen(widening: &Widening, call: &mut Call, span: Span) {
             quote_spanned!(here=> rt::#rules::#rule(#(#all),*)?)
         }
         Callee::Method(name, _) if is_std(widening.vars, call) => {
-            let rule = format_ident!("{name}_per_lane", span = here);
+            let rule = format_ident!("{name}_per_direction", span = here);
             quote_spanned!(here=> __0.#rule(#(#rest),*)?)
         }
         Callee::Method(name, _) => {
@@ -100,13 +102,13 @@ pub(super) fn widen(widening: &Widening, call: &mut Call, span: Span) {
                 written && expanded::holds(&name.to_string(), count, |shape| shape.mutates_receiver);
             let (mutability, any, rule) = (mutates.then(|| quote!(mut)), &any[1..], sibling(name));
             let this = Code::hole(all.len());
-            let lanes = quote_spanned!(here=> #this.#rule(#(#rest),*));
+            let directions = quote_spanned!(here=> #this.#rule(#(#rest),*));
             let text = beside_single(
                 widening.vars,
                 call,
                 &rule,
                 quote_spanned!(here=> &#mutability self, #(#any,)*),
-                lanes,
+                directions,
                 span,
             );
             call.arguments.push(Argument { expr: receiver, ..call.arguments[0].clone() });
@@ -126,20 +128,20 @@ pub(super) fn widen(widening: &Widening, call: &mut Call, span: Span) {
                 span,
             )
         }
-        Callee::Runtime(_) => quote_spanned!(here=> rt::doubt_per_lane(#(#all),*)),
+        Callee::Runtime(_) => quote_spanned!(here=> rt::doubt_per_direction(#(#all),*)),
         Callee::Closure(_) | Callee::Spelled { .. } => return,
     };
     call.spell(text);
 }
 
-/// The call with lanes, with a stand-in. The call with one direction gives it its type, and runs if the receiver
+/// The call with several directions, with a stand-in. The call with one direction gives it its type, and runs if the receiver
 /// turns out to be constant.
 fn beside_single(
     vars: &Vars,
     call: &mut Call,
     rule: &Ident,
     written: TokenStream,
-    lanes: TokenStream,
+    directions: TokenStream,
     span: Span,
 ) -> TokenStream {
     let (count, here) = (Level(1).written(call.arguments.len()), hidden(span));
@@ -155,26 +157,26 @@ fn beside_single(
         }
         false => quote!(false),
     };
-    let slots = vec![quote_spanned!(here=> _: rt::Lanes<rt::Slot<'_, rt::Ignored>>); count];
+    let slots = vec![quote_spanned!(here=> _: rt::Directions<rt::Slot<'_, rt::Ignored>>); count];
     quote_spanned! {here=> if #is_plain { #single } else {
         #[allow(dead_code, non_snake_case, clippy::all)]
-        trait __NoLanes {
-            fn #rule(#written #(#slots,)* _: impl Sized) -> rt::NoLanes {
-                rt::NoLanes
+        trait __NoDirections {
+            fn #rule(#written #(#slots,)* _: impl Sized) -> rt::NoDirections {
+                rt::NoDirections
             }
         }
-        impl<__T: ?Sized> __NoLanes for __T {}
-        rt::Answer::value(#lanes)?
+        impl<__T: ?Sized> __NoDirections for __T {}
+        rt::Answer::value(#directions)?
     }}
 }
 
-/// A slot in each lane, from the expression for one.
+/// A slot in each direction, from the expression for one.
 fn slots(widening: &Widening, slot: &Expr, span: Span) -> Expr {
     let here = hidden(span);
     let Some(root) = slot.mentions().into_iter().find(|&var| widening.is_tangent(var)) else {
-        return Expr::effect(quote_spanned!(here=> rt::per_lane(|_| __0)), vec![slot.clone()], span);
+        return Expr::effect(quote_spanned!(here=> rt::per_direction(|_| __0)), vec![slot.clone()], span);
     };
-    // Inside the closure the variable is a reference to its lane.
+    // Inside the closure the variable is a reference to its direction.
     let mut slot = slot.clone();
     slot.rewrite(&mut |part| {
         if let Some(place) = part.place_mut().filter(|place| place.root_var() == Some(root)) {

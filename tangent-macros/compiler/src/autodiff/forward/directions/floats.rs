@@ -1,12 +1,12 @@
 //! The faster layout, for a function that calls nothing and holds floats only in std's containers: each float of a
-//! tangent becomes `rt::Lanes`. An element's directions then lie together, and the statements stay as they are.
+//! tangent becomes `rt::Directions`. An element's directions then lie together, and the statements stay as they are.
 
 use super::Widening;
 use crate::ir::{Expr, Function, Kind, Op, Rule, Step, Value};
 
 /// False if the tangent function does not qualify. It is then of no use.
 pub fn widen_floats(function: &mut Function) -> bool {
-    let (widening, mut fits) = (Widening { vars: &function.vars, lane: function.result }, true);
+    let (widening, mut fits) = (Widening { vars: &function.vars, nth: function.result }, true);
     for stmt in &mut function.body {
         stmt.visit_mut(&mut |inner| {
             let mut places: Vec<_> = inner.place().into_iter().collect();

@@ -1,5 +1,5 @@
-//! Several directions in one sweep. Each tangent variable becomes `rt::Lanes`, which holds one of its old type for
-//! each direction, and each statement about tangents runs once in every lane. So it compiles if the old one does.
+//! Several directions in one sweep. Each tangent variable becomes `rt::Directions`, which holds one of its old type for
+//! each direction, and each statement about tangents runs once in every direction. So it compiles if the old one does.
 //!
 //! The user's statements and calls still run once. A callee that has no such function gives `None`, and the caller
 //! then returns `None` too, for the driver to start over with single directions.
@@ -8,9 +8,9 @@ mod calls;
 mod floats;
 
 use crate::ir::{
-    BinOp, Expr, Function, Kind, Op, Place, Role, Rule, SeqKind, Step, Stmt, Ty, Var, Vars, each_statement,
+    BinOp, Expr, Function, Kind, Op, Place, Rule, SeqKind, Step, Stmt, Ty, Var, Vars, each_statement,
 };
-pub use calls::LANES_ROLE;
+pub use calls::SEVERAL_ROLE;
 pub use floats::widen_floats;
 use proc_macro2::Span;
 use quote::quote;
@@ -19,7 +19,7 @@ use quote::quote;
 const MAX_SCALAR_STATEMENTS: usize = 50;
 
 /// Whether a function can carry several directions, and is worth the time that rustc takes to check that version.
-pub fn takes_lanes(function: &Function, is_scalar: bool) -> bool {
+pub fn takes_directions(function: &Function, is_scalar: bool) -> bool {
     let (mut fits, mut statements) = (function.choices.is_empty(), 0);
     each_statement(&function.body, &mut |stmt| {
         statements += 1;
@@ -28,17 +28,17 @@ pub fn takes_lanes(function: &Function, is_scalar: bool) -> bool {
     fits && (!is_scalar || statements <= MAX_SCALAR_STATEMENTS)
 }
 
-/// Finishes a tangent function from [`super::Outlet::Lanes`]. Its calls come out spelled.
+/// Finishes a tangent function from [`super::Outlet::Directions`]. Its calls come out spelled.
 pub fn widen(function: &mut Function) {
     let span = function.vars[function.result].span;
-    let lane = function.vars.add("lane", Role::Support, Ty::Int, span);
-    let widening = Widening { vars: &function.vars, lane };
+    let nth = function.vars.bound_by_op("nth", span);
+    let widening = Widening { vars: &function.vars, nth };
     function.body.iter_mut().for_each(|stmt| stmt.visit_mut(&mut |inner| widening.statement(inner)));
 }
 
 struct Widening<'a> {
     vars: &'a Vars,
-    lane: Var,
+    nth: Var,
 }
 
 fn hidden(span: Span) -> Span {
@@ -77,38 +77,38 @@ impl Widening<'_> {
                     Kind::Update(..) => quote!(__0 -= __1),
                     _ => quote!(__0 = __1),
                 };
-                stmt.kind = Kind::Do(self.in_each_lane(&Expr::effect(text, holes, span)));
+                stmt.kind = Kind::Do(self.in_each_direction(&Expr::effect(text, holes, span)));
             }
             Kind::Do(expr @ Expr::Op(Op::HasType, _)) => self.select(expr, &Expr::Int(0)),
-            Kind::Do(expr) if self.has_tangent(expr) => *expr = self.in_each_lane(expr),
+            Kind::Do(expr) if self.has_tangent(expr) => *expr = self.in_each_direction(expr),
             _ => {}
         }
     }
 
-    /// Makes an expression see one lane of each tangent.
-    fn select(&self, expr: &mut Expr, lane: &Expr) {
+    /// Makes an expression see one direction of each tangent.
+    fn select(&self, expr: &mut Expr, nth: &Expr) {
         expr.rewrite(&mut |part| {
             if let Some(place) = part.place_mut()
                 && place.root_var().is_some_and(|root| self.is_tangent(root))
             {
-                place.path.splice(0..0, [Step::field(0), Step::Index(lane.clone())]);
+                place.path.splice(0..0, [Step::field(0), Step::Index(nth.clone())]);
             }
         });
     }
 
-    fn in_each_lane(&self, expr: &Expr) -> Expr {
+    fn in_each_direction(&self, expr: &Expr) -> Expr {
         let mut expr = expr.clone();
-        self.select(&mut expr, &self.lane.into());
-        Expr::op(Op::PerDirection, [self.lane.into(), expr])
+        self.select(&mut expr, &self.nth.into());
+        Expr::op(Op::PerDirection, [self.nth.into(), expr])
     }
 
-    /// All lanes of the value of a tangent variable.
+    /// All directions of the value of a tangent variable.
     fn value(&self, tangent: Var, expr: &Expr) -> Expr {
         let is_vec =
             |&var: &Var| matches!(self.vars[var].ty, Ty::Seq(SeqKind::Vec, _)) && !self.vars[var].guessed;
         match self.vars[tangent].tangent_of.filter(is_vec) {
             _ if expr.as_var().is_some() => expr.clone(),
-            _ if self.has_tangent(expr) => self.in_each_lane(expr),
+            _ if self.has_tangent(expr) => self.in_each_direction(expr),
             Some(of) if expr.as_op() == Some(Op::Zero) => {
                 Expr::Op(Op::Roomy, vec![expr.clone(), Expr::Len(of.into())])
             }
@@ -116,7 +116,7 @@ impl Widening<'_> {
         }
     }
 
-    /// A primitive's tangent in the arithmetic of lanes, which computes each partial derivative once.
+    /// A primitive's tangent in the arithmetic of directions, which computes each partial derivative once.
     fn formula(&self, formula: &Expr) -> Option<Expr> {
         Some(match formula {
             Expr::Read(_) if self.has_tangent(formula) => formula.clone(),
@@ -132,8 +132,8 @@ impl Widening<'_> {
                 Expr::Select(Box::new([parts[0].clone(), self.formula(&parts[1])?, self.formula(&parts[2])?]))
             }
             Expr::Op(op @ (Op::Along | Op::AlongPole), operands) => {
-                let lanes = operands[..2].iter().map(|it| self.formula(it));
-                let all = lanes.chain(operands[2..].iter().cloned().map(Some));
+                let directions = operands[..2].iter().map(|it| self.formula(it));
+                let all = directions.chain(operands[2..].iter().cloned().map(Some));
                 Expr::Op(
                     if *op == Op::Along { Op::AlongDirections } else { Op::AlongPoleDirections },
                     all.collect::<Option<_>>()?,

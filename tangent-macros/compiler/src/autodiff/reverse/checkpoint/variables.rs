@@ -127,7 +127,7 @@ impl Variables {
                 }
                 _ if state.contains(&var) => return None,
                 Some(Access::Direct(_)) => Input::Lasting,
-                Some(Access::IfHanded(at, _)) => Input::Handed(at, reverse.handed.again[at]),
+                Some(Access::IfHanded(at, _)) => Input::Handed(at, reverse.handed.reread[at]),
                 None => Input::Copied,
             })
         };
@@ -170,7 +170,7 @@ impl Variables {
     pub(super) fn borrowed(&self) -> impl Iterator<Item = Var> {
         self.inputs.iter().filter_map(|&(var, input)| match input {
             Input::Lasting => Some(var),
-            Input::Handed(_, again) => Some(again),
+            Input::Handed(_, reread) => Some(reread),
             Input::Copied | Input::Header => None,
         })
     }
@@ -209,11 +209,11 @@ impl Variables {
             let code = |text, holes| Expr::effect(text, holes, span);
             let copy = Expr::Read(part(saved, at));
             match input {
-                Input::Handed(_, again) => {
+                Input::Handed(_, reread) => {
                     let members = self.fields.get(&var).map(|field| field.path.iter().filter_map(member));
                     let projection = members.map(|members| quote!(.map(|__whole| &__whole #(.#members)*)));
                     let text = quote!(rt::replay::either(__0 #projection, &__1));
-                    let value = code(text, vec![again.into(), copy]);
+                    let value = code(text, vec![reread.into(), copy]);
                     once.push(declare(var, false, value, span));
                 }
                 Input::Header => {

@@ -4,7 +4,7 @@
 //! collected items and the elements of a `par_iter_mut`. A chunk runs as a `Fn` too, so a miss here cannot race.
 
 use crate::ir::{
-    self, BinOp, Block, Call, Callee, Expr, Kind, Mark, Place, Role, Step, Stmt, Ty, Var, Vars,
+    self, BinOp, Block, Call, Callee, Effect, Expr, Kind, Mark, Op, Place, Role, Step, Stmt, Ty, Var, Vars,
     each_statement,
 };
 use std::collections::BTreeSet;
@@ -69,8 +69,8 @@ fn key(place: Place) -> (Option<Var>, Vec<String>) {
 }
 
 fn pushed_to(stmt: &Stmt) -> Option<Var> {
-    let Kind::Do(Expr::Code(code)) = &stmt.kind else { return None };
-    code.holes.first()?.as_var().filter(|_| code.text.to_string().replace(' ', "") == "__0.push(__1)")
+    let Kind::Do(Expr::Op(Op::Append, operands)) = &stmt.kind else { return None };
+    operands[0].as_var()
 }
 
 impl Steps<'_> {
@@ -94,12 +94,14 @@ impl Steps<'_> {
         }
         let mut has_state =
             matches!(stmt.kind, Kind::Call(_)) && stmt.writes().into_iter().any(|it| self.is_state(it));
+        let is_unplanned_state = |var: Var| self.is_state(var) && !plan.lists.contains(&var);
         for expr in stmt.exprs() {
             expr.visit(&mut |part| match part {
                 Expr::Borrow { mutable: true, place } | Expr::Take(place) => writes.push(place),
                 Expr::Borrow { place, .. } | Expr::Read(place) => plan.read.extend(self.strided(place)),
-                Expr::Code(code) => {
-                    has_state |= code.writes.iter().any(|it| self.is_state(*it) && !plan.lists.contains(it))
+                Expr::Code(code) => has_state |= code.writes.iter().any(|&it| is_unplanned_state(it)),
+                Expr::Op(op, operands) if op.effect() == Effect::Updates => {
+                    has_state |= operands[0].place().and_then(Place::root_var).is_some_and(is_unplanned_state)
                 }
                 _ => {}
             });

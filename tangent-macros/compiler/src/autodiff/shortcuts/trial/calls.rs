@@ -17,6 +17,13 @@ impl Writer<'_> {
         self.change(&b, |place| quote!(#place = #old_a;)).map(|second| quote!(#first #second))
     }
 
+    pub(super) fn append(&mut self, sequence: &Place, element: &Expr) -> Option<TokenStream> {
+        self.reader.vars.type_of(sequence).is_seq().then_some(())?;
+        self.note_scale(element);
+        let element = self.value(element)?;
+        self.push(sequence, element)
+    }
+
     /// Opaque code that stands as a statement.
     pub(super) fn effect(&mut self, code: &Code) -> Option<TokenStream> {
         let expr = syntax::parsed(code)?;
@@ -43,14 +50,7 @@ impl Writer<'_> {
                 return self.swap(code.holes.iter().map(lent).collect::<Option<_>>()?);
             }
             syn::Expr::MethodCall(call) if call.method == "push" => {
-                let sequence = self
-                    .reader
-                    .place(&call.receiver, code)
-                    .filter(|it| self.reader.vars.type_of(it).is_seq())?;
-                let element = read(call.args.first()?)?;
-                self.note_scale(&element);
-                let element = self.value(&element)?;
-                return self.push(&sequence, element);
+                return self.append(&self.reader.place(&call.receiver, code)?, &read(call.args.first()?)?);
             }
             syn::Expr::Macro(call) => {
                 match (

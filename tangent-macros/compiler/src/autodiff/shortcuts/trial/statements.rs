@@ -4,7 +4,7 @@ use super::expressions::{allows, filled, symbol};
 use super::{Held, Writer, local};
 use crate::autodiff::shortcuts::region::panics;
 use crate::autodiff::shortcuts::syntax;
-use crate::ir::{Arm, Code, Expr, Kind, Label, Place, Step, Stmt, Ty, Var};
+use crate::ir::{Arm, Code, Expr, Kind, Label, Op, Place, Step, Stmt, Ty, Var};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
@@ -94,6 +94,7 @@ impl Writer<'_> {
                 })
             }
             Kind::Do(Expr::Code(code)) => self.effect(code),
+            Kind::Do(Expr::Op(Op::Append, operands)) => self.append(operands[0].place()?, &operands[1]),
             Kind::Call(call) => self.call(call),
             Kind::If { result, condition, then, otherwise } => {
                 let condition = self.value(condition)?;
@@ -178,7 +179,7 @@ impl Writer<'_> {
                 place.clone().then(Step::Deref)
             }
             // Only an adjoint needs to know where an element lies.
-            Expr::Code(code) if code.text.to_string().contains("rt :: Locate") => return Some(quote!()),
+            Expr::Op(Op::Locate | Op::Route, _) => return Some(quote!()),
             _ => {
                 let (declaration, defined) = (self.declaration(var)?, self.value_for(var, value)?);
                 let scale = self.scale(var, value);

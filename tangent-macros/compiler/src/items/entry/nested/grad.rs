@@ -32,13 +32,13 @@ impl Entry<'_> {
         let slots: Vec<TokenStream> =
             call.operands.iter().map(|Operand { slot, .. }| quote!(#slot)).collect();
         let flags: Vec<TokenStream> =
-            self.parameters().map(|(_, Parameter { again, .. })| quote!(#again)).collect();
-        let agains = |names: &[Ident]| -> Vec<TokenStream> {
-            let again = |(at, parameter): (usize, &Parameter)| match (&names[at], parameter.again) {
+            self.parameters().map(|(_, Parameter { reread, .. })| quote!(#reread)).collect();
+        let rereads = |names: &[Ident]| -> Vec<TokenStream> {
+            let reread = |(at, parameter): (usize, &Parameter)| match (&names[at], parameter.reread) {
                 (name, true) => quote!(::core::option::Option::Some(#name)),
                 _ => quote!(::core::option::Option::None),
             };
-            self.parameters().map(again).collect()
+            self.parameters().map(reread).collect()
         };
         let (zero, one) = (quote!(rt::Scalar::literal(0.0)), quote!(rt::Scalar::literal(1.0)));
         let lend_directions = self.spread(|number| {
@@ -50,7 +50,7 @@ impl Entry<'_> {
         let (prepare, sweep) =
             (self.inputs.iter().map(|it| it.prepare_all()), self.second_sweep(names, &flags, &slots));
         let targets = [lend_directions.clone(), self.spread(|number| self.inputs[number].slot())].concat();
-        let pullback = Self::second_pullback(&agains(names), &targets, [zero.clone(), one.clone()]);
+        let pullback = Self::second_pullback(&rereads(names), &targets, [zero.clone(), one.clone()]);
         let (tangent, value) = (paired(quote!(d_value), tuple(&directions)), paired(quote!(value), gradient));
         let copies = self.parameters().map(|(at, parameter)| match (&names[at], bare(&parameter.written)) {
             (name, Type::Reference(_)) => quote!(#name),
@@ -78,12 +78,12 @@ impl Entry<'_> {
         let (mut keep, mut recall) = (Vec::new(), Vec::new());
         let copies: Vec<Ident> = (0..names.len()).map(|at| local("argument", at)).collect();
         for (at, parameter) in self.parameters() {
-            let (name, copy, kept, again) =
-                (&names[at], &copies[at], local("kept", at), &call.operands[at].again);
+            let (name, copy, kept, reread) =
+                (&names[at], &copies[at], local("kept", at), &call.operands[at].reread);
             let ty = match bare(&parameter.written) {
-                Type::Reference(reference) if parameter.again => {
+                Type::Reference(reference) if parameter.reread => {
                     keep.push(quote!(let #kept = rt::keep(flags[#at], #name);));
-                    recall.push(quote!(let #copy = rt::recall(#again, &#kept);));
+                    recall.push(quote!(let #copy = rt::recall(#reread, &#kept);));
                     let ty = &reference.elem;
                     parse_quote!(for<'__any> #ty: #rt::ToOwned<Owned: 'static>)
                 }
@@ -98,7 +98,7 @@ impl Entry<'_> {
         let sweep = self.second_sweep(&copies, &flags, &lend_directions);
         let targets = [slots, vec![quote!(rt::unlent()); names.len()]].concat();
         let pullback = Self::second_pullback(
-            &agains(&copies),
+            &rereads(&copies),
             &targets,
             [if has_value { quote!(of_value) } else { zero }, one],
         );
@@ -110,7 +110,7 @@ impl Entry<'_> {
             recall: quote!(#(#recall)*),
             check: quote!(rt::check_rerun(#name, first, second);),
             flags,
-            agains: [agains(names), agains(&copies)],
+            rereads: [rereads(names), rereads(&copies)],
             copies,
             adjoint_types,
         };
@@ -143,7 +143,7 @@ pub(super) struct Rerun {
     pub copies: Vec<Ident>,
     pub flags: Vec<TokenStream>,
     /// What a pullback is handed again: of the arguments, and of the copies.
-    pub agains: [Vec<TokenStream>; 2],
+    pub rereads: [Vec<TokenStream>; 2],
     /// Those of the varying parameters.
     pub adjoint_types: Vec<TokenStream>,
 }

@@ -17,14 +17,14 @@ impl Entry<'_> {
         let (mut operands, seed_type) = (self.operands(), self.function.seed_type());
         for ((at, parameter), input) in self.varying().zip(&self.inputs) {
             let (rt, ty, number) = (rt(), input.direction_type(), operands.len());
-            let again_type =
-                if parameter.again { quote!(::core::option::Option<#ty>) } else { quote!(#rt::Again<'_>) };
+            let reread_type =
+                if parameter.reread { quote!(::core::option::Option<#ty>) } else { quote!(#rt::Reread<'_>) };
             let slot_type = operands[at].slot_type.clone();
             operands.push(Operand {
                 slot: local("slot", number),
                 slot_type,
-                again: local("handed", number),
-                again_type,
+                reread: local("handed", number),
+                reread_type,
             });
         }
         // The `jvp` of a function that may fail has one `Result` around its pair.
@@ -73,11 +73,11 @@ impl Entry<'_> {
         let of_tangent = around(quote!(#before let #value = #second; #after));
 
         let flags: Vec<TokenStream> = (0..count).map(|at| quote!(flags[#at])).collect();
-        let agains: Vec<TokenStream> =
-            call.operands[..count].iter().map(|it| it.again.to_token_stream()).collect();
+        let rereads: Vec<TokenStream> =
+            call.operands[..count].iter().map(|it| it.reread.to_token_stream()).collect();
         let sweep = self.second_sweep(names, &flags, &directions);
         let forward = around(quote!(let (#value, pullback) = #sweep;));
-        let pullback = Self::second_pullback(&agains, &slots, [quote!(of_value), quote!(of_tangent)]);
+        let pullback = Self::second_pullback(&rereads, &slots, [quote!(of_value), quote!(of_tangent)]);
         let backward = quote!(let (of_value, mut of_tangent) = #split; #pullback);
         self.rules(&call, quote!(#of_tangent #tail), quote!(#forward let value = { #tail };), backward)
     }

@@ -28,8 +28,8 @@ mod second;
 struct Operand {
     slot: Ident,
     slot_type: TokenStream,
-    again: Ident,
-    again_type: TokenStream,
+    reread: Ident,
+    reread_type: TokenStream,
 }
 
 /// An entry point, as its rules repeat it.
@@ -56,7 +56,8 @@ impl Entry<'_> {
     pub(super) fn nested(&self) -> TokenStream {
         let Function { signature, order, extras, host, .. } = self.function;
         let is_plain = |it: &Parameter| {
-            (it.again || !shows_lifetime(&it.written)) && !matches!(peeled(&it.written), Type::TraitObject(_))
+            (it.reread || !shows_lifetime(&it.written))
+                && !matches!(peeled(&it.written), Type::TraitObject(_))
         };
         let borrows = host.scope.this.as_ref().is_some_and(shows_lifetime);
         if *order < 2 || extras.is_some() || borrows || !signature.parameters.iter().all(is_plain) {
@@ -85,8 +86,8 @@ impl Entry<'_> {
         let operand = |at: usize| Operand {
             slot: local("slot", at),
             slot_type: types[count + at].clone(),
-            again: local("handed", at),
-            again_type: types[at].clone(),
+            reread: local("handed", at),
+            reread_type: types[at].clone(),
         };
         (0..count).map(operand).collect()
     }
@@ -117,13 +118,13 @@ impl Entry<'_> {
 
     /// The call of that sweep's pullback. `slots` are for the arguments and then for their tangents.
     fn second_pullback(
-        agains: &[TokenStream],
+        rereads: &[TokenStream],
         slots: &[TokenStream],
         seeds: [TokenStream; 2],
     ) -> TokenStream {
         let (unread, [of_value, of_tangent]) =
-            (vec![quote!(::core::option::Option::None); agains.len() + 1], seeds);
-        quote!(pullback(#(#agains,)* #(#unread,)* #(#slots,)* rt::whole(&mut #of_tangent), #of_value);)
+            (vec![quote!(::core::option::Option::None); rereads.len() + 1], seeds);
+        quote!(pullback(#(#rereads,)* #(#unread,)* #(#slots,)* rt::whole(&mut #of_tangent), #of_value);)
     }
 
     /// The tangent function and the sweep of an entry point. `forward` declares `value`.
@@ -142,8 +143,8 @@ impl Entry<'_> {
         let (leading, rest) = declarations.split_at(usize::from(receiver.is_empty()));
         let (slots, slot_types): (Vec<_>, Vec<_>) =
             operands.iter().map(|it| (&it.slot, &it.slot_type)).unzip();
-        let (agains, again_types): (Vec<_>, Vec<_>) =
-            operands.iter().map(|it| (&it.again, &it.again_type)).unzip();
+        let (rereads, reread_types): (Vec<_>, Vec<_>) =
+            operands.iter().map(|it| (&it.reread, &it.reread_type)).unzip();
         let (count, where_clause) = (operands.len(), &generics.where_clause);
         quote! {
             #attributes
@@ -160,11 +161,11 @@ impl Entry<'_> {
             #[doc(hidden)]
             #[inline]
             #visibility fn #of_sweep #generics(#receiver #(#leading,)* flags: [bool; #count], #(#rest),*)
-                -> (#output, #rt::Box<dyn ::core::ops::FnOnce(#(#again_types,)* #(#slot_types,)* #seed_type)>) #where_clause
+                -> (#output, #rt::Box<dyn ::core::ops::FnOnce(#(#reread_types,)* #(#slot_types,)* #seed_type)>) #where_clause
             {
                 #imports
                 #forward
-                (value, rt::boxed(move |#(#agains: #again_types,)* #(#slots: #slot_types,)* seed: #seed_type| { #backward }))
+                (value, rt::boxed(move |#(#rereads: #reread_types,)* #(#slots: #slot_types,)* seed: #seed_type| { #backward }))
             }
         }
     }

@@ -17,7 +17,7 @@ impl Entry<'_> {
     /// `first` is the entry point, as the rules of order 1 have it.
     pub(super) fn second_rules(&self, first: &Call, rerun: &Rerun, has_value: bool) -> TokenStream {
         let (Entry { names, .. }, count, call) = (self, self.names.len(), with_tangents(first));
-        let Rerun { keep, recall, check, copies, flags, agains: [agains, copies_again], adjoint_types } =
+        let Rerun { keep, recall, check, copies, flags, rereads: [rereads, copies_reread], adjoint_types } =
             rerun;
         let paired =
             |value: TokenStream, rest: TokenStream| if has_value { quote!((#value, #rest)) } else { rest };
@@ -43,11 +43,11 @@ impl Entry<'_> {
             quote!(let (mut y1, mut y2, mut y12) = (#zero, #zero, #zero); let (second, pullback) = #sweep;)
         };
         let pull =
-            |agains: &[TokenStream], [x, x1, x2, x12]: [Vec<TokenStream>; 4], [y, y1]: [&TokenStream; 2]| {
+            |rereads: &[TokenStream], [x, x1, x2, x12]: [Vec<TokenStream>; 4], [y, y1]: [&TokenStream; 2]| {
                 let unread = vec![quote!(::core::option::Option::None); 3 * count + 3];
                 quote! {
                     pullback(
-                        #(#agains,)* #(#unread,)* #(#x,)* #(#x1,)* rt::whole(&mut { #y1 }),
+                        #(#rereads,)* #(#unread,)* #(#x,)* #(#x1,)* rt::whole(&mut { #y1 }),
                         #(#x2,)* #(#x12,)* rt::whole(&mut #one), rt::whole(&mut #zero), #y
                     );
                 }
@@ -61,7 +61,7 @@ impl Entry<'_> {
             lend(&along_1),
             self.spread(|number| self.inputs[number].slot()),
         ];
-        let (pullback, mixed) = (pull(agains, targets, [&zero, &zero]), &call.operands[2 * count].slot);
+        let (pullback, mixed) = (pull(rereads, targets, [&zero, &zero]), &call.operands[2 * count].slot);
         let [d_1, d_2, d_12] = [(quote!(y1), &along_1), (quote!(y2), &along_2), (quote!(y12), &along_12)]
             .map(|(of_value, all)| paired(of_value, tuple(all)));
         let value = paired(quote!(second), gradient);
@@ -101,7 +101,7 @@ impl Entry<'_> {
         let (sweep, unlent) =
             (third_sweep(copies, [lent, lend(&along_2), lend(&along_12)]), vec![quote!(rt::unlent()); count]);
         let seeds = if has_value { [&of_value, &of_tangent_value] } else { [&zero, &zero] };
-        let pullback = pull(copies_again, [slots(0), slots(count), unlent.clone(), unlent], seeds);
+        let pullback = pull(copies_reread, [slots(0), slots(count), unlent.clone(), unlent], seeds);
         let backward = quote! {
             #recall
             let (#seed, #tangent_seed) = (seed, rt::take(#mixed.open(&mut rt::nothing())));
@@ -125,8 +125,8 @@ fn with_tangents(first: &Call) -> Call {
     call.declarations.push(quote!(d_first: &mut #seed_type));
     for slot_type in slot_types.into_iter().chain([quote!(#rt::Slot<'_, #seed_type, #rt::Write>)]) {
         let at = call.operands.len();
-        let (slot, again) = (local("slot", at), local("handed", at));
-        call.operands.push(Operand { slot, slot_type, again, again_type: quote!(#rt::Again<'_>) });
+        let (slot, reread) = (local("slot", at), local("handed", at));
+        call.operands.push(Operand { slot, slot_type, reread, reread_type: quote!(#rt::Reread<'_>) });
     }
     call
 }

@@ -42,13 +42,13 @@ impl Entry {
         let may_be_handed = form.is_sweep && !self.is_written && matches!(self.kind, Kind::Method);
         let (mut operands, mut handed) = (Vec::new(), Vec::new());
         for (at, argument) in self.arguments.iter().enumerate() {
-            let (operand, again) = (argument.operand(), format_ident!("_again{at}"));
+            let (operand, reread) = (argument.operand(), format_ident!("_reread{at}"));
             let is_array =
                 matches!(&argument.ty, Some(ty @ Type::Reference(_)) if is_named(peeled(ty), "ArrayRef"));
             let (is_handed, scalars) = match may_be_handed && is_array {
                 true => (
-                    quote!(_again[#at] && (#operand).is_standard_layout()),
-                    quote!(#again.and_then(|array| array.as_slice())),
+                    quote!(_reread[#at] && (#operand).is_standard_layout()),
+                    quote!(#reread.and_then(|array| array.as_slice())),
                 ),
                 false => (quote!(false), quote!(None)),
             };
@@ -102,14 +102,14 @@ impl Entry {
                 Some(_) => quote! {
                     #(let mut #tangents = #tangents;)*
                     let #port = stacks.open(#operand);
-                    #(stacks.read(&#port, #tangents.again());)*
+                    #(stacks.read(&#port, #tangents.reread());)*
                 },
             });
             added.extend(
                 argument
                     .ty
                     .as_ref()
-                    .map(|_| quote!(stacks.add(&#port, #at, &map, [#(#adjoints.again()),*]);)),
+                    .map(|_| quote!(stacks.add(&#port, #at, &map, [#(#adjoints.reread()),*]);)),
             );
         }
 
@@ -118,7 +118,7 @@ impl Entry {
             let (tangents, adjoints) = (of(Some(0), 1, Position::tangent), of(Some(0), 0, Position::adjoint));
             (
                 quote!(#(stacks.overwrite(&result, #tangents);)*),
-                quote!(#(stacks.take(&result, #adjoints.again());)*),
+                quote!(#(stacks.take(&result, #adjoints.reread());)*),
             )
         } else {
             let slots = tangents.iter().enumerate().map(|(at, name)| match (at + 1).is_power_of_two() {

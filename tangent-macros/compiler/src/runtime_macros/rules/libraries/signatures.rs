@@ -21,7 +21,7 @@ fn closure_parts(inputs: &[Type], form: Form) -> Vec<TokenStream> {
 }
 
 /// Only arrays are read again, but a caller may offer any argument, and an unsized one cannot be made a `dyn`.
-fn again(argument: &Argument) -> Option<TokenStream> {
+fn reread(argument: &Argument) -> Option<TokenStream> {
     let Some(Type::Reference(reference)) = &argument.ty else { return None };
     let is_unsized = is_named(&reference.elem, "ArrayRef") || matches!(*reference.elem, Type::Slice(_));
     let pointee = &reference.elem;
@@ -43,10 +43,10 @@ impl Entry {
         let written = |position: &Position| {
             position.operand.filter(|_| position.component == 0).map(|at| &self.arguments[at])
         };
-        let agains = positions.iter().filter(|_| matches!(self.kind, Kind::Method));
-        let agains = agains.enumerate().map(|(at, position)| {
-            let name = format_ident!("_again{at}");
-            (quote!(#name), written(position).and_then(again).unwrap_or(quote!(rt::Again<'_>)))
+        let rereads = positions.iter().filter(|_| matches!(self.kind, Kind::Method));
+        let rereads = rereads.enumerate().map(|(at, position)| {
+            let name = format_ident!("_reread{at}");
+            (quote!(#name), written(position).and_then(reread).unwrap_or(quote!(rt::Reread<'_>)))
         });
         let slots = positions.iter().map(|position| {
             let (name, inputs) = (position.adjoint(), written(position).and_then(|it| it.inputs.as_ref()));
@@ -54,7 +54,7 @@ impl Entry {
             let popping = popping.map(|parts| quote!(&mut dyn FnMut(#(#parts,)* T)));
             (quote!(mut #name), popping.unwrap_or_else(|| self.slot(*position)))
         });
-        agains.chain(slots).chain([(quote!(seed), self.seed.clone())]).unzip()
+        rereads.chain(slots).chain([(quote!(seed), self.seed.clone())]).unzip()
     }
 
     /// The pullback is opaque if there is a list of what it captures, and otherwise boxed.
@@ -81,7 +81,7 @@ impl Entry {
         }));
         if form.is_sweep && matches!(self.kind, Kind::Method) {
             let count = positions.len();
-            declarations.insert(1, quote!(_again: [bool; #count]));
+            declarations.insert(1, quote!(_reread: [bool; #count]));
         }
         let (result, (_, types)) = (&self.result, self.pullback_parameters(form));
         let output = match captured {

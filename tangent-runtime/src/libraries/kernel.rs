@@ -1,0 +1,36 @@
+//! The matrix product that a library lends to the rules.
+
+use crate::values::scalar::Scalar;
+
+/// Where a matrix's entries lie in a list that holds nothing else.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub shape: (usize, usize),
+    pub strides: (usize, usize),
+}
+
+impl Layout {
+    #[inline(always)]
+    pub fn by_columns(shape: (usize, usize)) -> Layout {
+        Layout { shape, strides: (1, shape.0) }
+    }
+
+    #[inline(always)]
+    pub fn by_rows(shape: (usize, usize)) -> Layout {
+        Layout { shape, strides: (shape.1, 1) }
+    }
+
+    #[inline(always)]
+    pub fn transposed(self) -> Layout {
+        Layout { shape: (self.shape.1, self.shape.0), strides: (self.strides.1, self.strides.0) }
+    }
+}
+
+/// A library's own product.
+pub trait Kernel: 'static {
+    /// Adds `factor * a * b` to `c`. Every side has at least [`LARGE`] entries.
+    fn multiply<T: Scalar>(factor: T, a: (&[T], Layout), b: (&[T], Layout), c: (&mut [T], Layout));
+}
+
+/// Below this nalgebra leaves its blocked kernel for one that misreads strided columns.
+pub const LARGE: usize = 6;

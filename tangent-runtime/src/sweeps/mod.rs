@@ -1,0 +1,15 @@
+//! What the generated sweeps call, as `rt::..`.
+
+pub mod careful;
+pub mod checks;
+pub mod errors;
+pub mod fallback;
+pub mod finite;
+pub mod kernels;
+pub mod lanes;
+pub mod locate;
+pub mod markers;
+pub mod meter;
+pub mod slot;
+pub mod split;
+pub mod stack;

@@ -1,0 +1,135 @@
+//! What the code from `#[derive(Differentiable)]` is built of.
+
+use crate::adjoint::{Adjoint, Varying};
+use crate::support::rounding::Size;
+use crate::values::differentiable::Differentiable;
+use crate::values::shape::Shape;
+use alloc::boxed::Box;
+use core::marker::PhantomData;
+
+/// An adjoint that is allocated when it is first touched. It gives a recursive type a finite zero.
+#[derive(Clone)]
+pub struct Lazy<A>(Option<Box<A>>);
+
+impl<A: Adjoint> Lazy<A> {
+    #[inline(always)]
+    pub fn force(&mut self) -> &mut A {
+        self.0.get_or_insert_with(|| Box::new(A::nothing()))
+    }
+}
+
+impl<A: Adjoint> Adjoint for Lazy<A> {
+    #[inline(always)]
+    fn nothing() -> Self {
+        Lazy(None)
+    }
+
+    #[inline]
+    fn merge(&mut self, other: Self) {
+        match (&mut self.0, other.0) {
+            (Some(ours), Some(theirs)) => ours.merge(*theirs),
+            (None, theirs) => self.0 = theirs,
+            (Some(_), None) => {}
+        }
+    }
+
+    #[inline]
+    fn scale(&mut self, factor: f64) {
+        self.0.iter_mut().for_each(|adjoint| adjoint.scale(factor));
+    }
+
+    fn all_finite(&self) -> bool {
+        self.0.iter().all(|adjoint| adjoint.all_finite())
+    }
+
+    fn measure(&self, size: &mut Size) {
+        self.0.iter().for_each(|adjoint| adjoint.measure(size));
+    }
+}
+
+/// [`Differentiable`] without its supertraits, which as bounds would hide a field's adjoint type.
+#[diagnostic::on_unimplemented(
+    message = "a gradient cannot hold a `{Self}`",
+    note = "a type with a trait object or a borrow that is not `#[constant]` cannot be a `wrt` parameter"
+)]
+pub trait Owned {}
+
+impl<T: Differentiable> Owned for T {}
+
+/// The operations on a field of type `T`: the inherent ones if `T` has a gradient, or else [`NoGradient`]'s.
+///
+/// The derive cannot make its impls conditional on every field, since such bounds overflow on mutually
+/// recursive types. Yet a type that has a trait object somewhere deep inside must still compile.
+pub struct Field<T>(PhantomData<T>);
+
+impl<T: Differentiable> Field<T> {
+    #[inline(always)]
+    pub fn zero_gradient(field: &T) -> T {
+        field.zero_gradient()
+    }
+
+    #[inline(always)]
+    pub fn to_adjoint(field: &T) -> T::Adjoint {
+        field.to_adjoint()
+    }
+
+    #[inline(always)]
+    pub fn add_shape<'a>(field: &'a T, shape: &mut Shape<'a>) {
+        field.add_shape(shape);
+    }
+
+    #[inline(always)]
+    pub fn assign(field: &mut T, adjoint: T::Adjoint) {
+        field.assign(adjoint);
+    }
+
+    #[inline(always)]
+    pub fn visit_scalars(field: &T, visit: &mut impl FnMut(f64)) {
+        field.visit_scalars(visit);
+    }
+
+    #[inline(always)]
+    pub fn update_scalars(field: &mut T, update: &mut impl FnMut(f64) -> f64) {
+        field.update_scalars(update);
+    }
+}
+
+pub trait NoGradient<T> {
+    fn zero_gradient(_: &T) -> T {
+        no_gradient::<T>()
+    }
+
+    fn to_adjoint(_: &T) -> T::Adjoint
+    where
+        T: Varying,
+    {
+        no_gradient::<T>()
+    }
+
+    fn add_shape(_: &T, _: &mut Shape) {
+        no_gradient::<T>()
+    }
+
+    fn assign<A>(_: &mut T, _: A) {
+        no_gradient::<T>()
+    }
+
+    fn visit_scalars(_: &T, _: &mut impl FnMut(f64)) {
+        no_gradient::<T>()
+    }
+
+    fn update_scalars(_: &mut T, _: &mut impl FnMut(f64) -> f64) {
+        no_gradient::<T>()
+    }
+}
+
+impl<T> NoGradient<T> for Field<T> {}
+
+#[cold]
+fn no_gradient<T>() -> ! {
+    panic!(
+        "a gradient cannot hold a `{}`, which has a trait object, a borrow or an uncloneable constant inside; \
+         mark the field of that type `#[constant]`",
+        core::any::type_name::<T>()
+    )
+}
