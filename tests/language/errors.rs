@@ -1,5 +1,7 @@
 //! Numbers that travel in an `Err` keep their derivatives, and errors without the derive still compile.
 
+#![allow(clippy::unnecessary_unwrap, reason = "the spellings under test")]
+
 use std::ops::ControlFlow;
 use tangent::{Differentiable, grad};
 

@@ -40,7 +40,7 @@ pub trait Varying {
 pub type AdjointOf<T> = <T as Varying>::Adjoint;
 
 pub trait Adjoint: Clone + 'static {
-    /// The adjoint of a value that does not reach the result. Its floats are -0.0; see [`crate::sweeps::careful`].
+    /// The adjoint of a value that does not reach the result. Its floats are -0.0; see `sweeps/careful.rs`.
     fn nothing() -> Self;
 
     fn merge(&mut self, other: Self);

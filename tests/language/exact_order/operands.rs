@@ -1,4 +1,5 @@
 //! The order in which operands, indices and arguments are evaluated.
+#![allow(clippy::double_ended_iterator_last, clippy::suspicious_map, reason = "the spellings under test")]
 
 use super::{draw, tick};
 use crate::mixing::{digest, stir};

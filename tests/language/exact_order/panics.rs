@@ -1,4 +1,5 @@
 //! A std method that lowering spells out panics when std's does, with the same message.
+#![allow(clippy::iter_nth, reason = "the spellings under test")]
 
 use std::panic::{UnwindSafe, catch_unwind};
 use tangent::grad;

@@ -1,4 +1,4 @@
-//! The `#[grad]` attribute: everything around the bodies that [`crate::pipeline`] makes.
+//! The `#[grad]` attribute: everything around the bodies that `pipeline` makes.
 //!
 //! The user's item always comes out, and so does the signature of every derivative, so that one error does
 //! not cause others. `docs/architecture.md` describes the calling convention.

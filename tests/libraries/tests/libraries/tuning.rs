@@ -27,7 +27,7 @@ impl Plate {
         self.heat = self.heat * weights[[1, 0]] - weights[[1, 1]] * dt;
         let corner = weights[[0, 0]];
         self.heat *= corner;
-        self.heat = self.transfer.max(weights[[0, 0]]) * self.heat;
+        self.heat = self.transfer.max(weights[[0, 0]]) * self.heat + dt;
         weights[[0, 0]] = self.heat * dt;
         weights
     }

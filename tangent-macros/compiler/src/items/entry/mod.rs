@@ -271,8 +271,6 @@ impl<'a> Entry<'a> {
         let (receiver, _) = self.function.receiver(&self.names);
         let (declarations, where_clause) = (&self.declarations, &generics.where_clause);
         let output = outcome.wrap_type(output);
-        // The type of the tape comes from the body.
-        let body = if role == "forward" { body } else { body };
         quote! {
             #start #generics(#receiver #(#declarations,)* #(#extra),*) -> #output #where_clause {
                 #body
