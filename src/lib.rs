@@ -93,7 +93,7 @@ mod solver;
 #[cfg(feature = "special")]
 pub mod special;
 
-pub use macros::{Differentiable, adjoint, check, grad, tangent};
+pub use macros::{Differentiable, adjoint, check, differentiable, differentiate, grad, tangent};
 #[cfg(feature = "argmin")]
 #[doc(hidden)]
 pub use solver::Problem as __Problem;

@@ -114,6 +114,40 @@ pub use tangent_macros::tangent;
 /// On a mismatch, or if the point lies on a kink. The message names the parameter, the element and the values.
 pub use tangent_macros::check;
 
+/// Offers the types, functions and impls of the file that it stands in to differentiated code.
+///
+/// They then need no attribute and no derive. What varies, and to which order, follows from the calls. Only what a
+/// [`grad`] function or a [`differentiate!`] of the crate reaches with a varying value is generated.
+///
+/// A doctest has no file of its own, so this one is not run. `examples/spring.rs` is the same program.
+///
+/// ```ignore
+/// struct Spring { stiffness: f64, name: String }
+///
+/// impl Spring {
+///     fn energy(&self, stretch: f64) -> f64 { 0.5 * self.stiffness * stretch * stretch }
+/// }
+///
+/// #[tangent::grad]
+/// fn total(spring: &Spring, stretch: f64) -> f64 { 2.0 * spring.energy(stretch) }
+///
+/// tangent::differentiable!();
+/// ```
+pub use tangent_macros::differentiable;
+
+/// The derivatives of a closure by its parameters. What it captures is constant.
+///
+/// The value has the entry points of a [`grad`] function as methods. Each parameter needs its type.
+///
+/// ```
+/// let data = vec![1.0, 3.0];
+/// let misfit = tangent::differentiate!(|level: f64| data.iter().map(|y| (y - level).powi(2)).sum::<f64>());
+///
+/// assert_eq!(misfit.value_and_grad(0.0), (10.0, -8.0));
+/// assert_eq!(misfit.hessian(0.0).as_slice(), [4.0]);
+/// ```
+pub use tangent_macros::differentiate;
+
 /// Lets a struct or enum carry derivatives.
 ///
 /// Its gradient has its own type. Integers, `bool`s, strings and `#[constant]` fields are there copies of the argument's.

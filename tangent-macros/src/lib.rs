@@ -25,6 +25,22 @@ pub fn check(call: TokenStream) -> TokenStream {
     runtime_macros::check::expand(call.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
+#[proc_macro]
+pub fn differentiable(input: TokenStream) -> TokenStream {
+    items::offered::differentiable(input.into()).into()
+}
+
+#[proc_macro]
+pub fn differentiate(closure: TokenStream) -> TokenStream {
+    items::offered::differentiate(closure.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn __offered(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    items::offered::offered(arguments.into(), item.into()).into()
+}
+
 #[proc_macro_derive(Differentiable, attributes(constant))]
 pub fn derive_differentiable(input: TokenStream) -> TokenStream {
     syn::parse(input).and_then(items::derive::expand).unwrap_or_else(syn::Error::into_compile_error).into()

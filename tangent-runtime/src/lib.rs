@@ -116,14 +116,17 @@ pub mod __private {
     pub use crate::values::scalar::*;
     pub use crate::values::shape::*;
     pub use crate::{
-        __adjoint_of as adjoint_of, __parts as parts, __tangent_type as tangent_type, __witness as witness,
+        __adjoint_of as adjoint_of, __field_of as field_of, __parts as parts, __tangent_type as tangent_type,
+        __witness as witness,
     };
     pub use crate::{__constant_error as constant_error, __error_type as error_type};
     pub use crate::{__fingerprint as fingerprint, __inspect as inspect};
     pub use alloc::{borrow::ToOwned, boxed::Box, vec, vec::Vec};
     pub use core::ops::ControlFlow::{Break, Continue};
     pub use num_traits::Float;
-    pub use tangent_macros::{__method as method, __sweep as sweep, __sweep_only as sweep_only};
+    pub use tangent_macros::{
+        __method as method, __offered as offered, __sweep as sweep, __sweep_only as sweep_only,
+    };
     pub use tangent_macros::{
         __method_tangent as method_tangent, __tangent as tangent, __tangent_directions as tangent_directions,
         __tangent_only as tangent_only,

@@ -13,9 +13,11 @@ mod verify;
 
 mod primitives;
 
-mod signature;
-
 mod index;
+
+mod types;
+
+mod signature;
 
 mod analysis;
 

@@ -1,6 +1,6 @@
 //! What the code from `#[derive(Differentiable)]` is built of.
 
-use crate::adjoint::{Adjoint, Varying};
+use crate::adjoint::{Adjoint, Inert, Varying};
 use crate::support::rounding::Size;
 use crate::values::differentiable::Differentiable;
 use crate::values::shape::Shape;
@@ -132,4 +132,55 @@ fn no_gradient<T>() -> ! {
          mark the field of that type `#[constant]`",
         core::any::type_name::<T>()
     )
+}
+
+/// The operations on a field that carries no derivative.
+pub struct ConstantField<T>(PhantomData<T>);
+
+impl<T> ConstantField<T> {
+    pub fn zero_gradient(field: &T) -> T
+    where
+        T: Clone,
+    {
+        field.clone()
+    }
+
+    pub fn to_adjoint(_: &T) -> Inert {
+        Inert
+    }
+
+    pub fn add_shape(_: &T, _: &mut Shape) {}
+
+    pub fn assign(_: &mut T, _: Inert) {}
+
+    pub fn visit_scalars(_: &T, _: &mut impl FnMut(f64)) {}
+
+    pub fn update_scalars(_: &mut T, _: &mut impl FnMut(f64) -> f64) {}
+}
+
+pub trait ChooseField<const IS_VARYING: bool> {
+    type Field;
+}
+
+impl<T> ChooseField<true> for T {
+    type Field = Field<T>;
+}
+
+impl<T> ChooseField<false> for T {
+    type Field = ConstantField<T>;
+}
+
+/// [`Field`] if the type carries a derivative, and otherwise [`ConstantField`]. It cannot mention a generic parameter.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __field_of {
+    ($type:ty) => {
+        <$type as $crate::__private::ChooseField<
+            {
+                #[allow(unused_imports)]
+                use $crate::__private::NotVarying as _;
+                <$crate::__private::Probe<$type>>::IS_VARYING
+            },
+        >>::Field
+    };
 }

@@ -4,6 +4,7 @@
 use crate::ir::{
     BinOp, Block, Callee, Code, Expr, Function, Kind, Role, Rule, Stmt, Ty, Value, Var, Vars, each_block,
 };
+use crate::syntax::marks;
 use proc_macro2::{Literal, Span};
 use quote::{quote, quote_spanned};
 
@@ -64,8 +65,10 @@ fn operation(expr: &Expr) -> String {
 
 fn callee(vars: &Vars, callee: &Callee) -> String {
     match callee {
-        Callee::Function(path) | Callee::Associated(path) => quote!(#path).to_string().replace(' ', ""),
-        Callee::Method(name, _) => name.to_string(),
+        Callee::Function(path) | Callee::Associated(path) => {
+            marks::erased(quote!(#path)).to_string().replace(' ', "")
+        }
+        Callee::Method(name, _) => marks::written(&name.to_string()),
         Callee::Operator(name) => (*name).to_owned(),
         Callee::Runtime(rule) => rule.name().to_owned(),
         Callee::Closure(var) => vars[*var].name.clone(),

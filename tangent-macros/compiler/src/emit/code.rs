@@ -3,6 +3,7 @@
 use super::Emitter;
 use super::precedence::{Precedence, Printed};
 use crate::ir::{Code, Expr, Step};
+use crate::syntax::marks;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 fn hole<'c>(token: &TokenTree, holes: &'c [Expr]) -> Option<&'c Expr> {
@@ -40,11 +41,7 @@ impl Emitter<'_> {
 
     /// Also for patterns and items.
     pub(super) fn filled(&mut self, code: &Code) -> TokenStream {
-        if code.holes.is_empty() {
-            code.text.clone()
-        } else {
-            self.fill(code.text.clone(), &code.holes, true)
-        }
+        self.fill(code.text.clone(), &code.holes, true)
     }
 
     fn fill(&mut self, text: TokenStream, holes: &[Expr], is_delimited: bool) -> TokenStream {
@@ -72,6 +69,8 @@ impl Emitter<'_> {
                 } else {
                     printed.operand(Precedence::Postfix, self.span)
                 });
+            } else if let TokenTree::Ident(name) = token {
+                filled.push(marks::erased_name(name.clone()));
             } else {
                 filled.push(token.clone());
             }

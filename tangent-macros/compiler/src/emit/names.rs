@@ -1,24 +1,13 @@
 //! The one home of the names of variables and labels.
 
 use crate::ir::{Label, Role, Var, Vars};
+use crate::syntax::is_keyword;
 use proc_macro2::{Ident, Span};
 use std::collections::{BTreeMap, BTreeSet};
 use syn::Lifetime;
 
 /// Words that have no raw form.
 const FORBIDDEN: [&str; 5] = ["_", "self", "Self", "super", "crate"];
-
-/// Whether a word is an identifier only in raw form, in some edition.
-#[rustfmt::skip]
-pub(super) fn is_keyword(name: &str) -> bool {
-    matches!(name.as_bytes(),
-        | b"abstract" | b"as" | b"async" | b"await" | b"become" | b"box" | b"break" | b"const"
-        | b"continue" | b"do" | b"dyn" | b"else" | b"enum" | b"extern" | b"false" | b"final" | b"fn"
-        | b"for" | b"gen" | b"if" | b"impl" | b"in" | b"let" | b"loop" | b"macro" | b"match" | b"mod"
-        | b"move" | b"mut" | b"override" | b"priv" | b"pub" | b"ref" | b"return" | b"static" | b"struct"
-        | b"trait" | b"true" | b"try" | b"type" | b"typeof" | b"unsafe" | b"unsized" | b"use"
-        | b"virtual" | b"where" | b"while" | b"yield")
-}
 
 /// The nearest thing to a hint that is spelled like an identifier, without `r#`.
 fn spelling(hint: &str) -> String {
@@ -30,8 +19,7 @@ fn spelling(hint: &str) -> String {
 }
 
 pub(super) fn identifier(name: &str, span: Span) -> Ident {
-    let name = spelling(name);
-    if is_keyword(&name) { Ident::new_raw(&name, span) } else { Ident::new(&name, span) }
+    crate::syntax::identifier(&spelling(name), span)
 }
 
 #[derive(Default)]

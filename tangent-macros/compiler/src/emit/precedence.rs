@@ -63,7 +63,7 @@ impl Printed {
                 TokenTree::Ident(ident) => {
                     let name = ident.to_string();
                     printed.ends_with_type |= name == "as";
-                    !super::names::is_keyword(&name)
+                    !crate::syntax::is_keyword(&name)
                 }
                 TokenTree::Punct(punct) => punct.as_char() == ':' || is_dot && !follows_dot,
                 TokenTree::Literal(_) => false,

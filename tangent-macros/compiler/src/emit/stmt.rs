@@ -3,6 +3,7 @@
 use super::precedence::Precedence;
 use super::{Emitter, format};
 use crate::ir::{Arm, BinOp, Call, Callee, Expr, Kind, Label, Role, Stmt, Var};
+use crate::syntax::marks;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
 
@@ -332,9 +333,9 @@ impl Emitter<'_> {
             .collect();
         let mut arguments = arguments.into_iter();
         let callee = match &call.callee {
-            Callee::Function(path) | Callee::Associated(path) => path.to_token_stream(),
+            Callee::Function(path) | Callee::Associated(path) => marks::erased(path.to_token_stream()),
             Callee::Method(name, generics) => {
-                let receiver = arguments.next();
+                let (receiver, name) = (arguments.next(), marks::unmarked(name));
                 quote_spanned!(span=> #receiver.#name #generics)
             }
             Callee::Operator(name) => super::names::identifier(name, span).into_token_stream(),

@@ -1,4 +1,35 @@
-//! What the compiler knows about the crate's other items.
+//! What the crate defines, read from its source files: modules, imports, types, traits, impls and signatures.
+//!
+//! An attribute gets the tokens of one item, so the rest comes from disk. The index is a function of those files alone,
+//! and holds no tokens, which would not outlive one expansion. Dependencies are not read. Where a lookup cannot tell,
+//! it says so, and generated code leaves the choice to rustc.
 
-pub mod expanded;
-pub mod neighbours;
+mod collect;
+mod files;
+mod floats;
+mod items;
+mod mentions;
+mod methods;
+mod names;
+mod signatures;
+#[cfg(test)]
+mod tests;
+mod ty;
+
+pub use files::{Root, doctests, roots};
+pub use items::*;
+pub use methods::Lookup;
+pub use names::{Resolved, names_of};
+pub use signatures::{Context, constant};
+pub use ty::{Fit, Head, Substitution, Type};
+
+impl Crate {
+    pub fn read(root: &Root) -> Crate {
+        crate::syntax::offline::run(|| {
+            let (mut index, syntax) = collect::run(root);
+            index.resolve_globs();
+            index.resolve_signatures(&syntax);
+            index
+        })
+    }
+}

@@ -85,6 +85,8 @@ pub struct Vars {
     labels: Vec<String>,
     /// With `check_finite`: for the result of an operation, the variable that describes it.
     pub sites: std::collections::BTreeMap<Var, Var>,
+    /// For each variable that owns its value, the paths to the fields that are known to carry no derivative.
+    constant_fields: std::collections::BTreeMap<Var, Vec<Vec<Step>>>,
     pub marks: std::collections::BTreeMap<Label, Mark>,
 }
 

@@ -119,7 +119,35 @@ impl Vars {
     }
 
     pub fn is_varying(&self, place: &Place) -> bool {
-        self.owner(place).is_some_and(|owner| self[owner].varying)
+        self.owner(place).is_some_and(|owner| self[owner].varying) && !self.is_in_constant_field(place)
+    }
+
+    /// The path of a place from its owner, the same for all the elements of a sequence.
+    fn shape(&self, place: &Place) -> Vec<Step> {
+        let step = |step| match step {
+            Step::Deref | Step::Range(..) => None,
+            Step::Index(_) => Some(Step::Index(Expr::Int(0))),
+            other => Some(other),
+        };
+        self.resolve(place).path.into_iter().filter_map(step).collect()
+    }
+
+    pub fn note_constant_field(&mut self, place: &Place) {
+        if let Some(owner) = self.owner(place).filter(|_| !self.is_in_constant_field(place)) {
+            let shape = self.shape(place);
+            self.constant_fields.entry(owner).or_default().push(shape);
+        }
+    }
+
+    pub fn is_in_constant_field(&self, place: &Place) -> bool {
+        let fields = self
+            .owner(place)
+            .filter(|_| !self.constant_fields.is_empty())
+            .and_then(|it| self.constant_fields.get(&it));
+        fields.is_some_and(|fields| {
+            let shape = self.shape(place);
+            fields.iter().any(|field| shape.starts_with(field))
+        })
     }
 
     /// Whether a variable may start as `None` or `Vec::new()`, and get its type only when an error is stored in it.

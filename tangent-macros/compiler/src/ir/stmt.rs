@@ -120,6 +120,21 @@ pub struct Call {
     pub arguments: Vec<Argument>,
     /// The receiver, or a function's result, may turn out to carry no derivative. The callee then needs none.
     pub may_be_plain: bool,
+    pub target: Target,
+}
+
+/// What the index says about the function that a call means. The default says nothing.
+#[derive(Clone, Default, Debug)]
+pub struct Target {
+    /// Its number in the index, and whether that is more than a guess.
+    pub function: Option<(usize, bool)>,
+    /// The path of its companion, if it surely has one.
+    pub companion: Option<syn::Path>,
+    pub mutates_receiver: bool,
+    /// It is in an impl of a type of the crate's that takes no arguments.
+    pub has_plain_owner: bool,
+    /// It may leave a NaN in the tangent of a result that has no floats.
+    pub may_doubt: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -221,6 +236,16 @@ impl Value {
 }
 
 impl Call {
+    /// The function `role` of the callee's companion, where that is known.
+    pub fn in_companion(&self, role: &str) -> Option<proc_macro2::TokenStream> {
+        let (Callee::Function(function), Some(companion)) = (&self.callee, &self.target.companion) else {
+            return None;
+        };
+        let syn::PathSegment { ident, arguments } = function.path.segments.last()?;
+        let role = syn::Ident::new(role, ident.span());
+        Some(quote::quote!(#companion::#role #arguments))
+    }
+
     /// Replaces the callee by the Rust for the whole call.
     pub fn spell(&mut self, text: proc_macro2::TokenStream) {
         self.callee = Callee::Spelled { text, is_operator: matches!(self.callee, Callee::Operator(_)) };
@@ -270,4 +295,9 @@ impl Kind {
 /// `AddAssign` for `add_assign`.
 pub fn operator_trait(method: &str) -> String {
     method.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect()
+}
+
+/// What the derivatives of an impl of `Sum` or `Product` are named after: `sum_of_values`, `product_of_references`.
+pub fn total_name(method: &str, by_reference: bool) -> syn::Ident {
+    quote::format_ident!("{method}_of_{}", if by_reference { "references" } else { "values" })
 }

@@ -3,14 +3,14 @@
 //! Those of std's types are spelled out, which reads better than `AdjointOf<..>` and leaves no lifetime or
 //! error type behind. The rest are *leaves*, for rustc to look up.
 
+use super::host::Aliases;
 use super::names::rt;
 use super::normalize::{spell_out_self, with_lifetimes};
 use crate::ir::Ty;
 use crate::signature::Types;
 use crate::syntax::written_types::{any_ident, bare, constructor, mentions, peeled};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote, quote_spanned};
-use std::cell::RefCell;
+use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Ident, Type, parse_quote};
 
@@ -22,39 +22,6 @@ pub struct Adjoints<'a> {
     pub aliases: Option<&'a Aliases>,
 }
 
-/// A name for the adjoint of each leaf. Written out, each mention is a constant that rustc checks and evaluates.
-#[derive(Default)]
-pub struct Aliases {
-    known: RefCell<Vec<(Type, Ident)>>,
-    definitions: RefCell<TokenStream>,
-}
-
-impl Aliases {
-    fn of(&self, leaf: &Type) -> Ident {
-        let mut known = self.known.borrow_mut();
-        if let Some((_, alias)) = known.iter().find(|(ty, _)| ty == leaf) {
-            return alias.clone();
-        }
-        let name = constructor(leaf).unwrap_or_default().0;
-        let mut alias = format_ident!("__AdjointOf{}", name.trim_start_matches("r#"));
-        if known.iter().any(|(_, taken)| *taken == alias) {
-            alias = format_ident!("{alias}_{}", known.len());
-        }
-        known.push((leaf.clone(), alias.clone()));
-        let rt = rt();
-        self.add(quote!(type #alias = #rt::adjoint_of!(#leaf);));
-        alias
-    }
-
-    pub fn add(&self, definition: TokenStream) {
-        self.definitions.borrow_mut().extend([definition]);
-    }
-
-    pub fn definitions(&self) -> TokenStream {
-        self.definitions.take()
-    }
-}
-
 impl Adjoints<'_> {
     /// The adjoint of `ty`, or of what it borrows. A leaf that carries no derivative has the adjoint `Inert`.
     pub fn of(&self, ty: &Type) -> TokenStream {
@@ -64,9 +31,7 @@ impl Adjoints<'_> {
         self.spell(ty, &mut |leaf| match self.aliases {
             _ if any_ident(leaf, &is_generic) => strict(leaf),
             // An alias cannot leave out a lifetime, as a signature can.
-            Some(aliases) if crate::index::expanded::lacks_lifetimes(leaf) => {
-                aliases.of(leaf).into_token_stream()
-            }
+            Some(aliases) if self.types.site.is_plain_type(leaf) => aliases.of(leaf).into_token_stream(),
             _ => quote!(#rt::adjoint_of!(#leaf)),
         })
     }
@@ -93,7 +58,8 @@ impl Adjoints<'_> {
     fn part(&self, ty: &Type, leaf: &mut dyn FnMut(&Type) -> TokenStream) -> TokenStream {
         let (rt, ty) = (rt(), bare(ty));
         let (name, arguments) = constructor(ty).unwrap_or_default();
-        match (ty, name.as_str(), &arguments[..], self.types.of(ty)) {
+        let name = if let Type::Path(it) = ty { self.types.std_name(&it.path, &name) } else { "" };
+        match (ty, name, &arguments[..], self.types.of(ty)) {
             (.., Ty::Float(_)) => ty.to_token_stream(),
             (_, "Tangent", [tangent], _) if mentions(ty, "__private") => tangent.to_token_stream(),
             (.., Ty::Int | Ty::Bool)

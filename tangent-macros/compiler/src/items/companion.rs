@@ -1,18 +1,27 @@
 //! `#[grad]` on one function. A free one gets a companion: an empty type of its name, for its derivatives.
 
 use super::function::{Function, Host, Source, strip_marks};
-use super::options::Options;
 use super::{entry, sweep};
-use crate::signature::Place;
+use crate::signature::{Place, Scope};
+use crate::syntax::options::Options;
 use crate::syntax::written_types::mentions;
+use crate::types::Site;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::visit::{self, Visit};
 use syn::{Error, FnArg, ItemFn, parse_quote};
 
-pub fn expand(item: &mut ItemFn, options: &Options, errors: &mut Vec<Error>) -> TokenStream {
-    let mut host = Host::default();
-    if item.sig.receiver().is_some() || mentions(&item.sig, "Self") || uses_self_type(&item.block) {
+pub fn expand(item: &mut ItemFn, options: &Options, site: &Site, errors: &mut Vec<Error>) -> TokenStream {
+    let site = site.of_function(&item.sig, Some(&item.block), &Default::default(), None);
+    let called = site.function.map(|it| site.called(it));
+    let block = called
+        .and_then(|it| site.index().impl_of(it.id))
+        .filter(|it| it.of.is_none())
+        .and_then(|it| syn::parse_str(&it.header).ok());
+    let mut host = Host { scope: Scope { site: site.clone(), ..Scope::default() }, ..Host::default() };
+    if let Some(block) = block {
+        host = super::methods::host(&block, Place::Inherent, &site);
+    } else if item.sig.receiver().is_some() || mentions(&item.sig, "Self") || uses_self_type(&item.block) {
         host.scope.place = Place::Inherent;
         if let Some(name) = undeclared_parameter(&item.sig).filter(|_| !options.skip) {
             let problem =
@@ -34,9 +43,16 @@ pub fn expand(item: &mut ItemFn, options: &Options, errors: &mut Vec<Error>) -> 
     let Some(attributes) = attributes else { return quote!(#sweep #tried #entries) };
 
     let aliases = host.aliases.as_ref().map(|aliases| aliases.definitions());
-    let Function { visibility, name, .. } = &function;
+    let (Function { visibility, name, .. }, span) = (&function, item.sig.ident.span());
+    let other = called.and_then(|it| it.other_companion()).map(|it| syn::Ident::new(&it, span));
+    let second = other
+        .as_ref()
+        .filter(|_| !options.is_offered)
+        .map(|other| quote!(#attributes #[doc(hidden)] #visibility type #other = #name;));
+    let is_renamed = *name != item.sig.ident;
+    let name = other.as_ref().filter(|_| options.is_offered).unwrap_or(name);
     let doc = format!("The derivatives of the function `{}`.", item.sig.ident);
-    let alias = (*name != item.sig.ident).then(|| alias(&function, &attributes, &item.sig));
+    let alias = is_renamed.then(|| alias(&function, &attributes, &item.sig));
     let rt = super::names::rt();
     quote! {
         #attributes
@@ -59,6 +75,7 @@ pub fn expand(item: &mut ItemFn, options: &Options, errors: &mut Vec<Error>) -> 
         };
 
         #alias
+        #second
     }
 }
 

@@ -10,11 +10,10 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, FnArg, Item, Pat, Stmt};
 
 /// `None` if no function of the item has a condition inside.
-pub fn split(arguments: &TokenStream, item: &mut Item) -> Option<TokenStream> {
+pub fn split(attribute: &TokenStream, item: &mut Item) -> Option<TokenStream> {
     let mut search = Settle { condition: None, holds: None };
     search.visit_item_mut(item);
-    let (condition, tangent) =
-        (search.condition?, crate::syntax::crate_name::ident(proc_macro2::Span::call_site()));
+    let condition = search.condition?;
     let [kept, dropped] = [true, false].map(|holds| {
         let mut version = item.clone();
         Settle { condition: Some(condition.clone()), holds: Some(holds) }.visit_item_mut(&mut version);
@@ -23,11 +22,11 @@ pub fn split(arguments: &TokenStream, item: &mut Item) -> Option<TokenStream> {
     let predicate = &condition.meta.require_list().ok()?.tokens;
     Some(quote! {
         #[cfg(all(#predicate))]
-        #[::#tangent::grad(#arguments)]
+        #[#attribute]
         #kept
 
         #[cfg(not(all(#predicate)))]
-        #[::#tangent::grad(#arguments)]
+        #[#attribute]
         #dropped
     })
 }
@@ -98,6 +97,27 @@ impl VisitMut for Settle {
                 Some(attrs)
             }
         });
+    }
+
+    fn visit_fields_named_mut(&mut self, fields: &mut syn::FieldsNamed) {
+        self.retain(&mut fields.named, |field| Some(&mut field.attrs));
+    }
+
+    fn visit_fields_unnamed_mut(&mut self, fields: &mut syn::FieldsUnnamed) {
+        self.retain(&mut fields.unnamed, |field| Some(&mut field.attrs));
+    }
+
+    fn visit_item_enum_mut(&mut self, definition: &mut syn::ItemEnum) {
+        self.retain(&mut definition.variants, |variant| Some(&mut variant.attrs));
+        visit_mut::visit_item_enum_mut(self, definition);
+    }
+
+    /// The types in a module need no derivatives of their own.
+    fn visit_item_mod_mut(&mut self, module: &mut syn::ItemMod) {
+        let items = module.content.iter_mut().flat_map(|(_, items)| items);
+        items
+            .filter(|it| !matches!(it, Item::Struct(_) | Item::Enum(_)))
+            .for_each(|item| self.visit_item_mut(item));
     }
 
     fn visit_pat_struct_mut(&mut self, pattern: &mut syn::PatStruct) {

@@ -3,9 +3,7 @@
 use super::names;
 use super::normalize::with_lifetimes;
 use crate::signature::{Callable, Signature};
-use quote::quote;
-use syn::visit_mut::{self, VisitMut};
-use syn::{Lifetime, PathArguments, Type, parse_quote};
+use syn::{Lifetime, Type, parse_quote};
 
 pub fn name_result_lifetime(sig: &mut syn::Signature, signature: &mut Signature) {
     let borrows_self = sig.receiver().is_some_and(|receiver| matches!(*receiver.ty, Type::Reference(_)));
@@ -42,27 +40,4 @@ fn name<'a>(inputs: impl Iterator<Item = &'a mut Type>, output: &mut Type, fresh
     }
     *output = with_lifetimes(output, |lifetime| or(lifetime, &name));
     name == *fresh
-}
-
-/// Turns `-> View` into `-> View<'_>`, for the derived types that are known to take a lifetime.
-pub fn show_result_lifetimes(sig: &mut syn::Signature) {
-    struct Show;
-
-    impl VisitMut for Show {
-        fn visit_type_path_mut(&mut self, ty: &mut syn::TypePath) {
-            visit_mut::visit_type_path_mut(self, ty);
-            let Some(syn::PathSegment { ident, arguments }) = ty.path.segments.last_mut() else { return };
-            let elided = vec![quote!('_); crate::index::expanded::lifetime_count(&ident.to_string())];
-            let given: Vec<_> = if let PathArguments::AngleBracketed(list) = &*arguments {
-                list.args.iter().collect()
-            } else {
-                Vec::new()
-            };
-            if !elided.is_empty() && !matches!(given.first(), Some(syn::GenericArgument::Lifetime(_))) {
-                *arguments = PathArguments::AngleBracketed(parse_quote!(<#(#elided,)* #(#given),*>));
-            }
-        }
-    }
-
-    Show.visit_return_type_mut(&mut sig.output);
 }

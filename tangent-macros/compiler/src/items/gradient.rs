@@ -3,7 +3,7 @@
 use super::function::{Body, Function};
 use super::joint::{joint, name, named};
 use super::names;
-use crate::autodiff::reverse::Arithmetic;
+use crate::autodiff::reverse::{Arithmetic, Motion};
 use crate::emit;
 use crate::pipeline::{Compiled, Sweeps};
 use crate::signature::Place;
@@ -13,12 +13,15 @@ use syn::Error;
 
 pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let Function { attributes, visibility, name, .. } = function;
-    let both = function.compiled(errors, Compiled::shown_sweeps);
+    let is_shown = !function.is_minimal && function.wanted.has("SOURCE");
+    let both = function.compiled(errors, |it| {
+        if is_shown { it.shown_sweeps() } else { (it.sweeps(Motion::Joint), TokenStream::new()) }
+    });
     let sweeps = both.as_ref().map(|(code, _)| code);
     let mut imports = names::imports();
     imports.extend(function.compiled(errors, Compiled::confirmations));
     let code = dispatched(function, sweeps, imports);
-    let source = both.filter(|_| !function.is_minimal).map(|(sweeps, shown)| {
+    let source = both.filter(|_| is_shown).map(|(sweeps, shown)| {
         let shown = Sweeps { forward: shown, backward: TokenStream::new(), ..sweeps };
         emit::format(joint(function, Some(&shown), quote!()))
     });

@@ -2,28 +2,32 @@
 
 use super::function::{Body, Function, strip_marks};
 use super::methods::{function, host, methods};
-use super::options::Options;
 use super::std_impls::{self, StdTrait};
 use super::{bounds, entry, inherited, names, sweep, tangent};
-use crate::index::expanded;
 use crate::signature::Place;
+use crate::syntax::options::Options;
 use crate::syntax::written_types::{as_ident, last_segment, mentions};
+use crate::types::Site;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Error, Ident, ImplItem, ItemImpl, Visibility, parse_quote};
 
-pub fn expand(block: &mut ItemImpl, options: &Options, errors: &mut Vec<Error>) -> TokenStream {
+pub fn expand(block: &mut ItemImpl, options: &Options, site: &Site, errors: &mut Vec<Error>) -> TokenStream {
     let path = block.trait_.as_ref().map(|(_, path, _)| path.clone());
     let std_trait = path.as_ref().and_then(StdTrait::of).filter(|_| !options.foreign);
     match (path, std_trait) {
-        (Some(_), Some(_)) if !options.skip && expanded::total_name(block).is_some() => {
-            inherent(block, options, errors)
+        (Some(_), Some(_)) if !options.skip && total_name(block).is_some() => {
+            inherent(block, options, site, errors)
         }
         (Some(_), Some(StdTrait::NeedsNothing)) => pass_over(block, options, errors),
         (Some(_), _) if options.skip => pass_over(block, options, errors),
-        (Some(path), Some(std_trait)) => std_impls::expand(block, &path, &std_trait, options, errors),
-        (Some(path), None) if !options.foreign => of_trait(block, &path, options, errors),
-        _ => inherent(block, options, errors),
+        (Some(path), Some(StdTrait::Inherent)) => match is_worth_differentiating(block, &path, site) {
+            true => inherent(block, options, site, errors),
+            false => pass_over(block, options, errors),
+        },
+        (Some(path), Some(std_trait)) => std_impls::expand(block, &path, &std_trait, options, site, errors),
+        (Some(path), None) if !options.foreign => of_trait(block, &path, options, site, errors),
+        _ => inherent(block, options, site, errors),
     }
 }
 
@@ -36,8 +40,8 @@ fn pass_over(block: &mut ItemImpl, options: &Options, errors: &mut Vec<Error>) -
 }
 
 /// Also serves `#[grad(foreign)]`, `Sum` and `Product`, whose derivatives are inherent too.
-fn inherent(block: &mut ItemImpl, options: &Options, errors: &mut Vec<Error>) -> TokenStream {
-    let (mut host, total) = (host(block, Place::Inherent), expanded::total_name(block));
+fn inherent(block: &mut ItemImpl, options: &Options, site: &Site, errors: &mut Vec<Error>) -> TokenStream {
+    let (mut host, total) = (host(block, Place::Inherent, site), total_name(block));
     // The types in a method's signature may exist only under its condition.
     let is_conditional =
         methods(&mut block.items).flat_map(|method| &method.attrs).any(|it| it.path().is_ident("cfg"));
@@ -45,7 +49,9 @@ fn inherent(block: &mut ItemImpl, options: &Options, errors: &mut Vec<Error>) ->
     let mut siblings = TokenStream::new();
     for method in methods(&mut block.items) {
         let Some(mut function) = function(method, &host, options, errors).1 else { continue };
-        function.name = total.clone().unwrap_or(function.name);
+        let other = function.site().function.and_then(|it| function.site().called(it).other_name());
+        function.name =
+            total.clone().or(other.map(|it| Ident::new(&it, function.name.span()))).unwrap_or(function.name);
         if host.of_trait.is_some() {
             function.visibility = Visibility::Public(Default::default());
         }
@@ -63,11 +69,13 @@ fn of_trait(
     block: &mut ItemImpl,
     path: &syn::Path,
     options: &Options,
+    site: &Site,
     errors: &mut Vec<Error>,
 ) -> TokenStream {
-    let (host, required) = (host(block, Place::TraitImpl), names::required_method());
-    let required = [required].into_iter().chain(names::required_for_order(options.order));
+    let (host, required) = (host(block, Place::TraitImpl, site), names::required(options.order));
     let mut siblings = quote!(#(fn #required(&self) {})*);
+    // The markers belong to the host, if the trait has one.
+    let hosted = site.hosted_trait(path).map(|id| (id, std::mem::take(&mut siblings)));
     let mut differentiated = Vec::new();
     for method in methods(&mut block.items) {
         match function(method, &host, options, errors) {
@@ -95,14 +103,35 @@ fn of_trait(
         }
     }
     block.items.push(ImplItem::Verbatim(siblings));
+    let host_impl = hosted.map(|(id, markers)| super::hosted::host_impl(block, id, site, markers));
     super::shadowing::check(block, &differentiated)
+        .into_iter()
+        .chain(host_impl.into_iter().flatten())
+        .collect()
 }
 
 /// Whether the trait's sibling cannot state a bound on this parameter, so that the whole impl has to.
-fn is_beyond_trait(parameter: &Ident, function: &Function, path: &syn::Path) -> bool {
+pub fn is_beyond_trait(parameter: &Ident, function: &Function, path: &syn::Path) -> bool {
     let scope = &function.host.scope;
     let is_argument = last_segment(path).1.into_iter().any(|argument| as_ident(argument) == Some(parameter));
     let is_float = function.signature.types.of(&parse_quote!(#parameter)).is_float();
     scope.generics.type_params().any(|param| param.ident == *parameter)
         && !(is_argument && (is_float || !mentions(&scope.this, parameter)))
+}
+
+/// For an impl of `Sum` or `Product` on a struct, what its derivatives are named after.
+fn total_name(block: &ItemImpl) -> Option<Ident> {
+    let (name, items) = last_segment(&block.trait_.as_ref()?.1);
+    let is_struct = crate::signature::Types::default().of(&block.self_ty).is_named();
+    let by_reference = matches!(items.first(), Some(syn::Type::Reference(_)));
+    (is_struct && (name == "Sum" || name == "Product"))
+        .then(|| crate::ir::total_name(&name.to_lowercase(), by_reference))
+}
+
+/// Whether an impl of `Clone` or `TryFrom` is for a type of the crate's that varies, and does more than copy.
+fn is_worth_differentiating(block: &ItemImpl, path: &syn::Path, site: &Site) -> bool {
+    let site = site.inside(&block.generics, None);
+    let computes = |item: &ImplItem| matches!(item, ImplItem::Fn(it) if !crate::syntax::effects::only_copies(quote::ToTokens::to_token_stream(&it.block)));
+    site.type_named(&block.self_ty).is_some_and(|id| site.has_derive(id))
+        && (last_segment(path).0 != "Clone" || block.items.iter().any(computes))
 }

@@ -1,17 +1,20 @@
-//! Gathers what a tuned function may take from its neighbours.
+//! Gathers what a tuned function may take from the items beside it.
 
-use super::options::Options;
-use crate::index::neighbours::{self, Neighbours};
+use crate::index::{FunctionId, Owner, Type};
 use crate::ir::Ty;
 use crate::lower::{Context, Helper};
 use crate::pipeline::Effort;
 use crate::signature::{Mode, Scope, Signature};
 use crate::syntax::desugar;
+use crate::syntax::options::Options;
+use crate::syntax::tokens::{fingerprint, respanned};
 use crate::syntax::written_types::{any_ident, mentions};
+use crate::types::{Called, Derivative};
+use proc_macro2::Span;
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use syn::visit::{self, Visit};
 use syn::{Block, Ident};
 
@@ -22,8 +25,6 @@ const MAX_HELPERS: usize = 32;
 const LOCALS: usize = 1 << 24;
 /// What a method's body calls its receiver, once it stands in another function.
 const THIS: &str = "this";
-/// The methods of std's traits that take `self`, and so may come before an inherent method that borrows it.
-const OF_STD: &str = "add sub mul div rem neg not min max clamp into try_into into_iter";
 /// The macros that mean the same wherever they are written.
 const MACROS: [&str; 8] =
     ["assert", "assert_eq", "assert_ne", "debug_assert", "debug_assert_eq", "panic", "unreachable", "vec"];
@@ -49,92 +50,124 @@ fn context(
     scope: &Scope,
     order: usize,
 ) -> Context {
+    let site = &signature.types.site;
     // An item inside the function could hide one that a helper means.
-    let neighbours =
-        if is_movable(body, |_| true) { Neighbours::of(sig, body) } else { Neighbours::default() };
+    if !is_movable(body, |_| true) {
+        return Context::default();
+    }
     let fields = signature.parameters.iter().map(|parameter| match parameter.mode {
-        Mode::Constant => neighbours.fields(&parameter.written, &signature.types),
+        Mode::Constant => site.number_fields(&parameter.written),
         _ => Vec::new(),
     });
     let mut context =
-        Context { fields: fields.collect(), records: neighbours.records(), ..Context::default() };
+        Context { fields: fields.collect(), records: Arc::new(site.records()), ..Context::default() };
     let generics: Vec<Ident> =
         [&scope.generics, &sig.generics].into_iter().flat_map(super::bounds::arguments).cloned().collect();
-    let (mut pending, mut tried) = (named_helpers(body, &neighbours), BTreeSet::new());
-    // An operator is not named where it is used, but its operands' type is named somewhere.
-    let is_named =
-        |name: &&String| mentions(sig, name) || mentions(body, name) || mentions(&scope.this, name);
-    pending.extend(
-        context.records.keys().filter(is_named).flat_map(|name| neighbours.operators_on(name)).cloned(),
-    );
-    while let Some(key) = pending.pop_first().filter(|_| tried.len() < MAX_HELPERS) {
-        let found = tried.insert(key.clone()).then(|| neighbours.helper(&key, sig.ident.span())).flatten();
-        let found = found.filter(|found| !generics.iter().any(|name| mentions(&found.item, name)));
-        if let Some(helper) = found.and_then(|found| prepared(&key, found, &context, order)) {
-            pending.extend(named_helpers(&helper.item.block, &neighbours));
-            let named = context.records.keys().filter(|name| mentions(&helper.item.sig, name));
-            pending.extend(named.flat_map(|name| neighbours.operators_on(name)).cloned());
-            context.helpers.insert(key, helper);
+    let mut pending: BTreeSet<FunctionId> =
+        site.function.into_iter().flat_map(|it| site.called(it).findings().calls.clone()).collect();
+    // Only in the same module do a helper's names mean the same.
+    let is_near =
+        |it: &Called| it.module == site.module() && Some(it.id) != site.function && !it.is_made_by_macro;
+    let mut tried = BTreeSet::new();
+    while let Some(id) = pending.pop_first().filter(|_| tried.len() < MAX_HELPERS) {
+        let called = Some(site.called(id))
+            .filter(|it| is_near(it) && has_plain_derivative(*it, order) && tried.insert(id));
+        let helper = called.and_then(|called| prepared(called, sig.ident.span(), &mut context));
+        if let Some(helper) = helper.filter(|it| !generics.iter().any(|name| mentions(&it.item, name))) {
+            pending.extend(&site.called(id).findings().calls);
+            context.helpers.insert(id, helper);
         }
     }
     context
 }
 
-fn named_helpers(body: &Block, neighbours: &Neighbours) -> BTreeSet<String> {
-    let found = RefCell::new(BTreeSet::new());
-    any_ident(body, &|name| {
-        found.borrow_mut().extend(neighbours.named(&name.to_string()).cloned());
-        false
-    });
-    found.into_inner()
+/// Whether a function's own derivatives are those of its body, to this order.
+fn has_plain_derivative(called: Called, order: usize) -> bool {
+    let is_ordinary = match called.derivative() {
+        Derivative::Offered => {
+            called.site().plan.functions.get(&called.id).is_some_and(|it| it.errors.is_empty())
+        }
+        _ => {
+            called.marking.as_ref().is_some_and(|it| it.is_ordinary)
+                && !called.has_template
+                && !called.may_be_changed
+        }
+    };
+    let block = called
+        .site()
+        .index()
+        .impl_of(called.id)
+        .map(|it| (it.generics.is_empty() && !it.header.contains("cfg"), it.of.is_some()));
+    let is_fit = match block {
+        Some((is_plain, is_of_trait)) => {
+            is_plain
+                && (!is_of_trait || matches!(called.std_trait(), Some("Add" | "Div" | "Mul" | "Neg" | "Sub")))
+        }
+        None => !matches!(called.owner, Owner::Trait(_)),
+    };
+    let may_inline =
+        called.source.as_ref().is_some_and(|it| !it.lead.contains("cfg") && !it.lead.contains("never"));
+    is_ordinary && is_fit && may_inline && called.order() >= order
 }
 
-/// `None` if the helper's own derivatives could differ from those of its body in the caller.
-fn prepared(key: &str, found: neighbours::Helper, context: &Context, order: usize) -> Option<Helper> {
-    let (neighbours::Helper { mut item, outer, operator }, mut errors) = (found, Vec::new());
-    let (fingerprint, name) = (neighbours::fingerprint(&item.sig, &item.block), item.sig.ident.clone());
-    let marks = outer.into_iter().chain([item.attrs.clone()]);
-    let mut options =
-        marks.fold(Options::default(), |outer, mut marks| outer.inside(&mut marks, &mut errors));
-    let (is_method, mut confirmation) =
-        (item.sig.receiver().is_some(), quote!(#name::FINGERPRINT == #fingerprint));
-    if let Some((operands, fingerprint)) = &operator {
-        let operands: Vec<Ident> =
-            operands.iter().map(|it| syn::parse_str(it).ok()).collect::<Option<_>>()?;
-        let ((left, right), rt) = (operands.split_first()?, super::names::rt());
-        let rule = quote::format_ident!("{}Rule", crate::ir::operator_trait(&name.to_string()));
-        confirmation = quote!(<#left as #rt::#rule<#(#right)*>>::FINGERPRINT == #fingerprint);
-        item = as_free_function(item, left)?;
-    } else if let Some((owner, _)) = key.split_once("::") {
-        let owner = context.records.contains_key(owner).then(|| syn::parse_str::<Ident>(owner).ok())??;
-        let mark = super::names::sibling(&name, "FINGERPRINT");
-        confirmation = quote!(#owner::#mark == #fingerprint);
+/// `None` if its body cannot stand in the caller.
+fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper> {
+    let site = called.site();
+    let tokens = respanned(called.source.as_ref()?.text.parse().ok()?, span);
+    crate::syntax::nesting::check(tokens.clone()).ok()?;
+    let (fingerprint, mut item) = (fingerprint(tokens.clone()), syn::parse2::<syn::ItemFn>(tokens).ok()?);
+    let name = item.sig.ident.clone();
+    let spelled = |ty: &Type| syn::parse_str::<Ident>(&site.spelled(ty)?).ok();
+    let (mut confirmation, mut operands) = (quote!(#name::FINGERPRINT == #fingerprint), Vec::new());
+    if let Some(block) = site.index().impl_of(called.id) {
+        let owner = spelled(&block.this)?;
+        if called.is_operator() {
+            let (rt, rule) = (super::names::rt(), quote::format_ident!("{}Rule", called.std_trait()?));
+            let right: Vec<Ident> =
+                called.parameters[1..].iter().map(|it| spelled(&it.ty)).collect::<Option<_>>()?;
+            confirmation = quote!(<#owner as #rt::#rule<#(#right)*>>::FINGERPRINT == #fingerprint);
+            let output: syn::Type = syn::parse_str(&site.spelled(block.associated.get("Output")?)?).ok()?;
+            item.sig.output = syn::parse_quote!(-> #output);
+            (!mentions(&item, "Output")).then_some(())?;
+            operands = right.into_iter().chain([owner.clone()]).collect();
+            operands.rotate_right(1);
+        } else {
+            let mark = super::names::sibling(&name, "FINGERPRINT");
+            confirmation = context
+                .records
+                .contains_key(&owner.to_string())
+                .then(|| quote!(#owner::#mark == #fingerprint))?;
+        }
         item = as_free_function(item, &owner)?;
-        let selected = options.selection.wrt.iter_mut().flatten().chain(&mut options.selection.out);
-        selected.filter(|it| *it == "self").for_each(|it| *it = Ident::new(THIS, it.span()));
     }
-    let signature =
-        Signature::new(&item.sig, &Scope::default(), &options.selection).with_records(&context.records);
+    super::function::hold_parameters(&mut item.sig, called);
+    let scope = Scope { site: site.in_module(called.module), ..Scope::default() };
+    let signature = Signature::new(&item.sig, &scope, &Default::default()).with_records(&context.records);
     let names = std::cell::Cell::new(0);
-    let fits = errors.is_empty()
-        && options.is_ordinary()
-        && options.order >= order
-        && item.sig.generics.params.is_empty()
+    let fits = item.sig.generics.params.is_empty()
         && (item.sig.asyncness.is_none() && item.sig.unsafety.is_none())
-        && !item.attrs.iter().any(|it| it.path().is_ident("inline") && mentions(it, "never"))
-        && !(is_method && operator.is_none() && OF_STD.split(' ').any(|it| name == it))
         && signature.parameters.iter().all(|it| it.name.is_some() && is_simple(&it.ty))
         && (signature.result.is_known() || item.sig.output == syn::ReturnType::Default)
-        && is_movable(&item.block, |name| MACROS.iter().any(|known| name.is_ident(known)))
+        && is_movable(&item.block, |name| {
+            MACROS.iter().any(|known| name.is_ident(known) && !site.index().macros.contains_key(*known))
+        })
         && !any_ident(&item.block, &|name| {
             names.replace(names.get() + 1) > MAX_NAMES || name == "checkpoint" || name == "cfg"
         });
     if !fits {
         return None;
     }
-    desugar::run_from(&mut item.sig, &mut item.block, (context.helpers.len() + 1) * LOCALS);
-    let parameters = signature.parameters.into_iter().map(|it| (it.ty, it.mode)).collect();
-    Some(Helper { key: key.to_owned(), item, is_method, parameters, result: signature.result, confirmation })
+    super::function::strip_marks(&mut item.sig);
+    desugar::run_from(&mut item.sig, &mut item.block, (called.id.0 + 1) * LOCALS);
+    context.overloaded_targets.extend(scope.site.annotate(&item.sig, &mut item.block).overloaded_targets);
+    Some(Helper {
+        key: format!("{} at {}", called.title(), called.place()),
+        operands: operands.iter().map(|name| signature.types.of(&syn::parse_quote!(#name))).collect(),
+        parameters: signature.parameters.into_iter().map(|it| (it.ty, it.mode)).collect(),
+        item,
+        result: signature.result,
+        confirmation: called.marking.is_some().then_some(confirmation),
+    })
 }
 
 fn as_free_function(mut item: syn::ItemFn, owner: &Ident) -> Option<syn::ItemFn> {

@@ -1,6 +1,5 @@
 //! What kind of function this is, by its signature and the words in its body.
 
-use crate::index::expanded;
 use crate::signature::{Mode, Parameter, Place, Signature};
 use crate::syntax::written_types::{any_ident, bare, mentions, result_of};
 use quote::ToTokens;
@@ -64,7 +63,9 @@ pub fn is_idle(signature: &Signature, body: &Block) -> bool {
             || (borrows_mutably(&parameter.written) && !parameter.ty.is_discrete_but_for_errors())
     };
     let may_carry = |result: &Type| {
-        any_ident(result, &|name| expanded::is_derived(name) || signature.types.is_parameter(name))
+        any_ident(result, &|name| {
+            signature.types.site.names_derived(name) || signature.types.is_parameter(name)
+        })
     };
     let has_way_out = !signature.result.is_discrete_but_for_errors()
         || !signature.result.is_discrete() && may_carry(&signature.result_type)

@@ -1,11 +1,12 @@
 //! Reads the methods of an `impl` block.
 
 use super::function::{Function, Host, Source};
-use super::options::Options;
 use crate::signature::{Place, Scope};
+use crate::syntax::options::Options;
+use crate::types::Site;
 use syn::{Error, ImplItem, ImplItemFn, ItemImpl};
 
-pub fn host(block: &ItemImpl, place: Place) -> Host {
+pub fn host(block: &ItemImpl, place: Place, site: &Site) -> Host {
     let associated = block.items.iter().filter_map(|item| match item {
         ImplItem::Type(alias) if alias.generics.params.is_empty() => {
             Some((alias.ident.clone(), alias.ty.clone()))
@@ -13,10 +14,15 @@ pub fn host(block: &ItemImpl, place: Place) -> Host {
         _ => None,
     });
     Host {
-        scope: Scope { generics: block.generics.clone(), this: Some((*block.self_ty).clone()), place },
+        scope: Scope {
+            generics: block.generics.clone(),
+            this: Some((*block.self_ty).clone()),
+            place,
+            site: site.clone(),
+        },
         of_trait: block.trait_.as_ref().map(|(_, path, _)| path.clone()),
         associated: associated.collect(),
-        aliases: None,
+        ..Host::default()
     }
 }
 
@@ -31,7 +37,7 @@ pub fn function<'a>(
     outer: &Options,
     errors: &mut Vec<Error>,
 ) -> (Options, Option<Function<'a>>) {
-    let options = outer.inside(&mut method.attrs, errors);
+    let options = if outer.is_offered { outer.clone() } else { outer.inside(&mut method.attrs, errors) };
     options.check_on_function(errors);
     let ImplItemFn { attrs, vis, sig, block, .. } = method;
     let source = Source { attributes: attrs, visibility: vis, sig, body: Some(block) };

@@ -1,23 +1,27 @@
 //! Whether forward mode has a rule for all that a function reaches, as a constant that a bound can test.
 //!
-//! Only a function that is known to reach a template without a scalar result gets one. The others, such as one that
-//! comes before its callee, are refused by `rt::no_tangent` when they are built.
+//! Only a function that is known to reach a template without a scalar result gets one. The others, such as one whose
+//! callee is in another crate, are refused by `rt::no_tangent` when they are built.
 
 use super::function::{Body, Function};
 use super::names::rt;
-use crate::index::expanded::rules::{self, Rules};
 use crate::signature::Place;
+use crate::syntax::marks;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 /// An expression, unless it is plainly true.
 pub fn has_tangents(function: &Function) -> Option<TokenStream> {
     let (rt, Body::Compiled(compiled)) = (rt(), &function.body) else { return None };
-    let mut callees = compiled.outer_callees();
+    let (mut callees, site) = (compiled.outer_callees(), function.site());
     callees.retain(|path| {
         let name = path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
-        function.name != name && rules::of(&name).may_lack_tangent
+        let is_template = site.templates_named(&marks::written(&name)).any(|it| !it.has_float_result);
+        // A constant cannot depend on itself.
+        let leads_back = |it: crate::types::Called| site.function.is_none_or(|own| it.calls(own));
+        is_template || site.callee(&name).is_some_and(|it| it.may_lack_tangent() && !leads_back(it))
     });
+    let callees: Vec<TokenStream> = callees.iter().map(|path| marks::erased(quote!(#path))).collect();
     (!callees.is_empty()).then(|| {
         quote!(true #(&& {
         #[allow(dead_code, non_camel_case_types)]
@@ -31,14 +35,10 @@ pub fn has_tangents(function: &Function) -> Option<TokenStream> {
     })
 }
 
-/// Tells later expansions about a function, and gives the constant that they may then read.
+/// The constant that its callers may read.
 pub fn announce(function: &Function) -> Option<TokenStream> {
     let is_free = function.place() == Place::Free;
     let condition = has_tangents(function).filter(|_| is_free);
-    let Function { name, order, has_effects, visibility, .. } = function;
-    rules::note(
-        name,
-        Rules { is_free, order: *order, has_effects: *has_effects, may_lack_tangent: condition.is_some() },
-    );
+    let visibility = &function.visibility;
     condition.map(|condition| quote!(#[doc(hidden)] #[allow(dead_code)] #visibility const HAS_TANGENT: bool = #condition;))
 }

@@ -11,12 +11,13 @@ mod conditions;
 pub mod custom;
 pub mod derive;
 mod directions;
-mod effects;
 mod elision;
 mod entry;
 mod fallback;
 mod function;
 mod gradient;
+mod host;
+mod hosted;
 mod impls;
 mod inlinable;
 mod joint;
@@ -26,8 +27,7 @@ mod missing_tangents;
 mod modules;
 mod names;
 mod normalize;
-mod options;
-mod recursion;
+pub mod offered;
 mod result_conversion;
 #[cfg(test)]
 mod robustness;
@@ -41,7 +41,8 @@ mod trial;
 mod warnings;
 
 use crate::syntax::nesting;
-use options::Options;
+use crate::syntax::options::Options;
+use crate::types::Site;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Error, Item};
@@ -52,25 +53,26 @@ pub fn grad(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     }
     // rustc has better words for a syntax error than syn.
     let Ok(mut item) = syn::parse2::<Item>(tokens.clone()) else { return tokens };
-    if let Some(versions) = conditions::split(&arguments, &mut item) {
+    let tangent = crate::syntax::crate_name::ident(proc_macro2::Span::call_site());
+    if let Some(versions) = conditions::split(&quote!(::#tangent::grad(#arguments)), &mut item) {
         return versions;
     }
-    crate::index::expanded::note_item(&item);
+    let site = offered::planned(Site::of_item(&item, &arguments));
     let mut errors = Vec::new();
     let options = Options::default().with(arguments, &mut errors);
-    let generated = expand(&mut item, &options, &mut errors);
+    let generated = expand(&mut item, &options, &site, &mut errors);
     let errors = errors.iter().map(Error::to_compile_error);
     quote!(#item #generated #(#errors)*)
 }
 
 /// Takes the marks off `item`, and returns the items that go beside it.
-fn expand(item: &mut Item, options: &Options, errors: &mut Vec<Error>) -> TokenStream {
+fn expand(item: &mut Item, options: &Options, site: &Site, errors: &mut Vec<Error>) -> TokenStream {
     options.check_target(item, errors);
     match item {
-        Item::Fn(function) => companion::expand(function, options, errors),
-        Item::Impl(block) => impls::expand(block, options, errors),
-        Item::Trait(definition) => traits::expand(definition, options, errors),
-        Item::Mod(module) => modules::expand(module, options, errors),
+        Item::Fn(function) => companion::expand(function, options, site, errors),
+        Item::Impl(block) => impls::expand(block, options, site, errors),
+        Item::Trait(definition) => traits::expand(definition, options, site, errors),
+        Item::Mod(module) => modules::expand(module, options, site, errors),
         other => {
             let problem = "`#[grad]` goes on a function with a body, an `impl` block, a trait or an inline `mod`; \
                            for a type, write `#[derive(Differentiable)]`";

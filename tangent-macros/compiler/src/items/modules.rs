@@ -1,14 +1,15 @@
 //! `#[grad]` on an inline `mod`.
 
-use super::options::Options;
 use super::std_impls::StdTrait;
+use crate::syntax::options::Options;
 use crate::syntax::written_types::{last_segment, mentions};
+use crate::types::Site;
 use proc_macro2::TokenStream;
 use syn::{Error, Item, ItemMod, parse_quote};
 
-pub fn expand(module: &mut ItemMod, options: &Options, errors: &mut Vec<Error>) -> TokenStream {
+pub fn expand(module: &mut ItemMod, options: &Options, site: &Site, errors: &mut Vec<Error>) -> TokenStream {
     match &mut module.content {
-        Some((_, items)) => cover(items, options, &mut Vec::new(), errors),
+        Some((_, items)) => cover(items, options, site, &mut Vec::new(), errors),
         None => errors.push(Error::new(
             module.ident.span(),
             "`#[grad]` needs the module's items inline; put it on each item in the module's file",
@@ -18,7 +19,13 @@ pub fn expand(module: &mut ItemMod, options: &Options, errors: &mut Vec<Error>) 
 }
 
 /// `traits` gathers the names of those that this attribute has covered.
-fn cover(items: &mut Vec<Item>, outer: &Options, traits: &mut Vec<String>, errors: &mut Vec<Error>) {
+fn cover(
+    items: &mut Vec<Item>,
+    outer: &Options,
+    site: &Site,
+    traits: &mut Vec<String>,
+    errors: &mut Vec<Error>,
+) {
     let marks = |function: &syn::ItemFn| function.attrs.iter().find_map(super::custom::marked);
     let ruled: Vec<syn::Ident> = items
         .iter()
@@ -58,10 +65,10 @@ fn cover(items: &mut Vec<Item>, outer: &Options, traits: &mut Vec<String>, error
             options.skip |= !is_known && !options.is_direct;
         }
         if let Item::Mod(ItemMod { content: Some((_, inner)), .. }) = item {
-            cover(inner, &options, traits, errors);
+            cover(inner, &options, site, traits, errors);
             options.check_target(item, errors);
         } else {
-            generated.extend(super::expand(item, &options, errors));
+            generated.extend(super::expand(item, &options, site, errors));
         }
     }
     items.push(Item::Verbatim(generated));

@@ -27,14 +27,10 @@ pub fn sibling_constant(method: &Ident, role: &str) -> Ident {
     format_ident!("{}_{role}", method.unraw().to_string().to_uppercase(), span = method.span())
 }
 
-/// The method that every impl of a `#[grad]` trait must have. rustc's error about it is our message.
-pub fn required_method() -> Ident {
-    format_ident!("this_impl_needs_the_grad_attribute")
-}
-
-/// Those that it must have if the trait has a higher order.
-pub fn required_for_order(order: usize) -> impl Iterator<Item = Ident> {
-    (2..=order).map(|order| format_ident!("this_impl_needs_order_{order}"))
+/// The methods that every impl of a `#[grad]` trait of this order must have. rustc's error about one is our message.
+pub fn required(order: usize) -> impl Iterator<Item = Ident> {
+    let higher = (2..=order).map(|order| format_ident!("this_impl_needs_order_{order}"));
+    [format_ident!("this_impl_needs_the_grad_attribute")].into_iter().chain(higher)
 }
 
 /// The lifetime of a borrow that a closure returns.

@@ -1,13 +1,32 @@
 //! Spells out what a signature leaves implicit, so that it means the same in a generated item.
 
+use super::host::Host;
 use super::names;
+use super::result_conversion::{self, Conversion};
+use crate::signature::Place;
 use crate::syntax::written_types::{as_ident, bare};
+use crate::types::Site;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Ident, Lifetime, PathArguments, Type, parse_quote};
 
+/// All of that, and the conversion of a result that no derivative could pass through.
+pub fn run(sig: &mut syn::Signature, mut body: Option<&mut syn::Block>, host: &Host) -> Conversion {
+    name_impl_traits(sig);
+    show_view_lifetimes(sig);
+    show_result_lifetimes(sig, &host.scope.site);
+    if !host.associated.is_empty() {
+        AssociatedTypes(&host.associated).visit_signature_mut(sig);
+        body.iter_mut().for_each(|body| AssociatedTypes(&host.associated).visit_block_mut(body));
+    }
+    match host.scope.place {
+        Place::Free | Place::Inherent => result_conversion::run(sig, body, host.scope.this.as_ref()),
+        _ => Conversion::Unchanged,
+    }
+}
+
 /// Turns each `impl Trait` argument into a type parameter, since `use<..>` has to name it.
-pub fn name_impl_traits(sig: &mut syn::Signature) {
+fn name_impl_traits(sig: &mut syn::Signature) {
     struct Name(Vec<syn::GenericParam>);
 
     impl VisitMut for Name {
@@ -27,7 +46,7 @@ pub fn name_impl_traits(sig: &mut syn::Signature) {
 }
 
 /// Replaces `Self::Output` and the like with what an impl defines them as.
-pub struct AssociatedTypes<'a>(pub &'a [(Ident, Type)]);
+struct AssociatedTypes<'a>(&'a [(Ident, Type)]);
 
 impl AssociatedTypes<'_> {
     fn definition(&self, path: &syn::Path) -> Option<&Type> {
@@ -118,7 +137,7 @@ pub fn with_lifetimes(ty: &Type, rename: impl FnMut(&Lifetime) -> Lifetime) -> T
 }
 
 /// Writes `'_` into the libraries' views, whose lifetime users leave out and a bound cannot.
-pub fn show_view_lifetimes(sig: &mut syn::Signature) {
+fn show_view_lifetimes(sig: &mut syn::Signature) {
     struct Views;
 
     impl VisitMut for Views {
@@ -140,4 +159,28 @@ pub fn show_view_lifetimes(sig: &mut syn::Signature) {
     if cfg!(feature = "libraries") {
         Views.visit_signature_mut(sig);
     }
+}
+
+/// Turns `-> View` into `-> View<'_>`, for the crate's types that take a lifetime.
+fn show_result_lifetimes(sig: &mut syn::Signature, site: &Site) {
+    struct Show<'a>(&'a Site);
+
+    impl VisitMut for Show<'_> {
+        fn visit_type_path_mut(&mut self, ty: &mut syn::TypePath) {
+            visit_mut::visit_type_path_mut(self, ty);
+            let count = self.0.own_type(&ty.path).map_or(0, |id| self.0.index()[id].lifetimes);
+            let Some(syn::PathSegment { arguments, .. }) = ty.path.segments.last_mut() else { return };
+            let elided = vec![quote::quote!('_); count];
+            let given: Vec<_> = if let PathArguments::AngleBracketed(list) = &*arguments {
+                list.args.iter().collect()
+            } else {
+                Vec::new()
+            };
+            if !elided.is_empty() && !matches!(given.first(), Some(syn::GenericArgument::Lifetime(_))) {
+                *arguments = PathArguments::AngleBracketed(parse_quote!(<#(#elided,)* #(#given),*>));
+            }
+        }
+    }
+
+    Show(site).visit_return_type_mut(&mut sig.output);
 }

@@ -1,6 +1,5 @@
 //! Results that no derivative can pass through, converted to ones that it can. Only the derivatives see this.
 
-use crate::index::expanded;
 use crate::syntax::written_types::{any_ident, item_of};
 use syn::{Block, Expr, ReturnType, Stmt, parse_quote};
 
@@ -19,8 +18,8 @@ pub enum Conversion {
     Impossible,
 }
 
-pub fn run(sig: &mut syn::Signature, body: Option<&mut Block>) -> Conversion {
-    if expanded::is_chained(sig) {
+pub fn run(sig: &mut syn::Signature, body: Option<&mut Block>, this: Option<&syn::Type>) -> Conversion {
+    if is_chained(sig, this) {
         return body.map_or(Conversion::Impossible, |body| without_self(sig, body));
     }
     let ReturnType::Type(_, result) = &sig.output else { return Conversion::Unchanged };
@@ -67,4 +66,14 @@ fn has_open_range(body: &Block) -> bool {
     let mut search = Search(false);
     syn::visit::Visit::visit_block(&mut search, body);
     search.0
+}
+
+/// Whether a method takes `&mut self` and returns `&mut Self`, by that name or its type's.
+fn is_chained(sig: &syn::Signature, this: Option<&syn::Type>) -> bool {
+    let is_this = |ty: &syn::Type| {
+        crate::syntax::written_types::as_ident(ty).is_some_and(|it| it == "Self") || Some(ty) == this
+    };
+    let ReturnType::Type(_, result) = &sig.output else { return false };
+    sig.receiver().is_some()
+        && matches!(&**result, syn::Type::Reference(it) if it.mutability.is_some() && is_this(&it.elem))
 }

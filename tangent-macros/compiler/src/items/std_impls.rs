@@ -2,11 +2,12 @@
 
 use super::function::Function;
 use super::names::{self, rt};
-use super::options::Options;
 use super::sweep::{self, Sweep};
 use super::{bounds, inherited, methods, tangent, trial};
 use crate::signature::Place;
+use crate::syntax::options::Options;
 use crate::syntax::written_types::last_segment;
+use crate::types::Site;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Error, ItemImpl, parse_quote};
@@ -14,15 +15,17 @@ use syn::{Error, ItemImpl, parse_quote};
 const WITH_RULES: &str = "Add AddAssign Div DivAssign From Mul MulAssign Neg Rem RemAssign Sub SubAssign";
 
 const WITHOUT_RULES: &str = "AsMut AsRef Binary BitAnd BitAndAssign BitOr BitOrAssign BitXor BitXorAssign Borrow \
-    BorrowMut Clone Copy Debug Default Deref DerefMut Display DoubleEndedIterator Drop Eq Error \
+    BorrowMut Copy Debug Default Deref DerefMut Display DoubleEndedIterator Drop Eq Error \
     ExactSizeIterator Extend FromIterator FromStr FusedIterator Hash IndexMut Into IntoIterator Iterator \
-    LowerExp LowerHex Not Ord PartialEq PartialOrd Product Send Shl ShlAssign Shr ShrAssign Sum Sync TryFrom \
+    LowerExp LowerHex Not Ord PartialEq PartialOrd Product Send Shl ShlAssign Shr ShrAssign Sum Sync \
     TryInto Unpin UpperExp UpperHex";
 
 pub enum StdTrait {
     /// An operator or `From`, by its name.
     Ruled(String),
     Index,
+    /// Its derivatives are inherent methods.
+    Inherent,
     NeedsNothing,
 }
 
@@ -34,6 +37,8 @@ impl StdTrait {
             |ty: &&syn::Type| matches!(ty, syn::Type::Reference(lent) if lent.mutability.is_some());
         if name == "Index" {
             Some(StdTrait::Index)
+        } else if is_in("Clone TryFrom") {
+            Some(StdTrait::Inherent)
         } else if is_in(WITH_RULES) && arguments.iter().any(is_mutable) {
             // A rule only reads its argument.
             Some(StdTrait::NeedsNothing)
@@ -50,9 +55,10 @@ pub fn expand(
     path: &syn::Path,
     std_trait: &StdTrait,
     options: &Options,
+    site: &Site,
     errors: &mut Vec<Error>,
 ) -> TokenStream {
-    let host = methods::host(block, Place::Operator);
+    let host = methods::host(block, Place::Operator, site);
     let mut rules = TokenStream::new();
     for method in methods::methods(&mut block.items) {
         let Some(function) = methods::function(method, &host, options, errors).1 else { continue };

@@ -169,7 +169,7 @@ fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> To
             prologue.push(function.guards.pass(false, std::slice::from_ref(&slot)));
         }
         // An impl of a trait may be for a type with nothing to differentiate by.
-        if !is_erased(function, parameter) {
+        if !is_erased(function, parameter) && !function.is_offered {
             before.push(function.adjoints().require(&parameter.written));
         }
         let open = opener(function, parameter);

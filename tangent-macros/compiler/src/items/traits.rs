@@ -2,30 +2,41 @@
 
 use super::function::{Function, Host, Source};
 use super::names::{self, rt};
-use super::options::Options;
 use super::{inherited, sweep, tangent};
 use crate::signature::{Place, Scope};
+use crate::syntax::options::Options;
 use crate::syntax::written_types::{as_ident, last_segment, mentions, traits};
+use crate::types::Site;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::visit::{self, Visit};
 use syn::{Error, FnArg, ItemTrait, TraitItem, TraitItemFn, Visibility, WherePredicate, parse_quote};
 
-pub fn expand(definition: &mut ItemTrait, options: &Options, errors: &mut Vec<Error>) -> TokenStream {
+pub fn expand(
+    definition: &mut ItemTrait,
+    options: &Options,
+    site: &Site,
+    errors: &mut Vec<Error>,
+) -> TokenStream {
     let (name, (_, arguments, _)) = (&definition.ident, definition.generics.split_for_impl());
     let host = Host {
-        aliases: None,
-        scope: Scope { generics: definition.generics.clone(), this: None, place: Place::Trait },
+        scope: Scope {
+            generics: definition.generics.clone(),
+            this: None,
+            place: Place::Trait,
+            site: site.clone(),
+        },
         of_trait: Some(parse_quote!(#name #arguments)),
-        associated: Vec::new(),
+        ..Host::default()
     };
     // Without it, an impl that overrides a method would silently inherit the default body's derivative.
-    let required = names::required_method();
-    let required = [required].into_iter().chain(names::required_for_order(options.order));
+    let required = names::required(options.order);
     let mut siblings = quote!(#(#[doc(hidden)] #[allow(dead_code)] fn #required(&self);)*);
+    let mut of_host = site.hosted_trait(&name.clone().into()).map(|_| std::mem::take(&mut siblings));
     let mut varying = Vec::new();
     for item in &mut definition.items {
-        let TraitItem::Fn(TraitItemFn { attrs, sig, default, .. }) = item else { continue };
+        let TraitItem::Fn(method) = item else { continue };
+        let TraitItemFn { attrs, sig, default, .. } = method;
         let own = options.inside(attrs, errors);
         own.check_on_function(errors);
         own.check_in_trait(options, errors);
@@ -35,10 +46,23 @@ pub fn expand(definition: &mut ItemTrait, options: &Options, errors: &mut Vec<Er
             Some(function) => {
                 varying
                     .extend(function.bounds.iter().filter_map(|bound| own_associated_type(&bound.predicate)));
-                siblings.extend([sweep::expand(&function, errors), tangent::expand(&function, errors).items]);
+                let mut own = TokenStream::from_iter([
+                    sweep::expand(&function, errors),
+                    tangent::expand(&function, errors).items,
+                ]);
+                if let Some(of_host) = &mut of_host {
+                    let members;
+                    (own, members) = super::hosted::forwarded(method, own);
+                    of_host.extend(members);
+                }
+                siblings.extend(own);
             }
-            None if own.skip => siblings.extend(skip_marker(attrs, sig)),
-            None => {}
+            None => {
+                siblings.extend(own.skip.then(|| skip_marker(attrs, sig)));
+                of_host
+                    .iter_mut()
+                    .for_each(|it| it.extend(super::hosted::forwarded(method, TokenStream::new()).1));
+            }
         }
     }
     if options.skip {
@@ -55,7 +79,11 @@ pub fn expand(definition: &mut ItemTrait, options: &Options, errors: &mut Vec<Er
     }
     let objects = (options.object || is_dyn_compatible(definition)).then(|| objects(definition));
     definition.items.push(TraitItem::Verbatim(siblings));
-    objects.unwrap_or_default()
+    objects
+        .into_iter()
+        .chain(of_host.map(|members| super::hosted::host(definition, members)))
+        .flatten()
+        .collect()
 }
 
 /// `State`, for a bound on `Self::State`.

@@ -37,6 +37,12 @@ fn may_be_vector(expr: &syn::Expr) -> bool {
     }
 }
 
+/// The name of an operator's method, as the IR holds it.
+pub fn operator_named(name: &str) -> Option<&'static str> {
+    let names = "add add_assign div div_assign mul mul_assign neg rem rem_assign sub sub_assign";
+    names.split(' ').find(|&known| known == name)
+}
+
 impl Lower<'_> {
     pub(super) fn binary(&mut self, whole: &syn::Expr, binary: &syn::ExprBinary, expected: &Ty) -> Val {
         if is_assigning(&binary.op) {

@@ -89,7 +89,7 @@ impl Lower<'_> {
             self.emit(Kind::Do(Expr::effect(text, vec![target, value.expr], self.span)));
             return Val::Nothing;
         };
-        let found = self.finds_place_first(binary, name).then(|| self.target_place(&binary.left));
+        let found = self.finds_place_first(binary).then(|| self.target_place(&binary.left));
         let value_and_place = |this: &mut Self, value| match found {
             Some(place) => (value, place),
             None => this.value_and_place(value, &binary.left),
@@ -99,7 +99,9 @@ impl Lower<'_> {
             (Ty::Float(kind), Ty::Float(_)) => kind.clone(),
             (Ty::Float(kind), Ty::Unknown) if self.may_guess() => kind.clone(),
             (Ty::Unknown, Ty::Float(kind))
-                if is_sum && self.may_guess() && !super::libraries::may_take_float(&binary.left) =>
+                if is_sum
+                    && self.may_guess()
+                    && !super::libraries::may_take_float(&binary.left, self.site()) =>
             {
                 kind.clone()
             }

@@ -293,5 +293,5 @@ fn holds_opaque(ty: &Ty) -> bool {
 /// Whether a statement is like `let guard = &lock();`, whose temporary lasts as long as the variable.
 fn borrows_a_temporary(stmt: &Stmt) -> bool {
     let [crate::ir::Expr::Code(code)] = stmt.exprs()[..] else { return false };
-    matches!(syn::parse2(code.text.clone()), Ok(syn::Expr::Reference(it)) if !super::inline::names_a_place(&it.expr))
+    matches!(syn::parse2(code.text.clone()), Ok(syn::Expr::Reference(it)) if !super::queries::names_a_place(&it.expr))
 }

@@ -2,9 +2,10 @@
 
 use super::queries::{as_local, is_capitalised, is_local, segments};
 use super::{Lower, Refusal, Term, Val, infer};
-use crate::index::expanded::{self, Takes};
 use crate::ir::{Argument, Call, Callee, Code, Expr, Kind, Place, Role, Ty};
 use crate::syntax::bare;
+use crate::syntax::marks;
+use crate::types::Takes;
 use quote::quote;
 
 impl Lower<'_> {
@@ -21,6 +22,9 @@ impl Lower<'_> {
                 _ => self.refused(self.span, Refusal::ConstantClosure).into(),
             };
         };
+        if let Some(called) = self.site().callee_at(&function.path) {
+            return self.call_own(whole, function, called, &arguments, expected);
+        }
         if let Some(value) = self.known_function(whole, function, &arguments, expected) {
             return value;
         }
@@ -42,12 +46,7 @@ impl Lower<'_> {
             self.facts.nested.insert(name.to_string());
         }
         let callee = if is_associated { Callee::Associated } else { Callee::Function };
-        let values = self.arguments(names.last().map_or("", String::as_str), &arguments);
-        if let Some(helper) =
-            self.function_helper(&function.path).filter(|it| self.fits(it, &arguments, &values))
-        {
-            return self.inline_helper(helper, values);
-        }
+        let values = self.arguments(&names.last().cloned().unwrap_or_default(), 0, &arguments);
         self.call_of_type(callee(function.clone()), values, self.type_of(whole), expected).into()
     }
 
@@ -61,10 +60,16 @@ impl Lower<'_> {
         self.expr(argument, expected)
     }
 
-    /// The arguments of a differentiated call of `callee`, the receiver aside.
-    pub(super) fn arguments(&mut self, callee: &str, arguments: &[&syn::Expr]) -> Vec<Val> {
+    /// The arguments of a differentiated call of `callee`. `first` is 1 after a receiver.
+    pub(super) fn arguments(
+        &mut self,
+        callee: &impl ToString,
+        first: usize,
+        arguments: &[&syn::Expr],
+    ) -> Vec<Val> {
+        let (called, callee) = (self.site().callee(callee), &callee.to_string());
         self.operands(arguments.len(), |this, at| {
-            let (argument, takes) = (arguments[at], expanded::takes(callee, arguments.len(), at));
+            let (argument, takes) = (arguments[at], called.map_or(Takes::Value, |it| it.takes(first + at)));
             let inner = match bare(argument) {
                 syn::Expr::Reference(reference) => bare(&reference.expr),
                 other => other,
@@ -91,10 +96,18 @@ impl Lower<'_> {
                     }
                     other => other,
                 },
-                syn::Expr::Path(path) if is_function_name(path) => match (this.callable(argument), takes) {
-                    (Val::Closure(closure), Takes::Closure(arity)) => Val::Closure(closure.with_arity(arity)),
-                    (other, _) => other,
-                },
+                syn::Expr::Path(path)
+                    if is_function_name(path)
+                        || matches!(takes, Takes::Closure(_))
+                            && var.is_some_and(|var| this.vars[var].role == Role::Parameter) =>
+                {
+                    match (this.callable(argument), takes) {
+                        (Val::Closure(closure), Takes::Closure(arity)) => {
+                            Val::Closure(closure.with_arity(arity))
+                        }
+                        (other, _) => other,
+                    }
+                }
                 syn::Expr::MethodCall(_) if this.is_chain(inner) && !this.has_discrete_items(inner) => {
                     Val::Iter(this.iterator_beside(inner, arguments.iter().copied()))
                 }
@@ -112,45 +125,58 @@ impl Lower<'_> {
         if !matches!(callee, Callee::Closure(_)) && operands.iter().all(|operand| self.is_constant(operand)) {
             return self.plain_call(callee, operands, ty);
         }
-        let callee = match callee {
-            Callee::Function(path) => Callee::Function(expanded::rules::template_of(&path).unwrap_or(path)),
-            other => other,
+        let (called, mut callee) = (self.called(&callee), callee);
+        let target = match (called, &mut callee) {
+            (Some(called), _) if !self.needs_derivative(called, &operands) => {
+                return self.plain_call(callee, operands, ty);
+            }
+            (Some(called), callee) => self.target_of(called, callee),
+            (None, callee) => {
+                self.demand_unnamed(callee);
+                Default::default()
+            }
         };
+        if let Callee::Function(function) = &mut callee
+            && let Some(alias) = self.site().template_for(&function.path)
+            && let Some(syn::PathSegment { ident, arguments }) = function.path.segments.last()
+        {
+            let alias = syn::Ident::new(&alias, ident.span());
+            *function = syn::parse_quote!(#alias #arguments);
+        }
+        let certain = called.filter(|it| it.is_certain);
         // A receiver stays a place, since the method may borrow it.
         let (receiver, rest) = operands.split_at(matches!(callee, Callee::Method(..)).into());
         let rest = self.placed_in_order(rest);
         let mut arguments: Vec<Argument> =
             receiver.iter().cloned().chain(rest).map(|operand| self.argument(operand)).collect();
-        if let (Callee::Method(name, _), [Argument { place: Some(place), written, shared, .. }, rest @ ..]) =
+        if let (Callee::Method(..), [Argument { place: Some(place), written, shared, .. }, rest @ ..]) =
             (&callee, &mut arguments[..])
         {
             *shared = true;
-            let mutates = |shape: &expanded::Shape| shape.mutates_receiver;
+            let may_mutate = certain.is_none() && !self.vars.type_of(place).is_scalar();
             *written = self.is_writable(place)
-                && (!self.vars.type_of(place).is_scalar()
-                    || expanded::holds(&name.to_string(), rest.len() + 1, mutates))
+                && (may_mutate || target.mutates_receiver)
                 && !super::order::is_captured(place, rest);
         }
         let varies = |this: &Self, argument: &Argument| {
             argument.closure.is_some() || argument.place.as_ref().is_some_and(|place| this.carries(place))
         };
         if arguments.iter().any(|argument| varies(self, argument)) || matches!(callee, Callee::Closure(_)) {
-            let written = arguments
-                .iter()
-                .filter(|argument| argument.written)
-                .filter_map(|argument| argument.place.clone());
-            for place in written.collect::<Vec<Place>>() {
-                // A constant parameter stays so, and rustc confirms that the callee agrees.
-                let is_parameter =
-                    self.vars.owner(&place).is_some_and(|owner| self.vars[owner].role == Role::Parameter);
-                if !is_parameter && !self.vars.type_of(&place).is_discrete() {
-                    self.promote(&place);
+            for (at, argument) in arguments.iter().enumerate().filter(|(_, it)| it.written) {
+                let Some(place) = &argument.place else { continue };
+                let is_held = certain.is_some_and(|it| at < it.parameters.len() && it.holds(at));
+                let is_wanted = certain.is_some_and(|it| it.writes_varying(at));
+                // Unless the callee surely writes a varying value there, a constant stays so, and rustc confirms that.
+                let is_constant = self.vars.is_in_constant_field(place)
+                    || self.vars.owner(place).is_some_and(|owner| self.vars[owner].role == Role::Parameter);
+                if (!is_constant || is_wanted) && !is_held && !self.vars.type_of(place).is_discrete() {
+                    self.promote(place);
                 }
             }
         }
         let mut may_be_plain = match (&callee, &arguments[..]) {
             // Its rule gives a `Vec`, which the plain call would not.
-            (Callee::Function(function), _) if returns_iterator(function, arguments.len()) => false,
+            (Callee::Function(_), _) if called.is_some_and(|it| it.returns_iterator()) => false,
             (Callee::Function(_), _) => !arguments.iter().any(|argument| {
                 let is_cell = argument.expr.mentions().iter().any(|var| self.cells.contains(var))
                     && argument.expr.place().is_some();
@@ -158,29 +184,33 @@ impl Lower<'_> {
             }),
             (Callee::Method(name, None), [Argument { place: Some(receiver), .. }, rest @ ..]) => {
                 !rest.iter().any(|argument| varies(self, argument))
+                    && certain.is_none_or(|it| {
+                        it.derivative() != crate::types::Derivative::Offered
+                            && (it.marking.is_none() || !it.takes_floats_at(0))
+                    })
                     && self.may_lack_rule(receiver, &name.to_string())
             }
             _ => false,
         };
-        if let Callee::Function(function) = &callee {
-            may_be_plain = may_be_plain && self.confirm_no_loans(function, &mut arguments);
+        if let Callee::Function(_) = &callee {
+            may_be_plain = may_be_plain
+                && self.confirm_no_loans(called.is_some_and(|it| it.may_have_derivative()), &mut arguments);
         }
         let is_guessed = ty == Ty::Unknown && expected.is_float();
         let result = self.temporary("t", if is_guessed { expected.clone() } else { ty });
         self.vars[result].varying = !self.vars[result].ty.is_discrete();
         // An operator gives its value, but anything else may give a reference to it.
         self.vars[result].guessed = is_guessed && !matches!(callee, Callee::Operator(_));
-        self.emit(Kind::Call(Call { result, pullback: None, callee, arguments, may_be_plain }));
+        self.emit(Kind::Call(Call { result, pullback: None, callee, arguments, may_be_plain, target }));
         self.read(result.into())
     }
 
     /// A function without a rule could store a varying argument through a hidden `&mut`. Has rustc confirm that it gets
     /// none, or answers that it must have a rule.
-    fn confirm_no_loans(&mut self, function: &syn::ExprPath, arguments: &mut [Argument]) -> bool {
-        let (name, arity) = (segments(&function.path).pop().unwrap_or_default(), arguments.len());
+    fn confirm_no_loans(&mut self, has_rule: bool, arguments: &mut [Argument]) -> bool {
         for argument in arguments.iter_mut().filter(|it| !it.shared && !it.written) {
             if argument.expr.mentions().into_iter().any(|var| self.may_hide_loan(var)) {
-                if expanded::holds_by_path(&name, arity, |_| true) {
+                if has_rule {
                     return false;
                 }
                 let (rt, holes) = (super::fallible::runtime(self.span), vec![argument.expr.clone()]);
@@ -231,14 +261,16 @@ impl Lower<'_> {
 
     /// Whether a receiver may be a constant part of a varying value or an error without the derive, or was only assumed to vary.
     fn may_lack_rule(&self, receiver: &Place, method: &str) -> bool {
+        let written = marks::written(method);
         let is_assumed = self.vars.owner(receiver).and_then(|owner| self.user_key(owner));
         let is_assumed = is_assumed.is_some_and(|key| self.facts.promoted.contains(&key));
         let is_field = receiver.path.iter().any(|step| matches!(step, crate::ir::Step::Field(_)));
-        let is_error = self.is_in_error(receiver) && expanded::arity(method).is_none();
+        let is_error = self.is_in_error(receiver)
+            && self.site().callee(&method).is_none_or(|it| !it.may_have_derivative());
         (is_assumed || is_field || is_error)
             && self.vars.type_of(receiver).is_opaque()
-            && !method.starts_with("into")
-            && !method.contains("_mut_")
+            && !written.starts_with("into")
+            && !written.contains("_mut_")
             && !infer::is_float_method(method)
     }
 
@@ -278,16 +310,10 @@ fn is_place(term: &Term) -> bool {
     matches!(term.expr, Expr::Read(_) | Expr::Borrow { .. }) && term.source().is_some()
 }
 
-fn returns_iterator(function: &syn::ExprPath, arity: usize) -> bool {
-    let name = segments(&function.path).pop().unwrap_or_default();
-    expanded::holds_by_path(&name, arity, |shape| shape.returns_iterator)
-}
-
-/// `f::grad`, which is a function of the companion of `f`, unless `f` looks like a module with a function of that name.
+/// `f::grad`, which is a function of the companion of `f`.
 fn is_entry_point(path: &[String]) -> bool {
     matches!(path, [.., owner, name] if ["grad", "value_and_grad", "jvp"].contains(&name.as_str())
-        && !["self", "super", "crate"].contains(&owner.as_str())
-        && (expanded::rules::order(owner) > 1 || !expanded::rules::is_free_function(name)))
+        && !["self", "super", "crate"].contains(&owner.as_str()))
 }
 
 pub fn is_function_name(path: &syn::ExprPath) -> bool {

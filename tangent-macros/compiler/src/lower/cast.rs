@@ -9,8 +9,7 @@ impl Lower<'_> {
         let (source, target) = (self.type_of(&cast.expr), self.signature.types.of(&cast.ty));
         let written = crate::syntax::written_types::bare(&cast.ty);
         let build = |operand: Expr| Expr::Cast(Box::new(operand), Box::new(written.clone()));
-        let is_count = super::method_names::is_len(&cast.expr)
-            && !crate::index::expanded::holds("len", 1, |shape| shape.returns_float);
+        let is_count = super::method_names::is_len(&cast.expr);
         if (source == Ty::Int || is_count) && target.is_scalar() {
             return Term::constant(build(self.integer(&cast.expr)), target);
         }

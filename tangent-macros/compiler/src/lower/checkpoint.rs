@@ -4,11 +4,10 @@ use super::queries::Survey;
 use super::{Lower, Refusal, Val};
 use crate::ir::{self, Block, Callee, Expr, Kind, Mark, RuntimeRule, Stmt, Ty};
 use crate::syntax::bare;
-use proc_macro2::{Span, TokenStream, TokenTree};
+use crate::syntax::effects::printer;
+use proc_macro2::{Span, TokenTree};
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
-
-const PRINTERS: &str = "print println eprint eprintln dbg trace debug info warn error stdout stderr";
 
 #[derive(Clone, PartialEq, Debug)]
 pub enum Unreplayable {
@@ -208,26 +207,4 @@ pub(super) fn own_loops<'a>(block: &'a Block, span: Span, found: &mut Vec<&'a St
             _ => {}
         }
     }
-}
-
-/// A macro that prints or logs, or a call of `stdout` or `stderr`.
-pub fn printer(text: TokenStream) -> Option<Span> {
-    let tokens: Vec<TokenTree> = text.into_iter().collect();
-    (0..tokens.len()).find_map(|at| match &tokens[at..] {
-        [TokenTree::Group(group), ..] => printer(group.stream()),
-        [TokenTree::Ident(name), rest @ ..] if PRINTERS.split(' ').any(|printer| name == printer) => {
-            match rest {
-                [TokenTree::Punct(bang), TokenTree::Group(_), ..] if bang.as_char() == '!' => {
-                    Some(name.span())
-                }
-                [TokenTree::Group(call), ..]
-                    if name.to_string().starts_with("std") && call.stream().is_empty() =>
-                {
-                    Some(name.span())
-                }
-                _ => None,
-            }
-        }
-        _ => None,
-    })
 }

@@ -26,13 +26,16 @@ impl ClosureDef {
     }
 }
 
-fn arity(function: &syn::Expr) -> usize {
+fn arity(function: &syn::Expr, site: &crate::types::Site) -> usize {
     match function {
         syn::Expr::Closure(closure) => closure.inputs.len(),
         syn::Expr::Path(path) => {
             let name = super::queries::segments(&path.path).pop().unwrap_or_default();
             let template = primitives::lookup(&name).filter(|_| path.path.segments.len() > 1);
-            template.map(|template| template.arity()).or(crate::index::expanded::arity(&name)).unwrap_or(1)
+            template
+                .map(|template| template.arity())
+                .or(site.callee(&name).map(|it| it.parameters.len()))
+                .unwrap_or(1)
         }
         _ => 1,
     }
@@ -69,9 +72,9 @@ impl Lower<'_> {
             }
             captured.push((name.clone(), value));
         }
-        let varies = survey.locals.iter().any(|name| self.name_varies(name));
+        let varies = self.survey_varies(&survey);
         Val::Closure(Rc::new(ClosureDef {
-            arity: arity(&syntax),
+            arity: arity(&syntax, self.site()),
             syntax,
             captured,
             varies,
@@ -237,6 +240,7 @@ impl Lower<'_> {
     pub(super) fn call_local(&mut self, name: &Ident, arguments: &[&syn::Expr], expected: &Ty) -> Val {
         let Some(function @ (Val::Closure(_) | Val::Parameter(..))) = self.env.get(name).cloned() else {
             self.facts.followed.extend(self.env.var(name).and_then(|var| self.user_key(var)));
+            self.demands.parameters.extend(self.env.var(name));
             return self.refused(self.span, Refusal::ConstantClosure).into();
         };
         let inputs = match &function {

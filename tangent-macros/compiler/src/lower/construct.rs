@@ -114,9 +114,7 @@ impl Lower<'_> {
         arguments: &[&syn::Expr],
         expected: &Ty,
     ) -> Option<Term> {
-        let name = segments(&function.path).pop().filter(|name| {
-            is_capitalised(name) && !crate::index::expanded::holds_by_path(name, arguments.len(), |_| true)
-        })?;
+        let name = segments(&function.path).pop().filter(|name| is_capitalised(name))?;
         let (variant, path) = (std_variant(&function.path), function);
         let function = function.to_token_stream();
         Some(match (variant, arguments) {

@@ -1,9 +1,7 @@
 //! The methods that give their receiver in another form, with the same adjoint.
 
 use super::{Lower, Term};
-use crate::index::expanded;
 use crate::ir::{Callee, Expr, Failure, Flow, SeqKind, Step, Ty};
-use crate::syntax::bare;
 use quote::quote;
 
 impl Lower<'_> {
@@ -31,9 +29,6 @@ impl Lower<'_> {
             _ if mutable => Ty::maybe(Ty::reference(true, Ty::Unknown)),
             _ => Ty::Unknown,
         };
-        // A field is more often a `Vec` or an `Option` than a type of the user's.
-        let is_field = matches!(bare(&call.receiver), syn::Expr::Field(_));
-        let is_users = from.is_opaque() && !is_field && expanded::exists(&name, call.args.len() + 1);
         let ty = match (name.as_str(), call.args.len()) {
             ("clone", 0) if matches!(from.peeled(), Ty::Seq(SeqKind::Slice, _)) => from.clone(),
             ("clone" | "to_owned", 0) => {
@@ -49,7 +44,6 @@ impl Lower<'_> {
                     expected,
                 ));
             }
-            _ if is_users => return None,
             ("to_vec" | "into_vec", 0) => Ty::seq(SeqKind::Vec, from.element()),
             ("as_slice" | "as_ref" | "as_deref", 0) => borrowed(false),
             ("as_mut_slice" | "as_mut" | "as_deref_mut", 0) => borrowed(true),

@@ -7,7 +7,6 @@
 use super::queries::{is_local, segments};
 use super::{Lower, Term, Val};
 use crate::analysis::effects;
-use crate::index::expanded;
 use crate::ir::{
     Block, Callee, Code, Expr, Kind, Label, Op, Role, Stmt, Ty, Var, Vars, each_block, each_statement,
 };
@@ -127,7 +126,8 @@ impl Lower<'_> {
 
     /// Whether statements declare a variable that may still have something to drop once `value` is taken out.
     pub(super) fn leaves_drop(&self, body: &[Stmt], value: &Val) -> bool {
-        let declared = body.iter().filter(|stmt| !gives_nothing_to_drop(stmt)).flat_map(Stmt::declares);
+        let declared =
+            body.iter().filter(|stmt| !gives_nothing_to_drop(stmt, self.site())).flat_map(Stmt::declares);
         let mut left: BTreeSet<Var> = declared.filter(|&var| self.may_run_drop(var)).collect();
         if left.is_empty() {
             return false;
@@ -209,12 +209,14 @@ fn opened(vars: &Vars, mut body: Block) -> Block {
 }
 
 /// Whether a statement gives a library's value, or a constant such as `Mode::Fast`, which Rust may keep for ever.
-fn gives_nothing_to_drop(stmt: &Stmt) -> bool {
-    let is_of_library = |name: &str, arity| cfg!(feature = "libraries") && !expanded::exists(name, arity);
+fn gives_nothing_to_drop(stmt: &Stmt, site: &crate::types::Site) -> bool {
     match &stmt.kind {
         Kind::Call(call) => match &call.callee {
-            Callee::Method(name, _) => is_of_library(&name.to_string(), call.arguments.len()),
-            Callee::Operator(name) => is_of_library(name, call.arguments.len()),
+            Callee::Method(..) => cfg!(feature = "libraries") && call.target.function.is_none(),
+            Callee::Operator(name) => {
+                cfg!(feature = "libraries")
+                    && site.rules_of(&crate::ir::operator_trait(name)).next().is_none()
+            }
             _ => false,
         },
         Kind::Let(_, Some(crate::ir::Value { expr: Expr::Code(code), .. })) if code.holes.is_empty() => {
@@ -230,7 +232,6 @@ fn each_number(body: &[Stmt], found: &mut impl FnMut(Var)) {
         if let Kind::Call(call) = &stmt.kind
             && let Callee::Method(name, _) = &call.callee
             && super::infer::is_float_method(&name.to_string())
-            && !expanded::exists(&name.to_string(), call.arguments.len())
         {
             call.arguments
                 .first()
@@ -292,7 +293,7 @@ fn is_passed(text: TokenStream, name: &proc_macro2::Ident) -> bool {
 pub fn extends_a_temporary(expr: &syn::Expr) -> bool {
     let tail = |block: &syn::Block| matches!(block.stmts.last(), Some(syn::Stmt::Expr(it, None)) if extends_a_temporary(it));
     match bare(expr) {
-        syn::Expr::Reference(borrow) => !super::inline::names_a_place(&borrow.expr),
+        syn::Expr::Reference(borrow) => !super::queries::names_a_place(&borrow.expr),
         syn::Expr::Array(syn::ExprArray { elems, .. }) | syn::Expr::Tuple(syn::ExprTuple { elems, .. }) => {
             elems.iter().any(extends_a_temporary)
         }

@@ -6,7 +6,6 @@
 use super::method_names::{is_getter, is_interior, is_mutator, is_query, is_std_query};
 use super::queries::{self, Survey, as_local, each_ident, is_local, macro_arguments};
 use super::{Lower, Val, infer, macros};
-use crate::index::expanded;
 use crate::ir::{Ty, Var};
 use crate::syntax::bare;
 use proc_macro2::Ident;
@@ -60,12 +59,11 @@ impl Lower<'_> {
     /// Whether an expression can run as it is written, and has no derivative.
     pub(super) fn is_passive(&self, expr: &syn::Expr) -> bool {
         let survey = Survey::of(expr);
-        let is_special = |name: &Ident| {
-            self.name_varies(name)
-                || survey.has_assignment
-                    && self.env.var(name).is_some_and(|var| self.selectors.contains_key(&var))
-        };
-        !self.needs_lowering(&survey) && !survey.locals.iter().any(is_special)
+        let is_chosen =
+            |name: &Ident| self.env.var(name).is_some_and(|var| self.selectors.contains_key(&var));
+        !(self.needs_lowering(&survey)
+            || self.survey_varies(&survey)
+            || survey.has_assignment && survey.locals.iter().any(is_chosen))
     }
 
     /// A closure that is called where it is written does not get the types of its parameters from the call.
@@ -86,7 +84,7 @@ impl Lower<'_> {
         if self.needs_lowering(&survey) || !survey.locals.iter().all(is_plain) {
             return false;
         }
-        if !survey.locals.iter().any(|name| self.name_varies(name)) {
+        if !self.survey_varies(&survey) {
             return true;
         }
         let is_writer =
@@ -280,10 +278,19 @@ impl Search<'_, '_> {
         }
     }
 
+    fn own_call(&mut self, called: Option<crate::types::Called>, takes_varying: bool) {
+        self.found.writes |= takes_varying && called.is_some_and(|it| it.is_certain && it.may_fill_cell());
+    }
+
     fn receiver(&mut self, call: &syn::ExprMethodCall, takes_varying: bool) {
         let (lower, name, ty) = (self.lower, call.method.to_string(), self.lower.type_of(&call.receiver));
         let is_float = ty.float_kind().is_some();
+        let called = lower.site().callee(&name);
+        self.own_call(called, takes_varying || self.may_vary(&call.receiver));
         let is_known = match () {
+            () if let Some(called) = called.filter(|it| it.is_certain) => {
+                !called.mutates_receiver() || !called.may_keep()
+            }
             () if is_float => is_std_query(&name) || infer::is_float_method(&name),
             () => ty.peeled().is_scalar() || is_std_query(&name) && !ty.is_opaque(),
         };
@@ -306,8 +313,7 @@ impl Search<'_, '_> {
             return;
         }
         let (varies, is_query) = (lower.name_varies(root), is_query(&name));
-        let mutates = is_mutator(&name) && !is_float
-            || expanded::holds(&name, call.args.len() + 1, |shape| shape.mutates_receiver);
+        let mutates = is_mutator(&name) && !is_float || called.is_some_and(|it| it.mutates_receiver());
         self.found.writes |= match varies {
             true => mutates || is_float && !is_query && takes_varying,
             false => (mutates || !is_query) && takes_varying,
@@ -357,6 +363,9 @@ impl Visit<'_> for Search<'_, '_> {
     fn visit_expr_call(&mut self, call: &syn::ExprCall) {
         let takes_varying = call.args.iter().any(|argument| self.may_vary(argument));
         self.arguments(&call.args, takes_varying);
+        if let syn::Expr::Path(function) = &*call.func {
+            self.own_call(self.lower.site().callee_at(&function.path), takes_varying);
+        }
         // A closure may keep its arguments in what it captures.
         let callee = queries::root(&call.func).filter(|_| takes_varying);
         self.found.writes |=

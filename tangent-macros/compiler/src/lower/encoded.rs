@@ -12,6 +12,8 @@ use syn::visit::{self, Visit};
 /// The variables that hold bits or text of a varying value, with the refusal of that kind.
 pub type Encoded = BTreeMap<Ident, Refusal>;
 
+const KINDS: [Refusal; 2] = [Refusal::Bits, Refusal::Text];
+
 fn decoder(name: &str) -> Option<Refusal> {
     match name {
         "from_bits" | "from_le_bytes" | "from_be_bytes" | "from_ne_bytes" => Some(Refusal::Bits),
@@ -21,9 +23,12 @@ fn decoder(name: &str) -> Option<Refusal> {
 }
 
 /// `None` for a body that rebuilds nothing.
-pub fn watch(body: &syn::Block) -> Option<Encoded> {
-    crate::syntax::written_types::any_ident(body, &|name| decoder(&name.to_string()).is_some())
-        .then(Encoded::new)
+pub fn watch(body: &syn::Block, site: &crate::types::Site) -> Option<Encoded> {
+    crate::syntax::written_types::any_ident(body, &|name| {
+        decoder(&name.to_string()).is_some()
+            || site.callee(name).is_some_and(|it| it.decodes().contains(&true))
+    })
+    .then(Encoded::new)
 }
 
 impl Lower<'_> {
@@ -64,7 +69,9 @@ impl Search<'_, '_> {
     }
 
     fn decode(&mut self, name: &str, held: Option<Refusal>, span: Span) {
-        if let Some(refusal) = decoder(name).filter(|kind| held.as_ref() == Some(kind)) {
+        let own = self.lower.site().callee(&name).map_or([false; 2], |it| it.decodes());
+        let kinds = KINDS.into_iter().zip(own).filter_map(|(kind, decodes)| decodes.then_some(kind));
+        if let Some(refusal) = kinds.chain(decoder(name)).find(|kind| held.as_ref() == Some(kind)) {
             self.errors.push((span, refusal));
             self.found = None;
         }
@@ -113,6 +120,19 @@ impl Visit<'_> for Search<'_, '_> {
                 name => self.decode(name, held, call.method.span()),
             },
             _ => {}
+        }
+        let called = match expr {
+            Expr::Call(call) if let Expr::Path(function) = &*call.func => {
+                self.lower.site().callee_at(&function.path)
+            }
+            Expr::MethodCall(call) => self.lower.site().callee(&call.method),
+            _ => None,
+        };
+        if let Some(called) = called.filter(|it| !it.gives_floats() && self.varies(expr)) {
+            self.found = self
+                .found
+                .take()
+                .or(KINDS.into_iter().zip(called.encodes()).find_map(|(kind, does)| does.then_some(kind)));
         }
     }
 

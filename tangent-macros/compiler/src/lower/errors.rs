@@ -7,7 +7,6 @@ use super::method_names::is_query;
 use super::queries::{is_capitalised, is_constant_call, segments};
 use super::value::whole;
 use super::{Lower, Refusal, Term, infer, macros};
-use crate::index::expanded;
 use crate::ir::{
     Call, Callee, Expr, Failure, FloatKind, Flow, Kind, Place, Rule, Selection, Step, Stmt, Ty, Var,
     each_block, each_statement,
@@ -155,7 +154,8 @@ impl Lower<'_> {
 
     /// Whether an error's type carries a derivative, by what shows of it and of the function's result.
     fn may_carry(&self, error: &syn::Expr, expected: &Ty) -> bool {
-        let names_derived = |path: &syn::Path| path.segments.iter().any(|it| expanded::is_derived(&it.ident));
+        let names_derived =
+            |path: &syn::Path| path.segments.iter().any(|it| self.site().names_derived(&it.ident));
         let is_derived = match bare(error) {
             syn::Expr::Struct(literal) => names_derived(&literal.path),
             syn::Expr::Call(call) => matches!(&*call.func, syn::Expr::Path(it) if names_derived(&it.path)),
@@ -163,8 +163,8 @@ impl Lower<'_> {
         };
         let carries = |ty: &syn::Type| {
             self.signature.types.of(ty).shows_float()
-                || any_ident(ty, &expanded::is_derived)
-                || expanded::has_conversion(ty)
+                || any_ident(ty, &|name| self.site().names_derived(name))
+                || self.site().has_conversion(ty)
         };
         is_derived
             || expected.error().shows_float()
@@ -178,7 +178,9 @@ impl Lower<'_> {
     /// the same type, or if one of them has no use for it.
     pub(super) fn returned_error(&mut self, written: &syn::Expr, residual: Term, step: Step) -> Term {
         let (returned, rt) = (self.returned_type(), super::fallible::runtime(self.span));
-        if let Some(error) = returned.as_ref().and_then(error_of).filter(|it| expanded::has_conversion(it)) {
+        if let Some(error) = returned.as_ref().and_then(error_of).filter(|it| self.site().has_conversion(it))
+        {
+            self.demands.traits.insert("From".to_owned());
             let converted = syn::parse_quote_spanned!(self.span=> ::core::result::Result::Err(<#error>::from(#rt::error(#written))));
             return self.expr_term(&converted, &Ty::Unknown);
         }

@@ -2,10 +2,10 @@
 
 use super::queries::{Survey, as_local, has_call, is_capitalised, is_local, segments};
 use super::{Lower, infer};
-use crate::index::expanded;
 use crate::ir::{SeqKind, Ty};
 use crate::syntax::bare;
 use crate::syntax::exact_tests::{has_equality, has_exact_float};
+use crate::types::Site;
 use quote::{ToTokens, quote};
 use syn::parse_quote_spanned;
 use syn::visit::{self, Visit};
@@ -50,22 +50,25 @@ fn without_bindings(pattern: &syn::Pat) -> syn::Pat {
 }
 
 /// Whether all that an expression calls is known to have a derivative.
-fn is_differentiable(expr: &syn::Expr) -> bool {
-    struct Search(bool);
+fn is_differentiable(expr: &syn::Expr, site: &Site) -> bool {
+    struct Search<'a>(bool, &'a Site);
 
-    impl Visit<'_> for Search {
+    impl Visit<'_> for Search<'_> {
         fn visit_expr(&mut self, expr: &syn::Expr) {
             self.0 &= match expr {
                 syn::Expr::Call(call) => {
-                    let is_known =
-                        |name: String| is_capitalised(&name) || expanded::rules::is_free_function(&name);
+                    let is_known = |name: String| {
+                        is_capitalised(&name)
+                            || self.1.callee(&name).is_some_and(|it| it.may_have_derivative())
+                            || self.1.templates_named(&name).next().is_some()
+                    };
                     matches!(&*call.func, syn::Expr::Path(it) if segments(&it.path).pop().is_some_and(is_known))
                 }
                 syn::Expr::MethodCall(call) => {
                     let name = call.method.to_string();
                     infer::is_float_method(&name)
                         || name == "len"
-                        || expanded::exists(&name, call.args.len() + 1)
+                        || self.1.callee(&name).is_some_and(|it| it.may_have_derivative())
                 }
                 _ => !matches!(expr, syn::Expr::Macro(_)),
             };
@@ -73,7 +76,7 @@ fn is_differentiable(expr: &syn::Expr) -> bool {
         }
     }
 
-    let mut search = Search(true);
+    let mut search = Search(true, site);
     search.visit_expr(expr);
     search.0
 }
@@ -122,10 +125,11 @@ impl Lower<'_> {
             return Some(self.first_test_as_if(value, arms, at, is_repeatable));
         }
         // A value that an arm binds is lowered in any case.
-        let can_be_named = (arms.iter().any(binds) || is_differentiable(value) || self.is_passive(value))
-            && (!is_place || is_copy)
-            && !matches!(bare(value), syn::Expr::Tuple(tuple) if tuple.elems.iter().any(lends))
-            && !lends(value);
+        let can_be_named =
+            (arms.iter().any(binds) || is_differentiable(value, self.site()) || self.is_passive(value))
+                && (!is_place || is_copy)
+                && !matches!(bare(value), syn::Expr::Tuple(tuple) if tuple.elems.iter().any(lends))
+                && !lends(value);
         let name = can_be_named.then(|| self.fresh_name("matched"))?;
         Some(parse_quote_spanned!(span=> { let #name = #value; match #name { #(#arms)* } }))
     }

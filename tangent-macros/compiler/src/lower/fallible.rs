@@ -247,18 +247,13 @@ impl Lower<'_> {
         let name = call.method.to_string();
         let is_known = matches!(receiver.peeled(), Ty::Maybe(..))
             || matches!(expected, Ty::Maybe(..)) && *receiver == Ty::Unknown;
-        let is_users =
-            crate::index::expanded::exists(&name, call.args.len() + 1) && !(name == "map" && is_known);
-        let is_field = matches!(bare(&call.receiver), syn::Expr::Field(_));
         if let ("map_err" | "ok_or" | "ok_or_else", [argument]) =
             (&*name, &call.args.iter().collect::<Vec<_>>()[..])
-            && !(is_users && receiver.is_opaque() && !is_field)
         {
             return Some(self.with_new_error(call, argument));
         }
         // For each argument, whether it is called.
         let called: &[bool] = match name.as_str() {
-            _ if !matches!(receiver.peeled(), Ty::Maybe(..) | Ty::Bool) && is_users => return None,
             "map" | "filter" | "zip" | "or" | "then" if receiver.peeled().is_named() => return None,
             "unwrap_or" | "or" | "then_some" => &[false],
             "unwrap_or_else" | "and_then" | "or_else" | "then" => &[true],

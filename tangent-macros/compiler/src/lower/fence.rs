@@ -1,7 +1,9 @@
 //! Every reason for which lowering refuses a function: what would go wrong, and a rewrite that works.
 
 use super::{Lower, Term};
+use crate::index::{Head, Owner};
 use crate::ir::Ty;
+use crate::types::Called;
 use proc_macro2::Span;
 use quote::quote;
 
@@ -10,6 +12,8 @@ pub enum Refusal {
     Async,
     Bits,
     Checkpoint(super::checkpoint::Unreplayable),
+    /// The problem with a call of one of the crate's functions, and the rewrite.
+    Call(String, String),
     ChosenReference,
     Comparator(String),
     ConstantClosure,
@@ -24,12 +28,14 @@ pub enum Refusal {
     MacroArgument(String),
     NestedAlternatives,
     NestedStatic,
+    OwnClone,
     ParallelMethod(String),
     PausedFlatten,
     Range,
     RawPointer,
     Reversed,
     StoredInConstant(String),
+    StoredInConstantField,
     StoredInStatic,
     StoredReference,
     SumOfStructs,
@@ -47,7 +53,7 @@ const DROP: &str = "if you mean to drop the derivative, wrap the value in `tange
 
 impl Refusal {
     /// The problem, and the rewrite.
-    fn text(&self) -> (String, &'static str) {
+    fn text(&self) -> (String, &str) {
         let (problem, rewrite) = match self {
             Self::Async => (
                 "derivatives cannot follow `async` code",
@@ -55,6 +61,7 @@ impl Refusal {
             ),
             Self::Bits => ("the bits of a varying value carry no derivative", DROP),
             Self::Checkpoint(reason) => reason.text(),
+            Self::Call(problem, rewrite) => (problem.as_str(), rewrite.as_str()),
             Self::ChosenReference => (
                 "this `&mut` cannot be followed to the place that it borrows",
                 "keep an index in the variable, and borrow the place anew where it is written",
@@ -121,6 +128,10 @@ impl Refusal {
                     "end the iterator in `sum`, or `collect` it into a `Vec` and go on with `iter()`",
                 );
             }
+            Self::OwnClone => (
+                "this runs a hand-written `clone` that does more than copy, on a part of a varying value",
+                "put `#[grad]` on the `impl Clone`, and call `clone` on each such part yourself",
+            ),
             Self::PausedFlatten => (
                 "a flattened iterator over varying values must be consumed in one go",
                 "`collect` it into a `Vec` first",
@@ -140,13 +151,17 @@ impl Refusal {
                     "add the parameter to `wrt(..)` or `out(..)`; if you mean to drop the derivative, wrap the value in `tangent::constant(..)`",
                 );
             }
+            Self::StoredInConstantField => (
+                "a varying value is written to a field that carries no derivative",
+                "take `#[constant]` off the field; if you mean to drop the derivative, wrap the value in `tangent::constant(..)`",
+            ),
             Self::StoredInStatic => ("a varying value is written to a static", DROP),
             Self::StoredReference => (
                 "a `&mut` to a varying value cannot be stored in another value",
                 "store its index, and borrow the place where it is written",
             ),
             Self::SumOfStructs => (
-                "this type has no `#[grad]` impl of `Sum` or `Product` before this function",
+                "this type has no `#[grad]` impl of `Sum` or `Product`",
                 "write `fold(zero, |total, item| total + item)`",
             ),
             Self::Syntax => ("this syntax cannot be differentiated", DROP),
@@ -183,6 +198,64 @@ impl Refusal {
         (problem.to_owned(), rewrite)
     }
 
+    /// Of a method of std that inference has marked. See `forbid` there.
+    pub fn of_std(method: &str) -> Refusal {
+        if method == "clone" { Refusal::OwnClone } else { Refusal::InteriorMutability }
+    }
+
+    /// `origin` is the variable that makes an argument vary, or empty.
+    pub fn no_derivative(called: Called, origin: &str) -> Refusal {
+        let (site, title) = (called.site(), called.title());
+        let (index, block) = (site.index(), site.index().impl_of(called.id));
+        let own_trait = match (called.owner, block.and_then(|it| it.of.as_ref()).map(|it| &it.head)) {
+            (Owner::Trait(id), _) | (_, Some(&Head::Trait(id))) => Some(&index[id].name),
+            _ => None,
+        };
+        let or_line = ", or write `tangent::differentiable!();` in its file";
+        let is_in_file = index[called.module].name.is_some()
+            && index[called.module].file.is_some()
+            && !called.is_made_by_macro;
+        let or_line = if is_in_file && index[called.module].offer.is_none() { or_line } else { "" };
+        let rewrite = match (own_trait, block.map(|it| it.of.is_some()), called.std_trait()) {
+            _ if called.is_skipped => format!("take `skip` off `{title}`"),
+            (Some(name), ..) => format!("put `#[grad]` on the trait `{name}` and on its impls"),
+            (.., Some("Deref")) => "name the field that it leads to".to_owned(),
+            (_, Some(true), _)
+                if called.is_ruled() || matches!(called.std_trait(), Some("Clone" | "TryFrom")) =>
+            {
+                format!("put `#[grad]` on its impl{or_line}")
+            }
+            (_, Some(true), _) => format!("put `#[grad(foreign)]` on its impl{or_line}"),
+            _ => format!("put `#[grad]` on `{title}`{or_line}"),
+        };
+        match called.may_fill_cell() {
+            true => Refusal::Call(
+                format!(
+                    "{} is passed to `{title}`, which may keep it in a cell, a lock or a static",
+                    subject(origin)
+                ),
+                format!("keep it in a `&mut` parameter; {DROP}"),
+            ),
+            false => Refusal::Call(
+                format!("{} is passed to `{title}`, which has no derivative", subject(origin)),
+                format!("{rewrite}\nhelp: {DROP}\nnote: `{title}` is at {}", called.place()),
+            ),
+        }
+    }
+
+    pub fn held_constant(called: Called, at: usize, origin: &str) -> Refusal {
+        let (title, parameter) = (called.title(), &called.parameters[at]);
+        let name = parameter.name.clone().unwrap_or(format!("number {}", at + 1));
+        let rewrite = match parameter.is_marked_constant {
+            true => format!("take `#[constant]` off `{name}`"),
+            false => format!("add `{name}` to the `wrt(..)` of `{title}`"),
+        };
+        Refusal::Call(
+            format!("{} is passed to `{title}`, which takes `{name}` as a constant", subject(origin)),
+            format!("{rewrite}\nhelp: {DROP}\nnote: `{title}` is at {}", called.place()),
+        )
+    }
+
     pub fn error(&self, span: Span) -> syn::Error {
         let (problem, rewrite) = self.text();
         syn::Error::new(span, format!("{problem}\nhelp: {rewrite}"))
@@ -214,5 +287,13 @@ impl Lower<'_> {
     pub(super) fn refused(&mut self, span: Span, refusal: Refusal) -> Term {
         self.refuse(span, refusal);
         self.code(quote!(::core::unreachable!()), Vec::new(), Ty::Unknown)
+    }
+}
+
+fn subject(origin: &str) -> String {
+    if origin.is_empty() {
+        "a varying value".to_owned()
+    } else {
+        format!("a value that varies with `{origin}`")
     }
 }

@@ -5,7 +5,6 @@
 
 use super::Lower;
 use super::queries::is_capitalised;
-use crate::index::expanded;
 use crate::ir::{Expr, Kind, Var};
 use crate::syntax::written_types::{any_ident, mentions};
 use proc_macro2::Ident;
@@ -65,7 +64,10 @@ impl Lower<'_> {
 
     /// The same for the target of `+=`, which may also be a type of the user's that takes a float.
     pub(super) fn guessed_target(&mut self, target: &Expr, method: &str) {
-        self.note_guess(!self.is_open(target) && !expanded::exists(method, 2));
+        self.note_guess(
+            !self.is_open(target)
+                && self.site().rules_of(&crate::ir::operator_trait(method)).next().is_none(),
+        );
     }
 
     /// Whether the guess stands.

@@ -1,8 +1,7 @@
 //! What an expression's syntax says about its type, before it is lowered.
 
-use super::queries::{as_local, is_capitalised, segments};
+use super::queries::{as_local, segments};
 use super::{Lower, Val, macros};
-use crate::index::expanded;
 use crate::ir::{Place, SeqKind, Step, Ty};
 use crate::primitives;
 use crate::syntax::bare;
@@ -47,7 +46,7 @@ impl Lower<'_> {
             syn::Expr::Call(call) => self.type_of_call(call),
             syn::Expr::Cast(cast) => self.signature.types.of(&cast.ty),
             syn::Expr::Field(field) => {
-                let step = Step::Field(field.member.clone());
+                let step = Step::Field(crate::syntax::marks::unmarked_field(&field.member));
                 match as_local(&field.base).and_then(|name| self.env.var(name)) {
                     Some(var) => self.vars.type_of(&Place::from(var).then(step)),
                     None => self.type_of(&field.base).after(&step),
@@ -166,7 +165,9 @@ impl Lower<'_> {
                     && (written == this || *written == parse_quote!(Self))
             })
         });
-        is_own && is_peer && left.member == right.member && expanded::is_float_field(this, name)
+        let is_float =
+            || self.site().number_fields(this).iter().any(|(field, ty)| name == field && ty.is_float());
+        is_own && is_peer && left.member == right.member && is_float()
     }
 
     fn type_of_call(&self, call: &syn::ExprCall) -> Ty {
@@ -174,8 +175,10 @@ impl Lower<'_> {
         if let Some(Val::Parameter(_, _, output)) = as_local(&call.func).and_then(|name| self.env.get(name)) {
             return output.clone();
         }
-        if let Some(helper) = self.function_helper(&function.path) {
-            return helper.result.clone();
+        if let Some(called) = self.site().callee_at(&function.path) {
+            return self
+                .helper(called)
+                .map_or_else(|| self.result_of(called), |helper| helper.result.clone());
         }
         let first = || call.args.first().map_or(Ty::Unknown, |first| self.type_of(first));
         let names = segments(&function.path);
@@ -195,20 +198,16 @@ impl Lower<'_> {
                 owner @ Ty::Float(_),
             ) => owner,
             ([.., name], owner @ Ty::Float(_)) if is_float_method(name) => owner,
-            ([.., owner, name], Ty::Named(_))
-                if is_capitalised(owner)
-                    && expanded::holds_by_path(name, call.args.len(), |it| it.returns_owner) =>
-            {
-                Ty::Named(None)
-            }
             _ => Ty::Unknown,
         }
     }
 
     fn type_of_method(&self, call: &syn::ExprMethodCall) -> Ty {
         let (name, written) = (call.method.to_string(), self.type_of(&call.receiver));
-        if let Some(helper) = self.method_helper(&written, &name) {
-            return helper.result.clone();
+        if let Some(called) = self.site().callee(&name) {
+            return self
+                .helper(called)
+                .map_or_else(|| self.result_of(called), |helper| helper.result.clone());
         }
         match (name.as_str(), written.peeled()) {
             (name, float @ Ty::Float(_)) if primitives::lookup(name).is_some() => float.clone(),

@@ -1,11 +1,12 @@
 //! Lowers a helper's body in place of a call to it, so that the optimiser sees the loops of both.
 
 use super::control::Frame;
-use super::queries::segments;
+use super::queries::names_a_place;
 use super::{Lower, Term, Val, type_hints};
+use crate::index::FunctionId;
 use crate::ir::{Callee, Kind, Place, Record, Step, Stmt, Ty};
 use crate::signature::Mode;
-use crate::syntax::bare;
+use crate::types::Called;
 use quote::ToTokens;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,46 +16,61 @@ use syn::ext::IdentExt;
 const MAX_WORK: usize = 1500;
 
 /// A desugared function whose locals have names of their own. A method's `self` is one of them.
+#[derive(Clone)]
 pub struct Helper {
     /// `name`, or `Type::name`.
     pub key: String,
     pub item: syn::ItemFn,
-    pub is_method: bool,
+    /// The types of the operands, if it is an operator.
+    pub operands: Vec<Ty>,
     pub parameters: Vec<(Ty, Mode)>,
     pub result: Ty,
-    /// A constant expression that holds if the helper is the function that its name means.
-    pub confirmation: proc_macro2::TokenStream,
+    /// A constant expression that holds if the helper is the function that its name means. One that is itself
+    /// generated from the file needs none.
+    pub confirmation: Option<proc_macro2::TokenStream>,
 }
 
 /// What the macro has read beside a function.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Context {
-    pub helpers: BTreeMap<String, Helper>,
+    pub helpers: BTreeMap<FunctionId, Helper>,
     pub records: Arc<BTreeMap<String, Arc<Record>>>,
     /// For each constant parameter, the fields whose types are known.
     pub fields: Vec<Vec<(String, Ty)>>,
+    /// See [`crate::types::Findings::overloaded_targets`].
+    pub overloaded_targets: std::collections::BTreeSet<String>,
+}
+
+impl Context {
+    /// Whether lowering with it could give another function than lowering without.
+    pub fn tells_more(&self, signature: &crate::signature::Signature, body: &syn::Block) -> bool {
+        let mut types = signature
+            .parameters
+            .iter()
+            .map(|it| &it.written)
+            .chain([&signature.result_type])
+            .chain(signature.types.this());
+        let is_record = |name: &syn::Ident| self.records.contains_key(&name.to_string());
+        let any_ident = crate::syntax::written_types::any_ident;
+        !self.helpers.is_empty()
+            || self.fields.iter().any(|fields| !fields.is_empty())
+            || types.any(|ty| any_ident(ty, &is_record))
+            || crate::syntax::written_types::any_ident(body, &is_record)
+    }
 }
 
 impl<'a> Lower<'a> {
-    pub(super) fn function_helper(&self, path: &syn::Path) -> Option<&'a Helper> {
-        let is_bare = path.leading_colon.is_none() && path.segments.iter().all(|it| it.arguments.is_none());
-        match &segments(path)[..] {
-            _ if self.context.helpers.is_empty() || !is_bare => None,
-            [name] => self.context.helpers.get(name),
-            [_, name] => self.context.helpers.get(&format!("{}::{name}", self.owner_of(path).record()?.name)),
-            _ => None,
-        }
-    }
-
-    pub(super) fn method_helper(&self, receiver: &Ty, name: &str) -> Option<&'a Helper> {
-        self.context.helpers.get(&format!("{}::{name}", receiver.record()?.name)).filter(|it| it.is_method)
+    pub(super) fn helper(&self, called: Called) -> Option<&'a Helper> {
+        self.context.helpers.get(&called.id).filter(|it| called.is_certain && it.operands.is_empty())
     }
 
     /// An operator on operands that are not floats: its impl's body, or a call.
     pub(super) fn overloaded(&mut self, name: &'static str, operands: Vec<Val>, expected: &Ty) -> Term {
         let types: Vec<Ty> = operands.iter().map(Val::ty).collect();
-        let helper = crate::index::neighbours::operator_key(name, &types)
-            .and_then(|key| self.context.helpers.get(&key));
+        let mut helpers =
+            self.context.helpers.values().filter(|it| it.item.sig.ident == name && it.operands == types);
+        // Two impls for the same types differ in their floats.
+        let helper = helpers.next().filter(|_| helpers.next().is_none());
         // Only an argument that is borrowed is looked at.
         let by_value: syn::Expr = syn::parse_quote!(());
         match helper.filter(|helper| self.fits(helper, &[&by_value; 2], &operands)) {
@@ -101,7 +117,7 @@ impl<'a> Lower<'a> {
     }
 
     pub(super) fn inline_helper(&mut self, helper: &Helper, values: Vec<Val>) -> Val {
-        let at_call = crate::index::neighbours::respanned(helper.item.to_token_stream(), self.span);
+        let at_call = crate::syntax::tokens::respanned(helper.item.to_token_stream(), self.span);
         let syn::ItemFn { sig, mut block, .. } = syn::parse2(at_call).unwrap_or_else(|_| helper.item.clone());
         let (name, annotation) = (helper.key.clone(), crate::syntax::written_types::result_of(&sig.output));
         let (label, ty) =
@@ -164,16 +180,5 @@ impl<'a> Lower<'a> {
             };
         });
         found
-    }
-}
-
-/// Whether an expression is a variable, a part of one, or a borrow of either.
-pub(super) fn names_a_place(expr: &syn::Expr) -> bool {
-    match bare(expr) {
-        syn::Expr::Field(syn::ExprField { base: inner, .. })
-        | syn::Expr::Index(syn::ExprIndex { expr: inner, .. })
-        | syn::Expr::Unary(syn::ExprUnary { expr: inner, .. })
-        | syn::Expr::Reference(syn::ExprReference { expr: inner, .. }) => names_a_place(inner),
-        other => matches!(other, syn::Expr::Path(_)),
     }
 }

@@ -2,7 +2,6 @@
 
 use super::queries::segments;
 use super::{Lower, Refusal, Val, infer};
-use crate::index::expanded::{self};
 use crate::ir::{Callee, Expr, FloatKind, Role, RuntimeRule, SeqKind, Ty};
 use quote::quote;
 
@@ -20,7 +19,7 @@ impl Lower<'_> {
         Some(match (&names[..], arguments) {
             (["$tangent", "constant"], [inner]) => self.constant(inner).into(),
             // rustc confirms that the name is this crate's.
-            (["constant"], [inner]) if !expanded::holds_by_path("constant", 1, |_| true) => {
+            (["constant"], [inner]) => {
                 let inner = self.constant(inner);
                 self.code(quote!(rt::same_as_constant(#function, __0)), vec![inner.expr], inner.ty).into()
             }
@@ -46,9 +45,7 @@ impl Lower<'_> {
             ([.., "mem", "transmute" | "transmute_copy"] | [.., "f64" | "f32", "to_bits"], _) => {
                 self.refused(self.span, Refusal::Bits).into()
             }
-            ([.., cell @ ("Cell" | "RefCell" | "Mutex" | "RwLock" | "OnceCell" | "UnsafeCell"), _], _)
-                if !expanded::is_owner(cell) =>
-            {
+            ([.., "Cell" | "RefCell" | "Mutex" | "RwLock" | "OnceCell" | "UnsafeCell", _], _) => {
                 self.refused(self.span, Refusal::InteriorMutability).into()
             }
             (["drop"] | [.., "mem", "drop"], [inner]) => {

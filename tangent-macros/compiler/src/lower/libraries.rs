@@ -19,16 +19,21 @@ fn is_among(name: impl ToString, list: &str) -> bool {
 
 /// Whether a method's closure takes an element of an array by value, which is then a float.
 pub fn maps_floats(name: &str) -> bool {
-    is_among(name, "mapv mapv_into mapv_inplace") && crate::index::expanded::arity(name).is_none()
+    is_among(name, "mapv mapv_into mapv_inplace")
 }
 
 /// Whether the target of `+= 1.0`, whose type is unknown, may be an array or a complex number. The rule that
 /// rustc then picks serves a float too, but hides the sum from the optimiser.
-pub fn may_take_float(target: &syn::Expr) -> bool {
+pub fn may_take_float(target: &syn::Expr, site: &crate::types::Site) -> bool {
     cfg!(feature = "mixed-sums")
         && match bare(target) {
             syn::Expr::Field(syn::ExprField { member: syn::Member::Named(name), .. }) => {
-                crate::index::expanded::is_library_field(name)
+                let is_theirs = |ty: &str| ty.starts_with("Array") || ty.starts_with("Complex");
+                site.index()
+                    .types
+                    .iter()
+                    .flat_map(|it| it.fields())
+                    .any(|it| *name == it.name && it.ty.foreign_name().is_some_and(is_theirs))
             }
             other => super::queries::as_local(other).is_some(),
         }
@@ -164,7 +169,7 @@ impl Lower<'_> {
         }
         // The rule gives the items in a `Vec`.
         let receiver = self.base_of(&call.receiver);
-        let arguments = self.arguments(&call.method.to_string(), &call.args.iter().collect::<Vec<_>>());
+        let arguments = self.arguments(&call.method, 1, &call.args.iter().collect::<Vec<_>>());
         let operands = [self.read(receiver).into()].into_iter().chain(arguments).collect();
         let items = self.differentiated(Callee::Method(call.method.clone(), None), operands, &Ty::Unknown);
         Some(self.iterator_over(items.into()))

@@ -3,7 +3,6 @@
 use super::method_names::{is_getter, is_interior, is_len, is_query, is_std_query, lends_mutably};
 use super::queries::{as_local, span_of};
 use super::{Lower, Refusal, Term, Val, infer};
-use crate::index::expanded;
 use crate::ir::{Callee, Expr, Place, Role, Step, Ty};
 use crate::primitives;
 use crate::syntax::bare;
@@ -21,7 +20,7 @@ impl Lower<'_> {
         if let Some(value) = self.iterator_call(whole, call, expected) {
             return value;
         }
-        let known = self.type_of(&call.receiver);
+        let (known, called) = (self.type_of(&call.receiver), self.site().callee(&name));
         if name == "len" && known.is_seq() {
             let place = self.base_of(&call.receiver);
             self.check_subslice(&place);
@@ -29,6 +28,9 @@ impl Lower<'_> {
         }
         if self.is_passive(whole) && !lends_mutably(whole) {
             return self.opaque(whole).into();
+        }
+        if let Some(term) = called.and_then(|called| self.own_query(whole, called)) {
+            return term.into();
         }
         if name.starts_with("to_") && name.ends_with("_bytes") || name == "to_bits" {
             let receiver = self.expr_term(&call.receiver, &Ty::Unknown);
@@ -124,11 +126,11 @@ impl Lower<'_> {
         if let Some(value) = self.sequence_method(call, &place) {
             return value;
         }
-        let is_std = self.vars.type_of(&place).is_seq();
+        let is_std = self.vars.type_of(&place).is_seq() && called.is_none();
         if is_getter(call) && (!is_std || name.ends_with("_mut")) {
             return self.getter(whole, call, place).into();
         }
-        let ty = self.sequence_result(&name, &place);
+        let ty = called.map_or_else(|| self.sequence_result(&name, &place), |called| self.result_of(called));
         // The closures of these only compare.
         let compares = name.starts_with("sort") || name == "retain";
         let (place, values) = match &arguments[..] {
@@ -140,7 +142,9 @@ impl Lower<'_> {
             }
             _ => self.receiver_and_arguments(place, &name, &arguments),
         };
-        if let Some(helper) = self.method_helper(&self.vars.type_of(&place), &name) {
+        if let Some(helper) =
+            called.and_then(|it| self.helper(it)).filter(|_| self.vars.type_of(&place).record().is_some())
+        {
             let values = [vec![self.receiver_for(helper, place.clone())], values.clone()].concat();
             if self.fits(helper, &[&[&*call.receiver], &arguments[..]].concat(), &values) {
                 return self.inline_helper(helper, values);
@@ -153,10 +157,7 @@ impl Lower<'_> {
             ty,
             expected,
         );
-        if is_std
-            || !expanded::holds(&name, arguments.len() + 1, |shape| shape.is_chained)
-            || matches!(result.expr, Expr::Code(_))
-        {
+        if !called.is_some_and(|it| it.is_chained()) || matches!(result.expr, Expr::Code(_)) {
             return result.into();
         }
         self.run_code(quote!(rt::unit(__0)), vec![result.expr]);
@@ -178,36 +179,23 @@ impl Lower<'_> {
 
     /// Whether a method gives an integer or a `bool` by the look of it.
     fn is_discrete_method(&self, call: &syn::ExprMethodCall, receiver: &Ty, expected: &Ty) -> bool {
-        let (name, arity) = (call.method.to_string(), call.args.len() + 1);
+        let name = call.method.to_string();
         let is_integer = |argument: &syn::Expr| self.type_of(argument) == Ty::Int || is_len(argument);
         match name.as_str() {
             "then" | "then_some" | "into" => false,
-            _ if receiver.peeled().is_scalar() && receiver.is_discrete() => {
-                !(expanded::exists(&name, arity) && call.args.iter().any(|it| self.mentions_varying(it)))
+            _ if let Some(called) = self.site().callee(&name) => {
+                !called.is_certain && !called.may_give_floats() && !called.mutates_receiver()
             }
+            _ if receiver.peeled().is_scalar() && receiver.is_discrete() => true,
             "min" | "max" | "clamp" => *receiver == Ty::Unknown && call.args.iter().any(is_integer),
-            // The length of a vector of the user's, say.
-            _ if receiver.is_opaque()
-                && !expected.is_discrete()
-                && expanded::holds(&name, arity, |shape| shape.returns_float) =>
-            {
-                is_query(&name)
-                    && *receiver.peeled() == Ty::Unknown
-                    && !expected.is_float()
-                    && !matches!(bare(&call.receiver), syn::Expr::Binary(_))
-            }
-            _ => {
-                is_query(&name)
-                    && !expected.is_float()
-                    && !expanded::holds(&name, arity, |shape| shape.mutates_receiver)
-            }
+            _ => is_query(&name) && !expected.is_float(),
         }
     }
 
     /// `a.add(b)` for `a + b`.
     fn operator_method(&mut self, call: &syn::ExprMethodCall, receiver: &Ty, expected: &Ty) -> Option<Val> {
-        let (name, left) = (call.method.to_string(), &call.receiver);
-        if receiver.float_kind().is_none() && !expanded::is_only_operator(&name) {
+        let (name, left) = (crate::syntax::marks::written(&call.method.to_string()), &call.receiver);
+        if !self.site().callee(&call.method).map_or(receiver.float_kind().is_some(), |it| it.is_operator()) {
             return None;
         }
         let symbol = match name.trim_end_matches("_assign") {
@@ -293,6 +281,9 @@ impl Lower<'_> {
         let (method, lens) = (&call.method, quote::format_ident!("{}_lens", call.method));
         let mut place = receiver.clone();
         if self.vars.is_varying(&receiver) {
+            if let Some(called) = self.site().callee(method) {
+                self.needs_derivative(called, &[self.read(receiver.clone()).into()]);
+            }
             let key = self.code(quote!(__0.#lens(#(#rest),*)), holes.clone(), Ty::Discrete);
             let key = self.variable(key);
             place = place.then(Step::Keyed { index: Expr::Int(0), key: self.cloned_key(key) });

@@ -1,7 +1,6 @@
 //! What the name of a method says about a call whose receiver's type is unknown.
 
 use super::queries::{as_local, is_capitalised, segments};
-use crate::index::expanded;
 use crate::syntax::bare;
 
 pub fn is_among(name: &str, list: &str) -> bool {
@@ -54,8 +53,7 @@ pub fn is_len(expr: &syn::Expr) -> bool {
 }
 
 pub fn is_getter(call: &syn::ExprMethodCall) -> bool {
-    let name = call.method.to_string();
-    name.ends_with("_mut") || expanded::holds(&name, call.args.len() + 1, |shape| shape.is_getter)
+    call.method.to_string().ends_with("_mut")
 }
 
 /// Whether an expression gives a `&mut` by the look of it.

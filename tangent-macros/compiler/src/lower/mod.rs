@@ -38,6 +38,7 @@ mod method_names;
 mod names;
 mod opaque;
 mod order;
+mod own_calls;
 mod pattern;
 mod place;
 mod position;
@@ -51,11 +52,12 @@ mod variants;
 use crate::ir::{Block, Function, Kind, Place, Precision, Role, Ty, Var, Vars};
 use crate::signature::{Mode, Signature};
 use crate::syntax::written_types::mentions;
-pub use checkpoint::{printer, strip_checkpoints};
+pub use checkpoint::strip_checkpoints;
 use control::Frame;
 use fence::Refusal;
 pub use guesses::Guesses;
 pub use inline::{Context, Helper};
+pub use own_calls::{Demand, Demands};
 use proc_macro2::{Ident, Span};
 use std::collections::{BTreeMap, BTreeSet};
 use value::{Term, Val};
@@ -114,6 +116,7 @@ struct Lower<'a> {
     /// The variables that are, by their type or their value, a cell or a lock that may hold floats.
     cells: BTreeSet<Var>,
     drops: drops::Drops,
+    demands: Demands,
     encoded: Option<encoded::Encoded>,
     /// The statements so far of the block being lowered.
     block: Block,
@@ -126,6 +129,15 @@ struct Lower<'a> {
     span: Span,
 }
 
+pub struct Lowered {
+    /// It is of no use if there is a refusal.
+    pub function: Function,
+    pub refusal: Option<syn::Error>,
+    pub demands: Demands,
+    /// The unique names of the user's variables that vary.
+    pub varying: Vec<String>,
+}
+
 /// The untuned function comes first, and leaves its `guesses` for the tuned one.
 pub fn run(
     sig: &syn::Signature,
@@ -133,8 +145,8 @@ pub fn run(
     signature: &Signature,
     context: &Context,
     guesses: &mut Guesses,
-) -> syn::Result<Function> {
-    let (mut facts, encoded) = (Facts::default(), encoded::watch(body));
+) -> syn::Result<Lowered> {
+    let (mut facts, encoded) = (Facts::default(), encoded::watch(body, &signature.types.site));
     let sides = &kink_sides::Sides::of(body, context);
     let names = |float: &str| mentions(sig, float) || mentions(body, float);
     let used = &error_reads::used_names(context.helpers.values().map(|it| &*it.item.block).chain([body]));
@@ -161,6 +173,7 @@ pub fn run(
             views: BTreeSet::new(),
             cells: BTreeSet::new(),
             drops: drops::Drops::default(),
+            demands: Demands::default(),
             encoded: encoded.clone(),
             block: Block::new(),
             frames: Vec::new(),
@@ -177,8 +190,13 @@ pub fn run(
             lower.open_needless_scopes();
             guesses.is_complete = true;
             lower.mark_error_holders(result);
-            fence::report(lower.errors)?;
-            return Ok(Function {
+            let varying = lower
+                .keys
+                .iter()
+                .filter(|(var, _)| lower.vars[**var].varying)
+                .map(|(_, key)| key.clone())
+                .collect();
+            let function = Function {
                 vars: lower.vars,
                 parameters,
                 body: lower.block,
@@ -187,6 +205,12 @@ pub fn run(
                 level: Default::default(),
                 parts: Default::default(),
                 precision: Precision { has_single: names("f32"), has_double: names("f64") },
+            };
+            return Ok(Lowered {
+                function,
+                demands: lower.demands,
+                varying,
+                refusal: fence::report(lower.errors).err(),
             });
         }
         facts = lower.facts;

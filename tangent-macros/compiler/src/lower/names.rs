@@ -108,6 +108,9 @@ impl Lower<'_> {
         let Some(owner) = self.vars.owner(place) else {
             return self.refuse(self.span, Refusal::StoredInStatic);
         };
+        if self.vars.is_in_constant_field(place) {
+            return self.refuse(self.span, Refusal::StoredInConstantField);
+        }
         if let Some(choices) = self.choices.get(&owner).cloned() {
             self.facts.promoted.extend(self.user_key(owner));
             return choices.iter().for_each(|choice| self.promote(choice));
@@ -116,6 +119,7 @@ impl Lower<'_> {
         if info.role == Role::Parameter {
             if !info.varying {
                 self.refuse(self.span, Refusal::StoredInConstant(info.name.clone()));
+                self.demands.parameters.insert(owner);
             }
         } else if !info.mutable || info.ty.lends_mutably() && !info.varying {
             // It is a `&mut` to somewhere unknown.

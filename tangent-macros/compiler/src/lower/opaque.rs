@@ -4,7 +4,8 @@ use super::effects::{self, Effects};
 use super::queries::{self, Survey, has_call, is_local};
 use super::{Lower, Refusal, Term, Val};
 use crate::ir::{Code, Expr, Ty, Var};
-use crate::syntax::desugar::local_name;
+use crate::syntax::desugar::written_name;
+use crate::syntax::marks::{self, Mark};
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
 
@@ -28,7 +29,13 @@ impl Lower<'_> {
     }
 
     pub(super) fn mentions_varying(&self, expr: &syn::Expr) -> bool {
-        Survey::of(expr).locals.iter().any(|name| self.name_varies(name))
+        self.survey_varies(&Survey::of(expr))
+    }
+
+    pub(super) fn survey_varies(&self, survey: &Survey) -> bool {
+        let is_passed_by =
+            |at: usize, name: &Ident| survey.passed_by.contains(&at) && self.env.var(name).is_some();
+        survey.locals.iter().enumerate().any(|(at, name)| self.name_varies(name) && !is_passed_by(at, name))
     }
 
     /// The expression as it is written, with no derivative.
@@ -76,6 +83,15 @@ impl Lower<'_> {
                 TokenTree::Ident(ident) if is_local(&ident) && !starts_path => {
                     punched.extend(self.hole(&ident, holes))
                 }
+                // Later stages read the marks of calls, and must see fields and variants as they are.
+                TokenTree::Ident(name)
+                    if matches!(
+                        marks::mark_of(&name.to_string()),
+                        Some(Mark::ConstantField | Mark::Variant)
+                    ) =>
+                {
+                    punched.extend([marks::erased_name(name)])
+                }
                 other => punched.extend([other]),
             }
         }
@@ -85,7 +101,7 @@ impl Lower<'_> {
     fn hole(&mut self, ident: &Ident, holes: &mut Holes) -> TokenStream {
         let span = ident.span();
         let var = match self.env.get(ident).cloned() {
-            None => return original(ident).into_token_stream(),
+            None => return written_name(ident).into_token_stream(),
             Some(Val::Closure(closure)) if !closure.varies => {
                 let text = self.closure_text(&closure, holes);
                 return quote_spanned!(span=> (#text));
@@ -134,10 +150,4 @@ impl Lower<'_> {
             _ => term,
         }
     }
-}
-
-fn original(ident: &Ident) -> Ident {
-    let Some((name, _)) = local_name(ident) else { return ident.clone() };
-    let is_keyword = syn::parse_str::<Ident>(&name).is_err() || name == "gen";
-    if is_keyword { Ident::new_raw(&name, ident.span()) } else { Ident::new(&name, ident.span()) }
 }

@@ -3,7 +3,6 @@
 use super::method_names::is_place;
 use super::queries::has_call;
 use super::{Lower, Term, Val, infer};
-use crate::index::expanded;
 use crate::ir::{Argument, Callee, Expr, FloatKind, Kind, Place, SeqKind, Step, Stmt, Ty, Var};
 use quote::{ToTokens, quote};
 
@@ -18,7 +17,7 @@ impl Lower<'_> {
         method: &str,
         arguments: &[&syn::Expr],
     ) -> (Place, Vec<Val>) {
-        let (statements, values) = self.nested(|this| this.arguments(method, arguments));
+        let (statements, values) = self.nested(|this| this.arguments(&method, 1, arguments));
         let may_change = receiver.root_var().is_some_and(|root| {
             statements.iter().any(|stmt| may_write(stmt, root))
                 || values.iter().any(|value| !self.is_constant(value) && writes(value, root))
@@ -29,7 +28,7 @@ impl Lower<'_> {
             self.block.extend(statements);
             return (receiver, values);
         }
-        if takes_by_value(method, arguments.len() + 1) {
+        if self.site().callee(&method).map_or(infer::is_float_method(method), |it| it.consumes_receiver()) {
             while self.vars.type_of(&receiver).is_ref() {
                 receiver = receiver.then(Step::Deref);
             }
@@ -47,18 +46,17 @@ impl Lower<'_> {
     }
 
     /// Whether `left op= right` must find its place first, as Rust does unless both sides are primitive numbers.
-    pub(super) fn finds_place_first(&self, update: &syn::ExprBinary, method: &str) -> bool {
+    pub(super) fn finds_place_first(&self, update: &syn::ExprBinary) -> bool {
         let is_not_primitive = |ty: Ty| match ty {
             Ty::Float(kind) => matches!(kind, FloatKind::Generic(_)),
-            // It may be an alias.
-            Ty::Named(_) => expanded::exists(method, 2),
-            Ty::Unknown => false,
+            Ty::Named(_) | Ty::Unknown => false,
             other => !other.is_scalar(),
         };
         is_place(&update.left)
             && (has_call(update.left.to_token_stream()) || super::effects::assigns(&update.right))
             && !super::method_names::lends_mutably(&update.left)
-            && [&update.left, &update.right].into_iter().any(|side| is_not_primitive(self.type_of(side)))
+            && (self.context.overloaded_targets.contains(&update.left.to_token_stream().to_string())
+                || [&update.left, &update.right].into_iter().any(|side| is_not_primitive(self.type_of(side))))
     }
 }
 
@@ -82,22 +80,16 @@ pub fn is_captured(receiver: &Place, arguments: &[Argument]) -> bool {
     found
 }
 
-fn takes_by_value(method: &str, arity: usize) -> bool {
-    match expanded::exists(method, arity) {
-        true => expanded::holds(method, arity, |shape| shape.consumes_receiver),
-        false => infer::is_float_method(method),
-    }
-}
-
 fn may_write(stmt: &Stmt, var: Var) -> bool {
     let mut found = false;
     stmt.visit(&mut |inner| {
         let mut written = inner.writes();
         // Every receiver that could be written counts as written.
         if let Kind::Call(call) = &inner.kind
-            && let Callee::Method(name, _) = &call.callee
+            && let Callee::Method(..) = &call.callee
             && call.arguments.iter().skip(1).all(|argument| !argument.written)
-            && expanded::holds(&name.to_string(), call.arguments.len(), |shape| !shape.mutates_receiver)
+            && call.target.function.is_some()
+            && !call.target.mutates_receiver
         {
             written = inner.expr_writes();
         }

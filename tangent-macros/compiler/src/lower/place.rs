@@ -6,6 +6,7 @@ use super::value::Iter;
 use super::{Lower, Term, Val};
 use crate::ir::{Expr, Op, Place, Role, Root, Step, Ty};
 use crate::syntax::bare;
+use crate::syntax::marks;
 use quote::quote;
 
 impl Lower<'_> {
@@ -82,7 +83,10 @@ impl Lower<'_> {
         {
             return part.clone();
         }
-        let place = self.base(base).then(Step::Field(field.member.clone()));
+        let place = self.base(base).then(Step::Field(marks::unmarked_field(&field.member)));
+        if marks::as_constant_field(&field.member).is_some() {
+            self.vars.note_constant_field(&place);
+        }
         self.read(place).into()
     }
 
@@ -180,12 +184,14 @@ impl Lower<'_> {
         (start, end)
     }
 
-    fn locate(&self, base: &Place, index: &Expr) -> Expr {
+    fn locate(&mut self, base: &Place, index: &Expr) -> Expr {
+        self.demands.traits.insert("Index".to_owned());
         Expr::op(Op::Locate, [Expr::borrow(false, base.clone()), index.clone()])
     }
 
     /// An integer index into a type that may be the user's own. For std's types the route is empty.
     fn routed(&mut self, base: &Place, index: Expr) -> Step {
+        self.demands.traits.insert("Index".to_owned());
         let route = Expr::op(Op::Route, [Expr::borrow(false, base.clone()), index.clone()]);
         let route = self.variable(Term::constant(route, Ty::Discrete));
         self.vars[route].name = "route".to_owned();
@@ -196,7 +202,8 @@ impl Lower<'_> {
     }
 
     fn keyed(&mut self, base: &Place, index: Expr) -> Step {
-        let key = self.variable(Term::constant(self.locate(base, &index), Ty::Discrete));
+        let key = Term::constant(self.locate(base, &index), Ty::Discrete);
+        let key = self.variable(key);
         self.vars[key].name = "key".to_owned();
         Step::Keyed { index, key: self.cloned_key(key) }
     }

@@ -2,7 +2,9 @@
 
 use crate::syntax::bare;
 use crate::syntax::desugar::local_name;
+use crate::syntax::marks;
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use std::collections::BTreeSet;
 use syn::parse::{ParseStream, Parser};
 use syn::visit::{self, Visit};
 
@@ -31,7 +33,11 @@ pub fn root(expr: &syn::Expr) -> Option<&Ident> {
 
 /// This crate is `$tangent` here, whatever the user calls it.
 pub fn segments(path: &syn::Path) -> Vec<String> {
-    let mut names: Vec<String> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+    let mut names: Vec<String> = path
+        .segments
+        .iter()
+        .map(|segment| marks::variant_name(&segment.ident.to_string()).to_owned())
+        .collect();
     if let [first, _] = &mut names[..]
         && crate::syntax::crate_name::is(first)
     {
@@ -90,6 +96,8 @@ pub fn each_ident(tokens: TokenStream, visit: &mut impl FnMut(&Ident)) {
 pub struct Survey {
     /// The locals that it mentions, those that it declares included.
     pub locals: Vec<Ident>,
+    /// The positions in `locals` of the mentions that lead only to a field without a derivative.
+    pub passed_by: BTreeSet<usize>,
     /// Those that it calls.
     pub called: Vec<Ident>,
     /// It may `return`, or jump to a label outside it.
@@ -165,7 +173,15 @@ impl Visit<'_> for Survey {
             syn::Expr::Reference(reference) => self.has_assignment |= reference.mutability.is_some(),
             _ => {}
         }
+        let first = self.locals.len();
         visit::visit_expr(self, expr);
+        if let syn::Expr::Field(field) = expr
+            && marks::as_constant_field(&field.member).is_some()
+            && names_a_place(&field.base)
+        {
+            // The variable that the place starts from. Its indices come later.
+            self.passed_by.extend(root(expr).map(|_| first));
+        }
         self.labels.truncate(labels);
         (self.loops, self.closures) = (loops, closures);
     }
@@ -256,4 +272,15 @@ pub fn macro_arguments(call: &syn::Macro) -> Option<Vec<syn::Expr>> {
         Ok(arguments)
     };
     parser.parse2(call.tokens.clone()).ok()
+}
+
+/// Whether an expression is a variable, a part of one, or a borrow of either.
+pub fn names_a_place(expr: &syn::Expr) -> bool {
+    match bare(expr) {
+        syn::Expr::Field(syn::ExprField { base: inner, .. })
+        | syn::Expr::Index(syn::ExprIndex { expr: inner, .. })
+        | syn::Expr::Unary(syn::ExprUnary { expr: inner, .. })
+        | syn::Expr::Reference(syn::ExprReference { expr: inner, .. }) => names_a_place(inner),
+        other => matches!(other, syn::Expr::Path(_)),
+    }
 }

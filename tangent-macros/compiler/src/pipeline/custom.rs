@@ -1,10 +1,10 @@
 //! What users' templates need of a compiled function: to stand as a tangent function, and to say what it calls.
 
 use super::Compiled;
-use crate::index::expanded::rules;
 use crate::ir::{Call, Callee, Code, Kind, each_statement};
 use crate::primitives;
 use crate::signature::Signature;
+use crate::syntax::marks;
 use proc_macro2::TokenStream;
 
 impl Compiled {
@@ -24,12 +24,19 @@ impl Compiled {
     }
 
     /// The highest order for which all that it calls on varying values surely has a rule. `own` has every order.
-    pub fn order_of_callees(&self, own: &syn::Ident) -> usize {
-        let by_name = |name: &syn::Ident| if name == own { 3 } else { rules::order(&name.to_string()) };
+    pub fn order_of_callees(&self, own: &syn::Ident, of_template: &dyn Fn(&str) -> usize) -> usize {
+        let site = &self.signature.types.site;
+        let by_name = |name: &syn::Ident| match (marks::unmarked(name), site.callee(name)) {
+            (written, _) if written == *own => 3,
+            (_, Some(called)) if !called.has_template => called.order(),
+            (written, _) => of_template(&written.to_string()),
+        };
         let order = |call: &Call| match &call.callee {
             Callee::Function(path) | Callee::Associated(path) => {
                 // A longer path may lead to a namesake without a rule, as `libm::erf` does.
-                let is_near = |name: &syn::Ident| name == own || path.path.segments.len() == 1;
+                let is_near = |name: &syn::Ident| {
+                    name == own || path.path.segments.len() == 1 || site.callee(name).is_some()
+                };
                 path.path
                     .segments
                     .last()
@@ -37,10 +44,14 @@ impl Compiled {
                     .map_or(0, |last| by_name(&last.ident))
             }
             Callee::Method(name, _) if primitives::lookup(&name.to_string()).is_some() => 3,
-            Callee::Method(name, _) if name == own || !rules::is_free_function(&name.to_string()) => {
+            Callee::Method(name, _)
+                if site.templates_named(&name.to_string()).all(|it| it.path.len() > 1) =>
+            {
                 by_name(name)
             }
-            Callee::Operator(name) => Some(rules::order(name)).filter(|&order| order > 0).unwrap_or(3),
+            Callee::Operator(name) => {
+                site.rules_of(&crate::ir::operator_trait(name)).map(|it| it.order()).min().unwrap_or(3)
+            }
             Callee::Runtime(_) => 3,
             Callee::Method(..) | Callee::Closure(_) | Callee::Spelled { .. } => 0,
         };

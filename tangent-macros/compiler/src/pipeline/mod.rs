@@ -2,7 +2,7 @@
 //!
 //! | Function | Stages |
 //! |---|---|
-//! | [`front_end`] | Desugar, lower, follow shortcuts, simplify. |
+//! | [`front_end`] | Desugar, resolve names, lower, follow shortcuts, simplify. |
 //! | [`Compiled::reverse_mode`] | Rewrite reductions, reverse, simplify the backward sweep, tape, reshape loops. |
 //! | [`Compiled::tangent`] | Add tangents. The result is a function again, so each higher order repeats this. |
 //! | [`Compiled::finish_tangent`] | Name the callees' tangent functions, and tidy. |
@@ -57,6 +57,10 @@ pub struct Compiled {
     is_repeatable: bool,
     /// The name and confirmation of each helper that may have been inlined.
     helpers: Vec<(String, TokenStream)>,
+    /// Those of the crate's own functions that it makes on varying values.
+    pub calls: Vec<lower::Demand>,
+    /// It calls something that is not std's.
+    pub calls_out: bool,
     watch: Watch,
     /// The user's result. In a tangent function that is differentiated on its own, `function` has another.
     value: Var,
@@ -70,6 +74,18 @@ pub fn function(
     effort: &Effort,
 ) -> syn::Result<Compiled> {
     front_end(sig, body, signature, effort, Watch::default())
+}
+
+/// The first stages alone, which show what a function needs of others.
+pub fn survey(
+    sig: &syn::Signature,
+    body: &syn::Block,
+    signature: &Signature,
+) -> syn::Result<(lower::Lowered, crate::types::Findings)> {
+    let (mut sig, mut body) = (sig.clone(), body.clone());
+    desugar::run(&mut sig, &mut body);
+    let findings = signature.types.site.annotate(&sig, &mut body);
+    Ok((lower::run(&sig, &body, signature, &Default::default(), &mut Default::default())?, findings))
 }
 
 /// What each stage makes of a function on the way to its gradient, as text.
@@ -93,23 +109,36 @@ fn front_end(
     watch: Watch,
 ) -> syn::Result<Compiled> {
     let source = Source::of(body);
+    let context = if let Effort::Tuned(context) = effort { Some(context) } else { None };
+    let helpers = || context.iter().flat_map(|it| it.helpers.values());
     let (mut sig, mut body) = (sig.clone(), body.clone());
     desugar::run(&mut sig, &mut body);
     watch.print("desugared", || emit::format(quote!(#sig #body)));
 
+    let reserved = output::reserved_names(&body, helpers());
+    let findings = signature.types.site.annotate(&sig, &mut body);
     // What is refused must not depend on tuning, so the function is first lowered without its neighbours.
-    let guesses = &mut lower::Guesses::default();
-    let untuned = lower::run(&sig, &body, signature, &lower::Context::default(), guesses)?;
-    let context = if let Effort::Tuned(context) = effort { Some(context) } else { None };
-    let tuned = context.and_then(|context| {
-        lower::run(&sig, &body, &signature.with_records(&context.records), context, guesses).ok()
+    let (guesses, overloaded_targets) = (&mut lower::Guesses::default(), findings.overloaded_targets.clone());
+    let lowered = lower::run(
+        &sig,
+        &body,
+        signature,
+        &lower::Context { overloaded_targets, ..Default::default() },
+        guesses,
+    )?;
+    let untuned = lowered.refusal.map_or(Ok(lowered.function), Err)?;
+    let tuned = context.filter(|it| it.tells_more(signature, &body)).and_then(|context| {
+        let mut context = context.clone();
+        context.overloaded_targets.extend(findings.overloaded_targets);
+        let tuned =
+            lower::run(&sig, &body, &signature.with_records(&context.records), &context, guesses).ok()?;
+        tuned.refusal.is_none().then_some(tuned.function)
     });
     let mut function = tuned.unwrap_or_else(|| untuned.clone());
 
     if let Some(followed) = shortcuts::run(&function, &signature.types) {
         function = followed;
     }
-    crate::index::expanded::note_doubts(&sig.ident, shortcuts::may_doubt(&function));
     watch.function("lowered", &function);
     watch.print("graph", || emit::graph(&function));
 
@@ -119,8 +148,6 @@ fn front_end(
         watch.function("prepared", &function);
     }
     watch.print("analyses", || watch::analyses(&function));
-
-    let helpers = || context.iter().flat_map(|it| it.helpers.values());
     Ok(Compiled {
         value: function.result,
         is_repeatable: analysis::effects::is_repeatable(&function),
@@ -128,10 +155,14 @@ fn front_end(
         untuned: Some(untuned),
         signature: signature.clone(),
         source,
-        reserved: output::reserved_names(&body, helpers()),
+        reserved,
+        calls: lowered.demands.calls,
+        calls_out: findings.calls_unknown || !findings.calls.is_empty(),
         optimize,
         is_tuned: context.is_some(),
-        helpers: helpers().map(|helper| (helper.key.clone(), helper.confirmation.clone())).collect(),
+        helpers: helpers()
+            .filter_map(|helper| Some((helper.key.clone(), helper.confirmation.clone()?)))
+            .collect(),
         watch,
     })
 }
@@ -247,6 +278,7 @@ impl Compiled {
             // The optimiser would take several directions for built-in floats.
             optimize: self.optimize && !matches!(outlet, Outlet::Directions),
             helpers: Vec::new(),
+            calls: Vec::new(),
             watch: Default::default(),
             ..*self
         }

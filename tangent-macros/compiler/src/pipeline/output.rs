@@ -146,7 +146,10 @@ struct Reserved(BTreeSet<String>);
 impl Visit<'_> for Reserved {
     fn visit_expr_path(&mut self, path: &syn::ExprPath) {
         self.0.extend(
-            path.path.get_ident().filter(|name| desugar::local_name(name).is_none()).map(Ident::to_string),
+            path.path
+                .get_ident()
+                .filter(|name| desugar::local_name(name).is_none())
+                .map(|name| crate::syntax::marks::unmarked(name).to_string()),
         );
         visit::visit_expr_path(self, path);
     }

@@ -6,11 +6,12 @@ mod selection;
 mod tests;
 mod types;
 
+pub use crate::syntax::options::{Selection, is_constant_mark};
 pub use callable::Callable;
-pub use selection::{Selection, is_constant_mark};
 pub use types::Types;
 
 use crate::ir::{Record, SeqKind, Ty};
+use crate::types::Site;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use syn::visit_mut::{self, VisitMut};
@@ -24,6 +25,7 @@ pub struct Scope {
     /// The impl's self type, if the attribute can see it.
     pub this: Option<Type>,
     pub place: Place,
+    pub site: Site,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Debug)]
@@ -101,7 +103,7 @@ impl Signature {
     /// `sig` still has its `#[constant]` marks. [`Selection::check`] reports the names that do not fit.
     pub fn new(sig: &syn::Signature, scope: &Scope, selection: &Selection) -> Signature {
         let generics = [&scope.generics, &sig.generics];
-        let types = Types::new(generics, scope.this.as_ref(), scope.place == Place::Trait);
+        let types = Types::new(generics, scope.this.as_ref(), scope.place == Place::Trait, &scope.site);
         let parameter = |input| Parameter::new(input, generics, scope.place, &types, selection);
         let parameters = sig.inputs.iter().map(parameter).collect();
         let mut result_type = crate::syntax::written_types::result_of(&sig.output);

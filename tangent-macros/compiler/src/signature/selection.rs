@@ -1,18 +1,8 @@
 //! Which parameters the user asked to differentiate by: `wrt`, `out` and `#[constant]`.
 
 use super::{Mode, Parameter, Signature};
+use crate::syntax::options::Selection;
 use syn::{Error, Ident};
-
-#[derive(Clone, Default)]
-pub struct Selection {
-    /// `None` stands for every parameter that can carry a derivative.
-    pub wrt: Option<Vec<Ident>>,
-    pub out: Vec<Ident>,
-}
-
-pub fn is_constant_mark(attribute: &syn::Attribute) -> bool {
-    attribute.path().is_ident("constant")
-}
 
 impl Selection {
     pub(super) fn is_out(&self, name: Option<&Ident>) -> bool {

@@ -2,6 +2,7 @@
 
 use crate::ir::{FloatKind, Record, SeqKind, Ty};
 use crate::syntax::written_types::{bare, bounds_of, last_segment, mentions, shows_lifetime};
+use crate::types::Site;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use syn::{Generics, Type};
@@ -20,6 +21,7 @@ pub struct Types {
     this: Option<Type>,
     /// The structs beside a tuned function.
     pub records: Arc<BTreeMap<String, Arc<Record>>>,
+    pub site: Site,
 }
 
 impl Types {
@@ -33,7 +35,7 @@ impl Types {
     }
 
     /// `lists` are the generics of the function and of the block around it.
-    pub(super) fn new(lists: [&Generics; 2], this: Option<&Type>, is_in_trait: bool) -> Types {
+    pub(super) fn new(lists: [&Generics; 2], this: Option<&Type>, is_in_trait: bool, site: &Site) -> Types {
         let mut parameters = BTreeMap::new();
         for param in lists.iter().flat_map(|generics| generics.type_params()) {
             let mut bounds = lists.iter().flat_map(|generics| bounds_of(&param.ident, generics));
@@ -46,6 +48,7 @@ impl Types {
         Types {
             parameters,
             records: Arc::default(),
+            site: site.clone(),
             this: this.filter(|this| !mentions(this, "Self")).cloned(),
         }
     }
@@ -71,6 +74,19 @@ impl Types {
         shows_lifetime(ty) || (mentions(ty, "Self") && self.this.as_ref().is_some_and(shows_lifetime))
     }
 
+    /// The last name of a path, or none if that is a type of the crate's, whatever it is called.
+    pub fn std_name<'n>(&self, path: &syn::Path, name: &'n str) -> &'n str {
+        if self.site.own_type(path).is_some() { "" } else { name }
+    }
+
+    /// Whether a type is one of the crate's that has floats and the derive.
+    fn may_vary(&self, ty: &Type) -> bool {
+        let (index, context) = (self.site.index(), &self.site.context);
+        self.site.type_named(ty).is_some_and(|id| {
+            self.site.has_derive(id) && index.may_carry(context, &index.type_of(context, ty))
+        })
+    }
+
     fn of_path(&self, ty: &Type, path: &syn::Path) -> Ty {
         let Some(first) = path.segments.first().map(|first| first.ident.to_string()) else {
             return Ty::Unknown;
@@ -87,7 +103,7 @@ impl Types {
         let (name, arguments) = last_segment(path);
         let discrete_if =
             |content: &Type| if self.of(content).is_discrete() { Ty::Discrete } else { Ty::Unknown };
-        match (name.as_str(), &arguments[..]) {
+        match (self.std_name(path, &name), &arguments[..]) {
             ("f64" | "f32", []) => Ty::FLOAT,
             ("u8" | "u16" | "u32" | "u64" | "u128" | "usize", []) => Ty::Int,
             ("i8" | "i16" | "i32" | "i64" | "i128" | "isize", []) => Ty::Int,
@@ -103,8 +119,10 @@ impl Types {
             ("Result", []) if mentions(path, "fmt") => Ty::result(Ty::Discrete, Ty::Discrete),
             // A range of floats is not discrete: calling it so would drop the derivatives of its ends.
             ("Range" | "RangeInclusive" | "RangeFrom" | "RangeTo" | "RangeToInclusive", [content])
-            | ("Box" | "Rc" | "Arc" | "VecDeque" | "HashSet" | "BTreeSet", [content, ..])
-            | ("HashMap" | "BTreeMap", [_, content, ..]) => discrete_if(content),
+            | ("Box" | "Rc" | "Arc" | "VecDeque" | "HashSet" | "BTreeSet", [content, ..]) => {
+                discrete_if(content)
+            }
+            ("HashMap" | "BTreeMap", [key, content, ..]) if !self.may_vary(key) => discrete_if(content),
             _ if self.shows_lifetime(ty) => Ty::Unknown,
             _ => Ty::Named(path.get_ident().and_then(|_| self.records.get(&name).cloned())),
         }

@@ -2,8 +2,13 @@
 
 pub mod crate_name;
 pub mod desugar;
+pub mod effects;
 pub mod exact_tests;
+pub mod macro_rules;
+pub mod marks;
 pub mod nesting;
+pub mod offline;
+pub mod options;
 pub mod tokens;
 pub mod written_types;
 
@@ -15,4 +20,21 @@ pub fn bare(expr: &syn::Expr) -> &syn::Expr {
         }
         other => other,
     }
+}
+
+/// A name that may be a keyword.
+pub fn identifier(name: &str, span: proc_macro2::Span) -> syn::Ident {
+    if is_keyword(name) { syn::Ident::new_raw(name, span) } else { syn::Ident::new(name, span) }
+}
+
+/// Whether a word is an identifier only in raw form, in some edition.
+#[rustfmt::skip]
+pub fn is_keyword(name: &str) -> bool {
+    matches!(name.as_bytes(),
+        | b"abstract" | b"as" | b"async" | b"await" | b"become" | b"box" | b"break" | b"const"
+        | b"continue" | b"do" | b"dyn" | b"else" | b"enum" | b"extern" | b"false" | b"final" | b"fn"
+        | b"for" | b"gen" | b"if" | b"impl" | b"in" | b"let" | b"loop" | b"macro" | b"match" | b"mod"
+        | b"move" | b"mut" | b"override" | b"priv" | b"pub" | b"ref" | b"return" | b"static" | b"struct"
+        | b"trait" | b"true" | b"try" | b"type" | b"typeof" | b"unsafe" | b"unsized" | b"use"
+        | b"virtual" | b"where" | b"while" | b"yield")
 }

@@ -14,10 +14,15 @@ const DOT: usize = 2;
 pub fn check(tokens: TokenStream) -> syn::Result<()> {
     let problem = "this nests too deeply for `#[grad]`, past 120 brackets, or some hundreds of operators in one expression\n\
                    help: compute parts of it in `let`s, or in `#[grad]` functions of their own";
-    too_deep(tokens, 0).map_or(Ok(()), |span| Err(syn::Error::new(span, problem)))
+    too_deep(tokens, 0, LIMIT).map_or(Ok(()), |span| Err(syn::Error::new(span, problem)))
 }
 
-fn too_deep(tokens: TokenStream, outer: usize) -> Option<Span> {
+/// The same for [`super::offline`], which has a larger stack.
+pub fn fits_offline(tokens: TokenStream) -> bool {
+    too_deep(tokens, 0, super::offline::HEADROOM * LIMIT).is_none()
+}
+
+fn too_deep(tokens: TokenStream, outer: usize, limit: usize) -> Option<Span> {
     let (mut depth, mut follows_block) = (outer, false);
     for token in tokens {
         let is_block = matches!(&token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);
@@ -30,11 +35,11 @@ fn too_deep(tokens: TokenStream, outer: usize) -> Option<Span> {
             _ if may_start => outer,
             _ => depth,
         };
-        if depth > LIMIT {
+        if depth > limit {
             return Some(token.span());
         }
         if let TokenTree::Group(group) = token
-            && let Some(span) = too_deep(group.stream(), depth + BRACKET)
+            && let Some(span) = too_deep(group.stream(), depth + BRACKET, limit)
         {
             return Some(span);
         }

@@ -42,6 +42,9 @@ pub(super) fn text(call: &Call, all: &[TokenStream], level: Level, span: Span) -
     let sibling = |name: &Ident| format_ident!("{}_{}", name, level.tangent(), span = name.span());
     let prefix = (level.0 > 1).then(|| Literal::usize_unsuffixed(level.0)).map(|level| quote!(#level;));
     Some(match &call.callee {
+        _ if let Some(tangent) = call.in_companion(&level.tangent()) => {
+            quote_spanned!(span=> #tangent(#(#all),*))
+        }
         Callee::Function(path) if call.may_be_plain => {
             quote_spanned!(span=> rt::tangent!(#path, #prefix #(#all),*))
         }

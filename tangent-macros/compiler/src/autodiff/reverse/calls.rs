@@ -3,6 +3,7 @@
 use super::Reverse;
 use super::reread::Access;
 use crate::ir::{Argument, Block, Call, Callee, Code, Expr, Kind, Op, Place, Role, Step, Ty, Var};
+use crate::syntax::marks;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
@@ -14,7 +15,9 @@ pub fn plain(expr: Expr) -> Argument {
 fn takes_reread(callee: &Callee) -> bool {
     match callee {
         Callee::Operator(_) | Callee::Closure(_) => false,
-        Callee::Associated(path) => path.path.segments.last().is_none_or(|last| last.ident != "from"),
+        Callee::Associated(path) => {
+            path.path.segments.last().is_none_or(|last| marks::unmarked(&last.ident) != "from")
+        }
         Callee::Function(_) | Callee::Method(..) | Callee::Runtime(_) | Callee::Spelled { .. } => true,
     }
 }
@@ -45,7 +48,7 @@ impl Reverse<'_> {
         let name = name.unwrap_or_default();
         // As a temporary it is recorded like any other value.
         let pullback = self.vars.add(
-            format!("{}_back", name.trim_start_matches("r#")),
+            format!("{}_back", marks::written(&name).trim_start_matches("r#")),
             Role::Temporary,
             Ty::Unknown,
             self.span,
@@ -89,6 +92,9 @@ impl Reverse<'_> {
             (if level.is_some() { "Tangent" } else { "Rule" }, level.map(|level| quote!(#level;)));
         let (first, rest) = (&arguments[..arguments.len().min(1)], &arguments[arguments.len().min(1)..]);
         match &call.callee {
+            _ if let Some(sweep) = call.in_companion(&role) => {
+                quote_spanned!(span=> #sweep(#flags #(, #arguments)*))
+            }
             Callee::Function(path) if call.may_be_plain => {
                 quote_spanned!(span=> rt::sweep!(#path, #level #flags #(, #arguments)*))
             }
@@ -197,6 +203,7 @@ impl Reverse<'_> {
             callee: Callee::Spelled { text, is_operator: false },
             arguments,
             may_be_plain: false,
+            target: Default::default(),
         }))
     }
 

@@ -66,7 +66,7 @@ impl Recogniser<'_> {
         let defined = hole(function, code).and_then(Expr::as_var).and_then(|var| self.closures.get(&var));
         match bare(defined.unwrap_or(function)) {
             syn::Expr::Closure(closure) => exact_tests::usual_outcome(&closure.body, takes_floats),
-            syn::Expr::Path(path) => crate::index::expanded::usual_outcome(&last_name(&path.path)),
+            syn::Expr::Path(path) => self.reader.types.site.callee_at(&path.path)?.findings().usual_outcome,
             _ => None,
         }
     }
@@ -102,7 +102,7 @@ impl Recogniser<'_> {
                         of(self.usual_outcome(test, code, holds_floats())?, None, &[receiver, test])
                     }
                     _ => of(
-                        crate::index::expanded::usual_outcome(&name)?,
+                        self.reader.types.site.callee(&name)?.findings().usual_outcome?,
                         None,
                         &Vec::from_iter([receiver].into_iter().chain(&call.args)),
                     ),

@@ -211,6 +211,7 @@ impl Doubter<'_> {
             callee: Callee::Runtime(RuntimeRule::Doubt),
             arguments,
             may_be_plain: false,
+            target: Default::default(),
         };
         block.push(Kind::Call(call).at(self.span));
     }

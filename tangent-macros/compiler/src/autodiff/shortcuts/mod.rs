@@ -31,7 +31,7 @@ pub use objective::marked_value;
 use std::collections::BTreeSet;
 use survey::Survey;
 pub use trial::{ROLE as TRIAL_ROLE, helper};
-pub use vacant::{may_doubt, take_over_doubts};
+pub use vacant::take_over_doubts;
 
 /// `None` if the function has no branch on an exact test.
 pub fn run(function: &Function, types: &Types) -> Option<Function> {

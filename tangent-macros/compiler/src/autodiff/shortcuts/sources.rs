@@ -73,12 +73,13 @@ impl Visit<'_> for Search<'_> {
             }
             syn::Expr::MethodCall(call) => {
                 let name = call.method.to_string();
-                if name.starts_with("is_") || is_step(&name) {
+                let callee = self.reader.types.site.callee(&name);
+                if name.starts_with("is_") || is_step(&name) || callee.is_some_and(|it| !it.may_give_floats())
+                {
                     return;
                 }
-                let arity = call.args.len() + 1;
                 self.is_borrowed = name == "iter"
-                    || crate::index::expanded::holds(&name, arity, |shape| !shape.consumes_receiver)
+                    || callee.is_some_and(|it| !it.consumes_receiver())
                     || !name.starts_with("into")
                         && self
                             .reader

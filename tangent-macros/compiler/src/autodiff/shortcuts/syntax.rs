@@ -284,10 +284,7 @@ impl Reader<'_> {
             // The start of a `?`.
             (Some("rt" | "__private"), "branch", 1) => self.built(quote!(rt::branch(__0)), &call.args, code),
             (Some("Vec"), "new", 0) => self.built(quote!(#call), [], code),
-            _ if is_type_name(&name)
-                && name != "Err"
-                && !crate::index::expanded::holds_by_path(&name, arity, |_| true) =>
-            {
+            _ if is_type_name(&name) && name != "Err" => {
                 let holes = (0..arity).map(Code::hole);
                 self.built(quote!(#function(#(#holes),*)), &call.args, code)
             }

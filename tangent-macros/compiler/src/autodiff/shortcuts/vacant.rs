@@ -4,31 +4,11 @@
 
 use super::doubt::Doubter;
 use super::outputs::Doubts;
-use crate::index::expanded;
-use crate::ir::{
-    Block, Callee, Expr, Function, Kind, Label, Role, RuntimeRule, Stmt, Ty, Vars, each_statement,
-};
+use crate::ir::{Block, Expr, Function, Kind, Label, Role, Stmt, Ty, Vars};
 use quote::quote;
 
 fn calls_doubter(stmt: &Stmt) -> bool {
-    let Kind::Call(call) = &stmt.kind else { return false };
-    match &call.callee {
-        Callee::Function(path) | Callee::Associated(path) => {
-            expanded::may_doubt(&super::syntax::last_name(&path.path))
-        }
-        Callee::Method(name, _) => expanded::may_doubt(&name.to_string()),
-        _ => false,
-    }
-}
-
-/// Whether the callers of a function whose shortcuts have been followed may have to take over a doubt.
-pub fn may_doubt(function: &Function) -> bool {
-    let mut found = false;
-    each_statement(&function.body, &mut |stmt| {
-        found |= calls_doubter(stmt)
-            || matches!(&stmt.kind, Kind::Call(call) if matches!(call.callee, Callee::Runtime(RuntimeRule::Doubt)));
-    });
-    found && matches!(function.vars[function.result].ty, Ty::Maybe(..) | Ty::Seq(..))
+    matches!(&stmt.kind, Kind::Call(call) if call.target.may_doubt)
 }
 
 pub fn take_over_doubts(function: &mut Function) {

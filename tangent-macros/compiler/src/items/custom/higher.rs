@@ -13,17 +13,19 @@ use crate::items::{sweep, tangent};
 use crate::pipeline;
 use crate::signature::{Form, Mode, Parameter, Selection, Signature};
 use crate::syntax::written_types::{bare, element, mentions, peeled};
+use crate::types::Site;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Block, Error, Expr, Result, Type, parse_quote};
+
+/// How many templates without `order` are followed into each other.
+const MAX_CHAIN: usize = 6;
 
 /// The functions of orders 2 and 3.
 #[derive(Default)]
 pub struct Orders {
     pub declared: TokenStream,
     pub defined: TokenStream,
-    /// The highest of them, or 0.
-    pub order: usize,
 }
 
 pub fn expand(template: &Template, function: &Function, errors: &mut Vec<Error>) -> Orders {
@@ -58,12 +60,12 @@ fn compiled(
     order: usize,
     errors: &mut Vec<Error>,
 ) -> Result<Orders> {
-    let (sig, block) = source(template, function)?;
-    let signature = Signature::new(&sig, &function.host.scope, &Selection::default());
-    let body = guarded(&sig.ident, || pipeline::function(&sig, &block, &signature, &pipeline::Effort::Usual))
-        .flatten()?;
-    let order =
-        if template.target.order.is_some() { order } else { body.order_of_callees(&template.target.name) };
+    let body = lowered(template, function)?;
+    let order = if template.target.order.is_some() {
+        order
+    } else {
+        implied_order(template, &body, function.site(), &[])
+    };
     if order < 2 {
         return Ok(Orders::default());
     }
@@ -73,7 +75,38 @@ fn compiled(
     let declared = from_first(&first, order, errors);
     let openers = function.signature.parameters.iter().map(opener).collect();
     first.body = Body::Compiled(Box::new(body.with_slots(&first.signature, openers)));
-    Ok(Orders { declared, defined: from_first(&first, order, errors), order })
+    Ok(Orders { declared, defined: from_first(&first, order, errors) })
+}
+
+fn lowered(template: &Template, function: &Function) -> Result<pipeline::Compiled> {
+    let (sig, block) = source(template, function)?;
+    let scope = crate::signature::Scope { site: function.site().clone(), ..function.host.scope.clone() };
+    let signature = Signature::new(&sig, &scope, &Selection::default());
+    guarded(&sig.ident, || pipeline::function(&sig, &block, &signature, &pipeline::Effort::Usual)).flatten()
+}
+
+/// The order to which all that a template calls has rules. `outer` are the templates that wait for the answer.
+fn implied_order(template: &Template, body: &pipeline::Compiled, site: &Site, outer: &[String]) -> usize {
+    let outer = [outer, &[template.target.name.to_string()]].concat();
+    let order_of = |found: &crate::index::Template| {
+        let kind = if found.is_adjoint { Kind::Adjoint } else { Kind::Tangent };
+        let other =
+            Template::new(kind, syn::parse_str(&found.text.0).ok()?, syn::parse_str(&found.text.1).ok()?)
+                .ok()?;
+        let is_implied = found.is_adjoint
+            && found.has_float_result
+            && !outer.contains(&found.name)
+            && outer.len() < MAX_CHAIN;
+        if other.target.order.is_some() || !is_implied {
+            return other.target.order;
+        }
+        let host = other.host(&site.in_module(found.module));
+        let function = other.function(&host, &mut Vec::new())?;
+        Some(implied_order(&other, &lowered(&other, &function).ok()?, function.site(), &outer))
+    };
+    body.order_of_callees(&template.target.name, &|name| {
+        site.templates_named(name).filter_map(order_of).max().unwrap_or(0)
+    })
 }
 
 fn from_first(first: &Function, order: usize, errors: &mut Vec<Error>) -> TokenStream {

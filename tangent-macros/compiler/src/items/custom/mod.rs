@@ -14,7 +14,6 @@ use super::function::Function;
 use super::names::rt;
 use super::sweep::{self, Sweep};
 use super::{bounds, inherited};
-use crate::index::expanded::rules::{self, Rules};
 use higher::Orders;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
@@ -30,7 +29,7 @@ pub fn expand(kind: Kind, arguments: TokenStream, item: TokenStream) -> TokenStr
         .and_then(|item| Template::new(kind, syn::parse2(arguments)?, item));
     let mut errors = Vec::new();
     let generated = template.map_err(|error| errors.push(error)).ok().and_then(|template| {
-        let host = template.host();
+        let host = template.host(&super::offered::planned(crate::types::Site::of_template(&template.item)));
         let function = template.function(&host, &mut errors)?;
         Some(match &template.target.owner {
             _ if kind == Kind::Tangent => beside_adjoint(&template, &function, &mut errors)?,
@@ -54,8 +53,7 @@ fn companion(template: &Template, function: &Function, errors: &mut Vec<Error>) 
     let head = Sweep::new(function, errors).head(function);
     let body = reverse::body(template, function);
     let (tangent, tangent_body) = forward::definition(template, function, errors);
-    let Orders { defined: higher, order, .. } = higher::expand(template, function, errors);
-    announce(template, function, order);
+    let Orders { defined: higher, .. } = higher::expand(template, function, errors);
     let has_tangent = (!function.signature.result.is_float()).then(|| {
         quote!(pub const HAS_TANGENT: bool = { #[allow(unused_imports)] use #rt::NoTangentGiven as _; Self::IS_TANGENT_GIVEN };)
     });
@@ -89,18 +87,15 @@ fn companion(template: &Template, function: &Function, errors: &mut Vec<Error>) 
     }
 }
 
-/// Tells later expansions about the rule.
-fn announce(template: &Template, function: &Function, order: usize) {
-    let is_free = template.target.owner.is_none();
-    let may_lack_tangent = is_free && !function.signature.result.is_float();
-    rules::note(&function.name, Rules { is_free, order: order.max(1), has_effects: false, may_lack_tangent });
-}
-
 /// The function and its companion under the name that a call by the template's own path gets. The `use` would bring
 /// a companion that the function has already, which such calls would otherwise pick in silence, and the two clash.
 fn by_path(template: &Template, function: &Function) -> Option<TokenStream> {
     let (Function { attributes, name, .. }, mut path) = (function, template.target.path.path.clone());
-    let alias = (!template.target.is_renamed).then(|| rules::note_template(&path))??;
+    let is_named = !template.target.is_renamed
+        && path.segments.len() > 1
+        && !["self", "super"].iter().any(|it| path.segments[0].ident == it);
+    let last = path.segments.last().filter(|_| is_named)?;
+    let alias = Ident::new(&crate::index::Template::alias(&crate::index::names_of(&path)), last.ident.span());
     path.segments.iter_mut().for_each(|segment| segment.arguments = Default::default());
     Some(quote! {
         #attributes
@@ -144,12 +139,10 @@ fn extension(template: &Template, function: &Function, owner: &Type, errors: &mu
             <#owner as #name #arguments>::#sibling::<#(#turbofish),*>,
         ))
     };
-    let Orders { declared, defined, order } = higher::expand(template, function, errors);
-    announce(template, function, order);
+    let Orders { declared, defined } = higher::expand(template, function, errors);
     let siblings = Orders {
         declared: quote!(#declaration; #tangent; #declared),
         defined: quote!(#[inline] #head #body #[inline] #tangent #tangent_body #defined),
-        order,
     };
     let (siblings, holder) = (in_trait(template, function, owner, siblings), template.target.holder());
     quote! {

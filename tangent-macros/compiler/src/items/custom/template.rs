@@ -4,8 +4,8 @@ use super::body::Body;
 use super::target::Target;
 use crate::items::function::{Function, Host, Source};
 use crate::items::names;
-use crate::items::options::Options;
 use crate::signature::{Place, Scope, Types};
+use crate::syntax::options::Options;
 use crate::syntax::written_types::{as_ident, bare, mentions, peeled};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -119,14 +119,17 @@ impl Template {
     }
 
     /// A generic owner takes all of the template's generics.
-    pub fn host(&self) -> Host {
-        let Some(owner) = &self.target.owner else { return Host::default() };
+    pub fn host(&self, site: &crate::types::Site) -> Host {
+        let site = site.clone();
+        let Some(owner) = &self.target.owner else {
+            return Host { scope: Scope { site, ..Scope::default() }, ..Host::default() };
+        };
         let generics = &self.item.sig.generics;
         let is_generic = generics.lifetimes().any(|param| mentions(owner, &param.lifetime.ident))
             || crate::items::bounds::arguments(generics).any(|name| mentions(owner, name));
         let generics = if is_generic { generics.clone() } else { Default::default() };
         Host {
-            scope: Scope { generics, this: Some(owner.clone()), place: Place::Inherent },
+            scope: Scope { generics, this: Some(owner.clone()), place: Place::Inherent, site },
             ..Host::default()
         }
     }

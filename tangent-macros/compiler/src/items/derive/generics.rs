@@ -49,13 +49,17 @@ impl Plan {
     }
 
     /// The adjoint of a varying field, as the shadow writes it.
-    pub fn adjoint_of(&self, ty: &Type) -> TokenStream {
+    pub fn adjoint_of(&self, ty: &Type, is_doubtful: bool) -> TokenStream {
         if let Some((_, parameter)) = self.abstracted.iter().find(|(known, _)| known == ty) {
             return parameter.to_token_stream();
         }
         let mut ty = ty.clone();
         MakeStatic(self.lifetimes.clone()).visit_type_mut(&mut ty);
-        quote_spanned!(ty.span()=> <#ty as __rt::Varying>::Adjoint)
+        if is_doubtful {
+            quote!(__rt::adjoint_of!(#ty))
+        } else {
+            quote_spanned!(ty.span()=> <#ty as __rt::Varying>::Adjoint)
+        }
     }
 
     /// A type that uses every type parameter of the shadow.
@@ -120,7 +124,7 @@ fn gradient_bounds(model: &Model, bounded: &[Type]) -> Vec<WherePredicate> {
     let generic = bounded.iter().map(|ty| parse_quote_spanned!(ty.span()=> #ty: __rt::Differentiable));
     let others = model.fields().filter_map(|field| {
         let ty = &field.ty;
-        if field.is_constant {
+        if field.is_constant || field.is_doubtful {
             Some(parse_quote_spanned!(ty.span()=> for<'__any> #ty: ::core::clone::Clone))
         } else if types::has_borrow_or_trait_object(ty) {
             Some(parse_quote_spanned!(ty.span()=> for<'__any> #ty: __rt::Owned))

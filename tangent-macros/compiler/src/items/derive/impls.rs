@@ -15,13 +15,10 @@ pub fn expand(model: &Model, plan: &Plan) -> TokenStream {
     let gradient_bounds = &plan.gradient.where_clause;
 
     let zero_gradient = match_self(model, |_, variant| zero_gradient(variant));
-    let to_adjoint =
-        each_varying(model, |ty, value, part| quote!(*#part = <__rt::Field<#ty>>::to_adjoint(#value);));
-    let assign =
-        each_varying(model, |ty, value, part| quote!(<__rt::Field<#ty>>::assign(#value, __rt::take(#part));));
-    let walk = |method: TokenStream| {
-        each_varying(model, |ty, value, _| quote!(<__rt::Field<#ty>>::#method(#value, __with);))
-    };
+    let to_adjoint = each_varying(model, |ty, value, part| quote!(*#part = #ty::to_adjoint(#value);));
+    let assign = each_varying(model, |ty, value, part| quote!(#ty::assign(#value, __rt::take(#part));));
+    let walk =
+        |method: TokenStream| each_varying(model, |ty, value, _| quote!(#ty::#method(#value, __with);));
     let [shape, visit, update] = [quote!(add_shape), quote!(visit_scalars), quote!(update_scalars)].map(walk);
     let variant = model.is_enum.then(|| {
         let index = match_self(model, |index, _| quote!(#index));
@@ -125,10 +122,10 @@ fn match_self(model: &Model, body: impl Fn(usize, &Variant) -> TokenStream) -> T
     quote!(match self { #(#arms)* })
 }
 
-/// One `statement` for each varying field, from its type, its value and its part of `__adjoint`.
+/// One `statement` for each varying field, from the type that works on it, its value and its part of `__adjoint`.
 fn each_varying(
     model: &Model,
-    statement: impl Fn(&syn::Type, Ident, TokenStream) -> TokenStream,
+    statement: impl Fn(TokenStream, Ident, TokenStream) -> TokenStream,
 ) -> TokenStream {
     match_self(model, |_, variant| {
         let variant_accessor = variant.name.map(shadow::variant_accessor).map(|name| quote!(.#name()));
@@ -137,7 +134,7 @@ fn each_varying(
             .map(|(field, value)| {
                 let accessor = shadow::field_accessor(field);
                 // Without the `&mut`, a field named `into` would resolve to the method of that name.
-                statement(&field.ty, value, quote!((&mut __adjoint) #variant_accessor.#accessor()))
+                statement(field.operations(), value, quote!((&mut __adjoint) #variant_accessor.#accessor()))
             })
             .collect()
     })
@@ -145,11 +142,12 @@ fn each_varying(
 
 fn zero_gradient(variant: &Variant) -> TokenStream {
     let path = path(variant);
-    let fields = bindings(variant).map(|(Field { member, ty, is_constant }, value)| {
+    let fields = bindings(variant).map(|(field @ Field { member, ty, is_constant, .. }, value)| {
+        let operations = field.operations();
         if *is_constant {
             quote!(#member: <#ty as ::core::clone::Clone>::clone(#value))
         } else {
-            quote!(#member: <__rt::Field<#ty>>::zero_gradient(#value))
+            quote!(#member: #operations::zero_gradient(#value))
         }
     });
     quote!(#path { #(#fields),* })

@@ -13,8 +13,17 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 pub fn expand(input: syn::DeriveInput) -> syn::Result<TokenStream> {
-    crate::index::expanded::note_fields(&input);
-    let model = model::Model::new(&input)?;
+    with_doubtful_fields(input, &[])
+}
+
+/// A field of one of the `doubtful` types is constant unless that type carries a derivative.
+pub fn with_doubtful_fields(input: syn::DeriveInput, doubtful: &[syn::Type]) -> syn::Result<TokenStream> {
+    let mut model = model::Model::new(&input)?;
+    model
+        .variants
+        .iter_mut()
+        .flat_map(|it| &mut it.fields)
+        .for_each(|it| it.is_doubtful = doubtful.contains(&it.ty));
     let generics = generics::Plan::new(&model);
     let shadows = shadow::expand(&model, &generics);
     let impls = impls::expand(&model, &generics);

@@ -20,6 +20,8 @@ pub struct Field {
     /// With `Self` spelled out, since the shadow is another type.
     pub ty: Type,
     pub is_constant: bool,
+    /// rustc decides whether it is constant, by its type.
+    pub is_doubtful: bool,
 }
 
 impl<'a> Model<'a> {
@@ -65,6 +67,18 @@ impl<'a> Model<'a> {
     }
 }
 
+impl Field {
+    /// The type whose functions work on the field.
+    pub fn operations(&self) -> proc_macro2::TokenStream {
+        let ty = &self.ty;
+        if self.is_doubtful {
+            quote::quote!(<__rt::field_of!(#ty)>)
+        } else {
+            quote::quote!(<__rt::Field<#ty>>)
+        }
+    }
+}
+
 fn marks(attrs: &[Attribute]) -> impl Iterator<Item = &Attribute> {
     attrs.iter().filter(|attr| attr.path().is_ident("constant"))
 }
@@ -81,7 +95,7 @@ fn fields(fields: &Fields, this: &Type, errors: &mut Vec<Error>) -> Vec<Field> {
             errors.push(Error::new_spanned(mark, "`#[constant]` takes no arguments"));
         }
         let is_constant = marks(&field.attrs).next().is_some();
-        Field { member, ty: types::spell_out_self(&field.ty, this), is_constant }
+        Field { member, ty: types::spell_out_self(&field.ty, this), is_constant, is_doubtful: false }
     };
     fields.iter().zip(fields.members()).map(field).collect()
 }

@@ -25,7 +25,9 @@ impl Entry<'_> {
             let sweeps = function.compiled(errors, |compiled| compiled.sweeps(Motion::Joint));
             let (attributes, code) =
                 (&function.attributes, gradient::dispatched(&function, sweeps.as_ref(), names::imports()));
-            let shown = sweeps.map(|sweeps| joint::joint(&function, Some(&sweeps), quote!()));
+            let shown = sweeps
+                .filter(|_| self.function.wanted.has(source))
+                .map(|sweeps| joint::joint(&function, Some(&sweeps), quote!()));
             items.extend([
                 quote!(#attributes #[inline] #code),
                 self.product(role, &function),

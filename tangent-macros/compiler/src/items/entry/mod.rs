@@ -29,15 +29,21 @@ use syn::{Error, Generics, Type, WherePredicate, parse_quote};
 
 /// The tangent functions come too, also for a function that is only a callee.
 pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
-    let mut items =
-        if function.is_minimal { TokenStream::new() } else { super::directions::expand(function, errors) };
-    let tangent::Expansion { items: tangents, shown } = tangent::expand(function, errors);
+    let (wanted, has_tangents) = (&function.wanted, function.site().wants_tangents());
+    let mut items = if function.is_minimal || !has_tangents {
+        TokenStream::new()
+    } else {
+        super::directions::expand(function, errors)
+    };
+    let tangent::Expansion { items: tangents, shown } =
+        has_tangents.then(|| tangent::expand(function, errors)).unwrap_or_default();
     items.extend(tangents);
     let is_callee_only = function.signature.parameters.iter().any(|parameter| {
         let is_object = matches!(peeled(&parameter.written), Type::TraitObject(_));
         parameter.callable.is_some() || (is_object && parameter.mode != Mode::Constant)
     });
     if is_callee_only
+        || function.is_offered
         || (function.is_minimal && matches!(function.visibility, syn::Visibility::Inherited))
         || function.is_converted
         || shows_lifetime(&function.result())
@@ -51,19 +57,29 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         let reverse = [joint, entry.value_and_grad(), entry.vjp(), entry.forward(), entry.backward()];
         return reverse.into_iter().chain([items, entry.jvp(), entry.higher(errors)]).collect();
     }
-    [gradient::expand(function, errors), entry.grad(), entry.value_and_grad(), entry.grad_into(), entry.vjp()]
-        .into_iter()
-        .chain(entry.repeating().map(|entry| entry.forward_only().jacobians(errors)))
-        .chain(entry.repeating().filter(|_| function.order > 1).map(Entry::hessians))
-        .chain([
-            entry.forward(),
-            entry.backward(),
-            items,
-            entry.jvp(),
-            entry.source("JVP_SOURCE", "jvp", shown),
-        ])
-        .chain([entry.higher(errors), entry.nested()])
-        .collect()
+    // An entry point that others call comes with them.
+    let jacobians = wanted.has("check jacobian jacobian_into sparse_jacobian");
+    let hessians = function.order > 1 && wanted.has("hessian sparse_hessian");
+    let has_higher = function.order > 1
+        && (jacobians || hessians || wanted.has("grad hvp jvp third value_and_grad HVP_SOURCE THIRD_SOURCE"));
+    let has_joint =
+        jacobians || has_higher || wanted.has("grad grad_into value_and_grad vjp GRAPH SOURCE STAGES");
+    let has_jvp = has_higher || wanted.has("jvp JVP_SOURCE");
+    let when = |roles: &str, make: fn(&Entry) -> TokenStream| {
+        (has_higher || wanted.has(roles)).then(|| make(&entry))
+    };
+    items.extend(has_joint.then(|| gradient::expand(function, errors)));
+    items.extend(
+        when("grad", |it| it.grad()).into_iter().chain(when("value_and_grad", |it| it.value_and_grad())),
+    );
+    items.extend(when("grad_into", |it| it.grad_into()).into_iter().chain(when("vjp", |it| it.vjp())));
+    items.extend(entry.repeating().filter(|_| jacobians).map(|entry| entry.forward_only().jacobians(errors)));
+    items.extend(entry.repeating().filter(|_| hessians).map(Entry::hessians));
+    items.extend(when("forward backward", |it| it.forward().into_iter().chain(it.backward()).collect()));
+    items.extend(has_jvp.then(|| entry.jvp()));
+    items.extend(wanted.has("JVP_SOURCE").then(|| entry.source("JVP_SOURCE", "jvp", shown)));
+    items.extend(has_higher.then(|| [entry.higher(errors), entry.nested()]).into_iter().flatten());
+    items
 }
 
 struct Entry<'a> {

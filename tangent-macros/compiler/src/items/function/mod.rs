@@ -2,35 +2,25 @@
 
 mod error_guards;
 
-use super::adjoints::{Adjoints, Aliases};
+use super::adjoints::Adjoints;
 use super::auxiliary::{self, Extras};
 use super::bounds::{self, Bound};
+pub use super::host::Host;
 use super::kinds::{holds_generic_constant, is_idle, is_small, obstacle};
-use super::normalize::{AssociatedTypes, name_impl_traits};
-use super::options::Options;
 use super::result_conversion::{self, Conversion};
-use super::{inherited, names, recursion};
+use super::{inherited, names, normalize};
 use crate::ir::Level;
 use crate::pipeline::{self, Compiled};
 use crate::signature::{Parameter, Place, Scope, Signature, is_constant_mark};
+use crate::syntax::options::Options;
 use crate::syntax::written_types::{mentions, result_of};
+use crate::types::{Called, Site};
 use error_guards::ErrorGuards;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use syn::visit_mut::VisitMut;
 use syn::{Attribute, Block, Error, FnArg, Generics, Ident, Type, parse_quote};
-
-/// What a function's block says about it.
-#[derive(Default)]
-pub struct Host {
-    pub scope: Scope,
-    /// The trait that the block defines or implements.
-    pub of_trait: Option<syn::Path>,
-    pub associated: Vec<(Ident, Type)>,
-    /// Where the derivatives stand in a block of their own, which can declare types.
-    pub aliases: Option<Aliases>,
-}
 
 /// The parts that functions have in common, wherever they stand.
 pub struct Source<'a> {
@@ -82,7 +72,27 @@ pub struct Function<'a> {
     pub guards: ErrorGuards,
     /// See [`Options::is_minimal`].
     pub is_minimal: bool,
+    /// See [`Options::is_offered`].
+    pub is_offered: bool,
+    pub wanted: Wanted,
     constants: Vec<Ident>,
+}
+
+/// Which entry points are generated.
+#[derive(Clone)]
+pub enum Wanted {
+    ByCrate(Site),
+    Only(BTreeSet<String>),
+}
+
+impl Wanted {
+    /// Whether one of these is.
+    pub fn has(&self, roles: &str) -> bool {
+        roles.split(' ').any(|role| match self {
+            Wanted::ByCrate(site) => site.wants(role),
+            Wanted::Only(roles) => roles.contains(role),
+        })
+    }
 }
 
 impl<'a> Function<'a> {
@@ -96,32 +106,30 @@ impl<'a> Function<'a> {
         let (mut sig, mut block) = (source.sig.clone(), source.body.as_deref().cloned());
         let written = block.clone().filter(|_| options.tune).map(|block| (sig.clone(), block));
         let is_helper = matches!(host.scope.place, Place::Free | Place::Inherent | Place::Operator);
-        let fingerprint =
-            block.as_ref().filter(|_| is_helper).map(|it| crate::index::neighbours::fingerprint(&sig, it));
+        let fingerprint = block
+            .as_ref()
+            .filter(|_| is_helper && !options.is_offered)
+            .map(|it| crate::syntax::tokens::fingerprint(quote!(#sig #it)));
+        let Scope { generics, this, site, .. } = &host.scope;
+        let site = if host.is_closure {
+            site.clone()
+        } else {
+            site.of_function(&sig, block.as_ref(), generics, this.as_ref())
+        };
+        let scope = &Scope { site: site.clone(), ..host.scope.clone() };
         strip_marks(source.sig);
         source.body.iter_mut().for_each(|body| crate::lower::strip_checkpoints(body, errors));
         if options.skip {
             return None;
         }
-        name_impl_traits(&mut sig);
-        super::normalize::show_view_lifetimes(&mut sig);
-        super::elision::show_result_lifetimes(&mut sig);
-        if !host.associated.is_empty() {
-            AssociatedTypes(&host.associated).visit_signature_mut(&mut sig);
-            block.iter_mut().for_each(|block| AssociatedTypes(&host.associated).visit_block_mut(block));
-        }
-        let conversion = match host.scope.place {
-            Place::Free | Place::Inherent => result_conversion::run(&mut sig, block.as_mut()),
-            _ => Conversion::Unchanged,
-        };
+        let conversion = normalize::run(&mut sig, block.as_mut(), host);
         if conversion == Conversion::Impossible {
             errors.extend(
                 options.is_direct.then(|| Error::new_spanned(&sig.output, result_conversion::REFUSAL)),
             );
             return None;
         }
-        let mut signature = Signature::new(&sig, &host.scope, &options.selection);
-        crate::index::expanded::note_arguments(&sig.ident, &signature, host.scope.place);
+        let mut signature = Signature::new(&sig, scope, &options.selection);
         if let Some(error) = obstacle(&sig, &signature, host.scope.place) {
             errors.extend(options.is_direct.then_some(error));
             return None;
@@ -159,14 +167,19 @@ impl<'a> Function<'a> {
         // It has been refused, and the entry points could not write to it.
         signature.parameters.iter_mut().for_each(|it| it.is_out &= it.ty.is_mut_ref());
 
-        let unseen: Type = parse_quote!(Self);
-        let owner = host.scope.this.as_ref().unwrap_or(&unseen);
+        if let Body::Compiled(compiled) = &body {
+            errors.extend(compiled.calls.iter().filter_map(|call| lower_order(call, &site, options.order)));
+        }
+        let called = site.function.map(|it| site.called(it));
         let is_boxed = match (host.scope.place, &body, &block) {
             (Place::Trait | Place::TraitImpl, ..) => true,
-            (place @ (Place::Free | Place::Inherent), Body::Compiled(_), Some(block)) => {
-                recursion::closes_cycle(&sig, block, (place == Place::Inherent).then_some(owner))
+            (place, Body::Compiled(compiled), _) => {
+                // Where the index lacks the function or its callees, any call may lead back to it.
+                let is_unseen = called.is_none() && !host.is_closure || site.index().is_detached;
+                called.is_some_and(|it| it.is_boxed())
                     || options.boxed
-                    || holds_generic_constant(&sig, &signature)
+                    || place != Place::Operator
+                        && (is_unseen && compiled.calls_out || holds_generic_constant(&sig, &signature))
             }
             _ => options.boxed,
         };
@@ -181,7 +194,17 @@ impl<'a> Function<'a> {
             extras,
             order: options.order,
             level: Level::default(),
-            has_effects: options.order > 1 && super::effects::are_visible(block.to_token_stream()),
+            has_effects: options.order > 1
+                && called.map_or_else(
+                    || crate::syntax::effects::are_visible(block.to_token_stream()),
+                    |it| it.has_effects(),
+                ),
+            wanted: if options.is_offered {
+                Wanted::Only(BTreeSet::new())
+            } else {
+                Wanted::ByCrate(site.clone())
+            },
+            is_offered: options.is_offered,
             guards: ErrorGuards::default(),
             is_minimal: options.is_minimal,
             stages: options.stages.then(|| match (&body, &block) {
@@ -235,6 +258,7 @@ impl<'a> Function<'a> {
             plain: self.plain.clone(),
             bounds: self.bounds.clone(),
             stages: None,
+            wanted: self.wanted.clone(),
             fingerprint: None,
             guards: self.guards.clone(),
             extras: self.extras.clone(),
@@ -252,6 +276,10 @@ impl<'a> Function<'a> {
     pub fn plain_call(&self, names: &[Ident]) -> TokenStream {
         let (plain, written) = (&self.plain, &names[..self.level.written(names.len())]);
         quote!(#plain(#(#written),*))
+    }
+
+    pub fn site(&self) -> &Site {
+        &self.signature.types.site
     }
 
     pub fn place(&self) -> Place {
@@ -299,7 +327,7 @@ impl<'a> Function<'a> {
     /// The name of one of the derivatives.
     pub fn item(&self, role: &str) -> Ident {
         match self.place() {
-            Place::Free => Ident::new(role, self.name.span()),
+            place if place == Place::Free || self.host.is_closure => Ident::new(role, self.name.span()),
             _ => names::sibling(&self.name, role),
         }
     }
@@ -347,6 +375,31 @@ impl<'a> Function<'a> {
         let Body::Compiled(compiled) = &self.body else { return None };
         guarded(&self.sig.ident, || make(compiled)).map_err(|error| errors.push(error)).ok()
     }
+}
+
+/// Marks the parameters that the index says a function holds constant.
+pub fn hold_parameters(sig: &mut syn::Signature, called: Called) {
+    for (at, input) in sig.inputs.iter_mut().enumerate() {
+        let (FnArg::Receiver(syn::Receiver { attrs, .. }) | FnArg::Typed(syn::PatType { attrs, .. })) = input;
+        attrs.extend((at < called.parameters.len() && called.holds(at)).then(|| parse_quote!(#[constant])));
+    }
+}
+
+/// The error for a callee whose attribute stops short of this order.
+fn lower_order(call: &crate::lower::Demand, site: &Site, order: usize) -> Option<Error> {
+    let called = site.called(call.function);
+    let own = called.marking.as_ref().filter(|_| call.is_certain && !called.has_template)?.order;
+    let (title, place) = (called.title(), called.place());
+    let holder = if called.marked_trait().is_some() {
+        "its trait and on the trait's impls".to_owned()
+    } else {
+        format!("`{title}`")
+    };
+    let problem = format!(
+        "derivatives of order {order} pass through `{title}`, which has them to order {own}\n\
+         help: write `#[grad(order = {order})]` on {holder}\nnote: `{title}` is at {place}"
+    );
+    (own < order).then(|| Error::new(call.span, problem))
 }
 
 pub fn strip_marks(sig: &mut syn::Signature) {

@@ -37,11 +37,6 @@ impl Iter {
     }
 }
 
-/// Whether the user has a method like this one.
-fn is_users(call: &syn::ExprMethodCall) -> bool {
-    crate::index::expanded::exists(&call.method.to_string(), call.args.len() + 1)
-}
-
 impl Lower<'_> {
     /// Whether an expression is an iterator by the look of it.
     pub(super) fn is_chain(&self, expr: &syn::Expr) -> bool {
@@ -55,8 +50,7 @@ impl Lower<'_> {
                 is_among(&name, SOURCES)
                     || is_library_iterator(&name)
                     || is_among(&name, ADAPTORS)
-                        && (self.is_chain(&call.receiver)
-                            || self.may_be_iterator(&call.receiver) && !is_users(call))
+                        && (self.is_chain(&call.receiver) || self.may_be_iterator(&call.receiver))
                     || is_among(&name, SHARED_ADAPTORS) && self.is_chain(&call.receiver)
             }
             other => matches!(as_local(other).and_then(|name| self.env.get(name)), Some(Val::Iter(_))),
@@ -68,22 +62,16 @@ impl Lower<'_> {
         match bare(expr) {
             syn::Expr::MethodCall(call) if is_among(&call.method.to_string(), SHARED_ADAPTORS) => {
                 self.may_be_iterator(&call.receiver)
-                    && !(is_users(call) && crate::lower::method_names::is_place(&call.receiver))
             }
             // The sweep of a function that returns an iterator gives its items.
             syn::Expr::MethodCall(call)
-                if crate::index::expanded::holds(&call.method.to_string(), call.args.len() + 1, |it| {
-                    it.returns_iterator
-                }) =>
+                if self.site().callee(&call.method).is_some_and(|it| it.returns_iterator()) =>
             {
                 true
             }
             syn::Expr::Call(call)
-                if let syn::Expr::Path(path) = &*call.func
-                    && let Some(name) = super::queries::segments(&path.path).pop()
-                    && crate::index::expanded::holds_by_path(&name, call.args.len(), |it| {
-                        it.returns_iterator
-                    }) =>
+                if let syn::Expr::Path(it) = &*call.func
+                    && self.site().callee_at(&it.path).is_some_and(|it| it.returns_iterator()) =>
             {
                 true
             }
@@ -123,8 +111,7 @@ impl Lower<'_> {
         let follows_adaptor = matches!(bare(&call.receiver), syn::Expr::MethodCall(inner) if is_among(&inner.method.to_string(), SHARED_ADAPTORS));
         let is_consumer = is_among(&name, CONSUMERS)
             && (follows_adaptor || is_among(&name, "fold for_each") || !self.is_passive(&call.receiver))
-            && self.may_be_iterator(&call.receiver)
-            && !(is_users(call) && self.is_passive(&call.receiver));
+            && self.may_be_iterator(&call.receiver);
         if !is_consumer && !self.is_chain(&call.receiver) {
             return None;
         }

@@ -2,7 +2,6 @@
 
 use super::super::{Lower, Refusal, Term, Val};
 use super::Iter;
-use crate::index::expanded;
 use crate::ir::{BinOp, Callee, Expr, Failure, FloatKind, Kind, Op, Place, SeqKind, Ty, Var};
 use crate::lower::value::Pace;
 use quote::{ToTokens, quote};
@@ -84,13 +83,14 @@ impl Lower<'_> {
 
     pub(super) fn is_own_total(&self, ty: &syn::Type) -> bool {
         let is_self = outermost(ty).0 == "Self" && self.signature.types.of(ty).is_named();
-        is_self || expanded::is_totalled(ty)
+        is_self || self.site().has_rule("Sum", ty) || self.site().has_rule("Product", ty)
     }
 
     /// Calls the user's impl of `Sum` or `Product`.
     pub(super) fn total_of_structs(&mut self, iter: Iter, method: &str, ty: &syn::Type) -> Term {
+        self.demands.traits.insert(crate::ir::operator_trait(method));
         let path = |by_reference| {
-            let name = expanded::total(method, by_reference);
+            let name = crate::ir::total_name(method, by_reference);
             Callee::Associated(syn::parse_quote!(<#ty>::#name))
         };
         let total = self.call_of_type(path(false), vec![Val::Iter(iter)], Ty::Named(None), &Ty::Unknown);

@@ -15,7 +15,8 @@ mod scopes;
 mod tests;
 mod unique_names;
 
-pub use scopes::local_name;
+pub use macro_arguments::visit as visit_macro_arguments;
+pub use scopes::{local_name, with_written_names, written_name};
 
 use syn::{Block, Signature};
 

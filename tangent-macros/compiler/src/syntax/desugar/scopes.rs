@@ -12,6 +12,19 @@ pub fn local_name(ident: &Ident) -> Option<(String, bool)> {
     decode(ident).map(|(name, pinned, _)| (name, pinned))
 }
 
+pub fn written_name(ident: &Ident) -> Ident {
+    local_name(ident)
+        .map_or_else(|| ident.clone(), |(name, _)| crate::syntax::identifier(&name, ident.span()))
+}
+
+/// Gives every local its name back.
+pub fn with_written_names(tokens: proc_macro2::TokenStream) -> proc_macro2::TokenStream {
+    crate::syntax::tokens::map_leaves(tokens, &mut |token| match token {
+        proc_macro2::TokenTree::Ident(name) => written_name(&name).into(),
+        other => other,
+    })
+}
+
 fn decode(ident: &Ident) -> Option<(String, bool, usize)> {
     let text = ident.to_string();
     let (name, suffix) = text.rsplit_once(MARKER)?;

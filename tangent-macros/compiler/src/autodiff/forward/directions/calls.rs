@@ -5,7 +5,6 @@
 
 use super::{Widening, hidden};
 use crate::autodiff::forward::call_syntax;
-use crate::index::expanded;
 use crate::ir::{
     Argument, Call, Callee, Code, Expr, Level, Op, Place, Root, RuntimeRule, Step, Vars, operator_trait,
 };
@@ -22,7 +21,7 @@ pub fn fits(vars: &Vars, call: &Call) -> bool {
         && match &call.callee {
             Callee::Function(_) | Callee::Operator(_) => true,
             Callee::Method(_, generics) => is_std(vars, call) || generics.is_none() && are_typed,
-            Callee::Associated(path) => are_typed && has_plain_owner(path),
+            Callee::Associated(path) => are_typed && has_plain_owner(path, call),
             Callee::Runtime(rule) => *rule == RuntimeRule::Doubt,
             Callee::Closure(_) | Callee::Spelled { .. } => false,
         }
@@ -34,11 +33,11 @@ fn is_std(vars: &Vars, call: &Call) -> bool {
 }
 
 /// Whether a path starts with a type that a stand-in can be called on: no trait, and with nothing to infer.
-fn has_plain_owner(function: &syn::ExprPath) -> bool {
+fn has_plain_owner(function: &syn::ExprPath, call: &Call) -> bool {
     let segments: Vec<_> = function.path.segments.iter().collect();
     matches!(segments[..], [.., owner, last] if function.qself.is_none()
         && last.arguments.is_none()
-        && (owner.ident == "Self" || expanded::is_plain_owner(&owner.ident.to_string())))
+        && (owner.ident == "Self" || call.target.has_plain_owner))
 }
 
 /// Whether an argument has a type without its parameter's help, as `None` and `x.into()` do not.
@@ -77,6 +76,7 @@ pub(super) fn widen(widening: &Widening, call: &mut Call, span: Span) {
     let sibling = |name: &Ident| format_ident!("{name}_{SEVERAL_ROLE}", span = hidden(name.span()));
     let (rest, any) = (&all[1..], vec![quote!(_: impl Sized); count]);
     let text = match &call.callee {
+        _ if let Some(rule) = call.in_companion(SEVERAL_ROLE) => quote_spanned!(here=> #rule(#(#all),*)?),
         Callee::Function(path) => {
             let may_be_plain = call.may_be_plain;
             quote_spanned!(here=> rt::tangent_directions!(#may_be_plain, #path, #(#all),*))
@@ -98,8 +98,7 @@ pub(super) fn widen(widening: &Widening, call: &mut Call, span: Span) {
             let is_reference = |place: &Place| widening.vars.type_of(place).is_ref();
             let receiver =
                 place.filter(is_reference).map_or(expr, |place| Expr::Read(place.then(Step::Deref)));
-            let mutates =
-                written && expanded::holds(&name.to_string(), count, |shape| shape.mutates_receiver);
+            let mutates = written && call.target.mutates_receiver;
             let (mutability, any, rule) = (mutates.then(|| quote!(mut)), &any[1..], sibling(name));
             let this = Code::hole(all.len());
             let directions = quote_spanned!(here=> #this.#rule(#(#rest),*));

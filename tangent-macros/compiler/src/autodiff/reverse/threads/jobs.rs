@@ -26,6 +26,7 @@ pub fn call(result: Var, text: TokenStream, closure: Closure, others: Vec<Expr>)
         callee: Callee::Spelled { text, is_operator: false },
         arguments,
         may_be_plain: false,
+        target: Default::default(),
     }
 }
 

@@ -106,13 +106,11 @@ impl Writer<'_> {
                 return self.fill(sequence, value);
             }
             (Callee::Method(name, None), _)
-                if crate::index::expanded::exists(&name.to_string(), operands.len())
-                    && self.type_of(&operands[0]).is_opaque()
-                    && syntax::float_method(&name.to_string(), operands.len()).is_none() =>
+                if call.target.function.is_some() && self.type_of(&operands[0]).is_opaque() =>
             {
                 self.method_call(name, call)?
             }
-            (Callee::Method(name, None), _) => {
+            (Callee::Method(name, None), _) if call.target.function.is_none() => {
                 self.value(&self.reader.known_method(&name.to_string(), operands)?)?
             }
             _ => return None,

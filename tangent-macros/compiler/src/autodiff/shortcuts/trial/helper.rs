@@ -5,9 +5,9 @@ use super::{Writer, local};
 use crate::autodiff::shortcuts::region::{MAX_REGION, Region};
 use crate::autodiff::shortcuts::survey::Survey;
 use crate::autodiff::shortcuts::syntax::Reader;
-use crate::index::expanded;
 use crate::ir::{Argument, Call, Function, Kind, Step, Ty, statement_count};
 use crate::signature::Types;
+use crate::types::Called;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
@@ -40,7 +40,10 @@ pub fn helper(function: &Function, types: &Types, names: &[Ident]) -> Option<Tok
     writer.holes.clone_from(parameters);
     let (statements, result) = (writer.block(body).filter(|_| writer.is_typed())?, local(*result));
     let names: Vec<TokenStream> = names.iter().map(ToTokens::to_token_stream).collect();
-    Some(filled(quote!(#statements ::core::option::Option::Some(#result)), &names))
+    Some(crate::syntax::marks::erased(filled(
+        quote!(#statements ::core::option::Option::Some(#result)),
+        &names,
+    )))
 }
 
 /// A trait that answers for whatever has no such version.
@@ -77,6 +80,11 @@ impl Writer<'_> {
         }
         let (arguments, name) = (self.arguments(&call.arguments)?, format_ident!("{ROLE}"));
         let stand_in = stand_in(&name, quote!(), arguments.len());
+        if let Some(tried) = call.in_companion(ROLE) {
+            return Some(
+                quote!(({ #stand_in if true { #tried(#(#arguments,)* __trial)? } else { #function(#(#arguments),*) } })),
+            );
+        }
         Some(quote!(({
             enum __callee {}
             #stand_in
@@ -89,9 +97,11 @@ impl Writer<'_> {
 
     pub(super) fn associated_call(&mut self, function: &syn::ExprPath, call: &Call) -> Option<TokenStream> {
         let [owner, last] = &Vec::from_iter(&function.path.segments)[..] else { return None };
-        let is_type = owner.ident == "Self" || expanded::is_plain_owner(&owner.ident.to_string());
-        let fits = |it: &expanded::Shape| !it.returns_iterator && !it.consumes_receiver;
-        let is_plain = expanded::holds_by_path(&last.ident.to_string(), call.arguments.len(), fits);
+        let is_type = owner.ident == "Self" || call.target.has_plain_owner;
+        let is_plain =
+            self.reader.types.site.target(call).is_some_and(|it| {
+                !it.returns_iterator() && !it.consumes_receiver() && it.other_name().is_none()
+            });
         if !is_type || !is_plain || function.qself.is_some() || !last.arguments.is_none() {
             return None;
         }
@@ -105,10 +115,13 @@ impl Writer<'_> {
 
     pub(super) fn method_call(&mut self, method: &Ident, call: &Call) -> Option<TokenStream> {
         let (receiver, rest) = call.arguments.split_first()?;
-        let gives_value =
-            |it: &expanded::Shape| (it.returns_float || it.returns_owner) && !it.mutates_receiver;
+        let gives_value = |it: Called| {
+            (it.result.is_float() || it.returns_owner())
+                && !it.mutates_receiver()
+                && it.other_name().is_none()
+        };
         let place = receiver.expr.place().filter(|it| !matches!(it.path.last(), Some(Step::Deref)))?;
-        if !expanded::holds(&method.to_string(), call.arguments.len(), gives_value) {
+        if !self.reader.types.site.target(call).is_some_and(gives_value) {
             return None;
         }
         let (path, ty) = (self.path(place)?, self.reader.vars.type_of(place));

@@ -1,12 +1,23 @@
 //! What goes between the parentheses of `#[grad(..)]`.
 
-use crate::signature::Selection;
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
 use syn::parse::Parser;
 use syn::spanned::Spanned;
 use syn::{Attribute, Error, Item, Meta, Result, Token};
+
+/// Which parameters to differentiate by.
+#[derive(Clone, Default)]
+pub struct Selection {
+    /// `None` stands for every parameter that can carry a derivative.
+    pub wrt: Option<Vec<Ident>>,
+    pub out: Vec<Ident>,
+}
+
+pub fn is_constant_mark(attribute: &syn::Attribute) -> bool {
+    attribute.path().is_ident("constant")
+}
 
 #[derive(Clone)]
 pub struct Options {
@@ -27,6 +38,8 @@ pub struct Options {
     /// Only a public function gets entry points, and no Jacobians or Hessians. This project's largest tests ask for it,
     /// since the rest is much of their time to compile.
     pub is_minimal: bool,
+    /// No attribute asks for it. It is reached through `differentiable!`, and only its callers need its derivatives.
+    pub is_offered: bool,
     /// Something in the attribute was refused.
     pub is_faulty: bool,
     /// Each option as it was written.
@@ -50,13 +63,14 @@ impl Default for Options {
             object: false,
             is_direct: false,
             is_minimal: false,
+            is_offered: false,
             is_faulty: false,
             given: Vec::new(),
         }
     }
 }
 
-fn is_grad(attribute: &Attribute) -> bool {
+pub fn is_grad(attribute: &Attribute) -> bool {
     attribute.path().segments.last().is_some_and(|last| last.ident == "grad")
 }
 
@@ -105,7 +119,7 @@ impl Options {
             "tune" => self.tune = meta.value()?.parse::<syn::LitBool>()?.value,
             "stages" => self.stages = true,
             "check_finite" => self.check_finite = true,
-            "minimal" if crate::verify::IS_ON => self.is_minimal = true,
+            "minimal" if cfg!(any(test, feature = "verify")) => self.is_minimal = true,
             "aux" => self.aux = true,
             "skip" => self.skip = true,
             "boxed" => self.boxed = true,

@@ -1,0 +1,101 @@
+//! Which types hold floats, and which of those can carry derivatives.
+
+use super::items::*;
+use super::signatures::Context;
+use super::ty::{Head, Type};
+use std::collections::BTreeSet;
+
+/// The types of std that have the adjoint of what they hold.
+const CONTAINERS: &str = "Arc BTreeMap Box ControlFlow HashMap Items Option Rc Result Vec VecDeque";
+/// The crates whose types have rules, or are meant to.
+const LIBRARIES: &str = "glam nalgebra ndarray num_complex";
+
+impl Type {
+    /// Whether it comes from a crate of random generators or distributions, none of which carries a derivative.
+    fn is_of_rand(&self) -> bool {
+        self.foreign_crate()
+            .is_some_and(|name| name == "fastrand" || name == "rand" || name.starts_with("rand_"))
+    }
+
+    pub fn is_of_library(&self) -> bool {
+        self.foreign_crate().is_some_and(|name| LIBRARIES.split(' ').any(|known| known == name))
+    }
+}
+
+impl Crate {
+    /// Whether `differentiable!()` stands beside a type's definition.
+    pub fn is_offered(&self, id: TypeId) -> bool {
+        self[self[id].module].offer.is_some() && self[id].text.is_some() && !self.is_derived(id)
+    }
+
+    pub fn is_derived(&self, id: TypeId) -> bool {
+        self[id].derives.contains("Differentiable")
+    }
+
+    /// False only if no value of the type can have a float in it or behind it.
+    pub fn may_hold_floats(&self, context: &Context, ty: &Type) -> bool {
+        self.has_floats(context, ty, false, &mut BTreeSet::new())
+    }
+
+    /// False only if no float in a value of the type could have a derivative, whatever were derived.
+    pub fn may_carry(&self, context: &Context, ty: &Type) -> bool {
+        self.has_floats(context, ty, true, &mut BTreeSet::new())
+    }
+
+    /// Whether derivatives pass a field by.
+    pub fn is_constant_field(&self, owner: TypeId, field: &Field) -> bool {
+        let context = self.type_context(owner);
+        let has_floats = if self.is_offered(owner) { Crate::may_carry } else { Crate::may_hold_floats };
+        field.is_marked_constant
+            || !has_floats(self, &context, &field.ty)
+            || self.is_offered(owner) && field.ty.is_mutable_reference()
+    }
+
+    /// Whether a type shows a cell or a lock that may hold floats.
+    pub fn has_float_cell(&self, context: &Context, ty: &Type) -> bool {
+        let is_cell =
+            |name: &str| ["Cell", "Lock", "Mutex", "Sender"].iter().any(|kind| name.ends_with(kind));
+        ty.any(&mut |it| self.std_name(it).is_some_and(is_cell) && self.may_hold_floats(context, it))
+    }
+
+    fn has_floats(
+        &self,
+        context: &Context,
+        ty: &Type,
+        must_carry: bool,
+        seen: &mut BTreeSet<TypeId>,
+    ) -> bool {
+        let mut any = |types: &[Type]| types.iter().any(|it| self.has_floats(context, it, must_carry, seen));
+        match &ty.head {
+            Head::Primitive(_) => ty.is_float(),
+            Head::Never | Head::Constant(_) => false,
+            Head::Array => any(&ty.arguments[..1]),
+            Head::Reference { .. } | Head::Slice | Head::Tuple => any(&ty.arguments),
+            Head::Named(_) if let Some(name) = self.std_name(ty) => match name {
+                "PhantomData" => false,
+                "HashMap" | "BTreeMap" if must_carry => any(&ty.arguments[1..]),
+                _ => (!must_carry || CONTAINERS.split(' ').any(|it| it == name)) && any(&ty.arguments),
+            },
+            Head::Named(id) => {
+                // The arguments answer for the parameters.
+                let is_open = |field: &&Field| !(must_carry && field.is_marked_constant);
+                let unit = self[*id].generics.iter().map(|it| (it.name.clone(), Type::UNIT)).collect();
+                let fields: Vec<Type> =
+                    self[*id].fields().filter(is_open).map(|it| it.ty.substituted(&unit)).collect();
+                any(&ty.arguments)
+                    || seen.insert(*id)
+                        && fields.iter().any(|it| self.has_floats(context, it, must_carry, seen))
+            }
+            Head::Foreign(_) if ty.foreign_crate() == Some("std") => !must_carry && any(&ty.arguments),
+            Head::Foreign(_) => !(must_carry && ty.is_of_rand()),
+            Head::Object if must_carry => self.bounds_of(context, ty).iter().any(|bound| match bound.head {
+                Head::Trait(id) => self[id].marking.is_some(),
+                _ => !bound.is_of_rand() && bound.foreign_crate() != Some("std"),
+            }),
+            Head::Parameter(_) | Head::Opaque => {
+                !must_carry || !self.bounds_of(context, ty).iter().any(Type::is_of_rand)
+            }
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! A `#[grad]` trait with impls that have no attribute, in files with `differentiable!`.
+//!
+//! The derivatives of a trait's methods are members of the trait, and that line cannot add to an impl. So such a trait gets a
+//! hidden supertrait, its *host*, which the line implements. Each of the trait's derivatives calls the host's by default.
+
+use super::function::Host;
+use super::{bounds, inherited, methods, names, offered, sweep, tangent};
+use crate::index::{Head, ImplId, TraitId};
+use crate::signature::Place;
+use crate::syntax::tokens::map_leaves;
+use crate::syntax::written_types::as_ident;
+use crate::types::Site;
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Error, FnArg, ItemImpl, ItemTrait, TraitItem, TraitItemFn, parse_quote};
+
+fn host_name(name: &str) -> Ident {
+    format_ident!("__DerivativesOf{name}")
+}
+
+/// The name in the host of a member of the trait.
+fn hosted(name: &Ident) -> Ident {
+    format_ident!("__hosted_{}", name)
+}
+
+/// The method that says whether an impl has a method of its own in place of the trait's default.
+fn overrides(method: &Ident) -> Ident {
+    format_ident!("__overrides_{}", method)
+}
+
+fn parsed<T: Parse>(tokens: TokenStream) -> Vec<T> {
+    let all =
+        |input: ParseStream| std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect();
+    all.parse2(tokens).unwrap_or_default()
+}
+
+/// Turns `Self::State` into the host's own associated type.
+struct Associated(Vec<Ident>);
+
+impl VisitMut for Associated {
+    fn visit_path_mut(&mut self, path: &mut syn::Path) {
+        visit_mut::visit_path_mut(self, path);
+        if path.segments.len() > 1
+            && path.segments[0].ident == "Self"
+            && self.0.contains(&path.segments[1].ident)
+        {
+            path.segments[1].ident = hosted(&path.segments[1].ident);
+        }
+    }
+}
+
+/// The declaration of [`overrides`], and its call.
+fn override_test(sig: &syn::Signature) -> (TokenStream, TokenStream) {
+    let name = overrides(&sig.ident);
+    match sig.receiver().map(|it| it.self_token) {
+        Some(this) => (quote!(fn #name(&self) -> bool), quote!(#this.#name())),
+        None => (quote!(fn #name() -> bool where Self: ::core::marker::Sized), quote!(Self::#name())),
+    }
+}
+
+/// Gives each of the `derivatives` of one method a default that calls the host. Returns them, and the host's members.
+pub fn forwarded(method: &TraitItemFn, derivatives: TokenStream) -> (TokenStream, TokenStream) {
+    let (declaration, test) = override_test(&method.sig);
+    let attributes = inherited(&method.attrs);
+    let (mut members, mut of_host) = (TokenStream::new(), quote!(#attributes #declaration { false }));
+    for mut derivative in parsed::<TraitItemFn>(derivatives) {
+        let is_by_value = derivative.sig.receiver().is_some_and(|it| as_ident(&it.ty).is_some());
+        if is_by_value || derivative.sig.receiver().is_none() {
+            bounds::add(&mut derivative.sig.generics, [parse_quote!(Self: ::core::marker::Sized)]);
+        }
+        let argument = |input: &FnArg| match input {
+            FnArg::Receiver(it) => it.self_token.to_token_stream(),
+            FnArg::Typed(it) => it.pat.to_token_stream(),
+        };
+        let sig = syn::Signature { ident: hosted(&derivative.sig.ident), ..derivative.sig.clone() };
+        let (name, generics, arguments) =
+            (&sig.ident, bounds::arguments(&sig.generics), sig.inputs.iter().map(argument));
+        let call = quote!(Self::#name::<#(#generics),*>(#(#arguments),*));
+        let missing = format!(
+            "tangent: no derivative of `{}` was generated for this type; this is a bug",
+            method.sig.ident
+        );
+        of_host.extend(quote!(#attributes #sig { ::core::unreachable!(#missing) }));
+        derivative.default = Some(match (derivative.default.take(), derivative.sig.receiver()) {
+            (Some(own), Some(receiver)) => {
+                let test = map_leaves(test.clone(), &mut |token| match token {
+                    TokenTree::Ident(it) if it == "self" => Ident::from(receiver.self_token).into(),
+                    other => other,
+                });
+                parse_quote!({ if #test { return #call; } #own })
+            }
+            (Some(own), None) => parse_quote!({ if #test { return #call; } #own }),
+            (None, _) => parse_quote!({ #call }),
+        });
+        derivative.semi_token = None;
+        derivative.to_tokens(&mut members);
+    }
+    (members, of_host)
+}
+
+/// Makes the host a supertrait, and returns its definition.
+pub fn host(definition: &mut ItemTrait, members: TokenStream) -> TokenStream {
+    let (own, name) = (definition.ident.clone(), host_name(&definition.ident.to_string()));
+    let types = definition
+        .items
+        .iter()
+        .filter_map(|item| if let TraitItem::Type(it) = item { Some(it.clone()) } else { None });
+    let types: Vec<syn::TraitItemType> = types.collect();
+    let (written, renamed): (Vec<Ident>, Vec<Ident>) =
+        types.iter().map(|it| (it.ident.clone(), hosted(&it.ident))).unzip();
+    let attributes = inherited(&definition.attrs);
+    let bounds: Vec<_> = types.iter().map(|it| &it.bounds).collect();
+    let ItemTrait { vis, generics, supertraits, .. } = &*definition;
+    let (where_clause, message) =
+        (&generics.where_clause, format!("this impl of `{own}` has no derivatives"));
+    let mut host: ItemTrait = parse_quote! {
+        #attributes
+        #[doc(hidden)]
+        #[diagnostic::on_unimplemented(message = #message, note = "put `#[grad]` on it, or write `tangent::differentiable!();` in its file")]
+        #vis trait #name #generics: #supertraits #where_clause {
+            #(type #renamed: #bounds;)*
+            #members
+        }
+    };
+    Associated(written.clone()).visit_item_trait_mut(&mut host);
+    let lifetimes = generics.lifetimes().map(|it| it.lifetime.to_token_stream());
+    let arguments: Vec<TokenStream> =
+        lifetimes.chain(bounds::arguments(generics).map(ToTokens::to_token_stream)).collect();
+    definition.colon_token.get_or_insert_default();
+    let this = quote!(<Self as #own<#(#arguments),*>>);
+    definition.supertraits.push(parse_quote!(#name<#(#arguments,)* #(#renamed = #this::#written),*>));
+    host.into_token_stream()
+}
+
+/// The impl of the host for the type of `block`, with these members.
+pub fn host_impl(block: &ItemImpl, id: TraitId, site: &Site, members: TokenStream) -> TokenStream {
+    let (definition, Some((_, path, _))) = (&site.index()[id], &block.trait_) else {
+        return TokenStream::new();
+    };
+    let name = host_name(&definition.name);
+    let module =
+        site.index().path_to(definition.module, site.module()).and_then(|it| it.parse::<TokenStream>().ok());
+    // Without a way to the trait's module, a glob may have brought the host along with the trait.
+    let prefix = path.segments.iter().take(path.segments.len() - 1);
+    let host = module.map_or(quote!(#(#prefix::)* #name), |module| quote!(#module::#name));
+    let types = block
+        .items
+        .iter()
+        .filter_map(|item| if let syn::ImplItem::Type(it) = item { Some(it) } else { None });
+    let (renamed, types): (Vec<Ident>, Vec<&syn::Type>) = types.map(|it| (hosted(&it.ident), &it.ty)).unzip();
+    let (attributes, this, arguments) =
+        (inherited(&block.attrs), &block.self_ty, path.segments.last().map(|it| &it.arguments));
+    let (generics, _, where_clause) = block.generics.split_for_impl();
+    let mut bare = path.clone();
+    bare.segments.iter_mut().for_each(|it| it.arguments = Default::default());
+    quote! {
+        #attributes
+        const _: () = {
+            use #bare as _;
+            impl #generics #host #arguments for #this #where_clause { #(type #renamed = #types;)* #members }
+        };
+    }
+}
+
+/// For an impl that has no attribute. `item` has just the methods that are reached.
+pub fn offered_impl(item: syn::Item, id: ImplId, site: &Site) -> TokenStream {
+    let (entry, syn::Item::Impl(mut block)) = (&site.index()[id], item) else { return TokenStream::new() };
+    let Some(&Head::Trait(definition)) = entry.of.as_ref().map(|it| &it.head) else {
+        return TokenStream::new();
+    };
+    let order = site.index()[definition].marking.as_ref().map_or(1, |it| it.order);
+    let (required, mut errors) = (names::required(order), Vec::new());
+    let mut members = quote!(#(fn #required(&self) {})*);
+    for called in entry.functions.iter().map(|&it| site.called(it)) {
+        let Some(Ok(syn::ItemFn { attrs, sig, .. })) =
+            called.source.as_ref().map(|it| syn::parse_str(&format!("{} {}", it.lead, it.text)))
+        else {
+            continue;
+        };
+        let (attributes, (declaration, _)) = (inherited(&attrs), override_test(&sig));
+        members.extend(quote!(#attributes #declaration { true }));
+    }
+    let host: Host = methods::host(
+        &block,
+        Place::TraitImpl,
+        &entry.functions.first().map_or(site.clone(), |&it| site.at(it)),
+    );
+    let path = block.trait_.clone().map(|it| it.1);
+    for method in methods::methods(&mut block.items) {
+        let Some(id) = entry.functions.iter().copied().find(|&it| method.sig.ident == site.index()[it].name)
+        else {
+            continue;
+        };
+        let (options, mut faults) = (offered::options(&mut method.sig, site, id), Vec::new());
+        let Some(function) = methods::function(method, &host, &options, &mut faults).1 else { continue };
+        if let Some(bound) = function.bounds.iter().find(|it| {
+            path.as_ref().is_some_and(|path| super::impls::is_beyond_trait(&it.subject, &function, path))
+        }) {
+            let problem = format!(
+                "the derivatives of this impl need a bound on `{}`, which only an attribute can add\nhelp: put `#[grad]` on the impl",
+                bound.subject
+            );
+            errors.push(offered::in_function(&Error::new(Span::call_site(), problem), site.called(id)));
+            continue;
+        }
+        let derivatives =
+            [sweep::expand(&function, &mut faults), tangent::expand(&function, &mut faults).items];
+        for mut derivative in derivatives.into_iter().flat_map(parsed::<syn::ImplItemFn>) {
+            derivative.sig.ident = hosted(&derivative.sig.ident);
+            derivative.to_tokens(&mut members);
+        }
+        errors.extend(
+            faults
+                .iter()
+                .filter(|_| !options.is_faulty)
+                .map(|error| offered::in_function(error, site.called(id))),
+        );
+    }
+    host_impl(&block, definition, site, members)
+        .into_iter()
+        .chain(errors.iter().flat_map(Error::to_compile_error))
+        .collect()
+}

@@ -1,0 +1,374 @@
+//! Works out what `differentiable!` must generate, for the whole crate at once.
+//!
+//! It starts from the functions with `#[grad]` and from each `differentiate!`, and lowers them as their expansions will.
+//! Every offered function that gets a varying argument is lowered in its turn. A parameter starts constant, and varies once
+//! a caller passes it a varying value or the function stores one through it.
+
+use super::{closure, derives};
+use crate::index::{FunctionId, Owner, Position, Type, TypeId};
+use crate::items::function::{Host, hold_parameters};
+use crate::items::{kinds, methods, normalize, result_conversion};
+use crate::lower::{Demand, Lowered};
+use crate::pipeline;
+use crate::signature::{Mode, Place, Scope, Signature};
+use crate::syntax::offline;
+use crate::syntax::written_types::mentions;
+use crate::types::{Called, Derivative, Findings, Plan, Site};
+use std::collections::{BTreeMap, BTreeSet};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use syn::Error;
+
+/// How many calls an error lists on the way to its function.
+const MAX_TRAIL: usize = 6;
+
+/// Something that is lowered.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Unit {
+    Function(FunctionId),
+    /// A `differentiate!`, by its number in a function.
+    Closure(FunctionId, usize),
+}
+
+struct Planner {
+    site: Site,
+    pending: BTreeSet<Unit>,
+    /// The units that call a function on varying values.
+    callers: BTreeMap<FunctionId, BTreeSet<Unit>>,
+    /// The first call that reached a function, and the variable that made it vary.
+    routes: BTreeMap<FunctionId, (Unit, String)>,
+    /// The functions that were reached by more than a guess at a name.
+    certain: BTreeSet<FunctionId>,
+    /// The names of the methods and traits that are called on values of unknown type, with the highest order.
+    open: BTreeMap<String, (usize, Unit)>,
+    errors: BTreeMap<FunctionId, Vec<String>>,
+    /// Types that have been seen as the error of a `Result`, and types that some function looks into.
+    error_types: BTreeSet<TypeId>,
+    opened: BTreeSet<TypeId>,
+    units: BTreeSet<Unit>,
+}
+
+pub fn run(site: &Site) -> Plan {
+    if site.index().modules.iter().all(|it| it.offer.is_none()) {
+        return Plan::default();
+    }
+    offline::run(|| {
+        let (callers, routes, certain, open, errors, error_types, opened, units) = Default::default();
+        let mut planner = Planner {
+            site: site.clone(),
+            pending: roots(site),
+            callers,
+            routes,
+            certain,
+            open,
+            errors,
+            error_types,
+            opened,
+            units,
+        };
+        let index = site.index();
+        for id in (0..index.types.len()).map(TypeId).filter(|&it| index.is_derived(it)) {
+            planner.derive(id, true);
+        }
+        while !planner.pending.is_empty() {
+            while let Some(unit) = planner.pending.pop_first() {
+                planner.visit(unit);
+            }
+            planner.reach_by_name();
+        }
+        planner.finish()
+    })
+}
+
+fn roots(site: &Site) -> BTreeSet<Unit> {
+    let mut roots = BTreeSet::new();
+    for called in site.index().function_ids().map(|id| site.called(id)) {
+        roots.extend(called.marking.is_some().then_some(Unit::Function(called.id)));
+        if called.source.as_ref().is_some_and(|it| it.text.contains("differentiate")) {
+            roots.extend((0..called.findings().closures.len()).map(|at| Unit::Closure(called.id, at)));
+        }
+    }
+    roots
+}
+
+/// An error of a copy's expansion, whose tokens have no places of their own.
+pub fn in_function(error: &Error, function: Called) -> Error {
+    Error::new(error.span(), format!("{error}\nnote: in `{}`, at {}", function.title(), function.place()))
+}
+
+/// The problem, its place and its line, and then the rewrite.
+fn located(error: &Error, function: Called) -> String {
+    let (Some(source), start) = (&function.source, error.span().start()) else { return error.to_string() };
+    let column = start.column + if start.line == 1 { source.start.column } else { 0 };
+    let position =
+        Position { line: source.start.line + start.line.saturating_sub(1), column, ..source.start };
+    let (text, line) =
+        (error.to_string(), source.text.lines().nth(start.line.saturating_sub(1)).unwrap_or_default().trim());
+    let (problem, rest) = text.split_once('\n').unwrap_or((&text, ""));
+    format!("{problem}\n  at {}: {line}\n{rest}", function.site().place(position)).trim_end().to_owned()
+}
+
+impl Planner {
+    fn plan(&mut self) -> &mut Plan {
+        Arc::make_mut(&mut self.site.plan)
+    }
+
+    /// The function, as its expansion will have it, with its order.
+    fn source(&self, unit: Unit) -> Option<(syn::ItemFn, Host, usize)> {
+        let id = match unit {
+            Unit::Function(id) => id,
+            Unit::Closure(id, at) => return closure::for_planning(self.site.called(id), at),
+        };
+        let (called, site) = (self.site.called(id), self.site.at(id));
+        let mut item: syn::ItemFn = syn::parse_str(&called.source.as_ref()?.text).ok()?;
+        hold_parameters(&mut item.sig, called);
+        let host = match called.owner {
+            Owner::Impl(block) => {
+                let place = if called.marked_trait().is_some() {
+                    Place::TraitImpl
+                } else if called.is_operator() {
+                    Place::Operator
+                } else {
+                    Place::Inherent
+                };
+                methods::host(&syn::parse_str(&site.index()[block].header).ok()?, place, &site)
+            }
+            owner => {
+                let place = if let Owner::Trait(_) = owner { Place::Trait } else { Place::Free };
+                Host { scope: Scope { place, site, ..Scope::default() }, ..Host::default() }
+            }
+        };
+        Some((item, host, called.order()))
+    }
+
+    fn visit(&mut self, unit: Unit) {
+        self.units.insert(unit);
+        let site = self.site.clone();
+        let (Unit::Function(id) | Unit::Closure(id, _)) = unit;
+        self.see(site.called(id));
+        let Some((mut item, host, order)) = self.source(unit) else { return };
+        let conversion = normalize::run(&mut item.sig, Some(&mut item.block), &host);
+        let signature = Signature::new(&item.sig, &host.scope, &Default::default());
+        let obstacle = match conversion {
+            result_conversion::Conversion::Impossible => {
+                Some(Error::new_spanned(&item.sig.output, result_conversion::REFUSAL))
+            }
+            _ => kinds::obstacle(&item.sig, &signature, host.scope.place),
+        };
+        let is_idle =
+            conversion == result_conversion::Conversion::Unchanged && kinds::is_idle(&signature, &item.block);
+        // The expansion reports a panic.
+        let survey =
+            || catch_unwind(AssertUnwindSafe(|| pipeline::survey(&item.sig, &item.block, &signature))).ok();
+        let (lowered, mut refusal) = match obstacle.is_none().then(survey).flatten() {
+            Some(Ok(lowered)) => (Some(lowered).filter(|_| !is_idle), None),
+            other => (None, obstacle.or(other.and_then(Result::err))),
+        };
+        let varying: Vec<bool> = signature.parameters.iter().map(|it| it.mode != Mode::Constant).collect();
+        // Its copy of the plan would make the next change copy all of it.
+        drop((signature, host));
+        if let Some((lowered, findings)) = lowered {
+            self.follow(unit, order, &lowered, &findings);
+            refusal = lowered.refusal;
+        }
+        if let Unit::Function(id) = unit {
+            let called = site.called(id);
+            let types = called.parameters.iter().zip(varying).filter(|it| it.1).map(|it| &it.0.ty);
+            types.chain([&called.result]).for_each(|ty| self.require(ty));
+            // rustc has yet to say which of its statements there are.
+            let errors = refusal.filter(|_| !mentions(&item.block, "cfg")).into_iter().flatten();
+            self.errors.insert(id, errors.map(|error| located(&error, called)).collect());
+        }
+    }
+
+    /// Derives the types that a function makes or is given, before it is lowered.
+    fn see(&mut self, function: Called) {
+        let (findings, mut seen) = (function.findings(), BTreeSet::new());
+        let signature = function.parameters.iter().map(|it| &it.ty).chain([&function.result]);
+        for ty in signature.chain(findings.locals.values()).chain(&findings.values) {
+            derives::own_types(&self.site, ty, false, &mut seen);
+            derives::own_types(&self.site, ty, true, &mut self.error_types);
+        }
+        self.opened.extend(&findings.opened);
+        // An error that nothing looks into stays constant, so that any Rust may make it.
+        let errors: Vec<TypeId> = self.error_types.intersection(&self.opened).copied().collect();
+        let context = self.site.index().context(function.id);
+        for id in errors {
+            if self.site.index().may_carry(&context, &crate::index::Head::Named(id).into())
+                && self.derive(id, false)
+            {
+                self.pending.extend(&self.units);
+            }
+        }
+        for id in seen.into_iter().filter(|it| !self.error_types.contains(it)).collect::<Vec<_>>() {
+            self.derive(id, false);
+        }
+    }
+
+    fn require(&mut self, ty: &Type) {
+        let mut types = BTreeSet::new();
+        derives::own_types(&self.site, ty, false, &mut types);
+        for id in types.into_iter().filter(|it| !self.error_types.contains(it)).collect::<Vec<_>>() {
+            self.derive(id, true);
+        }
+    }
+
+    /// Whether that is news. A type that is not `required` is left out if its derive could fail.
+    fn derive(&mut self, id: TypeId, is_required: bool) -> bool {
+        let (site, is_offered) = (self.site.clone(), self.site.index().is_offered(id));
+        if site.plan.types.contains_key(&id) || !is_offered && !site.index().is_derived(id) {
+            return false;
+        }
+        let parts =
+            derives::parts(&site, id).into_iter().map(|it| it.2).filter(|&it| site.index().is_offered(it));
+        let (all, fault): (BTreeSet<TypeId>, _) =
+            (parts.chain(is_offered.then_some(id)).collect(), derives::fault(&site, id));
+        if !is_required && (fault.is_some() || all.iter().any(|&it| derives::may_fail(&site, it))) {
+            return false;
+        }
+        // Each fault is reported once, at the type that has the field.
+        let own_fault = |it: TypeId| {
+            derives::fault(&site, it).filter(|text| text.starts_with(&format!("`{}`", site.index()[it].name)))
+        };
+        let all: Vec<_> = all.into_iter().map(|it| (it, own_fault(it))).collect();
+        drop(site);
+        self.plan().types.extend(all);
+        is_offered
+    }
+
+    fn follow(&mut self, unit: Unit, order: usize, lowered: &Lowered, findings: &Findings) {
+        let (site, demands) = (self.site.unplanned(), &lowered.demands);
+        for Demand { function, is_certain, varying, .. } in &demands.calls {
+            let called = site.called(*function);
+            let namesakes = site.index().namesakes(&called.name).map(|it| site.called(it));
+            let guessed = namesakes
+                .filter(|it| !is_certain && it.parameters.len() == varying.len())
+                .flat_map(|it| it.implementations());
+            for meant in called.implementations().into_iter().chain(guessed) {
+                self.reach(meant.id, varying, order, unit, *is_certain);
+            }
+        }
+        for called in findings.unnamed_calls.iter().map(|&it| site.called(it)) {
+            if called.std_trait().is_some_and(|name| demands.traits.contains(name)) {
+                self.reach(called.id, &vec![Some(String::new()); called.parameters.len()], order, unit, true);
+            }
+        }
+        let open = demands.traits.iter().filter(|it| findings.open_operators.contains(it.as_str()));
+        for name in open.chain(&demands.methods) {
+            let known = self.open.entry(name.clone()).or_insert((order, unit));
+            known.0 = known.0.max(order);
+        }
+        lowered.varying.iter().filter_map(|name| findings.locals.get(name)).for_each(|ty| self.require(ty));
+        if let Unit::Function(id) = unit {
+            let is_needed = |var| demands.parameters.contains(var).then(String::new);
+            let needed: Vec<Option<String>> = lowered.function.parameters.iter().map(is_needed).collect();
+            self.reach(id, &needed, order, unit, false);
+        }
+    }
+
+    /// Reaches the impls that generic code may run, for the types that vary.
+    fn reach_by_name(&mut self) {
+        let site = self.site.clone();
+        for (name, (order, unit)) in self.open.clone() {
+            let by_name =
+                site.index().namesakes(&name).map(|it| site.called(it)).filter(|it| it.has_receiver);
+            for called in site.rules_of(&name).chain(by_name).collect::<Vec<_>>() {
+                let mut types = BTreeSet::new();
+                called.parameters.iter().for_each(|it| derives::own_types(&site, &it.ty, false, &mut types));
+                if !types.is_empty() && types.into_iter().all(|it| site.has_derive(it)) {
+                    let takes = |at: usize| {
+                        site.index()
+                            .may_carry(&site.index().context(called.id), &called.parameters[at].ty)
+                            .then(String::new)
+                    };
+                    self.reach(
+                        called.id,
+                        &(0..called.parameters.len()).map(takes).collect::<Vec<_>>(),
+                        order,
+                        unit,
+                        false,
+                    );
+                }
+            }
+        }
+    }
+
+    fn reach(
+        &mut self,
+        id: FunctionId,
+        varying: &[Option<String>],
+        order: usize,
+        caller: Unit,
+        is_certain: bool,
+    ) {
+        let called = self.site.called(id);
+        if called.derivative() != Derivative::Offered {
+            return;
+        }
+        // A trait's methods all have its order.
+        let order = called
+            .marked_trait()
+            .and_then(|it| self.site.index()[it].marking.as_ref())
+            .map_or(order, |it| it.order);
+        if caller != Unit::Function(id) {
+            self.routes
+                .entry(id)
+                .or_insert((caller, varying.iter().flatten().next().cloned().unwrap_or_default()));
+        }
+        self.callers.entry(id).or_default().insert(caller);
+        self.certain.extend(is_certain.then_some(id));
+        let mut reached = self.site.plan.functions.get(&id).cloned().unwrap_or_default();
+        reached.varying.extend(varying.iter().enumerate().filter(|it| it.1.is_some()).map(|it| it.0));
+        reached.order = reached.order.max(order);
+        let before = self.site.plan.functions.get(&id);
+        if before != Some(&reached) {
+            // How a caller passes a closure, an iterator or a `&mut` depends on whether the parameter varies.
+            if before.is_none_or(|it| it.varying != reached.varying) {
+                self.pending.extend(&self.callers[&id]);
+            }
+            self.pending.insert(Unit::Function(id));
+            self.plan().functions.insert(id, reached);
+        }
+    }
+
+    /// How a varying value gets to a function.
+    fn trail(&self, id: FunctionId) -> String {
+        let (mut steps, mut at, mut origin) = (vec![format!("`{}`", self.site.called(id).title())], id, "");
+        while let Some((unit, name)) = self.routes.get(&at).filter(|_| steps.len() < MAX_TRAIL) {
+            origin = name;
+            match *unit {
+                Unit::Function(caller) => {
+                    (at, ()) = (caller, steps.push(format!("`{}`", self.site.called(caller).title())))
+                }
+                Unit::Closure(holder, _) => {
+                    steps.push(format!("the `differentiate!` in `{}`", self.site.called(holder).title()));
+                    break;
+                }
+            }
+        }
+        let first = steps.pop().unwrap_or_default();
+        let value = if origin.is_empty() {
+            format!("a varying value of {first}")
+        } else {
+            format!("`{origin}` varies in {first}, and")
+        };
+        steps.reverse();
+        format!("note: {value} gets there through {}", steps.join(", then "))
+    }
+
+    fn finish(mut self) -> Plan {
+        for (id, errors) in
+            std::mem::take(&mut self.errors).into_iter().filter(|(_, errors)| !errors.is_empty())
+        {
+            let (trail, is_certain) = (self.trail(id), self.certain.contains(&id));
+            match self.plan().functions.get_mut(&id) {
+                Some(reached) if is_certain => {
+                    reached.errors = errors.into_iter().map(|error| format!("{error}\n{trail}")).collect()
+                }
+                // If it is the one that is meant, rustc finds no derivative for it.
+                _ => _ = self.plan().functions.remove(&id),
+            }
+        }
+        Arc::unwrap_or_clone(self.site.plan)
+    }
+}

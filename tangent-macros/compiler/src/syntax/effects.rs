@@ -1,0 +1,82 @@
+//! What a function's tokens show of its effects.
+
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+
+const PRINTERS: &str = "print println eprint eprintln dbg trace debug info warn error stdout stderr";
+/// Methods that write through a shared reference, beside those of atomics.
+const WRITERS: [&str; 5] = ["borrow_mut", "lock", "send", "store", "with_borrow_mut"];
+
+pub fn are_visible(body: TokenStream) -> bool {
+    printer(body.clone()).is_some() || writes(body)
+}
+
+fn writes(tokens: TokenStream) -> bool {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let is = |token: Option<&TokenTree>, marks: &str| matches!(token, Some(TokenTree::Punct(it)) if marks.contains(it.as_char()));
+    tokens.iter().enumerate().any(|(at, token)| {
+        let TokenTree::Group(group) = token else { return false };
+        let is_write = match &tokens[..at] {
+            [before @ .., TokenTree::Ident(name)] if group.delimiter() == Delimiter::Parenthesis => {
+                let (name, is_method) = (name.to_string(), is(before.last(), "."));
+                let updates_cell =
+                    name == "set" && crate::syntax::written_types::mentions(&group.stream(), "get");
+                // `tick();` can be there only for its effect.
+                let is_statement = before
+                    .last()
+                    .is_none_or(|last| is(Some(last), ";") || matches!(last, TokenTree::Group(_)));
+                is_method && (updates_cell || name.starts_with("fetch_") || WRITERS.contains(&name.as_str()))
+                    || is_statement && group.stream().is_empty() && is(tokens.get(at + 1), ";")
+            }
+            _ => false,
+        };
+        is_write || writes(group.stream())
+    })
+}
+
+/// A macro that prints or logs, or a call of `stdout` or `stderr`.
+pub fn printer(text: TokenStream) -> Option<Span> {
+    let tokens: Vec<TokenTree> = text.into_iter().collect();
+    (0..tokens.len()).find_map(|at| match &tokens[at..] {
+        [TokenTree::Group(group), ..] => printer(group.stream()),
+        [TokenTree::Ident(name), rest @ ..] if PRINTERS.split(' ').any(|printer| name == printer) => {
+            match rest {
+                [TokenTree::Punct(bang), TokenTree::Group(_), ..] if bang.as_char() == '!' => {
+                    Some(name.span())
+                }
+                [TokenTree::Group(call), ..]
+                    if name.to_string().starts_with("std") && call.stream().is_empty() =>
+                {
+                    Some(name.span())
+                }
+                _ => None,
+            }
+        }
+        _ => None,
+    })
+}
+
+/// Whether a body only takes values apart, clones them and puts them together.
+pub fn only_copies(tokens: TokenStream) -> bool {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    tokens.iter().enumerate().all(|(at, token)| {
+        match (token, at.checked_sub(1).map(|before| &tokens[before])) {
+            (TokenTree::Group(group), Some(TokenTree::Ident(name)))
+                if group.delimiter() == Delimiter::Parenthesis =>
+            {
+                let name = name.to_string();
+                (name.starts_with(char::is_uppercase) || ["clone", "to_owned", "to_vec"].contains(&&*name))
+                    && only_copies(group.stream())
+            }
+            (TokenTree::Group(group), _) => only_copies(group.stream()),
+            (TokenTree::Literal(_), before) => super::tokens::is_punct(before, '.'),
+            (TokenTree::Punct(it), before) => match it.as_char() {
+                '*' => {
+                    !matches!(before, Some(TokenTree::Ident(name)) if name != "match")
+                        && !matches!(before, Some(TokenTree::Group(_)))
+                }
+                other => !"+-/%!".contains(other),
+            },
+            (TokenTree::Ident(_), _) => true,
+        }
+    })
+}

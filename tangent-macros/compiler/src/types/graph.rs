@@ -1,0 +1,178 @@
+//! What follows from the calls between the crate's functions.
+
+use super::called::{Called, Derivative};
+use super::infer::Findings;
+use super::site::Site;
+use crate::index::{FunctionId, Head, ModuleId, Owner};
+use crate::syntax::{desugar, offline};
+use std::collections::BTreeSet;
+
+/// A pullback's type holds those of its callees. Past this many levels rustc's recursion limit is near.
+const MAX_HEIGHT: usize = 12;
+/// Past this many calls in all, the pullback and the code that is inlined into it would grow exponentially.
+const MAX_CALLS: usize = 200;
+
+impl<'a> Called<'a> {
+    /// What inference finds in its body.
+    pub fn findings(&self) -> &'a Findings {
+        let find = || {
+            let mut item: syn::ItemFn = syn::parse_str(&self.source.as_ref()?.text).ok()?;
+            desugar::run(&mut item.sig, &mut item.block);
+            // Findings outlast every plan, and so must depend on none.
+            let site = self.site.at(self.id).unplanned();
+            Some(site.annotate(&item.sig, &mut item.block))
+        };
+        let known = &self.site.known.findings[self.id.0];
+        known.get().unwrap_or_else(|| {
+            let found = offline::run(find).unwrap_or_default();
+            known.get_or_init(|| found)
+        })
+    }
+
+    /// The functions that may run for it: itself, or if a trait declares it, those of the impls.
+    pub fn implementations(&self) -> Vec<Called<'a>> {
+        let mut found = self.site.index().implementations(self.id, &Head::Object.into());
+        found.extend((!found.contains(&self.id)).then_some(self.id));
+        found.into_iter().map(|id| self.site.called(id)).collect()
+    }
+
+    /// Whether it passes `test`, or calls, through functions that pass `is_followed`, one that does.
+    fn reaches(&self, is_followed: impl Fn(Called) -> bool, test: impl Fn(Called) -> bool) -> bool {
+        let (mut pending, mut seen) = (self.implementations(), BTreeSet::new());
+        while let Some(function) = pending.pop() {
+            if !seen.insert(function.id) {
+                continue;
+            }
+            if test(function) {
+                return true;
+            }
+            let callees = function.findings().calls.iter().map(|&id| self.site.called(id));
+            pending.extend(callees.filter(|&it| is_followed(it)).flat_map(|it| it.implementations()));
+        }
+        false
+    }
+
+    fn takes_floats(&self) -> bool {
+        (0..self.parameters.len()).any(|at| self.may_take_floats(at))
+    }
+
+    /// Whether it may store a float where its caller can read it later: behind a `&mut`, or in a cell.
+    pub fn may_keep(&self) -> bool {
+        let lends = |at: usize| {
+            let (ty, context) = (&self.parameters[at].ty, self.site.index().context(self.id));
+            self.may_take_floats(at) && ty.any(&mut |it| it.is_mutable_reference())
+                || self.site.index().signature_of(&context, ty).is_some()
+        };
+        let implementations = self.implementations();
+        let stores = || {
+            implementations.iter().any(|it| it.findings().stores)
+                || implementations.iter().all(|it| it.source.is_none())
+        };
+        (0..self.parameters.len()).any(lends) && stores() || self.may_fill_cell()
+    }
+
+    pub fn may_fill_cell(&self) -> bool {
+        self.reaches(|it| it.takes_floats(), |it| it.findings().fills_cell)
+    }
+
+    /// Whether its result may hold the bits of a float, and whether it may hold a float's text.
+    pub fn encodes(&self) -> [bool; 2] {
+        [0, 1].map(|kind| {
+            self.reaches(|it| it.takes_floats() && !it.gives_floats(), |it| it.findings().encodes[kind])
+        })
+    }
+
+    /// Whether it may make a float from bits, and from text.
+    pub fn decodes(&self) -> [bool; 2] {
+        [0, 1].map(|kind| {
+            self.gives_floats() && self.reaches(|it| it.gives_floats(), |it| it.findings().decodes[kind])
+        })
+    }
+
+    /// Whether it plainly prints or counts, or calls a function with derivatives that does.
+    pub fn has_effects(&self) -> bool {
+        self.reaches(|it| it.may_have_derivative(), |it| it.findings().has_effects)
+    }
+
+    /// Whether it may leave a NaN in the tangent of a result that has no floats. See `autodiff/shortcuts/vacant.rs`.
+    pub fn may_doubt(&self) -> bool {
+        let may_be_vacant = |it: Called| {
+            let ty = &it.result;
+            matches!(it.site.index().std_name(ty), Some("Option" | "Result" | "Vec"))
+                || ty.foreign_name() == Some("Result")
+        };
+        may_be_vacant(*self)
+            && self
+                .reaches(|it| may_be_vacant(it) && it.may_have_derivative(), |it| it.findings().tests_exactly)
+    }
+
+    /// Whether it is a free function that calls, through others, one whose only rule may be an adjoint template.
+    pub fn may_lack_tangent(&self) -> bool {
+        self.reaches(
+            |it| it.owner == Owner::Module && it.may_have_derivative(),
+            |it| it.findings().calls_adjoint_template,
+        )
+    }
+
+    pub fn calls(&self, other: FunctionId) -> bool {
+        self.reaches(|it| it.may_have_derivative(), |it| it.id == other)
+    }
+
+    /// Whether its pullback must be on the heap, so that it does not hold itself, or too many others.
+    pub fn is_boxed(&self) -> bool {
+        self.site.known.boxed.get_or_init(|| offline::run(|| Sizes::of(self.site)))[self.id.0]
+    }
+}
+
+/// How many levels of pullbacks one holds, and how many in all.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    height: usize,
+    calls: usize,
+}
+
+struct Sizes<'a> {
+    site: &'a Site,
+    /// `None` while its callees are being measured.
+    sizes: Vec<Option<Option<Size>>>,
+    boxed: Vec<bool>,
+}
+
+impl Sizes<'_> {
+    fn of(site: &Site) -> Vec<bool> {
+        let count = site.index().functions.len();
+        let mut this = Sizes { site, sizes: vec![None; count], boxed: vec![false; count] };
+        site.index().function_ids().for_each(|id| _ = this.measure(id));
+        this.boxed
+    }
+
+    fn measure(&mut self, id: FunctionId) -> Size {
+        let function = self.site.called(id);
+        let is_generated = match function.derivative() {
+            Derivative::Offered => self.site.plan.functions.contains_key(&id),
+            other => other != Derivative::Missing && function.module != ModuleId::STD,
+        };
+        // A trait's pullbacks are always boxed.
+        if !is_generated || function.marked_trait().is_some() {
+            return Size::default();
+        }
+        match self.sizes[id.0] {
+            Some(Some(size)) => return size,
+            // One box in each cycle is enough.
+            Some(None) => {
+                self.boxed[id.0] = true;
+                return Size::default();
+            }
+            None => self.sizes[id.0] = Some(None),
+        }
+        let mut size = Size { height: 1, calls: 1 };
+        for &callee in &function.findings().calls {
+            let inner = self.measure(callee);
+            size = Size { height: size.height.max(inner.height + 1), calls: size.calls + inner.calls };
+        }
+        self.boxed[id.0] |= size.height > MAX_HEIGHT || size.calls > MAX_CALLS;
+        let size = if self.boxed[id.0] { Size { height: 1, calls: 1 } } else { size };
+        self.sizes[id.0] = Some(Some(size));
+        size
+    }
+}

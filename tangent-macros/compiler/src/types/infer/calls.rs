@@ -1,0 +1,466 @@
+//! Calls of functions and methods: which one is meant, and the types that it gives.
+
+use super::Inference;
+use super::paths::Callable;
+use crate::index::{Fit, FunctionId, Head, Lookup, ModuleId, Owner, Substitution, Type};
+use crate::syntax::bare;
+use crate::syntax::marks::{self, Mark};
+use syn::Expr;
+use syn::ext::IdentExt;
+
+/// They put a value where a shared reference can reach it.
+const CELL_WRITERS: &str = "borrow_mut get_or_init lock replace send set with_borrow_mut write";
+
+/// A call whose function is yet to be chosen among several.
+pub struct Call<'e> {
+    pub name: &'e mut syn::Ident,
+    pub candidates: Vec<FunctionId>,
+    pub is_certain: bool,
+    /// The type before the function's name.
+    pub owner: Option<Type>,
+    /// Of a method call, as the method takes it.
+    pub receiver: Option<Type>,
+    pub turbofish: Vec<Type>,
+    pub arguments: Vec<&'e mut Expr>,
+}
+
+impl Inference<'_> {
+    pub(super) fn call(&mut self, call: &mut syn::ExprCall, expected: &Type) -> Type {
+        let arguments: Vec<&mut Expr> = call.args.iter_mut().collect();
+        let Expr::Path(function) = &mut *call.func else {
+            let callee = self.expr(&mut call.func, &Type::UNKNOWN);
+            return self.call_value(&callee, arguments);
+        };
+        let (callable, Some(last)) = (self.path(function), function.path.segments.last_mut()) else {
+            return Type::UNKNOWN;
+        };
+        let name = last.ident.to_string();
+        match callable {
+            Callable::Functions { candidates, owner, is_certain } if !candidates.is_empty() => {
+                let turbofish = self.index.arguments(&self.context, &last.arguments);
+                self.apply(
+                    Call {
+                        name: &mut last.ident,
+                        candidates,
+                        is_certain,
+                        owner,
+                        receiver: None,
+                        turbofish,
+                        arguments,
+                    },
+                    expected,
+                )
+            }
+            Callable::Constructor(ty, variant) => {
+                let fields = self.index.fields_of(&ty, variant).into_iter().map(|(_, ty)| ty).collect();
+                let names_object = self.resolved(expected).any(&mut |it| it.head == Head::Object);
+                names_object.then(|| self.unify(&ty, expected));
+                self.arguments(arguments, fields);
+                self.note_value(&ty);
+                ty
+            }
+            Callable::OfNumber(ty) => self.of_number(&name, &ty, arguments),
+            Callable::Value(callee) => self.call_value(&callee, arguments),
+            Callable::Other if name == "from_fn" && self.expanded(expected).head == Head::Array => {
+                let element = Type::callable(vec![Type::USIZE], self.expanded(expected).argument(0));
+                self.arguments(arguments, vec![Head::Opaque.of([element])]);
+                expected.clone()
+            }
+            other => {
+                self.found.calls_unknown |= matches!(other, Callable::Unknown);
+                self.found.encodes[0] |= name == "transmute";
+                self.note_template(&name);
+                self.unknown_call(arguments)
+            }
+        }
+    }
+
+    fn note_template(&mut self, name: &str) {
+        self.found.calls_adjoint_template |= self.site.templates_named(name).any(|it| !it.has_float_result);
+    }
+
+    fn call_value(&mut self, callee: &Type, arguments: Vec<&mut Expr>) -> Type {
+        let Some((inputs, output)) = self.index.signature_of(&self.context, &self.expanded(callee)) else {
+            return self.unknown_call(arguments);
+        };
+        // A closure that is given may keep what it is called on.
+        self.found.stores |= !matches!(self.expanded(callee).head, Head::Opaque) || self.results.len() == 1;
+        self.arguments(arguments, inputs);
+        output
+    }
+
+    fn unknown_call(&mut self, arguments: Vec<&mut Expr>) -> Type {
+        self.arguments(arguments, Vec::new());
+        Type::UNKNOWN
+    }
+
+    /// Closures come last, when the other arguments have settled their parameters.
+    fn arguments(&mut self, arguments: Vec<&mut Expr>, parameters: Vec<Type>) {
+        let mut pairs: Vec<_> = arguments
+            .into_iter()
+            .zip(parameters.into_iter().chain(std::iter::repeat(Type::UNKNOWN)))
+            .collect();
+        pairs.sort_by_key(|(argument, _)| is_closure(argument));
+        for (argument, parameter) in pairs {
+            let ty = self.expr(argument, &parameter);
+            self.pass(argument, &ty, &parameter);
+        }
+    }
+
+    fn pass(&mut self, argument: &mut Expr, ty: &Type, parameter: &Type) {
+        let (given, wanted) = (self.expanded(ty), self.expanded(parameter));
+        if given.is_mutable_reference()
+            && (wanted.is_unknown() || wanted.any(&mut |it| it.is_mutable_reference()))
+        {
+            self.note_write(argument, &given);
+        }
+        if wanted.peeled().head != Head::Opaque {
+            self.coerce_through_deref(argument, &given, &wanted);
+            return self.coerce(&given, &wanted);
+        }
+        for bound in &wanted.peeled().arguments {
+            if let Some(item) = bound.binding("Item") {
+                self.unify(item, &self.index.element_of(&self.context, &given));
+            } else if let Some(output) =
+                bound.binding("Output").filter(|_| bound.foreign_name() == Some("Fn"))
+            {
+                let (inputs, given) = self.index.signature_of(&self.context, &given).unwrap_or_default();
+                bound
+                    .argument(0)
+                    .arguments
+                    .iter()
+                    .zip(&inputs)
+                    .for_each(|(ours, theirs)| self.unify(ours, theirs));
+                self.unify(output, &given);
+            }
+        }
+    }
+
+    pub(super) fn method_call(&mut self, whole: &mut Expr, expected: &Type) -> Type {
+        let Expr::MethodCall(call) = whole else { return Type::UNKNOWN };
+        let name = call.method.unraw().to_string();
+        let wanted = match &*name {
+            "unwrap" | "expect" => self.index.of_std("Result", [expected.clone(), Type::UNKNOWN]),
+            _ => Type::UNKNOWN,
+        };
+        let written = self.expr(&mut call.receiver, &wanted);
+        let known = self.resolved(&written);
+        self.note_method(&name, &known, &call.args);
+        let lookup = self.index.method(&self.context, &known, &name);
+        let arguments: Vec<&mut Expr> = call.args.iter_mut().collect();
+        let (candidates, receiver, is_certain) = match lookup {
+            Lookup::Functions { candidates, receiver, is_certain } => (candidates, receiver, is_certain),
+            Lookup::Number(ty) => {
+                // Only the variable can learn from the arguments.
+                let ty = if known.peeled() == &ty { self.expanded(&written).peeled().clone() } else { ty };
+                return self.of_number(&name, &ty, arguments);
+            }
+            Lookup::Foreign if name == "into_iter" || name == "into_par_iter" => {
+                return self
+                    .index
+                    .of_std("Items", [self.index.element_of(&self.context, &self.expanded(&written))]);
+            }
+            Lookup::Foreign if name == "extend" && self.index.std_name(known.peeled()).is_some() => {
+                self.note_write(&call.receiver, &Type::reference(true, known.clone()));
+                return self.unknown_call(arguments);
+            }
+            lookup => {
+                if known.is_mutable_reference() || !known.is_reference() {
+                    self.note_write(&call.receiver, &known);
+                }
+                if matches!(lookup, Lookup::Unknown) {
+                    self.guess(&mut call.method, arguments.len() + 1);
+                }
+                return self.unknown_call(arguments);
+            }
+        };
+        if self.index[candidates[0]].parameters[0].ty.is_mutable_reference() {
+            self.note_write(&call.receiver, &receiver);
+        }
+        self.spell_out_deref(&mut call.receiver, &known, |step| step.peeled().head == receiver.peeled().head);
+        let turbofish = call.turbofish.clone().map(syn::PathArguments::AngleBracketed).unwrap_or_default();
+        let turbofish = self.index.arguments(&self.context, &turbofish);
+        let is_std = self.index[candidates[0]].module == ModuleId::STD;
+        // The lookup saw no variables.
+        let receiver = self.with_variables(&receiver, &written);
+        let call = Call {
+            name: &mut call.method,
+            candidates,
+            is_certain,
+            owner: None,
+            receiver: Some(receiver),
+            turbofish,
+            arguments,
+        };
+        let result = self.apply(call, expected);
+        if is_std { self.std_method(whole, &known, result) } else { result }
+    }
+
+    /// `taken`, with the variables of the receiver that it was found from.
+    fn with_variables(&self, taken: &Type, written: &Type) -> Type {
+        let steps = self.index.dereferences(&self.context, &self.expanded(written));
+        let items =
+            self.index.item_of(&self.context, &steps[0]).map(|item| self.index.of_std("Items", [item]));
+        let adjusted =
+            |step: Type| [step.clone(), Type::reference(false, step.clone()), Type::reference(true, step)];
+        steps
+            .into_iter()
+            .chain(items)
+            .flat_map(adjusted)
+            .find(|it| self.resolved(it) == *taken)
+            .unwrap_or(taken.clone())
+    }
+
+    fn note_method(
+        &mut self,
+        name: &str,
+        receiver: &Type,
+        arguments: &syn::punctuated::Punctuated<Expr, syn::Token![,]>,
+    ) {
+        let may_be_float = self.may_hold_floats(receiver);
+        self.found.encodes[0] |=
+            may_be_float && (name == "to_bits" || name.starts_with("to_") && name.ends_with("_bytes"));
+        self.found.encodes[1] |= may_be_float && name == "to_string";
+        self.found.tests_exactly |=
+            may_be_float && ["contains", "eq", "is_one", "is_zero", "ne"].contains(&name);
+        let is_writer = CELL_WRITERS.split(' ').any(|known| known == name);
+        let has_float = || {
+            arguments.iter().any(|it| matches!(bare(it), Expr::Path(it) if it.path.get_ident().and_then(|it| self.found.locals.get(&it.to_string())).is_some_and(|ty| self.resolved(ty).peeled().is_float())))
+        };
+        self.found.fills_cell |= is_writer
+            && (self.index.has_float_cell(&self.context, receiver)
+                || receiver.peeled().is_unknown() && has_float());
+    }
+
+    /// For a receiver of unknown type, marks the nearest of the crate's methods that could be meant.
+    fn guess(&mut self, name: &mut syn::Ident, arity: usize) {
+        let (site, text) = (self.site, name.unraw().to_string());
+        let fits = |it: &crate::types::Called| {
+            it.has_receiver && it.parameters.len() == arity && it.may_have_derivative()
+        };
+        let namesakes: Vec<_> = self.index.namesakes(&text).map(|id| site.called(id)).filter(fits).collect();
+        // The `abs` that a vector's `abs` calls is a float's.
+        if crate::primitives::lookup(&text).is_none() || !self.index.is_std_method(&text) {
+            self.found.calls.extend(namesakes.iter().map(|it| it.id));
+        }
+        if self.index.is_std_method(&text) {
+            return;
+        }
+        self.found.calls_unknown = true;
+        let here = site.function.map_or(0, |it| it.0);
+        let distance = |it: &&crate::types::Called| {
+            (it.is_operator(), it.module != self.context.module, it.id.0.abs_diff(here))
+        };
+        if let Some(nearest) = namesakes.iter().min_by_key(distance) {
+            *name = marks::marked(name, Mark::LikelyCallee(nearest.id.0), nearest.is_getter());
+        }
+    }
+
+    fn of_number(&mut self, name: &str, ty: &Type, arguments: Vec<&mut Expr>) -> Type {
+        let is_alike =
+            !["from", "from_bits", "pow", "powi", "total_cmp"].contains(&name) && !name.starts_with("from_");
+        self.found.encodes[0] |= name == "to_bits";
+        let count = arguments.len();
+        self.arguments(arguments, if is_alike { vec![ty.clone(); count] } else { Vec::new() });
+        let is_generic = matches!(self.expanded(ty).head, Head::Parameter(_));
+        match name {
+            "sin_cos" => Head::Tuple.of([ty.clone(), ty.clone()]),
+            "total_cmp" => self.index.of_std("Ordering", []),
+            _ if name.starts_with("is_") => Type::BOOL,
+            _ if name.starts_with("checked_") || is_generic && name.starts_with("from") => {
+                self.index.of_std("Option", [ty.clone()])
+            }
+            "to_degrees" | "to_radians" => ty.clone(),
+            _ if ["to_", "try_", "from_str", "count_", "ilog", "unsigned"]
+                .iter()
+                .any(|it| name.starts_with(it)) =>
+            {
+                Type::UNKNOWN
+            }
+            "abs_diff" | "classify" | "leading_zeros" | "trailing_zeros" => Type::UNKNOWN,
+            _ => ty.clone(),
+        }
+    }
+
+    /// A function's parameters and result, with a variable for each of its generics.
+    pub(super) fn instance(&mut self, id: FunctionId, turbofish: &[Type]) -> (Vec<Type>, Type, Substitution) {
+        let (function, context) = (&self.index[id], self.index.context(id));
+        let by: Substitution = context.generics.iter().map(|it| (it.name.clone(), self.fresh())).collect();
+        for (generic, given) in function.generics.iter().zip(turbofish) {
+            let given = self.opened(given.clone());
+            self.unify(&by[&generic.name], &given);
+        }
+        // A parameter that is called or iterated over learns its type from its bounds.
+        let parameter = |ty: &Type| {
+            let bounds = self.index.bounds_of(&context, ty.peeled());
+            let is_telling = |it: &Type| it.binding("Item").is_some() || it.foreign_name() == Some("Fn");
+            if bounds.iter().any(is_telling) { Head::Opaque.of(bounds) } else { ty.clone() }.substituted(&by)
+        };
+        (
+            function.parameters.iter().map(|it| parameter(&it.ty)).collect(),
+            function.result.substituted(&by),
+            by,
+        )
+    }
+
+    pub(super) fn apply(&mut self, mut call: Call, expected: &Type) -> Type {
+        let skipped = usize::from(call.receiver.is_some());
+        // Where the arguments choose the function, they come first.
+        let chooses = call.candidates.len() > 1 || self.has_rivals(call.candidates[0]);
+        let mut given: Vec<Option<Type>> = Vec::new();
+        for argument in &mut call.arguments {
+            given.push((chooses && !is_closure(argument)).then(|| self.expr(argument, &Type::UNKNOWN)));
+        }
+        let known: Vec<Type> =
+            given.iter().map(|it| it.as_ref().map(|it| self.resolved(it)).unwrap_or_default()).collect();
+        let fit = |id: &FunctionId| {
+            let parameters = self.index[*id].parameters.iter().skip(skipped).zip(&known);
+            parameters
+                .map(|(it, ty)| it.ty.peeled().fit(ty.peeled(), &mut Substitution::new()))
+                .min()
+                .unwrap_or(Fit::Yes)
+        };
+        let narrowed = |all: Vec<FunctionId>| match all
+            .iter()
+            .copied()
+            .filter(|it| fit(it) != Fit::No)
+            .collect::<Vec<_>>()
+        {
+            fitting if fitting.is_empty() && self.index.foreign_trait_of(all[0]) != Some("From") => all,
+            fitting => fitting,
+        };
+        let candidates = if chooses { narrowed(call.candidates.clone()) } else { call.candidates.clone() };
+        let Some(&first) = candidates.first() else { return call.owner.unwrap_or_default() };
+        let (parameters, result, by) = self.instance(first, &call.turbofish);
+        let this = self.index.context(first).this.unwrap_or_default().substituted(&by);
+        call.owner.iter().for_each(|owner| self.unify(&this, owner));
+        call.receiver
+            .iter()
+            .zip(&parameters)
+            .for_each(|(receiver, parameter)| self.unify(parameter, receiver));
+        let (mut waiting, mut wanted) = (Vec::new(), Vec::new());
+        for (at, argument) in call.arguments.into_iter().enumerate() {
+            let parameter = parameters.get(at + skipped).cloned().unwrap_or_default();
+            match &given[at] {
+                Some(ty) => self.pass(argument, ty, &parameter),
+                None => (waiting.push(argument), wanted.push(parameter)).0,
+            }
+        }
+        self.arguments(waiting, wanted);
+        self.settle_by_bounds(first, &by, &result, expected);
+        self.note_value(&result);
+        if self.index[first].module == ModuleId::STD {
+            return result;
+        }
+        let this = self.resolved(&this);
+        let is_open =
+            this.is_unknown() || matches!(this.head, Head::Parameter(_) | Head::Object | Head::Opaque);
+        let fit = |id: &FunctionId| {
+            let parameters = self.index[*id].parameters.iter().skip(skipped).zip(&known);
+            parameters
+                .into_iter()
+                .all(|(it, ty)| it.ty.peeled().fit(ty.peeled(), &mut Substitution::new()) != Fit::No)
+        };
+        let running: Vec<FunctionId> =
+            candidates.iter().flat_map(|&it| self.index.implementations(it, &this)).filter(fit).collect();
+        let meant = if running.len() == 1 && !is_open { running[0] } else { first };
+        self.mark(call.name, meant, call.is_certain && candidates.len() == 1);
+        self.found.calls.extend(candidates.iter().skip(1));
+        if candidates.len() == 1 { result } else { Type::UNKNOWN }
+    }
+
+    /// Whether the trait of a function takes arguments, so that one type may have several impls of it.
+    fn has_rivals(&self, id: FunctionId) -> bool {
+        match self.index[id].owner {
+            Owner::Trait(definition) => !self.index[definition].generics.is_empty(),
+            _ => self.index[id].module != ModuleId::STD && self.index.foreign_trait_of(id) == Some("From"),
+        }
+    }
+
+    /// What is left open in a result takes the expected type, and then what the function's bounds say.
+    fn settle_by_bounds(&mut self, id: FunctionId, by: &Substitution, result: &Type, expected: &Type) {
+        let is_open = |this: &Self| {
+            this.expanded(result).any(&mut |it| matches!(this.resolved(it).head, Head::Variable(_)))
+        };
+        if is_open(self) && !self.expanded(expected).is_unknown() {
+            self.coerce(result, expected);
+        }
+        for generic in &self.index[id].generics {
+            for bound in &generic.bounds {
+                let (ty, item) = (self.expanded(&by[&generic.name]), bound.argument(0).substituted(by));
+                match (bound.foreign_name(), self.index.std_name(&ty)) {
+                    (Some("FromIterator"), Some("Vec" | "VecDeque")) => self.unify(&ty.argument(0), &item),
+                    (Some(name @ ("Sum" | "Product")), _) => self.note_unnamed(
+                        if name == "Sum" { "Sum" } else { "Product" },
+                        self.resolved(&item).peeled(),
+                        None,
+                    ),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    pub(super) fn mark(&mut self, name: &mut syn::Ident, id: FunctionId, is_certain: bool) {
+        let called = self.site.called(id);
+        if called.std_trait() == Some("Clone") && called.name == "clone" && !self.has_own_clone(id) {
+            return;
+        }
+        self.found.calls.push(id);
+        self.note_template(&called.name);
+        if let Some(Head::Named(owner)) =
+            self.index.impl_of(id).filter(|_| called.has_receiver).map(|it| &it.this.head)
+        {
+            self.found.opened.insert(*owner);
+        }
+        *name = marks::marked(
+            name,
+            if is_certain { Mark::Callee(id.0) } else { Mark::LikelyCallee(id.0) },
+            called.is_getter(),
+        );
+    }
+
+    /// The type of a path that is not called.
+    pub(super) fn path_value(&mut self, path: &mut syn::ExprPath, expected: &Type) -> Type {
+        let as_closure = |inputs, output| Head::Opaque.of([Type::callable(inputs, output)]);
+        match (self.path(path), path.path.segments.last_mut()) {
+            (Callable::Value(ty), _) => ty,
+            (Callable::Constructor(ty, variant), _) => {
+                self.note_value(&ty);
+                let fields: Vec<Type> =
+                    self.index.fields_of(&ty, variant).into_iter().map(|(_, ty)| ty).collect();
+                if fields.is_empty() { ty } else { as_closure(fields, ty) }
+            }
+            (Callable::Functions { candidates, owner, is_certain }, Some(last))
+                if let Some(&first) = candidates.first() =>
+            {
+                let (parameters, result, by) = self.instance(first, &[]);
+                let this = self.index.context(first).this.unwrap_or_default().substituted(&by);
+                owner.iter().for_each(|owner| self.unify(&this, owner));
+                if self.index[first].module != ModuleId::STD {
+                    self.mark(
+                        &mut last.ident,
+                        first,
+                        is_certain && candidates.len() == 1 && !self.has_rivals(first),
+                    );
+                }
+                if candidates.len() == 1 { as_closure(parameters, result) } else { Type::UNKNOWN }
+            }
+            (Callable::OfNumber(ty), Some(last)) => {
+                let is_constant = !last.ident.to_string().contains(char::is_lowercase);
+                let inputs =
+                    self.index.signature_of(&self.context, &self.expanded(expected)).unwrap_or_default().0;
+                let is_alike = crate::primitives::lookup(&last.ident.to_string()).is_some();
+                if is_constant { ty } else { as_closure(inputs, if is_alike { ty } else { Type::UNKNOWN }) }
+            }
+            _ => Type::UNKNOWN,
+        }
+    }
+}
+
+fn is_closure(argument: &Expr) -> bool {
+    match bare(argument) {
+        Expr::Reference(it) => is_closure(&it.expr),
+        other => matches!(other, Expr::Closure(_)),
+    }
+}

@@ -1,0 +1,129 @@
+//! Macro calls in a body.
+
+use super::{Closure, Inference};
+use crate::index::{Head, Meaning, Position, Type};
+use crate::syntax::desugar::{self, local_name};
+use crate::syntax::marks::{self, Mark};
+use crate::syntax::written_types::{any_ident, last_segment};
+use quote::ToTokens;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use syn::visit_mut::VisitMut;
+
+const LOGGERS: [&str; 5] = ["trace", "debug", "info", "warn", "error"];
+
+/// Infers the arguments of a macro, one by one.
+struct Arguments<'a, 'b> {
+    inference: &'a mut Inference<'b>,
+    expected: Type,
+    types: Vec<Type>,
+}
+
+impl VisitMut for Arguments<'_, '_> {
+    fn visit_expr_mut(&mut self, expr: &mut syn::Expr) {
+        self.types.push(self.inference.expr(expr, &self.expected));
+    }
+
+    fn visit_arm_mut(&mut self, arm: &mut syn::Arm) {
+        self.inference.arm(arm, self.types.first().unwrap_or(&Type::UNKNOWN), &Type::UNKNOWN);
+    }
+}
+
+impl Inference<'_> {
+    /// Whether a macro's name means one that the crate defines.
+    fn is_own_macro(&self, path: &syn::Path) -> bool {
+        let (name, first) = (last_segment(path).0, path.segments[0].ident.to_string());
+        let is_near = |first: &str| ["crate", "self", "super"].contains(&first);
+        let bindings = self
+            .index
+            .ancestors(self.context.module)
+            .flat_map(|it| self.index[it].names.get(&name))
+            .flatten();
+        let is_imported = || {
+            bindings.into_iter().any(|it| matches!(&it.meaning, Meaning::Import(path) if is_near(&path[0])))
+        };
+        let is_in_text = self.site.function.is_some_and(|it| self.index[it].macros.contains(&name));
+        self.index.macros.contains_key(&name)
+            && (is_near(&first) || path.segments.len() == 1 && (is_in_text || is_imported()))
+    }
+
+    pub(super) fn macro_call(&mut self, call: &mut syn::Macro, expected: &Type) -> Type {
+        let (name, is_own) = (last_segment(&call.path).0, self.is_own_macro(&call.path));
+        if name == "differentiate" && !is_own {
+            return self.differentiate(call);
+        }
+        let sequence = self.expanded(expected);
+        let wanted = match &*name {
+            "vec" if self.index.std_name(&sequence) == Some("Vec") || sequence.head == Head::Slice => {
+                sequence.argument(0)
+            }
+            _ => Type::UNKNOWN,
+        };
+        let mut arguments = Arguments { inference: self, expected: wanted.clone(), types: Vec::new() };
+        desugar::visit_macro_arguments(call, &mut arguments);
+        let mut types = arguments.types;
+        // One that only passes its arguments on is a logger too.
+        if is_own && (self.index.macros[&name] || !LOGGERS.contains(&&*name)) {
+            self.found.stores |= self.index.macros[&name];
+            call.path
+                .segments
+                .last_mut()
+                .into_iter()
+                .for_each(|last| last.ident = marks::marked(&last.ident, Mark::Macro, false));
+            return Type::UNKNOWN;
+        }
+        match &*name {
+            "vec" => {
+                if call.tokens.clone().into_iter().any(|it| crate::syntax::tokens::is_punct(Some(&it), ';')) {
+                    types.pop().into_iter().for_each(|count| self.unify(&count, &Type::USIZE));
+                    if types.iter().any(|it| self.holds_own_clone(&self.resolved(it), &mut BTreeSet::new())) {
+                        call.path
+                            .segments
+                            .last_mut()
+                            .into_iter()
+                            .for_each(|last| self.forbid(&mut last.ident, "clone"));
+                    }
+                }
+                let element = if types.is_empty() { self.fresh() } else { self.common(types, &wanted) };
+                self.index.of_std("Vec", [element])
+            }
+            "format" | "write" => {
+                self.found.encodes[1] |= types.iter().any(|it| self.may_hold_floats(it));
+                if name == "format" { self.index.of_std("String", []) } else { Type::UNKNOWN }
+            }
+            "dbg" if types.len() == 1 => types.remove(0),
+            "cfg" | "matches" => Type::BOOL,
+            "bail" | "panic" | "todo" | "unimplemented" | "unreachable" => Head::Never.into(),
+            _ => Type::UNKNOWN,
+        }
+    }
+
+    fn differentiate(&mut self, call: &syn::Macro) -> Type {
+        let Ok(mut closure) = call.parse_body::<syn::ExprClosure>() else { return Type::UNKNOWN };
+        let captures = RefCell::new(Vec::new());
+        any_ident(&closure, &|name| {
+            let (written, known) = (
+                local_name(name).map_or(name.to_string(), |it| it.0),
+                self.found.locals.get(&name.to_string()),
+            );
+            let is_new = captures.borrow().iter().all(|(earlier, _)| *earlier != written);
+            captures.borrow_mut().extend(known.filter(|_| is_new).map(|ty| (written, ty.clone())));
+            false
+        });
+        let (text, start) = (
+            desugar::with_written_names(closure.to_token_stream()).to_string(),
+            call.bang_token.span.start(),
+        );
+        let ty = self.closure(&mut closure, &Type::UNKNOWN);
+        let result = self.index.signature_of(&self.context, &ty).unwrap_or_default().1;
+        let position = Position { file: None, line: start.line, column: start.column };
+        self.found.closures.push(Closure {
+            position,
+            module: self.context.module,
+            text,
+            captures: captures.take(),
+            result,
+        });
+        Type::UNKNOWN
+    }
+}

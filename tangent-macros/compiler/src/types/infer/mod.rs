@@ -1,0 +1,146 @@
+//! Infers the types in a desugared body, and marks what its names mean. See [`crate::syntax::marks`].
+//!
+//! It goes forward and unifies, as rustc does. It reports nothing: the body is checked by rustc, so types that disagree
+//! are a coercion, and what cannot be told is unknown.
+
+mod calls;
+mod conversions;
+mod expressions;
+mod macros;
+mod operators;
+mod paths;
+mod patterns;
+mod unify;
+
+use super::site::Site;
+use crate::index::{Context, Crate, FunctionId, Position, Type, TypeId};
+use crate::syntax::written_types::{any_ident, result_of};
+use quote::ToTokens;
+use std::collections::{BTreeMap, BTreeSet};
+use unify::Variable;
+
+/// What one body shows.
+#[derive(Clone, Default)]
+pub struct Findings {
+    /// The crate's functions that it may call, once for each call.
+    pub calls: Vec<FunctionId>,
+    /// Those among them that it does not name: operators, conversions, indexing and sums.
+    pub unnamed_calls: BTreeSet<FunctionId>,
+    /// The traits of the operators and conversions that it applies to values of unknown type.
+    pub open_operators: BTreeSet<&'static str>,
+    /// It calls something that the index does not have, and that is not std's.
+    pub calls_unknown: bool,
+    /// It calls a function whose template has a result that is no float.
+    pub calls_adjoint_template: bool,
+    /// The text of each `place` in `place += value` that calls an impl, and so is evaluated first.
+    pub overloaded_targets: BTreeSet<String>,
+    /// By their unique names.
+    pub locals: BTreeMap<String, Type>,
+    /// The types of the values that it makes or is given by calls.
+    pub values: Vec<Type>,
+    /// The crate's types that it looks into.
+    pub opened: BTreeSet<TypeId>,
+    /// It may write a float through a reference.
+    pub stores: bool,
+    /// It may write a float to a cell, a lock, a channel or a static.
+    pub fills_cell: bool,
+    /// It takes the bits of a float, and its text.
+    pub encodes: [bool; 2],
+    /// It makes a number from bits, and from text.
+    pub decodes: [bool; 2],
+    pub tests_exactly: bool,
+    /// If it only tests floats for equality, its value where none is equal.
+    pub usual_outcome: Option<bool>,
+    pub has_effects: bool,
+    pub closures: Vec<Closure>,
+}
+
+/// A `differentiate!`.
+#[derive(Clone)]
+pub struct Closure {
+    /// Within the function's own text.
+    pub position: Position,
+    pub module: crate::index::ModuleId,
+    /// With the user's names.
+    pub text: String,
+    pub captures: Vec<(String, Type)>,
+    pub result: Type,
+}
+
+struct Inference<'a> {
+    site: &'a Site,
+    index: &'a Crate,
+    context: Context,
+    variables: Vec<Variable>,
+    /// The result of the function, and of each closure around here.
+    results: Vec<Type>,
+    /// The names of items in blocks that the index does not have.
+    hidden: Vec<String>,
+    found: Findings,
+}
+
+impl Site {
+    pub fn annotate(&self, sig: &syn::Signature, body: &mut syn::Block) -> Findings {
+        let (index, mut context) = (self.index(), Context::clone(&self.context));
+        context.generics.extend(index.generics_of(&context, &sig.generics));
+        let result = index.type_of(&context, &result_of(&sig.output));
+        let takes_floats = sig.inputs.iter().all(|input| {
+            matches!(input, syn::FnArg::Typed(it) if index.type_of(&context, &it.ty).peeled().is_float())
+        });
+        let found = Findings {
+            usual_outcome: crate::syntax::exact_tests::usual_outcome_of_block(body, takes_floats),
+            has_effects: crate::syntax::effects::are_visible(body.to_token_stream()),
+            decodes: [
+                &["from_bits", "from_le_bytes", "from_be_bytes", "from_ne_bytes"][..],
+                &["parse", "from_str"],
+            ]
+            .map(|names| any_ident(body, &|it| names.iter().any(|name| it == name))),
+            ..Findings::default()
+        };
+        let (variables, results, hidden) = (Vec::new(), vec![result.clone()], Vec::new());
+        let mut this = Inference { site: self, index, context, variables, results, hidden, found };
+        for input in &sig.inputs {
+            match input {
+                syn::FnArg::Receiver(it) => {
+                    this.declare("self".to_owned(), index.type_of(&this.context, &it.ty))
+                }
+                syn::FnArg::Typed(it) => {
+                    this.pattern(&mut (*it.pat).clone(), &index.type_of(&this.context, &it.ty), None)
+                }
+            }
+        }
+        let value = this.block(body, &result);
+        this.coerce(&value, &result);
+        this.finish()
+    }
+}
+
+impl Inference<'_> {
+    fn declare(&mut self, name: String, ty: Type) {
+        let ty = self.bounded(ty);
+        self.found.locals.insert(name, ty);
+    }
+
+    fn finish(mut self) -> Findings {
+        let mut found = std::mem::take(&mut self.found);
+        let captures = found
+            .closures
+            .iter_mut()
+            .flat_map(|it| it.captures.iter_mut().map(|(_, ty)| ty).chain([&mut it.result]));
+        found
+            .locals
+            .values_mut()
+            .chain(&mut found.values)
+            .chain(captures)
+            .for_each(|ty| *ty = self.resolved(ty));
+        found
+    }
+
+    fn may_hold_floats(&self, ty: &Type) -> bool {
+        self.index.may_hold_floats(&self.context, &self.resolved(ty))
+    }
+
+    fn note_value(&mut self, ty: &Type) {
+        self.found.values.push(ty.clone());
+    }
+}

@@ -1,0 +1,21 @@
+//! What `differentiable!` generates. `items/offered/` works it out.
+
+use crate::index::{FunctionId, TypeId};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Default)]
+pub struct Plan {
+    /// The offered functions that a varying value gets to.
+    pub functions: BTreeMap<FunctionId, Reached>,
+    /// The offered types that need the derive, with the reason if one cannot have it.
+    pub types: BTreeMap<TypeId, Option<String>>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Reached {
+    /// The positions of the parameters that vary at some call.
+    pub varying: BTreeSet<usize>,
+    pub order: usize,
+    /// Why it cannot be differentiated, each with its place in the source.
+    pub errors: Vec<String>,
+}

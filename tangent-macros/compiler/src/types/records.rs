@@ -1,0 +1,91 @@
+//! The index's types as the passes see them.
+
+use super::site::Site;
+use crate::index::{Definition, Head, Meaning, Type, TypeId};
+use crate::ir::{Record, SeqKind, Ty};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// How deeply records are followed into records. A struct may hold itself.
+const DEPTH: usize = 3;
+
+impl Site {
+    /// The structs without parameters that stand in this module, by name.
+    fn plain_structs(&self) -> impl Iterator<Item = TypeId> {
+        let (index, names) = (self.index(), self.index()[self.module()].names.values());
+        let structs = names.filter_map(|bindings| match bindings.first()?.meaning {
+            Meaning::Item(_, Definition::Type(id)) => Some(id),
+            _ => None,
+        });
+        structs.filter(|&id| {
+            self.is_plain_struct(id)
+                && self.own_type(
+                    &crate::syntax::identifier(&index[id].name, proc_macro2::Span::call_site()).into(),
+                ) == Some(id)
+        })
+    }
+
+    fn is_plain_struct(&self, id: TypeId) -> bool {
+        let it = &self.index()[id];
+        it.generics.is_empty()
+            && it.lifetimes == 0
+            && !it.is_enum
+            && it.aliased.is_none()
+            && !it.is_conditional
+    }
+
+    /// Those with the derive.
+    pub fn records(&self) -> BTreeMap<String, Arc<Record>> {
+        let records = self.plain_structs().filter_map(|id| self.record(id, DEPTH));
+        records.map(|record| (record.name.clone(), record)).collect()
+    }
+
+    fn record(&self, id: TypeId, depth: usize) -> Option<Arc<Record>> {
+        let it = &self.index()[id];
+        let is_fit =
+            depth > 0 && it.module == self.module() && self.is_plain_struct(id) && self.has_derive(id);
+        let fields = is_fit.then(|| self.named_fields(id, depth - 1))?;
+        let fields =
+            fields.filter(|(field, ty)| ty.is_known() && (!field.is_marked_constant || ty.is_discrete()));
+        let fields = fields.map(|(field, ty)| (field.name.clone(), ty)).collect();
+        Some(Arc::new(Record { name: it.name.clone(), fields, is_copy: it.derives.contains("Copy") }))
+    }
+
+    fn named_fields(&self, id: TypeId, depth: usize) -> impl Iterator<Item = (&crate::index::Field, Ty)> {
+        let fields =
+            self.index()[id].fields().filter(|it| !it.is_conditional && it.name.parse::<usize>().is_err());
+        fields.map(move |field| (field, self.coarse(&field.ty, depth)))
+    }
+
+    /// The fields of numbers in the struct that a type names or borrows.
+    pub fn number_fields(&self, ty: &syn::Type) -> Vec<(String, Ty)> {
+        let id =
+            self.type_named(crate::syntax::written_types::peeled(ty)).filter(|&id| self.is_plain_struct(id));
+        let fields = id.into_iter().flat_map(|id| self.named_fields(id, 0));
+        let is_visible =
+            |field: &crate::index::Field| self.index().is_visible(field.visibility, self.module());
+        fields
+            .filter(|(field, ty)| ty.holds_numbers() && is_visible(field))
+            .map(|(field, ty)| (field.name.clone(), ty))
+            .collect()
+    }
+
+    /// With records to this depth.
+    pub fn coarse(&self, ty: &Type, depth: usize) -> Ty {
+        let first = || self.coarse(&ty.argument(0), depth);
+        match (&ty.head, self.index().std_name(ty)) {
+            _ if ty.is_float() => Ty::FLOAT,
+            _ if ty.is_integer() => Ty::Int,
+            (Head::Primitive("bool"), _) => Ty::Bool,
+            (Head::Array, _) => Ty::seq(SeqKind::Array, first()),
+            (_, Some("Vec")) => Ty::seq(SeqKind::Vec, first()),
+            (Head::Tuple, _) if !ty.arguments.is_empty() => {
+                Ty::Tuple(ty.arguments.iter().map(|it| self.coarse(it, depth)).collect())
+            }
+            (Head::Named(id), None) if self.index()[*id].lifetimes == 0 && ty.arguments.is_empty() => {
+                Ty::Named(self.record(*id, depth))
+            }
+            _ => Ty::Unknown,
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Which of a function's entry points anything can call. The others are not generated.
+
+use super::site::Site;
+use crate::index::{Function, Owner};
+
+/// They leave the paths in their arguments as they are. So does each of the crate's own, whose text the index has.
+const PLAIN_MACROS: &str = "assert assert_eq assert_ne dbg debug_assert debug_assert_eq eprint eprintln format matches panic print \
+    println vec write writeln";
+/// The entry points that run a tangent function.
+const FORWARD: &str = "JVP_SOURCE check jacobian jacobian_into jvp sparse_jacobian";
+
+impl Site {
+    /// Whether code that the index does not have may name a function's derivatives.
+    fn is_exposed(&self, function: &Function) -> bool {
+        let (index, mentions) = (self.index(), &self.index().mentions);
+        let is_foreign = |name: &String| {
+            !index.macros.contains_key(name) && !PLAIN_MACROS.split(' ').any(|known| known == name)
+        };
+        let names = [&function.name].into_iter().chain(function.marking.iter().flat_map(|it| &it.name));
+        let is_handed_on = |name: &String| {
+            mentions.renamed.contains(name)
+                || mentions.in_macros.get(name).is_some_and(|it| it.iter().any(is_foreign))
+        };
+        let is_exported = index.is_library && function.visibility.is_none();
+        is_exported
+            || index.is_detached
+            || mentions.is_partial
+            || mentions.words.contains("paste")
+            || names.into_iter().any(is_handed_on)
+    }
+
+    /// Whether the crate, or another, may call the entry point `role` of the function here.
+    pub fn wants(&self, role: &str) -> bool {
+        self.function.is_none_or(|id| self.wants_of(&self.index()[id], role))
+    }
+
+    fn wants_of(&self, function: &Function, role: &str) -> bool {
+        let (index, mentions) = (self.index(), &self.index().mentions);
+        let name = function.marking.as_ref().and_then(|it| it.name.as_ref()).unwrap_or(&function.name);
+        // Any other word before the `::` may be an alias.
+        let is_other =
+            |first: &String| first != name && index.namesakes(first).any(|it| index[it].marking.is_some());
+        let is_named = match function.owner {
+            Owner::Module | Owner::Function(_) => {
+                mentions.paths.get(role).is_some_and(|firsts| !firsts.iter().all(is_other))
+            }
+            _ => [name.clone(), name.to_uppercase()]
+                .iter()
+                .any(|name| mentions.words.contains(&format!("{name}_{role}"))),
+        };
+        // A macro of the crate's may pass the function on to `check!`.
+        is_named
+            || role == "check" && mentions.in_macros.contains_key(name) && mentions.words.contains("check")
+            || self.is_exposed(function)
+    }
+
+    /// Whether anything in the crate, or outside it, may run a tangent function.
+    pub fn wants_tangents(&self) -> bool {
+        let index = self.index();
+        let has_own = |function: &Function| {
+            // The derivatives of a trait's methods and of operators are all there, and call others.
+            let is_fixed = matches!(function.owner, Owner::Trait(_))
+                || matches!(function.owner, Owner::Impl(it) if index[it].of.is_some());
+            function.marking.as_ref().is_some_and(|it| {
+                it.order > 1 || is_fixed || FORWARD.split(' ').any(|role| self.wants_of(function, role))
+            })
+        };
+        let is_open = index.modules.iter().any(|it| it.is_open || it.offer.is_some())
+            || index.mentions.words.contains("differentiate");
+        self.function.is_none()
+            || *self
+                .known
+                .wants_tangents
+                .get_or_init(|| is_open || !index.templates.is_empty() || index.functions.iter().any(has_own))
+    }
+}
