@@ -40,6 +40,8 @@ pub enum Head {
     Trait(TraitId),
     /// `Name = ..` among the arguments of a bound.
     Binding(String),
+    /// The value of the `differentiate!` with this number in its function.
+    Differentiated(usize),
     /// One that inference has yet to settle.
     Variable(usize),
 }

@@ -39,7 +39,8 @@ pub fn expand(item: &mut ItemFn, options: &Options, site: &Site, errors: &mut Ve
     // The companion's block has them once, for all its items.
     let attributes = (function.place() == Place::Free).then(|| std::mem::take(&mut function.attributes));
     let (sweep, entries) = (sweep::expand(&function, errors), entry::expand(&function, errors));
-    let tried = super::trial::expand(&function, errors);
+    let mut tried = super::trial::expand(&function, errors);
+    tried.extend(super::in_full::expand(&function, &item.sig, &item.block, errors));
     let Some(attributes) = attributes else { return quote!(#sweep #tried #entries) };
 
     let aliases = host.aliases.as_ref().map(|aliases| aliases.definitions());

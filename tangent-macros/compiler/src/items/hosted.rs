@@ -30,7 +30,7 @@ fn overrides(method: &Ident) -> Ident {
     format_ident!("__overrides_{}", method)
 }
 
-fn parsed<T: Parse>(tokens: TokenStream) -> Vec<T> {
+pub(super) fn parsed<T: Parse>(tokens: TokenStream) -> Vec<T> {
     let all =
         |input: ParseStream| std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect();
     all.parse2(tokens).unwrap_or_default()

@@ -57,6 +57,7 @@ fn inherent(block: &mut ItemImpl, options: &Options, site: &Site, errors: &mut V
         }
         siblings.extend([sweep::expand(&function, errors), entry::expand(&function, errors)]);
         siblings.extend(super::trial::expand(&function, errors));
+        siblings.extend(super::in_full::expand(&function, &method.sig, &method.block, errors));
     }
     let (attributes, this) = (inherited(&block.attrs), &block.self_ty);
     let (generics, _, where_clause) = block.generics.split_for_impl();

@@ -37,7 +37,7 @@ pub fn has_tangents(function: &Function) -> Option<TokenStream> {
 
 /// The constant that its callers may read.
 pub fn announce(function: &Function) -> Option<TokenStream> {
-    let is_free = function.place() == Place::Free;
+    let is_free = function.place() == Place::Free && function.prefix.is_empty();
     let condition = has_tangents(function).filter(|_| is_free);
     let visibility = &function.visibility;
     condition.map(|condition| quote!(#[doc(hidden)] #[allow(dead_code)] #visibility const HAS_TANGENT: bool = #condition;))

@@ -19,6 +19,7 @@ mod gradient;
 mod host;
 mod hosted;
 mod impls;
+mod in_full;
 mod inlinable;
 mod joint;
 mod kinds;
@@ -97,4 +98,9 @@ fn inherited(attributes: &[syn::Attribute]) -> TokenStream {
         #[allow(unused_qualifications, unused_results)]
         #[allow(clippy::all, clippy::nursery, clippy::pedantic, clippy::restriction)]
     }
+}
+
+/// Keeps associated items out of the documentation.
+fn hidden(items: TokenStream) -> TokenStream {
+    hosted::parsed::<syn::ImplItem>(items).into_iter().map(|item| quote!(#[doc(hidden)] #item)).collect()
 }

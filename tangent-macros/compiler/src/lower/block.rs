@@ -7,6 +7,7 @@ use super::queries::{Survey, each_ident};
 use super::{Lower, Refusal, Val, type_hints};
 use crate::ir::{Code, Kind, Stmt, Ty};
 use crate::syntax::bare;
+use crate::syntax::options::is_grad;
 use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit::Visit;
@@ -72,6 +73,11 @@ impl Lower<'_> {
     /// A branch's expression, or its effect where the value is not wanted.
     pub(super) fn branch(&mut self, expr: &syn::Expr, expected: Option<&Ty>) -> Val {
         match (expr, expected) {
+            (syn::Expr::Block(it), _)
+                if let Some(value) = self.lifted_call(&it.block, expected.unwrap_or(&Ty::Unknown)) =>
+            {
+                value
+            }
             (syn::Expr::Block(block), _) if block.label.is_none() => self.statements(&block.block, expected),
             (_, Some(expected)) => self.branch_value(expr, expected),
             (_, None) => {
@@ -150,12 +156,13 @@ impl Lower<'_> {
                 item.to_token_stream()
             }
             syn::Item::Fn(function) if self.facts.nested.contains(&function.sig.ident.to_string()) => {
-                let is_marked = |attr: &syn::Attribute| {
-                    attr.path().segments.last().is_some_and(|last| last.ident == "grad")
-                };
                 let tangent = crate::syntax::crate_name::ident(span);
-                let mark = (!function.attrs.iter().any(is_marked))
-                    .then(|| quote_spanned!(span=> #[::#tangent::grad]));
+                let order = proc_macro2::Literal::usize_unsuffixed(self.signature.order);
+                let mark = (!function.attrs.iter().any(is_grad))
+                    .then(|| quote_spanned!(span=> #[::#tangent::grad(order = #order)]));
+                self.demands.nested.extend(
+                    mark.as_ref().map(|_| (item.to_token_stream().to_string(), self.signature.order)),
+                );
                 quote_spanned!(span=> #mark #item)
             }
             syn::Item::Macro(definition) => {

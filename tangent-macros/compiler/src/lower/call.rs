@@ -34,6 +34,11 @@ impl Lower<'_> {
         let names = segments(&function.path);
         let owner = names.iter().rev().nth(1);
         let is_associated = function.qself.is_some()
+            || function
+                .path
+                .segments
+                .last()
+                .is_some_and(|last| self.site().behind_entry_point(&last.ident).is_some())
             || is_entry_point(&names)
             || owner.is_some_and(|owner| {
                 is_capitalised(owner)
@@ -124,6 +129,9 @@ impl Lower<'_> {
     pub(super) fn call_of_type(&mut self, callee: Callee, operands: Vec<Val>, ty: Ty, expected: &Ty) -> Term {
         if !matches!(callee, Callee::Closure(_)) && operands.iter().all(|operand| self.is_constant(operand)) {
             return self.plain_call(callee, operands, ty);
+        }
+        if let Some(term) = self.entry_point_call(&callee, &operands, expected) {
+            return term;
         }
         let (called, mut callee) = (self.called(&callee), callee);
         let target = match (called, &mut callee) {
@@ -310,7 +318,7 @@ fn is_place(term: &Term) -> bool {
     matches!(term.expr, Expr::Read(_) | Expr::Borrow { .. }) && term.source().is_some()
 }
 
-/// `f::grad`, which is a function of the companion of `f`.
+/// `f::grad`, where the index does not have `f`.
 fn is_entry_point(path: &[String]) -> bool {
     matches!(path, [.., owner, name] if ["grad", "value_and_grad", "jvp"].contains(&name.as_str())
         && !["self", "super", "crate"].contains(&owner.as_str()))

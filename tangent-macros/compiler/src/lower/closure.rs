@@ -206,7 +206,12 @@ impl Lower<'_> {
                 _ => this.apply(&function, arguments, &Ty::Unknown),
             };
             if !value.is_nothing() {
-                let term = this.stored(value);
+                let mut term = this.stored(value);
+                // rustc learns the type of the result's tangent last, so it can only be written whole.
+                if term.flows.iter().any(|flow| !flow.into.is_empty()) && this.varies(&term) {
+                    let whole = this.variable(term);
+                    term = this.read(whole.into());
+                }
                 this.give(result, term.into());
             }
         });

@@ -84,6 +84,7 @@ impl Lower<'_> {
             syn::Expr::Array(array) => self.array(array, expected).into(),
             syn::Expr::Assign(assign) => self.assign(assign),
             syn::Expr::Binary(binary) => self.binary(expr, binary, expected),
+            syn::Expr::Block(it) if let Some(value) = self.lifted_call(&it.block, expected) => value,
             syn::Expr::Block(block) => self.block_expr(block, Some(expected)),
             syn::Expr::Break(jump) => self.break_expr(jump),
             syn::Expr::Call(call) => self.call(expr, call, expected),

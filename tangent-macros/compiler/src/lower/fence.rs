@@ -26,6 +26,7 @@ pub enum Refusal {
     IteratorMethod(String),
     LocalMacro,
     MacroArgument(String),
+    MovedCaptures,
     NestedAlternatives,
     NestedStatic,
     OwnClone,
@@ -115,6 +116,10 @@ impl Refusal {
                     "compute the argument in a `let` before the macro",
                 );
             }
+            Self::MovedCaptures => (
+                "in a differentiated function, `differentiate!` must borrow what it captures",
+                "take `move` off the closure",
+            ),
             Self::NestedAlternatives => (
                 "alternatives inside a pattern bind a varying value from different places",
                 "write one `match` arm for each alternative",

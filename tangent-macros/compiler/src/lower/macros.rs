@@ -123,6 +123,7 @@ impl Lower<'_> {
                     this.opaque(&syn::parse_quote_spanned!(this.span=> #path!(#holds #(, #rest)*))).into()
                 })
             }
+            ("differentiate", _) => self.refused(self.span, Refusal::MovedCaptures).into(),
             _ if self.site().callee(&name).is_some() => self.refused(self.span, Refusal::OwnClone).into(),
             _ if is_reader => self.refused(self.span, Refusal::MacroArgument(name)).into(),
             _ => self.refused(self.span, Refusal::UnknownMacro(crate::syntax::marks::written(&name))).into(),

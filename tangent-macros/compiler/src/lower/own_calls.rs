@@ -16,6 +16,10 @@ pub struct Demands {
     pub traits: BTreeSet<String>,
     /// The names of the methods that it calls on varying values of a type that the index cannot tell.
     pub methods: BTreeSet<String>,
+    /// The functions whose partial gradients it calls, with the constant parameters for which it has varying values.
+    pub in_full: Vec<(crate::index::FunctionId, BTreeSet<usize>)>,
+    /// The text of each function inside it that gets derivatives, with their order.
+    pub nested: Vec<(String, usize)>,
     /// Its constant parameters that would have to vary.
     pub parameters: BTreeSet<Var>,
 }
@@ -199,7 +203,7 @@ impl<'a> Lower<'a> {
             function: Some((called.id.0, called.is_certain)),
             companion,
             mutates_receiver: called.mutates_receiver(),
-            has_plain_owner: called.has_plain_owner(),
+            has_plain_owner: called.has_plain_owner() && !called.is_ruled(),
             may_doubt: called.may_doubt(),
         }
     }

@@ -49,6 +49,8 @@ pub struct Signature {
     /// The result's type, fit to annotate a `let` in a generated function.
     pub result_type: syn::Type,
     pub types: Types,
+    /// The highest derivative that is asked of the function.
+    pub order: usize,
 }
 
 #[derive(Clone)]
@@ -109,7 +111,7 @@ impl Signature {
         let mut result_type = crate::syntax::written_types::result_of(&sig.output);
         let result = types.of(&result_type);
         Inferred.visit_type_mut(&mut result_type);
-        Signature { parameters, result, result_type, types }
+        Signature { parameters, result, result_type, types, order: 1 }
     }
 }
 

@@ -17,6 +17,8 @@ pub enum Mark {
     Callee(usize),
     /// The same, unless the receiver has a type that the index could not tell.
     LikelyCallee(usize),
+    /// It calls an entry point, such as `grad`, of the function with this number.
+    EntryPoint(usize),
     /// A field that carries no derivative.
     ConstantField,
     /// A macro of the crate's.
@@ -29,6 +31,7 @@ fn spelled(prefix: &str, mark: Mark, name: &str, suffix: &str) -> String {
     let tag = match mark {
         Mark::Callee(number) => format!("c{number}"),
         Mark::LikelyCallee(number) => format!("l{number}"),
+        Mark::EntryPoint(number) => format!("e{number}"),
         Mark::ConstantField => "f".to_owned(),
         Mark::Macro => "x".to_owned(),
         Mark::Variant => "v".to_owned(),
@@ -61,6 +64,7 @@ fn decoded(text: &str) -> Option<(Mark, String)> {
     let mark = match tag.split_at_checked(1)? {
         ("c", number) => Mark::Callee(number.parse().ok()?),
         ("l", number) => Mark::LikelyCallee(number.parse().ok()?),
+        ("e", number) => Mark::EntryPoint(number.parse().ok()?),
         ("f", "") => Mark::ConstantField,
         ("x", "") => Mark::Macro,
         ("v", "") => Mark::Variant,

@@ -40,6 +40,8 @@ pub struct Options {
     pub is_minimal: bool,
     /// No attribute asks for it. It is reached through `differentiable!`, and only its callers need its derivatives.
     pub is_offered: bool,
+    /// The only entry point that is called. Generated code gives it.
+    pub entry: Option<String>,
     /// Something in the attribute was refused.
     pub is_faulty: bool,
     /// Each option as it was written.
@@ -64,6 +66,7 @@ impl Default for Options {
             is_direct: false,
             is_minimal: false,
             is_offered: false,
+            entry: None,
             is_faulty: false,
             given: Vec::new(),
         }
@@ -120,6 +123,7 @@ impl Options {
             "stages" => self.stages = true,
             "check_finite" => self.check_finite = true,
             "minimal" if cfg!(any(test, feature = "verify")) => self.is_minimal = true,
+            "__entry" => self.entry = Some(meta.value()?.parse::<Ident>()?.to_string()),
             "aux" => self.aux = true,
             "skip" => self.skip = true,
             "boxed" => self.boxed = true,

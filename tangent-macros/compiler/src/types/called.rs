@@ -67,7 +67,13 @@ impl Site {
         }
     }
 
-    /// The same for a call in the IR.
+    /// The function whose entry point a marked name calls.
+    pub fn behind_entry_point(&self, name: &syn::Ident) -> Option<Called<'_>> {
+        let Mark::EntryPoint(id) = marks::mark_of(&name.to_string())? else { return None };
+        Some(self.called(FunctionId(id)))
+    }
+
+    /// The function that a call in the IR calls.
     pub fn target(&self, call: &crate::ir::Call) -> Option<Called<'_>> {
         call.target.function.map(|(id, is_certain)| Called { is_certain, ..self.called(FunctionId(id)) })
     }
@@ -80,6 +86,10 @@ impl Site {
 impl<'a> Called<'a> {
     fn index(&self) -> &'a Crate {
         self.site.index()
+    }
+
+    pub fn entry(&self) -> &'a Function {
+        &self.index()[self.id]
     }
 
     /// The name of the trait of std's that it implements.
@@ -223,6 +233,12 @@ impl<'a> Called<'a> {
         parameter.is_marked_constant
             || is_left_out && self.may_take_floats(at)
             || self.marking.is_none() && is_held_by_trait()
+    }
+
+    /// The positions of the parameters that have a part in its gradient, if those in `added` do too.
+    pub fn gradient_parts(&self, added: &std::collections::BTreeSet<usize>) -> Vec<usize> {
+        let varies = |at: &usize| added.contains(at) || !self.holds(*at) && self.may_take_floats(*at);
+        (0..self.parameters.len()).filter(varies).collect()
     }
 
     /// Whether its derivatives surely take the parameter at this position as a `&mut` that varies.

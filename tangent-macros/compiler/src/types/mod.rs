@@ -6,6 +6,7 @@
 mod called;
 mod graph;
 mod infer;
+mod lifting;
 mod locate;
 mod plan;
 mod records;
@@ -16,6 +17,7 @@ mod tests;
 mod wanted;
 
 pub use called::{Called, Derivative, Takes};
-pub use infer::{Closure, Findings};
+pub use infer::{Closure, Findings, LIFTED, order_of_entry_point, role_of};
+pub use lifting::{Capture, Lifted};
 pub use plan::Plan;
 pub use site::Site;

@@ -1,4 +1,4 @@
-//! What `differentiable!` generates. `items/offered/` works it out.
+//! What is generated because of other functions' calls. `items/offered/` works it out.
 
 use crate::index::{FunctionId, TypeId};
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,6 +9,8 @@ pub struct Plan {
     pub functions: BTreeMap<FunctionId, Reached>,
     /// The offered types that need the derive, with the reason if one cannot have it.
     pub types: BTreeMap<TypeId, Option<String>>,
+    /// The functions whose partial gradients are differentiated, with the constant parameters that vary for a caller.
+    pub in_full: BTreeMap<FunctionId, BTreeSet<usize>>,
 }
 
 #[derive(Clone, Default, PartialEq)]

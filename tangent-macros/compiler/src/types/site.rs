@@ -110,6 +110,24 @@ impl Site {
         self.index().is_derived(id) || self.plan.types.contains_key(&id)
     }
 
+    /// Whether a type lacks `Clone`, and can be copied as a gradient is.
+    pub fn is_copied_by_derive(&self, ty: &syn::Type) -> bool {
+        let (index, mut own) = (self.index(), Vec::new());
+        index.type_of(&self.context, ty).any(&mut |it| {
+            own.extend(if let (Head::Named(id), None) = (&it.head, index.std_name(it)) {
+                Some((*id, it.clone()))
+            } else {
+                None
+            });
+            false
+        });
+        let is_clone = |(id, ty): &(TypeId, _)| {
+            index[*id].derives.contains("Clone")
+                || index.impls_for("Clone", ty).iter().any(|it| index[it.0].module != ModuleId::STD)
+        };
+        !own.iter().all(is_clone) && own.iter().all(|it| self.has_derive(it.0))
+    }
+
     /// Whether a name, which may stand in the middle of a path, is that of a type with the derive.
     pub fn names_derived(&self, name: &syn::Ident) -> bool {
         match self.own_type(&name.clone().into()) {

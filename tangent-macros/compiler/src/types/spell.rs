@@ -53,6 +53,10 @@ impl Site {
         })
     }
 
+    pub fn as_syntax(&self, ty: &Type) -> Option<syn::Type> {
+        syn::parse_str(&self.spelled(ty)?).ok()
+    }
+
     /// As rustc writes one: `src/lib.rs:3:5`.
     pub fn place(&self, position: Position) -> String {
         let Some(path) = position.file.map(|file| &self.index()[file].path) else {

@@ -75,6 +75,8 @@ pub struct Function<'a> {
     /// See [`Options::is_offered`].
     pub is_offered: bool,
     pub wanted: Wanted,
+    /// Starts the names of a companion's items, where a function has a second set.
+    pub prefix: &'static str,
     constants: Vec<Ident>,
 }
 
@@ -129,7 +131,8 @@ impl<'a> Function<'a> {
             );
             return None;
         }
-        let mut signature = Signature::new(&sig, scope, &options.selection);
+        let mut signature =
+            Signature { order: options.order, ..Signature::new(&sig, scope, &options.selection) };
         if let Some(error) = obstacle(&sig, &signature, host.scope.place) {
             errors.extend(options.is_direct.then_some(error));
             return None;
@@ -199,11 +202,11 @@ impl<'a> Function<'a> {
                     || crate::syntax::effects::are_visible(block.to_token_stream()),
                     |it| it.has_effects(),
                 ),
-            wanted: if options.is_offered {
-                Wanted::Only(BTreeSet::new())
-            } else {
-                Wanted::ByCrate(site.clone())
+            wanted: match &options.entry {
+                None if !options.is_offered => Wanted::ByCrate(site.clone()),
+                entry => Wanted::Only(entry.iter().cloned().collect()),
             },
+            prefix: "",
             is_offered: options.is_offered,
             guards: ErrorGuards::default(),
             is_minimal: options.is_minimal,
@@ -327,7 +330,9 @@ impl<'a> Function<'a> {
     /// The name of one of the derivatives.
     pub fn item(&self, role: &str) -> Ident {
         match self.place() {
-            place if place == Place::Free || self.host.is_closure => Ident::new(role, self.name.span()),
+            place if place == Place::Free || self.host.is_closure => {
+                Ident::new(&format!("{}{role}", self.prefix), self.name.span())
+            }
             _ => names::sibling(&self.name, role),
         }
     }

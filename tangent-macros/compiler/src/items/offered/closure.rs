@@ -1,21 +1,16 @@
 //! `differentiate!`: a struct that holds what a closure captures, with the closure as its method.
 
-use crate::index::{Head, Owner, Position, Type};
+use crate::index::Position;
 use crate::items::function::{Function, Host, Source, Wanted};
-use crate::items::{entry, inherited, methods, sweep};
+use crate::items::{bounds, entry, inherited, methods, normalize, sweep};
 use crate::signature::Place;
+use crate::syntax::nesting;
 use crate::syntax::options::Options;
-use crate::syntax::tokens::{fingerprint, map_leaves};
-use crate::syntax::written_types::mentions;
-use crate::syntax::{desugar, nesting};
-use crate::types::{Called, Closure, Site};
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use crate::syntax::tokens::fingerprint;
+use crate::types::{Called, Capture, Closure, Lifted, Site, order_of_entry_point};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::visit_mut::{self, VisitMut};
-use syn::{Error, Expr, Result, parse_quote};
-
-/// What the method's body calls a captured `self`.
-const THIS: &str = "__this";
+use syn::{Error, Result, parse_quote};
 
 /// The struct, its impl with the method `closure`, and a value of it.
 struct Parts {
@@ -67,11 +62,9 @@ fn find(input: &TokenStream) -> Option<(Site, crate::index::FunctionId, usize)> 
         let mut holders =
             holders.filter(|it| it.source.as_ref().is_some_and(|it| it.text.contains("differentiate")));
         holders.find_map(|holder| {
-            Some((
-                site.clone(),
-                holder.id,
-                holder.findings().closures.iter().position(|it| is_it(holder, it))?,
-            ))
+            // Those inside it come later in the text.
+            let closures = holder.findings().closures.iter().enumerate().filter(|it| is_it(holder, it.1));
+            Some((site.clone(), holder.id, closures.min_by_key(|it| it.1.position)?.0))
         })
     };
     Site::around(span)
@@ -81,20 +74,16 @@ fn find(input: &TokenStream) -> Option<(Site, crate::index::FunctionId, usize)> 
 
 /// The highest derivative that the function around a closure may ask of it.
 fn order(holder: Called) -> usize {
-    let asks = |role: &str| wanted(holder).has(role);
-    if asks("third") {
-        3
-    } else if ["hessian", "hvp", "sparse_hessian"].into_iter().any(asks) {
-        2
-    } else {
-        1
-    }
+    words(holder).map(order_of_entry_point).max().unwrap_or(1)
+}
+
+fn words(holder: Called<'_>) -> impl Iterator<Item = &str> {
+    holder.entry().source.iter().flat_map(|it| it.text.split(|c: char| !c.is_alphanumeric() && c != '_'))
 }
 
 /// The value has a type without a name, so only that function can call its methods.
 fn wanted(holder: Called) -> Wanted {
-    let words = holder.source.iter().flat_map(|it| it.text.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    Wanted::Only(words.map(str::to_owned).collect())
+    Wanted::Only(words(holder).map(str::to_owned).collect())
 }
 
 fn host(block: &syn::ItemImpl, holder: Called, at: usize) -> Host {
@@ -127,139 +116,41 @@ fn expand(closure: syn::ExprClosure, holder: Called, at: usize) -> Result<TokenS
     Ok(quote!({ #(#errors)* #attributes #definition #attributes #block #value }))
 }
 
-/// Dereferences the variables that are captured by reference.
-struct Dereference(Vec<Ident>);
-
-impl VisitMut for Dereference {
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        match &*expr {
-            Expr::Path(it) if it.path.get_ident().is_some_and(|name| self.0.contains(name)) => {
-                *expr = parse_quote!((*#it))
-            }
-            _ => visit_mut::visit_expr_mut(self, expr),
-        }
-    }
-
-    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        desugar::visit_macro_arguments(call, self);
-    }
-}
-
-/// Those of the function around the closure, if the closure needs any.
-fn generics(holder: Called, is_needed: impl Fn(&Ident) -> bool) -> syn::Generics {
-    let site = holder.site();
-    let outer = if let Owner::Impl(id) = holder.owner {
-        syn::parse_str::<syn::ItemImpl>(&site.index()[id].header).ok()
-    } else {
-        None
-    };
-    let own = holder.source.as_ref().and_then(|it| syn::parse_str::<syn::ItemFn>(&it.text).ok());
-    let mut all = syn::Generics::default();
-    for list in outer.map(|it| it.generics).into_iter().chain(own.map(|it| it.sig.generics)) {
-        all.params.extend(list.params.into_iter().filter(|it| !matches!(it, syn::GenericParam::Lifetime(_))));
-        all.make_where_clause().predicates.extend(list.where_clause.into_iter().flat_map(|it| it.predicates));
-    }
-    if crate::items::bounds::arguments(&all).any(is_needed) { all } else { syn::Generics::default() }
-}
-
 fn parts(closure: syn::ExprClosure, holder: Called, at: usize) -> Result<Parts> {
-    let found = &holder.findings().closures[at];
-    let site = holder.site().in_module(found.module);
-    let spelled = |ty: &Type| site.spelled(ty).and_then(|text| syn::parse_str::<syn::Type>(&text).ok());
-    let this = holder.site().context.this.as_ref().and_then(spelled);
-    let (mut names, mut types, mut values, mut borrowed) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for (name, ty) in &found.captures {
-        // The closure's own token has the variable's hygiene. A format string has none.
-        let mut written = crate::syntax::identifier(name, closure.or1_token.span);
-        map_leaves(closure.to_token_stream(), &mut |token| {
-            matches!(&token, TokenTree::Ident(it) if *it == written).then(|| written.set_span(token.span()));
-            token
-        });
-        let problem = format!(
-            "`differentiate!` cannot tell the type of `{name}`, which the closure captures\n\
-             help: write its type where it is declared, as in `let {name}: Vec<f64> = ..`; for a closure, write it inside this one"
-        );
-        let known = spelled(ty).ok_or_else(|| Error::new(written.span(), problem))?;
-        let is_copied = matches!(ty.head, Head::Primitive(_) | Head::Reference { mutable: false });
-        let local = if name == "self" { Ident::new(THIS, written.span()) } else { written.clone() };
-        borrowed.extend((!is_copied).then_some(names.len()));
-        types.push(if is_copied { known } else { parse_quote!(&#known) });
-        values.push(if is_copied { quote!(#written) } else { quote!(&#written) });
-        names.push(local);
-    }
-    let closure: syn::ExprClosure =
-        syn::parse2(map_leaves(closure.into_token_stream(), &mut |token| match token {
-            TokenTree::Ident(name) if name == "self" && names.iter().any(|it| it == THIS) => {
-                Ident::new(THIS, name.span()).into()
-            }
-            TokenTree::Ident(name)
-                if name == "Self"
-                    && let Some(syn::Type::Path(this)) = &this =>
-            {
-                this.path.segments.last().map_or(name, |last| last.ident.clone()).into()
-            }
-            other => other,
-        }))?;
-    if let Some(untyped) = closure.inputs.iter().find(|it| !matches!(it, syn::Pat::Type(_))) {
-        return Err(Error::new_spanned(untyped, "write this parameter's type, as in `|x: &[f64]|`"));
-    }
-    let result = match &closure.output {
-        syn::ReturnType::Type(_, ty) => (**ty).clone(),
-        syn::ReturnType::Default => spelled(&found.result).unwrap_or(parse_quote!(f64)),
-    };
-    let (inputs, body) = (closure.inputs.iter(), &closure.body);
-    // Unique names tell a captured variable from one that hides it.
-    let mut scoped: syn::ItemFn = parse_quote!(fn f(#(#names: ()),*) { #closure });
-    if !borrowed.is_empty() {
-        desugar::run_from(&mut scoped.sig, &mut scoped.block, 0);
-    }
-    let unique = |at: &usize| match &scoped.sig.inputs[*at] {
-        syn::FnArg::Typed(it) if let syn::Pat::Ident(it) = &*it.pat => Some(it.ident.clone()),
-        _ => None,
-    };
-    Dereference(borrowed.iter().filter_map(unique).collect()).visit_block_mut(&mut scoped.block);
-    let body = match scoped.block.stmts.last() {
-        Some(syn::Stmt::Expr(Expr::Closure(it), None))
-            if !borrowed.is_empty()
-                && it.inputs.iter().zip(inputs.clone()).all(|(a, b)| {
-                    desugar::with_written_names(quote!(#a)).to_string() == quote!(#b).to_string()
-                }) =>
-        {
-            desugar::with_written_names(it.body.to_token_stream())
-        }
-        _ if borrowed.is_empty() => body.to_token_stream(),
-        _ => {
-            return Err(Error::new_spanned(
-                &closure.inputs,
-                "give each parameter a name, and take it apart inside the closure",
-            ));
-        }
-    };
-    let mut generics =
-        generics(holder, |name| mentions(&closure, name) || types.iter().any(|it| mentions(it, name)));
-    let arguments: Vec<Ident> = crate::items::bounds::arguments(&generics).cloned().collect();
+    let is_moved = closure.capture.is_some();
+    let Lifted { mut generics, captures, inputs, result, body } =
+        holder.site().lifted(closure, &holder.findings().closures[at])?;
+    let arguments: Vec<Ident> = bounds::arguments(&generics).cloned().collect();
     let parameters: Vec<Ident> = generics.type_params().map(|it| it.ident.clone()).collect();
     generics.params.insert(0, parse_quote!('__captured));
-    let fields: Vec<Ident> = (0..names.len()).map(|at| format_ident!("captured{at}")).collect();
-    let stored =
-        types.iter().map(|it| crate::items::normalize::with_lifetimes(it, |_| parse_quote!('__captured)));
+    let (mut fields, mut values, mut reads) = (Vec::new(), Vec::new(), Vec::new());
+    for (at, Capture { written, name, ty, is_copied }) in captures.iter().enumerate() {
+        // As in a closure, a variable that is not moved stays borrowed, and so cannot change.
+        let (field, is_stored) = (format_ident!("captured{at}"), *is_copied && is_moved);
+        let (borrow, star) = ((!is_stored).then(|| quote!(&)), (*is_copied && !is_stored).then(|| quote!(*)));
+        let stored = if star.is_some() { parse_quote!(&#ty) } else { ty.clone() };
+        let stored = normalize::with_lifetimes(&stored, |_| parse_quote!('__captured));
+        fields.push(quote!(#field: #stored));
+        values.push(quote!(#field: #borrow #written));
+        reads.push(quote!(let #name: #ty = #star self.#field;));
+    }
     let (declared, _, where_clause) = generics.split_for_impl();
     Ok(Parts {
         definition: quote! {
             #[derive(Clone, Copy)]
             struct Differentiated #declared #where_clause {
-                #(#fields: #stored,)*
+                #(#fields,)*
                 marker: ::core::marker::PhantomData<(&'__captured (), fn(#(&#parameters),*))>,
             }
         },
         block: parse_quote! {
             impl #declared Differentiated<'__captured, #(#arguments),*> #where_clause {
                 fn closure(#[constant] &self, #(#inputs),*) -> #result {
-                    #(let #names: #types = self.#fields;)*
+                    #(#reads)*
                     #body
                 }
             }
         },
-        value: quote!(Differentiated::<#(#arguments),*> { #(#fields: #values,)* marker: ::core::marker::PhantomData }),
+        value: quote!(Differentiated::<#(#arguments),*> { #(#values,)* marker: ::core::marker::PhantomData }),
     })
 }

@@ -7,7 +7,7 @@
 use super::{closure, derives};
 use crate::index::{FunctionId, Owner, Position, Type, TypeId};
 use crate::items::function::{Host, hold_parameters};
-use crate::items::{kinds, methods, normalize, result_conversion};
+use crate::items::{in_full, kinds, methods, normalize, result_conversion};
 use crate::lower::{Demand, Lowered};
 use crate::pipeline;
 use crate::signature::{Mode, Place, Scope, Signature};
@@ -28,6 +28,17 @@ enum Unit {
     Function(FunctionId),
     /// A `differentiate!`, by its number in a function.
     Closure(FunctionId, usize),
+    /// A function by more parameters than its attribute lists.
+    InFull(FunctionId),
+    /// One that lowering declares inside this function, by its number in [`Planner::nested`].
+    Nested(FunctionId, usize),
+}
+
+impl Unit {
+    fn function(self) -> FunctionId {
+        let (Unit::Function(id) | Unit::Closure(id, _) | Unit::InFull(id) | Unit::Nested(id, _)) = self;
+        id
+    }
 }
 
 struct Planner {
@@ -46,14 +57,13 @@ struct Planner {
     error_types: BTreeSet<TypeId>,
     opened: BTreeSet<TypeId>,
     units: BTreeSet<Unit>,
+    /// With their orders.
+    nested: Vec<(String, usize)>,
 }
 
 pub fn run(site: &Site) -> Plan {
-    if site.index().modules.iter().all(|it| it.offer.is_none()) {
-        return Plan::default();
-    }
     offline::run(|| {
-        let (callers, routes, certain, open, errors, error_types, opened, units) = Default::default();
+        let (callers, routes, certain, open, errors, error_types, opened, units, nested) = Default::default();
         let mut planner = Planner {
             site: site.clone(),
             pending: roots(site),
@@ -65,6 +75,7 @@ pub fn run(site: &Site) -> Plan {
             error_types,
             opened,
             units,
+            nested,
         };
         let index = site.index();
         for id in (0..index.types.len()).map(TypeId).filter(|&it| index.is_derived(it)) {
@@ -81,10 +92,12 @@ pub fn run(site: &Site) -> Plan {
 }
 
 fn roots(site: &Site) -> BTreeSet<Unit> {
-    let mut roots = BTreeSet::new();
+    let (mut roots, has_offers) = (BTreeSet::new(), site.index().modules.iter().any(|it| it.offer.is_some()));
     for called in site.index().function_ids().map(|id| site.called(id)) {
-        roots.extend(called.marking.is_some().then_some(Unit::Function(called.id)));
-        if called.source.as_ref().is_some_and(|it| it.text.contains("differentiate")) {
+        let has = |word: &str| called.source.as_ref().is_some_and(|it| it.text.contains(word));
+        let matters = || has_offers || has("grad") && called.findings().calls_partial_gradient;
+        roots.extend((called.marking.is_some() && matters()).then_some(Unit::Function(called.id)));
+        if has("differentiate") && matters() {
             roots.extend((0..called.findings().closures.len()).map(|at| Unit::Closure(called.id, at)));
         }
     }
@@ -116,12 +129,21 @@ impl Planner {
     /// The function, as its expansion will have it, with its order.
     fn source(&self, unit: Unit) -> Option<(syn::ItemFn, Host, usize)> {
         let id = match unit {
-            Unit::Function(id) => id,
+            Unit::Function(id) | Unit::InFull(id) => id,
             Unit::Closure(id, at) => return closure::for_planning(self.site.called(id), at),
+            Unit::Nested(id, at) => {
+                let ((text, order), site) =
+                    (&self.nested[at], self.site.in_module(self.site.index()[id].module));
+                let host = Host { scope: Scope { site, ..Scope::default() }, ..Host::default() };
+                return Some((syn::parse_str(text).ok()?, host, *order));
+            }
         };
         let (called, site) = (self.site.called(id), self.site.at(id));
         let mut item: syn::ItemFn = syn::parse_str(&called.source.as_ref()?.text).ok()?;
-        hold_parameters(&mut item.sig, called);
+        match unit {
+            Unit::InFull(_) => in_full::mark(&mut item.sig, called),
+            _ => hold_parameters(&mut item.sig, called),
+        }
         let host = match called.owner {
             Owner::Impl(block) => {
                 let place = if called.marked_trait().is_some() {
@@ -144,11 +166,10 @@ impl Planner {
     fn visit(&mut self, unit: Unit) {
         self.units.insert(unit);
         let site = self.site.clone();
-        let (Unit::Function(id) | Unit::Closure(id, _)) = unit;
-        self.see(site.called(id));
+        self.see(site.called(unit.function()));
         let Some((mut item, host, order)) = self.source(unit) else { return };
         let conversion = normalize::run(&mut item.sig, Some(&mut item.block), &host);
-        let signature = Signature::new(&item.sig, &host.scope, &Default::default());
+        let signature = Signature { order, ..Signature::new(&item.sig, &host.scope, &Default::default()) };
         let obstacle = match conversion {
             result_conversion::Conversion::Impossible => {
                 Some(Error::new_spanned(&item.sig.output, result_conversion::REFUSAL))
@@ -253,6 +274,19 @@ impl Planner {
                 self.reach(called.id, &vec![Some(String::new()); called.parameters.len()], order, unit, true);
             }
         }
+        for (id, added) in &demands.in_full {
+            if !self.site.plan.in_full.get(id).is_some_and(|known| known.is_superset(added)) {
+                self.plan().in_full.entry(*id).or_default().extend(added);
+                self.pending.insert(Unit::InFull(*id));
+                added.iter().for_each(|&at| self.require(&site.index()[*id].parameters[at].ty));
+            }
+        }
+        for function in &demands.nested {
+            if !self.nested.contains(function) {
+                self.pending.insert(Unit::Nested(unit.function(), self.nested.len()));
+                self.nested.push(function.clone());
+            }
+        }
         let open = demands.traits.iter().filter(|it| findings.open_operators.contains(it.as_str()));
         for name in open.chain(&demands.methods) {
             let known = self.open.entry(name.clone()).or_insert((order, unit));
@@ -337,8 +371,9 @@ impl Planner {
         while let Some((unit, name)) = self.routes.get(&at).filter(|_| steps.len() < MAX_TRAIL) {
             origin = name;
             match *unit {
-                Unit::Function(caller) => {
-                    (at, ()) = (caller, steps.push(format!("`{}`", self.site.called(caller).title())))
+                Unit::Function(caller) | Unit::InFull(caller) | Unit::Nested(caller, _) => {
+                    steps.push(format!("`{}`", self.site.called(caller).title()));
+                    at = caller;
                 }
                 Unit::Closure(holder, _) => {
                     steps.push(format!("the `differentiate!` in `{}`", self.site.called(holder).title()));

@@ -59,6 +59,7 @@ impl Inference<'_> {
                 self.note_value(&ty);
                 ty
             }
+            Callable::EntryPoint(id) => self.entry_point(&mut last.ident, id, false, arguments),
             Callable::OfNumber(ty) => self.of_number(&name, &ty, arguments),
             Callable::Value(callee) => self.call_value(&callee, arguments),
             Callable::Other if name == "from_fn" && self.expanded(expected).head == Head::Array => {
@@ -95,7 +96,7 @@ impl Inference<'_> {
     }
 
     /// Closures come last, when the other arguments have settled their parameters.
-    fn arguments(&mut self, arguments: Vec<&mut Expr>, parameters: Vec<Type>) {
+    pub(super) fn arguments(&mut self, arguments: Vec<&mut Expr>, parameters: Vec<Type>) {
         let mut pairs: Vec<_> = arguments
             .into_iter()
             .zip(parameters.into_iter().chain(std::iter::repeat(Type::UNKNOWN)))
@@ -116,6 +117,14 @@ impl Inference<'_> {
         }
         if wanted.peeled().head != Head::Opaque {
             self.coerce_through_deref(argument, &given, &wanted);
+            self.spell_out_unsizing(argument, &given, &wanted);
+            // Lowering would take the argument for a place that the callee may write.
+            if given.is_mutable_reference()
+                && wanted.head == (Head::Reference { mutable: false })
+                && matches!(argument, Expr::Path(_))
+            {
+                *argument = syn::parse_quote_spanned!(syn::spanned::Spanned::span(argument)=> &*#argument);
+            }
             return self.coerce(&given, &wanted);
         }
         for bound in &wanted.peeled().arguments {
@@ -145,6 +154,11 @@ impl Inference<'_> {
         };
         let written = self.expr(&mut call.receiver, &wanted);
         let known = self.resolved(&written);
+        if let (Head::Differentiated(number), Expr::Path(_) | Expr::Tuple(_)) =
+            (&known.peeled().head, bare(&call.receiver))
+        {
+            return self.call_differentiated(whole, *number);
+        }
         self.note_method(&name, &known, &call.args);
         let lookup = self.index.method(&self.context, &known, &name);
         let arguments: Vec<&mut Expr> = call.args.iter_mut().collect();
@@ -164,6 +178,9 @@ impl Inference<'_> {
                 self.note_write(&call.receiver, &Type::reference(true, known.clone()));
                 return self.unknown_call(arguments);
             }
+            Lookup::Foreign if let Some(id) = self.method_behind(&known, &name) => {
+                return self.entry_point(&mut call.method, id, true, arguments);
+            }
             lookup => {
                 if known.is_mutable_reference() || !known.is_reference() {
                     self.note_write(&call.receiver, &known);
@@ -180,7 +197,7 @@ impl Inference<'_> {
         self.spell_out_deref(&mut call.receiver, &known, |step| step.peeled().head == receiver.peeled().head);
         let turbofish = call.turbofish.clone().map(syn::PathArguments::AngleBracketed).unwrap_or_default();
         let turbofish = self.index.arguments(&self.context, &turbofish);
-        let is_std = self.index[candidates[0]].module == ModuleId::STD;
+        let (is_std, taken) = (self.index[candidates[0]].module == ModuleId::STD, receiver.clone());
         // The lookup saw no variables.
         let receiver = self.with_variables(&receiver, &written);
         let call = Call {
@@ -193,7 +210,11 @@ impl Inference<'_> {
             arguments,
         };
         let result = self.apply(call, expected);
-        if is_std { self.std_method(whole, &known, result) } else { result }
+        if is_std {
+            return self.std_method(whole, &known, result);
+        }
+        self.spell_out_namesake_of_operator(whole, &known, &taken);
+        result
     }
 
     /// `taken`, with the variables of the receiver that it was found from.

@@ -1,7 +1,7 @@
 //! The crate's own code that runs without being named: `Deref`, `Clone`, `From` and `TryFrom`.
 
 use super::Inference;
-use crate::index::{Fit, FunctionId, Head, ModuleId, Substitution, Type};
+use crate::index::{Definition, Fit, FunctionId, Head, ModuleId, Substitution, Type};
 use crate::syntax::effects::only_copies;
 use crate::syntax::marks::{self, Mark};
 use quote::quote;
@@ -188,5 +188,59 @@ impl Inference<'_> {
         if place != before {
             *argument = syn::parse_quote_spanned!(span=> &#mutability #place);
         }
+    }
+
+    /// A pointer that becomes one to a trait object gets a cast, since the object has an adjoint of another type.
+    pub(super) fn spell_out_unsizing(&self, argument: &mut Expr, given: &Type, wanted: &Type) {
+        let (given, wanted) = (self.resolved(given), self.resolved(wanted));
+        let is_pointer =
+            matches!(self.index.std_name(&wanted), Some("Arc" | "Box" | "Rc")) && given.head == wanted.head;
+        let is_own_object = matches!(wanted.argument(0).argument(0).head, Head::Trait(_))
+            && wanted.argument(0).head == Head::Object;
+        if is_pointer
+            && is_own_object
+            && given.argument(0).head != Head::Object
+            && let Some(target) = self.site.in_module(self.context.module).as_syntax(&wanted)
+        {
+            *argument = syn::parse_quote_spanned!(argument.span()=> (#argument) as #target);
+        }
+    }
+
+    /// Calls a method of the crate's that is named like an operator's by its path. The rules of the operators are in
+    /// scope in generated code, where the operators' own traits need not be in the user's.
+    pub(super) fn spell_out_namesake_of_operator(&self, whole: &mut Expr, receiver: &Type, taken: &Type) {
+        let Expr::MethodCall(call) = &*whole else { return };
+        let Some(called) = self.site.callee(&call.method).filter(|it| it.is_certain && !it.is_operator())
+        else {
+            return;
+        };
+        if !["add", "div", "mul", "neg", "rem", "sub"].contains(&called.name.trim_end_matches("_assign")) {
+            return;
+        }
+        let site = self.site.in_module(self.context.module);
+        let owner = match (called.marked_trait(), self.index.impl_of(called.id).map(|it| &it.this.head)) {
+            (Some(id), _) => {
+                site.path_to(&Definition::Trait(id), &self.index[id].name, self.index[id].module)
+            }
+            (_, Some(&Head::Named(id))) => {
+                site.path_to(&Definition::Type(id), &self.index[id].name, self.index[id].module)
+            }
+            _ => None,
+        };
+        let steps = self.index.dereferences(&self.context, receiver);
+        let stars =
+            steps.iter().position(|step| step == taken || taken.is_reference() && *step == taken.argument(0));
+        let (Some(Ok(owner)), Some(stars)) = (owner.map(|it| syn::parse_str::<syn::Path>(&it)), stars) else {
+            return;
+        };
+        // A `Deref` of the crate's has been spelled out already.
+        if steps[..stars].iter().any(|it| !it.is_reference() && self.index.std_name(it).is_none()) {
+            return;
+        }
+        let borrow = (steps[stars] != *taken)
+            .then(|| if taken.is_mutable_reference() { quote!(&mut) } else { quote!(&) });
+        let (syn::ExprMethodCall { receiver, method, turbofish, args, .. }, stars) =
+            (call, vec![quote!(*); stars]);
+        *whole = syn::parse_quote_spanned!(method.span()=> #owner::#method #turbofish(#borrow #(#stars)* (#receiver), #args));
     }
 }

@@ -159,7 +159,14 @@ impl Inference<'_> {
                 self.block(&mut it.body, &Type::UNIT);
                 Type::UNKNOWN
             }
-            Expr::Macro(it) => self.macro_call(&mut it.mac, expected),
+            Expr::Macro(it) => {
+                let ty = self.macro_call(&mut it.mac, expected);
+                // Each call of one of its methods will have the closure.
+                if let Head::Differentiated(_) = ty.head {
+                    *expr = syn::parse_quote_spanned!(it.mac.bang_token.span=> ());
+                }
+                ty
+            }
             Expr::Match(it) => {
                 let value = self.expr(&mut it.expr, &Type::UNKNOWN);
                 let arms = it.arms.iter_mut().map(|arm| self.arm(arm, &value, expected)).collect();

@@ -1,12 +1,10 @@
 //! Macro calls in a body.
 
-use super::{Closure, Inference};
-use crate::index::{Head, Meaning, Position, Type};
-use crate::syntax::desugar::{self, local_name};
+use super::Inference;
+use crate::index::{Head, Meaning, Type};
+use crate::syntax::desugar::{self};
 use crate::syntax::marks::{self, Mark};
-use crate::syntax::written_types::{any_ident, last_segment};
-use quote::ToTokens;
-use std::cell::RefCell;
+use crate::syntax::written_types::last_segment;
 use std::collections::BTreeSet;
 use syn::visit_mut::VisitMut;
 
@@ -96,34 +94,5 @@ impl Inference<'_> {
             "bail" | "panic" | "todo" | "unimplemented" | "unreachable" => Head::Never.into(),
             _ => Type::UNKNOWN,
         }
-    }
-
-    fn differentiate(&mut self, call: &syn::Macro) -> Type {
-        let Ok(mut closure) = call.parse_body::<syn::ExprClosure>() else { return Type::UNKNOWN };
-        let captures = RefCell::new(Vec::new());
-        any_ident(&closure, &|name| {
-            let (written, known) = (
-                local_name(name).map_or(name.to_string(), |it| it.0),
-                self.found.locals.get(&name.to_string()),
-            );
-            let is_new = captures.borrow().iter().all(|(earlier, _)| *earlier != written);
-            captures.borrow_mut().extend(known.filter(|_| is_new).map(|ty| (written, ty.clone())));
-            false
-        });
-        let (text, start) = (
-            desugar::with_written_names(closure.to_token_stream()).to_string(),
-            call.bang_token.span.start(),
-        );
-        let ty = self.closure(&mut closure, &Type::UNKNOWN);
-        let result = self.index.signature_of(&self.context, &ty).unwrap_or_default().1;
-        let position = Position { file: None, line: start.line, column: start.column };
-        self.found.closures.push(Closure {
-            position,
-            module: self.context.module,
-            text,
-            captures: captures.take(),
-            result,
-        });
-        Type::UNKNOWN
     }
 }

@@ -5,6 +5,7 @@
 
 mod calls;
 mod conversions;
+mod entry_points;
 mod expressions;
 mod macros;
 mod operators;
@@ -15,6 +16,7 @@ mod unify;
 use super::site::Site;
 use crate::index::{Context, Crate, FunctionId, Position, Type, TypeId};
 use crate::syntax::written_types::{any_ident, result_of};
+pub use entry_points::{LIFTED, order_of_entry_point, role_of};
 use quote::ToTokens;
 use std::collections::{BTreeMap, BTreeSet};
 use unify::Variable;
@@ -32,6 +34,8 @@ pub struct Findings {
     pub calls_unknown: bool,
     /// It calls a function whose template has a result that is no float.
     pub calls_adjoint_template: bool,
+    /// It calls an entry point of a function that holds some parameter constant.
+    pub calls_partial_gradient: bool,
     /// The text of each `place` in `place += value` that calls an impl, and so is evaluated first.
     pub overloaded_targets: BTreeSet<String>,
     /// By their unique names.
@@ -76,6 +80,7 @@ struct Inference<'a> {
     results: Vec<Type>,
     /// The names of items in blocks that the index does not have.
     hidden: Vec<String>,
+    closures: Vec<entry_points::Written>,
     found: Findings,
 }
 
@@ -98,7 +103,8 @@ impl Site {
             ..Findings::default()
         };
         let (variables, results, hidden) = (Vec::new(), vec![result.clone()], Vec::new());
-        let mut this = Inference { site: self, index, context, variables, results, hidden, found };
+        let mut this =
+            Inference { site: self, index, context, variables, results, hidden, closures: Vec::new(), found };
         for input in &sig.inputs {
             match input {
                 syn::FnArg::Receiver(it) => {

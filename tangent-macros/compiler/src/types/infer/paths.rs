@@ -17,7 +17,9 @@ pub enum Callable {
     /// A function of this type of number.
     OfNumber(Type),
     Value(Type),
-    /// It is std's, or an entry point.
+    /// One of the derivatives of this function.
+    EntryPoint(FunctionId),
+    /// It is std's.
     Other,
     Unknown,
 }
@@ -111,8 +113,7 @@ impl Inference<'_> {
                     self.resolve(&prefix, Namespace::Values).map(|it| it.definition)
                     && self.index[id].marking.is_some()
                 {
-                    self.found.calls.push(id);
-                    return Callable::Other;
+                    return Callable::EntryPoint(id);
                 }
                 match (self.type_at(&prefix), found.map(|it| it.definition)) {
                     (Type { head: Head::Foreign(_), .. }, Some(Definition::Foreign(names)))

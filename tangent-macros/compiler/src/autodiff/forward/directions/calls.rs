@@ -145,6 +145,14 @@ fn beside_single(
 ) -> TokenStream {
     let (count, here) = (Level(1).written(call.arguments.len()), hidden(span));
     call_syntax::borrow_receiver(vars, call);
+    // The stand-in's parameters would move a `&mut`, where the callee's borrow it anew.
+    for argument in &mut call.arguments[..count] {
+        if let Expr::Read(place) = &argument.expr
+            && vars.type_of(place).is_mut_ref()
+        {
+            argument.expr = Expr::borrow(true, place.clone().then(Step::Deref));
+        }
+    }
     let out = Code::hole(2 * count);
     let mut arguments: Vec<TokenStream> = (0..count).map(Code::hole).map(|hole| quote!(#hole)).collect();
     arguments.extend(vec![quote_spanned!(here=> rt::unlent()); count]);

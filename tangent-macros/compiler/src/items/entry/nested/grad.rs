@@ -6,7 +6,7 @@ use crate::items::bounds;
 use crate::items::entry::{Entry, tuple};
 use crate::items::names::{local, rt};
 use crate::signature::Parameter;
-use crate::syntax::written_types::bare;
+use crate::syntax::written_types::{bare, element};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote_spanned;
 use syn::{Type, parse_quote};
@@ -81,6 +81,22 @@ impl Entry<'_> {
             let (name, copy, kept, reread) =
                 (&names[at], &copies[at], local("kept", at), &call.operands[at].reread);
             let ty = match bare(&parameter.written) {
+                Type::Reference(syn::TypeReference { elem, .. })
+                    if parameter.reread && function.site().is_copied_by_derive(elem) =>
+                {
+                    let (one, copy_of) = element(elem)
+                        .filter(|_| matches!(bare(elem), Type::Slice(_)))
+                        .map_or((&**elem, quote!(copy_of)), |it| (it, quote!(copy_each)));
+                    let adjoint = function.adjoints().of(one);
+                    keep.push(
+                        quote!(let #kept = (!flags[#at]).then(|| rt::#copy_of::<#one, #adjoint>(#name));),
+                    );
+                    recall.push(quote!(let #copy: &#elem = match (&#kept, #reread) {
+                        (::core::option::Option::Some(kept), _) => kept,
+                        (_, handed) => handed.unwrap(),
+                    };));
+                    parse_quote!(for<'__any> #one: #rt::Input<#adjoint, Gradient = #one>)
+                }
                 Type::Reference(reference) if parameter.reread => {
                     keep.push(quote!(let #kept = rt::keep(flags[#at], #name);));
                     recall.push(quote!(let #copy = rt::recall(#reread, &#kept);));

@@ -1,0 +1,177 @@
+//! Calls of derivatives in a body: `f::grad(x)`, `model.loss_grad(x)` and `differentiate!(..).grad(x)`.
+
+use super::{Closure, Inference};
+use crate::index::{FunctionId, Head, Lookup, Position, Type};
+use crate::syntax::desugar::{self, local_name};
+use crate::syntax::marks::{self, Mark};
+use crate::syntax::written_types::any_ident;
+use crate::types::Lifted;
+use quote::{ToTokens, format_ident, quote};
+use std::cell::RefCell;
+use syn::{Expr, Ident};
+
+/// One that ends another comes after it.
+const ROLES: [&str; 13] = [
+    "value_and_grad",
+    "grad",
+    "grad_into",
+    "vjp",
+    "jvp",
+    "hvp",
+    "third",
+    "sparse_hessian",
+    "hessian",
+    "sparse_jacobian",
+    "jacobian",
+    "jacobian_into",
+    "forward",
+];
+/// Starts the name of the function that stands for the closure of a `differentiate!`.
+pub const LIFTED: &str = "__lifted";
+
+/// The entry point that a function's or a method's name ends in.
+pub fn role_of(name: &str) -> Option<&'static str> {
+    ROLES
+        .into_iter()
+        .find(|role| name.strip_suffix(role).is_some_and(|rest| rest.is_empty() || rest.ends_with('_')))
+}
+
+pub fn order_of_entry_point(role: &str) -> usize {
+    match role {
+        "third" => 3,
+        "hessian" | "hvp" | "sparse_hessian" => 2,
+        _ => 1,
+    }
+}
+
+impl Inference<'_> {
+    /// The method whose entry point a name is.
+    pub(super) fn method_behind(&self, receiver: &Type, name: &str) -> Option<FunctionId> {
+        let method = name.strip_suffix(role_of(name)?)?.strip_suffix('_')?;
+        match self.index.method(&self.context, receiver, method) {
+            Lookup::Functions { candidates, is_certain: true, .. } if let [only] = candidates[..] => {
+                self.index[only].marking.as_ref().map(|_| only)
+            }
+            _ => None,
+        }
+    }
+
+    /// With `has_receiver`, `arguments` are those after it.
+    pub(super) fn entry_point(
+        &mut self,
+        name: &mut Ident,
+        id: FunctionId,
+        has_receiver: bool,
+        arguments: Vec<&mut Expr>,
+    ) -> Type {
+        let ((parameters, result, _), called) = (self.instance(id, &[]), self.site.called(id));
+        self.arguments(arguments, parameters[usize::from(has_receiver)..].to_vec());
+        let Some(role) = role_of(&name.to_string()) else { return Type::UNKNOWN };
+        self.found.calls.push(id);
+        self.found.calls_partial_gradient |= (0..parameters.len()).any(|at| called.holds(at));
+        *name = marks::marked(name, Mark::EntryPoint(id.0), false);
+        let varying = called.gradient_parts(&Default::default()).into_iter().map(|at| parameters[at].clone());
+        self.result_of_entry_point(role, varying.collect(), result)
+    }
+
+    fn result_of_entry_point(&self, role: &str, varying: Vec<Type>, result: Type) -> Type {
+        let part = |ty: Type| match self.expanded(&ty).peeled() {
+            slice if slice.head == Head::Slice => self.index.of_std("Vec", [slice.argument(0)]),
+            other => other.clone(),
+        };
+        let mut parts: Vec<Type> = varying.into_iter().map(part).collect();
+        let gradient = if parts.len() == 1 { parts.remove(0) } else { Head::Tuple.of(parts) };
+        match role {
+            _ if !self.resolved(&result).is_float() => Type::UNKNOWN,
+            "grad" | "hvp" | "third" => gradient,
+            "value_and_grad" => Head::Tuple.of([result, gradient]),
+            "jvp" => Head::Tuple.of([result.clone(), result]),
+            _ => Type::UNKNOWN,
+        }
+    }
+
+    pub(super) fn differentiate(&mut self, call: &syn::Macro) -> Type {
+        let Ok(mut closure) = call.parse_body::<syn::ExprClosure>() else { return Type::UNKNOWN };
+        let variables = RefCell::new(Vec::new());
+        any_ident(&closure, &|name| {
+            let is_new =
+                self.found.locals.contains_key(&name.to_string()) && !variables.borrow().contains(name);
+            variables.borrow_mut().extend(is_new.then(|| name.clone()));
+            false
+        });
+        let capture = |name: &Ident| {
+            (
+                local_name(name).map_or(name.to_string(), |it| it.0),
+                self.found.locals[&name.to_string()].clone(),
+            )
+        };
+        let captures = variables.borrow().iter().map(capture).collect();
+        let (written, start) =
+            (desugar::with_written_names(closure.to_token_stream()), call.bang_token.span.start());
+        let ty = self.closure(&mut closure, &Type::UNKNOWN);
+        let (inputs, result) = self.index.signature_of(&self.context, &ty).unwrap_or_default();
+        self.found.closures.push(Closure {
+            position: Position { file: None, line: start.line, column: start.column },
+            module: self.context.module,
+            text: written.to_string(),
+            captures,
+            result,
+        });
+        self.closures.push(Written { closure: written, variables: variables.take(), inputs });
+        // What it has moved may have changed by the time of a call.
+        if closure.capture.is_some() {
+            Type::UNKNOWN
+        } else {
+            Head::Differentiated(self.closures.len() - 1).into()
+        }
+    }
+
+    /// A method of the `differentiate!` with this number becomes a block that declares a function, and calls the entry
+    /// point of that. The captures are its first parameters.
+    pub(super) fn call_differentiated(&mut self, whole: &mut Expr, number: usize) -> Type {
+        let Expr::MethodCall(call) = whole else { return Type::UNKNOWN };
+        let Written { closure, variables, inputs: types } = self.closures[number].clone();
+        self.arguments(call.args.iter_mut().collect(), types.clone());
+        let mut found = self.found.closures[number].clone();
+        found
+            .captures
+            .iter_mut()
+            .map(|it| &mut it.1)
+            .chain([&mut found.result])
+            .for_each(|ty| *ty = self.resolved(ty));
+        let (role, arguments, span) = (call.method.clone(), &call.args, call.method.span());
+        let Ok(Lifted { generics, captures, inputs, result, body }) =
+            syn::parse2(closure).and_then(|it| self.site.lifted(it, &found))
+        else {
+            // The macro reports it, where the user's own function has it.
+            *whole = syn::parse_quote_spanned!(span=> ::core::unreachable!());
+            return Type::UNKNOWN;
+        };
+        let (name, tangent) =
+            (format_ident!("{LIFTED}{number}", span = span), crate::syntax::crate_name::ident(span));
+        let order = proc_macro2::Literal::usize_unsuffixed(order_of_entry_point(&role.to_string()));
+        let (names, captured) = (captures.iter().map(|it| &it.name), captures.iter().map(|it| &it.ty));
+        let values = captures
+            .iter()
+            .zip(&variables)
+            .map(|(it, name)| if it.is_copied { quote!(#name) } else { quote!(&#name) });
+        let where_clause = &generics.where_clause;
+        *whole = syn::parse_quote_spanned!(span=> {
+            #[::#tangent::grad(order = #order, __entry = #role)]
+            fn #name #generics(#(#[constant] #names: #captured,)* #(#inputs),*) -> #result #where_clause { #body }
+            #name::#role(#(#values,)* #arguments)
+        });
+        let varying = types.into_iter().filter(|it| self.may_hold_floats(it)).collect();
+        self.result_of_entry_point(&role.to_string(), varying, found.result)
+    }
+}
+
+/// The syntax of a `differentiate!`, which the findings cannot hold.
+#[derive(Clone)]
+pub struct Written {
+    /// With the user's names.
+    closure: proc_macro2::TokenStream,
+    /// The unique names of its captures.
+    variables: Vec<Ident>,
+    inputs: Vec<Type>,
+}

@@ -1,0 +1,9 @@
+//! What the crate's index gives: names that mean what they do to rustc, `differentiable!` and `differentiate!`.
+
+mod closures;
+mod layout;
+mod namesakes;
+mod offered;
+mod partial;
+#[path = "../support/mod.rs"]
+mod support;

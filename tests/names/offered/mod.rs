@@ -1,0 +1,51 @@
+//! A program of several files, in which only the wanted functions and a trait have attributes.
+
+mod geometry;
+mod orbit;
+
+use crate::support::{assert_close, differences, entry_points};
+use geometry::Vector;
+use orbit::{Drag, Force, Gravity, Settings, State};
+use tangent::grad;
+
+#[grad(order = 2)]
+fn miss(x: &[f64]) -> f64 {
+    let forces: Vec<Box<dyn Force>> = vec![Box::new(Gravity { mass: x[0] }), Box::new(Drag(x[1]))];
+    let mut state = State::launch(Vector::new(x[2], x[3]));
+    orbit::fly(&mut state, &forces, &Settings::default()).expect("it stays outside");
+    geometry::total([state.position, -Vector::new(0.0, 1.0)].into_iter()).norm()
+}
+
+#[test]
+fn every_mode_goes_through_the_files() {
+    entry_points!(miss).check_against_differences(&[1.5, 0.25, 0.1, 0.9]);
+}
+
+#[grad]
+fn speed(state: &State) -> f64 {
+    fn doubled(velocity: Vector) -> f64 {
+        geometry::power(velocity.norm(), 2)
+    }
+    doubled(state.velocity)
+}
+
+#[test]
+fn a_gradient_by_a_struct_without_a_derive() {
+    let gradient = speed::grad(&State::launch(Vector::new(3.0, 4.0)));
+    assert_close("velocity", &[gradient.velocity.x, gradient.velocity.y], &[6.0, 8.0], 1e-15);
+    assert_eq!((gradient.position.x, gradient.steps), (0.0, 0));
+}
+
+#[test]
+fn a_closure_parameter_varies_only_where_it_is_reached() {
+    #[grad]
+    fn f(x: &[f64]) -> f64 {
+        geometry::midpoint_rule(|t| x[0] * t * t, x[1], 4)
+    }
+    assert_close("f", &f::grad(&[2.0, 3.0]), &differences(f, &[2.0, 3.0]), 1e-7);
+}
+
+#[test]
+fn what_is_not_reached_may_do_anything() {
+    assert_eq!(orbit::checksum(&State::launch(Vector::new(0.0, 0.0))), 1.0_f64.to_bits());
+}
