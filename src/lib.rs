@@ -142,6 +142,8 @@ mod manual {
     struct Tape;
     #[doc = include_str!("../docs/templates.md")]
     struct Templates;
+    #[doc = include_str!("../docs/whole-files.md")]
+    struct WholeFiles;
     #[doc = include_str!("../docs/threads.md")]
     struct Threads;
 }

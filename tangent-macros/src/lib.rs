@@ -43,7 +43,7 @@ pub fn __offered(arguments: TokenStream, item: TokenStream) -> TokenStream {
 
 #[proc_macro_derive(Differentiable, attributes(constant))]
 pub fn derive_differentiable(input: TokenStream) -> TokenStream {
-    syn::parse(input).and_then(items::derive::expand).unwrap_or_else(syn::Error::into_compile_error).into()
+    syn::parse(input).and_then(items::offered::derive).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 #[doc(hidden)]

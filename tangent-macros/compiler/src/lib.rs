@@ -3,6 +3,9 @@
 //! The modules are layers. Each uses only those listed before it, which `tests/layers.rs` checks.
 //! `docs/architecture.md` takes one function through them, and has a glossary.
 
+#[cfg(test)]
+mod snapshot;
+
 mod syntax;
 
 mod ir;

@@ -105,3 +105,34 @@ pub fn doctests(path: &Path) -> Vec<String> {
     }
     blocks
 }
+
+/// Whether a crate that this one can name may have derivatives of its own. Only the lock file can say that none has.
+pub fn may_import_derivatives(is_library: bool) -> bool {
+    let imports = || {
+        let (package, own) =
+            (PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR")?), std::env::var("CARGO_PKG_NAME").ok()?);
+        let text = package.ancestors().find_map(|it| read(&it.join("Cargo.lock")))?;
+        let lock = DeTable::parse(&text).ok()?.into_inner();
+        let text_of = |value: &DeValue| value.as_str().and_then(|it| it.split(' ').next()).map(str::to_owned);
+        let mut graph = std::collections::BTreeMap::<String, Vec<String>>::new();
+        for entry in lock.get("package")?.get_ref().as_array()?.iter().map(|it| it.get_ref()) {
+            let dependencies =
+                entry.get("dependencies").and_then(|it| it.get_ref().as_array()).into_iter().flatten();
+            let name = text_of(entry.get("name")?.get_ref())?;
+            graph.entry(name).or_default().extend(dependencies.filter_map(|it| text_of(it.get_ref())));
+        }
+        // A test or a binary can name its package's library.
+        let has_library =
+            package.join("src/lib.rs").exists() || read(&package.join("Cargo.toml"))?.contains("[lib]");
+        let mut pending = graph.remove(&own).filter(|_| is_library || !has_library)?;
+        pending.retain(|name| name != "tangent-rs");
+        while let Some(name) = pending.pop() {
+            if name == "tangent-rs" {
+                return None;
+            }
+            pending.extend(graph.remove(&name).into_iter().flatten());
+        }
+        Some(())
+    };
+    imports().is_none()
+}

@@ -12,6 +12,8 @@ pub struct Mentions {
     pub in_macros: BTreeMap<String, BTreeSet<String>>,
     /// The names that an import changes.
     pub renamed: BTreeSet<String>,
+    /// The names that an import gives instead.
+    pub renamed_to: BTreeSet<String>,
     /// Some of the crate's text could not be read.
     pub is_partial: bool,
 }
@@ -42,6 +44,9 @@ impl Mentions {
                                 "$".to_owned()
                             };
                             self.paths.entry(name.clone()).or_default().insert(first);
+                        }
+                        [.., TokenTree::Ident(word)] if word == "as" => {
+                            _ = self.renamed_to.insert(name.clone())
                         }
                         [.., TokenTree::Ident(old)] if name == "as" => {
                             _ = self.renamed.insert(old.to_string())

@@ -16,7 +16,7 @@ mod signatures;
 mod tests;
 mod ty;
 
-pub use files::{Root, doctests, roots};
+pub use files::{Root, doctests, may_import_derivatives, roots};
 pub use items::*;
 pub use methods::Lookup;
 pub use names::{Resolved, names_of};

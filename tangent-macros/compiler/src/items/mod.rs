@@ -9,7 +9,7 @@ mod bounds;
 mod companion;
 mod conditions;
 pub mod custom;
-pub mod derive;
+mod derive;
 mod directions;
 mod elision;
 mod entry;

@@ -204,6 +204,21 @@ impl Lower<'_> {
             may_be_plain = may_be_plain
                 && self.confirm_no_loans(called.is_some_and(|it| it.may_have_derivative()), &mut arguments);
         }
+        match &callee {
+            _ if called.is_some() || may_be_plain && !expected.is_float() => {}
+            Callee::Method(name, _) if !may_be_plain => self.require_rule(name, &operands),
+            Callee::Function(function) | Callee::Associated(function)
+                if self.site().is_foreign(&function.path) =>
+            {
+                function
+                    .path
+                    .segments
+                    .last()
+                    .into_iter()
+                    .for_each(|last| self.require_rule(&last.ident, &operands));
+            }
+            _ => {}
+        }
         let is_guessed = ty == Ty::Unknown && expected.is_float();
         let result = self.temporary("t", if is_guessed { expected.clone() } else { ty });
         self.vars[result].varying = !self.vars[result].ty.is_discrete();

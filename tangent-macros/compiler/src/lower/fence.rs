@@ -1,9 +1,7 @@
 //! Every reason for which lowering refuses a function: what would go wrong, and a rewrite that works.
 
 use super::{Lower, Term};
-use crate::index::{Head, Owner};
 use crate::ir::Ty;
-use crate::types::Called;
 use proc_macro2::Span;
 use quote::quote;
 
@@ -50,7 +48,7 @@ pub enum Refusal {
     WriteInConstant,
 }
 
-const DROP: &str = "if you mean to drop the derivative, wrap the value in `tangent::constant(..)`";
+pub const DROP: &str = "if you mean to drop the derivative, wrap the value in `tangent::constant(..)`";
 
 impl Refusal {
     /// The problem, and the rewrite.
@@ -203,64 +201,6 @@ impl Refusal {
         (problem.to_owned(), rewrite)
     }
 
-    /// Of a method of std that inference has marked. See `forbid` there.
-    pub fn of_std(method: &str) -> Refusal {
-        if method == "clone" { Refusal::OwnClone } else { Refusal::InteriorMutability }
-    }
-
-    /// `origin` is the variable that makes an argument vary, or empty.
-    pub fn no_derivative(called: Called, origin: &str) -> Refusal {
-        let (site, title) = (called.site(), called.title());
-        let (index, block) = (site.index(), site.index().impl_of(called.id));
-        let own_trait = match (called.owner, block.and_then(|it| it.of.as_ref()).map(|it| &it.head)) {
-            (Owner::Trait(id), _) | (_, Some(&Head::Trait(id))) => Some(&index[id].name),
-            _ => None,
-        };
-        let or_line = ", or write `tangent::differentiable!();` in its file";
-        let is_in_file = index[called.module].name.is_some()
-            && index[called.module].file.is_some()
-            && !called.is_made_by_macro;
-        let or_line = if is_in_file && index[called.module].offer.is_none() { or_line } else { "" };
-        let rewrite = match (own_trait, block.map(|it| it.of.is_some()), called.std_trait()) {
-            _ if called.is_skipped => format!("take `skip` off `{title}`"),
-            (Some(name), ..) => format!("put `#[grad]` on the trait `{name}` and on its impls"),
-            (.., Some("Deref")) => "name the field that it leads to".to_owned(),
-            (_, Some(true), _)
-                if called.is_ruled() || matches!(called.std_trait(), Some("Clone" | "TryFrom")) =>
-            {
-                format!("put `#[grad]` on its impl{or_line}")
-            }
-            (_, Some(true), _) => format!("put `#[grad(foreign)]` on its impl{or_line}"),
-            _ => format!("put `#[grad]` on `{title}`{or_line}"),
-        };
-        match called.may_fill_cell() {
-            true => Refusal::Call(
-                format!(
-                    "{} is passed to `{title}`, which may keep it in a cell, a lock or a static",
-                    subject(origin)
-                ),
-                format!("keep it in a `&mut` parameter; {DROP}"),
-            ),
-            false => Refusal::Call(
-                format!("{} is passed to `{title}`, which has no derivative", subject(origin)),
-                format!("{rewrite}\nhelp: {DROP}\nnote: `{title}` is at {}", called.place()),
-            ),
-        }
-    }
-
-    pub fn held_constant(called: Called, at: usize, origin: &str) -> Refusal {
-        let (title, parameter) = (called.title(), &called.parameters[at]);
-        let name = parameter.name.clone().unwrap_or(format!("number {}", at + 1));
-        let rewrite = match parameter.is_marked_constant {
-            true => format!("take `#[constant]` off `{name}`"),
-            false => format!("add `{name}` to the `wrt(..)` of `{title}`"),
-        };
-        Refusal::Call(
-            format!("{} is passed to `{title}`, which takes `{name}` as a constant", subject(origin)),
-            format!("{rewrite}\nhelp: {DROP}\nnote: `{title}` is at {}", called.place()),
-        )
-    }
-
     pub fn error(&self, span: Span) -> syn::Error {
         let (problem, rewrite) = self.text();
         syn::Error::new(span, format!("{problem}\nhelp: {rewrite}"))
@@ -271,10 +211,11 @@ impl Refusal {
 pub fn report(errors: Vec<(Span, Refusal)>) -> syn::Result<()> {
     let mut seen = std::collections::BTreeSet::new();
     let mut errors = errors.into_iter().filter(|(span, refusal)| {
-        seen.insert(if matches!(refusal, Refusal::TooLarge | Refusal::PausedFlatten | Refusal::Bits) {
-            format!("{refusal:?}")
-        } else {
-            format!("{span:?} {refusal:?}")
+        seen.insert(match refusal {
+            Refusal::TooLarge | Refusal::PausedFlatten | Refusal::Bits => format!("{refusal:?}"),
+            // One change mends every call of a callee.
+            Refusal::Call(_, rewrite) => rewrite.clone(),
+            _ => format!("{span:?} {refusal:?}"),
         })
     });
     let Some((span, first)) = errors.next() else { return Ok(()) };
@@ -292,13 +233,5 @@ impl Lower<'_> {
     pub(super) fn refused(&mut self, span: Span, refusal: Refusal) -> Term {
         self.refuse(span, refusal);
         self.code(quote!(::core::unreachable!()), Vec::new(), Ty::Unknown)
-    }
-}
-
-fn subject(origin: &str) -> String {
-    if origin.is_empty() {
-        "a varying value".to_owned()
-    } else {
-        format!("a value that varies with `{origin}`")
     }
 }

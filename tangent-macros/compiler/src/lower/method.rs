@@ -281,8 +281,10 @@ impl Lower<'_> {
         let (method, lens) = (&call.method, quote::format_ident!("{}_lens", call.method));
         let mut place = receiver.clone();
         if self.vars.is_varying(&receiver) {
-            if let Some(called) = self.site().callee(method) {
-                self.needs_derivative(called, &[self.read(receiver.clone()).into()]);
+            let operands = [self.read(receiver.clone()).into()];
+            match self.site().callee(method) {
+                Some(called) => _ = self.needs_derivative(called, &operands),
+                None => self.require_rule(method, &operands),
             }
             let key = self.code(quote!(__0.#lens(#(#rest),*)), holes.clone(), Ty::Discrete);
             let key = self.variable(key);

@@ -9,6 +9,7 @@ mod assign;
 mod bind;
 mod block;
 mod call;
+mod call_refusals;
 mod cast;
 mod checkpoint;
 mod closure;

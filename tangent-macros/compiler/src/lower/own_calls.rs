@@ -29,7 +29,6 @@ pub struct Demand {
     pub is_certain: bool,
     /// For each argument, the variable that makes it vary, if it does.
     pub varying: Vec<Option<String>>,
-    pub span: proc_macro2::Span,
 }
 
 impl<'a> Lower<'a> {
@@ -165,12 +164,12 @@ impl<'a> Lower<'a> {
             }
             _ => {}
         }
-        self.demands.calls.push(Demand {
-            function: called.id,
-            is_certain: called.is_certain,
-            varying,
-            span: self.span,
-        });
+        let order =
+            called.marking.as_ref().filter(|_| called.is_certain && !called.has_template).map(|it| it.order);
+        if order.is_some_and(|own| own < self.signature.order) {
+            self.refuse(self.span, Refusal::lower_order(called, self.signature.order));
+        }
+        self.demands.calls.push(Demand { function: called.id, is_certain: called.is_certain, varying });
         true
     }
 
@@ -180,6 +179,17 @@ impl<'a> Lower<'a> {
             Callee::Operator(name) => _ = self.demands.traits.insert(crate::ir::operator_trait(name)),
             Callee::Method(name, _) => _ = self.demands.methods.insert(name.to_string()),
             _ => {}
+        }
+    }
+
+    /// Refuses a call of another crate's function or method, if it surely has no derivative.
+    pub(super) fn require_rule(&mut self, name: &syn::Ident, operands: &[Val]) {
+        if self.site().lacks_derivative(&name.to_string()) {
+            let origin = operands.iter().find_map(|it| match it {
+                Val::Term(term) if self.varies(term) => Some(self.origin(term)),
+                _ => None,
+            });
+            self.refuse(name.span(), Refusal::no_rule(name, &origin.unwrap_or_default()));
         }
     }
 

@@ -57,8 +57,6 @@ pub struct Compiled {
     is_repeatable: bool,
     /// The name and confirmation of each helper that may have been inlined.
     helpers: Vec<(String, TokenStream)>,
-    /// Those of the crate's own functions that it makes on varying values.
-    pub calls: Vec<lower::Demand>,
     /// It calls something that is not std's.
     pub calls_out: bool,
     watch: Watch,
@@ -156,7 +154,6 @@ fn front_end(
         signature: signature.clone(),
         source,
         reserved,
-        calls: lowered.demands.calls,
         calls_out: findings.calls_unknown || !findings.calls.is_empty(),
         optimize,
         is_tuned: context.is_some(),
@@ -278,7 +275,6 @@ impl Compiled {
             // The optimiser would take several directions for built-in floats.
             optimize: self.optimize && !matches!(outlet, Outlet::Directions),
             helpers: Vec::new(),
-            calls: Vec::new(),
             watch: Default::default(),
             ..*self
         }

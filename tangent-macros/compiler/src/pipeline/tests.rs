@@ -1,6 +1,4 @@
 //! Each `snapshots/<name>.rs` holds a function, and `<name>.txt` what every stage makes of it.
-//!
-//! `SNAPSHOTS=overwrite cargo test -p tangent-compiler` rewrites the `.txt` files. Read their diff.
 
 use crate::signature::{Scope, Selection, Signature};
 use std::fs;
@@ -12,16 +10,12 @@ fn check(name: &str) {
     let signature = Signature::new(&item.sig, &Scope::default(), &Selection::default());
     let stages = super::stages(&item.sig, &item.block, &signature, &super::Effort::Usual).unwrap();
     let text: Vec<String> = stages.iter().map(|(stage, text)| format!("==== {stage}\n{text}")).collect();
-    let (text, path) = (text.join("\n"), path.with_extension("txt"));
-    if std::env::var_os("SNAPSHOTS").is_some_and(|value| value == "overwrite") {
-        fs::write(&path, &text).unwrap();
-    }
-    let expected = fs::read_to_string(&path).unwrap_or_default();
-    let line = text.lines().zip(expected.lines()).take_while(|(now, then)| now == then).count() + 1;
-    assert!(
-        text.lines().eq(expected.lines()),
-        "{text}\nThis differs from {}:{line}. To accept it, run again with SNAPSHOTS=overwrite.",
-        path.display()
+    crate::snapshot::check(
+        &path.with_extension("txt"),
+        &text.join(
+            "
+",
+        ),
     );
 }
 

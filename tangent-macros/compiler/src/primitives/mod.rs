@@ -5,6 +5,7 @@
 mod careful;
 mod fold;
 mod parse;
+pub mod rule_names;
 mod splice;
 pub mod std_methods;
 #[cfg(test)]

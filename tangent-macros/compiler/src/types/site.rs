@@ -16,6 +16,7 @@ pub(super) struct Known {
     pub plan: OnceLock<Arc<Plan>>,
     pub boxed: OnceLock<Vec<bool>>,
     pub wants_tangents: OnceLock<bool>,
+    may_import_derivatives: OnceLock<bool>,
 }
 
 impl Known {
@@ -29,6 +30,7 @@ impl Known {
             plan: OnceLock::new(),
             boxed: OnceLock::new(),
             wants_tangents: OnceLock::new(),
+            may_import_derivatives: OnceLock::new(),
         })
     }
 }
@@ -169,14 +171,20 @@ impl Site {
         is_marked && block.marking.is_none() && !block.is_made_by_macro && index[block.module].offer.is_some()
     }
 
-    /// The trait that a path names, if it has such an impl.
+    /// The trait that a path names, if it has an impl without the attribute. Where no `differentiable!` stands beside that,
+    /// the host gives rustc's error its words.
     pub fn hosted_trait(&self, path: &syn::Path) -> Option<crate::index::TraitId> {
         let Head::Trait(id) = self.index().bound(&self.context, path).head else { return None };
         let impls = self.index().impls_of.get(&self.index()[id].name).into_iter().flatten();
         let is_ours = |&it: &crate::index::ImplId| {
             self.index()[it].of.as_ref().is_some_and(|it| it.head == Head::Trait(id))
         };
-        impls.copied().filter(is_ours).any(|it| self.is_offered_impl(it)).then_some(id)
+        let is_unmarked = |it: crate::index::ImplId| {
+            let block = &self.index()[it];
+            self.is_offered_impl(it)
+                || block.marking.is_none() && !block.is_made_by_macro && !block.header.contains("cfg")
+        };
+        impls.copied().filter(is_ours).any(is_unmarked).then_some(id)
     }
 
     /// Whether `?` may convert an error into this type by an impl of `From` that has derivatives.
@@ -194,6 +202,34 @@ impl Site {
             .resolve(self.module(), &alias, Namespace::Values)
             .filter(|_| is_named)
             .map(|_| alias[0].clone())
+    }
+
+    /// Whether a path leads into a crate other than this one and Tangent.
+    pub fn is_foreign(&self, path: &syn::Path) -> bool {
+        let found =
+            self.index().resolve(self.module(), &names_of(path), Namespace::Values).map(|it| it.definition);
+        // A name that starts a path and is not found may also be a generic parameter, or an item of a block.
+        let is_crate =
+            |name: &str| name.starts_with(char::is_lowercase) && !crate::syntax::crate_name::is(name);
+        matches!(found, Some(Definition::Foreign(names)) if names.len() > 1 && is_crate(&names[0]))
+    }
+
+    /// Whether nothing can give a derivative to a function or a method of this name that the index does not have.
+    pub fn lacks_derivative(&self, name: &str) -> bool {
+        let index = self.index();
+        let is_whole =
+            matches!(self.known.root, Root::Target { .. }) && !index.modules.iter().any(|it| it.is_open);
+        is_whole
+            && !crate::primitives::rule_names::may_have_rule(name)
+            && super::role_of(name).is_none()
+            && self.templates_named(name).next().is_none()
+            && !index.mentions.renamed_to.contains(name)
+            && index.namesakes(name).all(|it| !self.called(it).may_have_derivative())
+            && index.functions.iter().flat_map(|it| &it.marking).all(|it| it.name.as_deref() != Some(name))
+            && !self
+                .known
+                .may_import_derivatives
+                .get_or_init(|| crate::index::may_import_derivatives(index.is_library))
     }
 
     pub fn templates_named(&self, name: &str) -> impl Iterator<Item = &Template> {

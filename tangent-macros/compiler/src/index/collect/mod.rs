@@ -21,6 +21,9 @@ use syn::parse::{ParseStream, Parser};
 /// Of modules, `include!`s and macros inside each other. A file may include itself, and a macro may never end.
 const MAX_DEPTH: usize = 256;
 
+/// Files may include each other in a circle.
+const MAX_READINGS: usize = 64;
+
 /// The syntax that the second pass reads, by the number of its entry.
 #[derive(Default)]
 pub struct Syntax {
@@ -57,6 +60,8 @@ struct Collector {
     /// Calls of macros that are not defined yet.
     waiting: Vec<(syn::Macro, Setting)>,
     expanded_tokens: usize,
+    /// How often each file has been read.
+    readings: std::collections::BTreeMap<PathBuf, usize>,
 }
 
 pub fn run(root: &Root) -> (Crate, Syntax) {
@@ -159,8 +164,12 @@ impl Collector {
 
     /// The items of a file. One that is missing is listed too, since it may appear.
     fn read(&mut self, path: &Path) -> (FileId, Option<Vec<Item>>) {
-        self.index.files.push(File::at(path));
-        (FileId(self.index.files.len() - 1), files::read(path).and_then(|text| self.parsed(&text)))
+        let file = File::at(path);
+        let readings = self.readings.entry(file.path.clone()).or_default();
+        *readings += 1;
+        let text = files::read(path).filter(|_| *readings <= MAX_READINGS);
+        self.index.files.push(file);
+        (FileId(self.index.files.len() - 1), text.and_then(|text| self.parsed(&text)))
     }
 
     fn parsed(&mut self, text: &str) -> Option<Vec<Item>> {

@@ -12,12 +12,8 @@ mod types;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub fn expand(input: syn::DeriveInput) -> syn::Result<TokenStream> {
-    with_doubtful_fields(input, &[])
-}
-
 /// A field of one of the `doubtful` types is constant unless that type carries a derivative.
-pub fn with_doubtful_fields(input: syn::DeriveInput, doubtful: &[syn::Type]) -> syn::Result<TokenStream> {
+pub fn expand(input: syn::DeriveInput, doubtful: &[syn::Type]) -> syn::Result<TokenStream> {
     let mut model = model::Model::new(&input)?;
     model
         .variants

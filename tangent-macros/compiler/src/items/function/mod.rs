@@ -170,9 +170,6 @@ impl<'a> Function<'a> {
         // It has been refused, and the entry points could not write to it.
         signature.parameters.iter_mut().for_each(|it| it.is_out &= it.ty.is_mut_ref());
 
-        if let Body::Compiled(compiled) = &body {
-            errors.extend(compiled.calls.iter().filter_map(|call| lower_order(call, &site, options.order)));
-        }
         let called = site.function.map(|it| site.called(it));
         let is_boxed = match (host.scope.place, &body, &block) {
             (Place::Trait | Place::TraitImpl, ..) => true,
@@ -388,23 +385,6 @@ pub fn hold_parameters(sig: &mut syn::Signature, called: Called) {
         let (FnArg::Receiver(syn::Receiver { attrs, .. }) | FnArg::Typed(syn::PatType { attrs, .. })) = input;
         attrs.extend((at < called.parameters.len() && called.holds(at)).then(|| parse_quote!(#[constant])));
     }
-}
-
-/// The error for a callee whose attribute stops short of this order.
-fn lower_order(call: &crate::lower::Demand, site: &Site, order: usize) -> Option<Error> {
-    let called = site.called(call.function);
-    let own = called.marking.as_ref().filter(|_| call.is_certain && !called.has_template)?.order;
-    let (title, place) = (called.title(), called.place());
-    let holder = if called.marked_trait().is_some() {
-        "its trait and on the trait's impls".to_owned()
-    } else {
-        format!("`{title}`")
-    };
-    let problem = format!(
-        "derivatives of order {order} pass through `{title}`, which has them to order {own}\n\
-         help: write `#[grad(order = {order})]` on {holder}\nnote: `{title}` is at {place}"
-    );
-    (own < order).then(|| Error::new(call.span, problem))
 }
 
 pub fn strip_marks(sig: &mut syn::Signature) {

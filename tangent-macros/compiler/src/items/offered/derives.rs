@@ -2,6 +2,7 @@
 
 use crate::index::{Context, Field, Head, Type, TypeId};
 use crate::items::derive;
+use crate::syntax::options::is_constant_mark;
 use crate::types::Site;
 use proc_macro2::TokenStream;
 use std::collections::BTreeSet;
@@ -122,7 +123,47 @@ pub fn expand(mut input: syn::DeriveInput, id: TypeId, site: &Site) -> syn::Resu
             doubtful.push(field.ty.clone());
         }
     }
-    let (conditions, items) =
-        (crate::items::inherited(&input.attrs), derive::with_doubtful_fields(input, &doubtful)?);
+    let (conditions, items) = (crate::items::inherited(&input.attrs), derive::expand(input, &doubtful)?);
     Ok(quote::quote!(#conditions #items))
+}
+
+/// `#[derive(Differentiable)]`. A field whose type surely lacks the derive gets one error, and then counts as constant.
+pub fn written(mut input: syn::DeriveInput, site: &Site) -> syn::Result<TokenStream> {
+    let (site, mut errors) = (site.inside(&input.generics, None), TokenStream::new());
+    let index = site.index();
+    let lacks_derive = |id: &TypeId| {
+        let has_impl = !index.impls_for("Differentiable", &Head::Named(*id).into()).is_empty();
+        !site.has_derive(*id) && !has_impl && !index.mentions.renamed.contains("Differentiable")
+    };
+    let fields: Vec<&mut syn::Field> = match &mut input.data {
+        syn::Data::Struct(it) => it.fields.iter_mut().collect(),
+        syn::Data::Enum(it) => it.variants.iter_mut().flat_map(|it| &mut it.fields).collect(),
+        syn::Data::Union(_) => Vec::new(),
+    };
+    for field in fields.into_iter().filter(|it| !it.attrs.iter().any(is_constant_mark)) {
+        let (ty, mut parts) = (index.type_of(&site.context, &field.ty), BTreeSet::new());
+        own_types(&site, &ty, false, &mut parts);
+        let Some(part) = parts.into_iter().find(lacks_derive).filter(|_| !may_be_marker(&site, &ty)) else {
+            continue;
+        };
+        if index.may_hold_floats(&site.context, &ty) {
+            let name = &index[part].name;
+            let problem = format!(
+                "`{name}` cannot carry a derivative\n\
+                 help: put `#[derive(Differentiable)]` on `{name}`, or mark this field `#[constant]`"
+            );
+            errors.extend(syn::Error::new_spanned(&field.ty, problem).into_compile_error());
+        }
+        field.attrs.push(syn::parse_quote!(#[constant]));
+    }
+    Ok(derive::expand(input, &[])?.into_iter().chain(errors).collect())
+}
+
+/// Whether a type of the crate's may be only a marker among the arguments of another type.
+fn may_be_marker(site: &Site, ty: &Type) -> bool {
+    ty.any(&mut |it| match (&it.head, site.index().std_name(it)) {
+        (Head::Named(_), Some(name)) => !["Box", "Option", "Vec"].contains(&name),
+        (Head::Named(_), None) => !it.arguments.is_empty(),
+        (head, _) => matches!(head, Head::Foreign(_) | Head::Unknown | Head::Object | Head::Opaque),
+    })
 }

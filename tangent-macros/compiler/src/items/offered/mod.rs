@@ -25,6 +25,10 @@ pub fn planned(site: Site) -> Site {
     site.planned(planner::run)
 }
 
+pub fn derive(input: syn::DeriveInput) -> syn::Result<TokenStream> {
+    derives::written(input.clone(), &Site::around(input.ident.span()).map(planned).unwrap_or_default())
+}
+
 pub fn differentiable(input: TokenStream) -> TokenStream {
     let refuse = |problem: &str| Error::new(Span::call_site(), problem).into_compile_error();
     let site = match Site::around(Span::call_site()) {

@@ -146,7 +146,8 @@ fn beside_single(
     let (count, here) = (Level(1).written(call.arguments.len()), hidden(span));
     call_syntax::borrow_receiver(vars, call);
     // The stand-in's parameters would move a `&mut`, where the callee's borrow it anew.
-    for argument in &mut call.arguments[..count] {
+    let receivers = usize::from(matches!(call.callee, Callee::Method(..)));
+    for argument in &mut call.arguments[receivers..count] {
         if let Expr::Read(place) = &argument.expr
             && vars.type_of(place).is_mut_ref()
         {
