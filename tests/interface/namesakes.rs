@@ -9,23 +9,17 @@ mod hidden {
     }
 }
 
-mod plain {
-    pub fn shape(x: f64) -> f64 {
-        x * x
-    }
-}
-
 #[test]
-fn a_function_that_hides_an_imported_one_does_not_get_its_derivative() {
+fn another_crates_function_that_hides_an_imported_one_does_not_get_its_derivative() {
     use hidden::shape;
 
     #[grad]
     fn f(x: f64) -> f64 {
-        use plain::shape;
+        use libm::fabs as shape;
         shape(x)
     }
 
-    assert_eq!((shape(3.0), f(3.0)), (3.0, 9.0));
+    assert_eq!((shape(-3.0), f(-3.0)), (-3.0, 3.0));
     for run in [|| _ = f::grad(1.0), || _ = f::jvp(1.0, 1.0)] {
         crate::support::assert_panics("would differentiate `interface::namesakes::hidden::shape`", run);
     }

@@ -1,5 +1,6 @@
 //! The entries of the index.
 
+pub use super::ids::*;
 use super::ty::Type;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut, RangeInclusive};
@@ -33,11 +34,8 @@ pub struct Crate {
     pub imports_from_root: bool,
 }
 
-macro_rules! ids {
+macro_rules! lists {
     ($($Id:ident: $list:ident[$Entry:ty],)*) => {$(
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
-        pub struct $Id(pub usize);
-
         impl Index<$Id> for Crate {
             type Output = $Entry;
 
@@ -54,7 +52,7 @@ macro_rules! ids {
     )*};
 }
 
-ids! {
+lists! {
     FileId: files[File],
     ModuleId: modules[Module],
     TypeId: types[TypeItem],
@@ -62,12 +60,6 @@ ids! {
     ImplId: impls[Impl],
     FunctionId: functions[Function],
     ConstantId: constants[Type],
-}
-
-impl ModuleId {
-    /// The module of `std_signatures.txt`.
-    pub const STD: ModuleId = ModuleId(0);
-    pub const ROOT: ModuleId = ModuleId(1);
 }
 
 pub struct File {

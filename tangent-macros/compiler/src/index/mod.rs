@@ -7,6 +7,7 @@
 mod collect;
 mod files;
 mod floats;
+mod ids;
 mod items;
 mod mentions;
 mod methods;

@@ -121,7 +121,12 @@ impl Crate {
     fn note_template(&mut self, at: usize) {
         let Template { module, path, name, is_renamed: false, .. } = &self.templates[at] else { return };
         let functions = match self.resolve(*module, path, Namespace::Values) {
-            Some(super::names::Resolved { definition: Definition::Function(function), .. }) => vec![function],
+            Some(super::names::Resolved { definition: Definition::Function(function), .. }) => {
+                // One with an attribute of its own keeps those derivatives, and the template is refused.
+                Vec::from_iter(
+                    self[function].marking.as_ref().is_none_or(|it| !it.is_direct).then_some(function),
+                )
+            }
             _ => {
                 let namesakes = self.named.get(name).into_iter().flatten().copied();
                 namesakes

@@ -1,6 +1,6 @@
 //! Types as Rust has them, with names resolved. [`crate::ir::Ty`] is the coarser view that the passes need.
 
-use super::items::{TraitId, TypeId};
+use super::ids::{TraitId, TypeId};
 use std::collections::BTreeMap;
 
 /// A type, or a bound on one.

@@ -1,6 +1,7 @@
 //! `#[grad]` on one function. A free one gets a companion: an empty type of its name, for its derivatives.
 
-use super::function::{Function, Host, Source, strip_marks};
+use super::constant_marks::strip_marks;
+use super::function::{Function, Host, Source};
 use super::{entry, sweep};
 use crate::signature::{Place, Scope};
 use crate::syntax::options::Options;

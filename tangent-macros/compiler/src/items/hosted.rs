@@ -3,25 +3,23 @@
 //! The derivatives of a trait's methods are members of the trait, and that line cannot add to an impl. So such a trait gets a
 //! hidden supertrait, its *host*, which the line implements. Each of the trait's derivatives calls the host's by default.
 
-use super::function::Host;
-use super::{bounds, inherited, methods, names, offered, sweep, tangent};
-use crate::index::{Head, ImplId, TraitId};
-use crate::signature::Place;
+use super::{bounds, inherited};
+use crate::index::TraitId;
 use crate::syntax::tokens::map_leaves;
 use crate::syntax::written_types::as_ident;
 use crate::types::Site;
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Error, FnArg, ItemImpl, ItemTrait, TraitItem, TraitItemFn, parse_quote};
+use syn::{FnArg, ItemImpl, ItemTrait, TraitItem, TraitItemFn, parse_quote};
 
 fn host_name(name: &str) -> Ident {
     format_ident!("__DerivativesOf{name}")
 }
 
 /// The name in the host of a member of the trait.
-fn hosted(name: &Ident) -> Ident {
+pub fn hosted(name: &Ident) -> Ident {
     format_ident!("__hosted_{}", name)
 }
 
@@ -30,7 +28,7 @@ fn overrides(method: &Ident) -> Ident {
     format_ident!("__overrides_{}", method)
 }
 
-pub(super) fn parsed<T: Parse>(tokens: TokenStream) -> Vec<T> {
+pub fn parsed<T: Parse>(tokens: TokenStream) -> Vec<T> {
     let all =
         |input: ParseStream| std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect();
     all.parse2(tokens).unwrap_or_default()
@@ -52,7 +50,7 @@ impl VisitMut for Associated {
 }
 
 /// The declaration of [`overrides`], and its call.
-fn override_test(sig: &syn::Signature) -> (TokenStream, TokenStream) {
+pub fn override_test(sig: &syn::Signature) -> (TokenStream, TokenStream) {
     let name = overrides(&sig.ident);
     match sig.receiver().map(|it| it.self_token) {
         Some(this) => (quote!(fn #name(&self) -> bool), quote!(#this.#name())),
@@ -162,64 +160,4 @@ pub fn host_impl(block: &ItemImpl, id: TraitId, site: &Site, members: TokenStrea
             impl #generics #host #arguments for #this #where_clause { #(type #renamed = #types;)* #members }
         };
     }
-}
-
-/// For an impl that has no attribute. `item` has just the methods that are reached.
-pub fn offered_impl(item: syn::Item, id: ImplId, site: &Site) -> TokenStream {
-    let (entry, syn::Item::Impl(mut block)) = (&site.index()[id], item) else { return TokenStream::new() };
-    let Some(&Head::Trait(definition)) = entry.of.as_ref().map(|it| &it.head) else {
-        return TokenStream::new();
-    };
-    let order = site.index()[definition].marking.as_ref().map_or(1, |it| it.order);
-    let (required, mut errors) = (names::required(order), Vec::new());
-    let mut members = quote!(#(fn #required(&self) {})*);
-    for called in entry.functions.iter().map(|&it| site.called(it)) {
-        let Some(Ok(syn::ItemFn { attrs, sig, .. })) =
-            called.source.as_ref().map(|it| syn::parse_str(&format!("{} {}", it.lead, it.text)))
-        else {
-            continue;
-        };
-        let (attributes, (declaration, _)) = (inherited(&attrs), override_test(&sig));
-        members.extend(quote!(#attributes #declaration { true }));
-    }
-    let host: Host = methods::host(
-        &block,
-        Place::TraitImpl,
-        &entry.functions.first().map_or(site.clone(), |&it| site.at(it)),
-    );
-    let path = block.trait_.clone().map(|it| it.1);
-    for method in methods::methods(&mut block.items) {
-        let Some(id) = entry.functions.iter().copied().find(|&it| method.sig.ident == site.index()[it].name)
-        else {
-            continue;
-        };
-        let (options, mut faults) = (offered::options(&mut method.sig, site, id), Vec::new());
-        let Some(function) = methods::function(method, &host, &options, &mut faults).1 else { continue };
-        if let Some(bound) = function.bounds.iter().find(|it| {
-            path.as_ref().is_some_and(|path| super::impls::is_beyond_trait(&it.subject, &function, path))
-        }) {
-            let problem = format!(
-                "the derivatives of this impl need a bound on `{}`, which only an attribute can add\nhelp: put `#[grad]` on the impl",
-                bound.subject
-            );
-            errors.push(offered::in_function(&Error::new(Span::call_site(), problem), site.called(id)));
-            continue;
-        }
-        let derivatives =
-            [sweep::expand(&function, &mut faults), tangent::expand(&function, &mut faults).items];
-        for mut derivative in derivatives.into_iter().flat_map(parsed::<syn::ImplItemFn>) {
-            derivative.sig.ident = hosted(&derivative.sig.ident);
-            derivative.to_tokens(&mut members);
-        }
-        errors.extend(
-            faults
-                .iter()
-                .filter(|_| !options.is_faulty)
-                .map(|error| offered::in_function(error, site.called(id))),
-        );
-    }
-    host_impl(&block, definition, site, members)
-        .into_iter()
-        .chain(errors.iter().flat_map(Error::to_compile_error))
-        .collect()
 }

@@ -1,6 +1,7 @@
 //! `#[grad]` on an `impl` block.
 
-use super::function::{Body, Function, strip_marks};
+use super::constant_marks::strip_marks;
+use super::function::{Body, Function};
 use super::methods::{function, host, methods};
 use super::std_impls::{self, StdTrait};
 use super::{bounds, entry, inherited, names, sweep, tangent};

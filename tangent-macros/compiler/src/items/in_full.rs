@@ -1,6 +1,7 @@
 //! A function's second set of derivatives, by more parameters, for callers that differentiate its partial gradient.
 
-use super::function::{Function, Host, Source, Wanted, hold_parameters, strip_marks};
+use super::constant_marks::{hold_parameters, strip_marks};
+use super::function::{Function, Host, Source, Wanted};
 use super::{entry, names, sweep};
 use crate::lower::IN_FULL;
 use crate::signature::Place;

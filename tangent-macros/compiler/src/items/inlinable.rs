@@ -140,7 +140,7 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
         }
         item = as_free_function(item, &owner)?;
     }
-    super::function::hold_parameters(&mut item.sig, called);
+    super::constant_marks::hold_parameters(&mut item.sig, called);
     let scope = Scope { site: site.in_module(called.module), ..Scope::default() };
     let signature = Signature::new(&item.sig, &scope, &Default::default()).with_records(&context.records);
     let names = std::cell::Cell::new(0);
@@ -157,7 +157,7 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
     if !fits {
         return None;
     }
-    super::function::strip_marks(&mut item.sig);
+    super::constant_marks::strip_marks(&mut item.sig);
     desugar::run_from(&mut item.sig, &mut item.block, (called.id.0 + 1) * LOCALS);
     context.overloaded_targets.extend(scope.site.annotate(&item.sig, &mut item.block).overloaded_targets);
     Some(Helper {

@@ -8,6 +8,7 @@ mod auxiliary;
 mod bounds;
 mod companion;
 mod conditions;
+mod constant_marks;
 pub mod custom;
 mod derive;
 mod directions;

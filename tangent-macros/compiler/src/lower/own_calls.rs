@@ -213,7 +213,7 @@ impl<'a> Lower<'a> {
             function: Some((called.id.0, called.is_certain)),
             companion,
             mutates_receiver: called.mutates_receiver(),
-            has_plain_owner: called.has_plain_owner() && !called.is_ruled(),
+            has_plain_owner: called.has_plain_owner(),
             may_doubt: called.may_doubt(),
         }
     }

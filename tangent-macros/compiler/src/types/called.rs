@@ -361,11 +361,11 @@ impl<'a> Called<'a> {
         self.index().impl_of(self.id).is_some_and(|block| block.this == self.result)
     }
 
-    /// It is in an impl of a type of the crate's that takes no arguments.
+    /// It is in an inherent impl of a type of the crate's that takes no arguments.
     pub fn has_plain_owner(&self) -> bool {
         self.index().impl_of(self.id).is_some_and(|block| {
             matches!(block.this.head, Head::Named(id) if self.index()[id].lifetimes == 0 && self.index()[id].module != ModuleId::STD)
-                && block.this.arguments.is_empty()
+                && block.this.arguments.is_empty() && block.of.is_none()
         })
     }
 

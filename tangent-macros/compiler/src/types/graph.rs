@@ -1,7 +1,7 @@
 //! What follows from the calls between the crate's functions.
 
 use super::called::{Called, Derivative};
-use super::infer::Findings;
+use super::findings::Findings;
 use super::site::Site;
 use crate::index::{FunctionId, Head, ModuleId, Owner};
 use crate::syntax::{desugar, offline};

@@ -1,6 +1,6 @@
 //! Turns the closure of a `differentiate!` into the parts of a function that takes its captures as parameters.
 
-use super::infer::Closure;
+use super::findings::Closure;
 use super::site::Site;
 use crate::index::{Head, Owner, Type};
 use crate::syntax::desugar;

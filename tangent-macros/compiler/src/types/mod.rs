@@ -4,12 +4,15 @@
 //! answers the later stages' questions about other items.
 
 mod called;
+mod findings;
 mod graph;
 mod infer;
 mod lifting;
 mod locate;
 mod plan;
 mod records;
+mod roles;
+mod rules;
 mod site;
 mod spell;
 #[cfg(test)]
@@ -17,7 +20,8 @@ mod tests;
 mod wanted;
 
 pub use called::{Called, Derivative, Takes};
-pub use infer::{Closure, Findings, LIFTED, order_of_entry_point, role_of};
+pub use findings::{Closure, Findings};
 pub use lifting::{Capture, Lifted};
 pub use plan::Plan;
+pub use roles::{LIFTED, order_of_entry_point, role_of};
 pub use site::Site;

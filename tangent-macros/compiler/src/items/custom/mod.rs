@@ -30,6 +30,15 @@ pub fn expand(kind: Kind, arguments: TokenStream, item: TokenStream) -> TokenStr
     let mut errors = Vec::new();
     let generated = template.map_err(|error| errors.push(error)).ok().and_then(|template| {
         let host = template.host(&super::offered::planned(crate::types::Site::of_template(&template.item)));
+        if let Some(called) = host.scope.site.marked_function(&template.target.path.path).filter(|_| !template.target.is_renamed && kind == Kind::Adjoint) {
+            let problem = format!(
+                "`{}` gets its derivatives from `#[grad]`, so it cannot have a template too\nhelp: take the attribute off it\nnote: it is at {}",
+                called.title(),
+                called.place()
+            );
+            errors.push(Error::new_spanned(&template.target.path, problem));
+            return None;
+        }
         let function = template.function(&host, &mut errors)?;
         Some(match &template.target.owner {
             _ if kind == Kind::Tangent => beside_adjoint(&template, &function, &mut errors)?,
@@ -111,7 +120,7 @@ fn by_path(template: &Template, function: &Function) -> Option<TokenStream> {
 /// The function under the name that has the rule.
 fn alias(template: &Template, function: &Function) -> TokenStream {
     let (ItemFn { attrs, vis, .. }, mut sig) = (&template.item, template.signature(function.host));
-    super::function::strip_marks(&mut sig);
+    super::constant_marks::strip_marks(&mut sig);
     let (docs, call) = (attrs.iter().filter(|attribute| attribute.path().is_ident("doc")), template.call());
     let attributes = &function.attributes;
     quote!(#(#docs)* #attributes #[inline(always)] #vis #sig { #call })

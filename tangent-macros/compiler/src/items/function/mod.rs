@@ -5,22 +5,23 @@ mod error_guards;
 use super::adjoints::Adjoints;
 use super::auxiliary::{self, Extras};
 use super::bounds::{self, Bound};
+use super::constant_marks::strip_marks;
 pub use super::host::Host;
 use super::kinds::{holds_generic_constant, is_idle, is_small, obstacle};
 use super::result_conversion::{self, Conversion};
 use super::{inherited, names, normalize};
 use crate::ir::Level;
 use crate::pipeline::{self, Compiled};
-use crate::signature::{Parameter, Place, Scope, Signature, is_constant_mark};
+use crate::signature::{Parameter, Place, Scope, Signature};
 use crate::syntax::options::Options;
 use crate::syntax::written_types::{mentions, result_of};
-use crate::types::{Called, Site};
+use crate::types::Site;
 use error_guards::ErrorGuards;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use syn::{Attribute, Block, Error, FnArg, Generics, Ident, Type, parse_quote};
+use syn::{Attribute, Block, Error, Generics, Ident, Type, parse_quote};
 
 /// The parts that functions have in common, wherever they stand.
 pub struct Source<'a> {
@@ -376,21 +377,6 @@ impl<'a> Function<'a> {
     pub fn compiled<T>(&self, errors: &mut Vec<Error>, make: impl FnOnce(&Compiled) -> T) -> Option<T> {
         let Body::Compiled(compiled) = &self.body else { return None };
         guarded(&self.sig.ident, || make(compiled)).map_err(|error| errors.push(error)).ok()
-    }
-}
-
-/// Marks the parameters that the index says a function holds constant.
-pub fn hold_parameters(sig: &mut syn::Signature, called: Called) {
-    for (at, input) in sig.inputs.iter_mut().enumerate() {
-        let (FnArg::Receiver(syn::Receiver { attrs, .. }) | FnArg::Typed(syn::PatType { attrs, .. })) = input;
-        attrs.extend((at < called.parameters.len() && called.holds(at)).then(|| parse_quote!(#[constant])));
-    }
-}
-
-pub fn strip_marks(sig: &mut syn::Signature) {
-    for input in &mut sig.inputs {
-        let (FnArg::Receiver(syn::Receiver { attrs, .. }) | FnArg::Typed(syn::PatType { attrs, .. })) = input;
-        attrs.retain(|attribute| !is_constant_mark(attribute));
     }
 }
 

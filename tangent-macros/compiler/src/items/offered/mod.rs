@@ -6,11 +6,11 @@
 mod closure;
 mod derives;
 mod planner;
+mod trait_impls;
 
 pub use closure::differentiate;
-pub(super) use planner::in_function;
 
-use super::function::hold_parameters;
+use super::constant_marks::hold_parameters;
 use super::{conditions, methods, names};
 use crate::index::{FunctionId, ImplId, Owner, TypeId};
 use crate::syntax::nesting;
@@ -108,14 +108,14 @@ pub fn offered(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
         match &*kind.to_string() {
             "type" => derives::expand(syn::parse2(item.into_token_stream())?, TypeId(number), &site),
             "fn" => Ok(functions(item, &site.at(FunctionId(number)))),
-            _ => Ok(super::hosted::offered_impl(item, ImplId(number), &site)),
+            _ => Ok(trait_impls::expand(item, ImplId(number), &site)),
         }
     };
     expansion().unwrap_or_else(Error::into_compile_error)
 }
 
 /// The options under which a function that the plan has reached is expanded. Marks its constant parameters.
-pub(super) fn options(sig: &mut syn::Signature, site: &Site, id: FunctionId) -> Options {
+fn options(sig: &mut syn::Signature, site: &Site, id: FunctionId) -> Options {
     hold_parameters(sig, site.called(id));
     let mut options = Options::default().with(TokenStream::new(), &mut Vec::new());
     let reached = site.plan.functions.get(&id).cloned().unwrap_or_default();

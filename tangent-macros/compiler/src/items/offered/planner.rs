@@ -6,7 +6,8 @@
 
 use super::{closure, derives};
 use crate::index::{FunctionId, Owner, Position, Type, TypeId};
-use crate::items::function::{Host, hold_parameters};
+use crate::items::constant_marks::hold_parameters;
+use crate::items::function::Host;
 use crate::items::{in_full, kinds, methods, normalize, result_conversion};
 use crate::lower::{Demand, Lowered};
 use crate::pipeline;

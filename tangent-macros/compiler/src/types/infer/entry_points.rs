@@ -5,44 +5,11 @@ use crate::index::{FunctionId, Head, Lookup, Position, Type};
 use crate::syntax::desugar::{self, local_name};
 use crate::syntax::marks::{self, Mark};
 use crate::syntax::written_types::any_ident;
-use crate::types::Lifted;
+use crate::types::lifting::Lifted;
+use crate::types::roles::{LIFTED, order_of_entry_point, role_of};
 use quote::{ToTokens, format_ident, quote};
 use std::cell::RefCell;
 use syn::{Expr, Ident};
-
-/// One that ends another comes after it.
-const ROLES: [&str; 13] = [
-    "value_and_grad",
-    "grad",
-    "grad_into",
-    "vjp",
-    "jvp",
-    "hvp",
-    "third",
-    "sparse_hessian",
-    "hessian",
-    "sparse_jacobian",
-    "jacobian",
-    "jacobian_into",
-    "forward",
-];
-/// Starts the name of the function that stands for the closure of a `differentiate!`.
-pub const LIFTED: &str = "__lifted";
-
-/// The entry point that a function's or a method's name ends in.
-pub fn role_of(name: &str) -> Option<&'static str> {
-    ROLES
-        .into_iter()
-        .find(|role| name.strip_suffix(role).is_some_and(|rest| rest.is_empty() || rest.ends_with('_')))
-}
-
-pub fn order_of_entry_point(role: &str) -> usize {
-    match role {
-        "third" => 3,
-        "hessian" | "hvp" | "sparse_hessian" => 2,
-        _ => 1,
-    }
-}
 
 impl Inference<'_> {
     /// The method whose entry point a name is.

@@ -13,63 +13,12 @@ mod paths;
 mod patterns;
 mod unify;
 
+use super::findings::{Closure, Findings};
 use super::site::Site;
-use crate::index::{Context, Crate, FunctionId, Position, Type, TypeId};
+use crate::index::{Context, Crate, Type};
 use crate::syntax::written_types::{any_ident, result_of};
-pub use entry_points::{LIFTED, order_of_entry_point, role_of};
 use quote::ToTokens;
-use std::collections::{BTreeMap, BTreeSet};
 use unify::Variable;
-
-/// What one body shows.
-#[derive(Clone, Default)]
-pub struct Findings {
-    /// The crate's functions that it may call, once for each call.
-    pub calls: Vec<FunctionId>,
-    /// Those among them that it does not name: operators, conversions, indexing and sums.
-    pub unnamed_calls: BTreeSet<FunctionId>,
-    /// The traits of the operators and conversions that it applies to values of unknown type.
-    pub open_operators: BTreeSet<&'static str>,
-    /// It calls something that the index does not have, and that is not std's.
-    pub calls_unknown: bool,
-    /// It calls a function whose template has a result that is no float.
-    pub calls_adjoint_template: bool,
-    /// It calls an entry point of a function that holds some parameter constant.
-    pub calls_partial_gradient: bool,
-    /// The text of each `place` in `place += value` that calls an impl, and so is evaluated first.
-    pub overloaded_targets: BTreeSet<String>,
-    /// By their unique names.
-    pub locals: BTreeMap<String, Type>,
-    /// The types of the values that it makes or is given by calls.
-    pub values: Vec<Type>,
-    /// The crate's types that it looks into.
-    pub opened: BTreeSet<TypeId>,
-    /// It may write a float through a reference.
-    pub stores: bool,
-    /// It may write a float to a cell, a lock, a channel or a static.
-    pub fills_cell: bool,
-    /// It takes the bits of a float, and its text.
-    pub encodes: [bool; 2],
-    /// It makes a number from bits, and from text.
-    pub decodes: [bool; 2],
-    pub tests_exactly: bool,
-    /// If it only tests floats for equality, its value where none is equal.
-    pub usual_outcome: Option<bool>,
-    pub has_effects: bool,
-    pub closures: Vec<Closure>,
-}
-
-/// A `differentiate!`.
-#[derive(Clone)]
-pub struct Closure {
-    /// Within the function's own text.
-    pub position: Position,
-    pub module: crate::index::ModuleId,
-    /// With the user's names.
-    pub text: String,
-    pub captures: Vec<(String, Type)>,
-    pub result: Type,
-}
 
 struct Inference<'a> {
     site: &'a Site,

@@ -1,0 +1,71 @@
+//! An impl of a `#[grad]` trait that has no attribute. Its derivatives go in an impl of the trait's host.
+
+use super::planner::in_function;
+use crate::index::{Head, ImplId};
+use crate::items::function::Host;
+use crate::items::hosted::{host_impl, hosted, override_test, parsed};
+use crate::items::{impls, inherited, methods, names, sweep, tangent};
+use crate::signature::Place;
+use crate::types::Site;
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::Error;
+
+/// `item` has just the methods that are reached.
+pub fn expand(item: syn::Item, id: ImplId, site: &Site) -> TokenStream {
+    let (entry, syn::Item::Impl(mut block)) = (&site.index()[id], item) else { return TokenStream::new() };
+    let Some(&Head::Trait(definition)) = entry.of.as_ref().map(|it| &it.head) else {
+        return TokenStream::new();
+    };
+    let order = site.index()[definition].marking.as_ref().map_or(1, |it| it.order);
+    let (required, mut errors) = (names::required(order), Vec::new());
+    let mut members = quote!(#(fn #required(&self) {})*);
+    for called in entry.functions.iter().map(|&it| site.called(it)) {
+        let Some(Ok(syn::ItemFn { attrs, sig, .. })) =
+            called.source.as_ref().map(|it| syn::parse_str(&format!("{} {}", it.lead, it.text)))
+        else {
+            continue;
+        };
+        let (attributes, (declaration, _)) = (inherited(&attrs), override_test(&sig));
+        members.extend(quote!(#attributes #declaration { true }));
+    }
+    let host: Host = methods::host(
+        &block,
+        Place::TraitImpl,
+        &entry.functions.first().map_or(site.clone(), |&it| site.at(it)),
+    );
+    let path = block.trait_.clone().map(|it| it.1);
+    for method in methods::methods(&mut block.items) {
+        let Some(id) = entry.functions.iter().copied().find(|&it| method.sig.ident == site.index()[it].name)
+        else {
+            continue;
+        };
+        let (options, mut faults) = (super::options(&mut method.sig, site, id), Vec::new());
+        let Some(function) = methods::function(method, &host, &options, &mut faults).1 else { continue };
+        if let Some(bound) = function
+            .bounds
+            .iter()
+            .find(|it| path.as_ref().is_some_and(|path| impls::is_beyond_trait(&it.subject, &function, path)))
+        {
+            let problem = format!(
+                "the derivatives of this impl need a bound on `{}`, which only an attribute can add\nhelp: put `#[grad]` on the impl",
+                bound.subject
+            );
+            errors.push(in_function(&Error::new(Span::call_site(), problem), site.called(id)));
+            continue;
+        }
+        let derivatives =
+            [sweep::expand(&function, &mut faults), tangent::expand(&function, &mut faults).items];
+        for mut derivative in derivatives.into_iter().flat_map(parsed::<syn::ImplItemFn>) {
+            derivative.sig.ident = hosted(&derivative.sig.ident);
+            derivative.to_tokens(&mut members);
+        }
+        errors.extend(
+            faults.iter().filter(|_| !options.is_faulty).map(|error| in_function(error, site.called(id))),
+        );
+    }
+    host_impl(&block, definition, site, members)
+        .into_iter()
+        .chain(errors.iter().flat_map(Error::to_compile_error))
+        .collect()
+}

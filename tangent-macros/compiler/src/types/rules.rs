@@ -1,0 +1,113 @@
+//! Which impls, templates and other crates' functions have derivatives.
+
+use super::called::Called;
+use super::roles::role_of;
+use super::site::Site;
+use crate::index::{Definition, Head, Namespace, Root, Template, names_of};
+use crate::syntax::written_types::{constructor, mentions};
+
+impl Site {
+    /// The functions with derivatives in the impls of one of std's traits.
+    pub fn rules_of(&self, of_std: &str) -> impl Iterator<Item = Called<'_>> {
+        let impls = self.index().impls_of.get(of_std).into_iter().flatten();
+        let functions = impls.flat_map(|&it| &self.index()[it].functions).map(|&it| self.called(it));
+        functions.filter(Called::may_have_derivative)
+    }
+
+    /// Whether a type has an impl of one of std's traits, with derivatives.
+    pub fn has_rule(&self, of_std: &str, ty: &syn::Type) -> bool {
+        let is_it = |it: Called| {
+            self.index().impl_of(it.id).map(|it| &it.this.head)
+                == self.type_named(ty).map(Head::Named).as_ref()
+        };
+        constructor(ty).is_some() && !mentions(ty, "_") && self.rules_of(of_std).any(is_it)
+    }
+
+    /// Whether an impl of a `#[grad]` trait of the crate's has no attribute, and stands beside `differentiable!`.
+    pub fn is_offered_impl(&self, id: crate::index::ImplId) -> bool {
+        let (index, block) = (self.index(), &self.index()[id]);
+        let is_marked = matches!(block.of.as_ref().map(|it| &it.head), Some(&Head::Trait(it)) if index[it].marking.is_some());
+        is_marked && block.marking.is_none() && !block.is_made_by_macro && index[block.module].offer.is_some()
+    }
+
+    /// The trait that a path names, if it has an impl without the attribute. Where no `differentiable!` stands beside that,
+    /// the host gives rustc's error its words.
+    pub fn hosted_trait(&self, path: &syn::Path) -> Option<crate::index::TraitId> {
+        let Head::Trait(id) = self.index().bound(&self.context, path).head else { return None };
+        let impls = self.index().impls_of.get(&self.index()[id].name).into_iter().flatten();
+        let is_ours = |&it: &crate::index::ImplId| {
+            self.index()[it].of.as_ref().is_some_and(|it| it.head == Head::Trait(id))
+        };
+        let is_unmarked = |it: crate::index::ImplId| {
+            let block = &self.index()[it];
+            self.is_offered_impl(it)
+                || block.marking.is_none() && !block.is_made_by_macro && !block.header.contains("cfg")
+        };
+        impls.copied().filter(is_ours).any(is_unmarked).then_some(id)
+    }
+
+    /// Whether `?` may convert an error into this type by an impl of `From` that has derivatives.
+    pub fn has_conversion(&self, ty: &syn::Type) -> bool {
+        self.has_rule("From", ty)
+            && self.type_named(ty).is_some_and(|id| self.has_derive(id) || !self.index().is_offered(id))
+    }
+
+    /// The name under which a template in scope takes the calls that spell this very path.
+    pub fn template_for(&self, path: &syn::Path) -> Option<String> {
+        let written: Vec<String> =
+            names_of(path).iter().map(|it| crate::syntax::marks::written(it)).collect();
+        let alias = [Template::alias(&written)];
+        let is_named =
+            path.segments.len() > 1 && !["self", "super"].iter().any(|it| path.segments[0].ident == it);
+        self.index()
+            .resolve(self.module(), &alias, Namespace::Values)
+            .filter(|_| is_named)
+            .map(|_| alias[0].clone())
+    }
+
+    /// Whether a path leads into a crate other than this one and Tangent.
+    pub fn is_foreign(&self, path: &syn::Path) -> bool {
+        let found =
+            self.index().resolve(self.module(), &names_of(path), Namespace::Values).map(|it| it.definition);
+        // A name that starts a path and is not found may also be a generic parameter, or an item of a block.
+        let is_crate =
+            |name: &str| name.starts_with(char::is_lowercase) && !crate::syntax::crate_name::is(name);
+        matches!(found, Some(Definition::Foreign(names)) if names.len() > 1 && is_crate(&names[0]))
+    }
+
+    /// Whether nothing can give a derivative to a function or a method of this name that the index does not have.
+    pub fn lacks_derivative(&self, name: &str) -> bool {
+        let index = self.index();
+        let is_whole =
+            matches!(self.known.root, Root::Target { .. }) && !index.modules.iter().any(|it| it.is_open);
+        is_whole
+            && !crate::primitives::rule_names::may_have_rule(name)
+            && role_of(name).is_none()
+            && self.templates_named(name).next().is_none()
+            && !index.mentions.renamed_to.contains(name)
+            && index.namesakes(name).all(|it| !self.called(it).may_have_derivative())
+            && index.functions.iter().flat_map(|it| &it.marking).all(|it| it.name.as_deref() != Some(name))
+            && !self
+                .known
+                .may_import_derivatives
+                .get_or_init(|| crate::index::may_import_derivatives(index.is_library))
+    }
+
+    /// The free function with an attribute of its own that a path names.
+    pub fn marked_function(&self, path: &syn::Path) -> Option<Called<'_>> {
+        let found = self
+            .index()
+            .resolve(self.module(), &names_of(path), Namespace::Values)
+            .filter(|it| it.left == 0)?;
+        let Definition::Function(id) = found.definition else { return None };
+        self.index()[id]
+            .marking
+            .as_ref()
+            .filter(|it| it.is_direct && it.name.is_none())
+            .map(|_| self.called(id))
+    }
+
+    pub fn templates_named(&self, name: &str) -> impl Iterator<Item = &Template> {
+        self.index().templates.iter().filter(move |it| it.name == name)
+    }
+}
