@@ -1,7 +1,7 @@
 use tangent::Differentiable;
 
 #[derive(Clone)]
-struct Label;
+struct Label(f64);
 
 #[derive(Differentiable)]
 struct Spring {

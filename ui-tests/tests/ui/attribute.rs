@@ -98,19 +98,6 @@ fn module_in_another_file() {
 }
 
 #[test]
-fn method_of_generic_impl() {
-    #[derive(Differentiable)]
-    struct Spring<T>(T);
-    #[grad]
-    impl<T: num_traits::Float> Spring<T> {
-        fn energy(&self) -> T {
-            self.0 * self.0
-        }
-    }
-    assert_eq!(Spring(3.0).energy_grad().0, 6.0);
-}
-
-#[test]
 fn wrt_unknown_parameter() {
     #[grad(wrt(w))]
     fn f(w: f64) -> f64 {

@@ -18,33 +18,6 @@ fn function_without_grad() {
     assert_eq!(f::grad(3.0), 6.0);
 }
 
-mod library {
-    pub const HALF: f64 = 0.5;
-
-    pub fn square(x: f64) -> f64 {
-        x.powi(2)
-    }
-}
-
-mod model {
-    use super::library::*;
-
-    #[tangent::grad]
-    fn square(x: f64) -> f64 {
-        x * x * HALF
-    }
-
-    #[tangent::grad]
-    pub fn f(x: f64) -> f64 {
-        self::square(x)
-    }
-}
-
-#[test]
-fn function_that_hides_a_glob_import() {
-    assert_eq!((model::f::grad(3.0), library::square(3.0)), (3.0, 9.0));
-}
-
 #[test]
 fn mutating_function_without_grad() {
     #[grad]
@@ -129,24 +102,6 @@ fn callee_writes_constant_argument() {
 }
 
 #[test]
-fn float_taken_for_an_integer() {
-    #[derive(Differentiable)]
-    struct Segment(f64);
-    #[grad]
-    impl Segment {
-        fn len(&self) -> f64 {
-            self.0.abs()
-        }
-    }
-    #[grad]
-    fn f(segment: &Segment) -> f64 {
-        let size: f64 = segment.len();
-        size.sqrt()
-    }
-    assert_eq!(f::grad(&Segment(4.0)).0, 0.25);
-}
-
-#[test]
 fn write_to_constant_field() {
     #[derive(Differentiable)]
     struct Spring {
@@ -177,31 +132,6 @@ fn own_unwrap() {
         Phase::unwrap(phase).0
     }
     assert_eq!(f::grad(Phase(3.0)).0, 2.0);
-}
-
-#[test]
-fn argument_changes_a_copied_receiver() {
-    #[grad]
-    fn f(x: f64) -> f64 {
-        let mut level = Level(x);
-        let before = level;
-        before.times(level.raise())
-    }
-
-    #[derive(Clone, Copy, Differentiable)]
-    struct Level(f64);
-
-    #[grad]
-    impl Level {
-        fn times(self, factor: f64) -> f64 {
-            self.0 * factor
-        }
-        fn raise(&mut self) -> f64 {
-            self.0 += 1.0;
-            self.0
-        }
-    }
-    assert_eq!(f::grad(2.0), 5.0);
 }
 
 #[test]
@@ -295,4 +225,17 @@ fn extension_named_like_an_integers() {
         [angle].iter().sum()
     }
     assert_eq!(f::grad(400.0), 1.0);
+}
+
+#[test]
+fn offered_function_without_a_derivative() {
+    #[grad]
+    fn round_trip(y: f64) -> f64 {
+        tangent::constant(f64::from_bits(y.to_bits()))
+    }
+    #[grad]
+    fn loss(rate: f64) -> f64 {
+        rate * round_trip(rate)
+    }
+    assert_eq!(loss::grad(3.0), 3.0);
 }

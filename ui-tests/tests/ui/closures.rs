@@ -137,3 +137,12 @@ fn write_in_retain() {
     }
     assert_eq!(f::grad(&[-1.0, 3.0]), [3.0, 5.0]);
 }
+
+#[test]
+fn inner_derivative_that_moves() {
+    #[grad]
+    fn f(scale: f64) -> f64 {
+        tangent::differentiate!(|x: f64| scale * x * x).grad(3.0)
+    }
+    assert_eq!(f::grad(2.0), 6.0);
+}

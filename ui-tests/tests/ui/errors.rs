@@ -44,31 +44,6 @@ fn error_made_by_a_plain_function() {
 }
 
 #[test]
-fn error_type_defined_later() {
-    #[grad]
-    fn square(x: f64) -> f64 {
-        x * x
-    }
-
-    #[grad]
-    fn solve(x: f64) -> Result<f64, Late> {
-        let error = Late { best: square(x) };
-        Err(error)
-    }
-
-    #[derive(Differentiable)]
-    struct Late {
-        best: f64,
-    }
-
-    #[grad]
-    fn f(x: f64) -> f64 {
-        solve(x).unwrap_or_else(|error| error.best)
-    }
-    assert_eq!(f::grad(3.0), 6.0);
-}
-
-#[test]
 fn number_read_from_an_error_without_the_derive() {
     #[derive(Differentiable)]
     struct Stalled {

@@ -333,3 +333,35 @@ fn use_after_move() {
     }
     assert_eq!(f::grad(vec![3.0]), [6.0]);
 }
+
+#[test]
+fn borrow_in_a_struct() {
+    #[grad]
+    fn put(total: &mut f64, value: f64) -> bool {
+        *total += value;
+        true
+    }
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let mut total = 0.0;
+        if put(&mut total, x) { total } else { 0.0 }
+    }
+    assert_eq!(f::grad(3.0), 1.0);
+}
+
+#[test]
+fn borrow_in_an_iterator() {
+    #[grad]
+    fn fill(slots: &mut [f64], value: f64) -> bool {
+        for slot in slots {
+            *slot = value;
+        }
+        true
+    }
+    #[grad]
+    fn f(x: f64) -> f64 {
+        let mut values = [0.0; 2];
+        if fill(&mut values, x) { values[1] } else { 0.0 }
+    }
+    assert_eq!(f::grad(3.0), 1.0);
+}

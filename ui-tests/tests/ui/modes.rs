@@ -202,3 +202,16 @@ fn inner_gradient_that_prints() {
     }
     assert_eq!(force::grad(1.0), -6.0);
 }
+
+#[test]
+fn inner_gradient_of_first_order() {
+    #[grad(order = 2)]
+    fn energy(x: f64) -> f64 {
+        x * x * x
+    }
+    #[grad]
+    fn force(x: f64) -> f64 {
+        -energy::grad(x)
+    }
+    assert_eq!(force::grad(2.0), -12.0);
+}

@@ -96,9 +96,15 @@ fn index_without_grad() {
 fn iteration_over_own_type() {
     #[derive(Differentiable)]
     struct Row(Vec<f64>);
+    impl Row {
+        #[grad]
+        fn iter(&self) -> std::slice::Iter<'_, f64> {
+            self.0.iter()
+        }
+    }
     #[grad]
     fn f(row: &Row) -> f64 {
-        row.0.iter().sum()
+        row.iter().sum()
     }
     assert_eq!(f::grad(&Row(vec![3.0])).0, [1.0]);
 }

@@ -133,7 +133,7 @@ fn parameter_without_derive() {
 #[test]
 fn field_without_derive() {
     #[derive(Clone)]
-    struct Label;
+    struct Label(f64);
     #[derive(Differentiable)]
     struct Spring {
         length: f64,
@@ -142,9 +142,9 @@ fn field_without_derive() {
     }
     #[grad]
     fn f(spring: &Spring) -> f64 {
-        2.0 * spring.length
+        spring.label.0 * spring.length
     }
-    assert_eq!(f::grad(&Spring { length: 1.0, label: Label }).length, 2.0);
+    assert_eq!(f::grad(&Spring { length: 1.0, label: Label(2.0) }).length, 2.0);
 }
 
 #[test]

@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 
 /// The types of std that have the adjoint of what they hold.
 const CONTAINERS: &str = "Arc BTreeMap Box ControlFlow HashMap Items Option Rc Result Vec VecDeque";
+/// The traits that only a type with `Clone` can have.
+const COPIED: &str = "Clone ComplexField Copy Float Real RealField Scalar";
 /// The crates whose types have rules, or are meant to.
 const LIBRARIES: &str = "glam nalgebra ndarray num_complex";
 
@@ -56,6 +58,39 @@ impl Crate {
         let is_cell =
             |name: &str| ["Cell", "Lock", "Mutex", "Sender"].iter().any(|kind| name.ends_with(kind));
         ty.any(&mut |it| self.std_name(it).is_some_and(is_cell) && self.may_hold_floats(context, it))
+    }
+
+    /// False only if a value of the type gives no access to change floats that another variable owns.
+    pub fn may_lend_floats(&self, context: &Context, ty: &Type) -> bool {
+        self.may_hold_floats(context, ty) && self.lends(context, ty, &mut BTreeSet::new())
+    }
+
+    fn lends(&self, context: &Context, ty: &Type, seen: &mut BTreeSet<TypeId>) -> bool {
+        // A `&mut` has none of these traits.
+        let is_copied =
+            |bound: &Type| bound.foreign_name().is_some_and(|it| COPIED.split(' ').any(|known| known == it));
+        let fields = match &ty.head {
+            Head::Reference { mutable } => return *mutable,
+            Head::Parameter(_) | Head::Opaque | Head::Object => {
+                let bounds = self.bounds_of(context, ty);
+                let is_harmless = |bound: &Type| {
+                    is_copied(bound) || bound.binding("Item").is_some_and(|it| !self.lends(context, it, seen))
+                };
+                return !bounds.iter().any(is_harmless);
+            }
+            Head::Foreign(path) if path.contains("Mut") || path.contains("Guard") => return true,
+            Head::Named(id) if self[*id].lifetimes > 0 && seen.insert(*id) => {
+                self.fields_of_every_variant(ty, *id)
+            }
+            _ => Vec::new(),
+        };
+        ty.is_unknown() || ty.arguments.iter().chain(&fields).any(|it| self.lends(context, it, seen))
+    }
+
+    fn fields_of_every_variant(&self, ty: &Type, id: TypeId) -> Vec<Type> {
+        let by =
+            self[id].generics.iter().map(|it| it.name.clone()).zip(ty.arguments.iter().cloned()).collect();
+        self[id].fields().map(|it| it.ty.substituted(&by)).collect()
     }
 
     fn has_floats(

@@ -58,18 +58,18 @@ const INTERIOR_WRITES: [&str; 10] =
     ["borrow_mut", "lock", "replace", "send", "set", "store", "swap", "unsafe", "with", "with_borrow_mut"];
 
 pub fn is_idle(signature: &Signature, body: &Block) -> bool {
+    let site = &signature.types.site;
     let is_way_out = |parameter: &Parameter| {
         parameter.callable.is_some()
             || (borrows_mutably(&parameter.written) && !parameter.ty.is_discrete_but_for_errors())
     };
     let may_carry = |result: &Type| {
-        any_ident(result, &|name| {
-            signature.types.site.names_derived(name) || signature.types.is_parameter(name)
-        })
+        any_ident(result, &|name| site.names_derived(name) || signature.types.is_parameter(name))
     };
     let has_way_out = !signature.result.is_discrete_but_for_errors()
         || !signature.result.is_discrete() && may_carry(&signature.result_type)
         || signature.parameters.iter().any(is_way_out)
+        || site.function.is_some_and(|it| site.called(it).may_keep())
         || any_ident(body, &|name| INTERIOR_WRITES.iter().any(|write| name == write));
     let has_way_in = signature.parameters.iter().any(|parameter| parameter.mode != Mode::Constant);
     !(is_mutable_getter(signature) || (has_way_in && has_way_out))

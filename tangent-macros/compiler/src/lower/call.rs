@@ -1,6 +1,6 @@
 //! Calls of functions, and the IR of every call that has a derivative of its own.
 
-use super::queries::{as_local, is_capitalised, is_local, segments};
+use super::queries::{as_local, is_capitalised, is_constant_call, is_local, segments};
 use super::{Lower, Refusal, Term, Val, infer};
 use crate::ir::{Argument, Call, Callee, Code, Expr, Kind, Place, Role, Ty};
 use crate::syntax::bare;
@@ -12,6 +12,15 @@ impl Lower<'_> {
     pub(super) fn call(&mut self, whole: &syn::Expr, call: &syn::ExprCall, expected: &Ty) -> Val {
         let arguments: Vec<&syn::Expr> = call.args.iter().collect();
         if let Some(name) = as_local(&call.func) {
+            let is_constant = |it: &&syn::Expr| {
+                self.is_passive(it) || matches!(bare(it), syn::Expr::Call(call) if is_constant_call(call))
+            };
+            if self.is_passive(&call.func)
+                && self.env.var(name).is_some()
+                && arguments.iter().all(is_constant)
+            {
+                return self.constant(whole).into();
+            }
             return self.call_local(name, &arguments, expected);
         }
         let syn::Expr::Path(function) = bare(&call.func) else {
@@ -104,7 +113,7 @@ impl Lower<'_> {
                 syn::Expr::Path(path)
                     if is_function_name(path)
                         || matches!(takes, Takes::Closure(_))
-                            && var.is_some_and(|var| this.vars[var].role == Role::Parameter) =>
+                            && var.is_some_and(|var| this.as_parameter(var).is_some()) =>
                 {
                     match (this.callable(argument), takes) {
                         (Val::Closure(closure), Takes::Closure(arity)) => {

@@ -245,7 +245,11 @@ impl Lower<'_> {
     pub(super) fn call_local(&mut self, name: &Ident, arguments: &[&syn::Expr], expected: &Ty) -> Val {
         let Some(function @ (Val::Closure(_) | Val::Parameter(..))) = self.env.get(name).cloned() else {
             self.facts.followed.extend(self.env.var(name).and_then(|var| self.user_key(var)));
-            self.demands.parameters.extend(self.env.var(name));
+            match self.env.var(name).and_then(|var| self.as_parameter(var)) {
+                Some(parameter) => _ = self.demands.parameters.insert(parameter),
+                // It may be another name for any of them.
+                None => self.demands.parameters.extend(&self.held_closures),
+            }
             return self.refused(self.span, Refusal::ConstantClosure).into();
         };
         let inputs = match &function {

@@ -279,7 +279,7 @@ impl Search<'_, '_> {
     }
 
     fn own_call(&mut self, called: Option<crate::types::Called>, takes_varying: bool) {
-        self.found.writes |= takes_varying && called.is_some_and(|it| it.is_certain && it.may_fill_cell());
+        self.found.writes |= takes_varying && called.is_some_and(|it| it.is_certain && it.may_store());
     }
 
     fn receiver(&mut self, call: &syn::ExprMethodCall, takes_varying: bool) {

@@ -156,7 +156,7 @@ impl Refusal {
             }
             Self::StoredInConstantField => (
                 "a varying value is written to a field that carries no derivative",
-                "take `#[constant]` off the field; if you mean to drop the derivative, wrap the value in `tangent::constant(..)`",
+                "take `#[constant]` off the field, or if it is a `&mut`, pass that as a parameter; if you mean to drop the derivative, wrap the value in `tangent::constant(..)`",
             ),
             Self::StoredInStatic => ("a varying value is written to a static", DROP),
             Self::StoredReference => (
@@ -212,7 +212,9 @@ pub fn report(errors: Vec<(Span, Refusal)>) -> syn::Result<()> {
     let mut seen = std::collections::BTreeSet::new();
     let mut errors = errors.into_iter().filter(|(span, refusal)| {
         seen.insert(match refusal {
-            Refusal::TooLarge | Refusal::PausedFlatten | Refusal::Bits => format!("{refusal:?}"),
+            Refusal::TooLarge | Refusal::PausedFlatten | Refusal::Bits | Refusal::InteriorMutability => {
+                format!("{refusal:?}")
+            }
             // One change mends every call of a callee.
             Refusal::Call(_, rewrite) => rewrite.clone(),
             _ => format!("{span:?} {refusal:?}"),

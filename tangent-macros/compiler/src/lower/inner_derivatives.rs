@@ -23,6 +23,18 @@ fn name_of(callee: &mut Callee) -> Option<&mut Ident> {
     }
 }
 
+fn effects_refusal(role: &str, called: Called) -> Option<Refusal> {
+    (role != "jvp" && called.has_effects()).then(|| {
+        Refusal::Call(
+            format!(
+                "reverse mode runs `{}` again for this gradient, and would repeat its side effects",
+                called.title()
+            ),
+            "move the printing or counting out of it, or call its `jvp`, which runs it once".to_owned(),
+        )
+    })
+}
+
 impl Lower<'_> {
     /// A call of an entry point of one of the crate's functions, on operands of which some vary.
     pub(super) fn entry_point_call(
@@ -40,8 +52,10 @@ impl Lower<'_> {
         };
         let mut added: BTreeSet<usize> =
             (0..called.parameters.len().min(operands.len())).filter(is_added).collect();
-        if let Some(refusal) =
-            self.inner_refusal(role, !added.is_empty()).or_else(|| self.order_refusal(called))
+        if let Some(refusal) = self
+            .inner_refusal(role, !added.is_empty())
+            .or_else(|| self.order_refusal(called))
+            .or_else(|| effects_refusal(role, called))
         {
             return Some(self.refused(self.span, refusal));
         }

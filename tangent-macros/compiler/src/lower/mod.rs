@@ -114,6 +114,8 @@ struct Lower<'a> {
     closures: BTreeSet<Var>,
     /// The constant variables of unknown type through which a callee could store a value. See [`Lower::may_store`].
     writers: BTreeSet<Var>,
+    /// The parameters that are closures, and are held constant.
+    held_closures: BTreeSet<Var>,
     /// The variables that hold a library's mutable view.
     views: BTreeSet<Var>,
     /// The variables that are, by their type or their value, a cell or a lock that may hold floats.
@@ -173,6 +175,7 @@ pub fn run(
             selectors: BTreeMap::new(),
             closures: BTreeSet::new(),
             writers: BTreeSet::new(),
+            held_closures: BTreeSet::new(),
             views: BTreeSet::new(),
             cells: BTreeSet::new(),
             drops: drops::Drops::default(),
@@ -227,6 +230,7 @@ impl Lower<'_> {
         let parameters = sig.inputs.iter().zip(&signature.parameters);
         let parameters = parameters.map(|(input, parameter)| self.parameter(input, parameter));
         let parameters: Vec<Var> = parameters.collect();
+        self.note_held_closures(sig, &parameters);
         for (&var, fields) in parameters.iter().zip(&self.context.fields) {
             self.vars[var].fields.clone_from(fields);
         }

@@ -1,9 +1,12 @@
 //! Calls of the crate's own functions, whose signatures the index has.
 
+use super::queries::{Survey, as_local};
 use super::{Lower, Refusal, Term, Val};
 use crate::index::{ModuleId, Owner};
 use crate::ir::{Callee, Role, Target, Ty, Var};
+use crate::syntax::bare;
 use crate::syntax::marks::{self, Mark};
+use crate::syntax::written_types::mentions;
 use crate::types::{Called, Derivative, Site, Takes};
 use quote::quote;
 use std::collections::BTreeSet;
@@ -63,10 +66,59 @@ impl<'a> Lower<'a> {
 
     /// The call as it is written, if no derivative can pass through it and its arguments write nothing.
     pub(super) fn own_query(&mut self, whole: &syn::Expr, called: Called) -> Option<Term> {
-        (called.is_query() && self.only_reads(whole, true)).then(|| {
+        let is_query = called.is_query()
+            || called.is_query_with_pure_closures() && self.has_pure_closures(whole, called);
+        (is_query && self.only_reads(whole, true)).then(|| {
             let term = self.opaque(whole);
             self.confirmed(term)
         })
+    }
+
+    pub(super) fn note_held_closures(&mut self, sig: &syn::Signature, parameters: &[Var]) {
+        let Some(this) = self.site().function.map(|it| self.site().called(it)) else { return };
+        let is_held = |&at: &usize| this.takes_closure_at(at) && self.signature.parameters[at].is_held;
+        self.held_closures = (0..parameters.len()).filter(is_held).map(|at| parameters[at]).collect();
+        // Such a closure may keep what a callee calls it on.
+        if mentions(sig, "FnMut") || mentions(sig, "FnOnce") {
+            let is_held =
+                |var: &Var| self.as_parameter(*var).is_some_and(|it| self.held_closures.contains(&it));
+            let held: Vec<Var> = self.keys.keys().copied().filter(is_held).collect();
+            self.writers.extend(held);
+        }
+    }
+
+    /// The parameter that a variable is, or is the mutable copy of.
+    pub(super) fn as_parameter(&self, var: Var) -> Option<Var> {
+        let key = self.keys.get(&var)?;
+        self.keys
+            .iter()
+            .find(|&(&it, other)| other == key && self.vars[it].role == Role::Parameter)
+            .map(|it| *it.0)
+    }
+
+    /// Whether each closure that a call passes is written there, calls no other, and keeps nothing.
+    fn has_pure_closures(&self, whole: &syn::Expr, called: Called) -> bool {
+        let arguments: Vec<&syn::Expr> = match bare(whole) {
+            syn::Expr::Call(call) => call.args.iter().collect(),
+            syn::Expr::MethodCall(call) => [&*call.receiver].into_iter().chain(&call.args).collect(),
+            _ => return false,
+        };
+        arguments.into_iter().enumerate().filter(|&(at, _)| called.takes_closure_at(at)).all(
+            |(_, argument)| {
+                let names_function =
+                    matches!(bare(argument), syn::Expr::Path(_)) && as_local(argument).is_none();
+                let calls_none = || {
+                    Survey::of(argument)
+                        .locals
+                        .iter()
+                        .all(|name| !matches!(self.env.get(name), Some(Val::Closure(_))))
+                };
+                names_function
+                    || matches!(bare(argument), syn::Expr::Closure(_))
+                        && calls_none()
+                        && !self.may_store(argument)
+            },
+        )
     }
 
     /// rustc confirms that the index is right about a value that has no derivative.

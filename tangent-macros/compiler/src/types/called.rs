@@ -327,7 +327,17 @@ impl<'a> Called<'a> {
 
     /// Whether no derivative can pass through it, so that a call on varying values runs as it is written.
     pub fn is_query(&self) -> bool {
-        self.is_certain && self.module != ModuleId::STD && !self.may_give_floats() && !self.may_keep()
+        self.is_query_with_pure_closures() && !self.may_keep()
+    }
+
+    /// The same, at a call whose closures keep nothing.
+    pub fn is_query_with_pure_closures(&self) -> bool {
+        self.is_certain && self.module != ModuleId::STD && !self.may_give_floats() && !self.may_store()
+    }
+
+    pub fn takes_closure_at(&self, at: usize) -> bool {
+        let context = self.index().context(self.id);
+        self.parameters.get(at).is_some_and(|it| self.index().signature_of(&context, &it.ty).is_some())
     }
 
     pub fn mutates_receiver(&self) -> bool {

@@ -56,19 +56,21 @@ impl<'a> Called<'a> {
         (0..self.parameters.len()).any(|at| self.may_take_floats(at))
     }
 
-    /// Whether it may store a float where its caller can read it later: behind a `&mut`, or in a cell.
+    /// Whether it may store a float where its caller can read it later: behind a `&mut`, in a cell, or through a closure.
     pub fn may_keep(&self) -> bool {
-        let lends = |at: usize| {
-            let (ty, context) = (&self.parameters[at].ty, self.site.index().context(self.id));
-            self.may_take_floats(at) && ty.any(&mut |it| it.is_mutable_reference())
-                || self.site.index().signature_of(&context, ty).is_some()
-        };
+        self.may_store() || (0..self.parameters.len()).any(|at| self.takes_closure_at(at))
+    }
+
+    /// The same, if the closures that it is given keep nothing.
+    pub fn may_store(&self) -> bool {
+        let (index, context) = (self.site.index(), self.site.index().context(self.id));
         let implementations = self.implementations();
         let stores = || {
             implementations.iter().any(|it| it.findings().stores)
                 || implementations.iter().all(|it| it.source.is_none())
         };
-        (0..self.parameters.len()).any(lends) && stores() || self.may_fill_cell()
+        self.parameters.iter().any(|it| index.may_lend_floats(&context, &it.ty)) && stores()
+            || self.may_fill_cell()
     }
 
     pub fn may_fill_cell(&self) -> bool {

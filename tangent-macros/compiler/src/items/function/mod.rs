@@ -182,7 +182,9 @@ impl<'a> Function<'a> {
                     || place != Place::Operator
                         && (is_unseen && compiled.calls_out || holds_generic_constant(&sig, &signature))
             }
-            _ => options.boxed,
+            (place, ..) => {
+                options.boxed || place != Place::Operator && holds_generic_constant(&sig, &signature)
+            }
         };
         let lists = [&host.scope.generics, &sig.generics];
         let mut function = Function {

@@ -81,11 +81,13 @@ impl Inference<'_> {
     }
 
     fn call_value(&mut self, callee: &Type, arguments: Vec<&mut Expr>) -> Type {
-        let Some((inputs, output)) = self.index.signature_of(&self.context, &self.expanded(callee)) else {
+        let callee = self.expanded(callee);
+        // A closure that is written here shows its writes, and the caller answers for a parameter.
+        let mut parameters = self.site.function.iter().flat_map(|&it| &self.index[it].parameters);
+        self.found.stores |= callee.head != Head::Opaque && !parameters.any(|it| it.ty == callee);
+        let Some((inputs, output)) = self.index.signature_of(&self.context, &callee) else {
             return self.unknown_call(arguments);
         };
-        // A closure that is given may keep what it is called on.
-        self.found.stores |= !matches!(self.expanded(callee).head, Head::Opaque) || self.results.len() == 1;
         self.arguments(arguments, inputs);
         output
     }
@@ -110,9 +112,7 @@ impl Inference<'_> {
 
     fn pass(&mut self, argument: &mut Expr, ty: &Type, parameter: &Type) {
         let (given, wanted) = (self.expanded(ty), self.expanded(parameter));
-        if given.is_mutable_reference()
-            && (wanted.is_unknown() || wanted.any(&mut |it| it.is_mutable_reference()))
-        {
+        if [&given, &wanted].into_iter().all(|it| self.index.may_lend_floats(&self.context, it)) {
             self.note_write(argument, &given);
         }
         if wanted.peeled().head != Head::Opaque {
@@ -191,7 +191,7 @@ impl Inference<'_> {
                 return self.unknown_call(arguments);
             }
         };
-        if self.index[candidates[0]].parameters[0].ty.is_mutable_reference() {
+        if self.index.may_lend_floats(&self.context, &receiver) {
             self.note_write(&call.receiver, &receiver);
         }
         self.spell_out_deref(&mut call.receiver, &known, |step| step.peeled().head == receiver.peeled().head);

@@ -54,7 +54,9 @@ impl Inference<'_> {
             {
                 self.forbid(&mut call.method, "clone");
             }
-            "borrow" | "get" | "read" if self.index.has_float_cell(&self.context, receiver) => {
+            "borrow" | "get" | "read" | "replace" | "send" | "set"
+                if self.index.has_float_cell(&self.context, receiver) =>
+            {
                 self.forbid(&mut call.method, "borrow");
             }
             "get" | "get_mut"

@@ -193,8 +193,7 @@ impl Inference<'_> {
         let Expr::Path(path) = root else { return };
         match path.path.get_ident().and_then(|name| self.found.locals.get(&name.to_string())) {
             Some(local) => {
-                self.found.stores |=
-                    self.resolved(local).any(&mut |it| it.is_mutable_reference() || it.is_unknown())
+                self.found.stores |= self.index.may_lend_floats(&self.context, &self.resolved(local))
             }
             None => {
                 let found = self.index.resolve(
