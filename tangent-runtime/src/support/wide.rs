@@ -3,9 +3,9 @@
 pub(crate) const LANES: usize = 4;
 
 /// Runs a sweep that is compiled twice, for the target and for AVX2, as the processor allows. Rust never fuses or
-/// regroups float operations, so both give the same bits.
+/// regroups float operations, so both give the same bits. A debug build would only take longer to compile.
 #[cfg_attr(
-    all(feature = "dispatch", target_arch = "x86_64"),
+    all(feature = "dispatch", target_arch = "x86_64", not(debug_assertions)),
     multiversion::multiversion(targets("x86_64+avx+avx2"))
 )]
 #[inline]
@@ -21,5 +21,9 @@ pub fn is_long<const N: usize>(lengths: [usize; N]) -> bool {
 
 #[inline(always)]
 pub fn wide_if<R>(is_long: bool, sweep: impl FnOnce() -> R) -> R {
-    if is_long && cfg!(all(feature = "dispatch", target_arch = "x86_64")) { wide(sweep) } else { sweep() }
+    if cfg!(all(feature = "dispatch", target_arch = "x86_64", not(debug_assertions))) && is_long {
+        wide(sweep)
+    } else {
+        sweep()
+    }
 }

@@ -102,6 +102,12 @@ impl<T, const GROWS: bool> Stack<T, GROWS> {
         self.0.clear();
     }
 
+    /// Lets its address escape, so that it stays in memory.
+    #[inline(always)]
+    pub fn pin(&mut self) {
+        core::hint::black_box(self);
+    }
+
     #[inline(always)]
     pub(crate) fn records(&self) -> &[T] {
         &self.0

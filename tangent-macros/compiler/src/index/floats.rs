@@ -3,6 +3,7 @@
 use super::items::*;
 use super::signatures::Context;
 use super::ty::{Head, Type};
+use crate::syntax::tokens::is_among;
 use std::collections::BTreeSet;
 
 /// The types of std that have the adjoint of what they hold.
@@ -20,7 +21,7 @@ impl Type {
     }
 
     pub fn is_of_library(&self) -> bool {
-        self.foreign_crate().is_some_and(|name| LIBRARIES.split(' ').any(|known| known == name))
+        self.foreign_crate().is_some_and(|name| is_among(name, LIBRARIES))
     }
 }
 
@@ -67,8 +68,7 @@ impl Crate {
 
     fn lends(&self, context: &Context, ty: &Type, seen: &mut BTreeSet<TypeId>) -> bool {
         // A `&mut` has none of these traits.
-        let is_copied =
-            |bound: &Type| bound.foreign_name().is_some_and(|it| COPIED.split(' ').any(|known| known == it));
+        let is_copied = |bound: &Type| bound.foreign_name().is_some_and(|it| is_among(it, COPIED));
         let fields = match &ty.head {
             Head::Reference { mutable } => return *mutable,
             Head::Parameter(_) | Head::Opaque | Head::Object => {
@@ -109,7 +109,7 @@ impl Crate {
             Head::Named(_) if let Some(name) = self.std_name(ty) => match name {
                 "PhantomData" => false,
                 "HashMap" | "BTreeMap" if must_carry => any(&ty.arguments[1..]),
-                _ => (!must_carry || CONTAINERS.split(' ').any(|it| it == name)) && any(&ty.arguments),
+                _ => (!must_carry || is_among(name, CONTAINERS)) && any(&ty.arguments),
             },
             Head::Named(id) => {
                 // The arguments answer for the parameters.

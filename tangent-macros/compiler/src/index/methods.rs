@@ -4,6 +4,7 @@ use super::items::*;
 use super::signatures::{Context, substitution};
 use super::ty::{Fit, Head, Substitution, Type};
 use crate::primitives;
+use crate::syntax::tokens::is_among;
 
 /// Of dereferences, supertraits and the bounds of impls, each of which may go in a circle.
 const MAX_DEPTH: usize = 8;
@@ -30,17 +31,13 @@ pub enum Lookup {
     Unknown,
 }
 
-fn is_among(list: &str, name: &str) -> bool {
-    list.split(' ').any(|known| known == name)
-}
-
 fn is_of_floats(name: &str) -> bool {
-    is_among(OF_FLOATS, name)
-        || !is_among("add sub mul div rem neg", name) && primitives::lookup(name).is_some()
+    is_among(name, OF_FLOATS)
+        || !is_among(name, "add sub mul div rem neg") && primitives::lookup(name).is_some()
 }
 
 fn is_of_integers(name: &str) -> bool {
-    is_among(OF_INTEGERS, name)
+    is_among(name, OF_INTEGERS)
         || ["checked_", "saturating_", "wrapping_"].iter().any(|it| name.starts_with(it))
 }
 

@@ -1,6 +1,7 @@
 //! Resolves paths, by Rust's rules for imports, globs, blocks and the prelude.
 
 use super::items::*;
+use crate::syntax::tokens::is_among;
 use std::collections::BTreeSet;
 use syn::ext::IdentExt;
 
@@ -142,7 +143,7 @@ impl Crate {
         let variant = |owner: &str| self.variant(self.std_type(owner)?, name);
         let definition = match variant("Option").or_else(|| variant("Result")) {
             Some(variant) => variant,
-            None if PRELUDE.split(' ').any(|known| known == name) => of_std(name),
+            None if is_among(name, PRELUDE) => of_std(name),
             None if goes_on => self.foreign(vec![name.to_owned()], namespace),
             None => return None,
         };
@@ -282,7 +283,7 @@ impl Crate {
     }
 
     pub(super) fn is_in_prelude(name: &str) -> bool {
-        PRELUDE.split(' ').any(|known| known == name)
+        is_among(name, PRELUDE)
     }
 
     /// The path from the root to an item of `module`, if each module on the way can be named from `from`.

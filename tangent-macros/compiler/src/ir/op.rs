@@ -251,6 +251,8 @@ operations! {
     TentativePop = method(pop), Data, Pure, Other;
     Top = method(top), Data, Updates, Other;
     Clear = method(clear), Data, Updates, Other;
+    /// Keeps a stack out of registers.
+    Pin = method(pin), Data, Updates, Other;
     RecordCount = method(len), Data, Ordered, Int;
     /// The last so many records, as a slice.
     LastRecords = method(last), Data, Ordered, Other;

@@ -134,3 +134,18 @@ fn loops_grow_linearly() {
         }),
     );
 }
+
+#[test]
+fn a_function_with_very_many_stacks_keeps_them_in_memory() {
+    let is_pinned = |count: usize| {
+        let loops = std::iter::repeat_n(
+            quote!(for x in x {
+                y = (y * x).sin();
+            }),
+            count,
+        );
+        let function = quote!(fn f(x: &[f64]) -> f64 { let mut y = x[0]; #(#loops)* y });
+        crate::syntax::written_types::mentions(&super::grad(TokenStream::new(), function), "pin")
+    };
+    assert_eq!([4, 50].map(is_pinned), [false, true]);
+}

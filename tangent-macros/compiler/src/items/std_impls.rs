@@ -6,6 +6,7 @@ use super::sweep::{self, Sweep};
 use super::{bounds, inherited, methods, tangent, trial};
 use crate::signature::Place;
 use crate::syntax::options::Options;
+use crate::syntax::tokens::is_among;
 use crate::syntax::written_types::last_segment;
 use crate::types::Site;
 use proc_macro2::TokenStream;
@@ -32,7 +33,7 @@ pub enum StdTrait {
 impl StdTrait {
     pub fn of(path: &syn::Path) -> Option<StdTrait> {
         let (name, arguments) = last_segment(path);
-        let is_in = |list: &str| list.split_whitespace().any(|known| known == name);
+        let is_in = |list: &str| is_among(&name, list);
         let is_mutable =
             |ty: &&syn::Type| matches!(ty, syn::Type::Reference(lent) if lent.mutability.is_some());
         if name == "Index" {

@@ -1,9 +1,12 @@
 //! `f::tried`, by which the trial of a shortcut calls a helper. It gives `None` where `f` might do harm.
 
-use super::function::Function;
+use super::function::{Body, Function};
 use super::names;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
+
+/// In statements. A longer function that its own crate does not call is taken for an objective, and not a helper.
+const MAX_UNCALLED: usize = 50;
 
 const SYMBOLS: [(&str, char); 6] =
     [("add", '+'), ("sub", '-'), ("mul", '*'), ("div", '/'), ("rem", '%'), ("neg", '-')];
@@ -52,8 +55,11 @@ pub fn of_operator(
 }
 
 pub fn expand(function: &Function, errors: &mut Vec<syn::Error>) -> TokenStream {
+    let is_short = matches!(&function.body, Body::Compiled(it) if it.statement_count() <= MAX_UNCALLED);
+    let is_exported = !matches!(function.visibility, syn::Visibility::Inherited);
+    let is_wanted = is_exported && is_short || function.site().has_differentiated_caller();
     let Some((parameters, body)) =
-        function.host.of_trait.is_none().then(|| version(function, errors)).flatten()
+        (is_wanted && function.host.of_trait.is_none()).then(|| version(function, errors)).flatten()
     else {
         return TokenStream::new();
     };

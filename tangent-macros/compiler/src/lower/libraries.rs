@@ -12,14 +12,13 @@ use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Token, parse_quote_spanned};
 
-fn is_among(name: impl ToString, list: &str) -> bool {
-    let name = name.to_string();
-    cfg!(feature = "libraries") && list.split_whitespace().any(|known| known == name)
+fn is_listed(name: impl ToString, list: &str) -> bool {
+    super::method_names::is_of_library(&name.to_string(), list)
 }
 
 /// Whether a method's closure takes an element of an array by value, which is then a float.
 pub fn maps_floats(name: &str) -> bool {
-    is_among(name, "mapv mapv_into mapv_inplace")
+    is_listed(name, "mapv mapv_into mapv_inplace")
 }
 
 /// Whether the target of `+= 1.0`, whose type is unknown, may be an array or a complex number. The rule that
@@ -66,7 +65,7 @@ impl Lower<'_> {
     pub(super) fn library_form(&mut self, whole: &syn::Expr, expected: &Ty) -> Option<Val> {
         let spelled = match whole {
             syn::Expr::Macro(call)
-                if is_among(macros::name(&call.mac), "s") && self.only_reads(whole, true) =>
+                if is_listed(macros::name(&call.mac), "s") && self.only_reads(whole, true) =>
             {
                 let term = self.opaque(whole);
                 return Some(self.wrapped(quote!(rt::discrete(__0)), term, Ty::Discrete).into());
@@ -82,7 +81,7 @@ impl Lower<'_> {
 
     fn library_macro(&self, call: &syn::Macro) -> Option<syn::Expr> {
         let (name, span) = (macros::name(call), self.span);
-        if !is_among(&name, "array concatenate stack vector dvector matrix dmatrix") {
+        if !is_listed(&name, "array concatenate stack vector dvector matrix dmatrix") {
             return None;
         }
         let (ndarray, nalgebra) = (quote!(rt::libraries::ndarray), quote!(rt::libraries::nalgebra));
@@ -126,7 +125,7 @@ impl Lower<'_> {
         let is_axis = matches!(bare(axis), syn::Expr::Call(axis)
             if matches!(&*axis.func, syn::Expr::Path(path) if segments(&path.path).ends_with(&["Axis".to_owned()])));
         let is_theirs = is_axis || segments(&function.path)[0] == "ndarray";
-        if !is_among(name, "concatenate stack") || !is_theirs || self.is_passive(whole) {
+        if !is_listed(name, "concatenate stack") || !is_theirs || self.is_passive(whole) {
             return None;
         }
         let (ndarray, method) =
@@ -142,14 +141,14 @@ impl Lower<'_> {
     /// `a.row_mut(i).assign(b)` is one write to `a`, whose rule is named `row_mut_assign`.
     fn write_through_view(&self, call: &syn::ExprMethodCall) -> Option<syn::Expr> {
         let views = match () {
-            () if is_among(&call.method, "assign") => "slice_mut row_mut column_mut",
-            () if is_among(&call.method, "copy_from") => {
+            () if is_listed(&call.method, "assign") => "slice_mut row_mut column_mut",
+            () if is_listed(&call.method, "copy_from") => {
                 "row_mut rows_mut fixed_rows_mut column_mut columns_mut fixed_columns_mut view_mut fixed_view_mut"
             }
             () => return None,
         };
         let syn::Expr::MethodCall(view) = bare(&call.receiver) else { return None };
-        let mut write = Some(view).filter(|view| is_among(&view.method, views))?.clone();
+        let mut write = Some(view).filter(|view| is_listed(&view.method, views))?.clone();
         write.method = format_ident!("{}_{}", view.method, call.method, span = call.method.span());
         write.args.extend(call.args.iter().cloned());
         // The rule is also generic in the source's dimensions and storage.
@@ -161,7 +160,7 @@ impl Lower<'_> {
 
     pub(super) fn library_source(&mut self, expr: &syn::Expr) -> Option<Iter> {
         let syn::Expr::MethodCall(call) = bare(expr) else { return None };
-        if is_among(&call.method, "rows_mut outer_iter_mut") && call.args.is_empty() {
+        if is_listed(&call.method, "rows_mut outer_iter_mut") && call.args.is_empty() {
             return Some(self.mutable_lanes(call));
         }
         if !is_iterator(&call.method.to_string()) || self.is_passive(expr) {

@@ -3,6 +3,7 @@
 use super::queries::macro_arguments;
 use super::{Lower, Refusal, Val};
 use crate::ir::{SeqKind, Ty};
+use crate::syntax::tokens::is_among;
 use proc_macro2::TokenTree;
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
@@ -86,7 +87,7 @@ impl Lower<'_> {
         let arguments = macro_arguments(call);
         let arguments: Option<Vec<&syn::Expr>> =
             arguments.as_ref().map(|arguments| arguments.iter().collect());
-        let is_reader = READERS.split_whitespace().any(|reader| reader == name) || LOGGERS.contains(&&*name);
+        let is_reader = is_among(&name, READERS) || LOGGERS.contains(&&*name);
         match (name.as_str(), arguments.as_deref()) {
             ("vec", Some([element, count])) if is_repeat(call) => {
                 let values = self.operands(2, |this, at| match at {

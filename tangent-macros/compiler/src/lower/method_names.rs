@@ -2,13 +2,10 @@
 
 use super::queries::{as_local, is_capitalised, segments};
 use crate::syntax::bare;
-
-pub fn is_among(name: &str, list: &str) -> bool {
-    list.split_whitespace().any(|known| known == name)
-}
+use crate::syntax::tokens::is_among;
 
 /// Like [`is_among`], for the methods of nalgebra and ndarray, which count only with one of those features on.
-fn is_of_library(name: &str, list: &str) -> bool {
+pub fn is_of_library(name: &str, list: &str) -> bool {
     cfg!(feature = "libraries") && is_among(name, list)
 }
 
@@ -26,7 +23,7 @@ pub fn is_query(name: &str) -> bool {
         classify starts_with ends_with binary_search_by partition_point div_ceil abs_diff count_ones next_power_of_two to_usize to_isize to_i32 to_i64 to_u32 to_u64";
     ["is_", "saturating_", "wrapping_"].iter().any(|prefix| name.starts_with(prefix))
         || is_library_query(name)
-        || QUERIES.split_whitespace().any(|query| query == name)
+        || is_among(name, QUERIES)
 }
 
 /// The queries that std or a supported library has. A trait of the user's may add others that take `&mut self`.
@@ -40,7 +37,7 @@ pub fn is_std_query(name: &str) -> bool {
 pub fn is_mutator(name: &str) -> bool {
     const MUTATORS: &str = "push pop push_back push_front pop_back pop_front insert remove swap_remove replace \
         clear truncate drain retain next split_off swap fill reverse";
-    name.ends_with("_mut") || MUTATORS.split_whitespace().any(|mutator| mutator == name)
+    name.ends_with("_mut") || is_among(name, MUTATORS)
 }
 
 /// Methods by which a shared reference can be written through.

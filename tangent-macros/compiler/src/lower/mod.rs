@@ -34,6 +34,7 @@ mod iter;
 mod kink_sides;
 mod known_functions;
 mod libraries;
+mod loans;
 mod macros;
 mod method;
 mod method_names;
@@ -95,7 +96,7 @@ struct Lower<'a> {
     sides: &'a kink_sides::Sides,
     /// The names that may pass a number on.
     used: &'a BTreeSet<String>,
-    /// The names that may hide a `&mut`. See [`effects::loans`].
+    /// The names that may hide a `&mut`. See [`loans::loans`].
     loans: &'a BTreeSet<String>,
     guesses: Guesses,
     /// The variables whose types rustc may infer only from later code.
@@ -156,7 +157,7 @@ pub fn run(
     let names = |float: &str| mentions(sig, float) || mentions(body, float);
     let used = &error_reads::used_names(context.helpers.values().map(|it| &*it.item.block).chain([body]));
     let helpers = context.helpers.values().map(|it| (&it.item.sig, &*it.item.block));
-    let loans = &effects::loans(helpers.chain([(sig, body)]));
+    let loans = &loans::loans(helpers.chain([(sig, body)]));
     for _ in 0..MAX_ROUNDS {
         let mut lower = Lower {
             signature,

@@ -63,7 +63,9 @@ impl Compiled {
     }
 
     fn emitted(&self, motion: Motion, arithmetic: Arithmetic, is_shown: bool) -> (Sweeps, TokenStream) {
-        let sweeps = self.reverse_mode(motion, arithmetic);
+        let mut sweeps = self.reverse_mode(motion, arithmetic);
+        // A second copy for wide registers would double a compile time that is long already.
+        let is_long = optimize::pin_stacks(&mut sweeps.forward);
         let mut emitter = Emitter::new(&sweeps.vars, &self.reserved, false);
         let mut emitted = Sweeps {
             parameters: self.function.parameters.iter().map(|&var| emitter.name(var)).collect(),
@@ -90,7 +92,8 @@ impl Compiled {
             forward: emitter.block(&sweeps.forward),
             backward: emitter.block(&sweeps.backward),
             is_wide: [&sweeps.forward, &sweeps.backward].map(|sweep| {
-                sweeps.is_wide || self.optimize && optimize::has_vector_loop(&sweeps.vars, sweep)
+                !is_long
+                    && (sweeps.is_wide || self.optimize && optimize::has_vector_loop(&sweeps.vars, sweep))
             }),
         };
         if verify::IS_ON && motion == Motion::Joint {

@@ -1,6 +1,8 @@
 //! What the passes may assume about the methods of std. One that is not listed here is taken to do anything, which is
 //! safe: a new method needs a line only to be faster.
 
+use crate::syntax::tokens::is_among;
+
 /// What a method does with its receiver. No cell, lock or channel has a method of any of these names.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
@@ -28,30 +30,26 @@ const ACCESSES: [(Access, &str); 5] = [
     (Access::Overwrites, "clear copy_from_slice fill"),
 ];
 
-fn is_in(list: &str, name: &str) -> bool {
-    list.split_whitespace().any(|known| known == name)
-}
-
 pub fn access(name: &str) -> Option<Access> {
-    ACCESSES.iter().find(|(_, names)| is_in(names, name)).map(|&(access, _)| access)
+    ACCESSES.iter().find(|(_, names)| is_among(name, names)).map(|&(access, _)| access)
 }
 
 /// Whether the method of an iterator or an array takes it by value.
 pub fn consumes_receiver(name: &str) -> bool {
     const ADAPTORS: &str = "chain cloned copied cycle enumerate filter filter_map flat_map flatten fuse inspect map \
         map_while rev scan skip skip_while step_by take take_while zip";
-    name.starts_with("into_") || is_in(ADAPTORS, name)
+    name.starts_with("into_") || is_among(name, ADAPTORS)
 }
 
 /// Whether it has a rule in the runtime that takes a reference, and whose pullback does not read that again.
 pub fn rereads_nothing(name: &str) -> bool {
-    is_in("clone_from_slice copy_from_slice extend_from_slice get remove", name)
+    is_among(name, "clone_from_slice copy_from_slice extend_from_slice get remove")
 }
 
 /// Whether its rule for sequences can carry several directions at once.
 pub fn takes_directions(name: &str) -> bool {
-    is_in(
-        "clear copy_from_slice extend_from_slice fill first get last pop resize reverse rotate_left rotate_right",
+    is_among(
         name,
+        "clear copy_from_slice extend_from_slice fill first get last pop resize reverse rotate_left rotate_right",
     )
 }

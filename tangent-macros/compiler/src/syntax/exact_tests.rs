@@ -2,6 +2,7 @@
 
 use super::bare;
 use super::written_types::any_ident;
+use crate::syntax::tokens::is_among;
 use proc_macro2::{Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
 
@@ -89,5 +90,5 @@ pub fn has_exact_float(pattern: &syn::Pat) -> bool {
 const STEPS: &str = "len count floor ceil round round_ties_even trunc signum div_euclid classify to_bits";
 
 pub fn is_step(method: &str) -> bool {
-    STEPS.split(' ').any(|step| step == method)
+    is_among(method, STEPS)
 }

@@ -1,6 +1,7 @@
 //! Expands the crate's own `macro_rules!`, so that the index sees the items that they make. It keeps no hygiene.
 
 use super::tokens::is_punct;
+use crate::syntax::tokens::is_among;
 use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
 use std::collections::BTreeMap;
@@ -169,7 +170,7 @@ fn one_token(input: ParseStream) -> syn::Result<TokenStream> {
         && let Some((next, _)) = input.cursor().token_tree()
     {
         let text: String = tokens.iter().chain([&next]).map(ToString::to_string).collect();
-        if last.as_char() != '\'' && !OPERATORS.split(' ').any(|operator| operator == text) {
+        if last.as_char() != '\'' && !is_among(&text, OPERATORS) {
             break;
         }
         tokens.push(input.parse()?);

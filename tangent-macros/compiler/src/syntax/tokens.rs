@@ -64,3 +64,8 @@ pub fn fingerprint(tokens: TokenStream) -> u64 {
     feed(tokens, &mut hasher);
     hasher.finish()
 }
+
+/// Whether a name is one of the words of `list`.
+pub fn is_among(name: &str, list: &str) -> bool {
+    list.as_bytes().split(u8::is_ascii_whitespace).any(|known| known == name.as_bytes())
+}

@@ -3,6 +3,7 @@
 use super::site::Site;
 use crate::index::{Crate, Function, FunctionId, Head, ModuleId, Owner, Type};
 use crate::syntax::marks::{self, Mark};
+use crate::syntax::tokens::is_among;
 use std::ops::Deref;
 
 const OPERATORS: &str = "Add AddAssign Div DivAssign Mul MulAssign Neg Rem RemAssign Sub SubAssign";
@@ -10,10 +11,6 @@ const OPERATORS: &str = "Add AddAssign Div DivAssign Mul MulAssign Neg Rem RemAs
 const RULED: &str = "Clone From Index Product Sum TryFrom";
 /// Those whose methods are called without being named.
 const UNNAMED: &str = "Deref DerefMut Drop IndexMut";
-
-fn is_among(list: &str, name: &str) -> bool {
-    list.split(' ').any(|known| known == name)
-}
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Derivative {
@@ -97,12 +94,12 @@ impl<'a> Called<'a> {
         let bound = self.index().impl_of(self.id)?.of.as_ref()?;
         // A glob brings a name without its path.
         let is_bare = bound.foreign_crate() == bound.foreign_name();
-        let is_known = |name: &&str| [OPERATORS, RULED, UNNAMED].iter().any(|list| is_among(list, name));
+        let is_known = |name: &&str| [OPERATORS, RULED, UNNAMED].iter().any(|list| is_among(name, list));
         bound.foreign_name().filter(|name| bound.foreign_crate() == Some("std") || is_bare && is_known(name))
     }
 
     pub fn is_operator(&self) -> bool {
-        self.std_trait().is_some_and(|name| is_among(OPERATORS, name))
+        self.std_trait().is_some_and(|name| is_among(name, OPERATORS))
     }
 
     /// The `#[grad]` trait that declares it, or that its impl is of.
@@ -119,7 +116,7 @@ impl<'a> Called<'a> {
         let is_foreign = block.and_then(|it| it.marking.as_ref()).is_some_and(|it| it.is_foreign);
         let has_rule = self
             .std_trait()
-            .is_none_or(|name| is_foreign || is_among(OPERATORS, name) || is_among(RULED, name));
+            .is_none_or(|name| is_foreign || is_among(name, OPERATORS) || is_among(name, RULED));
         match self.owner {
             _ if self.module == ModuleId::STD => Derivative::Missing,
             _ if self.has_template || self.marking.is_some() && has_rule => Derivative::Given,
@@ -150,7 +147,7 @@ impl<'a> Called<'a> {
             {
                 let is_own =
                     matches!(block.this.head, Head::Named(id) if self.index()[id].module != ModuleId::STD);
-                (is_own || block.of.is_none()) && self.std_trait().is_none_or(|name| !is_among(UNNAMED, name))
+                (is_own || block.of.is_none()) && self.std_trait().is_none_or(|name| !is_among(name, UNNAMED))
             }
             (_, block) => block.is_some(),
         };
@@ -258,7 +255,7 @@ impl<'a> Called<'a> {
 
     /// Whether the runtime has a trait of rules for the trait that it implements, or a name for its derivatives.
     pub fn is_ruled(&self) -> bool {
-        self.is_operator() || self.std_trait().is_some_and(|name| is_among("From Index Product Sum", name))
+        self.is_operator() || self.std_trait().is_some_and(|name| is_among(name, "From Index Product Sum"))
     }
 
     /// For the parameter at this position, counting the receiver.

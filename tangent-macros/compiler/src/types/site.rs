@@ -6,6 +6,7 @@ use crate::index::{
     Context, Crate, Definition, FunctionId, Head, ModuleId, Namespace, Root, TypeId, names_of,
 };
 use crate::syntax::written_types::bare;
+use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 /// An index, and what has been worked out from it so far.
@@ -16,6 +17,8 @@ pub(super) struct Known {
     pub plan: OnceLock<Arc<Plan>>,
     pub boxed: OnceLock<Vec<bool>>,
     pub wants_tangents: OnceLock<bool>,
+    /// The functions that differentiated code may call.
+    pub callees: OnceLock<BTreeSet<FunctionId>>,
     pub may_import_derivatives: OnceLock<bool>,
 }
 
@@ -30,6 +33,7 @@ impl Known {
             plan: OnceLock::new(),
             boxed: OnceLock::new(),
             wants_tangents: OnceLock::new(),
+            callees: OnceLock::new(),
             may_import_derivatives: OnceLock::new(),
         })
     }

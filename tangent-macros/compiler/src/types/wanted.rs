@@ -1,7 +1,9 @@
 //! Which of a function's entry points anything can call. The others are not generated.
 
+use super::called::Called;
 use super::site::Site;
 use crate::index::{Function, Owner};
+use crate::syntax::tokens::is_among;
 
 /// They leave the paths in their arguments as they are. So does each of the crate's own, whose text the index has.
 const PLAIN_MACROS: &str = "assert assert_eq assert_ne dbg debug_assert debug_assert_eq eprint eprintln format matches panic print \
@@ -12,18 +14,19 @@ const FORWARD: &str = "JVP_SOURCE check jacobian jacobian_into jvp sparse_jacobi
 impl Site {
     /// Whether code that the index does not have may name a function's derivatives.
     fn is_exposed(&self, function: &Function) -> bool {
+        self.index().is_library && function.visibility.is_none() || self.may_be_named_unseen(function)
+    }
+
+    /// The same, for code of this crate.
+    fn may_be_named_unseen(&self, function: &Function) -> bool {
         let (index, mentions) = (self.index(), &self.index().mentions);
-        let is_foreign = |name: &String| {
-            !index.macros.contains_key(name) && !PLAIN_MACROS.split(' ').any(|known| known == name)
-        };
+        let is_foreign = |name: &String| !index.macros.contains_key(name) && !is_among(name, PLAIN_MACROS);
         let names = [&function.name].into_iter().chain(function.marking.iter().flat_map(|it| &it.name));
         let is_handed_on = |name: &String| {
             mentions.renamed.contains(name)
                 || mentions.in_macros.get(name).is_some_and(|it| it.iter().any(is_foreign))
         };
-        let is_exported = index.is_library && function.visibility.is_none();
-        is_exported
-            || index.is_detached
+        index.is_detached
             || mentions.is_partial
             || mentions.words.contains("paste")
             || names.into_iter().any(is_handed_on)
@@ -52,6 +55,23 @@ impl Site {
         is_named
             || role == "check" && mentions.in_macros.contains_key(name) && mentions.words.contains("check")
             || self.is_exposed(function)
+    }
+
+    /// Whether the crate's differentiated code may call the function here.
+    pub fn has_differentiated_caller(&self) -> bool {
+        let (index, Some(id)) = (self.index(), self.function) else { return true };
+        let callees = self.known.callees.get_or_init(|| {
+            let has_closure =
+                |it: &Called| it.source.as_ref().is_some_and(|it| it.text.contains("differentiate"));
+            let callers = index
+                .function_ids()
+                .map(|it| self.called(it))
+                .filter(|it| it.may_have_derivative() || has_closure(it));
+            callers.flat_map(|it| &it.findings().calls).copied().collect()
+        });
+        callees.contains(&id)
+            || index.modules.iter().any(|it| it.is_open)
+            || self.may_be_named_unseen(&index[id])
     }
 
     /// Whether anything in the crate, or outside it, may run a tangent function.

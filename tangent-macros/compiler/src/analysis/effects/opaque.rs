@@ -3,6 +3,7 @@
 use crate::ir::{Code, Expr, FloatKind, Ty, Vars};
 use crate::primitives;
 use crate::primitives::std_methods::{self, Access};
+use crate::syntax::tokens::is_among;
 use crate::syntax::tokens::is_punct;
 use crate::syntax::written_types::any_ident;
 use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
@@ -14,17 +15,13 @@ const MACROS: &str = "assert assert_eq assert_ne debug_assert debug_assert_eq ma
 const KEYWORDS: &str = "as else for if in let match mut return while";
 const CONTROL: &str = "break continue for loop match return while";
 
-fn is_in(list: &str, name: &str) -> bool {
-    list.split_whitespace().any(|known| known == name)
-}
-
 pub fn has_unknown_call(vars: &Vars, code: &Code) -> bool {
     !code.pure && !Reader { vars }.is_known(code, &code.text.clone().into_iter().collect::<Vec<_>>())
 }
 
 /// Whether it has no loop and no `match`, and cannot jump.
 pub fn is_straight(code: &Code) -> bool {
-    !any_ident(&code.text, &|name| is_in(CONTROL, &name.to_string()))
+    !any_ident(&code.text, &|name| is_among(&name.to_string(), CONTROL))
 }
 
 /// Whether it only reads fields and lengths, and computes with them.
@@ -69,8 +66,8 @@ impl Reader<'_> {
             }
             TokenTree::Ident(name) => match tokens.get(at + 1) {
                 Some(TokenTree::Punct(bang)) if bang.as_char() == '!' && bang.spacing() == Spacing::Alone => {
-                    is_in(MACROS, &name.to_string())
-                        || is_in(KEYWORDS, &name.to_string())
+                    is_among(&name.to_string(), MACROS)
+                        || is_among(&name.to_string(), KEYWORDS)
                         || self.has_known_owner(&tokens[..at])
                 }
                 _ => name != "unsafe",
@@ -88,7 +85,7 @@ impl Reader<'_> {
             _ => return true,
         };
         if !is_punct(before.last(), '.') {
-            return self.has_known_owner(before) || is_in(KEYWORDS, &name) || is_in(FUNCTIONS, &name);
+            return self.has_known_owner(before) || is_among(&name, KEYWORDS) || is_among(&name, FUNCTIONS);
         }
         let places = || code.holes.iter().filter_map(Expr::place);
         let has_only_numbers = || places().all(|place| self.vars.type_of(place).peeled().is_known());
@@ -116,7 +113,7 @@ impl Reader<'_> {
         let [.., TokenTree::Ident(owner), colon, _] = before else { return false };
         let owner = owner.to_string();
         is_punct(Some(colon), ':')
-            && (is_in(OWNERS, &owner)
+            && (is_among(&owner, OWNERS)
                 || self
                     .types()
                     .any(|ty| matches!(ty.float_kind(), Some(FloatKind::Generic(name)) if *name == owner)))

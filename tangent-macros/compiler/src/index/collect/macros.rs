@@ -2,6 +2,7 @@
 
 use super::{Collector, Setting, items_in};
 use crate::syntax::macro_rules::MacroRules;
+use crate::syntax::tokens::is_among;
 use crate::syntax::written_types::{any_ident, last_segment};
 use proc_macro2::{Spacing, TokenStream, TokenTree};
 use std::rc::Rc;
@@ -68,7 +69,7 @@ impl Collector {
             self.index[setting.module].is_open |= items.is_none();
             self.index.mentions.is_partial |= items.is_none();
             self.items(&items.unwrap_or_default(), &Setting { file: Some(file), ..setting.clone() });
-        } else if !HARMLESS.split(' ').any(|known| known == name) {
+        } else if !is_among(&name, HARMLESS) {
             self.index.mentions.is_partial |= name == "include";
             self.waiting.push((call.clone(), setting.clone()));
         }

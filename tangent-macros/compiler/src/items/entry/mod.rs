@@ -36,7 +36,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         super::directions::expand(function, errors)
     };
     let tangent::Expansion { items: tangents, shown } =
-        has_tangents.then(|| tangent::expand(function, errors)).unwrap_or_default();
+        if has_tangents { tangent::expand(function, errors) } else { Default::default() };
     items.extend(tangents);
     let is_callee_only = function.signature.parameters.iter().any(|parameter| {
         let is_object = matches!(peeled(&parameter.written), Type::TraitObject(_));

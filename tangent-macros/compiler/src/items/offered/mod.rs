@@ -6,6 +6,7 @@
 mod closure;
 mod derives;
 mod planner;
+mod routes;
 mod trait_impls;
 
 pub use closure::differentiate;
@@ -144,9 +145,7 @@ fn functions(mut item: Item, site: &Site) -> TokenStream {
     options.foreign = !site.called(id).is_ruled();
     let generated = super::expand(&mut item, &options, site, &mut errors);
     // The plan has reported them already, with their places.
-    let errors = errors
-        .iter()
-        .filter(|_| !options.is_faulty)
-        .map(|error| planner::in_function(error, site.called(id)));
+    let errors =
+        errors.iter().filter(|_| !options.is_faulty).map(|error| routes::in_function(error, site.called(id)));
     generated.into_iter().chain(errors.flat_map(Error::into_compile_error)).collect()
 }

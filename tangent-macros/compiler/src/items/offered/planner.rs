@@ -4,8 +4,9 @@
 //! Every offered function that gets a varying argument is lowered in its turn. A parameter starts constant, and varies once
 //! a caller passes it a varying value or the function stores one through it.
 
+use super::routes::{Routes, Unit, located, trail};
 use super::{closure, derives};
-use crate::index::{FunctionId, Owner, Position, Type, TypeId};
+use crate::index::{FunctionId, Owner, Type, TypeId};
 use crate::items::constant_marks::hold_parameters;
 use crate::items::function::Host;
 use crate::items::{in_full, kinds, methods, normalize, result_conversion};
@@ -20,35 +21,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use syn::Error;
 
-/// How many calls an error lists on the way to its function.
-const MAX_TRAIL: usize = 6;
-
-/// Something that is lowered.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Unit {
-    Function(FunctionId),
-    /// A `differentiate!`, by its number in a function.
-    Closure(FunctionId, usize),
-    /// A function by more parameters than its attribute lists.
-    InFull(FunctionId),
-    /// One that lowering declares inside this function, by its number in [`Planner::nested`].
-    Nested(FunctionId, usize),
-}
-
-impl Unit {
-    fn function(self) -> FunctionId {
-        let (Unit::Function(id) | Unit::Closure(id, _) | Unit::InFull(id) | Unit::Nested(id, _)) = self;
-        id
-    }
-}
-
 struct Planner {
     site: Site,
     pending: BTreeSet<Unit>,
     /// The units that call a function on varying values.
     callers: BTreeMap<FunctionId, BTreeSet<Unit>>,
-    /// The first call that reached a function, and the variable that made it vary.
-    routes: BTreeMap<FunctionId, (Unit, String)>,
+    routes: Routes,
     /// The functions that were reached by more than a guess at a name.
     certain: BTreeSet<FunctionId>,
     /// The names of the methods and traits that are called on values of unknown type, with the highest order.
@@ -103,23 +81,6 @@ fn roots(site: &Site) -> BTreeSet<Unit> {
         }
     }
     roots
-}
-
-/// An error of a copy's expansion, whose tokens have no places of their own.
-pub fn in_function(error: &Error, function: Called) -> Error {
-    Error::new(error.span(), format!("{error}\nnote: in `{}`, at {}", function.title(), function.place()))
-}
-
-/// The problem, its place and its line, and then the rewrite.
-fn located(error: &Error, function: Called) -> String {
-    let (Some(source), start) = (&function.source, error.span().start()) else { return error.to_string() };
-    let column = start.column + if start.line == 1 { source.start.column } else { 0 };
-    let position =
-        Position { line: source.start.line + start.line.saturating_sub(1), column, ..source.start };
-    let (text, line) =
-        (error.to_string(), source.text.lines().nth(start.line.saturating_sub(1)).unwrap_or_default().trim());
-    let (problem, rest) = text.split_once('\n').unwrap_or((&text, ""));
-    format!("{problem}\n  at {}: {line}\n{rest}", function.site().place(position)).trim_end().to_owned()
 }
 
 impl Planner {
@@ -366,37 +327,11 @@ impl Planner {
         }
     }
 
-    /// How a varying value gets to a function.
-    fn trail(&self, id: FunctionId) -> String {
-        let (mut steps, mut at, mut origin) = (vec![format!("`{}`", self.site.called(id).title())], id, "");
-        while let Some((unit, name)) = self.routes.get(&at).filter(|_| steps.len() < MAX_TRAIL) {
-            origin = name;
-            match *unit {
-                Unit::Function(caller) | Unit::InFull(caller) | Unit::Nested(caller, _) => {
-                    steps.push(format!("`{}`", self.site.called(caller).title()));
-                    at = caller;
-                }
-                Unit::Closure(holder, _) => {
-                    steps.push(format!("the `differentiate!` in `{}`", self.site.called(holder).title()));
-                    break;
-                }
-            }
-        }
-        let first = steps.pop().unwrap_or_default();
-        let value = if origin.is_empty() {
-            format!("a varying value of {first}")
-        } else {
-            format!("`{origin}` varies in {first}, and")
-        };
-        steps.reverse();
-        format!("note: {value} gets there through {}", steps.join(", then "))
-    }
-
     fn finish(mut self) -> Plan {
         for (id, errors) in
             std::mem::take(&mut self.errors).into_iter().filter(|(_, errors)| !errors.is_empty())
         {
-            let (trail, is_certain) = (self.trail(id), self.certain.contains(&id));
+            let (trail, is_certain) = (trail(&self.site, &self.routes, id), self.certain.contains(&id));
             match self.plan().functions.get_mut(&id) {
                 Some(reached) if is_certain => {
                     reached.errors = errors.into_iter().map(|error| format!("{error}\n{trail}")).collect()

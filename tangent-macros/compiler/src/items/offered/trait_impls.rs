@@ -1,6 +1,6 @@
 //! An impl of a `#[grad]` trait that has no attribute. Its derivatives go in an impl of the trait's host.
 
-use super::planner::in_function;
+use super::routes::in_function;
 use crate::index::{Head, ImplId};
 use crate::items::function::Host;
 use crate::items::hosted::{host_impl, hosted, override_test, parsed};

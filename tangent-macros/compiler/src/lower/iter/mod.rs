@@ -15,12 +15,13 @@ mod start;
 mod surplus;
 mod totals;
 
-use super::method_names::{ADAPTORS, CONSUMERS, SHARED_ADAPTORS, SOURCES, is_among, is_library_iterator};
+use super::method_names::{ADAPTORS, CONSUMERS, SHARED_ADAPTORS, SOURCES, is_library_iterator};
 use super::queries::as_local;
 use super::value::{Adaptor, Indexed, Iter};
 use super::{Lower, Val};
 use crate::ir::Ty;
 use crate::syntax::bare;
+use crate::syntax::tokens::is_among;
 
 impl Iter {
     fn with(self, adaptor: Adaptor) -> Iter {

@@ -8,6 +8,7 @@ mod conversions;
 mod entry_points;
 mod expressions;
 mod macros;
+mod methods;
 mod operators;
 mod paths;
 mod patterns;

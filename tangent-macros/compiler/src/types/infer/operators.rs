@@ -76,13 +76,13 @@ impl Inference<'_> {
         let is_bound = |bound: &Type| bound.foreign_name() == Some(name);
         let bounds: Vec<Type> =
             self.index.bounds_of(&self.context, this).into_iter().filter(is_bound).collect();
-        let is_known = !this.peeled().is_unknown()
-            && !(argument.is_some_and(|it| it.peeled().is_unknown()) && self.is_number(this));
+        let is_open = this.peeled().is_unknown()
+            || argument.is_some_and(|it| it.peeled().is_unknown()) && self.is_number(this);
         let output = |(id, by): &(crate::index::FunctionId, _)| {
             self.index.impl_of(*id)?.associated.get("Output").map(|it| it.substituted(by))
         };
         let mut outputs: Vec<Option<Type>> =
-            self.own_impls(name, this, argument).iter().filter(|_| is_known).map(output).collect();
+            self.own_impls(name, this, argument).iter().filter(|_| !is_open).map(output).collect();
         outputs.extend(bounds.iter().map(|bound| bound.binding("Output").cloned()));
         outputs.dedup();
         if let [Some(output)] = &outputs[..] { output.clone() } else { Type::UNKNOWN }
