@@ -85,6 +85,10 @@ extern crate std;
 #[cfg(any(feature = "implicit", feature = "special"))]
 extern crate self as tangent;
 
+#[cfg(feature = "statrs")]
+#[doc(hidden)]
+#[path = "statrs.rs"]
+pub mod __statrs;
 #[cfg(feature = "implicit")]
 pub mod implicit;
 mod macros;

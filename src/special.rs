@@ -98,7 +98,7 @@ pub fn digamma_adjoint(y: f64, x: f64) {
 }
 
 /// The sum of `(x + k)^-s` over `k = 0, 1, ..`, for `s` from 2 to 4. The derivatives of `digamma` are its multiples.
-fn power_sum(x: f64, s: i32) -> f64 {
+pub(crate) fn power_sum(x: f64, s: i32) -> f64 {
     if x < 0.0 {
         // Over all integers `k`, the sum is a derivative of the cotangent.
         let cot = PI / (PI * (x - x.round())).tan();
@@ -120,7 +120,7 @@ fn power_sum(x: f64, s: i32) -> f64 {
 }
 
 #[adjoint(power_sum, order = 3)]
-fn power_sum_adjoint(y: f64, x: f64, s: i32) {
+pub(crate) fn power_sum_adjoint(y: f64, x: f64, s: i32) {
     d[x] = -d[y] * s as f64 * power_sum(x, s + 1);
 }
 

@@ -92,6 +92,7 @@ pub mod __private {
     pub use crate::support::rounding::Size;
     pub use crate::support::sequence::*;
     pub use crate::support::wide::*;
+    pub use crate::sweeps::caches::*;
     pub use crate::sweeps::careful::*;
     pub use crate::sweeps::checks::*;
     pub use crate::sweeps::errors::*;
@@ -112,9 +113,11 @@ pub mod __private {
     pub use crate::values::entry::*;
     pub use crate::values::inspect::*;
     pub use crate::values::kept_shape::*;
+    pub use crate::values::objects::*;
     pub use crate::values::outcome::*;
     pub use crate::values::scalar::*;
     pub use crate::values::shape::*;
+    pub use crate::values::types::pointers::{GradientPointee, Pointee};
     pub use crate::{
         __adjoint_of as adjoint_of, __field_of as field_of, __parts as parts, __tangent_type as tangent_type,
         __witness as witness,

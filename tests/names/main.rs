@@ -9,3 +9,4 @@ mod partial;
 mod stores;
 #[path = "../support/mod.rs"]
 mod support;
+mod traits;

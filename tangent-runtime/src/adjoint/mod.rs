@@ -4,6 +4,7 @@
 //! container grows when it is first touched, so the backward sweep never needs a value to make its adjoint.
 //! References, `Box` and `Option` have the adjoint of what they hold.
 
+mod ends;
 mod erased;
 mod floats;
 mod flush;
@@ -16,6 +17,7 @@ mod scale;
 mod sequence;
 pub(crate) mod tuple;
 
+pub use ends::Ends;
 pub use erased::{AnyAdjoint, Erased};
 pub use flush::{Flush, flush};
 pub use long_sum::LongSum;

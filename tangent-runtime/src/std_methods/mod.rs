@@ -3,6 +3,8 @@
 //! An entry has std's signature. Its statements run before the plain call, and it ends in two closures: the first moves
 //! tangents as the method moves values, and the second moves adjoints back. See `docs/extending.md`.
 
+mod entries;
+mod heaps;
 mod lookups;
 mod reorder;
 mod slices;
@@ -11,6 +13,8 @@ mod vectors;
 
 use crate::adjoint::Inert;
 use crate::sweeps::slot::Slot;
+pub use entries::*;
+pub use heaps::*;
 pub use lookups::*;
 pub use reorder::*;
 pub use slices::*;

@@ -160,3 +160,23 @@ pub fn nothing<A: Adjoint>() -> A {
 pub fn fresh<Place: Take<Taken: Adjoint> + ?Sized>(_: &mut Place) -> Place::Taken {
     Adjoint::nothing()
 }
+
+/// For the receiver of an impl's method to which the crate's plan saw no call pass a varying value.
+#[inline(always)]
+pub fn confirm_unlent<A: ?Sized>(slot: &crate::sweeps::slot::Slot<A>) {
+    assert!(
+        matches!(slot.0, crate::sweeps::slot::Loan::Absent),
+        "tangent: a call that `differentiable!` could not see passes a varying `self`; put `#[grad]` on the method's impl"
+    );
+}
+
+/// Why a function has no derivative.
+pub trait Refusal {
+    const REASON: &str;
+}
+
+/// Fails the build only if the program can get here.
+#[inline]
+pub fn refuse<R: Refusal, T>() -> T {
+    const { panic!("{}", R::REASON) }
+}

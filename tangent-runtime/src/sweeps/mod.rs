@@ -1,5 +1,6 @@
 //! What the generated sweeps call, as `rt::..`.
 
+pub mod caches;
 pub mod careful;
 pub mod checks;
 pub mod errors;

@@ -219,6 +219,15 @@ impl<Access> Lend<dyn AnyAdjoint, Access> for dyn AnyAdjoint {
     }
 }
 
+/// A default method of a trait passes `self` to a function that takes it by its own type.
+#[diagnostic::do_not_recommend]
+impl<A: Adjoint, Access> Lend<A, Access> for dyn AnyAdjoint {
+    #[inline(always)]
+    fn lend(&mut self) -> Slot<'_, A, Access> {
+        Slot::whole(self.concrete())
+    }
+}
+
 /// Lends nothing, where the callee has nothing to add.
 macro_rules! lend_nothing {
     ($([$($generics:tt)*] $from:ty => $to:ty, $access:ty;)*) => {$(

@@ -1,6 +1,6 @@
 //! What the code from `#[derive(Differentiable)]` is built of.
 
-use crate::adjoint::{Adjoint, Inert, Varying};
+use crate::adjoint::{Adjoint, Erased, Inert, Varying};
 use crate::support::rounding::Size;
 use crate::values::differentiable::Differentiable;
 use crate::values::shape::Shape;
@@ -132,6 +132,35 @@ fn no_gradient<T>() -> ! {
          mark the field of that type `#[constant]`",
         core::any::type_name::<T>()
     )
+}
+
+/// The operations on a field whose adjoint is [`Erased`], so that it need not be known to have one.
+pub struct ErasedField<T>(PhantomData<T>);
+
+impl<T: Differentiable> ErasedField<T> {
+    pub fn zero_gradient(field: &T) -> T {
+        field.zero_gradient()
+    }
+
+    pub fn to_adjoint(field: &T) -> Erased {
+        Erased::new(field.to_adjoint())
+    }
+
+    pub fn add_shape<'a>(field: &'a T, shape: &mut Shape<'a>) {
+        field.add_shape(shape);
+    }
+
+    pub fn assign(field: &mut T, adjoint: Erased) {
+        field.assign(adjoint.into_concrete());
+    }
+
+    pub fn visit_scalars(field: &T, visit: &mut impl FnMut(f64)) {
+        field.visit_scalars(visit);
+    }
+
+    pub fn update_scalars(field: &mut T, update: &mut impl FnMut(f64) -> f64) {
+        field.update_scalars(update);
+    }
 }
 
 /// The operations on a field that carries no derivative.

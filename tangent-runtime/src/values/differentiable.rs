@@ -41,8 +41,7 @@ pub type GradientOf<T> = <T as Parameter>::Gradient;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "a gradient cannot hold a `{Self}`",
-    note = "put `#[derive(Differentiable)]` on the type",
-    note = "for a trait object, take its numbers as parameters and build it inside the function"
+    note = "put `#[derive(Differentiable)]` on the type"
 )]
 pub trait Differentiable: Parameter<Gradient = Self> + Sized {
     /// Overwrites every float that is not `#[constant]` with its entry in `adjoint`.
@@ -152,6 +151,13 @@ fn combine(value: &mut impl Differentiable, scalars: &[f64], rule: impl Fn(f64, 
         next += 1;
         rule(old, scalars[next - 1])
     });
+}
+
+/// A clone of a value that need not be `Clone`.
+pub(crate) fn deep_copy<T: Parameter + ?Sized>(value: &T) -> T::Gradient {
+    let mut copy = value.zero_gradient();
+    copy.assign(value.to_adjoint());
+    copy
 }
 
 /// The shape of a gradient, a buffer or a seed.

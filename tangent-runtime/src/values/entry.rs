@@ -167,7 +167,7 @@ pub fn shape<T: Input<A> + ?Sized, A>(value: &T) -> Shape<'_> {
 
 #[inline]
 pub fn shape_each<T: Input<A>, A>(values: &[T]) -> Shape<'_> {
-    let mut shape = Shape { lengths: vec![values.len()], keys: Vec::new() };
+    let mut shape = Shape { lengths: vec![values.len()], ..Shape::default() };
     values.iter().for_each(|value| value.push_shape(&mut shape));
     shape
 }

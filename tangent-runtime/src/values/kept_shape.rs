@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 /// The shape of a value with the adjoint `A`, which outlives the value.
 pub struct KeptShape<A> {
     lengths: Vec<usize>,
+    objects: Vec<core::any::TypeId>,
     /// If the value has keys, 1 for each of its scalars. Only an adjoint can own keys and stay `Send`.
     ones: Option<A>,
 }
@@ -18,7 +19,7 @@ pub fn keep_shape<G: Differentiable>(shape: Shape, frame: impl FnOnce() -> G) ->
         frame.update_scalars(&mut |_| 1.0);
         frame.to_adjoint()
     });
-    KeptShape { lengths: shape.lengths, ones }
+    KeptShape { lengths: shape.lengths, objects: shape.objects, ones }
 }
 
 impl<A: Clone> KeptShape<A> {
@@ -27,7 +28,9 @@ impl<A: Clone> KeptShape<A> {
         found: &Shape,
         frame: impl FnOnce() -> G,
     ) -> Option<Difference> {
-        Difference::of_lengths(&found.lengths, &self.lengths).or_else(|| {
+        let outer = Difference::of_objects(&found.objects, &self.objects)
+            .or(Difference::of_lengths(&found.lengths, &self.lengths));
+        outer.or_else(|| {
             let (ones, mut frame, mut has_other_keys) = (self.ones.clone()?, frame(), false);
             frame.assign(ones);
             frame.visit_scalars(&mut |scalar| has_other_keys |= scalar == 0.0);
@@ -56,6 +59,9 @@ impl<A: Clone> KeptShape<A> {
                 panic!(
                     "{subject} has other keys than `forward` left it with; `backward` takes the same arguments"
                 )
+            }
+            Some(Difference::Objects) => {
+                panic!("{subject} has a trait object of another type than `forward` left it with")
             }
             None => {}
         }

@@ -5,6 +5,7 @@ pub mod differentiable;
 pub mod entry;
 pub mod inspect;
 pub mod kept_shape;
+pub mod objects;
 pub mod outcome;
 pub mod scalar;
 pub mod shape;

@@ -1,7 +1,7 @@
 //! The lengths, variants and map keys of a value, which its direction, seed or buffer must share.
 
 use alloc::vec::Vec;
-use core::any::Any;
+use core::any::{Any, TypeId};
 use core::fmt;
 
 /// A map's key, of which no more is known than that it can be compared.
@@ -20,12 +20,15 @@ pub struct Shape<'a> {
     /// Of every sequence and map, outermost first. The variant of an enum, `Option` or `Result` counts as one.
     pub lengths: Vec<usize>,
     pub(crate) keys: Vec<&'a dyn Key>,
+    /// The type of each trait object.
+    pub(crate) objects: Vec<TypeId>,
 }
 
 /// It reads on from "has".
 pub(crate) enum Difference {
     Length { found: usize, expected: usize },
     Keys,
+    Objects,
 }
 
 impl Difference {
@@ -35,6 +38,10 @@ impl Difference {
         Some(Difference::Length { found, expected })
     }
 
+    pub(crate) fn of_objects(found: &[TypeId], expected: &[TypeId]) -> Option<Difference> {
+        found.iter().zip(expected).any(|(found, expected)| found != expected).then_some(Difference::Objects)
+    }
+
     /// `other` names what has the expected shape.
     pub(crate) fn from(&self, other: impl fmt::Display) -> impl fmt::Display {
         fmt::from_fn(move |f| match self {
@@ -42,6 +49,7 @@ impl Difference {
                 write!(f, "a length or variant {found} where {other} has {expected}")
             }
             Difference::Keys => write!(f, "a map with other keys than {other} has"),
+            Difference::Objects => write!(f, "a trait object of another type than {other} has"),
         })
     }
 }
@@ -51,11 +59,9 @@ impl Shape<'_> {
         // Other keys put the values in another order, so that their lengths would mislead.
         let has_other_keys = self.keys.len() == expected.keys.len()
             && self.keys.iter().zip(&expected.keys).any(|(&ours, &theirs)| !ours.equals(theirs));
-        if has_other_keys {
-            Some(Difference::Keys)
-        } else {
-            Difference::of_lengths(&self.lengths, &expected.lengths)
-        }
+        Difference::of_objects(&self.objects, &expected.objects)
+            .or(has_other_keys.then_some(Difference::Keys))
+            .or(Difference::of_lengths(&self.lengths, &expected.lengths))
     }
 }
 

@@ -5,11 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use toml::de::{DeTable, DeValue};
 
+/// That of a crate whose manifest is not known.
+pub const NEWEST_EDITION: u16 = 2024;
+
 /// Where an index starts.
 #[derive(Clone, PartialEq, Debug)]
 pub enum Root {
     /// The root file of one of the package's targets.
-    Target { path: PathBuf, is_library: bool, is_2015: bool },
+    Target { path: PathBuf, is_library: bool, edition: u16 },
     /// A file that no target is known to hold.
     File(PathBuf),
     /// The statements of a doctest.
@@ -56,8 +59,13 @@ pub fn roots() -> Vec<Root> {
     let get = |table: &DeValue, key: &str| table.get(key)?.get_ref().as_str().map(str::to_owned);
     let is_named = |found: &str| found.replace('-', "_") == name;
     let about = manifest.get("package").map(|it| it.get_ref());
-    let is_2015 =
-        about.and_then(|it| it.get("edition")).is_none_or(|it| it.get_ref().as_str() == Some("2015"));
+    let edition = match about.and_then(|it| it.get("edition")) {
+        Some(written) => {
+            written.get_ref().as_str().map(str::to_owned).or_else(|| edition_of_workspace(&package))
+        }
+        None => Some("2015".to_owned()),
+    };
+    let edition = edition.and_then(|it| it.parse().ok()).unwrap_or(NEWEST_EDITION);
     let package_name = about.and_then(|it| get(it, "name")).unwrap_or_default();
 
     let mut paths: Vec<(PathBuf, bool)> = Vec::new();
@@ -82,9 +90,27 @@ pub fn roots() -> Vec<Root> {
     }
     paths.extend(is_named(&package_name).then(|| ("src/main.rs".into(), false)));
     let root = |(path, is_library)| {
-        Some(Root::Target { path: package.join(path).canonicalize().ok()?, is_library, is_2015 })
+        Some(Root::Target { path: package.join(path).canonicalize().ok()?, is_library, edition })
     };
     paths.into_iter().filter_map(root).collect()
+}
+
+fn edition_of_workspace(package: &Path) -> Option<String> {
+    package.ancestors().find_map(|directory| {
+        let text = read(&directory.join("Cargo.toml"))?;
+        let manifest = DeTable::parse(&text).ok()?.into_inner();
+        Some(
+            manifest
+                .get("workspace")?
+                .get_ref()
+                .get("package")?
+                .get_ref()
+                .get("edition")?
+                .get_ref()
+                .as_str()?
+                .to_owned(),
+        )
+    })
 }
 
 /// The fenced code in a page or in a file's doc comments, with its hidden lines shown.

@@ -7,7 +7,8 @@ use crate::syntax::tokens::is_among;
 use std::collections::BTreeSet;
 
 /// The types of std that have the adjoint of what they hold.
-const CONTAINERS: &str = "Arc BTreeMap Box ControlFlow HashMap Items Option Rc Result Vec VecDeque";
+const CONTAINERS: &str =
+    "Arc BTreeMap BinaryHeap Box ControlFlow HashMap Items Option Range Rc Result Reverse Vec VecDeque";
 /// The traits that only a type with `Clone` can have.
 const COPIED: &str = "Clone ComplexField Copy Float Real RealField Scalar";
 /// The crates whose types have rules, or are meant to.
@@ -50,15 +51,24 @@ impl Crate {
         let context = self.type_context(owner);
         let has_floats = if self.is_offered(owner) { Crate::may_carry } else { Crate::may_hold_floats };
         field.is_marked_constant
+            || self.is_cell(&field.ty)
             || !has_floats(self, &context, &field.ty)
             || self.is_offered(owner) && field.ty.is_mutable_reference()
     }
 
     /// Whether a type shows a cell or a lock that may hold floats.
     pub fn has_float_cell(&self, context: &Context, ty: &Type) -> bool {
-        let is_cell =
-            |name: &str| ["Cell", "Lock", "Mutex", "Sender"].iter().any(|kind| name.ends_with(kind));
-        ty.any(&mut |it| self.std_name(it).is_some_and(is_cell) && self.may_hold_floats(context, it))
+        ty.any(&mut |it| self.is_cell(it) && self.may_hold_floats(context, it))
+    }
+
+    /// Whether it is a cell or a lock, or a shared pointer to one.
+    pub fn is_cell(&self, ty: &Type) -> bool {
+        match self.std_name(ty) {
+            Some("Arc" | "Rc") => self.is_cell(&ty.arguments[0]),
+            name => name.is_some_and(|name| {
+                ["Cell", "Lock", "Mutex", "Sender"].iter().any(|kind| name.ends_with(kind))
+            }),
+        }
     }
 
     /// False only if a value of the type gives no access to change floats that another variable owns.
@@ -128,7 +138,15 @@ impl Crate {
                 _ => !bound.is_of_rand() && bound.foreign_crate() != Some("std"),
             }),
             Head::Parameter(_) | Head::Opaque => {
-                !must_carry || !self.bounds_of(context, ty).iter().any(Type::is_of_rand)
+                let is_discrete = |name| {
+                    self.converts_to(context, ty, name)
+                        .is_some_and(|it| it != *ty && !self.may_hold_floats(context, &it))
+                };
+                !must_carry
+                    || self.is_float(context, ty)
+                    || !(self.bounds_of(context, ty).iter().any(Type::is_of_rand)
+                        || is_discrete("Into")
+                        || is_discrete("AsRef"))
             }
             _ => true,
         }

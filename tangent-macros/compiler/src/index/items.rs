@@ -23,15 +23,13 @@ pub struct Crate {
     pub named: BTreeMap<String, Vec<FunctionId>>,
     /// The impls by the last name of their trait.
     pub impls_of: BTreeMap<String, Vec<ImplId>>,
-    /// Whether a macro of this name may write to what it is given.
-    pub macros: BTreeMap<String, bool>,
+    pub macros: BTreeMap<String, Macro>,
     pub mentions: super::mentions::Mentions,
     /// Other crates can name its public items.
     pub is_library: bool,
     /// The root is a file whose place in its crate is unknown, so `crate::` and `super::` may mean anything.
     pub is_detached: bool,
-    /// Edition 2015, where an import starts at the root.
-    pub imports_from_root: bool,
+    pub edition: u16,
 }
 
 macro_rules! lists {
@@ -60,6 +58,16 @@ lists! {
     ImplId: impls[Impl],
     FunctionId: functions[Function],
     ConstantId: constants[Type],
+}
+
+/// The text of a macro's rules. `None` where `cfg` or a namesake leaves it open which rules are meant.
+pub type Rules = Option<Arc<str>>;
+
+/// What holds for all the macros of one name.
+pub struct Macro {
+    /// It may write to what it is given.
+    pub may_write: bool,
+    pub rules: Rules,
 }
 
 pub struct File {
@@ -149,7 +157,7 @@ pub struct TypeItem {
     pub is_conditional: bool,
     pub aliased: Option<Type>,
     pub derives: BTreeSet<String>,
-    /// Its definition, unless it is made by a macro or may be changed by one.
+    /// Its definition, if that can be copied.
     pub text: Option<String>,
 }
 
@@ -173,6 +181,10 @@ pub struct Trait {
     pub visibility: Visibility,
     pub generics: Vec<Generic>,
     pub supertraits: Vec<Type>,
+    /// The names of its associated types, sorted.
+    pub associated: Vec<String>,
+    /// Its own items allow `dyn`.
+    pub has_dyn_items: bool,
     pub marking: Option<Marking>,
 }
 
@@ -187,7 +199,8 @@ pub struct Impl {
     pub marking: Option<Marking>,
     /// The block without its functions and constants.
     pub header: String,
-    pub is_made_by_macro: bool,
+    /// See [`Function::is_copyable`].
+    pub is_copyable: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -212,6 +225,8 @@ pub struct Function {
     pub parameters: Vec<Parameter>,
     pub has_receiver: bool,
     pub result: Type,
+    /// Its result shows a bound `Fn`. In [`Type`], `FnMut` and aliases look the same.
+    pub is_result_written_as_fn: bool,
     pub marking: Option<Marking>,
     pub has_template: bool,
     /// It has `#[grad(skip)]`.
@@ -219,12 +234,14 @@ pub struct Function {
     /// An attribute that the index does not know may change it, or give it a derivative.
     pub may_be_changed: bool,
     pub is_made_by_macro: bool,
+    /// Its text means what it does to rustc. That of a macro's item may not, for hygiene or `cfg`.
+    pub is_copyable: bool,
     /// `None` for a trait's required method.
     pub source: Option<Source>,
     /// The blocks in its body that declare items.
     pub blocks: Vec<ModuleId>,
     /// The crate's macros that are in scope by their place in the text.
-    pub macros: Arc<BTreeSet<String>>,
+    pub macros: Arc<BTreeMap<String, Rules>>,
 }
 
 pub struct Parameter {

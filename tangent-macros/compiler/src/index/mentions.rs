@@ -14,6 +14,8 @@ pub struct Mentions {
     pub renamed: BTreeSet<String>,
     /// The names that an import gives instead.
     pub renamed_to: BTreeSet<String>,
+    /// The last name of each path that follows a `dyn`.
+    pub objects: BTreeSet<String>,
     /// Some of the crate's text could not be read.
     pub is_partial: bool,
 }
@@ -58,6 +60,11 @@ impl Mentions {
                         inside.filter(|_| !tokens.get(at + 1).is_some_and(|next| is(next, ':')))
                     {
                         self.in_macros.entry(name.clone()).or_default().insert(inside.to_owned());
+                    }
+                    if name == "dyn" {
+                        let follows_colon = |pair: &&[TokenTree]| pair.iter().any(|it| is(it, ':'));
+                        let length = tokens[at + 1..].windows(2).take_while(follows_colon).count();
+                        self.objects.extend(tokens.get(at + 1 + length).map(ToString::to_string));
                     }
                     self.words.insert(name);
                 }

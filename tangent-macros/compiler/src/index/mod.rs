@@ -12,6 +12,7 @@ mod items;
 mod mentions;
 mod methods;
 mod names;
+mod parameters;
 mod signatures;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ pub use files::{Root, doctests, may_import_derivatives, roots};
 pub use items::*;
 pub use methods::Lookup;
 pub use names::{Resolved, names_of};
+pub use parameters::Converted;
 pub use signatures::{Context, constant};
 pub use ty::{Fit, Head, Substitution, Type};
 

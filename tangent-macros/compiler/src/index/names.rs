@@ -71,7 +71,7 @@ impl Crate {
         trail: &mut Trail<'a>,
     ) -> Option<Resolved> {
         let is_relative = path.first().is_some_and(|first| first == "self" || first == "super");
-        let start = if self.imports_from_root && !is_relative { ModuleId::ROOT } else { module };
+        let start = if self.edition == 2015 && !is_relative { ModuleId::ROOT } else { module };
         self.follow(start, path, namespace, trail).filter(|it| it.left == 0).or_else(|| match path {
             // `use serde;`
             [name] if namespace == Namespace::Types => {
@@ -126,7 +126,7 @@ impl Crate {
         }
         if let Some(name) = name.strip_prefix("::") {
             let own =
-                self.imports_from_root.then(|| self.member(ModuleId::ROOT, name, namespace, None, trail));
+                (self.edition == 2015).then(|| self.member(ModuleId::ROOT, name, namespace, None, trail));
             return own.flatten().or(Some(certain(self.foreign(vec![name.to_owned()], namespace))));
         }
         let mut is_certain = true;

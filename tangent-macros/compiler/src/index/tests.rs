@@ -11,7 +11,7 @@ fn read(files: &[(&str, &str)]) -> (Crate, TempDir) {
         fs::write(path, text).unwrap();
     }
     let path = directory.path().join(files[0].0);
-    (Crate::read(&Root::Target { path, is_library: true, is_2015: false }), directory)
+    (Crate::read(&Root::Target { path, is_library: true, edition: 2024 }), directory)
 }
 
 /// The module of the function that a path at the root names, and whether that is certain.

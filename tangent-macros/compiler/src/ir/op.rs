@@ -297,6 +297,8 @@ operations! {
     PullBack = call(), Data, Unknown, Other;
     Lend = rt(lend), Data, Ordered, Other;
     Absent = rt(absent), Data, Pure, Other;
+    /// The same, where the callee can write nothing.
+    Unlent = rt(unlent), Data, Pure, Other;
     Fresh = rt(fresh), Data, Ordered, Other;
     Flush = rt(flush), Data, Ordered, Other;
     Keep = rt(keep), Data, Ordered, Other;

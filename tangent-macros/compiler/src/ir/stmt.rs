@@ -102,6 +102,14 @@ pub struct Argument {
     pub closure: Option<Closure>,
 }
 
+impl Argument {
+    /// The slot of an argument that has no adjoint.
+    pub fn empty_slot(&self) -> Op {
+        let is_none = matches!(&self.expr, Expr::Code(code) if code.text.to_string() == "None");
+        if is_none { Op::Unlent } else { Op::Absent }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Closure {
     pub parameters: Vec<Var>,

@@ -70,6 +70,7 @@ impl Adjoints<'_> {
             (Type::Reference(reference), ..) if reference.mutability.is_none() => {
                 self.part(&reference.elem, leaf)
             }
+            (_, "Option", [content], whole) if whole.lends_mutably() => self.part(peeled(content), leaf),
             (_, "Option" | "Box" | "Rc" | "Arc", [content, ..], _) => self.part(content, leaf),
             (_, "Result", [content, ..], _) => {
                 let content = self.part(content, leaf);

@@ -2,8 +2,10 @@
 
 use super::adjoints::Adjoints;
 use super::names::rt;
+use crate::index::Head;
 use crate::signature::{Mode, Parameter, Place, Scope, Signature};
 use crate::syntax::written_types::{as_ident, binding, bounds_of, last_segment, mentions, peeled, result_of};
+use crate::types::Site;
 use quote::{ToTokens, format_ident, quote};
 use syn::{GenericParam, Generics, Ident, Type, WherePredicate, parse_quote};
 
@@ -78,13 +80,63 @@ pub fn needed(
             predicates.push(parse_quote!(#name: #rt::Scalar));
         } else if !direct.is_empty() {
             predicates.push(parse_quote!(#name: #rt::Varying #lasting));
-            let written = lists.iter().flat_map(|generics| bounds_of(&name, generics));
-            predicates.extend(written.flat_map(|bound| operator_rules(&name, bound, adjoints, order)));
+            let (written, inherited) = (
+                lists.iter().flat_map(|generics| bounds_of(&name, generics)),
+                supertraits(&name, &signature.types.site, lists),
+            );
+            predicates.extend(
+                written.chain(&inherited).flat_map(|bound| operator_rules(&name, bound, adjoints, order)),
+            );
+            predicates.extend(
+                becomes_object(&name, signature, scope, lists)
+                    .then(|| parse_quote!(<#name as #rt::Varying>::Adjoint: #rt::Concrete)),
+            );
+            predicates.extend(
+                (name == "Self" && mentions(&sig.output, "Self"))
+                    .then(|| parse_quote!(Self: ::core::marker::Sized)),
+            );
         }
         predicates.extend(projections.iter().map(|leaf| parse_quote!(#leaf: #rt::Varying #lasting)));
         bounds.extend(predicates.into_iter().map(|predicate| Bound { subject: name.clone(), predicate }));
     }
     bounds
+}
+
+/// Whether a function takes a value of this type that it may put behind `dyn`.
+fn becomes_object(name: &Ident, signature: &Signature, scope: &Scope, lists: [&Generics; 2]) -> bool {
+    let is_given = signature
+        .parameters
+        .iter()
+        .any(|it| it.mode != Mode::Constant && as_ident(&it.written) == Some(name));
+    let is_lasting = |param: &syn::TypeParam| {
+        param.ident == *name && (mentions(param, "static") || mentions(&lists[1].where_clause, "static"))
+    };
+    is_given
+        && matches!(scope.place, Place::Free | Place::Inherent)
+        && lists[1].type_params().any(is_lasting)
+        && {
+            let (site, context) = (&scope.site, scope.site.context_with(lists));
+            site.may_become_object(
+                &site.index().bounds_of(&context, &Head::Parameter(name.to_string()).into()),
+            )
+        }
+}
+
+/// The operators that the crate's own traits among a parameter's bounds bring with them, if the function may use them.
+fn supertraits(name: &Ident, site: &Site, lists: [&Generics; 2]) -> Vec<syn::Path> {
+    let (context, function) = (site.context_with(lists), site.function.map(|it| site.called(it)));
+    let is_used = |name: &str| function.is_some_and(|it| it.may_use_open_operator(name));
+    let (written, this) = (
+        context.generic(&name.to_string()).map_or(0, |it| it.bounds.len()),
+        Head::Parameter(name.to_string()).into(),
+    );
+    let inherited = site
+        .index()
+        .bounds_of(&context, &this)
+        .into_iter()
+        .skip(written)
+        .filter(|it| it.foreign_name().is_some_and(is_used));
+    inherited.filter_map(|it| syn::parse_str(&site.spelled(&it)?).ok()).collect()
 }
 
 /// `T::State` or `<T as Model>::State`.

@@ -5,7 +5,7 @@ use super::function::Function;
 use super::names::{self, local, rt};
 use super::{bounds, joint};
 use crate::pipeline::{Compiled, Sweeps};
-use crate::signature::{Form, Mode, Place};
+use crate::signature::{Form, Mode};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -24,7 +24,8 @@ pub fn checked(function: &Function, sweeps: &Sweeps, plain: &Ident) -> TokenStre
     let (written, slots) = parameters.split_at(parameters.len() >> function.level.0);
     let fallback = match function.level.0 {
         0 => {
-            let body = through_sweep(function, sweeps);
+            // The sweep for differentiated callers is careful already.
+            let body = joint::through_sweep(function, parameters, &sweeps.adjoints, seed);
             quote!(fn #careful #head { #rename #body })
         }
         _ => {
@@ -60,30 +61,4 @@ fn adjoints<'a>(function: &Function, sweeps: &'a Sweeps, are_returned: bool) -> 
         |mode: &Mode| matches!(mode, Mode::Varying(form) if (*form == Form::Local) == are_returned);
     let all = function.signature.parameters.iter().zip(&sweeps.adjoints);
     all.filter(|(parameter, _)| is_wanted(&parameter.mode)).flat_map(|(_, adjoint)| adjoint).collect()
-}
-
-/// The sweep for differentiated callers is careful already.
-fn through_sweep(function: &Function, sweeps: &Sweeps) -> TokenStream {
-    let (rt, parameters, generics) = (rt(), &function.signature.parameters, function.generics());
-    let flags = parameters.iter().map(|parameter| parameter.reread);
-    let mut arguments: Vec<TokenStream> = sweeps.parameters.iter().map(|name| quote!(#name)).collect();
-    arguments.insert(usize::from(function.place() != Place::Free), quote!([#(#flags),*]));
-    let reread = parameters.iter().zip(&sweeps.parameters).map(|(parameter, name)| match parameter.reread {
-        true => quote!(::core::option::Option::Some(#name)),
-        false => quote!(::core::option::Option::None),
-    });
-    let slots = parameters.iter().zip(&sweeps.adjoints).map(|(parameter, adjoint)| match parameter.mode {
-        Mode::Varying(Form::Local) => quote!(#rt::whole(&mut #adjoint)),
-        Mode::Varying(_) => quote!(#rt::whole(#adjoint)),
-        _ => quote!(#rt::absent()),
-    });
-    let (sweep, turbofish, seed) = (function.item("sweep"), bounds::arguments(&generics), &sweeps.seed);
-    let (value, pullback, returned) =
-        (local("value", 0), local("pullback", 0), adjoints(function, sweeps, true));
-    quote! {
-        #(let mut #returned = #rt::nothing();)*
-        let (#value, #pullback) = Self::#sweep::<#(#turbofish),*>(#(#arguments),*);
-        #pullback(#(#reread,)* #(#slots,)* #seed);
-        (#value, #(#returned),*)
-    }
 }

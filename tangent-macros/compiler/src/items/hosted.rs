@@ -3,6 +3,7 @@
 //! The derivatives of a trait's methods are members of the trait, and that line cannot add to an impl. So such a trait gets a
 //! hidden supertrait, its *host*, which the line implements. Each of the trait's derivatives calls the host's by default.
 
+use super::views::Views;
 use super::{bounds, inherited};
 use crate::index::TraitId;
 use crate::syntax::tokens::map_leaves;
@@ -14,13 +15,15 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::visit_mut::{self, VisitMut};
 use syn::{FnArg, ItemImpl, ItemTrait, TraitItem, TraitItemFn, parse_quote};
 
-fn host_name(name: &str) -> Ident {
+pub const HOSTED: &str = "__hosted_";
+
+pub fn host_name(name: &str) -> Ident {
     format_ident!("__DerivativesOf{name}")
 }
 
 /// The name in the host of a member of the trait.
 pub fn hosted(name: &Ident) -> Ident {
-    format_ident!("__hosted_{}", name)
+    format_ident!("{HOSTED}{}", name)
 }
 
 /// The method that says whether an impl has a method of its own in place of the trait's default.
@@ -34,17 +37,22 @@ pub fn parsed<T: Parse>(tokens: TokenStream) -> Vec<T> {
     all.parse2(tokens).unwrap_or_default()
 }
 
-/// Turns `Self::State` into the host's own associated type.
-struct Associated(Vec<Ident>);
+/// Turns `Self::State` into the host's own associated type, or into a type parameter of that name.
+pub struct Associated<'a> {
+    pub names: &'a [Ident],
+    pub are_parameters: bool,
+}
 
-impl VisitMut for Associated {
+impl VisitMut for Associated<'_> {
     fn visit_path_mut(&mut self, path: &mut syn::Path) {
         visit_mut::visit_path_mut(self, path);
         if path.segments.len() > 1
             && path.segments[0].ident == "Self"
-            && self.0.contains(&path.segments[1].ident)
+            && self.names.contains(&path.segments[1].ident)
         {
             path.segments[1].ident = hosted(&path.segments[1].ident);
+            path.segments =
+                std::mem::take(&mut path.segments).into_iter().skip(self.are_parameters.into()).collect();
         }
     }
 }
@@ -59,7 +67,11 @@ pub fn override_test(sig: &syn::Signature) -> (TokenStream, TokenStream) {
 }
 
 /// Gives each of the `derivatives` of one method a default that calls the host. Returns them, and the host's members.
-pub fn forwarded(method: &TraitItemFn, derivatives: TokenStream) -> (TokenStream, TokenStream) {
+pub fn forwarded(
+    method: &TraitItemFn,
+    derivatives: TokenStream,
+    views: Option<&Views>,
+) -> (TokenStream, TokenStream) {
     let (declaration, test) = override_test(&method.sig);
     let attributes = inherited(&method.attrs);
     let (mut members, mut of_host) = (TokenStream::new(), quote!(#attributes #declaration { false }));
@@ -75,7 +87,9 @@ pub fn forwarded(method: &TraitItemFn, derivatives: TokenStream) -> (TokenStream
         let sig = syn::Signature { ident: hosted(&derivative.sig.ident), ..derivative.sig.clone() };
         let (name, generics, arguments) =
             (&sig.ident, bounds::arguments(&sig.generics), sig.inputs.iter().map(argument));
-        let call = quote!(Self::#name::<#(#generics),*>(#(#arguments),*));
+        let (generics, mut arguments): (Vec<_>, Vec<_>) = (generics.collect(), arguments.collect());
+        let owner = views.map_or(quote!(Self), |views| views.owner(&mut derivative.sig, &mut arguments));
+        let call = quote!(#owner::#name::<#(#generics),*>(#(#arguments),*));
         let missing = format!(
             "tangent: no derivative of `{}` was generated for this type; this is a bug",
             method.sig.ident
@@ -99,13 +113,22 @@ pub fn forwarded(method: &TraitItemFn, derivatives: TokenStream) -> (TokenStream
 }
 
 /// Makes the host a supertrait, and returns its definition.
-pub fn host(definition: &mut ItemTrait, members: TokenStream) -> TokenStream {
+pub fn host(
+    definition: &mut ItemTrait,
+    members: TokenStream,
+    views: Option<&Views>,
+    errors: &mut Vec<syn::Error>,
+) -> TokenStream {
+    let (members, beside) = match views {
+        Some(views) => views.define(definition, members, errors),
+        None => (members, TokenStream::new()),
+    };
     let (own, name) = (definition.ident.clone(), host_name(&definition.ident.to_string()));
     let types = definition
         .items
         .iter()
         .filter_map(|item| if let TraitItem::Type(it) = item { Some(it.clone()) } else { None });
-    let types: Vec<syn::TraitItemType> = types.collect();
+    let types: Vec<syn::TraitItemType> = types.filter(|_| views.is_none()).collect();
     let (written, renamed): (Vec<Ident>, Vec<Ident>) =
         types.iter().map(|it| (it.ident.clone(), hosted(&it.ident))).unzip();
     let attributes = inherited(&definition.attrs);
@@ -122,14 +145,14 @@ pub fn host(definition: &mut ItemTrait, members: TokenStream) -> TokenStream {
             #members
         }
     };
-    Associated(written.clone()).visit_item_trait_mut(&mut host);
+    Associated { names: &written, are_parameters: false }.visit_item_trait_mut(&mut host);
     let lifetimes = generics.lifetimes().map(|it| it.lifetime.to_token_stream());
     let arguments: Vec<TokenStream> =
         lifetimes.chain(bounds::arguments(generics).map(ToTokens::to_token_stream)).collect();
     definition.colon_token.get_or_insert_default();
     let this = quote!(<Self as #own<#(#arguments),*>>);
     definition.supertraits.push(parse_quote!(#name<#(#arguments,)* #(#renamed = #this::#written),*>));
-    host.into_token_stream()
+    quote!(#host #beside)
 }
 
 /// The impl of the host for the type of `block`, with these members.
@@ -142,11 +165,17 @@ pub fn host_impl(block: &ItemImpl, id: TraitId, site: &Site, members: TokenStrea
         site.index().path_to(definition.module, site.module()).and_then(|it| it.parse::<TokenStream>().ok());
     // Without a way to the trait's module, a glob may have brought the host along with the trait.
     let prefix = path.segments.iter().take(path.segments.len() - 1);
-    let host = module.map_or(quote!(#(#prefix::)* #name), |module| quote!(#module::#name));
+    let prefix = module.map_or(quote!(#(#prefix::)*), |module| quote!(#module::));
+    let views = Views::of(id, site);
+    let (members, beside) = match &views {
+        Some(views) => views.implement(block, &prefix, members, site),
+        None => (members, TokenStream::new()),
+    };
     let types = block
         .items
         .iter()
-        .filter_map(|item| if let syn::ImplItem::Type(it) = item { Some(it) } else { None });
+        .filter_map(|item| if let syn::ImplItem::Type(it) = item { Some(it) } else { None })
+        .filter(|_| views.is_none());
     let (renamed, types): (Vec<Ident>, Vec<&syn::Type>) = types.map(|it| (hosted(&it.ident), &it.ty)).unzip();
     let (attributes, this, arguments) =
         (inherited(&block.attrs), &block.self_ty, path.segments.last().map(|it| &it.arguments));
@@ -157,7 +186,8 @@ pub fn host_impl(block: &ItemImpl, id: TraitId, site: &Site, members: TokenStrea
         #attributes
         const _: () = {
             use #bare as _;
-            impl #generics #host #arguments for #this #where_clause { #(type #renamed = #types;)* #members }
+            impl #generics #prefix #name #arguments for #this #where_clause { #(type #renamed = #types;)* #members }
+            #beside
         };
     }
 }

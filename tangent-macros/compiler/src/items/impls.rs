@@ -76,6 +76,7 @@ fn of_trait(
 ) -> TokenStream {
     let (host, required) = (host(block, Place::TraitImpl, site), names::required(options.order));
     let mut siblings = quote!(#(fn #required(&self) {})*);
+    siblings.extend(super::objects::reflection(block, path, site));
     // The markers belong to the host, if the trait has one.
     let hosted = site.hosted_trait(path).map(|id| (id, std::mem::take(&mut siblings)));
     let mut differentiated = Vec::new();

@@ -4,11 +4,11 @@ use crate::index::{FunctionId, Owner, Type};
 use crate::ir::Ty;
 use crate::lower::{Context, Helper};
 use crate::pipeline::Effort;
-use crate::signature::{Mode, Scope, Signature};
+use crate::signature::{Mode, Parameter, Scope, Signature};
 use crate::syntax::desugar;
 use crate::syntax::options::Options;
 use crate::syntax::tokens::{fingerprint, respanned};
-use crate::syntax::written_types::{any_ident, mentions};
+use crate::syntax::written_types::{any_ident, last_segment, mentions};
 use crate::types::{Called, Derivative};
 use proc_macro2::Span;
 use proc_macro2::{Group, TokenStream, TokenTree};
@@ -105,8 +105,10 @@ fn has_plain_derivative(called: Called, order: usize) -> bool {
         }
         None => !matches!(called.owner, Owner::Trait(_)),
     };
-    let may_inline =
-        called.source.as_ref().is_some_and(|it| !it.lead.contains("cfg") && !it.lead.contains("never"));
+    let may_inline = called
+        .source
+        .as_ref()
+        .is_some_and(|it| !["cfg", "checkpoint", "never"].iter().any(|word| it.lead.contains(word)));
     is_ordinary && is_fit && may_inline && called.order() >= order
 }
 
@@ -144,28 +146,44 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
     let scope = Scope { site: site.in_module(called.module), ..Scope::default() };
     let signature = Signature::new(&item.sig, &scope, &Default::default()).with_records(&context.records);
     let names = std::cell::Cell::new(0);
-    let fits = item.sig.generics.params.is_empty()
+    // A replay could not call a closure of the caller's, so such a loop is checkpointed only in the caller.
+    let is_closure = |it: &Parameter| matches!(it.mode, Mode::Closure { .. });
+    let is_stepper = mentions(&item.block, "checkpoint")
+        && signature.parameters.iter().any(is_closure)
+        && !called.calls_itself();
+    let generics = if is_stepper {
+        super::bounds::without_callables(&item.sig, &signature)
+    } else {
+        item.sig.generics.clone()
+    };
+    let fits = generics.params.is_empty()
         && (item.sig.asyncness.is_none() && item.sig.unsafety.is_none())
-        && signature.parameters.iter().all(|it| it.name.is_some() && is_simple(&it.ty))
+        && signature
+            .parameters
+            .iter()
+            .all(|it| it.name.is_some() && (is_simple(&it.ty) || is_stepper && is_closure(it)))
         && (signature.result.is_known() || item.sig.output == syn::ReturnType::Default)
         && is_movable(&item.block, |name| {
             MACROS.iter().any(|known| name.is_ident(known) && !site.index().macros.contains_key(*known))
+                || is_stepper && !site.index().macros.contains_key(&last_segment(name).0)
         })
         && !any_ident(&item.block, &|name| {
-            names.replace(names.get() + 1) > MAX_NAMES || name == "checkpoint" || name == "cfg"
+            name == "cfg"
+                || !is_stepper && (names.replace(names.get() + 1) > MAX_NAMES || name == "checkpoint")
         });
     if !fits {
         return None;
     }
     super::constant_marks::strip_marks(&mut item.sig);
     desugar::run_from(&mut item.sig, &mut item.block, (called.id.0 + 1) * LOCALS);
-    context.overloaded_targets.extend(scope.site.annotate(&item.sig, &mut item.block).overloaded_targets);
+    context.learn(&scope.site.annotate(&item.sig, &mut item.block));
     Some(Helper {
         key: format!("{} at {}", called.title(), called.place()),
         operands: operands.iter().map(|name| signature.types.of(&syn::parse_quote!(#name))).collect(),
         parameters: signature.parameters.into_iter().map(|it| (it.ty, it.mode)).collect(),
         item,
         result: signature.result,
+        is_stepper,
         confirmation: called.marking.is_some().then_some(confirmation),
     })
 }

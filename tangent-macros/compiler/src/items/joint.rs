@@ -6,9 +6,9 @@
 use super::function::Function;
 use super::{bounds, names, sweep};
 use crate::pipeline::Sweeps;
-use crate::signature::{Form, Mode};
+use crate::signature::{Form, Mode, Place};
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 pub fn name(function: &Function) -> syn::Ident {
     function.item(&role(function.level))
@@ -98,7 +98,7 @@ pub fn parts(
                 quote!(#imports #rename #(#guard)* #forward #backward (#result, #(#returned),*)),
             )
         }
-        None => (quote!(_), quote!(::core::unreachable!())),
+        None => (names::local("result_seed", 0).into_token_stream(), quote!(::core::unreachable!())),
     };
     let (generics, declarations) = (function.generics(), function.declarations(&names));
     let (result, seed_type, where_clause) = (function.result(), function.seed_type(), &generics.where_clause);
@@ -107,4 +107,45 @@ pub fn parts(
             -> (#result, #(#returned_types),*) #where_clause
     };
     (head, quote!({ #body }))
+}
+
+/// That of a trait's method, which has only the sweep of each impl to go by.
+pub fn through_trait(function: &Function) -> TokenStream {
+    let (name, (head, _), parameters) =
+        (name(function), parts(function, None, quote!()), function.parameter_names());
+    let adjoints: Vec<_> = (0..parameters.len()).map(|at| Some(names::local("adjoint", at))).collect();
+    let body = through_sweep(function, &parameters, &adjoints, &names::local("result_seed", 0));
+    quote!(fn #name #head { #body })
+}
+
+/// A body that calls the sweep for differentiated callers, and then its pullback.
+pub fn through_sweep(
+    function: &Function,
+    names: &[Ident],
+    adjoints: &[Option<Ident>],
+    seed: &Ident,
+) -> TokenStream {
+    let (rt, parameters, generics) = (names::rt(), &function.signature.parameters, function.generics());
+    let flags = parameters.iter().map(|parameter| parameter.reread);
+    let mut arguments: Vec<TokenStream> = names.iter().map(|name| quote!(#name)).collect();
+    arguments.insert(usize::from(function.place() != Place::Free), quote!([#(#flags),*]));
+    let reread = parameters.iter().zip(names).map(|(parameter, name)| match parameter.reread {
+        true => quote!(::core::option::Option::Some(#name)),
+        false => quote!(::core::option::Option::None),
+    });
+    let slots = parameters.iter().zip(adjoints).map(|(parameter, adjoint)| match parameter.mode {
+        Mode::Varying(Form::Local) => quote!(#rt::whole(&mut #adjoint)),
+        Mode::Varying(_) => quote!(#rt::whole(#adjoint)),
+        _ => quote!(#rt::absent()),
+    });
+    let floats = parameters.iter().zip(adjoints).filter(|(it, _)| it.mode == Mode::Varying(Form::Local));
+    let returned: Vec<&Ident> = floats.flat_map(|(_, adjoint)| adjoint).collect();
+    let (sweep, turbofish) = (function.item("sweep"), bounds::arguments(&generics));
+    let (value, pullback) = (names::local("value", 0), names::local("pullback", 0));
+    quote! {
+        #(let mut #returned = #rt::nothing();)*
+        let (#value, #pullback) = Self::#sweep::<#(#turbofish),*>(#(#arguments),*);
+        #pullback(#(#reread,)* #(#slots,)* #seed);
+        (#value, #(#returned),*)
+    }
 }

@@ -9,9 +9,11 @@ mod bounds;
 mod companion;
 mod conditions;
 mod constant_marks;
+mod converted;
 pub mod custom;
 mod derive;
 mod directions;
+mod editions;
 mod elision;
 mod entry;
 mod fallback;
@@ -29,6 +31,7 @@ mod missing_tangents;
 mod modules;
 mod names;
 mod normalize;
+mod objects;
 pub mod offered;
 mod result_conversion;
 #[cfg(test)]
@@ -40,6 +43,7 @@ mod sweep;
 mod tangent;
 mod traits;
 mod trial;
+mod views;
 mod warnings;
 
 use crate::syntax::nesting;
@@ -64,7 +68,7 @@ pub fn grad(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     let options = Options::default().with(arguments, &mut errors);
     let generated = expand(&mut item, &options, &site, &mut errors);
     let errors = errors.iter().map(Error::to_compile_error);
-    quote!(#item #generated #(#errors)*)
+    editions::for_user(quote!(#item #generated #(#errors)*), site.index())
 }
 
 /// Takes the marks off `item`, and returns the items that go beside it.

@@ -11,7 +11,18 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Ident, Lifetime, PathArguments, Type, parse_quote};
 
 /// All of that, and the conversion of a result that no derivative could pass through.
-pub fn run(sig: &mut syn::Signature, mut body: Option<&mut syn::Block>, host: &Host) -> Conversion {
+pub fn run(
+    sig: &mut syn::Signature,
+    mut body: Option<&mut syn::Block>,
+    host: &Host,
+    site: &Site,
+) -> Conversion {
+    let function = site
+        .function
+        .filter(|_| !host.is_closure)
+        .map(|it| site.called(it))
+        .filter(|it| sig.ident == it.name);
+    function.into_iter().for_each(|it| super::converted::take_targets(sig, body.as_deref_mut(), it));
     name_impl_traits(sig);
     show_view_lifetimes(sig);
     show_result_lifetimes(sig, &host.scope.site);
@@ -20,6 +31,7 @@ pub fn run(sig: &mut syn::Signature, mut body: Option<&mut syn::Block>, host: &H
         body.iter_mut().for_each(|body| AssociatedTypes(&host.associated).visit_block_mut(body));
     }
     match host.scope.place {
+        _ if function.is_some_and(|it| it.returns_closure()) => result_conversion::uncurry(sig, body),
         Place::Free | Place::Inherent => result_conversion::run(sig, body, host.scope.this.as_ref()),
         _ => Conversion::Unchanged,
     }

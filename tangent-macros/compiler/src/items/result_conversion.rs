@@ -1,7 +1,9 @@
 //! Results that no derivative can pass through, converted to ones that it can. Only the derivatives see this.
 
-use crate::syntax::written_types::{any_ident, item_of};
-use syn::{Block, Expr, ReturnType, Stmt, parse_quote};
+use crate::signature::{Callable, OF_CLOSURE};
+use crate::syntax::written_types::{any_ident, item_of, mentions};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Block, Expr, Ident, ReturnType, Stmt, parse_quote};
 
 /// Names that suggest an iterator with no end, or one whose laziness could be noticed.
 const LAZY: [&str; 9] =
@@ -35,6 +37,72 @@ pub fn run(sig: &mut syn::Signature, body: Option<&mut Block>, this: Option<&syn
             Conversion::Changed
         }
         _ => Conversion::Impossible,
+    }
+}
+
+/// `fn f(a) -> impl Fn(B) -> C` becomes `fn f(a, b: B) -> C`.
+pub fn uncurry(sig: &mut syn::Signature, body: Option<&mut Block>) -> Conversion {
+    let result = crate::syntax::written_types::result_of(&sig.output);
+    let (Some(call), Some(body)) = (Callable::of_result(&result), body) else {
+        return Conversion::Impossible;
+    };
+    let names: Vec<Ident> =
+        (0..call.inputs.len()).map(|at| quote::format_ident!("{OF_CLOSURE}{at}")).collect();
+    sig.inputs
+        .extend(names.iter().zip(&call.inputs).map(|(name, ty)| -> syn::FnArg { parse_quote!(#name: #ty) }));
+    let output = call.output;
+    sig.output = parse_quote!(-> #output);
+    let mut results = Results(&names);
+    results.visit_block_mut(body);
+    results.call_tail(body);
+    Conversion::Changed
+}
+
+/// Calls each closure that a function returns on these arguments.
+struct Results<'a>(&'a [Ident]);
+
+impl Results<'_> {
+    fn call_tail(&self, block: &mut Block) {
+        if let Some(Stmt::Expr(tail, None)) = block.stmts.last_mut() {
+            self.call(tail);
+        }
+    }
+
+    fn call(&self, result: &mut Expr) {
+        let arguments = self.0;
+        match result {
+            Expr::Block(it) if it.label.is_none() => self.call_tail(&mut it.block),
+            Expr::Cast(syn::ExprCast { expr: inner, .. })
+            | Expr::Paren(syn::ExprParen { expr: inner, .. }) => {
+                *result = (**inner).clone();
+                self.call(result);
+            }
+            Expr::Call(it)
+                if it.args.len() == 1 && ["Arc", "Box", "Rc"].iter().any(|name| mentions(&it.func, name)) =>
+            {
+                *result = it.args[0].clone();
+                self.call(result);
+            }
+            Expr::If(it) => {
+                self.call_tail(&mut it.then_branch);
+                it.else_branch.iter_mut().for_each(|(_, otherwise)| self.call(otherwise));
+            }
+            Expr::Match(it) => it.arms.iter_mut().for_each(|arm| self.call(&mut arm.body)),
+            Expr::Macro(_) | Expr::Return(_) => {}
+            Expr::Call(_) | Expr::Path(_) => *result = parse_quote!(#result(#(#arguments),*)),
+            _ => *result = parse_quote!((#result)(#(#arguments),*)),
+        }
+    }
+}
+
+impl VisitMut for Results<'_> {
+    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+
+    fn visit_expr_closure_mut(&mut self, _: &mut syn::ExprClosure) {}
+
+    fn visit_expr_return_mut(&mut self, jump: &mut syn::ExprReturn) {
+        visit_mut::visit_expr_return_mut(self, jump);
+        jump.expr.iter_mut().for_each(|result| self.call(result));
     }
 }
 

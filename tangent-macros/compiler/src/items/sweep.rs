@@ -78,7 +78,8 @@ impl Sweep {
             (Some(sweeps), _) => {
                 let statements = statements(function, sweeps, &types);
                 let guard = function.guards.pass(function.level.0 == 0, &names);
-                quote!({ #imports #rename #guard #statements })
+                let confirmations = confirm_unlent(function, &names);
+                quote!({ #imports #rename #guard #confirmations #statements })
             }
             (None, Body::Idle) if super::kinds::assumes_constant_error(&function.signature) => {
                 let (rt, value) = (names::rt(), local("value", 0));
@@ -88,7 +89,10 @@ impl Sweep {
             }
             (None, Body::Idle) => quote!({ (#plain, #idle) }),
             (None, Body::Declared) => quote!(;),
-            (None, _) => quote!({ (::core::unreachable!(), #idle) }),
+            (None, _) => {
+                let failure = function.failure();
+                quote!({ (#failure, #idle) })
+            }
         };
 
         let pullback = pullback_type(function);
@@ -101,6 +105,14 @@ impl Sweep {
             body,
         }
     }
+}
+
+/// Checks the slots for the tangents of a receiver that is taken to be constant. `names` are those of all parameters.
+pub fn confirm_unlent(function: &Function, names: &[Ident]) -> TokenStream {
+    let parameters = function.signature.parameters.iter().zip(names);
+    let slots =
+        parameters.filter(|(it, _)| it.origin.is_some() && function.origin(it).is_unvaried).map(|it| it.1);
+    quote!(#(rt::confirm_unlent(&#slots);)*)
 }
 
 /// The types of what the pullback takes.
@@ -159,6 +171,11 @@ fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> To
         let (slot, spare, len) = (local("slot", at), local("spare", at), local("len", at));
         let (value, adjoint) = (&sweeps.parameters[parameter.origin.unwrap_or(at)], &sweeps.adjoints[at]);
         let parameter = function.origin(parameter);
+        if parameter.is_unvaried {
+            patterns.push(quote!(#slot));
+            prologue.push(quote!(rt::confirm_unlent(&#slot);));
+            continue;
+        }
         let (Mode::Varying(form), Some(adjoint)) = (&parameter.mode, adjoint) else {
             patterns.push(adjoint.as_ref().map_or(quote!(_), |popping| quote!(#popping)));
             continue;
@@ -290,7 +307,7 @@ pub fn slot_type(function: &Function, parameter: &Parameter) -> TokenStream {
         true => {
             function.sig.receiver().is_some_and(|this| this.reference.is_some() && this.mutability.is_some())
         }
-        false => parameter.ty.is_mut_ref() && has_own_slot(function, parameter),
+        false => parameter.ty.lends_mutably() && has_own_slot(function, parameter),
     };
     if writes { quote!(#rt::Slot<'_, #lent, #rt::Write>) } else { quote!(#rt::Slot<'_, #lent>) }
 }
@@ -313,7 +330,7 @@ pub fn lens_type(function: &Function) -> TokenStream {
 pub fn lens_body(function: &Function, errors: &mut Vec<Error>) -> (Vec<Ident>, TokenStream) {
     let lens = function.compiled(errors, |compiled| compiled.lens());
     let lens = lens.and_then(|lens| lens.map_err(|error| errors.push(error)).ok());
-    let (names, body) = lens.unwrap_or_else(|| (function.parameter_names(), quote!(::core::unreachable!())));
+    let (names, body) = lens.unwrap_or_else(|| (function.parameter_names(), function.failure()));
     let (_, rename) = function.receiver(&names);
     (names, quote!(#rename #body))
 }

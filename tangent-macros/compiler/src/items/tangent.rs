@@ -80,12 +80,13 @@ pub fn definition(function: &Function, errors: &mut Vec<Error>) -> Definition {
     let compiled = function.compiled(errors, |compiled| compiled.tangent_body());
     let names = compiled.as_ref().map_or_else(|| function.parameter_names(), |it| it.parameters.clone());
     let (_, rename) = function.receiver(&names);
-    let guard = function.guards.pass(false, &names);
+    let mut guard = function.guards.pass(false, &names);
+    guard.extend(sweep::confirm_unlent(function, &names));
     let body = match (&compiled, &function.body) {
         (Some(TangentBody { statements, result, .. }), _) => Some(quote!(#rename #guard #statements #result)),
         (None, Body::Idle) => Some(function.plain_call(&names)),
         (None, Body::Declared) => None,
-        (None, _) => Some(quote!(::core::unreachable!())),
+        (None, _) => Some(function.failure()),
     };
     Definition { head: head(function, &function.level.tangent(), &names, function.result()), body, names }
 }
@@ -178,6 +179,7 @@ fn added(ty: Ty, mode: Mode, written: Type) -> Parameter {
         written,
         is_receiver,
         is_held,
+        is_unvaried: false,
         is_out,
         callable: None,
         origin: None,

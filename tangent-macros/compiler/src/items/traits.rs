@@ -2,15 +2,16 @@
 
 use super::function::{Function, Host, Source};
 use super::names::{self, rt};
-use super::{inherited, sweep, tangent};
+use super::views::Views;
+use super::{entry, inherited, objects, sweep, tangent};
 use crate::signature::{Place, Scope};
+use crate::syntax::dyn_compatibility::{has_fit_items, is_harmless};
 use crate::syntax::options::Options;
-use crate::syntax::written_types::{as_ident, last_segment, mentions, traits};
+use crate::syntax::written_types::{last_segment, traits};
 use crate::types::Site;
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-use syn::visit::{self, Visit};
-use syn::{Error, FnArg, ItemTrait, TraitItem, TraitItemFn, Visibility, WherePredicate, parse_quote};
+use quote::quote;
+use syn::{Error, ItemTrait, TraitItem, TraitItemFn, Visibility, WherePredicate, parse_quote};
 
 pub fn expand(
     definition: &mut ItemTrait,
@@ -32,7 +33,11 @@ pub fn expand(
     // Without it, an impl that overrides a method would silently inherit the default body's derivative.
     let required = names::required(options.order);
     let mut siblings = quote!(#(#[doc(hidden)] #[allow(dead_code)] fn #required(&self);)*);
-    let mut of_host = site.hosted_trait(&name.clone().into()).map(|_| std::mem::take(&mut siblings));
+    let (reflection, gradients) = objects::gradients(definition, site);
+    siblings.extend(reflection);
+    let (own_trait, hosted) = (site.own_trait(&name.clone().into()), site.hosted_trait(&name.clone().into()));
+    let mut of_host = hosted.map(|_| std::mem::take(&mut siblings));
+    let views = hosted.and_then(|id| Views::of(id, site));
     let mut varying = Vec::new();
     for item in &mut definition.items {
         let TraitItem::Fn(method) = item else { continue };
@@ -52,16 +57,16 @@ pub fn expand(
                 ]);
                 if let Some(of_host) = &mut of_host {
                     let members;
-                    (own, members) = super::hosted::forwarded(method, own);
+                    (own, members) = super::hosted::forwarded(method, own, views.as_ref());
                     of_host.extend(members);
                 }
-                siblings.extend(own);
+                siblings.extend([own, entry::of_trait(function, errors)]);
             }
             None => {
                 siblings.extend(own.skip.then(|| skip_marker(attrs, sig)));
                 of_host
                     .iter_mut()
-                    .for_each(|it| it.extend(super::hosted::forwarded(method, TokenStream::new()).1));
+                    .for_each(|it| it.extend(super::hosted::forwarded(method, TokenStream::new(), None).1));
             }
         }
     }
@@ -77,13 +82,14 @@ pub fn expand(
             alias.bounds.push(parse_quote!(#rt::Varying));
         }
     }
-    let objects = (options.object || is_dyn_compatible(definition)).then(|| objects(definition));
+    let has_plain_supertraits =
+        traits(&definition.supertraits).into_iter().all(|it| is_harmless(&last_segment(it).0));
+    let is_compatible = has_fit_items(definition)
+        && (has_plain_supertraits || own_trait.is_some_and(|id| site.is_dyn_compatible(id)));
+    let adjoints = (options.object || is_compatible).then(|| objects::adjoints(definition));
     definition.items.push(TraitItem::Verbatim(siblings));
-    objects
-        .into_iter()
-        .chain(of_host.map(|members| super::hosted::host(definition, members)))
-        .flatten()
-        .collect()
+    let host = of_host.map(|members| super::hosted::host(definition, members, views.as_ref(), errors));
+    quote!(#adjoints #gradients #host)
 }
 
 /// `State`, for a bound on `Self::State`.
@@ -100,81 +106,4 @@ fn own_associated_type(predicate: &WherePredicate) -> Option<syn::Ident> {
 pub fn skip_marker(attributes: &[syn::Attribute], sig: &syn::Signature) -> TokenStream {
     let (attributes, name) = (inherited(attributes), names::sibling(&sig.ident, "is_skipped"));
     quote!(#attributes #[doc(hidden)] fn #name(&self) {})
-}
-
-/// Gives the trait's objects an adjoint.
-fn objects(definition: &ItemTrait) -> TokenStream {
-    let (rt, name, attributes) = (rt(), &definition.ident, inherited(&definition.attrs));
-    let mut generics = definition.generics.clone();
-    let lifetimes = generics.lifetimes().map(|param| &param.lifetime).map(|lifetime| quote!(#lifetime));
-    let mut arguments: Vec<_> =
-        lifetimes.chain(super::bounds::arguments(&generics).map(|it| quote!(#it))).collect();
-    for item in &definition.items {
-        if let TraitItem::Type(syn::TraitItemType { ident, bounds, generics: own, .. }) = item
-            && !requires_sized(own)
-        {
-            let parameter = format_ident!("__{ident}");
-            let bounds = bounds.iter().filter(|bound| !mentions(bound, "Self"));
-            generics.params.push(parse_quote!(#parameter: #(#bounds)+*));
-            arguments.push(quote!(#ident = #parameter));
-        }
-    }
-    let (generics, _, where_clause) = generics.split_for_impl();
-    let (send, sync) = (quote!(+ ::core::marker::Send), quote!(+ ::core::marker::Sync));
-    let markers = [quote!(), quote!(#send), quote!(#sync), quote!(#send #sync)];
-    let object = |markers| {
-        quote! {
-            #attributes
-            impl #generics #rt::Varying for dyn #name<#(#arguments),*> #markers + '_ #where_clause {
-                type Adjoint = #rt::Erased;
-            }
-        }
-    };
-    markers.map(object).into_iter().collect()
-}
-
-/// True only where it is certain. For a supertrait that it does not know, there is `#[grad(dyn)]`.
-fn is_dyn_compatible(definition: &ItemTrait) -> bool {
-    const HARMLESS: [&str; 8] =
-        ["Any", "Debug", "Display", "RefUnwindSafe", "Send", "Sync", "Unpin", "UnwindSafe"];
-    let is_harmless = |path: &syn::Path| HARMLESS.contains(&last_segment(path).0.as_str());
-    traits(&definition.supertraits).into_iter().all(is_harmless)
-        && !mentions(&definition.generics, "Self")
-        && !mentions(&definition.generics.where_clause, "Self")
-        && definition.items.iter().all(|item| match item {
-            TraitItem::Fn(method) => requires_sized(&method.sig.generics) || is_dispatchable(&method.sig),
-            TraitItem::Type(alias) => {
-                requires_sized(&alias.generics)
-                    || (alias.generics.params.is_empty() && !mentions(&alias.bounds, "Self"))
-            }
-            _ => false,
-        })
-}
-
-fn requires_sized(generics: &syn::Generics) -> bool {
-    generics.where_clause.iter().flat_map(|clause| &clause.predicates).any(|predicate| {
-        matches!(predicate, WherePredicate::Type(predicate)
-            if as_ident(&predicate.bounded_ty).is_some_and(|name| name == "Self")
-                && mentions(&predicate.bounds, "Sized"))
-    })
-}
-
-fn is_dispatchable(sig: &syn::Signature) -> bool {
-    /// Finds `impl Trait`, and `Self` other than in `Self::Name`.
-    struct Search(bool);
-
-    impl Visit<'_> for Search {
-        fn visit_type(&mut self, ty: &syn::Type) {
-            self.0 |=
-                matches!(ty, syn::Type::ImplTrait(_)) || as_ident(ty).is_some_and(|name| name == "Self");
-            visit::visit_type(self, ty);
-        }
-    }
-
-    let mut search = Search(false);
-    sig.inputs.iter().filter(|input| matches!(input, FnArg::Typed(_))).for_each(|it| search.visit_fn_arg(it));
-    search.visit_return_type(&sig.output);
-    search.visit_generics(&sig.generics);
-    let is_generic = super::bounds::arguments(&sig.generics).next().is_some();
-    sig.receiver().is_some() && sig.asyncness.is_none() && !is_generic && !search.0
 }

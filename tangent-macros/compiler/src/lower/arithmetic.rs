@@ -298,6 +298,9 @@ impl Lower<'_> {
 
     /// A range that is not iterated over or indexed by at once.
     pub(super) fn range_value(&mut self, whole: &syn::Expr, range: &syn::ExprRange) -> Term {
+        if self.receiver_kind(whole) == Some(&crate::types::Receiver::FloatRange) {
+            return self.float_range(range);
+        }
         if !self.only_reads(whole, true) {
             return self.refused(self.span, Refusal::Range);
         }

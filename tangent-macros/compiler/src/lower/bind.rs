@@ -154,7 +154,10 @@ impl Lower<'_> {
                 *step = Step::transparent();
             }
         }
-        let is_plain = |step: &Step| !matches!(step, Step::Chosen(_) | Step::Selected(..));
+        let is_plain = |step: &Step| match step {
+            Step::Keyed { index, .. } => *index != super::method::NO_INDEX,
+            other => !matches!(other, Step::Chosen(_) | Step::Selected(..)),
+        };
         let choices = self.choices.get_mut(&var)?;
         let mut numbers = vec![Expr::Int(choices.len() as i64)];
         numbers.extend(source.numbers());

@@ -8,6 +8,7 @@ use super::{Lower, Refusal, Val, type_hints};
 use crate::ir::{Code, Kind, Stmt, Ty};
 use crate::syntax::bare;
 use crate::syntax::options::is_grad;
+use crate::types::{Access, Receiver};
 use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit::Visit;
@@ -67,7 +68,10 @@ impl Lower<'_> {
     }
 
     fn branch_value(&mut self, expr: &syn::Expr, expected: &Ty) -> Val {
-        self.keeping_temporaries(expr, |this| this.expr(expr, expected))
+        self.keeping_temporaries(expr, |this| match bare(expr) {
+            syn::Expr::MethodCall(_) => this.lent(expr, expected),
+            _ => this.expr(expr, expected),
+        })
     }
 
     /// A branch's expression, or its effect where the value is not wanted.
@@ -195,7 +199,17 @@ impl Lower<'_> {
                 let mut expr = (*init.expr).clone();
                 annotation.into_iter().for_each(|annotation| type_hints::spell_out(&mut expr, annotation));
                 let may_store = self.may_store(&expr);
-                let value = self.matched_value(pattern, annotation, &expr);
+                let mut value = self.matched_value(pattern, annotation, &expr);
+                if let (syn::Pat::Ident(binding), Val::Term(map)) = (pattern, &value)
+                    && let name = binding.ident.to_string()
+                    && self.context.receivers.get(&name) == Some(&Receiver::TextMap(Access::Owned))
+                    && self.facts.promoted.contains(&name)
+                    && !self.varies(map)
+                {
+                    value = self
+                        .wrapped(quote::quote!(rt::with_interned_keys(__0)), map.clone(), Ty::Unknown)
+                        .into();
+                }
                 if let (syn::Pat::Wild(_), Val::Term(term)) = (pattern, &value)
                     && let Some(place) = term.expr.place().filter(|place| !place.operands().is_empty())
                 {

@@ -23,6 +23,9 @@ impl Lower<'_> {
             }
             return self.call_local(name, &arguments, expected);
         }
+        if let Some(value) = self.full_call(call, expected).or_else(|| self.partial_call(whole)) {
+            return value;
+        }
         let syn::Expr::Path(function) = bare(&call.func) else {
             let function = self.callable(&call.func);
             let values = self.operands(arguments.len(), |this, at| this.lent(arguments[at], &Ty::Unknown));
@@ -34,8 +37,14 @@ impl Lower<'_> {
         if let Some(called) = self.site().callee_at(&function.path) {
             return self.call_own(whole, function, called, &arguments, expected);
         }
+        if let Some(spelled) = self.spelled(whole) {
+            return self.spell_call(whole, spelled, expected);
+        }
         if let Some(value) = self.known_function(whole, function, &arguments, expected) {
             return value;
+        }
+        if let Some(name) = self.site().statrs_function(&function.path) {
+            return self.statrs_call(function, &name, &arguments);
         }
         if let Some(term) = self.constructor(function, &arguments, expected) {
             return term.into();
@@ -194,6 +203,7 @@ impl Lower<'_> {
         let mut may_be_plain = match (&callee, &arguments[..]) {
             // Its rule gives a `Vec`, which the plain call would not.
             (Callee::Function(_), _) if called.is_some_and(|it| it.returns_iterator()) => false,
+            _ if called.is_some_and(|it| it.returns_closure()) => false,
             (Callee::Function(_), _) => !arguments.iter().any(|argument| {
                 let is_cell = argument.expr.mentions().iter().any(|var| self.cells.contains(var))
                     && argument.expr.place().is_some();
@@ -266,12 +276,15 @@ impl Lower<'_> {
     /// A call that only mentions varying values, as `f(x.len())` does.
     fn plain_call(&mut self, callee: Callee, operands: Vec<Val>, ty: Ty) -> Term {
         let holes: Vec<Expr> = operands.into_iter().map(|operand| self.term(operand).expr).collect();
-        let all: Vec<_> = (0..holes.len()).map(Code::hole).collect();
+        let mut all: Vec<_> = (0..holes.len()).map(Code::hole).collect();
+        let curried =
+            self.called(&callee).filter(|it| it.returns_closure() && it.parameters.len() <= all.len());
+        let second = curried.map(|it| all.split_off(it.parameters.len())).map(|rest| quote!((#(#rest),*)));
         let text = match callee {
-            Callee::Function(path) | Callee::Associated(path) => quote!(#path(#(#all),*)),
+            Callee::Function(path) | Callee::Associated(path) => quote!(#path(#(#all),*) #second),
             Callee::Method(name, generics) => {
                 let rest = &all[1..];
-                quote!(__0.#name #generics(#(#rest),*))
+                quote!(__0.#name #generics(#(#rest),*) #second)
             }
             Callee::Operator("from") => quote!(Into::into(__0)),
             Callee::Operator(name) => {

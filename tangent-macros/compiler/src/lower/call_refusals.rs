@@ -19,9 +19,8 @@ impl Refusal {
             _ => None,
         };
         let or_line = ", or write `tangent::differentiable!();` in its file";
-        let is_in_file = index[called.module].name.is_some()
-            && index[called.module].file.is_some()
-            && !called.is_made_by_macro;
+        let is_in_file =
+            index[called.module].name.is_some() && index[called.module].file.is_some() && called.is_copyable;
         let or_line = if is_in_file && index[called.module].offer.is_none() { or_line } else { "" };
         let rewrite = match (own_trait, block.map(|it| it.of.is_some()), called.std_trait()) {
             _ if called.is_skipped => format!("take `skip` off `{title}`"),

@@ -4,7 +4,7 @@ use super::queries::Survey;
 use super::{Lower, Refusal, Val};
 use crate::ir::{self, Block, Callee, Expr, Kind, Mark, RuntimeRule, Stmt, Ty};
 use crate::syntax::bare;
-use crate::syntax::effects::printer;
+use crate::syntax::effects::{printer, without_messages};
 use proc_macro2::{Span, TokenTree};
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
@@ -12,7 +12,6 @@ use syn::visit_mut::{self, VisitMut};
 #[derive(Clone, PartialEq, Debug)]
 pub enum Unreplayable {
     ChosenReference,
-    ClosureParameter,
     InPassedClosure,
     NoLoop,
     Options,
@@ -26,22 +25,21 @@ impl Unreplayable {
                 "a checkpointed loop cannot be replayed through a `&mut` variable that may come to borrow another place",
                 "bind it once, as in `let r = if first { &mut a } else { &mut b };`",
             ),
-            Self::ClosureParameter => (
-                "a checkpointed loop cannot be replayed through a closure or iterator that is a parameter",
-                "call a `#[grad]` function, or a method of a value that is `Clone`",
-            ),
             Self::InPassedClosure => (
                 "a loop cannot be checkpointed inside a closure that is passed to another function",
                 "move the loop into a `#[grad]` function, and call that from the closure",
             ),
-            Self::NoLoop => ("`#[checkpoint]` goes on a `for`, `while` or `loop`", "write this as a loop"),
+            Self::NoLoop => (
+                "`#[checkpoint]` goes on a `for`, `while` or `loop`, or on a function",
+                "write this as a loop",
+            ),
             Self::Options => (
                 "`#[checkpoint]` has one option, a number of snapshots above zero",
                 "write `#[checkpoint]` or `#[checkpoint(snapshots = 20)]`",
             ),
             Self::Prints => (
                 "a checkpointed loop runs more than once, and would print this again",
-                "print after the loop, or take off `#[checkpoint]`",
+                "print with `println!` or a logger, which runs once, or take off `#[checkpoint]`",
             ),
         }
     }
@@ -64,6 +62,14 @@ fn snapshots(attribute: &syn::Attribute) -> Option<Option<syn::Expr>> {
 /// Takes the marks off a body, apart from those in items that have a `#[grad]` of their own.
 pub fn strip_checkpoints(body: &mut syn::Block, errors: &mut Vec<syn::Error>) {
     Stripper { errors }.visit_block_mut(body);
+}
+
+/// Takes the mark off a function, and puts it on a loop of one step around `body`.
+pub fn checkpoint_function(attributes: &mut Vec<syn::Attribute>, body: Option<&mut syn::Block>) {
+    let marks: Vec<_> = attributes.extract_if(.., |it| is_mark(it)).collect();
+    if let (Some(mark), Some(body)) = (marks.first(), body) {
+        *body = syn::parse_quote_spanned!(name_of(mark)=> { #[checkpoint] loop { return #body; } });
+    }
 }
 
 /// Whether these tokens are a mark. Constant code, which has no tape to save, drops it.
@@ -139,6 +145,8 @@ impl Lower<'_> {
         own_loops(&block, self.span, &mut loops);
         // A statement is lowered as an effect, and within that as an expression.
         loops.retain(|looping| looping.label().is_some_and(|label| !self.vars.marks.contains_key(&label)));
+        // The caller records each call of its closure. Where that caller inlines this function, the mark holds.
+        loops.retain(|looping| !calls_parameter(looping));
         if !loops.is_empty() {
             let limit = snapshots(mark).flatten().map(|count| {
                 let count = self.discrete(&count, Ty::Int).expr;
@@ -164,16 +172,16 @@ impl Lower<'_> {
             found.push((span, Unreplayable::ChosenReference));
         }
         looping.visit(&mut |stmt| match &stmt.kind {
-            Kind::Call(call) if matches!(call.callee, Callee::Closure(_)) => {
-                found.push((stmt.span, Unreplayable::ClosureParameter));
-            }
             // Its hook runs in the backward sweep, and once.
             Kind::Call(call) if matches!(call.callee, Callee::Runtime(RuntimeRule::OnGradient)) => {}
             Kind::Item(_) => {}
             _ => stmt.exprs().into_iter().for_each(|expr| {
                 expr.visit(&mut |part| {
                     if let Expr::Code(code) = part {
-                        found.extend(printer(code.text.clone()).map(|span| (span, Unreplayable::Prints)));
+                        found.extend(
+                            printer(without_messages(code.text.clone(), false))
+                                .map(|span| (span, Unreplayable::Prints)),
+                        );
                     }
                 });
             }),
@@ -196,6 +204,14 @@ impl Lower<'_> {
             .into_iter()
             .for_each(|span| self.refuse(span, Refusal::Checkpoint(Unreplayable::InPassedClosure)));
     }
+}
+
+fn calls_parameter(looping: &Stmt) -> bool {
+    let mut found = false;
+    looping.visit(&mut |stmt| {
+        found |= matches!(&stmt.kind, Kind::Call(call) if matches!(call.callee, Callee::Closure(_)))
+    });
+    found
 }
 
 /// The outermost loops that were emitted at `span`. `chain` gives two, and `collect` in a header one of its own.

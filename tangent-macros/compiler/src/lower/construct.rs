@@ -13,6 +13,16 @@ impl Lower<'_> {
         values.into_iter().map(|value| self.stored(value)).collect()
     }
 
+    /// The adjoint of an erased field has no parts, so a value that is assembled for one gets a variable first.
+    fn as_fields(&mut self, of: &syn::Path, parts: Vec<Term>) -> Vec<Term> {
+        let (site, owner) = (self.site(), syn::TypePath { qself: None, path: of.clone() });
+        if site.type_named(&owner.into()).is_none_or(|id| site.erased_parameters(id).is_empty()) {
+            return parts;
+        }
+        let values = self.placed_in_order(&parts.into_iter().map(Val::from).collect::<Vec<_>>());
+        values.into_iter().map(|value| self.term(value)).collect()
+    }
+
     pub(super) fn tuple(&mut self, tuple: &syn::ExprTuple, expected: &Ty) -> Val {
         if tuple.elems.is_empty() {
             return Val::Nothing;
@@ -73,6 +83,18 @@ impl Lower<'_> {
         self.read(var.into())
     }
 
+    pub(super) fn float_range(&mut self, range: &syn::ExprRange) -> Term {
+        let ends = [("start", &range.start), ("end", &range.end)];
+        let (names, ends): (Vec<&str>, Vec<&syn::Expr>) =
+            ends.iter().filter_map(|(name, end)| Some((*name, end.as_deref()?))).unzip();
+        let (parts, limits) = (self.parts(&ends, &Ty::Unknown), range.limits);
+        let start = range.start.as_ref().map(|_| Code::hole(0));
+        let end = range.end.as_ref().map(|_| Code::hole(parts.len() - 1));
+        let span = self.span;
+        let steps = |at: usize| vec![Step::Field(syn::Ident::new(names[at], span).into())];
+        self.assembled(quote!((#start #limits #end)), parts, Ty::Unknown, steps)
+    }
+
     pub(super) fn struct_literal(&mut self, literal: &syn::ExprStruct) -> Term {
         let members: Vec<&syn::Member> = literal.fields.iter().map(|field| &field.member).collect();
         let exprs: Vec<&syn::Expr> =
@@ -84,7 +106,8 @@ impl Lower<'_> {
             }
             value => value,
         });
-        let mut parts: Vec<Term> = values.into_iter().map(|value| self.stored(value)).collect();
+        let parts: Vec<Term> = values.into_iter().map(|value| self.stored(value)).collect();
+        let mut parts = self.as_fields(&literal.path, parts);
         let holes = (0..members.len()).map(Code::hole);
         let path =
             syn::ExprPath { attrs: Vec::new(), qself: literal.qself.clone(), path: literal.path.clone() };
@@ -130,6 +153,7 @@ impl Lower<'_> {
             (Some(Variant::Err), [error]) => self.failed(path, error, expected),
             _ => {
                 let parts = self.parts(arguments, &Ty::Unknown);
+                let parts = self.as_fields(&path.path, parts);
                 let holes = (0..parts.len()).map(Code::hole);
                 let variant = if name == "Self" { Vec::new() } else { vec![Step::Variant(name)] };
                 let steps = |at: usize| [&variant[..], &[Step::field(at)]].concat();

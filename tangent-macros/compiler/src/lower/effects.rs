@@ -3,7 +3,7 @@
 //! Code that stays as tokens must neither overwrite a varying value nor store one. Code that may well do either is
 //! lowered. Where only rustc can tell, the variable is *guarded*: it appears as `(*&x)`, so that no write compiles.
 
-use super::method_names::{is_getter, is_interior, is_mutator, is_query, is_std_query};
+use super::method_names::{is_getter, is_interior, is_mutator, is_query, is_std_query, lends_mutably};
 use super::queries::{self, Survey, as_local, each_ident, is_local, macro_arguments};
 use super::{Lower, Val, infer, macros};
 use crate::ir::{Ty, Var};
@@ -40,7 +40,10 @@ fn borrows_mutably(expr: &syn::Expr) -> bool {
     match bare(expr) {
         syn::Expr::Reference(reference) => reference.mutability.is_some(),
         syn::Expr::MethodCall(call) => {
-            call.method.to_string().contains("_mut") || borrows_mutably(&call.receiver)
+            call.method.to_string().contains("_mut")
+                || lends_mutably(expr)
+                || call.method == "entry"
+                || borrows_mutably(&call.receiver)
         }
         syn::Expr::Field(syn::ExprField { base: inner, .. })
         | syn::Expr::Try(syn::ExprTry { expr: inner, .. }) => borrows_mutably(inner),

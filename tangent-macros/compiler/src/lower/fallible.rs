@@ -238,6 +238,16 @@ impl Lower<'_> {
         })
     }
 
+    /// anyhow's `context` and its like, which put an error without a derivative in place of the failure.
+    fn with_context(&mut self, call: &syn::ExprMethodCall, message: &syn::Expr) -> Term {
+        let receiver = self.lent(&call.receiver, &Ty::maybe(Ty::Unknown));
+        let receiver = self.term(receiver);
+        let ((receiver, flows), method) = (self.payload_of(receiver), &call.method);
+        let holes = vec![receiver.expr, self.constant(message).expr];
+        let payload = self.code(quote!(rt::fallible(__0).#method(__1)), holes, receiver.ty.payload());
+        self.succeeded(quote!(__0), Term { flows, ..payload })
+    }
+
     pub(super) fn combinator(
         &mut self,
         call: &syn::ExprMethodCall,
@@ -251,6 +261,11 @@ impl Lower<'_> {
             (&*name, &call.args.iter().collect::<Vec<_>>()[..])
         {
             return Some(self.with_new_error(call, argument));
+        }
+        if let ("context" | "with_context" | "wrap_err" | "wrap_err_with", [message]) =
+            (&*name, &call.args.iter().collect::<Vec<_>>()[..])
+        {
+            return Some(self.with_context(call, message).into());
         }
         // For each argument, whether it is called.
         let called: &[bool] = match name.as_str() {

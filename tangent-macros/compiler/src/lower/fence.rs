@@ -139,10 +139,9 @@ impl Refusal {
                 "a flattened iterator over varying values must be consumed in one go",
                 "`collect` it into a `Vec` first",
             ),
-            Self::Range => (
-                "the ends of this range may only read varying values",
-                "compute each end in a `let` first; for a range of floats, wrap it in `tangent::constant(..)`",
-            ),
+            Self::Range => {
+                ("the ends of this range may only read varying values", "compute each end in a `let` first")
+            }
             Self::RawPointer => ("derivatives cannot follow a raw pointer", "use a reference or an index"),
             Self::Reversed => (
                 "`rev` cannot be followed through the adaptors before it",

@@ -5,6 +5,7 @@ use super::{Lower, Val, macros};
 use crate::ir::{Place, SeqKind, Step, Ty};
 use crate::primitives;
 use crate::syntax::bare;
+use crate::types::Receiver;
 use syn::parse_quote;
 
 /// The constants of `std::f64::consts` whose names nothing else is likely to have.
@@ -87,6 +88,7 @@ impl Lower<'_> {
                 },
                 None => self.type_of_item(&path.path),
             },
+            syn::Expr::Range(_) if self.receiver_kind(expr) == Some(&Receiver::FloatRange) => Ty::Unknown,
             syn::Expr::Range(_) => Ty::Discrete,
             syn::Expr::Reference(reference) => {
                 Ty::reference(reference.mutability.is_some(), self.type_of(&reference.expr))

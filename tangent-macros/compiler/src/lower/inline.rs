@@ -25,6 +25,8 @@ pub struct Helper {
     pub operands: Vec<Ty>,
     pub parameters: Vec<(Ty, Mode)>,
     pub result: Ty,
+    /// It has a checkpointed loop, and takes a closure.
+    pub is_stepper: bool,
     /// A constant expression that holds if the helper is the function that its name means. One that is itself
     /// generated from the file needs none.
     pub confirmation: Option<proc_macro2::TokenStream>,
@@ -39,9 +41,17 @@ pub struct Context {
     pub fields: Vec<Vec<(String, Ty)>>,
     /// See [`crate::types::Findings::overloaded_targets`].
     pub overloaded_targets: std::collections::BTreeSet<String>,
+    /// See [`crate::types::Findings::receivers`].
+    pub receivers: BTreeMap<String, crate::types::Receiver>,
 }
 
 impl Context {
+    /// Adds what inference has found in the function, or in a helper.
+    pub fn learn(&mut self, findings: &crate::types::Findings) {
+        self.overloaded_targets.extend(findings.overloaded_targets.iter().cloned());
+        self.receivers.extend(findings.receivers.clone());
+    }
+
     /// Whether lowering with it could give another function than lowering without.
     pub fn tells_more(&self, signature: &crate::signature::Signature, body: &syn::Block) -> bool {
         let mut types = signature
@@ -106,10 +116,11 @@ impl<'a> Lower<'a> {
             }
             // A `let` would drop the temporary that any other argument may borrow.
             Val::Term(_) => !ty.is_ref() || names_a_place(argument),
+            Val::Closure(_) => helper.is_stepper,
             _ => false,
         };
         values.iter().any(|value| !self.is_constant(value))
-            && self.work < MAX_WORK
+            && (self.work < MAX_WORK || helper.is_stepper)
             && helper.parameters.len() == values.len()
             && !self.facts.called.contains(&helper.key)
             && !self.inlining.contains(&helper.key)
@@ -138,7 +149,7 @@ impl<'a> Lower<'a> {
         self.frames.pop();
         self.inlining.pop();
         // Of functions that call each other one has a boxed pullback, which inlining could bypass.
-        if body.iter().any(|stmt| self.calls_a_function(stmt)) {
+        if !helper.is_stepper && body.iter().any(|stmt| self.calls_a_function(stmt)) {
             self.facts.called.insert(name);
         }
         self.enclose(label, Some(result), body, value)

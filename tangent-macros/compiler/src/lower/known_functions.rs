@@ -1,7 +1,7 @@
 //! The functions of std and of this crate that lowering knows by name.
 
 use super::queries::segments;
-use super::{Lower, Refusal, Val, infer};
+use super::{Lower, Refusal, Term, Val, infer};
 use crate::ir::{Callee, Expr, FloatKind, Role, RuntimeRule, SeqKind, Ty};
 use quote::quote;
 
@@ -22,6 +22,12 @@ impl Lower<'_> {
             (["constant"], [inner]) => {
                 let inner = self.constant(inner);
                 self.code(quote!(rt::same_as_constant(#function, __0)), vec![inner.expr], inner.ty).into()
+            }
+            // See `types/caches.rs`.
+            ([_, "__private", "cached"], [stored, fresh]) => {
+                let (stored, fresh) = (self.constant(stored), self.expr_term(fresh, &Ty::Unknown));
+                let term = self.code(quote!(#function(__0, __1)), vec![stored.expr, fresh.expr], fresh.ty);
+                Term { flows: fresh.flows, ..term }.into()
             }
             (["$tangent", "taped"] | ["taped"], [call]) => self.taped(function, call, expected),
             (["$tangent", "on_gradient"] | ["on_gradient"], [value, hook]) => {
@@ -62,7 +68,8 @@ impl Lower<'_> {
                 | [.., "Clone", "clone"],
                 [inner],
             ) => {
-                let inner = self.expr(inner, &Ty::Unknown);
+                let is_closure = matches!(crate::syntax::bare(inner), syn::Expr::Closure(_));
+                let inner = if is_closure { self.callable(inner) } else { self.expr(inner, &Ty::Unknown) };
                 if inner.is_static() {
                     return Some(inner);
                 }
@@ -151,5 +158,38 @@ impl Lower<'_> {
             }
             _ => return None,
         })
+    }
+
+    /// See `primitives/foreign.rs`.
+    pub(super) fn statrs_call(
+        &mut self,
+        function: &syn::ExprPath,
+        name: &str,
+        arguments: &[&syn::Expr],
+    ) -> Val {
+        let values =
+            self.operands(arguments.len(), |this, at| this.float(arguments[at], &FloatKind::Concrete).into());
+        let values: Vec<Val> = values.into_iter().map(|value| self.settle(value)).collect();
+        let terms: Vec<Term> = values.iter().map(|value| self.term(value.clone())).collect();
+        let holes = (0..terms.len()).map(crate::ir::Code::hole);
+        let value = self.code(
+            quote!(#function(#(#holes),*)),
+            terms.iter().map(|it| it.expr.clone()).collect(),
+            Ty::FLOAT,
+        );
+        if !terms.iter().any(|it| self.varies(it)) {
+            return value.into();
+        }
+        if !crate::primitives::foreign::HAS_STATRS {
+            let problem =
+                format!("a varying value is passed to `{name}` of statrs, whose rules are behind a feature");
+            return self
+                .refused(self.span, Refusal::Call(problem, "turn on Tangent's feature `statrs`".to_owned()))
+                .into();
+        }
+        let (tangent, name) = (crate::syntax::crate_name::ident(self.span), syn::Ident::new(name, self.span));
+        let rule = syn::parse_quote_spanned!(self.span=> ::#tangent::__statrs::#name);
+        let operands = values.into_iter().chain([self.settle(value.into())]).collect();
+        self.call_of_type(Callee::Function(rule), operands, Ty::FLOAT, &Ty::FLOAT).into()
     }
 }

@@ -1,7 +1,7 @@
 //! Which names may hide a `&mut` to one of the function's own variables.
 
 use super::effects::{assigns, binds_mutably};
-use super::method_names::is_getter;
+use super::method_names::lends_mutably;
 use super::queries::{self, Survey, as_local, macro_arguments};
 use crate::syntax::bare;
 use proc_macro2::Ident;
@@ -96,7 +96,9 @@ impl Visit<'_> for Loans {
             }
             syn::Expr::MethodCall(call) => {
                 let mut holds = self.holds(|this| this.visit_expr(&call.receiver));
-                holds |= (call.method.to_string().contains("_mut") || is_getter(call))
+                holds |= (call.method.to_string().contains("_mut")
+                    || call.method == "entry"
+                    || lends_mutably(expr))
                     && self.is_own(&call.receiver);
                 for argument in &call.args {
                     if let syn::Expr::Closure(closure) = bare(argument) {

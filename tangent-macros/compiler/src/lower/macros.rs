@@ -3,15 +3,15 @@
 use super::queries::macro_arguments;
 use super::{Lower, Refusal, Val};
 use crate::ir::{SeqKind, Ty};
+use crate::syntax::effects::is_logger;
 use crate::syntax::tokens::is_among;
 use proc_macro2::TokenTree;
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
 
 const READERS: &str = "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne print println eprint \
-    eprintln write writeln format format_args panic unreachable unimplemented todo matches";
-/// Those of `log` and `tracing`. A user's own macro may have one of these names, so rustc confirms that it gives `()`.
-const LOGGERS: [&str; 5] = ["trace", "debug", "info", "warn", "error"];
+    eprintln write writeln format format_args panic unreachable unimplemented todo matches \
+    span trace_span debug_span info_span warn_span error_span";
 /// Further macros of std's that never jump.
 const HARMLESS: &str = "vec dbg cfg concat stringify line file column env pin include_str include_bytes";
 
@@ -22,13 +22,13 @@ pub fn name(call: &syn::Macro) -> String {
 /// Whether a macro neither jumps nor writes, unless its arguments do.
 pub fn is_known(call: &syn::Macro) -> bool {
     let name = name(call);
-    READERS.split_whitespace().chain(HARMLESS.split_whitespace()).chain(LOGGERS).any(|it| it == name)
+    is_among(&name, READERS) || is_among(&name, HARMLESS) || is_logger(&name)
 }
 
 /// Whether a macro only reads its arguments, to print them or to make an error's text of them.
 pub fn makes_message(call: &syn::Macro) -> bool {
     let name = name(call);
-    READERS.split_whitespace().chain(LOGGERS).chain(["anyhow", "bail", "ensure", "eyre"]).any(|it| it == name)
+    is_among(&name, READERS) || is_logger(&name) || is_among(&name, "anyhow bail ensure eyre format_err")
 }
 
 /// `vec![element; count]`.
@@ -87,7 +87,7 @@ impl Lower<'_> {
         let arguments = macro_arguments(call);
         let arguments: Option<Vec<&syn::Expr>> =
             arguments.as_ref().map(|arguments| arguments.iter().collect());
-        let is_reader = is_among(&name, READERS) || LOGGERS.contains(&&*name);
+        let is_reader = is_among(&name, READERS) || is_logger(&name);
         match (name.as_str(), arguments.as_deref()) {
             ("vec", Some([element, count])) if is_repeat(call) => {
                 let values = self.operands(2, |this, at| match at {
@@ -106,7 +106,8 @@ impl Lower<'_> {
                 let ty = inner.ty.clone();
                 self.wrapped(quote!(#path!(__0)), inner, ty).into()
             }
-            _ if LOGGERS.contains(&&*name) && !self.is_passive(whole) && self.only_reads(whole, true) => {
+            // Another macro may have a logger's name, so rustc confirms that it gives `()`.
+            _ if is_logger(&name) && !self.is_passive(whole) && self.only_reads(whole, true) => {
                 let logged = self.opaque(whole).expr;
                 self.code(quote::quote_spanned!(self.span=> rt::logged(__0)), vec![logged], Ty::Unknown)
                     .into()

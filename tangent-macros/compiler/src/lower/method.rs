@@ -6,7 +6,11 @@ use super::{Lower, Refusal, Term, Val, infer};
 use crate::ir::{Callee, Expr, Place, Role, Step, Ty};
 use crate::primitives;
 use crate::syntax::bare;
+use crate::types::Receiver;
 use quote::quote;
+
+/// Stands in the step of a getter, which has only a key.
+pub const NO_INDEX: Expr = Expr::Int(-1);
 
 impl Lower<'_> {
     pub(super) fn method_call(
@@ -26,11 +30,17 @@ impl Lower<'_> {
             self.check_subslice(&place);
             return Term::constant(place.length(), Ty::Int).into();
         }
+        if let Some(closure) = self.partial_call(whole) {
+            return closure;
+        }
         if self.is_passive(whole) && !lends_mutably(whole) {
             return self.opaque(whole).into();
         }
         if let Some(term) = called.and_then(|called| self.own_query(whole, called)) {
             return term.into();
+        }
+        if let Some(spelled) = self.spelled(whole) {
+            return self.spell_call(whole, spelled, expected);
         }
         if name.starts_with("to_") && name.ends_with("_bytes") || name == "to_bits" {
             let receiver = self.expr_term(&call.receiver, &Ty::Unknown);
@@ -123,6 +133,12 @@ impl Lower<'_> {
             return term.into();
         }
         let place = self.receiver_place(receiver);
+        if let ("start" | "end", Some(Receiver::FloatRange)) = (&*name, self.receiver_kind(&call.receiver)) {
+            let (method, end) = (&call.method, place.clone().then(Step::Field(call.method.clone().into())));
+            let term =
+                self.code(quote!(__0.#method()), vec![Expr::Read(place)], Ty::reference(false, Ty::Unknown));
+            return Term { flows: super::value::whole(end), ..term }.into();
+        }
         if let Some(value) = self.sequence_method(call, &place) {
             return value;
         }
@@ -288,7 +304,7 @@ impl Lower<'_> {
             }
             let key = self.code(quote!(__0.#lens(#(#rest),*)), holes.clone(), Ty::Discrete);
             let key = self.variable(key);
-            place = place.then(Step::Keyed { index: Expr::Int(0), key: self.cloned_key(key) });
+            place = place.then(Step::Keyed { index: NO_INDEX, key: self.cloned_key(key) });
         } else if as_local(&call.receiver).is_none()
             && !super::method_names::is_place(&call.receiver)
             && !self.is_passive(whole)
@@ -300,7 +316,9 @@ impl Lower<'_> {
         if is_reference {
             holes[0] = Expr::borrow(true, receiver.then(Step::Deref));
         }
-        let term = self.code(quote!(__0.#method(#(#rest),*)), holes, Ty::reference(true, Ty::Unknown));
+        let ty = Ty::reference(true, Ty::Unknown);
+        let ty = if method == "optional_value_mut" { Ty::option(ty) } else { ty };
+        let term = self.code(quote!(__0.#method(#(#rest),*)), holes, ty);
         Term { flows: super::value::whole(place), ..term }
     }
 }

@@ -36,7 +36,8 @@ pub fn is_std_query(name: &str) -> bool {
 /// Methods of std that overwrite their receiver.
 pub fn is_mutator(name: &str) -> bool {
     const MUTATORS: &str = "push pop push_back push_front pop_back pop_front insert remove swap_remove replace \
-        clear truncate drain retain next split_off swap fill reverse";
+        clear truncate drain retain next split_off swap fill reverse entry pop_first pop_last pop_if take_if get_or_insert \
+        get_or_insert_with";
     name.ends_with("_mut") || is_among(name, MUTATORS)
 }
 
@@ -60,7 +61,10 @@ pub fn lends_mutably(expr: &syn::Expr) -> bool {
         syn::Expr::MethodCall(call) => {
             let name = call.method.to_string();
             is_getter(call)
-                || name == "as_mut_slice"
+                || is_among(
+                    &name,
+                    "as_mut_slice or_insert or_insert_with or_default get_or_insert get_or_insert_with",
+                )
                 || ["unwrap", "expect"].contains(&&*name) && lends_mutably(&call.receiver)
         }
         _ => false,
@@ -112,7 +116,7 @@ pub const ADAPTORS: &str = "enumerate rev skip step_by chain filter_map flat_map
 pub const SHARED_ADAPTORS: &str = "map zip filter take flatten copied cloned inspect";
 
 pub const CONSUMERS: &str = "sum product fold try_fold rfold reduce for_each collect unzip min_by max_by min_by_key max_by_key last \
-    count any all position find find_map next nth";
+    count any all position find find_map next nth partition try_for_each";
 
 /// Whether a chain of calls starts from a range, or has a method that only iterators or sequences have.
 pub fn has_iterator_method(expr: &syn::Expr) -> bool {

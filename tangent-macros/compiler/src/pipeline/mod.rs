@@ -24,7 +24,6 @@ use crate::autodiff::shortcuts;
 use crate::emit::{self};
 use crate::ir::{Expr, Function, Kind, Op, Var};
 use crate::signature::Signature;
-use crate::syntax::desugar;
 use crate::verify::{self, check_function};
 use crate::{analysis, lower, optimize};
 pub use output::{Sweeps, TangentBody};
@@ -81,9 +80,11 @@ pub fn survey(
     signature: &Signature,
 ) -> syn::Result<(lower::Lowered, crate::types::Findings)> {
     let (mut sig, mut body) = (sig.clone(), body.clone());
-    desugar::run(&mut sig, &mut body);
+    signature.types.site.desugar(&mut sig, &mut body);
     let findings = signature.types.site.annotate(&sig, &mut body);
-    Ok((lower::run(&sig, &body, signature, &Default::default(), &mut Default::default())?, findings))
+    let mut context = lower::Context::default();
+    context.learn(&findings);
+    Ok((lower::run(&sig, &body, signature, &context, &mut Default::default())?, findings))
 }
 
 /// What each stage makes of a function on the way to its gradient, as text.
@@ -110,24 +111,19 @@ fn front_end(
     let context = if let Effort::Tuned(context) = effort { Some(context) } else { None };
     let helpers = || context.iter().flat_map(|it| it.helpers.values());
     let (mut sig, mut body) = (sig.clone(), body.clone());
-    desugar::run(&mut sig, &mut body);
+    signature.types.site.desugar(&mut sig, &mut body);
     watch.print("desugared", || emit::format(quote!(#sig #body)));
 
     let reserved = output::reserved_names(&body, helpers());
     let findings = signature.types.site.annotate(&sig, &mut body);
     // What is refused must not depend on tuning, so the function is first lowered without its neighbours.
-    let (guesses, overloaded_targets) = (&mut lower::Guesses::default(), findings.overloaded_targets.clone());
-    let lowered = lower::run(
-        &sig,
-        &body,
-        signature,
-        &lower::Context { overloaded_targets, ..Default::default() },
-        guesses,
-    )?;
+    let (guesses, mut alone) = (&mut lower::Guesses::default(), lower::Context::default());
+    alone.learn(&findings);
+    let lowered = lower::run(&sig, &body, signature, &alone, guesses)?;
     let untuned = lowered.refusal.map_or(Ok(lowered.function), Err)?;
     let tuned = context.filter(|it| it.tells_more(signature, &body)).and_then(|context| {
         let mut context = context.clone();
-        context.overloaded_targets.extend(findings.overloaded_targets);
+        context.learn(&findings);
         let tuned =
             lower::run(&sig, &body, &signature.with_records(&context.records), &context, guesses).ok()?;
         tuned.refusal.is_none().then_some(tuned.function)

@@ -4,8 +4,10 @@
 
 mod careful;
 mod fold;
+pub mod foreign;
 mod parse;
 pub mod rule_names;
+pub mod spellings;
 mod splice;
 pub mod std_methods;
 #[cfg(test)]

@@ -15,6 +15,15 @@ pub struct Callable {
 
 impl Callable {
     pub(super) fn of(ty: &Type, generics: [&Generics; 2]) -> Option<Callable> {
+        Self::behind(ty, generics, false)
+    }
+
+    /// The closure that a function returns, which may also be shared.
+    pub fn of_result(ty: &Type) -> Option<Callable> {
+        Self::behind(ty, [&Generics::default(); 2], true)
+    }
+
+    fn behind(ty: &Type, generics: [&Generics; 2], is_result: bool) -> Option<Callable> {
         let ty = peeled(ty);
         let bounds = match (ty, as_ident(ty), constructor(ty)) {
             (Type::BareFn(function), ..) => {
@@ -24,7 +33,9 @@ impl Callable {
             (Type::ImplTrait(object), ..) => traits(&object.bounds),
             (Type::TraitObject(object), ..) => traits(&object.bounds),
             (_, Some(name), _) => generics.iter().flat_map(|generics| bounds_of(name, generics)).collect(),
-            (_, _, Some((name, arguments))) if name == "Box" => {
+            (_, _, Some((name, arguments)))
+                if name == "Box" || is_result && (name == "Arc" || name == "Rc") =>
+            {
                 return Self::of(arguments.first()?, generics);
             }
             _ => return None,

@@ -17,6 +17,9 @@ use std::sync::Arc;
 use syn::visit_mut::{self, VisitMut};
 use syn::{FnArg, Generics, Ident, Type};
 
+/// Starts the names of the parameters that a function's derivatives take for the closure that it returns.
+pub const OF_CLOSURE: &str = "__input";
+
 /// Where a function stands. The default is a free function.
 #[derive(Clone, Default)]
 pub struct Scope {
@@ -66,6 +69,8 @@ pub struct Parameter {
     pub is_receiver: bool,
     /// Marked `#[constant]`, or left out of `wrt` though its type could carry a derivative.
     pub is_held: bool,
+    /// It has the slot that its trait gives it, and no caller lends one.
+    pub is_unvaried: bool,
     /// In `out`.
     pub is_out: bool,
     /// The written types behind [`Mode::Closure`] and [`Mode::Iterator`].
@@ -171,9 +176,13 @@ impl Parameter {
             None if is_erased && Form::of(&ty) == Form::Slice => Mode::Varying(Form::Reference),
             None => Mode::Varying(Form::of(&ty)),
         };
+        let is_closures_own = name.as_ref().is_some_and(|it| it.to_string().starts_with(OF_CLOSURE));
         let is_held = attributes.iter().any(is_constant_mark)
-            || (natural != Mode::Constant && selection.leaves_out(name.as_ref()));
-        let mode = if is_held { Mode::Constant } else { natural };
+            || types.site.is_inert(written, generics)
+            || (natural != Mode::Constant && !is_closures_own && selection.leaves_out(name.as_ref()));
+        let called = types.site.function.map(|it| types.site.called(it));
+        let is_unvaried = is_erased && !is_held && called.is_some_and(|it| it.has_unvaried_receiver());
+        let mode = if is_held || is_unvaried { Mode::Constant } else { natural };
         let callable = callable.filter(|_| mode != Mode::Constant);
         let is_plain_borrow = matches!(crate::syntax::written_types::bare(written), Type::Reference(reference)
             if reference.mutability.is_none() && !types.shows_lifetime(&reference.elem));
@@ -187,6 +196,7 @@ impl Parameter {
             written: written.clone(),
             is_receiver,
             is_held,
+            is_unvaried,
             is_out,
             callable,
             origin: None,

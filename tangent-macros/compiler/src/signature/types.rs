@@ -1,5 +1,6 @@
 //! From a type as it is written to what the compiler knows about it.
 
+use crate::index::{Head, Owner, Type as IndexType};
 use crate::ir::{FloatKind, Record, SeqKind, Ty};
 use crate::syntax::written_types::{bare, bounds_of, last_segment, mentions, shows_lifetime};
 use crate::types::Site;
@@ -8,9 +9,16 @@ use std::sync::Arc;
 use syn::{Generics, Type};
 
 /// Whether a bound is `Float` or, by its name, an alias of it. rustc confirms that.
-fn is_float_trait(bound: &syn::Path) -> bool {
-    let name = last_segment(bound).0;
-    ["Float", "Real", "Scalar"].iter().any(|word| name.trim_end_matches("Type").ends_with(word))
+fn is_float_trait(bound: &syn::Path, site: &Site) -> bool {
+    let (index, name) = (site.index(), last_segment(bound).0);
+    let is_named_so = |name: &str| {
+        ["Float", "Real", "Scalar"].iter().any(|word| name.trim_end_matches("Type").ends_with(word))
+    };
+    let bounds = index.bounds_of(&site.context, &Head::Opaque.of([index.bound(&site.context, bound)]));
+    // The methods of a trait of the crate's would clash with those of `Float`.
+    let has_methods = |it: &IndexType| matches!(it.head, Head::Trait(id) if index.functions.iter().any(|it| it.owner == Owner::Trait(id)));
+    bounds.iter().any(|it| it.foreign_name().is_some_and(is_named_so))
+        || is_named_so(&name) && !bounds.iter().any(has_methods)
 }
 
 /// Reads types as they are written inside one function.
@@ -39,7 +47,7 @@ impl Types {
         let mut parameters = BTreeMap::new();
         for param in lists.iter().flat_map(|generics| generics.type_params()) {
             let mut bounds = lists.iter().flat_map(|generics| bounds_of(&param.ident, generics));
-            let is_float = bounds.any(is_float_trait);
+            let is_float = bounds.any(|bound| is_float_trait(bound, site));
             parameters.insert(param.ident.to_string(), is_float);
         }
         if is_in_trait {

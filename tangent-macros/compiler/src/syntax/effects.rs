@@ -1,5 +1,6 @@
 //! What a function's tokens show of its effects.
 
+use super::tokens::is_punct;
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
 const PRINTERS: &str = "print println eprint eprintln dbg trace debug info warn error stdout stderr";
@@ -79,4 +80,48 @@ pub fn only_copies(tokens: TokenStream) -> bool {
             (TokenTree::Ident(_), _) => true,
         }
     })
+}
+
+/// Whether a macro has the name of one that `log` or `tracing` has for a message.
+pub fn is_logger(name: &str) -> bool {
+    super::tokens::is_among(name, "trace debug info warn error log event")
+}
+
+/// Code in which the macros that print or log do nothing. With `keeps_types`, rustc still sees them.
+pub fn without_messages(text: TokenStream, keeps_types: bool) -> TokenStream {
+    let mut kept: Vec<TokenTree> = Vec::new();
+    for token in text {
+        let TokenTree::Group(group) = &token else {
+            kept.push(token);
+            continue;
+        };
+        let is_message = |name: String| {
+            is_logger(&name) || super::tokens::is_among(&name, "print println eprint eprintln")
+        };
+        let (delimiter, span, content) = match &kept[..] {
+            [.., TokenTree::Ident(name), bang]
+                if is_punct(Some(bang), '!') && is_message(name.to_string()) =>
+            {
+                let mut start = kept.len() - 2;
+                while start >= 2 && kept[start - 2..start].iter().all(|it| is_punct(Some(it), ':')) {
+                    start -= 2 + usize::from(matches!(kept[..start - 2].last(), Some(TokenTree::Ident(_))));
+                }
+                let name = kept.split_off(start);
+                (
+                    Delimiter::Brace,
+                    group.span(),
+                    if keeps_types {
+                        quote::quote!(if false { #(#name)* #group; })
+                    } else {
+                        TokenStream::new()
+                    },
+                )
+            }
+            _ => (group.delimiter(), group.span(), without_messages(group.stream(), keeps_types)),
+        };
+        let mut copy = proc_macro2::Group::new(delimiter, content);
+        copy.set_span(span);
+        kept.push(copy.into());
+    }
+    kept.into_iter().collect()
 }

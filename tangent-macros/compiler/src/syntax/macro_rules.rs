@@ -1,13 +1,14 @@
-//! Expands the crate's own `macro_rules!`, so that the index sees the items that they make. It keeps no hygiene.
+//! Matches and transcribes a `macro_rules!`. It keeps no hygiene, so its callers see to that.
 
 use super::tokens::is_punct;
 use crate::syntax::tokens::is_among;
 use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use syn::ext::IdentExt;
 use syn::parse::discouraged::{AnyDelimiter, Speculative};
 use syn::parse::{ParseStream, Parser};
+use syn::visit::{self, Visit};
 
 /// A piece of a rule's matcher or of its transcriber.
 enum Piece {
@@ -28,6 +29,41 @@ enum Capture {
 type Captures = BTreeMap<String, Capture>;
 
 pub struct MacroRules(Vec<(Vec<Piece>, Vec<Piece>)>);
+
+/// The names that patterns and labels bind.
+#[derive(Default)]
+pub struct Bound(pub BTreeSet<String>);
+
+impl Visit<'_> for Bound {
+    fn visit_pat_ident(&mut self, binding: &syn::PatIdent) {
+        self.0.extend(
+            Some(binding.ident.unraw().to_string()).filter(|name| !name.starts_with(char::is_uppercase)),
+        );
+        visit::visit_pat_ident(self, binding);
+    }
+
+    fn visit_label(&mut self, label: &syn::Label) {
+        self.0.insert(label.name.to_string());
+    }
+}
+
+/// The identifiers and the labels among some tokens, without a macro's fragments and their kinds.
+pub fn words(tokens: TokenStream) -> BTreeSet<String> {
+    let (tokens, mut found) = (Vec::from_iter(tokens), BTreeSet::new());
+    for (at, token) in tokens.iter().enumerate() {
+        let follows =
+            |distance: usize, symbol| is_punct(at.checked_sub(distance).map(|at| &tokens[at]), symbol);
+        match token {
+            TokenTree::Group(group) => found.append(&mut words(group.stream())),
+            TokenTree::Ident(name) if follows(1, '\'') => _ = found.insert(format!("'{name}")),
+            TokenTree::Ident(name) if !(follows(1, '$') || follows(1, ':') && follows(3, '$')) => {
+                found.insert(name.unraw().to_string());
+            }
+            _ => {}
+        }
+    }
+    found
+}
 
 impl MacroRules {
     pub fn new(definition: TokenStream) -> MacroRules {
@@ -154,6 +190,17 @@ fn fragment(kind: &str, input: ParseStream) -> syn::Result<TokenStream> {
         "pat" => syn::Pat::parse_multi_with_leading_vert(input)?.into_token_stream(),
         "pat_param" => syn::Pat::parse_single(input)?.into_token_stream(),
         "path" => input.parse::<syn::Path>()?.into_token_stream(),
+        "stmt" if input.peek(syn::Token![let]) => {
+            let (keyword, pattern): (syn::Token![let], _) = (input.parse()?, syn::Pat::parse_single(input)?);
+            let ty = input
+                .parse::<Option<syn::Token![:]>>()?
+                .map(|_| input.parse::<syn::Type>())
+                .transpose()?
+                .into_iter();
+            let (sign, value): (syn::Token![=], syn::Expr) = (input.parse()?, input.parse()?);
+            quote::quote!(#keyword #pattern #(: #ty)* #sign #value)
+        }
+        "stmt" => input.parse::<syn::Expr>()?.into_token_stream(),
         "tt" => one_token(input)?,
         "ty" => whole(input.parse::<syn::Type>()?.into_token_stream()),
         "vis" => input.parse::<syn::Visibility>()?.into_token_stream(),

@@ -69,3 +69,10 @@ pub fn fingerprint(tokens: TokenStream) -> u64 {
 pub fn is_among(name: &str, list: &str) -> bool {
     list.as_bytes().split(u8::is_ascii_whitespace).any(|known| known == name.as_bytes())
 }
+
+pub fn count(tokens: TokenStream) -> usize {
+    tokens
+        .into_iter()
+        .map(|token| if let TokenTree::Group(group) = token { 1 + count(group.stream()) } else { 1 })
+        .sum()
+}

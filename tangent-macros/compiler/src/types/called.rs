@@ -151,7 +151,7 @@ impl<'a> Called<'a> {
             }
             (_, block) => block.is_some(),
         };
-        is_fit && self.index()[self.module].offer.is_some() && !self.is_made_by_macro
+        is_fit && self.index()[self.module].offer.is_some() && self.is_copyable
     }
 
     pub fn may_have_derivative(&self) -> bool {
@@ -228,6 +228,7 @@ impl<'a> Called<'a> {
             declared.is_some_and(|it| it != self.id && self.site.called(it).holds(at))
         };
         parameter.is_marked_constant
+            || self.index().is_inert(&self.index().context(self.id), &parameter.ty)
             || is_left_out && self.may_take_floats(at)
             || self.marking.is_none() && is_held_by_trait()
     }
@@ -240,8 +241,10 @@ impl<'a> Called<'a> {
 
     /// Whether its derivatives surely take the parameter at this position as a `&mut` that varies.
     pub fn writes_varying(&self, at: usize) -> bool {
-        let Some(parameter) =
-            self.parameters.get(at).filter(|it| it.ty.is_mutable_reference() && !self.holds(at))
+        let Some(parameter) = self
+            .parameters
+            .get(at)
+            .filter(|it| it.ty.any(&mut |it| it.is_mutable_reference()) && !self.holds(at))
         else {
             return false;
         };
@@ -355,6 +358,16 @@ impl<'a> Called<'a> {
         self.has_receiver && self.result.is_mutable_reference() && !self.is_chained()
     }
 
+    /// Whether its derivatives are those of calling the closure that it returns. Each such call runs it again.
+    pub fn returns_closure(&self) -> bool {
+        let (index, context) = (self.index(), self.index().context(self.id));
+        self.is_result_written_as_fn
+            && index.signature_of(&context, &self.result).is_some()
+            && self.index().impl_of(self.id).is_none_or(|it| it.of.is_none())
+            && !matches!(self.owner, Owner::Trait(_))
+            && self.is_repeatable()
+    }
+
     pub fn returns_iterator(&self) -> bool {
         let is_iterator = |bound: &Type| {
             bound.foreign_name().is_some_and(|it| it.ends_with("Iterator")) && bound.binding("Item").is_some()
@@ -374,6 +387,13 @@ impl<'a> Called<'a> {
             matches!(block.this.head, Head::Named(id) if self.index()[id].lifetimes == 0 && self.index()[id].module != ModuleId::STD)
                 && block.this.arguments.is_empty() && block.of.is_none()
         })
+    }
+
+    /// Whether it is in an impl for a type that is `Copy`.
+    pub fn has_copy_owner(&self) -> bool {
+        let Some(this) = self.index().impl_of(self.id).map(|it| &it.this) else { return false };
+        matches!(this.head, Head::Named(id) if self.index()[id].derives.contains("Copy"))
+            || !self.index().impls_for("Copy", this).is_empty()
     }
 
     /// As a user would name it: `energy`, `Spring::energy`.

@@ -19,6 +19,8 @@ pub struct Findings {
     pub calls_partial_gradient: bool,
     /// The text of each `place` in `place += value` that calls an impl, and so is evaluated first.
     pub overloaded_targets: BTreeSet<String>,
+    /// By their text: what is iterated over, and the receivers of the methods that have a spelling.
+    pub receivers: BTreeMap<String, Receiver>,
     /// By their unique names.
     pub locals: BTreeMap<String, Type>,
     /// The types of the values that it makes or is given by calls.
@@ -50,4 +52,23 @@ pub struct Closure {
     pub text: String,
     pub captures: Vec<(String, Type)>,
     pub result: Type,
+}
+
+/// What lowering needs to know about an expression's type, beyond what the IR says.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Receiver {
+    /// One of std's, by its name in `primitives/spellings.txt`.
+    Std(&'static str, Access),
+    /// A map from `&str` to what may hold floats.
+    TextMap(Access),
+    FloatRange,
+    /// An iterator of the crate's, with its `next`.
+    Iterator(FunctionId, Access),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    Owned,
+    Shared,
+    Mutable,
 }

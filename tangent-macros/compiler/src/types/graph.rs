@@ -4,7 +4,7 @@ use super::called::{Called, Derivative};
 use super::findings::Findings;
 use super::site::Site;
 use crate::index::{FunctionId, Head, ModuleId, Owner};
-use crate::syntax::{desugar, offline};
+use crate::syntax::offline;
 use std::collections::BTreeSet;
 
 /// A pullback's type holds those of its callees. Past this many levels rustc's recursion limit is near.
@@ -17,9 +17,9 @@ impl<'a> Called<'a> {
     pub fn findings(&self) -> &'a Findings {
         let find = || {
             let mut item: syn::ItemFn = syn::parse_str(&self.source.as_ref()?.text).ok()?;
-            desugar::run(&mut item.sig, &mut item.block);
             // Findings outlast every plan, and so must depend on none.
             let site = self.site.at(self.id).unplanned();
+            site.desugar(&mut item.sig, &mut item.block);
             Some(site.annotate(&item.sig, &mut item.block))
         };
         let known = &self.site.known.findings[self.id.0];
@@ -50,6 +50,17 @@ impl<'a> Called<'a> {
             pending.extend(callees.filter(|&it| is_followed(it)).flat_map(|it| it.implementations()));
         }
         false
+    }
+
+    /// Whether it, or a function that it calls, applies this one of std's operators to a generic type.
+    pub fn may_use_open_operator(&self, name: &str) -> bool {
+        let has = |it: Called| {
+            it.findings()
+                .open_operators
+                .iter()
+                .any(|used| *used == name || ["Num", "NumOps", "Signed"].contains(&name))
+        };
+        self.reaches(|_| true, has)
     }
 
     fn takes_floats(&self) -> bool {
@@ -96,6 +107,13 @@ impl<'a> Called<'a> {
         self.reaches(|it| it.may_have_derivative(), |it| it.findings().has_effects)
     }
 
+    /// Whether a second call with the same arguments surely gives the same, and does nothing more.
+    pub fn is_repeatable(&self) -> bool {
+        let acts = |it: &Findings| it.has_effects || it.calls_unknown || it.fills_cell;
+        !self.parameters.iter().any(|it| it.ty.any(&mut |it| it.is_mutable_reference()))
+            && !self.reaches(|_| true, |it| acts(it.findings()))
+    }
+
     /// Whether it may leave a NaN in the tangent of a result that has no floats. See `autodiff/shortcuts/vacant.rs`.
     pub fn may_doubt(&self) -> bool {
         let may_be_vacant = |it: Called| {
@@ -118,6 +136,10 @@ impl<'a> Called<'a> {
 
     pub fn calls(&self, other: FunctionId) -> bool {
         self.reaches(|it| it.may_have_derivative(), |it| it.id == other)
+    }
+
+    pub fn calls_itself(&self) -> bool {
+        self.findings().calls.iter().any(|&it| self.site.called(it).calls(self.id))
     }
 
     /// Whether its pullback must be on the heap, so that it does not hold itself, or too many others.

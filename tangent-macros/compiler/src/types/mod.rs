@@ -3,7 +3,9 @@
 //! `infer/` finds the types in one body and marks its calls. A [`Site`] is where a function stands in the index, and
 //! answers the later stages' questions about other items.
 
+mod caches;
 mod called;
+mod expansion;
 mod findings;
 mod graph;
 mod infer;
@@ -17,10 +19,11 @@ mod site;
 mod spell;
 #[cfg(test)]
 mod tests;
+mod traits;
 mod wanted;
 
 pub use called::{Called, Derivative, Takes};
-pub use findings::{Closure, Findings};
+pub use findings::{Access, Closure, Findings, Receiver};
 pub use lifting::{Capture, Lifted};
 pub use plan::Plan;
 pub use roles::{LIFTED, order_of_entry_point, role_of};

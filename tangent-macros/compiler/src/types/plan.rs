@@ -20,4 +20,6 @@ pub struct Reached {
     pub order: usize,
     /// Why it cannot be differentiated, each with its place in the source.
     pub errors: Vec<String>,
+    /// Otherwise only one of several impls of a trait leads to it, and its errors wait until that impl is used.
+    pub is_required: bool,
 }

@@ -23,29 +23,6 @@ impl Site {
         constructor(ty).is_some() && !mentions(ty, "_") && self.rules_of(of_std).any(is_it)
     }
 
-    /// Whether an impl of a `#[grad]` trait of the crate's has no attribute, and stands beside `differentiable!`.
-    pub fn is_offered_impl(&self, id: crate::index::ImplId) -> bool {
-        let (index, block) = (self.index(), &self.index()[id]);
-        let is_marked = matches!(block.of.as_ref().map(|it| &it.head), Some(&Head::Trait(it)) if index[it].marking.is_some());
-        is_marked && block.marking.is_none() && !block.is_made_by_macro && index[block.module].offer.is_some()
-    }
-
-    /// The trait that a path names, if it has an impl without the attribute. Where no `differentiable!` stands beside that,
-    /// the host gives rustc's error its words.
-    pub fn hosted_trait(&self, path: &syn::Path) -> Option<crate::index::TraitId> {
-        let Head::Trait(id) = self.index().bound(&self.context, path).head else { return None };
-        let impls = self.index().impls_of.get(&self.index()[id].name).into_iter().flatten();
-        let is_ours = |&it: &crate::index::ImplId| {
-            self.index()[it].of.as_ref().is_some_and(|it| it.head == Head::Trait(id))
-        };
-        let is_unmarked = |it: crate::index::ImplId| {
-            let block = &self.index()[it];
-            self.is_offered_impl(it)
-                || block.marking.is_none() && !block.is_made_by_macro && !block.header.contains("cfg")
-        };
-        impls.copied().filter(is_ours).any(is_unmarked).then_some(id)
-    }
-
     /// Whether `?` may convert an error into this type by an impl of `From` that has derivatives.
     pub fn has_conversion(&self, ty: &syn::Type) -> bool {
         self.has_rule("From", ty)
@@ -63,6 +40,17 @@ impl Site {
             .resolve(self.module(), &alias, Namespace::Values)
             .filter(|_| is_named)
             .map(|_| alias[0].clone())
+    }
+
+    /// The name of the function of statrs that a path leads to, if Tangent has a rule for it and the user has none.
+    pub fn statrs_function(&self, path: &syn::Path) -> Option<String> {
+        let found = self
+            .index()
+            .resolve(self.module(), &names_of(path), Namespace::Values)
+            .filter(|it| it.is_certain)?;
+        let Definition::Foreign(names) = found.definition else { return None };
+        crate::primitives::foreign::statrs_arity(&names)?;
+        names.last().filter(|name| self.templates_named(name).next().is_none()).cloned()
     }
 
     /// Whether a path leads into a crate other than this one and Tangent.

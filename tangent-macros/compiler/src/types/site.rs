@@ -112,6 +112,25 @@ impl Site {
         }
     }
 
+    /// That of a function here, with the generics of the block around it and its own.
+    pub fn context_with(&self, lists: [&syn::Generics; 2]) -> Context {
+        let mut context = Context::clone(&self.context);
+        for list in lists {
+            let generics = self.index().generics_of(&context, list);
+            context.generics.retain(|known| generics.iter().all(|it| it.name != known.name));
+            context.generics.extend(generics);
+        }
+        context
+    }
+
+    /// See [`Crate::is_inert`].
+    pub fn is_inert(&self, ty: &syn::Type, lists: [&syn::Generics; 2]) -> bool {
+        lists.iter().any(|it| it.type_params().next().is_some()) && {
+            let context = self.context_with(lists);
+            self.index().is_inert(&context, &self.index().type_of(&context, ty))
+        }
+    }
+
     pub fn has_derive(&self, id: TypeId) -> bool {
         self.index().is_derived(id) || self.plan.types.contains_key(&id)
     }

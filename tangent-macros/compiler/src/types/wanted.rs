@@ -8,6 +8,8 @@ use crate::syntax::tokens::is_among;
 /// They leave the paths in their arguments as they are. So does each of the crate's own, whose text the index has.
 const PLAIN_MACROS: &str = "assert assert_eq assert_ne dbg debug_assert debug_assert_eq eprint eprintln format matches panic print \
     println vec write writeln";
+/// The entry points of a trait's method.
+const OF_TRAITS: &str = "check grad grad_into jacobian jacobian_into jvp sparse_jacobian value_and_grad vjp";
 /// The entry points that run a tangent function.
 const FORWARD: &str = "JVP_SOURCE check jacobian jacobian_into jvp sparse_jacobian";
 
@@ -92,5 +94,15 @@ impl Site {
                 .known
                 .wants_tangents
                 .get_or_init(|| is_open || !index.templates.is_empty() || index.functions.iter().any(has_own))
+    }
+}
+
+impl Called<'_> {
+    /// Whether a trait's method gets entry points: one is wanted, and none of their names is taken.
+    pub fn has_trait_entry_points(&self) -> bool {
+        let is_free =
+            |role: &str| self.site.index().namesakes(&format!("{}_{role}", self.name)).next().is_none();
+        OF_TRAITS.split(' ').any(|role| self.site.wants_of(self, role))
+            && OF_TRAITS.split(' ').chain(["joint", "linearized"]).all(is_free)
     }
 }

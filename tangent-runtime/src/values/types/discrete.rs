@@ -55,7 +55,6 @@ macro_rules! discrete {
 discrete!([] u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, NonZeroUsize);
 discrete!([] bool, char, (), String, Ordering, Duration, RangeFull);
 discrete!([T: ?Sized] PhantomData<T>);
-// A range of floats is left out: it would drop the derivatives of its ends.
 discrete! {
     [T: Varying<Adjoint = Inert> + Clone]
     Range<T>, RangeInclusive<T>, RangeFrom<T>, RangeTo<T>, RangeToInclusive<T>

@@ -2,7 +2,8 @@
 
 mod discrete;
 mod maps;
-mod pointers;
+pub mod pointers;
+mod ranges;
 mod sequences;
 mod tuples;
 mod variants;

@@ -1,7 +1,7 @@
 //! References and smart pointers, which have the adjoint of what they point to.
 
 use crate::adjoint::{Seq, Varying};
-use crate::values::differentiable::{Differentiable, Parameter};
+use crate::values::differentiable::{Differentiable, Parameter, deep_copy};
 use crate::values::outcome::plain_outcome;
 use crate::values::shape::Shape;
 #[cfg(target_has_atomic = "ptr")]
@@ -33,31 +33,84 @@ impl<T: Parameter + ?Sized> Parameter for &T {
     }
 }
 
-/// A clone of a value that need not be `Clone`.
-fn duplicate<T: Parameter + ?Sized>(value: &T) -> T::Gradient {
-    let mut copy = value.zero_gradient();
-    copy.assign(value.to_adjoint());
-    copy
+/// What a smart pointer may point to in a parameter: a value, a slice or a trait object.
+#[diagnostic::on_unimplemented(
+    message = "a gradient cannot hold a `{Self}`",
+    note = "put `#[derive(Differentiable)]` on the type",
+    note = "for an object of another crate's trait, or of a generic one, take its numbers as parameters and build it inside the function"
+)]
+pub trait Pointee: Varying {
+    type Zero: GradientPointee<Adjoint = Self::Adjoint> + ?Sized;
+
+    fn boxed_zero(&self) -> Box<Self::Zero>;
+    fn pointee_adjoint(&self) -> Self::Adjoint;
+    fn add_pointee_shape<'a>(&'a self, shape: &mut Shape<'a>);
 }
 
-macro_rules! parameter {
-    ($Pointer:ident, $Target:ty => $Gradient:ty) => {
-        impl<T: Parameter> Parameter for $Pointer<$Target> {
-            type Gradient = $Pointer<$Gradient>;
+/// The same in a gradient.
+#[diagnostic::on_unimplemented(
+    message = "a gradient cannot hold a `{Self}`",
+    note = "put `#[derive(Differentiable)]` on the type",
+    note = "for an object of another crate's trait, or of a generic one, take its numbers as parameters and build it inside the function"
+)]
+pub trait GradientPointee: Pointee<Zero = Self> {
+    fn assign_pointee(&mut self, adjoint: Self::Adjoint);
+    fn visit_pointee(&self, visit: &mut impl FnMut(f64));
+    fn update_pointee(&mut self, update: &mut impl FnMut(f64) -> f64);
+}
 
-            fn zero_gradient(&self) -> Self::Gradient {
+macro_rules! pointee {
+    ($Target:ty => $Zero:ty) => {
+        #[diagnostic::do_not_recommend]
+        impl<T: Parameter> Pointee for $Target {
+            type Zero = $Zero;
+
+            fn boxed_zero(&self) -> Box<$Zero> {
                 <$Target>::zero_gradient(self).into()
             }
 
-            fn to_adjoint(&self) -> Self::Adjoint {
+            fn pointee_adjoint(&self) -> Self::Adjoint {
                 <$Target>::to_adjoint(self)
             }
 
-            fn add_shape<'a>(&'a self, shape: &mut Shape<'a>) {
+            fn add_pointee_shape<'a>(&'a self, shape: &mut Shape<'a>) {
                 <$Target>::add_shape(self, shape);
             }
         }
     };
+}
+
+pointee!(T => T::Gradient);
+pointee!([T] => [T::Gradient]);
+
+#[diagnostic::do_not_recommend]
+impl<T: Differentiable> GradientPointee for T {
+    fn assign_pointee(&mut self, adjoint: T::Adjoint) {
+        self.assign(adjoint);
+    }
+
+    fn visit_pointee(&self, visit: &mut impl FnMut(f64)) {
+        self.visit_scalars(visit);
+    }
+
+    fn update_pointee(&mut self, update: &mut impl FnMut(f64) -> f64) {
+        self.update_scalars(update);
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Differentiable> GradientPointee for [T] {
+    fn assign_pointee(&mut self, adjoint: Seq<T::Adjoint>) {
+        super::sequences::assign_each(self, adjoint);
+    }
+
+    fn visit_pointee(&self, visit: &mut impl FnMut(f64)) {
+        self.iter().for_each(|element| element.visit_scalars(visit));
+    }
+
+    fn update_pointee(&mut self, update: &mut impl FnMut(f64) -> f64) {
+        self.iter_mut().for_each(|element| element.update_scalars(update));
+    }
 }
 
 macro_rules! pointer {
@@ -67,34 +120,34 @@ macro_rules! pointer {
         }
 
         plain_outcome!([T: Varying + ?Sized] $Pointer<T>);
-        parameter!($Pointer, T => T::Gradient);
-        parameter!($Pointer, [T] => [T::Gradient]);
 
-        impl<T: Differentiable> Differentiable for $Pointer<T> {
-            fn assign(&mut self, adjoint: T::Adjoint) {
-                unshared!(self, $get_mut).assign(adjoint);
+        impl<T: Pointee + ?Sized> Parameter for $Pointer<T> {
+            type Gradient = $Pointer<T::Zero>;
+
+            fn zero_gradient(&self) -> Self::Gradient {
+                T::boxed_zero(self).into()
             }
 
-            fn visit_scalars(&self, visit: &mut impl FnMut(f64)) {
-                T::visit_scalars(self, visit);
+            fn to_adjoint(&self) -> T::Adjoint {
+                T::pointee_adjoint(self)
             }
 
-            fn update_scalars(&mut self, update: &mut impl FnMut(f64) -> f64) {
-                unshared!(self, $get_mut).update_scalars(update);
+            fn add_shape<'a>(&'a self, shape: &mut Shape<'a>) {
+                T::add_pointee_shape(self, shape);
             }
         }
 
-        impl<T: Differentiable> Differentiable for $Pointer<[T]> {
-            fn assign(&mut self, adjoint: Seq<T::Adjoint>) {
-                super::sequences::assign_each(unshared!(self, $get_mut), adjoint);
+        impl<T: GradientPointee + ?Sized> Differentiable for $Pointer<T> {
+            fn assign(&mut self, adjoint: T::Adjoint) {
+                T::assign_pointee(unshared!(self, $get_mut), adjoint);
             }
 
             fn visit_scalars(&self, visit: &mut impl FnMut(f64)) {
-                self.iter().for_each(|element| element.visit_scalars(visit));
+                T::visit_pointee(self, visit);
             }
 
             fn update_scalars(&mut self, update: &mut impl FnMut(f64) -> f64) {
-                unshared!(self, $get_mut).iter_mut().for_each(|element| element.update_scalars(update));
+                T::update_pointee(unshared!(self, $get_mut), update);
             }
         }
     };
@@ -104,7 +157,7 @@ macro_rules! pointer {
 macro_rules! unshared {
     ($pointer:ident, $get_mut:expr) => {{
         if $get_mut($pointer).is_none() {
-            *$pointer = duplicate(&**$pointer).into();
+            *$pointer = deep_copy(&*$pointer);
         }
         $get_mut($pointer).expect("a fresh copy is not shared")
     }};

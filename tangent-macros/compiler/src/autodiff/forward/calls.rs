@@ -145,7 +145,7 @@ impl Forward {
                 let lend = Expr::op(Op::Lend, [self.access(d_place)]);
                 argument(self.if_present(d_place, lend, Op::Absent), Some(d_place), given.written)
             }
-            None => argument(Expr::op(Op::Absent, []), None, false),
+            None => argument(Expr::op(given.empty_slot(), []), None, false),
         };
         arguments.iter().zip(&d_places).map(slot).collect()
     }

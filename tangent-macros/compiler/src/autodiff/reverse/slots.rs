@@ -18,7 +18,8 @@ impl Reverse<'_> {
         after: &mut Block,
     ) -> Vec<Argument> {
         let mut lent: BTreeSet<Var> = BTreeSet::new();
-        let mut slots: Vec<Argument> = vec![plain(Expr::op(Op::Absent, [])); arguments.len()];
+        let mut slots: Vec<Argument> =
+            arguments.iter().map(|it| plain(Expr::op(it.empty_slot(), []))).collect();
         for (slot, closure) in slots
             .iter_mut()
             .zip(arguments.iter_mut())

@@ -9,7 +9,7 @@ use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, Meta, Token};
 
 /// They leave an item's signature and values as they are written.
-const HARMLESS: &str = "allow cfg cfg_attr cold constant deny deprecated derive doc expect forbid grad ignore inline instrument \
+const HARMLESS: &str = "allow cfg cfg_attr checkpoint cold constant deny deprecated derive doc expect forbid grad ignore inline instrument \
     must_use no_mangle non_exhaustive repr should_panic test track_caller warn";
 
 pub fn is_named(attribute: &Attribute, name: &str) -> bool {

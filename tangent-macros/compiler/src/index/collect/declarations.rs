@@ -92,7 +92,7 @@ impl Collector {
             is_conditional: conditions(attrs).next().is_some(),
             aliased: matches!(item, Item::Type(_)).then_some(Type::UNKNOWN),
             derives: attributes::derives(&flattened(attrs)),
-            text: (!setting.is_made_by_macro).then(|| bare.to_token_stream().to_string()),
+            text: setting.is_copyable.then(|| bare.to_token_stream().to_string()),
         };
         self.index.types.push(entry);
         self.syntax.types.push(bare);
@@ -105,7 +105,15 @@ impl Collector {
     pub(super) fn trait_item(&mut self, item: &syn::ItemTrait, setting: &Setting) {
         let (id, marks) = (TraitId(self.index.traits.len()), flattened(&item.attrs));
         let options = attributes::options(&marks, setting.options.as_ref());
+        let types = item
+            .items
+            .iter()
+            .filter_map(|it| if let syn::TraitItem::Type(it) = it { Some(it) } else { None });
+        let mut associated: Vec<String> = types.map(|it| it.ident.to_string()).collect();
+        associated.sort();
         let entry = Trait {
+            associated,
+            has_dyn_items: crate::syntax::dyn_compatibility::has_fit_items(item),
             name: item.ident.unraw().to_string(),
             module: setting.module,
             visibility: self.visibility(&item.vis, setting),
@@ -148,19 +156,15 @@ impl Collector {
             functions: Vec::new(),
             marking: attributes::marking(options.as_ref()),
             header: header.to_token_stream().to_string(),
-            is_made_by_macro: setting.is_made_by_macro,
+            is_copyable: setting.is_copyable,
         });
         self.syntax.impls.push(header);
         let items = self.impl_items(&item.items, setting);
-        for (syn::ImplItemFn { attrs, vis, sig, block, .. }, is_made_by_macro) in &items {
+        for (syn::ImplItemFn { attrs, vis, sig, block, .. }, own) in &items {
             let declared = Declared { attributes: attrs, visibility: vis, sig, body: Some(block) };
             // An attribute on the block does not see into a macro.
-            let outer = options.as_ref().filter(|_| !is_made_by_macro);
-            let setting = Setting {
-                is_made_by_macro: setting.is_made_by_macro || *is_made_by_macro,
-                ..setting.clone()
-            };
-            let function = self.function(declared, Owner::Impl(id), outer, &setting);
+            let outer = options.as_ref().filter(|_| own.depth == setting.depth);
+            let function = self.function(declared, Owner::Impl(id), outer, own);
             let entry = &mut self.index[function];
             entry.may_be_changed |= !marks.iter().all(is_harmless);
             entry.visibility = entry.visibility.filter(|_| trait_.is_none());
@@ -210,10 +214,19 @@ impl Collector {
         let source = |body: &syn::Block| {
             let first = sig.to_token_stream().into_iter().next().map_or(sig.fn_token.span, |it| it.span());
             let whole = first.join(body.brace_token.span.close()).filter(|_| !setting.is_made_by_macro);
-            let lead = conditions(attributes).chain(marks.iter().filter(|it| is_named(it, "inline")));
+            let lead = conditions(attributes)
+                .chain(marks.iter().filter(|it| is_named(it, "inline") || is_named(it, "checkpoint")));
+            let printed = || {
+                let (mut sig, mut body) = (sig.clone(), body.clone());
+                // A marked function is found again by its very tokens.
+                if attributes::options(&marks, outer).is_none() {
+                    crate::syntax::desugar::show_groups(&mut sig, &mut body);
+                }
+                quote!(#sig #body).to_string()
+            };
             Source {
                 lead: quote!(#(#lead)* #visibility).to_string(),
-                text: whole.and_then(|it| it.source_text()).unwrap_or_else(|| quote!(#sig #body).to_string()),
+                text: whole.and_then(|it| it.source_text()).unwrap_or_else(printed),
                 start: setting.position(first),
             }
         };
@@ -228,10 +241,12 @@ impl Collector {
             has_receiver: sig.receiver().is_some(),
             result: Type::UNKNOWN,
             marking: attributes::marking(attributes::options(&marks, outer).as_ref()),
+            is_result_written_as_fn: crate::syntax::written_types::mentions(&sig.output, "Fn"),
             has_template: false,
             is_skipped: attributes::options(&marks, outer).is_some_and(|it| it.skip),
             may_be_changed: !marks.iter().all(is_harmless),
             is_made_by_macro: setting.is_made_by_macro,
+            is_copyable: setting.is_copyable,
             source: body.map(source),
             blocks: Vec::new(),
             macros: self.macro_names.clone(),

@@ -1,26 +1,21 @@
 //! Macros that stand where items do. The crate's own are expanded, and any other may declare anything.
 
 use super::{Collector, Setting, items_in};
-use crate::syntax::macro_rules::MacroRules;
-use crate::syntax::tokens::is_among;
+use crate::index::items::{Macro, Rules};
+use crate::syntax::macro_rules::{Bound, MacroRules, words};
+use crate::syntax::tokens::{count, is_among};
 use crate::syntax::written_types::{any_ident, last_segment};
 use proc_macro2::{Spacing, TokenStream, TokenTree};
 use std::rc::Rc;
 use std::sync::Arc;
 use syn::parse::{ParseStream, Parser};
+use syn::visit::Visit;
 
 /// Past this many tokens from all expansions together, macros are left unread.
 const MAX_TOKENS: usize = 4_000_000;
 /// They declare nothing that differentiated code could call.
 const HARMLESS: &str = "assert assert_eq assert_ne compile_error dbg debug_assert debug_assert_eq eprint eprintln format lazy_static \
     matches panic print println thread_local todo unimplemented unreachable vec write writeln";
-
-fn count(tokens: TokenStream) -> usize {
-    tokens
-        .into_iter()
-        .map(|token| if let TokenTree::Group(group) = token { 1 + count(group.stream()) } else { 1 })
-        .sum()
-}
 
 /// Whether a macro's definition has an assignment, a `&mut`, a jump or a method call on an argument.
 fn may_write(definition: TokenStream) -> bool {
@@ -40,10 +35,20 @@ fn may_write(definition: TokenStream) -> bool {
     })
 }
 
+fn is_conditional(item: &syn::ItemMacro) -> bool {
+    item.attrs.iter().any(|it| it.path().is_ident("cfg"))
+}
+
+/// Whether the rules are known, and share no variable's name with the call. `bound` has those of the expansion.
+fn needs_no_hygiene(text: Rules, call: &syn::Macro, bound: &Bound) -> bool {
+    let Some(Ok(own)) = text.map(|it| it.parse().map(words)) else { return false };
+    words(call.tokens.clone()).intersection(&own).all(|name| name == "self" || !bound.0.contains(name))
+}
+
 /// Whether a macro that stands as a statement may declare items.
 pub fn may_declare(call: &syn::Macro, collector: &Collector) -> bool {
     let name = last_segment(&call.path).0;
-    collector.macro_names.contains(&name)
+    collector.macro_names.contains_key(&name)
         || name == "differentiable"
         || any_ident(&call.tokens, &|it| it == "fn")
 }
@@ -53,12 +58,21 @@ impl Collector {
         let (name, call) = (last_segment(&item.mac.path).0, &item.mac);
         if let Some(defined) = item.ident.as_ref().map(ToString::to_string) {
             let rules = Rc::new(MacroRules::new(call.tokens.clone()));
-            *self.index.macros.entry(defined.clone()).or_default() |= may_write(call.tokens.clone());
-            Arc::make_mut(&mut self.macro_names).insert(defined.clone());
+            let text: Rules =
+                (!is_conditional(item) && setting.is_copyable).then(|| call.tokens.to_string().into());
+            let entry = self
+                .index
+                .macros
+                .entry(defined.clone())
+                .or_insert(Macro { may_write: false, rules: text.clone() });
+            entry.may_write |= may_write(call.tokens.clone());
+            entry.rules.take_if(|known| Some(&*known) != text.as_ref());
+            Arc::make_mut(&mut self.macro_names).insert(defined.clone(), text);
             self.macros.push((defined.clone(), rules.clone()));
             self.all_macros.push((defined, rules));
         } else if let Some(rules) = self.rules_of(call) {
-            self.expand(&rules, call, setting);
+            let text = self.macro_names.get(&name).cloned().flatten().filter(|_| !is_conditional(item));
+            self.expand(&rules, text, call, setting);
         } else if name == "differentiable" {
             let last = call.path.segments.last().map(|last| setting.position(last.ident.span()));
             self.index[setting.module].offer = last;
@@ -71,7 +85,8 @@ impl Collector {
             self.items(&items.unwrap_or_default(), &Setting { file: Some(file), ..setting.clone() });
         } else if !is_among(&name, HARMLESS) {
             self.index.mentions.is_partial |= name == "include";
-            self.waiting.push((call.clone(), setting.clone()));
+            let is_copyable = setting.is_copyable && !is_conditional(item);
+            self.waiting.push((call.clone(), Setting { is_copyable, ..setting.clone() }));
         }
     }
 
@@ -86,14 +101,20 @@ impl Collector {
         Some(tokens)
     }
 
-    fn expand(&mut self, rules: &MacroRules, call: &syn::Macro, setting: &Setting) {
+    fn expand(&mut self, rules: &MacroRules, text: Rules, call: &syn::Macro, setting: &Setting) {
         match self
             .expansion(rules, call)
             .filter(|it| crate::syntax::nesting::fits_offline(it.clone()))
             .and_then(items_in)
         {
             Some(items) => {
-                self.items(&items, &Setting { is_made_by_macro: true, options: None, ..setting.clone() })
+                let mut bound = Bound::default();
+                items.iter().for_each(|item| bound.visit_item(item));
+                let is_copyable = setting.is_copyable && needs_no_hygiene(text, call, &bound);
+                self.items(
+                    &items,
+                    &Setting { is_made_by_macro: true, is_copyable, options: None, ..setting.clone() },
+                )
             }
             None => self.index[setting.module].is_open = true,
         }
@@ -106,31 +127,41 @@ impl Collector {
             let namesakes: Vec<_> =
                 self.all_macros.iter().filter(|(known, _)| *known == name).cloned().collect();
             match &namesakes[..] {
-                [(_, rules)] => self.expand(rules, &call, &setting),
+                [(_, rules)] => self.expand(rules, self.index.macros[&name].rules.clone(), &call, &setting),
                 _ => self.index[setting.module].is_open = true,
             }
         }
     }
 
-    /// The functions of an impl, and for each whether a macro makes it.
+    /// The functions of an impl, each with its setting.
     pub(super) fn impl_items(
         &mut self,
         items: &[syn::ImplItem],
         setting: &Setting,
-    ) -> Vec<(syn::ImplItemFn, bool)> {
+    ) -> Vec<(syn::ImplItemFn, Setting)> {
         let members =
             |input: ParseStream| std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect();
         let mut found = Vec::new();
         for item in items {
             match item {
-                syn::ImplItem::Fn(function) => found.push((function.clone(), false)),
+                syn::ImplItem::Fn(function) => found.push((function.clone(), setting.clone())),
                 syn::ImplItem::Macro(call) if setting.depth < super::MAX_DEPTH => {
                     let tokens = self.rules_of(&call.mac).and_then(|rules| self.expansion(&rules, &call.mac));
                     let made: Vec<syn::ImplItem> =
                         tokens.and_then(|it| members.parse2(it).ok()).unwrap_or_default();
-                    let made =
-                        self.impl_items(&made, &Setting { depth: setting.depth + 1, ..setting.clone() });
-                    found.extend(made.into_iter().map(|(function, _)| (function, true)));
+                    let (mut bound, text) =
+                        (Bound::default(), self.macro_names.get(&last_segment(&call.mac.path).0));
+                    made.iter().for_each(|item| bound.visit_impl_item(item));
+                    let is_copyable = setting.is_copyable
+                        && call.attrs.is_empty()
+                        && needs_no_hygiene(text.cloned().flatten(), &call.mac, &bound);
+                    let inner = Setting {
+                        depth: setting.depth + 1,
+                        is_made_by_macro: true,
+                        is_copyable,
+                        ..setting.clone()
+                    };
+                    found.extend(self.impl_items(&made, &inner));
                 }
                 _ => {}
             }

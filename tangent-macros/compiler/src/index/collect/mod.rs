@@ -10,7 +10,7 @@ use crate::syntax::macro_rules::MacroRules;
 use crate::syntax::nesting;
 use crate::syntax::options::Options;
 use proc_macro2::{Span, TokenStream};
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -45,6 +45,7 @@ struct Setting {
     options: Option<Options>,
     function: Option<FunctionId>,
     is_made_by_macro: bool,
+    is_copyable: bool,
     depth: usize,
 }
 
@@ -54,14 +55,14 @@ struct Collector {
     syntax: Syntax,
     /// The macros in scope by their place in the text, latest last.
     macros: Vec<(String, Rc<MacroRules>)>,
-    macro_names: Arc<BTreeSet<String>>,
+    macro_names: Arc<BTreeMap<String, Rules>>,
     /// Every macro so far, for the calls that name one by a path.
     all_macros: Vec<(String, Rc<MacroRules>)>,
     /// Calls of macros that are not defined yet.
     waiting: Vec<(syn::Macro, Setting)>,
     expanded_tokens: usize,
     /// How often each file has been read.
-    readings: std::collections::BTreeMap<PathBuf, usize>,
+    readings: BTreeMap<PathBuf, usize>,
 }
 
 pub fn run(root: &Root) -> (Crate, Syntax) {
@@ -76,6 +77,7 @@ pub fn run(root: &Root) -> (Crate, Syntax) {
             options,
             function,
             is_made_by_macro: false,
+            is_copyable: true,
             depth: 0,
         }
     };
@@ -94,7 +96,7 @@ pub fn run(root: &Root) -> (Crate, Syntax) {
     }
     collector.expand_waiting();
     let Collector { mut index, syntax, .. } = collector;
-    index.imports_from_root = matches!(root, Root::Target { is_2015: true, .. });
+    index.edition = if let Root::Target { edition, .. } = root { *edition } else { files::NEWEST_EDITION };
     index.is_library = matches!(root, Root::Target { is_library: true, .. });
     index.is_detached = match root {
         Root::Target { .. } | Root::Doctest(_) => false,
@@ -188,6 +190,7 @@ impl Collector {
             file: Some(file),
             directories: [nested, beside],
             is_made_by_macro: false,
+            is_copyable: true,
             ..setting.clone()
         };
         self.items(&items.unwrap_or_default(), &setting);

@@ -4,7 +4,7 @@
 //! of the generic fields. For a recursive type that would be an infinite type, so its shadow takes the type's
 //! own parameters, and they must be `'static`.
 
-use super::model::Model;
+use super::model::{Field, Model};
 use super::types::{self, MakeStatic};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -36,10 +36,12 @@ impl Plan {
             lifetimes: model.generics.lifetimes().map(|param| param.lifetime.clone()).collect(),
         };
         let bounded = bounded_types(model);
+        let is_erased = |ty: &Type| model.fields().any(|it| it.is_erased && it.ty == *ty);
+        let named: Vec<Type> = bounded.iter().filter(|ty| !is_erased(ty)).cloned().collect();
         if model.varying_types().any(|ty| types::mentions(ty, model.name)) {
-            plan.share_parameters(model, &bounded);
+            plan.share_parameters(model, &named);
         } else {
-            plan.abstract_adjoints(&bounded);
+            plan.abstract_adjoints(&named);
         }
         plan.gradient = plan.varying.clone();
         plan.gradient.make_where_clause().predicates.extend(gradient_bounds(model, &bounded));
@@ -49,13 +51,16 @@ impl Plan {
     }
 
     /// The adjoint of a varying field, as the shadow writes it.
-    pub fn adjoint_of(&self, ty: &Type, is_doubtful: bool) -> TokenStream {
+    pub fn adjoint_of(&self, Field { ty, is_doubtful, is_erased, .. }: &Field) -> TokenStream {
+        if *is_erased {
+            return quote!(__rt::Erased);
+        }
         if let Some((_, parameter)) = self.abstracted.iter().find(|(known, _)| known == ty) {
             return parameter.to_token_stream();
         }
         let mut ty = ty.clone();
         MakeStatic(self.lifetimes.clone()).visit_type_mut(&mut ty);
-        if is_doubtful {
+        if *is_doubtful {
             quote!(__rt::adjoint_of!(#ty))
         } else {
             quote_spanned!(ty.span()=> <#ty as __rt::Varying>::Adjoint)

@@ -13,13 +13,18 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 /// A field of one of the `doubtful` types is constant unless that type carries a derivative.
-pub fn expand(input: syn::DeriveInput, doubtful: &[syn::Type]) -> syn::Result<TokenStream> {
+/// One of the `erased` types has the adjoint of a trait object.
+pub fn expand(
+    input: syn::DeriveInput,
+    doubtful: &[syn::Type],
+    erased: &[syn::Type],
+) -> syn::Result<TokenStream> {
     let mut model = model::Model::new(&input)?;
     model
         .variants
         .iter_mut()
         .flat_map(|it| &mut it.fields)
-        .for_each(|it| it.is_doubtful = doubtful.contains(&it.ty));
+        .for_each(|it| (it.is_doubtful, it.is_erased) = (doubtful.contains(&it.ty), erased.contains(&it.ty)));
     let generics = generics::Plan::new(&model);
     let shadows = shadow::expand(&model, &generics);
     let impls = impls::expand(&model, &generics);

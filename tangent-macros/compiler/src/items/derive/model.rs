@@ -22,6 +22,7 @@ pub struct Field {
     pub is_constant: bool,
     /// rustc decides whether it is constant, by its type.
     pub is_doubtful: bool,
+    pub is_erased: bool,
 }
 
 impl<'a> Model<'a> {
@@ -73,6 +74,8 @@ impl Field {
         let ty = &self.ty;
         if self.is_doubtful {
             quote::quote!(<__rt::field_of!(#ty)>)
+        } else if self.is_erased {
+            quote::quote!(<__rt::ErasedField<#ty>>)
         } else {
             quote::quote!(<__rt::Field<#ty>>)
         }
@@ -95,7 +98,13 @@ fn fields(fields: &Fields, this: &Type, errors: &mut Vec<Error>) -> Vec<Field> {
             errors.push(Error::new_spanned(mark, "`#[constant]` takes no arguments"));
         }
         let is_constant = marks(&field.attrs).next().is_some();
-        Field { member, ty: types::spell_out_self(&field.ty, this), is_constant, is_doubtful: false }
+        Field {
+            member,
+            ty: types::spell_out_self(&field.ty, this),
+            is_constant,
+            is_doubtful: false,
+            is_erased: false,
+        }
     };
     fields.iter().zip(fields.members()).map(field).collect()
 }

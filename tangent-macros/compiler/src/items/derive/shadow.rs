@@ -55,11 +55,7 @@ pub fn expand(model: &Model, plan: &Plan) -> TokenStream {
 fn field_parts(variant: &Variant, plan: &Plan) -> Vec<Part> {
     let part = |field: &Field| Part {
         accessor: field_accessor(field),
-        adjoint: if field.is_constant {
-            quote!(__rt::Inert)
-        } else {
-            plan.adjoint_of(&field.ty, field.is_doubtful)
-        },
+        adjoint: if field.is_constant { quote!(__rt::Inert) } else { plan.adjoint_of(field) },
         is_lazy: !field.is_constant && types::may_recur_inline(&field.ty),
         span: field.ty.span(),
     };

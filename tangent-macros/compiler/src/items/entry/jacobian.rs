@@ -198,6 +198,7 @@ impl Entry<'_> {
         let where_clause = &generics.where_clause;
         quote! {
             #attributes
+            #[doc(hidden)]
             #[inline]
             #[track_caller]
             fn #name #generics(#receiver #(#declarations,)* #last) -> #output #where_clause {

@@ -27,6 +27,8 @@ use quote::{ToTokens, quote};
 use seeds::Seeds;
 use syn::{Error, Generics, Type, WherePredicate, parse_quote};
 
+const JACOBIANS: &str = "check jacobian jacobian_into sparse_jacobian";
+
 /// The tangent functions come too, also for a function that is only a callee.
 pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let (wanted, has_tangents) = (&function.wanted, function.site().wants_tangents());
@@ -38,15 +40,9 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let tangent::Expansion { items: tangents, shown } =
         if has_tangents { tangent::expand(function, errors) } else { Default::default() };
     items.extend(tangents);
-    let is_callee_only = function.signature.parameters.iter().any(|parameter| {
-        let is_object = matches!(peeled(&parameter.written), Type::TraitObject(_));
-        parameter.callable.is_some() || (is_object && parameter.mode != Mode::Constant)
-    });
-    if is_callee_only
+    if is_callee_only(function)
         || function.is_offered
         || (function.is_minimal && matches!(function.visibility, syn::Visibility::Inherited))
-        || function.is_converted
-        || shows_lifetime(&function.result())
         || matches!(function.body, Body::Idle)
     {
         return items;
@@ -58,7 +54,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         return reverse.into_iter().chain([items, entry.jvp(), entry.higher(errors)]).collect();
     }
     // An entry point that others call comes with them.
-    let jacobians = wanted.has("check jacobian jacobian_into sparse_jacobian");
+    let jacobians = wanted.has(JACOBIANS);
     let hessians = function.order > 1 && wanted.has("hessian sparse_hessian");
     let has_higher = function.order > 1
         && (jacobians || hessians || wanted.has("grad hvp jvp third value_and_grad HVP_SOURCE THIRD_SOURCE"));
@@ -79,6 +75,51 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     items.extend(has_jvp.then(|| entry.jvp()));
     items.extend(wanted.has("JVP_SOURCE").then(|| entry.source("JVP_SOURCE", "jvp", shown)));
     items.extend(has_higher.then(|| [entry.higher(errors), entry.nested()]).into_iter().flatten());
+    items
+}
+
+fn is_callee_only(function: &Function) -> bool {
+    let is_indirect = |parameter: &Parameter| {
+        let is_object = matches!(peeled(&parameter.written), Type::TraitObject(_));
+        parameter.callable.is_some() || (is_object && parameter.mode != Mode::Constant)
+    };
+    function.signature.parameters.iter().any(is_indirect)
+        || function.is_converted
+        || shows_lifetime(&function.result())
+}
+
+/// The entry points of a trait's method, to first order. They call the derivatives that each impl has.
+pub fn of_trait(mut function: Function, errors: &mut Vec<Error>) -> TokenStream {
+    let (site, parameters) = (function.site(), &function.signature.parameters);
+    let is_wanted = site.function.is_some_and(|it| site.called(it).has_trait_entry_points());
+    let has_outputs = !function.signature.result.is_discrete_but_for_errors()
+        || parameters.iter().any(|it| it.ty.is_mut_ref());
+    let has_inputs = parameters.iter().any(|it| it.mode != Mode::Constant);
+    if !is_wanted
+        || !has_inputs
+        || !has_outputs
+        || is_callee_only(&function)
+        || super::kinds::is_mutable_getter(&function.signature)
+    {
+        return TokenStream::new();
+    }
+    let (rt, receiver) = (rt(), parameters.iter().find(|it| it.is_receiver));
+    let varies = receiver.is_some_and(|it| it.mode != Mode::Constant);
+    let is_dispatched = !varies && receiver.is_some_and(|it| it.ty.is_ref());
+    let bound = |predicate| bounds::Bound { subject: quote::format_ident!("Self"), predicate };
+    let sized = bound(parse_quote!(Self: ::core::marker::Sized));
+    function.bounds.extend(varies.then(|| bound(parse_quote!(Self: #rt::Varying))));
+    function.bounds.extend((!is_dispatched).then(|| sized.clone()));
+    (function.order, function.body) = (1, Body::Declared);
+
+    let (entry, attributes, joint) =
+        (Entry::new(&function), &function.attributes, super::joint::through_trait(&function));
+    let mut items = quote!(#attributes #[doc(hidden)] #[inline] #joint);
+    items.extend([entry.grad(), entry.value_and_grad(), entry.grad_into(), entry.vjp(), entry.jvp()]);
+    // These are generic over their drivers, so a trait object cannot have them.
+    function.bounds.push(sized);
+    let repeating = Entry::new(&function).repeating().filter(|_| function.wanted.has(JACOBIANS));
+    items.extend(repeating.map(|entry| entry.jacobians(errors)));
     items
 }
 

@@ -11,7 +11,7 @@ use super::{Body, Function};
 use crate::items::kinds::is_mutable_getter;
 use crate::items::names::rt;
 use crate::signature::Place;
-use crate::syntax::written_types::{as_ident, bounds_of, last_segment, shows_lifetime};
+use crate::syntax::written_types::{as_ident, bounds_of, last_segment, mentions, shows_lifetime};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
@@ -30,7 +30,11 @@ impl ErrorGuards {
         let floats = crate::items::bounds::arguments(&function.sig.generics).count();
         let is_generic = !host.scope.generics.params.is_empty() || floats > 0 && !takes_f64(function);
         let is_fit = matches!(function.body, Body::Compiled(_)) && !is_mutable_getter(&function.signature);
-        let is_fit = is_fit && !function.is_minimal;
+        // A copy of the body needs the signature that the user wrote.
+        let has_impl_trait = mentions(&sig.inputs, "impl");
+        let is_as_written =
+            !has_impl_trait && floats == crate::items::bounds::arguments(&sig.generics).count();
+        let is_fit = is_fit && is_as_written && !function.is_minimal;
         let Some(aliases) = host.aliases.as_ref().filter(|_| is_fit && !is_generic) else { return guards };
         let define = |role: &str, guard: TokenStream| {
             let name = format_ident!("__After{role}_{}", sig.ident.unraw());
@@ -56,6 +60,7 @@ impl ErrorGuards {
         } else if let Some(this) = (host.scope.this.as_ref().map(ToTokens::to_token_stream))
             .or_else(|| (floats > 0).then(|| owner.clone()))
             && host.of_trait.is_none()
+            && !function.is_converted
             && function.signature.result.is_scalar()
         {
             // A closure cannot take `self`. The first `return` gives the copy its result's type.

@@ -122,10 +122,11 @@ impl<'a> Function<'a> {
         let scope = &Scope { site: site.clone(), ..host.scope.clone() };
         strip_marks(source.sig);
         source.body.iter_mut().for_each(|body| crate::lower::strip_checkpoints(body, errors));
+        let conversion = normalize::run(&mut sig, block.as_mut(), host, &site);
+        crate::lower::checkpoint_function(source.attributes, block.as_mut());
         if options.skip {
             return None;
         }
-        let conversion = normalize::run(&mut sig, block.as_mut(), host);
         if conversion == Conversion::Impossible {
             errors.extend(
                 options.is_direct.then(|| Error::new_spanned(&sig.output, result_conversion::REFUSAL)),
@@ -192,7 +193,7 @@ impl<'a> Function<'a> {
             name: options.name.clone().unwrap_or_else(|| sig.ident.clone()),
             visibility: source.visibility.clone(),
             attributes: inherited(source.attributes),
-            plain: plain_path(source.sig, host),
+            plain: plain_path(source.sig, &sig, host),
             bounds: Vec::new(),
             extras,
             order: options.order,
@@ -235,6 +236,10 @@ impl<'a> Function<'a> {
             function.order,
         );
         if let Some(body) = source.body {
+            // A copy may stand above the macros that it calls.
+            if options.is_offered {
+                function.site().expand_macros(source.sig, body);
+            }
             function.guards = ErrorGuards::of(&function, source.sig, body);
             if let (Body::Compiled(compiled), true) = (&mut function.body, function.guards.has_any()) {
                 compiled.rename_self();
@@ -279,6 +284,26 @@ impl<'a> Function<'a> {
     pub fn plain_call(&self, names: &[Ident]) -> TokenStream {
         let (plain, written) = (&self.plain, &names[..self.level.written(names.len())]);
         quote!(#plain(#(#written),*))
+    }
+
+    /// What stands for the body of a function that could not be differentiated.
+    pub fn failure(&self) -> TokenStream {
+        let (site, rt) = (self.site(), names::rt());
+        let reached = site.function.and_then(|it| site.plan.functions.get(&it)).filter(|it| !it.is_required);
+        let Some(reason) = reached.and_then(|it| it.errors.first()) else {
+            return quote!(::core::unreachable!());
+        };
+        // The table of a trait object has every derivative, whether or not anything calls it.
+        if site.has_any_objects() {
+            return quote!(::core::panic!("tangent: {}", #reason));
+        }
+        quote!({
+            enum __Refusal {}
+            impl #rt::Refusal for __Refusal {
+                const REASON: &'static str = #reason;
+            }
+            #rt::refuse::<__Refusal, _>()
+        })
     }
 
     pub fn site(&self) -> &Site {
@@ -392,8 +417,11 @@ pub fn guarded<T>(function: &Ident, run: impl FnOnce() -> T) -> syn::Result<T> {
     })
 }
 
-fn plain_path(sig: &syn::Signature, host: &Host) -> TokenStream {
-    let (name, arguments) = (&sig.ident, bounds::arguments(&sig.generics));
+fn plain_path(written: &syn::Signature, normalized: &syn::Signature, host: &Host) -> TokenStream {
+    let is_kept = |name: &Ident| bounds::arguments(&normalized.generics).any(|it| it == name);
+    let arguments =
+        bounds::arguments(&written.generics).map(|it| if is_kept(it) { quote!(#it) } else { quote!(_) });
+    let name = &written.ident;
     let prefix = match (&host.of_trait, host.scope.place) {
         (Some(path), _) => quote!(<Self as #path>::),
         (None, Place::Free) => quote!(),

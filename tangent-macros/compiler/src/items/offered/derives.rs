@@ -102,7 +102,10 @@ pub fn expand(mut input: syn::DeriveInput, id: TypeId, site: &Site) -> syn::Resu
         }
         syn::Data::Union(_) => Vec::new(),
     };
-    let (context, mut doubtful) = (index.type_context(id), Vec::new());
+    let (context, mut doubtful, mut erased) = (index.type_context(id), Vec::new(), Vec::new());
+    let parameters =
+        site.erased_parameters(id).into_iter().map(|at| Head::Parameter(index[id].generics[at].name.clone()));
+    let parameters: Vec<Head> = parameters.collect();
     for field in variants.into_iter().flat_map(|(_, fields)| fields.iter_mut()) {
         // A `cfg` may have taken fields out, so the index's own do not line up with these.
         let ty = index.type_of(&context, &field.ty);
@@ -119,11 +122,14 @@ pub fn expand(mut input: syn::DeriveInput, id: TypeId, site: &Site) -> syn::Resu
             || is_faulty && entry.ty.any(&mut { lacks_derive })
         {
             field.attrs.push(syn::parse_quote!(#[constant]));
+        } else if parameters.contains(&site.pointee(&entry.ty).head) {
+            erased.push(field.ty.clone());
         } else if !matches!(entry.ty.head, Head::Primitive(_)) && is_doubtful(site, &context, &entry.ty) {
             doubtful.push(field.ty.clone());
         }
     }
-    let (conditions, items) = (crate::items::inherited(&input.attrs), derive::expand(input, &doubtful)?);
+    let (conditions, items) =
+        (crate::items::inherited(&input.attrs), derive::expand(input, &doubtful, &erased)?);
     Ok(quote::quote!(#conditions #items))
 }
 
@@ -142,6 +148,10 @@ pub fn written(mut input: syn::DeriveInput, site: &Site) -> syn::Result<TokenStr
     };
     for field in fields.into_iter().filter(|it| !it.attrs.iter().any(is_constant_mark)) {
         let (ty, mut parts) = (index.type_of(&site.context, &field.ty), BTreeSet::new());
+        if index.is_cell(&ty) {
+            field.attrs.push(syn::parse_quote!(#[constant]));
+            continue;
+        }
         own_types(&site, &ty, false, &mut parts);
         let Some(part) = parts.into_iter().find(lacks_derive).filter(|_| !may_be_marker(&site, &ty)) else {
             continue;
@@ -156,7 +166,7 @@ pub fn written(mut input: syn::DeriveInput, site: &Site) -> syn::Result<TokenStr
         }
         field.attrs.push(syn::parse_quote!(#[constant]));
     }
-    Ok(derive::expand(input, &[])?.into_iter().chain(errors).collect())
+    Ok(derive::expand(input, &[], &[])?.into_iter().chain(errors).collect())
 }
 
 /// Whether a type of the crate's may be only a marker among the arguments of another type.

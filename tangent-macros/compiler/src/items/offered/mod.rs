@@ -55,7 +55,7 @@ pub fn differentiable(input: TokenStream) -> TokenStream {
         copies.push((quote!(type), id.0, index[id].text.clone().unwrap_or_default()));
     }
     for (&id, reached) in site.plan.functions.iter().filter(|(id, _)| index[**id].module == site.module()) {
-        errors.extend(reached.errors.iter().cloned());
+        errors.extend(reached.errors.iter().filter(|_| reached.is_required).cloned());
         if site.called(id).marked_trait().is_none() {
             copies.push((quote!(fn), id.0, copy(&site, index[id].owner, &[id])));
         }
@@ -71,7 +71,7 @@ pub fn differentiable(input: TokenStream) -> TokenStream {
         copies.push((quote!(impl), id.0, copy(&site, Owner::Impl(id), &reached)));
     }
     let copy = |(kind, number, text): (TokenStream, usize, String)| {
-        let item: TokenStream = text.parse().unwrap_or_default();
+        let item = super::editions::of_copy(text.parse().unwrap_or_default(), index);
         quote!(#[#rt::offered(#kind #number)] #item)
     };
     copies.into_iter().map(copy).chain(errors.iter().map(|problem| refuse(problem))).collect()

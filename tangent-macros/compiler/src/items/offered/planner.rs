@@ -29,6 +29,8 @@ struct Planner {
     routes: Routes,
     /// The functions that were reached by more than a guess at a name.
     certain: BTreeSet<FunctionId>,
+    /// For each function, those that it calls other than as one of several impls of a trait's method.
+    callees: BTreeMap<FunctionId, BTreeSet<FunctionId>>,
     /// The names of the methods and traits that are called on values of unknown type, with the highest order.
     open: BTreeMap<String, (usize, Unit)>,
     errors: BTreeMap<FunctionId, Vec<String>>,
@@ -49,6 +51,7 @@ pub fn run(site: &Site) -> Plan {
             callers,
             routes,
             certain,
+            callees: BTreeMap::new(),
             open,
             errors,
             error_types,
@@ -60,6 +63,7 @@ pub fn run(site: &Site) -> Plan {
         for id in (0..index.types.len()).map(TypeId).filter(|&it| index.is_derived(it)) {
             planner.derive(id, true);
         }
+        planner.reach_from_entry_points();
         while !planner.pending.is_empty() {
             while let Some(unit) = planner.pending.pop_first() {
                 planner.visit(unit);
@@ -130,7 +134,7 @@ impl Planner {
         let site = self.site.clone();
         self.see(site.called(unit.function()));
         let Some((mut item, host, order)) = self.source(unit) else { return };
-        let conversion = normalize::run(&mut item.sig, Some(&mut item.block), &host);
+        let conversion = normalize::run(&mut item.sig, Some(&mut item.block), &host, &host.scope.site);
         let signature = Signature { order, ..Signature::new(&item.sig, &host.scope, &Default::default()) };
         let obstacle = match conversion {
             result_conversion::Conversion::Impossible => {
@@ -227,12 +231,17 @@ impl Planner {
             let guessed = namesakes
                 .filter(|it| !is_certain && it.parameters.len() == varying.len())
                 .flat_map(|it| it.implementations());
-            for meant in called.implementations().into_iter().chain(guessed) {
+            let (impls, direct) =
+                (called.implementations(), self.callees.entry(unit.function()).or_default());
+            let has_choice = impls.iter().filter(|it| it.id != called.id).count() > 1;
+            direct.extend(impls.iter().filter(|it| !has_choice || it.id == called.id).map(|it| it.id));
+            for meant in impls.into_iter().chain(guessed) {
                 self.reach(meant.id, varying, order, unit, *is_certain);
             }
         }
         for called in findings.unnamed_calls.iter().map(|&it| site.called(it)) {
             if called.std_trait().is_some_and(|name| demands.traits.contains(name)) {
+                self.callees.entry(unit.function()).or_default().insert(called.id);
                 self.reach(called.id, &vec![Some(String::new()); called.parameters.len()], order, unit, true);
             }
         }
@@ -259,6 +268,23 @@ impl Planner {
             let is_needed = |var| demands.parameters.contains(var).then(String::new);
             let needed: Vec<Option<String>> = lowered.function.parameters.iter().map(is_needed).collect();
             self.reach(id, &needed, order, unit, false);
+        }
+    }
+
+    /// The entry points of a trait's method may run each impl of it.
+    fn reach_from_entry_points(&mut self) {
+        let site = self.site.unplanned();
+        for called in site.index().function_ids().map(|id| site.called(id)) {
+            if matches!(called.owner, Owner::Trait(_))
+                && called.marking.is_some()
+                && called.has_trait_entry_points()
+            {
+                let varying: Vec<_> =
+                    (0..called.parameters.len()).map(|at| (!called.holds(at)).then(String::new)).collect();
+                for meant in called.implementations() {
+                    self.reach(meant.id, &varying, called.order(), Unit::Function(called.id), true);
+                }
+            }
         }
     }
 
@@ -327,14 +353,27 @@ impl Planner {
         }
     }
 
+    fn required(&self) -> BTreeSet<FunctionId> {
+        let mut pending: Vec<FunctionId> = roots(&self.site).into_iter().map(Unit::function).collect();
+        let mut required = BTreeSet::new();
+        while let Some(id) = pending.pop() {
+            if required.insert(id) {
+                pending.extend(self.callees.get(&id).into_iter().flatten());
+            }
+        }
+        required
+    }
+
     fn finish(mut self) -> Plan {
+        let required = self.required();
         for (id, errors) in
             std::mem::take(&mut self.errors).into_iter().filter(|(_, errors)| !errors.is_empty())
         {
             let (trail, is_certain) = (trail(&self.site, &self.routes, id), self.certain.contains(&id));
             match self.plan().functions.get_mut(&id) {
                 Some(reached) if is_certain => {
-                    reached.errors = errors.into_iter().map(|error| format!("{error}\n{trail}")).collect()
+                    reached.errors = errors.into_iter().map(|error| format!("{error}\n{trail}")).collect();
+                    reached.is_required = required.contains(&id);
                 }
                 // If it is the one that is meant, rustc finds no derivative for it.
                 _ => _ = self.plan().functions.remove(&id),

@@ -4,7 +4,7 @@ use super::routes::in_function;
 use crate::index::{Head, ImplId};
 use crate::items::function::Host;
 use crate::items::hosted::{host_impl, hosted, override_test, parsed};
-use crate::items::{impls, inherited, methods, names, sweep, tangent};
+use crate::items::{impls, inherited, methods, names, objects, sweep, tangent};
 use crate::signature::Place;
 use crate::types::Site;
 use proc_macro2::{Span, TokenStream};
@@ -20,6 +20,15 @@ pub fn expand(item: syn::Item, id: ImplId, site: &Site) -> TokenStream {
     let order = site.index()[definition].marking.as_ref().map_or(1, |it| it.order);
     let (required, mut errors) = (names::required(order), Vec::new());
     let mut members = quote!(#(fn #required(&self) {})*);
+    members.extend(block.trait_.as_ref().map(|it| objects::reflection(&block, &it.1, site)));
+    let erased = if let Head::Named(this) = entry.this.head {
+        site.erased_parameters(this)
+    } else {
+        Default::default()
+    };
+    let is_erased = |name: &syn::Ident| {
+        erased.iter().any(|&at| entry.this.arguments[at].head == Head::Parameter(name.to_string()))
+    };
     for called in entry.functions.iter().map(|&it| site.called(it)) {
         let Some(Ok(syn::ItemFn { attrs, sig, .. })) =
             called.source.as_ref().map(|it| syn::parse_str(&format!("{} {}", it.lead, it.text)))
@@ -41,7 +50,8 @@ pub fn expand(item: syn::Item, id: ImplId, site: &Site) -> TokenStream {
             continue;
         };
         let (options, mut faults) = (super::options(&mut method.sig, site, id), Vec::new());
-        let Some(function) = methods::function(method, &host, &options, &mut faults).1 else { continue };
+        let Some(mut function) = methods::function(method, &host, &options, &mut faults).1 else { continue };
+        function.bounds.retain(|it| !is_erased(&it.subject));
         if let Some(bound) = function
             .bounds
             .iter()

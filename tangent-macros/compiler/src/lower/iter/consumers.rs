@@ -82,6 +82,7 @@ impl Lower<'_> {
                 let test = self.callable(test);
                 self.position(&iter, &name, &test).into()
             }
+            _ if let Some(value) = self.spelled_consumer(&iter, call, expected) => value,
             _ => self.refused(call.method.span(), Refusal::IteratorMethod(name)).into(),
         }
     }

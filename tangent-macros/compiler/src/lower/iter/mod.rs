@@ -15,13 +15,16 @@ mod start;
 mod surplus;
 mod totals;
 
-use super::method_names::{ADAPTORS, CONSUMERS, SHARED_ADAPTORS, SOURCES, is_library_iterator};
+use super::method_names::{
+    ADAPTORS, CONSUMERS, SHARED_ADAPTORS, SOURCES, is_library_iterator, lends_mutably,
+};
 use super::queries::as_local;
 use super::value::{Adaptor, Indexed, Iter};
 use super::{Lower, Val};
 use crate::ir::Ty;
 use crate::syntax::bare;
 use crate::syntax::tokens::is_among;
+use crate::types::Receiver;
 
 impl Iter {
     fn with(self, adaptor: Adaptor) -> Iter {
@@ -51,11 +54,24 @@ impl Lower<'_> {
                 is_among(&name, SOURCES)
                     || is_library_iterator(&name)
                     || is_among(&name, ADAPTORS)
-                        && (self.is_chain(&call.receiver) || self.may_be_iterator(&call.receiver))
-                    || is_among(&name, SHARED_ADAPTORS) && self.is_chain(&call.receiver)
+                        && (self.gives_items(&call.receiver) || self.may_be_iterator(&call.receiver))
+                    || is_among(&name, SHARED_ADAPTORS) && self.gives_items(&call.receiver)
+                    // `Option::zip` takes only an `Option`.
+                    || name == "zip" && call.args.iter().any(|it| self.is_chain(it) || self.type_of(it).is_seq())
+                    || self.spelled(expr).is_some_and(|it| it.gives_items()) && !self.is_native(expr)
             }
             other => matches!(as_local(other).and_then(|name| self.env.get(name)), Some(Val::Iter(_))),
         }
+    }
+
+    /// The same, for the receiver of one of `Iterator`'s methods, which may also be an iterator of the crate's.
+    fn gives_items(&self, receiver: &syn::Expr) -> bool {
+        self.is_chain(receiver) || matches!(self.receiver_kind(receiver), Some(Receiver::Iterator(..)))
+    }
+
+    /// Whether nothing varying can come from an iterator, or be stored through it.
+    fn is_native(&self, expr: &syn::Expr) -> bool {
+        self.is_passive(expr) && !lends_mutably(expr)
     }
 
     /// Whether what stands before all the adaptors may be any iterator: it is constant, or a call that gives one.
@@ -113,7 +129,10 @@ impl Lower<'_> {
         let is_consumer = is_among(&name, CONSUMERS)
             && (follows_adaptor || is_among(&name, "fold for_each") || !self.is_passive(&call.receiver))
             && self.may_be_iterator(&call.receiver);
-        if !is_consumer && !self.is_chain(&call.receiver) {
+        if !is_consumer
+            && !self.is_chain(&call.receiver)
+            && !(is_among(&name, CONSUMERS) && self.gives_items(&call.receiver))
+        {
             return None;
         }
         let is_discrete = is_among(&name, "count any all position len contains is_empty");
@@ -123,7 +142,7 @@ impl Lower<'_> {
         let (start, iter) = (self.block.len(), self.iterator_beside(&call.receiver, &call.args));
         let value = self.scoped(|this| this.consume(iter, call, expected));
         // The others borrow their iterator, which then lasts as long as any temporary.
-        if !is_among(&name, "next nth find find_map any all position try_fold len") {
+        if !is_among(&name, "next nth find find_map any all position try_fold try_for_each len") {
             self.drop_leftovers(start);
         }
         Some(value)

@@ -29,7 +29,20 @@ impl Lower<'_> {
         if let Some(iter) = self.parallel_iterator(expr).or_else(|| self.library_source(expr)) {
             return iter;
         }
-        if self.is_passive(expr) && !self.is_positional(expr) {
+        let is_lent = super::lends_mutably(expr)
+            && self.receiver_kind(expr).is_some_and(|it| !matches!(it, super::Receiver::Iterator(..)));
+        if let Some(spelled) = self.spelled(expr).filter(|it| it.gives_items() && !self.is_native(expr)) {
+            let items = self.spell_call(expr, spelled, &Ty::Unknown);
+            return self.iterator_over(items);
+        }
+        if (is_lent || !self.is_passive(expr))
+            && let Some(items) = self.spelled_items(expr)
+        {
+            return self.iterator_over(items);
+        }
+        if self.is_passive(expr)
+            && (!self.is_positional(expr) || self.spelled(expr).is_some_and(|it| it.gives_items()))
+        {
             let item = self.type_of(expr).element();
             let item = if self.type_of(expr).is_ref() { Ty::Unknown } else { item };
             return Iter::Native { iterator: self.opaque(expr).expr, item, holder: None };

@@ -187,7 +187,14 @@ impl Lower<'_> {
             if ty.is_seq() {
                 return self.append(&place, item, Op::Append);
             }
-            let operands = [self.read(place).into()].into_iter().chain(self.pair(item)).collect();
+            let mut entry = self.pair(item);
+            let key = total.written.as_ref().and_then(|ty| outermost(ty).1);
+            if matches!(key, Some(syn::Type::Reference(it)) if it.elem.to_token_stream().to_string() == "str")
+            {
+                let key = self.term(entry.remove(0));
+                entry.insert(0, self.as_key(key, true).into());
+            }
+            let operands = [self.read(place).into()].into_iter().chain(entry).collect();
             let old = self.differentiated(
                 Callee::Method(proc_macro2::Ident::new("insert", self.span), None),
                 operands,

@@ -1,9 +1,10 @@
 //! Renames locals in tokens that do not parse, judging each identifier by its neighbours.
 
 use super::format_string;
-use super::scopes::Scopes;
-use crate::syntax::tokens::{is_punct, starts_with};
-use proc_macro2::{Delimiter, Group, Punct, Spacing, TokenStream, TokenTree};
+use super::scopes::{Binds, Scopes, local_name};
+use crate::syntax::tokens::{is_punct, map_leaves, starts_with};
+use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
+use std::collections::BTreeMap;
 
 fn refilled(group: &Group, tokens: TokenStream) -> TokenTree {
     let mut copy = Group::new(group.delimiter(), tokens);
@@ -21,6 +22,22 @@ pub fn rename_rules(rules: TokenStream, scopes: &mut Scopes) -> TokenStream {
         other => other.clone(),
     });
     renamed.collect()
+}
+
+/// Gives some of the variables in a macro's rules other names, so that they cannot be taken for its caller's.
+pub fn rename_in_rules(rules: TokenStream, renamed: &BTreeMap<String, String>) -> TokenStream {
+    let mut scopes = Scopes::default();
+    for name in renamed.keys() {
+        scopes.declare_local(&crate::syntax::identifier(name, Span::call_site()), Binds::Surely);
+    }
+    map_leaves(rename_rules(rules, &mut scopes), &mut |token| match &token {
+        TokenTree::Ident(ident)
+            if let Some(new) = local_name(ident).and_then(|(name, _)| renamed.get(&name)) =>
+        {
+            Ident::new(new, ident.span()).into()
+        }
+        _ => token,
+    })
 }
 
 pub fn rename(tokens: TokenStream, scopes: &mut Scopes) -> TokenStream {

@@ -125,6 +125,7 @@ impl Inference<'_> {
         }
         for bound in &wanted.peeled().arguments {
             if let Some(item) = bound.binding("Item") {
+                self.note_iterated(argument, &given);
                 self.unify(item, &self.index.element_of(&self.context, &given));
             } else if let Some(output) =
                 bound.binding("Output").filter(|_| bound.foreign_name() == Some("Fn"))
@@ -190,6 +191,12 @@ impl Inference<'_> {
 
     pub(super) fn apply(&mut self, mut call: Call, expected: &Type) -> Type {
         let skipped = usize::from(call.receiver.is_some());
+        if let [callee] = call.candidates[..] {
+            call.arguments
+                .iter_mut()
+                .zip(skipped..)
+                .for_each(|(argument, at)| self.convert_argument(argument, callee, at));
+        }
         // Where the arguments choose the function, they come first.
         let chooses = call.candidates.len() > 1 || self.has_rivals(call.candidates[0]);
         let mut given: Vec<Option<Type>> = Vec::new();

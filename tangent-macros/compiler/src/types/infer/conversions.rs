@@ -1,9 +1,10 @@
 //! The crate's own code that runs without being named: `Deref`, `Clone`, `From` and `TryFrom`.
 
 use super::Inference;
-use crate::index::{Definition, Fit, FunctionId, Head, ModuleId, Substitution, Type};
+use crate::index::{Converted, Definition, Fit, FunctionId, Head, ModuleId, Substitution, Type};
 use crate::syntax::effects::only_copies;
 use crate::syntax::marks::{self, Mark};
+use crate::types::Derivative;
 use quote::quote;
 use std::collections::BTreeSet;
 use syn::Expr;
@@ -63,6 +64,15 @@ impl Inference<'_> {
                 if matches!(call.args.first().map(crate::syntax::bare), Some(Expr::Range(_))) =>
             {
                 return Type::UNKNOWN;
+            }
+            "into" if let Some(target) = self.index.converts_to(&self.context, receiver, "Into") => {
+                self.unify(&result, &target);
+                if target.is_float() && self.index.is_float(&self.context, receiver) {
+                    let (span, float, value) =
+                        (call.method.span(), self.site.as_syntax(&target), &call.receiver);
+                    let cast = quote::format_ident!("to_{}", quote!(#float).to_string(), span = span);
+                    *whole = syn::parse_quote_spanned!(span=> #value.#cast().unwrap());
+                }
             }
             "into" => self.note_unnamed("From", &self.resolved(&result), Some(receiver)),
             "try_into" => return self.try_into(whole, receiver, result),
@@ -165,6 +175,32 @@ impl Inference<'_> {
                 return;
             }
             stars = 0;
+        }
+    }
+
+    /// Converts an argument for a callee whose derivatives may take it converted. The plain callee takes that too.
+    pub(super) fn convert_argument(&self, argument: &mut Expr, callee: FunctionId, at: usize) {
+        let (called, span) = (self.site.called(callee), argument.span());
+        let converted = self.index.converted(callee, at).filter(|_| match called.derivative() {
+            Derivative::Given => !called.holds(at) && !called.has_template,
+            other => other == Derivative::Offered,
+        });
+        let is_concrete = |ty: &Type| !ty.any(&mut |it| matches!(it.head, Head::Parameter(_)));
+        match converted {
+            Some(Converted::Into(target))
+                if let Some(target) = self
+                    .site
+                    .in_module(self.context.module)
+                    .as_syntax(&target)
+                    .filter(|_| is_concrete(&target)) =>
+            {
+                *argument = syn::parse_quote_spanned!(span=> <#target>::from(#argument));
+            }
+            Some(Converted::Slice(_)) => {
+                let whole = if let Expr::Reference(it) = &*argument { &*it.expr } else { &*argument };
+                *argument = syn::parse_quote_spanned!(span=> &(#whole)[..]);
+            }
+            _ => {}
         }
     }
 

@@ -132,6 +132,7 @@ impl Inference<'_> {
             Expr::Field(it) => self.field(it),
             Expr::ForLoop(it) => {
                 let items = self.expr(&mut it.expr, &Type::UNKNOWN);
+                self.note_iterated(&it.expr, &items);
                 self.pattern(
                     &mut it.pat,
                     &self.index.element_of(&self.context, &self.expanded(&items)),
@@ -182,7 +183,9 @@ impl Inference<'_> {
                     .map(|end| self.expr(end, &Type::UNKNOWN))
                     .collect();
                 let end = if ends.is_empty() { Type::USIZE } else { self.common(ends, &Type::UNKNOWN) };
-                self.index.of_std("Range", [end])
+                let range = self.index.of_std("Range", [end]);
+                self.note_iterated(expr, &range);
+                range
             }
             Expr::Reference(it) => {
                 let wanted = self.expanded(expected);
@@ -315,8 +318,13 @@ impl Inference<'_> {
             let source = if is_result(&ty) { self.resolved(&ty).argument(1) } else { Type::UNKNOWN };
             self.note_unnamed("From", &returned.argument(1), Some(&source));
         }
-        let is_fallible = matches!(self.index.std_name(&ty), Some("Option" | "Result"))
+        self.payload(&ty).unwrap_or_default()
+    }
+
+    /// What an `Option` or a `Result` holds. Another crate's `Result` is most likely an alias.
+    pub(super) fn payload(&self, ty: &Type) -> Option<Type> {
+        let is_fallible = matches!(self.index.std_name(ty), Some("Option" | "Result"))
             || ty.foreign_name() == Some("Result");
-        if is_fallible { ty.argument(0) } else { Type::UNKNOWN }
+        is_fallible.then(|| ty.argument(0))
     }
 }

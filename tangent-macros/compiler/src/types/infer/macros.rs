@@ -1,14 +1,13 @@
 //! Macro calls in a body.
 
 use super::Inference;
-use crate::index::{Head, Meaning, Type};
-use crate::syntax::desugar::{self};
+use crate::index::{Head, Type};
+use crate::syntax::desugar;
+use crate::syntax::effects::is_logger;
 use crate::syntax::marks::{self, Mark};
 use crate::syntax::written_types::last_segment;
 use std::collections::BTreeSet;
 use syn::visit_mut::VisitMut;
-
-const LOGGERS: [&str; 5] = ["trace", "debug", "info", "warn", "error"];
 
 /// Infers the arguments of a macro, one by one.
 struct Arguments<'a, 'b> {
@@ -28,25 +27,8 @@ impl VisitMut for Arguments<'_, '_> {
 }
 
 impl Inference<'_> {
-    /// Whether a macro's name means one that the crate defines.
-    fn is_own_macro(&self, path: &syn::Path) -> bool {
-        let (name, first) = (last_segment(path).0, path.segments[0].ident.to_string());
-        let is_near = |first: &str| ["crate", "self", "super"].contains(&first);
-        let bindings = self
-            .index
-            .ancestors(self.context.module)
-            .flat_map(|it| self.index[it].names.get(&name))
-            .flatten();
-        let is_imported = || {
-            bindings.into_iter().any(|it| matches!(&it.meaning, Meaning::Import(path) if is_near(&path[0])))
-        };
-        let is_in_text = self.site.function.is_some_and(|it| self.index[it].macros.contains(&name));
-        self.index.macros.contains_key(&name)
-            && (is_near(&first) || path.segments.len() == 1 && (is_in_text || is_imported()))
-    }
-
     pub(super) fn macro_call(&mut self, call: &mut syn::Macro, expected: &Type) -> Type {
-        let (name, is_own) = (last_segment(&call.path).0, self.is_own_macro(&call.path));
+        let (name, is_own) = (last_segment(&call.path).0, self.site.own_macro(&call.path).is_some());
         if name == "differentiate" && !is_own {
             return self.differentiate(call);
         }
@@ -61,8 +43,8 @@ impl Inference<'_> {
         desugar::visit_macro_arguments(call, &mut arguments);
         let mut types = arguments.types;
         // One that only passes its arguments on is a logger too.
-        if is_own && (self.index.macros[&name] || !LOGGERS.contains(&&*name)) {
-            self.found.stores |= self.index.macros[&name];
+        if is_own && (self.index.macros[&name].may_write || !is_logger(&name)) {
+            self.found.stores |= self.index.macros[&name].may_write;
             call.path
                 .segments
                 .last_mut()

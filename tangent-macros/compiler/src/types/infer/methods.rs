@@ -15,13 +15,23 @@ const CELL_WRITERS: &str = "borrow_mut get_or_init lock replace send set with_bo
 impl Inference<'_> {
     pub(super) fn method_call(&mut self, whole: &mut Expr, expected: &Type) -> Type {
         let Expr::MethodCall(call) = whole else { return Type::UNKNOWN };
-        let name = call.method.unraw().to_string();
+        let mut name = call.method.unraw().to_string();
         let wanted = match &*name {
             "unwrap" | "expect" => self.index.of_std("Result", [expected.clone(), Type::UNKNOWN]),
             _ => Type::UNKNOWN,
         };
         let written = self.expr(&mut call.receiver, &wanted);
         let known = self.resolved(&written);
+        // Older editions give the references of the slice.
+        let is_boxed_slice =
+            self.index.std_name(&known) == Some("Box") && known.argument(0).head == Head::Slice;
+        if name == "into_iter"
+            && (known.head == Head::Array && self.index.edition < 2021
+                || is_boxed_slice && self.index.edition < 2024)
+        {
+            name = "iter".to_owned();
+            call.method = syn::Ident::new(&name, call.method.span());
+        }
         if let (Head::Differentiated(number), Expr::Path(_) | Expr::Tuple(_)) =
             (&known.peeled().head, bare(&call.receiver))
         {
@@ -29,6 +39,12 @@ impl Inference<'_> {
         }
         self.note_method(&name, &known, &call.args);
         let lookup = self.index.method(&self.context, &known, &name);
+        let is_own = matches!(&lookup, Lookup::Functions { candidates, .. } if self.index[candidates[0]].module != ModuleId::STD);
+        if !is_own && crate::primitives::spellings::starts_with(&name) {
+            self.note_receiver(&call.receiver, &written);
+        } else if !is_own {
+            self.note_iterated(&call.receiver, &written);
+        }
         let arguments: Vec<&mut Expr> = call.args.iter_mut().collect();
         let (candidates, receiver, is_certain) = match lookup {
             Lookup::Functions { candidates, receiver, is_certain } => (candidates, receiver, is_certain),
@@ -44,7 +60,18 @@ impl Inference<'_> {
             }
             Lookup::Foreign if name == "extend" && self.index.std_name(known.peeled()).is_some() => {
                 self.note_write(&call.receiver, &Type::reference(true, known.clone()));
-                return self.unknown_call(arguments);
+                for argument in arguments {
+                    let items = self.expr(argument, &Type::UNKNOWN);
+                    self.note_iterated(argument, &items);
+                }
+                return Type::UNIT;
+            }
+            Lookup::Foreign
+                if is_among(&name, "context with_context")
+                    && let Some(payload) = self.payload(&known) =>
+            {
+                self.unknown_call(arguments);
+                return self.index.of_std("Result", [payload, Type::UNKNOWN]);
             }
             Lookup::Foreign if let Some(id) = self.method_behind(&known, &name) => {
                 return self.entry_point(&mut call.method, id, true, arguments);

@@ -12,6 +12,7 @@ mod methods;
 mod operators;
 mod paths;
 mod patterns;
+mod receivers;
 mod unify;
 
 use super::findings::{Closure, Findings};
@@ -31,10 +32,19 @@ struct Inference<'a> {
     /// The names of items in blocks that the index does not have.
     hidden: Vec<String>,
     closures: Vec<entry_points::Written>,
+    /// They go into the findings once their types are settled.
+    receivers: Vec<(String, Type)>,
     found: Findings,
 }
 
 impl Site {
+    /// Rewrites a function into the smaller Rust that inference and lowering take.
+    pub fn desugar(&self, sig: &mut syn::Signature, body: &mut syn::Block) {
+        self.expand_macros(sig, body);
+        self.see_through_caches(sig, body);
+        crate::syntax::desugar::run(sig, body);
+    }
+
     pub fn annotate(&self, sig: &syn::Signature, body: &mut syn::Block) -> Findings {
         let (index, mut context) = (self.index(), Context::clone(&self.context));
         context.generics.extend(index.generics_of(&context, &sig.generics));
@@ -53,8 +63,17 @@ impl Site {
             ..Findings::default()
         };
         let (variables, results, hidden) = (Vec::new(), vec![result.clone()], Vec::new());
-        let mut this =
-            Inference { site: self, index, context, variables, results, hidden, closures: Vec::new(), found };
+        let mut this = Inference {
+            site: self,
+            index,
+            context,
+            variables,
+            results,
+            hidden,
+            closures: Vec::new(),
+            receivers: Vec::new(),
+            found,
+        };
         for input in &sig.inputs {
             match input {
                 syn::FnArg::Receiver(it) => {
@@ -79,6 +98,13 @@ impl Inference<'_> {
 
     fn finish(mut self) -> Findings {
         let mut found = std::mem::take(&mut self.found);
+        let maps = found
+            .locals
+            .iter()
+            .filter(|(_, ty)| matches!(self.as_receiver(ty), Some(super::Receiver::TextMap(_))));
+        let receivers = self.receivers.iter().map(|(text, ty)| (text, ty)).chain(maps);
+        found.receivers =
+            receivers.filter_map(|(text, ty)| Some((text.clone(), self.as_receiver(ty)?))).collect();
         let captures = found
             .closures
             .iter_mut()

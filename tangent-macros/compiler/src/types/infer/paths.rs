@@ -2,6 +2,7 @@
 
 use super::Inference;
 use crate::index::{Definition, FunctionId, Head, ModuleId, Namespace, Owner, Resolved, Type, names_of};
+use crate::primitives::foreign::statrs_arity;
 use crate::syntax::desugar::local_name;
 use crate::syntax::marks;
 
@@ -107,6 +108,10 @@ impl Inference<'_> {
             {
                 Callable::Value(Type::primitive(float).unwrap_or_default())
             }
+            Some((Definition::Foreign(names), _, true)) if let Some(arity) = statrs_arity(names) => {
+                let float = Type::primitive("f64").unwrap_or_default();
+                Callable::Value(Head::Opaque.of([Type::callable(vec![float.clone(); arity], float)]))
+            }
             _ if path.segments.len() > 1 => {
                 let prefix = without_last(path);
                 if let Some(Definition::Function(id)) =
@@ -137,7 +142,9 @@ impl Inference<'_> {
         let module = match &*function.name {
             _ if function.module != ModuleId::STD => return,
             "replace" | "swap" | "take" => "mem",
-            "once" | "repeat" | "zip" => "iter",
+            "chain" | "once" | "once_with" | "repeat" | "repeat_n" | "repeat_with" | "successors" | "zip" => {
+                "iter"
+            }
             "black_box" => "hint",
             _ => return,
         };

@@ -18,6 +18,19 @@ use quote::quote;
 pub use replay::{Replay, with_replays};
 use variables::Variables;
 
+/// Only the first run of a loop prints and logs.
+fn silence(looping: &mut Stmt) {
+    looping.visit_mut(&mut |stmt| {
+        for expr in stmt.exprs_mut() {
+            expr.rewrite(&mut |part| {
+                if let Expr::Code(code) = part {
+                    code.text = crate::syntax::effects::without_messages(code.text.clone(), true);
+                }
+            });
+        }
+    });
+}
+
 impl Reverse<'_> {
     pub(super) fn checkpointed(
         &mut self,
@@ -33,6 +46,7 @@ impl Reverse<'_> {
         let mut untracked = stmt.clone();
         let rehearses = trail::lay(&self.vars, &mut stmt, log);
         let mut replayed = stmt.clone();
+        silence(&mut replayed);
         variables.narrow(&mut self.vars, &mut replayed);
         self.keep_sums_in_order(&stmt);
         let mut segment = self.segment_of(&replayed);

@@ -1,0 +1,249 @@
+//! A method that memoises a function of `self` in a cell. Its derivatives compute the value again, and confirm that the
+//! cell has the same. So it does not matter who filled the cell, or when.
+//!
+//! Anything else that passes a varying value through a cell is left as it is, and lowering refuses it.
+
+use super::site::Site;
+use crate::index::Type;
+use crate::syntax::macro_rules::{Bound, words};
+use crate::syntax::written_types::result_of;
+use crate::syntax::{bare, crate_name};
+use proc_macro2::{Ident, Span};
+use quote::ToTokens;
+use std::collections::{BTreeMap, BTreeSet};
+use syn::spanned::Spanned;
+use syn::visit::Visit;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Pat, Stmt, parse_quote_spanned};
+
+impl Site {
+    pub(super) fn see_through_caches(&self, sig: &syn::Signature, body: &mut syn::Block) {
+        let (index, Some(this), Some(_)) = (self.index(), &self.context.this, sig.receiver()) else { return };
+        let fields = index.fields_of(this, 0).into_iter();
+        let cells = fields.filter(|(_, ty)| index.is_cell(ty) && index.may_hold_floats(&self.context, ty));
+        let cells: BTreeMap<_, _> =
+            cells.map(|(field, ty)| (field.name.clone(), self.cached_type(&ty))).collect();
+        // Without its cache, a recursion could take exponential time.
+        if cells.is_empty() || is_recursive(sig, body) {
+            return;
+        }
+        let mut caches = Caches { cells, sources: sources(sig, body) };
+        caches.lookup_and_store(sig, body);
+        caches.visit_block_mut(body);
+    }
+
+    /// What a cell that is filled once holds, or the values of the map in another.
+    fn cached_type(&self, ty: &Type) -> Option<syn::Type> {
+        match self.index().std_name(ty)? {
+            "OnceCell" | "OnceLock" => self.as_syntax(&ty.argument(0)),
+            "BTreeMap" | "HashMap" => self.as_syntax(&ty.argument(1)),
+            _ => self.cached_type(&ty.argument(0)),
+        }
+    }
+}
+
+fn is_recursive(sig: &syn::Signature, body: &syn::Block) -> bool {
+    struct Search<'a>(&'a Ident, bool);
+
+    impl Visit<'_> for Search<'_> {
+        fn visit_expr_method_call(&mut self, call: &syn::ExprMethodCall) {
+            self.1 |= call.method == *self.0
+                && matches!(bare(&call.receiver), Expr::Path(it) if it.path.is_ident("self"));
+            syn::visit::visit_expr_method_call(self, call);
+        }
+    }
+
+    let mut search = Search(&sig.ident, false);
+    search.visit_block(body);
+    search.1
+}
+
+/// For each variable, the parameters other than `self` that it may depend on.
+fn sources(sig: &syn::Signature, body: &syn::Block) -> BTreeMap<String, BTreeSet<String>> {
+    let (mut parameters, mut locals) = (Bound::default(), Bound::default());
+    parameters.visit_signature(sig);
+    locals.visit_block(body);
+    let mut found: BTreeMap<_, _> =
+        parameters.0.iter().map(|it| (it.clone(), BTreeSet::from([it.clone()]))).collect();
+    found.extend(locals.0.into_iter().map(|it| (it, parameters.0.clone())));
+    let mut seen = BTreeSet::new();
+    for stmt in &body.stmts {
+        let Stmt::Local(syn::Local { pat, init: Some(init), .. }) = stmt else { continue };
+        let Pat::Ident(binding) = (if let Pat::Type(typed) = pat { &*typed.pat } else { pat }) else {
+            continue;
+        };
+        let is_fixed = binding.mutability.is_none() && seen.insert(binding.ident.to_string());
+        let inputs = if is_fixed { sources_of(&found, &init.expr) } else { parameters.0.clone() };
+        found.insert(binding.ident.to_string(), inputs);
+    }
+    found
+}
+
+fn sources_of(sources: &BTreeMap<String, BTreeSet<String>>, expr: &Expr) -> BTreeSet<String> {
+    let mut own = Bound::default();
+    own.visit_expr(expr);
+    // A name that it binds itself may still mean a parameter too.
+    let is_outer =
+        |name: &&String| !own.0.contains(*name) || sources.get(*name).is_some_and(|it| it.contains(*name));
+    words(expr.to_token_stream())
+        .iter()
+        .filter(is_outer)
+        .filter_map(|name| sources.get(name))
+        .flatten()
+        .cloned()
+        .collect()
+}
+
+struct Caches {
+    /// With the type of what each remembers, where that can be written.
+    cells: BTreeMap<String, Option<syn::Type>>,
+    sources: BTreeMap<String, BTreeSet<String>>,
+}
+
+fn own_name(name: &str, span: Span) -> Ident {
+    Ident::new(name, Span::mixed_site().located_at(span))
+}
+
+impl Caches {
+    /// The cell at which a chain of calls and dereferences starts.
+    fn cell_of(&self, expr: &Expr) -> Option<String> {
+        match bare(expr) {
+            Expr::Field(it) if matches!(bare(&it.base), Expr::Path(base) if base.path.is_ident("self")) => {
+                Some(it.member.to_token_stream().to_string()).filter(|name| self.cells.contains_key(name))
+            }
+            Expr::Assign(syn::ExprAssign { left: inner, .. })
+            | Expr::MethodCall(syn::ExprMethodCall { receiver: inner, .. })
+            | Expr::Reference(syn::ExprReference { expr: inner, .. })
+            | Expr::Unary(syn::ExprUnary { expr: inner, .. }) => self.cell_of(inner),
+            _ => None,
+        }
+    }
+
+    /// `if let Some(v) = LOOKUP { return v; } MISS`, and the same with `else` or `match`, where `MISS` fills the cell.
+    fn lookup_and_store(&self, sig: &syn::Signature, body: &mut syn::Block) -> Option<()> {
+        let (at, (pattern, lookup, hit, miss)) = body.stmts.iter().enumerate().find_map(|(at, stmt)| {
+            Some((at, as_lookup(stmt, &body.stmts[at + 1..]).filter(|it| self.cell_of(it.1).is_some())?))
+        })?;
+        let (mut miss, span) = (miss, lookup.span());
+        let mut stores = Stores { caches: self, cell: self.cell_of(lookup)?, count: 0 };
+        stores.visit_expr_mut(&mut miss);
+        (stores.count > 0 && sources_of(&self.sources, &miss).is_subset(&sources_of(&self.sources, lookup)))
+            .then_some(())?;
+        let (tangent, result) = (crate_name::ident(span), result_of(&sig.output));
+        let (stored, fresh) = (own_name("stored", span), own_name("fresh", span));
+        let recomputed: syn::Block = parse_quote_spanned!(span=> {
+            let #stored: Option<#result> = ::#tangent::constant((|| { if let #pattern = #lookup { return Some(#hit); } None })());
+            let #fresh: #result = (|| -> #result { #miss })();
+            ::#tangent::constant(::#tangent::__private::confirm_cache(#stored.as_ref(), &#fresh));
+            #fresh
+        });
+        body.stmts.truncate(at);
+        body.stmts.extend(recomputed.stmts);
+        Some(())
+    }
+
+    /// The closure of a call that fills a cell if it must, unless that depends on more than `self` and the key.
+    fn maker<'e>(&self, call: &'e mut syn::ExprMethodCall, method: &str) -> Option<&'e mut Expr> {
+        self.cell_of(&call.receiver).filter(|_| call.method == method)?;
+        let key = sources_of(&self.sources, &call.receiver);
+        call.args
+            .first_mut()
+            .filter(|it| matches!(it, Expr::Closure(_)) && sources_of(&self.sources, it).is_subset(&key))
+    }
+}
+
+/// The pattern, the lookup, the value if it finds one, and the code that runs otherwise.
+fn as_lookup<'s>(stmt: &'s Stmt, rest: &[Stmt]) -> Option<(&'s Pat, &'s Expr, Expr, Expr)> {
+    let Stmt::Expr(expr, _) = stmt else { return None };
+    let value_of = |branch: &Expr| -> Option<(Expr, bool)> {
+        let value = match branch {
+            Expr::Block(it) if let [Stmt::Expr(only, _)] = &it.block.stmts[..] => only,
+            other => other,
+        };
+        if let Expr::Return(it) = value {
+            Some(((**it.expr.as_ref()?).clone(), true))
+        } else {
+            Some((value.clone(), false))
+        }
+    };
+    let (pattern, lookup, hit, otherwise) = match expr {
+        Expr::If(it) if let Expr::Let(test) = &*it.cond => {
+            let hit = syn::ExprBlock { attrs: Vec::new(), label: None, block: it.then_branch.clone() }.into();
+            (&*test.pat, &*test.expr, value_of(&hit)?, it.else_branch.as_ref().map(|it| &*it.1))
+        }
+        Expr::Match(it) if let [first, second] = &it.arms[..] => {
+            let (hit, miss) =
+                if let Pat::TupleStruct(_) = first.pat { (first, second) } else { (second, first) };
+            (&hit.pat, &*it.expr, value_of(&hit.body).filter(|_| hit.guard.is_none())?, Some(&*miss.body))
+        }
+        _ => return None,
+    };
+    let miss = match (otherwise, hit.1) {
+        (Some(otherwise), _) if rest.is_empty() => otherwise.clone(),
+        (None, true) => syn::parse_quote!({ #(#rest)* }),
+        _ => return None,
+    };
+    matches!(pattern, Pat::TupleStruct(it) if it.path.is_ident("Some"))
+        .then_some((pattern, lookup, hit.0, miss))
+}
+
+/// Makes the statements that fill one cell constant.
+struct Stores<'a> {
+    caches: &'a Caches,
+    cell: String,
+    count: usize,
+}
+
+impl VisitMut for Stores<'_> {
+    fn visit_stmt_mut(&mut self, stmt: &mut Stmt) {
+        let store = match stmt {
+            Stmt::Expr(store, Some(_)) => store,
+            Stmt::Local(syn::Local { pat: Pat::Wild(_), init: Some(init), .. }) => &mut *init.expr,
+            _ => return visit_mut::visit_stmt_mut(self, stmt),
+        };
+        if self.caches.cell_of(store).as_ref() != Some(&self.cell) {
+            return visit_mut::visit_stmt_mut(self, stmt);
+        }
+        let (span, tangent) = (store.span(), crate_name::ident(store.span()));
+        if let Expr::Assign(it) = store
+            && let Expr::Unary(syn::ExprUnary { expr: guard, .. }) = &*it.left
+        {
+            let value = &it.right;
+            *store = parse_quote_spanned!(span=> ::#tangent::__private::fill_cache(#guard, #value));
+        }
+        *store = parse_quote_spanned!(span=> ::#tangent::constant({ let _ = #store; }));
+        self.count += 1;
+    }
+}
+
+impl VisitMut for Caches {
+    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        visit_mut::visit_expr_mut(self, expr);
+        let span = expr.span();
+        let (tangent, fresh) = (crate_name::ident(span), own_name("fresh", span));
+        let ty = self.cell_of(expr).and_then(|it| self.cells[&it].as_ref()).map(|ty| quote::quote!(: #ty));
+        let (maker, is_borrow) = match expr {
+            Expr::MethodCall(call) => (self.maker(call, "get_or_init"), true),
+            Expr::Unary(it) => match &mut *it.expr {
+                Expr::MethodCall(call) => (self.maker(call, "or_insert_with"), false),
+                _ => return,
+            },
+            _ => return,
+        };
+        let Some(maker) = maker else { return };
+        let maker = std::mem::replace(maker, parse_quote_spanned!(span=> || Clone::clone(&#fresh)));
+        let rt = quote::quote_spanned!(span=> ::#tangent::__private);
+        *expr = match is_borrow {
+            true => {
+                parse_quote_spanned!(span=> ({ let #fresh #ty = (#maker)(); #rt::cached(#expr, &#fresh) }))
+            }
+            false => parse_quote_spanned!(span=> ({
+                let #fresh #ty = (#maker)();
+                ::#tangent::constant(#rt::confirm_cache(Some(&#expr), &#fresh));
+                #fresh
+            })),
+        };
+    }
+}

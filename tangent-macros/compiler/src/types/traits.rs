@@ -1,0 +1,148 @@
+//! What the crate as a whole decides about a `#[grad]` trait and its impls. Their expansions must agree on it.
+
+use super::called::{Called, Derivative};
+use super::site::Site;
+use crate::index::{Head, ImplId, Owner, TraitId, Type, TypeId};
+use crate::syntax::dyn_compatibility::is_harmless;
+use std::collections::BTreeSet;
+
+/// Deeper supertraits are taken for a circle.
+const MAX_DEPTH: usize = 16;
+
+impl Site {
+    pub fn own_trait(&self, path: &syn::Path) -> Option<TraitId> {
+        if let Head::Trait(id) = self.index().bound(&self.context, path).head { Some(id) } else { None }
+    }
+
+    fn impls_of(&self, id: TraitId) -> impl Iterator<Item = ImplId> {
+        let index = self.index();
+        let impls = index.impls_of.get(&index[id].name).into_iter().flatten().copied();
+        impls.filter(move |&it| index[it].of.as_ref().is_some_and(|it| it.head == Head::Trait(id)))
+    }
+
+    /// Whether an impl of a `#[grad]` trait of the crate's has no attribute, and stands beside `differentiable!`.
+    pub fn is_offered_impl(&self, id: ImplId) -> bool {
+        let (index, block) = (self.index(), &self.index()[id]);
+        let is_marked = block.of.as_ref().is_some_and(|it| self.is_marked_trait(it));
+        is_marked && block.marking.is_none() && block.is_copyable && index[block.module].offer.is_some()
+    }
+
+    fn is_marked_trait(&self, bound: &Type) -> bool {
+        matches!(bound.head, Head::Trait(id) if self.index()[id].marking.is_some())
+    }
+
+    /// The trait that a path names, if it has an impl without the attribute. Where no `differentiable!` stands beside that,
+    /// the host gives rustc's error its words.
+    pub fn hosted_trait(&self, path: &syn::Path) -> Option<TraitId> {
+        let is_unmarked = |it: ImplId| {
+            let block = &self.index()[it];
+            self.is_offered_impl(it)
+                || block.marking.is_none() && block.is_copyable && !block.header.contains("cfg")
+        };
+        self.own_trait(path).filter(|&id| self.impls_of(id).any(is_unmarked))
+    }
+
+    pub fn is_dyn_compatible(&self, id: TraitId) -> bool {
+        self.is_dyn_compatible_within(id, MAX_DEPTH)
+    }
+
+    fn is_dyn_compatible_within(&self, id: TraitId, depth: usize) -> bool {
+        let allows = |bound: &Type| match bound.head {
+            Head::Trait(inner) if bound.arguments.is_empty() && self.index()[inner].associated.is_empty() => {
+                depth > 0 && self.is_dyn_compatible_within(inner, depth - 1)
+            }
+            _ => bound.foreign_name().is_some_and(is_harmless),
+        };
+        self.index()[id].has_dyn_items && self.index()[id].supertraits.iter().all(allows)
+    }
+
+    /// Whether the crate has objects of a trait that takes no arguments.
+    pub fn has_objects(&self, id: TraitId) -> bool {
+        let definition = &self.index()[id];
+        definition.generics.is_empty()
+            && self.index().mentions.objects.contains(&definition.name)
+            && self.is_dyn_compatible(id)
+    }
+
+    /// Whether gradients can hold its objects.
+    pub fn has_object_gradients(&self, id: TraitId) -> bool {
+        self.has_objects(id) && self.index()[id].associated.is_empty() && self.index()[id].marking.is_some()
+    }
+
+    /// For a trait with objects and associated types, each list of those types that an impl has.
+    pub fn associated_lists(&self, id: TraitId) -> Vec<Vec<&Type>> {
+        let mut lists = Vec::new();
+        for block in self.impls_of(id).filter(|_| self.has_objects(id)) {
+            let list: Vec<&Type> = self.index()[block].associated.values().collect();
+            lists.extend((!list.is_empty() && !lists.contains(&list)).then_some(list));
+        }
+        lists
+    }
+
+    /// Whether a derivative may be called through the table of a trait object.
+    pub fn has_any_objects(&self) -> bool {
+        let index = self.index();
+        index.traits.iter().any(|it| it.marking.is_some() && index.mentions.objects.contains(&it.name))
+    }
+
+    /// Whether a parameter's bounds say that it may be put behind `dyn`.
+    pub fn may_become_object(&self, bounds: &[Type]) -> bool {
+        bounds
+            .iter()
+            .any(|it| matches!(it.head, Head::Trait(id) if self.is_marked_trait(it) && self.has_objects(id)))
+    }
+
+    /// The positions of the type's parameters whose adjoints are erased. An impl without the attribute cannot add the bound
+    /// that would name them.
+    pub fn erased_parameters(&self, id: TypeId) -> BTreeSet<usize> {
+        let index = self.index();
+        let impls = (0..).map(ImplId).zip(&index.impls);
+        let is_reached = |block: &crate::index::Impl| {
+            block.functions.iter().any(|it| self.plan.functions.contains_key(it))
+        };
+        let mut erased = BTreeSet::new();
+        for (_, block) in impls
+            .filter(|(at, it)| it.this.head == Head::Named(id) && self.is_offered_impl(*at) && is_reached(it))
+        {
+            let context = index.context(block.functions[0]);
+            let is_fit = |(at, argument): &(usize, &Type)| {
+                let Some(own) =
+                    index[id].generics.get(*at).map(|it| Type::from(Head::Parameter(it.name.clone())))
+                else {
+                    return false;
+                };
+                matches!(argument.head, Head::Parameter(_))
+                    && !index.is_float(&context, argument)
+                    && index.bounds_of(&context, argument).iter().any(|it| self.is_marked_trait(it))
+                    && index[id]
+                        .fields()
+                        .all(|it| *self.pointee(&it.ty) == own || !it.ty.any(&mut |part| *part == own))
+            };
+            erased.extend(block.this.arguments.iter().enumerate().filter(is_fit).map(|it| it.0));
+        }
+        if index.is_offered(id) { erased } else { BTreeSet::new() }
+    }
+
+    /// Behind the references and smart pointers.
+    pub fn pointee<'t>(&self, ty: &'t Type) -> &'t Type {
+        match self.index().std_name(ty.peeled()) {
+            Some("Arc" | "Box" | "Rc") => self.pointee(&ty.peeled().arguments[0]),
+            _ => ty.peeled(),
+        }
+    }
+}
+
+impl Called<'_> {
+    /// Whether it is a method of an impl without the attribute whose `&self` is constant at every call in the crate.
+    pub fn has_unvaried_receiver(&self) -> bool {
+        let (site, Some(of)) = (self.site, self.marked_trait()) else { return false };
+        let is_exposed = site.index().is_library && site.index()[of].visibility.is_none();
+        matches!(self.owner, Owner::Impl(_))
+            && self.has_receiver
+            && self.parameters[0].ty.head == Head::Reference { mutable: false }
+            && !is_exposed
+            && self.derivative() == Derivative::Offered
+            && !self.holds(0)
+            && site.plan.functions.get(&self.id).is_some_and(|it| !it.varying.contains(&0))
+    }
+}

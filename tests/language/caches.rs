@@ -1,0 +1,100 @@
+//! Cells that memoise a function of varying fields.
+
+use crate::support::{assert_close, assert_panics};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::HashMap;
+use std::sync::OnceLock;
+use tangent::{Differentiable, grad};
+
+#[derive(Default, Differentiable)]
+struct Curve {
+    rates: Vec<f64>,
+    total: OnceCell<f64>,
+    discounts: OnceLock<Vec<f64>>,
+    by_year: RefCell<HashMap<usize, f64>>,
+    last: Cell<Option<f64>>,
+}
+
+#[grad]
+impl Curve {
+    fn new(rates: &[f64]) -> Curve {
+        Curve {
+            rates: rates.to_vec(),
+            total: OnceCell::new(),
+            discounts: OnceLock::new(),
+            by_year: RefCell::new(HashMap::new()),
+            last: Cell::new(None),
+        }
+    }
+
+    fn total(&self) -> f64 {
+        *self.total.get_or_init(|| self.rates.iter().map(|r| r * r).sum())
+    }
+
+    fn discounts(&self) -> &[f64] {
+        self.discounts.get_or_init(|| self.rates.iter().map(|r| (-r).exp()).collect())
+    }
+
+    fn growth(&self, year: usize) -> f64 {
+        if let Some(&known) = self.by_year.borrow().get(&year) {
+            return known;
+        }
+        let growth = self.rates[..year].iter().map(|r| 1.0 + r).product();
+        self.by_year.borrow_mut().insert(year, growth);
+        growth
+    }
+
+    fn mean(&self, year: usize) -> f64 {
+        *self.by_year.borrow_mut().entry(100 + year).or_insert_with(|| self.rates[year] * self.rates[0])
+    }
+
+    fn last(&self) -> f64 {
+        match self.last.get() {
+            Some(known) => known,
+            None => {
+                let last = self.rates[5].sin();
+                self.last.set(Some(last));
+                last
+            }
+        }
+    }
+}
+
+#[grad]
+fn price(curve: &Curve) -> f64 {
+    let once = curve.total() * curve.discounts()[1] + curve.growth(3) * curve.mean(2) + curve.last();
+    once * (curve.total()
+        + curve.discounts()[2]
+        + curve.growth(3)
+        + curve.growth(2)
+        + curve.mean(2) * curve.last())
+}
+
+#[grad]
+fn filled_on_the_way(x: &[f64]) -> f64 {
+    price(&Curve::new(x))
+}
+
+#[test]
+fn a_cache_that_plain_code_has_filled_gives_the_same_gradient() {
+    let curve = Curve::new(&crate::POINTS[0]);
+    price(&curve);
+    assert_close(
+        "the gradient",
+        &price::grad(&curve).rates,
+        &filled_on_the_way::grad(&crate::POINTS[0]),
+        1e-14,
+    );
+}
+
+#[test]
+fn a_stale_cache_is_reported() {
+    let mut curve = Curve::new(&crate::POINTS[0]);
+    price(&curve);
+    curve.rates[0] += 1.0;
+    assert_panics("cache", || price::grad(&curve));
+}
+
+check! {
+    filled_on_the_way,
+}

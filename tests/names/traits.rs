@@ -1,0 +1,175 @@
+//! Traits whose impls have no attribute: objects, associated types, generic impls, and impls without a derivative.
+
+use crate::support::{assert_close, assert_panics};
+use std::sync::Arc;
+use tangent::{Differentiable, grad};
+
+tangent::differentiable!();
+
+#[grad]
+trait Density {
+    type Value: Copy;
+
+    fn at(&self, value: Self::Value) -> f64;
+
+    fn of_all(&self, values: &[Self::Value]) -> f64 {
+        values.iter().map(|&value| self.at(value)).sum()
+    }
+}
+
+struct Bell(f64);
+
+impl Density for Bell {
+    type Value = f64;
+
+    fn at(&self, value: f64) -> f64 {
+        -self.0 * value * value
+    }
+}
+
+struct Count(f64);
+
+impl Density for Count {
+    type Value = u32;
+
+    fn at(&self, value: u32) -> f64 {
+        f64::from(value) * self.0.ln()
+    }
+}
+
+struct Doubled<D>(D);
+
+impl<D: Density<Value = f64>> Density for Doubled<D> {
+    type Value = f64;
+
+    fn at(&self, value: f64) -> f64 {
+        self.0.at(2.0 * value)
+    }
+}
+
+#[grad]
+fn likelihood(rate: f64, mean: f64, x: f64) -> f64 {
+    let prior: Box<dyn Density<Value = f64>> = Box::new(Doubled(Bell(rate)));
+    prior.of_all(&[x, 1.0]) + Count(mean).of_all(&[1, 2]) + Doubled(Doubled(Bell(x))).at(1.0)
+}
+
+#[test]
+fn objects_with_associated_types_and_generic_impls() {
+    assert_eq!(likelihood::grad(3.0, 2.0, 0.5), (-5.0, 1.5, -28.0));
+    assert_eq!(likelihood::jvp(3.0, 2.0, 0.5, 1.0, 2.0, 1.0).1, -30.0);
+}
+
+#[grad]
+trait Curve: Send + Sync {
+    fn discount(&self, time: f64) -> f64;
+}
+
+struct Flat(f64);
+
+impl Curve for Flat {
+    fn discount(&self, time: f64) -> f64 {
+        (-self.0 * time).exp()
+    }
+}
+
+struct Spread {
+    base: Arc<dyn Curve + Send>,
+    extra: f64,
+}
+
+impl Curve for Spread {
+    fn discount(&self, time: f64) -> f64 {
+        self.base.discount(time) / (1.0 + self.extra * time)
+    }
+}
+
+struct Garbled(f64);
+
+impl Curve for Garbled {
+    fn discount(&self, time: f64) -> f64 {
+        f64::from_bits((self.0 * time).to_bits() ^ 1)
+    }
+}
+
+struct Market {
+    curve: Box<dyn Curve>,
+    spot: f64,
+}
+
+impl Market {
+    fn new(curve: impl Curve + 'static, spot: f64) -> Market {
+        Market { curve: Box::new(curve), spot }
+    }
+}
+
+#[grad]
+fn price(market: &Market) -> f64 {
+    market.spot * market.curve.discount(2.0)
+}
+
+#[grad]
+fn price_by_rate(rate: f64, spot: f64) -> f64 {
+    price(&Market::new(Flat(rate), spot))
+}
+
+fn market(rate: f64, extra: f64, spot: f64) -> Market {
+    Market::new(Spread { base: Arc::new(Flat(rate)), extra }, spot)
+}
+
+#[test]
+fn a_gradient_holds_objects() {
+    assert_eq!(price::grad(&market(0.0, 0.5, 4.0)).to_scalars(), [-4.0, -2.0, 0.5]);
+    assert_eq!(price::jvp(&market(0.0, 0.5, 4.0), &market(1.0, 2.0, 2.0)).1, -7.0);
+    assert_eq!(price_by_rate::grad(0.0, 3.0), (-6.0, 1.0));
+}
+
+#[test]
+fn a_step_leaves_a_shared_object_alone() {
+    let base: Arc<dyn Curve + Send> = Arc::new(Flat(0.0));
+    let mut model = Market::new(Spread { base: base.clone(), extra: 0.5 }, 4.0);
+    model.add_scaled_gradient(-0.25, &price::grad(&model));
+    assert_eq!((model.to_scalars(), base.discount(1.0)), (vec![1.0, 1.0, 3.875], 1.0));
+}
+
+#[test]
+fn a_direction_must_hold_the_same_types() {
+    let flat = Market::new(Flat(0.0), 1.0);
+    assert_panics("a trait object of another type", || price::jvp(&flat, &Market::new(Garbled(1.0), 1.0)));
+}
+
+#[test]
+fn an_impl_without_a_derivative_fails_only_where_it_is_used() {
+    assert_panics("bits", || price::grad(&Market::new(Garbled(1.0), 1.0)));
+}
+
+#[test]
+fn a_trait_method_has_entry_points() {
+    let (Flat(by_rate), by_time) = Flat(0.5).discount_grad(0.0);
+    assert_eq!((by_rate, by_time), (0.0, -0.5));
+    assert_eq!(Flat(0.0).discount_jvp(2.0, &Flat(1.0), 5.0), (1.0, -2.0));
+    assert_close("the Jacobian", Flat(0.0).discount_jacobian(2.0).as_slice(), &[-2.0, 0.0], 0.0);
+}
+
+#[grad]
+trait Model {
+    fn misfit(&self, x: &[f64]) -> f64;
+}
+
+struct Measurements(Vec<f64>);
+
+impl Model for Measurements {
+    fn misfit(&self, x: &[f64]) -> f64 {
+        let rounded = self.0.iter().map(|it| f64::from_bits(it.to_bits() & !1));
+        rounded.zip(x).map(|(it, x)| (x - it).powi(2)).sum()
+    }
+}
+
+#[grad(wrt(x))]
+fn misfit(x: &[f64], model: &dyn Model) -> f64 {
+    model.misfit(x)
+}
+
+#[test]
+fn a_receiver_that_never_varies_is_constant_in_the_impl() {
+    assert_eq!(misfit::grad(&[0.0, 0.0], &Measurements(vec![1.0, 2.0])), [-2.0, -4.0]);
+}
