@@ -4,6 +4,7 @@ use super::precedence::Precedence;
 use super::{Emitter, format};
 use crate::ir::{Arm, BinOp, Call, Callee, Expr, Kind, Label, Role, Stmt, Var};
 use crate::syntax::marks;
+use crate::syntax::tokens::is_punct;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
 
@@ -206,6 +207,9 @@ impl Emitter<'_> {
             Kind::Break(label, value) => {
                 let label = self.jump(*label);
                 let value = value.as_ref().map(|(_, value)| self.printed(&value.expr).condition(span));
+                // syn takes `'label ::path` for the start of a labelled block.
+                let is_absolute = |it: &TokenStream| is_punct(it.clone().into_iter().next().as_ref(), ':');
+                let value = value.map(|it| if is_absolute(&it) { quote_spanned!(span=> (#it)) } else { it });
                 quote_spanned!(span=> break #label #value;)
             }
             Kind::Continue(label) => {

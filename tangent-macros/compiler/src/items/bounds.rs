@@ -88,6 +88,10 @@ pub fn needed(
                 written.chain(&inherited).flat_map(|bound| operator_rules(&name, bound, adjoints, order)),
             );
             predicates.extend(
+                may_be_tested(&name, &signature.types.site, lists)
+                    .then(|| parse_quote!(#name: #rt::Differentiable)),
+            );
+            predicates.extend(
                 becomes_object(&name, signature, scope, lists)
                     .then(|| parse_quote!(<#name as #rt::Varying>::Adjoint: #rt::Concrete)),
             );
@@ -100,6 +104,21 @@ pub fn needed(
         bounds.extend(predicates.into_iter().map(|predicate| Bound { subject: name.clone(), predicate }));
     }
     bounds
+}
+
+/// Whether an exact test may compare values of this type. A shortcut can be doubted only if their floats can be seen.
+fn may_be_tested(name: &Ident, site: &Site, lists: [&Generics; 2]) -> bool {
+    let compares = |bound: &crate::index::Type| {
+        bound
+            .foreign_name()
+            .is_some_and(|it| crate::syntax::tokens::is_among(it, "Num One PartialEq PartialOrd Signed Zero"))
+    };
+    site.function.is_some_and(|it| site.called(it).may_test_exactly())
+        && site
+            .index()
+            .bounds_of(&site.context_with(lists), &Head::Parameter(name.to_string()).into())
+            .iter()
+            .any(compares)
 }
 
 /// Whether a function takes a value of this type that it may put behind `dyn`.

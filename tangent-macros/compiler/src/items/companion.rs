@@ -52,7 +52,7 @@ pub fn expand(item: &mut ItemFn, options: &Options, site: &Site, errors: &mut Ve
         .filter(|_| !options.is_offered)
         .map(|other| quote!(#attributes #[doc(hidden)] #visibility type #other = #name;));
     let is_renamed = *name != item.sig.ident;
-    let name = other.as_ref().filter(|_| options.is_offered).unwrap_or(name);
+    let name = function.companion();
     let doc = format!("The derivatives of the function `{}`.", item.sig.ident);
     let alias = is_renamed.then(|| alias(&function, &attributes, &item.sig));
     let rt = super::names::rt();

@@ -57,6 +57,13 @@ impl VisitMut for Associated<'_> {
     }
 }
 
+/// The panic of a derivative that another crate calls, though nothing in its own crate does.
+pub fn missing(method: &Ident) -> String {
+    format!(
+        "tangent: `{method}` has no derivative for this type, since nothing in its crate needs one; put `#[grad]` on the impl"
+    )
+}
+
 /// The declaration of [`overrides`], and its call.
 pub fn override_test(sig: &syn::Signature) -> (TokenStream, TokenStream) {
     let name = overrides(&sig.ident);
@@ -90,11 +97,8 @@ pub fn forwarded(
         let (generics, mut arguments): (Vec<_>, Vec<_>) = (generics.collect(), arguments.collect());
         let owner = views.map_or(quote!(Self), |views| views.owner(&mut derivative.sig, &mut arguments));
         let call = quote!(#owner::#name::<#(#generics),*>(#(#arguments),*));
-        let missing = format!(
-            "tangent: no derivative of `{}` was generated for this type; this is a bug",
-            method.sig.ident
-        );
-        of_host.extend(quote!(#attributes #sig { ::core::unreachable!(#missing) }));
+        let missing = missing(&method.sig.ident);
+        of_host.extend(quote!(#attributes #sig { ::core::panic!(#missing) }));
         derivative.default = Some(match (derivative.default.take(), derivative.sig.receiver()) {
             (Some(own), Some(receiver)) => {
                 let test = map_leaves(test.clone(), &mut |token| match token {

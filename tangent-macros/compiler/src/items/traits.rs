@@ -86,7 +86,9 @@ pub fn expand(
         traits(&definition.supertraits).into_iter().all(|it| is_harmless(&last_segment(it).0));
     let is_compatible = has_fit_items(definition)
         && (has_plain_supertraits || own_trait.is_some_and(|id| site.is_dyn_compatible(id)));
-    let adjoints = (options.object || is_compatible).then(|| objects::adjoints(definition));
+    // Without views, an object would have to name the host's associated types.
+    let is_nameable = hosted.is_none_or(|id| site.index()[id].associated.is_empty() || views.is_some());
+    let adjoints = ((options.object || is_compatible) && is_nameable).then(|| objects::adjoints(definition));
     definition.items.push(TraitItem::Verbatim(siblings));
     let host = of_host.map(|members| super::hosted::host(definition, members, views.as_ref(), errors));
     quote!(#adjoints #gradients #host)

@@ -63,6 +63,10 @@ impl<'a> Called<'a> {
         self.reaches(|_| true, has)
     }
 
+    pub fn may_test_exactly(&self) -> bool {
+        self.reaches(|it| it.may_have_derivative(), |it| it.findings().tests_exactly)
+    }
+
     fn takes_floats(&self) -> bool {
         (0..self.parameters.len()).any(|at| self.may_take_floats(at))
     }

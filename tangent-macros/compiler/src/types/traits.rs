@@ -14,7 +14,7 @@ impl Site {
         if let Head::Trait(id) = self.index().bound(&self.context, path).head { Some(id) } else { None }
     }
 
-    fn impls_of(&self, id: TraitId) -> impl Iterator<Item = ImplId> {
+    pub fn impls_of(&self, id: TraitId) -> impl Iterator<Item = ImplId> {
         let index = self.index();
         let impls = index.impls_of.get(&index[id].name).into_iter().flatten().copied();
         impls.filter(move |&it| index[it].of.as_ref().is_some_and(|it| it.head == Head::Trait(id)))
@@ -40,6 +40,13 @@ impl Site {
                 || block.marking.is_none() && block.is_copyable && !block.header.contains("cfg")
         };
         self.own_trait(path).filter(|&id| self.impls_of(id).any(is_unmarked))
+    }
+
+    /// Whether no impl of a `#[grad]` trait has the attribute. Its methods then get derivatives only where a varying value
+    /// gets to them.
+    pub fn is_on_demand(&self, id: TraitId) -> bool {
+        self.impls_of(id).any(|it| self.is_offered_impl(it))
+            && self.impls_of(id).all(|it| self.index()[it].marking.is_none())
     }
 
     pub fn is_dyn_compatible(&self, id: TraitId) -> bool {
@@ -133,16 +140,32 @@ impl Site {
 }
 
 impl Called<'_> {
+    /// Whether it stands in a trait of which [`Site::is_on_demand`] holds.
+    pub fn is_on_demand(&self) -> bool {
+        matches!(self.owner, Owner::Trait(id) if self.marking.is_some() && self.site.is_on_demand(id))
+    }
+
+    /// For such a method, whether nothing needs its derivatives for any impl.
+    pub fn is_unreached(&self) -> bool {
+        self.is_on_demand()
+            && !self.implementations().iter().any(|it| self.site.plan.functions.contains_key(&it.id))
+    }
+
+    /// For such a method, whether its default body goes without derivatives for now.
+    pub fn is_put_off(&self) -> bool {
+        let reached = self.site.plan.functions.get(&self.id);
+        self.is_on_demand() && reached.is_none_or(|it| !it.errors.is_empty() && !it.is_required)
+    }
+
     /// Whether it is a method of an impl without the attribute whose `&self` is constant at every call in the crate.
     pub fn has_unvaried_receiver(&self) -> bool {
-        let (site, Some(of)) = (self.site, self.marked_trait()) else { return false };
-        let is_exposed = site.index().is_library && site.index()[of].visibility.is_none();
+        let Some(of) = self.marked_trait() else { return false };
         matches!(self.owner, Owner::Impl(_))
             && self.has_receiver
             && self.parameters[0].ty.head == Head::Reference { mutable: false }
-            && !is_exposed
+            && (!self.site.index().is_library || self.site.is_on_demand(of))
             && self.derivative() == Derivative::Offered
             && !self.holds(0)
-            && site.plan.functions.get(&self.id).is_some_and(|it| !it.varying.contains(&0))
+            && self.site.plan.functions.get(&self.id).is_some_and(|it| !it.varying.contains(&0))
     }
 }

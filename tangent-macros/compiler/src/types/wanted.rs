@@ -40,6 +40,11 @@ impl Site {
     }
 
     fn wants_of(&self, function: &Function, role: &str) -> bool {
+        self.is_named(function, role) || self.is_exposed(function)
+    }
+
+    /// Whether the crate's text names an entry point.
+    fn is_named(&self, function: &Function, role: &str) -> bool {
         let (index, mentions) = (self.index(), &self.index().mentions);
         let name = function.marking.as_ref().and_then(|it| it.name.as_ref()).unwrap_or(&function.name);
         // Any other word before the `::` may be an alias.
@@ -56,7 +61,6 @@ impl Site {
         // A macro of the crate's may pass the function on to `check!`.
         is_named
             || role == "check" && mentions.in_macros.contains_key(name) && mentions.words.contains("check")
-            || self.is_exposed(function)
     }
 
     /// Whether the crate's differentiated code may call the function here.
@@ -102,7 +106,11 @@ impl Called<'_> {
     pub fn has_trait_entry_points(&self) -> bool {
         let is_free =
             |role: &str| self.site.index().namesakes(&format!("{}_{role}", self.name)).next().is_none();
-        OF_TRAITS.split(' ').any(|role| self.site.wants_of(self, role))
+        let is_wanted = |role| match self.is_on_demand() {
+            true => self.site.is_named(self, role),
+            false => self.site.wants_of(self, role),
+        };
+        OF_TRAITS.split(' ').any(is_wanted)
             && OF_TRAITS.split(' ').chain(["joint", "linearized"]).all(is_free)
     }
 }

@@ -1,5 +1,6 @@
 //! Recognises an exact test of a varying value in opaque code.
 
+use super::iterates::Iterates;
 use super::sources::{Source, sources};
 use super::syntax::{Reader, hole, is_type_name, last_name, matched};
 use crate::ir::{Code, Expr, Var};
@@ -14,6 +15,7 @@ pub type Closures = BTreeMap<Var, syn::Expr>;
 pub struct Recogniser<'a> {
     pub reader: Reader<'a>,
     pub closures: &'a Closures,
+    pub iterates: &'a Iterates,
 }
 
 /// What an exact test compares.
@@ -80,6 +82,10 @@ impl Recogniser<'_> {
         match bare(expr) {
             syn::Expr::Binary(binary) if matches!(binary.op, syn::BinOp::Eq(_) | syn::BinOp::Ne(_)) => {
                 let operands = [&*binary.left, &*binary.right];
+                let [left, right] = operands.map(|it| hole(it, code).and_then(Expr::as_var));
+                if left.zip(right).is_some_and(|pair| self.iterates.contains(&pair)) {
+                    return None;
+                }
                 let is_literal =
                     |it: &&syn::Expr| self.reader.expr(it, code).is_some_and(|it| it.as_float().is_some());
                 let unseen = (!operands.iter().any(is_literal)).then_some(operands);

@@ -1,6 +1,7 @@
 //! Takes a condition apart into its exact tests of varying values and the rest.
 
 use super::comparison::{Closures, Comparison, Recogniser};
+use super::iterates::{Iterates, iterates};
 use super::sources::Source;
 use super::syntax::{self, Reader, hole};
 use crate::ir::{BinOp, Block, Code, Effect, Expr, Kind, Role, Stmt, Ty, Value, Var, Vars, each_statement};
@@ -129,7 +130,7 @@ pub fn has_test(block: &[Stmt], conditions: &Conditions) -> bool {
 }
 
 pub fn conditions(vars: &mut Vars, types: &Types, body: &Block) -> Conditions {
-    let (mut found, mut closures) = (Conditions::new(), Closures::new());
+    let (mut found, mut closures, iterates) = (Conditions::new(), Closures::new(), iterates(vars, body));
     each_statement(body, &mut |stmt| {
         if let Kind::Let(var, Some(Value { expr: Expr::Code(code), .. })) = &stmt.kind
             && has_equality(code.text.clone())
@@ -140,7 +141,7 @@ pub fn conditions(vars: &mut Vars, types: &Types, body: &Block) -> Conditions {
                     .map(|it| (*var, it)),
             );
         }
-        found.extend(condition(vars, types, stmt, &found, &closures));
+        found.extend(condition(vars, types, stmt, &found, &closures, &iterates));
     });
     found
 }
@@ -151,6 +152,7 @@ fn condition(
     stmt: &Stmt,
     known: &Conditions,
     closures: &Closures,
+    iterates: &Iterates,
 ) -> Option<(Var, Condition)> {
     let Kind::Let(var, Some(value)) = &stmt.kind else { return None };
     let (var, span) = (*var, stmt.span);
@@ -178,6 +180,7 @@ fn condition(
         types,
         known,
         closures,
+        iterates,
         owner: var,
         statements: Block::new(),
         parts: Vec::new(),
@@ -195,6 +198,7 @@ struct Splitter<'a> {
     types: &'a Types,
     known: &'a Conditions,
     closures: &'a Closures,
+    iterates: &'a Iterates,
     owner: Var,
     statements: Block,
     parts: Vec<Var>,
@@ -214,7 +218,8 @@ impl Splitter<'_> {
     }
 
     fn comparison<'e>(&self, expr: &'e syn::Expr, code: &Code) -> Option<Comparison<'e>> {
-        Recogniser { reader: self.reader(), closures: self.closures }.comparison(expr, code)
+        Recogniser { reader: self.reader(), closures: self.closures, iterates: self.iterates }
+            .comparison(expr, code)
     }
 
     fn held(&self, expr: &syn::Expr, code: &Code) -> Option<(Var, &Condition)> {

@@ -13,6 +13,7 @@ mod condition;
 mod doubt;
 mod edits;
 mod flags;
+mod iterates;
 mod loans;
 mod objective;
 mod outputs;

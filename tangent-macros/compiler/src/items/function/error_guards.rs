@@ -43,7 +43,8 @@ impl ErrorGuards {
         };
         let borrows = shows_lifetime(&function.result()) || !sig.generics.params.is_empty();
         let rt = rt();
-        let owner = host.scope.this.as_ref().map_or(function.name.to_token_stream(), |this| quote!(<#this>));
+        let owner =
+            host.scope.this.as_ref().map_or(function.companion().to_token_stream(), |this| quote!(<#this>));
         let once_sound = |callee: Ident, count: usize| {
             let arguments = (0..count).map(|_| quote!(#rt::any()));
             let floats = (0..floats).map(|_| quote!(::core::primitive::f64));

@@ -124,7 +124,8 @@ impl<'a> Function<'a> {
         source.body.iter_mut().for_each(|body| crate::lower::strip_checkpoints(body, errors));
         let conversion = normalize::run(&mut sig, block.as_mut(), host, &site);
         crate::lower::checkpoint_function(source.attributes, block.as_mut());
-        if options.skip {
+        let called = site.function.map(|it| site.called(it));
+        if options.skip || called.is_some_and(|it| it.is_unreached()) {
             return None;
         }
         if conversion == Conversion::Impossible {
@@ -159,6 +160,7 @@ impl<'a> Function<'a> {
         let mut body = match &block {
             None => Body::Declared,
             Some(_) if options.is_faulty || !misfits.is_empty() => Body::Failed,
+            Some(_) if called.is_some_and(|it| it.is_put_off()) => Body::Failed,
             Some(block) if conversion == Conversion::Unchanged && is_idle(&signature, block) => Body::Idle,
             Some(block) => guarded(&sig.ident, || pipeline::function(&sig, block, &signature, &effort))
                 .flatten()
@@ -172,7 +174,6 @@ impl<'a> Function<'a> {
         // It has been refused, and the entry points could not write to it.
         signature.parameters.iter_mut().for_each(|it| it.is_out &= it.ty.is_mut_ref());
 
-        let called = site.function.map(|it| site.called(it));
         let is_boxed = match (host.scope.place, &body, &block) {
             (Place::Trait | Place::TraitImpl, ..) => true,
             (place, Body::Compiled(compiled), _) => {
@@ -286,12 +287,21 @@ impl<'a> Function<'a> {
         quote!(#plain(#(#written),*))
     }
 
+    /// The name of a free function's companion.
+    pub fn companion(&self) -> Ident {
+        let called = self.site().function.filter(|_| self.is_offered).map(|it| self.site().called(it));
+        called
+            .and_then(|it| it.other_companion())
+            .map_or(self.name.clone(), |it| Ident::new(&it, self.sig.ident.span()))
+    }
+
     /// What stands for the body of a function that could not be differentiated.
     pub fn failure(&self) -> TokenStream {
         let (site, rt) = (self.site(), names::rt());
         let reached = site.function.and_then(|it| site.plan.functions.get(&it)).filter(|it| !it.is_required);
         let Some(reason) = reached.and_then(|it| it.errors.first()) else {
-            return quote!(::core::unreachable!());
+            let missing = super::hosted::missing(&self.sig.ident);
+            return quote!(::core::panic!(#missing));
         };
         // The table of a trait object has every derivative, whether or not anything calls it.
         if site.has_any_objects() {

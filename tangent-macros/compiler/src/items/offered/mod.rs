@@ -55,7 +55,9 @@ pub fn differentiable(input: TokenStream) -> TokenStream {
         copies.push((quote!(type), id.0, index[id].text.clone().unwrap_or_default()));
     }
     for (&id, reached) in site.plan.functions.iter().filter(|(id, _)| index[**id].module == site.module()) {
-        errors.extend(reached.errors.iter().filter(|_| reached.is_required).cloned());
+        // A trait's attribute reports those of its default methods.
+        let is_ours = reached.is_required && !site.called(id).is_on_demand();
+        errors.extend(reached.errors.iter().filter(|_| is_ours).cloned());
         if site.called(id).marked_trait().is_none() {
             copies.push((quote!(fn), id.0, copy(&site, index[id].owner, &[id])));
         }

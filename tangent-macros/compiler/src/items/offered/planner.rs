@@ -79,7 +79,10 @@ fn roots(site: &Site) -> BTreeSet<Unit> {
     for called in site.index().function_ids().map(|id| site.called(id)) {
         let has = |word: &str| called.source.as_ref().is_some_and(|it| it.text.contains(word));
         let matters = || has_offers || has("grad") && called.findings().calls_partial_gradient;
-        roots.extend((called.marking.is_some() && matters()).then_some(Unit::Function(called.id)));
+        roots.extend(
+            (called.marking.is_some() && !called.is_on_demand() && matters())
+                .then_some(Unit::Function(called.id)),
+        );
         if has("differentiate") && matters() {
             roots.extend((0..called.findings().closures.len()).map(|at| Unit::Closure(called.id, at)));
         }
@@ -133,6 +136,9 @@ impl Planner {
         self.units.insert(unit);
         let site = self.site.clone();
         self.see(site.called(unit.function()));
+        // The trait may ask for an adjoint of each associated type.
+        let impls = site.called(unit.function()).marked_trait().into_iter().flat_map(|it| site.impls_of(it));
+        impls.flat_map(|it| site.index()[it].associated.values()).for_each(|ty| self.require(ty));
         let Some((mut item, host, order)) = self.source(unit) else { return };
         let conversion = normalize::run(&mut item.sig, Some(&mut item.block), &host, &host.scope.site);
         let signature = Signature { order, ..Signature::new(&item.sig, &host.scope, &Default::default()) };
@@ -324,7 +330,7 @@ impl Planner {
         is_certain: bool,
     ) {
         let called = self.site.called(id);
-        if called.derivative() != Derivative::Offered {
+        if called.derivative() != Derivative::Offered && !called.is_on_demand() {
             return;
         }
         // A trait's methods all have its order.
@@ -370,10 +376,11 @@ impl Planner {
             std::mem::take(&mut self.errors).into_iter().filter(|(_, errors)| !errors.is_empty())
         {
             let (trail, is_certain) = (trail(&self.site, &self.routes, id), self.certain.contains(&id));
+            let is_in_trait = self.site.called(id).marked_trait().is_some();
             match self.plan().functions.get_mut(&id) {
-                Some(reached) if is_certain => {
+                Some(reached) if is_certain || is_in_trait => {
                     reached.errors = errors.into_iter().map(|error| format!("{error}\n{trail}")).collect();
-                    reached.is_required = required.contains(&id);
+                    reached.is_required = is_certain && required.contains(&id);
                 }
                 // If it is the one that is meant, rustc finds no derivative for it.
                 _ => _ = self.plan().functions.remove(&id),
