@@ -5,6 +5,7 @@ mod draws;
 mod loops;
 mod replays;
 mod second_order;
+mod steppers;
 #[path = "../support/mod.rs"]
 mod support;
 

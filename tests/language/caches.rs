@@ -95,6 +95,66 @@ fn a_stale_cache_is_reported() {
     assert_panics("cache", || price::grad(&curve));
 }
 
+#[derive(Clone, Default, Differentiable)]
+struct Spring {
+    length: f64,
+    energy: OnceCell<f64>,
+    powers: RefCell<Option<Vec<f64>>>,
+    force: RefCell<Option<f64>>,
+    by_power: RefCell<HashMap<i32, f64>>,
+}
+
+#[grad]
+impl Spring {
+    fn energy(&self) -> f64 {
+        *self.energy.get_or_init(|| self.length.exp())
+    }
+
+    fn square(&self) -> f64 {
+        let mut guard = self.powers.borrow_mut();
+        let powers = guard.get_or_insert_with(|| vec![self.length, self.length * self.length]);
+        powers[1]
+    }
+
+    fn force(&self) -> f64 {
+        if self.force.borrow().is_none() {
+            *self.force.borrow_mut() = Some(self.length.sin());
+        }
+        self.force.borrow().unwrap()
+    }
+
+    fn power(&self, n: i32) -> f64 {
+        let mut known = self.by_power.borrow_mut();
+        if let Some(power) = known.get(&n) {
+            return *power;
+        }
+        let power = self.length.powi(n);
+        known.insert(n, power);
+        power
+    }
+
+    fn all(&self) -> f64 {
+        self.energy() * self.force() + self.square() * self.power(3)
+    }
+
+    fn stretch(&mut self, by: f64) {
+        self.length += by;
+        self.energy.take();
+        self.powers.replace(None);
+        *self.force.borrow_mut() = None;
+        self.by_power.borrow_mut().clear();
+    }
+}
+
+#[grad]
+fn emptied_and_filled_again(x: &[f64]) -> f64 {
+    let mut spring = Spring { length: x[0], ..Spring::default() };
+    let (before, copy) = (spring.all(), spring.clone());
+    spring.stretch(x[1]);
+    before * spring.all() + spring.all() * copy.all()
+}
+
 check! {
     filled_on_the_way,
+    emptied_and_filled_again,
 }

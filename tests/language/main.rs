@@ -51,6 +51,7 @@ mod returned_closures;
 mod sequences;
 mod shortcuts;
 mod spellings;
+mod stored_closures;
 mod structs;
 #[path = "../support/mod.rs"]
 mod support;

@@ -144,6 +144,20 @@ fn own_float_trait(x: &[f64]) -> f64 {
     diagonal(x[0], x[1]) * diagonal(x[2], 1.0)
 }
 
+#[grad]
+fn record(value: f64, mut history: Option<&mut Vec<f64>>) -> f64 {
+    if let Some(history) = history.as_mut() {
+        history.push(value * value);
+    }
+    value.cos()
+}
+
+#[grad]
+fn optional_history(x: &[f64]) -> f64 {
+    let mut history = Vec::new();
+    record(x[0], None) * record(x[1], Some(&mut history)) * history[0]
+}
+
 check! {
     into_a_struct,
     into_a_float,
@@ -152,4 +166,5 @@ check! {
     optional_state,
     float_ranges,
     own_float_trait,
+    optional_history,
 }

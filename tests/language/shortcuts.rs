@@ -543,3 +543,42 @@ fn higher_orders_are_right_or_unknown_in_the_tested_row_and_column() {
     assert_known(&removable::third(&POINT, &second, &second), &[0.0, 0.0, 2.0, 0.0, 0.0], |at| at == 0);
     assert!(removable::third(&POINT, &first, &third).iter().all(|it| it.is_nan()));
 }
+
+/// The secant method, which guards against a step between an iterate and its own copy.
+#[grad]
+fn cube_root(target: f64) -> f64 {
+    let mut latest = 2.0 * target;
+    let mut earlier = latest;
+    loop {
+        let slope = if earlier == latest {
+            3.0 * latest * latest
+        } else {
+            (latest.powi(3) - earlier.powi(3)) / (latest - earlier)
+        };
+        earlier = latest;
+        latest -= (latest.powi(3) - target) / slope;
+        if (latest - earlier).abs() < 1e-13 {
+            return latest;
+        }
+    }
+}
+
+#[test]
+fn a_solver_that_compares_an_iterate_with_its_copy_takes_no_shortcut() {
+    assert_close("the slope", &[cube_root::grad(8.0)], &[1.0 / 12.0], 1e-6);
+}
+
+#[grad]
+fn product_unless_zero<T: Copy + PartialEq + std::ops::Mul<Output = T>>(
+    a: T,
+    b: T,
+    #[constant] zero: T,
+) -> T {
+    if a == zero { tangent::constant(zero) } else { a * b }
+}
+
+#[test]
+fn a_shortcut_on_a_generic_type_hides_no_slope() {
+    let (by_a, _): (f64, f64) = product_unless_zero::grad(0.0, 3.0, 0.0);
+    assert!(by_a == 3.0 || by_a.is_nan(), "{by_a}");
+}

@@ -224,6 +224,102 @@ fn own_iterator(x: &[f64]) -> f64 {
     total + Orbit { state: x[4], rate: 2.0, left: 3 }.map(|v| v * v).sum::<f64>()
 }
 
+#[grad]
+fn peeked(x: &[f64]) -> f64 {
+    let mut total = 0.0;
+    let mut pairs = x.iter().peekable();
+    while let Some(first) = pairs.next() {
+        if let Some(second) = pairs.peek() {
+            total = 0.5 * total + first * *second;
+        }
+    }
+    let mut squares = x.iter().map(|v| v * v).peekable();
+    while let Some(small) = squares.next_if(|square| *square < 1.0) {
+        total *= small;
+    }
+    total * squares.next().unwrap()
+}
+
+#[grad]
+fn from_the_back(x: &[f64]) -> f64 {
+    x[x.iter().rposition(|v| *v < 0.0).unwrap()] * x.iter().rfind(|v| **v > 1.0).unwrap()
+}
+
+#[grad]
+fn partitioned_references(x: &[f64]) -> f64 {
+    let (positive, negative): (Vec<f64>, Vec<f64>) = x.iter().partition(|v| **v > 0.0);
+    positive.iter().product::<f64>() * negative[0]
+}
+
+#[grad]
+fn selected(x: &[f64]) -> f64 {
+    let mut squares: Vec<f64> = x.iter().map(|v| v * v).collect();
+    let (_, median, above) = squares.select_nth_unstable_by(2, f64::total_cmp);
+    *median *= above[0];
+    crate::mixing::digest(&squares)
+}
+
+#[grad]
+fn ends_split_off(x: &[f64]) -> f64 {
+    let mut values = x.to_vec();
+    let (first, rest) = values.split_first_mut().unwrap();
+    *first *= rest[1];
+    let (last, rest) = values.split_last_mut().unwrap();
+    *last *= rest[0];
+    values[5]
+}
+
+#[grad]
+fn sliding_window(x: &[f64]) -> f64 {
+    let (mut total, first) = (0.0, x[0]);
+    let mut window = std::collections::VecDeque::with_capacity(3);
+    for v in x {
+        if window.len() == 3 {
+            window.pop_front();
+        }
+        window.push_back(v * first);
+        total += window.iter().sum::<f64>().sin();
+    }
+    window.swap(0, 1);
+    total * window.range(1..).sum::<f64>() * window.drain(1..2).sum::<f64>() + window[0] * window[1]
+}
+
+/// Many are equal in this order, so the derivatives must follow std through its ties.
+#[derive(PartialEq, tangent::Differentiable)]
+struct Banded(f64, f64);
+
+impl Eq for Banded {}
+
+impl Ord for Banded {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.0.floor().total_cmp(&other.0.floor())
+    }
+}
+
+impl PartialOrd for Banded {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+#[grad]
+fn heap_in_bulk(x: &[f64]) -> f64 {
+    let mut heap =
+        std::collections::BinaryHeap::from(vec![Banded(x[0], x[1]), Banded(x[2], x[3]), Banded(x[3], x[0])]);
+    heap.extend(x.iter().map(|v| Banded(*v, v * v)));
+    let mut total = 0.0;
+    while let Some(Banded(a, b)) = heap.pop() {
+        total = 0.7 * total + a * b;
+    }
+    total
+}
+
+#[grad]
+fn operators_by_path(x: &[f64]) -> f64 {
+    use std::ops::{Mul, Sub};
+    Sub::sub(x.iter().copied().fold(1.0, Mul::mul), x[0]).sin()
+}
+
 check! {
     parts_of_a_slice,
     filling,
@@ -237,4 +333,12 @@ check! {
     heaps,
     ranges_of_floats,
     own_iterator,
+    peeked,
+    from_the_back,
+    partitioned_references,
+    selected,
+    ends_split_off,
+    sliding_window,
+    heap_in_bulk,
+    operators_by_path,
 }

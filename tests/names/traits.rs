@@ -173,3 +173,101 @@ fn misfit(x: &[f64], model: &dyn Model) -> f64 {
 fn a_receiver_that_never_varies_is_constant_in_the_impl() {
     assert_eq!(misfit::grad(&[0.0, 0.0], &Measurements(vec![1.0, 2.0])), [-2.0, -4.0]);
 }
+
+#[grad(order = 2)]
+trait Space: Clone {
+    fn plus(&self, factor: f64, other: &Self) -> Self;
+    fn size(&self) -> f64;
+
+    fn grown(&self, rate: f64) -> Self {
+        self.plus(rate, self)
+    }
+
+    /// Nothing varying gets here.
+    fn label(&self) -> f64 {
+        f64::from_bits(self.size().to_bits())
+    }
+}
+
+impl Space for f64 {
+    fn plus(&self, factor: f64, other: &f64) -> f64 {
+        self + factor * other
+    }
+
+    fn size(&self) -> f64 {
+        *self
+    }
+}
+
+impl Space for Vec<f64> {
+    fn plus(&self, factor: f64, other: &Self) -> Self {
+        self.iter().zip(other).map(|(a, b)| a + factor * b).collect()
+    }
+
+    fn size(&self) -> f64 {
+        self.iter().sum()
+    }
+}
+
+fn grown_twice<S: Space>(start: S, rate: f64) -> f64 {
+    start.grown(rate).grown(rate).size()
+}
+
+#[grad(order = 2)]
+fn growth(x: f64, rate: f64) -> f64 {
+    grown_twice(x, rate) + grown_twice(vec![x, 1.0], rate)
+}
+
+#[test]
+fn methods_that_take_and_return_self() {
+    assert_eq!(growth::grad(2.0, 1.0), (8.0, 20.0));
+    assert_eq!(growth::hvp(2.0, 1.0, 0.0, 1.0), (8.0, 10.0));
+    assert_eq!(2.0.label(), 2.0);
+}
+
+#[derive(Default)]
+struct Sample {
+    values: Vec<f64>,
+    total: f64,
+}
+
+impl Extend<f64> for Sample {
+    fn extend<I: IntoIterator<Item = f64>>(&mut self, values: I) {
+        for value in values {
+            self.total += value;
+            self.values.push(value);
+        }
+    }
+}
+
+impl FromIterator<f64> for Sample {
+    fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Sample {
+        let mut sample = Sample::default();
+        sample.extend(values);
+        sample
+    }
+}
+
+impl<'a> IntoIterator for &'a Sample {
+    type Item = &'a f64;
+    type IntoIter = std::slice::Iter<'a, f64>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.values.iter()
+    }
+}
+
+#[grad]
+fn weighted(x: &[f64]) -> f64 {
+    let sample: Sample = x.iter().map(|v| 2.0 * v).collect();
+    let mut product = sample.total;
+    for value in &sample {
+        product *= value;
+    }
+    product
+}
+
+#[test]
+fn a_collection_of_the_crates_own() {
+    assert_eq!(weighted::grad(&[1.0, 2.0]), [64.0, 40.0]);
+}

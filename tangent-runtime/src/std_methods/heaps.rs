@@ -2,12 +2,15 @@
 //!
 //! Each rule makes the comparisons that std is about to make, and notes the positions along which the elements move.
 
+use super::reorder::{gather, scatter};
 use crate::__private as rt;
 use crate::adjoint::{Adjoint, Inert, Seq, Varying, take};
 use crate::forward::entry;
 use crate::forward::rules::Out;
 use crate::sweeps::slot::{Slot, Write};
 use alloc::collections::BinaryHeap;
+use alloc::vec::Vec;
+use core::cmp::Ordering;
 
 /// The tuple keeps it apart from the adjoint of a `Vec`, whose order a conversion would change.
 type Heaped<A> = (Seq<A>,);
@@ -38,8 +41,73 @@ fn sunk<T: Ord>(heap: &[T]) -> usize {
     upward(leaf, 0).find(|&(at, _)| *last <= heap[at]).map_or(0, |(at, _)| at)
 }
 
+/// An element that std can order and move, with the position that it had.
+struct Tracked<'a, T>(&'a T, usize);
+
+impl<T: Ord> Ord for Tracked<'_, T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.cmp(other.0)
+    }
+}
+
+// A heap compares with the operators, which need not agree with `cmp`.
+#[allow(clippy::non_canonical_partial_ord_impl)]
+impl<T: Ord> PartialOrd for Tracked<'_, T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        self.0.partial_cmp(other.0)
+    }
+}
+
+impl<T: Ord> PartialEq for Tracked<'_, T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<T: Ord> Eq for Tracked<'_, T> {}
+
+/// For each position after `extend`, the one that its element had among the old elements and then the new.
+fn extended<T: Ord>(old: &[T], new: &[T]) -> Vec<usize> {
+    let mut tracked = old.iter().chain(new).enumerate().map(|(at, element)| Tracked(element, at));
+    // What is a heap already stays in its order.
+    let mut heap: BinaryHeap<_> = tracked.by_ref().take(old.len()).collect();
+    heap.extend(tracked);
+    heap.into_iter().map(|it| it.1).collect()
+}
+
+/// `extend` under a name that only a heap has.
+pub trait ExtendHeap<T> {
+    fn extend_heap(&mut self, elements: Vec<T>);
+}
+
+impl<T: Ord> ExtendHeap<T> for BinaryHeap<T> {
+    fn extend_heap(&mut self, elements: Vec<T>) {
+        self.extend(elements);
+    }
+}
+
 tangent_macros::__linear_rules! {
     impl<T: Varying + Ord> HeapRules<T> for BinaryHeap<T> {
+        fn extend_heap(&mut self, elements: Vec<T>) {
+            let (len, origins) = (self.len(), extended(self.as_slice(), &elements));
+            (
+                |d: Written<'_, T>, new: Slot<'_, Seq<T::Adjoint>>| {
+                    d.with(|(d,)| {
+                        let (d, new) = (d.fit(origins.len()), new.value());
+                        (len..origins.len()).for_each(|at| d[at] = entry(&new.0, at - len));
+                        gather(d, &origins);
+                    })
+                },
+                move |d: Written<'_, T>, d_new: Slot<'_, Seq<T::Adjoint>>, _: Inert| {
+                    d.with(|(d,)| {
+                        let d = d.fit(origins.len());
+                        scatter(d, &origins);
+                        d_new.add(take(&mut d[len..origins.len()]));
+                    })
+                },
+            )
+        }
+
         fn push(&mut self, element: T) {
             let (len, end) = (self.len(), risen(self.as_slice(), &element));
             (

@@ -18,6 +18,7 @@ pub use heaps::*;
 pub use lookups::*;
 pub use reorder::*;
 pub use slices::*;
+pub use sorting::selection_swaps;
 pub use vectors::*;
 
 /// The slot of an integer.

@@ -1,7 +1,7 @@
 //! Sorting and filtering by a closure. It only decides where elements go, so it is constant, and it runs only once.
 
 use super::slices::with_elements;
-use super::sorting::{stable_order, unstable_order};
+use super::sorting::{permute, stable_order, unstable_order};
 use crate::__private as rt;
 use crate::adjoint::{Adjoint, Inert, Seq, Varying, take};
 use crate::sweeps::slot::{Constant, Slot, Write};
@@ -9,33 +9,16 @@ use alloc::vec::Vec;
 use core::cmp::Ordering;
 
 /// Brings to each position the tangent of the element that has come there.
-fn gather<A: Adjoint>(d: &mut [A], origins: &[usize]) {
+pub(super) fn gather<A: Adjoint>(d: &mut [A], origins: &[usize]) {
     let mut old = take(d);
     d.iter_mut().zip(origins).for_each(|(new, &origin)| *new = take(&mut old.0[origin]));
 }
 
 /// Sends each adjoint back to where its element came from.
-fn scatter<A: Adjoint>(d: &mut [A], origins: &[usize]) {
+pub(super) fn scatter<A: Adjoint>(d: &mut [A], origins: &[usize]) {
     let moved = take(&mut d[..origins.len()]);
     for (derivative, &origin) in moved.0.into_iter().zip(origins) {
         d[origin] = derivative;
-    }
-}
-
-/// Moves the element at `origins[i]` to `i`.
-fn permute_elements<T>(elements: &mut [T], origins: &[usize]) {
-    let mut pending = origins.to_vec();
-    for start in 0..pending.len() {
-        let mut at = start;
-        while pending[at] != start {
-            let next = core::mem::replace(&mut pending[at], at);
-            if next == at {
-                break;
-            }
-            elements.swap(at, next);
-            at = next;
-        }
-        pending[at] = at;
     }
 }
 
@@ -59,7 +42,7 @@ macro_rules! sorts {
                     let mut $function = $function;
                     let origins = $sort(self, |$a, $b| $order);
                     (
-                        permute_elements(self, &origins),
+                        permute(&origins, |a, b| self.swap(a, b)),
                         |d: Slot<'_, [T::Adjoint], Write>, _: Slot<'_, Constant>| {
                             with_elements(d, origins.len(), |d| gather(d, &origins))
                         },

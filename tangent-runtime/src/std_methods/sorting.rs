@@ -33,18 +33,67 @@ pub(super) fn unstable_order<T>(elements: &[T], compare: impl FnMut(&T, &T) -> O
     }
 }
 
+/// The swaps that do what `select_nth_unstable_by` does.
+pub fn selection_swaps<T>(
+    elements: &[T],
+    nth: usize,
+    compare: impl FnMut(&T, &T) -> Ordering,
+) -> Vec<(usize, usize)> {
+    let origins = if const { size_of::<T>() <= 96 } {
+        selected::<T, 1>(elements, nth, compare)
+    } else {
+        selected::<T, 13>(elements, nth, compare)
+    };
+    let mut swaps = Vec::new();
+    permute(&origins, |a, b| swaps.push((a, b)));
+    swaps
+}
+
+fn stand_ins<T, const WORDS: usize>(elements: &[T]) -> Vec<StandIn<T, WORDS>> {
+    (0..elements.len()).map(|at| ([at as u64; WORDS], [])).collect()
+}
+
+fn position<T, const WORDS: usize>(stand_in: &StandIn<T, WORDS>) -> usize {
+    stand_in.0[0] as usize
+}
+
 fn order<T, const WORDS: usize, const IS_STABLE: bool>(
     elements: &[T],
     mut compare: impl FnMut(&T, &T) -> Ordering,
 ) -> Vec<usize> {
-    let position = |stand_in: &StandIn<T, WORDS>| stand_in.0[0] as usize;
-    let mut stand_ins: Vec<StandIn<T, WORDS>> =
-        (0..elements.len()).map(|at| ([at as u64; WORDS], [])).collect();
+    let mut stand_ins = stand_ins::<T, WORDS>(elements);
     let compare = |a: &_, b: &_| compare(&elements[position(a)], &elements[position(b)]);
     if IS_STABLE {
         stand_ins.sort_by(compare)
     } else {
         stand_ins.sort_unstable_by(compare)
     }
-    stand_ins.into_iter().map(|stand_in| position(&stand_in)).collect()
+    stand_ins.iter().map(position).collect()
+}
+
+fn selected<T, const WORDS: usize>(
+    elements: &[T],
+    nth: usize,
+    mut compare: impl FnMut(&T, &T) -> Ordering,
+) -> Vec<usize> {
+    let mut stand_ins = stand_ins::<T, WORDS>(elements);
+    stand_ins.select_nth_unstable_by(nth, |a, b| compare(&elements[position(a)], &elements[position(b)]));
+    stand_ins.iter().map(position).collect()
+}
+
+/// Makes the swaps that move the element at `origins[i]` to `i`.
+pub(super) fn permute(origins: &[usize], mut swap: impl FnMut(usize, usize)) {
+    let mut pending = origins.to_vec();
+    for start in 0..pending.len() {
+        let mut at = start;
+        while pending[at] != start {
+            let next = core::mem::replace(&mut pending[at], at);
+            if next == at {
+                break;
+            }
+            swap(at, next);
+            at = next;
+        }
+        pending[at] = at;
+    }
 }

@@ -3,7 +3,7 @@
 //! Caller and callee expand apart. The caller writes `lend(&mut d_x)` or `absent()`, the callee's signature
 //! says what it takes, and rustc either finds the conversion or refuses the call.
 
-use crate::adjoint::{Adjoint, AnyAdjoint, Carrier, ErrorAdjoint, Hollow, Inert, Seq};
+use crate::adjoint::{Adjoint, AnyAdjoint, Carrier, Concrete, Erased, ErrorAdjoint, Hollow, Inert, Seq};
 use core::marker::PhantomData;
 
 /// The callee only reads the argument, so the pullback adds to the adjoint and can do without one.
@@ -141,7 +141,7 @@ impl<'a, Access> Slot<'a, dyn AnyAdjoint, Access> {
 
     /// The adjoint of a trait object, or `spare` if the caller has none.
     #[inline(always)]
-    pub fn open_any<'b>(self, spare: &'b mut crate::adjoint::Erased) -> &'b mut dyn AnyAdjoint
+    pub fn open_any<'b>(self, spare: &'b mut Erased) -> &'b mut dyn AnyAdjoint
     where
         'a: 'b,
     {
@@ -225,6 +225,14 @@ impl<A: Adjoint, Access> Lend<A, Access> for dyn AnyAdjoint {
     #[inline(always)]
     fn lend(&mut self) -> Slot<'_, A, Access> {
         Slot::whole(self.concrete())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<A: Concrete, Access> Lend<A, Access> for Erased {
+    #[inline(always)]
+    fn lend(&mut self) -> Slot<'_, A, Access> {
+        Slot::whole((self as &mut dyn AnyAdjoint).concrete())
     }
 }
 

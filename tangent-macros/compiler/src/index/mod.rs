@@ -21,7 +21,7 @@ mod ty;
 pub use files::{Root, doctests, may_import_derivatives, roots};
 pub use items::*;
 pub use methods::Lookup;
-pub use names::{Resolved, names_of};
+pub use names::{Resolved, names_of, std_module};
 pub use parameters::Converted;
 pub use signatures::{Context, constant};
 pub use ty::{Fit, Head, Substitution, Type};

@@ -29,6 +29,19 @@ pub fn names_of(path: &syn::Path) -> Vec<String> {
     names
 }
 
+/// The module of std that has a type which the index knows.
+pub fn std_module(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "Cell" | "OnceCell" | "RefCell" => "cell",
+        "Reverse" => "cmp",
+        "BTreeMap" | "BTreeSet" | "BinaryHeap" | "HashMap" | "HashSet" | "VecDeque" => "collections",
+        "Rc" => "rc",
+        "Result" => "result",
+        "Arc" | "Mutex" | "OnceLock" | "RwLock" => "sync",
+        _ => return None,
+    })
+}
+
 impl Template {
     /// The name under which a template for `libm::erf` takes the calls that spell that path.
     pub fn alias(path: &[String]) -> String {
@@ -177,6 +190,12 @@ impl Crate {
                     Some(Definition::Module(source)) => pending.push((source, Some(module))),
                     Some(Definition::Type(ty)) if let Some(variant) = self.variant(ty, name) => {
                         return Some(Resolved { is_certain, ..certain(variant) });
+                    }
+                    Some(Definition::Foreign(ref path))
+                        if path[0] == "std" && std_module(name) == path.last().map(String::as_str) =>
+                    {
+                        let found = self.foreign([&path[..], &[name.to_owned()]].concat(), namespace);
+                        return Some(Resolved { is_certain, ..certain(found) });
                     }
                     _ => {}
                 }

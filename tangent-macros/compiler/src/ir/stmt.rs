@@ -106,7 +106,7 @@ impl Argument {
     /// The slot of an argument that has no adjoint.
     pub fn empty_slot(&self) -> Op {
         let is_none = matches!(&self.expr, Expr::Code(code) if code.text.to_string() == "None");
-        if is_none { Op::Unlent } else { Op::Absent }
+        if is_none || matches!(self.expr, Expr::Op(Op::Unlent, _)) { Op::Unlent } else { Op::Absent }
     }
 }
 

@@ -80,6 +80,12 @@ pub fn needed(
             predicates.push(parse_quote!(#name: #rt::Scalar));
         } else if !direct.is_empty() {
             predicates.push(parse_quote!(#name: #rt::Varying #lasting));
+            let site = &signature.types.site;
+            let passes_self = site.function.is_some_and(|it| site.called(it).passes_borrowed_self());
+            // The type of such a callee's pullback names `Self`.
+            predicates.extend((passes_self && name == "Self").then(|| parse_quote!(Self: 'static)));
+            let may_be_erased = passes_self && has_marked_trait(&name, site, lists)
+                || becomes_object(&name, signature, scope, lists);
             let (written, inherited) = (
                 lists.iter().flat_map(|generics| bounds_of(&name, generics)),
                 supertraits(&name, &signature.types.site, lists),
@@ -91,10 +97,8 @@ pub fn needed(
                 may_be_tested(&name, &signature.types.site, lists)
                     .then(|| parse_quote!(#name: #rt::Differentiable)),
             );
-            predicates.extend(
-                becomes_object(&name, signature, scope, lists)
-                    .then(|| parse_quote!(<#name as #rt::Varying>::Adjoint: #rt::Concrete)),
-            );
+            predicates
+                .extend(may_be_erased.then(|| parse_quote!(<#name as #rt::Varying>::Adjoint: #rt::Concrete)));
             predicates.extend(
                 (name == "Self" && mentions(&sig.output, "Self"))
                     .then(|| parse_quote!(Self: ::core::marker::Sized)),
@@ -119,6 +123,11 @@ fn may_be_tested(name: &Ident, site: &Site, lists: [&Generics; 2]) -> bool {
             .bounds_of(&site.context_with(lists), &Head::Parameter(name.to_string()).into())
             .iter()
             .any(compares)
+}
+
+fn has_marked_trait(name: &Ident, site: &Site, lists: [&Generics; 2]) -> bool {
+    let bounds = site.index().bounds_of(&site.context_with(lists), &Head::Parameter(name.to_string()).into());
+    bounds.iter().any(|it| site.is_marked_trait(it))
 }
 
 /// Whether a function takes a value of this type that it may put behind `dyn`.

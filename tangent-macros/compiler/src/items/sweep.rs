@@ -281,7 +281,9 @@ pub fn lent_type(function: &Function, parameter: &Parameter) -> TokenStream {
         // A trait's `X` may be an impl's `u32`, so there even a discrete parameter has its own adjoint.
         _ if parameter.mode == Mode::Constant && !has_own_slot(function, parameter) => quote!(#rt::Constant),
         _ if function.ignores_parameters() => quote!(#rt::Ignored),
-        Some(element) if Form::of(&parameter.ty) == Form::Slice => {
+        Some(element)
+            if Form::of(&parameter.ty) == Form::Slice && parameter.mode != Mode::Varying(Form::Reference) =>
+        {
             let element = adjoints.of(element);
             quote!([#element])
         }

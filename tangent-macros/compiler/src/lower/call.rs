@@ -1,11 +1,12 @@
 //! Calls of functions, and the IR of every call that has a derivative of its own.
 
+use super::method_names::lends_mutably;
 use super::queries::{as_local, is_capitalised, is_constant_call, is_local, segments};
 use super::{Lower, Refusal, Term, Val, infer};
 use crate::ir::{Argument, Call, Callee, Code, Expr, Kind, Place, Role, Ty};
 use crate::syntax::bare;
 use crate::syntax::marks;
-use crate::types::Takes;
+use crate::types::{Derivative, Takes};
 use quote::quote;
 
 impl Lower<'_> {
@@ -77,7 +78,9 @@ impl Lower<'_> {
     pub(super) fn lent(&mut self, argument: &syn::Expr, expected: &Ty) -> Val {
         let is_chosen =
             matches!(bare(argument), syn::Expr::If(_) | syn::Expr::Match(_)) && self.may_store(argument);
-        if super::method_names::lends_mutably(argument) || is_chosen {
+        let wraps_loan = matches!(bare(argument), syn::Expr::Call(call)
+            if matches!(&*call.func, syn::Expr::Path(it) if it.path.is_ident("Some")) && call.args.iter().any(lends_mutably));
+        if lends_mutably(argument) || is_chosen || wraps_loan {
             return self.at(argument, |this| this.structure(argument, expected));
         }
         self.expr(argument, expected)
@@ -187,11 +190,23 @@ impl Lower<'_> {
         let varies = |this: &Self, argument: &Argument| {
             argument.closure.is_some() || argument.place.as_ref().is_some_and(|place| this.carries(place))
         };
+        // Only the plan can make a parameter of an offered function vary, and it learns that from here.
+        let stores = match &callee {
+            Callee::Method(name, _) => super::method_names::is_insertion(&name.to_string()),
+            Callee::Operator(name) => name.ends_with("_assign"),
+            _ => false,
+        };
+        let is_insertion = stores
+            && self
+                .site()
+                .function
+                .is_some_and(|it| self.site().called(it).derivative() == Derivative::Offered);
         if arguments.iter().any(|argument| varies(self, argument)) || matches!(callee, Callee::Closure(_)) {
             for (at, argument) in arguments.iter().enumerate().filter(|(_, it)| it.written) {
                 let Some(place) = &argument.place else { continue };
                 let is_held = certain.is_some_and(|it| at < it.parameters.len() && it.holds(at));
-                let is_wanted = certain.is_some_and(|it| it.writes_varying(at));
+                let is_wanted = certain.is_some_and(|it| it.writes_varying(at))
+                    || at == 0 && is_insertion && !self.vars.is_in_constant_field(place);
                 // Unless the callee surely writes a varying value there, a constant stays so, and rustc confirms that.
                 let is_constant = self.vars.is_in_constant_field(place)
                     || self.vars.owner(place).is_some_and(|owner| self.vars[owner].role == Role::Parameter);

@@ -142,7 +142,8 @@ impl Lower<'_> {
         let function = function.to_token_stream();
         Some(match (variant, arguments) {
             (Some(Variant::Some), [inner]) => {
-                let inner = self.expr_term(inner, &expected.payload());
+                let inner = self.lent(inner, &expected.payload());
+                let inner = self.term(inner);
                 let ty = Ty::option(inner.ty.clone());
                 self.wrapped(quote!(#function(__0)), inner, ty)
             }

@@ -114,6 +114,16 @@ impl Lower<'_> {
                     false => self.code(quote!(#function(__0)), vec![inner.expr], Ty::option(owner)).into(),
                 }
             }
+            ([.., "BinaryHeap", "from"], [elements]) => {
+                let (mut empty, heap) = (function.clone(), self.fresh_name("heap"));
+                empty.path.segments.last_mut()?.ident = syn::Ident::new("new", self.span);
+                let elements =
+                    syn::parse_quote_spanned!(self.span=> (#elements).into_iter().collect::<Vec<_>>());
+                let elements = self.expr(&elements, &Ty::Unknown);
+                let elements = self.settle(elements);
+                let elements = self.quoted(elements);
+                self.expr(&syn::parse_quote_spanned!(self.span=> { let mut #heap = #empty(); #heap.extend_heap(#elements); #heap }), expected)
+            }
             ([.., "iter", "once"], [item]) => {
                 let item = self.expr(item, &Ty::Unknown);
                 Val::Iter(self.repeating(item, Some(Expr::Int(1))))

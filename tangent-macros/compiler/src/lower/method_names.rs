@@ -41,6 +41,14 @@ pub fn is_mutator(name: &str) -> bool {
     name.ends_with("_mut") || is_among(name, MUTATORS)
 }
 
+/// Those of them, and the others, that store their argument there.
+pub fn is_insertion(name: &str) -> bool {
+    is_among(
+        name,
+        "append clone_from_slice copy_from_slice extend_from_slice extend_heap fill insert push push_back push_front replace resize",
+    )
+}
+
 /// Methods by which a shared reference can be written through.
 pub fn is_interior(name: &str) -> bool {
     ["borrow_mut", "lock", "get_or_init", "fetch_add", "send", "with_borrow_mut"].contains(&name)

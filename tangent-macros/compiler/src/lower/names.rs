@@ -78,7 +78,7 @@ impl Lower<'_> {
     /// Spelled as desugaring spells locals.
     pub(super) fn fresh_name(&mut self, stem: &str) -> Ident {
         self.work += 1;
-        Ident::new(&format!("{stem}__tg{}", usize::MAX / 2 + self.work), self.span)
+        crate::syntax::desugar::numbered(stem, usize::MAX / 2 + self.work, self.span)
     }
 
     pub(super) fn hint(&self, ident: &Ident) -> Ty {

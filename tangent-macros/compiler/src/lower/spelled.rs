@@ -42,6 +42,7 @@ impl<'a> Lower<'a> {
             (Some(Receiver::Std("Slice", _)), _) | (_, Ty::Seq(..)) => &["Slice"],
             (Some(Receiver::Std("VecDeque", _)), _) => &["VecDeque"],
             (Some(Receiver::Std("Map", _) | Receiver::TextMap(_)), _) => &["Map"],
+            (Some(Receiver::Std("BinaryHeap", _)), _) => &["BinaryHeap"],
             (Some(Receiver::Std("Option", _)), _) => &["Option"],
             (Some(Receiver::Std("Result", _)), _) | (_, Ty::Maybe(_, Failure::Error(_))) => &["Result"],
             _ => &[],
@@ -152,7 +153,12 @@ impl<'a> Lower<'a> {
         call: &syn::ExprMethodCall,
         expected: &Ty,
     ) -> Option<Val> {
-        let spelling = spellings::find("Items", &call.method.to_string(), call.args.len())?;
+        let (name, arity) = (call.method.to_string(), call.args.len());
+        let written = super::infer::turbofish(call).map(|ty| self.signature.types.of(ty));
+        let is_of_floats = written.unwrap_or(expected.after(&Step::field(0))).element().is_float();
+        let for_floats =
+            is_of_floats.then(|| spellings::find("Items", &format!("{name}_floats"), arity)).flatten();
+        let spelling = for_floats.or_else(|| spellings::find("Items", &name, arity))?;
         let spelled = Spelled { spelling, receiver: None, arguments: call.args.iter().collect() };
         Some(self.spell_with(call.to_token_stream(), spelled, Some(Val::Iter(iter.clone())), expected))
     }

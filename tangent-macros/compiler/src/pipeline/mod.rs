@@ -24,6 +24,7 @@ use crate::autodiff::shortcuts;
 use crate::emit::{self};
 use crate::ir::{Expr, Function, Kind, Op, Var};
 use crate::signature::Signature;
+use crate::syntax::written_types::mentions;
 use crate::verify::{self, check_function};
 use crate::{analysis, lower, optimize};
 pub use output::{Sweeps, TangentBody};
@@ -81,10 +82,35 @@ pub fn survey(
 ) -> syn::Result<(lower::Lowered, crate::types::Findings)> {
     let (mut sig, mut body) = (sig.clone(), body.clone());
     signature.types.site.desugar(&mut sig, &mut body);
-    let findings = signature.types.site.annotate(&sig, &mut body);
-    let mut context = lower::Context::default();
-    context.learn(&findings);
-    Ok((lower::run(&sig, &body, signature, &context, &mut Default::default())?, findings))
+    lowered_alone(&sig, &mut body, signature, &mut Default::default())
+}
+
+/// Annotates a desugared body, and lowers it without its neighbours, so that what is refused does not depend on tuning.
+fn lowered_alone(
+    sig: &syn::Signature,
+    body: &mut syn::Block,
+    signature: &Signature,
+    guesses: &mut lower::Guesses,
+) -> syn::Result<(lower::Lowered, crate::types::Findings)> {
+    let (site, desugared) = (
+        &signature.types.site,
+        ["Arc", "Box", "Rc", "dyn"].iter().any(|word| mentions(body, word)).then(|| body.clone()),
+    );
+    let attempt = |body: &mut syn::Block, guesses: &mut lower::Guesses| {
+        let (findings, mut context) = (site.annotate(sig, body), lower::Context::default());
+        context.learn(&findings);
+        lower::run(sig, body, signature, &context, guesses).map(|lowered| (lowered, findings))
+    };
+    let first = attempt(body, guesses)?;
+    // Closures that are constant, and get only constants, stay as they are.
+    let refused = desugared.filter(|_| first.0.refusal.is_some());
+    let Some(mut spelled) = refused.and_then(|it| site.without_stored_closures(sig, &it, &first.1)) else {
+        return Ok(first);
+    };
+    *guesses = Default::default();
+    let second = attempt(&mut spelled, guesses)?;
+    *body = spelled;
+    Ok(second)
 }
 
 /// What each stage makes of a function on the way to its gradient, as text.
@@ -115,11 +141,8 @@ fn front_end(
     watch.print("desugared", || emit::format(quote!(#sig #body)));
 
     let reserved = output::reserved_names(&body, helpers());
-    let findings = signature.types.site.annotate(&sig, &mut body);
-    // What is refused must not depend on tuning, so the function is first lowered without its neighbours.
-    let (guesses, mut alone) = (&mut lower::Guesses::default(), lower::Context::default());
-    alone.learn(&findings);
-    let lowered = lower::run(&sig, &body, signature, &alone, guesses)?;
+    let guesses = &mut lower::Guesses::default();
+    let (lowered, findings) = lowered_alone(&sig, &mut body, signature, guesses)?;
     let untuned = lowered.refusal.map_or(Ok(lowered.function), Err)?;
     let tuned = context.filter(|it| it.tells_more(signature, &body)).and_then(|context| {
         let mut context = context.clone();

@@ -127,7 +127,7 @@ fn statements() {
         &[
             ("Expr", Followed, "let mut y = 0.0; y += x; y"),
             ("Item", Followed, "fn g(x: f64) -> f64 { x } g(x)"),
-            ("Item", Refused, "macro_rules! m { () => { x } } m!()"),
+            ("Item", Followed, "macro_rules! m { () => { x } } m!()"),
             ("Item", Refused, "static S: f64 = 1.0; x * S"),
             ("Local", Followed, "let y = x; y"),
             ("Macro", Followed, "assert!(x > 0.0); x"),

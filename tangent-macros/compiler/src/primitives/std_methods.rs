@@ -41,7 +41,7 @@ pub fn consumes_receiver(name: &str) -> bool {
     name.starts_with("into_") || is_among(name, ADAPTORS)
 }
 
-/// Whether it has a rule in the runtime that takes a reference, and whose pullback does not read that again.
+/// Whether its rule takes a borrowed argument that the pullback never reads again.
 pub fn rereads_nothing(name: &str) -> bool {
     is_among(name, "clone_from_slice copy_from_slice extend_from_slice get remove")
 }

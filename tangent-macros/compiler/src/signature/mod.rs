@@ -111,8 +111,8 @@ impl Signature {
     pub fn new(sig: &syn::Signature, scope: &Scope, selection: &Selection) -> Signature {
         let generics = [&scope.generics, &sig.generics];
         let types = Types::new(generics, scope.this.as_ref(), scope.place == Place::Trait, &scope.site);
-        let parameter = |input| Parameter::new(input, generics, scope.place, &types, selection);
-        let parameters = sig.inputs.iter().map(parameter).collect();
+        let parameter = |(at, input)| Parameter::new(at, input, generics, scope.place, &types, selection);
+        let parameters = sig.inputs.iter().enumerate().map(parameter).collect();
         let mut result_type = crate::syntax::written_types::result_of(&sig.output);
         let result = types.of(&result_type);
         Inferred.visit_type_mut(&mut result_type);
@@ -145,6 +145,7 @@ impl VisitMut for Inferred {
 
 impl Parameter {
     fn new(
+        at: usize,
         input: &FnArg,
         generics: [&Generics; 2],
         place: Place,
@@ -162,6 +163,9 @@ impl Parameter {
         let is_erased = is_receiver && matches!(place, Place::Trait | Place::TraitImpl);
         let ty = types.of(written);
         let callable = Callable::of(written, generics);
+        let called = types.site.function.map(|it| types.site.called(it));
+        let is_whole =
+            is_erased || place == Place::TraitImpl && called.is_some_and(|it| it.is_generic_in_trait(at));
         let natural = match &callable {
             Some(Callable { item: Some(item), .. }) if types.of(item).is_discrete_but_for_errors() => {
                 Mode::Constant
@@ -172,15 +176,14 @@ impl Parameter {
                 output: types.of(output),
             },
             None if ty.is_discrete_but_for_errors() => Mode::Constant,
-            // A trait's pullback gets the receiver's whole adjoint, never a slice of it.
-            None if is_erased && Form::of(&ty) == Form::Slice => Mode::Varying(Form::Reference),
+            // A trait's pullback gets the whole adjoint of what it knows only as a generic type, never a slice of it.
+            None if is_whole && Form::of(&ty) == Form::Slice => Mode::Varying(Form::Reference),
             None => Mode::Varying(Form::of(&ty)),
         };
         let is_closures_own = name.as_ref().is_some_and(|it| it.to_string().starts_with(OF_CLOSURE));
         let is_held = attributes.iter().any(is_constant_mark)
             || types.site.is_inert(written, generics)
             || (natural != Mode::Constant && !is_closures_own && selection.leaves_out(name.as_ref()));
-        let called = types.site.function.map(|it| types.site.called(it));
         let is_unvaried = is_erased && !is_held && called.is_some_and(|it| it.has_unvaried_receiver());
         let mode = if is_held || is_unvaried { Mode::Constant } else { natural };
         let callable = callable.filter(|_| mode != Mode::Constant);

@@ -4,9 +4,9 @@
 //! Anything else that passes a varying value through a cell is left as it is, and lowering refuses it.
 
 use super::site::Site;
-use crate::index::Type;
+use crate::index::{Head, Type, TypeId};
 use crate::syntax::macro_rules::{Bound, words};
-use crate::syntax::written_types::result_of;
+use crate::syntax::written_types::{mentions, result_of};
 use crate::syntax::{bare, crate_name};
 use proc_macro2::{Ident, Span};
 use quote::ToTokens;
@@ -27,15 +27,43 @@ impl Site {
         if cells.is_empty() || is_recursive(sig, body) {
             return;
         }
-        let mut caches = Caches { cells, sources: sources(sig, body) };
-        caches.lookup_and_store(sig, body);
-        caches.visit_block_mut(body);
+        let mut caches = Caches {
+            cells,
+            sources: sources(sig, body),
+            guards: BTreeMap::new(),
+            is_mutable: sig.receiver().is_some_and(|it| it.mutability.is_some()),
+        };
+        let mut rewritten = body.clone();
+        caches.find_guards(&mut rewritten);
+        caches.fill_and_read(&mut rewritten);
+        caches.lookup_and_store(sig, &mut rewritten);
+        caches.visit_block_mut(&mut rewritten);
+        let mut reads = GuardReads { guards: &caches.guards, found: false };
+        reads.visit_block(&rewritten);
+        if !reads.found {
+            *body = rewritten;
+        }
+    }
+
+    /// Whether the derivatives of some method take a field for its cache.
+    pub(super) fn is_cache(&self, owner: TypeId, field: &str) -> bool {
+        let index = self.index();
+        let methods =
+            index.impls.iter().filter(|it| it.this.head == Head::Named(owner)).flat_map(|it| &it.functions);
+        methods.map(|&id| self.called(id)).filter(|it| it.may_have_derivative()).any(|method| {
+            let text = method.source.as_ref().map(|it| &it.text).filter(|it| it.contains(field));
+            let Some(Ok(syn::ItemFn { sig, mut block, .. })) = text.map(|it| syn::parse_str(it)) else {
+                return false;
+            };
+            method.site().see_through_caches(&sig, &mut block);
+            mentions(&block, field) && (mentions(&block, "confirm_cache") || mentions(&block, "cached"))
+        })
     }
 
     /// What a cell that is filled once holds, or the values of the map in another.
     fn cached_type(&self, ty: &Type) -> Option<syn::Type> {
         match self.index().std_name(ty)? {
-            "OnceCell" | "OnceLock" => self.as_syntax(&ty.argument(0)),
+            "OnceCell" | "OnceLock" | "Option" => self.as_syntax(&ty.argument(0)),
             "BTreeMap" | "HashMap" => self.as_syntax(&ty.argument(1)),
             _ => self.cached_type(&ty.argument(0)),
         }
@@ -98,6 +126,10 @@ struct Caches {
     /// With the type of what each remembers, where that can be written.
     cells: BTreeMap<String, Option<syn::Type>>,
     sources: BTreeMap<String, BTreeSet<String>>,
+    /// The variables that hold a cell open, with the cell.
+    guards: BTreeMap<String, String>,
+    /// The method takes `&mut self`.
+    is_mutable: bool,
 }
 
 fn own_name(name: &str, span: Span) -> Ident {
@@ -111,12 +143,104 @@ impl Caches {
             Expr::Field(it) if matches!(bare(&it.base), Expr::Path(base) if base.path.is_ident("self")) => {
                 Some(it.member.to_token_stream().to_string()).filter(|name| self.cells.contains_key(name))
             }
+            Expr::Path(it) => self.guards.get(&it.path.get_ident()?.to_string()).cloned(),
             Expr::Assign(syn::ExprAssign { left: inner, .. })
             | Expr::MethodCall(syn::ExprMethodCall { receiver: inner, .. })
             | Expr::Reference(syn::ExprReference { expr: inner, .. })
             | Expr::Unary(syn::ExprUnary { expr: inner, .. }) => self.cell_of(inner),
             _ => None,
         }
+    }
+
+    /// Makes `let mut guard = self.cell.borrow_mut();` constant.
+    fn find_guards(&mut self, body: &mut syn::Block) {
+        for stmt in &mut body.stmts {
+            let Stmt::Local(syn::Local {
+                pat: Pat::Ident(binding),
+                init: Some(syn::LocalInit { expr, .. }),
+                ..
+            }) = stmt
+            else {
+                continue;
+            };
+            let Expr::MethodCall(call) = &**expr else { continue };
+            let opening = match &*call.receiver {
+                Expr::MethodCall(inner) if call.method == "unwrap" || call.method == "expect" => inner,
+                _ => call,
+            };
+            let opens = ["borrow_mut", "lock", "write"].iter().any(|name| opening.method == name);
+            let Some(cell) = self.cell_of(expr).filter(|_| opens) else { continue };
+            self.guards.insert(binding.ident.to_string(), cell);
+            self.sources.insert(binding.ident.to_string(), BTreeSet::new());
+            let tangent = crate_name::ident(expr.span());
+            **expr = parse_quote_spanned!(expr.span()=> ::#tangent::constant(#expr));
+        }
+    }
+
+    /// A statement that empties a cell, as one that needs no derivative.
+    fn emptied(&self, stmt: &Expr) -> Option<Expr> {
+        let (span, tangent) = (stmt.span(), crate_name::ident(stmt.span()));
+        let is_nothing = |value: &Expr| value.to_token_stream().to_string() == "None";
+        self.cell_of(stmt)?;
+        let constant = match stmt {
+            Expr::MethodCall(it)
+                if it.method == "take" && matches!(*it.receiver, Expr::Field(_)) && self.is_mutable =>
+            {
+                let cell = &it.receiver;
+                return Some(parse_quote_spanned!(span=> #cell = Default::default()));
+            }
+            Expr::MethodCall(it) if mentions(it, "get_mut") => return None,
+            Expr::MethodCall(it) if it.method == "clear" || it.method == "take" => stmt.clone(),
+            Expr::MethodCall(it) if it.args.first().is_some_and(is_nothing) => stmt.clone(),
+            Expr::Assign(it)
+                if let (Expr::Unary(guard), true) =
+                    (&*it.left, is_nothing(&it.right) && !mentions(it, "get_mut")) =>
+            {
+                let guard = &guard.expr;
+                parse_quote_spanned!(span=> ::#tangent::__private::fill_cache(#guard, None))
+            }
+            _ => return None,
+        };
+        Some(parse_quote_spanned!(span=> ::#tangent::constant({ let _ = #constant; })))
+    }
+
+    /// `if CELL.is_none() { ..; *CELL = VALUE; }`, after which the cell is only read.
+    fn fill_and_read(&self, body: &mut syn::Block) -> Option<()> {
+        let (at, (test, fill)) = body.stmts.iter().enumerate().find_map(|(at, stmt)| match stmt {
+            Stmt::Expr(Expr::If(it), _)
+                if it.else_branch.is_none()
+                    && matches!(&*it.cond, Expr::MethodCall(call) if call.method == "is_none") =>
+            {
+                self.cell_of(&it.cond).map(|_| (at, (&it.cond, &it.then_branch)))
+            }
+            _ => None,
+        })?;
+        let (cell, span) = (self.cell_of(test)?, test.span());
+        let (Stmt::Expr(store, _), before) = fill.stmts.split_last()? else { return None };
+        let (tangent, fresh) = (crate_name::ident(span), own_name("fresh", span));
+        let copy = parse_quote_spanned!(span=> Clone::clone(&#fresh));
+        let mut store = Some(store.clone()).filter(|it| self.cell_of(it).as_ref() == Some(&cell))?;
+        let value = match &mut store {
+            Expr::Assign(it) => std::mem::replace(&mut *it.right, copy),
+            Expr::MethodCall(it) if it.method == "set" || it.method == "replace" => {
+                std::mem::replace(it.args.first_mut()?, copy)
+            }
+            _ => return None,
+        };
+        let value: Expr = parse_quote_spanned!(span=> { #(#before)* #value });
+        sources_of(&self.sources, &value).is_empty().then_some(())?;
+        let Expr::MethodCall(syn::ExprMethodCall { receiver: read, .. }) = &**test else { return None };
+        let mut store = Stmt::Expr(store, Some(Default::default()));
+        Stores { caches: self, cell, count: 0 }.visit_stmt_mut(&mut store);
+        let block: syn::Block = parse_quote_spanned!(span=> {
+            let #fresh = #value;
+            if ::#tangent::constant(#test) { #store }
+            ::#tangent::constant(::#tangent::__private::confirm_cache(#read.as_ref(), #fresh.as_ref().unwrap()));
+        });
+        let mut reads = Reads { read: (**read).clone(), fresh };
+        body.stmts[at + 1..].iter_mut().for_each(|stmt| reads.visit_stmt_mut(stmt));
+        body.stmts.splice(at..=at, block.stmts);
+        Some(())
     }
 
     /// `if let Some(v) = LOOKUP { return v; } MISS`, and the same with `else` or `match`, where `MISS` fills the cell.
@@ -143,8 +267,11 @@ impl Caches {
     }
 
     /// The closure of a call that fills a cell if it must, unless that depends on more than `self` and the key.
-    fn maker<'e>(&self, call: &'e mut syn::ExprMethodCall, method: &str) -> Option<&'e mut Expr> {
-        self.cell_of(&call.receiver).filter(|_| call.method == method)?;
+    fn maker<'e>(&self, filling: &'e mut Expr) -> Option<&'e mut Expr> {
+        let Expr::MethodCall(call) = filling else { return None };
+        let fills =
+            ["get_or_init", "get_or_insert_with", "or_insert_with"].iter().any(|it| call.method == it);
+        self.cell_of(&call.receiver).filter(|_| fills)?;
         let key = sources_of(&self.sources, &call.receiver);
         call.args
             .first_mut()
@@ -187,6 +314,47 @@ fn as_lookup<'s>(stmt: &'s Stmt, rest: &[Stmt]) -> Option<(&'s Pat, &'s Expr, Ex
         .then_some((pattern, lookup, hit.0, miss))
 }
 
+/// Looks for a use of a guard that the rewriting has left to be differentiated. It would pass for a constant.
+struct GuardReads<'a> {
+    guards: &'a BTreeMap<String, String>,
+    found: bool,
+}
+
+impl Visit<'_> for GuardReads<'_> {
+    fn visit_expr_call(&mut self, call: &syn::ExprCall) {
+        if !mentions(&call.func, "constant") && !mentions(&call.func, "cached") {
+            syn::visit::visit_expr_call(self, call);
+        }
+    }
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        self.found |= self.guards.keys().any(|name| mentions(&call.tokens, name));
+    }
+
+    fn visit_expr_path(&mut self, it: &syn::ExprPath) {
+        self.found |= self.guards.keys().any(|name| it.path.is_ident(name));
+    }
+}
+
+/// Reads the value that has just been computed, in place of the cell.
+struct Reads {
+    read: Expr,
+    fresh: Ident,
+}
+
+impl VisitMut for Reads {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        let fresh = &self.fresh;
+        match &*expr {
+            Expr::MethodCall(call) if *expr == self.read && call.method == "get" => {
+                *expr = parse_quote_spanned!(expr.span()=> #fresh)
+            }
+            _ if *expr == self.read => *expr = parse_quote_spanned!(expr.span()=> (&#fresh)),
+            _ => visit_mut::visit_expr_mut(self, expr),
+        }
+    }
+}
+
 /// Makes the statements that fill one cell constant.
 struct Stores<'a> {
     caches: &'a Caches,
@@ -219,25 +387,32 @@ impl VisitMut for Stores<'_> {
 impl VisitMut for Caches {
     fn visit_item_mut(&mut self, _: &mut syn::Item) {}
 
+    fn visit_stmt_mut(&mut self, stmt: &mut Stmt) {
+        match stmt {
+            Stmt::Expr(expr, Some(_)) if let Some(emptied) = self.emptied(expr) => *expr = emptied,
+            _ => visit_mut::visit_stmt_mut(self, stmt),
+        }
+    }
+
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        visit_mut::visit_expr_mut(self, expr);
         let span = expr.span();
         let (tangent, fresh) = (crate_name::ident(span), own_name("fresh", span));
         let ty = self.cell_of(expr).and_then(|it| self.cells[&it].as_ref()).map(|ty| quote::quote!(: #ty));
-        let (maker, is_borrow) = match expr {
-            Expr::MethodCall(call) => (self.maker(call, "get_or_init"), true),
-            Expr::Unary(it) => match &mut *it.expr {
-                Expr::MethodCall(call) => (self.maker(call, "or_insert_with"), false),
-                _ => return,
-            },
-            _ => return,
+        // A guard ends with its statement, so a value is taken before that where the code does so.
+        let is_clone = matches!(expr, Expr::MethodCall(call) if call.method == "clone");
+        let (filling, is_borrow) = match (&mut *expr, is_clone) {
+            (Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr: inner, .. }), _) => {
+                (&mut **inner, false)
+            }
+            (Expr::MethodCall(call), true) => (&mut *call.receiver, false),
+            (other, _) => (other, true),
         };
-        let Some(maker) = maker else { return };
+        let Some(maker) = self.maker(filling) else { return visit_mut::visit_expr_mut(self, expr) };
         let maker = std::mem::replace(maker, parse_quote_spanned!(span=> || Clone::clone(&#fresh)));
         let rt = quote::quote_spanned!(span=> ::#tangent::__private);
         *expr = match is_borrow {
             true => {
-                parse_quote_spanned!(span=> ({ let #fresh #ty = (#maker)(); #rt::cached(#expr, &#fresh) }))
+                parse_quote_spanned!(span=> ({ let #fresh #ty = (#maker)(); #rt::cached(&*#expr, &#fresh) }))
             }
             false => parse_quote_spanned!(span=> ({
                 let #fresh #ty = (#maker)();

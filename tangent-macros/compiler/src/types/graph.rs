@@ -3,7 +3,7 @@
 use super::called::{Called, Derivative};
 use super::findings::Findings;
 use super::site::Site;
-use crate::index::{FunctionId, Head, ModuleId, Owner};
+use crate::index::{FunctionId, Head, ModuleId, Owner, Type};
 use crate::syntax::offline;
 use std::collections::BTreeSet;
 
@@ -65,6 +65,32 @@ impl<'a> Called<'a> {
 
     pub fn may_test_exactly(&self) -> bool {
         self.reaches(|it| it.may_have_derivative(), |it| it.findings().tests_exactly)
+    }
+
+    /// Whether it may run a default method that calls one that takes a `&Self` beside its receiver.
+    pub fn passes_borrowed_self(&self) -> bool {
+        let is_borrowed_self =
+            |it: &Type| it.is_reference() && it.peeled().head == Head::Parameter("Self".to_owned());
+        let takes_one = |&id: &FunctionId| {
+            self.site.index()[id].parameters.iter().skip(1).any(|it| is_borrowed_self(&it.ty))
+        };
+        let is_default = |it: Called| matches!(it.owner, Owner::Trait(_));
+        self.reaches(
+            |it| it.may_have_derivative(),
+            |it| is_default(it) && it.findings().calls.iter().any(takes_one),
+        )
+    }
+
+    /// Whether it has a collection of references to floats. The pullbacks of std's methods on that name its lifetime.
+    pub fn collects_references(&self) -> bool {
+        let (index, context) = (self.site.index(), self.site.index().context(self.id));
+        let borrows = |ty: &Type| ty.any(&mut |it| it.is_reference() && index.may_hold_floats(&context, it));
+        let collects = |ty: &Type| match index.std_name(ty) {
+            Some("Option") => index.std_name(&ty.argument(0)) == Some("Option") && borrows(ty),
+            Some("BTreeMap" | "BinaryHeap" | "HashMap" | "VecDeque") => borrows(ty),
+            _ => false,
+        };
+        self.findings().locals.values().any(collects)
     }
 
     fn takes_floats(&self) -> bool {

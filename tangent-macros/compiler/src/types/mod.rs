@@ -11,12 +11,15 @@ mod graph;
 mod infer;
 mod lifting;
 mod locate;
+mod operator_paths;
+mod peekable;
 mod plan;
 mod records;
 mod roles;
 mod rules;
 mod site;
 mod spell;
+mod stored_closures;
 #[cfg(test)]
 mod tests;
 mod traits;

@@ -1,7 +1,7 @@
 //! Writes the index's types and places for generated code and for messages.
 
 use super::site::Site;
-use crate::index::{Definition, Head, ModuleId, Namespace, Position, Type};
+use crate::index::{Definition, Head, ModuleId, Namespace, Position, Type, std_module};
 
 impl Site {
     /// A path by which code here can name an item of `module`.
@@ -71,14 +71,9 @@ impl Site {
 }
 
 fn std_path(name: &str) -> Option<String> {
-    let module = match name {
-        "Box" | "Option" | "String" | "Vec" => return Some(name.to_owned()),
-        "Result" => "core::result",
-        "Cell" | "OnceCell" | "RefCell" => "core::cell",
-        "BTreeMap" | "BTreeSet" | "BinaryHeap" | "HashMap" | "HashSet" | "VecDeque" => "std::collections",
-        "Arc" | "Mutex" | "OnceLock" | "RwLock" => "std::sync",
-        "Rc" => "std::rc",
-        _ => return None,
-    };
-    Some(format!("::{module}::{name}"))
+    let root = |module| if ["cell", "cmp", "result"].contains(&module) { "core" } else { "std" };
+    match name {
+        "Box" | "Option" | "String" | "Vec" => Some(name.to_owned()),
+        _ => std_module(name).map(|module| format!("::{}::{module}::{name}", root(module))),
+    }
 }

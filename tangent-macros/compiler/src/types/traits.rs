@@ -27,7 +27,7 @@ impl Site {
         is_marked && block.marking.is_none() && block.is_copyable && index[block.module].offer.is_some()
     }
 
-    fn is_marked_trait(&self, bound: &Type) -> bool {
+    pub fn is_marked_trait(&self, bound: &Type) -> bool {
         matches!(bound.head, Head::Trait(id) if self.index()[id].marking.is_some())
     }
 
@@ -140,6 +140,14 @@ impl Site {
 }
 
 impl Called<'_> {
+    /// Whether its trait declares the parameter at this position as a generic type, or as a reference to one.
+    pub fn is_generic_in_trait(&self, at: usize) -> bool {
+        let (index, owner) = (self.site.index(), self.marked_trait().map(Owner::Trait));
+        let declared = index.namesakes(&self.name).find(|&it| Some(index[it].owner) == owner);
+        let parameter = declared.and_then(|it| index[it].parameters.get(at));
+        parameter.is_some_and(|it| matches!(it.ty.peeled().head, Head::Parameter(_) | Head::Projection(_)))
+    }
+
     /// Whether it stands in a trait of which [`Site::is_on_demand`] holds.
     pub fn is_on_demand(&self) -> bool {
         matches!(self.owner, Owner::Trait(id) if self.marking.is_some() && self.site.is_on_demand(id))

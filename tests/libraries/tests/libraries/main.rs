@@ -4,6 +4,7 @@
 mod support;
 
 mod arrays;
+mod companions;
 mod complex;
 mod edges;
 mod factorisations;
@@ -13,6 +14,7 @@ mod matrices;
 mod refusals;
 mod solvers;
 mod special;
+mod statistics;
 mod tuning;
 
 /// Distinct numbers of order 1, with none near 0.

@@ -23,7 +23,11 @@ pub fn iterates(vars: &Vars, body: &Block) -> Iterates {
         if is_solver(vars, stmt) {
             let mut written = BTreeSet::new();
             stmt.visit(&mut |inner| {
-                written.extend(if let Kind::Assign(place, _) = &inner.kind { place.as_var() } else { None })
+                written.extend(if let Kind::Assign(place, _) | Kind::Update(place, ..) = &inner.kind {
+                    place.as_var()
+                } else {
+                    None
+                })
             });
             let pairs = copies.iter().filter(|(to, from)| written.contains(to) && written.contains(from));
             found.extend(pairs.flat_map(|&(to, from)| [(to, from), (from, to)]));

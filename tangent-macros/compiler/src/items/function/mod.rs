@@ -14,7 +14,7 @@ use crate::ir::Level;
 use crate::pipeline::{self, Compiled};
 use crate::signature::{Parameter, Place, Scope, Signature};
 use crate::syntax::options::Options;
-use crate::syntax::written_types::{mentions, result_of};
+use crate::syntax::written_types::{last_segment, mentions, result_of};
 use crate::types::Site;
 use error_guards::ErrorGuards;
 use proc_macro2::TokenStream;
@@ -136,6 +136,9 @@ impl<'a> Function<'a> {
         }
         let mut signature =
             Signature { order: options.order, ..Signature::new(&sig, scope, &options.selection) };
+        // The trait knows such a type only as its parameter, so the pullback cannot be handed the argument.
+        let arguments = host.of_trait.as_ref().map(|it| last_segment(it).1).unwrap_or_default();
+        signature.parameters.iter_mut().for_each(|it| it.reread &= !arguments.contains(&&it.written));
         if let Some(error) = obstacle(&sig, &signature, host.scope.place) {
             errors.extend(options.is_direct.then_some(error));
             return None;
@@ -179,7 +182,7 @@ impl<'a> Function<'a> {
             (place, Body::Compiled(compiled), _) => {
                 // Where the index lacks the function or its callees, any call may lead back to it.
                 let is_unseen = called.is_none() && !host.is_closure || site.index().is_detached;
-                called.is_some_and(|it| it.is_boxed())
+                called.is_some_and(|it| it.is_boxed() || place != Place::Operator && it.collects_references())
                     || options.boxed
                     || place != Place::Operator
                         && (is_unseen && compiled.calls_out || holds_generic_constant(&sig, &signature))

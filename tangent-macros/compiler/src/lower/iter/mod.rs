@@ -129,10 +129,8 @@ impl Lower<'_> {
         let is_consumer = is_among(&name, CONSUMERS)
             && (follows_adaptor || is_among(&name, "fold for_each") || !self.is_passive(&call.receiver))
             && self.may_be_iterator(&call.receiver);
-        if !is_consumer
-            && !self.is_chain(&call.receiver)
-            && !(is_among(&name, CONSUMERS) && self.gives_items(&call.receiver))
-        {
+        let consumes_own = is_among(&name, CONSUMERS) && self.gives_items(&call.receiver);
+        if !is_consumer && !consumes_own && !self.is_chain(&call.receiver) {
             return None;
         }
         let is_discrete = is_among(&name, "count any all position len contains is_empty");

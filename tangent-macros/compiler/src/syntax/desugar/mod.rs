@@ -18,7 +18,7 @@ mod unique_names;
 pub use groups::run as show_groups;
 pub use macro_arguments::visit as visit_macro_arguments;
 pub use macro_tokens::rename_in_rules;
-pub use scopes::{local_name, with_written_names, written_name};
+pub use scopes::{local_name, numbered, with_written_names, written_name};
 
 use syn::{Block, Signature};
 

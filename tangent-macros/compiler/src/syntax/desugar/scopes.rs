@@ -12,6 +12,11 @@ pub fn local_name(ident: &Ident) -> Option<(String, bool)> {
     decode(ident).map(|(name, pinned, _)| (name, pinned))
 }
 
+/// A local that a later rewrite adds. `number` must differ from those of the others.
+pub fn numbered(stem: &str, number: usize, span: proc_macro2::Span) -> Ident {
+    Ident::new(&format!("{stem}{MARKER}{number}"), span)
+}
+
 pub fn written_name(ident: &Ident) -> Ident {
     local_name(ident)
         .map_or_else(|| ident.clone(), |(name, _)| crate::syntax::identifier(&name, ident.span()))

@@ -132,6 +132,7 @@ impl Inference<'_> {
             Expr::Field(it) => self.field(it),
             Expr::ForLoop(it) => {
                 let items = self.expr(&mut it.expr, &Type::UNKNOWN);
+                let items = self.spell_out_into_iter(&mut it.expr, &items).unwrap_or(items);
                 self.note_iterated(&it.expr, &items);
                 self.pattern(
                     &mut it.pat,

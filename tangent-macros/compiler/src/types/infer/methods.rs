@@ -16,6 +16,10 @@ impl Inference<'_> {
     pub(super) fn method_call(&mut self, whole: &mut Expr, expected: &Type) -> Type {
         let Expr::MethodCall(call) = whole else { return Type::UNKNOWN };
         let mut name = call.method.unraw().to_string();
+        if let Some(spelled) = (name == "collect").then(|| self.as_from_iter(call, expected)).flatten() {
+            *whole = spelled;
+            return self.expr(whole, expected);
+        }
         let wanted = match &*name {
             "unwrap" | "expect" => self.index.of_std("Result", [expected.clone(), Type::UNKNOWN]),
             _ => Type::UNKNOWN,
@@ -75,6 +79,11 @@ impl Inference<'_> {
             }
             Lookup::Foreign if let Some(id) = self.method_behind(&known, &name) => {
                 return self.entry_point(&mut call.method, id, true, arguments);
+            }
+            Lookup::Foreign if self.index.is_cell(known.peeled()) && self.may_hold_floats(&known) => {
+                self.forbid(&mut call.method, "borrow");
+                self.note_write(&call.receiver, &known);
+                return self.unknown_call(arguments);
             }
             lookup => {
                 if known.is_mutable_reference() || !known.is_reference() {

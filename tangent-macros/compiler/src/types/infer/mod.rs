@@ -4,6 +4,7 @@
 //! are a coercion, and what cannot be told is unknown.
 
 mod calls;
+mod collections;
 mod conversions;
 mod entry_points;
 mod expressions;
@@ -43,6 +44,8 @@ impl Site {
         self.expand_macros(sig, body);
         self.see_through_caches(sig, body);
         crate::syntax::desugar::run(sig, body);
+        self.spell_out_peekables(body);
+        syn::visit_mut::VisitMut::visit_block_mut(&mut super::operator_paths::OperatorPaths(self), body);
     }
 
     pub fn annotate(&self, sig: &syn::Signature, body: &mut syn::Block) -> Findings {
@@ -86,7 +89,9 @@ impl Site {
         }
         let value = this.block(body, &result);
         this.coerce(&value, &result);
-        this.finish()
+        let findings = this.finish();
+        collections::annotate(self, &findings, body);
+        findings
     }
 }
 

@@ -135,8 +135,8 @@ impl Inference<'_> {
             if self.index.std_name(&step).is_none() {
                 self.found.opened.insert(id);
                 // Plain code may have filled a cell from the other fields.
-                let hides_cell =
-                    !found.is_marked_constant && self.index.has_float_cell(&self.context, &found.ty);
+                let hides_cell = self.index.has_float_cell(&self.context, &found.ty)
+                    && (!found.is_marked_constant || self.site.is_cache(id, &name));
                 if self.index.is_constant_field(id, found) && !hides_cell {
                     field.member = marks::constant_field(&field.member);
                 }

@@ -1,8 +1,9 @@
 //! Notes which of std's types a method is called on, or a loop runs over. See [`crate::types::Findings::receivers`].
 
 use super::Inference;
-use crate::index::{Head, Type};
+use crate::index::{Head, ModuleId, Type};
 use crate::syntax::bare;
+use crate::syntax::tokens::respanned;
 use crate::types::{Access, Receiver};
 use quote::ToTokens;
 
@@ -43,7 +44,9 @@ impl Inference<'_> {
                     Receiver::FloatRange
                 }
                 (_, Some(name)) => Receiver::Std(
-                    ["Option", "Result", "Vec", "VecDeque"].into_iter().find(|it| *it == name)?,
+                    ["BinaryHeap", "Option", "Result", "Vec", "VecDeque"]
+                        .into_iter()
+                        .find(|it| *it == name)?,
                     access,
                 ),
                 (Head::Named(_), None) => {
@@ -56,5 +59,53 @@ impl Inference<'_> {
                 _ => return None,
             })
         })
+    }
+
+    /// A loop over a type of the crate's whose `into_iter` only hands on that of a field, as a loop over the field.
+    pub(super) fn spell_out_into_iter(&mut self, expr: &mut syn::Expr, ty: &Type) -> Option<Type> {
+        let (index, ty) = (self.index, self.resolved(ty));
+        let (block, ..) = index
+            .impls_for("IntoIterator", &ty)
+            .into_iter()
+            .find(|it| index[it.0].module != ModuleId::STD)?;
+        let function: syn::ItemFn =
+            syn::parse_str(&index[*index[block].functions.first()?].source.as_ref()?.text).ok()?;
+        let [syn::Stmt::Expr(syn::Expr::MethodCall(call), None)] = &function.block.stmts[..] else {
+            return None;
+        };
+        let syn::Expr::Field(field) = &*call.receiver else { return None };
+        let is_plain =
+            call.args.is_empty() && matches!(&*field.base, syn::Expr::Path(it) if it.path.is_ident("self"));
+        let fields = index.fields_of(ty.peeled(), 0);
+        let (_, inner) =
+            fields.iter().find(|it| is_plain && field.member.to_token_stream().to_string() == it.0.name)?;
+        let items = index.element_of(&self.context, &ty);
+        let (span, rest) = (syn::spanned::Spanned::span(expr), (&field.member, &call.method));
+        let (member, method) =
+            (respanned(rest.0.to_token_stream(), span), respanned(rest.1.to_token_stream(), span));
+        let owner = if let syn::Expr::Reference(it) = bare(expr) { &*it.expr } else { &*expr };
+        let receiver = syn::parse_quote_spanned!(span=> (#owner).#member);
+        self.note_receiver(&receiver, inner);
+        *expr = syn::parse_quote_spanned!(span=> #receiver.#method());
+        Some(index.of_std("Items", [items]))
+    }
+
+    /// `collect` into a type of the crate's, as the call of its `from_iter`.
+    pub(super) fn as_from_iter(&self, call: &syn::ExprMethodCall, expected: &Type) -> Option<syn::Expr> {
+        let written = call.turbofish.clone().map(syn::PathArguments::AngleBracketed).unwrap_or_default();
+        let target =
+            self.index.arguments(&self.context, &written).pop().unwrap_or_else(|| self.resolved(expected));
+        let is_own = matches!(target.head, Head::Named(_))
+            && self.index.std_name(&target).is_none()
+            && target.arguments.is_empty();
+        // Older editions do not have the trait in scope.
+        let is_fit = call.method == "collect"
+            && is_own
+            && self.index.edition >= 2021
+            && !self.index.impls_for("FromIterator", &target).is_empty();
+        let (owner, items) =
+            (self.site.in_module(self.context.module).as_syntax(&target).filter(|_| is_fit)?, &call.receiver);
+        let owner = respanned(owner.to_token_stream(), call.method.span());
+        Some(syn::parse_quote_spanned!(call.method.span()=> #owner::from_iter(#items)))
     }
 }

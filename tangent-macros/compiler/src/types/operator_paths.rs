@@ -1,0 +1,56 @@
+//! Spells the method of an operator's trait, as in `fold(zero, Add::add)`, with the operator.
+
+use super::site::Site;
+use crate::index::{Definition, Namespace, names_of};
+use crate::syntax::desugar::numbered;
+use proc_macro2::TokenStream;
+use quote::quote_spanned;
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, parse_quote_spanned};
+
+/// The parameters of its closures have this number and the next, above those of any function.
+const FIRST: usize = usize::MAX / 32;
+
+pub(super) struct OperatorPaths<'a>(pub &'a Site);
+
+impl OperatorPaths<'_> {
+    fn operator(&self, function: &Expr) -> Option<TokenStream> {
+        let Expr::Path(syn::ExprPath { qself: None, path, .. }) = function else { return None };
+        let symbol = match &*path.segments.last().filter(|_| path.segments.len() > 1)?.ident.to_string() {
+            "add" => quote_spanned!(path.span()=> +),
+            "sub" => quote_spanned!(path.span()=> -),
+            "mul" => quote_spanned!(path.span()=> *),
+            "div" => quote_spanned!(path.span()=> /),
+            _ => return None,
+        };
+        let found = self.0.index().resolve(self.0.module(), &names_of(path), Namespace::Values)?;
+        let Definition::Foreign(names) = found.definition else { return None };
+        // An import inside the function is not followed.
+        let (module, [of_trait, method]) = names.split_last_chunk()?;
+        (of_trait.to_lowercase() == *method && (module.is_empty() || module == ["std", "ops"]))
+            .then_some(symbol)
+    }
+}
+
+impl VisitMut for OperatorPaths<'_> {
+    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        match &*expr {
+            Expr::Call(call)
+                if let (Some(symbol), Some(left), Some(right)) =
+                    (self.operator(&call.func), call.args.first(), call.args.last()) =>
+            {
+                *expr = parse_quote_spanned!(call.span()=> ((#left) #symbol (#right)));
+            }
+            function if let Some(symbol) = self.operator(function) => {
+                let [left, right] = [("left", FIRST), ("right", FIRST + 1)]
+                    .map(|(stem, at)| numbered(stem, at, function.span()));
+                *expr = parse_quote_spanned!(function.span()=> |#left, #right| #left #symbol #right);
+            }
+            _ => {}
+        }
+        visit_mut::visit_expr_mut(self, expr);
+    }
+}
