@@ -95,7 +95,9 @@ fn gain(x: f64) -> f64 {
 #[grad]
 fn fields_and_paths(x: &[f64]) -> f64 {
     let (a, b) = (x[0], x[1]);
-    vec![spread!(a, b, a * b), spread!(x[2])].iter().product()
+    let mut spreads = vec![spread!(a, b, a * b)];
+    spreads.push(spread!(x[2]));
+    spreads.iter().product()
 }
 
 #[grad]

@@ -87,7 +87,7 @@ fn options(x: &[f64]) -> f64 {
     total += first.unwrap_or(1.0) * second.unwrap_or(3.0);
     let mut kept = a.inspect(|v| total += v * v);
     *kept.get_or_insert(x[4]) *= x[5];
-    total += *kept.get_or_insert_with(|| 9.0);
+    total += *kept.get_or_insert_with(|| x[0].exp());
     for v in kept.iter_mut() {
         *v *= x[0];
     }

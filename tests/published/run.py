@@ -70,7 +70,8 @@ def prepare(crate: Crate) -> Path:
     with (copy / "src" / "lib.rs").open("a") as root:
         root.write("extern crate tangent;\npub mod probe;\npub mod report;\n")
     (copy / "probe.rs").write_text(
-        f"//! Runs the probe.\nextern crate {crate.name} as it;\nfn main() {{ it::report::run(it::probe::compare) }}\n"
+        f"//! Runs the probe.\nextern crate {crate.name} as it;\n"
+        "fn main() { it::report::run(it::probe::compare) }\n"
     )
     manifest = (copy / "Cargo.toml").read_text()
     # cargo would fetch what the crate's own tests need.

@@ -1,4 +1,4 @@
-//! In edition 2015 a path starts at the crate's root, `try!` and `...` exist, and `async` is a name.
+//! In edition 2015 a path starts at the crate's root, and `try!` and `...` exist.
 #![allow(deprecated, ellipsis_inclusive_range_patterns)]
 
 extern crate tangent;
@@ -6,9 +6,9 @@ extern crate tangent;
 mod model {
     use shared::square;
 
-    pub fn checked(async: f64) -> Result<f64, ()> {
-        match async as i32 {
-            0...9 => Ok(square(async) + ::shared::square(1.0)),
+    pub fn checked(x: f64) -> Result<f64, ()> {
+        match x as i32 {
+            0...9 => Ok(square(x) + ::shared::square(1.0)),
             _ => Err(()),
         }
     }

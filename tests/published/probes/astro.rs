@@ -2,8 +2,12 @@
 
 use report::{Report, differences};
 
-const POINTS: [[f64; 6]; 4] =
-    [[0.31, 0.57, 0.83, 0.22, 0.45, 0.68], [1.0, 0.5, 1.0, 0.5, 1.0, 0.5], [0.0, 0.5, 0.25, 0.0, 1.0, 0.5], [0.5; 6]];
+const POINTS: [[f64; 6]; 4] = [
+    [0.31, 0.57, 0.83, 0.22, 0.45, 0.68],
+    [1.0, 0.5, 1.0, 0.5, 1.0, 0.5],
+    [0.0, 0.5, 0.25, 0.0, 1.0, 0.5],
+    [0.5; 6],
+];
 
 #[::tangent::grad]
 fn function(number: usize, x: &[f64]) -> Option<f64> {
@@ -107,7 +111,13 @@ pub fn compare(report: &mut Report) {
     for x in &POINTS {
         for number in (0..).take_while(|&number| function(number, x).is_some()) {
             let expected = differences(&|x| function(number, x).unwrap(), x);
-            report.compare(&format!("function {}", number), x, &function::grad(number, x).unwrap(), &expected, 1e-4);
+            report.compare(
+                &format!("function {}", number),
+                x,
+                &function::grad(number, x).unwrap(),
+                &expected,
+                1e-4,
+            );
         }
     }
 }

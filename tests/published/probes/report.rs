@@ -19,7 +19,9 @@ impl Report {
         let differs = |(found, expected): (&f64, &f64)| (found - expected).abs() > tolerance * size;
         let (count, verdict) = match () {
             _ if !expected.iter().all(|it| it.is_finite()) => return,
-            _ if found.len() != expected.len() || found.iter().zip(expected).any(differs) => (&mut self.wrong, "WRONG"),
+            _ if found.len() != expected.len() || found.iter().zip(expected).any(differs) => {
+                (&mut self.wrong, "WRONG")
+            }
             _ if found.iter().any(|it| it.is_nan()) => (&mut self.unknown, "NaN"),
             _ => return self.right += 1,
         };

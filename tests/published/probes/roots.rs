@@ -22,12 +22,24 @@ fn by_theorem(a: &[f64; 4], x: f64) -> [f64; 4] {
 
 /// The probe.
 pub fn compare(report: &mut Report) {
-    let single = [[0.7, 1.3, 0.4, 1.9], [0.7, 1.3, 0.4, 1.0], [0.7, 1.3, 0.0, 1.9], [-1.0, 1.0, 0.0, 1.0], [2.0, 0.0, 0.0, 1.0]];
+    let single = [
+        [0.7, 1.3, 0.4, 1.9],
+        [0.7, 1.3, 0.4, 1.0],
+        [0.7, 1.3, 0.0, 1.9],
+        [-1.0, 1.0, 0.0, 1.0],
+        [2.0, 0.0, 0.0, 1.0],
+    ];
     let triple = [[0.3, -2.1, 0.4, 1.2], [0.0, -1.0, 0.0, 1.0], [-6.0, 11.0, -6.0, 1.0]];
     for a in single.iter().chain(&triple) {
         report.compare("find_roots_cubic", a, &least_root::grad(a), &by_theorem(a, least_root(a)), 1e-9);
     }
     for a in &single {
-        report.compare("find_root_brent", a, &bracketed_root::grad(a), &by_theorem(a, bracketed_root(a)), 1e-6);
+        report.compare(
+            "find_root_brent",
+            a,
+            &bracketed_root::grad(a),
+            &by_theorem(a, bracketed_root(a)),
+            1e-6,
+        );
     }
 }

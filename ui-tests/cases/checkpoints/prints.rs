@@ -4,7 +4,7 @@ use tangent::grad;
 fn f(mut x: f64) -> f64 {
     #[checkpoint]
     for step in 0..3 {
-        println!("step {step}");
+        std::io::Write::write_all(&mut std::io::stdout(), &[b'0' + step]).unwrap();
         x *= x;
     }
     x

@@ -2,6 +2,7 @@ use tangent::grad;
 
 macro_rules! skip_if {
     ($condition:expr) => {
+        #[cfg(not(test))]
         if $condition {
             continue;
         }

@@ -1,9 +1,11 @@
 use tangent::grad;
 
 macro_rules! square {
-    ($x:expr) => {
+    ($x:expr) => {{
+        #[cfg(debug_assertions)]
+        assert!($x >= 0.0);
         $x * $x
-    };
+    }};
 }
 
 #[grad]

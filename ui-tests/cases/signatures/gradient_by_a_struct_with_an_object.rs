@@ -1,13 +1,13 @@
 use tangent::{Differentiable, grad};
 
 #[grad]
-trait Energy {
+trait Energy<Unit> {
     fn energy(&self) -> f64;
 }
 
 #[derive(Differentiable)]
 struct System {
-    part: Box<dyn Energy>,
+    part: Box<dyn Energy<()>>,
 }
 
 #[grad]

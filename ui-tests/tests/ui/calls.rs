@@ -239,3 +239,24 @@ fn offered_function_without_a_derivative() {
     }
     assert_eq!(loss::grad(3.0), 3.0);
 }
+
+#[test]
+fn impl_without_a_derivative() {
+    #[grad]
+    trait Curve {
+        fn at(&self, time: f64) -> f64;
+    }
+    #[derive(tangent::Differentiable)]
+    struct Garbled;
+    #[grad]
+    impl Curve for Garbled {
+        fn at(&self, time: f64) -> f64 {
+            f64::from_bits(tangent::constant(time).to_bits() ^ 1)
+        }
+    }
+    #[grad]
+    fn f(time: f64) -> f64 {
+        time + Garbled.at(time)
+    }
+    assert_eq!(f::grad(1.0), 1.0);
+}

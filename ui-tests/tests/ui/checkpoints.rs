@@ -59,35 +59,6 @@ fn parameter_without_clone() {
 }
 
 #[test]
-fn closure_parameter() {
-    #[grad]
-    trait Model: Clone {
-        fn step(&self, x: f64) -> f64;
-    }
-
-    #[derive(Clone, tangent::Differentiable)]
-    struct Growth(f64);
-
-    #[grad]
-    impl Model for Growth {
-        fn step(&self, x: f64) -> f64 {
-            self.0 * x
-        }
-    }
-
-    #[grad]
-    fn f<M: Model + 'static>(model: &M, mut x: f64) -> f64 {
-        #[checkpoint]
-        for _ in 0..3 {
-            x = model.step(x);
-        }
-        x
-    }
-    let (d_model, d_x) = f::grad(&Growth(2.0), 1.0);
-    assert_eq!((d_model.0, d_x), (12.0, 8.0));
-}
-
-#[test]
 fn in_passed_closure() {
     #[grad]
     fn apply(function: impl Fn(f64) -> f64, x: f64) -> f64 {

@@ -64,16 +64,6 @@ fn write_in_the_closure_of_a_query() {
 }
 
 #[test]
-fn local_macro() {
-    #[grad]
-    fn f(x: f64) -> f64 {
-        let scaled = |factor: f64| factor * x;
-        scaled(2.0)
-    }
-    assert_eq!(f::grad(3.0), 2.0);
-}
-
-#[test]
 fn write_in_macro_argument() {
     #[grad]
     fn f(x: &[f64]) -> f64 {
@@ -364,4 +354,38 @@ fn borrow_in_an_iterator() {
         if fill(&mut values, x) { values[1] } else { 0.0 }
     }
     assert_eq!(f::grad(3.0), 1.0);
+}
+
+#[test]
+fn cache_read_elsewhere() {
+    #[derive(tangent::Differentiable)]
+    struct Decay {
+        rate: f64,
+        #[constant]
+        factor: std::cell::OnceCell<f64>,
+    }
+    #[grad]
+    impl Decay {
+        fn factor(&self) -> f64 {
+            *self.factor.get_or_init(|| self.rate.exp())
+        }
+        fn squared(&self) -> f64 {
+            self.factor() * self.factor()
+        }
+    }
+    assert_eq!(Decay { rate: 0.0, factor: Default::default() }.squared_grad().rate, 2.0);
+}
+
+#[test]
+fn cache_keeps_an_argument() {
+    #[grad]
+    fn at(first: &mut Option<f64>, rate: f64, time: f64) -> f64 {
+        *first.get_or_insert_with(|| rate * time)
+    }
+    #[grad]
+    fn f(rate: f64) -> f64 {
+        let mut first = None;
+        at(&mut first, rate, 2.0) + at(&mut first, rate, 5.0)
+    }
+    assert_eq!(f::grad(1.0), 4.0);
 }

@@ -56,16 +56,14 @@ pub fn for_user(generated: TokenStream, index: &Crate) -> TokenStream {
 
 /// The text of an item has no spans of the user's, so what the newest edition reads otherwise is respelled.
 pub fn of_copy(item: TokenStream, index: &Crate) -> TokenStream {
-    let keywords: &[&str] = match index.edition {
-        2015 => &["async", "await", "gen"],
-        2018 | 2021 => &["gen"],
-        _ => return item,
-    };
+    if index.edition >= 2024 {
+        return item;
+    }
     edited(item, &|tokens| {
         let is_from_root = index.edition == 2015 && (starts_absolute_path(tokens) || starts_import(tokens));
         let is_import = starts_import(tokens);
         match &mut tokens[..] {
-            [.., TokenTree::Ident(name)] if keywords.iter().any(|it| name == it) => {
+            [.., TokenTree::Ident(name)] if name == "gen" => {
                 *name = Ident::new_raw(&name.to_string(), name.span())
             }
             [.., TokenTree::Ident(name)]
