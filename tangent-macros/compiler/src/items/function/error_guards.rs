@@ -34,7 +34,10 @@ impl ErrorGuards {
         let has_impl_trait = mentions(&sig.inputs, "impl");
         let is_as_written =
             !has_impl_trait && floats == crate::items::bounds::arguments(&sig.generics).count();
-        let is_fit = is_fit && is_as_written && !function.is_minimal;
+        // An offered function's tokens are of the newest edition, where `into_iter` may mean something else.
+        let may_differ =
+            function.is_offered && function.site().index().edition < 2024 && mentions(body, "into_iter");
+        let is_fit = is_fit && is_as_written && !may_differ && !function.is_minimal;
         let Some(aliases) = host.aliases.as_ref().filter(|_| is_fit && !is_generic) else { return guards };
         let define = |role: &str, guard: TokenStream| {
             let name = format_ident!("__After{role}_{}", sig.ident.unraw());
