@@ -3,7 +3,7 @@
 //! Those of std's types are spelled out, which reads better than `AdjointOf<..>` and leaves no lifetime or
 //! error type behind. The rest are *leaves*, for rustc to look up.
 
-use super::host::Aliases;
+use super::enclosure::Aliases;
 use super::names::rt;
 use super::normalize::{spell_out_self, with_lifetimes};
 use crate::ir::Ty;

@@ -1,7 +1,7 @@
 //! `#[grad]` on one function. A free one gets a companion: an empty type of its name, for its derivatives.
 
 use super::constant_marks::strip_marks;
-use super::function::{Function, Host, Source};
+use super::function::{Enclosure, Function, Source};
 use super::{entry, sweep};
 use crate::signature::{Place, Scope};
 use crate::syntax::options::Options;
@@ -19,11 +19,12 @@ pub fn expand(item: &mut ItemFn, options: &Options, site: &Site, errors: &mut Ve
         .and_then(|it| site.index().impl_of(it.id))
         .filter(|it| it.of.is_none())
         .and_then(|it| syn::parse_str(&it.header).ok());
-    let mut host = Host { scope: Scope { site: site.clone(), ..Scope::default() }, ..Host::default() };
+    let mut enclosure =
+        Enclosure { scope: Scope { site: site.clone(), ..Scope::default() }, ..Enclosure::default() };
     if let Some(block) = block {
-        host = super::methods::host(&block, Place::Inherent, &site);
+        enclosure = super::methods::enclosure(&block, Place::Inherent, &site);
     } else if item.sig.receiver().is_some() || mentions(&item.sig, "Self") || uses_self_type(&item.block) {
-        host.scope.place = Place::Inherent;
+        enclosure.scope.place = Place::Inherent;
         if let Some(name) = undeclared_parameter(&item.sig).filter(|_| !options.skip) {
             let problem =
                 format!("`#[grad]` cannot see the declaration of `{name}`; put it on the `impl` block");
@@ -32,11 +33,13 @@ pub fn expand(item: &mut ItemFn, options: &Options, site: &Site, errors: &mut Ve
             return TokenStream::new();
         }
     } else {
-        host.aliases = Some(Default::default());
+        enclosure.aliases = Some(Default::default());
     }
     let ItemFn { attrs, vis, sig, block } = item;
     let source = Source { attributes: attrs, visibility: vis, sig, body: Some(block) };
-    let Some(mut function) = Function::new(source, &host, options, errors) else { return TokenStream::new() };
+    let Some(mut function) = Function::new(source, &enclosure, options, errors) else {
+        return TokenStream::new();
+    };
     // The companion's block has them once, for all its items.
     let attributes = (function.place() == Place::Free).then(|| std::mem::take(&mut function.attributes));
     let (sweep, entries) = (sweep::expand(&function, errors), entry::expand(&function, errors));
@@ -44,7 +47,7 @@ pub fn expand(item: &mut ItemFn, options: &Options, site: &Site, errors: &mut Ve
     tried.extend(super::in_full::expand(&function, &item.sig, &item.block, errors));
     let Some(attributes) = attributes else { return quote!(#sweep #tried #entries) };
 
-    let aliases = host.aliases.as_ref().map(|aliases| aliases.definitions());
+    let aliases = enclosure.aliases.as_ref().map(|aliases| aliases.definitions());
     let (Function { visibility, name, .. }, span) = (&function, item.sig.ident.span());
     let other = called.and_then(|it| it.other_companion()).map(|it| syn::Ident::new(&it, span));
     let second = other

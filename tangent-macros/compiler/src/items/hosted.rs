@@ -3,6 +3,7 @@
 //! The derivatives of a trait's methods are members of the trait, and that line cannot add to an impl. So such a trait gets a
 //! hidden supertrait, its *host*, which the line implements. Each of the trait's derivatives calls the host's by default.
 
+use super::members::{Associated, host_name, hosted, parsed};
 use super::views::Views;
 use super::{bounds, inherited};
 use crate::index::TraitId;
@@ -11,50 +12,12 @@ use crate::syntax::written_types::as_ident;
 use crate::types::Site;
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
-use syn::parse::{Parse, ParseStream, Parser};
-use syn::visit_mut::{self, VisitMut};
+use syn::visit_mut::VisitMut;
 use syn::{FnArg, ItemImpl, ItemTrait, TraitItem, TraitItemFn, parse_quote};
-
-pub const HOSTED: &str = "__hosted_";
-
-pub fn host_name(name: &str) -> Ident {
-    format_ident!("__DerivativesOf{name}")
-}
-
-/// The name in the host of a member of the trait.
-pub fn hosted(name: &Ident) -> Ident {
-    format_ident!("{HOSTED}{}", name)
-}
 
 /// The method that says whether an impl has a method of its own in place of the trait's default.
 fn overrides(method: &Ident) -> Ident {
     format_ident!("__overrides_{}", method)
-}
-
-pub fn parsed<T: Parse>(tokens: TokenStream) -> Vec<T> {
-    let all =
-        |input: ParseStream| std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect();
-    all.parse2(tokens).unwrap_or_default()
-}
-
-/// Turns `Self::State` into the host's own associated type, or into a type parameter of that name.
-pub struct Associated<'a> {
-    pub names: &'a [Ident],
-    pub are_parameters: bool,
-}
-
-impl VisitMut for Associated<'_> {
-    fn visit_path_mut(&mut self, path: &mut syn::Path) {
-        visit_mut::visit_path_mut(self, path);
-        if path.segments.len() > 1
-            && path.segments[0].ident == "Self"
-            && self.names.contains(&path.segments[1].ident)
-        {
-            path.segments[1].ident = hosted(&path.segments[1].ident);
-            path.segments =
-                std::mem::take(&mut path.segments).into_iter().skip(self.are_parameters.into()).collect();
-        }
-    }
 }
 
 /// The panic of a derivative that another crate calls, though nothing in its own crate does.

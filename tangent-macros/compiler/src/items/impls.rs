@@ -2,7 +2,7 @@
 
 use super::constant_marks::strip_marks;
 use super::function::{Body, Function};
-use super::methods::{function, host, methods};
+use super::methods::{enclosure, function, methods};
 use super::std_impls::{self, StdTrait};
 use super::{bounds, entry, inherited, names, sweep, tangent};
 use crate::signature::Place;
@@ -42,18 +42,18 @@ fn pass_over(block: &mut ItemImpl, options: &Options, errors: &mut Vec<Error>) -
 
 /// Also serves `#[grad(foreign)]`, `Sum` and `Product`, whose derivatives are inherent too.
 fn inherent(block: &mut ItemImpl, options: &Options, site: &Site, errors: &mut Vec<Error>) -> TokenStream {
-    let (mut host, total) = (host(block, Place::Inherent, site), total_name(block));
+    let (mut enclosure, total) = (enclosure(block, Place::Inherent, site), total_name(block));
     // The types in a method's signature may exist only under its condition.
     let is_conditional =
         methods(&mut block.items).flat_map(|method| &method.attrs).any(|it| it.path().is_ident("cfg"));
-    host.aliases = (!is_conditional).then(Default::default);
+    enclosure.aliases = (!is_conditional).then(Default::default);
     let mut siblings = TokenStream::new();
     for method in methods(&mut block.items) {
-        let Some(mut function) = function(method, &host, options, errors).1 else { continue };
+        let Some(mut function) = function(method, &enclosure, options, errors).1 else { continue };
         let other = function.site().function.and_then(|it| function.site().called(it).other_name());
         function.name =
             total.clone().or(other.map(|it| Ident::new(&it, function.name.span()))).unwrap_or(function.name);
-        if host.of_trait.is_some() {
+        if enclosure.of_trait.is_some() {
             function.visibility = Visibility::Public(Default::default());
         }
         siblings.extend([sweep::expand(&function, errors), entry::expand(&function, errors)]);
@@ -62,7 +62,7 @@ fn inherent(block: &mut ItemImpl, options: &Options, site: &Site, errors: &mut V
     }
     let (attributes, this) = (inherited(&block.attrs), &block.self_ty);
     let (generics, _, where_clause) = block.generics.split_for_impl();
-    let aliases = host.aliases.map(|aliases| aliases.definitions());
+    let aliases = enclosure.aliases.map(|aliases| aliases.definitions());
     quote!(#attributes const _: () = { #aliases impl #generics #this #where_clause { #siblings } };)
 }
 
@@ -74,14 +74,14 @@ fn of_trait(
     site: &Site,
     errors: &mut Vec<Error>,
 ) -> TokenStream {
-    let (host, required) = (host(block, Place::TraitImpl, site), names::required(options.order));
+    let (enclosure, required) = (enclosure(block, Place::TraitImpl, site), names::required(options.order));
     let mut siblings = quote!(#(fn #required(&self) {})*);
     siblings.extend(super::objects::reflection(block, path, site));
     // The markers belong to the host, if the trait has one.
     let hosted = site.hosted_trait(path).map(|id| (id, std::mem::take(&mut siblings)));
     let mut differentiated = Vec::new();
     for method in methods(&mut block.items) {
-        match function(method, &host, options, errors) {
+        match function(method, &enclosure, options, errors) {
             (own, Some(mut function)) => {
                 own.check_in_trait(options, errors);
                 // Naming a generic method would need its arguments.
@@ -115,7 +115,7 @@ fn of_trait(
 
 /// Whether the trait's sibling cannot state a bound on this parameter, so that the whole impl has to.
 pub fn is_beyond_trait(parameter: &Ident, function: &Function, path: &syn::Path) -> bool {
-    let scope = &function.host.scope;
+    let scope = &function.enclosure.scope;
     let is_argument = last_segment(path).1.into_iter().any(|argument| as_ident(argument) == Some(parameter));
     let is_float = function.signature.types.of(&parse_quote!(#parameter)).is_float();
     scope.generics.type_params().any(|param| param.ident == *parameter)

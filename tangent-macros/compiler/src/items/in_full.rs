@@ -1,7 +1,7 @@
 //! A function's second set of derivatives, by more parameters, for callers that differentiate its partial gradient.
 
 use super::constant_marks::{hold_parameters, strip_marks};
-use super::function::{Function, Host, Source, Wanted};
+use super::function::{Enclosure, Function, Source, Wanted};
 use super::{entry, names, sweep};
 use crate::lower::IN_FULL;
 use crate::signature::Place;
@@ -38,9 +38,9 @@ pub fn expand(
         (sig.clone(), body.clone(), Options::default().with(TokenStream::new(), errors));
     mark(&mut sig, site.called(id));
     options.order = partial.order;
-    let host = Host {
-        scope: crate::signature::Scope { site: site.clone(), ..partial.host.scope.clone() },
-        ..Host::default()
+    let enclosure = Enclosure {
+        scope: crate::signature::Scope { site: site.clone(), ..partial.enclosure.scope.clone() },
+        ..Enclosure::default()
     };
     let source = Source {
         attributes: &mut Vec::new(),
@@ -48,7 +48,7 @@ pub fn expand(
         sig: &mut sig,
         body: Some(&mut body),
     };
-    let Some(mut function) = Function::new(source, &host, &options, errors) else {
+    let Some(mut function) = Function::new(source, &enclosure, &options, errors) else {
         return TokenStream::new();
     };
     function.attributes = partial.attributes.clone();

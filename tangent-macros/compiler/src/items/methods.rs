@@ -1,19 +1,19 @@
 //! Reads the methods of an `impl` block.
 
-use super::function::{Function, Host, Source};
+use super::function::{Enclosure, Function, Source};
 use crate::signature::{Place, Scope};
 use crate::syntax::options::Options;
 use crate::types::Site;
 use syn::{Error, ImplItem, ImplItemFn, ItemImpl};
 
-pub fn host(block: &ItemImpl, place: Place, site: &Site) -> Host {
+pub fn enclosure(block: &ItemImpl, place: Place, site: &Site) -> Enclosure {
     let associated = block.items.iter().filter_map(|item| match item {
         ImplItem::Type(alias) if alias.generics.params.is_empty() => {
             Some((alias.ident.clone(), alias.ty.clone()))
         }
         _ => None,
     });
-    Host {
+    Enclosure {
         scope: Scope {
             generics: block.generics.clone(),
             this: Some((*block.self_ty).clone()),
@@ -22,7 +22,7 @@ pub fn host(block: &ItemImpl, place: Place, site: &Site) -> Host {
         },
         of_trait: block.trait_.as_ref().map(|(_, path, _)| path.clone()),
         associated: associated.collect(),
-        ..Host::default()
+        ..Enclosure::default()
     }
 }
 
@@ -33,7 +33,7 @@ pub fn methods(items: &mut [ImplItem]) -> impl Iterator<Item = &mut ImplItemFn> 
 /// The method's own options, and the function unless it gets no derivatives.
 pub fn function<'a>(
     method: &mut ImplItemFn,
-    host: &'a Host,
+    enclosure: &'a Enclosure,
     outer: &Options,
     errors: &mut Vec<Error>,
 ) -> (Options, Option<Function<'a>>) {
@@ -41,6 +41,6 @@ pub fn function<'a>(
     options.check_on_function(errors);
     let ImplItemFn { attrs, vis, sig, block, .. } = method;
     let source = Source { attributes: attrs, visibility: vis, sig, body: Some(block) };
-    let function = Function::new(source, host, &options, errors);
+    let function = Function::new(source, enclosure, &options, errors);
     (options, function)
 }

@@ -15,17 +15,18 @@ mod derive;
 mod directions;
 mod editions;
 mod elision;
+mod enclosure;
 mod entry;
 mod fallback;
 mod function;
 mod gradient;
-mod host;
 mod hosted;
 mod impls;
 mod in_full;
 mod inlinable;
 mod joint;
 mod kinds;
+mod members;
 mod methods;
 mod missing_tangents;
 mod modules;
@@ -107,5 +108,5 @@ fn inherited(attributes: &[syn::Attribute]) -> TokenStream {
 
 /// Keeps associated items out of the documentation.
 fn hidden(items: TokenStream) -> TokenStream {
-    hosted::parsed::<syn::ImplItem>(items).into_iter().map(|item| quote!(#[doc(hidden)] #item)).collect()
+    members::parsed::<syn::ImplItem>(items).into_iter().map(|item| quote!(#[doc(hidden)] #item)).collect()
 }

@@ -1,6 +1,6 @@
 //! Spells out what a signature leaves implicit, so that it means the same in a generated item.
 
-use super::host::Host;
+use super::enclosure::Enclosure;
 use super::names;
 use super::result_conversion::{self, Conversion};
 use crate::signature::Place;
@@ -14,25 +14,25 @@ use syn::{Ident, Lifetime, PathArguments, Type, parse_quote};
 pub fn run(
     sig: &mut syn::Signature,
     mut body: Option<&mut syn::Block>,
-    host: &Host,
+    enclosure: &Enclosure,
     site: &Site,
 ) -> Conversion {
     let function = site
         .function
-        .filter(|_| !host.is_closure)
+        .filter(|_| !enclosure.is_closure)
         .map(|it| site.called(it))
         .filter(|it| sig.ident == it.name);
     function.into_iter().for_each(|it| super::converted::take_targets(sig, body.as_deref_mut(), it));
     name_impl_traits(sig);
     show_view_lifetimes(sig);
-    show_result_lifetimes(sig, &host.scope.site);
-    if !host.associated.is_empty() {
-        AssociatedTypes(&host.associated).visit_signature_mut(sig);
-        body.iter_mut().for_each(|body| AssociatedTypes(&host.associated).visit_block_mut(body));
+    show_result_lifetimes(sig, &enclosure.scope.site);
+    if !enclosure.associated.is_empty() {
+        AssociatedTypes(&enclosure.associated).visit_signature_mut(sig);
+        body.iter_mut().for_each(|body| AssociatedTypes(&enclosure.associated).visit_block_mut(body));
     }
-    match host.scope.place {
+    match enclosure.scope.place {
         _ if function.is_some_and(|it| it.returns_closure()) => result_conversion::uncurry(sig, body),
-        Place::Free | Place::Inherent => result_conversion::run(sig, body, host.scope.this.as_ref()),
+        Place::Free | Place::Inherent => result_conversion::run(sig, body, enclosure.scope.this.as_ref()),
         _ => Conversion::Unchanged,
     }
 }

@@ -59,10 +59,10 @@ pub fn expand(
     site: &Site,
     errors: &mut Vec<Error>,
 ) -> TokenStream {
-    let host = methods::host(block, Place::Operator, site);
+    let enclosure = methods::enclosure(block, Place::Operator, site);
     let mut rules = TokenStream::new();
     for method in methods::methods(&mut block.items) {
-        let Some(function) = methods::function(method, &host, options, errors).1 else { continue };
+        let Some(function) = methods::function(method, &enclosure, options, errors).1 else { continue };
         let mut generics = block.generics.clone();
         bounds::add(&mut generics, function.bounds.iter().map(|bound| bound.predicate.clone()));
         let (name, items) = match std_trait {

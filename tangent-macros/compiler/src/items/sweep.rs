@@ -137,7 +137,7 @@ fn pullback_capturing(function: &Function, this: TokenStream) -> TokenStream {
         quote!(#rt::Box<dyn ::core::ops::FnOnce(#(#types),*)>)
     } else {
         let own = function.generics();
-        let captured = bounds::arguments(&function.host.scope.generics).chain(bounds::arguments(&own));
+        let captured = bounds::arguments(&function.enclosure.scope.generics).chain(bounds::arguments(&own));
         quote!(impl ::core::ops::FnOnce(#(#types),*) + 'static + use<#this #(#captured),*>)
     }
 }
@@ -251,7 +251,7 @@ fn is_erased(function: &Function, parameter: &Parameter) -> bool {
 }
 
 fn reread_type(function: &Function, parameter: &Parameter) -> TokenStream {
-    let (rt, this) = (rt(), function.host.scope.this.as_ref());
+    let (rt, this) = (rt(), function.enclosure.scope.this.as_ref());
     let is_inherent = function.place() == Place::Inherent;
     let pointee = match bare(&parameter.written) {
         _ if parameter.is_receiver => {
@@ -259,7 +259,14 @@ fn reread_type(function: &Function, parameter: &Parameter) -> TokenStream {
             (is_inherent && !has_lifetimes).then(|| parse_quote!(Self))
         }
         // The trait knows it only as a type parameter.
-        _ if function.host.of_trait.iter().any(|of| last_segment(of).1.contains(&&parameter.written)) => None,
+        _ if function
+            .enclosure
+            .of_trait
+            .iter()
+            .any(|of| last_segment(of).1.contains(&&parameter.written)) =>
+        {
+            None
+        }
         Type::Reference(shared) if shared.mutability.is_none() && parameter.callable.is_none() => {
             Some((*shared.elem).clone())
         }
@@ -274,7 +281,7 @@ fn reread_type(function: &Function, parameter: &Parameter) -> TokenStream {
 /// What a parameter's slot lends.
 pub fn lent_type(function: &Function, parameter: &Parameter) -> TokenStream {
     let (rt, adjoints, parameter) = (rt(), function.adjoints(), function.origin(parameter));
-    let written = spell_out_self(&parameter.written, function.host.scope.this.as_ref());
+    let written = spell_out_self(&parameter.written, function.enclosure.scope.this.as_ref());
     match element(peeled(&written)) {
         _ if parameter.is_held => quote!(#rt::Constant),
         _ if is_erased(function, parameter) => quote!(dyn #rt::AnyAdjoint),

@@ -1,6 +1,6 @@
 //! `#[grad]` on a trait: each method gets a sibling, whose boxed pullback keeps the trait usable as `dyn`.
 
-use super::function::{Function, Host, Source};
+use super::function::{Enclosure, Function, Source};
 use super::names::{self, rt};
 use super::views::Views;
 use super::{entry, inherited, objects, sweep, tangent};
@@ -20,7 +20,7 @@ pub fn expand(
     errors: &mut Vec<Error>,
 ) -> TokenStream {
     let (name, (_, arguments, _)) = (&definition.ident, definition.generics.split_for_impl());
-    let host = Host {
+    let enclosure = Enclosure {
         scope: Scope {
             generics: definition.generics.clone(),
             this: None,
@@ -28,7 +28,7 @@ pub fn expand(
             site: site.clone(),
         },
         of_trait: Some(parse_quote!(#name #arguments)),
-        ..Host::default()
+        ..Enclosure::default()
     };
     // Without it, an impl that overrides a method would silently inherit the default body's derivative.
     let required = names::required(options.order);
@@ -47,7 +47,7 @@ pub fn expand(
         own.check_in_trait(options, errors);
         let source =
             Source { attributes: attrs, visibility: &Visibility::Inherited, sig, body: default.as_mut() };
-        match Function::new(source, &host, &own, errors) {
+        match Function::new(source, &enclosure, &own, errors) {
             Some(function) => {
                 varying
                     .extend(function.bounds.iter().filter_map(|bound| own_associated_type(&bound.predicate)));

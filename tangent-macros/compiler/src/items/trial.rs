@@ -59,7 +59,7 @@ pub fn expand(function: &Function, errors: &mut Vec<syn::Error>) -> TokenStream 
     let is_exported = !matches!(function.visibility, syn::Visibility::Inherited);
     let is_wanted = is_exported && is_short || function.site().has_differentiated_caller();
     let Some((parameters, body)) =
-        (is_wanted && function.host.of_trait.is_none()).then(|| version(function, errors)).flatten()
+        (is_wanted && function.enclosure.of_trait.is_none()).then(|| version(function, errors)).flatten()
     else {
         return TokenStream::new();
     };

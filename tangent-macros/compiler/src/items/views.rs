@@ -4,7 +4,7 @@
 //! *view*, which takes those types as parameters. The host gives `self` as a view for each list of types that the crate's impls
 //! have, and a bound on the first type picks the right one.
 
-use super::hosted::{Associated, HOSTED, host_name, hosted, parsed};
+use super::members::{Associated, HOSTED, host_name, hosted, parsed};
 use super::{bounds, inherited};
 use crate::index::{TraitId, Type};
 use crate::syntax::dyn_compatibility::requires_sized;

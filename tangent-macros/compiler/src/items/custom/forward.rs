@@ -6,7 +6,7 @@
 use super::body::derivative;
 use super::template::Template;
 use crate::autodiff::forward::Outlet;
-use crate::items::function::{Function, Host};
+use crate::items::function::{Enclosure, Function};
 use crate::items::names::{self, local};
 use crate::items::{bounds, directions, tangent};
 use crate::signature::{Form, Mode, Place};
@@ -132,9 +132,9 @@ pub fn direction(form: Form, argument: TokenStream, slot: TokenStream) -> TokenS
 
 /// What a tangent template adds to the holder.
 pub fn given(template: &Template, errors: &mut Vec<Error>) -> Option<TokenStream> {
-    let mut host = Host::default();
-    host.scope.place = Place::Inherent;
-    let mut function = template.function(&host, errors)?;
+    let mut enclosure = Enclosure::default();
+    enclosure.scope.place = Place::Inherent;
+    let mut function = template.function(&enclosure, errors)?;
     function.name = names::parameter("given");
     let tangent = tangent::derived(&function, &Outlet::Parameter, errors);
     let (head, names, rt) =

@@ -80,7 +80,7 @@ fn compiled(
 
 fn lowered(template: &Template, function: &Function) -> Result<pipeline::Compiled> {
     let (sig, block) = source(template, function)?;
-    let scope = crate::signature::Scope { site: function.site().clone(), ..function.host.scope.clone() };
+    let scope = crate::signature::Scope { site: function.site().clone(), ..function.enclosure.scope.clone() };
     let signature = Signature::new(&sig, &scope, &Selection::default());
     guarded(&sig.ident, || pipeline::function(&sig, &block, &signature, &pipeline::Effort::Usual)).flatten()
 }
@@ -100,8 +100,8 @@ fn implied_order(template: &Template, body: &pipeline::Compiled, site: &Site, ou
         if other.target.order.is_some() || !is_implied {
             return other.target.order;
         }
-        let host = other.host(&site.in_module(found.module));
-        let function = other.function(&host, &mut Vec::new())?;
+        let enclosure = other.enclosure(&site.in_module(found.module));
+        let function = other.function(&enclosure, &mut Vec::new())?;
         Some(implied_order(&other, &lowered(&other, &function).ok()?, function.site(), &outer))
     };
     body.order_of_callees(&template.target.name, &|name| {
@@ -140,7 +140,7 @@ fn source(template: &Template, function: &Function) -> Result<(syn::Signature, B
         return Err(Error::new_spanned(&template.item.sig.ident, problem));
     }
     let (mut sig, result, parameters) =
-        (template.signature(function.host), template.result(), &function.signature.parameters);
+        (template.signature(function.enclosure), template.result(), &function.signature.parameters);
     for (at, parameter) in parameters.iter().enumerate() {
         let (name, ty) = (direction(at), &template.types[at + 1]);
         sig.inputs.push(if parameter.mode == Mode::Constant {

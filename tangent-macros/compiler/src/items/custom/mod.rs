@@ -29,8 +29,8 @@ pub fn expand(kind: Kind, arguments: TokenStream, item: TokenStream) -> TokenStr
         .and_then(|item| Template::new(kind, syn::parse2(arguments)?, item));
     let mut errors = Vec::new();
     let generated = template.map_err(|error| errors.push(error)).ok().and_then(|template| {
-        let host = template.host(&super::offered::planned(crate::types::Site::of_template(&template.item)));
-        if let Some(called) = host.scope.site.marked_function(&template.target.path.path).filter(|_| !template.target.is_renamed && kind == Kind::Adjoint) {
+        let enclosure = template.enclosure(&super::offered::planned(crate::types::Site::of_template(&template.item)));
+        if let Some(called) = enclosure.scope.site.marked_function(&template.target.path.path).filter(|_| !template.target.is_renamed && kind == Kind::Adjoint) {
             let problem = format!(
                 "`{}` gets its derivatives from `#[grad]`, so it cannot have a template too\nhelp: take the attribute off it\nnote: it is at {}",
                 called.title(),
@@ -39,7 +39,7 @@ pub fn expand(kind: Kind, arguments: TokenStream, item: TokenStream) -> TokenStr
             errors.push(Error::new_spanned(&template.target.path, problem));
             return None;
         }
-        let function = template.function(&host, &mut errors)?;
+        let function = template.function(&enclosure, &mut errors)?;
         Some(match &template.target.owner {
             _ if kind == Kind::Tangent => beside_adjoint(&template, &function, &mut errors)?,
             None => companion(&template, &function, &mut errors),
@@ -119,7 +119,7 @@ fn by_path(template: &Template, function: &Function) -> Option<TokenStream> {
 
 /// The function under the name that has the rule.
 fn alias(template: &Template, function: &Function) -> TokenStream {
-    let (ItemFn { attrs, vis, .. }, mut sig) = (&template.item, template.signature(function.host));
+    let (ItemFn { attrs, vis, .. }, mut sig) = (&template.item, template.signature(function.enclosure));
     super::constant_marks::strip_marks(&mut sig);
     let (docs, call) = (attrs.iter().filter(|attribute| attribute.path().is_ident("doc")), template.call());
     let attributes = &function.attributes;
@@ -128,7 +128,7 @@ fn alias(template: &Template, function: &Function) -> TokenStream {
 
 fn extension(template: &Template, function: &Function, owner: &Type, errors: &mut Vec<Error>) -> TokenStream {
     let (rt, attributes, name) = (rt(), inherited(&template.item.attrs), &template.item.sig.ident);
-    let (_, arguments, _) = function.host.scope.generics.split_for_impl();
+    let (_, arguments, _) = function.enclosure.scope.generics.split_for_impl();
     let mut sweep = Sweep::new(function, errors);
     let (head, body) = (sweep.head(function), reverse::body(template, function));
     let (result, pullback) = (function.result(), sweep::pullback_type_in_trait(function));
@@ -139,7 +139,7 @@ fn extension(template: &Template, function: &Function, owner: &Type, errors: &mu
     // An inherent sibling would be called in place of the trait's, with no word from rustc.
     let (sibling, own) = (function.item("sweep"), function.generics());
     let turbofish: Vec<_> = bounds::arguments(&own).collect();
-    let mut all = if own.params.is_empty() { function.host.scope.generics.clone() } else { own.clone() };
+    let mut all = if own.params.is_empty() { function.enclosure.scope.generics.clone() } else { own.clone() };
     bounds::add(&mut all, own.where_clause.iter().flat_map(|clause| clause.predicates.clone()));
     let all_bounds = &all.where_clause;
     let check = quote_spanned! {template.target.path.span()=>
@@ -172,7 +172,7 @@ fn extension(template: &Template, function: &Function, owner: &Type, errors: &mu
 fn in_trait(template: &Template, function: &Function, owner: &Type, siblings: Orders) -> TokenStream {
     let (attributes, name, Orders { declared, defined, .. }) =
         (&function.attributes, &template.item.sig.ident, siblings);
-    let (generics, arguments, where_clause) = function.host.scope.generics.split_for_impl();
+    let (generics, arguments, where_clause) = function.enclosure.scope.generics.split_for_impl();
     quote! {
         #attributes
         #[doc(hidden)]

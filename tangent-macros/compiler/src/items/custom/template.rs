@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::target::Target;
-use crate::items::function::{Function, Host, Source};
+use crate::items::function::{Enclosure, Function, Source};
 use crate::items::names;
 use crate::signature::{Place, Scope, Types};
 use crate::syntax::options::Options;
@@ -119,23 +119,23 @@ impl Template {
     }
 
     /// A generic owner takes all of the template's generics.
-    pub fn host(&self, site: &crate::types::Site) -> Host {
+    pub fn enclosure(&self, site: &crate::types::Site) -> Enclosure {
         let site = site.clone();
         let Some(owner) = &self.target.owner else {
-            return Host { scope: Scope { site, ..Scope::default() }, ..Host::default() };
+            return Enclosure { scope: Scope { site, ..Scope::default() }, ..Enclosure::default() };
         };
         let generics = &self.item.sig.generics;
         let is_generic = generics.lifetimes().any(|param| mentions(owner, &param.lifetime.ident))
             || crate::items::bounds::arguments(generics).any(|name| mentions(owner, name));
         let generics = if is_generic { generics.clone() } else { Default::default() };
-        Host {
+        Enclosure {
             scope: Scope { generics, this: Some(owner.clone()), place: Place::Inherent, site },
-            ..Host::default()
+            ..Enclosure::default()
         }
     }
 
     /// The signature of the plain function. An argument with no `d[..]` is `#[constant]`.
-    pub fn signature(&self, host: &Host) -> syn::Signature {
+    pub fn signature(&self, enclosure: &Enclosure) -> syn::Signature {
         let declare = |at: usize| {
             let (name, ty) = (&self.names[at], &self.types[at]);
             let mark = (!self.body.derived.contains(&at)).then(|| quote!(#[constant]));
@@ -144,7 +144,9 @@ impl Template {
                 spelled(peeled(ty)) == spelled(owner) || as_ident(peeled(ty)).is_some_and(|it| it == "Self")
             };
             match bare(ty) {
-                _ if at > 1 || !host.scope.this.as_ref().is_some_and(is_owner) => quote!(#mark #name: #ty),
+                _ if at > 1 || !enclosure.scope.this.as_ref().is_some_and(is_owner) => {
+                    quote!(#mark #name: #ty)
+                }
                 Type::Reference(syn::TypeReference { lifetime, mutability, .. }) => {
                     quote!(#mark &#lifetime #mutability self)
                 }
@@ -153,19 +155,24 @@ impl Template {
         };
         let (name, inputs, result) = (&self.target.name, (1..self.names.len()).map(declare), self.result());
         let mut sig: syn::Signature = parse_quote!(fn #name(#(#inputs),*) -> #result);
-        if host.scope.generics.params.is_empty() {
+        if enclosure.scope.generics.params.is_empty() {
             sig.generics = self.item.sig.generics.clone();
         }
         sig
     }
 
     /// The function, without a body.
-    pub fn function<'a>(&self, host: &'a Host, errors: &mut Vec<Error>) -> Option<Function<'a>> {
+    pub fn function<'a>(&self, enclosure: &'a Enclosure, errors: &mut Vec<Error>) -> Option<Function<'a>> {
         // A rule may be used wherever its function is visible, which the macro cannot tell.
         let visibility =
             if self.target.owner.is_some() { syn::Visibility::Inherited } else { parse_quote!(pub) };
-        let (attributes, sig) = (&mut self.item.attrs.clone(), &mut self.signature(host));
+        let (attributes, sig) = (&mut self.item.attrs.clone(), &mut self.signature(enclosure));
         let options = Options::default().with(TokenStream::new(), errors);
-        Function::new(Source { attributes, visibility: &visibility, sig, body: None }, host, &options, errors)
+        Function::new(
+            Source { attributes, visibility: &visibility, sig, body: None },
+            enclosure,
+            &options,
+            errors,
+        )
     }
 }

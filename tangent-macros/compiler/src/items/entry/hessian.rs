@@ -49,7 +49,7 @@ impl Entry<'_> {
     pub(super) fn hessians(mut self) -> TokenStream {
         let (function, rt, (outcome, _), (gradient, _)) =
             (self.function, rt(), self.objective(), self.gradient());
-        let (product, this) = (outcome.wrap_type(gradient.clone()), function.host.scope.this.as_ref());
+        let (product, this) = (outcome.wrap_type(gradient.clone()), function.enclosure.scope.this.as_ref());
         // A direction that is a view lives only for one product, and the gradient's type repeats its lifetime.
         let has_view = self.wrt().any(|input| input.viewing().is_some());
         let [[product, gradient], [any_product, any_gradient]] = [parse_quote!('_), parse_quote!('__any)]

@@ -47,7 +47,7 @@ impl Input {
     /// `written` is the parameter's type with its inner lifetimes named.
     pub fn new(function: &Function, at: usize, name: &Ident, written: &Type, form: Form) -> Input {
         let parameter: &Parameter = &function.signature.parameters[at];
-        let spelled = spell_out_self(written, function.host.scope.this.as_ref());
+        let spelled = spell_out_self(written, function.enclosure.scope.this.as_ref());
         let (kind, ty) = match (form, element(peeled(&spelled))) {
             (Form::Local, _) => (Kind::Float, peeled(written)),
             (Form::Slice, Some(element)) if parameter.ty.element().is_float() => (Kind::Floats, element),

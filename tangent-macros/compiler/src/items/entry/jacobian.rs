@@ -85,9 +85,9 @@ impl Entry<'_> {
         let varying =
             function.signature.parameters.iter().filter(|parameter| parameter.mode != Mode::Constant);
         let (types, result) = (varying.map(|parameter| &parameter.written), function.result());
-        let this = function.host.scope.this.as_ref().filter(|_| mentions(&function.sig, "self"));
+        let this = function.enclosure.scope.this.as_ref().filter(|_| mentions(&function.sig, "self"));
         let shown = quote!(#(#types)* #result #this);
-        let generics = [&function.host.scope.generics, &function.sig.generics];
+        let generics = [&function.enclosure.scope.generics, &function.sig.generics];
         let parameters =
             generics.iter().flat_map(|list| list.type_params()).map(|param| param.ident.to_token_stream());
         let is_float = |name: &TokenStream| {
@@ -224,7 +224,7 @@ impl Entry<'_> {
             Some(input.moved(&function.signature.parameters[at].written, &point))
         });
         let mut generics = self.generics.clone();
-        let this = function.host.scope.this.as_ref();
+        let this = function.enclosure.scope.this.as_ref();
         bounds::add(
             &mut generics,
             self.wrt().filter_map(|input| input.movable(this)).chain(outcome.predicate.clone()),

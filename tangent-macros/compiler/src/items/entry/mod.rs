@@ -215,7 +215,7 @@ impl<'a> Entry<'a> {
             }
             declarations.extend((!parameter.is_receiver).then(|| quote!(#name: #ty)));
         }
-        let this = function.host.scope.this.as_ref();
+        let this = function.enclosure.scope.this.as_ref();
         bounds::add(&mut generics, inputs.iter().filter_map(|input| input.predicate(this)));
         Entry { function, generics, names, declarations, inputs, value: local("value", 0) }
     }

@@ -35,19 +35,20 @@ pub(super) fn names_its_lifetime(parameter: &Parameter) -> bool {
 impl Entry<'_> {
     /// The same, for the entry points that need [`Self::repeated`]. `None` if they could not borrow anew.
     pub(super) fn repeating(&self) -> Option<Self> {
-        let Function { signature, host, .. } = self.function;
+        let Function { signature, enclosure, .. } = self.function;
         if signature.parameters.iter().any(|it| it.ty.is_mut_ref() && names_its_lifetime(it)) {
             return None;
         }
         let copied = signature.parameters.iter().filter(|it| !self.is_plainly_copy(&it.written));
         let copied: Vec<Type> =
-            copied.map(|it| spell_out_self(&it.written, host.scope.this.as_ref())).collect();
-        let names = host.scope.generics.type_params().chain(self.generics.type_params()).map(|it| &it.ident);
+            copied.map(|it| spell_out_self(&it.written, enclosure.scope.this.as_ref())).collect();
+        let names =
+            enclosure.scope.generics.type_params().chain(self.generics.type_params()).map(|it| &it.ident);
         let cloned = names.filter(|name| copied.iter().any(|ty| mentions(ty, name)));
         let mut entry = Entry::new(self.function);
         bounds::add(&mut entry.generics, cloned.map(|name| parse_quote!(#name: ::core::clone::Clone)));
         // Inside an expression a type may hide a lifetime, as it may not in a bound.
-        let lists = [&host.scope.generics, &self.generics];
+        let lists = [&enclosure.scope.generics, &self.generics];
         let is_generic = |ty: &&Type| {
             mentions(ty, "Self")
                 || lists.into_iter().flat_map(bounds::arguments).any(|name| mentions(ty, name))

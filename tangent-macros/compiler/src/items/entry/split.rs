@@ -24,7 +24,7 @@ impl Entry<'_> {
     }
 
     pub(super) fn is_plainly_copy(&self, ty: &Type) -> bool {
-        let lists = [&self.function.host.scope.generics, &self.generics];
+        let lists = [&self.function.enclosure.scope.generics, &self.generics];
         let is_bounded = |name| {
             lists.iter().flat_map(|list| bounds_of(name, list)).any(|bound| last_segment(bound).0 == "Copy")
         };

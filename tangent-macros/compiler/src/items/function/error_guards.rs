@@ -26,9 +26,9 @@ pub struct ErrorGuards {
 impl ErrorGuards {
     /// `sig` and `body` are the user's.
     pub fn of(function: &Function, sig: &syn::Signature, body: &Block) -> ErrorGuards {
-        let (host, mut guards) = (function.host, ErrorGuards::default());
+        let (enclosure, mut guards) = (function.enclosure, ErrorGuards::default());
         let floats = crate::items::bounds::arguments(&function.sig.generics).count();
-        let is_generic = !host.scope.generics.params.is_empty() || floats > 0 && !takes_f64(function);
+        let is_generic = !enclosure.scope.generics.params.is_empty() || floats > 0 && !takes_f64(function);
         let is_fit = matches!(function.body, Body::Compiled(_)) && !is_mutable_getter(&function.signature);
         // A copy of the body needs the signature that the user wrote.
         let has_impl_trait = mentions(&sig.inputs, "impl");
@@ -38,7 +38,9 @@ impl ErrorGuards {
         let may_differ =
             function.is_offered && function.site().index().edition < 2024 && mentions(body, "into_iter");
         let is_fit = is_fit && is_as_written && !may_differ && !function.is_minimal;
-        let Some(aliases) = host.aliases.as_ref().filter(|_| is_fit && !is_generic) else { return guards };
+        let Some(aliases) = enclosure.aliases.as_ref().filter(|_| is_fit && !is_generic) else {
+            return guards;
+        };
         let define = |role: &str, guard: TokenStream| {
             let name = format_ident!("__After{role}_{}", sig.ident.unraw());
             aliases.add(quote!(type #name = #guard;));
@@ -46,8 +48,11 @@ impl ErrorGuards {
         };
         let borrows = shows_lifetime(&function.result()) || !sig.generics.params.is_empty();
         let rt = rt();
-        let owner =
-            host.scope.this.as_ref().map_or(function.companion().to_token_stream(), |this| quote!(<#this>));
+        let owner = enclosure
+            .scope
+            .this
+            .as_ref()
+            .map_or(function.companion().to_token_stream(), |this| quote!(<#this>));
         let once_sound = |callee: Ident, count: usize| {
             let arguments = (0..count).map(|_| quote!(#rt::any()));
             let floats = (0..floats).map(|_| quote!(::core::primitive::f64));
@@ -61,9 +66,9 @@ impl ErrorGuards {
             let copy = format_ident!("__PLAIN_{}", sig.ident.unraw());
             aliases.add(quote!(const #copy: ::core::primitive::usize = { let _: fn(#(#types),*) #output = |#inputs| #output #body; 0 };));
             guards.after_plain = define("Plain", quote!([(); #copy]));
-        } else if let Some(this) = (host.scope.this.as_ref().map(ToTokens::to_token_stream))
+        } else if let Some(this) = (enclosure.scope.this.as_ref().map(ToTokens::to_token_stream))
             .or_else(|| (floats > 0).then(|| owner.clone()))
-            && host.of_trait.is_none()
+            && enclosure.of_trait.is_none()
             && !function.is_converted
             && function.signature.result.is_scalar()
         {
@@ -84,7 +89,7 @@ impl ErrorGuards {
             guards.after_plain = define("Plain", once_sound(name, inputs.len()));
         }
         // A boxed pullback's type does not depend on the sweep's body.
-        if !function.is_boxed && host.of_trait.is_none() {
+        if !function.is_boxed && enclosure.of_trait.is_none() {
             let own = once_sound(function.item("sweep"), function.signature.parameters.len() + 1);
             let both =
                 guards.after_plain.as_ref().map(|plain| quote!(<#plain as #rt::ErrorGuard<#own>>::Passed));

@@ -6,7 +6,7 @@ use super::adjoints::Adjoints;
 use super::auxiliary::{self, Extras};
 use super::bounds::{self, Bound};
 use super::constant_marks::strip_marks;
-pub use super::host::Host;
+pub use super::enclosure::Enclosure;
 use super::kinds::{holds_generic_constant, is_idle, is_small, obstacle};
 use super::result_conversion::{self, Conversion};
 use super::{inherited, names, normalize};
@@ -42,7 +42,7 @@ pub enum Body {
 }
 
 pub struct Function<'a> {
-    pub host: &'a Host,
+    pub enclosure: &'a Enclosure,
     /// The user's, after [`super::normalize`].
     pub sig: syn::Signature,
     pub signature: Signature,
@@ -102,27 +102,27 @@ impl<'a> Function<'a> {
     /// Takes the `#[constant]` marks off `source`. `None` if the function gets no derivatives.
     pub fn new(
         mut source: Source,
-        host: &'a Host,
+        enclosure: &'a Enclosure,
         options: &Options,
         errors: &mut Vec<Error>,
     ) -> Option<Self> {
         let (mut sig, mut block) = (source.sig.clone(), source.body.as_deref().cloned());
         let written = block.clone().filter(|_| options.tune).map(|block| (sig.clone(), block));
-        let is_helper = matches!(host.scope.place, Place::Free | Place::Inherent | Place::Operator);
+        let is_helper = matches!(enclosure.scope.place, Place::Free | Place::Inherent | Place::Operator);
         let fingerprint = block
             .as_ref()
             .filter(|_| is_helper && !options.is_offered)
             .map(|it| crate::syntax::tokens::fingerprint(quote!(#sig #it)));
-        let Scope { generics, this, site, .. } = &host.scope;
-        let site = if host.is_closure {
+        let Scope { generics, this, site, .. } = &enclosure.scope;
+        let site = if enclosure.is_closure {
             site.clone()
         } else {
             site.of_function(&sig, block.as_ref(), generics, this.as_ref())
         };
-        let scope = &Scope { site: site.clone(), ..host.scope.clone() };
+        let scope = &Scope { site: site.clone(), ..enclosure.scope.clone() };
         strip_marks(source.sig);
         source.body.iter_mut().for_each(|body| crate::lower::strip_checkpoints(body, errors));
-        let conversion = normalize::run(&mut sig, block.as_mut(), host, &site);
+        let conversion = normalize::run(&mut sig, block.as_mut(), enclosure, &site);
         crate::lower::checkpoint_function(source.attributes, block.as_mut());
         let called = site.function.map(|it| site.called(it));
         if options.skip || called.is_some_and(|it| it.is_unreached()) {
@@ -137,9 +137,9 @@ impl<'a> Function<'a> {
         let mut signature =
             Signature { order: options.order, ..Signature::new(&sig, scope, &options.selection) };
         // The trait knows such a type only as its parameter, so the pullback cannot be handed the argument.
-        let arguments = host.of_trait.as_ref().map(|it| last_segment(it).1).unwrap_or_default();
+        let arguments = enclosure.of_trait.as_ref().map(|it| last_segment(it).1).unwrap_or_default();
         signature.parameters.iter_mut().for_each(|it| it.reread &= !arguments.contains(&&it.written));
-        if let Some(error) = obstacle(&sig, &signature, host.scope.place) {
+        if let Some(error) = obstacle(&sig, &signature, enclosure.scope.place) {
             errors.extend(options.is_direct.then_some(error));
             return None;
         }
@@ -149,7 +149,7 @@ impl<'a> Function<'a> {
         if let (Some(extras), Some(block)) = (&mut extras, &mut block) {
             let adjoints = Adjoints {
                 types: &signature.types,
-                this: host.scope.this.as_ref(),
+                this: enclosure.scope.this.as_ref(),
                 constants: &[],
                 aliases: None,
             };
@@ -158,7 +158,7 @@ impl<'a> Function<'a> {
                 auxiliary::hold(block);
             }
         }
-        let effort = super::inlinable::effort(written.as_ref(), &signature, &host.scope, options);
+        let effort = super::inlinable::effort(written.as_ref(), &signature, &enclosure.scope, options);
         let misfits = options.selection.check(&signature);
         let mut body = match &block {
             None => Body::Declared,
@@ -177,11 +177,11 @@ impl<'a> Function<'a> {
         // It has been refused, and the entry points could not write to it.
         signature.parameters.iter_mut().for_each(|it| it.is_out &= it.ty.is_mut_ref());
 
-        let is_boxed = match (host.scope.place, &body, &block) {
+        let is_boxed = match (enclosure.scope.place, &body, &block) {
             (Place::Trait | Place::TraitImpl, ..) => true,
             (place, Body::Compiled(compiled), _) => {
                 // Where the index lacks the function or its callees, any call may lead back to it.
-                let is_unseen = called.is_none() && !host.is_closure || site.index().is_detached;
+                let is_unseen = called.is_none() && !enclosure.is_closure || site.index().is_detached;
                 called.is_some_and(|it| it.is_boxed() || place != Place::Operator && it.collects_references())
                     || options.boxed
                     || place != Place::Operator
@@ -191,13 +191,13 @@ impl<'a> Function<'a> {
                 options.boxed || place != Place::Operator && holds_generic_constant(&sig, &signature)
             }
         };
-        let lists = [&host.scope.generics, &sig.generics];
+        let lists = [&enclosure.scope.generics, &sig.generics];
         let mut function = Function {
-            host,
+            enclosure,
             name: options.name.clone().unwrap_or_else(|| sig.ident.clone()),
             visibility: source.visibility.clone(),
             attributes: inherited(source.attributes),
-            plain: plain_path(source.sig, &sig, host),
+            plain: plain_path(source.sig, &sig, enclosure),
             bounds: Vec::new(),
             extras,
             order: options.order,
@@ -234,7 +234,7 @@ impl<'a> Function<'a> {
         function.bounds = bounds::needed(
             sig,
             signature,
-            &host.scope,
+            &enclosure.scope,
             function.adjoints(),
             !function.ignores_parameters(),
             function.order,
@@ -324,7 +324,7 @@ impl<'a> Function<'a> {
     }
 
     pub fn place(&self) -> Place {
-        self.host.scope.place
+        self.enclosure.scope.place
     }
 
     /// The signature is fixed by a trait, whose other impls may do what this one does not.
@@ -339,9 +339,9 @@ impl<'a> Function<'a> {
     pub fn adjoints(&self) -> Adjoints<'_> {
         Adjoints {
             types: &self.signature.types,
-            this: self.host.scope.this.as_ref(),
+            this: self.enclosure.scope.this.as_ref(),
             constants: &self.constants,
-            aliases: self.host.aliases.as_ref(),
+            aliases: self.enclosure.aliases.as_ref(),
         }
     }
 
@@ -368,7 +368,7 @@ impl<'a> Function<'a> {
     /// The name of one of the derivatives.
     pub fn item(&self, role: &str) -> Ident {
         match self.place() {
-            place if place == Place::Free || self.host.is_closure => {
+            place if place == Place::Free || self.enclosure.is_closure => {
                 Ident::new(&format!("{}{role}", self.prefix), self.name.span())
             }
             _ => names::sibling(&self.name, role),
@@ -430,12 +430,12 @@ pub fn guarded<T>(function: &Ident, run: impl FnOnce() -> T) -> syn::Result<T> {
     })
 }
 
-fn plain_path(written: &syn::Signature, normalized: &syn::Signature, host: &Host) -> TokenStream {
+fn plain_path(written: &syn::Signature, normalized: &syn::Signature, enclosure: &Enclosure) -> TokenStream {
     let is_kept = |name: &Ident| bounds::arguments(&normalized.generics).any(|it| it == name);
     let arguments =
         bounds::arguments(&written.generics).map(|it| if is_kept(it) { quote!(#it) } else { quote!(_) });
     let name = &written.ident;
-    let prefix = match (&host.of_trait, host.scope.place) {
+    let prefix = match (&enclosure.of_trait, enclosure.scope.place) {
         (Some(path), _) => quote!(<Self as #path>::),
         (None, Place::Free) => quote!(),
         (None, _) => quote!(Self::),

@@ -1,7 +1,7 @@
 //! `differentiate!`: a struct that holds what a closure captures, with the closure as its method.
 
 use crate::index::Position;
-use crate::items::function::{Function, Host, Source, Wanted};
+use crate::items::function::{Enclosure, Function, Source, Wanted};
 use crate::items::{bounds, entry, inherited, methods, normalize, sweep};
 use crate::signature::Place;
 use crate::syntax::nesting;
@@ -86,26 +86,30 @@ fn wanted(holder: Called) -> Wanted {
     Wanted::Only(words(holder).map(str::to_owned).collect())
 }
 
-fn host(block: &syn::ItemImpl, holder: Called, at: usize) -> Host {
+fn enclosure(block: &syn::ItemImpl, holder: Called, at: usize) -> Enclosure {
     let site = holder.site().in_module(holder.findings().closures[at].module).inside(&block.generics, None);
-    Host { is_closure: true, ..methods::host(block, Place::Inherent, &site) }
+    Enclosure { is_closure: true, ..methods::enclosure(block, Place::Inherent, &site) }
 }
 
-pub fn for_planning(holder: Called, at: usize) -> Option<(syn::ItemFn, Host, usize)> {
+pub fn for_planning(holder: Called, at: usize) -> Option<(syn::ItemFn, Enclosure, usize)> {
     let closure = syn::parse_str(&holder.findings().closures[at].text).ok()?;
     let Parts { block, .. } = parts(closure, holder, at).ok()?;
-    Some((syn::parse2(block.items.first()?.to_token_stream()).ok()?, host(&block, holder, at), order(holder)))
+    Some((
+        syn::parse2(block.items.first()?.to_token_stream()).ok()?,
+        enclosure(&block, holder, at),
+        order(holder),
+    ))
 }
 
 fn expand(closure: syn::ExprClosure, holder: Called, at: usize) -> Result<TokenStream> {
     let Parts { definition, mut block, value } = parts(closure, holder, at)?;
-    let (host, mut errors) = (host(&block, holder, at), Vec::new());
+    let (enclosure, mut errors) = (enclosure(&block, holder, at), Vec::new());
     let mut options = Options::default().with(TokenStream::new(), &mut errors);
     options.order = order(holder);
     let mut derivatives = TokenStream::new();
     for syn::ImplItemFn { attrs, vis, sig, block, .. } in methods::methods(&mut block.items) {
         let source = Source { attributes: attrs, visibility: vis, sig, body: Some(block) };
-        if let Some(mut function) = Function::new(source, &host, &options, &mut errors) {
+        if let Some(mut function) = Function::new(source, &enclosure, &options, &mut errors) {
             function.wanted = wanted(holder);
             derivatives
                 .extend([sweep::expand(&function, &mut errors), entry::expand(&function, &mut errors)]);

@@ -8,7 +8,7 @@ use super::routes::{Routes, Unit, located, trail};
 use super::{closure, derives};
 use crate::index::{FunctionId, Owner, Type, TypeId};
 use crate::items::constant_marks::hold_parameters;
-use crate::items::function::Host;
+use crate::items::function::Enclosure;
 use crate::items::{in_full, kinds, methods, normalize, result_conversion};
 use crate::lower::{Demand, Lowered};
 use crate::pipeline;
@@ -96,15 +96,16 @@ impl Planner {
     }
 
     /// The function, as its expansion will have it, with its order.
-    fn source(&self, unit: Unit) -> Option<(syn::ItemFn, Host, usize)> {
+    fn source(&self, unit: Unit) -> Option<(syn::ItemFn, Enclosure, usize)> {
         let id = match unit {
             Unit::Function(id) | Unit::InFull(id) => id,
             Unit::Closure(id, at) => return closure::for_planning(self.site.called(id), at),
             Unit::Nested(id, at) => {
                 let ((text, order), site) =
                     (&self.nested[at], self.site.in_module(self.site.index()[id].module));
-                let host = Host { scope: Scope { site, ..Scope::default() }, ..Host::default() };
-                return Some((syn::parse_str(text).ok()?, host, *order));
+                let enclosure =
+                    Enclosure { scope: Scope { site, ..Scope::default() }, ..Enclosure::default() };
+                return Some((syn::parse_str(text).ok()?, enclosure, *order));
             }
         };
         let (called, site) = (self.site.called(id), self.site.at(id));
@@ -113,7 +114,7 @@ impl Planner {
             Unit::InFull(_) => in_full::mark(&mut item.sig, called),
             _ => hold_parameters(&mut item.sig, called),
         }
-        let host = match called.owner {
+        let enclosure = match called.owner {
             Owner::Impl(block) => {
                 let place = if called.marked_trait().is_some() {
                     Place::TraitImpl
@@ -122,14 +123,14 @@ impl Planner {
                 } else {
                     Place::Inherent
                 };
-                methods::host(&syn::parse_str(&site.index()[block].header).ok()?, place, &site)
+                methods::enclosure(&syn::parse_str(&site.index()[block].header).ok()?, place, &site)
             }
             owner => {
                 let place = if let Owner::Trait(_) = owner { Place::Trait } else { Place::Free };
-                Host { scope: Scope { place, site, ..Scope::default() }, ..Host::default() }
+                Enclosure { scope: Scope { place, site, ..Scope::default() }, ..Enclosure::default() }
             }
         };
-        Some((item, host, called.order()))
+        Some((item, enclosure, called.order()))
     }
 
     fn visit(&mut self, unit: Unit) {
@@ -139,14 +140,16 @@ impl Planner {
         // The trait may ask for an adjoint of each associated type.
         let impls = site.called(unit.function()).marked_trait().into_iter().flat_map(|it| site.impls_of(it));
         impls.flat_map(|it| site.index()[it].associated.values()).for_each(|ty| self.require(ty));
-        let Some((mut item, host, order)) = self.source(unit) else { return };
-        let conversion = normalize::run(&mut item.sig, Some(&mut item.block), &host, &host.scope.site);
-        let signature = Signature { order, ..Signature::new(&item.sig, &host.scope, &Default::default()) };
+        let Some((mut item, enclosure, order)) = self.source(unit) else { return };
+        let conversion =
+            normalize::run(&mut item.sig, Some(&mut item.block), &enclosure, &enclosure.scope.site);
+        let signature =
+            Signature { order, ..Signature::new(&item.sig, &enclosure.scope, &Default::default()) };
         let obstacle = match conversion {
             result_conversion::Conversion::Impossible => {
                 Some(Error::new_spanned(&item.sig.output, result_conversion::REFUSAL))
             }
-            _ => kinds::obstacle(&item.sig, &signature, host.scope.place),
+            _ => kinds::obstacle(&item.sig, &signature, enclosure.scope.place),
         };
         let is_idle =
             conversion == result_conversion::Conversion::Unchanged && kinds::is_idle(&signature, &item.block);
@@ -159,7 +162,7 @@ impl Planner {
         };
         let varying: Vec<bool> = signature.parameters.iter().map(|it| it.mode != Mode::Constant).collect();
         // Its copy of the plan would make the next change copy all of it.
-        drop((signature, host));
+        drop((signature, enclosure));
         if let Some((lowered, findings)) = lowered {
             self.follow(unit, order, &lowered, &findings);
             refusal = lowered.refusal;

@@ -2,8 +2,9 @@
 
 use super::routes::in_function;
 use crate::index::{Head, ImplId};
-use crate::items::function::Host;
-use crate::items::hosted::{host_impl, hosted, override_test, parsed};
+use crate::items::function::Enclosure;
+use crate::items::hosted::{host_impl, override_test};
+use crate::items::members::{hosted, parsed};
 use crate::items::{impls, inherited, methods, names, objects, sweep, tangent};
 use crate::signature::Place;
 use crate::types::Site;
@@ -38,7 +39,7 @@ pub fn expand(item: syn::Item, id: ImplId, site: &Site) -> TokenStream {
         let (attributes, (declaration, _)) = (inherited(&attrs), override_test(&sig));
         members.extend(quote!(#attributes #declaration { true }));
     }
-    let host: Host = methods::host(
+    let enclosure: Enclosure = methods::enclosure(
         &block,
         Place::TraitImpl,
         &entry.functions.first().map_or(site.clone(), |&it| site.at(it)),
@@ -50,7 +51,9 @@ pub fn expand(item: syn::Item, id: ImplId, site: &Site) -> TokenStream {
             continue;
         };
         let (options, mut faults) = (super::options(&mut method.sig, site, id), Vec::new());
-        let Some(mut function) = methods::function(method, &host, &options, &mut faults).1 else { continue };
+        let Some(mut function) = methods::function(method, &enclosure, &options, &mut faults).1 else {
+            continue;
+        };
         function.bounds.retain(|it| !is_erased(&it.subject));
         if let Some(bound) = function
             .bounds

@@ -54,12 +54,12 @@ impl Entry<'_> {
     }
 
     pub(super) fn nested(&self) -> TokenStream {
-        let Function { signature, order, extras, host, .. } = self.function;
+        let Function { signature, order, extras, enclosure, .. } = self.function;
         let is_plain = |it: &Parameter| {
             (it.reread || !shows_lifetime(&it.written))
                 && !matches!(peeled(&it.written), Type::TraitObject(_))
         };
-        let borrows = host.scope.this.as_ref().is_some_and(shows_lifetime);
+        let borrows = enclosure.scope.this.as_ref().is_some_and(shows_lifetime);
         if *order < 2 || extras.is_some() || borrows || !signature.parameters.iter().all(is_plain) {
             return TokenStream::new();
         }

@@ -9,7 +9,7 @@ use std::cell::RefCell;
 use syn::Type;
 
 #[derive(Default)]
-pub struct Host {
+pub struct Enclosure {
     pub scope: Scope,
     /// The trait that the block defines or implements.
     pub of_trait: Option<syn::Path>,
