@@ -121,6 +121,14 @@ fn constant_map(x: &[f64]) -> f64 {
         * f64::from(counts[&true])
 }
 
+#[grad]
+fn interpolated(x: &[f64]) -> f64 {
+    let knots: BTreeMap<u32, f64> = [1, 5, 9].into_iter().zip(x.iter().copied()).collect();
+    let (&left, &low) = knots.range(..=6).next_back().unwrap();
+    let (&right, &high) = knots.range(6..).next().unwrap();
+    low + (high - low) * f64::from(6 - left) / f64::from(right - left) * x[3]
+}
+
 check! {
     entries_accumulate,
     entries_of_vectors,
@@ -130,4 +138,5 @@ check! {
     in_a_field,
     borrowed_keys,
     constant_map,
+    interpolated,
 }

@@ -49,10 +49,22 @@ fn behind_an_alias(x: &[f64]) -> f64 {
     legs[0](x[0], 2) * legs[1](x[1], 0)
 }
 
+#[grad]
+fn squared_distance(from: f64) -> Box<dyn Fn(f64) -> f64> {
+    Box::new(move |to| (to - from).powi(2))
+}
+
+#[grad]
+fn made_by_a_function(x: &[f64]) -> f64 {
+    let legs = [squared_distance(x[0]), squared_distance(x[1] * x[3])];
+    legs.iter().map(|leg| leg(x[2])).product()
+}
+
 check! {
     listed,
     chosen,
     made_in_a_loop,
     borrowed_and_shared,
     behind_an_alias,
+    made_by_a_function,
 }

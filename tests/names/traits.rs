@@ -271,3 +271,80 @@ fn weighted(x: &[f64]) -> f64 {
 fn a_collection_of_the_crates_own() {
     assert_eq!(weighted::grad(&[1.0, 2.0]), [64.0, 40.0]);
 }
+
+#[grad]
+trait Kernel {
+    fn at(&self, distance: f64) -> f64;
+
+    fn plus<K: Kernel>(self, other: K) -> Both<Self, K>
+    where
+        Self: Sized,
+    {
+        Both(self, other)
+    }
+}
+
+struct Slope(f64);
+struct Both<A, B>(A, B);
+
+impl Kernel for Slope {
+    fn at(&self, distance: f64) -> f64 {
+        self.0 * distance
+    }
+}
+
+impl<A: Kernel, B: Kernel> Kernel for Both<A, B> {
+    fn at(&self, distance: f64) -> f64 {
+        self.0.at(distance) + self.1.at(distance)
+    }
+}
+
+impl<K: Kernel + ?Sized> Kernel for std::rc::Rc<K> {
+    fn at(&self, distance: f64) -> f64 {
+        (**self).at(distance)
+    }
+}
+
+#[grad]
+fn covariance(a: f64, b: f64) -> f64 {
+    Slope(a).plus(std::rc::Rc::new(Slope(a * b))).at(b)
+}
+
+#[test]
+fn impls_that_combine_and_forward() {
+    assert_eq!(covariance::grad(2.0, 3.0), (12.0, 14.0));
+}
+
+#[grad]
+trait Number: Copy + std::ops::Add<Output = Self> + std::ops::Mul<Output = Self> + std::iter::Sum {
+    const HALF: Self;
+    fn exp(self) -> Self;
+}
+
+macro_rules! numbers {
+    ($($float:ty),*) => {$(
+        impl Number for $float {
+            const HALF: Self = 0.5;
+
+            fn exp(self) -> Self {
+                <$float>::exp(self)
+            }
+        }
+    )*};
+}
+
+numbers!(f32, f64);
+
+fn partition_function<N: Number>(energies: &[N]) -> N {
+    energies.iter().map(|&energy| (energy * N::HALF).exp()).sum()
+}
+
+#[grad]
+fn in_both_widths(x: f64, y: f32) -> f64 {
+    partition_function(&[x, x]) + f64::from(partition_function(&[y]))
+}
+
+#[test]
+fn a_float_trait_whose_impls_a_macro_makes() {
+    assert_eq!(in_both_widths::grad(0.0, 0.0), (1.0, 0.5));
+}

@@ -146,3 +146,13 @@ fn inner_derivative_that_moves() {
     }
     assert_eq!(f::grad(2.0), 6.0);
 }
+
+#[test]
+fn back_of_a_kept_iterator() {
+    #[grad]
+    fn f(x: &[f64]) -> f64 {
+        let mut items: Vec<f64> = x.to_vec();
+        items.pop().unwrap() * items.iter().sum::<f64>()
+    }
+    assert_eq!(f::grad(&[2.0, 3.0]), [3.0, 2.0]);
+}

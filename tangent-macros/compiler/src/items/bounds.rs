@@ -84,7 +84,9 @@ pub fn needed(
             let passes_self = site.function.is_some_and(|it| site.called(it).passes_borrowed_self());
             // The type of such a callee's pullback names `Self`.
             predicates.extend((passes_self && name == "Self").then(|| parse_quote!(Self: 'static)));
-            let may_be_erased = passes_self && has_marked_trait(&name, site, lists)
+            let may_be_erased = (passes_self
+                || site.function.is_some_and(|it| site.called(it).fills_erased_field()))
+                && has_marked_trait(&name, site, lists)
                 || becomes_object(&name, signature, scope, lists);
             let (written, inherited) = (
                 lists.iter().flat_map(|generics| bounds_of(&name, generics)),

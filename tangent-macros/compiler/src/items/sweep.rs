@@ -9,6 +9,7 @@ use super::kinds::is_mutable_getter;
 use super::names::{self, local, rt};
 use super::normalize::{spell_out_self, with_lifetimes};
 use crate::autodiff::reverse::Motion;
+use crate::index::Owner;
 use crate::pipeline::Sweeps;
 use crate::signature::{Form, Mode, Parameter, Place};
 use crate::syntax::written_types::{bare, element, last_segment, peeled};
@@ -236,8 +237,11 @@ fn statements(function: &Function, sweeps: &Sweeps, types: &[TokenStream]) -> To
 
 /// The method that opens a parameter's slot, unless that is a slice's.
 pub fn opener(function: &Function, parameter: &Parameter) -> TokenStream {
+    let site = function.site();
+    let is_forwarded = || matches!(site.function.map(|it| site.index()[it].owner), Some(Owner::Impl(id)) if site.forwarded_parameter(id).is_some());
     match function.place() {
         Place::Trait if parameter.is_receiver => quote!(open_any),
+        Place::TraitImpl if parameter.is_receiver && is_forwarded() => quote!(open_any),
         Place::TraitImpl if parameter.is_receiver => {
             let this = function.adjoints().of(&parameter.written);
             quote!(open_as::<#this>)

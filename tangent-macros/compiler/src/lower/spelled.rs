@@ -5,7 +5,7 @@ use super::{Lower, Term, Val};
 use crate::ir::{Failure, Place, SeqKind, Step, Ty};
 use crate::primitives::spellings::{self, Spelling, THEN};
 use crate::syntax::marks::{self, Mark};
-use crate::syntax::tokens::{fingerprint, respanned};
+use crate::syntax::tokens::{fingerprint, is_among, respanned};
 use crate::syntax::written_types::as_ident;
 use crate::syntax::{bare, crate_name, desugar};
 use crate::types::{Access, Receiver};
@@ -154,6 +154,12 @@ impl<'a> Lower<'a> {
         expected: &Ty,
     ) -> Option<Val> {
         let (name, arity) = (call.method.to_string(), call.args.len());
+        // An iterator that lasts keeps count only of its front.
+        let is_kept = super::queries::root(&call.receiver)
+            .is_some_and(|it| matches!(self.env.get(it), Some(Val::Iter(_))));
+        if is_kept && is_among(&name, "next_back rfind rposition try_rfold") {
+            return None;
+        }
         let written = super::infer::turbofish(call).map(|ty| self.signature.types.of(ty));
         let is_of_floats = written.unwrap_or(expected.after(&Step::field(0))).element().is_float();
         let for_floats =

@@ -24,7 +24,6 @@ use crate::autodiff::shortcuts;
 use crate::emit::{self};
 use crate::ir::{Expr, Function, Kind, Op, Var};
 use crate::signature::Signature;
-use crate::syntax::written_types::mentions;
 use crate::verify::{self, check_function};
 use crate::{analysis, lower, optimize};
 pub use output::{Sweeps, TangentBody};
@@ -92,10 +91,7 @@ fn lowered_alone(
     signature: &Signature,
     guesses: &mut lower::Guesses,
 ) -> syn::Result<(lower::Lowered, crate::types::Findings)> {
-    let (site, desugared) = (
-        &signature.types.site,
-        ["Arc", "Box", "Rc", "dyn"].iter().any(|word| mentions(body, word)).then(|| body.clone()),
-    );
+    let (site, desugared) = (&signature.types.site, body.clone());
     let attempt = |body: &mut syn::Block, guesses: &mut lower::Guesses| {
         let (findings, mut context) = (site.annotate(sig, body), lower::Context::default());
         context.learn(&findings);
@@ -103,7 +99,7 @@ fn lowered_alone(
     };
     let first = attempt(body, guesses)?;
     // Closures that are constant, and get only constants, stay as they are.
-    let refused = desugared.filter(|_| first.0.refusal.is_some());
+    let refused = Some(desugared).filter(|_| first.0.refusal.is_some());
     let Some(mut spelled) = refused.and_then(|it| site.without_stored_closures(sig, &it, &first.1)) else {
         return Ok(first);
     };

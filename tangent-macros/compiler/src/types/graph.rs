@@ -81,6 +81,13 @@ impl<'a> Called<'a> {
         )
     }
 
+    /// Whether it may build a value that has a field with an erased adjoint.
+    pub fn fills_erased_field(&self) -> bool {
+        let has_one = |ty: &Type| matches!(ty.head, Head::Named(id) if !ty.arguments.is_empty() && !self.site.erased_parameters(id).is_empty());
+        !self.site.plan.functions.is_empty()
+            && self.reaches(|it| it.may_have_derivative(), |it| it.findings().values.iter().any(has_one))
+    }
+
     /// Whether it has a collection of references to floats. The pullbacks of std's methods on that name its lifetime.
     pub fn collects_references(&self) -> bool {
         let (index, context) = (self.site.index(), self.site.index().context(self.id));

@@ -11,7 +11,7 @@ mod graph;
 mod infer;
 mod lifting;
 mod locate;
-mod operator_paths;
+mod method_paths;
 mod peekable;
 mod plan;
 mod records;

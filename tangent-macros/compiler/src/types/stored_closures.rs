@@ -3,9 +3,10 @@
 //! Each such value becomes a tuple with an `Option` for each closure that it may be, which holds that closure's captures. A call
 //! finds the one that is present, and runs its body there.
 
+use super::called::Called;
 use super::findings::Findings;
 use super::site::Site;
-use crate::index::{Head, Type};
+use crate::index::{Definition, Head, Namespace, Type, names_of};
 use crate::syntax::desugar::{self, local_name, numbered};
 use crate::syntax::macro_rules::{Bound, words};
 use crate::syntax::written_types::{last_segment, mentions};
@@ -30,6 +31,8 @@ struct Stored {
     function: Expr,
     /// What it owns: each name and type, and whether that is `Copy`.
     captures: Vec<(Ident, syn::Type, bool)>,
+    /// Their values, where it is made.
+    values: Vec<Expr>,
 }
 
 struct Family<'a> {
@@ -60,10 +63,13 @@ impl Site {
                 false
             });
         });
-        let mut signatures = findings
-            .calls
-            .iter()
-            .flat_map(|&it| index[it].parameters.iter().map(|it| &it.ty).chain([&index[it].result]));
+        let mut signatures = findings.calls.iter().flat_map(|&it| {
+            index[it]
+                .parameters
+                .iter()
+                .map(|it| &it.ty)
+                .chain((!self.called(it).returns_closure()).then_some(&index[it].result))
+        });
         let is_shared = signatures.any(is_stored)
             || mentions(sig, "dyn")
             || mentions(body, "FnMut")
@@ -97,6 +103,7 @@ impl Family<'_> {
     /// The closure or the function in `Box::new(..)` and its like, or the closure behind a `&`.
     fn made<'e>(&self, expr: &'e Expr) -> Option<&'e Expr> {
         let inner = match bare(expr) {
+            call if self.maker(call).is_some() => return Some(call),
             Expr::Call(call) if let (Expr::Path(path), Some(only)) = (&*call.func, call.args.first()) => {
                 let owner = path.path.segments.iter().rev().nth(1)?.ident.to_string();
                 (last_segment(&path.path).0 == "new" && tokens::is_among(&owner, "Arc Box Rc"))
@@ -106,6 +113,7 @@ impl Family<'_> {
             _ => return None,
         };
         match inner {
+            call if self.maker(call).is_some() => Some(call),
             Expr::Closure(closure) if closure.inputs.len() == self.inputs.len() => Some(inner),
             Expr::Path(it)
                 if last_segment(&it.path).0.starts_with(char::is_lowercase)
@@ -115,6 +123,44 @@ impl Family<'_> {
             }
             _ => None,
         }
+    }
+
+    /// The free function that an expression calls, if that returns a closure.
+    fn maker(&self, expr: &Expr) -> Option<Called<'_>> {
+        let Expr::Call(call) = expr else { return None };
+        let Expr::Path(function) = &*call.func else { return None };
+        let found =
+            self.site.index().resolve(self.site.module(), &names_of(&function.path), Namespace::Values)?;
+        let Definition::Function(id) = found.definition else { return None };
+        Some(self.site.called(id))
+            .filter(|it| found.is_certain && it.returns_closure() && it.generics.is_empty())
+    }
+
+    /// The arguments of such a call are the captures.
+    fn made_by(&self, call: &syn::ExprCall, maker: Called) -> Option<Stored> {
+        let (span, function) = (call.span(), &call.func);
+        let name = |stem, at| numbered(stem, 2 * FIRST - 1 - at, span);
+        let capture = |(at, parameter): (usize, &crate::index::Parameter)| {
+            let ty = self.site.as_syntax(&parameter.ty).filter(|_| !is_stored(&parameter.ty))?;
+            Some((name("argument", self.inputs.len() + at), ty, self.is_copy(&parameter.ty)))
+        };
+        let captures: Vec<_> = maker.parameters.iter().enumerate().map(capture).collect::<Option<_>>()?;
+        let kept =
+            captures.iter().map(
+                |(name, _, is_copy)| {
+                    if *is_copy { quote!(#name) } else { quote_spanned!(span=> #name.clone()) }
+                },
+            );
+        let (inputs, types): (Vec<_>, _) =
+            ((0..self.inputs.len()).map(|at| name("input", at)).collect(), &self.inputs);
+        let function =
+            parse_quote_spanned!(span=> |#(#inputs: #types),*| #function(#(#kept),*)(#(#inputs),*));
+        Some(Stored { function, captures, values: call.args.iter().cloned().collect() })
+    }
+
+    fn is_copy(&self, ty: &Type) -> bool {
+        matches!(ty.head, Head::Primitive(_) | Head::Reference { .. })
+            || matches!(ty.head, Head::Named(id) if self.site.index()[id].derives.contains("Copy"))
     }
 
     /// The type of the variable that an expression starts from.
@@ -130,7 +176,10 @@ impl Family<'_> {
     }
 
     fn member(&self, function: &Expr) -> Option<Stored> {
-        let mut stored = Stored { function: function.clone(), captures: Vec::new() };
+        if let (Expr::Call(call), Some(maker)) = (function, self.maker(function)) {
+            return self.made_by(call, maker);
+        }
+        let mut stored = Stored { function: function.clone(), captures: Vec::new(), values: Vec::new() };
         let Expr::Closure(closure) = &mut stored.function else { return Some(stored) };
         for (input, ty) in
             closure.inputs.iter_mut().zip(&self.inputs).filter(|it| !matches!(it.0, syn::Pat::Type(_)))
@@ -152,9 +201,8 @@ impl Family<'_> {
             let name = Ident::new(word, function.span());
             // What it only borrows lasts, unchanged, until its last call.
             if moves && local_name(&name).is_some() {
-                let is_copy = matches!(ty.head, Head::Primitive(_) | Head::Reference { .. })
-                    || matches!(ty.head, Head::Named(id) if self.site.index()[id].derives.contains("Copy"));
-                stored.captures.push((name, self.site.as_syntax(ty)?, is_copy));
+                stored.values.push(syn::parse_quote!(#name));
+                stored.captures.push((name, self.site.as_syntax(ty)?, self.is_copy(ty)));
             }
         }
         Some(stored)
@@ -171,10 +219,10 @@ impl Family<'_> {
 
     fn value(&mut self, span: proc_macro2::Span) -> Expr {
         let part = |(at, stored): (usize, &Stored)| {
-            let names = stored.captures.iter().map(|it| &it.0);
+            let values = &stored.values;
             // A tuple of nothing would be taken for a value that no derivative can pass.
             if at == self.seen {
-                quote_spanned!(span=> Some((#(#names,)* true,)))
+                quote_spanned!(span=> Some((#(#values,)* true,)))
             } else {
                 quote_spanned!(span=> None)
             }
@@ -199,7 +247,7 @@ impl Family<'_> {
             &self.inputs,
         );
         let mut chosen = quote_spanned!(span=> { ::core::unreachable!() });
-        for (at, Stored { function, captures }) in self.members.iter().enumerate().rev() {
+        for (at, Stored { function, captures, .. }) in self.members.iter().enumerate().rev() {
             let bind = |(at, (name, _, is_copy)): (usize, &(Ident, syn::Type, bool))| {
                 let (at, borrow) = (syn::Index::from(at), (!is_copy).then(|| quote!(&)));
                 quote_spanned!(span=> let #name = #borrow #owned.#at;)

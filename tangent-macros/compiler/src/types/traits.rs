@@ -130,6 +130,15 @@ impl Site {
         if index.is_offered(id) { erased } else { BTreeSet::new() }
     }
 
+    /// The name of the type parameter that an offered impl is for, perhaps behind a pointer. Its adjoint stays erased.
+    pub fn forwarded_parameter(&self, id: ImplId) -> Option<&str> {
+        let block = &self.index()[id];
+        let this = self.pointee(&block.this);
+        let Head::Parameter(name) = &this.head else { return None };
+        let is_float = self.index().is_float(&self.index().context(*block.functions.first()?), this);
+        (self.is_offered_impl(id) && !is_float).then_some(name)
+    }
+
     /// Behind the references and smart pointers.
     pub fn pointee<'t>(&self, ty: &'t Type) -> &'t Type {
         match self.index().std_name(ty.peeled()) {

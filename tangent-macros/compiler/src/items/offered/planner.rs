@@ -374,7 +374,11 @@ impl Planner {
     }
 
     fn finish(mut self) -> Plan {
-        let required = self.required();
+        let required: BTreeSet<FunctionId> = self.required().intersection(&self.certain).copied().collect();
+        self.plan()
+            .functions
+            .iter_mut()
+            .for_each(|(id, reached)| reached.is_required = required.contains(id));
         for (id, errors) in
             std::mem::take(&mut self.errors).into_iter().filter(|(_, errors)| !errors.is_empty())
         {
@@ -383,7 +387,6 @@ impl Planner {
             match self.plan().functions.get_mut(&id) {
                 Some(reached) if is_certain || is_in_trait => {
                     reached.errors = errors.into_iter().map(|error| format!("{error}\n{trail}")).collect();
-                    reached.is_required = is_certain && required.contains(&id);
                 }
                 // If it is the one that is meant, rustc finds no derivative for it.
                 _ => _ = self.plan().functions.remove(&id),

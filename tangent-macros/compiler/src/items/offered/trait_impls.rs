@@ -28,7 +28,8 @@ pub fn expand(item: syn::Item, id: ImplId, site: &Site) -> TokenStream {
         Default::default()
     };
     let is_erased = |name: &syn::Ident| {
-        erased.iter().any(|&at| entry.this.arguments[at].head == Head::Parameter(name.to_string()))
+        site.forwarded_parameter(id).is_some_and(|it| name == it)
+            || erased.iter().any(|&at| entry.this.arguments[at].head == Head::Parameter(name.to_string()))
     };
     for called in entry.functions.iter().map(|&it| site.called(it)) {
         let Some(Ok(syn::ItemFn { attrs, sig, .. })) =
@@ -64,7 +65,10 @@ pub fn expand(item: syn::Item, id: ImplId, site: &Site) -> TokenStream {
                 "the derivatives of this impl need a bound on `{}`, which only an attribute can add\nhelp: put `#[grad]` on the impl",
                 bound.subject
             );
-            errors.push(in_function(&Error::new(Span::call_site(), problem), site.called(id)));
+            let is_required = site.plan.functions.get(&id).is_some_and(|it| it.is_required);
+            errors.extend(
+                is_required.then(|| in_function(&Error::new(Span::call_site(), problem), site.called(id))),
+            );
             continue;
         }
         let derivatives =

@@ -2,6 +2,8 @@
 
 use super::Inference;
 use crate::index::{Converted, Definition, Fit, FunctionId, Head, ModuleId, Substitution, Type};
+use crate::syntax::crate_name;
+use crate::syntax::desugar::numbered;
 use crate::syntax::effects::only_copies;
 use crate::syntax::marks::{self, Mark};
 use crate::types::Derivative;
@@ -46,10 +48,31 @@ impl Inference<'_> {
         }
     }
 
+    /// The type of an iterator's items, if that is bounded by a trait of the crate's which only floats have.
+    fn own_float(&self, items: &Type) -> Option<syn::Type> {
+        let item =
+            Some(self.resolved(items).argument(0)).filter(|it| matches!(it.head, Head::Parameter(_)))?;
+        let is_of_floats = |bound: &Type| matches!(bound.head, Head::Trait(id) if self.site.impls_of(id).next().is_some() && self.site.impls_of(id).all(|it| self.index[it].this.is_float()));
+        let is_own = !self.index.is_float(&self.context, &item)
+            && self.index.bounds_of(&self.context, &item).iter().any(is_of_floats);
+        self.site.as_syntax(&item).filter(|_| is_own)
+    }
+
     /// Corrects the result of a method of std, and looks for the crate's code behind it.
     pub(super) fn std_method(&mut self, whole: &mut Expr, receiver: &Type, result: Type) -> Type {
         let Expr::MethodCall(call) = whole else { return result };
         match &*call.method.to_string() {
+            name @ ("sum" | "product") if let Some(float) = self.own_float(receiver) => {
+                let (items, method, span) = (&call.receiver, &call.method, call.method.span());
+                let (tangent, [total, item]) =
+                    (crate_name::ident(span), [0, 1].map(|at| numbered("total", usize::MAX / 64 + at, span)));
+                let (operator, symbol) =
+                    if name == "sum" { ("Add", quote::quote!(+)) } else { ("Mul", quote::quote!(*)) };
+                self.found.open_operators.insert(operator);
+                let start = quote::quote_spanned!(span=> ::#tangent::constant(::core::iter::empty::<#float>().#method::<#float>()));
+                *whole = syn::parse_quote_spanned!(span=> #items.fold(#start, |#total: #float, #item: #float| #total #symbol #item));
+                return self.resolved(receiver).argument(0);
+            }
             "clone" | "cloned" | "to_owned" | "to_vec"
                 if self.holds_own_clone(&self.resolved(&result), &mut BTreeSet::new()) =>
             {

@@ -45,7 +45,7 @@ impl Site {
         self.see_through_caches(sig, body);
         crate::syntax::desugar::run(sig, body);
         self.spell_out_peekables(body);
-        syn::visit_mut::VisitMut::visit_block_mut(&mut super::operator_paths::OperatorPaths(self), body);
+        syn::visit_mut::VisitMut::visit_block_mut(&mut super::method_paths::MethodPaths(self), body);
     }
 
     pub fn annotate(&self, sig: &syn::Signature, body: &mut syn::Block) -> Findings {

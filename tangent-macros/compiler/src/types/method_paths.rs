@@ -1,8 +1,9 @@
-//! Spells the method of an operator's trait, as in `fold(zero, Add::add)`, with the operator.
+//! Respells two kinds of path to a method: `Add::add` with the operator, and a macro's `<f64>::exp` as `f64::exp`.
 
 use super::site::Site;
 use crate::index::{Definition, Namespace, names_of};
 use crate::syntax::desugar::numbered;
+use crate::syntax::written_types::as_ident;
 use proc_macro2::TokenStream;
 use quote::quote_spanned;
 use syn::spanned::Spanned;
@@ -12,9 +13,9 @@ use syn::{Expr, parse_quote_spanned};
 /// The parameters of its closures have this number and the next, above those of any function.
 const FIRST: usize = usize::MAX / 32;
 
-pub(super) struct OperatorPaths<'a>(pub &'a Site);
+pub(super) struct MethodPaths<'a>(pub &'a Site);
 
-impl OperatorPaths<'_> {
+impl MethodPaths<'_> {
     fn operator(&self, function: &Expr) -> Option<TokenStream> {
         let Expr::Path(syn::ExprPath { qself: None, path, .. }) = function else { return None };
         let symbol = match &*path.segments.last().filter(|_| path.segments.len() > 1)?.ident.to_string() {
@@ -33,11 +34,17 @@ impl OperatorPaths<'_> {
     }
 }
 
-impl VisitMut for OperatorPaths<'_> {
+impl VisitMut for MethodPaths<'_> {
     fn visit_item_mut(&mut self, _: &mut syn::Item) {}
 
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         match &*expr {
+            Expr::Path(syn::ExprPath { qself: Some(owner), path, .. })
+                if let Some(float) = as_ident(&owner.ty)
+                    .filter(|it| owner.position == 0 && (*it == "f32" || *it == "f64")) =>
+            {
+                *expr = parse_quote_spanned!(path.span()=> #float #path);
+            }
             Expr::Call(call)
                 if let (Some(symbol), Some(left), Some(right)) =
                     (self.operator(&call.func), call.args.first(), call.args.last()) =>
