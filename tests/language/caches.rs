@@ -154,6 +154,31 @@ fn emptied_and_filled_again(x: &[f64]) -> f64 {
     before * spring.all() + spring.all() * copy.all()
 }
 
+/// It has neither the derive nor `Clone`.
+struct Nodes(Vec<f64>);
+
+#[derive(Differentiable)]
+struct Quadrature {
+    width: f64,
+    count: usize,
+    #[constant]
+    nodes: std::rc::Rc<OnceCell<Nodes>>,
+}
+
+#[grad]
+impl Quadrature {
+    fn total(&self) -> f64 {
+        let count = self.count;
+        let nodes = self.nodes.get_or_init(|| Nodes(vec![0.5; count]));
+        nodes.0.iter().map(|node| node * self.width).sum()
+    }
+}
+
+#[test]
+fn a_constant_table_is_not_computed_again() {
+    assert_eq!(Quadrature { width: 1.0, count: 4, nodes: Default::default() }.total_grad().width, 2.0);
+}
+
 check! {
     filled_on_the_way,
     emptied_and_filled_again,

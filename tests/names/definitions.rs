@@ -112,3 +112,36 @@ mod model {
 fn a_function_hides_a_glob_import() {
     assert_eq!((model::f::grad(3.0), library::square(3.0)), (3.0, 9.0));
 }
+
+mod borrowed_objects {
+    use tangent::{Differentiable, grad};
+
+    #[grad]
+    trait Term {
+        fn value(&self) -> f64;
+    }
+
+    #[derive(Differentiable)]
+    struct Named<'a>(#[constant] &'a str, f64);
+
+    #[grad]
+    impl Term for Named<'_> {
+        fn value(&self) -> f64 {
+            self.1 * self.1
+        }
+    }
+
+    #[derive(Differentiable)]
+    struct Sum<'a>(Box<dyn Term + 'a>);
+
+    #[grad]
+    fn total(sum: &Sum<'_>) -> f64 {
+        sum.0.value()
+    }
+
+    #[test]
+    fn a_gradient_holds_an_object_that_borrows() {
+        let name = String::from("square");
+        assert_eq!(total::grad(&Sum(Box::new(Named(&name, 3.0)))).to_scalars(), [6.0]);
+    }
+}

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 /// The shape of a value with the adjoint `A`, which outlives the value.
 pub struct KeptShape<A> {
     lengths: Vec<usize>,
-    objects: Vec<core::any::TypeId>,
+    objects: Vec<&'static str>,
     /// If the value has keys, 1 for each of its scalars. Only an adjoint can own keys and stay `Send`.
     ones: Option<A>,
 }

@@ -4,7 +4,7 @@ use crate::adjoint::Erased;
 use crate::adjoint::probe::Probe;
 use crate::values::differentiable::Differentiable;
 use crate::values::shape::Shape;
-use core::any::{TypeId, type_name};
+use core::any::type_name;
 
 /// [`Differentiable`], in a form that can stand behind `dyn`.
 pub trait Reflection {
@@ -15,13 +15,13 @@ pub trait Reflection {
     fn update_erased(&mut self, update: &mut dyn FnMut(f64) -> f64);
 }
 
-impl<T: Differentiable + 'static> Reflection for T {
+impl<T: Differentiable> Reflection for T {
     fn erased_adjoint(&self) -> Erased {
         Erased::new(self.to_adjoint())
     }
 
     fn add_erased_shape<'a>(&'a self, shape: &mut Shape<'a>) {
-        shape.objects.push(TypeId::of::<T>());
+        shape.objects.push(type_name::<T>());
         self.add_shape(shape);
     }
 
@@ -39,7 +39,7 @@ impl<T: Differentiable + 'static> Reflection for T {
 }
 
 /// What an impl's hidden methods call: these functions if its type has a gradient, or else [`NoReflection`]'s.
-impl<T: Differentiable + 'static> Probe<T> {
+impl<T: Differentiable> Probe<T> {
     pub fn reflect(object: &T) -> &dyn Reflection {
         object
     }
@@ -82,8 +82,8 @@ pub fn no_reflection<T: ?Sized>() -> ! {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __object_gradient {
-    ($Object:ty, $zero:ident, $reflect:ident, $reflect_mut:ident) => {
-        impl $crate::__private::Pointee for $Object {
+    ($lifetime:lifetime, $Object:ty, $zero:ident, $reflect:ident, $reflect_mut:ident) => {
+        impl<$lifetime> $crate::__private::Pointee for $Object {
             type Zero = Self;
 
             fn boxed_zero(&self) -> $crate::__private::Box<Self> {
@@ -99,7 +99,7 @@ macro_rules! __object_gradient {
             }
         }
 
-        impl $crate::__private::GradientPointee for $Object {
+        impl<$lifetime> $crate::__private::GradientPointee for $Object {
             fn assign_pointee(&mut self, adjoint: $crate::__private::Erased) {
                 self.$reflect_mut().assign_erased(adjoint);
             }

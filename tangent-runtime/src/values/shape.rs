@@ -1,7 +1,7 @@
 //! The lengths, variants and map keys of a value, which its direction, seed or buffer must share.
 
 use alloc::vec::Vec;
-use core::any::{Any, TypeId};
+use core::any::Any;
 use core::fmt;
 
 /// A map's key, of which no more is known than that it can be compared.
@@ -20,8 +20,8 @@ pub struct Shape<'a> {
     /// Of every sequence and map, outermost first. The variant of an enum, `Option` or `Result` counts as one.
     pub lengths: Vec<usize>,
     pub(crate) keys: Vec<&'a dyn Key>,
-    /// The type of each trait object.
-    pub(crate) objects: Vec<TypeId>,
+    /// The name of the type of each trait object.
+    pub(crate) objects: Vec<&'static str>,
 }
 
 /// It reads on from "has".
@@ -38,7 +38,7 @@ impl Difference {
         Some(Difference::Length { found, expected })
     }
 
-    pub(crate) fn of_objects(found: &[TypeId], expected: &[TypeId]) -> Option<Difference> {
+    pub(crate) fn of_objects(found: &[&str], expected: &[&str]) -> Option<Difference> {
         found.iter().zip(expected).any(|(found, expected)| found != expected).then_some(Difference::Objects)
     }
 

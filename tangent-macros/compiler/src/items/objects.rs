@@ -57,11 +57,11 @@ fn methods(name: &str, path: &syn::Path, body: impl Fn(TokenStream, bool) -> Tok
     let zeros = markers().into_iter().enumerate().map(|(at, markers)| {
         let name = method(&format!("zero{at}"), name);
         // Under `for<..>`, a bound that fails is no error.
-        quote!(fn #name(&self) -> #rt::Box<dyn #path #markers> where for<'__any> Self: 'static #markers { #zero })
+        quote!(fn #name<'__object>(&self) -> #rt::Box<dyn #path #markers + '__object> where for<'__any> Self: '__object #markers { #zero })
     });
     let all = zeros.chain([
-        quote!(fn #reflect(&self) -> &dyn #rt::Reflection where Self: 'static { #shared }),
-        quote!(fn #reflect_mut(&mut self) -> &mut dyn #rt::Reflection where Self: 'static { #mutable }),
+        quote!(fn #reflect(&self) -> &dyn #rt::Reflection { #shared }),
+        quote!(fn #reflect_mut(&mut self) -> &mut dyn #rt::Reflection { #mutable }),
     ]);
     quote!(#(#attributes #[doc(hidden)] #[inline] #all)*)
 }
@@ -77,7 +77,7 @@ pub fn gradients(definition: &ItemTrait, site: &Site) -> (TokenStream, TokenStre
     let (reflect, reflect_mut) = (method("reflect", name), method("reflect_mut", name));
     let impls = markers().into_iter().enumerate().map(|(at, markers)| {
         let zero = method(&format!("zero{at}"), name);
-        quote!(#attributes const _: () = { #rt::object_gradient!(dyn #path #markers, #zero, #reflect, #reflect_mut); };)
+        quote!(#attributes const _: () = { #rt::object_gradient!('__object, dyn #path #markers + '__object, #zero, #reflect, #reflect_mut); };)
     });
     (methods(name, &path, |_, _| quote!(#rt::no_reflection::<Self>())), impls.collect())
 }

@@ -3,9 +3,9 @@
 //!
 //! Anything else that passes a varying value through a cell is left as it is, and lowering refuses it.
 
+use super::dependence::Dependence;
 use super::site::Site;
 use crate::index::{Head, Type, TypeId};
-use crate::syntax::macro_rules::{Bound, words};
 use crate::syntax::written_types::{mentions, result_of};
 use crate::syntax::{bare, crate_name};
 use proc_macro2::{Ident, Span};
@@ -19,17 +19,25 @@ use syn::{Expr, Pat, Stmt, parse_quote_spanned};
 impl Site {
     pub(super) fn see_through_caches(&self, sig: &syn::Signature, body: &mut syn::Block) {
         let (index, Some(this), Some(_)) = (self.index(), &self.context.this, sig.receiver()) else { return };
-        let fields = index.fields_of(this, 0).into_iter();
-        let cells = fields.filter(|(_, ty)| index.is_cell(ty) && index.may_hold_floats(&self.context, ty));
+        let (fields, Head::Named(owner)) = (index.fields_of(this, 0), &this.head) else { return };
+        let cells =
+            || fields.iter().filter(|(_, ty)| index.is_cell(ty) && index.may_hold_floats(&self.context, ty));
+        let marked = cells().filter(|it| it.0.is_marked_constant).map(|it| it.0.name.clone()).collect();
         let cells: BTreeMap<_, _> =
-            cells.map(|(field, ty)| (field.name.clone(), self.cached_type(&ty))).collect();
+            cells().map(|(field, ty)| (field.name.clone(), self.cached_type(ty))).collect();
+        let constant_fields =
+            fields.iter().filter(|it| index.is_constant_field(*owner, it.0)).map(|it| it.0.name.clone());
         // Without its cache, a recursion could take exponential time.
-        if cells.is_empty() || is_recursive(sig, body) {
+        if cells.is_empty()
+            || self.function.is_some_and(|it| self.called(it).holds(0))
+            || is_recursive(sig, body)
+        {
             return;
         }
         let mut caches = Caches {
             cells,
-            sources: sources(sig, body),
+            marked,
+            dependence: Dependence::new(sig, body, constant_fields.collect()),
             guards: BTreeMap::new(),
             is_mutable: sig.receiver().is_some_and(|it| it.mutability.is_some()),
         };
@@ -86,46 +94,12 @@ fn is_recursive(sig: &syn::Signature, body: &syn::Block) -> bool {
     search.1
 }
 
-/// For each variable, the parameters other than `self` that it may depend on.
-fn sources(sig: &syn::Signature, body: &syn::Block) -> BTreeMap<String, BTreeSet<String>> {
-    let (mut parameters, mut locals) = (Bound::default(), Bound::default());
-    parameters.visit_signature(sig);
-    locals.visit_block(body);
-    let mut found: BTreeMap<_, _> =
-        parameters.0.iter().map(|it| (it.clone(), BTreeSet::from([it.clone()]))).collect();
-    found.extend(locals.0.into_iter().map(|it| (it, parameters.0.clone())));
-    let mut seen = BTreeSet::new();
-    for stmt in &body.stmts {
-        let Stmt::Local(syn::Local { pat, init: Some(init), .. }) = stmt else { continue };
-        let Pat::Ident(binding) = (if let Pat::Type(typed) = pat { &*typed.pat } else { pat }) else {
-            continue;
-        };
-        let is_fixed = binding.mutability.is_none() && seen.insert(binding.ident.to_string());
-        let inputs = if is_fixed { sources_of(&found, &init.expr) } else { parameters.0.clone() };
-        found.insert(binding.ident.to_string(), inputs);
-    }
-    found
-}
-
-fn sources_of(sources: &BTreeMap<String, BTreeSet<String>>, expr: &Expr) -> BTreeSet<String> {
-    let mut own = Bound::default();
-    own.visit_expr(expr);
-    // A name that it binds itself may still mean a parameter too.
-    let is_outer =
-        |name: &&String| !own.0.contains(*name) || sources.get(*name).is_some_and(|it| it.contains(*name));
-    words(expr.to_token_stream())
-        .iter()
-        .filter(is_outer)
-        .filter_map(|name| sources.get(name))
-        .flatten()
-        .cloned()
-        .collect()
-}
-
 struct Caches {
     /// With the type of what each remembers, where that can be written.
     cells: BTreeMap<String, Option<syn::Type>>,
-    sources: BTreeMap<String, BTreeSet<String>>,
+    /// Those with `#[constant]`.
+    marked: BTreeSet<String>,
+    dependence: Dependence,
     /// The variables that hold a cell open, with the cell.
     guards: BTreeMap<String, String>,
     /// The method takes `&mut self`.
@@ -152,6 +126,12 @@ impl Caches {
         }
     }
 
+    /// Whether a value is to be computed again for the entry that `lookup` finds. A constant table stays where it is.
+    fn is_cached(&self, value: &Expr, lookup: &Expr) -> bool {
+        let is_marked = self.cell_of(lookup).is_some_and(|it| self.marked.contains(&it));
+        self.dependence.is_within(value, lookup) && (!is_marked || self.dependence.is_on_receiver(value))
+    }
+
     /// Makes `let mut guard = self.cell.borrow_mut();` constant.
     fn find_guards(&mut self, body: &mut syn::Block) {
         for stmt in &mut body.stmts {
@@ -171,7 +151,7 @@ impl Caches {
             let opens = ["borrow_mut", "lock", "write"].iter().any(|name| opening.method == name);
             let Some(cell) = self.cell_of(expr).filter(|_| opens) else { continue };
             self.guards.insert(binding.ident.to_string(), cell);
-            self.sources.insert(binding.ident.to_string(), BTreeSet::new());
+            self.dependence.forget(&binding.ident);
             let tangent = crate_name::ident(expr.span());
             **expr = parse_quote_spanned!(expr.span()=> ::#tangent::constant(#expr));
         }
@@ -228,7 +208,7 @@ impl Caches {
             _ => return None,
         };
         let value: Expr = parse_quote_spanned!(span=> { #(#before)* #value });
-        sources_of(&self.sources, &value).is_empty().then_some(())?;
+        self.is_cached(&value, test).then_some(())?;
         let Expr::MethodCall(syn::ExprMethodCall { receiver: read, .. }) = &**test else { return None };
         let mut store = Stmt::Expr(store, Some(Default::default()));
         Stores { caches: self, cell, count: 0 }.visit_stmt_mut(&mut store);
@@ -251,8 +231,7 @@ impl Caches {
         let (mut miss, span) = (miss, lookup.span());
         let mut stores = Stores { caches: self, cell: self.cell_of(lookup)?, count: 0 };
         stores.visit_expr_mut(&mut miss);
-        (stores.count > 0 && sources_of(&self.sources, &miss).is_subset(&sources_of(&self.sources, lookup)))
-            .then_some(())?;
+        (stores.count > 0 && self.is_cached(&miss, lookup)).then_some(())?;
         let (tangent, result) = (crate_name::ident(span), result_of(&sig.output));
         let (stored, fresh) = (own_name("stored", span), own_name("fresh", span));
         let recomputed: syn::Block = parse_quote_spanned!(span=> {
@@ -272,10 +251,9 @@ impl Caches {
         let fills =
             ["get_or_init", "get_or_insert_with", "or_insert_with"].iter().any(|it| call.method == it);
         self.cell_of(&call.receiver).filter(|_| fills)?;
-        let key = sources_of(&self.sources, &call.receiver);
         call.args
             .first_mut()
-            .filter(|it| matches!(it, Expr::Closure(_)) && sources_of(&self.sources, it).is_subset(&key))
+            .filter(|it| matches!(it, Expr::Closure(_)) && self.is_cached(it, &call.receiver))
     }
 }
 

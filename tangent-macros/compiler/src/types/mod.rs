@@ -5,6 +5,7 @@
 
 mod caches;
 mod called;
+mod dependence;
 mod expansion;
 mod findings;
 mod graph;

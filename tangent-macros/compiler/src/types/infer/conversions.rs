@@ -48,13 +48,15 @@ impl Inference<'_> {
         }
     }
 
-    /// The type of an iterator's items, if that is bounded by a trait of the crate's which only floats have.
-    fn own_float(&self, items: &Type) -> Option<syn::Type> {
+    /// The type of an iterator's items, if that is bounded by a trait of the crate's which only floats have, and by `operator`.
+    fn own_float(&self, items: &Type, operator: &str) -> Option<syn::Type> {
         let item =
             Some(self.resolved(items).argument(0)).filter(|it| matches!(it.head, Head::Parameter(_)))?;
+        let bounds = self.index.bounds_of(&self.context, &item);
         let is_of_floats = |bound: &Type| matches!(bound.head, Head::Trait(id) if self.site.impls_of(id).next().is_some() && self.site.impls_of(id).all(|it| self.index[it].this.is_float()));
         let is_own = !self.index.is_float(&self.context, &item)
-            && self.index.bounds_of(&self.context, &item).iter().any(is_of_floats);
+            && bounds.iter().any(is_of_floats)
+            && bounds.iter().any(|it| it.foreign_name() == Some(operator));
         self.site.as_syntax(&item).filter(|_| is_own)
     }
 
@@ -62,7 +64,9 @@ impl Inference<'_> {
     pub(super) fn std_method(&mut self, whole: &mut Expr, receiver: &Type, result: Type) -> Type {
         let Expr::MethodCall(call) = whole else { return result };
         match &*call.method.to_string() {
-            name @ ("sum" | "product") if let Some(float) = self.own_float(receiver) => {
+            name @ ("sum" | "product")
+                if let Some(float) = self.own_float(receiver, if name == "sum" { "Add" } else { "Mul" }) =>
+            {
                 let (items, method, span) = (&call.receiver, &call.method, call.method.span());
                 let (tangent, [total, item]) =
                     (crate_name::ident(span), [0, 1].map(|at| numbered("total", usize::MAX / 64 + at, span)));

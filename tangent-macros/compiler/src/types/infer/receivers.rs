@@ -77,8 +77,11 @@ impl Inference<'_> {
         let is_plain =
             call.args.is_empty() && matches!(&*field.base, syn::Expr::Path(it) if it.path.is_ident("self"));
         let fields = index.fields_of(ty.peeled(), 0);
-        let (_, inner) =
-            fields.iter().find(|it| is_plain && field.member.to_token_stream().to_string() == it.0.name)?;
+        let (_, inner) = fields.iter().find(|it| {
+            is_plain
+                && field.member.to_token_stream().to_string() == it.0.name
+                && index.is_visible(it.0.visibility, self.context.module)
+        })?;
         let items = index.element_of(&self.context, &ty);
         let (span, rest) = (syn::spanned::Spanned::span(expr), (&field.member, &call.method));
         let (member, method) =
@@ -102,7 +105,11 @@ impl Inference<'_> {
         let is_fit = call.method == "collect"
             && is_own
             && self.index.edition >= 2021
-            && !self.index.impls_for("FromIterator", &target).is_empty();
+            && !self.index.impls_for("FromIterator", &target).is_empty()
+            && self
+                .index
+                .namesakes("from_iter")
+                .all(|it| self.index.impl_of(it).is_some_and(|block| block.of.is_some()));
         let (owner, items) =
             (self.site.in_module(self.context.module).as_syntax(&target).filter(|_| is_fit)?, &call.receiver);
         let owner = respanned(owner.to_token_stream(), call.method.span());
