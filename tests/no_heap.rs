@@ -53,7 +53,7 @@ fn a_function_with_no_tape_takes_no_heap() {
 
 #[test]
 fn lanes_take_only_their_records() {
-    assert!(lanes_with_an_array::SOURCE.contains("rt::interleaved"));
+    assert!(lanes_with_an_array::EMITTED.contains("rt::interleaved"));
     // Three offsets for each of four lanes, at most.
     assert!(bytes(|x, d_x| lanes_with_an_array::grad_into(x, d_x)) <= 96.0);
 }

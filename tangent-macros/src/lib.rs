@@ -66,6 +66,24 @@ pub fn __method(input: TokenStream) -> TokenStream {
 
 #[doc(hidden)]
 #[proc_macro]
+pub fn __call(input: TokenStream) -> TokenStream {
+    runtime_macros::readable::call(input.into(), false).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __any_call(input: TokenStream) -> TokenStream {
+    runtime_macros::readable::call(input.into(), true).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __back(input: TokenStream) -> TokenStream {
+    runtime_macros::readable::back(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
 pub fn __tangent(input: TokenStream) -> TokenStream {
     parse_macro_input!(input as FunctionCall).tangent(true).into()
 }

@@ -103,6 +103,7 @@ pub mod __private {
     pub use crate::sweeps::locate::*;
     pub use crate::sweeps::markers::*;
     pub use crate::sweeps::meter::*;
+    pub use crate::sweeps::readable::*;
     pub use crate::sweeps::slot::*;
     pub use crate::sweeps::split::*;
     pub use crate::sweeps::stack::*;
@@ -122,11 +123,13 @@ pub mod __private {
         __adjoint_of as adjoint_of, __field_of as field_of, __parts as parts, __tangent_type as tangent_type,
         __witness as witness,
     };
+    pub use crate::{__attempt as attempt, __stacks as stacks, __witnesses as witnesses, __zero as zero};
     pub use crate::{__constant_error as constant_error, __error_type as error_type};
     pub use crate::{__fingerprint as fingerprint, __inspect as inspect};
     pub use alloc::{borrow::ToOwned, boxed::Box, vec, vec::Vec};
     pub use core::ops::ControlFlow::{Break, Continue};
     pub use num_traits::Float;
+    pub use tangent_macros::{__any_call as any_call, __back as back, __call as call};
     pub use tangent_macros::{
         __method as method, __offered as offered, __sweep as sweep, __sweep_only as sweep_only,
     };

@@ -77,7 +77,6 @@ fn extras_have_no_curvature() {
 #[test]
 fn the_source_is_shown() {
     assert!(
-        cubic::HVP_SOURCE.contains("fn joint_of_order_2")
-            && cubic::THIRD_SOURCE.contains("fn joint_of_order_3")
+        cubic::HVP_SOURCE.contains("fn hvp_of_cubic") && cubic::THIRD_SOURCE.contains("fn third_of_cubic")
     );
 }

@@ -6,6 +6,7 @@ mod buffers;
 mod calls;
 mod conditions;
 mod effects;
+mod explain;
 mod extras;
 mod finite;
 mod forward;

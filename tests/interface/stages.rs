@@ -23,11 +23,11 @@ fn names(stages: &[(&str, &str)]) -> String {
 }
 
 #[test]
-fn the_stages_come_in_order_and_end_in_the_source() {
+fn the_stages_come_in_order_and_end_in_the_code_that_runs() {
     let all = "desugared lowered prepared analyses reversed optimised taped tidied emitted";
     assert_eq!(names(scaled::STAGES), all);
     let (_, emitted) = scaled::STAGES.last().unwrap();
-    assert!(emitted.lines().count() > 3 && emitted.lines().all(|line| scaled::SOURCE.contains(line)));
+    assert!(emitted.lines().count() > 3 && emitted.lines().all(|line| scaled::EMITTED.contains(line)));
 }
 
 #[test]

@@ -59,7 +59,7 @@ fn in_blocks(x: f64) -> f64 {
 
 #[test]
 fn constant_locals() {
-    assert!(!in_helpers::SOURCE.contains("with_guards::"), "{}", in_helpers::SOURCE);
+    assert!(!in_helpers::EMITTED.contains("with_guards::"), "{}", in_helpers::EMITTED);
     assert_eq!((in_helpers(2.0), in_blocks(2.0)), (6.0, 6.0));
     assert_eq!([in_helpers::value_and_grad(2.0), in_helpers::jvp(2.0, 1.0)], [(6.0, 3.0); 2]);
     assert_eq!([in_blocks::value_and_grad(2.0), in_blocks::jvp(2.0, 1.0)], [(6.0, 3.0); 2]);

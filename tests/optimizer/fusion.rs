@@ -287,7 +287,7 @@ check! {
 
 #[test]
 fn a_fused_nest_has_no_stack() {
-    assert!(!all_pairs::SOURCE.contains("Stack"), "{}", all_pairs::SOURCE);
+    assert!(!all_pairs::EMITTED.contains("Stack"), "{}", all_pairs::EMITTED);
 }
 
 #[test]
@@ -300,7 +300,7 @@ fn a_total_that_does_not_reach_the_result_contributes_nothing() {
         }
         total.max(10.0)
     }
-    assert!(capped::SOURCE.contains("followed by its adjoint"));
+    assert!(capped::EMITTED.contains("followed by its adjoint"));
     assert_eq!(capped::grad(&[0.0, 1.0]), [0.0, 0.0]);
 }
 
@@ -338,7 +338,7 @@ fn a_sum_that_leaves_the_range_before_it_is_scaled() {
     fn rescaled_with_a_call(x: &[f32]) -> f32 {
         x.iter().map(|v| (v / 1e30).sin() / steep(1e18)).sum::<f32>() * 1e30
     }
-    for source in [soft_max::SOURCE, rescaled::SOURCE, rescaled_with_a_call::SOURCE] {
+    for source in [soft_max::EMITTED, rescaled::EMITTED, rescaled_with_a_call::EMITTED] {
         assert!(source.contains("followed by its adjoint"), "{source}");
     }
     for gradient in [soft_max::grad(&[0.85, 0.84]), with_a_call::grad(&[0.85, 0.84])] {
@@ -375,7 +375,7 @@ fn effects_happen_once_and_in_order() {
         total / 2.0
     }
     let log = RefCell::default();
-    assert!(logged::SOURCE.contains("followed by its adjoint"));
+    assert!(logged::EMITTED.contains("followed by its adjoint"));
     assert_eq!(logged::grad(&[0.0, 0.0], &log), [0.5, 0.5]);
     assert_eq!(log.into_inner(), [0, 1, 9]);
 }
@@ -394,7 +394,7 @@ fn scratch_space_may_be_filled_up_to_a_variable() {
         }
         total / 2.0
     }
-    assert!(windows::SOURCE.contains("followed by its adjoint"));
+    assert!(windows::EMITTED.contains("followed by its adjoint"));
     let x = [0.3, -1.2, 0.8, 2.1, 0.5];
     let expected = crate::support::differences(|x| windows(x, 2), &x);
     crate::support::assert_close("the gradient", &windows::grad(&x, 2), &expected, 1e-8);

@@ -118,7 +118,7 @@ mod no_warning_of_what_only_inlining_shows {
     #[test]
     fn unreached_parameter() {
         assert_eq!((both(3.0, 1.0), both::grad(3.0, 1.0)), (9.0, (6.0, 0.0)));
-        assert!(!both::SOURCE.contains("sweep"));
+        assert!(!both::EMITTED.contains("sweep"));
     }
 }
 

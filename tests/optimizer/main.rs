@@ -1,6 +1,6 @@
 //! Each transformation of loops, where it must apply and where it must not.
 //!
-//! A function is checked against finite differences, and its `SOURCE` shows whether the transformation applied.
+//! A function is checked against finite differences, and its `EMITTED` shows whether the transformation applied.
 
 #![allow(clippy::needless_range_loop, reason = "range loops are under test")]
 
@@ -9,7 +9,7 @@ fn points() -> impl Iterator<Item = Vec<f64>> {
     [6, 7, 41].into_iter().map(|len| (0..len).map(|i| (1.7 * f64::from(i + len)).sin() + 0.01).collect())
 }
 
-/// One test for each function: `SOURCE` has `$mark` just for those under `applies`.
+/// One test for each function: `EMITTED` has `$mark` just for those under `applies`.
 macro_rules! check {
     ($mark:literal applies: $($with:ident)*; stays_out: $($without:ident)*;) => {
         mod check {
@@ -20,7 +20,7 @@ macro_rules! check {
     (@ $name:ident, $mark:literal, $applies:literal) => {
         #[test]
         fn $name() {
-            assert_eq!(super::$name::SOURCE.contains($mark), $applies, "{}", super::$name::SOURCE);
+            assert_eq!(super::$name::EMITTED.contains($mark), $applies, "{}", super::$name::EMITTED);
             for x in crate::points() {
                 let expected = crate::support::differences(super::$name, &x);
                 crate::support::entry_points!(super::$name).check(&x, &expected, 1e-7);

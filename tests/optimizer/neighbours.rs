@@ -86,7 +86,7 @@ fn an_element_that_no_iteration_reads_may_be_out_of_range() {
         }
         total
     }
-    assert!(weighted::SOURCE.contains("d_x_sum"), "{}", weighted::SOURCE);
+    assert!(weighted::EMITTED.contains("d_x_sum"), "{}", weighted::EMITTED);
     assert_eq!(weighted::grad(&[1.0], 7, 0), [0.0]);
     assert_eq!(weighted::grad(&[0.0, 2.0], 1, 1), [2.0, 0.0]);
 }

@@ -106,8 +106,8 @@ fn sum_of_calls(x: &[f64]) -> f64 {
 
 #[test]
 fn forward_mode_interleaves_only_cheap_sums() {
-    assert!(rows_of_a_matrix::JVP_SOURCE.contains("rt::JammedSums"), "{}", rows_of_a_matrix::JVP_SOURCE);
-    assert!(!sum_of_calls::JVP_SOURCE.contains("rt::JammedSums"), "{}", sum_of_calls::JVP_SOURCE);
+    assert!(rows_of_a_matrix::JVP_EMITTED.contains("rt::JammedSums"), "{}", rows_of_a_matrix::JVP_EMITTED);
+    assert!(!sum_of_calls::JVP_EMITTED.contains("rt::JammedSums"), "{}", sum_of_calls::JVP_EMITTED);
 }
 
 check! {
@@ -154,5 +154,5 @@ fn a_loop_with_effects_is_left_alone() {
         }
         total
     }
-    assert!(!logged::SOURCE.contains("rt::JammedSums"), "{}", logged::SOURCE);
+    assert!(!logged::EMITTED.contains("rt::JammedSums"), "{}", logged::EMITTED);
 }

@@ -288,7 +288,7 @@ fn single_precision_and_any_index() {
         }
         total
     }
-    assert!(f::SOURCE.contains("rt::each_lane"));
+    assert!(f::EMITTED.contains("rt::each_lane"));
     for last in [-128, 117, 120, 121, 127] {
         let terms = (117..last).map(|i| 1.0 / (f32::from(i) - 100.0));
         let (value, gradient) = f::value_and_grad(&[1.0, -100.0], last);
@@ -332,7 +332,7 @@ fn an_unused_sum_of_infinities_adds_nothing() {
         }
         total
     }
-    assert!(f::SOURCE.contains("rt::each_lane"), "{}", f::SOURCE);
+    assert!(f::EMITTED.contains("rt::each_lane"), "{}", f::EMITTED);
     let mut rows = [1.0; 16];
     rows[11] = f64::INFINITY;
     assert_eq!(f::grad(&[1.0, 2.0], &rows), [7.0, 7.0]);
@@ -350,7 +350,7 @@ fn no_effect_follows_a_panic() {
         }
         total
     }
-    assert!(f::SOURCE.contains("rt::each_lane"));
+    assert!(f::EMITTED.contains("rt::each_lane"));
     assert!(std::panic::catch_unwind(|| f::grad(&[1.0])).is_err());
     assert_eq!(LOG.take(), [0, 1]);
 }

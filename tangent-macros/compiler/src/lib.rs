@@ -30,6 +30,10 @@ mod optimize;
 
 mod autodiff;
 
+mod readable;
+
+mod explain;
+
 mod pipeline;
 
 pub mod items;

@@ -176,7 +176,7 @@ pub fn has_type<A>(_: Witness<A>, _: &A) {}
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __tangent_type {
-    ($reference:expr) => {{
+    ($reference:expr $(,)?) => {{
         let witness = $crate::__private::witness();
         $crate::__private::witness!(witness, *$reference);
         witness

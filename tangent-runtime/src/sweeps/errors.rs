@@ -168,7 +168,7 @@ pub fn conversion_target<A: PassesUnchanged<Target>, Target>(
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __error_type {
-    ($tie:ident, $reference:expr) => {{
+    ($tie:ident, $reference:expr $(,)?) => {{
         let witness = $crate::__private::witness();
         #[allow(unreachable_code, unreachable_patterns, unused_imports, unused_variables)]
         if false {

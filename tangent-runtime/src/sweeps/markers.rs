@@ -114,7 +114,7 @@ impl<I> ReadMarkers for Probe<I> {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __markers {
-    ($iterator:expr) => {{
+    ($iterator:expr $(,)?) => {{
         use $crate::__private::ReadMarkers as _;
         (&&$crate::__private::probe($iterator)).read_markers()
     }};

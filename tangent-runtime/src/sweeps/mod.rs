@@ -11,6 +11,7 @@ pub mod lanes;
 pub mod locate;
 pub mod markers;
 pub mod meter;
+pub mod readable;
 pub mod slot;
 pub mod split;
 pub mod stack;

@@ -134,9 +134,9 @@ fn a_closure_without_effects_leaves_one_loop_in_each_sweep() {
         total
     }
     assert_eq!(
-        f::SOURCE.matches("sin()").count(),
-        1 + f::SOURCE.matches("// for (a, b)").count(),
+        f::EMITTED.matches("sin()").count(),
+        1 + f::EMITTED.matches("// for (a, b)").count(),
         "{}",
-        f::SOURCE
+        f::EMITTED
     );
 }

@@ -49,3 +49,16 @@ fn a_closure_parameter_varies_only_where_it_is_reached() {
 fn what_is_not_reached_may_do_anything() {
     assert_eq!(orbit::checksum(&State::launch(Vector::new(0.0, 0.0))), 1.0_f64.to_bits());
 }
+
+#[test]
+fn what_is_reached_has_its_source_with_its_own_lines() {
+    let statement = "state.position += state.velocity * settings.step;";
+    for source in [orbit::fly::SOURCE, orbit::fly::JVP_SOURCE, orbit::fly::HVP_SOURCE] {
+        assert!(source.contains(&format!("// {statement}")), "{source}");
+    }
+    let line = include_str!("orbit.rs").lines().position(|it| it.trim() == statement).unwrap() + 1;
+    let quotes = |it: &str| it.starts_with(&format!("line {line} ")) && it.ends_with(statement);
+    assert!(orbit::fly::explain().lines().any(quotes), "{}", orbit::fly::explain());
+    assert!(State::LAUNCH_SOURCE.contains("d_velocity"), "{}", State::LAUNCH_SOURCE);
+    assert!(Drag::WEIGHT_SOURCE.contains("// self.0 * self.0"), "{}", Drag::WEIGHT_SOURCE);
+}

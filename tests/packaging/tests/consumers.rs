@@ -1,35 +1,15 @@
 //! Builds the project in `consumer/` outside the checkout: as it is, with the dependency renamed, and without std.
 
+mod support;
+
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
+use support::{cargo, checkout, run, target};
 use tempfile::TempDir;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const PUBLISHED: [&str; 4] = ["tangent-compiler", "tangent-macros", "tangent-runtime", "tangent-rs"];
-
-fn checkout() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
-}
-
-/// The consumers' builds outlive their directories, so that `syn` is compiled once.
-fn target() -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).join("consumers")
-}
-
-#[track_caller]
-fn run(command: &mut Command) {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?}\n{}", String::from_utf8_lossy(&output.stderr));
-}
-
-#[track_caller]
-fn cargo(directory: &Path, arguments: &str) {
-    let environment = [("CARGO_PROFILE_DEV_DEBUG", "false"), ("CARGO_INCREMENTAL", "0")];
-    let mut command = Command::new(env!("CARGO"));
-    command.args(arguments.split(' ')).current_dir(directory).envs(environment);
-    run(command.env("CARGO_TARGET_DIR", target()).env("RUSTDOCFLAGS", "-D warnings"));
-}
 
 /// A workspace whose members `plain` and `renamed` take the dependency from `source`.
 fn consumers(source: &str, patches: &str) -> TempDir {
@@ -88,7 +68,7 @@ fn check_documentation() {
 
 #[test]
 fn the_packages_serve_strict_renamed_and_bare_projects() {
-    cargo(checkout(), &format!("package --allow-dirty --no-verify -p {}", PUBLISHED.join(" -p ")));
+    cargo(checkout(), &format!("package --allow-dirty -p {}", PUBLISHED.join(" -p ")));
     let (unpacked, mut patches) = (TempDir::new().unwrap(), String::from("[patch.crates-io]\n"));
     for name in PUBLISHED {
         let archive = target().join(format!("package/{name}-{VERSION}.crate"));

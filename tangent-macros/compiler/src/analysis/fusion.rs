@@ -28,7 +28,7 @@ pub fn fusions(function: &Function) -> Vec<Fusion> {
         return Vec::new();
     }
     for (at, stmt) in body.iter().enumerate().filter(|(_, stmt)| records(vars, stmt)) {
-        let (Some(total), Some(label)) = (total_of(vars, stmt, &body[at + 1..]), stmt.label()) else {
+        let (Ok(total), Some(label)) = (total_of(vars, stmt, &body[at + 1..]), stmt.label()) else {
             continue;
         };
         let shares_seed = |(from, earlier): &(usize, Fusion)| {
@@ -79,7 +79,7 @@ impl Fusion {
         self.labels.extend(looping.label());
         for body in looping.blocks() {
             for (at, inner) in body.iter().enumerate() {
-                if records(vars, inner) && total_of(vars, inner, &body[at + 1..]) == Some(self.total) {
+                if records(vars, inner) && total_of(vars, inner, &body[at + 1..]) == Ok(self.total) {
                     self.add(vars, inner);
                 }
             }
@@ -156,15 +156,19 @@ impl Uses {
 }
 
 /// The total of a loop that can be fused. `after` is the rest of its block.
-fn total_of(vars: &Vars, looping: &Stmt, after: &[Stmt]) -> Option<Var> {
+fn total_of(vars: &Vars, looping: &Stmt, after: &[Stmt]) -> Result<Var, Unfused> {
     let (Kind::For { body, .. } | Kind::Each { body, .. } | Kind::Loop { body, result: None, .. }) =
         &looping.kind
     else {
-        return None;
+        return Err(Unfused::Exits);
     };
     let (uses, later) = (Uses::of(vars, std::slice::from_ref(looping)), Uses::of(vars, after));
     let mut written = &(&uses.added | &uses.overwritten) - &uses.declared;
-    let total = written.iter().copied().find(|&var| uses.only_adds_to(var))?;
+    let is_carried = |var: Var| uses.sources.contains(&var) && !scratch::is_scratch(vars, var, looping);
+    let misuse = |var: Var| if is_carried(var) { Unfused::Carries(var) } else { Unfused::Fills(var) };
+    let Some(total) = written.iter().copied().find(|&var| uses.only_adds_to(var)) else {
+        return Err(written.first().map_or(Unfused::Exits, |&var| misuse(var)));
+    };
     written.remove(&total);
 
     // An iteration that leaves before it has added anything has no derivatives, so it may skip its adjoint.
@@ -174,11 +178,60 @@ fn total_of(vars: &Vars, looping: &Stmt, after: &[Stmt]) -> Option<Var> {
         has_added |= own.writes(total);
         !stmt.escapes() || !has_added && own.is_constant() && own.declared.iter().all(|&it| !vars[it].varying)
     });
-    let is_fusible = exits_are_early
-        && !looping.escapes()
-        && uses.sources.iter().all(|&source| !later.writes(source))
-        && written.iter().all(|&var| !later.touches(var) && scratch::is_scratch(vars, var, looping));
-    is_fusible.then_some(total)
+    let is_kept = |&var: &Var| later.touches(var) || !scratch::is_scratch(vars, var, looping);
+    if let Some(var) = written.iter().copied().find(is_kept) {
+        return Err(if uses.only_adds_to(var) { Unfused::TwoTotals(total, var) } else { misuse(var) });
+    } else if !exits_are_early || looping.escapes() {
+        return Err(Unfused::Exits);
+    }
+    uses.sources
+        .iter()
+        .find(|&&source| later.writes(source))
+        .map_or(Ok(total), |&var| Err(Unfused::Overwritten(var)))
+}
+
+/// What keeps a loop from being fused.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unfused {
+    /// An iteration reads what an earlier one wrote to this variable.
+    Carries(Var),
+    /// It writes this variable, which is no total and no scratch space.
+    Fills(Var),
+    TwoTotals(Var, Var),
+    Exits,
+    /// It reads this variable, which changes after it.
+    Overwritten(Var),
+    /// It stands neither at the top of the function nor directly in a fused loop.
+    Enclosed,
+    /// The loops of this total were taken instead.
+    OtherTotal(Var),
+    /// The derivative by this total is not to be had in time.
+    LateSeed(Var),
+}
+
+/// Why the loop `label` is not among the `fused` ones. `None` if it has no use for that.
+pub fn why_unfused(function: &Function, label: Label, fused: &BTreeSet<Label>) -> Option<Unfused> {
+    let vars = &function.vars;
+    let is_fused = |stmt: &Stmt| stmt.label().is_some_and(|it| fused.contains(&it));
+    let mut blocks = vec![(&function.body, true)];
+    let (block, at, is_open) = loop {
+        let (block, is_open) = blocks.pop()?;
+        if let Some(at) = block.iter().position(|it| it.label() == Some(label)) {
+            break (block, at, is_open);
+        }
+        blocks.extend(
+            block.iter().flat_map(|stmt| stmt.blocks().into_iter().map(|inner| (inner, is_fused(stmt)))),
+        );
+    };
+    let body = &function.body;
+    let chosen =
+        body.iter().position(is_fused).and_then(|at| total_of(vars, &body[at], &body[at + 1..]).ok());
+    records(vars, &block[at]).then(|| match (total_of(vars, &block[at], &block[at + 1..]), chosen) {
+        (Err(obstacle), _) => obstacle,
+        _ if !is_open => Unfused::Enclosed,
+        (Ok(total), Some(chosen)) if total != chosen => Unfused::OtherTotal(chosen),
+        (Ok(total), _) => Unfused::LateSeed(total),
+    })
 }
 
 /// Whether a statement is likely to need a tape. A loop that needs none is better off with a vectorised adjoint.

@@ -9,7 +9,7 @@ mod scratch;
 mod stable;
 
 pub use draws::{Draws, calls_out};
-pub use fusion::{Fusion, fusions};
+pub use fusion::{Fusion, Unfused, fusions, why_unfused};
 pub use influence::influences;
 pub use owned::handed_over;
 pub use scratch::carries_nothing;

@@ -117,7 +117,12 @@ impl Emitter<'_> {
             (Spelling::Text(text), _) => return self.text_with_holes(&text(span), operands),
             (Spelling::Tuple, [only]) => return self.printed(only),
             (Spelling::Call, [arguments @ .., callee]) => (self.expr(callee), arguments),
-            (Spelling::Tuple | Spelling::Call, _) => (TokenStream::new(), operands),
+            (Spelling::Back, [slots @ .., seed, callee]) => {
+                let (callee, arguments) =
+                    (self.expr(callee), self.list(&[std::slice::from_ref(seed), slots].concat()));
+                return Printed::postfix(quote_spanned!(span=> rt::back!(#callee(#arguments))));
+            }
+            (Spelling::Tuple | Spelling::Call | Spelling::Back, _) => (TokenStream::new(), operands),
             (Spelling::Runtime(path), _) => {
                 let path = path.split("::").map(|segment| identifier(segment, span));
                 (quote_spanned!(span=> rt #(::#path)*), operands)

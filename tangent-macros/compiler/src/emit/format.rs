@@ -3,7 +3,8 @@
 //! Tokens cannot hold comments, so a comment travels as a statement: one identifier that spells its text in
 //! hexadecimal, which the formatter can neither wrap nor escape.
 
-use proc_macro2::{Group, TokenStream, TokenTree};
+use crate::syntax::tokens::{is_among, is_punct};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -13,7 +14,12 @@ const REMARK: &str = "__tangent_remark_";
 /// A variable that holds `self`.
 pub const SELF: &str = "__self";
 
-const CALL_LIKE: [&str; 4] = ["method", "sweep", "sweep_only", "witness"];
+/// The runtime's macros whose arguments are expressions.
+const CALL_LIKE: &str = "any_call attempt back call error_type markers method method_tangent stacks sweep sweep_only tangent \
+    tangent_only tangent_type witness witnesses zero";
+/// Generated code names these by their paths in `core`.
+const PRELUDE: &str = "Clone FnMut Option Result drop";
+const ADJOINT_OF: &str = "__adjoint_of";
 /// A letter that looks like `!`, and so can end an identifier.
 const BANG: &str = "\u{1c3}";
 
@@ -64,11 +70,6 @@ fn shortened(tokens: TokenStream) -> TokenStream {
     let mut result: Vec<TokenTree> = Vec::new();
     for token in tokens {
         match (&token, &mut result[..]) {
-            (TokenTree::Punct(bang), [.., TokenTree::Ident(module), _, _, TokenTree::Ident(name)])
-                if bang.as_char() == '!' && module == "rt" && CALL_LIKE.iter().any(|known| name == known) =>
-            {
-                *name = format_ident!("{name}{BANG}");
-            }
             (
                 TokenTree::Ident(last),
                 [.., _, _, TokenTree::Ident(first), TokenTree::Punct(_), TokenTree::Punct(_)],
@@ -77,10 +78,49 @@ fn shortened(tokens: TokenStream) -> TokenStream {
                 result.push(format_ident!("rt").into());
             }
             (
+                TokenTree::Ident(name),
+                [
+                    ..,
+                    TokenTree::Punct(_),
+                    TokenTree::Punct(_),
+                    TokenTree::Ident(core),
+                    _,
+                    _,
+                    _,
+                    _,
+                    TokenTree::Punct(_),
+                ],
+            ) if core == "core" && is_among(&name.to_string(), PRELUDE) => {
+                result.truncate(result.len() - 8);
+                result.push(token);
+            }
+            (
                 TokenTree::Group(_),
                 [.., TokenTree::Ident(module), _, _, TokenTree::Ident(name), TokenTree::Punct(_)],
             ) if module == "rt" && name == "error_guard" => {
                 result.truncate(result.len() - 5);
+            }
+            (
+                TokenTree::Group(group),
+                [.., TokenTree::Ident(module), _, _, TokenTree::Ident(name), TokenTree::Punct(bang)],
+            ) if bang.as_char() == '!' && module == "rt" && takes_expressions(name, group) => {
+                *name = format_ident!("{name}{BANG}");
+                result.pop();
+                result.push(Group::new(Delimiter::Parenthesis, shortened(group.stream())).into());
+            }
+            // As the bound `dyn Fn(Type)`, whose argument the formatter takes for a type.
+            (
+                TokenTree::Group(group),
+                [.., TokenTree::Ident(module), _, _, TokenTree::Ident(name), TokenTree::Punct(_)],
+            ) if module == "rt" && name == "adjoint_of" => {
+                result.truncate(result.len() - 5);
+                let (bound, ty) = (format_ident!("{ADJOINT_OF}"), shortened(group.stream()));
+                result.extend(quote!(dyn #bound(#ty)));
+            }
+            (TokenTree::Group(group), before)
+                if group.delimiter() == Delimiter::Brace && !is_punct(before.last(), '!') =>
+            {
+                result.push(Group::new(Delimiter::Brace, with_shorthands(shortened(group.stream()))).into());
             }
             (TokenTree::Group(group), _) => {
                 result.push(Group::new(group.delimiter(), shortened(group.stream())).into())
@@ -91,12 +131,35 @@ fn shortened(tokens: TokenStream) -> TokenStream {
     result.into_iter().collect()
 }
 
+fn takes_expressions(name: &Ident, arguments: &Group) -> bool {
+    arguments.delimiter() == Delimiter::Parenthesis
+        && is_among(&name.to_string(), CALL_LIKE)
+        && !arguments.stream().into_iter().any(|token| is_punct(Some(&token), ';'))
+}
+
+/// Writes the field `x: x` as `x`.
+fn with_shorthands(fields: TokenStream) -> TokenStream {
+    let tokens: Vec<TokenTree> = fields.into_iter().collect();
+    let fields = tokens.split_inclusive(|token| is_punct(Some(token), ','));
+    let shortened = fields.flat_map(|field| match field {
+        [TokenTree::Ident(name), colon, TokenTree::Ident(value), rest @ ..]
+            if is_punct(Some(colon), ':')
+                && name == value
+                && rest.iter().all(|it| is_punct(Some(it), ',')) =>
+        {
+            &field[2..]
+        }
+        _ => field,
+    });
+    shortened.cloned().collect()
+}
+
 fn pretty(items: TokenStream) -> Option<String> {
     let file = syn::parse2::<syn::File>(shortened(items)).ok()?;
     // prettyplease panics on syntax that syn accepts but does not model.
     let text = catch_unwind(AssertUnwindSafe(|| prettyplease::unparse(&file))).ok()?;
     let text = text.replace(&format!("    let {SELF} = self;\n"), "").replace(SELF, "self");
-    Some(with_comments(&text.replace(BANG, "!")))
+    Some(with_comments(&text.replace(BANG, "!").replace(&format!("dyn {ADJOINT_OF}"), "rt::adjoint_of!")))
 }
 
 /// On one line, apart from the comments.

@@ -79,8 +79,8 @@ impl Emitter<'_> {
         }
         self.span = outer;
 
-        let ends_in_if =
-            forwarded.is_some() || matches!(shown[..], [Stmt { kind: Kind::If { result: None, .. }, .. }]);
+        let ends_in_if = forwarded.is_some_and(|it| matches!(it.kind, Kind::If { .. }))
+            || matches!(shown[..], [Stmt { kind: Kind::If { result: None, .. }, .. }]);
         let is_single = parts.len() == 1;
         Body {
             tokens: parts.into_iter().collect(),
@@ -95,7 +95,15 @@ impl Emitter<'_> {
 
     /// Whether `stmt` is `let t = if ..;` and `tail` is `t`, so that the `if` can be the tail itself.
     fn is_forwarded(&self, stmt: &Stmt, tail: &Expr) -> bool {
-        let Kind::If { result: Some(result), .. } = stmt.kind else { return false };
+        let result = match stmt.kind {
+            Kind::If { result: Some(result), .. } => result,
+            Kind::Match { result: Some(result), .. } | Kind::Scope { result: Some(result), .. }
+                if self.vars.are_for_reading =>
+            {
+                result
+            }
+            _ => return false,
+        };
         let info = &self.vars[result];
         !self.notes
             && tail.as_var() == Some(result)
@@ -125,6 +133,12 @@ impl Emitter<'_> {
         let Some(result) = result else { return self.unbound(stmt) };
         // The value first, so that temporaries are numbered in the order in which they are computed.
         let value = self.unbound(stmt);
+        if self.vars.are_for_reading
+            && self.vars[result].role == Role::Support
+            && self.vars[result].name.starts_with("_done")
+        {
+            return quote_spanned!(span=> #value;);
+        }
         if let Kind::Call(Call { pullback: Some(pullback), .. }) = stmt.kind {
             let (pullback, ty) = (self.binding(pullback), self.vars[result].annotation.iter());
             let result = self.binding(result);

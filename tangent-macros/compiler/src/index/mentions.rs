@@ -73,8 +73,9 @@ impl Mentions {
         }
     }
 
-    /// Whether a path starts with this name, or leads through it.
+    /// Whether a path starts with this name, or leads through it. One that asks for a function's text does not count.
     pub fn starts_path(&self, name: &str) -> bool {
-        self.paths.values().any(|firsts| firsts.contains(name))
+        let is_text = |last: &str| last == "explain" || last.ends_with("SOURCE");
+        self.paths.iter().any(|(last, firsts)| firsts.contains(name) && !is_text(last))
     }
 }

@@ -55,6 +55,8 @@ pub enum Spelling {
     Tuple,
     /// `last(others..)`.
     Call,
+    /// `rt::back!(last(last_but_one, others..))`.
+    Back,
     /// Any other Rust, in which `__N` stands for an operand. An operand may be a place there, and not a value.
     Text(fn(Span) -> TokenStream),
 }
@@ -78,6 +80,9 @@ macro_rules! spelling {
     };
     (call()) => {
         Spelling::Call
+    };
+    (back()) => {
+        Spelling::Back
     };
     (text($($text:tt)*)) => {
         Spelling::Text(|span| quote_spanned!(span=> $($text)*))
@@ -295,6 +300,8 @@ operations! {
     TypedError = rt(typed_error), Data, Pure, Other;
     /// Calls its last operand, a pullback.
     PullBack = call(), Data, Unknown, Other;
+    /// The same as `SOURCE` has it, without the arguments that a pullback takes again.
+    ShownPullBack = back(), Data, Unknown, Other;
     Lend = rt(lend), Data, Ordered, Other;
     Absent = rt(absent), Data, Pure, Other;
     /// The same, where the callee can write nothing.
@@ -391,7 +398,7 @@ impl Op {
     pub fn name(self) -> &'static str {
         match self.spelling() {
             Spelling::Method(name) | Spelling::Runtime(name) | Spelling::Leaning(name) => name,
-            Spelling::Tuple | Spelling::Call | Spelling::Text(_) => "value",
+            Spelling::Tuple | Spelling::Call | Spelling::Back | Spelling::Text(_) => "value",
         }
     }
 

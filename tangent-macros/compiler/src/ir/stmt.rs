@@ -233,7 +233,7 @@ pub enum Kind {
     Restore(u32),
     /// An item that the user declared inside the function.
     Item(Code),
-    /// A line of the user's source. It appears in `SOURCE` only.
+    /// A line of the user's source. It appears only in texts such as `SOURCE`.
     Comment(String),
 }
 

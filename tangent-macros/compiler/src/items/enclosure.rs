@@ -18,6 +18,8 @@ pub struct Enclosure {
     pub aliases: Option<Aliases>,
     /// Its one method is the closure of a `differentiate!`, and the entry points have no prefix.
     pub is_closure: bool,
+    /// The entry points that its functions get, where the crate's text does not decide that.
+    pub wanted: Option<std::collections::BTreeSet<String>>,
 }
 
 /// A name for the adjoint of each leaf. Written out, each mention is a constant that rustc checks and evaluates.

@@ -1,19 +1,17 @@
-//! The function that the entry points of reverse mode call, and its text for `SOURCE`.
+//! The function that the entry points of reverse mode call, and its text for `EMITTED`.
 
 use super::function::{Body, Function};
 use super::joint::{joint, name, named};
 use super::names;
 use crate::autodiff::reverse::{Arithmetic, Motion};
-use crate::emit;
 use crate::pipeline::{Compiled, Sweeps};
-use crate::signature::Place;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::Error;
 
 pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
-    let Function { attributes, visibility, name, .. } = function;
-    let is_shown = !function.is_minimal && function.wanted.has("SOURCE");
+    let attributes = &function.attributes;
+    let is_shown = !function.is_minimal && function.wanted.names("EMITTED");
     let both = function.compiled(errors, |it| {
         if is_shown { it.shown_sweeps() } else { (it.sweeps(Motion::Joint), TokenStream::new()) }
     });
@@ -21,23 +19,14 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let mut imports = names::imports();
     imports.extend(function.compiled(errors, Compiled::confirmations));
     let code = dispatched(function, sweeps, imports);
-    let source = both.filter(|_| is_shown).map(|(sweeps, shown)| {
+    let emitted = both.filter(|_| is_shown).map(|(sweeps, shown)| {
         let shown = Sweeps { forward: shown, backward: TokenStream::new(), ..sweeps };
-        emit::format(joint(function, Some(&shown), quote!()))
+        super::stages::emitted(function, "EMITTED", joint(function, Some(&shown), quote!()))
     });
-    let (source, doc) =
-        (source.unwrap_or_default(), format!("The generated gradient of `{name}`, formatted."));
-    let constant = match function.place() {
-        Place::Free => function.item("SOURCE"),
-        _ => names::sibling_constant(name, "SOURCE"),
-    };
     let stages = super::stages::expand(function);
     quote! {
         #stages
-
-        #attributes
-        #[doc = #doc]
-        #visibility const #constant: &'static str = #source;
+        #emitted
 
         #attributes
         #[inline]

@@ -79,7 +79,7 @@ fn of_trait(
     siblings.extend(super::objects::reflection(block, path, site));
     // The markers belong to the host, if the trait has one.
     let hosted = site.hosted_trait(path).map(|id| (id, std::mem::take(&mut siblings)));
-    let mut differentiated = Vec::new();
+    let (mut differentiated, mut texts) = (Vec::new(), TokenStream::new());
     for method in methods(&mut block.items) {
         match function(method, &enclosure, options, errors) {
             (own, Some(mut function)) => {
@@ -98,6 +98,7 @@ fn of_trait(
                 function.bounds = kept;
                 bounds::add(&mut block.generics, hoisted.into_iter().map(|bound| bound.predicate));
                 siblings.extend([sweep::expand(&function, errors), tangent::expand(&function, errors).items]);
+                texts.extend(super::texts::of_trait_impl(&mut function, errors));
             }
             (options, None) if options.skip => {
                 siblings.extend(super::traits::skip_marker(&method.attrs, &method.sig))
@@ -110,6 +111,7 @@ fn of_trait(
     super::shadowing::check(block, &differentiated)
         .into_iter()
         .chain(host_impl.into_iter().flatten())
+        .chain(texts)
         .collect()
 }
 

@@ -1,7 +1,7 @@
 //! A function's second set of derivatives, by more parameters, for callers that differentiate its partial gradient.
 
 use super::constant_marks::{hold_parameters, strip_marks};
-use super::function::{Enclosure, Function, Source, Wanted};
+use super::function::{Enclosure, Function, Source};
 use super::{entry, names, sweep};
 use crate::lower::IN_FULL;
 use crate::signature::Place;
@@ -40,6 +40,7 @@ pub fn expand(
     options.order = partial.order;
     let enclosure = Enclosure {
         scope: crate::signature::Scope { site: site.clone(), ..partial.enclosure.scope.clone() },
+        wanted: Some(["grad".to_owned()].into()),
         ..Enclosure::default()
     };
     let source = Source {
@@ -52,7 +53,6 @@ pub fn expand(
         return TokenStream::new();
     };
     function.attributes = partial.attributes.clone();
-    function.wanted = Wanted::Only(["grad".to_owned()].into());
     match function.place() {
         Place::Free => function.prefix = IN_FULL,
         _ => function.name = names::sibling(&partial.name, IN_FULL.trim_end_matches('_')),

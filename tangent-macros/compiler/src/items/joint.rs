@@ -1,4 +1,4 @@
-//! Both sweeps in one function, which every entry point calls and `SOURCE` shows.
+//! Both sweeps in one function, which every entry point calls and `EMITTED` shows.
 //!
 //! It takes the arguments, the adjoints that are not floats, and the seed. It returns the value, and after it
 //! the adjoints that are floats. In plain arithmetic a flag may follow, which says that it met a tie.

@@ -21,7 +21,7 @@ use syn::{Error, Type, parse_quote};
 #[derive(Default)]
 pub struct Expansion {
     pub items: TokenStream,
-    /// The first tangent function as `JVP_SOURCE` shows it.
+    /// The first tangent function as `JVP_EMITTED` shows it.
     pub shown: Option<TokenStream>,
 }
 

@@ -36,14 +36,18 @@ use substitute::Sweep;
 
 pub use copies::run as copies;
 pub use facts::declares_zero;
-pub use loops::{fused_loops, has_vector_loop, keep_pace, loops, loops_for_lanes, stencils};
+pub use flatten::backward as flatten_backward;
+pub use loops::{
+    Obstacle, Verdict, fused_loops, has_vector_loop, keep_pace, loops, loops_for_lanes, stencils,
+};
 pub use merge_guards::run as merge_guards;
 pub use pin_stacks::run as pin_stacks;
 pub use reductions::run as reductions;
+pub use rename::Renaming;
 pub use sink_declarations::negative_zeros;
 pub use strip_mining::run as strip_mining;
 pub use unroll_and_jam::run as unroll_and_jam;
-pub use vectorize_outer::Plans as VectorizedLoops;
+pub use vectorize_outer::{Obstacle as LaneObstacle, Plans as VectorizedLoops};
 
 /// Each round uncovers a little more for the next. The bound keeps the time linear.
 const MAX_ROUNDS: usize = 4;

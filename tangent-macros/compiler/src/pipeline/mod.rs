@@ -7,11 +7,12 @@
 //! | [`Compiled::tangent`] | Add tangents. The result is a function again, so each higher order repeats this. |
 //! | [`Compiled::finish_tangent`] | Name the callees' tangent functions, and tidy. |
 //!
-//! `output.rs` then emits the tokens.
+//! `output.rs` then emits the tokens. `readable.rs` has the shorter way to `SOURCE`.
 
 mod custom;
 mod output;
 mod queries;
+mod readable;
 #[cfg(test)]
 mod syntax_coverage;
 #[cfg(test)]
@@ -22,14 +23,19 @@ use crate::autodiff::forward::{self, Outlet};
 use crate::autodiff::reverse::{self, Arithmetic, Motion, Source};
 use crate::autodiff::shortcuts;
 use crate::emit::{self};
+use crate::explain::Observed;
 use crate::ir::{Expr, Function, Kind, Op, Var};
+use crate::readable::Listing;
 use crate::signature::Signature;
 use crate::verify::{self, check_function};
 use crate::{analysis, lower, optimize};
 pub use output::{Sweeps, TangentBody};
 use proc_macro2::TokenStream;
 use quote::quote;
+pub use readable::{Readable, Written};
+use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 pub use watch::Stage;
 use watch::Watch;
 
@@ -61,16 +67,20 @@ pub struct Compiled {
     watch: Watch,
     /// The user's result. In a tangent function that is differentiated on its own, `function` has another.
     value: Var,
+    /// If its texts are wanted.
+    written: Option<Rc<Written>>,
 }
 
-/// `sig` and `body` are as the user wrote them. All of the function's errors come at once.
+/// `sig` and `body` are as the user wrote them. All of the function's errors come at once. A `listing` of the body asks
+/// for its texts.
 pub fn function(
     sig: &syn::Signature,
     body: &syn::Block,
     signature: &Signature,
     effort: &Effort,
+    listing: Option<Listing>,
 ) -> syn::Result<Compiled> {
-    front_end(sig, body, signature, effort, Watch::default())
+    front_end(sig, body, signature, effort, listing, Watch::default())
 }
 
 /// The first stages alone, which show what a function needs of others.
@@ -116,7 +126,7 @@ pub fn stages(
     signature: &Signature,
     effort: &Effort,
 ) -> syn::Result<Vec<Stage>> {
-    let compiled = front_end(sig, body, signature, effort, Watch::printing())?;
+    let compiled = front_end(sig, body, signature, effort, None, Watch::printing())?;
     let (_, shown) = compiled.shown_sweeps();
     compiled.watch.print("emitted", || emit::statements(shown));
     Ok(compiled.watch.finish())
@@ -127,6 +137,7 @@ fn front_end(
     body: &syn::Block,
     signature: &Signature,
     effort: &Effort,
+    listing: Option<Listing>,
     watch: Watch,
 ) -> syn::Result<Compiled> {
     let source = Source::of(body);
@@ -140,18 +151,25 @@ fn front_end(
     let guesses = &mut lower::Guesses::default();
     let (lowered, findings) = lowered_alone(&sig, &mut body, signature, guesses)?;
     let untuned = lowered.refusal.map_or(Ok(lowered.function), Err)?;
-    let tuned = context.filter(|it| it.tells_more(signature, &body)).and_then(|context| {
-        let mut context = context.clone();
+    let mut lowered_with = |context: &lower::Context| {
+        let mut context = context.tells_more(signature, &body).then(|| context.clone())?;
         context.learn(&findings);
         let tuned =
             lower::run(&sig, &body, &signature.with_records(&context.records), &context, guesses).ok()?;
         tuned.refusal.is_none().then_some(tuned.function)
+    };
+    let mut function = context.and_then(&mut lowered_with).unwrap_or_else(|| untuned.clone());
+    let written = listing.map(|listing| match context.filter(|it| !it.helpers.is_empty()) {
+        Some(context) => {
+            let alone = lower::Context { helpers: Default::default(), ..context.clone() };
+            (lowered_with(&alone).unwrap_or_else(|| untuned.clone()), listing)
+        }
+        None => (function.clone(), listing),
     });
-    let mut function = tuned.unwrap_or_else(|| untuned.clone());
 
-    if let Some(followed) = shortcuts::run(&function, &signature.types) {
-        function = followed;
-    }
+    let followed = shortcuts::run(&function, &signature.types);
+    let has_shortcuts = followed.is_some();
+    function = followed.unwrap_or(function);
     watch.function("lowered", &function);
     watch.print("graph", || emit::graph(&function));
 
@@ -176,11 +194,31 @@ fn front_end(
             .filter_map(|helper| Some((helper.key.clone(), helper.confirmation.clone()?)))
             .collect(),
         watch,
+        written: written.map(|(function, listing)| {
+            Rc::new(Written { function, listing, has_shortcuts, observed: RefCell::default() })
+        }),
     })
 }
 
 impl Compiled {
     fn reverse_mode(&self, motion: Motion, arithmetic: Arithmetic) -> reverse::Sweeps {
+        // The gradient's own run serves `explain` too.
+        let Some(written) = self.written().filter(|_| motion == Motion::Joint && self.function.level.0 == 0)
+        else {
+            return self.observed_reverse_mode(motion, arithmetic, None);
+        };
+        let observed = RefCell::default();
+        let sweeps = self.observed_reverse_mode(motion, arithmetic, Some(&observed));
+        written.observed.replace(Some(observed.into_inner()));
+        sweeps
+    }
+
+    fn observed_reverse_mode(
+        &self,
+        motion: Motion,
+        arithmetic: Arithmetic,
+        observed: Option<&RefCell<Observed>>,
+    ) -> reverse::Sweeps {
         // Each segment of a checkpointed loop has sweeps of its own.
         reverse::with_replays(self.reverse(motion, arithmetic), &|mut sweeps| {
             self.watch.sweeps("reversed", &self.function, &sweeps);
@@ -190,7 +228,9 @@ impl Compiled {
             reverse::tape::place(&mut sweeps, self.optimize);
             self.watch.sweeps("taped", &self.function, &sweeps);
             if self.optimize {
-                self.reshape_loops(&mut sweeps);
+                self.reshape_loops(&mut sweeps, observed);
+            } else if let Some(observed) = observed {
+                observed.borrow_mut().tape(&sweeps, self.function.precision);
             }
             reverse::with_threads(sweeps)
         })
@@ -224,24 +264,22 @@ impl Compiled {
         self.watch.sweeps("optimised", &self.function, sweeps);
     }
 
-    fn reshape_loops(&self, sweeps: &mut reverse::Sweeps) {
+    fn reshape_loops(&self, sweeps: &mut reverse::Sweeps, observed: Option<&RefCell<Observed>>) {
         let outer_loops = if self.is_tuned { sweeps.plan_outer_vectorization() } else { None };
         let vectorized = outer_loops.as_ref().map(optimize::VectorizedLoops::labels).unwrap_or_default();
         if sweeps.is_serial() && vectorized.is_empty() {
             optimize::stencils(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward);
             watch::check_sweeps("stencils", &self.function, sweeps);
         }
-        optimize::loops(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward);
+        let mut verdicts = observed.map(|_| Vec::new());
+        optimize::loops(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward, verdicts.as_mut());
         watch::check_sweeps("reshaped", &self.function, sweeps);
-
-        optimize::tidy_backward(&mut sweeps.vars, &mut sweeps.backward);
-        sweeps.backward.retain(|stmt| !matches!(stmt.kind, Kind::Do(Expr::Op(Op::Outputs, _))));
-        optimize::negative_zeros(&sweeps.vars, &mut sweeps.backward);
-        if self.is_tuned {
-            optimize::merge_guards(&mut sweeps.backward);
+        if let Some(mut observed) = observed.map(RefCell::borrow_mut) {
+            observed.tape(sweeps, self.function.precision);
+            observed.vectors(outer_loops.as_ref(), verdicts.unwrap_or_default());
         }
-        optimize::tidy_comments(&mut sweeps.backward);
-        optimize::tidy(&mut sweeps.vars, &mut sweeps.forward, &sweeps.backward);
+
+        self.tidy(sweeps);
         if sweeps.is_serial() {
             sweeps.forward.iter_mut().for_each(optimize::keep_pace);
             verify::pass("unroll_and_jam", &mut sweeps.vars, &mut sweeps.forward, |vars, forward| {
@@ -254,6 +292,18 @@ impl Compiled {
         watch::check_joined(&self.function, sweeps);
     }
 
+    /// Puts the temporaries of both sweeps back into their expressions.
+    fn tidy(&self, sweeps: &mut reverse::Sweeps) {
+        optimize::tidy_backward(&mut sweeps.vars, &mut sweeps.backward);
+        sweeps.backward.retain(|stmt| !matches!(stmt.kind, Kind::Do(Expr::Op(Op::Outputs, _))));
+        optimize::negative_zeros(&sweeps.vars, &mut sweeps.backward);
+        if self.is_tuned && !self.function.vars.are_for_reading {
+            optimize::merge_guards(&mut sweeps.backward);
+        }
+        optimize::tidy_comments(&mut sweeps.backward);
+        optimize::tidy(&mut sweeps.vars, &mut sweeps.forward, &sweeps.backward);
+    }
+
     /// The tangent function, whose signature is `signature`. See [`forward::run`] for `openers`.
     pub fn tangent(&self, signature: &Signature, openers: &[TokenStream], outlet: &Outlet) -> Compiled {
         let mut function = self.function.clone();
@@ -263,11 +313,14 @@ impl Compiled {
             value = function.result;
         }
         let is_reversed = self.optimize && !outlet.is_parameter();
-        if is_reversed && function.level.0 == 0 {
+        if is_reversed && function.level.0 == 0 && !self.function.vars.are_for_reading {
             optimize::reductions(&mut function, false);
         }
         let mut function = forward::run(&function, &self.signature, openers, outlet);
         check_function("tangent", &function);
+        if self.function.vars.are_for_reading {
+            crate::readable::without_edge_rules(&mut function.body);
+        }
         match outlet {
             // The verifier cannot see the closures that bind the direction.
             Outlet::Directions => forward::widen(&mut function),
@@ -277,7 +330,7 @@ impl Compiled {
             }
             _ => {}
         }
-        if !outlet.is_parameter() {
+        if !outlet.is_parameter() && !self.function.vars.are_for_reading {
             value = shortcuts::marked_value(&mut function, value);
         }
         Compiled {
@@ -291,6 +344,7 @@ impl Compiled {
             optimize: self.optimize && !matches!(outlet, Outlet::Directions),
             helpers: Vec::new(),
             watch: Default::default(),
+            written: self.written.clone(),
             ..*self
         }
     }

@@ -50,7 +50,7 @@ fn fate(kind: &str, body: proc_macro2::TokenStream) -> Fate {
     kinds.visit_block(&item.block);
     assert!(kinds.0.iter().any(|found| found == kind), "no `{kind}` in `{body}`");
     let signature = Signature::new(&item.sig, &Scope::default(), &Selection::default());
-    match pipeline::function(&item.sig, &item.block, &signature, &Effort::None) {
+    match pipeline::function(&item.sig, &item.block, &signature, &Effort::None, None) {
         Ok(compiled) if compiled.reaching_parameters()[0] => Followed,
         Ok(_) => Constant,
         Err(_) => Refused,

@@ -13,7 +13,7 @@ pub mod std_methods;
 #[cfg(test)]
 mod tests;
 
-use crate::ir::{BinOp, Expr, Op, Ty};
+use crate::ir::{BinOp, Expr, Op, Ty, Vars};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -99,7 +99,9 @@ fn entries() -> impl Iterator<Item = Entry> {
 
 /// Those that users cannot call.
 fn internal_entries() -> impl Iterator<Item = Entry> {
-    [include_str!("tangents.rs"), include_str!("shortcuts.rs")].into_iter().flat_map(entries_of)
+    [include_str!("tangents.rs"), include_str!("shortcuts.rs"), include_str!("textbook.rs")]
+        .into_iter()
+        .flat_map(entries_of)
 }
 
 thread_local! {
@@ -129,6 +131,15 @@ pub fn template_of(expr: &Expr) -> Option<Rc<Template>> {
         Expr::Neg(_) => "neg",
         other => other.as_op()?.name(),
     })
+}
+
+/// The same, or its simpler form if the function is on its way to `SOURCE`.
+pub fn template_in(vars: &Vars, expr: &Expr) -> Option<Rc<Template>> {
+    let simpler = expr
+        .as_op()
+        .filter(|_| vars.are_for_reading)
+        .and_then(|op| lookup(&format!("textbook_{}", op.name())));
+    simpler.or_else(|| template_of(expr))
 }
 
 /// The operation for a method of floats that has a template, or that gives a `bool`.

@@ -4,4 +4,5 @@ pub mod calls;
 pub mod check;
 pub mod float_rules;
 pub mod partials;
+pub mod readable;
 pub mod rules;

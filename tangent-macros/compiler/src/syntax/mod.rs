@@ -10,6 +10,7 @@ pub mod marks;
 pub mod nesting;
 pub mod offline;
 pub mod options;
+pub mod spelled_calls;
 pub mod tokens;
 pub mod written_types;
 

@@ -16,6 +16,10 @@ thread_local! {
 /// proc-macro2 has one switch for the whole process.
 static SWITCH: Mutex<()> = Mutex::new(());
 
+pub fn is_on() -> bool {
+    IS_OFFLINE.get()
+}
+
 /// Runs `job` on a thread of its own, whose end frees the texts that it has parsed.
 pub fn run<T: Send>(job: impl FnOnce() -> T + Send) -> T {
     if IS_OFFLINE.get() {

@@ -2,7 +2,7 @@
 
 use super::called::Called;
 use super::site::Site;
-use crate::index::{Function, Owner};
+use crate::index::{Function, FunctionId, Head, ModuleId, Owner};
 use crate::syntax::tokens::is_among;
 
 /// They leave the paths in their arguments as they are. So does each of the crate's own, whose text the index has.
@@ -11,7 +11,7 @@ const PLAIN_MACROS: &str = "assert assert_eq assert_ne dbg debug_assert debug_as
 /// The entry points of a trait's method.
 const OF_TRAITS: &str = "check grad grad_into jacobian jacobian_into jvp sparse_jacobian value_and_grad vjp";
 /// The entry points that run a tangent function.
-const FORWARD: &str = "JVP_SOURCE check jacobian jacobian_into jvp sparse_jacobian";
+const FORWARD: &str = "JVP_EMITTED check jacobian jacobian_into jvp sparse_jacobian";
 
 impl Site {
     /// Whether code that the index does not have may name a function's derivatives.
@@ -37,6 +37,22 @@ impl Site {
     /// Whether the crate, or another, may call the entry point `role` of the function here.
     pub fn wants(&self, role: &str) -> bool {
         self.function.is_none_or(|id| self.wants_of(&self.index()[id], role))
+    }
+
+    /// The same for a text, such as `SOURCE`. It is not generated if the crate has a function of its name.
+    pub fn wants_text(&self, name: &str) -> bool {
+        let Some(function) = self.function.map(|id| &self.index()[id]) else { return true };
+        let is_taken = self.index().namesakes(&format!("{}_{name}", function.name)).next().is_some();
+        !is_taken && (self.names_text(name) || self.index().is_library && function.visibility.is_none())
+    }
+
+    /// Whether this crate may ask for a text. Its name must stand somewhere, even if the function's does not.
+    pub fn names_text(&self, name: &str) -> bool {
+        let Some(function) = self.function.map(|id| &self.index()[id]) else { return true };
+        let mentions = &self.index().mentions;
+        let is_unread = self.index().is_detached || mentions.is_partial;
+        self.is_named(function, name)
+            || self.may_be_named_unseen(function) && (is_unread || mentions.words.contains(name))
     }
 
     fn wants_of(&self, function: &Function, role: &str) -> bool {
@@ -102,6 +118,17 @@ impl Site {
 }
 
 impl Called<'_> {
+    /// Whether it is a method of a type of the crate's, which has no other of that name, in an impl for no trait's arguments.
+    pub fn is_only_method_of_its_name(&self) -> bool {
+        let index = self.site.index();
+        let Some(block) = index.impl_of(self.id) else { return false };
+        let has_same_type =
+            |&it: &FunctionId| index.impl_of(it).is_some_and(|it| it.this.head == block.this.head);
+        matches!(block.this.head, Head::Named(id) if index[id].module != ModuleId::STD)
+            && block.of.as_ref().is_none_or(|it| it.arguments.is_empty())
+            && index.namesakes(&self.name).filter(has_same_type).count() == 1
+    }
+
     /// Whether a trait's method gets entry points: one is wanted, and none of their names is taken.
     pub fn has_trait_entry_points(&self) -> bool {
         let is_free =

@@ -44,7 +44,7 @@ impl Forward {
     }
 
     fn chain_rule(&mut self, result: Var, expr: &Expr, block: &mut Block) -> Option<Expr> {
-        let (template, ty) = (primitives::template_of(expr)?, self.vars[result].ty.clone());
+        let (template, ty) = (primitives::template_in(&self.vars, expr)?, self.vars[result].ty.clone());
         let (kind, statement) = (ty.float_kind()?, block.len() - 1);
         let mut operands: Vec<Expr> = expr.operands().into_iter().cloned().collect();
         let mut direction = |operand: &Expr| {

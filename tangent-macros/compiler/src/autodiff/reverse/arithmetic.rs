@@ -1,4 +1,4 @@
-//! The two kinds of arithmetic in which a backward sweep can run.
+//! The kinds of arithmetic in which a backward sweep can run.
 
 use super::Reverse;
 use crate::ir::{BinOp, Expr, FloatKind, Function, Op, Place, Value, Var, each_statement};
@@ -12,6 +12,15 @@ pub enum Arithmetic {
     Plain,
     /// With the edge rules of the runtime's `sweeps/careful.rs`.
     Careful,
+    /// For `SOURCE`: the formulas as they stand, whichever of the two runs.
+    Shown { may_scale: bool },
+}
+
+impl Arithmetic {
+    /// Whether fused loops may run with the seed 1, and have their sums scaled later.
+    pub(super) fn may_scale(self) -> bool {
+        matches!(self, Arithmetic::Plain | Arithmetic::Shown { may_scale: true })
+    }
 }
 
 /// The operands of roots, logarithms and divisors, whose slopes are infinite at 0, and the factors of those.
@@ -85,7 +94,7 @@ impl Reverse<'_> {
     pub(super) fn is_reached(&self, adjoint: Var, kind: &FloatKind) -> Expr {
         match self.arithmetic {
             Arithmetic::Careful => Expr::Op(Op::IsReached, vec![adjoint.into()]),
-            Arithmetic::Plain => Expr::binary(BinOp::Ne, adjoint, self.zero(kind)),
+            Arithmetic::Plain | Arithmetic::Shown { .. } => Expr::binary(BinOp::Ne, adjoint, self.zero(kind)),
         }
     }
 

@@ -79,14 +79,15 @@ impl Reverse<'_> {
         let real = total.and_then(|total| Some((total, *self.adjoints.get(&total)?)));
         let unit = real.and_then(|(total, real)| {
             let one = Expr::Float(1.0, self.vars[total].ty.float_kind()?.clone());
-            let seed = if self.is_careful() { real.into() } else { one };
+            let seed = if self.arithmetic.may_scale() { one } else { real.into() };
             Some(Kind::define(self.new_adjoint(total), seed).at(span))
         });
         self.fused.segments.insert(self.segments);
         let (outer_sums, started) = self.start_long_sums(stmt);
         let steps = self.step_long_sums(stmt);
         // The chunks of a parallel loop have adjoints of their own already, and a local would bypass a long sum.
-        let sums = (self.teams.is_empty() && steps.is_empty()).then(|| Sums::new(&self.vars, stmt));
+        let sums = (self.teams.is_empty() && steps.is_empty() && !self.vars.are_for_reading)
+            .then(|| Sums::new(&self.vars, stmt));
         let outer = std::mem::replace(&mut self.fused.sums, sums);
         let mut body = stmt.blocks_mut().pop().map(|body| self.inner(body, &[])).unwrap_or_default();
         body.extend(steps);
@@ -152,13 +153,16 @@ impl Reverse<'_> {
         }
         first.reverse();
         rest.reverse();
-        if self.is_careful() {
+        if !self.arithmetic.may_scale() {
             self.is_known_early(&first).then_some(())?;
             backward.splice(from..from, [first, early, rest].concat());
             return Some(());
         }
         early.extend(first);
-        early.push(self.at(Kind::Comment(format!("so far, derivatives of `{}`", self.vars[total].name))));
+        early.push(self.at(Kind::Comment(format!(
+            "those were derivatives of `{}`; scale them to the result's",
+            self.vars[total].name
+        ))));
         for adjoint in scaled {
             let holes = vec![Expr::borrow(true, self.adjoint_place(adjoint).place), factor.into()];
             early.push(self.at(Kind::Do(Expr::op(Op::Scale, holes))));

@@ -69,8 +69,7 @@ impl Sweeps {
     /// Moves the adjoints of fused loops into the forward sweep. No pass may follow that takes the sweeps apart.
     pub fn join(&mut self, vectorized: Option<crate::optimize::VectorizedLoops>) {
         let mut lengths = self.fused.lengths(&self.forward);
-        fused::join(&self.fused.labels, &mut self.forward, &mut self.backward);
-        self.fused.announce(&mut self.forward);
+        self.join_as_they_are();
         self.is_wide = vectorized.is_some();
         if let Some(plans) = vectorized {
             plans.apply(&mut self.vars, &mut self.forward);
@@ -80,6 +79,16 @@ impl Sweeps {
         if self.is_serial() {
             crate::optimize::fused_loops(&mut self.vars, &mut self.forward, &self.fused.labels);
         }
+    }
+
+    /// The same, without reshaping the loops.
+    pub fn join_as_they_are(&mut self) {
+        fused::join(&self.fused.labels, &mut self.forward, &mut self.backward);
+        self.fused.announce(&mut self.forward);
+    }
+
+    pub fn fused_loops(&self) -> &BTreeSet<crate::ir::Label> {
+        &self.fused.labels
     }
 
     /// The fused loops whose iterations can run in vector lanes. Expects pushes and pops, and loops not yet reshaped.
@@ -174,7 +183,7 @@ pub fn run_fused(
     arithmetic: Arithmetic,
 ) -> Sweeps {
     let attempt = |fusion: analysis::Fusion| {
-        let hoisted = (arithmetic == Arithmetic::Careful).then(|| fusion.with_constants_first(function));
+        let hoisted = (!arithmetic.may_scale()).then(|| fusion.with_constants_first(function));
         let function = hoisted.as_ref().unwrap_or(function);
         let reverse = Reverse::new(function, signature, source, Motion::Joint, fused::Fused::new(&fusion));
         let (sweeps, is_seeded) = sweeps(Reverse { arithmetic, ..reverse }, function, signature);

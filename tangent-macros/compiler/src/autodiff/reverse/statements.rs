@@ -60,11 +60,14 @@ impl Reverse<'_> {
             return;
         }
         let ty = self.vars[adjoint].ty.clone();
-        let (Some(template), Some(kind)) = (primitives::template_of(expr), ty.float_kind()) else {
+        let (Some(template), Some(kind)) = (primitives::template_in(&self.vars, expr), ty.float_kind())
+        else {
             return;
         };
         let mut contributions = template.splice(kind, result.into(), &operands, adjoint.into());
-        if let (Some(Op::Tanh), [Some(only)]) = (expr.as_op(), &mut contributions[..]) {
+        if let (Some(Op::Tanh), [Some(only)]) = (expr.as_op(), &mut contributions[..])
+            && !self.vars.are_for_reading
+        {
             // The same formula, whose branch for the tails would bury the rest of the statement.
             let slope = Expr::Op(Op::SechSquared, vec![operands[0].clone(), result.into()]);
             only.expr = Expr::binary(BinOp::Mul, adjoint, slope);

@@ -82,7 +82,8 @@ fn lowered(template: &Template, function: &Function) -> Result<pipeline::Compile
     let (sig, block) = source(template, function)?;
     let scope = crate::signature::Scope { site: function.site().clone(), ..function.enclosure.scope.clone() };
     let signature = Signature::new(&sig, &scope, &Selection::default());
-    guarded(&sig.ident, || pipeline::function(&sig, &block, &signature, &pipeline::Effort::Usual)).flatten()
+    guarded(&sig.ident, || pipeline::function(&sig, &block, &signature, &pipeline::Effort::Usual, None))
+        .flatten()
 }
 
 /// The order to which all that a template calls has rules. `outer` are the templates that wait for the answer.

@@ -17,22 +17,13 @@ impl Entry<'_> {
         let seed_type = self.function.seed_type();
         let (outlet, mut items) = (Outlet::Result(parse_quote!(#seed_type)), TokenStream::new());
         let mut previous: Option<Function> = None;
-        for (role, source) in
-            [("hvp", "HVP_SOURCE"), ("third", "THIRD_SOURCE")].into_iter().take(self.function.order - 1)
-        {
+        for role in ["hvp", "third"].into_iter().take(self.function.order - 1) {
             let mut function = tangent::derived(previous.as_ref().unwrap_or(self.function), &outlet, errors);
             tangent::flatten(&mut function);
             let sweeps = function.compiled(errors, |compiled| compiled.sweeps(Motion::Joint));
             let (attributes, code) =
                 (&function.attributes, gradient::dispatched(&function, sweeps.as_ref(), names::imports()));
-            let shown = sweeps
-                .filter(|_| self.function.wanted.has(source))
-                .map(|sweeps| joint::joint(&function, Some(&sweeps), quote!()));
-            items.extend([
-                quote!(#attributes #[inline] #code),
-                self.product(role, &function),
-                self.source(source, role, shown),
-            ]);
+            items.extend([quote!(#attributes #[inline] #code), self.product(role, &function)]);
             previous = Some(function);
         }
         items

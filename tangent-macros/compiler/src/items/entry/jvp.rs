@@ -2,12 +2,11 @@
 
 use super::input::Input;
 use super::{Entry, Head, Outcome, tuple};
-use crate::emit;
 use crate::ir::Level;
 use crate::items::auxiliary::Extras;
-use crate::items::names::{self, local, rt};
+use crate::items::names::{local, rt};
 use crate::items::{bounds, missing_tangents, tangent};
-use crate::signature::{Mode, Place};
+use crate::signature::Mode;
 use crate::syntax::written_types::bare;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -89,18 +88,5 @@ impl Entry<'_> {
         let bound = |condition| parse_quote!(for<'__any> #rt::Holds<{ #condition }>: #rt::HasTangents);
         bounds::add(&mut entry.generics, missing_tangents::has_tangents(self.function).map(bound));
         entry
-    }
-
-    /// The constant `name`, which shows the code that the entry point `role` runs.
-    pub(super) fn source(&self, name: &str, role: &str, shown: Option<TokenStream>) -> TokenStream {
-        let (function, source) = (self.function, shown.map(emit::format));
-        let (attributes, visibility, source) =
-            (&function.attributes, &function.visibility, source.unwrap_or_default());
-        let doc = format!("The generated code behind `{role}` of `{}`, formatted.", function.name);
-        let constant = match function.place() {
-            Place::Free => function.item(name),
-            _ => names::sibling_constant(&function.name, name),
-        };
-        quote!(#attributes #[doc = #doc] #visibility const #constant: &'static str = #source;)
     }
 }

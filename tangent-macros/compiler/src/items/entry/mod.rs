@@ -20,7 +20,7 @@ use super::normalize::with_lifetimes;
 use super::{bounds, tangent};
 use crate::items::gradient;
 use crate::signature::{Mode, Parameter};
-use crate::syntax::written_types::{bare, constructor, peeled, shows_lifetime};
+use crate::syntax::written_types::{bare, constructor};
 use input::Input;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
@@ -31,6 +31,11 @@ const JACOBIANS: &str = "check jacobian jacobian_into sparse_jacobian";
 
 /// The tangent functions come too, also for a function that is only a callee.
 pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
+    // `explain` tells what the optimiser did to the gradient, so that comes first.
+    [derivatives(function, errors), super::texts::expand(function, errors)].into_iter().collect()
+}
+
+fn derivatives(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let (wanted, has_tangents) = (&function.wanted, function.site().wants_tangents());
     let mut items = if function.is_minimal || !has_tangents {
         TokenStream::new()
@@ -40,11 +45,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let tangent::Expansion { items: tangents, shown } =
         if has_tangents { tangent::expand(function, errors) } else { Default::default() };
     items.extend(tangents);
-    if is_callee_only(function)
-        || function.is_offered
-        || (function.is_minimal && matches!(function.visibility, syn::Visibility::Inherited))
-        || matches!(function.body, Body::Idle)
-    {
+    if !function.has_entry_points() {
         return items;
     }
     let entry = Entry::new(function);
@@ -56,11 +57,13 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     // An entry point that others call comes with them.
     let jacobians = wanted.has(JACOBIANS);
     let hessians = function.order > 1 && wanted.has("hessian sparse_hessian");
-    let has_higher = function.order > 1
-        && (jacobians || hessians || wanted.has("grad hvp jvp third value_and_grad HVP_SOURCE THIRD_SOURCE"));
-    let has_joint =
-        jacobians || has_higher || wanted.has("grad grad_into value_and_grad vjp GRAPH SOURCE STAGES");
-    let has_jvp = has_higher || wanted.has("jvp JVP_SOURCE");
+    let has_higher =
+        function.order > 1 && (jacobians || hessians || wanted.has("grad hvp jvp third value_and_grad"));
+    let has_joint = jacobians
+        || has_higher
+        || wanted.has("grad grad_into value_and_grad vjp GRAPH STAGES")
+        || wanted.names("EMITTED");
+    let has_jvp = has_higher || wanted.has("jvp");
     let when = |roles: &str, make: fn(&Entry) -> TokenStream| {
         (has_higher || wanted.has(roles)).then(|| make(&entry))
     };
@@ -73,19 +76,10 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     items.extend(entry.repeating().filter(|_| hessians).map(Entry::hessians));
     items.extend(when("forward backward", |it| it.forward().into_iter().chain(it.backward()).collect()));
     items.extend(has_jvp.then(|| entry.jvp()));
-    items.extend(wanted.has("JVP_SOURCE").then(|| entry.source("JVP_SOURCE", "jvp", shown)));
+    let shown = shown.filter(|_| wanted.names("JVP_EMITTED"));
+    items.extend(shown.map(|code| super::stages::emitted(function, "JVP_EMITTED", code)));
     items.extend(has_higher.then(|| [entry.higher(errors), entry.nested()]).into_iter().flatten());
     items
-}
-
-fn is_callee_only(function: &Function) -> bool {
-    let is_indirect = |parameter: &Parameter| {
-        let is_object = matches!(peeled(&parameter.written), Type::TraitObject(_));
-        parameter.callable.is_some() || (is_object && parameter.mode != Mode::Constant)
-    };
-    function.signature.parameters.iter().any(is_indirect)
-        || function.is_converted
-        || shows_lifetime(&function.result())
 }
 
 /// The entry points of a trait's method, to first order. They call the derivatives that each impl has.
@@ -98,7 +92,7 @@ pub fn of_trait(mut function: Function, errors: &mut Vec<Error>) -> TokenStream 
     if !is_wanted
         || !has_inputs
         || !has_outputs
-        || is_callee_only(&function)
+        || function.is_callee_only()
         || super::kinds::is_mutable_getter(&function.signature)
     {
         return TokenStream::new();

@@ -1,6 +1,7 @@
 //! One function on its way to derivatives: checked, compiled, and ready to be written out.
 
 mod error_guards;
+mod wanted;
 
 use super::adjoints::Adjoints;
 use super::auxiliary::{self, Extras};
@@ -12,16 +13,18 @@ use super::result_conversion::{self, Conversion};
 use super::{inherited, names, normalize};
 use crate::ir::Level;
 use crate::pipeline::{self, Compiled};
-use crate::signature::{Parameter, Place, Scope, Signature};
+use crate::readable::Listing;
+use crate::signature::{Mode, Parameter, Place, Scope, Signature};
+use crate::syntax::offline;
 use crate::syntax::options::Options;
-use crate::syntax::written_types::{last_segment, mentions, result_of};
+use crate::syntax::written_types::{last_segment, mentions, peeled, result_of, shows_lifetime};
 use crate::types::Site;
 use error_guards::ErrorGuards;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use syn::{Attribute, Block, Error, Generics, Ident, Type, parse_quote};
+pub use wanted::{EXPLAIN, SOURCES, Wanted};
 
 /// The parts that functions have in common, wherever they stand.
 pub struct Source<'a> {
@@ -76,26 +79,13 @@ pub struct Function<'a> {
     /// See [`Options::is_offered`].
     pub is_offered: bool,
     pub wanted: Wanted,
+    /// The names of the texts that it gets, such as `SOURCE`.
+    pub texts: Vec<&'static str>,
+    /// It is on its way to one of those.
+    is_for_reading: bool,
     /// Starts the names of a companion's items, where a function has a second set.
     pub prefix: &'static str,
     constants: Vec<Ident>,
-}
-
-/// Which entry points are generated.
-#[derive(Clone)]
-pub enum Wanted {
-    ByCrate(Site),
-    Only(BTreeSet<String>),
-}
-
-impl Wanted {
-    /// Whether one of these is.
-    pub fn has(&self, roles: &str) -> bool {
-        roles.split(' ').any(|role| match self {
-            Wanted::ByCrate(site) => site.wants(role),
-            Wanted::Only(roles) => roles.contains(role),
-        })
-    }
 }
 
 impl<'a> Function<'a> {
@@ -160,15 +150,29 @@ impl<'a> Function<'a> {
         }
         let effort = super::inlinable::effort(written.as_ref(), &signature, &enclosure.scope, options);
         let misfits = options.selection.check(&signature);
+        let wanted = match &options.entry {
+            _ if let Some(roles) = &enclosure.wanted => Wanted::Only(roles.clone()),
+            None if !options.is_offered => Wanted::ByCrate(site.clone()),
+            entry => Wanted::Only(entry.iter().cloned().collect()),
+        };
+        let texts = wanted.texts(scope, options);
+        let listing = |block| {
+            let lines_before =
+                called.and_then(|it| it.source.as_ref().map(|it| it.start.line.saturating_sub(1)));
+            let is_here = !texts.is_empty() && (!options.is_offered || offline::is_on());
+            is_here.then(|| Listing::of(block, lines_before.filter(|_| offline::is_on()).unwrap_or(0)))
+        };
         let mut body = match &block {
             None => Body::Declared,
             Some(_) if options.is_faulty || !misfits.is_empty() => Body::Failed,
             Some(_) if called.is_some_and(|it| it.is_put_off()) => Body::Failed,
             Some(block) if conversion == Conversion::Unchanged && is_idle(&signature, block) => Body::Idle,
-            Some(block) => guarded(&sig.ident, || pipeline::function(&sig, block, &signature, &effort))
-                .flatten()
-                .map_err(|error| errors.push(error))
-                .map_or(Body::Failed, |compiled| Body::Compiled(Box::new(compiled))),
+            Some(block) => guarded(&sig.ident, || {
+                pipeline::function(&sig, block, &signature, &effort, source.body.as_deref().and_then(listing))
+            })
+            .flatten()
+            .map_err(|error| errors.push(error))
+            .map_or(Body::Failed, |compiled| Body::Compiled(Box::new(compiled))),
         };
         if let (Body::Compiled(compiled), true) = (&mut body, options.check_finite) {
             compiled.check_finite();
@@ -207,10 +211,9 @@ impl<'a> Function<'a> {
                     || crate::syntax::effects::are_visible(block.to_token_stream()),
                     |it| it.has_effects(),
                 ),
-            wanted: match &options.entry {
-                None if !options.is_offered => Wanted::ByCrate(site.clone()),
-                entry => Wanted::Only(entry.iter().cloned().collect()),
-            },
+            wanted,
+            texts,
+            is_for_reading: false,
             prefix: "",
             is_offered: options.is_offered,
             guards: ErrorGuards::default(),
@@ -271,12 +274,20 @@ impl<'a> Function<'a> {
             bounds: self.bounds.clone(),
             stages: None,
             wanted: self.wanted.clone(),
+            texts: Vec::new(),
             fingerprint: None,
             guards: self.guards.clone(),
             extras: self.extras.clone(),
             constants: self.constants.clone(),
             ..*self
         }
+    }
+
+    /// Itself with another body, for its texts.
+    pub fn for_reading(&self, compiled: Compiled) -> Self {
+        let twin =
+            self.at_next_level(self.sig.clone(), self.signature.clone(), Body::Compiled(Box::new(compiled)));
+        Function { level: self.level, is_for_reading: true, ..twin }
     }
 
     /// The parameter whose tangent this one lends, or else itself.
@@ -332,6 +343,23 @@ impl<'a> Function<'a> {
         !matches!(self.place(), Place::Free | Place::Inherent)
     }
 
+    pub fn has_entry_points(&self) -> bool {
+        !(self.is_callee_only()
+            || self.is_offered
+            || self.is_minimal && matches!(self.visibility, syn::Visibility::Inherited)
+            || matches!(self.body, Body::Idle))
+    }
+
+    pub fn is_callee_only(&self) -> bool {
+        let is_indirect = |parameter: &Parameter| {
+            let is_object = matches!(peeled(&parameter.written), Type::TraitObject(_));
+            parameter.callable.is_some() || (is_object && parameter.mode != Mode::Constant)
+        };
+        self.signature.parameters.iter().any(is_indirect)
+            || self.is_converted
+            || shows_lifetime(&self.result())
+    }
+
     pub fn ignores_parameters(&self) -> bool {
         matches!(self.body, Body::Idle) && !self.follows_trait()
     }
@@ -341,7 +369,7 @@ impl<'a> Function<'a> {
             types: &self.signature.types,
             this: self.enclosure.scope.this.as_ref(),
             constants: &self.constants,
-            aliases: self.enclosure.aliases.as_ref(),
+            aliases: self.enclosure.aliases.as_ref().filter(|_| !self.is_for_reading),
         }
     }
 
@@ -372,6 +400,14 @@ impl<'a> Function<'a> {
                 Ident::new(&format!("{}{role}", self.prefix), self.name.span())
             }
             _ => names::sibling(&self.name, role),
+        }
+    }
+
+    /// The name of one of its constants.
+    pub fn constant(&self, role: &str) -> Ident {
+        match self.place() {
+            Place::Free => self.item(role),
+            _ => names::sibling_constant(&self.name, role),
         }
     }
 

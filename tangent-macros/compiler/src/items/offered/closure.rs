@@ -1,7 +1,7 @@
 //! `differentiate!`: a struct that holds what a closure captures, with the closure as its method.
 
 use crate::index::Position;
-use crate::items::function::{Enclosure, Function, Source, Wanted};
+use crate::items::function::{Enclosure, Function, Source};
 use crate::items::{bounds, entry, inherited, methods, normalize, sweep};
 use crate::signature::Place;
 use crate::syntax::nesting;
@@ -10,6 +10,7 @@ use crate::syntax::tokens::fingerprint;
 use crate::types::{Called, Capture, Closure, Lifted, Site, order_of_entry_point};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use std::collections::BTreeSet;
 use syn::{Error, Result, parse_quote};
 
 /// The struct, its impl with the method `closure`, and a value of it.
@@ -82,13 +83,17 @@ fn words(holder: Called<'_>) -> impl Iterator<Item = &str> {
 }
 
 /// The value has a type without a name, so only that function can call its methods.
-fn wanted(holder: Called) -> Wanted {
-    Wanted::Only(words(holder).map(str::to_owned).collect())
+fn wanted(holder: Called) -> BTreeSet<String> {
+    words(holder).map(str::to_owned).collect()
 }
 
 fn enclosure(block: &syn::ItemImpl, holder: Called, at: usize) -> Enclosure {
     let site = holder.site().in_module(holder.findings().closures[at].module).inside(&block.generics, None);
-    Enclosure { is_closure: true, ..methods::enclosure(block, Place::Inherent, &site) }
+    Enclosure {
+        is_closure: true,
+        wanted: Some(wanted(holder)),
+        ..methods::enclosure(block, Place::Inherent, &site)
+    }
 }
 
 pub fn for_planning(holder: Called, at: usize) -> Option<(syn::ItemFn, Enclosure, usize)> {
@@ -109,8 +114,7 @@ fn expand(closure: syn::ExprClosure, holder: Called, at: usize) -> Result<TokenS
     let mut derivatives = TokenStream::new();
     for syn::ImplItemFn { attrs, vis, sig, block, .. } in methods::methods(&mut block.items) {
         let source = Source { attributes: attrs, visibility: vis, sig, body: Some(block) };
-        if let Some(mut function) = Function::new(source, &enclosure, &options, &mut errors) {
-            function.wanted = wanted(holder);
+        if let Some(function) = Function::new(source, &enclosure, &options, &mut errors) {
             derivatives
                 .extend([sweep::expand(&function, &mut errors), entry::expand(&function, &mut errors)]);
         }

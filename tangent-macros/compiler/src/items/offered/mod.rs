@@ -11,11 +11,10 @@ mod trait_impls;
 
 pub use closure::differentiate;
 
-use super::constant_marks::hold_parameters;
+use super::from_file::options;
 use super::{conditions, methods, names};
 use crate::index::{FunctionId, ImplId, Owner, TypeId};
 use crate::syntax::nesting;
-use crate::syntax::options::Options;
 use crate::types::{Derivative, Site};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -115,16 +114,6 @@ pub fn offered(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
         }
     };
     expansion().unwrap_or_else(Error::into_compile_error)
-}
-
-/// The options under which a function that the plan has reached is expanded. Marks its constant parameters.
-fn options(sig: &mut syn::Signature, site: &Site, id: FunctionId) -> Options {
-    hold_parameters(sig, site.called(id));
-    let mut options = Options::default().with(TokenStream::new(), &mut Vec::new());
-    let reached = site.plan.functions.get(&id).cloned().unwrap_or_default();
-    (options.order, options.is_offered, options.is_faulty) =
-        (options.order.max(reached.order), true, !reached.errors.is_empty());
-    options
 }
 
 fn functions(mut item: Item, site: &Site) -> TokenStream {

@@ -9,10 +9,10 @@ use super::{closure, derives};
 use crate::index::{FunctionId, Owner, Type, TypeId};
 use crate::items::constant_marks::hold_parameters;
 use crate::items::function::Enclosure;
-use crate::items::{in_full, kinds, methods, normalize, result_conversion};
+use crate::items::{in_full, kinds, normalize, result_conversion};
 use crate::lower::{Demand, Lowered};
 use crate::pipeline;
-use crate::signature::{Mode, Place, Scope, Signature};
+use crate::signature::{Mode, Scope, Signature};
 use crate::syntax::offline;
 use crate::syntax::written_types::mentions;
 use crate::types::{Called, Derivative, Findings, Plan, Site};
@@ -108,28 +108,12 @@ impl Planner {
                 return Some((syn::parse_str(text).ok()?, enclosure, *order));
             }
         };
-        let (called, site) = (self.site.called(id), self.site.at(id));
-        let mut item: syn::ItemFn = syn::parse_str(&called.source.as_ref()?.text).ok()?;
+        let called = self.site.called(id);
+        let (mut item, enclosure) = crate::items::from_file::parsed(&self.site, id)?;
         match unit {
             Unit::InFull(_) => in_full::mark(&mut item.sig, called),
             _ => hold_parameters(&mut item.sig, called),
         }
-        let enclosure = match called.owner {
-            Owner::Impl(block) => {
-                let place = if called.marked_trait().is_some() {
-                    Place::TraitImpl
-                } else if called.is_operator() {
-                    Place::Operator
-                } else {
-                    Place::Inherent
-                };
-                methods::enclosure(&syn::parse_str(&site.index()[block].header).ok()?, place, &site)
-            }
-            owner => {
-                let place = if let Owner::Trait(_) = owner { Place::Trait } else { Place::Free };
-                Enclosure { scope: Scope { place, site, ..Scope::default() }, ..Enclosure::default() }
-            }
-        };
         Some((item, enclosure, called.order()))
     }
 

@@ -45,13 +45,13 @@ pub fn expand(item: syn::Item, id: ImplId, site: &Site) -> TokenStream {
         Place::TraitImpl,
         &entry.functions.first().map_or(site.clone(), |&it| site.at(it)),
     );
-    let path = block.trait_.clone().map(|it| it.1);
+    let (path, mut texts) = (block.trait_.clone().map(|it| it.1), TokenStream::new());
     for method in methods::methods(&mut block.items) {
         let Some(id) = entry.functions.iter().copied().find(|&it| method.sig.ident == site.index()[it].name)
         else {
             continue;
         };
-        let (options, mut faults) = (super::options(&mut method.sig, site, id), Vec::new());
+        let (options, mut faults) = (crate::items::from_file::options(&mut method.sig, site, id), Vec::new());
         let Some(mut function) = methods::function(method, &enclosure, &options, &mut faults).1 else {
             continue;
         };
@@ -73,6 +73,7 @@ pub fn expand(item: syn::Item, id: ImplId, site: &Site) -> TokenStream {
         }
         let derivatives =
             [sweep::expand(&function, &mut faults), tangent::expand(&function, &mut faults).items];
+        texts.extend(crate::items::texts::of_trait_impl(&mut function, &mut faults));
         for mut derivative in derivatives.into_iter().flat_map(parsed::<syn::ImplItemFn>) {
             derivative.sig.ident = hosted(&derivative.sig.ident);
             derivative.to_tokens(&mut members);
@@ -83,6 +84,7 @@ pub fn expand(item: syn::Item, id: ImplId, site: &Site) -> TokenStream {
     }
     host_impl(&block, definition, site, members)
         .into_iter()
+        .chain(texts)
         .chain(errors.iter().flat_map(Error::to_compile_error))
         .collect()
 }

@@ -9,6 +9,7 @@ mod affine;
 mod fission;
 mod gather;
 mod normalize;
+mod obstacles;
 mod reads;
 mod reserve;
 mod slices;
@@ -27,6 +28,7 @@ use crate::ir::{
 };
 use access::{Pattern, Survey};
 use normalize::{count_from_zero, hoist_invariants, read_records};
+pub use obstacles::{Obstacle, Verdict};
 use proc_macro2::Span;
 pub use reserve::keep_pace;
 use std::collections::BTreeSet;
@@ -39,13 +41,19 @@ const UNROLLED: i64 = 4;
 /// Longer bodies gain little, and comparing their accesses in pairs would take too long.
 const MAX_STATEMENTS: usize = 300;
 
-pub fn loops(vars: &mut Vars, forward: &mut Block, backward: &mut Block) {
-    each_loop(vars, forward, backward, reshape);
+/// Adds to `verdicts` what became of each loop.
+pub fn loops(
+    vars: &mut Vars,
+    forward: &mut Block,
+    backward: &mut Block,
+    verdicts: Option<&mut Vec<Verdict>>,
+) {
+    each_loop(vars, forward, backward, verdicts, reshape);
 }
 
 /// Keeps each loop whole, so that the iterations of a loop around it can share it.
 pub fn loops_for_lanes(vars: &mut Vars, forward: &mut Block, backward: &mut Block) {
-    each_loop(vars, forward, backward, |vars, mut looping| {
+    each_loop(vars, forward, backward, None, |vars, mut looping| {
         let span = looping.span;
         let Rebased { non_empty, mut block, outside, after, is_rebased } = rebase(vars, &mut looping);
         looping.reversed &= !Survey::of(vars, &looping, &outside).is_independent();
@@ -63,15 +71,15 @@ fn each_loop(
     vars: &mut Vars,
     forward: &mut Block,
     backward: &mut Block,
+    mut verdicts: Option<&mut Vec<Verdict>>,
     reshape: fn(&mut Vars, Loop) -> Block,
 ) {
     super::flatten::backward(backward);
     each_block(backward, &mut |block| {
         for stmt in std::mem::take(block) {
-            match Loop::of(vars, &stmt) {
-                Some(innermost) => block.extend(reshape(vars, innermost)),
-                None => block.push(stmt),
-            }
+            let reshaped = Loop::of(vars, &stmt).map(|innermost| reshape(vars, innermost));
+            verdicts.iter_mut().for_each(|all| all.extend(Verdict::of(vars, &stmt, reshaped.as_ref())));
+            block.extend(reshaped.unwrap_or_else(|| vec![stmt]));
         }
     });
     reserve::run(forward);

@@ -4,7 +4,7 @@ use crate::optimize::{loops, tidy_backward};
 #[track_caller]
 fn reshapes(before: &str, after: &str) {
     let pass = |vars: &mut _, backward: &mut _| {
-        loops(vars, &mut Vec::new(), backward);
+        loops(vars, &mut Vec::new(), backward, None);
         tidy_backward(vars, backward);
     };
     check(pass, before, after);
@@ -90,7 +90,7 @@ fn an_element_that_some_iterations_skip_is_not_cut() {
 #[test]
 fn a_stack_is_reserved() {
     check(
-        |vars, forward| loops(vars, forward, &mut Vec::new()),
+        |vars, forward| loops(vars, forward, &mut Vec::new(), None),
         "for i in 1..n { stack.push(x); }",
         "stack.reserve_for(1..n); for i in 1..n { stack.push(x); }",
     );

@@ -30,6 +30,15 @@ pub struct Plans {
     /// The stacks and witnesses, which the lanes need anew.
     supports: BTreeMap<Var, Expr>,
     loops: BTreeMap<Label, (Stmt, Classes)>,
+    refused: BTreeMap<Label, Obstacle>,
+}
+
+/// Why a fused loop cannot.
+#[derive(Clone, Copy)]
+pub enum Obstacle {
+    Effects,
+    Shape,
+    NoGain,
 }
 
 impl Plans {
@@ -37,18 +46,29 @@ impl Plans {
     /// of statements in each fused loop before its adjoint.
     pub fn new(vars: Vars, own: Var, forward: &Block, fused: &BTreeMap<Label, usize>) -> Plans {
         let supports: BTreeMap<Var, Expr> = forward.iter().filter_map(statements::support).collect();
-        let plan = |stmt: &Stmt| {
-            let label = stmt.label().filter(|label| !vars.marks.contains_key(label))?;
-            let (&users, mut looping) = (fused.get(&label)?, stmt.clone());
-            let opening = Opening::take(&vars, looping.blocks_mut().pop()?, users)?;
-            let classes = Classes::of(&vars, &looping, opening, &supports)?;
-            gain::is_likely(&vars, &looping, &classes).then_some((label, (looping, classes)))
+        let plan = |stmt: &Stmt, users: usize| {
+            let mut looping = stmt.clone();
+            let body = looping.blocks_mut().pop().ok_or(Obstacle::Shape)?;
+            let opening = Opening::take(&vars, body, users).ok_or(Obstacle::Effects)?;
+            let classes = Classes::of(&vars, &looping, opening, &supports).ok_or(Obstacle::Shape)?;
+            gain::is_likely(&vars, &looping, &classes).then_some((looping, classes)).ok_or(Obstacle::NoGain)
         };
-        let mut loops = BTreeMap::new();
+        let (mut loops, mut refused) = (BTreeMap::new(), BTreeMap::new());
         each_statement(forward, &mut |stmt| {
-            loops.extend(stmt.label().filter(|it| fused.contains_key(it)).and_then(|_| plan(stmt)))
+            let label = stmt.label().filter(|label| !vars.marks.contains_key(label));
+            let Some((&label, &users)) = label.and_then(|it| fused.get_key_value(&it)) else { return };
+            match plan(stmt, users) {
+                Ok(plan) => _ = loops.insert(label, plan),
+                Err(obstacle) => _ = refused.insert(label, obstacle),
+            }
         });
-        Plans { vars, own, supports, loops }
+        Plans { vars, own, supports, loops, refused }
+    }
+
+    /// Each fused loop, and what keeps it out of the lanes.
+    pub fn outcomes(&self) -> impl Iterator<Item = (Label, Option<Obstacle>)> {
+        let refused = self.refused.iter().map(|(&label, &obstacle)| (label, Some(obstacle)));
+        self.loops.keys().map(|&label| (label, None)).chain(refused)
     }
 
     pub fn labels(&self) -> BTreeSet<Label> {
