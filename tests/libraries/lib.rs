@@ -2,6 +2,11 @@
 #![cfg(doctest)]
 #![doc = include_str!("../../docs/libraries.md")]
 
+#[doc = include_str!("../../docs/debugging.md")]
+mod debugging {}
+#[doc = include_str!("../../docs/tutorial.md")]
+mod tutorial {}
+
 /// Each function must compile as it is, and must not with `#[grad]`. The tests in `refusals` have the rewrites.
 /// `trybuild` would also compare the messages, but would build the libraries once more to do so.
 macro_rules! refused {

@@ -55,3 +55,29 @@ fn no_snippet_escapes_the_compiler() {
         }
     }
 }
+
+/// As GitHub makes it from a heading.
+fn anchor(heading: &str) -> String {
+    let kept = heading.trim().chars().filter(|it| it.is_alphanumeric() || " -_".contains(*it));
+    kept.collect::<String>().to_lowercase().replace(' ', "-")
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    for page in pages().chain(["CHANGELOG.md".to_owned()]) {
+        let prose: String = read(&page).split("```").step_by(2).collect();
+        for link in prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0)) {
+            let (file, section) = link.split_once('#').unwrap_or((link, ""));
+            let target =
+                if file.is_empty() { page.clone().into() } else { Path::new(&page).with_file_name(file) };
+            let has_section = || {
+                let text = read(&target.display().to_string());
+                text.lines()
+                    .filter(|it| it.starts_with('#'))
+                    .any(|it| anchor(it.trim_start_matches('#')) == section)
+            };
+            let is_alive = root().join(&target).exists() && (section.is_empty() || has_section());
+            assert!(link.contains("://") || is_alive, "{page} links to {link}");
+        }
+    }
+}
