@@ -3,8 +3,8 @@
 /// Generates the derivatives of a function, or of every function in an `impl` block, a trait or an inline `mod`.
 ///
 /// A free function `f` gets `f::grad`, `f::value_and_grad`, `f::grad_into`, `f::vjp`, `f::jvp`, `f::jacobian`,
-/// `f::forward`, `f::backward` and `f::SOURCE`. A method `m` gets `m_grad` and so on, and `M_SOURCE`. They have the
-/// function's visibility.
+/// `f::forward` and `f::backward`. `f::SOURCE` is its gradient as text, and `f::explain()` a report on each statement and
+/// loop. A method `m` gets `m_grad` and so on, `M_SOURCE` and `m_explain`. They have the function's visibility.
 ///
 /// | Option | Meaning |
 /// |---|---|
