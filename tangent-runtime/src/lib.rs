@@ -85,6 +85,7 @@ pub mod __private {
     pub use crate::rules::*;
     pub use crate::shortcuts::{doubt_per_direction, doubt_tangent, doubt_tangent_of_order_2};
     pub use crate::shortcuts::{doubt_sweep, doubt_sweep_of_order_2, doubt_sweep_of_order_3};
+    pub use crate::std_methods::functions::*;
     pub use crate::std_methods::*;
     pub use crate::support::error_guard::*;
     pub use crate::support::namesakes::*;

@@ -118,6 +118,7 @@ fn a_call_keeps_a_loop_from_being_vectorised() {
     let phrases = [
         "vectorised yes",
         "what the call of `cube` records",
+        "calls `cube`, at",
         "vectorised no: each iteration calls a derivative",
     ];
     assert_says(f::explain(), &phrases);

@@ -72,3 +72,12 @@ fn bits_and_text_may_be_compared_beside_numbers_that_are_parsed() {
     }
     assert_eq!(f::grad(3.0, "4"), 8.0);
 }
+
+#[test]
+fn a_parameter_may_be_named_like_a_function_of_the_runtime() {
+    #[tangent::grad]
+    fn f(runs: &[f64], interned: f64) -> f64 {
+        runs[0] * interned
+    }
+    assert_eq!(f::grad(&[2.0], 3.0), (vec![3.0], 2.0));
+}

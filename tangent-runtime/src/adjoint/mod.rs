@@ -126,7 +126,7 @@ impl<I> core::ops::IndexMut<I> for Inert {
 #[diagnostic::on_unimplemented(
     message = "a varying value is stored where its derivative would be lost",
     label = "this place cannot carry a derivative",
-    note = "put `#[derive(Differentiable)]` on the type that holds it and take `#[constant]` off the field",
+    note = "put `#[derive(Differentiable)]` on the type that holds it, or `tangent::differentiable!();` in its file, and take `#[constant]` off the field",
     note = "if you mean to drop the derivative, wrap the value in `tangent::constant(..)`"
 )]
 pub trait Accumulate<Source> {

@@ -4,6 +4,7 @@
 //! tangents as the method moves values, and the second moves adjoints back. See `docs/extending.md`.
 
 mod entries;
+pub(crate) mod functions;
 mod heaps;
 mod lookups;
 mod reorder;

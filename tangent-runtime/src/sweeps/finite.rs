@@ -9,6 +9,8 @@ use num_traits::ToPrimitive;
 #[derive(Clone, Copy)]
 pub struct Site<const N: usize> {
     location: &'static Location<'static>,
+    /// Stands in for `location` in a function that was copied from its file.
+    place: Option<&'static str>,
     operation: &'static str,
     /// `None` for what is not a number.
     operands: [Option<f64>; N],
@@ -16,12 +18,19 @@ pub struct Site<const N: usize> {
 
 #[track_caller]
 pub fn site<const N: usize>(operation: &'static str, operands: [Option<f64>; N]) -> Site<N> {
-    Site { location: Location::caller(), operation, operands }
+    Site { location: Location::caller(), place: None, operation, operands }
+}
+
+impl<const N: usize> Site<N> {
+    pub fn at(self, place: &'static str) -> Self {
+        Site { place: Some(place), ..self }
+    }
 }
 
 impl<const N: usize> fmt::Display for Site<N> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "`{}` at {}, with operands (", self.operation, self.location)?;
+        let place: &dyn fmt::Display = if let Some(place) = &self.place { place } else { self.location };
+        write!(formatter, "`{}` at {place}, with operands (", self.operation)?;
         for (at, operand) in self.operands.iter().enumerate() {
             formatter.write_str(if at == 0 { "" } else { ", " })?;
             match operand {

@@ -62,3 +62,29 @@ fn what_is_reached_has_its_source_with_its_own_lines() {
     assert!(State::LAUNCH_SOURCE.contains("d_velocity"), "{}", State::LAUNCH_SOURCE);
     assert!(Drag::WEIGHT_SOURCE.contains("// self.0 * self.0"), "{}", Drag::WEIGHT_SOURCE);
 }
+
+mod checked {
+    fn distance(a: f64, b: f64) -> f64 {
+        (a - b).sqrt()
+    }
+
+    fn prior(x: f64) -> f64 {
+        2.0 * distance(x, 1.0)
+    }
+
+    #[tangent::grad(check_finite)]
+    fn objective(x: f64) -> f64 {
+        prior(x) + x
+    }
+
+    tangent::differentiable!();
+
+    #[test]
+    fn check_finite_follows_the_calls_and_names_the_line() {
+        let line = include_str!("mod.rs").lines().position(|it| it.trim() == "(a - b).sqrt()").unwrap() + 1;
+        let panic = std::panic::catch_unwind(|| objective::grad(1.0)).unwrap_err();
+        let message = panic.downcast_ref::<String>().unwrap();
+        assert!(message.contains("`sqrt` at ") && message.contains(&format!("mod.rs:{line}:")), "{message}");
+        assert_eq!(objective::grad(2.0), 2.0);
+    }
+}

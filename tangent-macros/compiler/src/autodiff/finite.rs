@@ -8,17 +8,18 @@ use crate::syntax::marks;
 use proc_macro2::{Literal, Span};
 use quote::{quote, quote_spanned};
 
-pub fn note_sites(function: &mut Function) {
+/// `places` has one for each site, or is empty.
+pub fn note_sites(function: &mut Function, places: &[String]) {
     let vars = &mut function.vars;
     each_block(&mut function.body, &mut |block| {
         for stmt in std::mem::take(block) {
-            note_site(vars, &stmt, block);
+            note_site(vars, &stmt, places.get(vars.sites.len()), block);
             block.push(stmt);
         }
     });
 }
 
-fn note_site(vars: &mut Vars, stmt: &Stmt, block: &mut Block) {
+fn note_site(vars: &mut Vars, stmt: &Stmt, place: Option<&String>, block: &mut Block) {
     let (result, name, operands) = match &stmt.kind {
         Kind::Let(result, Some(Value { expr, rule: Rule::Primitive })) => {
             (*result, operation(expr), expr.operands())
@@ -45,7 +46,8 @@ fn note_site(vars: &mut Vars, stmt: &Stmt, block: &mut Block) {
         .collect();
     let site = vars.add("site", Role::Temporary, Ty::Discrete, span);
     // With the user's own span, `Location::caller` is the user's line and not the attribute's.
-    let text = quote_spanned!(span=> rt::site(#name, [#(#numbers),*]));
+    let place = place.into_iter();
+    let text = quote_spanned!(span=> rt::site(#name, [#(#numbers),*]) #(.at(#place))*);
     block.push(Kind::define(site, Expr::effect(text, holes, span)).at(span));
     vars.sites.insert(result, site);
 }

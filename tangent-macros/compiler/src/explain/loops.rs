@@ -83,7 +83,7 @@ impl Loops<'_> {
             } else {
                 text += &entry("records", &self.records(label, &text_of));
                 for (label, advice) in
-                    [("fused", self.fusion(label)), ("vectorised", self.vectors(label, stmt))]
+                    [("fused", self.fusion(label, stmt)), ("vectorised", self.vectors(label, stmt))]
                 {
                     let Some((answer, rewrite)) = advice else { continue };
                     text += &entry(label, &answer);
@@ -126,10 +126,16 @@ impl Loops<'_> {
         format!("{size}: {}", values.collect::<Vec<_>>().join(", "))
     }
 
-    fn fusion(&self, label: Label) -> Option<Advice> {
-        let fused = &self.observed.fused;
+    fn fusion(&self, label: Label, looping: &Stmt) -> Option<Advice> {
+        let (fused, mut records) = (&self.observed.fused, false);
+        looping.visit(&mut |inner| {
+            records |=
+                inner.label().and_then(|it| self.observed.records.get(&it)).is_some_and(|it| !it.is_empty());
+        });
         if fused.contains(&label) {
             return Some(("yes: each iteration is followed by its derivative".to_owned(), None));
+        } else if !records {
+            return None;
         } else if !self.is_optimized {
             return Some((
                 "no: the optimiser is off".to_owned(),
@@ -244,7 +250,9 @@ impl Loops<'_> {
             ),
             Some(Obstacle::NotArithmetic) => no(
                 "it moves more than numbers, or is very long",
-                Some("keep the numbers in slices of floats that are made before the loop"),
+                Some(
+                    "read the fields of structs into `f64` variables before the loop, and keep numbers in slices",
+                ),
             ),
             Some(Obstacle::Branch) => no(
                 "a branch records values",

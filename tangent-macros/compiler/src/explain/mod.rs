@@ -1,5 +1,6 @@
 //! The text of `f::explain()`: what is constant, each statement beside its derivative, and what became of each loop.
 
+mod calls;
 mod constants;
 mod loops;
 mod records;
@@ -31,6 +32,7 @@ pub fn text(subject: &Subject) -> String {
         ("VALUES", constants::describe(subject.function, subject.signature)),
         ("STATEMENTS", statements(subject.listing, subject.lines)),
         ("LOOPS", subject.loops.describe(subject.function, subject.listing)),
+        ("CALLS", calls::describe(subject.loops.function, &subject.signature.types.site)),
     ];
     let mut text = format!("{}\n", subject.title);
     for (heading, section) in sections.iter().filter(|it| !it.1.is_empty()) {

@@ -258,6 +258,14 @@ pub struct Source {
     pub start: Position,
 }
 
+impl Source {
+    /// Where a place in `text` is in the file.
+    pub fn position_of(&self, place: proc_macro2::LineColumn) -> Position {
+        let column = place.column + if place.line == 1 { self.start.column } else { 0 };
+        Position { line: self.start.line + place.line.saturating_sub(1), column, ..self.start }
+    }
+}
+
 /// What the `#[grad]` on an item, or on a block around it, asks for.
 #[derive(Clone)]
 pub struct Marking {
@@ -269,6 +277,7 @@ pub struct Marking {
     pub is_foreign: bool,
     /// Its derivatives are just those of its body.
     pub is_ordinary: bool,
+    pub checks_finite: bool,
 }
 
 /// An `#[adjoint]` or a `#[tangent]`.

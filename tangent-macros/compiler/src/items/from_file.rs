@@ -4,6 +4,7 @@ use super::constant_marks::hold_parameters;
 use super::function::{Enclosure, Function, Source};
 use super::methods;
 use crate::index::{FunctionId, Owner};
+use crate::pipeline::Compiled;
 use crate::signature::{Place, Scope};
 use crate::syntax::offline;
 use crate::syntax::options::Options;
@@ -40,12 +41,24 @@ pub fn options(sig: &mut syn::Signature, site: &Site, id: FunctionId) -> Options
     let reached = site.plan.functions.get(&id).cloned().unwrap_or_default();
     (options.order, options.is_offered, options.is_faulty) =
         (options.order.max(reached.order), true, !reached.errors.is_empty());
+    options.check_finite = reached.checks_finite;
+    if options.check_finite && !offline::is_on() {
+        options.operation_places = with_original(&site.at(id), operation_places).unwrap_or_default();
+    }
     options
 }
 
-/// Compiles the original of a copy for `read`. Unlike those of the copy, its tokens know their lines.
-pub fn with_original<T: Send>(copy: &Function, read: impl FnOnce(&Function) -> T + Send) -> Option<T> {
-    let site = copy.site();
+fn operation_places(original: &Function) -> Vec<String> {
+    let site = original.site();
+    let Some(source) = site.function.and_then(|id| site.index()[id].source.as_ref()) else {
+        return Vec::new();
+    };
+    let starts = original.compiled(&mut Vec::new(), Compiled::checked_operations).unwrap_or_default();
+    starts.into_iter().map(|start| site.place(source.position_of(start))).collect()
+}
+
+/// Compiles the function at `site` for `read`. Unlike those of its copy, its tokens know their lines.
+pub fn with_original<T: Send>(site: &Site, read: impl FnOnce(&Function) -> T + Send) -> Option<T> {
     offline::run(|| {
         let id = site.function?;
         let (syn::ItemFn { mut attrs, vis, mut sig, mut block }, enclosure) = parsed(site, id)?;

@@ -24,7 +24,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         return TokenStream::new();
     }
     let texts = if function.is_offered {
-        super::from_file::with_original(function, |it| write(it, &mut Vec::new())).unwrap_or_default()
+        super::from_file::with_original(function.site(), |it| write(it, &mut Vec::new())).unwrap_or_default()
     } else {
         write(function, errors)
     };

@@ -12,9 +12,17 @@ use quote::quote;
 
 impl Compiled {
     /// The function must not have been optimised, so that each operation is still the user's.
-    pub fn check_finite(&mut self) {
-        crate::autodiff::finite::note_sites(&mut self.function);
+    /// `places` are those of [`Self::checked_operations`], if the spans do not tell them.
+    pub fn check_finite(&mut self, places: &[String]) {
+        crate::autodiff::finite::note_sites(&mut self.function, places);
         self.is_repeatable = false;
+    }
+
+    /// Where each operation starts that `check_finite` tests.
+    pub fn checked_operations(&self) -> Vec<proc_macro2::LineColumn> {
+        let vars = &self.function.vars;
+        let sites: std::collections::BTreeSet<_> = vars.sites.values().collect();
+        sites.into_iter().map(|&site| vars[site].span.start()).collect()
     }
 
     /// That of [`Self::sweeps`] in joint motion.

@@ -40,6 +40,8 @@ pub struct Options {
     pub is_minimal: bool,
     /// No attribute asks for it. It is reached through `differentiable!`, and only its callers need its derivatives.
     pub is_offered: bool,
+    /// With `check_finite`, for a copy whose tokens have no places: where each varying operation stands in the original.
+    pub operation_places: Vec<String>,
     /// The only entry point that is called. Generated code gives it.
     pub entry: Option<String>,
     /// Something in the attribute was refused.
@@ -65,6 +67,7 @@ impl Default for Options {
             object: false,
             is_direct: false,
             is_minimal: false,
+            operation_places: Vec::new(),
             is_offered: false,
             entry: None,
             is_faulty: false,

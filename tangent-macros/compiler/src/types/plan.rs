@@ -22,4 +22,6 @@ pub struct Reached {
     pub errors: Vec<String>,
     /// Otherwise only one of several impls of a trait leads to it, and its errors wait until that impl is used.
     pub is_required: bool,
+    /// A function with the option `check_finite` leads to it.
+    pub checks_finite: bool,
 }

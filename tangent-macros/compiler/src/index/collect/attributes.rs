@@ -55,6 +55,7 @@ pub fn marking(options: Option<&Options>) -> Option<Marking> {
         is_direct: options.is_direct,
         is_foreign: options.foreign,
         is_ordinary: options.is_ordinary(),
+        checks_finite: options.check_finite,
     })
 }
 

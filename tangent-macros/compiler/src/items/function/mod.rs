@@ -175,7 +175,7 @@ impl<'a> Function<'a> {
             .map_or(Body::Failed, |compiled| Body::Compiled(Box::new(compiled))),
         };
         if let (Body::Compiled(compiled), true) = (&mut body, options.check_finite) {
-            compiled.check_finite();
+            compiled.check_finite(&options.operation_places);
         }
         errors.extend(misfits);
         // It has been refused, and the entry points could not write to it.

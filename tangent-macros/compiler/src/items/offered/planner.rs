@@ -70,6 +70,7 @@ pub fn run(site: &Site) -> Plan {
             }
             planner.reach_by_name();
         }
+        planner.pass_on_checks();
         planner.finish()
     })
 }
@@ -355,6 +356,26 @@ impl Planner {
             }
         }
         required
+    }
+
+    /// Gives the option `check_finite` to the offered functions that a function with that option leads to.
+    fn pass_on_checks(&mut self) {
+        let index = self.site.index();
+        let mut pending: Vec<FunctionId> = index
+            .function_ids()
+            .filter(|&id| index[id].marking.as_ref().is_some_and(|it| it.checks_finite))
+            .collect();
+        while let Some(caller) = pending.pop() {
+            let is_called = |units: &BTreeSet<Unit>| units.iter().any(|unit| unit.function() == caller);
+            let callees: Vec<FunctionId> =
+                self.callers.iter().filter(|it| is_called(it.1)).map(|it| *it.0).collect();
+            for callee in callees {
+                if let Some(reached) = self.plan().functions.get_mut(&callee).filter(|it| !it.checks_finite) {
+                    reached.checks_finite = true;
+                    pending.push(callee);
+                }
+            }
+        }
     }
 
     fn finish(mut self) -> Plan {

@@ -1,6 +1,6 @@
 //! How a varying value gets to an offered function, for the errors that say so.
 
-use crate::index::{FunctionId, Position};
+use crate::index::FunctionId;
 use crate::types::{Called, Site};
 use std::collections::BTreeMap;
 use syn::Error;
@@ -38,9 +38,7 @@ pub fn in_function(error: &Error, function: Called) -> Error {
 /// The problem, its place and its line, and then the rewrite.
 pub fn located(error: &Error, function: Called) -> String {
     let (Some(source), start) = (&function.source, error.span().start()) else { return error.to_string() };
-    let column = start.column + if start.line == 1 { source.start.column } else { 0 };
-    let position =
-        Position { line: source.start.line + start.line.saturating_sub(1), column, ..source.start };
+    let position = source.position_of(start);
     let (text, line) =
         (error.to_string(), source.text.lines().nth(start.line.saturating_sub(1)).unwrap_or_default().trim());
     let (problem, rest) = text.split_once('\n').unwrap_or((&text, ""));
