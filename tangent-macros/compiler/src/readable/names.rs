@@ -96,17 +96,20 @@ pub fn assign(
             None => hint(var),
         };
         // Two values also need different names if their derivatives do.
+        let mut groups = BTreeMap::new();
         let member = |var: Var| {
             let depth = lineage(var).count() - 1;
             let ancestor = lineage(var).nth(depth.checked_sub(generation)?)?;
             // Numbered temporaries never share a name, so each is alone in its group.
-            let is_numbered = is_numbered(ancestor);
-            Some((ancestor, (if is_numbered { ancestor.0.to_string() } else { stem(ancestor) }, depth)))
+            let key = if is_numbered(ancestor) { Err(ancestor) } else { Ok(stem(ancestor)) };
+            let count = groups.len();
+            Some((ancestor, *groups.entry((key, depth)).or_insert(count)))
         };
-        let scopes = Scopes::of(body, given, &member);
-        if scopes.order.is_empty() {
+        let members: Vec<_> = vars.all().map(member).collect();
+        if members.iter().all(Option::is_none) {
             break;
         }
+        let scopes = Scopes::of(body, given, &members);
         let stems: BTreeMap<Var, String> = scopes.order.iter().map(|&var| (var, stem(var))).collect();
         let claimed: BTreeSet<&String> = stems.values().collect();
         let (mut chosen, mut count): (BTreeMap<Var, String>, usize) = Default::default();
@@ -140,12 +143,12 @@ pub fn assign(
 }
 
 /// Variables that would get the same name belong to one group.
-type Group = (String, usize);
+type Group = usize;
 
 /// Which variables cannot share a name, because one would hide the other where that is mentioned.
 struct Scopes<'a> {
-    /// The variable whose name decides this one's, and its group.
-    member: &'a dyn Fn(Var) -> Option<(Var, Group)>,
+    /// For each variable, the one whose name decides its own, and its group.
+    member: &'a [Option<(Var, Group)>],
     /// In each group, the variables in scope and the ones that decide their names, innermost last.
     visible: BTreeMap<Group, Vec<(Var, Var)>>,
     declared: Vec<Group>,
@@ -157,7 +160,7 @@ struct Scopes<'a> {
 }
 
 impl<'a> Scopes<'a> {
-    fn of(body: &Block, given: &[Var], member: &'a dyn Fn(Var) -> Option<(Var, Group)>) -> Scopes<'a> {
+    fn of(body: &Block, given: &[Var], member: &'a [Option<(Var, Group)>]) -> Scopes<'a> {
         let (visible, declared, members, loose, order, rivals) = Default::default();
         let mut scopes = Scopes { member, visible, declared, members, loose, order, rivals };
         scopes.declare(given);
@@ -178,8 +181,8 @@ impl<'a> Scopes<'a> {
     }
 
     fn meet(&mut self, var: Var) -> Option<(Var, Group)> {
-        let (decider, group) = (self.member)(var)?;
-        if self.members.entry(group.clone()).or_default().insert(decider) {
+        let (decider, group) = self.member[var.0 as usize]?;
+        if self.members.entry(group).or_default().insert(decider) {
             self.order.push(decider);
         }
         Some((decider, group))
@@ -189,7 +192,7 @@ impl<'a> Scopes<'a> {
     fn declare(&mut self, declared: &[Var]) {
         for &var in declared {
             let Some((decider, group)) = self.meet(var) else { continue };
-            self.visible.entry(group.clone()).or_default().push((var, decider));
+            self.visible.entry(group).or_default().push((var, decider));
             self.declared.push(group);
         }
         declared.iter().for_each(|&var| self.mention(var));
@@ -200,7 +203,8 @@ impl<'a> Scopes<'a> {
         let visible = self.visible.get(&group).map_or(&[][..], Vec::as_slice);
         match visible.iter().rposition(|it| it.0 == var) {
             Some(at) => {
-                visible[at + 1..].to_vec().into_iter().for_each(|later| self.separate(decider, later.1))
+                let hiding: Vec<Var> = visible[at + 1..].iter().map(|later| later.1).collect();
+                hiding.into_iter().for_each(|later| self.separate(decider, later));
             }
             None => _ = self.loose.insert((decider, group)),
         }
