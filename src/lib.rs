@@ -97,6 +97,9 @@ mod solver;
 #[cfg(feature = "special")]
 pub mod special;
 
+#[cfg(feature = "implicit")]
+#[doc(hidden)]
+pub use implicit::generated as __implicit;
 pub use macros::{Differentiable, adjoint, check, differentiable, differentiate, grad, tangent};
 #[cfg(feature = "argmin")]
 #[doc(hidden)]

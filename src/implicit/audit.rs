@@ -5,14 +5,12 @@
 
 use super::column::Column;
 use super::error::{Cause, Singular};
-use super::inverse::{inverse, largest, times};
+use super::inverse::{Dense, largest, times};
+use super::reach::{RELATIVE_REACH, check_reach};
 use crate::Matrix;
 use std::{vec, vec::Vec};
 
 const HIGHEST_ORDER: usize = 3;
-/// How far a Newton step may move a solution: relative to its size, or in all where the root is near 0.
-const RELATIVE_REACH: f64 = 1e-4;
-const ABSOLUTE_REACH: f64 = 1e-6;
 /// The most steps with the given Jacobian in which an error must fall to [`NEGLIGIBLE`].
 const MOST_STEPS: usize = 6;
 const NEGLIGIBLE: f64 = 1e-12;
@@ -49,8 +47,14 @@ fn absolute(vector: &[f64]) -> Vec<f64> {
 impl Audit {
     pub fn new(solution: &[f64], jacobian: &Matrix, shift: f64) -> Result<Audit, Singular> {
         let n = solution.len();
+        let (rows, columns) = (jacobian.rows(), jacobian.cols());
+        assert!(
+            rows == n && columns >= n,
+            "the solution has {n} unknowns, but the Jacobian is {rows} by {columns}"
+        );
+        let inverse = Dense::of(n, |i, j| jacobian[(i, j)], shift, f64::EPSILON);
         Ok(Audit {
-            inverse: inverse(n, jacobian, shift).ok_or(Cause::SingularOrNotFinite.error())?,
+            inverse: inverse.ok_or(Cause::SingularOrNotFinite.error())?.0,
             jacobian: (0..n).map(|i| (0..n).map(|j| jacobian[(i, j)]).collect()).collect(),
             shift,
             solution: solution.to_vec(),
@@ -114,10 +118,8 @@ impl Audit {
         // What the rounding of the equation's values leaves open.
         let blurs: Vec<f64> =
             self.inverse.iter().map(|row| 4.0 * f64::EPSILON * terms(row, &self.sizes)).collect();
-        let reach = (RELATIVE_REACH * largest(&x)).max(ABSOLUTE_REACH);
-        let far = (0..x.len()).find(|&at| step[at].abs() > reach + 256.0 * blurs[at]);
-        if let Some(unknown) = far.filter(|_| self.strides.is_empty()) {
-            return Err(Cause::NoRoot { unknown }.error());
+        if self.strides.is_empty() {
+            check_reach(&x, &step, |at| blurs[at])?;
         }
         let beyond: Vec<f64> =
             step.iter().zip(blurs).map(|(step, blur)| (step.abs() - blur).max(0.0)).collect();

@@ -5,7 +5,7 @@ use core::fmt;
 /// A solution has no derivative. The message says why:
 ///
 /// - The Jacobian is singular to working precision, or it or the equation's value is not finite.
-/// - The point does not solve the equation.
+/// - The point does not solve the equation, or is no minimum.
 /// - The Jacobian is not the equation's.
 ///
 /// ```
@@ -27,6 +27,8 @@ pub struct Singular {
 pub enum Cause {
     SingularOrNotFinite,
     NoRoot { unknown: usize },
+    Unsettled,
+    NoMinimum,
     WrongJacobian { row: usize, col: usize },
 }
 
@@ -46,6 +48,10 @@ impl fmt::Display for Singular {
                 f,
                 "the solution is no root of the equation: by its residual, unknown {unknown} has not converged"
             ),
+            Cause::Unsettled => f.write_str(
+                "the solution is no simple root: the solver has not converged, or the equation is singular at the root",
+            ),
+            Cause::NoMinimum => f.write_str("the solution is no minimum: the function curves downward there"),
             Cause::WrongJacobian { row, col } => write!(
                 f,
                 "the Jacobian is not the equation's: entry ({row}, {col}) disagrees with finite differences"

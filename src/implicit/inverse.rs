@@ -1,39 +1,48 @@
-//! The inverse of a Jacobian.
+//! The inverse of a small Jacobian.
 
-use crate::Matrix;
-use std::vec::Vec;
+use nalgebra::DMatrix;
+use std::{vec, vec::Vec};
+use tangent_runtime::__private::Inverse;
 
-/// The rows of the inverse of the leading square of `jacobian`, less `shift` on its diagonal. `None` if it is
-/// singular to working precision, or not finite.
-pub fn inverse(n: usize, jacobian: &Matrix, shift: f64) -> Option<Vec<Vec<f64>>> {
-    let (rows, columns) = (jacobian.rows(), jacobian.cols());
-    assert!(
-        rows == n && columns >= n,
-        "the solution has {n} unknowns, but the Jacobian is {rows} by {columns}"
-    );
-    // Each equation is scaled to size 1, so that its units do not decide what counts as singular.
-    let row = |i: usize| {
-        let entries = (0..n).map(|j| jacobian[(i, j)] - if i == j { shift } else { 0.0 });
-        let size = entries.clone().fold(shift, |size, entry| size.max(entry.abs()));
-        entries.chain((0..n).map(|j| f64::from(i == j))).map(|entry| entry / size).collect()
-    };
-    let mut rows: Vec<Vec<f64>> = (0..n).map(row).collect();
-    let sizes: Vec<f64> = (0..n).map(|j| rows.iter().fold(0.0, |size, row| row[j].abs().max(size))).collect();
-    for (j, size) in sizes.into_iter().enumerate() {
-        let best = (j..n).max_by(|&a, &b| rows[a][j].abs().total_cmp(&rows[b][j].abs())).unwrap_or(j);
-        rows.swap(j, best);
-        if rows[j][j].abs() <= 4.0 * n as f64 * f64::EPSILON * size {
-            return None;
-        }
-        let pivot: Vec<f64> = rows[j].iter().map(|entry| entry / rows[j][j]).collect();
-        for row in &mut rows {
-            let factor = row[j];
-            row.iter_mut().zip(&pivot).for_each(|(entry, pivot)| *entry -= factor * pivot);
-        }
-        rows[j] = pivot;
+/// By rows.
+pub struct Dense(pub Vec<Vec<f64>>);
+
+impl Dense {
+    /// The inverse of the `n` by `n` matrix with these entries, less `shift` on its diagonal. `None` if it is singular to
+    /// the precision `epsilon`, or not finite.
+    pub fn of(n: usize, entry: impl Fn(usize, usize) -> f64, shift: f64, epsilon: f64) -> Option<Dense> {
+        // Equations and unknowns are scaled to size 1, so that their units do not decide what counts as singular.
+        let shifted = |i: usize, j: usize| entry(i, j) - if i == j { shift } else { 0.0 };
+        let rows: Vec<f64> =
+            (0..n).map(|i| (0..n).fold(shift, |size, j| size.max(shifted(i, j).abs()))).collect();
+        let scaled = DMatrix::from_fn(n, n, |i, j| shifted(i, j) / rows[i]);
+        let floors: Vec<f64> = (0..n)
+            .map(|j| {
+                4.0 * n as f64
+                    * epsilon
+                    * (0..n).fold(shift / rows[j], |size, i| size.max(scaled[(i, j)].abs()))
+            })
+            .collect();
+        let factors = scaled.lu();
+        let upper = factors.u();
+        let inverse = (0..n).all(|j| upper[(j, j)].abs() > floors[j]).then(|| factors.try_inverse())??;
+        let rows: Vec<Vec<f64>> =
+            (0..n).map(|i| (0..n).map(|j| inverse[(i, j)] / rows[j]).collect()).collect();
+        rows.iter().flatten().all(|entry| entry.is_finite()).then_some(Dense(rows))
     }
-    let is_finite = rows.iter().flatten().all(|entry| entry.is_finite());
-    is_finite.then(|| rows.into_iter().map(|mut row| row.split_off(n)).collect())
+}
+
+impl Inverse for Dense {
+    fn times(&self, vector: &[f64], is_transposed: bool) -> Vec<f64> {
+        if !is_transposed {
+            return times(&self.0, vector);
+        }
+        let mut sum = vec![0.0; vector.len()];
+        for (row, weight) in self.0.iter().zip(vector) {
+            sum.iter_mut().zip(row).for_each(|(sum, entry)| *sum += weight * entry);
+        }
+        sum
+    }
 }
 
 pub fn times(rows: &[Vec<f64>], vector: &[f64]) -> Vec<f64> {

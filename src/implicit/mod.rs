@@ -1,38 +1,101 @@
-//! Derivatives of a root or a fixed point, from the equation that it solves.
+//! Derivatives of a solver's answer, from the equation that it solves.
 //!
-//! Find the solution by any iteration inside `constant`, and hand it over with the equation. The derivatives, up to
-//! the third, then cost one inverse of the Jacobian and four evaluations, however many steps the iteration took. Testing
-//! the solution and the Jacobian takes about one more evaluation for each unknown, at points close by.
+//! Keep the solver, and add one line that names the equation: [`root!`], [`fixed_point!`], [`minimum!`] or [`linear!`].
+//! The answer keeps its value, and gets the derivatives of the exact solution by what the equation captures. The solver's
+//! own steps are not differentiated.
 //!
 //! ```
 //! use tangent::implicit::{self, Singular};
-//! use tangent::{constant, grad};
 //!
-//! /// Kepler's equation. The unknowns come first.
-//! #[grad]
-//! fn kepler(anomaly: &[f64], eccentricity: f64) -> Vec<f64> {
-//!     vec![anomaly[0] - eccentricity * anomaly[0].sin() - 1.0]
-//! }
-//!
-//! #[grad]
-//! fn anomaly(e: f64) -> Result<f64, Singular> {
-//!     let found = constant([(0..100).fold(1.0_f64, |x, _| 1.0 + e * x.sin())]);
-//!     let jacobian = constant(kepler::jacobian(&found, e));
-//!     Ok(implicit::root(|x: &[f64]| kepler(x, e), &found, &jacobian)?[0])
+//! #[tangent::grad(order = 2)]
+//! fn anomaly(eccentricity: f64) -> Result<f64, Singular> {
+//!     let found = (0..100).fold(1.0_f64, |x, _| 1.0 + eccentricity * x.sin());
+//!     implicit::root!(found, |x: f64| x - eccentricity * x.sin() - 1.0)
 //! }
 //!
 //! assert_eq!(anomaly::grad(0.0), Ok(1.0_f64.sin()));
 //! ```
+//!
+//! The functions [`root()`] and [`fixed_point()`] take the Jacobian from the caller. They serve where the equation is a
+//! parameter of the function, which the macros cannot see into.
 
 mod audit;
 mod column;
 mod error;
+#[doc(hidden)]
+pub mod generated;
 mod inverse;
+mod krylov;
+mod large;
+mod products;
+mod reach;
+mod small;
 
 use crate::{Matrix, constant, grad};
 use audit::{Audit, Verified};
 pub use error::Singular;
 use std::vec::Vec;
+
+/// `root!(solution, |x: T| residual)` is `solution`, with the derivatives that it has as a root of the closure.
+///
+/// `T` is a float, a slice, an array, a library's vector or a type with the derive, and the residual has as many scalars.
+/// The result is a `Result` of the owned form of `T`, whose error is [`Singular`].
+///
+/// ```
+/// #[tangent::grad]
+/// fn square_root(p: f64) -> f64 {
+///     tangent::implicit::root!(p.sqrt(), |x: f64| x * x - p).unwrap()
+/// }
+///
+/// assert_eq!(square_root::grad(4.0), 0.25);
+/// ```
+///
+/// # Panics
+///
+/// If the residual has another number of scalars. In a derivative, if a system of more than 128 unknowns is singular.
+pub use tangent_macros::root;
+
+/// `fixed_point!(solution, |x: T| step)` is like [`root!`], for a point that the closure leaves as it is.
+///
+/// ```
+/// #[tangent::grad]
+/// fn perpetuity(payment: f64) -> f64 {
+///     let step = |value: f64| payment + 0.5 * value;
+///     let found = (0..100).fold(0.0, |value, _| step(value));
+///     tangent::implicit::fixed_point!(found, step).unwrap()
+/// }
+///
+/// assert_eq!(perpetuity::grad(3.0), 2.0);
+/// ```
+pub use tangent_macros::fixed_point;
+
+/// `minimum!(solution, |x: T| objective)` is like [`root!`], for a local minimum that no constraint holds.
+///
+/// What the closure calls needs an order that is one more than that of the function around it.
+///
+/// ```
+/// #[tangent::grad]
+/// fn best(price: f64) -> f64 {
+///     tangent::implicit::minimum!(price.ln(), |x: f64| x.exp() - price * x).unwrap()
+/// }
+///
+/// assert_eq!(best::grad(1.0), 1.0);
+/// ```
+pub use tangent_macros::minimum;
+
+/// `linear!(solution, |x: T| product, right)` is like [`root!`], for a linear system that is given by its product.
+///
+/// ```
+/// #[tangent::grad]
+/// fn deflection(stiffness: f64, load: f64) -> f64 {
+///     let found = [load / stiffness, 0.0];
+///     let product = |u: &[f64]| vec![stiffness * (u[0] - u[1]), u[1]];
+///     tangent::implicit::linear!(found, product, [load, 0.0]).unwrap()[0]
+/// }
+///
+/// assert_eq!(deflection::grad(2.0, 1.0), (-0.25, 0.5));
+/// ```
+pub use tangent_macros::linear;
 
 /// `solution`, with the derivatives that it has as a root of `equation`, which captures the parameters.
 ///

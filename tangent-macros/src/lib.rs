@@ -35,6 +35,26 @@ pub fn differentiate(closure: TokenStream) -> TokenStream {
     items::offered::differentiate(closure.into()).into()
 }
 
+#[proc_macro]
+pub fn root(input: TokenStream) -> TokenStream {
+    items::offered::root(input.into()).into()
+}
+
+#[proc_macro]
+pub fn fixed_point(input: TokenStream) -> TokenStream {
+    items::offered::fixed_point(input.into()).into()
+}
+
+#[proc_macro]
+pub fn minimum(input: TokenStream) -> TokenStream {
+    items::offered::minimum(input.into()).into()
+}
+
+#[proc_macro]
+pub fn linear(input: TokenStream) -> TokenStream {
+    items::offered::linear(input.into()).into()
+}
+
 #[doc(hidden)]
 #[proc_macro_attribute]
 pub fn __offered(arguments: TokenStream, item: TokenStream) -> TokenStream {

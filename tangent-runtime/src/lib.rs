@@ -27,6 +27,8 @@ mod replay;
 
 mod custom;
 
+mod newton;
+
 mod drivers;
 
 mod parallel;
@@ -82,6 +84,7 @@ pub mod __private {
     pub use crate::drivers::*;
     pub use crate::forward::rules::*;
     pub use crate::forward::*;
+    pub use crate::newton::*;
     pub use crate::rules::*;
     pub use crate::shortcuts::{doubt_per_direction, doubt_tangent, doubt_tangent_of_order_2};
     pub use crate::shortcuts::{doubt_sweep, doubt_sweep_of_order_2, doubt_sweep_of_order_3};
@@ -90,7 +93,7 @@ pub mod __private {
     pub use crate::support::error_guard::*;
     pub use crate::support::namesakes::*;
     pub use crate::support::ranges::*;
-    pub use crate::support::rounding::Size;
+    pub use crate::support::rounding::{Size, weight};
     pub use crate::support::sequence::*;
     pub use crate::support::wide::*;
     pub use crate::sweeps::caches::*;

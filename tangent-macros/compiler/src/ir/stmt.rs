@@ -75,6 +75,7 @@ pub enum RuntimeRule {
     FromFn,
     OnGradient,
     Taped,
+    NewtonStep,
     Doubt,
 }
 
@@ -84,6 +85,7 @@ impl RuntimeRule {
             RuntimeRule::FromFn => "from_fn",
             RuntimeRule::OnGradient => "on_gradient",
             RuntimeRule::Taped => "taped",
+            RuntimeRule::NewtonStep => "newton_step",
             RuntimeRule::Doubt => "doubt",
         }
     }

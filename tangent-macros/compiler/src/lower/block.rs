@@ -55,6 +55,7 @@ impl Lower<'_> {
             this.at(expr, |this| {
                 let value = match bare(expr) {
                     _ if this.is_passive(expr) => this.opaque(expr).into(),
+                    _ if let Some(step) = this.solver_step(expr, &[]) => step.into(),
                     syn::Expr::Block(block) => this.block_expr(block, None),
                     syn::Expr::If(branch) => this.if_expr(branch, None),
                     syn::Expr::Loop(looping) => this.endless_loop(looping, None),
@@ -258,6 +259,12 @@ impl Lower<'_> {
                 syn::Expr::Path(path) if super::call::is_function_name(path) => this.callable(expr),
                 _ => this.structure(expr, &written),
             });
+        }
+        if !names.is_empty()
+            && !self.is_passive(expr)
+            && let Some(step) = self.solver_step(expr, &names)
+        {
+            return step.into();
         }
         let value = self.expr(expr, &written.or(&hint));
         // Other expressions may well give a reference, and the variable must stay one.

@@ -26,6 +26,17 @@ impl ClosureDef {
     }
 }
 
+impl Val {
+    /// Whether it is a closure whose text can stand for it anywhere: it writes nothing, and its parameters have types.
+    pub fn is_plain_closure(&self) -> bool {
+        let Val::Closure(closure) = self else { return false };
+        let syn::Expr::Closure(syntax) = &closure.syntax else { return false };
+        !closure.writes
+            && syntax.inputs.iter().all(|it| matches!(it, syn::Pat::Type(_)))
+            && closure.captured.iter().all(|(_, it)| !it.is_static() || it.is_plain_closure())
+    }
+}
+
 fn arity(function: &syn::Expr, site: &crate::types::Site) -> usize {
     match function {
         syn::Expr::Closure(closure) => closure.inputs.len(),

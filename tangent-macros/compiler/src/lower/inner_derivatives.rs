@@ -165,7 +165,7 @@ impl Lower<'_> {
                 value = this.asked_parts(&role, value, is_asked).into_token_stream();
             }
             let block = parse_quote_spanned!(this.span=> {
-                #[::#tangent::grad(order = #order, __entry = #entry)]
+                #[::#tangent::grad(order = #order, __entry(#entry))]
                 #function
                 #value
             });

@@ -29,6 +29,10 @@ impl Lower<'_> {
                 let term = self.code(quote!(#function(__0, __1)), vec![stored.expr, fresh.expr], fresh.ty);
                 Term { flows: fresh.flows, ..term }.into()
             }
+            ([_, "__implicit", "solved"], &[solution, right, products, equation]) => {
+                self.solved(function, [solution, right, products, equation], expected)?
+            }
+            ([_, "__private", "newton_step"], [operands, step]) => self.newton_step(operands, step, expected),
             (["$tangent", "taped"] | ["taped"], [call]) => self.taped(function, call, expected),
             (["$tangent", "on_gradient"] | ["on_gradient"], [value, hook]) => {
                 self.on_gradient(function, value, hook, expected).into()

@@ -48,6 +48,8 @@ mod position;
 mod queries;
 mod returned_closures;
 mod sequence;
+mod solutions;
+mod solvers;
 mod spelled;
 mod taped_call;
 mod type_hints;
@@ -100,6 +102,10 @@ struct Lower<'a> {
     used: &'a BTreeSet<String>,
     /// The names that may hide a `&mut`. See [`loans::loans`].
     loans: &'a BTreeSet<String>,
+    /// What an earlier lowering has found to be a solver's.
+    solvers: Option<&'a solvers::Solvers>,
+    /// The variables that the macros of `implicit` take their solutions from.
+    solutions: Vec<Var>,
     guesses: Guesses,
     /// The variables whose types rustc may infer only from later code.
     open: BTreeSet<Var>,
@@ -160,6 +166,7 @@ pub fn run(
     let used = &error_reads::used_names(context.helpers.values().map(|it| &*it.item.block).chain([body]));
     let helpers = context.helpers.values().map(|it| (&it.item.sig, &*it.item.block));
     let loans = &loans::loans(helpers.chain([(sig, body)]));
+    let mut solvers = None;
     for _ in 0..MAX_ROUNDS {
         let mut lower = Lower {
             signature,
@@ -167,6 +174,8 @@ pub fn run(
             sides,
             used,
             loans,
+            solvers: solvers.as_ref(),
+            solutions: Vec::new(),
             guesses: std::mem::take(guesses),
             open: BTreeSet::new(),
             inlining: Vec::new(),
@@ -197,7 +206,6 @@ pub fn run(
         *guesses = std::mem::take(&mut lower.guesses);
         if lower.facts == facts || lower.is_exhausted() {
             lower.open_needless_scopes();
-            guesses.is_complete = true;
             lower.mark_error_holders(result);
             let varying = lower
                 .keys
@@ -215,6 +223,14 @@ pub fn run(
                 parts: Default::default(),
                 precision: Precision { has_single: names("f32"), has_double: names("f64") },
             };
+            if lower.solvers.is_none()
+                && lower.errors.is_empty()
+                && let Some(found) = solvers::Solvers::of(&function, signature, &lower.keys, &lower.solutions)
+            {
+                (solvers, facts) = (Some(found), Facts::default());
+                continue;
+            }
+            guesses.is_complete = true;
             return Ok(Lowered {
                 function,
                 demands: lower.demands,

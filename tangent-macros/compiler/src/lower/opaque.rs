@@ -14,6 +14,8 @@ pub struct Holes {
     pub vars: Vec<Var>,
     /// They say which variables are guarded.
     effects: Effects,
+    /// The code's derivative is meant to be dropped, so it may have the text of a varying closure.
+    is_constant: bool,
 }
 
 impl Lower<'_> {
@@ -41,12 +43,11 @@ impl Lower<'_> {
     /// The expression as it is written, with no derivative.
     pub(super) fn opaque(&mut self, expr: &syn::Expr) -> Term {
         let effects = if self.mentions_varying(expr) { self.effects(expr) } else { Effects::default() };
-        self.guarded(expr, effects)
+        self.guarded(expr, Holes { effects, ..Holes::default() })
     }
 
-    fn guarded(&mut self, expr: &syn::Expr, effects: Effects) -> Term {
+    fn guarded(&mut self, expr: &syn::Expr, mut holes: Holes) -> Term {
         let ty = self.type_of(expr);
-        let mut holes = Holes { vars: Vec::new(), effects };
         let tokens = match self.is_in_loop() {
             true => super::macros::without_jumps(expr),
             false => expr.to_token_stream(),
@@ -102,7 +103,7 @@ impl Lower<'_> {
         let span = ident.span();
         let var = match self.env.get(ident).cloned() {
             None => return written_name(ident).into_token_stream(),
-            Some(Val::Closure(closure)) if !closure.varies => {
+            Some(Val::Closure(closure)) if !closure.varies || holes.is_constant => {
                 let text = self.closure_text(&closure, holes);
                 return quote_spanned!(span=> (#text));
             }
@@ -135,15 +136,17 @@ impl Lower<'_> {
         if effects.overwrites || survey.escapes {
             return self.refused(queries::span_of(expr), Refusal::WriteInConstant);
         }
-        let is_static =
-            |name: &Ident| self.name_varies(name) && self.env.get(name).is_some_and(Val::is_static);
+        let is_static = |name: &Ident| {
+            self.name_varies(name)
+                && self.env.get(name).is_some_and(|it| it.is_static() && !it.is_plain_closure())
+        };
         if survey.locals.iter().any(is_static) {
             let value = self.expr(expr, &Ty::Unknown);
             return Term { flows: Vec::new(), ..self.term(value) };
         }
         // What it stores in a constant is meant to be constant.
         effects.guarded.retain(|name| self.name_varies(name));
-        let term = self.guarded(expr, effects);
+        let term = self.guarded(expr, Holes { effects, is_constant: true, ..Holes::default() });
         match term.ty {
             // An exact test in it must still show that it asks for the side taken.
             Ty::Bool => self.wrapped(quote::quote!(rt::same_as_constant(|it| it, __0)), term, Ty::Bool),

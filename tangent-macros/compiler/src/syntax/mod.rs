@@ -4,6 +4,7 @@ pub mod crate_name;
 pub mod desugar;
 pub mod dyn_compatibility;
 pub mod effects;
+pub mod equations;
 pub mod exact_tests;
 pub mod macro_rules;
 pub mod marks;

@@ -42,8 +42,8 @@ pub struct Options {
     pub is_offered: bool,
     /// With `check_finite`, for a copy whose tokens have no places: where each varying operation stands in the original.
     pub operation_places: Vec<String>,
-    /// The only entry point that is called. Generated code gives it.
-    pub entry: Option<String>,
+    /// The only entry points that are called. Generated code gives them.
+    pub entries: Vec<String>,
     /// Something in the attribute was refused.
     pub is_faulty: bool,
     /// Each option as it was written.
@@ -69,7 +69,7 @@ impl Default for Options {
             is_minimal: false,
             operation_places: Vec::new(),
             is_offered: false,
-            entry: None,
+            entries: Vec::new(),
             is_faulty: false,
             given: Vec::new(),
         }
@@ -126,7 +126,7 @@ impl Options {
             "stages" => self.stages = true,
             "check_finite" => self.check_finite = true,
             "minimal" if cfg!(any(test, feature = "verify")) => self.is_minimal = true,
-            "__entry" => self.entry = Some(meta.value()?.parse::<Ident>()?.to_string()),
+            "__entry" => self.entries = names(meta)?.iter().map(Ident::to_string).collect(),
             "aux" => self.aux = true,
             "skip" => self.skip = true,
             "boxed" => self.boxed = true,

@@ -165,3 +165,11 @@ pub fn is_float_type(ty: &syn::Type) -> bool {
 pub fn error_of(ty: &Type) -> Option<&Type> {
     constructor(ty).filter(|(name, _)| name == "Result")?.1.get(1).copied()
 }
+
+/// `Vec<f64>` for `&[f64]`, and `Params` for `&Params`.
+pub fn owned(ty: &Type) -> Type {
+    match peeled(ty) {
+        Type::Slice(syn::TypeSlice { elem, .. }) => syn::parse_quote!(::std::vec::Vec<#elem>),
+        other => other.clone(),
+    }
+}

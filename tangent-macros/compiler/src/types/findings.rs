@@ -42,7 +42,7 @@ pub struct Findings {
     pub closures: Vec<Closure>,
 }
 
-/// A `differentiate!`.
+/// The closure of a `differentiate!`, or of a macro of `implicit`.
 #[derive(Clone)]
 pub struct Closure {
     /// Within the function's own text.
@@ -50,8 +50,13 @@ pub struct Closure {
     pub module: crate::index::ModuleId,
     /// With the user's names.
     pub text: String,
+    /// Of the macro's input. It tells the macros of a doctest apart.
+    pub fingerprint: u64,
     pub captures: Vec<(String, Type)>,
+    /// `text` also has the local closures that it calls.
+    pub has_inlined: bool,
     pub result: Type,
+    pub equation: Option<crate::syntax::equations::Kind>,
 }
 
 /// What lowering needs to know about an expression's type, beyond what the IR says.

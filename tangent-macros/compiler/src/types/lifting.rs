@@ -4,8 +4,9 @@ use super::findings::Closure;
 use super::site::Site;
 use crate::index::{Head, Owner, Type};
 use crate::syntax::desugar;
+use crate::syntax::equations::Kind;
 use crate::syntax::tokens::map_leaves;
-use crate::syntax::written_types::{last_segment, mentions};
+use crate::syntax::written_types::{last_segment, mentions, owned};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
@@ -49,7 +50,7 @@ impl VisitMut for Dereference {
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
         // That one borrows its own captures.
-        if last_segment(&call.path).0 != "differentiate" {
+        if last_segment(&call.path).0 != "differentiate" && Kind::of(call).is_none() {
             desugar::visit_macro_arguments(call, self);
         }
     }
@@ -59,7 +60,7 @@ impl Site {
     /// `closure` has the user's names, and stands in the function here.
     pub fn lifted(&self, closure: syn::ExprClosure, found: &Closure) -> Result<Lifted> {
         let site = self.in_module(found.module);
-        let captures = found.captures.iter().map(|(name, ty)| site.capture(&closure, name, ty));
+        let captures = found.captures.iter().map(|(name, ty)| site.capture(&closure, found, name, ty));
         let captures: Vec<Capture> = captures.collect::<Result<_>>()?;
         let this = self.context.this.as_ref().and_then(|it| site.as_syntax(it));
         let closure: syn::ExprClosure =
@@ -79,7 +80,15 @@ impl Site {
         }
         let result = match &closure.output {
             syn::ReturnType::Type(_, ty) => (**ty).clone(),
-            syn::ReturnType::Default => site.as_syntax(&found.result).unwrap_or(parse_quote!(f64)),
+            syn::ReturnType::Default => {
+                site.as_syntax(&found.result).unwrap_or_else(|| match closure.inputs.first() {
+                    // An equation has as many values as unknowns.
+                    Some(syn::Pat::Type(it)) if found.equation.is_some_and(|it| it != Kind::Minimum) => {
+                        owned(&it.ty)
+                    }
+                    _ => parse_quote!(f64),
+                })
+            }
         };
         let is_needed =
             |name: &Ident| mentions(&closure, name) || captures.iter().any(|it| mentions(&it.ty, name));
@@ -87,15 +96,16 @@ impl Site {
         Ok(Lifted { generics, captures, inputs: closure.inputs.into_iter().collect(), result, body })
     }
 
-    fn capture(&self, closure: &syn::ExprClosure, name: &str, ty: &Type) -> Result<Capture> {
+    fn capture(&self, closure: &syn::ExprClosure, found: &Closure, name: &str, ty: &Type) -> Result<Capture> {
         // The closure's own token has the variable's hygiene. A format string has none.
         let mut written = crate::syntax::identifier(name, closure.or1_token.span);
         map_leaves(closure.to_token_stream(), &mut |token| {
             matches!(&token, TokenTree::Ident(it) if *it == written).then(|| written.set_span(token.span()));
             token
         });
+        let called = found.equation.map_or("differentiate", Kind::name);
         let problem = format!(
-            "`differentiate!` cannot tell the type of `{name}`, which the closure captures\n\
+            "`{called}!` cannot tell the type of `{name}`, which the closure captures\n\
              help: write its type where it is declared, as in `let {name}: Vec<f64> = ..`; for a closure, write it inside this one"
         );
         let known = self.as_syntax(ty).ok_or_else(|| Error::new(written.span(), problem))?;

@@ -6,6 +6,7 @@
 mod caches;
 mod called;
 mod dependence;
+mod equations;
 mod expansion;
 mod findings;
 mod graph;

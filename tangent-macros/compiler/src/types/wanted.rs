@@ -3,6 +3,7 @@
 use super::called::Called;
 use super::site::Site;
 use crate::index::{Function, FunctionId, Head, ModuleId, Owner};
+use crate::syntax::equations::Kind;
 use crate::syntax::tokens::is_among;
 
 /// They leave the paths in their arguments as they are. So does each of the crate's own, whose text the index has.
@@ -83,12 +84,10 @@ impl Site {
     pub fn has_differentiated_caller(&self) -> bool {
         let (index, Some(id)) = (self.index(), self.function) else { return true };
         let callees = self.known.callees.get_or_init(|| {
-            let has_closure =
-                |it: &Called| it.source.as_ref().is_some_and(|it| it.text.contains("differentiate"));
             let callers = index
                 .function_ids()
                 .map(|it| self.called(it))
-                .filter(|it| it.may_have_derivative() || has_closure(it));
+                .filter(|it| it.may_have_derivative() || it.may_lift_closure());
             callers.flat_map(|it| &it.findings().calls).copied().collect()
         });
         callees.contains(&id)
@@ -108,7 +107,7 @@ impl Site {
             })
         };
         let is_open = index.modules.iter().any(|it| it.is_open || it.offer.is_some())
-            || index.mentions.words.contains("differentiate");
+            || ["differentiate", "implicit"].iter().any(|it| index.mentions.words.contains(*it));
         self.function.is_none()
             || *self
                 .known
@@ -127,6 +126,11 @@ impl Called<'_> {
         matches!(block.this.head, Head::Named(id) if index[id].module != ModuleId::STD)
             && block.of.as_ref().is_none_or(|it| it.arguments.is_empty())
             && index.namesakes(&self.name).filter(has_same_type).count() == 1
+    }
+
+    /// Whether its text may have a macro that differentiates a closure.
+    pub fn may_lift_closure(&self) -> bool {
+        self.source.as_ref().is_some_and(|it| it.text.contains("differentiate") || Kind::may_be_in(&it.text))
     }
 
     /// Whether a trait's method gets entry points: one is wanted, and none of their names is taken.

@@ -3,12 +3,17 @@
 #[path = "../../../support/mod.rs"]
 mod support;
 
+#[path = "../../../support/heap.rs"]
+mod heap;
+
 mod arrays;
 mod companions;
 mod complex;
 mod edges;
+mod equations;
 mod factorisations;
 mod geometry;
+mod large_systems;
 mod layouts;
 mod matrices;
 mod refusals;

@@ -150,10 +150,10 @@ impl<'a> Function<'a> {
         }
         let effort = super::inlinable::effort(written.as_ref(), &signature, &enclosure.scope, options);
         let misfits = options.selection.check(&signature);
-        let wanted = match &options.entry {
+        let wanted = match &options.entries[..] {
             _ if let Some(roles) = &enclosure.wanted => Wanted::Only(roles.clone()),
-            None if !options.is_offered => Wanted::ByCrate(site.clone()),
-            entry => Wanted::Only(entry.iter().cloned().collect()),
+            [] if !options.is_offered => Wanted::ByCrate(site.clone()),
+            entries => Wanted::Only(entries.iter().cloned().collect()),
         };
         let texts = wanted.texts(scope, options);
         let listing = |block| {

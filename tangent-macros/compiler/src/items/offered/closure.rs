@@ -26,24 +26,27 @@ pub fn differentiate(input: TokenStream) -> TokenStream {
         let usage = "`differentiate!` takes a closure, as in `differentiate!(|x: &[f64]| loss(x, &data))`";
         let closure: syn::ExprClosure =
             syn::parse2(input.clone()).map_err(|error| Error::new(error.span(), usage))?;
-        let Some((site, holder, at)) = find(&input) else {
-            return match Span::call_site().local_file() {
-                // An editor may not say which file it expands. rustc does.
-                None => Ok(quote!(::core::unreachable!())),
-                Some(_) => Err(Error::new(
-                    Span::call_site(),
-                    "`differentiate!` reads the function that it stands in, so it must be written there, and not by a macro\n\
-                     help: make the closure a `#[grad]` function",
-                )),
-            };
+        let Some((site, holder, at)) = find("differentiate", &input) else {
+            return not_found(
+                "`differentiate!` reads the function that it stands in, so it must be written there, and not by a macro\n\
+                 help: make the closure a `#[grad]` function",
+            );
         };
         expand(closure, super::planned(site).called(holder), at)
     };
     expansion().unwrap_or_else(Error::into_compile_error)
 }
 
+pub(super) fn not_found(problem: &str) -> Result<TokenStream> {
+    match Span::call_site().local_file() {
+        // An editor may not say which file it expands. rustc does.
+        None => Ok(quote!(::core::unreachable!())),
+        Some(_) => Err(Error::new(Span::call_site(), problem)),
+    }
+}
+
 /// The function that holds the macro being expanded, and the macro's number there.
-fn find(input: &TokenStream) -> Option<(Site, crate::index::FunctionId, usize)> {
+pub(super) fn find(name: &str, input: &TokenStream) -> Option<(Site, crate::index::FunctionId, usize)> {
     let (span, wanted) = (Span::call_site(), fingerprint(input.clone()));
     let search = |site: &Site, is_doctest: bool| {
         let is_it = |holder: Called, closure: &Closure| {
@@ -57,12 +60,10 @@ fn find(input: &TokenStream) -> Option<(Site, crate::index::FunctionId, usize)> 
             let is_here = file == site.index()[site.module()].file
                 && ((span.start().line, span.start().column)..(span.end().line, span.end().column))
                     .contains(&bang);
-            if is_doctest { closure.text.parse().is_ok_and(|it| fingerprint(it) == wanted) } else { is_here }
+            if is_doctest { closure.fingerprint == wanted } else { is_here }
         };
         let holders = site.index().function_ids().map(|id| site.called(id));
-        let mut holders =
-            holders.filter(|it| it.source.as_ref().is_some_and(|it| it.text.contains("differentiate")));
-        holders.find_map(|holder| {
+        holders.filter(Called::may_lift_closure).find_map(|holder| {
             // Those inside it come later in the text.
             let closures = holder.findings().closures.iter().enumerate().filter(|it| is_it(holder, it.1));
             Some((site.clone(), holder.id, closures.min_by_key(|it| it.1.position)?.0))
@@ -70,7 +71,7 @@ fn find(input: &TokenStream) -> Option<(Site, crate::index::FunctionId, usize)> 
     };
     Site::around(span)
         .and_then(|site| search(&site, false))
-        .or_else(|| Site::doctests("differentiate").find_map(|site| search(&site, true)))
+        .or_else(|| Site::doctests(name).find_map(|site| search(&site, true)))
 }
 
 /// The highest derivative that the function around a closure may ask of it.
@@ -102,7 +103,7 @@ pub fn for_planning(holder: Called, at: usize) -> Option<(syn::ItemFn, Enclosure
     Some((
         syn::parse2(block.items.first()?.to_token_stream()).ok()?,
         enclosure(&block, holder, at),
-        order(holder),
+        holder.findings().closures[at].equation.map_or_else(|| order(holder), |it| it.order()),
     ))
 }
 

@@ -5,11 +5,13 @@
 
 mod closure;
 mod derives;
+mod equation;
 mod planner;
 mod routes;
 mod trait_impls;
 
 pub use closure::differentiate;
+pub use equation::{fixed_point, linear, minimum, root};
 
 use super::from_file::options;
 use super::{conditions, methods, names};

@@ -84,7 +84,7 @@ fn roots(site: &Site) -> BTreeSet<Unit> {
             (called.marking.is_some() && !called.is_on_demand() && matters())
                 .then_some(Unit::Function(called.id)),
         );
-        if has("differentiate") && matters() {
+        if called.may_lift_closure() && matters() {
             roots.extend((0..called.findings().closures.len()).map(|at| Unit::Closure(called.id, at)));
         }
     }

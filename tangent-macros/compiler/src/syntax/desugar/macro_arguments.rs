@@ -13,7 +13,7 @@ pub fn name(call: &syn::Macro) -> String {
 
 /// Whether lowering reads the arguments. Other macros may print theirs, so they stay as written.
 pub fn is_lowered(call: &syn::Macro) -> bool {
-    name(call) == "vec"
+    name(call) == "vec" || crate::syntax::equations::Kind::of(call).is_some()
 }
 
 /// Visits the arguments, and tells whether they parsed.

@@ -4,6 +4,7 @@ use super::{Closure, Inference};
 use crate::index::{FunctionId, Head, Lookup, Position, Type};
 use crate::syntax::desugar::{self, local_name};
 use crate::syntax::marks::{self, Mark};
+use crate::syntax::tokens::fingerprint;
 use crate::syntax::written_types::any_ident;
 use crate::types::lifting::Lifted;
 use crate::types::roles::{LIFTED, order_of_entry_point, role_of};
@@ -59,46 +60,59 @@ impl Inference<'_> {
 
     pub(super) fn differentiate(&mut self, call: &syn::Macro) -> Type {
         let Ok(mut closure) = call.parse_body::<syn::ExprClosure>() else { return Type::UNKNOWN };
+        let (variables, written) = (self.captured_by(&closure), closure.clone());
+        let ty = self.closure(&mut closure, &Type::UNKNOWN);
+        let number = self.note_closure(call, &written, variables, &ty);
+        // What it has moved may have changed by the time of a call.
+        if closure.capture.is_some() { Type::UNKNOWN } else { Head::Differentiated(number).into() }
+    }
+
+    /// The variables that a closure mentions, before inference has declared its own.
+    pub(super) fn captured_by(&self, closure: &syn::ExprClosure) -> Vec<Ident> {
         let variables = RefCell::new(Vec::new());
-        any_ident(&closure, &|name| {
+        any_ident(closure, &|name| {
             let is_new =
                 self.found.locals.contains_key(&name.to_string()) && !variables.borrow().contains(name);
             variables.borrow_mut().extend(is_new.then(|| name.clone()));
             false
         });
+        variables.take()
+    }
+
+    /// Notes the closure that a macro lifts, and gives its number. `closure` has no marks.
+    pub(super) fn note_closure(
+        &mut self,
+        call: &syn::Macro,
+        closure: &syn::ExprClosure,
+        variables: Vec<Ident>,
+        ty: &Type,
+    ) -> usize {
         let capture = |name: &Ident| {
             (
                 local_name(name).map_or(name.to_string(), |it| it.0),
                 self.found.locals[&name.to_string()].clone(),
             )
         };
-        let captures = variables.borrow().iter().map(capture).collect();
+        let captures = variables.iter().map(capture).collect();
         let (written, start) =
             (desugar::with_written_names(closure.to_token_stream()), call.bang_token.span.start());
-        let ty = self.closure(&mut closure, &Type::UNKNOWN);
-        let (inputs, result) = self.index.signature_of(&self.context, &ty).unwrap_or_default();
+        let (inputs, result) = self.index.signature_of(&self.context, ty).unwrap_or_default();
         self.found.closures.push(Closure {
             position: Position { file: None, line: start.line, column: start.column },
             module: self.context.module,
             text: written.to_string(),
+            fingerprint: fingerprint(desugar::with_written_names(call.tokens.clone())),
             captures,
+            has_inlined: false,
             result,
+            equation: None,
         });
-        self.closures.push(Written { closure: written, variables: variables.take(), inputs });
-        // What it has moved may have changed by the time of a call.
-        if closure.capture.is_some() {
-            Type::UNKNOWN
-        } else {
-            Head::Differentiated(self.closures.len() - 1).into()
-        }
+        self.closures.push(Written { closure: written, variables, inputs });
+        self.closures.len() - 1
     }
 
-    /// A method of the `differentiate!` with this number becomes a block that declares a function, and calls the entry
-    /// point of that. The captures are its first parameters.
-    pub(super) fn call_differentiated(&mut self, whole: &mut Expr, number: usize) -> Type {
-        let Expr::MethodCall(call) = whole else { return Type::UNKNOWN };
-        let Written { closure, variables, inputs: types } = self.closures[number].clone();
-        self.arguments(call.args.iter_mut().collect(), types.clone());
+    /// The closure with this number as a function, with the types that are known by now.
+    pub(super) fn lift(&self, number: usize) -> syn::Result<Lifted> {
         let mut found = self.found.closures[number].clone();
         found
             .captures
@@ -106,10 +120,17 @@ impl Inference<'_> {
             .map(|it| &mut it.1)
             .chain([&mut found.result])
             .for_each(|ty| *ty = self.resolved(ty));
+        self.site.lifted(syn::parse2(self.closures[number].closure.clone())?, &found)
+    }
+
+    /// A method of the `differentiate!` with this number becomes a block that declares a function, and calls the entry
+    /// point of that. The captures are its first parameters.
+    pub(super) fn call_differentiated(&mut self, whole: &mut Expr, number: usize) -> Type {
+        let Expr::MethodCall(call) = whole else { return Type::UNKNOWN };
+        let Written { variables, inputs: types, .. } = self.closures[number].clone();
+        self.arguments(call.args.iter_mut().collect(), types.clone());
         let (role, arguments, span) = (call.method.clone(), &call.args, call.method.span());
-        let Ok(Lifted { generics, captures, inputs, result, body }) =
-            syn::parse2(closure).and_then(|it| self.site.lifted(it, &found))
-        else {
+        let Ok(Lifted { generics, captures, inputs, result, body }) = self.lift(number) else {
             // The macro reports it, where the user's own function has it.
             *whole = syn::parse_quote_spanned!(span=> ::core::unreachable!());
             return Type::UNKNOWN;
@@ -124,12 +145,16 @@ impl Inference<'_> {
             .map(|(it, name)| if it.is_copied { quote!(#name) } else { quote!(&#name) });
         let where_clause = &generics.where_clause;
         *whole = syn::parse_quote_spanned!(span=> {
-            #[::#tangent::grad(order = #order, __entry = #role)]
+            #[::#tangent::grad(order = #order, __entry(#role))]
             fn #name #generics(#(#[constant] #names: #captured,)* #(#inputs),*) -> #result #where_clause { #body }
             #name::#role(#(#values,)* #arguments)
         });
         let varying = types.into_iter().filter(|it| self.may_hold_floats(it)).collect();
-        self.result_of_entry_point(&role.to_string(), varying, found.result)
+        self.result_of_entry_point(
+            &role.to_string(),
+            varying,
+            self.resolved(&self.found.closures[number].result),
+        )
     }
 }
 

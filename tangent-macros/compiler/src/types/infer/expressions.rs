@@ -39,6 +39,12 @@ impl Inference<'_> {
         self.enter(block);
         let (mut value, count) = (Type::UNIT, block.stmts.len());
         for (at, stmt) in block.stmts.iter_mut().enumerate() {
+            if let Stmt::Macro(syn::StmtMacro { attrs, mac, semi_token }) = stmt
+                && self.kind_of_equation(mac).is_some()
+            {
+                *stmt =
+                    Stmt::Expr(syn::ExprMacro { attrs: attrs.clone(), mac: mac.clone() }.into(), *semi_token);
+            }
             let (ty, is_tail) = match stmt {
                 Stmt::Local(local) => (self.local(local), false),
                 Stmt::Item(_) => continue,
@@ -83,6 +89,7 @@ impl Inference<'_> {
     }
 
     fn local(&mut self, local: &mut syn::Local) -> Type {
+        self.note_held_closure(local);
         let written = if let syn::Pat::Type(it) = &local.pat { Some(self.written(&it.ty)) } else { None };
         let ty = match (&mut local.init, written) {
             (Some(init), written) => {
@@ -161,6 +168,7 @@ impl Inference<'_> {
                 self.block(&mut it.body, &Type::UNIT);
                 Type::UNKNOWN
             }
+            Expr::Macro(it) if let Some(kind) = self.kind_of_equation(&it.mac) => self.equation(expr, kind),
             Expr::Macro(it) => {
                 let ty = self.macro_call(&mut it.mac, expected);
                 // Each call of one of its methods will have the closure.

@@ -7,6 +7,7 @@ mod calls;
 mod collections;
 mod conversions;
 mod entry_points;
+mod equations;
 mod expressions;
 mod macros;
 mod methods;
@@ -33,6 +34,8 @@ struct Inference<'a> {
     /// The names of items in blocks that the index does not have.
     hidden: Vec<String>,
     closures: Vec<entry_points::Written>,
+    /// The closures that variables hold, in their order.
+    held: Vec<equations::Held>,
     /// They go into the findings once their types are settled.
     receivers: Vec<(String, Type)>,
     found: Findings,
@@ -74,6 +77,7 @@ impl Site {
             results,
             hidden,
             closures: Vec::new(),
+            held: Vec::new(),
             receivers: Vec::new(),
             found,
         };
