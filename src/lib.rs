@@ -75,14 +75,16 @@
 //! | `nalgebra`, `ndarray`, `num-complex` | Those crates' types as parameters, fields and locals. |
 //! | `special` | The module `special`: `erf`, `ln_gamma`, `log_sum_exp` and others. |
 //! | `rayon` | Derivatives of loops over rayon's iterators run in parallel. |
-//! | `implicit` | The module `implicit`: derivatives of roots and fixed points. |
+//! | `implicit` | The module `implicit`: derivatives of roots, fixed points, minima and linear systems. |
+//! | `ode` | The module `ode`: differential equations, with a continuous adjoint. |
+//! | `faer`, `nalgebra-sparse` | A [`SparseMatrix`] converts to those crates' matrices. |
 //! | `argmin` | `argmin_problem!`, which hands a function to `argmin`'s solvers. |
 #![no_std]
 
-#[cfg(any(feature = "implicit", feature = "special"))]
+#[cfg(any(feature = "implicit", feature = "ode", feature = "special"))]
 extern crate std;
 // Generated code names this crate.
-#[cfg(any(feature = "implicit", feature = "special"))]
+#[cfg(any(feature = "implicit", feature = "ode", feature = "special"))]
 extern crate self as tangent;
 
 #[cfg(feature = "statrs")]
@@ -92,6 +94,8 @@ pub mod __statrs;
 #[cfg(feature = "implicit")]
 pub mod implicit;
 mod macros;
+#[cfg(feature = "ode")]
+pub mod ode;
 #[cfg(feature = "argmin")]
 mod solver;
 #[cfg(feature = "special")]
@@ -145,6 +149,8 @@ mod manual {
     struct Packaging;
     #[doc = include_str!("../docs/performance.md")]
     struct Performance;
+    #[doc = include_str!("../docs/sparsity.md")]
+    struct Sparsity;
     #[doc = include_str!("../docs/tape.md")]
     struct Tape;
     #[doc = include_str!("../docs/templates.md")]

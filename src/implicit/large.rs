@@ -12,6 +12,8 @@ use tangent_runtime::__private::{Inverse, weight};
 
 /// A residual below this share of the equation's terms needs no Newton step to test it.
 const SMALL_RESIDUAL: f64 = 1e-5;
+/// Nor does it if no row alone asks for a change of this share of the unknowns.
+const STRAY: f64 = 1e-3;
 /// Rows or columns whose sizes differ by more are scaled. The estimates are too rough to help below it.
 const MOST_SPREAD: f64 = 1e4;
 const PROBES: usize = 6;
@@ -42,8 +44,9 @@ pub fn inverse(products: Box<dyn Products>) -> Result<Rc<dyn Inverse>, Singular>
     // The derivative cannot be much better than the solution.
     let goal = Goal { aim: share.clamp(epsilon.powf(0.75), epsilon.sqrt()), least: epsilon.cbrt() };
     // Rows of a smaller scale would not show in the norm.
-    let row_sizes = products.times(Product::Jacobian, &irregular(0, x.len()));
-    let has_stray_row = (0..x.len()).any(|at| residual[at].abs() > row_sizes[at].abs() * largest(&x));
+    let ([a, b], stray) =
+        ([0, 1].map(|nth| products.times(Product::Jacobian, &irregular(nth, x.len()))), STRAY * largest(&x));
+    let has_stray_row = (0..x.len()).any(|at| residual[at].abs() > stray * (a[at].abs() + b[at].abs()));
     let inverse = Iterative { products, goal, method: OnceCell::new(), dense: OnceCell::new() };
     if share > SMALL_RESIDUAL || has_stray_row {
         let step = inverse.solve(&residual, false).ok_or(Cause::SingularOrNotFinite.error())?;

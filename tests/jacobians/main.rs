@@ -3,6 +3,7 @@
 mod check;
 mod dense;
 mod directions;
+mod found_patterns;
 mod repeats;
 mod sparse;
 #[path = "../support/mod.rs"]

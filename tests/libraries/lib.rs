@@ -6,6 +6,10 @@
 mod debugging {}
 #[doc = include_str!("../../docs/tutorial.md")]
 mod tutorial {}
+#[doc = include_str!("../../docs/model-derivatives.md")]
+mod model_derivatives {}
+#[doc = include_str!("../../docs/solvers.md")]
+mod solvers {}
 
 /// Each function must compile as it is, and must not with `#[grad]`. The tests in `refusals` have the rewrites.
 /// `trybuild` would also compare the messages, but would build the libraries once more to do so.

@@ -1,6 +1,6 @@
 //! Jacobians and Hessians with every entry.
 
-use super::trial::failed_trials;
+use super::trial::{Probe, failed_trials};
 use super::{Linear, sameness};
 use crate::drivers::matrix::{Matrix, matrix};
 use crate::values::scalar::Scalar;
@@ -66,7 +66,10 @@ fn check_sameness<T: Scalar>(linear: &mut Linear, values: &[T]) {
         rows.flat_map(|(row, values)| (0..).zip(values).map(move |(col, it)| (row, col, widened(it))));
     sameness::check_values(linear, entries.clone());
     if linear.sweeps > 1 {
-        let trials = failed_trials(linear, entries.clone());
+        let (cols, probe) = (linear.shape().1, Probe::new(linear));
+        let trials = failed_trials(linear, probe, |col| {
+            values.iter().skip(col).step_by(cols).map(widened).enumerate()
+        });
         sameness::check_derivatives(linear, &trials, entries, |linear| {
             let mut again = vec![T::zero(); values.len()];
             sweep_all(linear, &mut again);

@@ -20,6 +20,14 @@ pub fn copy_each<T: Input<A>, A>(values: &[T]) -> Vec<T::Gradient> {
     values.iter().map(copy_of).collect()
 }
 
+/// Unlike a `push` for each scalar, it copies a slice in vector lanes.
+#[inline]
+fn append(scalars: &mut Vec<f64>, value: &impl Differentiable) {
+    let len = scalars.len();
+    scalars.resize(len + value.scalar_count(), 0.0);
+    value.copy_scalars_to(&mut scalars[len..]);
+}
+
 /// The scalars of the `wrt` parameters and of the outputs, as they are gathered.
 #[derive(Default)]
 pub struct Layout {
@@ -38,21 +46,23 @@ impl Layout {
     #[inline]
     pub fn input<G: Differentiable>(&mut self, value: G) -> Frame<G> {
         self.counts.push(value.scalar_count());
-        value.visit_scalars(&mut |scalar| self.point.push(scalar));
+        append(&mut self.point, &value);
         self.frame(value, false)
     }
 
     #[inline]
     pub fn output<G: Differentiable>(&mut self, value: G) -> Frame<G> {
-        value.visit_scalars(&mut |scalar| self.outputs.push(scalar));
+        append(&mut self.outputs, &value);
         self.frame(value, true)
     }
 
     #[inline]
     fn frame<G: Differentiable>(&mut self, mut value: G, is_output: bool) -> Frame<G> {
+        let mut has_f32 = false;
         value.update_scalars(&mut |_| 0.1);
-        value.visit_scalars(&mut |scalar| self.has_f32 |= scalar != 0.1);
-        Frame { value, is_output }
+        value.visit_scalars(&mut |scalar| has_f32 |= scalar != 0.1);
+        self.has_f32 |= has_f32;
+        Frame { count: value.scalar_count(), value, is_output }
     }
 
     #[inline]
@@ -65,6 +75,7 @@ impl Layout {
 /// Converts between the scalars and the adjoint of one input or output.
 pub struct Frame<G> {
     value: G,
+    count: usize,
     is_output: bool,
 }
 
@@ -103,16 +114,19 @@ impl<G: Differentiable> Frame<G> {
     }
 
     #[inline]
-    fn filled_from(&mut self, mut vector: Option<&mut core::slice::Iter<f64>>) -> G::Adjoint {
-        self.value.update_scalars(&mut |_| vector.as_mut().and_then(|it| it.next()).map_or(0.0, |it| *it));
+    fn filled_from(&mut self, vector: Option<&mut &[f64]>) -> G::Adjoint {
+        match vector.and_then(|vector| vector.split_off(..self.count)) {
+            Some(scalars) => self.value.copy_scalars_from(scalars),
+            None => self.value.update_scalars(&mut |_| 0.0),
+        }
         self.value.to_adjoint()
     }
 
     #[inline]
     fn give_nth(&mut self, run: &mut Run, nth: usize, derivative: G::Adjoint) {
-        if run.is_forward == self.is_output {
+        if run.is_forward == self.is_output && nth < run.count {
             self.value.assign(derivative);
-            self.value.visit_scalars(&mut |scalar| run.products[nth].push(scalar));
+            append(&mut run.products[nth], &self.value);
         }
     }
 }
@@ -126,7 +140,9 @@ pub struct Run<'a> {
     pub has_directions: bool,
     /// Set it unless the function gave `None` or an error.
     pub has_value: bool,
-    vectors: [core::slice::Iter<'a, f64>; DIRECTIONS],
+    vectors: [&'a [f64]; DIRECTIONS],
+    /// How many of them it has.
+    count: usize,
     products: &'a mut [Vec<f64>; DIRECTIONS],
     outputs: Option<&'a mut Vec<f64>>,
 }
@@ -134,20 +150,20 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     /// The whole direction, for a function that takes it in its parameters' types.
     pub fn direction(&self) -> super::Point<'a> {
-        super::Point(self.vectors[0].clone())
+        super::Point(self.vectors[0].iter())
     }
 
     /// Appends a part of the product.
     #[inline]
     pub fn append(&mut self, part: &impl Differentiable) {
-        part.visit_scalars(&mut |scalar| self.products[0].push(scalar));
+        append(&mut self.products[0], part);
     }
 
     /// Appends the value of an output, if anyone asks for it.
     #[inline]
     pub fn output<G: Differentiable>(&mut self, value: impl FnOnce() -> G) {
         if let Some(outputs) = &mut self.outputs {
-            value().visit_scalars(&mut |scalar| outputs.push(scalar));
+            append(outputs, &value());
         }
     }
 }
@@ -230,9 +246,8 @@ impl Linear<'_> {
     #[track_caller]
     fn run(&mut self, is_forward: bool, count: usize, all: &[f64], along: Option<&[f64]>) -> bool {
         let (len, has_directions) = (all.len() / count, count > 1);
-        let mut vectors =
-            core::array::from_fn(|nth| all.get(nth * len..(nth + 1) * len).unwrap_or_default().iter());
-        along.into_iter().for_each(|direction| vectors[1] = direction.iter());
+        let mut vectors = core::array::from_fn(|nth| all.get(nth * len..(nth + 1) * len).unwrap_or_default());
+        along.into_iter().for_each(|direction| vectors[1] = direction);
         let (is_second, compares) = (along.is_some(), self.layout.may_draw && !self.is_symmetric);
         let mut outputs = (!is_second && (self.keeps_outputs || compares))
             .then(|| Vec::with_capacity(self.layout.outputs.len()));
@@ -244,6 +259,7 @@ impl Linear<'_> {
             has_directions,
             has_value: false,
             vectors,
+            count,
             products,
             outputs: outputs.as_mut(),
         };

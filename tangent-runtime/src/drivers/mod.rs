@@ -5,6 +5,7 @@
 
 mod check;
 mod dense;
+mod diagonals;
 mod differences;
 mod linear;
 pub(crate) mod matrix;
@@ -13,8 +14,11 @@ mod narrow;
 pub(crate) mod pattern;
 mod plan;
 mod repeat;
+mod residues;
 mod sameness;
 mod sparse;
+#[cfg(any(feature = "faer", feature = "nalgebra-sparse"))]
+mod sparse_libraries;
 mod trial;
 
 pub use check::{Movable, Point, check};

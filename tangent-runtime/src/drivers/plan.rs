@@ -5,20 +5,19 @@
 //! swept from the other side.
 
 use super::dense::ROW_COST;
-use crate::drivers::pattern::Pattern;
-use alloc::{vec, vec::Vec};
+use crate::drivers::pattern::{LongRows, Pattern, Plan};
+use alloc::{sync::Arc, vec, vec::Vec};
 
-pub struct Plan {
-    /// The transposed pattern: the columns of each row.
-    pub by_row: Pattern,
-    /// The columns of each colour.
-    pub columns: Vec<Vec<usize>>,
-    /// The long rows of each colour.
-    pub rows: Vec<Vec<usize>>,
+impl Pattern {
+    /// Makes its plan, unless it has one.
+    pub(super) fn planned(&mut self) -> Arc<Plan> {
+        let plan = self.plan.take().unwrap_or_else(|| Arc::new(Plan::new(self)));
+        self.plan.insert(plan).clone()
+    }
 }
 
 impl Plan {
-    pub fn new(pattern: &Pattern) -> Plan {
+    fn new(pattern: &Pattern) -> Plan {
         let by_row = pattern.transposed();
         let mut rows: Vec<usize> = (0..pattern.rows()).collect();
         rows.sort_by_key(|&row| core::cmp::Reverse(by_row.column(row).len()));
@@ -37,10 +36,14 @@ impl Plan {
         }
         let mut is_long = vec![false; rows.len()];
         rows[..long].iter().for_each(|&row| is_long[row] = true);
+        let long_rows = |rows: Vec<usize>| {
+            let all = rows.iter().flat_map(|&row| by_row.column(row).iter().map(move |&col| (row, col)));
+            let entries = all.filter_map(|(row, col)| Some((col, pattern.position(row, col)?))).collect();
+            LongRows { rows, entries }
+        };
         Plan {
             columns: colour(pattern, &by_row, |_| true, |row| !is_long[row]),
-            rows: colour(&by_row, pattern, |row| is_long[row], |_| true),
-            by_row,
+            rows: colour(&by_row, pattern, |row| is_long[row], |_| true).into_iter().map(long_rows).collect(),
         }
     }
 }

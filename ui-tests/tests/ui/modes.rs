@@ -11,6 +11,22 @@ fn aux_without_a_pair() {
     assert_eq!(f::value_and_grad(3.0), ((9.0, true), 6.0));
 }
 
+/// The library tests have the other rewrite, which needs a feature.
+#[test]
+fn bisection() {
+    #[grad]
+    #[deny(deprecated)]
+    fn whole_part(p: f64) -> f64 {
+        let (mut low, mut high) = (0.0, 16.0);
+        for _ in 0..4 {
+            let middle = 0.5 * (low + high);
+            if tangent::constant(middle <= p) { low = middle } else { high = middle }
+        }
+        low
+    }
+    assert_eq!(whole_part::value_and_grad(5.5), (5.0, 0.0));
+}
+
 #[test]
 fn unreached_parameter() {
     #[grad(wrt(x))]

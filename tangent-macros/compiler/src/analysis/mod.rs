@@ -7,6 +7,8 @@ mod influence;
 mod owned;
 mod scratch;
 mod stable;
+mod staircases;
+mod value_flow;
 
 pub use draws::{Draws, calls_out};
 pub use fusion::{Fusion, Unfused, fusions, why_unfused};
@@ -14,3 +16,4 @@ pub use influence::influences;
 pub use owned::handed_over;
 pub use scratch::carries_nothing;
 pub use stable::Stability;
+pub use staircases::{Staircase, staircases};

@@ -9,6 +9,7 @@
 //!
 //! `output.rs` then emits the tokens. `readable.rs` has the shorter way to `SOURCE`.
 
+mod advice;
 mod custom;
 mod output;
 mod queries;
@@ -64,6 +65,7 @@ pub struct Compiled {
     helpers: Vec<(String, TokenStream)>,
     /// It calls something that is not std's.
     pub calls_out: bool,
+    pub warnings: Vec<syn::Error>,
     watch: Watch,
     /// The user's result. In a tangent function that is differentiated on its own, `function` has another.
     value: Var,
@@ -83,15 +85,26 @@ pub fn function(
     front_end(sig, body, signature, effort, listing, Watch::default())
 }
 
-/// The first stages alone, which show what a function needs of others.
+/// The first stages alone, which show what a function needs of others, and what it is warned of.
 pub fn survey(
     sig: &syn::Signature,
     body: &syn::Block,
     signature: &Signature,
-) -> syn::Result<(lower::Lowered, crate::types::Findings)> {
+) -> syn::Result<(lower::Lowered, crate::types::Findings, Vec<syn::Error>)> {
     let (mut sig, mut body) = (sig.clone(), body.clone());
     signature.types.site.desugar(&mut sig, &mut body);
-    lowered_alone(&sig, &mut body, signature, &mut Default::default())
+    let (lowered, findings) = lowered_alone(&sig, &mut body, signature, &mut Default::default())?;
+    let warnings = warnings(&sig, &body, signature, &findings);
+    Ok((lowered, findings, warnings))
+}
+
+fn warnings(
+    sig: &syn::Signature,
+    body: &syn::Block,
+    signature: &Signature,
+    findings: &crate::types::Findings,
+) -> Vec<syn::Error> {
+    analysis::staircases(sig, body, signature, findings).iter().map(advice::of_staircase).collect()
 }
 
 /// Annotates a desugared body, and lowers it without its neighbours, so that what is refused does not depend on tuning.
@@ -151,6 +164,7 @@ fn front_end(
     let guesses = &mut lower::Guesses::default();
     let (lowered, findings) = lowered_alone(&sig, &mut body, signature, guesses)?;
     let untuned = lowered.refusal.map_or(Ok(lowered.function), Err)?;
+    let warnings = warnings(&sig, &body, signature, &findings);
     let mut lowered_with = |context: &lower::Context| {
         let mut context = context.tells_more(signature, &body).then(|| context.clone())?;
         context.learn(&findings);
@@ -188,6 +202,7 @@ fn front_end(
         source,
         reserved,
         calls_out: findings.calls_unknown || !findings.calls.is_empty(),
+        warnings,
         optimize,
         is_tuned: context.is_some(),
         helpers: helpers()
@@ -337,6 +352,7 @@ impl Compiled {
             function,
             value,
             untuned: None,
+            warnings: Vec::new(),
             signature: signature.clone(),
             source: self.source.clone(),
             reserved: self.reserved.clone(),

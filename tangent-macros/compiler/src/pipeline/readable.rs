@@ -57,6 +57,7 @@ impl Compiled {
             value: function.result,
             function,
             untuned: None,
+            warnings: Vec::new(),
             signature: self.signature.clone(),
             source: Source::default(),
             reserved: self.reserved.clone(),

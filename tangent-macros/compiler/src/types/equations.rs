@@ -26,7 +26,10 @@ impl Lifted {
         let (function, variant) = (Ident::new("__equation", span), format_ident!("{kind:?}"));
         let entries = if kind == Kind::Minimum { quote!(grad, hvp) } else { quote!(jvp, vjp) };
         let (order, where_clause) = (Literal::usize_unsuffixed(kind.order()), &generics.where_clause);
-        let (names, types) = (captures.iter().map(|it| &it.name), captures.iter().map(|it| &it.ty));
+        // Tuning takes long, and pays only for a large system, whose unknowns are borrowed.
+        let is_tuned = matches!(bare(ty), Type::Reference(_));
+        let (names, types) =
+            (captures.iter().map(|it| &it.name), Vec::from_iter(captures.iter().map(|it| &it.ty)));
 
         let locals: Vec<Ident> =
             (0..captures.len()).map(|at| format_ident!("captured{at}", span = here)).collect();
@@ -45,9 +48,9 @@ impl Lifted {
             &(#solution),
             ::core::option::Option::#right,
             {
-                #[::#tangent::grad(order = #order, __entry(#entries))]
+                #[::#tangent::grad(order = #order, tune = #is_tuned, __entry(#entries))]
                 fn #function #generics(#(#[constant] #names: #types,)* #(#inputs),*) -> #result #where_clause { #body }
-                #(let #locals = #values;)*
+                #(let #locals: #types = #values;)*
                 #module::Equation::<#owned, #answers>::new(#module::Kind::#variant, move |point, request| #answer, move || { #kept })
             },
             &(#equation),
@@ -96,7 +99,7 @@ impl Lifted {
     fn keep(&self, locals: &[Ident], module: &TokenStream, span: Span) -> Option<(TokenStream, TokenStream)> {
         let (mut copies, mut loans) = (TokenStream::new(), TokenStream::new());
         for (capture, local) in self.captures.iter().zip(locals) {
-            let ty = peeled(&capture.ty);
+            let ty = if let Type::Reference(it) = bare(&capture.ty) { &it.elem } else { &capture.ty };
             if shows_lifetime(ty) || self.generics.type_params().any(|it| mentions(ty, &it.ident)) {
                 return None;
             }

@@ -108,6 +108,10 @@ impl Site {
             "`{called}!` cannot tell the type of `{name}`, which the closure captures\n\
              help: write its type where it is declared, as in `let {name}: Vec<f64> = ..`; for a closure, write it inside this one"
         );
+        // An equation only reads what a `&mut` refers to.
+        let shared = (found.equation.is_some() && ty.is_mutable_reference())
+            .then(|| Type::reference(false, ty.argument(0)));
+        let ty = shared.as_ref().unwrap_or(ty);
         let known = self.as_syntax(ty).ok_or_else(|| Error::new(written.span(), problem))?;
         let is_copied = matches!(ty.head, Head::Primitive(_) | Head::Reference { mutable: false });
         Ok(Capture {

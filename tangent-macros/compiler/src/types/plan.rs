@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Default)]
 pub struct Plan {
+    pub warnings: BTreeMap<FunctionId, Vec<String>>,
     /// The offered functions that a varying value gets to.
     pub functions: BTreeMap<FunctionId, Reached>,
     /// The offered types that need the derive, with the reason if one cannot have it.

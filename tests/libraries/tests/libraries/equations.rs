@@ -95,6 +95,46 @@ fn a_linear_system_may_have_a_librarys_vectors() {
     check!(deflection(1.3, Vector2::new(0.4, -2.0)));
 }
 
+#[derive(Clone, Differentiable)]
+struct Kelvin(f64);
+
+#[derive(Clone, Differentiable)]
+struct Gas {
+    temperature: Kelvin,
+    volume: f64,
+}
+
+/// The solver's iterates also reach the result by themselves, so they keep their derivatives.
+#[grad]
+fn work(energy: f64, pressure: f64) -> f64 {
+    let (mut temperature, mut path) = (1.0, 0.0);
+    for _ in 0..8 {
+        temperature = 0.5 * (temperature + energy / temperature);
+        path += temperature;
+    }
+    let found = Gas { temperature: Kelvin(temperature), volume: temperature / pressure };
+    let gas = implicit::root!(found, |gas: &Gas| Gas {
+        temperature: Kelvin(gas.temperature.0.powi(2) - energy),
+        volume: gas.volume * pressure - gas.temperature.0,
+    });
+    gas.unwrap().volume + path
+}
+
+#[test]
+fn the_unknowns_may_be_a_struct() {
+    check!(work(2.0, 3.0));
+}
+
+#[test]
+fn the_equation_may_read_what_the_function_writes() {
+    #[grad]
+    fn step(levels: &mut [f64], drain: f64) {
+        let found = ((1.0 + 4.0 * drain * levels[0]).sqrt() - 1.0) / (2.0 * drain);
+        levels[0] = implicit::root!(found, |next: f64| next + drain * next * next - levels[0]).unwrap();
+    }
+    check!(step(&mut [2.0], 0.3));
+}
+
 /// `found` stands for a solver's answer.
 #[grad(wrt(p), order = 2)]
 fn square_root(p: f64, found: f64) -> Result<f64, Singular> {

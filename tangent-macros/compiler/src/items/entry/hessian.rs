@@ -121,8 +121,8 @@ impl Entry<'_> {
         };
         let sparse = Head {
             role: "sparse_hessian",
-            doc: "The Hessian of `{}`, which `pattern` must cover on both sides of the diagonal. Panics if the pattern \
-                  has another shape or misses an entry.",
+            doc: "The Hessian of `{}`, whose pattern it finds if that is `Pattern::unknown()`. Panics if the pattern has \
+                  another shape, or is your own and misses an entry on either side of the diagonal.",
             extra: vec![quote!(#pattern: &#rt::Pattern)],
             output: quote!(#rt::SparseMatrix<#float>),
         };

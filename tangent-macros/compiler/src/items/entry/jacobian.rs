@@ -54,7 +54,8 @@ impl Entry<'_> {
             ),
             entry(
                 "sparse_jacobian",
-                "The Jacobian of `{}`, which `pattern` must cover. Panics if the pattern has another shape or misses an entry.",
+                "The Jacobian of `{}`, whose pattern it finds if that is `Pattern::unknown()`. Panics if the pattern has \
+                 another shape, or is your own and misses an entry.",
                 vec![quote!(#pattern: &#rt::Pattern)],
                 quote!(#rt::SparseMatrix<#float>),
                 call("linearized", quote!(|#linear| #rt::sparse_jacobian(#linear, #pattern))),

@@ -37,7 +37,11 @@ impl ErrorGuards {
         // An offered function's tokens are of the newest edition, where `into_iter` may mean something else.
         let may_differ =
             function.is_offered && function.site().index().edition < 2024 && mentions(body, "into_iter");
-        let is_fit = is_fit && is_as_written && !may_differ && !function.is_minimal;
+        // A macro that lifts a closure finds it by its place in the file, which a copy has lost.
+        let site = function.site();
+        let is_lost =
+            function.is_offered && site.function.is_some_and(|it| site.called(it).may_lift_closure());
+        let is_fit = is_fit && is_as_written && !may_differ && !is_lost && !function.is_minimal;
         let Some(aliases) = enclosure.aliases.as_ref().filter(|_| is_fit && !is_generic) else {
             return guards;
         };

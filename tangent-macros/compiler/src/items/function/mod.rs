@@ -252,7 +252,7 @@ impl<'a> Function<'a> {
                 compiled.rename_self();
             }
             if let Body::Compiled(compiled) = &function.body {
-                super::warnings::unreached(compiled, &function.signature, &options.selection, body);
+                super::warnings::add(compiled, &function.signature, &options.selection, body);
             }
         }
         // Callers may use only the derivatives, which do not call it.

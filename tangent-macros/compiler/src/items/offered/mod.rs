@@ -50,7 +50,7 @@ pub fn differentiable(input: TokenStream) -> TokenStream {
         }
     };
     let (index, rt) = (site.index(), names::rt());
-    let (mut copies, mut errors) = (Vec::new(), Vec::new());
+    let (mut copies, mut errors, mut warnings) = (Vec::new(), Vec::new(), TokenStream::new());
     for (&id, fault) in site.plan.types.iter().filter(|(id, _)| index[**id].module == site.module()) {
         errors.extend(fault.clone());
         copies.push((quote!(type), id.0, index[id].text.clone().unwrap_or_default()));
@@ -59,6 +59,10 @@ pub fn differentiable(input: TokenStream) -> TokenStream {
         // A trait's attribute reports those of its default methods.
         let is_ours = reached.is_required && !site.called(id).is_on_demand();
         errors.extend(reached.errors.iter().filter(|_| is_ours).cloned());
+        let is_allowed = index[id].source.as_ref().is_some_and(|it| it.lead.contains("deprecated"));
+        for problem in site.plan.warnings.get(&id).filter(|_| !is_allowed).into_iter().flatten() {
+            warnings.extend(super::warnings::staircase(problem, Span::call_site()));
+        }
         if site.called(id).marked_trait().is_none() {
             copies.push((quote!(fn), id.0, copy(&site, index[id].owner, &[id])));
         }
@@ -77,7 +81,12 @@ pub fn differentiable(input: TokenStream) -> TokenStream {
         let item = super::editions::of_copy(text.parse().unwrap_or_default(), index);
         quote!(#[#rt::offered(#kind #number)] #item)
     };
-    copies.into_iter().map(copy).chain(errors.iter().map(|problem| refuse(problem))).collect()
+    copies
+        .into_iter()
+        .map(copy)
+        .chain(errors.iter().map(|problem| refuse(problem)))
+        .chain([warnings])
+        .collect()
 }
 
 /// The text of a free function, or of an impl with just these functions.

@@ -34,6 +34,7 @@ struct Planner {
     /// The names of the methods and traits that are called on values of unknown type, with the highest order.
     open: BTreeMap<String, (usize, Unit)>,
     errors: BTreeMap<FunctionId, Vec<String>>,
+    warnings: BTreeMap<FunctionId, Vec<String>>,
     /// Types that have been seen as the error of a `Result`, and types that some function looks into.
     error_types: BTreeSet<TypeId>,
     opened: BTreeSet<TypeId>,
@@ -54,6 +55,7 @@ pub fn run(site: &Site) -> Plan {
             callees: BTreeMap::new(),
             open,
             errors,
+            warnings: BTreeMap::new(),
             error_types,
             opened,
             units,
@@ -148,7 +150,11 @@ impl Planner {
         let varying: Vec<bool> = signature.parameters.iter().map(|it| it.mode != Mode::Constant).collect();
         // Its copy of the plan would make the next change copy all of it.
         drop((signature, enclosure));
-        if let Some((lowered, findings)) = lowered {
+        if let Some((lowered, findings, warnings)) = lowered {
+            if let Unit::Function(id) = unit {
+                let warnings = warnings.iter().map(|it| located(it, site.called(id))).collect();
+                self.warnings.insert(id, warnings);
+            }
             self.follow(unit, order, &lowered, &findings);
             refusal = lowered.refusal;
         }
@@ -379,6 +385,7 @@ impl Planner {
     }
 
     fn finish(mut self) -> Plan {
+        self.plan().warnings = std::mem::take(&mut self.warnings);
         let required: BTreeSet<FunctionId> = self.required().intersection(&self.certain).copied().collect();
         self.plan()
             .functions

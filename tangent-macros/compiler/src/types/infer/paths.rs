@@ -51,7 +51,11 @@ impl Inference<'_> {
             .map(|it| it.definition)
         {
             Some(Definition::Variant(id, at)) => (id, at),
-            Some(Definition::Type(_)) => return Some((self.type_at(path), 0)),
+            Some(Definition::Type(id)) => {
+                let ty = self.type_at(path);
+                self.mark_struct(path, id);
+                return Some((ty, 0));
+            }
             _ if path.is_ident("Self") => return Some((self.type_at(path), 0)),
             _ => {
                 let owner = (path.segments.len() == 2 && path.segments[0].ident == "Self")
@@ -68,9 +72,22 @@ impl Inference<'_> {
         let (meant, last) = (&self.index[id].variants[at].name, &mut path.segments.last_mut()?.ident);
         if *last != meant && (self.index[id].is_enum || !last.to_string().starts_with(char::is_uppercase)) {
             *last = marks::renamed_variant(last, meant);
+        } else {
+            self.mark_struct(path, id);
         }
         let arguments: Vec<Type> = self.index[id].generics.iter().map(|_| self.fresh()).collect();
         Some((Head::Named(id).of(arguments), at))
+    }
+
+    /// A lifted closure stands inside generated code, and must not declare a struct's accessor a second time. `Self` has none.
+    fn mark_struct(&self, path: &mut syn::Path, id: crate::index::TypeId) {
+        let ty = &self.index[id];
+        if self.site.function.is_none() && !ty.is_enum && ty.aliased.is_none() && ty.module != ModuleId::STD {
+            path.segments
+                .last_mut()
+                .into_iter()
+                .for_each(|it| it.ident = marks::renamed_variant(&it.ident, "Self"));
+        }
     }
 
     pub(super) fn path(&mut self, expr: &mut syn::ExprPath) -> Callable {
