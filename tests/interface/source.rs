@@ -61,6 +61,7 @@ fn checked_root(x: f64) -> Result<f64, String> {
 }
 
 #[grad]
+#[allow(clippy::needless_range_loop, reason = "the copy below has this loop")]
 fn sum_of_roots(x: &[f64], scale: f64) -> Result<f64, String> {
     let mut total = 0.0;
     for i in 0..x.len() {
