@@ -84,22 +84,27 @@
 #[cfg(any(feature = "implicit", feature = "ode", feature = "special"))]
 extern crate std;
 // Generated code names this crate.
-#[cfg(any(feature = "implicit", feature = "ode", feature = "special"))]
+#[cfg(any(feature = "implicit", feature = "ode", feature = "special", feature = "libm"))]
 extern crate self as tangent;
 
-#[cfg(feature = "statrs")]
-#[doc(hidden)]
-#[path = "statrs.rs"]
-pub mod __statrs;
 #[cfg(feature = "implicit")]
 pub mod implicit;
 mod macros;
 #[cfg(feature = "ode")]
 pub mod ode;
+#[cfg(feature = "rules")]
+pub mod rules;
 #[cfg(feature = "argmin")]
 mod solver;
-#[cfg(feature = "special")]
+#[cfg(any(feature = "special", feature = "libm"))]
 pub mod special;
+
+/// What the stand-ins for other crates' special functions call.
+#[cfg(any(feature = "special", feature = "libm"))]
+#[doc(hidden)]
+pub mod __special {
+    pub use crate::special::{slopes::*, *};
+}
 
 #[cfg(feature = "implicit")]
 #[doc(hidden)]

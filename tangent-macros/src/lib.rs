@@ -158,10 +158,23 @@ pub fn __partials(input: TokenStream) -> TokenStream {
     runtime_macros::partials::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
+#[proc_macro_attribute]
+pub fn rules(options: TokenStream, block: TokenStream) -> TokenStream {
+    runtime_macros::rules::libraries::expand(options.into(), block.into())
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
 #[doc(hidden)]
 #[proc_macro_attribute]
-pub fn __rules(options: TokenStream, block: TokenStream) -> TokenStream {
-    runtime_macros::rules::libraries::expand(options.into(), block.into())
+pub fn __with_array_ref(_: TokenStream, item: TokenStream) -> TokenStream {
+    item
+}
+
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn __without_array_ref(options: TokenStream, item: TokenStream) -> TokenStream {
+    runtime_macros::array_refs::remove(options.into(), item.into())
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
 }

@@ -9,7 +9,8 @@ use crate::values::differentiable::{Differentiable, Parameter, shape_of};
 use crate::values::entry::filled;
 use crate::values::kept_shape::keep_shape;
 use crate::values::shape::Difference;
-use alloc::vec::Vec;
+use alloc::{borrow::ToOwned, boxed::Box, vec::Vec};
+use core::borrow::Borrow;
 
 /// The value of `expr`. Inside a `#[grad]` function, `hook` sees the derivative that passes through this point
 /// and returns the one to pass on: it can log it, scale it or clip it.
@@ -125,6 +126,90 @@ pub fn run(template: impl FnOnce()) {
 #[inline(always)]
 pub fn keep_owned<T: Clone>(value: &T) -> T {
     value.clone()
+}
+
+/// A constant argument that a template reads. It is copied if its type allows.
+pub struct Consulted<'a, T: ?Sized>(pub &'a T);
+
+pub trait Copied<Copy> {
+    fn copied_(&self, is_reread: bool) -> Option<Copy>;
+}
+
+impl<T: ToOwned + ?Sized> Copied<T::Owned> for &Consulted<'_, T> {
+    #[inline(always)]
+    fn copied_(&self, is_reread: bool) -> Option<T::Owned> {
+        rt::keep(is_reread, self.0)
+    }
+}
+
+pub trait Uncopied<T: ?Sized> {
+    #[inline(always)]
+    fn copied_(&self, _is_reread: bool) -> Option<Box<T>> {
+        None
+    }
+}
+
+impl<T: ?Sized> Uncopied<T> for Consulted<'_, T> {}
+
+#[inline(always)]
+pub fn recall_copy<'a, T: ?Sized>(reread: Option<&'a T>, kept: &'a Option<impl Borrow<T>>) -> &'a T {
+    kept.as_ref()
+        .map(Borrow::borrow)
+        .or(reread)
+        .expect("tangent: an argument was neither kept nor handed back")
+}
+
+pub fn concatenated<const N: usize>(lists: [Vec<f64>; N]) -> Vec<f64> {
+    lists.concat()
+}
+
+/// What `row` gives for each unit seed of a result.
+fn each_row<T: Parameter>(
+    result: &T,
+    mut row: impl FnMut(T::Gradient) -> Vec<f64>,
+) -> impl Iterator<Item = Vec<f64>> {
+    (0..result.zero_gradient().scalar_count()).map(move |at| {
+        let mut seed = result.zero_gradient();
+        read_scalars(&mut seed, &mut (0..).map(|other| f64::from(other == at)));
+        row(seed)
+    })
+}
+
+/// The Jacobian.
+pub fn all_rows<T: Parameter>(result: &T, row: impl FnMut(T::Gradient) -> Vec<f64>) -> Vec<Vec<f64>> {
+    each_row(result, row).collect()
+}
+
+/// The tangent of a result. An input whose direction is 0 contributes exactly 0.
+pub fn along_rows<T: Parameter>(
+    result: &T,
+    direction: &[f64],
+    row: impl FnMut(T::Gradient) -> Vec<f64>,
+) -> T::Adjoint {
+    let mut tangent = result.zero_gradient();
+    if direction.iter().any(|&part| part != 0.0) {
+        let inner = |row: Vec<f64>| {
+            direction
+                .iter()
+                .zip(row)
+                .filter(|(part, _)| **part != 0.0)
+                .map(|(part, slope)| part * slope)
+                .sum()
+        };
+        read_scalars(&mut tangent, &mut each_row(result, row).map(inner));
+    }
+    tangent.to_adjoint()
+}
+
+/// The scalars of the arguments' derivatives.
+pub fn through_rows(rows: &[Vec<f64>], seed: &impl Differentiable) -> impl Iterator<Item = f64> {
+    let seed = seed.to_scalars();
+    let column = move |at: usize| seed.iter().zip(rows).map(|(&seed, row)| rt::times(seed, row[at])).sum();
+    (0..rows.first().map_or(0, Vec::len)).map(column)
+}
+
+pub fn read_scalars(value: &mut impl Differentiable, scalars: &mut impl Iterator<Item = f64>) {
+    value.update_scalars(&mut |old| scalars.next().unwrap_or(old));
 }
 
 /// `d[y]`, or `None` if the result is unreached: the template must then contribute exactly 0, whatever it would compute.

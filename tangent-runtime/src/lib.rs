@@ -35,7 +35,7 @@ mod parallel;
 
 mod shortcuts;
 
-#[cfg(any(feature = "nalgebra", feature = "ndarray", feature = "num-complex"))]
+#[cfg(feature = "rules")]
 mod libraries;
 
 #[cfg(feature = "std")]
@@ -84,6 +84,8 @@ pub mod __private {
     pub use crate::drivers::*;
     pub use crate::forward::rules::*;
     pub use crate::forward::*;
+    #[cfg(feature = "rules")]
+    pub use crate::libraries::open_window;
     pub use crate::newton::*;
     pub use crate::rules::*;
     pub use crate::shortcuts::{doubt_per_direction, doubt_tangent, doubt_tangent_of_order_2};
@@ -93,7 +95,7 @@ pub mod __private {
     pub use crate::support::error_guard::*;
     pub use crate::support::namesakes::*;
     pub use crate::support::ranges::*;
-    pub use crate::support::rounding::{Size, weight};
+    pub use crate::support::rounding::{Size, power_of_two, weight};
     pub use crate::support::sequence::*;
     pub use crate::support::wide::*;
     pub use crate::sweeps::caches::*;
@@ -154,14 +156,14 @@ pub mod __private {
         pub use crate::replay::*;
     }
 
-    #[cfg(any(feature = "nalgebra", feature = "ndarray", feature = "num-complex"))]
+    #[cfg(feature = "rules")]
     pub mod libraries {
         pub use crate::libraries::*;
     }
 
     pub mod rules {
         pub use crate::forward::rules::*;
-        #[cfg(any(feature = "nalgebra", feature = "ndarray", feature = "num-complex"))]
+        #[cfg(feature = "rules")]
         pub use crate::libraries::rules::*;
         pub use crate::rules::*;
         pub use crate::shortcuts::questions::*;

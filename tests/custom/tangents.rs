@@ -79,3 +79,44 @@ fn a_tangent_template_wins_over_a_scalar_adjoint() {
     }
     check!(f(1.0));
 }
+
+mod one_template {
+    fn spread(scale: f64, points: &[f64], copies: Vec<usize>) -> Vec<f64> {
+        copies.iter().map(|&at| scale * points[at].sin()).collect()
+    }
+
+    #[tangent::adjoint(spread)]
+    fn spread_adjoint(y: &[f64], scale: f64, points: &[f64], copies: Vec<usize>) {
+        for (k, &at) in copies.iter().enumerate() {
+            d[scale] = d[y][k] * points[at].sin();
+            d[points][at] = d[y][k] * scale * points[at].cos();
+        }
+    }
+
+    pub struct Ramp(f64);
+
+    impl Ramp {
+        fn heights(&self, at: f64) -> [f64; 2] {
+            [self.0 * at, self.0 * at * at]
+        }
+    }
+
+    #[tangent::adjoint(Ramp::heights)]
+    fn heights_adjoint(y: [f64; 2], ramp: &Ramp, at: f64) {
+        d[at] = ramp.0 * (d[y][0] + 2.0 * at * d[y][1]);
+    }
+
+    #[tangent::grad]
+    fn both(x: &[f64]) -> f64 {
+        let mut total = spread(x[0], &x[1..], vec![1, 0, 1]).iter().product::<f64>();
+        for slope in [2.0, 3.0] {
+            total += Ramp(slope).heights(total)[1];
+        }
+        total
+    }
+
+    #[test]
+    fn an_adjoint_serves_forward_mode_and_reads_what_is_not_clone() {
+        tangent::check!(both(&[0.7, 1.1, -0.4]));
+    }
+}

@@ -8,10 +8,6 @@ pub enum Order<const N: usize> {}
     label = "in a function of order {N}",
     note = "put `#[grad(order = {N})]` on its `impl` block"
 )]
-#[cfg_attr(
-    any(feature = "nalgebra", feature = "ndarray", feature = "num-complex"),
-    diagnostic::on_unimplemented(note = "the rules for nalgebra, ndarray and num-complex stop at order 2")
-)]
 pub trait Reaches<const N: usize> {}
 
 #[diagnostic::do_not_recommend]
@@ -34,12 +30,6 @@ macro_rules! conditions {
 
 conditions! {
     #[diagnostic::on_unimplemented(
-        message = "forward mode reaches a function that has only an `#[adjoint]` template and no scalar result",
-        label = "needs forward mode",
-        note = "write a `#[tangent::tangent]` template beside the adjoint"
-    )]
-    HasTangents,
-    #[diagnostic::on_unimplemented(
         message = "a Jacobian or a Hessian runs the function more than once, and cannot repeat one of its arguments",
         label = "an argument that is consumed or written is not `Clone`",
         note = "derive `Clone` for its type, or call `jvp`, `vjp` or `hvp` once for each column or row"
@@ -51,25 +41,6 @@ conditions! {
         note = "move the printing or counting out of that function, or call its `jvp`, which runs it once"
     )]
     HasNoEffects,
-}
-
-/// Answers for the functions that lack the inherent constant.
-pub trait MayHaveTangent {
-    const HAS_TANGENT: bool = true;
-}
-
-impl<Companion> MayHaveTangent for Companion {}
-
-/// Fails to compile where forward mode is called, if no bound has caught it.
-pub fn no_tangent<Function: ?Sized, R>() -> R {
-    const {
-        assert!(
-            size_of::<&Function>() == 0,
-            "forward mode reaches a function that has only an `#[adjoint]` template and no scalar result; \
-             write a `#[tangent]` template for it"
-        );
-    }
-    unreachable!()
 }
 
 /// Panics unless a function that ran again gave the value that it had given. A parallel sum may round differently.

@@ -9,10 +9,11 @@ use super::number::{Number, Real};
 use super::tally::Tallied;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
+/// What a formula computes in: a number with its derivatives. It has the usual operators, also with an `f64`.
 #[derive(Clone, Copy)]
 pub struct Dual<S> {
-    pub value: S,
-    pub slope: S,
+    pub(super) value: S,
+    pub(super) slope: S,
 }
 
 impl<S: Real> Dual<S> {
@@ -122,6 +123,17 @@ impl<S: Real> Real for Dual<S> {
         if n < Self::DEPTH { self.value.term(n) } else { self.slope.primal() }
     }
 
+    fn part(self, directions: usize) -> f64 {
+        if directions >> S::DEPTH & 1 == 0 { self.value } else { self.slope }.part(directions)
+    }
+
+    fn from_parts(part: &dyn Fn(usize) -> f64) -> Self {
+        Dual {
+            value: S::from_parts(part),
+            slope: S::from_parts(&|directions| part(directions | 1 << S::DEPTH)),
+        }
+    }
+
     #[inline(always)]
     fn all(self, test: impl Fn(f64) -> bool + Copy) -> bool {
         self.value.all(test) && self.slope.all(test)
@@ -157,7 +169,7 @@ impl<S: Real> Real for Dual<S> {
         let (base, p) = (self.value, exponent.value);
         let value = base.powf(p);
         let by_base = self.slope.times(p.times(base.powf(p - S::of(1.0)), Reverse), Reverse);
-        Dual { value, slope: by_base + exponent.slope.times(value * base.ln(), Reverse) }
+        Dual { value, slope: by_base + exponent.slope.times(value.times(base.ln(), Reverse), Reverse) }
     }
 
     fn sqrt(self) -> Self {
@@ -183,6 +195,10 @@ impl<S: Real> Real for Dual<S> {
         let slope = self.slope.times(other.value / size / size, Reverse)
             + other.slope.times(-self.value / size / size, Reverse);
         Dual { value: self.value.atan2(other.value), slope }
+    }
+
+    fn through(self, first: usize, derivative: &impl Fn(usize) -> f64) -> Self {
+        self.chain(self.value.through(first, derivative), self.value.through(first + 1, derivative))
     }
 
     fn multiply_on<K: Kernel>(

@@ -101,7 +101,6 @@ macro_rules! form {
         }
     };
 }
-#[cfg(feature = "nalgebra")]
 pub(super) use form;
 
 /// Of a constant argument.
@@ -127,6 +126,18 @@ form! {
     [const R: usize, const C: usize] Grid<R, C>, Fixed<T, R, C>, Fixed<T, R, C>, Fixed<T, R, C>, |_|
     len R * C, zeros Fixed([[T::zero(); R]; C]), flatten |adjoint| adjoint, assemble |scalars| scalars,
     edit |slot, edit| slot.if_lent(|adjoint| edit(adjoint.as_mut()))
+}
+
+/// Of an array of floats.
+pub struct Listed<const N: usize>;
+
+form! {
+    [const N: usize] Listed<N>, [T; N], [T], [T; N], |_|
+    len N, zeros [T::zero(); N], flatten |adjoint| adjoint, assemble |scalars| scalars,
+    edit |slot, edit| Span(N).edit(slot, edit),
+    fn read<Access>(&self, slot: Slot<'_, [T], Access>, read: impl FnOnce(&[T])) {
+        Span(N).read(slot, read);
+    }
 }
 
 fn padded<T: Scalar>(Seq(mut scalars): Seq<T>, len: usize) -> Vec<T> {
@@ -237,8 +248,14 @@ form! {
     }
 }
 
-/// Implements [`Operand`], given the form and the scalars of `this`.
+/// Implements [`Operand`], given the form and the scalars of `this`. The float is `T`, unless one is named first.
 macro_rules! operand {
+    ($float:ident: $($rest:tt)*) => {
+        const _: () = {
+            type T = $float;
+            $crate::libraries::form::operand!($($rest)*);
+        };
+    };
     ($(
         [$($generics:tt)*] $Type:ty $(where [$($bounds:tt)*])?, $Form:ty, |$this:pat_param| $form:expr, $scalars:expr;
     )*) => {$(
@@ -268,7 +285,7 @@ operand! {
     [T: Scalar] [T], Span, |x| Span(x.len()), x.to_vec();
     [T: Scalar] &[T], Span, |x| Span(x.len()), x.to_vec();
     [T: Scalar] Vec<T>, Span, |x| Span(x.len()), x.clone();
-    [T: Scalar, const N: usize] [T; N], Span, |x| Span(N), x.to_vec();
+    [T: Scalar, const N: usize] [T; N], Listed<N>, |x| Listed, *x;
     [T: Scalar, X: Operand<T>] Option<X>, Maybe<X::Form>, |x| Maybe(x.as_ref().map(X::form)),
         x.as_ref().expect(MISSING).scalars();
     [T: Scalar, X: Operand<T>, E] Result<X, E>, Checked<X::Form>, |x| Checked(Maybe(x.as_ref().ok().map(X::form))),

@@ -20,7 +20,7 @@ pub fn stilled<S: Real>(x: S) -> S {
 pub fn settle<S: Real>(
     push: &dyn Fn(usize, &[S], &mut [S]),
     has_poles: bool,
-    (x, y): ([&[S]; 3], &[S]),
+    (x, y): ([&[S]; 6], &[S]),
     directions: &[(usize, Vec<S>)],
     tangent: &mut [S],
 ) {

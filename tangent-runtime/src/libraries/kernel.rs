@@ -34,3 +34,16 @@ pub trait Kernel: 'static {
 
 /// Below this nalgebra leaves its blocked kernel for one that misreads strided columns.
 pub const LARGE: usize = 6;
+
+/// For a library that has no product of large matrices.
+pub struct Loops;
+
+impl Kernel for Loops {
+    fn multiply<T: Scalar>(factor: T, a: (&[T], Layout), b: (&[T], Layout), c: (&mut [T], Layout)) {
+        let at = |Layout { strides, .. }: Layout, i: usize, j: usize| i * strides.0 + j * strides.1;
+        for (i, j) in (0..c.1.shape.0).flat_map(|i| (0..c.1.shape.1).map(move |j| (i, j))) {
+            let terms = (0..a.1.shape.1).map(|k| a.0[at(a.1, i, k)] * b.0[at(b.1, k, j)]);
+            c.0[at(c.1, i, j)] += factor * terms.fold(T::zero(), |sum, term| sum + term);
+        }
+    }
+}

@@ -60,6 +60,9 @@ pub trait Real: Number + AddAssign + Tallied {
 
     /// The value for `n = 0`, and otherwise the slope along direction `n`.
     fn term(self, n: usize) -> f64;
+    /// The derivative along each direction whose bit is set.
+    fn part(self, directions: usize) -> f64;
+    fn from_parts(part: &dyn Fn(usize) -> f64) -> Self;
     /// Whether the test holds of the value and of every derivative.
     fn all(self, test: impl Fn(f64) -> bool + Copy) -> bool;
 
@@ -68,6 +71,8 @@ pub trait Real: Number + AddAssign + Tallied {
     fn powf(self, exponent: Self) -> Self;
     fn hypot(self, other: Self) -> Self;
     fn atan2(self, other: Self) -> Self;
+    /// A function of this number, whose derivative of order `first + n` at its value is `derivative(first + n)`.
+    fn through(self, first: usize, derivative: &impl Fn(usize) -> f64) -> Self;
 
     /// A derivative times a slope. A zero derivative stays as it is, even if the slope is infinite or NaN. In
     /// reverse a zero slope gives 0 too, since it lies nearer the input.
@@ -159,12 +164,25 @@ impl<T: Scalar> Real for T {
         self.primal()
     }
 
+    fn part(self, _: usize) -> f64 {
+        self.primal()
+    }
+
+    fn from_parts(part: &dyn Fn(usize) -> f64) -> T {
+        T::literal(part(0))
+    }
+
     #[inline(always)]
     fn all(self, test: impl Fn(f64) -> bool + Copy) -> bool {
         test(self.primal())
     }
 
     from_float!(sqrt() ln() powf(exponent) hypot(other) atan2(other));
+
+    #[inline(always)]
+    fn through(self, first: usize, derivative: &impl Fn(usize) -> f64) -> T {
+        T::literal(derivative(first))
+    }
 
     #[inline(always)]
     fn times(self, slope: T, sweep: Sweep) -> T {

@@ -118,7 +118,7 @@ impl<T: Scalar, M: Map, X, F: Form<T>> Record<T, M, X, F> {
             return;
         }
         let mut scalars = self.result.form.zeros();
-        let mut at = At { x: [&[]; 3], y: self.result.scalars() };
+        let mut at = At { x: Default::default(), y: self.result.scalars() };
         self.operands.read(&mut at.x);
         self.operands.visit(&mut slots, 0, &mut |operand, direction| {
             self.map.push(operand, at, direction, scalars.as_mut())
@@ -144,7 +144,7 @@ impl<T: Scalar, M: Map, X, F: Form<T>> Record<T, M, X, F> {
             return;
         }
         let seed = self.result.form.flatten(seed);
-        let mut at = At { x: [&[]; 3], y: self.result.scalars() };
+        let mut at = At { x: Default::default(), y: self.result.scalars() };
         self.operands.read(&mut at.x);
         for (kept, handed) in at.x.iter_mut().zip(handed).filter(|(kept, _)| kept.is_empty()) {
             *kept = handed.unwrap_or_default();
@@ -161,7 +161,8 @@ impl<T: Scalar, M: Map, Rest, F: Form<T>> Record<T, M, (Kept<T, F, M::Operands>,
         Rest: Operands<T, Slots>,
     {
         let (first, rest) = &self.operands;
-        let mut at = At { x: [first.scalars(), &[], &[]], y: self.result.scalars() };
+        let mut at = At { x: Default::default(), y: self.result.scalars() };
+        at.x[0] = first.scalars();
         rest.read(&mut at.x[1..]);
         first.form.edit(slot, |adjoint| {
             let mut seed = first.form.zeros();

@@ -1,10 +1,11 @@
 //! Rules at higher orders, and rules that call a closure. They work on copies in which each scalar is a stack of
 //! `N` components: bit `k` of a component's number says that it is a derivative along direction `k`.
 
-use super::form::{Form, Operand};
+use super::form::{Form, LentOf, Operand};
 use crate::sweeps::slot::{Slot, Write};
 use crate::values::scalar::Scalar;
 use alloc::{vec, vec::Vec};
+use core::marker::PhantomData;
 
 pub type Stack<T, const N: usize> = Vec<[T; N]>;
 
@@ -15,8 +16,6 @@ pub struct Stacks<T, const N: usize> {
     pub(super) result: Stack<T, N>,
     pub(super) seeds: Stack<T, N>,
     pub(super) calls: usize,
-    /// The component that was last read, given or seeded. Each of the three goes through them in order.
-    component: usize,
 }
 
 /// What relates the stacks of a function's operands to that of its result.
@@ -26,20 +25,46 @@ pub trait Stacked<T, const N: usize> {
     fn adjoints(&self, stacks: &mut Stacks<T, N>, operand: usize) -> Stack<T, N>;
 }
 
+/// The loan of one component.
+pub trait Component<A: ?Sized> {
+    fn slot(&mut self) -> Slot<'_, A, Write>;
+}
+
+impl<A: ?Sized, Access> Component<A> for Slot<'_, A, Access> {
+    fn slot(&mut self) -> Slot<'_, A, Write> {
+        Slot(self.reread().0, PhantomData)
+    }
+}
+
+impl<A> Component<A> for &mut A {
+    fn slot(&mut self) -> Slot<'_, A, Write> {
+        Slot::whole(*self)
+    }
+}
+
+/// A tuple of the loans of a value's components. With them in one argument, a rule is short and compiles fast.
+pub trait Components<A: ?Sized> {
+    fn each(&mut self, visit: &mut dyn FnMut(usize, Slot<'_, A, Write>));
+}
+
+macro_rules! components {
+    ($(($($C:ident $at:tt)*))*) => {$(
+        impl<A: ?Sized, $($C: Component<A>),*> Components<A> for ($($C,)*) {
+            fn each(&mut self, _visit: &mut dyn FnMut(usize, Slot<'_, A, Write>)) {
+                $(_visit($at, self.$at.slot());)*
+            }
+        }
+    )*};
+}
+components!(() (C0 0) (C0 0 C1 1) (C0 0 C1 1 C2 2) (C0 0 C1 1 C2 2 C3 3));
+
 fn spread<T: Copy, const N: usize>(stack: &mut [[T; N]], component: usize, scalars: &[T]) {
     stack.iter_mut().zip(scalars).for_each(|(parts, &scalar)| parts[component] = scalar);
 }
 
 impl<T: Scalar, const N: usize> Stacks<T, N> {
     pub fn new(has_values: bool) -> Self {
-        Stacks {
-            has_values,
-            operands: Vec::new(),
-            result: Vec::new(),
-            seeds: Vec::new(),
-            calls: 0,
-            component: 0,
-        }
+        Stacks { has_values, operands: Vec::new(), result: Vec::new(), seeds: Vec::new(), calls: 0 }
     }
 
     fn stack<X: Operand<T> + ?Sized>(&self, value: &X, form: &X::Form) -> Stack<T, N> {
@@ -50,29 +75,21 @@ impl<T: Scalar, const N: usize> Stacks<T, N> {
         stack
     }
 
-    fn next_component(&mut self) -> usize {
-        self.component = (self.component + 1) % N;
-        self.component
-    }
-
     /// Passes over a constant operand.
     pub fn skip(&mut self) {
         self.operands.push(Vec::new());
     }
 
-    pub fn open<X: Operand<T> + ?Sized>(&mut self, operand: &X) -> X::Form {
+    pub fn open<X: Operand<T> + ?Sized>(
+        &mut self,
+        operand: &X,
+        tangents: &mut dyn Components<LentOf<T, X>>,
+    ) -> X::Form {
         let form = operand.form();
-        self.operands.push(self.stack(operand, &form));
-        self.component = 0;
+        let mut stack = self.stack(operand, &form);
+        tangents.each(&mut |at, tangent| form.read(tangent, |scalars| spread(&mut stack, at + 1, scalars)));
+        self.operands.push(stack);
         form
-    }
-
-    /// Reads the next component of the operand that was opened last.
-    pub fn read<F: Form<T>, Access>(&mut self, form: &F, tangent: Slot<'_, F::Lent, Access>) {
-        let component = self.next_component();
-        if let Some(stack) = self.operands.last_mut() {
-            form.read(tangent, |scalars| spread(stack, component, scalars));
-        }
     }
 
     pub fn finish<Y: Operand<T> + ?Sized>(&mut self, map: &impl Stacked<T, N>, result: &Y) -> Y::Form {
@@ -83,69 +100,68 @@ impl<T: Scalar, const N: usize> Stacks<T, N> {
         if form.exists() {
             map.propagate(self);
         }
-        self.component = 0;
         form
     }
 
-    fn write_next(&mut self, scalars: &mut [T]) {
-        let component = self.next_component();
+    fn write(&self, component: usize, scalars: &mut [T]) {
         scalars.iter_mut().zip(&self.result).for_each(|(scalar, parts)| *scalar = parts[component]);
     }
 
-    /// Hands over the result's next component.
-    pub fn give<F: Form<T>>(&mut self, form: &F, mut tangent: Slot<'_, F::Adjoint, Write>) {
+    /// Hands over the result's tangents.
+    pub fn give<F: Form<T>>(&self, form: &F, tangents: &mut dyn Components<F::Adjoint>) {
         if form.exists() {
-            let mut scalars = form.zeros();
-            self.write_next(scalars.as_mut());
-            tangent.set(form.assemble(scalars));
+            tangents.each(&mut |at, mut tangent| {
+                let mut scalars = form.zeros();
+                self.write(at + 1, scalars.as_mut());
+                tangent.set(form.assemble(scalars));
+            });
         }
     }
 
     /// Like `give`, where the result has replaced the first operand.
-    pub fn overwrite<F: Form<T>>(&mut self, form: &F, tangent: Slot<'_, F::Lent, Write>) {
-        form.edit(tangent, |scalars| self.write_next(scalars));
+    pub fn overwrite<F: Form<T>>(&self, form: &F, tangents: &mut dyn Components<F::Lent>) {
+        tangents.each(&mut |at, tangent| form.edit(tangent, |scalars| self.write(at + 1, scalars)));
     }
 
-    fn seed_next(&mut self, scalars: &[T]) {
-        if self.seeds.is_empty() {
-            (self.seeds, self.component) = (vec![[T::nothing(); N]; scalars.len()], N - 1);
-        }
-        let component = self.next_component();
-        spread(&mut self.seeds, component, scalars);
-    }
-
-    /// Accepts the adjoint of the result's next component, from the value on.
-    pub fn seed<F: Form<T>>(&mut self, form: &F, seed: F::Adjoint) {
+    /// Accepts the adjoints of the result and of its tangents.
+    pub fn seed<F: Form<T>>(&mut self, form: &F, seed: F::Adjoint, others: &mut dyn Components<F::Adjoint>) {
         if form.exists() {
-            self.seed_next(form.flatten(seed).as_ref());
+            self.seeds = vec![[T::nothing(); N]; form.len()];
+            spread(&mut self.seeds, 0, form.flatten(seed).as_ref());
+            others.each(&mut |at, mut seed| {
+                spread(&mut self.seeds, at + 1, form.flatten(seed.taken()).as_ref())
+            });
         }
     }
 
     /// Like `seed`, where the result has replaced the first operand.
-    pub fn take<F: Form<T>>(&mut self, form: &F, adjoint: Slot<'_, F::Lent, Write>) {
-        form.edit(adjoint, |scalars| {
-            self.seed_next(scalars);
-            scalars.fill(T::nothing());
+    pub fn take<F: Form<T>>(&mut self, form: &F, adjoints: &mut dyn Components<F::Lent>) {
+        self.seeds = vec![[T::nothing(); N]; form.len()];
+        adjoints.each(&mut |at, adjoint| {
+            form.edit(adjoint, |scalars| {
+                spread(&mut self.seeds, at, scalars);
+                scalars.fill(T::nothing());
+            })
         });
     }
 
     /// Adds to the adjoints of an operand's components.
-    pub fn add<F: Form<T>, Access>(
+    pub fn add<F: Form<T>>(
         &mut self,
         form: &F,
         operand: usize,
         map: &impl Stacked<T, N>,
-        slots: [Slot<'_, F::Lent, Access>; N],
+        slots: &mut dyn Components<F::Lent>,
     ) {
         if self.seeds.is_empty() {
             return;
         }
         let mut adjoints = None;
-        for (component, slot) in slots.into_iter().enumerate() {
+        slots.each(&mut |component, slot| {
             form.edit(slot, |scalars| {
                 let adjoints = adjoints.get_or_insert_with(|| map.adjoints(self, operand));
                 scalars.iter_mut().zip(adjoints).for_each(|(scalar, parts)| *scalar += parts[component]);
-            });
-        }
+            })
+        });
     }
 }

@@ -37,6 +37,12 @@ macro_rules! parameter {
 pub(super) use parameter;
 
 macro_rules! varying {
+    ($float:ident: $($rest:tt)*) => {
+        const _: () = {
+            type T = $float;
+            $crate::libraries::values::varying!($($rest)*);
+        };
+    };
     ($([$($generics:tt)*] $Type:ty $(where [$($bounds:tt)*])?;)*) => {$(
         impl<$($generics)*> $crate::adjoint::Varying for $Type $(where $($bounds)*)? {
             type Adjoint = $crate::libraries::SeedOf<T, Self>;

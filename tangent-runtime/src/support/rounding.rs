@@ -53,3 +53,9 @@ impl Size {
         };
     }
 }
+
+/// In the type of the first argument.
+#[inline(always)]
+pub fn power_of_two<T: num_traits::Float>(_like: T, exponent: i32) -> T {
+    (T::one() + T::one()).powi(exponent)
+}

@@ -11,10 +11,6 @@ use core::ops::{Range, RangeInclusive};
     note = "iterate over a slice of its elements",
     note = "if you mean to drop the derivative, wrap the value in `tangent::constant(..)`"
 )]
-#[cfg_attr(
-    feature = "ndarray",
-    diagnostic::on_unimplemented(note = "for an `ndarray` of several dimensions, write `flatten().iter()`")
-)]
 pub trait Sequence {
     fn sequence_len(&self) -> usize;
 }
@@ -115,4 +111,10 @@ impl<I: Iterator> Items<I> {
         self.back = position;
         self.rest.nth_back(skipped).expect(OUT_OF_ORDER)
     }
+}
+
+/// The sum of no terms.
+#[inline(always)]
+pub fn empty_sum<V: core::iter::Sum>() -> V {
+    core::iter::empty::<V>().sum()
 }

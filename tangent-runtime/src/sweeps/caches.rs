@@ -27,3 +27,9 @@ pub fn cached<'a, T: Parameter + ?Sized>(stored: &'a T, fresh: &T) -> &'a T {
 pub fn fill_cache<T>(mut guard: impl DerefMut<Target = T>, value: T) {
     *guard = value;
 }
+
+/// Has the value of `value`, and in differentiated code the derivative of `stand_in`.
+#[inline(always)]
+pub fn standing_in<V, W>(value: V, _stand_in: W) -> V {
+    value
+}

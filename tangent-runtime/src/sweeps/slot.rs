@@ -29,7 +29,7 @@ pub(crate) enum Loan<'a, A: ?Sized> {
 pub(crate) trait Fit<A: ?Sized> {
     fn fit(&mut self, len: usize) -> &mut A;
     /// Adds `elements`. An adjoint that is still empty takes them over, which saves zeroing and a pass.
-    #[cfg(any(feature = "nalgebra", feature = "ndarray", feature = "num-complex"))]
+    #[cfg(feature = "rules")]
     fn absorb(&mut self, elements: alloc::boxed::Box<A>);
 }
 
@@ -39,7 +39,7 @@ impl<A: Adjoint> Fit<[A]> for Seq<A> {
         Seq::fit(self, len)
     }
 
-    #[cfg(any(feature = "nalgebra", feature = "ndarray", feature = "num-complex"))]
+    #[cfg(feature = "rules")]
     #[inline]
     fn absorb(&mut self, elements: alloc::boxed::Box<[A]>) {
         self.merge(Seq(elements.into_vec()));

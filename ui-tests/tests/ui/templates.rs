@@ -358,33 +358,6 @@ fn whole_tuple_at_second_order() {
 }
 
 #[test]
-fn forward_mode_without_a_tangent() {
-    fn pair(x: f64) -> [f64; 2] {
-        [x, x]
-    }
-
-    #[tangent::adjoint(pair)]
-    fn pair_adjoint(y: [f64; 2], x: f64) {
-        d[x] = d[y][0] + d[y][1];
-    }
-
-    #[tangent::grad]
-    fn first(x: f64) -> f64 {
-        pair(x)[0]
-    }
-
-    #[tangent::grad]
-    fn f(x: f64) -> f64 {
-        first(x) * x
-    }
-    #[tangent::tangent(pair)]
-    fn pair_tangent(y: [f64; 2], x: f64) {
-        d[y] = [d[x], d[x]];
-    }
-    assert_eq!(f::jvp(3.0, 1.0), (9.0, 6.0));
-}
-
-#[test]
 fn function_that_has_a_derivative() {
     mod activations {
         pub fn softplus(x: f64) -> f64 {

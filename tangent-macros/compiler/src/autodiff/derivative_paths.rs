@@ -12,7 +12,10 @@ pub fn step_into(place: &mut Place, ty: &mut Ty, step: &Step, parts: &mut Parts)
         Step::Variant(name) if name.is_empty() => return None,
         Step::Keyed { key, .. } => {
             let holes = vec![Expr::borrow(true, place.clone()), key.clone()];
-            (*place, *ty) = (behind(Expr::Op(Op::Follow, holes)), Ty::Unknown);
+            (*place, *ty) = (
+                behind(Expr::Op(if step.window().is_some() { Op::Open } else { Op::Follow }, holes)),
+                Ty::Unknown,
+            );
             return Some(step.clone());
         }
         Step::Selected(selection, key) => {

@@ -33,7 +33,7 @@ impl Crate {
     }
 
     pub fn is_derived(&self, id: TypeId) -> bool {
-        self[id].derives.contains("Differentiable")
+        self[id].derives.contains("Differentiable") || self.valued.contains(&self[id].name)
     }
 
     /// False only if no value of the type can have a float in it or behind it.

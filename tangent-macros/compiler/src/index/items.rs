@@ -19,6 +19,8 @@ pub struct Crate {
     /// The types of the constants and statics.
     pub constants: Vec<Type>,
     pub templates: Vec<Template>,
+    /// The names of the types in a `value!`.
+    pub valued: BTreeSet<String>,
     /// Every function by its name, those of std's signatures included.
     pub named: BTreeMap<String, Vec<FunctionId>>,
     /// The impls by the last name of their trait.

@@ -192,7 +192,12 @@ impl Crate {
                         return Some(Resolved { is_certain, ..certain(variant) });
                     }
                     Some(Definition::Foreign(ref path))
-                        if path[0] == "std" && std_module(name) == path.last().map(String::as_str) =>
+                        if path[0] == "std" && std_module(name) == path.last().map(String::as_str)
+                            || crate::primitives::foreign::is_in_glob(
+                                path,
+                                name,
+                                namespace == Namespace::Types,
+                            ) =>
                     {
                         let found = self.foreign([&path[..], &[name.to_owned()]].concat(), namespace);
                         return Some(Resolved { is_certain, ..certain(found) });

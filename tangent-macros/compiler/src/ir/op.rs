@@ -294,6 +294,8 @@ operations! {
     Route = text(rt::route(rt::Locate::<usize>::locate(__0, &__1))), Data, Unknown, Other;
     /// The part of an adjoint that a key leads to.
     Follow = rt(follow), Data, Pure, Other;
+    /// The same for a mutable view, whose part is a copy that goes back at the end of the statement.
+    Open = rt(open_window), Data, Pure, Other;
     /// The two sides of the adjoint of a `Result`, and its error where the type of that is known.
     Payload = rt(payload), Data, Pure, Other;
     Failure = rt(failure), Data, Pure, Other;

@@ -3,6 +3,19 @@
 use super::{Expr, Failure, Place, SeqKind, Step, Ty, Var, Vars};
 
 impl Step {
+    /// Stand for the index in a [`Step::Keyed`] that has only a key: that of a getter, and that of a library's mutable view.
+    pub const NO_INDEX: Expr = Expr::Int(-1);
+    pub const WINDOW: Expr = Expr::Int(-2);
+
+    /// The key of a mutable view.
+    pub fn window(&self) -> Option<&Expr> {
+        if let Step::Keyed { index: Expr::Int(-2), key } = self { Some(key) } else { None }
+    }
+
+    pub fn has_only_key(&self) -> bool {
+        matches!(self, Step::Keyed { index: Expr::Int(..0), .. })
+    }
+
     /// Stands for a way into a value that leaves its adjoint as it is, and that no path can spell.
     pub fn transparent() -> Step {
         Step::Variant(String::new())
@@ -52,8 +65,17 @@ impl Place {
         self.path.iter().flat_map(of_step).collect()
     }
 
-    /// Appends a step. One into a range counts from the start of what the range was cut from.
+    /// Appends a step. One into a range or a mutable view counts from the start of what that was cut from.
     pub fn folded(mut self, step: Step) -> Place {
+        if let (Some(window), Step::Index(position) | Step::Keyed { key: position, .. }) =
+            (self.path.last().and_then(Step::window), &step)
+            && !step.has_only_key()
+        {
+            let holes = vec![window.clone(), position.clone()];
+            let key = Expr::pure(quote::quote!(__0.within(__1)), holes, proc_macro2::Span::call_site());
+            self.path.pop();
+            return self.then(Step::Keyed { index: Step::NO_INDEX, key });
+        }
         let Some(Step::Range(start, _)) = self.path.last().cloned() else { return self.then(step) };
         let step = match step {
             Step::Index(index) => Step::Index(start.plus(index)),
@@ -66,7 +88,9 @@ impl Place {
 
     /// Whether Rust can spell the path.
     pub fn is_spelled(&self) -> bool {
-        !self.path.iter().any(|step| matches!(step, Step::Variant(_) | Step::Selected(..) | Step::Chosen(_)))
+        !self.path.iter().any(|step| {
+            step.has_only_key() || matches!(step, Step::Variant(_) | Step::Selected(..) | Step::Chosen(_))
+        })
     }
 
     /// The length of the sequence here.

@@ -8,7 +8,7 @@ use super::names::rt;
 use super::normalize::{spell_out_self, with_lifetimes};
 use crate::ir::Ty;
 use crate::signature::Types;
-use crate::syntax::written_types::{any_ident, bare, constructor, mentions, peeled};
+use crate::syntax::written_types::{any_ident, bare, constructor, is_mutable_view, mentions, peeled};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -85,6 +85,10 @@ impl Adjoints<'_> {
             (Type::Tuple(tuple), ..) => {
                 let parts = tuple.elems.iter().map(|part| self.part(part, leaf));
                 quote!((#(#parts,)*))
+            }
+            _ if is_mutable_view(ty) => {
+                let view = with_lifetimes(ty, |_| parse_quote!('static));
+                leaf(&parse_quote!(#rt::libraries::Viewed<#view>))
             }
             _ => leaf(&with_lifetimes(ty, |_| parse_quote!('static))),
         }

@@ -78,6 +78,11 @@ pub fn needed(
             leaves.iter().filter(|leaf| mentions(leaf, &name)).partition(|leaf| is_projection(leaf, &name));
         if signature.types.of(&parse_quote!(#name)).is_float() {
             predicates.push(parse_quote!(#name: #rt::Scalar));
+        } else if let Some(role) = library_role(&name, lists, &signature.types.site) {
+            predicates.extend(
+                role.filter(|bound| !direct.is_empty() || mentions(bound, "Extent"))
+                    .map(|bound| parse_quote!(#name: #bound)),
+            );
         } else if !direct.is_empty() {
             predicates.push(parse_quote!(#name: #rt::Varying #lasting));
             let site = &signature.types.site;
@@ -110,6 +115,26 @@ pub fn needed(
         bounds.extend(predicates.into_iter().map(|predicate| Bound { subject: name.clone(), predicate }));
     }
     bounds
+}
+
+/// If a parameter is a dimension or a storage of nalgebra's or ndarray's, the bound that its matrices' adjoints need.
+fn library_role(
+    name: &Ident,
+    lists: [&Generics; 2],
+    site: &Site,
+) -> Option<Option<proc_macro2::TokenStream>> {
+    let (rt, bounds) =
+        (rt(), site.index().bounds_of(&site.context_with(lists), &Head::Parameter(name.to_string()).into()));
+    let has = |list: &str| {
+        bounds.iter().filter_map(|it| it.foreign_name()).any(|it| crate::syntax::tokens::is_among(it, list))
+    };
+    match () {
+        () if !cfg!(feature = "libraries") => None,
+        () if has("Dim DimName") => Some(Some(quote!(#rt::libraries::Extent))),
+        () if has("Storage StorageMut RawStorage RawStorageMut") => Some(Some(quote!(::core::clone::Clone))),
+        () if has("Data DataMut DataOwned") => Some(Some(quote!(#rt::libraries::Unshared))),
+        () => has("Dimension RemoveAxis").then_some(None),
+    }
 }
 
 /// Whether an exact test may compare values of this type. A shortcut can be doubted only if their floats can be seen.

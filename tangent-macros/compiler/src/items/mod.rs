@@ -29,12 +29,12 @@ mod joint;
 mod kinds;
 mod members;
 mod methods;
-mod missing_tangents;
 mod modules;
 mod names;
 mod normalize;
 mod objects;
 pub mod offered;
+mod real_fields;
 mod result_conversion;
 #[cfg(test)]
 mod robustness;
@@ -77,7 +77,7 @@ pub fn grad(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
 /// Takes the marks off `item`, and returns the items that go beside it.
 fn expand(item: &mut Item, options: &Options, site: &Site, errors: &mut Vec<Error>) -> TokenStream {
     options.check_target(item, errors);
-    match item {
+    let generated = match &mut *item {
         Item::Fn(function) => companion::expand(function, options, site, errors),
         Item::Impl(block) => impls::expand(block, options, site, errors),
         Item::Trait(definition) => traits::expand(definition, options, site, errors),
@@ -89,7 +89,8 @@ fn expand(item: &mut Item, options: &Options, site: &Site, errors: &mut Vec<Erro
             errors.push(Error::new_spanned(first, problem));
             TokenStream::new()
         }
-    }
+    };
+    real_fields::disambiguated(generated, item, site)
 }
 
 /// The attributes that every generated item carries: the user's conditions and lints, and no warnings.

@@ -31,7 +31,6 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> Expansion {
     if is_mutable_getter(&function.signature) {
         return expansion;
     }
-    expansion.items.extend(super::missing_tangents::announce(function));
     let mut tangent = derived(function, &Outlet::Parameter, errors);
     loop {
         let Definition { head, body, names } = definition(&tangent, errors);

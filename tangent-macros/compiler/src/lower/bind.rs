@@ -155,7 +155,7 @@ impl Lower<'_> {
             }
         }
         let is_plain = |step: &Step| match step {
-            Step::Keyed { index, .. } => *index != super::method::NO_INDEX,
+            Step::Keyed { .. } => !step.has_only_key(),
             other => !matches!(other, Step::Chosen(_) | Step::Selected(..)),
         };
         let choices = self.choices.get_mut(&var)?;

@@ -44,8 +44,10 @@ impl Lower<'_> {
         if let Some(value) = self.known_function(whole, function, &arguments, expected) {
             return value;
         }
-        if let Some(name) = self.site().statrs_function(&function.path) {
-            return self.statrs_call(function, &name, &arguments);
+        if let Some(foreign) =
+            self.site().foreign_function(&function.path).filter(|it| it.spelling.arity == arguments.len() + 1)
+        {
+            return self.foreign_call(whole, call, foreign, expected);
         }
         if let Some(term) = self.constructor(function, &arguments, expected) {
             return term.into();
@@ -100,7 +102,8 @@ impl Lower<'_> {
                 syn::Expr::Reference(reference) => bare(&reference.expr),
                 other => other,
             };
-            if takes == Takes::Constant && this.is_passive(argument) {
+            let is_generator = called.is_none() && callee == "sample";
+            if (takes == Takes::Constant || is_generator) && this.is_passive(argument) {
                 // Nothing varying can be written to it.
                 return this.expr(argument, &Ty::Unknown).without_flows();
             }
@@ -240,7 +243,7 @@ impl Lower<'_> {
         }
         match &callee {
             _ if called.is_some() || may_be_plain && !expected.is_float() => {}
-            Callee::Method(name, _) if !may_be_plain => self.require_rule(name, &operands),
+            Callee::Method(name, _) if !may_be_plain => self.require_rule(name, true, &operands),
             Callee::Function(function) | Callee::Associated(function)
                 if self.site().is_foreign(&function.path) =>
             {
@@ -249,7 +252,7 @@ impl Lower<'_> {
                     .segments
                     .last()
                     .into_iter()
-                    .for_each(|last| self.require_rule(&last.ident, &operands));
+                    .for_each(|last| self.require_rule(&last.ident, false, &operands));
             }
             _ => {}
         }
@@ -330,7 +333,8 @@ impl Lower<'_> {
         (is_assumed || is_field || is_error)
             && self.vars.type_of(receiver).is_opaque()
             && !written.starts_with("into")
-            && !written.contains("_mut_")
+            // Their rules give a `Vec`, which the plain call would not.
+            && !super::method_names::gives_shared_views(&written)
             && !infer::is_float_method(method)
     }
 
@@ -361,6 +365,7 @@ impl Lower<'_> {
         let place = term.source().cloned();
         let owner = place.as_ref().and_then(|place| self.vars.owner(place));
         let written = term.ty.lends_mutably()
+            || self.is_view(&term)
             || term.ty == Ty::Unknown && owner.is_some_and(|owner| self.is_input(owner));
         Argument { shared: term.ty.is_ref() && !written, written, place, ..plain(term.expr) }
     }

@@ -75,11 +75,22 @@ impl Refusal {
     }
 
     /// Of a function or a method of another crate.
-    pub fn no_rule(name: &syn::Ident, origin: &str) -> Refusal {
+    pub fn no_rule(name: &syn::Ident, arity: usize, is_method: bool, origin: &str) -> Refusal {
+        let names: Vec<String> = (1..=arity)
+            .map(|at| if is_method && at == 1 { "this".to_owned() } else { format!("x{at}") })
+            .collect();
+        let parameters: String = names.iter().map(|name| format!(", {name}: ..")).collect();
+        let (owner, last) =
+            (if is_method { "Type::" } else { "path::to::" }, names.last().map_or("x", String::as_str));
         Refusal::Call(
             format!("{} is passed to `{name}`, for which Tangent has no rule", subject(origin)),
             format!(
-                "write out what `{name}` does, or call it in a function of yours that has a `#[tangent::adjoint]`\nhelp: {DROP}"
+                "write out what `{name}` does, or give it a template:
+      \
+                 #[tangent::adjoint({owner}{name})]
+      \
+                 fn {name}_adjoint(y: ..{parameters}) {{ d[{last}] = d[y] * ..; }}
+help: {DROP}"
             ),
         )
     }

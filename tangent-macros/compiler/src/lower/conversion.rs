@@ -47,6 +47,9 @@ impl Lower<'_> {
             ("to_vec" | "into_vec", 0) => Ty::seq(SeqKind::Vec, from.element()),
             ("as_slice" | "as_ref" | "as_deref", 0) => borrowed(false),
             ("as_mut_slice" | "as_mut" | "as_deref_mut", 0) => borrowed(true),
+            ("as_slice_mut", 0) if cfg!(feature = "libraries") => {
+                Ty::option(Ty::reference(true, Ty::seq(SeqKind::Slice, Ty::Unknown)))
+            }
             ("into_boxed_slice", 0) => Ty::Unknown,
             ("try_into", 0) => Ty::result(Ty::Unknown, Ty::Unknown),
             ("copied" | "cloned", 0) => Ty::fallible(from.payload().after(&Step::Deref), from.failure()),

@@ -106,6 +106,7 @@ impl<'a> Lower<'a> {
     /// Whether a call can give way to the helper's body.
     pub(super) fn fits(&self, helper: &Helper, arguments: &[&syn::Expr], values: &[Val]) -> bool {
         let fits = |((argument, value), (ty, mode)): ((&&syn::Expr, &Val), &(Ty, Mode))| match value {
+            Val::Term(term) if self.is_view(term) => false,
             // rustc refuses a varying value for a constant parameter.
             Val::Term(term) if *mode == Mode::Constant && self.varies(term) => false,
             // A struct that is coerced would need an adjoint of its own for each call.

@@ -33,6 +33,15 @@ impl Lower<'_> {
                 self.solved(function, [solution, right, products, equation], expected)?
             }
             ([_, "__private", "newton_step"], [operands, step]) => self.newton_step(operands, step, expected),
+            // See `primitives/foreign.txt`.
+            ([_, "__private", "standing_in"], [value, stand_in]) => {
+                let (value, stand_in) = (self.constant(value), self.expr_term(stand_in, &Ty::Unknown));
+                let stand_in = self.variable(stand_in);
+                let stand_in = self.read(stand_in.into());
+                let ty = if stand_in.ty.is_float() { stand_in.ty.clone() } else { Ty::Unknown };
+                let term = self.code(quote!(#function(__0, __1)), vec![value.expr, stand_in.expr], ty);
+                Term { flows: stand_in.flows, ..term }.into()
+            }
             (["$tangent", "taped"] | ["taped"], [call]) => self.taped(function, call, expected),
             (["$tangent", "on_gradient"] | ["on_gradient"], [value, hook]) => {
                 self.on_gradient(function, value, hook, expected).into()
@@ -172,38 +181,5 @@ impl Lower<'_> {
             }
             _ => return None,
         })
-    }
-
-    /// See `primitives/foreign.rs`.
-    pub(super) fn statrs_call(
-        &mut self,
-        function: &syn::ExprPath,
-        name: &str,
-        arguments: &[&syn::Expr],
-    ) -> Val {
-        let values =
-            self.operands(arguments.len(), |this, at| this.float(arguments[at], &FloatKind::Concrete).into());
-        let values: Vec<Val> = values.into_iter().map(|value| self.settle(value)).collect();
-        let terms: Vec<Term> = values.iter().map(|value| self.term(value.clone())).collect();
-        let holes = (0..terms.len()).map(crate::ir::Code::hole);
-        let value = self.code(
-            quote!(#function(#(#holes),*)),
-            terms.iter().map(|it| it.expr.clone()).collect(),
-            Ty::FLOAT,
-        );
-        if !terms.iter().any(|it| self.varies(it)) {
-            return value.into();
-        }
-        if !crate::primitives::foreign::HAS_STATRS {
-            let problem =
-                format!("a varying value is passed to `{name}` of statrs, whose rules are behind a feature");
-            return self
-                .refused(self.span, Refusal::Call(problem, "turn on Tangent's feature `statrs`".to_owned()))
-                .into();
-        }
-        let (tangent, name) = (crate::syntax::crate_name::ident(self.span), syn::Ident::new(name, self.span));
-        let rule = syn::parse_quote_spanned!(self.span=> ::#tangent::__statrs::#name);
-        let operands = values.into_iter().chain([self.settle(value.into())]).collect();
-        self.call_of_type(Callee::Function(rule), operands, Ty::FLOAT, &Ty::FLOAT).into()
     }
 }

@@ -1,13 +1,14 @@
 //! The forms of nalgebra and ndarray that no rule picked by type can serve: their macros, free functions and
-//! iterators, and writes through a mutable view. They are known by name, and only with one of those features on.
+//! iterators. They are known by name, and only with one of those features on.
 
 use super::method_names::is_library_iterator as is_iterator;
 use super::queries::segments;
-use super::value::{Indexed, Iter, Markers};
-use super::{Lower, Refusal, Term, Val, macros};
-use crate::ir::{Callee, Code, Expr, Kind, Step, Ty, Value, Var};
-use crate::syntax::bare;
-use quote::{format_ident, quote};
+use super::value::Iter;
+use super::{Lower, Val, macros};
+use crate::ir::{Callee, Ty};
+use crate::syntax::{bare, crate_name};
+use proc_macro2::TokenStream;
+use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Token, parse_quote_spanned};
@@ -71,8 +72,9 @@ impl Lower<'_> {
                 return Some(self.wrapped(quote!(rt::discrete(__0)), term, Ty::Discrete).into());
             }
             syn::Expr::Macro(call) => self.library_macro(&call.mac),
-            syn::Expr::Call(call) => self.joining(whole, call),
-            syn::Expr::MethodCall(call) => self.write_through_view(call),
+            syn::Expr::Call(call) => self.joining(call).or_else(|| self.made_from_items(call)),
+            syn::Expr::MethodCall(call) if let Some(view) = self.mutable_view(call) => return Some(view),
+            syn::Expr::MethodCall(call) => self.without_zip(call).or_else(|| self.total_of_library(call)),
             _ => None,
         };
         let spelled = spelled.filter(|_| !self.is_passive(whole))?;
@@ -81,89 +83,117 @@ impl Lower<'_> {
 
     fn library_macro(&self, call: &syn::Macro) -> Option<syn::Expr> {
         let (name, span) = (macros::name(call), self.span);
-        if !is_listed(&name, "array concatenate stack vector dvector matrix dmatrix") {
+        if !is_listed(&name, "array concatenate stack vector dvector point matrix dmatrix") {
             return None;
         }
-        let (ndarray, nalgebra) = (quote!(rt::libraries::ndarray), quote!(rt::libraries::nalgebra));
-        Some(match (name.as_str(), crate::lower::queries::macro_arguments(call).as_deref()) {
+        // The macro itself makes zeros, so that they are of the caller's version of the crate.
+        let (path, tangent) = (&call.path, crate_name::ident(span));
+        let zero = quote!(rt::Scalar::literal(0.0));
+        let (zeros, elements) = match (name.as_str(), crate::lower::queries::macro_arguments(call).as_deref())
+        {
+            ("concatenate" | "stack", Some([axis, parts @ ..])) => {
+                let join = path;
+                return Some(
+                    parse_quote_spanned!(span=> rt::vec![#((#parts).view()),*].joined_by(#axis, ::#tangent::constant(#join), ::#tangent::constant(#join)).unwrap()),
+                );
+            }
             ("array", Some(elements)) => {
                 let (shape, elements) = flattened(elements.to_vec())?;
-                parse_quote_spanned!(span=> #ndarray::Array::from_shape_vec([#(#shape),*], rt::vec![#(#elements),*]).unwrap())
+                let nest = |inner: TokenStream, &len: &usize| vec![inner; len];
+                let rows = shape[1..].iter().rfold(zero, |inner, len| {
+                    let all = nest(inner, len);
+                    quote!([#(#all),*])
+                });
+                let rows = nest(rows, &shape[0]);
+                (quote!(#(#rows),*), elements)
             }
-            ("concatenate" | "stack", Some([axis, parts @ ..])) => {
-                let method = format_ident!("{name}_along", span = span);
-                parse_quote_spanned!(span=> rt::vec![#((#parts).view()),*].#method(#axis).unwrap())
-            }
-            ("vector", Some(elements)) => {
-                let len = elements.len();
-                parse_quote_spanned!(span=> #nalgebra::SVector::<_, #len>::from_column_slice(&[#(#elements),*]))
-            }
-            ("dvector", Some(elements)) => {
-                parse_quote_spanned!(span=> #nalgebra::DVector::from_vec(rt::vec![#(#elements),*]))
+            ("vector" | "dvector" | "point", Some(elements)) => {
+                let zeros = elements.iter().map(|_| &zero);
+                (quote!(#(#zeros),*), elements.to_vec())
             }
             ("matrix" | "dmatrix", _) => {
                 let rows = rows(call)?;
-                let (height, width, elements) = (rows.len(), rows.first()?.len(), rows.concat());
-                match name.as_str() {
-                    "matrix" => {
-                        parse_quote_spanned!(span=> #nalgebra::SMatrix::<_, #height, #width>::from_row_slice(&[#(#elements),*]))
-                    }
-                    _ => {
-                        parse_quote_spanned!(span=> #nalgebra::DMatrix::from_row_slice(#height, #width, &[#(#elements),*]))
-                    }
-                }
+                let zeros = rows.iter().map(|row| {
+                    let zeros = row.iter().map(|_| &zero);
+                    quote!(#(#zeros),*)
+                });
+                (quote!(#(#zeros);*), rows.concat())
             }
             _ => return None,
-        })
+        };
+        Some(
+            parse_quote_spanned!(span=> (::#tangent::constant(#path![#zeros])).with_elements(&[#(#elements),*])),
+        )
     }
 
-    /// ndarray's `concatenate` and `stack`. rustc confirms that the name is theirs.
-    fn joining(&mut self, whole: &syn::Expr, call: &syn::ExprCall) -> Option<syn::Expr> {
+    /// ndarray's `concatenate` and `stack`. The rule joins the elements' positions by the same function, whatever that is.
+    fn joining(&mut self, call: &syn::ExprCall) -> Option<syn::Expr> {
         let syn::Expr::Path(function) = bare(&call.func) else { return None };
         let name = &function.path.segments.last().filter(|last| last.arguments.is_none())?.ident;
         let [axis, parts] = call.args.iter().collect::<Vec<_>>()[..] else { return None };
         let is_axis = matches!(bare(axis), syn::Expr::Call(axis)
             if matches!(&*axis.func, syn::Expr::Path(path) if segments(&path.path).ends_with(&["Axis".to_owned()])));
-        let is_theirs = is_axis || segments(&function.path)[0] == "ndarray";
-        if !is_listed(name, "concatenate stack") || !is_theirs || self.is_passive(whole) {
-            return None;
-        }
-        let (ndarray, method) =
-            (quote!(rt::libraries::ndarray), format_ident!("{name}_along", span = self.span));
-        let generics = quote!(::<f64, #ndarray::Ix1>);
-        self.run_code(
-            quote!(#ndarray::same_function(#function #generics, #ndarray::#name #generics)),
-            Vec::new(),
-        );
-        Some(parse_quote_spanned!(self.span=> (#parts).to_vec().#method(#axis)))
+        let tangent = crate_name::ident(self.span);
+        (is_listed(name, "concatenate stack") && (is_axis || self.site().is_foreign(&function.path))).then(|| {
+            parse_quote_spanned!(self.span=> (#parts).to_vec().joined_by(#axis, ::#tangent::constant(#function), ::#tangent::constant(#function)))
+        })
     }
 
-    /// `a.row_mut(i).assign(b)` is one write to `a`, whose rule is named `row_mut_assign`.
-    fn write_through_view(&self, call: &syn::ExprMethodCall) -> Option<syn::Expr> {
-        let views = match () {
-            () if is_listed(&call.method, "assign") => "slice_mut row_mut column_mut",
-            () if is_listed(&call.method, "copy_from") => {
-                "row_mut rows_mut fixed_rows_mut column_mut columns_mut fixed_columns_mut view_mut fixed_view_mut"
-            }
-            () => return None,
-        };
-        let syn::Expr::MethodCall(view) = bare(&call.receiver) else { return None };
-        let mut write = Some(view).filter(|view| is_listed(&view.method, views))?.clone();
-        write.method = format_ident!("{}_{}", view.method, call.method, span = call.method.span());
-        write.args.extend(call.args.iter().cloned());
-        // The rule is also generic in the source's dimensions and storage.
-        if let Some(generics) = &mut write.turbofish {
-            generics.args.extend([(); 3].map(|()| -> syn::GenericArgument { syn::parse_quote!(_) }));
+    fn is_library_type(&self, ty: &syn::Type) -> bool {
+        self.site().index().type_of(&self.site().context, ty).is_of_library()
+    }
+
+    /// The rules of `from_iterator` and its like take a `Vec`.
+    fn made_from_items(&self, call: &syn::ExprCall) -> Option<syn::Expr> {
+        let syn::Expr::Path(function) = bare(&call.func) else { return None };
+        let [.., owner, name] = &segments(&function.path)[..] else { return None };
+        let is_theirs = is_listed(name, "from_iterator from_row_iterator")
+            || is_listed(name, "from_iter") && owner.starts_with("Array");
+        let mut call = Some(call).filter(|_| is_theirs)?.clone();
+        let items = call
+            .args
+            .last_mut()
+            .filter(|it| !matches!(bare(it), syn::Expr::MethodCall(it) if it.method == "collect"))?;
+        // A static matrix takes only what it needs, and the rest may have no end.
+        let sizes: Vec<usize> =
+            owner.chars().filter_map(|it| it.to_digit(10)).map(|it| it as usize).collect();
+        let len = sizes.iter().product::<usize>().pow(if owner.starts_with("Matrix") && sizes.len() == 1 {
+            2
+        } else {
+            1
+        });
+        let is_static = !sizes.is_empty() && name != "from_iter" && !owner.contains('X');
+        let taken = is_static.then(|| quote!(.take(#len)));
+        *items = parse_quote_spanned!(self.span=> (#items).into_iter() #taken .collect::<rt::Vec<_>>());
+        Some(call.into())
+    }
+
+    /// A `sum` of vectors, or a `collect` into an array.
+    fn total_of_library(&mut self, call: &syn::ExprMethodCall) -> Option<syn::Expr> {
+        let (items, span) = (&call.receiver, self.span);
+        let ty =
+            super::infer::turbofish(call).filter(|ty| self.is_chain(items) && self.is_library_type(ty))?;
+        let [total, item] = ["total", "item"].map(|name| self.fresh_name(name));
+        match call.method.to_string().as_str() {
+            "sum" => Some(parse_quote_spanned! {span=>
+                match #items.map(|#item| -> #ty { #item.clone() }).reduce(|#total, #item| #total + #item) {
+                    Some(#total) => #total,
+                    None => rt::empty_sum::<#ty>(),
+                }
+            }),
+            "collect" => Some(parse_quote_spanned!(span=> <#ty>::from_vec(#items.collect::<rt::Vec<_>>()))),
+            _ => None,
         }
-        Some(syn::Expr::MethodCall(write))
     }
 
     pub(super) fn library_source(&mut self, expr: &syn::Expr) -> Option<Iter> {
         let syn::Expr::MethodCall(call) = bare(expr) else { return None };
-        if is_listed(&call.method, "rows_mut outer_iter_mut") && call.args.is_empty() {
-            return Some(self.mutable_lanes(call));
+        if super::views::gives_views(call) {
+            return Some(self.mutable_views(call));
         }
-        if !is_iterator(&call.method.to_string()) || self.is_passive(expr) {
+        // A slice has `windows` too.
+        let has_windows = is_listed(&call.method, "windows") && self.is_of_ndarray(call);
+        if !(is_iterator(&call.method.to_string()) || has_windows) || self.is_passive(expr) {
             return None;
         }
         // The rule gives the items in a `Vec`.
@@ -174,50 +204,8 @@ impl Lower<'_> {
         Some(self.iterator_over(items.into()))
     }
 
-    /// Each item is a mutable view, which stands for a range of the array's scalars as a `&mut` stands for its target.
-    fn mutable_lanes(&mut self, call: &syn::ExprMethodCall) -> Iter {
-        let (receiver, method, span) = (self.lent(&call.receiver, &Ty::Unknown), &call.method, self.span);
-        let array = self.base(receiver);
-        let text = quote!(rt::libraries::ndarray::lanes(__0.#method()));
-        let (holes, writes) = (vec![Expr::Read(array.clone())], array.root_var().into_iter().collect());
-        let lanes = Expr::Code(Code { text, holes, writes, pure: false, span });
-        let lanes = self.variable(Term::constant(lanes, Ty::Discrete));
-        let [count, len] = [quote!(rt::sequence_len(__0)), quote!(rt::libraries::ndarray::lane_len(__0))]
-            .map(|text| self.settled_integer(Expr::effect(text, vec![Expr::borrow(false, lanes)], span)));
-        let items = self.state("items", self.code(quote!(rt::items(__0)), vec![lanes.into()], Ty::Discrete));
-        let lane = move |lower: &mut Lower<'_>, position: Expr, backwards: bool| {
-            let start = position.clone().times(len.clone());
-            let part = array.clone().then(Step::Range(start.clone(), start.plus(len.clone())));
-            let text = if backwards { quote!(__0.at_back(__1)) } else { quote!(__0.at(__1)) };
-            let item = lower.code(text, vec![Expr::borrow(true, items), position], Ty::Unknown);
-            let view = lower.temporary("lane", Ty::Unknown);
-            lower.vars[view].target = Some(lower.vars.resolve(&part).then(Step::transparent()));
-            lower.declare_view(view, item.expr);
-            lower.read(view.into()).into()
-        };
-        let indexed =
-            Indexed::new(count, move |lower, request| lane(lower, request.position, request.backwards));
-        Iter::Indexed(Indexed { is_mapped: true, markers: Markers::NONE.into(), ..indexed })
-    }
-
-    fn declare_view(&mut self, view: Var, value: Expr) {
-        self.vars[view].varying = self.vars.is_varying(&view.into());
-        self.views.insert(view);
-        self.emit(Kind::Let(view, Some(Value::passive(value))));
-    }
-
-    /// A variable that a mutable view is moved into stands for the same place. Tells whether that is what happened.
-    pub(super) fn move_view(&mut self, var: Var, term: &Term) -> bool {
-        let Some(view) = term.expr.as_var().filter(|view| self.views.contains(view)) else { return false };
-        self.vars[var].target = self.vars[view].target.clone();
-        self.declare_view(var, term.expr.clone());
-        true
-    }
-
-    /// Overwriting the variable would pass for overwriting the elements that it views.
-    pub(super) fn check_view_stays(&mut self, place: &crate::ir::Place) {
-        if place.as_var().is_some_and(|var| self.views.contains(&var)) {
-            self.refuse(self.span, Refusal::ChosenReference);
-        }
+    fn is_of_ndarray(&self, call: &syn::ExprMethodCall) -> bool {
+        matches!(call.args.first().map(bare), Some(syn::Expr::Tuple(_) | syn::Expr::Array(_)))
+            || self.receiver_kind(&call.receiver).is_none() && !self.type_of(&call.receiver).is_seq()
     }
 }

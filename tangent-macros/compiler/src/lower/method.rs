@@ -9,9 +9,6 @@ use crate::syntax::bare;
 use crate::types::Receiver;
 use quote::quote;
 
-/// Stands in the step of a getter, which has only a key.
-pub const NO_INDEX: Expr = Expr::Int(-1);
-
 impl Lower<'_> {
     pub(super) fn method_call(
         &mut self,
@@ -211,7 +208,13 @@ impl Lower<'_> {
     /// `a.add(b)` for `a + b`.
     fn operator_method(&mut self, call: &syn::ExprMethodCall, receiver: &Ty, expected: &Ty) -> Option<Val> {
         let (name, left) = (crate::syntax::marks::written(&call.method.to_string()), &call.receiver);
-        if !self.site().callee(&call.method).map_or(receiver.float_kind().is_some(), |it| it.is_operator()) {
+        let is_of_matrix =
+            super::method_names::is_of_library(&name, "add_assign sub_assign mul_assign div_assign");
+        if !self
+            .site()
+            .callee(&call.method)
+            .map_or(receiver.float_kind().is_some() || is_of_matrix, |it| it.is_operator())
+        {
             return None;
         }
         let symbol = match name.trim_end_matches("_assign") {
@@ -300,11 +303,11 @@ impl Lower<'_> {
             let operands = [self.read(receiver.clone()).into()];
             match self.site().callee(method) {
                 Some(called) => _ = self.needs_derivative(called, &operands),
-                None => self.require_rule(method, &operands),
+                None => self.require_rule(method, true, &operands),
             }
             let key = self.code(quote!(__0.#lens(#(#rest),*)), holes.clone(), Ty::Discrete);
             let key = self.variable(key);
-            place = place.then(Step::Keyed { index: NO_INDEX, key: self.cloned_key(key) });
+            place = place.then(Step::Keyed { index: Step::NO_INDEX, key: self.cloned_key(key) });
         } else if as_local(&call.receiver).is_none()
             && !super::method_names::is_place(&call.receiver)
             && !self.is_passive(whole)

@@ -10,11 +10,19 @@ pub fn is_of_library(name: &str, list: &str) -> bool {
 }
 
 pub fn is_library_query(name: &str) -> bool {
-    is_of_library(name, "nrows ncols ndim dim raw_dim len_of shape")
+    is_of_library(name, "nrows ncols ndim dim raw_dim len_of shape shape_generic imax imin iamax iamin rank")
 }
 
 pub fn is_library_iterator(name: &str) -> bool {
-    is_of_library(name, "outer_iter outer_iter_mut axis_iter row_iter column_iter")
+    is_of_library(name, "outer_iter axis_iter axis_chunks_iter row_iter column_iter")
+        || is_of_library(
+            name,
+            "outer_iter_mut axis_iter_mut axis_chunks_iter_mut row_iter_mut column_iter_mut",
+        )
+}
+
+pub fn gives_shared_views(name: &str) -> bool {
+    is_library_iterator(name) || is_of_library(name, "rows columns lanes windows axis_windows exact_chunks")
 }
 
 /// Methods that read their receiver and give something with no derivative. rustc confirms the result.
@@ -59,7 +67,9 @@ pub fn is_len(expr: &syn::Expr) -> bool {
 }
 
 pub fn is_getter(call: &syn::ExprMethodCall) -> bool {
-    call.method.to_string().ends_with("_mut")
+    let name = call.method.to_string();
+    // These change a matrix in place.
+    name.ends_with("_mut") && !is_of_library(&name, "neg_mut scale_mut unscale_mut add_scalar_mut")
 }
 
 /// Whether an expression gives a `&mut` by the look of it.

@@ -55,6 +55,8 @@ mod taped_call;
 mod type_hints;
 mod value;
 mod variants;
+mod views;
+mod zip;
 
 use crate::ir::{Block, Function, Kind, Place, Precision, Role, Ty, Var, Vars};
 use crate::signature::{Mode, Signature};
@@ -297,6 +299,14 @@ impl Lower<'_> {
             }
             Mode::Iterator { item } => {
                 self.env.set(&ident, Val::Iter(value::Iter::Pulled(var, item.clone())))
+            }
+            _ if crate::syntax::written_types::is_mutable_view(&parameter.written) => {
+                let view = self.declare(&ident, Ty::Unknown, true);
+                self.declare_view(
+                    view,
+                    crate::ir::Place::from(var).then(crate::ir::Step::transparent()),
+                    var.into(),
+                );
             }
             Mode::Constant | Mode::Varying(_) if self.moves_parameter(&parameter.ty, is_mut) => {
                 let copy = self.declare(&ident, parameter.ty.clone(), is_mut);

@@ -235,13 +235,16 @@ impl<'a> Lower<'a> {
     }
 
     /// Refuses a call of another crate's function or method, if it surely has no derivative.
-    pub(super) fn require_rule(&mut self, name: &syn::Ident, operands: &[Val]) {
+    pub(super) fn require_rule(&mut self, name: &syn::Ident, is_method: bool, operands: &[Val]) {
         if self.site().lacks_derivative(&name.to_string()) {
             let origin = operands.iter().find_map(|it| match it {
                 Val::Term(term) if self.varies(term) => Some(self.origin(term)),
                 _ => None,
             });
-            self.refuse(name.span(), Refusal::no_rule(name, &origin.unwrap_or_default()));
+            self.refuse(
+                name.span(),
+                Refusal::no_rule(name, operands.len(), is_method, &origin.unwrap_or_default()),
+            );
         }
     }
 

@@ -3,6 +3,7 @@
 use super::value::Iter;
 use super::{Lower, Term, Val};
 use crate::ir::{Failure, Place, SeqKind, Step, Ty};
+use crate::primitives::foreign::Foreign;
 use crate::primitives::spellings::{self, Spelling, THEN};
 use crate::syntax::marks::{self, Mark};
 use crate::syntax::tokens::{fingerprint, is_among, respanned};
@@ -14,8 +15,8 @@ use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 
 /// The locals of a spelling are numbered from a multiple of this, above those of any function and its helpers.
-const LOCALS: usize = 64;
-const FIRST: usize = usize::MAX / 4;
+pub const LOCALS: usize = 64;
+pub const FIRST: usize = usize::MAX / 4;
 
 /// A call that has a spelling.
 pub struct Spelled<'e> {
@@ -45,6 +46,9 @@ impl<'a> Lower<'a> {
             (Some(Receiver::Std("BinaryHeap", _)), _) => &["BinaryHeap"],
             (Some(Receiver::Std("Option", _)), _) => &["Option"],
             (Some(Receiver::Std("Result", _)), _) | (_, Ty::Maybe(_, Failure::Error(_))) => &["Result"],
+            (None, ty) if cfg!(feature = "libraries") && (ty.is_named() || *ty == Ty::Unknown) => {
+                &["Library"]
+            }
             _ => &[],
         }
     }
@@ -72,6 +76,8 @@ impl<'a> Lower<'a> {
             let name = if name == "into_iter" { self.iterating_method(receiver) } else { &name };
             if let Some(spelling) =
                 self.owners(receiver).iter().find_map(|it| spellings::find(it, name, arguments.len()))
+                // Another crate's method of such a name takes no closure.
+                && (spelling.owner != "Library" || name != "apply" || arguments.iter().all(|it| matches!(bare(it), syn::Expr::Closure(_))))
             {
                 return Some(Spelled { spelling, receiver: Some(receiver), arguments });
             }
@@ -167,6 +173,29 @@ impl<'a> Lower<'a> {
         let spelling = for_floats.or_else(|| spellings::find("Items", &name, arity))?;
         let spelled = Spelled { spelling, receiver: None, arguments: call.args.iter().collect() };
         Some(self.spell_with(call.to_token_stream(), spelled, Some(Val::Iter(iter.clone())), expected))
+    }
+
+    /// See `primitives/foreign.txt`.
+    pub(super) fn foreign_call(
+        &mut self,
+        whole: &syn::Expr,
+        call: &syn::ExprCall,
+        foreign: &'static Foreign,
+        expected: &Ty,
+    ) -> Val {
+        if foreign.is_special && !cfg!(feature = "special") {
+            let Spelling { owner, name, .. } = &foreign.spelling;
+            let problem =
+                format!("a varying value is passed to `{name}` of {owner}, whose rules are behind a feature");
+            return self
+                .refused(
+                    self.span,
+                    super::Refusal::Call(problem, format!("turn on Tangent's feature `{owner}`")),
+                )
+                .into();
+        }
+        let arguments = [&*call.func].into_iter().chain(&call.args).collect();
+        self.spell_call(whole, Spelled { spelling: &foreign.spelling, receiver: None, arguments }, expected)
     }
 
     pub(super) fn spell_call(&mut self, whole: &syn::Expr, call: Spelled, expected: &Ty) -> Val {

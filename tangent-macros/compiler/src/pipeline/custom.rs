@@ -61,19 +61,4 @@ impl Compiled {
         });
         lowest
     }
-
-    /// The free functions that it calls on varying values, unless an item inside it could change what a path means.
-    pub fn outer_callees(&self) -> Vec<syn::Path> {
-        let (mut found, mut has_items) = (Vec::new(), false);
-        each_statement(&self.function.body, &mut |stmt| match &stmt.kind {
-            Kind::Item(_) => has_items = true,
-            Kind::Call(Call { callee: Callee::Function(function), .. }) => {
-                let mut path = function.path.clone();
-                path.segments.iter_mut().for_each(|segment| segment.arguments = Default::default());
-                found.push(path);
-            }
-            _ => {}
-        });
-        if has_items { Vec::new() } else { found }
-    }
 }

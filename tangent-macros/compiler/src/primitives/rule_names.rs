@@ -53,7 +53,9 @@ mod tests {
     #[test]
     fn the_names_are_those_of_the_runtime() {
         let (compiler, mut found) = (Path::new(env!("CARGO_MANIFEST_DIR")), BTreeSet::new());
-        for part in ["rules", "std_methods", "libraries/complex", "libraries/nalgebra", "libraries/ndarray"] {
+        let libraries = ["complex", "glam", "nalgebra", "ndarray", "rand_distr.rs", "statrs/mod.rs"]
+            .map(|it| format!("libraries/{it}"));
+        for part in ["rules", "std_methods"].into_iter().chain(libraries.iter().map(String::as_str)) {
             read(&compiler.join("../../tangent-runtime/src").join(part), &mut found);
         }
         let text: String = found.into_iter().map(|name| name + "\n").collect();

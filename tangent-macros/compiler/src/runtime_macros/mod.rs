@@ -1,5 +1,6 @@
 //! Macros that only the runtime and generated code invoke.
 
+pub mod array_refs;
 pub mod calls;
 pub mod check;
 pub mod float_rules;

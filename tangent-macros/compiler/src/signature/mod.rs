@@ -11,6 +11,7 @@ pub use callable::Callable;
 pub use types::Types;
 
 use crate::ir::{Record, SeqKind, Ty};
+use crate::syntax::written_types::is_mutable_view;
 use crate::types::Site;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -161,7 +162,8 @@ impl Parameter {
         };
         let is_receiver = matches!(input, FnArg::Receiver(_));
         let is_erased = is_receiver && matches!(place, Place::Trait | Place::TraitImpl);
-        let ty = types.of(written);
+        // A mutable view lends its elements as a `&mut` does.
+        let ty = if is_mutable_view(written) { Ty::reference(true, Ty::Unknown) } else { types.of(written) };
         let callable = Callable::of(written, generics);
         let called = types.site.function.map(|it| types.site.called(it));
         let is_whole =

@@ -12,7 +12,9 @@ use syn::{Generics, Type};
 fn is_float_trait(bound: &syn::Path, site: &Site) -> bool {
     let (index, name) = (site.index(), last_segment(bound).0);
     let is_named_so = |name: &str| {
-        ["Float", "Real", "Scalar"].iter().any(|word| name.trim_end_matches("Type").ends_with(word))
+        ["Float", "Real", "RealField", "Scalar"]
+            .iter()
+            .any(|word| name.trim_end_matches("Type").ends_with(word))
     };
     let bounds = index.bounds_of(&site.context, &Head::Opaque.of([index.bound(&site.context, bound)]));
     // The methods of a trait of the crate's would clash with those of `Float`.

@@ -173,3 +173,11 @@ pub fn owned(ty: &Type) -> Type {
         other => other.clone(),
     }
 }
+
+/// Whether a type is, by its name, a mutable view of ndarray's or nalgebra's.
+pub fn is_mutable_view(ty: &Type) -> bool {
+    let is_one = |name: &str| {
+        ["ArrayViewMut", "MatrixViewMut", "VectorViewMut"].iter().any(|view| name.contains(view))
+    };
+    cfg!(feature = "libraries") && constructor(ty).is_some_and(|(name, _)| is_one(&name))
+}

@@ -13,8 +13,6 @@ pub struct Findings {
     pub open_operators: BTreeSet<&'static str>,
     /// It calls something that the index does not have, and that is not std's.
     pub calls_unknown: bool,
-    /// It calls a function whose template has a result that is no float.
-    pub calls_adjoint_template: bool,
     /// It calls an entry point of a function that holds some parameter constant.
     pub calls_partial_gradient: bool,
     /// The text of each `place` in `place += value` that calls an impl, and so is evaluated first.

@@ -163,14 +163,6 @@ impl<'a> Called<'a> {
                 .reaches(|it| may_be_vacant(it) && it.may_have_derivative(), |it| it.findings().tests_exactly)
     }
 
-    /// Whether it is a free function that calls, through others, one whose only rule may be an adjoint template.
-    pub fn may_lack_tangent(&self) -> bool {
-        self.reaches(
-            |it| it.owner == Owner::Module && it.may_have_derivative(),
-            |it| it.findings().calls_adjoint_template,
-        )
-    }
-
     pub fn calls(&self, other: FunctionId) -> bool {
         self.reaches(|it| it.may_have_derivative(), |it| it.id == other)
     }

@@ -4,6 +4,7 @@ use super::called::Called;
 use super::roles::role_of;
 use super::site::Site;
 use crate::index::{Definition, Head, Namespace, Root, Template, names_of};
+use crate::primitives::foreign::{self, Foreign};
 use crate::syntax::written_types::{constructor, mentions};
 
 impl Site {
@@ -42,15 +43,14 @@ impl Site {
             .map(|_| alias[0].clone())
     }
 
-    /// The name of the function of statrs that a path leads to, if Tangent has a rule for it and the user has none.
-    pub fn statrs_function(&self, path: &syn::Path) -> Option<String> {
+    /// The function of another crate that a path leads to, if Tangent has a stand-in for it and the user has no template.
+    pub fn foreign_function(&self, path: &syn::Path) -> Option<&'static Foreign> {
         let found = self
             .index()
             .resolve(self.module(), &names_of(path), Namespace::Values)
             .filter(|it| it.is_certain)?;
         let Definition::Foreign(names) = found.definition else { return None };
-        crate::primitives::foreign::statrs_arity(&names)?;
-        names.last().filter(|name| self.templates_named(name).next().is_none()).cloned()
+        foreign::find(&names).filter(|it| self.templates_named(&it.spelling.name).next().is_none())
     }
 
     /// Whether a path leads into a crate other than this one and Tangent.

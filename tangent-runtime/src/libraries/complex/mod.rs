@@ -4,22 +4,12 @@
 mod maps;
 mod pair;
 
-use super::form::operand;
 use super::maps::Elementary::*;
 use super::maps::{Aligned, FloatRight, Minus, Moves, Negated, Norm, Over, Plus, Same, SquaredNorm, Times};
-use super::values::{differentiable, parameter, varying};
-use super::{Fixed, Grid};
-use crate::__private as rt;
 use crate::values::scalar::Scalar;
-use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use maps::{Angle, Binary, Conjugate, Difference, Holomorphic, Polar, Raised, Trigonometric};
 use num_complex::Complex;
-use tangent_macros::__rules as rules;
-
-operand!([T: Scalar] Complex<T>, Grid<2, 1>, |z| Grid, Fixed([[z.re, z.im]]););
-varying!([T: Scalar] Complex<T>;);
-parameter!([T: Scalar] Complex<T>, Self, |_| Complex::new(T::zero(), T::zero()));
-differentiable!([T: Scalar] Complex<T>, |z| [&mut z.re, &mut z.im]);
+use tangent_macros::rules;
 
 macro_rules! methods {
     ($($name:ident $Function:ident)*; $($other:ident $Other:ident)*) => {

@@ -18,6 +18,7 @@ pub enum Elementary {
     Sin,
     Sinh,
     Sqrt,
+    Tan,
     Tanh,
 }
 
@@ -42,6 +43,7 @@ impl Elementary {
             Self::Sin => (x.cos(), None),
             Self::Sinh => (x.cosh(), None),
             Self::Sqrt => (N::of(0.5), Some(y)),
+            Self::Tan => (one + y * y, None),
             // Far from the origin `1 - y * y` cancels and `cosh` overflows. Near it the slope of the other form cancels.
             Self::Tanh if x.primal().abs() < 1.0 => (x.cosh().power(-2), None),
             Self::Tanh => {

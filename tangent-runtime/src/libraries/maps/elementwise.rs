@@ -57,11 +57,23 @@ mod table {
     arithmetic! {
         Plus, Skips, Plain, |_, _, _| S::of(1.0), S::of(1.0);
         Minus, Skips, Plain, |_, _, _| S::of(1.0), S::of(-1.0);
-        Times, Reads, Fading, |[a, b, _], i, j| Fading::new(b[j], a[i], a[i] * b[j]), Fading::new(a[i], b[j], a[i] * b[j]);
+        Times, Reads, Fading, |[a, b, ..], i, j| Fading::new(b[j], a[i], a[i] * b[j]), Fading::new(a[i], b[j], a[i] * b[j]);
         // Not `a / (b * b)`, which overflows long before the derivative does.
-        Over, Reads, FadingQuotient, |[a, b, _], i, j|
+        Over, Reads, FadingQuotient, |[a, b, ..], i, j|
             Fading::new(Quotient::new(S::of(1.0), b[j], AtZero::Constant), a[i], a[i] / b[j]),
             Fading::new(Quotient::new(-(a[i] / b[j]), b[j], AtZero::Pole), b[j], a[i] / b[j]);
     }
 }
 pub use table::*;
+
+/// `a + (b - a) * t`, where `t` is one float.
+pub struct Interpolated;
+
+sparse!([] Interpolated, Reads, Skips, |_, operand, at, sizes, entry| {
+    let [a, b, t, ..] = at.x;
+    (0..sizes.outputs).for_each(|k| match operand {
+        0 => entry(k, k, S::of(1.0) - t[0]),
+        1 => entry(k, k, t[0]),
+        _ => entry(k, 0, b[k] - a[k]),
+    });
+});

@@ -8,7 +8,13 @@ use alloc::{vec, vec::Vec};
 use core::marker::PhantomData;
 
 /// Solves with one triangle of `matrix`, or in reverse with its transpose, for each column of `b`.
-fn substitute<S: Real>(n: usize, matrix: impl Fn(usize) -> S, is_lower: bool, sweep: Sweep, b: &mut [S]) {
+pub(super) fn substitute<S: Real>(
+    n: usize,
+    matrix: impl Fn(usize) -> S,
+    is_lower: bool,
+    sweep: Sweep,
+    b: &mut [S],
+) {
     let transposed = sweep == Reverse;
     for x in b.chunks_exact_mut(n.max(1)) {
         for step in 0..n {
@@ -220,5 +226,27 @@ impl<K: Kernel> Map for CholeskyFactor<K> {
         premultiply::<K, S>(Reverse, 1.0, (at.y, square.transposed()), (seed, square), (&mut inner, square));
         self.halve(&mut inner);
         add(adjoint, &self.both_sides(at.y, Reverse, inner));
+    }
+}
+
+/// A map of two operands, the first of which is transposed on its way in.
+pub struct Transposed<M>(pub M);
+
+impl<M: Map> Map for Transposed<M> {
+    type Operands = Reads;
+    type Result = M::Result;
+
+    fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
+        let flip = |matrix: &[S]| transpose(matrix.len().isqrt(), matrix);
+        let (matrix, direction) =
+            (flip(at.x[0]), if operand == 0 { flip(direction) } else { direction.to_vec() });
+        self.0.push(operand, At { x: [&matrix, at.x[1], &[], &[], &[], &[]], y: at.y }, &direction, tangent);
+    }
+
+    fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
+        let flip = |matrix: &[S]| transpose(matrix.len().isqrt(), matrix);
+        let (matrix, mut own) = (flip(at.x[0]), vec![S::unreached(); adjoint.len()]);
+        self.0.pull(operand, At { x: [&matrix, at.x[1], &[], &[], &[], &[]], y: at.y }, seed, &mut own);
+        add(adjoint, &if operand == 0 { flip(&own) } else { own });
     }
 }

@@ -31,11 +31,31 @@ impl<K: Kernel> Map for Inverse<K> {
     }
 }
 
-pub struct Determinant;
+/// It may have the library's way to the cofactors of a matrix by columns, which fails if that is singular.
+pub struct Determinant(pub Option<fn(Vec<f64>) -> Option<Vec<f64>>>);
 
-sparse!([] Determinant, Reads, Skips, |_, _, at, _, entry| {
-    cofactors(at.x[0].to_vec()).into_iter().enumerate().for_each(|(i, cofactor)| entry(0, i, cofactor));
+sparse!([] Determinant, Reads, Skips, |this, _, at, sizes, entry| {
+    let (a, n) = (at.x[0], sizes.inputs.isqrt());
+    if n <= 4 {
+        return (0..n * n).for_each(|k| entry(0, k, small_cofactor(a, n, (k % n, k / n))));
+    }
+    let quick = this.0.filter(|_| S::DEPTH == 0).and_then(|solve| solve(a.iter().map(|it| it.primal()).collect()));
+    let all = quick.map_or_else(|| cofactors(a.to_vec()), |all| all.into_iter().map(S::of).collect());
+    all.into_iter().enumerate().for_each(|(i, cofactor)| entry(0, i, cofactor));
 });
+
+#[inline(always)]
+fn small_cofactor<S: Real>(a: &[S], n: usize, (row, column): (usize, usize)) -> S {
+    let m = |i: usize, j: usize| a[i + usize::from(i >= row) + (j + usize::from(j >= column)) * n];
+    let pair = |i: usize, j: usize, k: usize| m(i, j) * m(i + 1, k) - m(i, k) * m(i + 1, j);
+    let minor = match n {
+        1 => S::of(1.0),
+        2 => m(0, 0),
+        3 => pair(0, 0, 1),
+        _ => m(0, 0) * pair(1, 1, 2) - m(0, 1) * pair(1, 0, 2) + m(0, 2) * pair(1, 0, 1),
+    };
+    if (row + column).is_multiple_of(2) { minor } else { -minor }
+}
 
 /// Not the determinant times the inverse, which a singular matrix lacks though its cofactors are fine.
 ///

@@ -1,5 +1,7 @@
 //! Derivatives as linear maps between lists of scalars. No map knows a library's types.
 
+mod analytic;
+mod dense;
 mod elementary;
 mod elementwise;
 mod factors;
@@ -7,13 +9,17 @@ mod formula;
 mod inverses;
 mod moves;
 mod norms;
+mod orthogonal;
 mod partials;
 mod product;
 mod reductions;
+mod singular;
 mod spectrum;
+mod update;
 mod walk;
 
 pub use super::kernel::*;
+pub use analytic::*;
 pub use elementary::*;
 pub use elementwise::*;
 pub use factors::*;
@@ -21,10 +27,13 @@ pub use formula::*;
 pub use inverses::*;
 pub use moves::*;
 pub use norms::*;
+pub use orthogonal::*;
 pub use partials::*;
 pub use product::*;
 pub use reductions::*;
+pub use singular::*;
 pub use spectrum::*;
+pub use update::*;
 pub use walk::*;
 
 use super::number::{Real, Sweep};
@@ -33,7 +42,9 @@ use super::reading::Reading;
 /// Where a derivative is taken: the first operands and the result, as far as the map reads them.
 #[derive(Clone, Copy)]
 pub struct At<'a, S> {
-    pub x: [&'a [S]; 3],
+    /// The scalars of the first six operands. A constant has none.
+    pub x: [&'a [S]; 6],
+    /// The scalars of the result.
     pub y: &'a [S],
 }
 

@@ -88,20 +88,26 @@ sparse!([] PowerNorm, Reads, Skips, Sided, |&PowerNorm(p), _, at, _, entry| {
 });
 
 /// Scalars that tie share the derivative equally. At higher orders those that grow fastest win.
-pub struct LargestMagnitude;
+/// The largest or the least scalar, or magnitude. Those that tie have equal shares.
+pub struct Extreme {
+    pub is_largest: bool,
+    pub of_magnitudes: bool,
+}
 
-sparse!([] LargestMagnitude, Reads, Reads, Sided, |_, _, at, sizes, entry| {
+sparse!([] Extreme, Reads, Reads, Sided, |this, _, at, sizes, entry| {
     let x = at.x[0];
-    let magnitude = |i: usize| if let Sided::Known(sign) = Sided::sign(x[i]) { sign * x[i] } else { x[i] };
-    let mut winners: Vec<usize> = (0..sizes.inputs).filter(|&i| x[i].primal().abs() == at.y[0].primal()).collect();
+    let slope = |i: usize| if this.of_magnitudes { Sided::sign(x[i]) } else { Sided::Known(S::of(1.0)) };
+    let size = |i: usize| if let Sided::Known(sign) = slope(i) { sign * x[i] } else { x[i] };
+    let rank = |i: usize, term: usize| if this.is_largest { size(i).term(term) } else { -size(i).term(term) };
+    let mut winners: Vec<usize> = (0..sizes.inputs).filter(|&i| size(i).primal() == at.y[0].primal()).collect();
     for term in 1..=S::DEPTH {
-        let fastest = winners.iter().map(|&i| magnitude(i).term(term)).fold(f64::NEG_INFINITY, f64::max);
-        winners.retain(|&i| magnitude(i).term(term) == fastest || magnitude(i).has_nan());
+        let fastest = winners.iter().map(|&i| rank(i, term)).fold(f64::NEG_INFINITY, f64::max);
+        winners.retain(|&i| rank(i, term) == fastest || size(i).has_nan());
     }
     for &i in &winners {
-        entry(0, i, Sided::sign(x[i]).scaled(S::of(1.0 / winners.len() as f64)));
+        entry(0, i, slope(i).scaled(S::of(1.0 / winners.len() as f64)));
         if winners.len() > 1 {
-            entry(0, i, Sided::resting((magnitude(i) - magnitude(winners[0])).vanishes()));
+            entry(0, i, Sided::resting((size(i) - size(winners[0])).vanishes()));
         }
     }
     if at.y[0].primal().is_nan() {

@@ -70,3 +70,26 @@ pub struct SquaredNorm;
 sparse!([] SquaredNorm, Reads, Reads, Fading, |_, _, at, _, entry| {
     at.x[0].iter().enumerate().for_each(|(i, &x)| entry(0, i, Fading::new(x + x, x, at.y[0])));
 });
+
+/// Products. The walk is over the operand, and gives the output that each scalar belongs to.
+pub struct Products(pub Walk<1>);
+
+impl Products {
+    pub fn of_all(len: usize) -> Products {
+        Products(Walk::new([0], [(len, [0])]))
+    }
+}
+
+// Not the result over each factor, which may be 0.
+sparse!([] Products, Reads, Skips, |this, _, at, sizes, entry| {
+    let (mut running, mut before) = (vec![S::of(1.0); sizes.outputs], Vec::with_capacity(sizes.inputs));
+    this.0.each(|i, [k]| {
+        before.push((k, running[k]));
+        running[k] = running[k] * at.x[0][i];
+    });
+    running.fill(S::of(1.0));
+    for (i, (k, product)) in before.into_iter().enumerate().rev() {
+        entry(k, i, product * running[k]);
+        running[k] = running[k] * at.x[0][i];
+    }
+});

@@ -1,9 +1,9 @@
-//! LU and Cholesky factorisations, and symmetric eigenvalues. A factorisation has the adjoint of the matrix that it
+//! LU, Cholesky and QR factorisations. A factorisation has the adjoint of the matrix that it
 //! factors, so a solve needs no derivative of the factors themselves.
 
 use super::Gemm;
-use super::types::{Extent, Shape};
-use crate::__private as rt;
+use super::types::Size;
+use crate::libraries::Shape;
 use crate::libraries::Operand;
 use crate::libraries::form::operand;
 use crate::libraries::maps::*;
@@ -11,33 +11,43 @@ use crate::libraries::values::varying;
 use crate::values::scalar::Scalar;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
-use nalgebra::allocator::Allocator;
-use nalgebra::constraint::{SameNumberOfRows, ShapeConstraint};
-use nalgebra::{
-    Cholesky, DVector, DefaultAllocator, DimDiff, DimMin, DimSub, LU, Matrix, OMatrix, OVector, RealField,
-    Storage, U1,
+use super::nalgebra::allocator::Allocator;
+use super::nalgebra::constraint::{SameNumberOfRows, ShapeConstraint};
+use super::nalgebra::{
+ Cholesky, DMatrix, DVector, DefaultAllocator, DimMin, DimMinimum, LU, Matrix, OMatrix, QR, RealField, Storage,
 };
-use tangent_macros::__rules as rules;
+use tangent_macros::rules;
 
 operand! {
-    [T: Scalar + RealField, D: Extent + DimMin<D, Output = D>] LU<T, D, D>
+    [T: Scalar + RealField, D: Size + DimMin<D, Output = D>] LU<T, D, D>
     where [DefaultAllocator: Allocator<D, D> + Allocator<D>], D::AsRows<T, D>,
     |lu| Shape::of(lu.lu_internal().len()), {
         let mut matrix = lu.l() * lu.u();
         lu.p().inv_permute_rows(&mut matrix);
         Operand::<T>::scalars(&matrix)
     };
-    [T: Scalar + RealField, D: Extent] Cholesky<T, D> where [DefaultAllocator: Allocator<D, D>], D::AsRows<T, D>,
+    [T: Scalar + RealField, D: Size] Cholesky<T, D> where [DefaultAllocator: Allocator<D, D>], D::AsRows<T, D>,
     |cholesky| Shape::of(cholesky.l_dirty().len()), Operand::<T>::scalars(&(cholesky.l() * cholesky.l().transpose()));
+    [T: Scalar + RealField, R: Size + DimMin<C>, C: Size] QR<T, R, C>
+    where [DefaultAllocator: Allocator<R, C> + Allocator<R> + Allocator<DimMinimum<R, C>> + Allocator<R, DimMinimum<R, C>> + Allocator<DimMinimum<R, C>, C>],
+    R::AsRows<T, C>, |qr| Shape::of(qr.qr_internal().len()), Operand::<T>::scalars(&(qr.q() * qr.r()));
 }
 
 varying! {
-    [T: Scalar + RealField, D: Extent + DimMin<D, Output = D>] LU<T, D, D>
+    [T: Scalar + RealField, D: Size + DimMin<D, Output = D>] LU<T, D, D>
     where [DefaultAllocator: Allocator<D, D> + Allocator<D>];
-    [T: Scalar + RealField, D: Extent] Cholesky<T, D> where [DefaultAllocator: Allocator<D, D>];
+    [T: Scalar + RealField, D: Size] Cholesky<T, D> where [DefaultAllocator: Allocator<D, D>];
+    [T: Scalar + RealField, R: Size + DimMin<C>, C: Size] QR<T, R, C>
+    where [DefaultAllocator: Allocator<R, C> + Allocator<R> + Allocator<DimMinimum<R, C>> + Allocator<R, DimMinimum<R, C>> + Allocator<DimMinimum<R, C>, C>];
 }
 
-fn widened<'a, T: Scalar>(scalars: impl IntoIterator<Item = &'a T>) -> Vec<f64> {
+pub(super) fn cofactors(entries: Vec<f64>) -> Option<Vec<f64>> {
+    let lu = DMatrix::from_vec(entries.len().isqrt(), entries.len().isqrt(), entries).lu();
+    let determinant = Some(lu.determinant()).filter(|it| it.is_normal())?;
+    Some(widened(&(lu.try_inverse()?.transpose() * determinant))).filter(|all| all.iter().all(|it| it.is_finite()))
+}
+
+pub(super) fn widened<'a, T: Scalar>(scalars: impl IntoIterator<Item = &'a T>) -> Vec<f64> {
     scalars.into_iter().map(|&scalar| crate::libraries::Number::primal(scalar)).collect()
 }
 
@@ -50,7 +60,7 @@ where
     Factors::new(widened(&lu.l()), widened(lu.lu_internal()), rows.data.into())
 }
 
-fn of_cholesky<T: Scalar + RealField, D: Extent>(cholesky: &Cholesky<T, D>) -> Factors<Gemm>
+fn of_cholesky<T: Scalar + RealField, D: Size>(cholesky: &Cholesky<T, D>) -> Factors<Gemm>
 where
     DefaultAllocator: Allocator<D, D>,
 {
@@ -63,8 +73,8 @@ fn mirrored(order: usize) -> Picks<impl Fn(usize) -> usize> {
     Picks(move |k| lower_twin(order, k))
 }
 
-#[rules(FactoringRules)]
-impl<T: Scalar + RealField, D: Extent, S: Storage<T, D, D>> Matrix<T, D, D, S>
+#[rules]
+impl<T: Scalar + RealField, D: Size, S: Storage<T, D, D>> Matrix<T, D, D, S>
 where
     DefaultAllocator: Allocator<D, D> + Allocator<D>,
 {
@@ -77,7 +87,7 @@ where
     fn cholesky(self) -> Option<Cholesky<T, D>> {
         mirrored(self.nrows())
     }
-    fn solve_lower_triangular<R: Extent, C: Extent, S2: Storage<T, R, C>>(
+    fn solve_lower_triangular<R: Size, C: Size, S2: Storage<T, R, C>>(
         &self,
         b: &Matrix<T, R, C, S2>,
     ) -> Option<OMatrix<T, R, C>>
@@ -87,7 +97,7 @@ where
     {
         TriangularSolve::<Gemm> { is_lower: true, kernel: PhantomData }
     }
-    fn solve_upper_triangular<R: Extent, C: Extent, S2: Storage<T, R, C>>(
+    fn solve_upper_triangular<R: Size, C: Size, S2: Storage<T, R, C>>(
         &self,
         b: &Matrix<T, R, C, S2>,
     ) -> Option<OMatrix<T, R, C>>
@@ -97,18 +107,20 @@ where
     {
         TriangularSolve::<Gemm> { is_lower: false, kernel: PhantomData }
     }
-    fn symmetric_eigenvalues(&self) -> OVector<T, D>
+    fn tr_solve_lower_triangular<R: Size, C: Size, S2: Storage<T, R, C>>(
+        &self,
+        b: &Matrix<T, R, C, S2>,
+    ) -> Option<OMatrix<T, R, C>>
     where
-        D: DimSub<U1>,
-        DefaultAllocator: Allocator<DimDiff<D, U1>>,
+        DefaultAllocator: Allocator<R, C>,
+        ShapeConstraint: SameNumberOfRows<R, D>,
     {
-        // The same iteration gives the vectors, so they come in the same order.
-        |_| Eigenvalues::<Gemm>(widened(&self.clone_owned().symmetric_eigen().eigenvectors), PhantomData)
+        Transposed(TriangularSolve::<Gemm> { is_lower: false, kernel: PhantomData })
     }
 }
 
-#[rules(LuRules)]
-impl<T: Scalar + RealField, D: Extent + DimMin<D, Output = D>> LU<T, D, D>
+#[rules]
+impl<T: Scalar + RealField, D: Size + DimMin<D, Output = D>> LU<T, D, D>
 where
     DefaultAllocator: Allocator<D, D> + Allocator<D>,
 {
@@ -116,12 +128,12 @@ where
         Same
     }
     fn determinant(&self) -> T {
-        Determinant
+        Determinant(Some(cofactors))
     }
     fn try_inverse(&self) -> Option<OMatrix<T, D, D>> {
         Inverse::<Gemm>(PhantomData)
     }
-    fn solve<R: Extent, C: Extent, S: Storage<T, R, C>>(
+    fn solve<R: Size, C: Size, S: Storage<T, R, C>>(
         &self,
         b: &Matrix<T, R, C, S>,
     ) -> Option<OMatrix<T, R, C>>
@@ -133,8 +145,8 @@ where
     }
 }
 
-#[rules(CholeskyRules)]
-impl<T: Scalar + RealField, D: Extent> Cholesky<T, D>
+#[rules]
+impl<T: Scalar + RealField, D: Size> Cholesky<T, D>
 where
     DefaultAllocator: Allocator<D, D>,
 {
@@ -151,16 +163,67 @@ where
         Inverse::<Gemm>(PhantomData)
     }
     fn determinant(&self) -> T {
-        Determinant
+        Determinant(Some(cofactors))
     }
     fn ln_determinant(&self) -> T {
         LogDeterminant(of_cholesky(self))
     }
-    fn solve<R: Extent, C: Extent, S: Storage<T, R, C>>(&self, b: &Matrix<T, R, C, S>) -> OMatrix<T, R, C>
+    fn solve<R: Size, C: Size, S: Storage<T, R, C>>(&self, b: &Matrix<T, R, C, S>) -> OMatrix<T, R, C>
     where
         DefaultAllocator: Allocator<R, C>,
         ShapeConstraint: SameNumberOfRows<R, D>,
     {
         Solve(of_cholesky(self))
+    }
+}
+
+fn of_qr<T: Scalar + RealField, R: Size + DimMin<C>, C: Size>(qr: &QR<T, R, C>, gives: (bool, bool)) -> Orthogonal<Gemm>
+where
+    DefaultAllocator: Allocator<R, C> + Allocator<R> + Allocator<DimMinimum<R, C>> + Allocator<R, DimMinimum<R, C>> + Allocator<DimMinimum<R, C>, C>,
+{
+    Orthogonal { shape: qr.qr_internal().shape(), q: widened(&qr.q()), r: widened(&qr.r()), gives, kernel: PhantomData }
+}
+
+#[rules]
+impl<T: Scalar + RealField, R: Size + DimMin<C>, C: Size, S: Storage<T, R, C>> Matrix<T, R, C, S>
+where
+    DefaultAllocator: Allocator<R, C> + Allocator<R> + Allocator<DimMinimum<R, C>> + Allocator<R, DimMinimum<R, C>> + Allocator<DimMinimum<R, C>, C>,
+{
+    fn qr(self) -> QR<T, R, C> {
+        Same
+    }
+}
+
+#[rules]
+impl<T: Scalar + RealField, R: Size + DimMin<C, Output: Size>, C: Size> QR<T, R, C>
+where
+    DefaultAllocator: Allocator<R, C> + Allocator<R> + Allocator<DimMinimum<R, C>> + Allocator<R, DimMinimum<R, C>> + Allocator<DimMinimum<R, C>, C>,
+{
+    fn q(&self) -> OMatrix<T, R, DimMinimum<R, C>> {
+        of_qr(self, (true, false))
+    }
+    fn r(&self) -> OMatrix<T, DimMinimum<R, C>, C> {
+        of_qr(self, (false, true))
+    }
+    #[value((self.q(), self.r()))]
+    fn unpack(self) -> (OMatrix<T, R, DimMinimum<R, C>>, OMatrix<T, DimMinimum<R, C>, C>) {
+        of_qr(&self, (true, true))
+    }
+}
+
+#[rules]
+impl<T: Scalar + RealField, D: Size + DimMin<D, Output = D>> QR<T, D, D>
+where
+    DefaultAllocator: Allocator<D, D> + Allocator<D>,
+{
+    fn try_inverse(&self) -> Option<OMatrix<T, D, D>> {
+        Inverse::<Gemm>(PhantomData)
+    }
+    fn solve<R: Size, C: Size, S: Storage<T, R, C>>(&self, b: &Matrix<T, R, C, S>) -> Option<OMatrix<T, R, C>>
+    where
+        DefaultAllocator: Allocator<R, C>,
+        ShapeConstraint: SameNumberOfRows<R, D>,
+    {
+        |_| Solve(of_lu(&(self.q() * self.r()).lu()))
     }
 }

@@ -1,23 +1,22 @@
 //! The methods of matrices and vectors that give a new value or overwrite their receiver.
 
 use super::Gemm;
-use super::rotations::Cross;
-use super::types::Extent;
-use crate::__private as rt;
-use crate::libraries::Calls;
+use super::factorisations::cofactors;
+use crate::libraries::geometry::{self, Cross};
+use super::types::Size;
+use crate::libraries::{Calls, Dual};
 use crate::libraries::maps::*;
 use crate::values::scalar::Scalar;
 use core::marker::PhantomData;
-use nalgebra::allocator::{Allocator, SameShapeAllocator};
-use nalgebra::constraint::{DimEq, SameNumberOfColumns, SameNumberOfRows, ShapeConstraint};
-use nalgebra::{
-    DefaultAllocator, DimAdd, DimMin, DimSum, Matrix, MatrixSum, OMatrix, OVector, RealField, RowOVector,
-    Storage, StorageMut, U1, U2, U3, Vector, Vector3,
+use super::nalgebra::allocator::{Allocator, SameShapeAllocator};
+use super::nalgebra::constraint::{DimEq, SameNumberOfColumns, SameNumberOfRows, ShapeConstraint};
+use super::nalgebra::{
+ Const, DefaultAllocator, DimAdd, DimMin, DimMul, DimProd, DimSum, Matrix, MatrixSum, OMatrix, OVector, RealField, RowOVector, SVector, Storage, U1, U2, U3, Vector,
 };
-use tangent_macros::__rules as rules;
+use tangent_macros::rules;
 
-#[rules(MatrixRules)]
-impl<T: Scalar + RealField, R: Extent, C: Extent, S: Storage<T, R, C>> Matrix<T, R, C, S>
+#[rules]
+impl<T: Scalar + RealField, R: Size, C: Size, S: Storage<T, R, C>> Matrix<T, R, C, S>
 where
     DefaultAllocator: Allocator<R, C>,
 {
@@ -70,7 +69,72 @@ where
         PowerNorm(p)
     }
     fn amax(&self) -> T {
-        LargestMagnitude
+        Extreme { is_largest: true, of_magnitudes: true }
+    }
+    fn amin(&self) -> T {
+        Extreme { is_largest: false, of_magnitudes: true }
+    }
+    fn max(&self) -> T {
+        Extreme { is_largest: true, of_magnitudes: false }
+    }
+    fn min(&self) -> T {
+        Extreme { is_largest: false, of_magnitudes: false }
+    }
+    fn product(&self) -> T {
+        Products::of_all(self.len())
+    }
+    fn try_normalize(&self, #[constant] least: T) -> Option<OMatrix<T, R, C>> {
+        Direction
+    }
+    #[formula]
+    fn cap_magnitude(&self, most: T) -> OMatrix<T, R, C> {
+        geometry::scaled(self, if Dual::norm(self) > most.primal() { most / Dual::norm(self) } else { Dual::of(1.0) })
+    }
+    fn lower_triangle(&self) -> OMatrix<T, R, C> {
+        let rows = self.nrows();
+        Moves(move |_, i| (i % rows >= i / rows).then_some(i))
+    }
+    fn upper_triangle(&self) -> OMatrix<T, R, C> {
+        let rows = self.nrows();
+        Moves(move |_, i| (i % rows <= i / rows).then_some(i))
+    }
+    fn adjoint(&self) -> OMatrix<T, C, R>
+    where
+        DefaultAllocator: Allocator<C, R>,
+    {
+        let (rows, columns) = self.shape();
+        Picks(move |k| k / columns + k % columns * rows)
+    }
+    fn row_mean(&self) -> RowOVector<T, C>
+    where
+        DefaultAllocator: Allocator<U1, C>,
+    {
+        Sums(Walk::new([0], [(self.ncols(), [1]), (self.nrows(), [0])]), 1.0 / self.nrows() as f64)
+    }
+    fn column_mean(&self) -> OVector<T, R>
+    where
+        DefaultAllocator: Allocator<R>,
+    {
+        Sums(Walk::new([0], [(self.ncols(), [0]), (self.nrows(), [1])]), 1.0 / self.ncols() as f64)
+    }
+    #[formula]
+    fn perp<R2: Size, C2: Size, S2: Storage<T, R2, C2>>(&self, other: &Matrix<T, R2, C2, S2>) -> T
+    where
+        ShapeConstraint: SameNumberOfRows<R, U2> + SameNumberOfColumns<C, U1> + SameNumberOfRows<R2, U2> + SameNumberOfColumns<C2, U1>,
+    {
+        self[0] * other[1] - self[1] * other[0]
+    }
+    fn kronecker<R2: Size, C2: Size, S2: Storage<T, R2, C2>>(
+        &self,
+        rhs: &Matrix<T, R2, C2, S2>,
+    ) -> OMatrix<T, DimProd<R, R2>, DimProd<C, C2>>
+    where
+        R: DimMul<R2, Output: Size>,
+        C: DimMul<C2, Output: Size>,
+        DefaultAllocator: Allocator<DimProd<R, R2>, DimProd<C, C2>>,
+    {
+        let ((rows, columns), (height, width)) = (self.shape(), rhs.shape());
+        Times(Walk::new([0, 0], [(columns, [rows as isize, 0]), (width, [0, height as isize]), (rows, [1, 0]), (height, [0, 1])]))
     }
     fn norm_squared(&self) -> T {
         SquaredNorm
@@ -100,19 +164,19 @@ where
         let rows = self.nrows();
         Moves(move |_, i| Some(i % rows))
     }
-    fn dot<R2: Extent, C2: Extent, S2: Storage<T, R2, C2>>(&self, rhs: &Matrix<T, R2, C2, S2>) -> T
+    fn dot<R2: Size, C2: Size, S2: Storage<T, R2, C2>>(&self, rhs: &Matrix<T, R2, C2, S2>) -> T
     where
         ShapeConstraint: DimEq<R, R2> + DimEq<C, C2>,
     {
         Inner
     }
-    fn angle<R2: Extent, C2: Extent, S2: Storage<T, R2, C2>>(&self, other: &Matrix<T, R2, C2, S2>) -> T
+    fn angle<R2: Size, C2: Size, S2: Storage<T, R2, C2>>(&self, other: &Matrix<T, R2, C2, S2>) -> T
     where
         ShapeConstraint: DimEq<R, R2> + DimEq<C, C2>,
     {
         AngleBetween
     }
-    fn metric_distance<R2: Extent, C2: Extent, S2: Storage<T, R2, C2>>(
+    fn metric_distance<R2: Size, C2: Size, S2: Storage<T, R2, C2>>(
         &self,
         rhs: &Matrix<T, R2, C2, S2>,
     ) -> T
@@ -121,7 +185,7 @@ where
     {
         Distance
     }
-    fn tr_mul<R2: Extent, C2: Extent, S2: Storage<T, R2, C2>>(
+    fn tr_mul<R2: Size, C2: Size, S2: Storage<T, R2, C2>>(
         &self,
         rhs: &Matrix<T, R2, C2, S2>,
     ) -> OMatrix<T, C, C2>
@@ -134,45 +198,45 @@ where
     }
 }
 
-#[rules(ComponentRules)]
-impl<T: Scalar + RealField, R: Extent, C: Extent, S: Storage<T, R, C>> Matrix<T, R, C, S> {
-    fn component_mul<R2: Extent, C2: Extent, S2: Storage<T, R2, C2>>(
+#[rules]
+impl<T: Scalar + RealField, R: Size, C: Size, S: Storage<T, R, C>> Matrix<T, R, C, S> {
+    fn component_mul<R2: Size, C2: Size, S2: Storage<T, R2, C2>>(
         &self,
         rhs: &Matrix<T, R2, C2, S2>,
     ) -> MatrixSum<T, R, C, R2, C2>
     where
         DefaultAllocator: SameShapeAllocator<R, C, R2, C2>,
-        ShapeConstraint: SameNumberOfRows<R, R2, Representative: Extent>
-            + SameNumberOfColumns<C, C2, Representative: Extent>,
+        ShapeConstraint: SameNumberOfRows<R, R2, Representative: Size>
+            + SameNumberOfColumns<C, C2, Representative: Size>,
     {
         Times(Aligned)
     }
-    fn component_div<R2: Extent, C2: Extent, S2: Storage<T, R2, C2>>(
+    fn component_div<R2: Size, C2: Size, S2: Storage<T, R2, C2>>(
         &self,
         rhs: &Matrix<T, R2, C2, S2>,
     ) -> MatrixSum<T, R, C, R2, C2>
     where
         DefaultAllocator: SameShapeAllocator<R, C, R2, C2>,
-        ShapeConstraint: SameNumberOfRows<R, R2, Representative: Extent>
-            + SameNumberOfColumns<C, C2, Representative: Extent>,
+        ShapeConstraint: SameNumberOfRows<R, R2, Representative: Size>
+            + SameNumberOfColumns<C, C2, Representative: Size>,
     {
         Over(Aligned)
     }
-    fn cross<R2: Extent, C2: Extent, S2: Storage<T, R2, C2>>(
+    fn cross<R2: Size, C2: Size, S2: Storage<T, R2, C2>>(
         &self,
         rhs: &Matrix<T, R2, C2, S2>,
     ) -> MatrixSum<T, R, C, R2, C2>
     where
         DefaultAllocator: SameShapeAllocator<R, C, R2, C2>,
-        ShapeConstraint: SameNumberOfRows<R, R2, Representative: Extent>
-            + SameNumberOfColumns<C, C2, Representative: Extent>,
+        ShapeConstraint: SameNumberOfRows<R, R2, Representative: Size>
+            + SameNumberOfColumns<C, C2, Representative: Size>,
     {
         Cross
     }
 }
 
-#[rules(SquareRules)]
-impl<T: Scalar + RealField, D: Extent, S: Storage<T, D, D>> Matrix<T, D, D, S>
+#[rules]
+impl<T: Scalar + RealField, D: Size, S: Storage<T, D, D>> Matrix<T, D, D, S>
 where
     DefaultAllocator: Allocator<D, D> + Allocator<D>,
 {
@@ -188,15 +252,18 @@ where
     where
         D: DimMin<D, Output = D>,
     {
-        Determinant
+        Determinant(Some(cofactors))
+    }
+    fn symmetric_part(&self) -> OMatrix<T, D, D> {
+        Symmetrised
     }
     fn try_inverse(self) -> Option<OMatrix<T, D, D>> {
         Inverse::<Gemm>(PhantomData)
     }
 }
 
-#[rules(VectorRules)]
-impl<T: Scalar + RealField, D: Extent + DimAdd<U1, Output: Extent>, S: Storage<T, D>> Vector<T, D, S>
+#[rules]
+impl<T: Scalar + RealField, D: Size + DimAdd<U1, Output: Size>, S: Storage<T, D>> Vector<T, D, S>
 where
     DefaultAllocator: Allocator<DimSum<D, U1>>,
 {
@@ -209,44 +276,31 @@ where
     }
 }
 
-#[rules(OverwriteRules)]
-impl<T: Scalar, R: Extent, C: Extent, S: StorageMut<T, R, C>> Matrix<T, R, C, S> {
-    fn fill(&mut self, element: T) {
-        Overwrite(Walk::new([0, 0], [(self.len(), [1, 0])]))
-    }
-    fn copy_from<R2: Extent, C2: Extent, S2: Storage<T, R2, C2>>(&mut self, other: &Matrix<T, R2, C2, S2>)
-    where
-        ShapeConstraint: SameNumberOfRows<R, R2> + SameNumberOfColumns<C, C2>,
-    {
-        super::views::overwrite(self.nrows(), (0, 0), self.shape())
-    }
-    fn set_row<C2: Extent, S2: Storage<T, U1, C2>>(
-        &mut self,
-        #[constant] i: usize,
-        row: &Matrix<T, U1, C2, S2>,
-    ) where
-        ShapeConstraint: SameNumberOfColumns<C, C2>,
-    {
-        super::views::overwrite(self.nrows(), (i, 0), row.shape())
-    }
-    fn set_column<R2: Extent, S2: Storage<T, R2>>(&mut self, #[constant] j: usize, column: &Vector<T, R2, S2>)
-    where
-        ShapeConstraint: SameNumberOfRows<R, R2>,
-    {
-        super::views::overwrite(self.nrows(), (0, j), column.shape())
+#[rules]
+impl<T: Scalar + RealField, D: Size, S: Storage<T, D>> Vector<T, D, S>
+where
+    DefaultAllocator: Allocator<D>,
+{
+    fn lerp<S2: Storage<T, D>>(&self, other: &Vector<T, D, S2>, t: T) -> OVector<T, D> {
+        Interpolated
     }
 }
 
-#[rules(SwizzleRules3)]
-impl<T: Scalar, S: Storage<T, U3>> Vector<T, U3, S> {
-    fn xy(&self) -> OVector<T, U2> {
-        Picks(|k| k)
+#[rules]
+impl<T: Scalar + RealField, S: Storage<T, U3>> Vector<T, U3, S> {
+    #[formula]
+    fn cross_matrix(&self) -> OMatrix<T, U3, U3> {
+        geometry::matrix(|v| geometry::cross(self, v))
     }
 }
 
-#[rules(SwizzleRules4)]
-impl<T: Scalar, S: Storage<T, nalgebra::U4>> Vector<T, nalgebra::U4, S> {
-    fn xyz(&self) -> Vector3<T> {
-        Picks(|k| k)
-    }
+macro_rules! swizzles {
+    ($($name:ident $len:literal $at:tt;)*) => {$(
+        #[rules]
+        impl<T: Scalar, const D: usize, S: Storage<T, Const<D>>> Vector<T, Const<D>, S> {
+            #[value(SVector::from($at.map(|i: usize| self[i])))]
+            fn $name(&self) -> SVector<T, $len> { Picks(|k| $at[k]) }
+        }
+    )*};
 }
+swizzles!(xy 2 [0, 1]; xz 2 [0, 2]; yx 2 [1, 0]; yz 2 [1, 2]; xyz 3 [0, 1, 2]; yzx 3 [1, 2, 0]; zxy 3 [2, 0, 1]; zyx 3 [2, 1, 0];);

@@ -1,30 +1,28 @@
 //! `nalgebra`. The scalars of a matrix or a view go column by column, whatever its strides.
 
 mod constructors;
+mod decompositions;
 mod factorisations;
-mod geometry;
 mod methods;
+mod motions;
 mod operators;
+mod points;
+mod quaternions;
 mod rotations;
 mod spatial;
 mod types;
 mod views;
+mod writes;
 
-pub use nalgebra::{DMatrix, DVector, SMatrix, SVector};
+pub use {constructors::*, decompositions::*, factorisations::*, methods::*, motions::*, points::*};
+pub use {quaternions::*, rotations::*, views::*, writes::*};
 
-pub mod rules {
-    pub use super::constructors::*;
-    pub use super::factorisations::*;
-    pub use super::geometry::*;
-    pub use super::methods::*;
-    pub use super::views::*;
-}
-
-use super::maps::{Kernel, Layout};
+use super::version as nalgebra;
+use crate::libraries::maps::{Kernel, Layout};
 use crate::values::scalar::Scalar;
 use nalgebra::{Dyn, MatrixView, MatrixViewMut};
 
-pub struct Gemm;
+struct Gemm;
 
 impl Kernel for Gemm {
     fn multiply<T: Scalar>(factor: T, a: (&[T], Layout), b: (&[T], Layout), (c, layout): (&mut [T], Layout)) {

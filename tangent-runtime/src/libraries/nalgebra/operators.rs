@@ -1,18 +1,16 @@
 //! Arithmetic on matrices.
 
 use super::Gemm;
-use super::types::Extent;
-use crate::__private as rt;
+use super::types::Size;
 use crate::libraries::maps::{
     Aligned, FloatLeft, FloatRight, Layout, Minus, Negated, Over, Plus, Product, Times,
 };
 use crate::values::scalar::Scalar;
-use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
-use nalgebra::{Matrix, Point, RawStorage};
-use tangent_macros::__rules as rules;
+use super::nalgebra::{Matrix, Point, RawStorage, Rotation};
+use tangent_macros::rules;
 
 #[inline(always)]
-pub fn product(left: (usize, usize), right: (usize, usize)) -> Product<Gemm> {
+pub(super) fn product(left: (usize, usize), right: (usize, usize)) -> Product<Gemm> {
     Product::new(Layout::by_columns(left), Layout::by_columns(right), Layout::by_columns)
 }
 
@@ -22,13 +20,13 @@ macro_rules! operators {
         $(float $FloatOp:ident $float_op:ident [$($float_this:tt)*] $float_map:expr;)*
     ) => {
         $(#[rules]
-        impl<T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C>, R2: Extent, C2: Extent, S2: RawStorage<T, R2, C2>>
+        impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>, R2: Size, C2: Size, S2: RawStorage<T, R2, C2>>
             $Op for Matrix<T, R, C, S>
         {
             fn $op($($this)*, $rhs: Matrix<T, R2, C2, S2>) { $map }
         })*
         $(#[rules]
-        impl<T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C>> $FloatOp for Matrix<T, R, C, S> {
+        impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>> $FloatOp for Matrix<T, R, C, S> {
             fn $float_op($($float_this)*, rhs: T) { $float_map }
         })*
     };
@@ -40,6 +38,7 @@ operators! {
     matrix Mul mul [self] rhs product(self.shape(), rhs.shape());
     matrix AddAssign add_assign [&mut self] rhs Plus(Aligned);
     matrix SubAssign sub_assign [&mut self] rhs Minus(Aligned);
+    matrix MulAssign mul_assign [&mut self] rhs product(self.shape(), rhs.shape());
     float Mul mul [self] Times(FloatRight);
     float Div div [self] Over(FloatRight);
     float MulAssign mul_assign [&mut self] Times(FloatRight);
@@ -47,22 +46,29 @@ operators! {
 }
 
 #[rules]
-impl<T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C>> Mul for T {
+impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>> Mul for T {
     fn mul(self, rhs: Matrix<T, R, C, S>) {
         Times(FloatLeft)
     }
 }
 
 #[rules]
-impl<T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C>> Neg for Matrix<T, R, C, S> {
+impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>> Neg for Matrix<T, R, C, S> {
     fn neg(self) {
         Negated
     }
 }
 
 #[rules]
-impl<T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C>, const D: usize> Mul for Matrix<T, R, C, S> {
+impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>, const D: usize> Mul for Matrix<T, R, C, S> {
     fn mul(self, rhs: Point<T, D>) {
         product(self.shape(), (D, 1))
+    }
+}
+
+#[rules]
+impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>, const D: usize> Mul for Matrix<T, R, C, S> {
+    fn mul(self, rhs: Rotation<T, D>) {
+        product(self.shape(), (D, D))
     }
 }

@@ -1,132 +1,148 @@
-//! The formulas of three-dimensional geometry. A quaternion is `[i, j, k, w]`.
+//! Rotation matrices and unit complex numbers.
 
-use crate::libraries::Real;
-use crate::libraries::maps::{Formula, sparse};
+use super::nalgebra::{
+    Matrix3, Matrix4, RealField, Rotation, Rotation2, Rotation3, SMatrix, Storage, U3, Unit, UnitComplex, UnitQuaternion, Vector,
+    Vector2, Vector3,
+};
+use crate::libraries::Dual;
+use crate::libraries::geometry::*;
+use crate::libraries::maps::*;
+use crate::libraries::motion::{euler_angles, matrix_logarithm};
+use crate::values::scalar::Scalar;
+use tangent_macros::rules;
 
-pub struct Cross;
-
-sparse!([] Cross, Reads, Skips, |_, operand, at, _, entry| {
-    let other = at.x[1 - operand];
-    for (k, i, j) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
-        let (i, j) = if operand == 0 { (i, j) } else { (j, i) };
-        entry(k, i, other[j]);
-        entry(k, j, -other[i]);
+#[rules]
+impl<T: Scalar, const D: usize> Rotation<T, D> {
+    fn from_matrix_unchecked(matrix: SMatrix<T, D, D>) -> Self {
+        Same
     }
-});
-
-fn cross<S: Real>(a: &[S], b: &[S]) -> [S; 3] {
-    [(1, 2), (2, 0), (0, 1)].map(|(i, j)| a[i] * b[j] - a[j] * b[i])
+    fn matrix(&self) -> &SMatrix<T, D, D> {
+        Same
+    }
+    fn into_inner(self) -> SMatrix<T, D, D> {
+        Same
+    }
+    fn transpose(&self) -> Self {
+        Picks(|k| k / D + k % D * D)
+    }
 }
 
-fn dot<S: Real>(a: &[S], b: &[S]) -> S {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+#[rules]
+impl<T: Scalar + RealField> Rotation2<T> {
+    #[formula]
+    fn new(angle: T) -> Self {
+        plane_rotation(angle)
+    }
+    #[formula]
+    fn angle(&self) -> T {
+        self[1].atan2(self[0])
+    }
+    #[formula]
+    fn to_homogeneous(&self) -> Matrix3<T> {
+        homogeneous(self, 2, &[])
+    }
 }
 
-fn quaternion<S: Real>(imaginary: impl Fn(usize) -> S, real: S) -> [S; 4] {
-    [imaginary(0), imaginary(1), imaginary(2), real]
+#[rules]
+impl<T: Scalar + RealField> Rotation3<T> {
+    #[formula]
+    fn new<S: Storage<T, U3>>(axis: Vector<T, U3, S>) -> Self {
+        matrix(|v| rotate(&from_scaled_axis(axis), v))
+    }
+    #[formula]
+    fn from_scaled_axis<S: Storage<T, U3>>(axis: Vector<T, U3, S>) -> Self {
+        matrix(|v| rotate(&from_scaled_axis(axis), v))
+    }
+    #[formula]
+    fn from_axis_angle(axis: &Unit<Vector3<T>>, angle: T) -> Self {
+        about_matrix(axis, angle)
+    }
+    #[formula]
+    fn from_euler_angles(roll: T, pitch: T, yaw: T) -> Self {
+        let q = from_turns([(2, yaw), (1, pitch), (0, roll)]);
+        matrix(|v| rotate(&q, v))
+    }
+    #[formula]
+    fn rotation_between(from: &Vector3<T>, to: &Vector3<T>) -> Option<Rotation3<T>> {
+        let q = between(&normalized(from), &normalized(to));
+        matrix(|v| rotate(&q, v))
+    }
+    #[formula]
+    fn scaled_axis(&self) -> Vector3<T> {
+        matrix_logarithm(self)
+    }
+    #[formula]
+    fn angle(&self) -> T {
+        Dual::norm(&matrix_logarithm(self))
+    }
+    #[formula]
+    fn axis(&self) -> Option<Unit<Vector3<T>>> {
+        normalized(&matrix_logarithm(self))
+    }
+    #[formula]
+    fn axis_angle(&self) -> Option<(Unit<Vector3<T>>, T)> {
+        (normalized(&matrix_logarithm(self)), Dual::norm(&matrix_logarithm(self)))
+    }
+    #[formula]
+    fn angle_to(&self, other: &Self) -> T {
+        let row = |i: usize| [0, 1, 2].map(|j| self[i + 3 * j]);
+        Dual::norm(&matrix_logarithm(&each(9, |k| apply(other, 3, &row(k / 3))[k % 3])))
+    }
+    #[formula]
+    fn euler_angles(&self) -> (T, T, T) {
+        euler_angles(self)
+    }
+    #[formula]
+    fn to_homogeneous(&self) -> Matrix4<T> {
+        homogeneous(self, 3, &[])
+    }
 }
 
-fn conjugate<S: Real>(q: &[S]) -> [S; 4] {
-    quaternion(|i| -q[i], q[3])
+#[rules]
+impl<T: Scalar> From for Rotation3<T> {
+    #[formula]
+    fn from(q: UnitQuaternion<T>) -> Self {
+        matrix(|v| sandwich(q, v))
+    }
 }
 
-fn compose<S: Real>(p: &[S], q: &[S]) -> [S; 4] {
-    let across = cross(p, q);
-    quaternion(|i| p[3] * q[i] + q[3] * p[i] + across[i], p[3] * q[3] - dot(p, q))
+#[rules]
+impl<T: Scalar, const D: usize> From for SMatrix<T, D, D> {
+    fn from(rotation: Rotation<T, D>) -> Self {
+        Same
+    }
 }
 
-fn rotate<S: Real>(q: &[S], v: &[S]) -> [S; 3] {
-    let t = cross(q, v).map(|part| part + part);
-    let across = cross(q, &t);
-    [0, 1, 2].map(|i| t[i] * q[3] + across[i] + v[i])
-}
-
-fn transform<S: Real>(pose: &[S], p: &[S]) -> [S; 3] {
-    let turned = rotate(pose, p);
-    [0, 1, 2].map(|i| turned[i] + pose[4 + i])
-}
-
-fn from_scaled_axis<S: Real>(v: &[S]) -> [S; 4] {
-    let square = dot(v, v) * S::of(0.25);
-    // The half angle has no derivative at 0, and near there its quotient cancels. Its square is smooth.
-    let (sinc, cos) = if square.primal() < 0.25 {
-        let series = |first: f64| {
-            let term = |sum: S, n: f64| {
-                S::of(1.0) - sum * square / S::of((2.0 * n + first) * (2.0 * n + first + 1.0))
-            };
-            (0..10).rev().map(f64::from).fold(S::of(1.0), term)
-        };
-        (series(2.0), series(1.0))
-    } else {
-        let half = square.sqrt();
-        (half.sin() / half, half.cos())
-    };
-    quaternion(|i| v[i] * sinc * S::of(0.5), cos)
-}
-
-fn about<S: Real>(axis: &[S], angle: S) -> [S; 4] {
-    let half = angle * S::of(0.5);
-    quaternion(|i| axis[i] * half.sin(), half.cos())
-}
-
-fn from_euler_angles<S: Real>(angles: [&[S]; 3]) -> [S; 4] {
-    let [roll, pitch, yaw] =
-        [0, 1, 2].map(|n| about(&[0, 1, 2].map(|i| S::of(f64::from(i == n))), angles[n][0]));
-    compose(&yaw, &compose(&pitch, &roll))
-}
-
-/// By columns. Unlike `rotate`, it scales with the quaternion's squared length.
-fn matrix<S: Real>(q: &[S]) -> [S; 9] {
-    core::array::from_fn(|k| {
-        let unit = [0, 1, 2].map(|i| S::of(f64::from(i == k / 3)));
-        rotate(q, &unit)[k % 3] + unit[k % 3] * (dot(q, q) + q[3] * q[3] - S::of(1.0))
-    })
-}
-
-#[derive(Clone, Copy)]
-pub enum Spatial {
-    AboutAxis,
-    Compose,
-    ComposePoses,
-    Conjugate,
-    EulerAngles,
-    EulerMatrix,
-    Homogeneous,
-    InvertPose,
-    Matrix,
-    PlaneRotation,
-    PoseFromVectors,
-    Rotate,
-    RotateBack,
-    ScaledAxis,
-    ScaledAxisMatrix,
-    Transform,
-    TransformBack,
-}
-
-impl Formula for Spatial {
-    fn evaluate<S: Real>(&self, x @ [a, b, _]: [&[S]; 3], y: &mut [S]) {
-        let mut give = |parts: &[&[S]]| {
-            y.iter_mut().zip(parts.iter().copied().flatten()).for_each(|(y, &scalar)| *y = scalar);
-        };
-        match self {
-            Self::AboutAxis => give(&[&about(a, b[0])]),
-            Self::Compose => give(&[&compose(a, b)]),
-            Self::ComposePoses => give(&[&compose(a, b), &transform(a, &b[4..])]),
-            Self::Conjugate => give(&[&conjugate(a)]),
-            Self::EulerAngles => give(&[&from_euler_angles(x)]),
-            Self::EulerMatrix => give(&[&matrix(&from_euler_angles(x))]),
-            Self::Homogeneous => y.iter_mut().zip(a).for_each(|(y, &scalar)| *y = scalar / a[a.len() - 1]),
-            Self::InvertPose => give(&[&conjugate(a), &rotate(&conjugate(a), &a[4..]).map(|part| -part)]),
-            Self::Matrix => give(&[&matrix(a)]),
-            Self::PlaneRotation => give(&[&[a[0].cos(), a[0].sin(), -a[0].sin(), a[0].cos()]]),
-            Self::PoseFromVectors => give(&[&from_scaled_axis(b), a]),
-            Self::Rotate => give(&[&rotate(a, b)]),
-            Self::RotateBack => give(&[&rotate(&conjugate(a), b)]),
-            Self::ScaledAxis => give(&[&from_scaled_axis(a)]),
-            Self::ScaledAxisMatrix => give(&[&matrix(&from_scaled_axis(a))]),
-            Self::Transform => give(&[&transform(a, b)]),
-            Self::TransformBack => give(&[&rotate(&conjugate(a), &[0, 1, 2].map(|i| b[i] - a[4 + i]))]),
-        }
+#[rules]
+impl<T: Scalar + RealField> UnitComplex<T> {
+    #[formula]
+    fn new(angle: T) -> Self {
+        [angle.cos(), angle.sin()]
+    }
+    #[formula]
+    fn from_angle(angle: T) -> Self {
+        [angle.cos(), angle.sin()]
+    }
+    #[formula]
+    fn rotation_between(from: &Vector2<T>, to: &Vector2<T>) -> Self {
+        [plane_angle(from, to).cos(), plane_angle(from, to).sin()]
+    }
+    #[formula]
+    fn angle(&self) -> T {
+        self[1].atan2(self[0])
+    }
+    #[formula]
+    fn angle_to(&self, other: &Self) -> T {
+        plane_angle(self, other)
+    }
+    fn cos_angle(&self) -> T {
+        Picks(|_| 0)
+    }
+    fn sin_angle(&self) -> T {
+        Picks(|_| 1)
+    }
+    #[formula]
+    fn to_rotation_matrix(self) -> Rotation2<T> {
+        [self[0], self[1], -self[1], self[0]]
     }
 }

@@ -2,15 +2,15 @@
 //!
 //! Each is seen as its coordinates, free of its invariant. So the gradient by a unit quaternion is not of unit length.
 
-use crate::adjoint::{Adjoint, Carrier, Concrete, Structure};
-use crate::libraries::form::{form, operand};
+use super::nalgebra::{Isometry, Perspective3, Point, Quaternion, RealField, Rotation, SMatrix, Similarity, Translation, Unit};
+use crate::libraries::form::operand;
 use crate::libraries::values::{differentiable, parameter, varying};
-use crate::libraries::{Fixed, Form, Grid, Operand};
-use crate::support::rounding::Size;
+use crate::libraries::{Fixed, Grid, Operand, Scalars};
 use crate::sweeps::locate::Locate;
-use crate::sweeps::slot::Slot;
+use crate::values::differentiable::{Differentiable, Parameter};
+use crate::values::inspect::{Inspect, Inspector};
 use crate::values::scalar::Scalar;
-use nalgebra::{Isometry3, Point, Quaternion, Rotation, SMatrix, SVector, Translation, Unit, UnitQuaternion};
+use crate::values::shape::Shape;
 
 /// A type that wraps one static matrix.
 macro_rules! wrappers {
@@ -24,98 +24,102 @@ macro_rules! wrappers {
             $wrap
         });
         differentiable!([T: Scalar, $($generics)*] $Type, |$this| $write.iter_mut());
+
+        #[diagnostic::do_not_recommend]
+        impl<T: Scalar, Index, $($generics)*> Locate<Index> for $Type
+        where
+            SMatrix<T, $R, $C>: Locate<Index, Key = usize>,
+        {
+            type Key = usize;
+
+            #[inline(always)]
+            fn locate(&self, index: &Index) -> usize {
+                let $this = self;
+                $read.locate(index)
+            }
+        }
     )*};
 }
 
 wrappers! {
     [const D: usize] Point<T, D>, D 1, |p| p.coords, p.coords, |coords| Point { coords };
     [const D: usize] Translation<T, D>, D 1, |t| t.vector, t.vector, |vector| Translation { vector };
-    [const D: usize] Unit<SVector<T, D>>, D 1, |u| u.as_ref(), u.as_mut_unchecked(), |v| Unit::new_unchecked(v);
     [const D: usize] Rotation<T, D>, D D, |r| r.matrix(), r.matrix_mut_unchecked(), |m| Rotation::from_matrix_unchecked(m);
-    [] UnitQuaternion<T>, 4 1, |q| q.as_ref().coords, q.as_mut_unchecked().coords, |coords| Unit::new_unchecked(Quaternion { coords });
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Scalar, const D: usize> Locate<usize> for Point<T, D> {
-    type Key = usize;
-
-    #[inline(always)]
-    fn locate(&self, index: &usize) -> usize {
-        *index
-    }
-}
-
-/// The adjoint of an isometry.
-#[derive(Clone)]
-pub struct Pose<T>(Fixed<T, 4, 1>, Fixed<T, 3, 1>);
-
-impl<T: Scalar> Pose<T> {
-    #[inline(always)]
-    pub fn rotation(&mut self) -> &mut Fixed<T, 4, 1> {
-        &mut self.0
-    }
-
-    #[inline(always)]
-    pub fn translation(&mut self) -> &mut Fixed<T, 3, 1> {
-        &mut self.1
-    }
-}
-
-impl<T: Scalar> Adjoint for Pose<T> {
-    #[inline(always)]
-    fn nothing() -> Self {
-        Pose(Fixed::nothing(), Fixed::nothing())
-    }
-
-    #[inline(always)]
-    fn merge(&mut self, other: Self) {
-        self.0.merge(other.0);
-        self.1.merge(other.1);
-    }
-
-    fn scale(&mut self, factor: f64) {
-        self.0.scale(factor);
-        self.1.scale(factor);
-    }
-
-    fn all_finite(&self) -> bool {
-        self.0.all_finite() && self.1.all_finite()
-    }
-
-    fn measure(&self, size: &mut Size) {
-        self.0.measure(size);
-        self.1.measure(size);
-    }
-}
-
-impl<T> Carrier for Pose<T> {}
-impl<T: Scalar> Concrete for Pose<T> {}
-impl<T> Structure for Pose<T> {}
-
-/// The quaternion's coordinates, then the translation.
-pub struct Rigid;
-
-form! {
-    [] Rigid, Pose<T>, Pose<T>, [T; 7], |rigid|
-    len 7, zeros [T::zero(); 7],
-    flatten |Pose(Fixed([[i, j, k, w]]), Fixed([[x, y, z]]))| [i, j, k, w, x, y, z],
-    assemble |[i, j, k, w, x, y, z]| Pose(Fixed([[i, j, k, w]]), Fixed([[x, y, z]])),
-    edit |slot, edit| slot.if_lent(|pose| {
-        let mut scalars = rigid.flatten(pose.clone());
-        edit(&mut scalars);
-        *pose = rigid.assemble(scalars);
-    })
+    [] Quaternion<T>, 4 1, |q| q.coords, q.coords, |coords| Quaternion { coords };
 }
 
 operand! {
-    [T: Scalar] Isometry3<T>, Rigid, |pose| Rigid,
-        Rigid.flatten(Pose(Operand::<T>::scalars(&pose.rotation), Operand::<T>::scalars(&pose.translation)));
+    [T: Scalar, X: Operand<T>] Unit<X>, X::Form, |unit| unit.as_ref().form(), unit.as_ref().scalars();
+    [T: Scalar + RealField] Perspective3<T>, Grid<4, 4>, |lens| Grid, Fixed(lens.as_matrix().data.0);
+    [T: Scalar + RealField, R: Operand<T> + Differentiable + Clone, const D: usize] Similarity<T, R, D>,
+        (<Isometry<T, R, D> as Operand<T>>::Form, crate::libraries::Single),
+        |it| (it.isometry.form(), crate::libraries::Single),
+        it.isometry.scalars().into_iter().chain([it.scaling()]).collect::<Scalars<T>>();
 }
-varying!([T: Scalar] Isometry3<T>;);
-parameter!([T: Scalar] Isometry3<T>, Self, |pose| Isometry3 {
-    rotation: pose.rotation.zero_gradient(),
-    translation: pose.translation.zero_gradient(),
-});
-differentiable!([T: Scalar] Isometry3<T>, |pose| {
-    pose.rotation.as_mut_unchecked().coords.iter_mut().chain(&mut pose.translation.vector)
-});
+
+varying!([T: Scalar + RealField, R: Operand<T> + Differentiable + Clone, const D: usize] Similarity<T, R, D>;);
+
+crate::__value! {
+    impl[T: Scalar, R: Operand<T> + Differentiable + Clone, const D: usize] Isometry<T, R, D> as Pose, T
+    { rotation: R, translation: Translation<T, D> }
+}
+
+impl<X: crate::adjoint::Varying> crate::adjoint::Varying for Unit<X> {
+    type Adjoint = X::Adjoint;
+}
+
+impl<X: crate::adjoint::Varying> crate::values::outcome::Outcome for Unit<X> {
+    type Value = Self;
+    type With<G> = G;
+
+    #[inline(always)]
+    fn map_value<G>(self, f: impl FnOnce(Self) -> G) -> G {
+        f(self)
+    }
+}
+
+impl<X: Differentiable> Parameter for Unit<X> {
+    type Gradient = Self;
+
+    fn zero_gradient(&self) -> Self {
+        Unit::new_unchecked(self.as_ref().zero_gradient())
+    }
+
+    fn to_adjoint(&self) -> X::Adjoint {
+        self.as_ref().to_adjoint()
+    }
+
+    fn add_shape<'a>(&'a self, shape: &mut Shape<'a>) {
+        self.as_ref().add_shape(shape);
+    }
+}
+
+impl<X: Differentiable> Differentiable for Unit<X> {
+    fn assign(&mut self, adjoint: X::Adjoint) {
+        self.as_mut_unchecked().assign(adjoint);
+    }
+
+    fn visit_scalars(&self, visit: &mut impl FnMut(f64)) {
+        self.as_ref().visit_scalars(visit);
+    }
+
+    fn update_scalars(&mut self, update: &mut impl FnMut(f64) -> f64) {
+        self.as_mut_unchecked().update_scalars(update);
+    }
+}
+
+impl<X: Inspect> Inspect for Unit<X> {
+    fn inspect_with(&self, inspector: &mut impl Inspector) {
+        self.as_ref().inspect_with(inspector);
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<Index, X: Locate<Index>> Locate<Index> for Unit<X> {
+    type Key = X::Key;
+
+    #[inline(always)]
+    fn locate(&self, index: &Index) -> X::Key {
+        self.as_ref().locate(index)
+    }
+}

@@ -1,72 +1,21 @@
 //! Matrices as operands, parameters and places.
 
-use crate::adjoint::Adjoint;
+use crate::adjoint::probe::Probe;
 use crate::libraries::form::operand;
 use crate::libraries::values::{differentiable, parameter, varying};
-use crate::libraries::{Fixed, Form, Grid, List, Operand, Run, list_scalars};
+use crate::libraries::{Extent, Form, Grid, List, Memory, Operand, Ordered, Run, Shape, Strided, Viewing, list_scalars};
+use crate::sweeps::fallback::{Ruled, Side};
 use crate::support::sequence::Sequence;
 use crate::sweeps::locate::Locate;
 use crate::values::scalar::Scalar;
 use alloc::vec::Vec;
-use nalgebra::allocator::Allocator;
-use nalgebra::{
-    ArrayStorage, Const, DefaultAllocator, Dim, Dyn, Matrix, OMatrix, RawStorage, RawStorageMut, VecStorage,
-    ViewStorage,
-};
+use super::nalgebra::allocator::Allocator;
+use super::nalgebra::{Const, DefaultAllocator, Dim, Dyn, Matrix, OMatrix, RawStorage, RawStorageMut, ViewStorageMut};
 
-/// The form of a matrix.
-pub trait Shape<T>: Form<T, Adjoint: Adjoint, Lent = <Self as Form<T>>::Adjoint> {
-    fn of(len: usize) -> Self;
-    fn gather(len: usize, columns: impl Iterator<Item: Iterator<Item = T>>) -> Self::Scalars;
-    /// Takes the scalars if they are on the heap.
-    fn take(scalars: &mut Self::Scalars) -> Option<Vec<T>>;
-}
+/// A dimension that is known to be static or dynamic.
+pub trait Size: Dim + Extent {}
 
-impl<T: Scalar, const R: usize, const C: usize> Shape<T> for Grid<R, C> {
-    #[inline(always)]
-    fn of(_: usize) -> Self {
-        Grid
-    }
-
-    #[inline(always)]
-    fn gather(_: usize, columns: impl Iterator<Item: Iterator<Item = T>>) -> Fixed<T, R, C> {
-        let mut scalars = Fixed::<T, R, C>::nothing();
-        for (places, column) in scalars.0.iter_mut().zip(columns) {
-            places.iter_mut().zip(column).for_each(|(place, scalar)| *place = scalar);
-        }
-        scalars
-    }
-
-    #[inline(always)]
-    fn take(_: &mut Fixed<T, R, C>) -> Option<Vec<T>> {
-        None
-    }
-}
-
-impl<T: Scalar> Shape<T> for Run {
-    #[inline(always)]
-    fn of(len: usize) -> Self {
-        Run(len)
-    }
-
-    #[inline(always)]
-    fn gather(len: usize, columns: impl Iterator<Item: Iterator<Item = T>>) -> Vec<T> {
-        let mut scalars = Vec::with_capacity(len);
-        columns.for_each(|column| scalars.extend(column));
-        scalars
-    }
-
-    #[inline(always)]
-    fn take(scalars: &mut Vec<T>) -> Option<Vec<T>> {
-        Some(core::mem::take(scalars))
-    }
-}
-
-/// A dimension that is known to be static or dynamic. Only a matrix with two static ones has a fixed adjoint.
-pub trait Extent: Dim {
-    type AsRows<T: Scalar, C: Extent>: Shape<T>;
-    type AsColumns<T: Scalar, const R: usize>: Shape<T>;
-}
+impl<D: Dim + Extent> Size for D {}
 
 impl<const N: usize> Extent for Const<N> {
     type AsRows<T: Scalar, C: Extent> = C::AsColumns<T, N>;
@@ -78,30 +27,24 @@ impl Extent for Dyn {
     type AsColumns<T: Scalar, const R: usize> = Run;
 }
 
-/// Any storage but a mutable view, through which a write would change a value that its adjoint knows nothing of.
-pub trait Unshared {}
-
-impl<T, const R: usize, const C: usize> Unshared for ArrayStorage<T, R, C> {}
-impl<T, R: Dim, C: Dim> Unshared for VecStorage<T, R, C> {}
-impl<T, R: Dim, C: Dim, Down: Dim, Across: Dim> Unshared for ViewStorage<'_, T, R, C, Down, Across> {}
-
 operand! {
-    [T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C>] Matrix<T, R, C, S>, R::AsRows<T, C>,
+    [T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>] Matrix<T, R, C, S>, R::AsRows<T, C>,
         |matrix| Shape::of(matrix.len()), {
         let column = |j| (0..matrix.nrows()).map(move |i| matrix[(i, j)]);
         <R::AsRows<T, C>>::gather(matrix.len(), (0..matrix.ncols()).map(column))
     };
-    [T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C>] [Matrix<T, R, C, S>], List<R::AsRows<T, C>>,
+    [T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>] [Matrix<T, R, C, S>], List<R::AsRows<T, C>>,
         |parts| List(parts.iter().map(Operand::<T>::form).collect()), list_scalars(parts);
-    [T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C>] Vec<Matrix<T, R, C, S>>, List<R::AsRows<T, C>>,
+    [T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>] Vec<Matrix<T, R, C, S>>, List<R::AsRows<T, C>>,
         |parts| Operand::<T>::form(&parts[..]), list_scalars(parts);
 }
 
-varying!([T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C> + Unshared] Matrix<T, R, C, S>;);
+// The storage of a mutable view is not `Clone`. It stands for a part of its matrix, and has no adjoint of its own.
+varying!([T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C> + Clone] Matrix<T, R, C, S>;);
 
 /// A dynamic matrix of this shape that owns `scalars`. Fresh zeros stay untouched, and so cost no page faults.
 #[inline(always)]
-fn adopted<T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C>>(
+fn adopted<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>>(
     like: &Matrix<T, R, C, S>,
     scalars: &mut <R::AsRows<T, C> as Form<T>>::Scalars,
 ) -> Option<OMatrix<T, R, C>>
@@ -113,14 +56,14 @@ where
 }
 
 parameter! {
-    [T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C> + Unshared] Matrix<T, R, C, S>
-    where [DefaultAllocator: Allocator<R, C, Buffer<T>: Unshared>], OMatrix<T, R, C>,
+    [T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C> + Clone] Matrix<T, R, C, S>
+    where [DefaultAllocator: Allocator<R, C>], OMatrix<T, R, C>,
     |matrix| adopted(matrix, &mut Operand::<T>::form(matrix).zeros()).unwrap_or_else(|| matrix.map(|_| T::zero())),
     [matrix.nrows(), matrix.ncols()]
 }
 
 differentiable! {
-    [T: Scalar, R: Extent, C: Extent, S: RawStorageMut<T, R, C> + Unshared] Matrix<T, R, C, S>
+    [T: Scalar, R: Size, C: Size, S: RawStorageMut<T, R, C> + Clone] Matrix<T, R, C, S>
     where [DefaultAllocator: Allocator<R, C, Buffer<T> = S>], |matrix| matrix.iter_mut(),
     |scalars| adopted(matrix, scalars)
 }
@@ -151,5 +94,34 @@ impl<T, R: Dim, C: Dim, S: RawStorage<T, R, C>> Sequence for Matrix<T, R, C, S> 
     #[inline(always)]
     fn sequence_len(&self) -> usize {
         self.len()
+    }
+}
+
+impl<T, R: Dim, C: Dim, S: RawStorage<T, R, C>> Strided for Matrix<T, R, C, S> {
+    fn memory(&self) -> Memory {
+        let (down, across) = self.strides();
+        Memory::new(self.as_ptr(), [(self.ncols(), across as isize), (self.nrows(), down as isize)])
+    }
+}
+
+impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>> Viewing for Matrix<T, R, C, S> {
+    type Float = T;
+}
+
+// The methods of a mutable view must not run as plain calls.
+macro_rules! ruled {
+    ($([$($outer:tt)*] [$($borrow:tt)*])*) => {$(
+        impl<T: Scalar, R: Dim, C: Dim, Down: Dim, Across: Dim> Side<Ruled>
+            for $($outer)* Probe<$($borrow)* Matrix<T, R, C, ViewStorageMut<'_, T, R, C, Down, Across>>> {}
+    )*};
+}
+ruled!([&] [] [&] [&] [&&] [&mut]);
+
+impl<T, R, C, S> Ordered for Matrix<T, R, C, S> {
+    type Index = usize;
+
+    #[inline(always)]
+    fn index_at_(&self, position: usize) -> usize {
+        position
     }
 }

@@ -1,13 +1,13 @@
-//! Blocks of a matrix: views of them, and writes to them.
+//! Shared views of a matrix, and copies of its parts.
 
-use super::types::Extent;
-use crate::__private as rt;
-use crate::libraries::maps::{Overwrite, Picks, Same, Walk};
+use super::nalgebra::allocator::Allocator;
+use super::nalgebra::{Const, DefaultAllocator, DimRange, Dyn, IsContiguous, Matrix, MatrixView, OMatrix, RawStorage, ReshapableStorage, Storage, U1};
+use super::types::Size;
+use crate::libraries::Frame;
+use crate::libraries::maps::{Picks, Same};
 use crate::values::scalar::Scalar;
 use alloc::vec::Vec;
-use nalgebra::constraint::{SameNumberOfColumns, SameNumberOfRows, ShapeConstraint};
-use nalgebra::{Const, Dyn, IsContiguous, Matrix, MatrixView, RawStorage, RawStorageMut, U1};
-use tangent_macros::__rules as rules;
+use tangent_macros::rules;
 
 /// The block with this corner and `height` rows, in a matrix with `rows` rows.
 #[inline(always)]
@@ -15,62 +15,87 @@ fn block(rows: usize, (top, left): (usize, usize), height: usize) -> Picks<impl 
     Picks(move |k| top + k % height + (left + k / height) * rows)
 }
 
-pub(super) fn overwrite(
-    rows: usize,
-    (top, left): (usize, usize),
-    (height, width): (usize, usize),
-) -> Overwrite {
-    let start = top.wrapping_add(left.wrapping_mul(rows));
-    Overwrite(Walk::new([start, 0], [(width, [rows as isize, height as isize]), (height, [1, 1])]))
-}
-
-/// Each row has the names of the shared view, of the mutable one and of `view_mut(..).copy_from(..)`.
 macro_rules! views {
-    ($(
-        $view:ident $view_mut:ident $copy:ident [$($N:ident),*] ($($argument:ident: $Argument:ty),*)
-        $Rows:ty, $Columns:ty, $corner:expr;
-    )*) => {
-        #[rules(ViewRules)]
-        impl<T: Scalar, R: Extent, C: Extent, S: RawStorage<T, R, C>> Matrix<T, R, C, S> {
+    ($($view:ident [$($N:ident),*] ($($argument:ident: $Argument:ty),*) $Rows:ty, $Columns:ty, $corner:expr;)*) => {
+        #[rules]
+        impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>> Matrix<T, R, C, S> {
             $(fn $view<$(const $N: usize),*>(&self, $(#[constant] $argument: $Argument),*)
                 -> MatrixView<'_, T, $Rows, $Columns, S::RStride, S::CStride>
             {
                 |view| block(self.nrows(), $corner, view.nrows())
-            })*
-
-            fn as_slice(&self) -> &[T] where S: IsContiguous { Same }
-
-            #[value(self.column_iter().collect())]
-            fn column_iter(&self) -> Vec<MatrixView<'_, T, R, U1, S::RStride, S::CStride>> { Same }
-
-            #[value(self.row_iter().collect())]
-            fn row_iter(&self) -> Vec<MatrixView<'_, T, U1, C, S::RStride, S::CStride>> {
-                let (rows, columns) = self.shape();
-                Picks(move |k| k / columns + k % columns * rows)
-            }
-        }
-
-        #[rules(BlockRules)]
-        impl<T: Scalar, R: Extent, C: Extent, S: RawStorageMut<T, R, C>> Matrix<T, R, C, S> {
-            $(#[value(self.$view_mut::<$($N),*>($($argument),*).copy_from(other))]
-            fn $copy<$(const $N: usize,)* R2: Extent, C2: Extent, S2: RawStorage<T, R2, C2>>(
-&mut self, $(#[constant] $argument: $Argument,)* other: &Matrix<T, R2, C2, S2>)
-            where
-                ShapeConstraint: SameNumberOfRows<$Rows, R2> + SameNumberOfColumns<$Columns, C2>,
-            {
-                overwrite(self.nrows(), $corner, other.shape())
             })*
         }
     };
 }
 
 views! {
-    row row_mut row_mut_copy_from [] (i: usize) U1, C, (i, 0);
-    rows rows_mut rows_mut_copy_from [] (i: usize, count: usize) Dyn, C, (i, 0);
-    fixed_rows fixed_rows_mut fixed_rows_mut_copy_from [N] (i: usize) Const<N>, C, (i, 0);
-    column column_mut column_mut_copy_from [] (j: usize) R, U1, (0, j);
-    columns columns_mut columns_mut_copy_from [] (j: usize, count: usize) R, Dyn, (0, j);
-    fixed_columns fixed_columns_mut fixed_columns_mut_copy_from [N] (j: usize) R, Const<N>, (0, j);
-    view view_mut view_mut_copy_from [] (corner: (usize, usize), shape: (usize, usize)) Dyn, Dyn, corner;
-    fixed_view fixed_view_mut fixed_view_mut_copy_from [N, M] (i: usize, j: usize) Const<N>, Const<M>, (i, j);
+    row [] (i: usize) U1, C, (i, 0);
+    rows [] (i: usize, count: usize) Dyn, C, (i, 0);
+    fixed_rows [N] (i: usize) Const<N>, C, (i, 0);
+    column [] (j: usize) R, U1, (0, j);
+    columns [] (j: usize, count: usize) R, Dyn, (0, j);
+    fixed_columns [N] (j: usize) R, Const<N>, (0, j);
+    view [] (corner: (usize, usize), shape: (usize, usize)) Dyn, Dyn, corner;
+    fixed_view [N, M] (i: usize, j: usize) Const<N>, Const<M>, (i, j);
+}
+
+#[rules]
+impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>> Matrix<T, R, C, S> {
+    fn as_slice(&self) -> &[T]
+    where
+        S: IsContiguous,
+    {
+        Same
+    }
+    fn rows_range<I: DimRange<R, Size: Size>>(&self, #[constant] rows: I) -> MatrixView<'_, T, I::Size, C, S::RStride, S::CStride> {
+        |view| Frame::new(self).part(view)
+    }
+    fn columns_range<J: DimRange<C, Size: Size>>(&self, #[constant] columns: J) -> MatrixView<'_, T, R, J::Size, S::RStride, S::CStride> {
+        |view| Frame::new(self).part(view)
+    }
+    fn view_range<I: DimRange<R, Size: Size>, J: DimRange<C, Size: Size>>(
+        &self,
+        #[constant] rows: I,
+        #[constant] columns: J,
+    ) -> MatrixView<'_, T, I::Size, J::Size, S::RStride, S::CStride> {
+        |view| Frame::new(self).part(view)
+    }
+
+    // A loop reads the items of these iterators from a list.
+
+    #[value(self.column_iter().collect())]
+    fn column_iter(&self) -> Vec<MatrixView<'_, T, R, U1, S::RStride, S::CStride>> {
+        Same
+    }
+    #[value(self.row_iter().collect())]
+    fn row_iter(&self) -> Vec<MatrixView<'_, T, U1, C, S::RStride, S::CStride>> {
+        let (rows, columns) = self.shape();
+        Picks(move |k| k / columns + k % columns * rows)
+    }
+}
+
+#[rules]
+impl<T: Scalar, R: Size, C: Size, S: Storage<T, R, C>> Matrix<T, R, C, S> {
+    #[value(self.select_rows(rows))]
+    fn select_rows(&self, #[constant] rows: &[usize]) -> OMatrix<T, Dyn, C>
+    where
+        DefaultAllocator: Allocator<Dyn, C>,
+    {
+        let (height, picked) = (self.nrows(), rows.to_vec());
+        Picks(move |k| picked[k % picked.len()] + k / picked.len() * height)
+    }
+    #[value(self.select_columns(columns))]
+    fn select_columns(&self, #[constant] columns: &[usize]) -> OMatrix<T, R, Dyn>
+    where
+        DefaultAllocator: Allocator<R, Dyn>,
+    {
+        let (height, picked) = (self.nrows(), columns.to_vec());
+        Picks(move |k| k % height + picked[k / height] * height)
+    }
+    fn reshape_generic<R2: Size, C2: Size>(self, #[constant] rows: R2, #[constant] columns: C2) -> Matrix<T, R2, C2, S::Output>
+    where
+        S: ReshapableStorage<T, R, C, R2, C2> + Clone,
+    {
+        Same
+    }
 }

@@ -1,19 +1,16 @@
 //! The functions that make an array.
 
+use super::MISFIT;
 use super::walks::Part;
-use crate::__private as rt;
 use crate::adjoint::Varying;
 use crate::libraries::Calls;
-use crate::libraries::maps::{Moves, Picks, Same, Unrelated};
+use crate::libraries::maps::{Moves, Picks, Same, Spaced, Unrelated};
 use crate::values::scalar::Scalar;
 use alloc::vec::Vec;
-use ndarray::{
-    Array, Array1, Array2, ArrayBase, ArrayView, ArrayView1, Axis, Data, Dimension, IntoDimension, Ix1,
-    RemoveAxis, ShapeBuilder, ShapeError, StrideShape,
-};
-use tangent_macros::__rules as rules;
+use super::ndarray::*;
+use tangent_macros::rules;
 
-#[rules(OwnedRules)]
+#[rules]
 impl<T: Scalar, D: Dimension> Array<T, D> {
     // A shape counts as varying if it was read from a varying value in a way that the macro does not know.
     fn zeros<E: ShapeBuilder<Dim = D>>(#[constant] shape: E) -> Self {
@@ -31,6 +28,11 @@ impl<T: Scalar, D: Dimension> Array<T, D> {
     {
         Calls::Each(None)
     }
+    // The macro `array!` makes zeros, and this fills them.
+    #[value(Array::from_shape_vec(self.raw_dim(), scalars.to_vec()).expect(MISFIT))]
+    fn with_elements(self, scalars: &[T]) -> Self {
+        Moves(|operand, i| (operand == 1).then_some(i))
+    }
     fn from_shape_vec<E: Into<StrideShape<D>>>(
         #[constant] shape: E,
         scalars: Vec<T>,
@@ -39,7 +41,7 @@ impl<T: Scalar, D: Dimension> Array<T, D> {
     }
 }
 
-#[rules(BorrowedRules)]
+#[rules]
 impl<'a, T: Scalar, D: Dimension> ArrayView<'a, T, D> {
     fn from_shape<E: Into<StrideShape<D>>>(
         #[constant] shape: E,
@@ -49,16 +51,22 @@ impl<'a, T: Scalar, D: Dimension> ArrayView<'a, T, D> {
     }
 }
 
-#[rules(ListRules)]
+#[rules]
 impl<T: Scalar> Array1<T> {
     fn from_vec(scalars: Vec<T>) -> Self {
         Same
     }
+    fn from_iter(scalars: Vec<T>) -> Self {
+        Same
+    }
+    fn linspace(start: T, end: T, #[constant] len: usize) -> Self {
+        Spaced
+    }
 }
 
-#[rules(TableRules)]
+#[rules]
 impl<T: Scalar> Array2<T> {
-    fn from_diag<S: Data<Elem = T>>(diagonal: &ArrayBase<S, Ix1, T>) -> Self {
+    fn from_diag<S: Data<Elem = T>>(diagonal: &ArrayBase<S, Ix1>) -> Self {
         let step = diagonal.len() + 1;
         Moves(move |_, i| Some(i * step))
     }
@@ -89,7 +97,7 @@ impl<'a, T: Scalar> From for ArrayView1<'a, T> {
 fn joined<T, D: Dimension, E: Dimension>(
     axis: Axis,
     parts: &[ArrayView<'_, T, D>],
-    join: fn(Axis, &[ArrayView<'_, usize, D>]) -> Result<Array<usize, E>, ShapeError>,
+    join: Join<usize, D, E>,
 ) -> Picks<impl Fn(usize) -> usize + 'static + use<T, D, E>> {
     let mut next = 0..;
     let number =
@@ -100,18 +108,18 @@ fn joined<T, D: Dimension, E: Dimension>(
     Picks(move |k| positions[k])
 }
 
-/// The functions `concatenate` and `stack`, which lowering spells as methods of their parts.
-#[rules(JoiningRules)]
-impl<'a, T: Scalar, D: RemoveAxis> Vec<ArrayView<'a, T, D>> {
-    #[value(ndarray::concatenate(axis, &self))]
-    fn concatenate_along(self, #[constant] axis: Axis) -> Result<Array<T, D>, ShapeError> {
-        joined(axis, &self, ndarray::concatenate)
-    }
-    #[value(ndarray::stack(axis, &self))]
-    fn stack_along(self, #[constant] axis: Axis) -> Result<Array<T, D::Larger>, ShapeError>
-    where
-        D::Larger: RemoveAxis,
-    {
-        joined(axis, &self, ndarray::stack)
+type Join<T, D, E> = fn(Axis, &[ArrayView<'_, T, D>]) -> Result<Array<T, E>, ShapeError>;
+
+/// The functions `concatenate` and `stack`, which lowering spells as a method of their parts. It takes the function twice.
+#[rules]
+impl<'a, T: Scalar, D: Dimension> Vec<ArrayView<'a, T, D>> {
+    #[value(join(axis, &self))]
+    fn joined_by<E: Dimension>(
+        self,
+        #[constant] axis: Axis,
+        #[constant] join: Join<T, D, E>,
+        #[constant] join_positions: Join<usize, D, E>,
+    ) -> Result<Array<T, E>, ShapeError> {
+        joined(axis, &self, join_positions)
     }
 }

@@ -2,15 +2,15 @@
 
 use super::Gemm;
 use super::walks::{Part, address, order, sums};
-use crate::__private as rt;
 use crate::libraries::maps::Elementary::*;
-use crate::libraries::maps::{Each, Layout, Magnitudes, Product, Spread, Sums, Total};
-use crate::libraries::{Calls, Number, Operand, Order};
+use crate::libraries::maps::{Each, Layout, Magnitudes, Product, Products, Spread, Sums, Total};
+use crate::libraries::{Calls, Number, Operand, Order, Unshared};
 use crate::values::scalar::Scalar;
-use ndarray::linalg::Dot;
-use ndarray::{Array, ArrayBase, ArrayRef, Axis, DataMut, Dimension, RemoveAxis};
+use super::ndarray::linalg::Dot;
+use super::ndarray::*;
 use num_traits::FromPrimitive;
-use tangent_macros::__rules as rules;
+use super::array_refs;
+use tangent_macros::rules;
 
 /// A vector is a row on the left and a column on the right.
 fn product(left: &[usize], right: &[usize]) -> Product<Gemm> {
@@ -34,17 +34,19 @@ fn means(shape: &[usize], axis: Axis) -> Sums {
     sums(shape, axis, len_of(shape, axis))
 }
 
-fn mapping<T, D: Dimension>(mut array: &ArrayRef<T, D>) -> Order {
-    order(&mut array, |array, visited| drop(array.map(|x| visited.push(address(x)))))
+fn mapping<T, D: Dimension>(array: ArrayView<T, D>) -> Order {
+    order(array, |array, visited| drop(array.map(|x| visited.push(address(x)))))
 }
 
-fn mapping_in_place<T, D: Dimension>(mut array: &mut ArrayRef<T, D>) -> Order {
-    order(&mut array, |array, visited| array.map_inplace(|x| visited.push(address(x))))
+/// The methods that write go in the order of `fold`.
+fn folding<T, D: Dimension>(array: ArrayView<T, D>) -> Order {
+    order(array, |array, visited| array.fold((), |(), x| visited.push(address(x))))
 }
 
 macro_rules! methods {
     ($($name:ident $function:expr),*) => {
-        #[rules(ArrayRules)]
+        #[array_refs]
+#[rules]
         impl<T: Scalar + FromPrimitive, D: Dimension> ArrayRef<T, D> {
             #[value(Dot::dot(self, rhs))]
             fn dot<E: Dimension, Y: Operand<T>>(&self, rhs: &ArrayRef<T, E>) -> Y
@@ -71,18 +73,18 @@ macro_rules! methods {
                 spread(means(self.shape(), axis), len_of(self.shape(), axis), ddof, true)
             }
 
-            fn map(&self, f: fn(&T) -> T) -> Array<T, D> { Calls::Each(mapping(self)) }
-            fn mapv(&self, f: fn(T) -> T) -> Array<T, D> { Calls::Each(mapping(self)) }
-            fn mapv_inplace(&mut self, f: fn(T) -> T) { Calls::Each(mapping_in_place(self)) }
-            fn fold(&self, start: T, f: fn(T, &T) -> T) -> T {
-                Calls::Fold(order(&mut &*self, |array, visited| array.fold((), |(), x| visited.push(address(x)))))
+            fn map(&self, f: fn(&T) -> T) -> Array<T, D> { Calls::Each(mapping(self.view())) }
+            fn mapv(&self, f: fn(T) -> T) -> Array<T, D> { Calls::Each(mapping(self.view())) }
+            fn fold(&self, start: T, f: fn(T, &T) -> T) -> T { Calls::Fold(folding(self.view())) }
+            fn product(&self) -> T { Products::of_all(self.len()) }
+            fn product_axis(&self, #[constant] axis: Axis) -> Array<T, D::Smaller> where D: RemoveAxis {
+                Products(sums(self.shape(), axis, 1).0)
             }
 
-            fn fill(&mut self, element: T) { Part::whole(self.shape()).overwrite(&[]) }
-            fn assign<E: Dimension>(&mut self, source: &ArrayRef<T, E>) {
-                Part::whole(self.shape()).overwrite(source.shape())
-            }
-
+            #[pointwise]
+            fn powf(&self, exponent: T) -> Array<T, D> { self[0].powf(exponent) }
+            #[pointwise]
+            fn clamp(&self, least: T, most: T) -> Array<T, D> { self[0].max(least).min(most) }
             fn abs(&self) -> Array<T, D> { Magnitudes }
             fn powi(&self, #[constant] n: i32) -> Array<T, D> { Each(Power(n.into())) }
             $(fn $name(&self) -> Array<T, D> { Each($function) })*
@@ -90,16 +92,50 @@ macro_rules! methods {
     };
 }
 
-methods!(exp Exp, ln Ln, sqrt Sqrt, sin Sin, cos Cos, tanh Tanh, recip Power(-1), pow2 Power(2));
+methods!(exp Exp, ln Ln, sqrt Sqrt, sin Sin, cos Cos, recip Power(-1), pow2 Power(2), tan Tan, exp2 Exp2, log2 Log2, log10 Log10, cbrt Cbrt);
 
-#[rules(ConsumingRules)]
-impl<T: Scalar, S: DataMut<Elem = T>, D: Dimension> ArrayBase<S, D, T> {
-    #[value(array.mapv_into(f))]
+#[array_refs(only)]
+#[rules]
+impl<T: Scalar, D: Dimension> ArrayRef<T, D> {
+    fn tanh(&self) -> Array<T, D> {
+        Each(Tanh)
+    }
+    fn sinh(&self) -> Array<T, D> {
+        Each(Sinh)
+    }
+    fn cosh(&self) -> Array<T, D> {
+        Each(Cosh)
+    }
+    #[pointwise]
+    fn ln_1p(&self) -> Array<T, D> {
+        self[0].ln_1p()
+    }
+    #[pointwise]
+    fn exp_m1(&self) -> Array<T, D> {
+        self[0].exp_m1()
+    }
+}
+
+#[array_refs]
+#[rules]
+impl<T: Scalar, D: Dimension> ArrayRef<T, D> {
+    fn mapv_inplace(&mut self, f: fn(T) -> T) {
+        Calls::Each(folding(self.view()))
+    }
+    fn fill(&mut self, element: T) {
+        Part::whole(self.shape()).overwrite(&[])
+    }
+    fn assign<E: Dimension>(&mut self, source: &ArrayRef<T, E>) {
+        Part::whole(self.shape()).overwrite(source.shape())
+    }
+}
+
+#[rules]
+impl<T: Scalar, S: DataMut<Elem = T>, D: Dimension> ArrayBase<S, D> {
     fn mapv_into(self, f: fn(T) -> T) -> Self
     where
-        S: super::types::Unshared,
+        S: Unshared,
     {
-        let mut array = self;
-        Calls::Each(mapping_in_place(&mut array))
+        Calls::Each(folding(self.view()))
     }
 }

@@ -1,30 +1,23 @@
 //! `ndarray`. The scalars of an array or a view go in logical order, last index fastest, whatever its layout.
 
 mod constructors;
-mod lanes;
 mod methods;
 mod operators;
 mod types;
 mod views;
 mod walks;
 
-pub use lanes::{lane_len, lanes};
-pub use ndarray::{Array, Ix1, concatenate, stack};
+pub use {constructors::*, methods::*, views::*};
 
-pub mod rules {
-    pub use super::constructors::*;
-    pub use super::methods::*;
-    pub use super::views::*;
-}
-
-use super::maps::{Kernel, Layout};
+use super::{array_refs, version as ndarray};
+use crate::libraries::maps::{Kernel, Layout};
 use crate::values::scalar::Scalar;
 use ndarray::linalg::general_mat_mul;
 use ndarray::{ArrayView2, ArrayViewMut2, ShapeBuilder};
 
 const MISFIT: &str = "tangent: a layout fits its list";
 
-pub struct Gemm;
+struct Gemm;
 
 impl Kernel for Gemm {
     fn multiply<T: Scalar>(factor: T, a: (&[T], Layout), b: (&[T], Layout), (c, layout): (&mut [T], Layout)) {
@@ -35,7 +28,3 @@ impl Kernel for Gemm {
         general_mat_mul(factor, &a, &b, T::one(), &mut c);
     }
 }
-
-/// Compiles only if the two are the same function.
-#[inline(always)]
-pub fn same_function<F>(_: F, _: F) {}

@@ -1,14 +1,14 @@
 //! Arithmetic on arrays, with broadcasting.
 
-use crate::__private as rt;
 use crate::libraries::maps::{FloatLeft, FloatRight, Minus, Negated, Over, Plus, Times, Walk};
 use crate::values::scalar::Scalar;
-use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
-use ndarray::{ArrayBase, ArrayRef, Data, Dimension};
-use tangent_macros::__rules as rules;
+use super::ndarray::*;
+use super::array_refs;
+use tangent_macros::rules;
 
 macro_rules! between_arrays {
     ($Map:ident: $([$($generics:tt)*] $Left:ty, $Op:ident $op:ident [$($borrow:tt)*] $Right:ty;)*) => {$(
+        #[array_refs]
         #[rules]
         impl<T: Scalar, D: Dimension, E: Dimension, $($generics)*> $Op for $Left {
             fn $op($($borrow)* self, rhs: $Right) { $Map(Walk::broadcast([self.shape(), rhs.shape()])) }
@@ -18,6 +18,7 @@ macro_rules! between_arrays {
 
 macro_rules! with_floats {
     ($([$($generics:tt)*] $Left:ty, $Op:ident $op:ident [$($borrow:tt)*] $Right:ty => $map:expr;)*) => {$(
+        #[array_refs]
         #[rules]
         impl<T: Scalar, D: Dimension, $($generics)*> $Op for $Left {
             fn $op($($borrow)* self, rhs: $Right) { $map }
@@ -30,14 +31,21 @@ macro_rules! operators {
         between_arrays! {
             $Map:
             [S: Data<Elem = T>, S2: Data<Elem = T>] ArrayBase<S, D, T>, $Op $op [] ArrayBase<S2, E, T>;
-            [S: Data<Elem = T>] ArrayBase<S, D, T>, $Op $op [] &ArrayRef<T, E>;
-            [] &ArrayRef<T, D>, $Op $op [] &ArrayRef<T, E>;
             [S: Data<Elem = T>, S2: Data<Elem = T>] ArrayBase<S, D, T>, $Assign $assign [&mut] &ArrayBase<S2, E, T>;
         }
         with_floats! {
             [S: Data<Elem = T>] ArrayBase<S, D, T>, $Op $op [] T => $Map(FloatRight);
             [S: Data<Elem = T>] ArrayBase<S, D, T>, $Assign $assign [&mut] T => $Map(FloatRight);
             [S: Data<Elem = T>] T, $Op $op [] ArrayBase<S, D, T> => $Map(FloatLeft);
+        }
+        #[array_refs(only)]
+        between_arrays! {
+            $Map:
+            [S: Data<Elem = T>] ArrayBase<S, D, T>, $Op $op [] &ArrayRef<T, E>;
+            [] &ArrayRef<T, D>, $Op $op [] &ArrayRef<T, E>;
+        }
+        #[array_refs(only)]
+        with_floats! {
             [] &ArrayRef<T, D>, $Op $op [] T => $Map(FloatRight);
             [] T, $Op $op [] &ArrayRef<T, D> => $Map(FloatLeft);
         }
@@ -51,6 +59,7 @@ operators! {
     Div div DivAssign div_assign Over;
 }
 
+#[array_refs]
 #[rules]
 impl<T: Scalar, S: Data<Elem = T>, D: Dimension> Neg for ArrayBase<S, D, T> {
     fn neg(self) {
@@ -58,6 +67,7 @@ impl<T: Scalar, S: Data<Elem = T>, D: Dimension> Neg for ArrayBase<S, D, T> {
     }
 }
 
+#[array_refs(only)]
 #[rules]
 impl<T: Scalar, D: Dimension> Neg for &ArrayRef<T, D> {
     fn neg(self) {

@@ -1,22 +1,26 @@
-//! The methods that select or rearrange an array's elements, and writes to a selection.
+//! The methods that select or rearrange an array's elements.
 
-use super::types::Unshared;
 use super::walks::Part;
-use crate::__private as rt;
-use crate::libraries::maps::{Picks, Same};
+use crate::libraries::maps::{Moves, Picks, Same};
+use crate::libraries::{Frame, Strided, Unshared};
 use crate::values::scalar::Scalar;
 use alloc::vec::Vec;
-use ndarray::{
-    Array, ArrayBase, ArrayRef, ArrayView, ArrayView1, Axis, CowArray, Dimension, IntoDimension, Ix1, Ix2,
-    IxDyn, RemoveAxis, ShapeError, SliceArg,
-};
-use tangent_macros::__rules as rules;
+use super::ndarray::*;
+use super::array_refs;
+use tangent_macros::rules;
+
+/// Keeps the elements whose distance above the diagonal of the last two axes passes a test.
+fn triangle<F: Fn(isize) -> bool>(shape: &[usize], keeps: F) -> Moves<impl Fn(usize, usize) -> Option<usize> + use<F>> {
+    let last = shape.last_chunk::<2>().copied();
+    Moves(move |_, i| last.is_none_or(|[rows, columns]| keeps((i % columns) as isize - (i / columns % rows) as isize)).then_some(i))
+}
 
 fn others(rank: usize, axis: usize) -> impl Iterator<Item = usize> {
     (0..rank).filter(move |&other| other != axis)
 }
 
-#[rules(SelectionRules)]
+#[array_refs]
+#[rules]
 impl<T: Scalar, D: Dimension> ArrayRef<T, D> {
     fn view(&self) -> ArrayView<'_, T, D> {
         Same
@@ -37,10 +41,22 @@ impl<T: Scalar, D: Dimension> ArrayRef<T, D> {
         Part::permuted(self.shape(), (0..self.ndim()).rev()).gather()
     }
     fn diag(&self) -> ArrayView1<'_, T> {
-        Part::viewed(self, |whole| whole.diag()).gather()
+        |view| Frame::new(self).part(view)
     }
     fn slice<I: SliceArg<D>>(&self, #[constant] info: I) -> ArrayView<'_, T, I::OutDim> {
-        Part::viewed(self, |whole| whole.slice(&info)).gather()
+        |view| Frame::new(self).part(view)
+    }
+    fn slice_axis(&self, #[constant] axis: Axis, #[constant] indices: Slice) -> ArrayView<'_, T, D> {
+        |view| Frame::new(self).part(view)
+    }
+    fn as_standard_layout(&self) -> CowArray<'_, T, D> {
+        Same
+    }
+    fn triu(&self, #[constant] k: isize) -> Array<T, D> {
+        triangle(self.shape(), move |above| above >= k)
+    }
+    fn tril(&self, #[constant] k: isize) -> Array<T, D> {
+        triangle(self.shape(), move |above| above <= k)
     }
     fn index_axis(&self, #[constant] axis: Axis, #[constant] index: usize) -> ArrayView<'_, T, D::Smaller>
     where
@@ -86,18 +102,30 @@ impl<T: Scalar, D: Dimension> ArrayRef<T, D> {
     {
         Part::permuted(self.shape(), [axis.0].into_iter().chain(others(self.ndim(), axis.0))).gather()
     }
-
-    #[value(self.slice_mut(info).assign(source))]
-    fn slice_mut_assign<I: SliceArg<D>, E: Dimension>(
-        &mut self,
-        #[constant] info: I,
-        source: &ArrayRef<T, E>,
-    ) {
-        Part::viewed(self, |whole| whole.slice(&info)).overwrite(source.shape())
+    #[value(self.lanes(axis).into_iter().collect())]
+    fn lanes(&self, #[constant] axis: Axis) -> Vec<ArrayView1<'_, T>> {
+        |views| Frame::new(self).parts(views.iter().map(Strided::memory))
+    }
+    #[value(self.axis_chunks_iter(axis, size).collect())]
+    fn axis_chunks_iter(&self, #[constant] axis: Axis, #[constant] size: usize) -> Vec<ArrayView<'_, T, D>> {
+        |views| Frame::new(self).parts(views.iter().map(Strided::memory))
+    }
+    #[value(self.axis_windows(axis, size).into_iter().collect())]
+    fn axis_windows(&self, #[constant] axis: Axis, #[constant] size: usize) -> Vec<ArrayView<'_, T, D>> {
+        |views| Frame::new(self).parts(views.iter().map(Strided::memory))
+    }
+    #[value(self.exact_chunks(shape).into_iter().collect())]
+    fn exact_chunks<E: IntoDimension<Dim = D>>(&self, #[constant] shape: E) -> Vec<ArrayView<'_, T, D>> {
+        |views| Frame::new(self).parts(views.iter().map(Strided::memory))
+    }
+    #[value(self.windows(shape).into_iter().collect())]
+    fn windows<E: IntoDimension<Dim = D>>(&self, #[constant] shape: E) -> Vec<ArrayView<'_, T, D>> {
+        |views| Frame::new(self).parts(views.iter().map(Strided::memory))
     }
 }
 
-#[rules(LineRules)]
+#[array_refs]
+#[rules]
 impl<T: Scalar> ArrayRef<T, Ix2> {
     fn row(&self, #[constant] index: usize) -> ArrayView1<'_, T> {
         Part::at(self.shape(), Axis(0), index).gather()
@@ -105,42 +133,53 @@ impl<T: Scalar> ArrayRef<T, Ix2> {
     fn column(&self, #[constant] index: usize) -> ArrayView1<'_, T> {
         Part::at(self.shape(), Axis(1), index).gather()
     }
-
-    #[value(self.row_mut(index).assign(source))]
-    fn row_mut_assign<E: Dimension>(&mut self, #[constant] index: usize, source: &ArrayRef<T, E>) {
-        Part::at(self.shape(), Axis(0), index).overwrite(source.shape())
-    }
-    #[value(self.column_mut(index).assign(source))]
-    fn column_mut_assign<E: Dimension>(&mut self, #[constant] index: usize, source: &ArrayRef<T, E>) {
-        Part::at(self.shape(), Axis(1), index).overwrite(source.shape())
-    }
 }
 
-#[rules(ReshapingRules)]
-impl<T: Scalar, S: Unshared<Elem = T>, D: Dimension> ArrayBase<S, D, T> {
+#[rules]
+impl<T: Scalar, S: Data<Elem = T> + Unshared, D: Dimension> ArrayBase<S, D> {
     fn into_owned(self) -> Array<T, D> {
         Same
     }
-    fn into_dyn(self) -> ArrayBase<S, IxDyn, T> {
+    fn into_dyn(self) -> ArrayBase<S, IxDyn> {
         Same
     }
-    fn into_dimensionality<E: Dimension>(self) -> Result<ArrayBase<S, E, T>, ShapeError> {
+    fn into_dimensionality<E: Dimension>(self) -> Result<ArrayBase<S, E>, ShapeError> {
         Same
     }
-    fn insert_axis(self, #[constant] axis: Axis) -> ArrayBase<S, D::Larger, T> {
+    fn insert_axis(self, #[constant] axis: Axis) -> ArrayBase<S, D::Larger> {
         Same
     }
     fn into_shape_with_order<E: IntoDimension>(
         self,
         #[constant] shape: E,
-    ) -> Result<ArrayBase<S, E::Dim, T>, ShapeError> {
+    ) -> Result<ArrayBase<S, E::Dim>, ShapeError> {
         Same
     }
-    fn remove_axis(self, #[constant] axis: Axis) -> ArrayBase<S, D::Smaller, T>
+    fn remove_axis(self, #[constant] axis: Axis) -> ArrayBase<S, D::Smaller>
     where
         D: RemoveAxis,
     {
         Part::at(self.shape(), axis, 0).gather()
+    }
+    fn slice_move<I: SliceArg<D>>(self, #[constant] info: I) -> ArrayBase<S, I::OutDim> {
+        let frame = Frame::new(&self);
+        |part| frame.part(part)
+    }
+    fn index_axis_move(self, #[constant] axis: Axis, #[constant] index: usize) -> ArrayBase<S, D::Smaller>
+    where
+        D: RemoveAxis,
+    {
+        Part::at(self.shape(), axis, index).gather()
+    }
+    fn into_diag(self) -> ArrayBase<S, Ix1> {
+        let frame = Frame::new(&self);
+        |part| frame.part(part)
+    }
+    fn into_flat(self) -> ArrayBase<S, Ix1>
+    where
+        S: DataOwned,
+    {
+        Same
     }
     fn reversed_axes(self) -> Self {
         Part::permuted(self.shape(), (0..self.ndim()).rev()).gather()
@@ -148,5 +187,13 @@ impl<T: Scalar, S: Unshared<Elem = T>, D: Dimension> ArrayBase<S, D, T> {
     fn permuted_axes<E: IntoDimension<Dim = D>>(self, #[constant] axes: E) -> Self {
         let axes = axes.into_dimension();
         Part::permuted(self.shape(), (0..axes.ndim()).map(|at| axes[at])).gather()
+    }
+}
+
+#[rules]
+impl<'a, T: Scalar, D: Dimension> ArrayView<'a, T, D> {
+    fn split_at(self, #[constant] axis: Axis, #[constant] index: usize) -> (ArrayView<'a, T, D>, ArrayView<'a, T, D>) {
+        let frame = Frame::new(&self);
+        |(before, after)| frame.parts([before.memory(), after.memory()])
     }
 }

@@ -3,7 +3,7 @@
 use crate::libraries::Order;
 use crate::libraries::maps::{Gather, Overwrite, Sums, Walk, strides};
 use alloc::vec::Vec;
-use ndarray::{ArrayRef, ArrayView, Axis, Dimension};
+use super::ndarray::*;
 
 /// Where a part starts in the logical order of the whole, and its axes' lengths and strides there.
 pub struct Part {
@@ -14,17 +14,6 @@ pub struct Part {
 impl Part {
     pub fn whole(shape: &[usize]) -> Part {
         Part { start: 0, axes: shape.iter().copied().zip(strides(shape)).collect() }
-    }
-
-    /// What `view` selects. In a standard layout, the library's own strides tell.
-    pub fn viewed<T: Clone, D: Dimension, E: Dimension>(
-        whole: &ArrayRef<T, D>,
-        view: impl FnOnce(&ArrayRef<T, D>) -> ArrayView<'_, T, E>,
-    ) -> Part {
-        let whole = whole.as_standard_layout();
-        let part = view(&whole);
-        let start = part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr()) / size_of::<T>();
-        Part { start, axes: part.shape().iter().copied().zip(part.strides().iter().copied()).collect() }
     }
 
     /// The elements at one index along an axis. Both are for the library to check.
@@ -42,7 +31,7 @@ impl Part {
     }
 
     /// How an owned array lies in the `Vec` that it was made from.
-    pub fn in_memory<T, D: Dimension>(array: &ArrayRef<T, D>) -> Part {
+    pub fn in_memory<S: Data, D: Dimension>(array: &ArrayBase<S, D>) -> Part {
         let axes: Vec<_> = array.shape().iter().copied().zip(array.strides().iter().copied()).collect();
         let backwards = axes.iter().filter(|axis| axis.1 < 0);
         Part {
@@ -88,15 +77,12 @@ pub fn address<T>(element: &T) -> usize {
 }
 
 /// The order in which the library visits elements depends on their layout. `rehearse` lists their addresses in it.
-pub fn order<A, T, D: Dimension>(array: &mut A, rehearse: impl FnOnce(&mut A, &mut Vec<usize>)) -> Order
-where
-    A: core::ops::Deref<Target = ArrayRef<T, D>>,
-{
+pub fn order<T, D: Dimension>(array: ArrayView<T, D>, rehearse: impl FnOnce(&ArrayView<T, D>, &mut Vec<usize>)) -> Order {
     if array.is_standard_layout() {
         return None;
     }
     let mut visited = Vec::with_capacity(array.len());
-    rehearse(array, &mut visited);
+    rehearse(&array, &mut visited);
     // Stable, since a broadcast repeats addresses.
     let sorted = |addresses: Vec<usize>| {
         let mut positions: Vec<usize> = (0..addresses.len()).collect();

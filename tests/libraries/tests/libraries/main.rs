@@ -13,16 +13,20 @@ mod differential_equations;
 mod edges;
 mod equations;
 mod factorisations;
+mod generic;
 mod geometry;
 mod large_systems;
 mod layouts;
 mod matrices;
 mod offered_solver;
-mod refusals;
+mod own_rules;
+mod singular_points;
 mod solvers;
 mod special;
 mod staircases;
 mod statistics;
+mod tables;
+mod third_order;
 mod tuning;
 
 /// Distinct numbers of order 1, with none near 0.

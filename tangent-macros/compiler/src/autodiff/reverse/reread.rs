@@ -107,6 +107,7 @@ impl Handed {
 fn readable(vars: &Vars, mut place: Place) -> Option<Place> {
     for step in &mut place.path {
         match step {
+            _ if step.has_only_key() => return None,
             Step::Keyed { index, .. } => *step = Step::Index(index.clone()),
             Step::Index(_) | Step::Range(..) | Step::Field(_) | Step::Deref => {}
             _ => return None,

@@ -104,3 +104,24 @@ pub fn template(attributes: &[Attribute], function: &syn::ItemFn, module: Module
         text: (arguments.to_token_stream().to_string(), bare.to_token_stream().to_string()),
     })
 }
+
+/// The entries of a `#[rules]` table, each of which counts as a template.
+pub fn rules(attributes: &[Attribute], block: &syn::ItemImpl, module: ModuleId) -> Option<Vec<Template>> {
+    attributes.iter().find(|it| is_named(it, "rules"))?;
+    let owner = crate::syntax::written_types::constructor(&block.self_ty).unwrap_or_default().0;
+    let entry = |item: &syn::ImplItem| {
+        let syn::ImplItem::Fn(function) = item else { return None };
+        let name = function.sig.ident.to_string();
+        let (path, text) = (vec![owner.clone(), name.clone()], Default::default());
+        Some(Template {
+            module,
+            is_adjoint: true,
+            is_renamed: false,
+            name,
+            path,
+            has_float_result: false,
+            text,
+        })
+    };
+    Some(block.items.iter().filter_map(entry).collect())
+}

@@ -136,6 +136,9 @@ impl Collector {
 
     pub(super) fn impl_block(&mut self, item: &syn::ItemImpl, setting: &Setting) {
         let (id, marks) = (ImplId(self.index.impls.len()), flattened(&item.attrs));
+        if let Some(templates) = attributes::rules(&marks, item, setting.module) {
+            return self.index.templates.extend(templates);
+        }
         let options = attributes::options(&marks, setting.options.as_ref());
         let types = item.items.iter().filter(|it| matches!(it, syn::ImplItem::Type(_))).cloned().collect();
         let syn::ItemImpl { generics: list, trait_, self_ty, .. } = item;

@@ -73,6 +73,8 @@ impl Collector {
         } else if let Some(rules) = self.rules_of(call) {
             let text = self.macro_names.get(&name).cloned().flatten().filter(|_| !is_conditional(item));
             self.expand(&rules, text, call, setting);
+        } else if let ("value", Some(ty)) = (&*name, valued_type(call)) {
+            self.index.valued.insert(ty);
         } else if name == "differentiable" {
             let last = call.path.segments.last().map(|last| setting.position(last.ident.span()));
             self.index[setting.module].offer = last;
@@ -168,4 +170,13 @@ impl Collector {
         }
         found
     }
+}
+
+/// The name of the type that `value!` lets carry derivatives.
+fn valued_type(call: &syn::Macro) -> Option<String> {
+    let mut tokens = call.tokens.clone().into_iter();
+    tokens.next().filter(|first| first.to_string() == "impl")?;
+    let path =
+        tokens.skip(1).map(|it| it.to_string()).take_while(|it| !["<", "as", "="].contains(&it.as_str()));
+    path.last()
 }

@@ -35,8 +35,15 @@ pub fn definition(
         }
     };
     if !function.signature.result.is_float() {
-        let stand_in = stand_in(quote!(#rt::no_tangent::<Self, R>()));
-        return (head, quote!({ #stand_in #holder::given_tangent(#(#names),*) }));
+        let (stand_in, rows) =
+            (stand_in(quote!(::core::unreachable!())), by_rows(template, function, &names));
+        let body = quote!({
+            use #rt as rt;
+            use rt::NoTangentGiven as _;
+            #stand_in
+            if #holder::IS_TANGENT_GIVEN { #holder::given_tangent(#(#names),*) } else { #rows }
+        });
+        return (head, body);
     }
     let (count, out, value) = (template.arguments().len(), names.last(), local("value", 0));
     let (mut prepare, mut slots, mut terms) = (Vec::new(), Vec::new(), Vec::new());
@@ -80,6 +87,32 @@ pub fn definition(
         #value
     });
     (head, body)
+}
+
+/// Forward mode for a result that is no float, from the adjoint template.
+fn by_rows(template: &Template, function: &Function, names: &[proc_macro2::Ident]) -> TokenStream {
+    let (count, out, value) = (template.arguments().len(), names.last(), local("value", 0));
+    let (mut keep, mut directions) = (Vec::new(), Vec::new());
+    for (at, (parameter, name)) in function.signature.parameters.iter().zip(template.arguments()).enumerate()
+    {
+        let (slot, kept) = (&names[count + at], local("kept", at));
+        if !parameter.ty.is_ref() && (parameter.mode != Mode::Constant || template.body.mentions(name)) {
+            keep.push(quote!(let #kept = rt::keep_owned(&#name);));
+        }
+        if let Mode::Varying(form) = parameter.mode {
+            directions.push(direction(form, quote!(#name), quote!(#slot)));
+        }
+    }
+    let ((_, rename), along) = (function.receiver(template.arguments()), local("direction", 0));
+    let (result, call, row) = (template.result(), template.call(), super::rows::row(template, function));
+    quote! {
+        #rename
+        #(#keep)*
+        let #along = rt::concatenated([#(rt::Differentiable::to_scalars(&#directions)),*]);
+        let #value: #result = #call;
+        *#out = rt::along_rows(&#value, &#along, #row);
+        #value
+    }
 }
 
 /// The function of a free function's companion that takes several directions. A scalar adjoint of floats serves all

@@ -7,6 +7,7 @@ mod body;
 mod forward;
 mod higher;
 mod reverse;
+mod rows;
 mod target;
 mod template;
 
@@ -63,9 +64,6 @@ fn companion(template: &Template, function: &Function, errors: &mut Vec<Error>) 
     let body = reverse::body(template, function);
     let (tangent, tangent_body) = forward::definition(template, function, errors);
     let Orders { defined: higher, .. } = higher::expand(template, function, errors);
-    let has_tangent = (!function.signature.result.is_float()).then(|| {
-        quote!(pub const HAS_TANGENT: bool = { #[allow(unused_imports)] use #rt::NoTangentGiven as _; Self::IS_TANGENT_GIVEN };)
-    });
     let by_path = by_path(template, function);
     let directions = forward::directions(function);
     let alias = template.target.is_renamed.then(|| alias(template, function));
@@ -77,7 +75,6 @@ fn companion(template: &Template, function: &Function, errors: &mut Vec<Error>) 
         #attributes
         impl #name {
             pub const SIDE: #rt::Ruled = #rt::Ruled;
-            #has_tangent
 
             #[inline]
             pub #head #body

@@ -5,12 +5,12 @@ use super::{Entry, Head, Outcome, tuple};
 use crate::ir::Level;
 use crate::items::auxiliary::Extras;
 use crate::items::names::{local, rt};
-use crate::items::{bounds, missing_tangents, tangent};
+use crate::items::{bounds, tangent};
 use crate::signature::Mode;
 use crate::syntax::written_types::bare;
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Type, parse_quote};
+use syn::Type;
 
 impl Entry<'_> {
     /// The parameters that take direction number `set`.
@@ -79,14 +79,6 @@ impl Entry<'_> {
             let mut #of_value: #seed_type = #rt::nothing();
             let #value = #call;
         };
-        self.forward_only().define(head, &outcome, statements, tail)
-    }
-
-    /// The same, for the entry points that run forward mode.
-    pub(super) fn forward_only(&self) -> Self {
-        let (rt, mut entry) = (rt(), Entry { generics: self.generics.clone(), ..Entry::new(self.function) });
-        let bound = |condition| parse_quote!(for<'__any> #rt::Holds<{ #condition }>: #rt::HasTangents);
-        bounds::add(&mut entry.generics, missing_tangents::has_tangents(self.function).map(bound));
-        entry
+        self.define(head, &outcome, statements, tail)
     }
 }

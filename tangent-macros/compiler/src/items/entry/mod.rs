@@ -72,7 +72,7 @@ fn derivatives(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         when("grad", |it| it.grad()).into_iter().chain(when("value_and_grad", |it| it.value_and_grad())),
     );
     items.extend(when("grad_into", |it| it.grad_into()).into_iter().chain(when("vjp", |it| it.vjp())));
-    items.extend(entry.repeating().filter(|_| jacobians).map(|entry| entry.forward_only().jacobians(errors)));
+    items.extend(entry.repeating().filter(|_| jacobians).map(|entry| entry.jacobians(errors)));
     items.extend(entry.repeating().filter(|_| hessians).map(Entry::hessians));
     items.extend(when("forward backward", |it| it.forward().into_iter().chain(it.backward()).collect()));
     items.extend(has_jvp.then(|| entry.jvp()));

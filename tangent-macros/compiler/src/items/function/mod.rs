@@ -17,7 +17,7 @@ use crate::readable::Listing;
 use crate::signature::{Mode, Parameter, Place, Scope, Signature};
 use crate::syntax::offline;
 use crate::syntax::options::Options;
-use crate::syntax::written_types::{last_segment, mentions, peeled, result_of, shows_lifetime};
+use crate::syntax::written_types::{is_mutable_view, last_segment, mentions, peeled, result_of, shows_lifetime};
 use crate::types::Site;
 use error_guards::ErrorGuards;
 use proc_macro2::TokenStream;
@@ -344,6 +344,10 @@ impl<'a> Function<'a> {
     }
 
     pub fn has_entry_points(&self) -> bool {
+        // A mutable view has no gradient of its own.
+        if self.signature.parameters.iter().any(|it| is_mutable_view(peeled(&it.written))) {
+            return false;
+        }
         !(self.is_callee_only()
             || self.is_offered
             || self.is_minimal && matches!(self.visibility, syn::Visibility::Inherited)

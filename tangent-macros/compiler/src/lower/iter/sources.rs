@@ -166,7 +166,9 @@ impl Lower<'_> {
         }
         let receiver = self.lent(&call.receiver, &Ty::Unknown);
         let (place, mutable) = (self.base(receiver), name.ends_with("_mut"));
-        let Some(size) = call.args.first() else { return self.elements(place, mutable) };
+        let Some(size) = call.args.first() else {
+            return self.elements(place, mutable, self.receiver_kind(&call.receiver).is_some());
+        };
         let place = self.pinned(place, mutable);
         let (size, len) = (self.integer(size), self.length(&place));
         let counter = match name.as_str() {
@@ -205,12 +207,29 @@ impl Lower<'_> {
         self.variable(borrow).into()
     }
 
-    fn elements(&mut self, place: Place, mutable: bool) -> Iter {
+    /// The index of an element of an array with several axes is not its position.
+    fn element_at(&mut self, place: &Place, position: Expr) -> Step {
+        let key = self.settled_integer(position);
+        let index =
+            self.code(quote!(__0.index_at_(__1)), vec![Expr::Read(place.clone()), key.clone()], Ty::Discrete);
+        let index = self.variable(index);
+        let index = self.cloned_key(index);
+        if self.vars.is_varying(place) { Step::Keyed { index, key } } else { Step::Index(index) }
+    }
+
+    /// `is_std` says that inference has found one of std's sequences.
+    fn elements(&mut self, place: Place, mutable: bool, is_std: bool) -> Iter {
         let place = self.pinned(place, mutable);
         let len = self.length(&place);
         let is_of_library = cfg!(feature = "libraries") && self.vars.type_of(&place).peeled().is_named();
+        let may_be_array = cfg!(feature = "ndarray") && !self.vars.type_of(&place).is_seq() && !is_std;
         let elements = Indexed::new(len, move |lower, request| {
-            lower.borrow(mutable, place.clone().then(Step::Index(request.position))).into()
+            let step = if may_be_array {
+                lower.element_at(&place, request.position)
+            } else {
+                Step::Index(request.position)
+            };
+            lower.borrow(mutable, place.clone().then(step)).into()
         });
         Iter::Indexed(Indexed {
             markers: Rc::new(if is_of_library { Markers::NONE } else { Markers::ALL }),
@@ -238,7 +257,7 @@ impl Lower<'_> {
                 self.settle(term.into())
             };
             let place = self.base(term);
-            return self.elements(place, mutable);
+            return self.elements(place, mutable, false);
         }
         let (element, is_in_place) = (term.ty.element(), !matches!(term.ty, Ty::Seq(SeqKind::Array, _)));
         let owner = Place::from(self.variable(term));

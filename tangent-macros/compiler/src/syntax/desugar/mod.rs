@@ -2,6 +2,7 @@
 //!
 //! A pass is one file and one line of [`PASSES`]. None enters a nested item.
 
+mod azip;
 mod destructuring;
 mod format_string;
 mod fresh;
@@ -32,6 +33,7 @@ pub struct Pass {
 /// In order. `unique_names` stays last, so that it also sees the bindings that the others make.
 pub const PASSES: &[Pass] = &[
     Pass { name: "groups", run: groups::run },
+    Pass { name: "azip", run: azip::run },
     Pass { name: "parameters", run: parameters::run },
     Pass { name: "if_let", run: if_let::run },
     Pass { name: "destructuring", run: destructuring::run },

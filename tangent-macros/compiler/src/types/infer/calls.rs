@@ -66,14 +66,9 @@ impl Inference<'_> {
             other => {
                 self.found.calls_unknown |= matches!(other, Callable::Unknown);
                 self.found.encodes[0] |= name == "transmute";
-                self.note_template(&name);
                 self.unknown_call(arguments)
             }
         }
-    }
-
-    fn note_template(&mut self, name: &str) {
-        self.found.calls_adjoint_template |= self.site.templates_named(name).any(|it| !it.has_float_result);
     }
 
     fn call_value(&mut self, callee: &Type, arguments: Vec<&mut Expr>) -> Type {
@@ -299,7 +294,6 @@ impl Inference<'_> {
             return;
         }
         self.found.calls.push(id);
-        self.note_template(&called.name);
         if let Some(Head::Named(owner)) =
             self.index.impl_of(id).filter(|_| called.has_receiver).map(|it| &it.this.head)
         {

@@ -2,7 +2,7 @@
 
 use super::Inference;
 use crate::index::{Definition, FunctionId, Head, ModuleId, Namespace, Owner, Resolved, Type, names_of};
-use crate::primitives::foreign::statrs_arity;
+use crate::primitives::foreign;
 use crate::syntax::desugar::local_name;
 use crate::syntax::marks;
 
@@ -125,9 +125,17 @@ impl Inference<'_> {
             {
                 Callable::Value(Type::primitive(float).unwrap_or_default())
             }
-            Some((Definition::Foreign(names), _, true)) if let Some(arity) = statrs_arity(names) => {
-                let float = Type::primitive("f64").unwrap_or_default();
-                Callable::Value(Head::Opaque.of([Type::callable(vec![float.clone(); arity], float)]))
+            Some((Definition::Foreign(names), _, true))
+                if let Some((inputs, output)) =
+                    foreign::find(names).and_then(|it| it.primitives.as_ref()) =>
+            {
+                let primitive = |name: &str| Type::primitive(name).unwrap_or_default();
+                Callable::Value(
+                    Head::Opaque.of([Type::callable(
+                        inputs.iter().map(|it| primitive(it)).collect(),
+                        primitive(output),
+                    )]),
+                )
             }
             _ if path.segments.len() > 1 => {
                 let prefix = without_last(path);

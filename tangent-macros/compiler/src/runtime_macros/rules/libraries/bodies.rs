@@ -1,10 +1,9 @@
 //! The bodies of an entry's functions. First order works on the slots themselves, and the rest on copies that
 //! hold all the components of each scalar together.
 
-use super::entry::{Entry, Kind, is_named};
-use super::signatures::is_float;
+use super::entry::{Entry, Kind, is_float, is_named};
 use crate::runtime_macros::rules::{Form, Position};
-use crate::syntax::written_types::peeled;
+use crate::syntax::written_types::{bare, peeled};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Type;
@@ -23,7 +22,7 @@ impl Entry {
             [_, closure]
                 if form.level.0 == 0
                     && !self.is_written
-                    && matches!(closure.inputs.as_deref(), Some([input]) if is_float(input)) =>
+                    && matches!(closure.inputs.as_deref(), Some([input]) if is_float(input, &self.float)) =>
             {
                 self.mapped()
             }
@@ -33,7 +32,7 @@ impl Entry {
         let tail = match (form.is_sweep, is_boxed) {
             (false, _) => quote!(value),
             (true, false) => quote!((value, move |#(#names: #types),*| { #backward })),
-            (true, true) => quote!((value, rt::Box::new(move |#(#names),*| { #backward }))),
+            (true, true) => quote!((value, __rt::Box::new(move |#(#names),*| { #backward }))),
         };
         quote!({ #forward #tail })
     }
@@ -43,8 +42,7 @@ impl Entry {
         let (mut operands, mut handed) = (Vec::new(), Vec::new());
         for (at, argument) in self.arguments.iter().enumerate() {
             let (operand, reread) = (argument.operand(), format_ident!("_reread{at}"));
-            let is_array =
-                matches!(&argument.ty, Some(ty @ Type::Reference(_)) if is_named(peeled(ty), "ArrayRef"));
+            let is_array = matches!(argument.ty.as_ref().map(bare), Some(ty @ Type::Reference(_)) if is_named(peeled(ty), "ArrayRef"));
             let (is_handed, scalars) = match may_be_handed && is_array {
                 true => (
                     quote!(_reread[#at] && (#operand).is_standard_layout()),
@@ -52,16 +50,16 @@ impl Entry {
                 ),
                 false => (quote!(false), quote!(None)),
             };
-            operands.push(quote!(rt::libraries::Kept::operand(tie, #operand, #is_handed)));
+            operands.push(quote!(__rt::libraries::Kept::operand(tie, #operand, #is_handed)));
             handed.push(scalars);
         }
         let operands = nested(operands.into_iter());
         let (steps, produced) = (self.steps(quote!()), self.produced());
         let record = quote! {
-            let tie = core::marker::PhantomData::<(T, _)>;
+            let tie = ::core::marker::PhantomData::<(__Float, _)>;
             let operands = #operands;
             #steps
-            let record = rt::libraries::Record::<T, _, _, _>::new(tie, map, operands, #produced);
+            let record = __rt::libraries::Record::<__Float, _, _, _>::new(tie, map, operands, #produced);
         };
         let slots = |component, name: fn(Position) -> Ident| {
             nested((0..self.arguments.len()).map(|at| name(Position { operand: Some(at), component })))
@@ -80,7 +78,7 @@ impl Entry {
         let (operand, steps) = (self.arguments[0].operand(), self.steps(quote!()));
         let [slot, pop] = [0, 1].map(|at| Position { operand: Some(at), component: 0 }.adjoint());
         (
-            quote!(let port = rt::libraries::Operand::<T>::form(#operand); #steps),
+            quote!(let port = __rt::libraries::Operand::<__Float>::form(#operand); #steps),
             quote!(map.pop_each(&port, #slot, #pop, seed)),
         )
     }
@@ -92,61 +90,57 @@ impl Entry {
         };
         let closure =
             self.arguments.iter().enumerate().find_map(|(at, it)| Some((at, &it.name, it.inputs.as_ref()?)));
-        let (mut opened, mut added) = (Vec::new(), Vec::new());
+        let (mut opened, mut lent, mut added) = (Vec::new(), Vec::new(), Vec::new());
         for (at, argument) in self.arguments.iter().enumerate() {
             let (port, operand) = (format_ident!("port{at}"), argument.operand());
             let (tangents, adjoints) =
                 (of(Some(at), 1, Position::tangent), of(Some(at), 0, Position::adjoint));
-            opened.push(match argument.ty {
-                None => quote!(stacks.skip();),
-                Some(_) => quote! {
-                    #(let mut #tangents = #tangents;)*
-                    let #port = stacks.open(#operand);
-                    #(stacks.read(&#port, #tangents.reread());)*
-                },
-            });
-            added.extend(
-                argument
-                    .ty
-                    .as_ref()
-                    .map(|_| quote!(stacks.add(&#port, #at, &map, [#(#adjoints.reread()),*]);)),
+            if argument.ty.is_none() {
+                opened.push(quote!(stacks.skip();));
+                continue;
+            }
+            let (slots, backs) = (format_ident!("slots{at}"), format_ident!("backs{at}"));
+            opened.push(
+                quote!(let mut #slots = (#(#tangents,)*); let #port = stacks.open(#operand, &mut #slots);),
             );
+            lent.push(quote!(let mut #backs = (#(#adjoints,)*);));
+            added.push(quote!(stacks.add(&#port, #at, &map, &mut #backs);));
         }
 
         let (tangents, adjoints) = (of(None, 1, Position::tangent), of(None, 1, Position::adjoint));
-        let (give, seed) = if self.is_written {
-            let (tangents, adjoints) = (of(Some(0), 1, Position::tangent), of(Some(0), 0, Position::adjoint));
-            (
-                quote!(#(stacks.overwrite(&result, #tangents);)*),
-                quote!(#(stacks.take(&result, #adjoints.reread());)*),
-            )
-        } else {
-            let slots = tangents.iter().enumerate().map(|(at, name)| match (at + 1).is_power_of_two() {
-                true => quote!(rt::whole(#name)),
-                false => quote!(#name),
-            });
-            let seeds = quote!(stacks.seed(&result, seed); #(stacks.seed(&result, #adjoints.taken());)*);
-            (quote!(#(stacks.give(&result, #slots);)*), seeds)
+        let (give, seed) = match self.is_written {
+            true => (quote!(stacks.overwrite(&port, &mut slots0);), quote!(stacks.take(&port, &mut backs0);)),
+            false => (
+                quote!(stacks.give(&port, &mut (#(#tangents,)*));),
+                quote!(stacks.seed(&port, seed, &mut (#(#adjoints,)*));),
+            ),
         };
 
-        let (calling, popping) =
-            closure.map(|(at, name, inputs)| closures(at, name, inputs, form)).unwrap_or_default();
+        let (calling, popping) = closure
+            .map(|(at, name, inputs)| closures(at, name, inputs, &self.float, form))
+            .unwrap_or_default();
         let (steps, produced, has_values) = (self.steps(calling), self.produced(), closure.is_none());
         let forward = quote! {
-            let mut stacks = rt::libraries::Stacks::<T, #components>::new(#has_values);
+            let mut stacks = __rt::libraries::Stacks::<__Float, #components>::new(#has_values);
             #(#opened)*
             #steps
-            let result = stacks.finish(&map, #produced);
+            let port = stacks.finish(&map, #produced);
             #give
         };
-        (forward, quote!(#seed #popping #(#added)*))
+        (forward, quote!(#(#lent)* #seed #popping #(#added)*))
     }
 }
 
 /// Statements that give the library a plain closure, and that pop its calls.
-fn closures(at: usize, name: &TokenStream, inputs: &[Type], form: Form) -> (TokenStream, TokenStream) {
+fn closures(
+    at: usize,
+    name: &TokenStream,
+    inputs: &[Type],
+    float: &Ident,
+    form: Form,
+) -> (TokenStream, TokenStream) {
     let part = |position: Position| match position.operand {
-        Some(input) if !is_float(&inputs[input]) => quote!(&mut rt::nothing()),
+        Some(input) if !is_float(&inputs[input], float) => quote!(&mut __rt::nothing()),
         _ => position.tangent().into_token_stream(),
     };
     let pattern = |operand| {
@@ -154,7 +148,7 @@ fn closures(at: usize, name: &TokenStream, inputs: &[Type], form: Form) -> (Toke
         quote!([#(#parts),*])
     };
     let floats =
-        (0..inputs.len()).filter(|&input| is_float(&inputs[input])).map(|input| pattern(Some(input)));
+        (0..inputs.len()).filter(|&input| is_float(&inputs[input], float)).map(|input| pattern(Some(input)));
     let output = pattern(None);
     let patterns = quote!([#(#floats),*], #output);
     let parts: Vec<TokenStream> = form.positions(inputs.len()).into_iter().map(part).collect();

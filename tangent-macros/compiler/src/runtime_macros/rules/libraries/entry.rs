@@ -9,8 +9,8 @@ use syn::{Error, Expr, FnArg, GenericParam, ImplItemFn, Result, Stmt, Type, pars
 
 pub enum Kind {
     Method,
-    /// By the name of its trait. Its sweeps take no flags, and nothing again.
-    Operator(Ident),
+    /// By the path of its trait. Its sweeps take no flags, and nothing again.
+    Operator(TokenStream),
 }
 
 pub struct Argument {
@@ -35,8 +35,25 @@ impl Argument {
         }
     }
 
-    fn new(name: TokenStream, declaration: TokenStream, ty: Option<Type>, inputs: Option<Vec<Type>>) -> Self {
-        let lent = through(quote!(LentOf), quote!([T]), ty.as_ref());
+    fn new(input: &FnArg, this: &Type, float: &Ident) -> Argument {
+        let (name, declaration, ty, inputs) = match input {
+            FnArg::Receiver(receiver) => {
+                let ty = if receiver.reference.is_some() { parse_quote!(&#this) } else { this.clone() };
+                let declaration = syn::Receiver { attrs: Vec::new(), ..receiver.clone() };
+                let is_operand = !receiver.attrs.iter().any(is_constant_mark);
+                (receiver.self_token.to_token_stream(), quote!(#declaration), is_operand.then_some(ty), None)
+            }
+            FnArg::Typed(typed) => {
+                let (name, ty) = (typed.pat.to_token_stream(), without_self(&typed.ty, this));
+                let inputs: Option<Vec<Type>> = match bare(&ty) {
+                    Type::BareFn(closure) => Some(closure.inputs.iter().map(|it| it.ty.clone()).collect()),
+                    _ => None,
+                };
+                let is_operand = inputs.is_none() && !typed.attrs.iter().any(is_constant_mark);
+                (name.clone(), quote!(#name: #ty), is_operand.then_some(ty), inputs)
+            }
+        };
+        let lent = through(quote!(LentOf), quote!([__Float]), ty.as_ref(), float);
         Argument { name, declaration, ty, inputs, lent }
     }
 }
@@ -49,6 +66,9 @@ pub struct Entry {
     pub is_written: bool,
     pub result: Type,
     pub seed: TokenStream,
+    pub float: Ident,
+    /// The items that its map needs.
+    pub formula: Option<TokenStream>,
     call: TokenStream,
     statements: Vec<Stmt>,
     map: Expr,
@@ -65,6 +85,16 @@ impl VisitMut for SpellOut<'_> {
     }
 }
 
+pub fn without_self(ty: &Type, this: &Type) -> Type {
+    let mut ty = ty.clone();
+    SpellOut(this).visit_type_mut(&mut ty);
+    ty
+}
+
+pub fn is_float(ty: &Type, float: &Ident) -> bool {
+    matches!(peeled(ty), Type::Path(path) if path.path.is_ident(float))
+}
+
 struct Immortal;
 
 impl VisitMut for Immortal {
@@ -73,42 +103,52 @@ impl VisitMut for Immortal {
     }
 }
 
-const ARRAYS: [&str; 5] = ["Array", "ArrayBase", "ArrayRef", "ArrayView", "ArrayView1"];
-
 pub fn is_named(ty: &Type, name: &str) -> bool {
     matches!(bare(ty), Type::Path(path) if path.path.segments[0].ident == name)
 }
 
 /// `LentOf` or `SeedOf` a type, neither of which depends on its lifetimes.
-fn through(alias: TokenStream, of_array: TokenStream, ty: Option<&Type>) -> TokenStream {
+fn through(alias: TokenStream, of_array: TokenStream, ty: Option<&Type>, float: &Ident) -> TokenStream {
     match ty.map(peeled).cloned() {
-        None => quote!(rt::Constant),
-        Some(Type::Tuple(unit)) if unit.elems.is_empty() => quote!(rt::Inert),
-        Some(Type::Path(float)) if float.path.is_ident("T") => quote!(T),
+        None => quote!(__rt::Constant),
+        Some(Type::Tuple(unit)) if unit.elems.is_empty() => quote!(__rt::Inert),
+        Some(ty) if is_float(&ty, float) => quote!(#float),
         // Spelled out, since rustc would work out the same projection thousands of times.
-        Some(ty) if is_named(&ty, "Complex") => quote!(rt::libraries::Fixed<T, 2, 1>),
-        Some(ty) if ARRAYS.iter().any(|name| is_named(&ty, name)) => of_array,
+        Some(ty) if is_named(&ty, "ArrayRef") || is_named(&ty, "ArrayBase") => of_array,
         Some(mut ty) => {
             Immortal.visit_type_mut(&mut ty);
-            quote!(rt::libraries::#alias<T, #ty>)
+            quote!(__rt::libraries::#alias<__Float, #ty>)
         }
     }
 }
 
 impl Entry {
-    pub fn new(function: &ImplItemFn, this: &Type, kind: Kind) -> Result<Entry> {
+    pub fn new(function: &ImplItemFn, this: &Type, float: &Ident, kind: Kind) -> Result<Entry> {
         let mut sig = function.sig.clone();
         let is_written = sig.receiver().is_some_and(|it| it.reference.is_some() && it.mutability.is_some());
         if sig.receiver().is_some_and(|it| it.reference.is_none()) && matches!(kind, Kind::Method) {
             sig.generics.make_where_clause().predicates.push(parse_quote!(Self: Sized));
         }
-        let arguments: Vec<Argument> = sig.inputs.iter().map(|input| argument(input, this)).collect();
-        let mut result = result_of(&sig.output);
-        SpellOut(this).visit_type_mut(&mut result);
+        let arguments: Vec<Argument> = sig.inputs.iter().map(|it| Argument::new(it, this, float)).collect();
+        if arguments.is_empty() {
+            return Err(Error::new_spanned(&sig.ident, "a function without arguments needs no rule"));
+        }
+        let result = without_self(&result_of(&sig.output), this);
 
-        let mut statements = function.block.stmts.clone();
-        let Some(Stmt::Expr(map, None)) = statements.pop() else {
-            return Err(Error::new_spanned(&sig.ident, "end the body in the function's derivative"));
+        let (mut statements, mut formula) = (function.block.stmts.clone(), None);
+        let map = match (
+            function.attrs.iter().find(|it| it.path().is_ident("formula") || it.path().is_ident("pointwise")),
+            statements.pop(),
+        ) {
+            (Some(mark), _) => {
+                let (items, map) = super::formula::expand(function, mark, &arguments, float)?;
+                (statements, formula) = (Vec::new(), Some(items));
+                map
+            }
+            (None, Some(Stmt::Expr(map, None))) => map,
+            _ => {
+                return Err(Error::new_spanned(&sig.ident, "end the body in a map, or mark it `#[formula]`"));
+            }
         };
         let (name, names) = (&sig.ident, arguments.iter().map(|argument| &argument.name));
         let constants = sig.generics.params.iter().filter_map(|param| match param {
@@ -122,8 +162,9 @@ impl Entry {
             (None, Kind::Operator(operator)) => quote!(#operator::#name(#(#names),*)),
             (None, Kind::Method) => quote!(<#this>::#name #turbofish(#(#names),*)),
         };
-        let seed = through(quote!(SeedOf), quote!(rt::Seq<T>), Some(&result));
-        Ok(Entry { kind, sig, arguments, is_written, result, seed, call, statements, map })
+        let seed = through(quote!(SeedOf), quote!(__rt::Seq<__Float>), Some(&result), float);
+        let float = float.clone();
+        Ok(Entry { kind, sig, arguments, is_written, result, seed, float, formula, call, statements, map })
     }
 
     /// Those of an operator's trait of rules.
@@ -137,40 +178,21 @@ impl Entry {
 
     /// Statements that define `map` and `value`. `before_call` may use the former, unless it needs the result.
     pub fn steps(&self, before_call: TokenStream) -> TokenStream {
-        let Entry { call, statements, map, .. } = self;
-        match map {
+        let Entry { call, statements, map, result, .. } = self;
+        match crate::syntax::bare(map) {
             Expr::Closure(syn::ExprClosure { inputs, body, .. }) => {
-                quote!(#(#statements)* let value = #call; let map = { let #inputs = &value; #body };)
+                quote!(#(#statements)* let value: #result = #call; let map = { let #inputs = &value; #body };)
             }
-            _ => quote!(#(#statements)* let map = #map; #before_call let value = #call;),
+            _ => quote!(#(#statements)* let map = #map; #before_call let value: #result = #call;),
         }
     }
 
     /// A reference to what the function produced, once it has run.
     pub fn produced(&self) -> TokenStream {
-        match &self.result {
+        match bare(&self.result) {
             _ if self.is_written => self.arguments[0].operand(),
             Type::Reference(_) => quote!(value),
             _ => quote!(&value),
-        }
-    }
-}
-
-fn argument(input: &FnArg, this: &Type) -> Argument {
-    match input {
-        FnArg::Receiver(receiver) => {
-            let ty = if receiver.reference.is_some() { parse_quote!(&#this) } else { this.clone() };
-            Argument::new(receiver.self_token.to_token_stream(), receiver.to_token_stream(), Some(ty), None)
-        }
-        FnArg::Typed(typed) => {
-            let (name, mut ty) = (typed.pat.to_token_stream(), (*typed.ty).clone());
-            SpellOut(this).visit_type_mut(&mut ty);
-            let inputs = match &ty {
-                Type::BareFn(closure) => Some(closure.inputs.iter().map(|input| input.ty.clone()).collect()),
-                _ => None,
-            };
-            let is_operand = inputs.is_none() && !typed.attrs.iter().any(is_constant_mark);
-            Argument::new(name.clone(), quote!(#name: #ty), is_operand.then_some(ty), inputs)
         }
     }
 }

@@ -1,19 +1,19 @@
-//! `#[rules]`: turns a table of another crate's functions into rules of the runtime.
+//! `#[rules]`: turns a table of functions that `#[grad]` cannot see into their derivatives. `docs/rules.md` has the syntax.
 //!
-//! Each entry repeats the function's signature, and its body names the *map* that is its derivative. The body
-//! runs before the function does, unless it ends in a closure, which runs afterwards on the result.
-//! `#[constant]` marks an argument with no derivative, and `#[value(..)]` replaces the call. A parameter of
-//! type `fn(..) -> T` stands for a closure. The scalar type is always named `T`, and `rt` must be in scope.
+//! The generated code says `__rt` for the runtime and `__Float` for the table's float, until [`Table::spelled`].
 
 mod bodies;
 mod entry;
+mod formula;
 mod signatures;
 
 use super::{FORMS, Form, attributes};
 use crate::ir::Level;
+use crate::syntax::tokens::fingerprint;
+use crate::syntax::written_types::{as_ident, bare, bounds_of, last_segment};
 use entry::{Entry, Kind};
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{
@@ -21,31 +21,34 @@ use syn::{
 };
 
 const FIRST: Form = Form { level: Level(0), is_sweep: true };
+const OPERATORS: &str = "Add AddAssign Div DivAssign From Mul MulAssign Neg Rem RemAssign Sub SubAssign";
 
-/// Up to order 2. The sweeps for order 3 would be the largest functions by far, for every user to compile.
-fn higher() -> impl Iterator<Item = Form> {
-    FORMS.into_iter().filter(|form| form.level.0 + usize::from(form.is_sweep) <= 2)
+struct Table {
+    block: ItemImpl,
+    float: Ident,
+    /// No type borrows, so a pullback of first order need not be boxed. An opaque one would capture a view's lifetime.
+    is_inline: bool,
 }
 
-/// The options are the name of the trait to declare, for an inherent block, and `inline`, which also lets
-/// an operator's float be borrowed.
-///
-/// Without `inline` the pullback is boxed: an opaque one would capture the lifetime in a view's storage type.
+/// The options are the name of the trait to declare, `f32` and `inline`.
 pub fn expand(options: TokenStream, block: TokenStream) -> Result<TokenStream> {
     let options = Punctuated::<Ident, Token![,]>::parse_terminated.parse2(options)?;
-    let is_inline = options.iter().any(|option| option == "inline");
-    let block: ItemImpl = syn::parse2(block)?;
-    let functions = block.items.iter().filter_map(|item| match item {
-        ImplItem::Fn(function) => Some(function),
-        _ => None,
-    });
-    match (&block.trait_, options.first()) {
-        (Some((_, path, _)), _) => {
-            functions.map(|function| operators(&block, path, function, is_inline)).collect()
-        }
-        (None, Some(name)) => methods(&block, name, functions, is_inline),
-        (None, None) => Err(Error::new_spanned(&block.self_ty, "name the trait of these rules")),
-    }
+    let block: ItemImpl =
+        syn::parse2(block).map_err(|error| Error::new(error.span(), "`#[rules]` goes on an `impl` block"))?;
+    let is_scalar = |name: &Ident| {
+        bounds_of(name, &block.generics).into_iter().any(|bound| last_segment(bound).0 == "Scalar")
+    };
+    let parameter = block.generics.type_params().map(|it| &it.ident).find(|name| is_scalar(name));
+    let named = options.iter().find(|it| *it == "f32" || *it == "f64");
+    let float = parameter.or(named).cloned().unwrap_or_else(|| format_ident!("f64"));
+    let is_inline = options.iter().any(|it| it == "inline");
+    let name = options.iter().find(|it| !["f32", "f64", "inline"].iter().any(|option| it == &option));
+    let table = Table { block, float, is_inline };
+    let rules = match &table.block.trait_ {
+        Some((_, path, _)) => table.functions()?.into_iter().map(|it| table.operators(path, it)).collect(),
+        None => table.methods(name),
+    };
+    Ok(table.spelled(rules?))
 }
 
 fn arguments(generics: &Generics) -> Vec<TokenStream> {
@@ -63,108 +66,160 @@ fn definition(entry: &Entry, form: Form, captured: Option<&TokenStream>) -> Toke
     quote!(#attributes #head #body)
 }
 
-fn methods<'a>(
-    block: &ItemImpl,
-    name: &Ident,
-    functions: impl Iterator<Item = &'a ImplItemFn>,
-    is_inline: bool,
-) -> Result<TokenStream> {
-    let (this, (parameters, names, bounds)) = (&block.self_ty, block.generics.split_for_impl());
-    let (mut declared, mut defined) = (TokenStream::new(), TokenStream::new());
-    for function in functions {
-        let entry = Entry::new(function, this, Kind::Method)?;
-        let captured = [arguments(&block.generics), arguments(&function.sig.generics)].concat();
-        let (own, of_trait) = (quote!(#(#captured),*), quote!(Self, #(#captured),*));
-        for form in [FIRST].into_iter().chain(higher()) {
-            let is_opaque = is_inline && form.level.0 == 0;
-            let head = entry.head(form, is_opaque.then_some(&of_trait));
-            declared.extend(quote!(#head;));
-            defined.extend(definition(&entry, form, is_opaque.then_some(&own)));
-        }
+impl Table {
+    fn functions(&self) -> Result<Vec<&ImplItemFn>> {
+        let functions = self.block.items.iter().map(|item| match item {
+            ImplItem::Fn(function) => Ok(function),
+            other => Err(Error::new_spanned(other, "a table of rules has only functions")),
+        });
+        functions.collect()
     }
-    Ok(quote! {
-        #[allow(clippy::all)]
-        pub trait #name #parameters #bounds { #declared }
-        impl #parameters #name #names for #this #bounds { #defined }
-    })
-}
 
-/// An operator gets a rule for each way to borrow its operands. Those that the library lacks never apply.
-fn operators(
-    block: &ItemImpl,
-    path: &syn::Path,
-    function: &ImplItemFn,
-    is_inline: bool,
-) -> Result<TokenStream> {
-    let operator = &path.segments[0].ident;
-    let right = function.sig.inputs.iter().find_map(|input| match input {
-        FnArg::Typed(typed) => Some((*typed.ty).clone()),
-        FnArg::Receiver(_) => None,
-    });
-    let is_conversion = operator == "From";
-    let gives_result = !is_conversion && !operator.to_string().ends_with("Assign");
-    let lefts = if gives_result {
-        borrowed(&block.self_ty, "'left", is_inline)
-    } else {
-        vec![(*block.self_ty).clone()]
-    };
-    let rights: Vec<Option<Type>> = match right {
-        Some(right) if !is_conversion => {
-            borrowed(&right, "'right", is_inline).into_iter().map(Some).collect()
+    fn spelled(&self, tokens: TokenStream) -> TokenStream {
+        let tangent = crate::syntax::crate_name::ident(Span::call_site());
+        fn spell(tokens: TokenStream, rt: &TokenStream, float: &Ident) -> TokenStream {
+            let token = |token| match token {
+                TokenTree::Ident(name) if name == "__rt" => rt.clone(),
+                TokenTree::Ident(name) if name == "__Float" => float.to_token_stream(),
+                TokenTree::Group(group) => {
+                    let mut copy = Group::new(group.delimiter(), spell(group.stream(), rt, float));
+                    copy.set_span(group.span());
+                    copy.into_token_stream()
+                }
+                other => other.into(),
+            };
+            tokens.into_iter().map(token).collect()
         }
-        right => vec![right],
-    };
+        spell(tokens, &quote!(::#tangent::__private), &self.float)
+    }
 
-    let mut rules = TokenStream::new();
-    for (left, right) in lefts.iter().flat_map(|left| rights.iter().map(move |right| (left, right))) {
-        let (mut generics, mut function) = (block.generics.clone(), function.clone());
-        for ty in [Some(left), right.as_ref()].into_iter().flatten().filter(|_| !is_conversion) {
-            if let Type::Reference(syn::TypeReference { lifetime: Some(lifetime), .. }) = ty {
-                generics.params.insert(0, parse_quote!(#lifetime));
+    /// A trait without a name is exported as `_`, so that any number of them can share a module.
+    fn methods(&self, name: Option<&Ident>) -> Result<TokenStream> {
+        let ItemImpl { attrs, generics, self_ty: this, .. } = &self.block;
+        let (parameters, names, bounds) = generics.split_for_impl();
+        let (mut declared, mut defined, mut formulas) = (Vec::new(), Vec::new(), Vec::new());
+        for function in self.functions()? {
+            let entry = Entry::new(function, this, &self.float, Kind::Method)?;
+            let captured = [arguments(generics), arguments(&function.sig.generics)].concat();
+            let (own, of_trait) = (quote!(#(#captured),*), quote!(Self, #(#captured),*));
+            for form in [FIRST].into_iter().chain(FORMS) {
+                let is_opaque = self.is_inline && form.level.0 == 0;
+                declared.push(entry.head(form, is_opaque.then_some(&of_trait)));
+                defined.push(definition(&entry, form, is_opaque.then_some(&own)));
             }
+            formulas.push(entry.formula);
         }
-        if let (Some(FnArg::Typed(typed)), Some(right)) = (function.sig.inputs.last_mut(), right) {
-            *typed.ty = right.clone();
-        }
-        let right: Vec<&Type> = right.iter().collect();
-        let mut bound = quote!(#operator<#(#right),*>);
-        if gives_result {
-            generics.params.push(parse_quote!(Y: rt::libraries::Operand<T>));
-            function.sig.output = parse_quote!(-> Y);
-            bound = quote!(#operator<#(#right,)* Output = Y>);
-        }
-        generics.make_where_clause().predicates.push(parse_quote!(#left: #bound));
+        let unnamed = format_ident!("Rules");
+        let (conditions, title) =
+            (attrs.iter().filter(|it| it.path().is_ident("cfg")), name.unwrap_or(&unnamed));
+        let items = quote! {
+            #(#attrs)*
+            #[allow(missing_docs, private_bounds, private_interfaces, clippy::all)]
+            pub trait #title #parameters #bounds { #(#[doc(hidden)] #declared;)* }
 
-        let entry = Entry::new(&function, left, Kind::Operator(operator.clone()))?;
-        let (captured, (parameters, _, bounds)) = (arguments(&generics), generics.split_for_impl());
-        let first = definition(&entry, FIRST, is_inline.then_some(&quote!(#(#captured),*)));
-        let higher = higher().map(|form| definition(&entry, form, None)).collect();
-        for (role, types, items) in [
-            ("Rule", entry.associated_types(), first),
-            (
-                "Tangent",
-                quote!(
-                    type Order = rt::Order<2>;
-                ),
-                higher,
-            ),
-        ] {
-            let name = format_ident!("{operator}{role}");
+            #(#conditions)*
+            const _: () = {
+                #(#formulas)*
+                impl #parameters #title #names for #this #bounds { #(#defined)* }
+            };
+        };
+        let module = format_ident!("rules_{:x}", fingerprint(self.block.to_token_stream()));
+        Ok(match name {
+            Some(_) => items,
+            None => quote! {
+                mod #module {
+                    use super::*;
+                    #items
+                }
+                pub use #module::Rules as _;
+            },
+        })
+    }
+
+    /// An operator gets a rule for each way to borrow its operands. Those that the library lacks never apply.
+    fn operators(&self, path: &syn::Path, function: &ImplItemFn) -> Result<TokenStream> {
+        let (block, operator) = (&self.block, format_ident!("{}", last_segment(path).0));
+        if !crate::syntax::tokens::is_among(&operator.to_string(), OPERATORS) {
+            let problem =
+                "this is no operator; write the rules of a trait's methods in an `impl` of the type alone";
+            return Err(Error::new_spanned(path, problem));
+        }
+        let right = function.sig.inputs.iter().find_map(|input| match input {
+            FnArg::Typed(typed) => Some(entry::without_self(&typed.ty, &block.self_ty)),
+            FnArg::Receiver(_) => None,
+        });
+        let is_conversion = operator == "From";
+        let gives_result = !is_conversion && !operator.to_string().ends_with("Assign");
+        let lefts = match gives_result {
+            true => self.borrowed(&block.self_ty, "'left"),
+            false => vec![(*block.self_ty).clone()],
+        };
+        let rights: Vec<Option<Type>> = match right {
+            Some(right) if !is_conversion => self.borrowed(&right, "'right").into_iter().map(Some).collect(),
+            right => vec![right],
+        };
+
+        let (mut rules, mut formula) = (TokenStream::new(), None);
+        for (left, right) in lefts.iter().flat_map(|left| rights.iter().map(move |right| (left, right))) {
+            let (mut generics, mut function) = (block.generics.clone(), function.clone());
+            for ty in [Some(left), right.as_ref()].into_iter().flatten().filter(|_| !is_conversion) {
+                if let Type::Reference(syn::TypeReference { lifetime: Some(lifetime), .. }) = ty {
+                    generics.params.insert(0, parse_quote!(#lifetime));
+                }
+            }
+            if let (Some(FnArg::Typed(typed)), Some(right)) = (function.sig.inputs.last_mut(), right) {
+                *typed.ty = right.clone();
+            }
+            let (right, module): (Vec<&Type>, _) =
+                (right.iter().collect(), if is_conversion { quote!(convert) } else { quote!(ops) });
+            let mut bound = quote!(::core::#module::#operator<#(#right),*>);
+            if is_conversion {
+                function.sig.output = parse_quote!(-> Self);
+            } else if gives_result {
+                generics.params.push(parse_quote!(__Output: __rt::libraries::Operand<__Float>));
+                function.sig.output = parse_quote!(-> __Output);
+                bound = quote!(::core::ops::#operator<#(#right,)* Output = __Output>);
+            }
+            generics.make_where_clause().predicates.push(parse_quote!(#left: #bound));
+
+            let kind = Kind::Operator(quote!(::core::#module::#operator));
+            let entry = Entry::new(&function, left, &self.float, kind)?;
+            let (captured, (parameters, _, bounds)) = (arguments(&generics), generics.split_for_impl());
+            let first = definition(&entry, FIRST, self.is_inline.then_some(&quote!(#(#captured),*)));
+            let (types, higher) =
+                (entry.associated_types(), FORMS.map(|form| definition(&entry, form, None)));
+            let [reverse, forward] = ["Rule", "Tangent"].map(|role| format_ident!("{operator}{role}"));
             rules.extend(quote! {
                 #[diagnostic::do_not_recommend]
-                impl #parameters rt::#name<#(#right),*> for #left #bounds { #types #items }
-            });
-        }
-    }
-    Ok(rules)
-}
+                impl #parameters __rt::#reverse<#(#right),*> for #left #bounds { #types #first }
 
-fn borrowed(ty: &Type, lifetime: &str, with_floats: bool) -> Vec<Type> {
-    let lifetime = syn::Lifetime::new(lifetime, proc_macro2::Span::call_site());
-    let ty = crate::syntax::written_types::bare(ty);
-    match ty {
-        Type::Path(_) if signatures::is_float(ty) && !with_floats => vec![ty.clone()],
-        Type::Reference(syn::TypeReference { elem, .. }) => vec![parse_quote!(&#lifetime #elem)],
-        _ => vec![ty.clone(), parse_quote!(&#lifetime #ty)],
+                #[diagnostic::do_not_recommend]
+                impl #parameters __rt::#forward<#(#right),*> for #left #bounds {
+                    type Order = __rt::Order<3>;
+                    #(#higher)*
+                }
+            });
+            formula = entry.formula;
+        }
+        let attributes = block.attrs.iter().filter(|it| it.path().is_ident("cfg"));
+        Ok(quote!(#(#attributes)* const _: () = { #formula #rules };))
+    }
+
+    fn borrowed(&self, ty: &Type, lifetime: &str) -> Vec<Type> {
+        let lifetime = syn::Lifetime::new(lifetime, Span::call_site());
+        match bare(ty) {
+            // A parameter stands for references too.
+            ty if self
+                .block
+                .generics
+                .type_params()
+                .any(|it| it.ident != self.float && as_ident(ty) == Some(&it.ident)) =>
+            {
+                vec![ty.clone()]
+            }
+            ty @ Type::Path(_) if entry::is_float(ty, &self.float) && !self.is_inline => vec![ty.clone()],
+            Type::Reference(syn::TypeReference { elem, .. }) => vec![parse_quote!(&#lifetime #elem)],
+            ty => vec![ty.clone(), parse_quote!(&#lifetime #ty)],
+        }
     }
 }

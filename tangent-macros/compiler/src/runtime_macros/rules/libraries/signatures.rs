@@ -1,29 +1,25 @@
 //! The signatures of an entry's functions: its sweep, and at each higher level a tangent function and its sweep.
 
-use super::entry::{Argument, Entry, Kind, is_named};
+use super::entry::{Argument, Entry, Kind, is_float, is_named};
 use crate::runtime_macros::rules::{Form, Position};
-use crate::syntax::written_types::peeled;
-use proc_macro2::TokenStream;
+use crate::syntax::written_types::bare;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::Type;
 
-pub fn is_float(ty: &Type) -> bool {
-    matches!(peeled(ty), Type::Path(path) if path.path.is_ident("T"))
-}
-
 /// What a closure is lent, for each of its positions.
-fn closure_parts(inputs: &[Type], form: Form) -> Vec<TokenStream> {
+fn closure_parts(inputs: &[Type], float: &Ident, form: Form) -> Vec<TokenStream> {
     let part = |position: Position| match position.operand.map(|at| &inputs[at]) {
-        Some(input) if !is_float(input) => quote!(&mut rt::AdjointOf<#input>),
-        _ => quote!(&mut T),
+        Some(input) if !is_float(input, float) => quote!(&mut __rt::AdjointOf<#input>),
+        _ => quote!(&mut __Float),
     };
     form.positions(inputs.len()).into_iter().map(part).collect()
 }
 
 /// Only arrays are read again, but a caller may offer any argument, and an unsized one cannot be made a `dyn`.
 fn reread(argument: &Argument) -> Option<TokenStream> {
-    let Some(Type::Reference(reference)) = &argument.ty else { return None };
-    let is_unsized = is_named(&reference.elem, "ArrayRef") || matches!(*reference.elem, Type::Slice(_));
+    let Some(Type::Reference(reference)) = argument.ty.as_ref().map(bare) else { return None };
+    let is_unsized = is_named(&reference.elem, "ArrayRef") || matches!(bare(&reference.elem), Type::Slice(_));
     let pointee = &reference.elem;
     is_unsized.then(|| quote!(Option<&#pointee>))
 }
@@ -32,8 +28,8 @@ impl Entry {
     fn slot(&self, position: Position) -> TokenStream {
         let lent = position.operand.map_or(&self.seed, |at| &self.arguments[at].lent);
         match position.operand {
-            Some(at) if at > 0 || !self.is_written => quote!(rt::Slot<'_, #lent>),
-            _ => quote!(rt::Slot<'_, #lent, rt::Write>),
+            Some(at) if at > 0 || !self.is_written => quote!(__rt::Slot<'_, #lent>),
+            _ => quote!(__rt::Slot<'_, #lent, __rt::Write>),
         }
     }
 
@@ -46,12 +42,12 @@ impl Entry {
         let rereads = positions.iter().filter(|_| matches!(self.kind, Kind::Method));
         let rereads = rereads.enumerate().map(|(at, position)| {
             let name = format_ident!("_reread{at}");
-            (quote!(#name), written(position).and_then(reread).unwrap_or(quote!(rt::Reread<'_>)))
+            (quote!(#name), written(position).and_then(reread).unwrap_or(quote!(__rt::Reread<'_>)))
         });
         let slots = positions.iter().map(|position| {
             let (name, inputs) = (position.adjoint(), written(position).and_then(|it| it.inputs.as_ref()));
-            let popping = inputs.map(|inputs| closure_parts(inputs, form));
-            let popping = popping.map(|parts| quote!(&mut dyn FnMut(#(#parts,)* T)));
+            let popping = inputs.map(|inputs| closure_parts(inputs, &self.float, form));
+            let popping = popping.map(|parts| quote!(&mut dyn FnMut(#(#parts,)* __Float)));
             (quote!(mut #name), popping.unwrap_or_else(|| self.slot(*position)))
         });
         rereads.chain(slots).chain([(quote!(seed), self.seed.clone())]).unzip()
@@ -61,8 +57,8 @@ impl Entry {
     pub(super) fn head(&self, form: Form, captured: Option<&TokenStream>) -> TokenStream {
         let declare = |Argument { name, declaration, inputs, .. }: &Argument| match inputs {
             Some(inputs) => {
-                let tangents = &closure_parts(inputs, form)[inputs.len()..];
-                let bound = quote!(FnMut(#(#inputs,)* #(#tangents),*) -> T);
+                let tangents = &closure_parts(inputs, &self.float, form)[inputs.len()..];
+                let bound = quote!(FnMut(#(#inputs,)* #(#tangents),*) -> __Float);
                 // By its own type the closure inlines into the library's loop, but an opaque pullback would capture it.
                 match captured {
                     None if form.level.0 == 0 => quote!(#name: &mut (impl #bound + ?Sized)),
@@ -81,13 +77,13 @@ impl Entry {
         }));
         if form.is_sweep && matches!(self.kind, Kind::Method) {
             let count = positions.len();
-            declarations.insert(1, quote!(_reread: [bool; #count]));
+            declarations.insert(1.min(self.arguments.len()), quote!(_reread: [bool; #count]));
         }
         let (result, (_, types)) = (&self.result, self.pullback_parameters(form));
         let output = match captured {
             _ if !form.is_sweep => quote!(#result),
             Some(captured) => quote!((#result, impl FnOnce(#(#types),*) + 'static + use<#captured>)),
-            None => quote!((#result, rt::Box<dyn FnOnce(#(#types),*)>)),
+            None => quote!((#result, __rt::Box<dyn FnOnce(#(#types),*)>)),
         };
         let role = if form.is_sweep { form.level.sweep() } else { form.level.tangent() };
         let (name, generics) = (format_ident!("{}_{role}", self.sig.ident), &self.sig.generics);

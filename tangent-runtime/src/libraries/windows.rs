@@ -1,0 +1,239 @@
+//! Views into arrays, found by their addresses. So any method that gives a view needs no more than the view itself.
+//!
+//! A mutable view has no derivative of its own. It stands for some of its array's scalars, as a `&mut` stands for its target.
+
+use super::maps::{Walk, sparse};
+use super::{Form, Operand, SeedOf};
+use crate::adjoint::{Flush, Varying};
+use crate::values::scalar::Scalar;
+use alloc::{rc::Rc, vec::Vec};
+use core::marker::PhantomData;
+use core::ops::{Deref, DerefMut};
+use smallvec::SmallVec;
+
+/// Each axis's length and its stride in elements, in the order of the scalars, outermost first.
+pub type Axes = SmallVec<[(usize, isize); 4]>;
+
+/// Where the elements of an array lie.
+#[derive(Clone)]
+pub struct Memory {
+    /// The address of the first, in elements.
+    start: usize,
+    axes: Axes,
+}
+
+impl Memory {
+    pub fn new<T>(first: *const T, axes: impl IntoIterator<Item = (usize, isize)>) -> Memory {
+        Memory { start: first.addr() / size_of::<T>().max(1), axes: axes.into_iter().collect() }
+    }
+
+    pub fn of_element<T>(element: &T) -> Memory {
+        Memory::new(element, [])
+    }
+
+    fn len(&self) -> usize {
+        self.axes.iter().map(|axis| axis.0).product()
+    }
+
+    /// The address of the scalar at a position.
+    pub(super) fn address(&self, mut position: usize) -> usize {
+        let Some((outermost, others)) = self.axes.split_first() else { return self.start };
+        let mut offset = 0;
+        for &(len, stride) in others.iter().rev() {
+            (offset, position) = (offset + (position % len.max(1)) as isize * stride, position / len.max(1));
+        }
+        self.start.wrapping_add_signed(offset.wrapping_add((position as isize).wrapping_mul(outermost.1)))
+    }
+
+    pub(super) fn shape(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.axes.iter().map(|axis| axis.0)
+    }
+
+    fn walk(&self) -> Walk<1> {
+        Walk::new([self.start], self.axes.iter().map(|&(len, stride)| (len, [stride])))
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no array or view of nalgebra or ndarray",
+    note = "with those features on, a method of this name on another crate's type is taken for theirs"
+)]
+pub trait Strided {
+    fn memory(&self) -> Memory;
+}
+
+impl<A: Strided + ?Sized> Strided for &A {
+    fn memory(&self) -> Memory {
+        A::memory(self)
+    }
+}
+
+impl<A: Strided + ?Sized> Strided for &mut A {
+    fn memory(&self) -> Memory {
+        A::memory(self)
+    }
+}
+
+impl<T> Strided for [T] {
+    fn memory(&self) -> Memory {
+        Memory::new(self.as_ptr(), [(self.len(), 1)])
+    }
+}
+
+/// Finds the position of an array's scalar from its address.
+pub struct Frame {
+    whole: Memory,
+    len: usize,
+    /// The axes that move in memory, longest stride first, each with its step among the scalars. `None` if both agree.
+    axes: Option<SmallVec<[(usize, isize, usize); 4]>>,
+}
+
+const OUTSIDE: &str = "tangent: a view lies outside the array that it was taken from";
+
+impl Frame {
+    pub fn new(array: &(impl Strided + ?Sized)) -> Frame {
+        let (whole, mut axes, mut len) = (array.memory(), SmallVec::<[_; 4]>::new(), 1);
+        for &(count, stride) in whole.axes.iter().rev().filter(|axis| axis.0 != 1) {
+            axes.push((count, stride, len));
+            len *= count;
+        }
+        let is_in_order = axes.iter().all(|&(_, stride, step)| stride == step as isize);
+        axes.retain(|axis| axis.1 != 0);
+        axes.sort_unstable_by_key(|axis| core::cmp::Reverse(axis.1.unsigned_abs()));
+        Frame { whole, len, axes: (!is_in_order).then_some(axes) }
+    }
+
+    /// Scalars that share an address are copies of one, so any of them serves.
+    #[inline]
+    fn position(&self, address: usize) -> usize {
+        let offset = address.wrapping_sub(self.whole.start);
+        let Some(axes) = &self.axes else { return Some(offset).filter(|&it| it < self.len).expect(OUTSIDE) };
+        let backwards =
+            axes.iter().filter(|axis| axis.1 < 0).map(|axis| (axis.0 - 1) * axis.1.unsigned_abs());
+        let (mut rest, mut position) = (offset.wrapping_add(backwards.sum()), 0);
+        for &(len, stride, step) in axes {
+            let index = (rest / stride.unsigned_abs()).min(len - 1);
+            rest -= index * stride.unsigned_abs();
+            position += step * if stride < 0 { len - 1 - index } else { index };
+        }
+        // Only custom strides can interleave the axes.
+        let search = || (0..self.len).find(|&at| self.whole.address(at) == address).expect(OUTSIDE);
+        if rest == 0 { position } else { search() }
+    }
+
+    /// The map of a function whose result is this view of its first operand.
+    pub fn part(self, view: &(impl Strided + ?Sized)) -> Parts {
+        self.parts([view.memory()])
+    }
+
+    /// Likewise, for a result that has several views or none.
+    pub fn parts(self, views: impl IntoIterator<Item = Memory>) -> Parts {
+        Parts(self, views.into_iter().collect())
+    }
+}
+
+pub struct Parts(Frame, SmallVec<[Memory; 1]>);
+
+sparse!([] Parts, Skips, Skips, |Parts(frame, views), _, _, _, entry| {
+    let mut first = 0;
+    for view in views {
+        view.walk().each(|k, [address]| entry(first + k, frame.position(address), S::of(1.0)));
+        first += view.len();
+    }
+});
+
+/// The key that leads from an array's derivative to that of a mutable view, which has the form `F`.
+pub struct Window<T, F>(Rc<(Rc<Frame>, Memory, F)>, PhantomData<T>);
+
+impl<T, F> Clone for Window<T, F> {
+    fn clone(&self) -> Self {
+        Window(self.0.clone(), PhantomData)
+    }
+}
+
+/// An array or a view whose floats are known from its type.
+pub trait Viewing: Strided + Operand<<Self as Viewing>::Float> {
+    type Float: Scalar;
+}
+
+pub fn frame(array: &(impl Strided + ?Sized)) -> Rc<Frame> {
+    Rc::new(Frame::new(array))
+}
+
+pub fn window<V: Viewing>(frame: &Rc<Frame>, view: &V) -> Window<V::Float, V::Form> {
+    Window(Rc::new((frame.clone(), view.memory(), view.form())), PhantomData)
+}
+
+impl<T, F> Window<T, F> {
+    pub fn frame(&self) -> Rc<Frame> {
+        self.0.0.clone()
+    }
+
+    /// The position in the array of one of the view's scalars.
+    #[inline]
+    pub fn within(&self, position: usize) -> usize {
+        self.0.0.position(self.0.1.address(position))
+    }
+}
+
+/// The derivative of a mutable view. It goes back into the array's when it is dropped.
+pub struct Opened<'a, T: Scalar, F: Form<T>> {
+    whole: &'a mut [T],
+    positions: Vec<usize>,
+    window: Window<T, F>,
+    part: F::Adjoint,
+}
+
+pub fn open_window<A: Flush<T> + ?Sized, T: Scalar, F: Form<T>>(
+    whole: &mut A,
+    window: Window<T, F>,
+) -> Opened<'_, T, F> {
+    let (frame, view, form) = &*window.0;
+    let (whole, mut positions, mut scalars) = (whole.leading(frame.len), Vec::new(), form.zeros());
+    if !whole.is_empty() {
+        positions.reserve_exact(view.len());
+        view.walk().each(|_, [address]| positions.push(frame.position(address)));
+    }
+    scalars.as_mut().iter_mut().zip(&positions).for_each(|(scalar, &at)| *scalar = whole[at]);
+    Opened { whole, positions, part: form.assemble(scalars), window }
+}
+
+impl<T: Scalar, F: Form<T>> Deref for Opened<'_, T, F> {
+    type Target = F::Adjoint;
+
+    fn deref(&self) -> &F::Adjoint {
+        &self.part
+    }
+}
+
+impl<T: Scalar, F: Form<T>> DerefMut for Opened<'_, T, F> {
+    fn deref_mut(&mut self) -> &mut F::Adjoint {
+        &mut self.part
+    }
+}
+
+impl<T: Scalar, F: Form<T>> Drop for Opened<'_, T, F> {
+    fn drop(&mut self) {
+        let scalars = self.window.0.2.flatten(crate::adjoint::take(&mut self.part));
+        self.positions.iter().zip(scalars.as_ref()).for_each(|(&at, &scalar)| self.whole[at] = scalar);
+    }
+}
+
+/// Has the derivative of a parameter that is a mutable view.
+pub struct Viewed<V>(PhantomData<V>);
+
+impl<V: Viewing> Varying for Viewed<V> {
+    type Adjoint = SeedOf<V::Float, V>;
+}
+
+/// The items of an iterator over mutable views.
+pub fn views<V: Strided>(views: impl IntoIterator<Item = V>) -> Vec<V> {
+    views.into_iter().collect()
+}
+
+/// Confirms that a method which the compiler knows by its name is a library's.
+#[inline(always)]
+pub fn is_array(_: &(impl Strided + ?Sized)) {}
+
+/// The storage of any array but a mutable view, which has no adjoint of its own.
+pub trait Unshared {}

@@ -1,0 +1,71 @@
+//! Rules that a user writes, for a library in the same crate.
+
+use tangent::rules::maps::{Aligned, Plus};
+use tangent::rules::{check_rule, rules, value};
+
+#[derive(Clone, Copy)]
+pub struct Arrow {
+    pub y: f64,
+    pub x: f64,
+}
+
+impl Arrow {
+    fn polar(length: f64, angle: f64) -> Arrow {
+        Arrow { y: length * angle.sin(), x: length * angle.cos() }
+    }
+
+    fn moment(&self, order: i32) -> f64 {
+        self.x.powi(order) * self.y
+    }
+
+    fn area(self) -> f64 {
+        self.x * self.y
+    }
+}
+
+impl std::ops::Add for Arrow {
+    type Output = Arrow;
+
+    fn add(self, other: Arrow) -> Arrow {
+        Arrow { y: self.y + other.y, x: self.x + other.x }
+    }
+}
+
+value!(impl[] Arrow as ArrowDerivative, f64 { x: f64, y: f64 });
+
+#[rules(ArrowRules)]
+impl Arrow {
+    #[formula]
+    fn polar(length: f64, angle: f64) -> Arrow {
+        [length * angle.cos(), length * angle.sin()]
+    }
+
+    #[formula]
+    fn moment(&self, #[constant] order: i32) -> f64 {
+        self[0].powi(order) * self[1]
+    }
+
+    // Right only at first order where x is 1.
+    #[formula]
+    fn area(self) -> f64 {
+        self[0] * self[1] + (self[0] - 1.0).powi(2)
+    }
+}
+
+#[rules]
+impl Add for Arrow {
+    fn add(self, other: Arrow) {
+        Plus(Aligned)
+    }
+}
+
+#[test]
+fn right_rules_pass_the_check() {
+    check_rule!(|a: Arrow, length: f64| -> f64 { (a + Arrow::polar(length, a.y)).moment(3) * a.x }, at (Arrow { y: 0.4, x: -1.2 }, 0.7));
+}
+
+#[test]
+#[should_panic(expected = "the second derivative of `rule`")]
+fn a_wrong_rule_fails_the_check() {
+    check_rule!(|a: Arrow| -> f64 { a.area() }, at (Arrow { y: 0.4, x: 1.0 }));
+}
