@@ -71,9 +71,12 @@
 //! |---|---|
 //! | `std` (default) | Float methods from std, `HashMap`, and the module `tape`. |
 //! | `dispatch` (default) | On x86-64, vector loops use AVX2 where the processor has it. The results are the same. |
-//! | `libm` | Float methods without std. |
-//! | `nalgebra`, `ndarray`, `num-complex` | Those crates' types as parameters, fields and locals. |
+//! | `libm` | Float methods without std, and rules for the functions of `libm`. |
+//! | `nalgebra`, `ndarray`, `glam`, `num-complex` | Those crates' types as parameters, fields and locals. |
+//! | `nalgebra-0_34`, `nalgebra-0_33`, `ndarray-0_16` | The same for older versions. |
+//! | `statrs`, `rand_distr` | Those crates' distributions, by their arguments and parameters. |
 //! | `special` | The module `special`: `erf`, `ln_gamma`, `log_sum_exp` and others. |
+//! | `rules` | The module `rules`: derivatives for a library of your own. |
 //! | `rayon` | Derivatives of loops over rayon's iterators run in parallel. |
 //! | `implicit` | The module `implicit`: derivatives of roots, fixed points, minima and linear systems. |
 //! | `ode` | The module `ode`: differential equations, with a continuous adjoint. |

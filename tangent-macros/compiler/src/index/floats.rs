@@ -54,6 +54,8 @@ impl Crate {
             || self.is_cell(&field.ty)
             || !has_floats(self, &context, &field.ty)
             || self.is_offered(owner) && field.ty.is_mutable_reference()
+            // No valid distribution has zeros for its parameters, so none can be a gradient.
+            || self.is_offered(owner) && field.ty.any(&mut |it| it.foreign_crate() == Some("statrs"))
     }
 
     /// Whether a type shows a cell or a lock that may hold floats.

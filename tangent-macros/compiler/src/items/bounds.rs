@@ -79,10 +79,13 @@ pub fn needed(
         if signature.types.of(&parse_quote!(#name)).is_float() {
             predicates.push(parse_quote!(#name: #rt::Scalar));
         } else if let Some(role) = library_role(&name, lists, &signature.types.site) {
-            predicates.extend(
-                role.filter(|bound| !direct.is_empty() || mentions(bound, "Extent"))
-                    .map(|bound| parse_quote!(#name: #bound)),
-            );
+            predicates.extend(match role {
+                LibraryRole::MatrixSize => Some(parse_quote!(#name: #rt::libraries::Extent)),
+                _ if direct.is_empty() => None,
+                LibraryRole::MatrixStorage => Some(parse_quote!(#name: ::core::clone::Clone)),
+                LibraryRole::ArraySize => Some(parse_quote!(#name: 'static)),
+                LibraryRole::ArrayStorage => Some(parse_quote!(#name: #rt::libraries::Unshared)),
+            });
         } else if !direct.is_empty() {
             predicates.push(parse_quote!(#name: #rt::Varying #lasting));
             let site = &signature.types.site;
@@ -117,24 +120,32 @@ pub fn needed(
     bounds
 }
 
-/// If a parameter is a dimension or a storage of nalgebra's or ndarray's, the bound that its matrices' adjoints need.
-fn library_role(
-    name: &Ident,
-    lists: [&Generics; 2],
-    site: &Site,
-) -> Option<Option<proc_macro2::TokenStream>> {
-    let (rt, bounds) =
-        (rt(), site.index().bounds_of(&site.context_with(lists), &Head::Parameter(name.to_string()).into()));
-    let has = |list: &str| {
-        bounds.iter().filter_map(|it| it.foreign_name()).any(|it| crate::syntax::tokens::is_among(it, list))
-    };
-    match () {
-        () if !cfg!(feature = "libraries") => None,
-        () if has("Dim DimName") => Some(Some(quote!(#rt::libraries::Extent))),
-        () if has("Storage StorageMut RawStorage RawStorageMut") => Some(Some(quote!(::core::clone::Clone))),
-        () if has("Data DataMut DataOwned") => Some(Some(quote!(#rt::libraries::Unshared))),
-        () => has("Dimension RemoveAxis").then_some(None),
-    }
+/// What a type parameter is to nalgebra or ndarray.
+#[derive(PartialEq)]
+enum LibraryRole {
+    MatrixSize,
+    MatrixStorage,
+    ArraySize,
+    ArrayStorage,
+}
+
+fn library_role(name: &Ident, lists: [&Generics; 2], site: &Site) -> Option<LibraryRole> {
+    cfg!(feature = "libraries").then_some(())?;
+    let bounds = site.index().bounds_of(&site.context_with(lists), &Head::Parameter(name.to_string()).into());
+    bounds.iter().find_map(|bound| match bound.foreign_name()? {
+        "Dim" | "DimName" => Some(LibraryRole::MatrixSize),
+        "Storage" | "StorageMut" | "RawStorage" | "RawStorageMut" => Some(LibraryRole::MatrixStorage),
+        "Dimension" | "RemoveAxis" => Some(LibraryRole::ArraySize),
+        "Data" | "DataMut" | "DataOwned" => Some(LibraryRole::ArrayStorage),
+        _ => None,
+    })
+}
+
+/// Whether a type parameter may be a view's storage, whose borrow an unboxed pullback would capture.
+pub fn has_storage(lists: [&Generics; 2], site: &Site) -> bool {
+    let mut roles =
+        lists.iter().flat_map(|it| it.type_params()).filter_map(|it| library_role(&it.ident, lists, site));
+    roles.any(|role| role == LibraryRole::MatrixStorage || role == LibraryRole::ArrayStorage)
 }
 
 /// Whether an exact test may compare values of this type. A shortcut can be doubted only if their floats can be seen.

@@ -1,7 +1,7 @@
 //! Code that is generic over nalgebra's `RealField`. Its derivatives ask for `Scalar` too, and the two traits have methods of
 //! the same names. So generated code calls those by other names, which the runtime's `real_fields.rs` has.
 
-use crate::index::Head;
+use crate::index::{Head, ModuleId};
 use crate::syntax::tokens::{is_among, is_punct};
 use crate::types::Site;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
@@ -56,7 +56,10 @@ fn renamed(tokens: TokenStream, site: &Site) -> TokenStream {
                         &name.to_string(),
                         if arguments.stream().is_empty() { WITHOUT_ARGUMENTS } else { WITH_ARGUMENTS },
                     )
-                    && site.index().namesakes(&name.to_string()).next().is_none() =>
+                    && site
+                        .index()
+                        .namesakes(&name.to_string())
+                        .all(|it| site.index()[it].module == ModuleId::STD) =>
             {
                 format_ident!("{name}_", span = name.span()).into()
             }

@@ -262,6 +262,7 @@ fn reread_type(function: &Function, parameter: &Parameter) -> TokenStream {
             let has_lifetimes = this.is_some_and(crate::syntax::written_types::shows_lifetime);
             (is_inherent && !has_lifetimes).then(|| parse_quote!(Self))
         }
+        _ if function.signature.types.may_be_view(&parameter.written) => None,
         // The trait knows it only as a type parameter.
         _ if function
             .enclosure

@@ -81,16 +81,19 @@ impl Lower<'_> {
         Some(self.expr(&spelled, expected))
     }
 
-    fn library_macro(&self, call: &syn::Macro) -> Option<syn::Expr> {
+    fn library_macro(&mut self, call: &syn::Macro) -> Option<syn::Expr> {
         let (name, span) = (macros::name(call), self.span);
         if !is_listed(&name, "array concatenate stack vector dvector point matrix dmatrix") {
             return None;
         }
-        // The macro itself makes zeros, so that they are of the caller's version of the crate.
+        // The macro itself makes the value from copies of one element, so that it is of the caller's version of the crate.
         let (path, tangent) = (&call.path, crate_name::ident(span));
-        let zero = quote!(rt::Scalar::literal(0.0));
-        let (zeros, elements) = match (name.as_str(), crate::lower::queries::macro_arguments(call).as_deref())
-        {
+        let [all, first] = ["elements", "first"].map(|name| self.fresh_name(name));
+        let copy = quote!(#first);
+        let (copies, elements) = match (
+            name.as_str(),
+            crate::lower::queries::macro_arguments(call).as_deref(),
+        ) {
             ("concatenate" | "stack", Some([axis, parts @ ..])) => {
                 let join = path;
                 return Some(
@@ -100,7 +103,7 @@ impl Lower<'_> {
             ("array", Some(elements)) => {
                 let (shape, elements) = flattened(elements.to_vec())?;
                 let nest = |inner: TokenStream, &len: &usize| vec![inner; len];
-                let rows = shape[1..].iter().rfold(zero, |inner, len| {
+                let rows = shape[1..].iter().rfold(copy, |inner, len| {
                     let all = nest(inner, len);
                     quote!([#(#all),*])
                 });
@@ -108,22 +111,24 @@ impl Lower<'_> {
                 (quote!(#(#rows),*), elements)
             }
             ("vector" | "dvector" | "point", Some(elements)) => {
-                let zeros = elements.iter().map(|_| &zero);
-                (quote!(#(#zeros),*), elements.to_vec())
+                let copies = elements.iter().map(|_| &copy);
+                (quote!(#(#copies),*), elements.to_vec())
             }
             ("matrix" | "dmatrix", _) => {
                 let rows = rows(call)?;
-                let zeros = rows.iter().map(|row| {
-                    let zeros = row.iter().map(|_| &zero);
-                    quote!(#(#zeros),*)
+                let copies = rows.iter().map(|row| {
+                    let copies = row.iter().map(|_| &copy);
+                    quote!(#(#copies),*)
                 });
-                (quote!(#(#zeros);*), rows.concat())
+                (quote!(#(#copies);*), rows.concat())
             }
             _ => return None,
         };
-        Some(
-            parse_quote_spanned!(span=> (::#tangent::constant(#path![#zeros])).with_elements(&[#(#elements),*])),
-        )
+        Some(parse_quote_spanned!(span=> {
+            let #all = [#(#elements),*];
+            let #first = ::#tangent::constant(#all[0]);
+            (::#tangent::constant(#path![#copies])).with_elements(&#all)
+        }))
     }
 
     /// ndarray's `concatenate` and `stack`. The rule joins the elements' positions by the same function, whatever that is.

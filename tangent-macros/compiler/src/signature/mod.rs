@@ -191,7 +191,10 @@ impl Parameter {
         let callable = callable.filter(|_| mode != Mode::Constant);
         let is_plain_borrow = matches!(crate::syntax::written_types::bare(written), Type::Reference(reference)
             if reference.mutability.is_none() && !types.shows_lifetime(&reference.elem));
-        let reread = is_plain_borrow && callable.is_none() && (!is_receiver || place == Place::Inherent);
+        let reread = is_plain_borrow
+            && !types.may_be_view(written)
+            && callable.is_none()
+            && (!is_receiver || place == Place::Inherent);
         let is_out = selection.is_out(name.as_ref());
         Parameter {
             ty,

@@ -2,7 +2,10 @@
 
 use crate::index::{Head, Owner, Type as IndexType};
 use crate::ir::{FloatKind, Record, SeqKind, Ty};
-use crate::syntax::written_types::{bare, bounds_of, last_segment, mentions, shows_lifetime};
+use crate::syntax::tokens::is_among;
+use crate::syntax::written_types::{
+    as_ident, bare, bounds_of, constructor, last_segment, mentions, peeled, shows_lifetime,
+};
 use crate::types::Site;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -78,6 +81,16 @@ impl Types {
 
     pub fn is_parameter(&self, name: &syn::Ident) -> bool {
         self.parameters.contains_key(&name.to_string())
+    }
+
+    /// Whether a type is a library's matrix or array with generic arguments, one of which may be a view's storage.
+    pub fn may_be_view(&self, ty: &Type) -> bool {
+        cfg!(feature = "libraries")
+            && constructor(peeled(ty)).is_some_and(|(name, arguments)| {
+                is_among(&name, "ArrayBase Matrix RowVector SquareMatrix Vector")
+                    && arguments.len() > 1
+                    && arguments.iter().filter_map(|it| as_ident(it)).any(|it| self.is_parameter(it))
+            })
     }
 
     pub(super) fn shows_lifetime(&self, ty: &Type) -> bool {

@@ -87,7 +87,7 @@ where
         |y| by_rows(y.shape())
     }
 
-    // The macros `matrix!` and its like make zeros, and this fills them.
+    // The macros `matrix!` and its like make a value of the right shape, and this fills it.
     #[value({ let (rows, columns) = self.shape_generic(); Self::from_row_slice_generic(rows, columns, scalars) })]
     fn with_elements(self, scalars: &[T]) -> Self {
         let (rows, columns) = self.shape();

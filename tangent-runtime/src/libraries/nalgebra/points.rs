@@ -53,7 +53,7 @@ impl<T: Scalar + RealField, const D: usize> Point<T, D> {
     fn from_slice(scalars: &[T]) -> Self {
         Picks(|k| k)
     }
-    // The macro `point!` makes zeros, and this fills them.
+    // The macro `point!` makes a value of the right shape, and this fills it.
     #[value(Self::from_slice(scalars))]
     fn with_elements(self, scalars: &[T]) -> Self {
         Moves(|operand, i| (operand == 1).then_some(i))

@@ -28,7 +28,7 @@ impl<T: Scalar, D: Dimension> Array<T, D> {
     {
         Calls::Each(None)
     }
-    // The macro `array!` makes zeros, and this fills them.
+    // The macro `array!` makes a value of the right shape, and this fills it.
     #[value(Array::from_shape_vec(self.raw_dim(), scalars.to_vec()).expect(MISFIT))]
     fn with_elements(self, scalars: &[T]) -> Self {
         Moves(|operand, i| (operand == 1).then_some(i))

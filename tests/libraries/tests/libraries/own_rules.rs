@@ -45,10 +45,10 @@ impl Arrow {
         self[0].powi(order) * self[1]
     }
 
-    // Right only at first order where x is 1.
+    // Wrong on purpose.
     #[formula]
     fn area(self) -> f64 {
-        self[0] * self[1] + (self[0] - 1.0).powi(2)
+        self[0] * self[0]
     }
 }
 
@@ -61,11 +61,14 @@ impl Add for Arrow {
 
 #[test]
 fn right_rules_pass_the_check() {
-    check_rule!(|a: Arrow, length: f64| -> f64 { (a + Arrow::polar(length, a.y)).moment(3) * a.x }, at (Arrow { y: 0.4, x: -1.2 }, 0.7));
+    check_rule!(
+        |a: Arrow, length: f64| -> f64 { (a + Arrow::polar(length, a.y)).moment(3) * a.x },
+        at(Arrow { y: 0.4, x: -1.2 }, 0.7)
+    );
 }
 
 #[test]
-#[should_panic(expected = "the second derivative of `rule`")]
+#[should_panic(expected = "derivative of `rule` by element 0 of `a`")]
 fn a_wrong_rule_fails_the_check() {
-    check_rule!(|a: Arrow| -> f64 { a.area() }, at (Arrow { y: 0.4, x: 1.0 }));
+    check_rule!(|a: Arrow| -> f64 { a.area() }, at(Arrow { y: 0.4, x: 1.0 }));
 }

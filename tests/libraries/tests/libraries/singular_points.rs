@@ -41,15 +41,32 @@ fn by_polar_factor(a: Matrix3<f64>) -> f64 {
 #[grad]
 fn by_root(a: Matrix3<f64>) -> f64 {
     let parts = a.symmetric_eigen();
-    (parts.eigenvectors * Matrix3::from_diagonal(&parts.eigenvalues.map(f64::sqrt)) * parts.eigenvectors.transpose())[(1, 0)]
+    (parts.eigenvectors
+        * Matrix3::from_diagonal(&parts.eigenvalues.map(f64::sqrt))
+        * parts.eigenvectors.transpose())[(1, 0)]
 }
 
 #[test]
 fn repeated_values_give_the_derivative_or_nan() {
     let (identity, stretched) = (Matrix3::identity(), Matrix3::from_diagonal(&Vector3::new(1.0, 1.0, 3.0)));
-    assert_close("values", by_values::grad(identity).as_slice(), (identity * (1.0 + 1_f64.exp())).as_slice(), 1e-14);
-    assert_close("a lone vector", &by_lone_vector::grad(stretched).to_scalars(), &[0.0, 0.0, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], 1e-14);
-    assert_close("a polar factor", &by_polar_factor::grad(identity).to_scalars(), &[0.0, 0.5, 0.0, -0.5, 0.0, 0.0, 0.0, 0.0, -1.0], 1e-14);
+    assert_close(
+        "values",
+        by_values::grad(identity).as_slice(),
+        (identity * (1.0 + 1_f64.exp())).as_slice(),
+        1e-14,
+    );
+    assert_close(
+        "a lone vector",
+        &by_lone_vector::grad(stretched).to_scalars(),
+        &[0.0, 0.0, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0],
+        1e-14,
+    );
+    assert_close(
+        "a polar factor",
+        &by_polar_factor::grad(identity).to_scalars(),
+        &[0.0, 0.5, 0.0, -0.5, 0.0, 0.0, 0.0, 0.0, -1.0],
+        1e-14,
+    );
     assert!(by_root::grad(identity)[(1, 0)].is_nan());
 }
 

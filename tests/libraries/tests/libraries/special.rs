@@ -35,7 +35,7 @@ fn digamma_has_its_known_values() {
     let half = -EULER - 2.0 * std::f64::consts::LN_2;
     assert_close("digamma", &[digamma(1.0), digamma(-0.5)], &[-EULER, half + 2.0], 1e-14);
     assert_close("far below 0", &[digamma(0.5 - 1e9)], &[digamma(0.5 + 1e9)], 1e-14);
-    assert!(digamma(-3.0).is_nan());
+    assert!(digamma(-3.0_f64).is_nan());
 }
 
 #[grad(order = 2)]

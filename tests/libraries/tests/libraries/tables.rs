@@ -14,11 +14,17 @@ fn calls(body: &str, types: bool) -> BTreeSet<String> {
     let ends = body.char_indices().filter(|&(at, it)| is_name(it) && !body[at + 1..].starts_with(is_name));
     let call = |(end, _): (usize, char)| {
         let (name, rest) = (body[..=end].rsplit(|it| !is_name(it)).next()?, &body[end + 1..]);
-        let is_function = name.starts_with(char::is_lowercase) && !OTHERS.split_whitespace().any(|it| it == name);
+        let is_function =
+            name.starts_with(char::is_lowercase) && !OTHERS.split_whitespace().any(|it| it == name);
         match rest {
             _ if types && rest.starts_with("::new(") => Some(name.to_owned()),
-            _ if is_function && (rest.starts_with("![") || rest.starts_with("!(")) => Some(format!("{name}!")),
-            _ => (is_function && (rest.starts_with('(') || rest.starts_with("::<")) && !(types && name == "new")).then(|| name.to_owned()),
+            _ if is_function && (rest.starts_with("![") || rest.starts_with("!(")) => {
+                Some(format!("{name}!"))
+            }
+            _ => (is_function
+                && (rest.starts_with('(') || rest.starts_with("::<"))
+                && !(types && name == "new"))
+                .then(|| name.to_owned()),
         }
     };
     ends.filter_map(call).collect()
@@ -31,7 +37,10 @@ fn table(source: &str, types: bool) -> String {
         let names: Vec<String> = calls(body, types).iter().map(|name| format!("`{name}`")).collect();
         Some(format!("| {title} | {} |\n", names.join(", ")))
     };
-    format!("| Group | Tested |\n|---|---|\n{}", source.split("    /// ").skip(1).filter_map(row).collect::<String>())
+    format!(
+        "| Group | Tested |\n|---|---|\n{}",
+        source.split("    /// ").skip(1).filter_map(row).collect::<String>()
+    )
 }
 
 #[test]
@@ -48,7 +57,9 @@ fn the_manual_lists_what_is_tested() {
         ("distributions", "statrs and rand_distr"),
         ("libm", "libm"),
     ] {
-        let source = fs::read_to_string(package.join(format!("tests/coverage/{file}.rs"))).unwrap().replace("\r\n", "\n");
+        let source = fs::read_to_string(package.join(format!("tests/coverage/{file}.rs")))
+            .unwrap()
+            .replace("\r\n", "\n");
         new += &format!("\n## {title}\n\n{}", table(&source, file == "distributions"));
     }
     if std::env::var("SNAPSHOTS").is_ok_and(|it| it == "overwrite") {

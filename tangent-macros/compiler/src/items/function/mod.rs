@@ -17,7 +17,9 @@ use crate::readable::Listing;
 use crate::signature::{Mode, Parameter, Place, Scope, Signature};
 use crate::syntax::offline;
 use crate::syntax::options::Options;
-use crate::syntax::written_types::{is_mutable_view, last_segment, mentions, peeled, result_of, shows_lifetime};
+use crate::syntax::written_types::{
+    is_mutable_view, last_segment, mentions, peeled, result_of, shows_lifetime,
+};
 use crate::types::Site;
 use error_guards::ErrorGuards;
 use proc_macro2::TokenStream;
@@ -188,6 +190,8 @@ impl<'a> Function<'a> {
                 let is_unseen = called.is_none() && !enclosure.is_closure || site.index().is_detached;
                 called.is_some_and(|it| it.is_boxed() || place != Place::Operator && it.collects_references())
                     || options.boxed
+                    || place != Place::Operator
+                        && super::bounds::has_storage([&enclosure.scope.generics, &sig.generics], &site)
                     || place != Place::Operator
                         && (is_unseen && compiled.calls_out || holds_generic_constant(&sig, &signature))
             }
