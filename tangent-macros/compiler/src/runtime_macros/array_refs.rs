@@ -31,7 +31,7 @@ impl Storages {
     fn declare(&self, first: usize, generics: &mut Generics, is_written: bool) {
         let access = if is_written { quote!(DataMut) } else { quote!(Data) };
         for storage in (first..self.0.len()).map(|at| format_ident!("Storage{at}")) {
-            generics.params.push(parse_quote!(#storage: super::ndarray::#access<Elem = T>));
+            generics.params.push(parse_quote!(#storage: #access<Elem = T>));
         }
     }
 }

@@ -89,6 +89,20 @@ impl<F: Formula> Traced<F> {
         );
         y
     }
+
+    /// Visits the derivatives by one scalar, of those outputs that depend on it.
+    #[inline]
+    fn column<S: Real>(
+        &self,
+        at: At<S>,
+        operand: usize,
+        input: usize,
+        len: usize,
+        mut visit: impl FnMut(usize, S),
+    ) {
+        let y = self.run(at, operand, |i| if i == input { S::of(1.0) } else { S::unreached() }, len);
+        y.iter().enumerate().filter(|(_, y)| y.slope.is_reached()).for_each(|(k, y)| visit(k, y.slope));
+    }
 }
 
 impl<F: Formula> Map for Traced<F> {
@@ -98,18 +112,24 @@ impl<F: Formula> Map for Traced<F> {
 
     #[inline]
     fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
-        let y = self.run(at, operand, |i| direction[i], tangent.len());
-        tangent.iter_mut().zip(y).for_each(|(tangent, y)| *tangent += y.slope);
+        if direction.iter().all(|part| part.is_bounded()) {
+            let y = self.run(at, operand, |i| direction[i], tangent.len());
+            return tangent.iter_mut().zip(y).for_each(|(tangent, y)| *tangent += y.slope);
+        }
+        // In a dual a zero slope wins over an infinite direction, which must give NaN.
+        for (input, part) in direction.iter().enumerate() {
+            self.column(at, operand, input, tangent.len(), |k, slope| {
+                tangent[k] += part.times(slope, Sweep::Forward)
+            });
+        }
     }
 
     #[inline]
     fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
         for (input, adjoint) in adjoint.iter_mut().enumerate() {
-            let y =
-                self.run(at, operand, |i| if i == input { S::of(1.0) } else { S::unreached() }, seed.len());
-            for (seed, y) in seed.iter().zip(y).filter(|(_, y)| y.slope.is_reached()) {
-                *adjoint += seed.times(y.slope, Sweep::Reverse);
-            }
+            self.column(at, operand, input, seed.len(), |k, slope| {
+                *adjoint += seed[k].times(slope, Sweep::Reverse)
+            });
         }
     }
 }

@@ -42,7 +42,7 @@ pub fn expand(options: TokenStream, block: TokenStream) -> Result<TokenStream> {
     let named = options.iter().find(|it| *it == "f32" || *it == "f64");
     let float = parameter.or(named).cloned().unwrap_or_else(|| format_ident!("f64"));
     let is_inline = options.iter().any(|it| it == "inline");
-    let name = options.iter().find(|it| !["f32", "f64", "inline"].iter().any(|option| it == &option));
+    let name = options.iter().find(|it| !["f32", "f64", "inline"].iter().any(|option| *it == option));
     let table = Table { block, float, is_inline };
     let rules = match &table.block.trait_ {
         Some((_, path, _)) => table.functions()?.into_iter().map(|it| table.operators(path, it)).collect(),
