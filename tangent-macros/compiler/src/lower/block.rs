@@ -124,7 +124,7 @@ impl Lower<'_> {
         value: Val,
     ) -> Val {
         let is_left = body.iter().any(|stmt| stmt.breaks_to(label));
-        let must_stay = value.is_static() || value.lends_mutably();
+        let must_stay = self.must_stay(&value);
         if !is_left && (must_stay || body.iter().all(|stmt| self.may_outlive_block(stmt))) {
             if must_stay || !may_drop {
                 self.block.extend(body);
@@ -254,7 +254,9 @@ impl Lower<'_> {
         let written = annotation.map_or(Ty::Unknown, |annotation| self.signature.types.of(annotation));
         let hint = self.pattern_hint(pattern);
         let names = Survey::of_pattern(pattern).locals;
-        if names.iter().any(|name| self.facts.followed.contains(&name.to_string())) {
+        if self.gives_several_views(expr)
+            || names.iter().any(|name| self.facts.followed.contains(&name.to_string()))
+        {
             return self.at(expr, |this| match bare(expr) {
                 syn::Expr::Path(path) if super::call::is_function_name(path) => this.callable(expr),
                 _ => this.structure(expr, &written),

@@ -37,7 +37,7 @@ impl Lower<'_> {
     ) -> Val {
         let start = self.block.len();
         let value = self.keeping_temporaries(expr, lower);
-        if value.is_static() || value.lends_mutably() || !self.leaves_drop(&self.block[start..], &value) {
+        if self.must_stay(&value) || !self.leaves_drop(&self.block[start..], &value) {
             return value;
         }
         let body = self.block.split_off(start);
@@ -90,7 +90,7 @@ impl Lower<'_> {
     pub(super) fn given_up(&mut self, pattern: &syn::Pat, value: Val) -> Val {
         let mut search = PatternSearch::default();
         search.visit_pat(pattern);
-        if !search.leaves_part || value.is_static() || value.lends_mutably() || !self.has_temporary(&value) {
+        if !search.leaves_part || self.must_stay(&value) || !self.has_temporary(&value) {
             return value;
         }
         let term = self.term(value);

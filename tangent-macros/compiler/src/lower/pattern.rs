@@ -29,7 +29,7 @@ impl Lower<'_> {
                 syn::Pat::Ident(binding) if is_plain(binding) => {
                     self.bind_name(binding, Some(&typed.ty), value)
                 }
-                inner if value.is_static() || value.lends_mutably() => self.bind(inner, value),
+                inner if self.must_stay(&value) => self.bind(inner, value),
                 inner => {
                     let var = self.temporary("t", self.signature.types.of(&typed.ty));
                     self.vars[var].annotation = Some((*typed.ty).clone());
@@ -78,7 +78,7 @@ impl Lower<'_> {
                 self.vars[input].name = crate::syntax::desugar::local_name(ident).unwrap_or_default().0;
                 self.name(ident, input);
             }
-            Val::Tuple(_) if !mutable && (value.is_static() || value.lends_mutably()) => {
+            Val::Tuple(_) if !mutable && (self.must_stay(&value)) => {
                 let value = self.settle(value);
                 self.env.set(ident, value);
             }

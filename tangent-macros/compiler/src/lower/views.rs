@@ -38,6 +38,15 @@ impl Lower<'_> {
         term.expr.as_var().is_some_and(|var| self.views.contains(&var))
     }
 
+    /// Whether a value would lose what it stands for if it were moved into one variable, or out of a block.
+    pub(super) fn must_stay(&self, value: &Val) -> bool {
+        match value {
+            Val::Term(term) if self.is_view(term) => true,
+            Val::Tuple(parts) if parts.iter().any(|part| self.must_stay(part)) => true,
+            _ => value.is_static() || value.lends_mutably(),
+        }
+    }
+
     pub(super) fn names_view(&self, expr: &syn::Expr) -> bool {
         match bare(expr) {
             syn::Expr::MethodCall(call) => self.view_count(call) == Some(1),
@@ -45,6 +54,10 @@ impl Lower<'_> {
                 .and_then(|name| self.env.var(name))
                 .is_some_and(|var| self.views.contains(&var)),
         }
+    }
+
+    pub(super) fn gives_several_views(&self, expr: &syn::Expr) -> bool {
+        matches!(bare(expr), syn::Expr::MethodCall(call) if self.view_count(call).is_some_and(|count| count > 1))
     }
 
     /// How many mutable views a call gives: one, or more in a tuple.

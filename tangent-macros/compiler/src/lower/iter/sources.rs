@@ -85,7 +85,7 @@ impl Lower<'_> {
             syn::Expr::MethodCall(call) => match call.method.to_string().as_str() {
                 "iter" => self.type_of(&call.receiver).is_seq(),
                 "into_iter" => self.is_positional(&call.receiver),
-                name if is_among(name, SOURCES) => true,
+                name if is_among(name, SOURCES) || crate::lower::views::gives_views(call) => true,
                 name => {
                     is_among(name, POSITIONAL)
                         && (self.is_positional(&call.receiver)
