@@ -21,6 +21,7 @@ macro_rules! family {
     (@declare $Family:ident [$($Other:ident)*] { $(
         $(#[$($attribute:tt)*])* fn $name:ident $([$($this:tt)*])? ($($(#[$mark:ident])? $argument:ident: $Argument:ty),*) -> $Result:ty $body:block
     )* }) => {
+        #[allow(clippy::new_ret_no_self)]
         trait $Family<T, V, $($Other),*>: Copy {
             $(fn $name($($($this)*,)? $($argument: $Argument),*) -> $Result;)*
         }

@@ -138,6 +138,17 @@ crate::differentiated! {
         weigh(all.view().into_dyn()) + row.mapv(f64::exp).sum() * row[0] + a[[0, 1]]
     }
 
+    fn views_of_an_array_that_is_constant_so_far(x: 2) {
+        let (mut halves, mut rows) = (Array1::<f64>::zeros(4), Array2::<f64>::zeros((3, 2)));
+        let (mut front, mut back) = halves.multi_slice_mut((s![..2], s![2..]));
+        front[0] = x[0] * x[1];
+        back[1] = x[0].sin();
+        for (step, mut row) in rows.outer_iter_mut().enumerate() {
+            row.assign(&array![x[0] * step as f64, x[1].exp()]);
+        }
+        weigh(halves.view().into_dyn()) * weigh(rows.view().into_dyn())
+    }
+
     fn empty_shapes(x: 2) {
         let (wide, tall) = (Array2::from_elem((2, 0), x[0]), Array2::from_elem((0, 3), x[1]));
         let mean = tall.mean().unwrap_or(x[1]);

@@ -59,3 +59,19 @@ fn the_gradient_by_a_pose_is_by_its_free_coordinates() {
     let expected = crate::support::differences(at, &pose.to_scalars());
     crate::support::assert_close("the gradient", &height::grad(&pose).to_scalars(), &expected, 1e-8);
 }
+
+#[grad]
+fn stacked(x: &[f64]) -> Vec<f64> {
+    let mut out = Vector3::<f64>::zeros();
+    out.fixed_rows_mut::<2>(1).copy_from(&Vector2::new(x[0] * x[1], 3.0 * x[1]));
+    vec![out[0], out[1], out[2]]
+}
+
+#[test]
+fn a_jacobian_goes_through_a_mutable_view() {
+    let jacobian = stacked::jacobian(&[2.0, 5.0]);
+    assert_eq!(
+        [0, 1, 2].map(|row| [0, 1].map(|column| jacobian[(row, column)])),
+        [[0.0, 0.0], [5.0, 2.0], [0.0, 3.0]]
+    );
+}

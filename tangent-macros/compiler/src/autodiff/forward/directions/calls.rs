@@ -191,6 +191,18 @@ fn slots(widening: &Widening, slot: &Expr, span: Span) -> Expr {
             place.root = Root::Deref(Box::new(root.into()));
         }
     });
+    // The part that a mutable view opens is a temporary, which must outlive the closure.
+    let mut opened = None;
+    slot.rewrite(&mut |part| {
+        if matches!(part, Expr::Op(Op::Open, _)) {
+            let held = crate::ir::Place { root: Root::Deref(Box::new(root.into())), path: Vec::new() };
+            opened = Some(std::mem::replace(part, Expr::Read(held)));
+        }
+    });
+    if let Some(opened) = opened {
+        let text = quote_spanned!(here=> __0.each_mut().map(|__0| __1).each_mut().map(|__0| __2));
+        return Expr::effect(text, vec![root.into(), opened, slot], span);
+    }
     match &slot {
         // What is lent is a temporary, which must outlive the closure.
         Expr::Op(Op::Lend, lent)
