@@ -137,6 +137,8 @@ mod manual {
     struct CompileTime;
     #[doc = include_str!("../docs/correctness.md")]
     struct Correctness;
+    #[doc = include_str!("../docs/covered.md")]
+    struct Covered;
     #[doc = include_str!("../docs/edges.md")]
     struct Edges;
     #[doc = include_str!("../docs/extending.md")]

@@ -22,7 +22,8 @@ fn pages() -> impl Iterator<Item = String> {
 
 #[test]
 fn every_page_is_a_doctest_and_is_listed() {
-    let (included, readme) = (read("src/lib.rs") + &read("tests/libraries/lib.rs"), read("README.md"));
+    let (included, readme) =
+        (["src/lib.rs", "src/rules.rs", "tests/libraries/lib.rs"].map(read).concat(), read("README.md"));
     for page in pages() {
         assert!(included.contains(&format!("../{page}\")")), "add {page} to `manual` in src/lib.rs");
         assert!(

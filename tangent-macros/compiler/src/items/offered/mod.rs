@@ -28,7 +28,13 @@ pub fn planned(site: Site) -> Site {
 }
 
 pub fn derive(input: syn::DeriveInput) -> syn::Result<TokenStream> {
-    derives::written(input.clone(), &Site::around(input.ident.span()).map(planned).unwrap_or_default())
+    let name = input.ident.to_string();
+    let in_doctest = || {
+        let mut sites = Site::doctests(&name);
+        sites.next().filter(|_| sites.next().is_none())
+    };
+    let site = Site::around(input.ident.span()).or_else(in_doctest);
+    derives::written(input, &site.map(planned).unwrap_or_default())
 }
 
 pub fn differentiable(input: TokenStream) -> TokenStream {

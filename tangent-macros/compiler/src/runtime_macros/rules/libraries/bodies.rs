@@ -1,7 +1,8 @@
 //! The bodies of an entry's functions. First order works on the slots themselves, and the rest on copies that
 //! hold all the components of each scalar together.
 
-use super::entry::{Entry, Kind, is_float, is_named};
+use super::argument::is_float;
+use super::entry::{Entry, Kind, is_named};
 use crate::runtime_macros::rules::{Form, Position};
 use crate::syntax::written_types::{bare, peeled};
 use proc_macro2::{Ident, TokenStream};

@@ -1,5 +1,6 @@
 //! One entry of a `#[rules]` table.
 
+use super::argument::{Argument, is_float};
 use crate::signature::is_constant_mark;
 use crate::syntax::written_types::{bare, peeled, result_of};
 use proc_macro2::{Ident, TokenStream};
@@ -13,28 +14,7 @@ pub enum Kind {
     Operator(TokenStream),
 }
 
-pub struct Argument {
-    pub name: TokenStream,
-    pub declaration: TokenStream,
-    /// `None` for a constant or a closure.
-    pub ty: Option<Type>,
-    /// The types that it takes, if it is a closure.
-    pub inputs: Option<Vec<Type>>,
-    /// What its slots lend.
-    pub lent: TokenStream,
-}
-
 impl Argument {
-    /// A reference to the operand.
-    pub fn operand(&self) -> TokenStream {
-        let name = &self.name;
-        match self.ty.as_ref().map(bare) {
-            None => quote!(&()),
-            Some(Type::Reference(_)) => quote!(&*#name),
-            Some(_) => quote!(&#name),
-        }
-    }
-
     fn new(input: &FnArg, this: &Type, float: &Ident) -> Argument {
         let (name, declaration, ty, inputs) = match input {
             FnArg::Receiver(receiver) => {
@@ -89,10 +69,6 @@ pub fn without_self(ty: &Type, this: &Type) -> Type {
     let mut ty = ty.clone();
     SpellOut(this).visit_type_mut(&mut ty);
     ty
-}
-
-pub fn is_float(ty: &Type, float: &Ident) -> bool {
-    matches!(peeled(ty), Type::Path(path) if path.path.is_ident(float))
 }
 
 struct Immortal;

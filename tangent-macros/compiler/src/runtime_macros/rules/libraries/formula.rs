@@ -3,7 +3,7 @@
 //!
 //! The body becomes a method of the receiver's scalars, so that its `self` means them.
 
-use super::entry::{Argument, is_float};
+use super::argument::{Argument, is_float};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::parse::{Parse, ParseStream};

@@ -2,6 +2,7 @@
 //!
 //! The generated code says `__rt` for the runtime and `__Float` for the table's float, until [`Table::spelled`].
 
+mod argument;
 mod bodies;
 mod entry;
 mod formula;
@@ -217,7 +218,7 @@ impl Table {
             {
                 vec![ty.clone()]
             }
-            ty @ Type::Path(_) if entry::is_float(ty, &self.float) && !self.is_inline => vec![ty.clone()],
+            ty @ Type::Path(_) if argument::is_float(ty, &self.float) && !self.is_inline => vec![ty.clone()],
             Type::Reference(syn::TypeReference { elem, .. }) => vec![parse_quote!(&#lifetime #elem)],
             ty => vec![ty.clone(), parse_quote!(&#lifetime #ty)],
         }

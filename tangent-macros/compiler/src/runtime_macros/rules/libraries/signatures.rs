@@ -1,6 +1,7 @@
 //! The signatures of an entry's functions: its sweep, and at each higher level a tangent function and its sweep.
 
-use super::entry::{Argument, Entry, Kind, is_float, is_named};
+use super::argument::{Argument, is_float};
+use super::entry::{Entry, Kind, is_named};
 use crate::runtime_macros::rules::{Form, Position};
 use crate::syntax::written_types::bare;
 use proc_macro2::{Ident, TokenStream};
