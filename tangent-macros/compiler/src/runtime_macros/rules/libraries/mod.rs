@@ -1,6 +1,6 @@
 //! `#[rules]`: turns a table of functions that `#[grad]` cannot see into their derivatives. `docs/rules.md` has the syntax.
 //!
-//! The generated code says `__rt` for the runtime and `__Float` for the table's float, until [`Table::spelled`].
+//! The generated code says `__rt` for the runtime and `__Float` for the table's float, until `Table::spelled`.
 
 mod argument;
 mod bodies;
