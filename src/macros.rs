@@ -11,7 +11,7 @@
 /// | `wrt(a, b)` | The parameters to differentiate by. The default is all that can carry a derivative and are not marked `#[constant]`. |
 /// | `out(r)` | `&mut` parameters that are outputs only. |
 /// | `aux` | The function returns `(scalar, extras)`. The entry points differentiate the scalar, and hand the extras back with the value. |
-/// | `order = 2`, `order = 3` | Adds `hvp` and `hessian`, and then `third`. Callees need the same order. |
+/// | `order = 2`, `order = 3` | Adds `hvp`, `grad_and_hvp` and `hessian`, and then `third`. Callees need the same order. |
 /// | `name = other` | The name of the derivatives, for when the function's own is taken. |
 /// | `optimize = false` | Leaves the optimiser out. |
 /// | `tune = false` | Do not inline helpers or run loops in vector lanes. The derivatives compile sooner and run slower. |

@@ -85,3 +85,10 @@ pub fn marked<T>(is_unknown: bool, mark: fn(&mut T), mut value: T) -> T {
 pub fn unknown_if<G: Differentiable>(is_unknown: bool, gradient: G) -> G {
     marked(is_unknown, |gradient| gradient.update_scalars(&mut |_| f64::NAN), gradient)
 }
+
+#[inline(always)]
+pub fn has_nan(gradient: &impl Differentiable) -> bool {
+    let mut found = false;
+    gradient.visit_scalars(&mut |scalar| found |= scalar.is_nan());
+    found
+}

@@ -10,8 +10,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 /// `plain` is the name of the function that has the `sweeps`.
-pub fn checked(function: &Function, sweeps: &Sweeps, plain: &Ident) -> TokenStream {
-    let (rt, name, attributes) = (rt(), joint::name(function), &function.attributes);
+pub fn checked(function: &Function, sweeps: &Sweeps, name: &Ident, plain: &Ident) -> TokenStream {
+    let (rt, attributes) = (rt(), &function.attributes);
     let (careful, generics) = (format_ident!("{name}_careful"), function.generics());
     let (turbofish, Sweeps { parameters, seed, .. }) =
         (bounds::arguments(&generics).collect::<Vec<_>>(), sweeps);

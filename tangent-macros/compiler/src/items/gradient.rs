@@ -5,7 +5,7 @@ use super::joint::{joint, name, named};
 use super::names;
 use crate::autodiff::reverse::{Arithmetic, Motion};
 use crate::pipeline::{Compiled, Sweeps};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::Error;
 
@@ -18,7 +18,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let sweeps = both.as_ref().map(|(code, _)| code);
     let mut imports = names::imports();
     imports.extend(function.compiled(errors, Compiled::confirmations));
-    let code = dispatched(function, sweeps, imports);
+    let code = dispatched(function, &name(function), sweeps, imports);
     let emitted = both.filter(|_| is_shown).map(|(sweeps, shown)| {
         let shown = Sweeps { forward: shown, backward: TokenStream::new(), ..sweeps };
         super::stages::emitted(function, "EMITTED", joint(function, Some(&shown), quote!()))
@@ -35,14 +35,21 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
 }
 
 /// The function that the entry points call. Where `sweeps` are in plain arithmetic, it has a fallback.
-pub fn dispatched(function: &Function, sweeps: Option<&Sweeps>, imports: TokenStream) -> TokenStream {
+pub fn dispatched(
+    function: &Function,
+    name: &Ident,
+    sweeps: Option<&Sweeps>,
+    imports: TokenStream,
+) -> TokenStream {
     let is_plain =
         matches!(&function.body, Body::Compiled(compiled) if compiled.arithmetic() == Arithmetic::Plain);
     let Some(sweeps) = sweeps.filter(|_| is_plain) else {
-        return named(function, &name(function), sweeps, imports);
+        return named(function, name, sweeps, imports);
     };
-    let (attributes, plain) = (&function.attributes, format_ident!("{}_plain", name(function)));
-    let (checked, code) =
-        (super::fallback::checked(function, sweeps, &plain), named(function, &plain, Some(sweeps), imports));
+    let (attributes, plain) = (&function.attributes, format_ident!("{name}_plain"));
+    let (checked, code) = (
+        super::fallback::checked(function, sweeps, name, &plain),
+        named(function, &plain, Some(sweeps), imports),
+    );
     quote!(#checked #attributes #[doc(hidden)] #[inline] #code)
 }

@@ -193,7 +193,7 @@ fn slot(function: &Function, at: usize, parameter: &Parameter, outlet: &Outlet) 
         return Parameter { is_held: true, ..added(Ty::Discrete, Mode::Constant, written) };
     }
     let (ty, origin) = (sweep::slot_type(function, parameter), parameter.origin.or(Some(at)));
-    let is_constant = !outlet.is_parameter() && !parameter.ty.lends_mutably();
+    let is_constant = !outlet.has_varying_direction() && !parameter.ty.lends_mutably();
     let mode = if is_constant { Mode::Constant } else { parameter.mode.clone() };
     Parameter { origin, ..added(parameter.ty.clone(), mode, parse_quote!(#ty)) }
 }

@@ -345,7 +345,7 @@ impl Compiled {
             }
             _ => {}
         }
-        if !outlet.is_parameter() && !self.function.vars.are_for_reading {
+        if matches!(outlet, Outlet::Result(_)) && !self.function.vars.are_for_reading {
             value = shortcuts::marked_value(&mut function, value);
         }
         Compiled {

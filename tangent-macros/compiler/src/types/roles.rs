@@ -1,12 +1,13 @@
 //! The names of the entry points.
 
 /// One that ends another comes after it.
-const ROLES: [&str; 13] = [
+const ROLES: [&str; 14] = [
     "value_and_grad",
     "grad",
     "grad_into",
     "vjp",
     "jvp",
+    "grad_and_hvp",
     "hvp",
     "third",
     "sparse_hessian",
@@ -29,7 +30,7 @@ pub fn role_of(name: &str) -> Option<&'static str> {
 pub fn order_of_entry_point(role: &str) -> usize {
     match role {
         "third" => 3,
-        "hessian" | "hvp" | "sparse_hessian" => 2,
+        "grad_and_hvp" | "hessian" | "hvp" | "sparse_hessian" => 2,
         _ => 1,
     }
 }

@@ -38,12 +38,18 @@ pub enum Outlet {
     Inner,
     /// In its own result, of this type, for a reverse sweep to start from. The old result is an ordinary variable.
     Result(Box<syn::Type>),
+    /// The same, where the sweep also gives the derivative by the direction, which is the gradient.
+    ResultByDirection(Box<syn::Type>),
     /// In its last parameter, with several directions. The function is then for [`widen`] to finish.
     Directions,
 }
 
 impl Outlet {
     pub fn is_parameter(&self) -> bool {
+        !matches!(self, Outlet::Result(_) | Outlet::ResultByDirection(_))
+    }
+
+    pub fn has_varying_direction(&self) -> bool {
         !matches!(self, Outlet::Result(_))
     }
 }
@@ -82,7 +88,9 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
         stand_ins: BTreeSet::new(),
         computed: BTreeSet::new(),
         has_directions: matches!(outlet, Outlet::Directions),
-        is_differentiated_again: function.level.0 > 0 || matches!(outlet, Outlet::Inner | Outlet::Result(_)),
+        is_differentiated_again: function.level.0 > 0
+            || matches!(outlet, Outlet::Inner)
+            || !outlet.is_parameter(),
         span,
     };
     let (mut parameters, mut body) = (function.parameters.clone(), Block::new());
@@ -97,8 +105,7 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
             }
         };
         forward.vars[slot].role = Role::Parameter;
-        // Nobody asks for the derivative by a direction.
-        forward.vars[slot].varying &= outlet.is_parameter() || parameter.ty.lends_mutably();
+        forward.vars[slot].varying &= outlet.has_varying_direction() || parameter.ty.lends_mutably();
         parameters.push(slot);
     }
     // The signature says what type it has, and the result's own type may say less.
@@ -110,7 +117,7 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
             body.push(forward.reopen(quote!(__0.each_mut()), vec![out.into()]));
             out
         }
-        Outlet::Result(ty) => {
+        Outlet::Result(ty) | Outlet::ResultByDirection(ty) => {
             let out = forward.declare_unassigned(result, &mut body);
             forward.vars[out].annotation = Some((**ty).clone());
             out

@@ -10,7 +10,7 @@ use crate::items::normalize::{spell_out_self, with_lifetimes};
 use crate::signature::{Form, Parameter};
 use crate::syntax::written_types::{bare, element, peeled};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{Type, WherePredicate, parse_quote};
 
@@ -24,6 +24,7 @@ enum Kind {
     Whole,
 }
 
+#[derive(Clone)]
 pub struct Input {
     kind: Kind,
     /// The type of an element for a slice, and otherwise the type behind any references.
@@ -73,6 +74,12 @@ impl Input {
             is_mutable: parameter.ty.is_mut_ref(),
             is_out: parameter.is_out,
         }
+    }
+
+    /// The same parameter with a second set of variables, for the adjoint of its direction.
+    pub fn of_direction(&self) -> Input {
+        let [adjoint, zeroed] = [&self.adjoint, &self.zeroed].map(|it| format_ident!("{it}_of_direction"));
+        Input { adjoint, zeroed, ..self.clone() }
     }
 
     fn as_input(&self) -> TokenStream {

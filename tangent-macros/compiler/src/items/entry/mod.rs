@@ -57,8 +57,8 @@ fn derivatives(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     // An entry point that others call comes with them.
     let jacobians = wanted.has(JACOBIANS);
     let hessians = function.order > 1 && wanted.has("hessian sparse_hessian");
-    let has_higher =
-        function.order > 1 && (jacobians || hessians || wanted.has("grad hvp jvp third value_and_grad"));
+    let has_higher = function.order > 1
+        && (jacobians || hessians || wanted.has("grad grad_and_hvp hvp jvp third value_and_grad"));
     let has_joint = jacobians
         || has_higher
         || wanted.has("grad grad_into value_and_grad vjp GRAPH STAGES")
@@ -79,6 +79,7 @@ fn derivatives(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let shown = shown.filter(|_| wanted.names("JVP_EMITTED"));
     items.extend(shown.map(|code| super::stages::emitted(function, "JVP_EMITTED", code)));
     items.extend(has_higher.then(|| [entry.higher(errors), entry.nested()]).into_iter().flatten());
+    items.extend((has_higher && wanted.has("grad_and_hvp")).then(|| entry.grad_and_hvp(errors)));
     items
 }
 

@@ -53,6 +53,7 @@ impl Inference<'_> {
             _ if !self.resolved(&result).is_float() => Type::UNKNOWN,
             "grad" | "hvp" | "third" => gradient,
             "value_and_grad" => Head::Tuple.of([result, gradient]),
+            "grad_and_hvp" => Head::Tuple.of([result, gradient.clone(), gradient]),
             "jvp" => Head::Tuple.of([result.clone(), result]),
             _ => Type::UNKNOWN,
         }
