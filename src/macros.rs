@@ -15,6 +15,7 @@
 /// | `name = other` | The name of the derivatives, for when the function's own is taken. |
 /// | `optimize = false` | Leaves the optimiser out. |
 /// | `tune = false` | Do not inline helpers or run loops in vector lanes. The derivatives compile sooner and run slower. |
+/// | `fast_math` | The entry points of reverse mode may regroup the function's sums and use vector `exp`, `ln`, `ln_1p` and `tanh`. The value's last bits may change. |
 /// | `check_finite` | Panics at the first derivative that is infinite or NaN, with the line, the operation and its operands. Slow. |
 /// | `stages` | Also generates `STAGES`, the result of each stage of the compiler, and `GRAPH`, the normal form for Graphviz. |
 /// | `skip` | Leaves one item of a block out. |

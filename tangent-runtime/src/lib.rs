@@ -101,6 +101,7 @@ pub mod __private {
     pub use crate::sweeps::caches::*;
     pub use crate::sweeps::careful::*;
     pub use crate::sweeps::checks::*;
+    pub use crate::sweeps::columns::*;
     pub use crate::sweeps::errors::*;
     pub use crate::sweeps::fallback::*;
     pub use crate::sweeps::finite::*;
@@ -113,6 +114,7 @@ pub mod __private {
     pub use crate::sweeps::slot::*;
     pub use crate::sweeps::split::*;
     pub use crate::sweeps::stack::*;
+    pub use crate::sweeps::vector_math::*;
     #[cfg(feature = "std")]
     pub use crate::tape::{arguments::*, bridge::*};
     pub use crate::values::derived::*;

@@ -32,6 +32,7 @@ macro_rules! check {
 mod argmax;
 mod beside;
 mod drops;
+mod fast_math;
 mod fusion;
 mod helpers;
 mod neighbours;

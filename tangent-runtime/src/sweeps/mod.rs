@@ -3,6 +3,7 @@
 pub mod caches;
 pub mod careful;
 pub mod checks;
+pub mod columns;
 pub mod errors;
 pub mod fallback;
 pub mod finite;
@@ -15,3 +16,4 @@ pub mod readable;
 pub mod slot;
 pub mod split;
 pub mod stack;
+pub mod vector_math;

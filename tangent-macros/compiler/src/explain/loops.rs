@@ -226,7 +226,7 @@ impl Loops<'_> {
                 Some(Some(LaneObstacle::NoGain)) => {
                     no("running iterations together is not expected to pay here", None)
                 }
-                None => no("the function is not tuned, or has a parallel loop", None),
+                None => no("the function is not tuned, has a parallel loop, or runs a loop in stages", None),
             };
         }
         let verdicts = || self.observed.verdicts.iter();

@@ -359,6 +359,11 @@ operations! {
     AddLanes = rt(add_lanes), Data, Ordered, Other;
     AddSums = rt(add_sums), Data, Ordered, Other;
     KeepLastLane = rt(keep_last_lane), Data, Ordered, Other;
+    /// An array with a float for each iteration of a batch.
+    NewColumn = rt(column), Data, Ordered, Other;
+    ColumnLen = rt(column_len), Cheap, Pure, Int;
+    MapColumn = rt(map_column), Data, Ordered, Other;
+    SumColumn = rt(sum_column), Data, Pure, Other;
     /// Keeps its operands alive until the optimiser is done. It is never emitted.
     Outputs = text(), Data, Ordered, Other;
 }

@@ -9,6 +9,7 @@ mod common_subexpressions;
 mod copies;
 mod dead_code;
 mod facts;
+pub mod fast_math;
 mod flatten;
 mod hoist_invariants;
 mod loops;

@@ -26,6 +26,7 @@ use crate::autodiff::shortcuts;
 use crate::emit::{self};
 use crate::explain::Observed;
 use crate::ir::{Expr, Function, Kind, Op, Var};
+use crate::optimize::fast_math;
 use crate::readable::Listing;
 use crate::signature::Signature;
 use crate::verify::{self, check_function};
@@ -243,7 +244,7 @@ impl Compiled {
             reverse::tape::place(&mut sweeps, self.optimize);
             self.watch.sweeps("taped", &self.function, &sweeps);
             if self.optimize {
-                self.reshape_loops(&mut sweeps, observed);
+                self.reshape_loops(&mut sweeps, motion, observed);
             } else if let Some(observed) = observed {
                 observed.borrow_mut().tape(&sweeps, self.function.precision);
             }
@@ -279,8 +280,18 @@ impl Compiled {
         self.watch.sweeps("optimised", &self.function, sweeps);
     }
 
-    fn reshape_loops(&self, sweeps: &mut reverse::Sweeps, observed: Option<&RefCell<Observed>>) {
-        let outer_loops = if self.is_tuned { sweeps.plan_outer_vectorization() } else { None };
+    fn reshape_loops(
+        &self,
+        sweeps: &mut reverse::Sweeps,
+        motion: Motion,
+        observed: Option<&RefCell<Observed>>,
+    ) {
+        // A caller's value keeps its bits, and so must a replay's.
+        let is_fast =
+            self.signature.is_fast_math && motion == Motion::Joint && self.function.vars.marks.is_empty();
+        let is_staged =
+            is_fast && fast_math::stages_any(&sweeps.vars, &sweeps.joined().0, sweeps.fused_loops());
+        let outer_loops = if self.is_tuned && !is_staged { sweeps.plan_outer_vectorization() } else { None };
         let vectorized = outer_loops.as_ref().map(optimize::VectorizedLoops::labels).unwrap_or_default();
         if sweeps.is_serial() && vectorized.is_empty() {
             optimize::stencils(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward);
@@ -298,12 +309,15 @@ impl Compiled {
         if sweeps.is_serial() {
             sweeps.forward.iter_mut().for_each(optimize::keep_pace);
             verify::pass("unroll_and_jam", &mut sweeps.vars, &mut sweeps.forward, |vars, forward| {
-                optimize::unroll_and_jam(vars, forward, &vectorized);
+                if !is_fast {
+                    optimize::unroll_and_jam(vars, forward, &vectorized);
+                }
             });
         }
         self.watch.sweeps("tidied", &self.function, sweeps);
 
         sweeps.join(outer_loops);
+        sweeps.is_wide |= is_fast && fast_math::run(&mut sweeps.vars, &mut sweeps.forward);
         watch::check_joined(&self.function, sweeps);
     }
 

@@ -55,6 +55,8 @@ pub struct Signature {
     pub types: Types,
     /// The highest derivative that is asked of the function.
     pub order: usize,
+    /// Its entry points may change the last bits of its value.
+    pub is_fast_math: bool,
 }
 
 #[derive(Clone)]
@@ -117,7 +119,7 @@ impl Signature {
         let mut result_type = crate::syntax::written_types::result_of(&sig.output);
         let result = types.of(&result_type);
         Inferred.visit_type_mut(&mut result_type);
-        Signature { parameters, result, result_type, types, order: 1 }
+        Signature { parameters, result, result_type, types, order: 1, is_fast_math: false }
     }
 }
 

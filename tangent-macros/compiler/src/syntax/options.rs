@@ -27,6 +27,7 @@ pub struct Options {
     pub order: usize,
     pub optimize: bool,
     pub tune: bool,
+    pub fast_math: bool,
     pub stages: bool,
     pub check_finite: bool,
     pub skip: bool,
@@ -59,6 +60,7 @@ impl Default for Options {
             order: if cfg!(tangent_third_order) { 3 } else { 1 },
             optimize: true,
             tune: true,
+            fast_math: false,
             stages: false,
             check_finite: false,
             skip: false,
@@ -99,9 +101,18 @@ impl Options {
 
     /// The options of an item inside this one. Takes its own `#[grad]` out of `attributes`.
     pub fn inside(&self, attributes: &mut Vec<Attribute>, errors: &mut Vec<Error>) -> Options {
-        let Options { optimize, tune, check_finite, boxed, skip, order, is_minimal, .. } = *self;
-        let mut options =
-            Options { optimize, tune, check_finite, boxed, skip, order, is_minimal, ..Options::default() };
+        let Options { optimize, tune, fast_math, check_finite, boxed, skip, order, is_minimal, .. } = *self;
+        let mut options = Options {
+            optimize,
+            tune,
+            fast_math,
+            check_finite,
+            boxed,
+            skip,
+            order,
+            is_minimal,
+            ..Options::default()
+        };
         for attribute in attributes.extract_if(.., |attribute| is_grad(attribute)) {
             options.skip = false;
             options = match attribute.meta {
@@ -123,6 +134,7 @@ impl Options {
             "name" => self.name = Some(meta.value()?.parse()?),
             "optimize" => self.optimize = meta.value()?.parse::<syn::LitBool>()?.value,
             "tune" => self.tune = meta.value()?.parse::<syn::LitBool>()?.value,
+            "fast_math" => self.fast_math = true,
             "stages" => self.stages = true,
             "check_finite" => self.check_finite = true,
             "minimal" if cfg!(any(test, feature = "verify")) => self.is_minimal = true,
@@ -140,7 +152,7 @@ impl Options {
             _ => {
                 return Err(meta.error(
                     "`#[grad]` takes `wrt(..)`, `out(..)`, `order = ..`, `aux`, `name = ..`, `optimize = ..`, `tune = ..`, \
-                     `stages`, `check_finite`, `skip`, `boxed`, `foreign` and `dyn`",
+                     `fast_math`, `stages`, `check_finite`, `skip`, `boxed`, `foreign` and `dyn`",
                 ));
             }
         }
@@ -150,8 +162,9 @@ impl Options {
 
     /// Whether the function's derivatives are just those of its body.
     pub fn is_ordinary(&self) -> bool {
-        let is_neutral =
-            |option: &str| ["wrt", "out", "order", "tune", "stages", "minimal"].contains(&option);
+        let is_neutral = |option: &str| {
+            ["wrt", "out", "order", "tune", "fast_math", "stages", "minimal"].contains(&option)
+        };
         self.optimize && !self.skip && self.given.iter().all(|(option, _)| is_neutral(option))
     }
 

@@ -126,8 +126,11 @@ impl<'a> Function<'a> {
             );
             return None;
         }
-        let mut signature =
-            Signature { order: options.order, ..Signature::new(&sig, scope, &options.selection) };
+        let mut signature = Signature {
+            order: options.order,
+            is_fast_math: options.fast_math,
+            ..Signature::new(&sig, scope, &options.selection)
+        };
         // The trait knows such a type only as its parameter, so the pullback cannot be handed the argument.
         let arguments = enclosure.of_trait.as_ref().map(|it| last_segment(it).1).unwrap_or_default();
         signature.parameters.iter_mut().for_each(|it| it.reread &= !arguments.contains(&&it.written));

@@ -1,0 +1,78 @@
+//! What the option `fast_math` allows in a joint function. Unlike the other passes, these change the value's last bits.
+
+mod calls;
+mod cuts;
+mod stages;
+
+use crate::ir::{BinOp, Block, Kind, Label, Stmt, Var, Vars, each_statement};
+use std::collections::BTreeSet;
+
+/// Expects a joined sweep. True if it has changed a loop.
+pub fn run(vars: &mut Vars, forward: &mut Block) -> bool {
+    let mut columns = Block::new();
+    let has_changed = in_block(vars, forward, &mut columns);
+    forward.splice(0..0, columns);
+    has_changed
+}
+
+/// Whether one of these loops would run in stages. That gains more than running four of its iterations in lanes, which
+/// would give each call only four arguments.
+pub fn stages_any(vars: &Vars, forward: &Block, loops: &BTreeSet<Label>) -> bool {
+    let mut found = false;
+    each_statement(forward, &mut |stmt| {
+        found |= stmt.label().is_some_and(|label| loops.contains(&label))
+            && stages::staged(&mut vars.clone(), stmt, &mut Block::new()).is_some();
+    });
+    found
+}
+
+/// `columns` gets the declarations that go at the top of the function.
+fn in_block(vars: &mut Vars, block: &mut Block, columns: &mut Block) -> bool {
+    let mut has_changed = false;
+    for mut stmt in std::mem::take(block) {
+        // A closure may not be able to change a column.
+        if !matches!(stmt.kind, Kind::Lambda { .. } | Kind::Call(_)) {
+            for inner in stmt.blocks_mut() {
+                has_changed |= in_block(vars, inner, columns);
+            }
+        }
+        let faster = stages::staged(vars, &stmt, columns).or_else(|| regrouped(vars, &stmt));
+        has_changed |= faster.is_some();
+        block.extend(faster.unwrap_or_else(|| vec![stmt]));
+    }
+    has_changed
+}
+
+/// A loop that does nothing but form one sum, reshaped as a sum of the backward sweep is.
+fn regrouped(vars: &mut Vars, looping: &Stmt) -> Option<Block> {
+    let Kind::For { index, body, .. } = &looping.kind else { return None };
+    let (last, rest) = body.split_last().filter(|_| !vars[*index].is_bound_by_op)?;
+    let is_local = |stmt: &Stmt| {
+        matches!(stmt.kind, Kind::Let(_, Some(_)) | Kind::Comment(_)) && stmt.writes().is_empty()
+    };
+    let total = summand_of(vars, last).filter(|&total| only_sums(body, total))?;
+    if !rest.iter().all(is_local) || rest.iter().any(|it| it.declares().contains(&total)) {
+        return None;
+    }
+    let mut block = vec![looping.clone()];
+    super::loops(vars, &mut Block::new(), &mut block, None);
+    let mut has_loop = false;
+    each_statement(&block, &mut |stmt| has_loop |= matches!(stmt.kind, Kind::For { .. }));
+    (!has_loop).then_some(block)
+}
+
+/// The float variable that a statement adds to.
+fn summand_of(vars: &Vars, stmt: &Stmt) -> Option<Var> {
+    let Kind::Update(place, BinOp::Add | BinOp::Sub, _) = &stmt.kind else { return None };
+    place.as_var().filter(|&total| vars[total].ty.is_float() && !vars[total].guessed)
+}
+
+/// Whether a body does nothing with a variable but add to it.
+fn only_sums(body: &[Stmt], total: Var) -> bool {
+    let mut holds = true;
+    each_statement(body, &mut |stmt| {
+        let adds = matches!(&stmt.kind, Kind::Update(place, BinOp::Add | BinOp::Sub, _) if place.as_var() == Some(total));
+        holds &= stmt.mentions().into_iter().filter(|&var| var == total).count() == usize::from(adds);
+    });
+    holds
+}
