@@ -55,4 +55,5 @@ mod stored_closures;
 mod structs;
 #[path = "../support/mod.rs"]
 mod support;
+mod tried_calls;
 mod user_types;

@@ -176,6 +176,12 @@ pub trait Floats {
     /// Whether the value has floats, and no infinity among them.
     fn has_finite_floats_(&self) -> bool;
 
+    /// The size of its largest float, or 0.
+    #[inline]
+    fn largest_float_(&self) -> f64 {
+        0.0
+    }
+
     /// An adjoint with a NaN for each of the value's floats.
     fn unknown_adjoint_(&self) -> Self::Adjoint;
 
@@ -191,6 +197,12 @@ impl<T: Parameter + ?Sized> Floats for &Look<'_, T> {
     #[inline]
     fn has_finite_floats_(&self) -> bool {
         size_of::<T::Adjoint>() > 0 && self.0.to_adjoint().all_finite()
+    }
+
+    fn largest_float_(&self) -> f64 {
+        let mut size = Size::default();
+        self.0.to_adjoint().measure(&mut size);
+        size.largest
     }
 
     fn unknown_adjoint_(&self) -> T::Adjoint {

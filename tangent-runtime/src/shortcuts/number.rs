@@ -100,3 +100,14 @@ impl Primitive for bool {
         Some(number.position()? != 0)
     }
 }
+
+/// Whether a type is `f64` or `f32`. Generic code that calls this may know no bound to ask by, not even `'static`.
+#[inline]
+pub fn is_float<T: ?Sized>() -> bool {
+    matches!(core::any::type_name::<T>(), "f32" | "f64")
+}
+
+#[inline]
+pub fn are_floats<A, B>(_: &A, _: &B) -> bool {
+    is_float::<A>() && is_float::<B>()
+}

@@ -27,15 +27,7 @@ impl<T> Verdict<T> {
     /// The trial gives `None` as soon as it cannot safely go on.
     #[inline(always)]
     pub fn of(trial: impl FnOnce(&mut Trial) -> Option<T>) -> Self {
-        let mut state = Trial {
-            fuel: FUEL,
-            depth: MAX_DEPTH,
-            side: 0,
-            scale: 0.0,
-            differs: false,
-            writes: Writes(BTreeMap::new()),
-            pushes: Vec::new(),
-        };
+        let mut state = Trial { fuel: FUEL, depth: MAX_DEPTH, ..Trial::default() };
         match trial(&mut state).filter(|_| state.compare_writes().is_some()) {
             None => Verdict::Unknown,
             Some(_) if state.differs => Verdict::Different,
@@ -55,6 +47,7 @@ impl<T> Verdict<T> {
 }
 
 /// What each side leaves in a place. That is `None` past the end of a `Vec`.
+#[derive(Default)]
 pub struct Writes(BTreeMap<Key, [Option<Number>; 2]>);
 
 impl Writes {
@@ -71,6 +64,7 @@ pub enum Contents {
     Floats { lengths: Vec<usize>, floats: Vec<f64>, epsilon: f64 },
 }
 
+#[derive(Default)]
 pub struct Trial {
     fuel: u32,
     /// How many more calls may nest.
@@ -79,6 +73,8 @@ pub struct Trial {
     side: usize,
     /// The largest size of the terms that an output was computed from, which may have cancelled.
     scale: f64,
+    /// The same for the first arguments of the helper that is being called.
+    passed: [f64; 4],
     differs: bool,
     writes: Writes,
     /// For each place, how many elements the current side has pushed.
@@ -113,11 +109,49 @@ impl Trial {
         value
     }
 
+    /// Calls a trait's member, which takes the trial and hands it back.
+    #[inline]
+    pub fn lend<T>(&mut self, member: impl FnOnce(Trial) -> Option<(T, Trial)>) -> Option<T> {
+        let value;
+        (value, *self) = member(core::mem::take(self))?;
+        Some(value)
+    }
+
+    /// Runs the body of such a member.
+    #[inline]
+    pub fn lent<T>(mut self, body: impl FnOnce(&mut Trial) -> Option<T>) -> Option<(T, Trial)> {
+        self.call(body).map(|value| (value, self))
+    }
+
     #[inline]
     pub fn note_scale(&mut self, scale: f64) {
         if scale.is_finite() && scale > self.scale {
             self.scale = scale;
         }
+    }
+
+    #[inline]
+    pub fn pass_scales(&mut self, scales: &[f64]) {
+        self.passed = core::array::from_fn(|at| scales.get(at).copied().unwrap_or(0.0));
+    }
+
+    #[inline]
+    pub fn passed_scale(&mut self, at: usize) -> f64 {
+        self.passed.get_mut(at).map_or(0.0, core::mem::take)
+    }
+
+    /// Starts to note the terms of one call apart. It gives what [`Trial::end_scale`] takes.
+    #[inline]
+    pub fn start_scale(&mut self) -> f64 {
+        core::mem::take(&mut self.scale)
+    }
+
+    /// The largest that the call has noted.
+    #[inline]
+    pub fn end_scale(&mut self, before: f64) -> f64 {
+        let noted = self.scale;
+        self.note_scale(before);
+        noted
     }
 
     /// What the current side has left in a place, if either side has changed it.

@@ -33,6 +33,14 @@ pub fn compare(report: &mut Report) {
     for a in single.iter().chain(&triple) {
         report.compare("find_roots_cubic", a, &least_root::grad(a), &by_theorem(a, least_root(a)), 1e-9);
     }
+    // Every cubic with small whole coefficients, where its least root is simple.
+    for number in 0..7_u32.pow(4) {
+        let a = [0, 1, 2, 3].map(|at| f64::from(number / 7_u32.pow(at) % 7) - 3.0);
+        let expected = by_theorem(&a, least_root(&a));
+        if expected[0].abs() < 1e3 {
+            report.compare("find_roots_cubic", &a, &least_root::grad(&a), &expected, 1e-9);
+        }
+    }
     for a in &single {
         report.compare(
             "find_root_brent",

@@ -229,6 +229,8 @@ pub struct Function {
     pub result: Type,
     /// Its result shows a bound `Fn`. In [`Type`], `FnMut` and aliases look the same.
     pub is_result_written_as_fn: bool,
+    /// See [`crate::syntax::written_types::can_be_tried`].
+    pub is_tried_in_trait: bool,
     pub marking: Option<Marking>,
     pub has_template: bool,
     /// It has `#[grad(skip)]`.

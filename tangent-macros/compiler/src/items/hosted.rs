@@ -42,9 +42,26 @@ pub fn forwarded(
     derivatives: TokenStream,
     views: Option<&Views>,
 ) -> (TokenStream, TokenStream) {
-    let (declaration, test) = override_test(&method.sig);
-    let attributes = inherited(&method.attrs);
-    let (mut members, mut of_host) = (TokenStream::new(), quote!(#attributes #declaration { false }));
+    let (attributes, declaration, missing) =
+        (inherited(&method.attrs), override_test(&method.sig).0, missing(&method.sig.ident));
+    let (members, of_host) = forward(method, derivatives, views, quote!(::core::panic!(#missing)));
+    (members, quote!(#attributes #declaration { false } #of_host))
+}
+
+/// The same for its version for trials.
+pub fn forwarded_trial(method: &TraitItemFn, version: TokenStream) -> (TokenStream, TokenStream) {
+    forward(method, version, None, quote!(::core::option::Option::None))
+}
+
+/// The host's own members have the body `otherwise`.
+fn forward(
+    method: &TraitItemFn,
+    derivatives: TokenStream,
+    views: Option<&Views>,
+    otherwise: TokenStream,
+) -> (TokenStream, TokenStream) {
+    let (attributes, test) = (inherited(&method.attrs), override_test(&method.sig).1);
+    let (mut members, mut of_host) = (TokenStream::new(), TokenStream::new());
     for mut derivative in parsed::<TraitItemFn>(derivatives) {
         let is_by_value = derivative.sig.receiver().is_some_and(|it| as_ident(&it.ty).is_some());
         if is_by_value || derivative.sig.receiver().is_none() {
@@ -60,8 +77,7 @@ pub fn forwarded(
         let (generics, mut arguments): (Vec<_>, Vec<_>) = (generics.collect(), arguments.collect());
         let owner = views.map_or(quote!(Self), |views| views.owner(&mut derivative.sig, &mut arguments));
         let call = quote!(#owner::#name::<#(#generics),*>(#(#arguments),*));
-        let missing = missing(&method.sig.ident);
-        of_host.extend(quote!(#attributes #sig { ::core::panic!(#missing) }));
+        of_host.extend(quote!(#attributes #sig { #otherwise }));
         derivative.default = Some(match (derivative.default.take(), derivative.sig.receiver()) {
             (Some(own), Some(receiver)) => {
                 let test = map_leaves(test.clone(), &mut |token| match token {

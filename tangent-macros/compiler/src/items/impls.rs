@@ -4,13 +4,13 @@ use super::constant_marks::strip_marks;
 use super::function::{Body, Function};
 use super::methods::{enclosure, function, methods};
 use super::std_impls::{self, StdTrait};
-use super::{bounds, entry, inherited, names, sweep, tangent};
+use super::{bounds, entry, inherited, names, sweep, tangent, trial};
 use crate::signature::Place;
 use crate::syntax::options::Options;
 use crate::syntax::written_types::{as_ident, last_segment, mentions};
 use crate::types::Site;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::{Error, Ident, ImplItem, ItemImpl, Visibility, parse_quote};
 
 pub fn expand(block: &mut ItemImpl, options: &Options, site: &Site, errors: &mut Vec<Error>) -> TokenStream {
@@ -57,7 +57,7 @@ fn inherent(block: &mut ItemImpl, options: &Options, site: &Site, errors: &mut V
             function.visibility = Visibility::Public(Default::default());
         }
         siblings.extend([sweep::expand(&function, errors), entry::expand(&function, errors)]);
-        siblings.extend(super::trial::expand(&function, errors));
+        siblings.extend(trial::expand(&function, errors));
         siblings.extend(super::in_full::expand(&function, &method.sig, &method.block, errors));
     }
     let (attributes, this) = (inherited(&block.attrs), &block.self_ty);
@@ -81,7 +81,25 @@ fn of_trait(
     let hosted = site.hosted_trait(path).map(|id| (id, std::mem::take(&mut siblings)));
     let (mut differentiated, mut texts) = (Vec::new(), TokenStream::new());
     for method in methods(&mut block.items) {
-        match function(method, &enclosure, options, errors) {
+        let called = site.of_function(
+            &method.sig,
+            Some(&method.block),
+            &enclosure.scope.generics,
+            enclosure.scope.this.as_ref(),
+        );
+        let (own, mut function) = function(method, &enclosure, options, errors);
+        if let Some(function) = &mut function {
+            let (hoisted, kept): (Vec<_>, _) = std::mem::take(&mut function.bounds)
+                .into_iter()
+                .partition(|bound| is_beyond_trait(&bound.subject, function, path));
+            function.bounds = kept;
+            bounds::add(&mut block.generics, hoisted.into_iter().map(|bound| bound.predicate));
+        }
+        let (written, called) = ((&method.attrs[..], &method.sig), called.function.map(|it| site.called(it)));
+        let tried =
+            trial::of_trait(written, called, &enclosure, function.as_ref(), errors).filter(|_| !own.skip);
+        siblings.extend(tried.map(trial::or_untried).into_token_stream());
+        match (own, function) {
             (own, Some(mut function)) => {
                 own.check_in_trait(options, errors);
                 // Naming a generic method would need its arguments.
@@ -92,11 +110,6 @@ fn of_trait(
                 {
                     differentiated.push(function.name.clone());
                 }
-                let (hoisted, kept): (Vec<_>, _) = std::mem::take(&mut function.bounds)
-                    .into_iter()
-                    .partition(|bound| is_beyond_trait(&bound.subject, &function, path));
-                function.bounds = kept;
-                bounds::add(&mut block.generics, hoisted.into_iter().map(|bound| bound.predicate));
                 siblings.extend([sweep::expand(&function, errors), tangent::expand(&function, errors).items]);
                 texts.extend(super::texts::of_trait_impl(&mut function, errors));
             }

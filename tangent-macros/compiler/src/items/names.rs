@@ -1,7 +1,7 @@
 //! The one home of the names that `#[grad]` gives to items and to its own variables.
 //!
 //! A free function `f` has `f::sweep`, `f::joint`, `f::grad` and `f::SOURCE`. A method `m` has `m_sweep`,
-//! `m_joint`, `m_tried`, `m_grad`, `M_SOURCE`, `m_lens`, and in a trait `m_is_skipped`.
+//! `m_joint`, `m_tried`, `m_grad`, `M_SOURCE`, `m_lens`, and in a trait `m_is_skipped` and `__tried_m`.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};

@@ -27,7 +27,7 @@ pub fn run(
     show_view_lifetimes(sig);
     show_result_lifetimes(sig, &enclosure.scope.site);
     if !enclosure.associated.is_empty() {
-        AssociatedTypes(&enclosure.associated).visit_signature_mut(sig);
+        spell_out_associated(sig, enclosure);
         body.iter_mut().for_each(|body| AssociatedTypes(&enclosure.associated).visit_block_mut(body));
     }
     match enclosure.scope.place {
@@ -35,6 +35,10 @@ pub fn run(
         Place::Free | Place::Inherent => result_conversion::run(sig, body, enclosure.scope.this.as_ref()),
         _ => Conversion::Unchanged,
     }
+}
+
+pub fn spell_out_associated(sig: &mut syn::Signature, enclosure: &Enclosure) {
+    AssociatedTypes(&enclosure.associated).visit_signature_mut(sig);
 }
 
 /// Turns each `impl Trait` argument into a type parameter, since `use<..>` has to name it.

@@ -1,16 +1,17 @@
 //! `#[grad]` on a trait: each method gets a sibling, whose boxed pullback keeps the trait usable as `dyn`.
 
 use super::function::{Enclosure, Function, Source};
+use super::members::parsed;
 use super::names::{self, rt};
 use super::views::Views;
-use super::{entry, inherited, objects, sweep, tangent};
+use super::{entry, inherited, objects, sweep, tangent, trial};
 use crate::signature::{Place, Scope};
 use crate::syntax::dyn_compatibility::{has_fit_items, is_harmless};
 use crate::syntax::options::Options;
 use crate::syntax::written_types::{last_segment, traits};
 use crate::types::Site;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::{Error, ItemTrait, TraitItem, TraitItemFn, Visibility, WherePredicate, parse_quote};
 
 pub fn expand(
@@ -45,9 +46,29 @@ pub fn expand(
         let own = options.inside(attrs, errors);
         own.check_on_function(errors);
         own.check_in_trait(options, errors);
+        let called = site.of_function(sig, default.as_ref(), &enclosure.scope.generics, None).function;
+        let called = called.map(|it| site.called(it));
         let source =
             Source { attributes: attrs, visibility: &Visibility::Inherited, sig, body: default.as_mut() };
-        match Function::new(source, &enclosure, &own, errors) {
+        let function = Function::new(source, &enclosure, &own, errors);
+        let tried = trial::of_trait((attrs, sig), called, &enclosure, function.as_ref(), errors)
+            .filter(|_| !own.skip);
+        let tried = tried.map(trial::or_untried).into_token_stream();
+        match &mut of_host {
+            Some(of_host) if views.is_none() => {
+                let (own, members) = super::hosted::forwarded_trial(method, tried);
+                siblings.extend(own);
+                of_host.extend(members);
+            }
+            // An impl without the attribute may have a method of its own, which no view offers.
+            Some(_) => siblings.extend(
+                parsed(tried)
+                    .into_iter()
+                    .map(|it| trial::or_untried(TraitItemFn { default: None, ..it }).into_token_stream()),
+            ),
+            None => siblings.extend(tried),
+        }
+        match function {
             Some(function) => {
                 varying
                     .extend(function.bounds.iter().filter_map(|bound| own_associated_type(&bound.predicate)));
@@ -63,7 +84,7 @@ pub fn expand(
                 siblings.extend([own, entry::of_trait(function, errors)]);
             }
             None => {
-                siblings.extend(own.skip.then(|| skip_marker(attrs, sig)));
+                siblings.extend(own.skip.then(|| skip_marker(&method.attrs, &method.sig)));
                 of_host
                     .iter_mut()
                     .for_each(|it| it.extend(super::hosted::forwarded(method, TokenStream::new(), None).1));

@@ -181,3 +181,13 @@ pub fn is_mutable_view(ty: &Type) -> bool {
     };
     cfg!(feature = "libraries") && constructor(ty).is_some_and(|(name, _)| is_one(&name))
 }
+
+/// Whether a trait's method of this signature has a version for the trials of shortcuts. Its impls must agree.
+pub fn can_be_tried(sig: &syn::Signature) -> bool {
+    let lends = |input: &syn::FnArg| matches!(input, syn::FnArg::Receiver(it) if matches!(bare(&it.ty), Type::Reference(to) if to.mutability.is_some()));
+    sig.asyncness.is_none()
+        && sig.unsafety.is_none()
+        && !sig.inputs.iter().any(lends)
+        && !mentions(sig, "impl")
+        && !matches!(bare(&result_of(&sig.output)), Type::Never(_))
+}

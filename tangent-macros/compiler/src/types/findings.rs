@@ -37,6 +37,8 @@ pub struct Findings {
     /// If it only tests floats for equality, its value where none is equal.
     pub usual_outcome: Option<bool>,
     pub has_effects: bool,
+    /// Apart from its calls of the crate's functions, it surely has no effect and ends without a panic.
+    pub is_safe: bool,
     pub closures: Vec<Closure>,
 }
 

@@ -151,6 +151,50 @@ impl<'a> Called<'a> {
             && !self.reaches(|_| true, |it| acts(it.findings()))
     }
 
+    /// Whether a call surely has no effect, and ends without a panic.
+    pub fn is_harmless(&self) -> bool {
+        let index = self.site.index();
+        let has_drop = |ty: &Type| {
+            ty.any(&mut |it| matches!(it.head, Head::Named(_)) && !index.impls_for("Drop", it).is_empty())
+        };
+        let may_harm = |it: Called| {
+            let found = it.findings();
+            !found.is_safe
+                || it.may_be_changed
+                || it.source.as_ref().is_none_or(|it| it.lead.contains("cfg") || it.text.contains("cfg"))
+                || matches!(it.owner, Owner::Trait(_))
+                || found.values.iter().chain(found.locals.values()).any(has_drop)
+                || found
+                    .calls
+                    .iter()
+                    .any(|&next| self.site.called(next).reaches(|_| true, |back| back.id == it.id))
+        };
+        !self.reaches(|_| true, may_harm)
+    }
+
+    /// Whether a trial of a shortcut may get to it.
+    pub fn may_be_tried(&self) -> bool {
+        let tried = self.site.known.tried.get_or_init(|| {
+            let all = self.site.index().function_ids().map(|it| self.site.called(it));
+            let testers: Vec<Called> =
+                all.filter(|it| it.may_have_derivative() && it.may_test_exactly()).collect();
+            let (mut pending, mut seen) = (testers, BTreeSet::new());
+            while let Some(function) = pending.pop() {
+                if seen.insert(function.id) {
+                    pending.extend(
+                        function
+                            .findings()
+                            .calls
+                            .iter()
+                            .flat_map(|&it| self.site.called(it).implementations()),
+                    );
+                }
+            }
+            seen
+        });
+        tried.contains(&self.id)
+    }
+
     /// Whether it may leave a NaN in the tangent of a result that has no floats. See `autodiff/shortcuts/vacant.rs`.
     pub fn may_doubt(&self) -> bool {
         let may_be_vacant = |it: Called| {

@@ -19,6 +19,8 @@ pub(super) struct Known {
     pub wants_tangents: OnceLock<bool>,
     /// The functions that differentiated code may call.
     pub callees: OnceLock<BTreeSet<FunctionId>>,
+    /// The functions that the trial of a shortcut may call.
+    pub tried: OnceLock<BTreeSet<FunctionId>>,
     pub may_import_derivatives: OnceLock<bool>,
 }
 
@@ -34,6 +36,7 @@ impl Known {
             boxed: OnceLock::new(),
             wants_tangents: OnceLock::new(),
             callees: OnceLock::new(),
+            tried: OnceLock::new(),
             may_import_derivatives: OnceLock::new(),
         })
     }

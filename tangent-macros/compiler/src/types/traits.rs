@@ -151,10 +151,19 @@ impl Site {
 impl Called<'_> {
     /// Whether its trait declares the parameter at this position as a generic type, or as a reference to one.
     pub fn is_generic_in_trait(&self, at: usize) -> bool {
-        let (index, owner) = (self.site.index(), self.marked_trait().map(Owner::Trait));
-        let declared = index.namesakes(&self.name).find(|&it| Some(index[it].owner) == owner);
-        let parameter = declared.and_then(|it| index[it].parameters.get(at));
+        let parameter = self.declaration().and_then(|it| it.entry().parameters.get(at));
         parameter.is_some_and(|it| matches!(it.ty.peeled().head, Head::Parameter(_) | Head::Projection(_)))
+    }
+
+    /// Its declaration in a `#[grad]` trait.
+    pub fn declaration(&self) -> Option<Called<'_>> {
+        let (index, owner) = (self.site.index(), Owner::Trait(self.marked_trait()?));
+        index.namesakes(&self.name).find(|&it| index[it].owner == owner).map(|it| self.site.called(it))
+    }
+
+    /// Whether its trait has a version of it for the trials of shortcuts.
+    pub fn has_tried_member(&self) -> bool {
+        self.declaration().is_some_and(|it| !it.is_skipped && it.is_tried_in_trait)
     }
 
     /// Whether it stands in a trait of which [`Site::is_on_demand`] holds.

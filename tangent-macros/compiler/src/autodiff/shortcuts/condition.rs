@@ -208,7 +208,7 @@ struct Splitter<'a> {
 
 impl Splitter<'_> {
     fn reader(&self) -> Reader<'_> {
-        Reader { vars: self.vars, types: self.types }
+        Reader::new(self.vars, self.types)
     }
 
     /// `None` if it has no exact test.

@@ -31,7 +31,7 @@ use condition::{Conditions, has_test};
 pub use objective::marked_value;
 use std::collections::BTreeSet;
 use survey::Survey;
-pub use trial::{ROLE as TRIAL_ROLE, helper};
+pub use trial::{ROLE as TRIAL_ROLE, helper, member as tried_member};
 pub use vacant::take_over_doubts;
 
 /// `None` if the function has no branch on an exact test.

@@ -138,8 +138,7 @@ impl Planner<'_> {
         self.split(site.condition);
         let mut is_unknown = self.shortcut(site);
         if let Some(region) = region.as_ref().filter(|_| may_try && self.tried + size <= MAX_TRIED)
-            && let Some(trial) =
-                trial::write(syntax::Reader { vars: self.vars, types: self.types }, self.survey, region)
+            && let Some(trial) = trial::write(syntax::Reader::new(self.vars, self.types), self.survey, region)
         {
             self.tried += size;
             is_unknown = self.follow_verdict(site, region, trial, is_unknown);

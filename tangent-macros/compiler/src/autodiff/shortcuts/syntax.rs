@@ -17,6 +17,8 @@ const FLOAT_CONSTANTS: &str =
 pub struct Reader<'a> {
     pub vars: &'a Vars,
     pub types: &'a Types,
+    /// A call whose effects only a run can tell becomes `Code` that is not pure, with a hole for each operand.
+    pub keeps_calls: bool,
 }
 
 pub fn parsed(code: &Code) -> Option<syn::Expr> {
@@ -97,7 +99,21 @@ pub fn float_method(name: &str, arity: usize) -> Option<Op> {
         .filter(|_| !is_operator && primitives::lookup(name).map_or(1, |it| it.arity()) == arity)
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    pub fn new(vars: &'a Vars, types: &'a Types) -> Self {
+        Reader { vars, types, keeps_calls: false }
+    }
+
+    fn kept<'e>(
+        &self,
+        text: TokenStream,
+        operands: impl IntoIterator<Item = &'e syn::Expr>,
+        code: &Code,
+    ) -> Option<Expr> {
+        let holes = operands.into_iter().map(|it| self.expr(it, code)).collect::<Option<_>>()?;
+        self.keeps_calls.then(|| Expr::effect(text, holes, code.span))
+    }
+
     pub fn expr(&self, expr: &syn::Expr, code: &Code) -> Option<Expr> {
         let inner = |expr: &syn::Expr| self.expr(expr, code).map(Box::new);
         Some(match bare(expr) {
@@ -209,6 +225,12 @@ impl Reader<'_> {
 
     fn method(&self, call: &syn::ExprMethodCall, code: &Code) -> Option<Expr> {
         let name = call.method.to_string();
+        if self.types.site.callee(&name).is_some() {
+            let (method, turbofish, rest) =
+                (&call.method, &call.turbofish, (1..=call.args.len()).map(Code::hole));
+            let operands = [&*call.receiver].into_iter().chain(&call.args);
+            return self.kept(quote!(__0.#method #turbofish(#(#rest),*)), operands, code);
+        }
         if let (syn::Expr::Call(conversion), "unwrap") = (bare(&call.receiver), name.as_str())
             && let Some((owner, name)) = self.float_function(conversion)
         {
@@ -256,6 +278,15 @@ impl Reader<'_> {
         let (name, arity) = (last_name(&function.path), call.args.len());
         let owner = function.path.segments.iter().rev().nth(1).map(|it| it.ident.to_string());
         let owner = owner.as_deref();
+        let is_of_parameter = function.path.segments.len() == 2
+            && self.types.is_parameter(&function.path.segments[0].ident)
+            && self.float_function(call).is_none()
+            && (name == "from" && arity == 1
+                || arity == 0 && FLOAT_CONSTANTS.split(' ').any(|it| it == name));
+        if is_of_parameter || self.types.site.callee_at(&function.path).is_some() {
+            let holes = (0..arity).map(Code::hole);
+            return self.kept(quote!(#function(#(#holes),*)), &call.args, code);
+        }
         if let Some((owner, _)) = self.float_function(call) {
             let mut operands: Vec<Expr> =
                 call.args.iter().map(|it| self.expr(it, code)).collect::<Option<_>>()?;

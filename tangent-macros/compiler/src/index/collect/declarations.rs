@@ -244,6 +244,7 @@ impl Collector {
             has_receiver: sig.receiver().is_some(),
             result: Type::UNKNOWN,
             marking: attributes::marking(attributes::options(&marks, outer).as_ref()),
+            is_tried_in_trait: crate::syntax::written_types::can_be_tried(sig),
             is_result_written_as_fn: crate::syntax::written_types::mentions(&sig.output, "Fn"),
             has_template: false,
             is_skipped: attributes::options(&marks, outer).is_some_and(|it| it.skip),

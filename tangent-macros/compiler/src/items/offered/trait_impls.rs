@@ -5,7 +5,8 @@ use crate::index::{Head, ImplId};
 use crate::items::function::Enclosure;
 use crate::items::hosted::{host_impl, override_test};
 use crate::items::members::{hosted, parsed};
-use crate::items::{impls, inherited, methods, names, objects, sweep, tangent};
+use crate::items::views::Views;
+use crate::items::{impls, inherited, methods, names, objects, sweep, tangent, trial};
 use crate::signature::Place;
 use crate::types::Site;
 use proc_macro2::{Span, TokenStream};
@@ -31,6 +32,12 @@ pub fn expand(item: syn::Item, id: ImplId, site: &Site) -> TokenStream {
         site.forwarded_parameter(id).is_some_and(|it| name == it)
             || erased.iter().any(|&at| entry.this.arguments[at].head == Head::Parameter(name.to_string()))
     };
+    let enclosure: Enclosure = methods::enclosure(
+        &block,
+        Place::TraitImpl,
+        &entry.functions.first().map_or(site.clone(), |&it| site.at(it)),
+    );
+    let (has_views, mut tried) = (Views::of(definition, site).is_some(), Vec::new());
     for called in entry.functions.iter().map(|&it| site.called(it)) {
         let Some(Ok(syn::ItemFn { attrs, sig, .. })) =
             called.source.as_ref().map(|it| syn::parse_str(&format!("{} {}", it.lead, it.text)))
@@ -39,12 +46,10 @@ pub fn expand(item: syn::Item, id: ImplId, site: &Site) -> TokenStream {
         };
         let (attributes, (declaration, _)) = (inherited(&attrs), override_test(&sig));
         members.extend(quote!(#attributes #declaration { true }));
+        if !site.plan.functions.contains_key(&called.id) {
+            tried.extend(trial::of_trait((&attrs, &sig), Some(called), &enclosure, None, &mut errors));
+        }
     }
-    let enclosure: Enclosure = methods::enclosure(
-        &block,
-        Place::TraitImpl,
-        &entry.functions.first().map_or(site.clone(), |&it| site.at(it)),
-    );
     let (path, mut texts) = (block.trait_.clone().map(|it| it.1), TokenStream::new());
     for method in methods::methods(&mut block.items) {
         let Some(id) = entry.functions.iter().copied().find(|&it| method.sig.ident == site.index()[it].name)
@@ -71,6 +76,8 @@ pub fn expand(item: syn::Item, id: ImplId, site: &Site) -> TokenStream {
             );
             continue;
         }
+        let (written, called) = ((&method.attrs[..], &method.sig), Some(site.called(id)));
+        tried.extend(trial::of_trait(written, called, &enclosure, Some(&function), &mut faults));
         let derivatives =
             [sweep::expand(&function, &mut faults), tangent::expand(&function, &mut faults).items];
         texts.extend(crate::items::texts::of_trait_impl(&mut function, &mut faults));
@@ -81,6 +88,10 @@ pub fn expand(item: syn::Item, id: ImplId, site: &Site) -> TokenStream {
         errors.extend(
             faults.iter().filter(|_| !options.is_faulty).map(|error| in_function(error, site.called(id))),
         );
+    }
+    for mut version in tried.into_iter().filter(|it| it.default.is_some() && !has_views) {
+        (version.sig.ident, version.semi_token) = (hosted(&version.sig.ident), None);
+        version.to_tokens(&mut members);
     }
     host_impl(&block, definition, site, members)
         .into_iter()

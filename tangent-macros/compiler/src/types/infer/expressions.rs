@@ -106,6 +106,12 @@ impl Inference<'_> {
 
     /// `expected` is a hint, which a coercion may belie.
     pub(super) fn expr(&mut self, expr: &mut Expr, expected: &Type) -> Type {
+        let ty = self.type_of(expr, expected);
+        self.note_risk(expr, &ty);
+        ty
+    }
+
+    fn type_of(&mut self, expr: &mut Expr, expected: &Type) -> Type {
         match expr {
             Expr::Array(it) => {
                 let length = Head::Constant(it.elems.len().to_string()).into();

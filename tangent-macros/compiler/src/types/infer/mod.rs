@@ -15,6 +15,7 @@ mod operators;
 mod paths;
 mod patterns;
 mod receivers;
+mod risks;
 mod unify;
 
 use super::findings::{Closure, Findings};
@@ -38,6 +39,7 @@ struct Inference<'a> {
     held: Vec<equations::Held>,
     /// They go into the findings once their types are settled.
     receivers: Vec<(String, Type)>,
+    risks: risks::Risks,
     found: Findings,
 }
 
@@ -79,6 +81,7 @@ impl Site {
             closures: Vec::new(),
             held: Vec::new(),
             receivers: Vec::new(),
+            risks: risks::Risks::of(body),
             found,
         };
         for input in &sig.inputs {
@@ -107,6 +110,7 @@ impl Inference<'_> {
 
     fn finish(mut self) -> Findings {
         let mut found = std::mem::take(&mut self.found);
+        found.is_safe = !self.has_risk();
         let maps = found
             .locals
             .iter()

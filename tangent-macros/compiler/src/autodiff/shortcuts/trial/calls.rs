@@ -1,8 +1,11 @@
 //! The calls and the opaque statements that a trial knows.
 
 use super::Writer;
+use super::own_calls::Named;
 use crate::autodiff::shortcuts::syntax::{self, last_name, macro_arguments};
+use crate::index::Head;
 use crate::ir::{BinOp, Call, Callee, Code, Expr, Kind, Place, Step};
+use crate::types::Called;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -74,6 +77,13 @@ impl Writer<'_> {
     pub(super) fn call(&mut self, call: &Call) -> Option<TokenStream> {
         let operands: Vec<Expr> = call.arguments.iter().map(|argument| argument.expr.clone()).collect();
         let operator = |name: &str| OPERATORS.iter().find(|(known, _)| *known == name).map(|(_, op)| *op);
+        let called = self.reader.types.site.target(call);
+        let is_in_trait = called.is_some_and(|it| it.marked_trait().is_some());
+        let gives_number = |it: Called| it.result.is_float() || matches!(it.result.head, Head::Parameter(_));
+        if let Some(called) = called {
+            operands.iter().filter(|_| !gives_number(called)).for_each(|it| self.note_scale(it));
+            self.pass_scales(&operands);
+        }
         let value = match (&call.callee, &operands[..]) {
             _ if call.arguments.iter().any(|argument| argument.closure.is_some()) => return None,
             (Callee::Operator("neg"), [operand]) => self.value(&Expr::Neg(Box::new(operand.clone())))?,
@@ -83,13 +93,23 @@ impl Writer<'_> {
                 }
                 _ => self.binary(operator(name)?, left, right)?,
             },
-            (Callee::Function(function), _) => self.function_call(function, call)?,
+            (Callee::Function(function) | Callee::Associated(function), _) if is_in_trait => {
+                self.own_call(called?, Named::Path(function), &operands)?
+            }
+            (Callee::Method(name, turbofish), _) if is_in_trait => {
+                self.own_call(called?, Named::Method(name, turbofish.as_ref()), &operands)?
+            }
+            (Callee::Function(function), _) => self
+                .function_call(function, call)
+                .or_else(|| self.own_call(called?, Named::Path(function), &operands))?,
             (Callee::Method(name, None), [Expr::Read(sequence)])
                 if name == "clear" && self.reader.vars.type_of(sequence).is_seq() =>
             {
                 return self.change_own(sequence, quote!(.clear()));
             }
-            (Callee::Associated(function), _) => self.associated_call(function, call)?,
+            (Callee::Associated(function), _) => self
+                .associated_call(function, call)
+                .or_else(|| self.own_call(called?, Named::Path(function), &operands))?,
             (Callee::Method(name, None), [Expr::Read(sequence), source])
                 if self.reader.vars.type_of(sequence).is_seq()
                     && (name == "fill" || name == "copy_from_slice") =>
@@ -108,13 +128,24 @@ impl Writer<'_> {
             (Callee::Method(name, None), _)
                 if call.target.function.is_some() && self.type_of(&operands[0]).is_opaque() =>
             {
-                self.method_call(name, call)?
+                self.method_call(name, call)
+                    .or_else(|| self.own_call(called?, Named::Method(name, None), &operands))?
             }
             (Callee::Method(name, None), _) if call.target.function.is_none() => {
-                self.value(&self.reader.known_method(&name.to_string(), operands)?)?
+                self.value(&self.reader.known_method(&name.to_string(), operands.clone())?)?
             }
             _ => return None,
         };
-        self.giving(Some(call.result), value)
+        let statement = self.giving(Some(call.result), value)?;
+        let operation = match (&call.callee, &operands[..]) {
+            (Callee::Operator(name), [left, right]) => {
+                Expr::binary(operator(name)?, left.clone(), right.clone())
+            }
+            (Callee::Operator(_), [operand]) => Expr::Neg(Box::new(operand.clone())),
+            _ if called.is_some_and(gives_number) => return Some(self.scale_inside(call.result, statement)),
+            _ => return Some(statement),
+        };
+        let scale = self.scale(call.result, &operation);
+        Some(quote!(#statement #scale))
     }
 }

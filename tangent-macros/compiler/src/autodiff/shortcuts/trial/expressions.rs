@@ -85,7 +85,11 @@ impl Writer<'_> {
                 let (ty, number) = (self.type_of(inner), number(&operand));
                 let check = quote!(#number.allows_negation()?;);
                 if ty.is_opaque() {
-                    return Some(tried_or(&quote!(-), [&operand, &quote!(())], quote!(#check -#operand)));
+                    return Some(tried_or(
+                        &quote!(-),
+                        [&operand, &quote!(())],
+                        quote!(if !rt::shortcuts::are_floats(&#operand, &#operand) { #check }; -#operand),
+                    ));
                 }
                 self.checks.extend(ty.float_kind().is_none().then_some(check));
                 quote!((-#operand))
@@ -124,6 +128,7 @@ impl Writer<'_> {
                 let read = self.reader.expr(&syntax::parsed(code)?, code);
                 match read {
                     Some(Expr::Code(built)) if built.pure => self.built(&built)?,
+                    Some(Expr::Code(call)) => self.opaque_call(&call)?,
                     Some(read) => self.value(&read)?,
                     None => return None,
                 }
@@ -198,7 +203,9 @@ impl Writer<'_> {
         let (symbol, check) =
             (symbol(op), (is_arithmetic(op) && !are_floats).then(|| allows(op, &left, &right)));
         if may_be_own && check.is_some() {
-            return Some(tried_or(&symbol, [&left, &right], quote!(#check #left #symbol #right)));
+            let plain =
+                quote!(if !rt::shortcuts::are_floats(&#left, &#right) { #check }; #left #symbol #right);
+            return Some(tried_or(&symbol, [&left, &right], plain));
         }
         self.checks.extend(check);
         Some(quote!((#left #symbol #right)))

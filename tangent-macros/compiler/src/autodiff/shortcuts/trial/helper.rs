@@ -5,6 +5,7 @@ use super::{Writer, local};
 use crate::autodiff::shortcuts::region::{MAX_REGION, Region};
 use crate::autodiff::shortcuts::survey::Survey;
 use crate::autodiff::shortcuts::syntax::Reader;
+use crate::index::Head;
 use crate::ir::{Argument, Call, Function, Kind, Step, Ty, statement_count};
 use crate::signature::Types;
 use crate::types::Called;
@@ -26,9 +27,9 @@ pub fn helper(function: &Function, types: &Types, names: &[Ident]) -> Option<Tok
     let Function { vars, parameters, body, result, .. } = function;
     let takes = |property: fn(&Ty) -> bool| parameters.iter().any(|&var| property(&vars[var].ty));
     let ty = &vars[*result].ty;
-    let gives_value = ty.holds_numbers() || ty.is_named() || ty.payload().holds_numbers();
+    let gives_value = ty.holds_numbers() || ty.is_opaque() && !ty.is_ref() || ty.payload().holds_numbers();
     let size = statement_count(body);
-    let is_accessor = takes(|ty| ty.peeled().is_named()) && size <= MAX_ACCESSOR;
+    let is_accessor = takes(|ty| ty.is_opaque()) && size <= MAX_ACCESSOR;
     let is_helper = takes(Ty::is_float) || parameters.len() > 1 || is_accessor;
     if !is_helper || takes(Ty::lends_mutably) || !gives_value || size > MAX_REGION {
         return None;
@@ -36,12 +37,15 @@ pub fn helper(function: &Function, types: &Types, names: &[Ident]) -> Option<Tok
     let scope =
         Kind::Scope { label: crate::ir::Label(0), result: None, body: body.clone() }.at(vars[*result].span);
     let (region, survey) = (Region { sides: vec![scope], ..Region::default() }, Survey::default());
-    let mut writer = Writer::new(Reader { vars, types }, &survey, &region, Vec::new());
-    writer.holes.clone_from(parameters);
-    let (statements, result) = (writer.block(body).filter(|_| writer.is_typed())?, local(*result));
+    let mut writer = Writer::new(Reader::new(vars, types), &survey, &region, Vec::new());
+    (writer.holes, writer.is_helper) = (parameters.clone(), true);
+    let scales = writer.passed_scales(parameters);
+    let statements = writer.block(body).filter(|_| writer.is_typed())?;
+    writer.note_scale(&(*result).into());
+    let (notes, result) = (writer.checks, local(*result));
     let names: Vec<TokenStream> = names.iter().map(ToTokens::to_token_stream).collect();
     Some(crate::syntax::marks::erased(filled(
-        quote!(#statements ::core::option::Option::Some(#result)),
+        quote!(#scales #statements #notes ::core::option::Option::Some(#result)),
         &names,
     )))
 }
@@ -73,9 +77,27 @@ impl Writer<'_> {
         arguments.iter().map(argument).collect()
     }
 
+    /// A trait's version for trials has none of the bounds that a generic callee's version asks for.
+    fn may_lack_bounds(&self, call: &Call) -> bool {
+        let site = &self.reader.types.site;
+        let is_generic = |it: Called| {
+            let context = site.index().context(it.id);
+            context
+                .generics
+                .iter()
+                .any(|it| !site.index().is_float(&context, &Head::Parameter(it.name.clone()).into()))
+        };
+        self.is_helper
+            && site.function.is_some_and(|it| site.called(it).marked_trait().is_some())
+            && site.target(call).is_none_or(is_generic)
+    }
+
     /// Importing a function also imports its companion, which then hides the type of the outer block.
     pub(super) fn function_call(&mut self, function: &syn::ExprPath, call: &Call) -> Option<TokenStream> {
-        if !call.may_be_plain || function.path.segments.iter().any(|segment| !segment.arguments.is_none()) {
+        if !call.may_be_plain
+            || self.may_lack_bounds(call)
+            || function.path.segments.iter().any(|segment| !segment.arguments.is_none())
+        {
             return None;
         }
         let (arguments, name) = (self.arguments(&call.arguments)?, format_ident!("{ROLE}"));
@@ -97,12 +119,30 @@ impl Writer<'_> {
 
     pub(super) fn associated_call(&mut self, function: &syn::ExprPath, call: &Call) -> Option<TokenStream> {
         let [owner, last] = &Vec::from_iter(&function.path.segments)[..] else { return None };
+        if self
+            .reader
+            .types
+            .site
+            .target(call)
+            .is_some_and(|it| it.consumes_receiver() && it.std_trait().is_none())
+        {
+            return self.call_on_receiver(
+                &last.ident,
+                call,
+                |rest| quote!(#function(__receiver, #(#rest),*)),
+            );
+        }
         let is_type = owner.ident == "Self" || call.target.has_plain_owner;
         let is_plain =
             self.reader.types.site.target(call).is_some_and(|it| {
                 !it.returns_iterator() && !it.consumes_receiver() && it.other_name().is_none()
             });
-        if !is_type || !is_plain || function.qself.is_some() || !last.arguments.is_none() {
+        if !is_type
+            || !is_plain
+            || self.may_lack_bounds(call)
+            || function.qself.is_some()
+            || !last.arguments.is_none()
+        {
             return None;
         }
         let (arguments, name) = (self.arguments(&call.arguments)?, sibling(&last.ident));
@@ -114,6 +154,16 @@ impl Writer<'_> {
     }
 
     pub(super) fn method_call(&mut self, method: &Ident, call: &Call) -> Option<TokenStream> {
+        self.call_on_receiver(method, call, |rest| quote!(__receiver.#method(#(#rest),*)))
+    }
+
+    /// `plain` gives the plain call, from the arguments after the receiver.
+    fn call_on_receiver(
+        &mut self,
+        method: &Ident,
+        call: &Call,
+        plain: impl FnOnce(&[TokenStream]) -> TokenStream,
+    ) -> Option<TokenStream> {
         let (receiver, rest) = call.arguments.split_first()?;
         let gives_value = |it: Called| {
             (it.result.is_float() || it.returns_owner())
@@ -121,7 +171,7 @@ impl Writer<'_> {
                 && it.other_name().is_none()
         };
         let place = receiver.expr.place().filter(|it| !matches!(it.path.last(), Some(Step::Deref)))?;
-        if !self.reader.types.site.target(call).is_some_and(gives_value) {
+        if !self.reader.types.site.target(call).is_some_and(gives_value) || self.may_lack_bounds(call) {
             return None;
         }
         let (path, ty) = (self.path(place)?, self.reader.vars.type_of(place));
@@ -130,12 +180,13 @@ impl Writer<'_> {
             stand_in(&name, quote!(&self,), arguments.len()),
             (ty.is_ref() && path.borrows == 0).then(|| quote!(*)),
         );
+        let plain = plain(&arguments);
         // A stand-in for the receiver lets the method take it in any way.
         Some(quote!(({
             #stand_in
             match rt::shortcuts::none_like(&#receiver) {
                 ::core::option::Option::None => (&#star #receiver).#name(#(#arguments,)* __trial)?,
-                ::core::option::Option::Some(mut __receiver) => __receiver.#method(#(#arguments),*),
+                ::core::option::Option::Some(mut __receiver) => #plain,
             }
         })))
     }

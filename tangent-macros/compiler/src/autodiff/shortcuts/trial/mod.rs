@@ -6,6 +6,7 @@
 mod calls;
 mod expressions;
 mod helper;
+mod own_calls;
 mod places;
 mod rounding;
 mod statements;
@@ -15,6 +16,7 @@ use super::survey::Survey;
 use super::syntax::Reader;
 use crate::ir::{Code, Expr, Kind, Label, Place, Ty, Var, declared_in, each_statement};
 pub use helper::{ROLE, helper};
+pub use own_calls::member;
 use places::{Path, Shape};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
@@ -44,8 +46,12 @@ struct Writer<'a> {
     assigned: BTreeSet<Var>,
     /// The floats that have a variable with the size of their terms.
     scaled: BTreeSet<Var>,
+    /// The variables that a side changes after their declaration, for which one size would not do.
+    reassigned: BTreeSet<Var>,
     labels: Vec<Label>,
     is_in_loop: bool,
+    /// It writes a helper's version for trials.
+    is_helper: bool,
     /// What must run before the current statement.
     checks: TokenStream,
     temporaries: usize,
@@ -130,8 +136,10 @@ fn held(reader: Reader, survey: &Survey, region: &Region) -> BTreeMap<Var, Held>
 
 impl<'a> Writer<'a> {
     fn new(reader: Reader<'a>, survey: &'a Survey, region: &'a Region, shapes: Vec<Shape>) -> Self {
+        let mut reassigned = BTreeSet::new();
+        each_statement(&region.sides, &mut |stmt| reassigned.extend(stmt.place().and_then(Place::root_var)));
         Writer {
-            reader,
+            reader: Reader { keeps_calls: true, ..reader },
             region,
             survey,
             inner: declared_in(&region.sides),
@@ -141,8 +149,10 @@ impl<'a> Writer<'a> {
             aliases: BTreeMap::new(),
             assigned: BTreeSet::new(),
             scaled: BTreeSet::new(),
+            reassigned,
             labels: Vec::new(),
             is_in_loop: false,
+            is_helper: false,
             checks: TokenStream::new(),
             temporaries: 0,
             gaps: 0,

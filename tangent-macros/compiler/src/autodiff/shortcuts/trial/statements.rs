@@ -2,7 +2,7 @@
 
 use super::expressions::{allows, filled, symbol};
 use super::{Held, Writer, local};
-use crate::autodiff::shortcuts::region::panics;
+use crate::autodiff::shortcuts::region::{panics, result_of};
 use crate::autodiff::shortcuts::syntax;
 use crate::ir::{Arm, Code, Expr, Kind, Label, Op, Place, Step, Stmt, Ty, Var};
 use proc_macro2::{Span, TokenStream};
@@ -23,6 +23,11 @@ impl Writer<'_> {
         let outer = std::mem::take(&mut self.checks);
         let statements = block.iter().map(|stmt| {
             let statement = if panics(stmt) { Some(give_up()) } else { self.statement(&stmt.kind) };
+            let is_branch = matches!(stmt.kind, Kind::If { .. } | Kind::Match { .. } | Kind::Scope { .. });
+            let statement = match result_of(stmt).filter(|_| is_branch && !stmt.escapes()) {
+                Some(result) => statement.map(|it| self.scale_inside(result, it)),
+                None => statement,
+            };
             let checks = std::mem::take(&mut self.checks);
             statement.map(|statement| quote!(#checks #statement))
         });
@@ -181,6 +186,10 @@ impl Writer<'_> {
             // Only an adjoint needs to know where an element lies.
             Expr::Op(Op::Locate | Op::Route, _) => return Some(quote!()),
             _ => {
+                // A float that goes into a larger value is followed no further.
+                if matches!(value, Expr::Code(_)) && !info.ty.is_scalar() {
+                    self.note_scale(value);
+                }
                 let (declaration, defined) = (self.declaration(var)?, self.value_for(var, value)?);
                 let scale = self.scale(var, value);
                 return Some(quote!(#declaration = #defined; #scale));
