@@ -31,13 +31,13 @@ fn one_run_gives_the_value_the_gradient_and_the_product() {
 }
 
 #[test]
-fn a_direction_along_a_kink_leaves_the_gradient_its_rule() {
+fn a_kink_leaves_the_gradient_its_rule() {
     #[grad(order = 2)]
     fn f(x: f64, y: f64) -> f64 {
         x.max(0.0) + y * y
     }
     assert_eq!(f::grad_and_hvp(0.0, 3.0, 0.0, 1.0), (9.0, (0.5, 6.0), f::hvp(0.0, 3.0, 0.0, 1.0)));
-    assert_eq!(f::grad_and_hvp(0.0, 3.0, 1.0, 1.0), (9.0, (1.0, 6.0), (0.0, 2.0)));
+    assert_eq!(f::grad_and_hvp(0.0, 3.0, 1.0, 1.0), (9.0, (0.5, 6.0), (0.0, 2.0)));
 }
 
 #[test]

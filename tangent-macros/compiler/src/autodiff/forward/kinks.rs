@@ -58,7 +58,7 @@ impl Forward {
             };
             let lean = self.constant("lean", ty.clone(), chosen, block);
             let is_tie = equal(operands[first].clone(), second.map_or(&zero, |at| &operands[at]));
-            let mut is_on_kink = Expr::binary(BinOp::And, is_tie, equal(lean.into(), &zero));
+            let mut is_on_kink = Expr::binary(BinOp::And, is_tie.clone(), equal(lean.into(), &zero));
             // Operands that are equal and move alike may be copies of one value, as in a running maximum.
             let is_computed =
                 |at: usize| operands[at].as_var().is_some_and(|var| self.computed.contains(&var));
@@ -68,7 +68,7 @@ impl Forward {
             {
                 is_on_kink = Expr::binary(BinOp::And, is_on_kink, equal(direction.into(), &zero));
             }
-            terms.push(unsmooth(gap, is_on_kink));
+            terms.push(unsmooth(gap, if self.marks_ties { is_tie } else { is_on_kink }));
             operands[arity + kink] = lean.into();
         }
         if let Kind::Let(_, Some(value)) = &mut statement.kind {

@@ -38,15 +38,16 @@ pub enum Outlet {
     Inner,
     /// In its own result, of this type, for a reverse sweep to start from. The old result is an ordinary variable.
     Result(Box<syn::Type>),
-    /// The same, where the sweep also gives the derivative by the direction, which is the gradient.
-    ResultByDirection(Box<syn::Type>),
+    /// The same, where the sweep also gives the derivative by the direction, which is the gradient. With `marks_ties`
+    /// that is NaN at a tie, and not the slope of one side.
+    ResultByDirection { ty: Box<syn::Type>, marks_ties: bool },
     /// In its last parameter, with several directions. The function is then for [`widen`] to finish.
     Directions,
 }
 
 impl Outlet {
     pub fn is_parameter(&self) -> bool {
-        !matches!(self, Outlet::Result(_) | Outlet::ResultByDirection(_))
+        !matches!(self, Outlet::Result(_) | Outlet::ResultByDirection { .. })
     }
 
     pub fn has_varying_direction(&self) -> bool {
@@ -71,6 +72,7 @@ struct Forward {
     computed: BTreeSet<Var>,
     has_directions: bool,
     is_differentiated_again: bool,
+    marks_ties: bool,
     span: Span,
 }
 
@@ -91,6 +93,7 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
         is_differentiated_again: function.level.0 > 0
             || matches!(outlet, Outlet::Inner)
             || !outlet.is_parameter(),
+        marks_ties: matches!(outlet, Outlet::ResultByDirection { marks_ties: true, .. }),
         span,
     };
     let (mut parameters, mut body) = (function.parameters.clone(), Block::new());
@@ -117,7 +120,7 @@ pub fn run(function: &Function, signature: &Signature, openers: &[TokenStream], 
             body.push(forward.reopen(quote!(__0.each_mut()), vec![out.into()]));
             out
         }
-        Outlet::Result(ty) | Outlet::ResultByDirection(ty) => {
+        Outlet::Result(ty) | Outlet::ResultByDirection { ty, .. } => {
             let out = forward.declare_unassigned(result, &mut body);
             forward.vars[out].annotation = Some((**ty).clone());
             out

@@ -41,7 +41,7 @@ impl Entry<'_> {
     /// The tangent is linear in the direction, so the adjoint of the direction is the gradient.
     pub(super) fn grad_and_hvp(&self, errors: &mut Vec<Error>) -> TokenStream {
         let (rt, value, seed_type) = (rt(), &self.value, self.function.seed_type());
-        let outlet = Outlet::ResultByDirection(parse_quote!(#seed_type));
+        let outlet = Outlet::ResultByDirection { ty: parse_quote!(#seed_type), marks_ties: self.may_run_again() };
         let name = self.function.item("joint_by_direction");
         let joint = joint_of(&mut tangent::derived(self.function, &outlet, errors), &name, errors);
 
@@ -53,7 +53,7 @@ impl Entry<'_> {
         let (slope_parts, product_parts) = (parts("gradient"), parts("product"));
         let (all_slopes, all_products) = (tuple(&slope_parts), tuple(&product_parts));
 
-        // A kink that the direction runs along leaves a NaN here, where `grad` has a rule.
+        // A kink leaves a NaN here, where `grad` has a rule.
         let at_edge = if self.may_run_again() {
             let (first, (second, checked)) = (self.unseeded(one), self.product(Level(1)));
             let (title, earlier) = (self.function.name.to_string(), local("earlier", 0));
