@@ -11,7 +11,7 @@ import sys
 import time
 
 from . import chart, tables
-from .native import TARGET
+from .native import SECOND_TARGET, TARGET
 from .results import Results
 from .roster import CORE, PEERS, RESPELLED, ROOT, SCALES
 
@@ -33,7 +33,10 @@ ENVIRONMENT = {
 
 
 def build() -> None:
-    subprocess.run(["cargo", "build", "--release", "--target-dir", TARGET], cwd=PEERS, check=True)
+    command = ["cargo", "build", "--release", "--target-dir"]
+    subprocess.run([*command, TARGET], cwd=PEERS, check=True)
+    flags = {"RUSTFLAGS": "-C target-cpu=x86-64-v3 --cfg tangent_fast_math"}
+    subprocess.run([*command, SECOND_TARGET], cwd=PEERS, env=os.environ | flags, check=True)
     source = PEERS / "driver" / "heap.c"
     subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", HEAP_COUNTER], check=True)
 

@@ -17,7 +17,7 @@ import numpy as np
 from . import enzyme, native, with_jax, with_torch
 from .contender import Contender
 from .native import Case, NativeContender
-from .roster import CORE, GRAD, HAND, JAX, PLAIN, SCALES, TORCH, contenders
+from .roster import CORE, GRAD, HAND, HAND_AVX2, JAX, PLAIN, SCALES, SECOND_BUILD, TORCH, contenders
 
 # Relative to the value, or to the gradient's largest entry. The contenders add in different orders.
 TOLERANCE = 1e-9
@@ -32,11 +32,14 @@ class Entries:
 
     def __init__(self, cases: list[Case]) -> None:
         ported = [case for case in cases if case.workload in CORE and case.scale == SCALES[0]]
+        self.second_library = native.load(native.SECOND_TARGET)
         self.enzyme = {
             name: enzyme.compile_gradients(ported, cpu) for name, cpu in enzyme.CPUS.items() if ported
         }
 
     def make(self, case: Case, name: str) -> Contender:
+        if name in SECOND_BUILD:
+            return NativeContender(Case(self.second_library, case.workload, case.scale), SECOND_BUILD[name])
         if name == JAX:
             return with_jax.contender(case)
         if name == TORCH:
@@ -69,6 +72,7 @@ def race(entries: Entries, case: Case, seconds: float) -> dict[str, float]:
         for name in random.sample(list(field), len(field)):
             best[name] = min(best[name], field[name].time(max(MIN_CALLS, int(TURN_SECONDS / best[name]))))
         rounds += 1
+    best[HAND] = min(best[HAND], best.pop(HAND_AVX2))
     return best
 
 
@@ -102,13 +106,13 @@ def in_child(count: Callable[[], int]) -> int:
 
 
 def weigh(entries: Entries, case: Case) -> dict[str, float]:
-    counts = {name: partial(peak_bytes, entries, case, name) for name in contenders(case.workload)}
-    del counts[PLAIN]
+    names = [name for name in contenders(case.workload) if name != PLAIN and name not in SECOND_BUILD]
+    counts = {name: partial(peak_bytes, entries, case, name) for name in names}
     return {name: count() if name in (JAX, TORCH) else in_child(count) for name, count in counts.items()}
 
 
 def main(quantity: str, output: str, seconds: str, *workloads: str) -> None:
-    library = native.load()
+    library = native.load(native.TARGET)
     cases = [Case(library, workload, scale) for workload in workloads for scale in SCALES]
     entries = Entries(cases)
     gc.disable()

@@ -4,6 +4,7 @@ import ctypes
 import struct
 from ctypes import POINTER, byref, c_bool, c_char, c_char_p, c_double, c_size_t, c_uint64, c_void_p
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from .contender import Vector
 from .roster import PEERS
 
 TARGET = PEERS / "target"
+SECOND_TARGET = TARGET / "avx2"
 Argument = int | float | NDArray[Any]
 
 SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
@@ -26,8 +28,8 @@ SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
 }
 
 
-def load() -> ctypes.CDLL:
-    library = ctypes.CDLL(str(TARGET / "release" / "libpeers.so"))
+def load(target: Path) -> ctypes.CDLL:
+    library = ctypes.CDLL(str(target / "release" / "libpeers.so"))
     for name, (result, parameters) in SIGNATURES.items():
         function = getattr(library, name)
         function.restype, function.argtypes = result, parameters

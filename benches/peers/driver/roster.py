@@ -12,6 +12,9 @@ RESPELLED = ["lennard_jones_vec3", "logistic_iter", "pendulum_closure", "rosenbr
 TIME_STEPPING = ["heat", "lstm", "pendulum"]
 
 PLAIN, HAND, GRAD = "plain", "by hand", "`#[grad]`"
+# From a second build of the library, for AVX2. The tables show the faster of the two gradients by hand.
+HAND_AVX2, FAST = "by hand AVX2", "`fast_math`"
+SECOND_BUILD = {HAND_AVX2: HAND, FAST: GRAD}
 ENZYME, ENZYME_AVX2 = "Enzyme", "Enzyme AVX2"
 ADOLC, JAX, TORCH = "ADOL-C", "JAX", "PyTorch"
 OWN_TAPES = ["`tape::grad`", "`Tape` replay"]
@@ -20,6 +23,7 @@ RUST_TAPES = ["aad", "reverse", "echidna", "echidna replay", "ad_trait"]
 
 def contenders(workload: str) -> list[str]:
     if workload in RESPELLED:
-        return [PLAIN, HAND, GRAD]
+        return [PLAIN, HAND, GRAD, *SECOND_BUILD]
     frameworks = [JAX] if workload in TIME_STEPPING else [JAX, TORCH]
-    return [PLAIN, HAND, GRAD, ENZYME, ENZYME_AVX2, *OWN_TAPES, *RUST_TAPES, ADOLC, *frameworks]
+    tapes = [*OWN_TAPES, *RUST_TAPES, ADOLC]
+    return [PLAIN, HAND, GRAD, *SECOND_BUILD, ENZYME, ENZYME_AVX2, *tapes, *frameworks]

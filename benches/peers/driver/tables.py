@@ -9,6 +9,7 @@ from .roster import (
     ADOLC,
     ENZYME,
     ENZYME_AVX2,
+    FAST,
     GRAD,
     HAND,
     JAX,
@@ -30,8 +31,8 @@ def figure(number: float) -> str:
 
 
 def summary(times: dict[int, Results]) -> str:
-    def cells(results: Results, names: list[str]) -> list[str]:
-        ratios = results.ratios(names, GRAD)
+    def cells(results: Results, names: list[str], base: str) -> list[str]:
+        ratios = results.ratios(names, base)
         worst = min(ratios, key=ratios.__getitem__)
         wins = sum(ratio > 1 for ratio in ratios.values())
         mean = geometric_mean(ratios.values())
@@ -41,11 +42,14 @@ def summary(times: dict[int, Results]) -> str:
     rivals["Best tape crate on each"] = RUST_TAPES
     rivals["The same, with our own tape"] = RUST_TAPES + OWN_TAPES
     rivals |= {name: [name] for name in (ADOLC, JAX, TORCH)}
+    with_option = f"{JAX}, against {FAST}"
+    rivals[with_option] = [JAX]
+    bases = dict.fromkeys(rivals, GRAD) | {with_option: FAST}
     header = ["Time ÷ that of `#[grad]`"]
     for scale in times:
         header += [f"Mean, size {scale}", "Least", "`#[grad]` wins"]
     rows = (
-        [label, *(cell for results in times.values() for cell in cells(results, names))]
+        [label, *(cell for results in times.values() for cell in cells(results, names, bases[label]))]
         for label, names in rivals.items()
         if all(results.ratios(names, GRAD) for results in times.values())
     )
@@ -79,7 +83,7 @@ def details(results: Results, unit: float, tapes: list[str]) -> str:
         is_less = name != PLAIN and row[name] < row[GRAD]
         return f"**{figure(row[name] / unit)}**" if is_less else figure(row[name] / unit)
 
-    names = [PLAIN, HAND, GRAD, ENZYME, ENZYME_AVX2, *tapes, ADOLC, JAX, TORCH]
+    names = [PLAIN, HAND, GRAD, FAST, ENZYME, ENZYME_AVX2, *tapes, ADOLC, JAX, TORCH]
     names = [name for name in names if any(name in row for row in results.cells.values())]
     rows = (
         [f"`{workload}`", *(cell(row, name) for name in names)] for workload, row in results.cells.items()

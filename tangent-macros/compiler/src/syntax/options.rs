@@ -60,7 +60,7 @@ impl Default for Options {
             order: if cfg!(tangent_third_order) { 3 } else { 1 },
             optimize: true,
             tune: true,
-            fast_math: false,
+            fast_math: cfg!(tangent_fast_math),
             stages: false,
             check_finite: false,
             skip: false,

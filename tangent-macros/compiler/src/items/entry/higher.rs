@@ -41,7 +41,8 @@ impl Entry<'_> {
     /// The tangent is linear in the direction, so the adjoint of the direction is the gradient.
     pub(super) fn grad_and_hvp(&self, errors: &mut Vec<Error>) -> TokenStream {
         let (rt, value, seed_type) = (rt(), &self.value, self.function.seed_type());
-        let outlet = Outlet::ResultByDirection { ty: parse_quote!(#seed_type), marks_ties: self.may_run_again() };
+        let outlet =
+            Outlet::ResultByDirection { ty: parse_quote!(#seed_type), marks_ties: self.may_run_again() };
         let name = self.function.item("joint_by_direction");
         let joint = joint_of(&mut tangent::derived(self.function, &outlet, errors), &name, errors);
 
