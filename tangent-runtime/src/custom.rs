@@ -81,7 +81,7 @@ fn on_gradient_components<T: Differentiable, F: Fn(T) -> T>(
 }
 
 tangent_macros::__component_rules! {
-    fn on_gradient<T: Differentiable + 'static, F: Fn(T) -> T + 'static>(expr: T, hook: F) -> T
+    higher fn on_gradient<T: Differentiable + 'static, F: Fn(T) -> T + 'static>(expr: T, hook: F) -> T
 }
 
 /// Confirms that a function named `on_gradient` takes a value and a closure, as this crate's does.

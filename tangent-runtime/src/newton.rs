@@ -5,7 +5,7 @@
 
 use crate::__private as rt;
 use crate::adjoint::Adjoint;
-use crate::sweeps::slot::{Ignored, Reread, Slot};
+use crate::sweeps::slot::{Ignored, Slot};
 use crate::values::differentiable::Differentiable;
 use crate::values::entry::filled;
 use alloc::{rc::Rc, vec, vec::Vec};
@@ -82,20 +82,6 @@ fn newton_step_components<X: Differentiable, Y: Differentiable>(
     let pushed = (1_u32..).zip(tangents).map(|(at, it)| step.push(&operands, at.count_ones(), it)).collect();
     (crate::values::differentiable::deep_copy(&step.value), pushed, move |seeds| {
         (0_u32..).zip(seeds).map(|(at, it)| step.pull(&operands, at.count_ones() + 1, it)).collect()
-    })
-}
-
-#[inline]
-#[allow(clippy::type_complexity)]
-pub fn newton_step_sweep<X: Differentiable + 'static, Y: Differentiable + 'static>(
-    _: [bool; 2],
-    operands: X,
-    step: NewtonStep<Y>,
-) -> (Y, impl FnOnce(Reread<'_>, Reread<'_>, Slot<'_, X::Adjoint>, Slot<'_, Ignored>, Y::Adjoint) + use<X, Y>)
-{
-    let (value, _, pull) = newton_step_components(operands, step, Vec::new());
-    (value, move |_: Reread<'_>, _: Reread<'_>, slot: Slot<'_, X::Adjoint>, _: Slot<'_, _>, seed| {
-        slot.add(pull(vec![seed]).remove(0))
     })
 }
 

@@ -6,7 +6,7 @@
 use super::recording::{Inputs, Tape};
 use super::var::Var;
 use crate::__private as rt;
-use crate::sweeps::slot::{Ignored, Reread, Slot};
+use crate::sweeps::slot::{Ignored, Slot};
 use crate::values::differentiable::Differentiable;
 use crate::values::entry::filled;
 use alloc::vec::Vec;
@@ -124,20 +124,6 @@ pub(crate) fn taped_components<X: Differentiable, Y: Differentiable>(
     let tangents = shaped(frame.zero_gradient(), &tape.values()[frame.scalar_count()..], count - 1);
     crate::sweeps::meter::meter(&tape.nodes);
     (value, tangents, move |seeds| shaped(arguments, &tape.pull(&flattened(&frame, seeds)), count))
-}
-
-#[inline]
-#[allow(clippy::type_complexity)]
-pub fn taped_sweep<X: Differentiable + 'static, Y: Differentiable + 'static>(
-    _: [bool; 2],
-    arguments: X,
-    recording: Recording<Y>,
-) -> (Y, impl FnOnce(Reread<'_>, Reread<'_>, Slot<'_, X::Adjoint>, Slot<'_, Ignored>, Y::Adjoint) + use<X, Y>)
-{
-    let (value, _, pull) = taped_components(arguments, recording, Vec::new());
-    (value, move |_: Reread<'_>, _: Reread<'_>, slot: Slot<'_, X::Adjoint>, _: Slot<'_, _>, seed| {
-        slot.add(pull(alloc::vec![seed]).remove(0))
-    })
 }
 
 #[inline]

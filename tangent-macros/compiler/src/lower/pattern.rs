@@ -78,7 +78,7 @@ impl Lower<'_> {
                 self.vars[input].name = crate::syntax::desugar::local_name(ident).unwrap_or_default().0;
                 self.name(ident, input);
             }
-            Val::Tuple(_) if !mutable && (self.must_stay(&value)) => {
+            Val::Tuple(_) if !mutable && self.must_stay(&value) => {
                 let value = self.settle(value);
                 self.env.set(ident, value);
             }

@@ -3,15 +3,22 @@
 //! The input is the signature of `name`. `name_components` takes its arguments and the first one's tangents. It gives
 //! the value, its tangents, and a pullback from the adjoints of the value's components to those of the operand's.
 
-use super::{FORMS, Form, Position, Rule, attributes};
+use super::{FIRST, FORMS, Form, Position, Rule, attributes};
 use crate::syntax::written_types::result_of;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
+use syn::parse::{ParseStream, Parser};
 use syn::{Error, FnArg, Result};
 
-/// The first tangent function is not among them. It is called often enough to be written out.
+mod keyword {
+    syn::custom_keyword!(higher);
+}
+
+/// The first tangent function is not among them. It is called often enough to be written out. So is the first sweep, if
+/// the input starts with `higher`.
 pub fn expand(input: TokenStream) -> Result<TokenStream> {
-    let sig: syn::Signature = syn::parse2(input)?;
+    let parse = |input: ParseStream| Ok((input.parse::<Option<keyword::higher>>()?, input.parse()?));
+    let (higher, sig): (_, syn::Signature) = parse.parse2(input)?;
     let [FnArg::Typed(varying), FnArg::Typed(constant)] = sig.inputs.iter().collect::<Vec<_>>()[..] else {
         return Err(Error::new_spanned(&sig, "expected two arguments"));
     };
@@ -44,5 +51,5 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
         let body = rule.body(form, forward, backward, false);
         quote!(#attributes pub #head #body)
     };
-    Ok(FORMS[1..].iter().map(definition).collect())
+    Ok(higher.is_none().then_some(&FIRST).into_iter().chain(&FORMS[1..]).map(definition).collect())
 }

@@ -32,6 +32,7 @@ struct Form {
     is_sweep: bool,
 }
 
+const FIRST: Form = Form { level: Level(0), is_sweep: true };
 const FORMS: [Form; 4] = [
     Form { level: Level(1), is_sweep: false },
     Form { level: Level(1), is_sweep: true },

@@ -191,28 +191,27 @@ fn slots(widening: &Widening, slot: &Expr, span: Span) -> Expr {
             place.root = Root::Deref(Box::new(root.into()));
         }
     });
-    // The part that a mutable view opens is a temporary, which must outlive the closure.
-    let mut opened = None;
+    // The part that a mutable view opens is a temporary, and so may be what is lent. It must outlive the closure.
+    let mut temporary = None;
     slot.rewrite(&mut |part| {
         if matches!(part, Expr::Op(Op::Open, _)) {
             let held = crate::ir::Place { root: Root::Deref(Box::new(root.into())), path: Vec::new() };
-            opened = Some(std::mem::replace(part, Expr::Read(held)));
+            temporary = Some((quote_spanned!(here=> each_mut), std::mem::replace(part, Expr::Read(held))));
         }
     });
-    if let Some(opened) = opened {
-        let text = quote_spanned!(here=> __0.each_mut().map(|__0| __1).each_mut().map(|__0| __2));
-        return Expr::effect(text, vec![root.into(), opened, slot], span);
+    if let (None, Expr::Op(Op::Lend, lent)) = (&temporary, &mut slot)
+        && let [Expr::Op(Op::BorrowTemporary | Op::BorrowCopy, value)] = &lent[..]
+    {
+        temporary = Some((quote_spanned!(here=> each_ref), value[0].clone()));
+        lent[0] = root.into();
     }
-    match &slot {
-        // What is lent is a temporary, which must outlive the closure.
-        Expr::Op(Op::Lend, lent)
-            if let [Expr::Op(Op::BorrowTemporary | Op::BorrowCopy, value)] = &lent[..] =>
-        {
-            let (value, lend) = (value[0].clone(), Expr::op(Op::Lend, [root.into()]));
-            let text = quote_spanned!(here=> __0.each_ref().map(|__0| __1).each_mut().map(|__0| __2));
-            Expr::effect(text, vec![root.into(), value, lend], span)
-        }
-        _ => Expr::effect(
+    match temporary {
+        Some((each, temporary)) => Expr::effect(
+            quote_spanned!(here=> __0.#each().map(|__0| __1).each_mut().map(|__0| __2)),
+            vec![root.into(), temporary, slot],
+            span,
+        ),
+        None => Expr::effect(
             quote_spanned!(here=> __0.each_mut().map(#[inline(always)] |__0| __1)),
             vec![root.into(), slot],
             span,

@@ -8,8 +8,7 @@ mod entry;
 mod formula;
 mod signatures;
 
-use super::{FORMS, Form, attributes};
-use crate::ir::Level;
+use super::{FIRST, FORMS, Form, attributes};
 use crate::syntax::tokens::fingerprint;
 use crate::syntax::written_types::{as_ident, bare, bounds_of, last_segment};
 use entry::{Entry, Kind};
@@ -21,7 +20,6 @@ use syn::{
     Error, FnArg, GenericParam, Generics, ImplItem, ImplItemFn, ItemImpl, Result, Token, Type, parse_quote,
 };
 
-const FIRST: Form = Form { level: Level(0), is_sweep: true };
 const OPERATORS: &str = "Add AddAssign Div DivAssign From Mul MulAssign Neg Rem RemAssign Sub SubAssign";
 
 struct Table {
