@@ -2,20 +2,8 @@
 //!
 #![doc = include_str!("../docs/rules.md")]
 
-/// Gives the methods or the operators of a type their derivatives, in every mode and order. See [the module](self).
-pub use tangent_macros::rules;
-pub use tangent_runtime::__private::libraries::maps::{At, Map};
-pub use tangent_runtime::__private::libraries::{Dual, Number, Operand, Reads, Real, Scalars, Skips, Sweep};
 #[doc(inline)]
-pub use tangent_runtime::__value as value;
-
-/// Ready derivatives, which an entry of a table may name in place of a formula.
-pub mod maps {
-    pub use tangent_runtime::__private::libraries::maps::{
-        Aligned, Direction, Distance, FloatLeft, FloatRight, Inner, Minus, Moves, Negated, Norm, Over, Picks,
-        Plus, Same, SquaredNorm, Times, Total, Unrelated,
-    };
-}
+pub use tangent_runtime::__private::interface::*;
 
 /// Checks rules against differences of the plain function: both modes, at first and second order.
 ///

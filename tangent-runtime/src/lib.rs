@@ -38,6 +38,12 @@ mod shortcuts;
 #[cfg(feature = "rules")]
 mod libraries;
 
+#[cfg(feature = "rules")]
+mod interface;
+
+#[cfg(feature = "rules")]
+mod integrations;
+
 #[cfg(feature = "std")]
 pub mod tape;
 
@@ -160,13 +166,25 @@ pub mod __private {
 
     #[cfg(feature = "rules")]
     pub mod libraries {
+        #[allow(unused_imports, reason = "it is empty without an integration")]
+        pub use crate::integrations::exports::*;
         pub use crate::libraries::*;
+    }
+
+    #[cfg(feature = "rules")]
+    pub mod interface {
+        pub use crate::interface::*;
     }
 
     pub mod rules {
         pub use crate::forward::rules::*;
         #[cfg(feature = "rules")]
-        pub use crate::libraries::rules::*;
+        #[allow(unused_imports, reason = "it is empty without an integration")]
+        pub use crate::integrations::rules::*;
+        #[cfg(feature = "any-nalgebra")]
+        pub use crate::libraries::real_fields::*;
+        #[cfg(feature = "rules")]
+        pub use crate::libraries::{Ordered as _, Zipping as _};
         pub use crate::rules::*;
         pub use crate::shortcuts::questions::*;
         pub use crate::std_methods::*;

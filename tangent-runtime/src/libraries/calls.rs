@@ -6,14 +6,14 @@ use crate::sweeps::slot::Slot;
 use crate::values::scalar::Scalar;
 use alloc::{vec, vec::Vec};
 
-/// The position that each call is for, unless they go in order.
-pub type Order = Option<Vec<usize>>;
-
+/// In place of a map, for a function that calls a closure once for each scalar.
+///
+/// Each holds the position that each call is for, or `None` if they go in order.
 pub enum Calls {
     /// The closure takes one scalar of each operand that has any, and gives one of the result.
-    Each(Order),
+    Each(Option<Vec<usize>>),
     /// It takes what it last gave, at first the second operand, and one scalar of the first.
-    Fold(Order),
+    Fold(Option<Vec<usize>>),
 }
 
 impl Calls {
@@ -24,6 +24,7 @@ impl Calls {
     }
 
     /// The pullback of [`Calls::Each`] on one operand, at first order.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn pop_each<T: Scalar, F: Form<T>>(
         &self,

@@ -17,6 +17,19 @@ pub struct Dual<S> {
 }
 
 impl<S: Real> Dual<S> {
+    /// A value with its derivative in one more direction.
+    #[inline(always)]
+    pub fn new(value: S, slope: S) -> Self {
+        Dual { value, slope }
+    }
+
+    /// The derivative in that direction.
+    #[inline(always)]
+    pub fn slope(self) -> S {
+        self.slope
+    }
+
+    /// A value that does not depend on that direction.
     #[inline(always)]
     pub fn constant(value: S) -> Self {
         Dual { value, slope: S::unreached() }

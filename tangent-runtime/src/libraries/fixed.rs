@@ -10,7 +10,7 @@ use crate::values::scalar::Scalar;
 use core::ops::{Index, IndexMut};
 use core::slice::SliceIndex;
 
-/// Column by column. An index counts scalars, as it does on a matrix.
+/// The scalars of a `Grid`, column by column. An index counts scalars, as it does on a matrix.
 #[derive(Clone, Copy)]
 pub struct Fixed<T, const R: usize, const C: usize>(pub [[T; R]; C]);
 
@@ -66,6 +66,7 @@ macro_rules! fields {
 }
 
 /// The fields that the libraries' types have, or dereference to.
+#[doc(hidden)]
 #[allow(clippy::erasing_op, clippy::identity_op, reason = "one formula serves all fields")]
 impl<T, const R: usize, const C: usize> Fixed<T, R, C> {
     fields!(x 0 0 y 1 0 z 2 0 w 3 0 a 4 0 b 5 0 i 0 0 j 1 0 k 2 0 re 0 0 im 1 0);

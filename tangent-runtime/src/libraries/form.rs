@@ -8,27 +8,40 @@ use alloc::{vec, vec::Vec};
 
 /// An argument or the result of a rule.
 pub trait Operand<T> {
+    /// How many scalars it has, and how their derivatives are stored.
     type Form: Form<T>;
 
+    /// The form of this value.
     fn form(&self) -> Self::Form;
+    /// A copy of its floats, always in the same order.
     fn scalars(&self) -> <Self::Form as Form<T>>::Scalars;
 }
 
 /// What is left of a value without its scalars: how many there are, and where its adjoint keeps them.
+///
+/// Pick one of the given forms, or a tuple of them. Other crates cannot implement this.
 #[allow(clippy::len_without_is_empty, reason = "nothing asks")]
 pub trait Form<T>: 'static {
+    /// The type of the value's derivative.
     type Adjoint: Adjoint;
     /// What a caller lends of the adjoint, or of the tangent.
     type Lent: ?Sized;
+    /// The list that holds the scalars.
     type Scalars: AsRef<[T]> + AsMut<[T]> + 'static;
 
+    /// The number of scalars.
     fn len(&self) -> usize;
+    /// That many zeros.
     fn zeros(&self) -> Self::Scalars;
+    #[doc(hidden)]
     fn flatten(&self, adjoint: Self::Adjoint) -> Self::Scalars;
+    #[doc(hidden)]
     fn assemble(&self, scalars: Self::Scalars) -> Self::Adjoint;
     /// Runs `edit` on the scalars of the adjoint, if the caller has one.
+    #[doc(hidden)]
     fn edit<Access>(&self, slot: Slot<'_, Self::Lent, Access>, edit: impl FnOnce(&mut [T]));
 
+    #[doc(hidden)]
     #[inline(always)]
     fn add(&self, slot: Slot<'_, Self::Lent>, scalars: Self::Scalars)
     where
@@ -38,12 +51,14 @@ pub trait Form<T>: 'static {
     }
 
     /// Like `edit`, for a tangent, which may be shared.
+    #[doc(hidden)]
     #[inline(always)]
     fn read<Access>(&self, slot: Slot<'_, Self::Lent, Access>, read: impl FnOnce(&[T])) {
         self.edit(slot, |scalars| read(scalars));
     }
 
     /// False for a `None` or an `Err`, of which only `len` may be asked.
+    #[doc(hidden)]
     #[inline(always)]
     fn exists(&self) -> bool {
         true
@@ -120,6 +135,11 @@ form! {
     edit |slot, edit| slot.if_lent(|adjoint| edit(core::slice::from_mut(adjoint)))
 }
 
+/// Of a value with `R` rows and `C` columns, whose scalars are a [`Fixed`].
+///
+/// Differentiated code may use some of its fields, which must then mean these scalars: `x`, `y`, `z`, `w`, `a` and `b` the
+/// first six; `i`, `j` and `k` the first three; `re` and `im` the first two; `m11` to `m44` a row and a column; `coords` and
+/// `vector` all of them.
 pub struct Grid<const R: usize, const C: usize>;
 
 form! {
@@ -180,7 +200,7 @@ form! {
     }
 }
 
-/// Of a list of values, whose scalars follow one another. It is only added to, never overwritten.
+/// Of a list of values, whose scalars follow one another.
 pub struct List<F>(pub Vec<F>);
 
 form! {
@@ -203,19 +223,47 @@ form! {
         Seq(list.0.iter().map(part).collect())
     },
     edit |slot, edit| {
-        let mut scalars = vec![T::nothing(); list.len()];
-        edit(&mut scalars);
-        crate::adjoint::accumulate(slot.open_slice(list.0.len()), list.assemble(scalars));
+        let lent = slot.open_slice(list.0.len());
+        if !lent.is_empty() {
+            let mut scalars = list.flatten(Seq(lent.iter_mut().map(crate::adjoint::take).collect()));
+            edit(&mut scalars);
+            lent.iter_mut().zip(list.assemble(scalars).0).for_each(|(place, part)| *place = part);
+        }
     },
     fn read<Access>(&self, slot: Slot<'_, [F::Adjoint], Access>, read: impl FnOnce(&[T])) {
         read(&self.flatten(Seq(slot.view(self.0.len()).to_vec())));
     }
 }
 
-pub fn list_scalars<T: Copy, X: Operand<T>>(parts: &[X]) -> Vec<T> {
-    let mut scalars = Vec::new();
-    parts.iter().for_each(|part| scalars.extend_from_slice(part.scalars().as_ref()));
-    scalars
+/// What a slice or a `Vec` in a rule may hold. Another crate could not implement `Operand` for a list of its own type.
+#[diagnostic::on_unimplemented(message = "a rule cannot take or give a list of `{Self}`")]
+pub trait Element<T>: Operand<T> + Sized {
+    type List: Form<T, Scalars = Vec<T>>;
+
+    fn list_form(all: &[Self]) -> Self::List;
+
+    fn list_scalars(all: &[Self]) -> Vec<T>
+    where
+        T: Copy,
+    {
+        let mut scalars = Vec::new();
+        all.iter().for_each(|part| scalars.extend_from_slice(part.scalars().as_ref()));
+        scalars
+    }
+}
+
+impl<T: Scalar> Element<T> for T {
+    type List = Span;
+
+    #[inline(always)]
+    fn list_form(all: &[T]) -> Span {
+        Span(all.len())
+    }
+
+    #[inline(always)]
+    fn list_scalars(all: &[T]) -> Vec<T> {
+        all.to_vec()
+    }
 }
 
 /// Of a result that may be missing.
@@ -248,19 +296,13 @@ form! {
     }
 }
 
-/// Implements [`Operand`], given the form and the scalars of `this`. The float is `T`, unless one is named first.
+/// Implements [`Operand`], given the form and the scalars of `this`.
 macro_rules! operand {
-    ($float:ident: $($rest:tt)*) => {
-        const _: () = {
-            type T = $float;
-            $crate::libraries::form::operand!($($rest)*);
-        };
-    };
     ($(
-        [$($generics:tt)*] $Type:ty $(where [$($bounds:tt)*])?, $Form:ty, |$this:pat_param| $form:expr, $scalars:expr;
+        [$($generics:tt)*] $Type:ty, $Form:ty, |$this:pat_param| $form:expr, $scalars:expr;
     )*) => {$(
         #[allow(unused_variables, reason = "a form may not depend on the value")]
-        impl<$($generics)*> $crate::libraries::Operand<T> for $Type $(where $($bounds)*)? {
+        impl<$($generics)*> $crate::libraries::Operand<T> for $Type {
             type Form = $Form;
 
             #[inline(always)]
@@ -282,9 +324,9 @@ pub(super) use operand;
 operand! {
     [T: Scalar] (), Nothing, |_| Nothing, [];
     [T: Scalar] T, Single, |x| Single, [*x];
-    [T: Scalar] [T], Span, |x| Span(x.len()), x.to_vec();
-    [T: Scalar] &[T], Span, |x| Span(x.len()), x.to_vec();
-    [T: Scalar] Vec<T>, Span, |x| Span(x.len()), x.clone();
+    [T: Scalar, X: Element<T>] [X], X::List, |x| X::list_form(x), X::list_scalars(x);
+    [T: Scalar, X: Element<T>] &[X], X::List, |x| X::list_form(x), X::list_scalars(x);
+    [T: Scalar, X: Element<T>] Vec<X>, X::List, |x| X::list_form(x), X::list_scalars(x);
     [T: Scalar, const N: usize] [T; N], Listed<N>, |x| Listed, *x;
     [T: Scalar, X: Operand<T>] Option<X>, Maybe<X::Form>, |x| Maybe(x.as_ref().map(X::form)),
         x.as_ref().expect(MISSING).scalars();

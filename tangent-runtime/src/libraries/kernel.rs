@@ -5,21 +5,26 @@ use crate::values::scalar::Scalar;
 /// Where a matrix's entries lie in a list that holds nothing else.
 #[derive(Clone, Copy)]
 pub struct Layout {
+    /// The numbers of rows and of columns.
     pub shape: (usize, usize),
+    /// The steps to the next row and to the next column.
     pub strides: (usize, usize),
 }
 
 impl Layout {
+    /// Column after column.
     #[inline(always)]
     pub fn by_columns(shape: (usize, usize)) -> Layout {
         Layout { shape, strides: (1, shape.0) }
     }
 
+    /// Row after row.
     #[inline(always)]
     pub fn by_rows(shape: (usize, usize)) -> Layout {
         Layout { shape, strides: (shape.1, 1) }
     }
 
+    /// The same list, read as the transpose.
     #[inline(always)]
     pub fn transposed(self) -> Layout {
         Layout { shape: (self.shape.1, self.shape.0), strides: (self.strides.1, self.strides.0) }
@@ -28,7 +33,7 @@ impl Layout {
 
 /// A library's own product.
 pub trait Kernel: 'static {
-    /// Adds `factor * a * b` to `c`. Every side has at least [`LARGE`] entries.
+    /// Adds `factor * a * b` to `c`. Every side has at least six entries.
     fn multiply<T: Scalar>(factor: T, a: (&[T], Layout), b: (&[T], Layout), c: (&mut [T], Layout));
 }
 

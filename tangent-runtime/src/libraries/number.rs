@@ -18,6 +18,7 @@ pub trait Number:
     + Div<Output = Self>
     + Neg<Output = Self>
 {
+    /// A constant.
     fn of(value: f64) -> Self;
     /// The real part, without its directions.
     fn primal(self) -> f64;
@@ -27,6 +28,7 @@ pub trait Number:
     fn sinh(self) -> Self;
     fn cosh(self) -> Self;
 
+    /// To a whole power.
     fn power(self, exponent: i64) -> Self {
         let mut base = if exponent < 0 { Self::of(1.0) / self } else { self };
         let (mut result, mut bits) = (Self::of(1.0), exponent.unsigned_abs());
@@ -40,18 +42,21 @@ pub trait Number:
     }
 }
 
+/// Whether a product is of a direction or of a seed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sweep {
     Forward,
     Reverse,
 }
 
+/// What a map computes in: a float, or at higher orders a float with its directions.
 pub trait Real: Number + AddAssign + Tallied {
     /// How many directions are nested inside.
     const DEPTH: usize;
 
     /// The relative spacing of the floats inside.
     fn precision() -> f64;
+    /// The least positive normal float inside.
     fn smallest_normal() -> f64;
     /// The adjoint of a value that does not reach the result.
     fn unreached() -> Self;
@@ -62,6 +67,7 @@ pub trait Real: Number + AddAssign + Tallied {
     fn term(self, n: usize) -> f64;
     /// The derivative along each direction whose bit is set.
     fn part(self, directions: usize) -> f64;
+    /// The inverse of `part`.
     fn from_parts(part: &dyn Fn(usize) -> f64) -> Self;
     /// Whether the test holds of the value and of every derivative.
     fn all(self, test: impl Fn(f64) -> bool + Copy) -> bool;
@@ -85,6 +91,7 @@ pub trait Real: Number + AddAssign + Tallied {
     fn through_kink(self) -> Self;
 
     /// Adds `factor * a * b` to `c`, unless `K` cannot work in this type. Tells whether it did.
+    #[doc(hidden)]
     fn multiply_on<K: Kernel>(
         factor: f64,
         a: (&[Self], Layout),
@@ -98,16 +105,19 @@ pub trait Real: Number + AddAssign + Tallied {
         self.all(|part| part == 0.0)
     }
 
+    /// Whether it differs from `unreached`.
     #[inline(always)]
     fn is_reached(self) -> bool {
         !self.all(|part| part == 0.0 && part.is_sign_negative())
     }
 
+    /// Finite, in every direction too.
     #[inline(always)]
     fn is_bounded(self) -> bool {
         self.all(f64::is_finite)
     }
 
+    /// Whether the value or any derivative is NaN.
     #[inline(always)]
     fn has_nan(self) -> bool {
         !self.all(|part| !part.is_nan())

@@ -115,19 +115,7 @@ macro_rules! __value {
                 }
             }
 
-            impl<$($generics)*> rt::Varying for $Type $(where $($bounds)*)? {
-                type Adjoint = rt::libraries::SeedOf<$T, Self>;
-            }
-
-            impl<$($generics)*> rt::Outcome for $Type $(where $($bounds)*)? {
-                type Value = Self;
-                type With<__G> = __G;
-
-                #[inline(always)]
-                fn map_value<__G>(self, f: impl FnOnce(Self) -> __G) -> __G {
-                    f(self)
-                }
-            }
+            $crate::__varying!(impl[$($generics)*] $Type, $T $(where [$($bounds)*])?);
 
             impl<$($generics)*> rt::Parameter for $Type $(where $($bounds)*)? {
                 type Gradient = Self;

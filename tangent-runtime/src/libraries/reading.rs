@@ -8,7 +8,9 @@ pub trait Reading: 'static {
     fn get<X: 'static>(copy: &Self::Copy<X>) -> Option<&X>;
 }
 
+/// The map needs these values, so the forward sweep keeps a copy.
 pub enum Reads {}
+/// The map does not need these values, and sees an empty list.
 pub enum Skips {}
 
 impl Reading for Reads {

@@ -23,10 +23,12 @@ pub struct Memory {
 }
 
 impl Memory {
+    /// From the first element, and the length and the stride of each axis, in the order of the scalars, outermost first.
     pub fn new<T>(first: *const T, axes: impl IntoIterator<Item = (usize, isize)>) -> Memory {
         Memory { start: first.addr() / size_of::<T>().max(1), axes: axes.into_iter().collect() }
     }
 
+    #[doc(hidden)]
     pub fn of_element<T>(element: &T) -> Memory {
         Memory::new(element, [])
     }
@@ -54,11 +56,13 @@ impl Memory {
     }
 }
 
+/// An array or a view whose elements lie at even steps in memory.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is no array or view of nalgebra or ndarray",
     note = "with those features on, a method of this name on another crate's type is taken for theirs"
 )]
 pub trait Strided {
+    /// Where its elements lie.
     fn memory(&self) -> Memory;
 }
 
@@ -91,6 +95,7 @@ pub struct Frame {
 const OUTSIDE: &str = "tangent: a view lies outside the array that it was taken from";
 
 impl Frame {
+    /// Of the array that views will be taken from.
     pub fn new(array: &(impl Strided + ?Sized)) -> Frame {
         let (whole, mut axes, mut len) = (array.memory(), SmallVec::<[_; 4]>::new(), 1);
         for &(count, stride) in whole.axes.iter().rev().filter(|axis| axis.0 != 1) {
@@ -234,6 +239,3 @@ pub fn views<V: Strided>(views: impl IntoIterator<Item = V>) -> Vec<V> {
 /// Confirms that a method which the compiler knows by its name is a library's.
 #[inline(always)]
 pub fn is_array(_: &(impl Strided + ?Sized)) {}
-
-/// The storage of any array but a mutable view, which has no adjoint of its own.
-pub trait Unshared {}

@@ -14,14 +14,17 @@ use std::{
     hash::{BuildHasher, Hash},
 };
 
+/// Tells which scalar an index means, so that `value[index]` has a derivative.
 #[diagnostic::on_unimplemented(
     message = "indexing `{Self}` by `{I}` has no derivative",
     note = "put `#[grad]` on the `impl Index` block",
     note = "if you mean to drop the derivative, wrap the expression in `tangent::constant(..)`"
 )]
 pub trait Locate<I> {
+    /// `usize`, for a position among the scalars.
     type Key: Clone + 'static;
 
+    /// It need not check the bounds, since the value is indexed too.
     fn locate(&self, index: &I) -> Self::Key;
 }
 

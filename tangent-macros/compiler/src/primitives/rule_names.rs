@@ -54,7 +54,7 @@ mod tests {
     fn the_names_are_those_of_the_runtime() {
         let (compiler, mut found) = (Path::new(env!("CARGO_MANIFEST_DIR")), BTreeSet::new());
         let libraries = ["complex", "glam", "nalgebra", "ndarray", "rand_distr.rs", "statrs/mod.rs"]
-            .map(|it| format!("libraries/{it}"));
+            .map(|it| format!("integrations/{it}"));
         for part in ["rules", "std_methods"].into_iter().chain(libraries.iter().map(String::as_str)) {
             read(&compiler.join("../../tangent-runtime/src").join(part), &mut found);
         }

@@ -4,6 +4,7 @@ use super::{AtZero, Fading, Quotient, Sided, sparse};
 use crate::libraries::Number;
 use core::f64::consts::{LN_2, LN_10};
 
+/// A function of one number, named as its method of `f64` is. `Power` is `powi`.
 #[derive(Clone, Copy)]
 pub enum Elementary {
     Cbrt,

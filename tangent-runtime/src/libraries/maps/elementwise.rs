@@ -7,8 +7,11 @@ pub trait Pairing: 'static {
     fn each(&self, outputs: usize, visit: impl FnMut(usize, [usize; 2]));
 }
 
+/// Both operands have a scalar for each output.
 pub struct Aligned;
+/// The left operand is one float.
 pub struct FloatLeft;
+/// The right operand is one float.
 pub struct FloatRight;
 
 macro_rules! pairing {
@@ -37,6 +40,7 @@ impl Pairing for Walk<2> {
 
 macro_rules! arithmetic {
     ($($Name:ident, $Operands:ident, $Entry:ident, |$x:pat_param, $i:pat_param, $j:pat_param| $left:expr, $right:expr;)*) => {$(
+        /// An operator between scalars, which `Aligned`, `FloatLeft`, `FloatRight` or a `Walk` pairs.
         pub struct $Name<P>(pub P);
 
         sparse!([P: Pairing] $Name<P>, $Operands, Skips, $Entry, |this, operand, at, sizes, entry| {
@@ -65,15 +69,3 @@ mod table {
     }
 }
 pub use table::*;
-
-/// `a + (b - a) * t`, where `t` is one float.
-pub struct Interpolated;
-
-sparse!([] Interpolated, Reads, Skips, |_, operand, at, sizes, entry| {
-    let [a, b, t, ..] = at.x;
-    (0..sizes.outputs).for_each(|k| match operand {
-        0 => entry(k, k, S::of(1.0) - t[0]),
-        1 => entry(k, k, t[0]),
-        _ => entry(k, 0, b[k] - a[k]),
-    });
-});

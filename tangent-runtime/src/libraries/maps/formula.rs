@@ -7,8 +7,10 @@ use smallvec::SmallVec;
 
 /// What `#[formula]` implements. It must agree with the function for any scalars, also those that break a type's invariant.
 pub trait Formula: 'static {
+    /// What a panic calls it.
     const NAME: &'static str;
 
+    /// Writes the result's scalars to `out`, from those of each operand.
     fn evaluate<S: Real>(&self, x: [&[Dual<S>]; 6], out: &mut Results<'_, Dual<S>>);
 }
 
@@ -26,6 +28,7 @@ pub type Scalars<N> = SmallVec<[N; 16]>;
     message = "a formula gives numbers, or arrays, `Vec`s or tuples of them, and not `{Self}`"
 )]
 pub trait Outputs<N> {
+    /// Appends the numbers.
     fn write(self, out: &mut Results<'_, N>);
 }
 
@@ -60,6 +63,7 @@ outputs! {
     [A: Outputs<N>, B: Outputs<N>, C: Outputs<N>] (A, B, C), |(a, b, c), out| (a, (b, c)).write(out);
 }
 
+/// The map of a [`Formula`].
 pub struct Traced<F>(pub F);
 
 impl<F: Formula> Traced<F> {

@@ -1,39 +1,24 @@
 //! Derivatives as linear maps between lists of scalars. No map knows a library's types.
 
-mod analytic;
-mod dense;
 mod elementary;
 mod elementwise;
-mod factors;
 mod formula;
-mod inverses;
 mod moves;
 mod norms;
-mod orthogonal;
 mod partials;
 mod product;
 mod reductions;
-mod singular;
-mod spectrum;
-mod update;
 mod walk;
 
 pub use super::kernel::*;
-pub use analytic::*;
 pub use elementary::*;
 pub use elementwise::*;
-pub use factors::*;
 pub use formula::*;
-pub use inverses::*;
 pub use moves::*;
 pub use norms::*;
-pub use orthogonal::*;
 pub use partials::*;
 pub use product::*;
 pub use reductions::*;
-pub use singular::*;
-pub use spectrum::*;
-pub use update::*;
 pub use walk::*;
 
 use super::number::{Real, Sweep};
@@ -50,7 +35,9 @@ pub struct At<'a, S> {
 
 /// The derivative of a function by each of its operands. Run on duals, it gives the next order.
 pub trait Map: 'static {
+    /// `Reads` if it needs `at.x`, and otherwise `Skips`.
     type Operands: Reading;
+    /// `Reads` if it needs `at.y`, and otherwise `Skips`.
     type Result: Reading;
     /// Whether some operands make the result infinite. Such a map adds no terms up.
     const HAS_POLES: bool = false;
@@ -66,7 +53,9 @@ pub trait Map: 'static {
 /// The numbers of scalars in an operand and in the result.
 #[derive(Clone, Copy)]
 pub struct Sizes {
+    /// Of the operand.
     pub inputs: usize,
+    /// Of the result.
     pub outputs: usize,
 }
 
@@ -135,27 +124,39 @@ impl<M: Sparse> Map for M {
     }
 }
 
-/// Implements [`Sparse`] for a type, given whether it reads the operands and the result, and its kind of entry.
-macro_rules! sparse {
+/// Makes a type a `Map` by listing the entries of its matrix, which gives both modes.
+///
+/// Give its generics, the type, and `Reads` or `Skips` for the operands and then for the result. The body calls
+/// `entry(output, input, partial)` for each scalar of the operand that an output depends on, even if the partial is 0.
+/// It computes in a `Real` named `S`. With `Quotient` before the closure, each partial is one of those.
+///
+/// ```text
+/// sparse!([] Dot, Reads, Skips, |_this, operand, at, _sizes, entry| {
+///     at.x[1 - operand].iter().enumerate().for_each(|(i, &other)| entry(0, i, other));
+/// });
+/// ```
+#[macro_export]
+#[doc(hidden)]
+macro_rules! __sparse {
     ([$($generics:tt)*] $Type:ty, $Operands:ident, $Result:ident, | $($rest:tt)*) => {
-        $crate::libraries::maps::sparse!([$($generics)*] $Type, $Operands, $Result, Plain, | $($rest)*);
+        $crate::__sparse!([$($generics)*] $Type, $Operands, $Result, Plain, | $($rest)*);
     };
     (
         [$($generics:tt)*] $Type:ty, $Operands:ident, $Result:ident, $Entry:ident,
         |$this:pat_param, $operand:pat_param, $at:pat_param, $sizes:pat_param, $entry:ident| $body:expr
     ) => {
-        impl<$($generics)*> $crate::libraries::maps::Sparse for $Type {
-            type Operands = $crate::libraries::$Operands;
-            type Result = $crate::libraries::$Result;
-            type Entry<S: $crate::libraries::Real> = $crate::libraries::maps::$Entry<S>;
+        impl<$($generics)*> $crate::__private::libraries::maps::Sparse for $Type {
+            type Operands = $crate::__private::libraries::$Operands;
+            type Result = $crate::__private::libraries::$Result;
+            type Entry<S: $crate::__private::libraries::Real> = $crate::__private::libraries::maps::$Entry<S>;
 
             #[inline(always)]
             #[allow(unused_mut, reason = "some pass `entry` on")]
-            fn entries<S: $crate::libraries::Real>(
+            fn entries<S: $crate::__private::libraries::Real>(
                 &self,
                 $operand: usize,
-                $at: $crate::libraries::maps::At<S>,
-                $sizes: $crate::libraries::maps::Sizes,
+                $at: $crate::__private::libraries::maps::At<S>,
+                $sizes: $crate::__private::libraries::maps::Sizes,
                 mut $entry: impl FnMut(usize, usize, Self::Entry<S>),
             ) {
                 let $this = self;
@@ -164,4 +165,4 @@ macro_rules! sparse {
         }
     };
 }
-pub(super) use sparse;
+pub(super) use __sparse as sparse;

@@ -67,6 +67,7 @@ fn euclidean<S: Real>(
     }
 }
 
+/// The Euclidean length.
 pub struct Norm;
 
 sparse!([] Norm, Reads, Reads, Sided, |_, _, at, _, entry| euclidean(at.x[0].iter().copied(), at.y[0], entry));
@@ -87,10 +88,12 @@ sparse!([] PowerNorm, Reads, Skips, Sided, |&PowerNorm(p), _, at, _, entry| {
     slopes.into_iter().enumerate().for_each(|(i, slope)| entry(0, i, slope));
 });
 
-/// Scalars that tie share the derivative equally. At higher orders those that grow fastest win.
-/// The largest or the least scalar, or magnitude. Those that tie have equal shares.
+/// The largest or the least scalar, or magnitude. Those that tie have equal shares, and at higher orders the one that grows
+/// fastest wins.
 pub struct Extreme {
+    /// Otherwise the least.
     pub is_largest: bool,
+    /// Whether absolute values are compared, and one is the result.
     pub of_magnitudes: bool,
 }
 

@@ -40,11 +40,13 @@ pub enum AtZero {
 }
 
 impl<S: Real> Quotient<S> {
+    /// `factor / divisor`.
     #[inline(always)]
     pub fn new(factor: S, divisor: S, at_zero: AtZero) -> Self {
         Quotient { factor, divisor, at_zero }
     }
 
+    /// With the divisor 1.
     #[inline(always)]
     pub fn whole(factor: S) -> Self {
         Quotient::new(factor, S::of(1.0), AtZero::Constant)

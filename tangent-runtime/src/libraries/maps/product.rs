@@ -123,6 +123,7 @@ fn multiply_by_loops<S: Real>(
     }
 }
 
+/// The product of two matrices, which `K` multiplies if they are large.
 pub struct Product<K> {
     a: Layout,
     b: Layout,

@@ -4,6 +4,7 @@ use super::{Fading, Sided, Walk, is_moderate, norm_slopes, sparse};
 use crate::libraries::Real;
 use alloc::{vec, vec::Vec};
 
+/// The sum of all scalars.
 pub struct Total;
 
 sparse!([] Total, Skips, Skips, |_, _, _, sizes, entry| (0..sizes.inputs).for_each(|i| entry(0, i, S::of(1.0))));
@@ -12,6 +13,7 @@ sparse!([] Total, Skips, Skips, |_, _, _, sizes, entry| (0..sizes.inputs).for_ea
 pub struct Sums(pub Walk<1>, pub f64);
 
 impl Sums {
+    /// The mean of this many scalars.
     pub fn mean(len: usize) -> Sums {
         Sums(Walk::new([0], [(len, [0])]), 1.0 / len as f64)
     }
@@ -21,8 +23,11 @@ sparse!([] Sums, Skips, Skips, |this, _, _, _, entry| this.0.each(|i, [k]| entry
 
 /// The variance of each group of scalars, or its root, which is a norm of their deviations.
 pub struct Spread {
+    /// The groups, and the weight of each scalar in its mean.
     pub means: Sums,
+    /// Of the sum of the squared deviations.
     pub divisor: f64,
+    /// Whether the result is the standard deviation.
     pub is_root: bool,
 }
 
@@ -59,37 +64,16 @@ sparse!([] Spread, Reads, Reads, Sided, |this, _, at, sizes, entry| {
     }
 });
 
+/// The dot product of two operands.
 pub struct Inner;
 
 sparse!([] Inner, Reads, Skips, |_, operand, at, _, entry| {
     at.x[1 - operand].iter().enumerate().for_each(|(i, &other)| entry(0, i, other));
 });
 
+/// The sum of the squares.
 pub struct SquaredNorm;
 
 sparse!([] SquaredNorm, Reads, Reads, Fading, |_, _, at, _, entry| {
     at.x[0].iter().enumerate().for_each(|(i, &x)| entry(0, i, Fading::new(x + x, x, at.y[0])));
-});
-
-/// Products. The walk is over the operand, and gives the output that each scalar belongs to.
-pub struct Products(pub Walk<1>);
-
-impl Products {
-    pub fn of_all(len: usize) -> Products {
-        Products(Walk::new([0], [(len, [0])]))
-    }
-}
-
-// Not the result over each factor, which may be 0.
-sparse!([] Products, Reads, Skips, |this, _, at, sizes, entry| {
-    let (mut running, mut before) = (vec![S::of(1.0); sizes.outputs], Vec::with_capacity(sizes.inputs));
-    this.0.each(|i, [k]| {
-        before.push((k, running[k]));
-        running[k] = running[k] * at.x[0][i];
-    });
-    running.fill(S::of(1.0));
-    for (i, (k, product)) in before.into_iter().enumerate().rev() {
-        entry(k, i, product * running[k]);
-        running[k] = running[k] * at.x[0][i];
-    }
 });

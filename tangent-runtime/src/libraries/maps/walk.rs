@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+/// Visits the indices of an array, last index fastest, with their positions in `N` lists.
 pub struct Walk<const N: usize> {
     start: [usize; N],
     /// Each axis's length and strides, outermost first.
@@ -9,6 +10,7 @@ pub struct Walk<const N: usize> {
 }
 
 impl<const N: usize> Walk<N> {
+    /// From the first positions, and the length and the strides of each axis, outermost first.
     pub fn new(start: [usize; N], axes: impl IntoIterator<Item = (usize, [isize; N])>) -> Self {
         let mut merged: Vec<(usize, [isize; N])> = Vec::new();
         for (len, strides) in axes.into_iter().filter(|&(len, _)| len != 1) {

@@ -1,6 +1,6 @@
 //! Rules that a user writes, for a library in the same crate.
 
-use tangent::rules::maps::{Aligned, Plus};
+use tangent::rules::maps::{Aligned, Moves, Picks, Plus};
 use tangent::rules::{check_rule, rules, value};
 
 #[derive(Clone, Copy)]
@@ -20,6 +20,20 @@ impl Arrow {
 
     fn area(self) -> f64 {
         self.x * self.y
+    }
+
+    fn total(all: &[Arrow]) -> Arrow {
+        all.iter().fold(Arrow { y: 0.0, x: 0.0 }, |sum, &it| sum + it)
+    }
+}
+
+trait Path {
+    fn exchange(&mut self);
+}
+
+impl Path for Vec<Arrow> {
+    fn exchange(&mut self) {
+        self.swap(0, 1);
     }
 }
 
@@ -45,10 +59,21 @@ impl Arrow {
         self[0].powi(order) * self[1]
     }
 
+    fn total(all: &[Arrow]) -> Arrow {
+        Moves(|_, i| Some(i % 2))
+    }
+
     // Wrong on purpose.
     #[formula]
     fn area(self) -> f64 {
         self[0] * self[0]
+    }
+}
+
+#[rules(PathRules)]
+impl Vec<Arrow> {
+    fn exchange(&mut self) {
+        Picks(|k| if k < 4 { k ^ 2 } else { k })
     }
 }
 
@@ -63,6 +88,18 @@ impl Add for Arrow {
 fn right_rules_pass_the_check() {
     check_rule!(
         |a: Arrow, length: f64| -> f64 { (a + Arrow::polar(length, a.y)).moment(3) * a.x },
+        at(Arrow { y: 0.4, x: -1.2 }, 0.7)
+    );
+}
+
+#[test]
+fn a_rule_reads_and_overwrites_a_list_of_values() {
+    check_rule!(
+        |a: Arrow, angle: f64| -> f64 {
+            let mut path = vec![a, Arrow::polar(a.x, angle), a];
+            path.exchange();
+            Arrow::total(&path[..2]).moment(2) * path[0].y
+        },
         at(Arrow { y: 0.4, x: -1.2 }, 0.7)
     );
 }

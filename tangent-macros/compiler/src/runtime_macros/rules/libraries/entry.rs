@@ -109,6 +109,11 @@ impl Entry {
         if arguments.is_empty() {
             return Err(Error::new_spanned(&sig.ident, "a function without arguments needs no rule"));
         }
+        // A closure is lent the derivative of each input, even of an index.
+        let inputs = arguments.iter().flat_map(|it| it.inputs.iter().flatten());
+        for input in inputs.filter(|it| !is_float(it, float)).map(peeled) {
+            sig.generics.make_where_clause().predicates.push(parse_quote!(#input: __rt::Varying));
+        }
         let result = without_self(&result_of(&sig.output), this);
 
         let (mut statements, mut formula) = (function.block.stmts.clone(), None);

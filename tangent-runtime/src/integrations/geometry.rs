@@ -1,0 +1,213 @@
+//! The formulas of rotations that the libraries share. A quaternion is `[i, j, k, w]`, and a matrix goes by columns.
+#![allow(dead_code, reason = "each library uses a part")]
+
+use crate::interface::{Dual, Number, Real, Scalars, sparse};
+
+/// `a + (b - a) * t`, where `t` is one float.
+pub struct Interpolated;
+
+sparse!([] Interpolated, Reads, Skips, |_, operand, at, sizes, entry| {
+    let [a, b, t, ..] = at.x;
+    (0..sizes.outputs).for_each(|k| match operand {
+        0 => entry(k, k, S::of(1.0) - t[0]),
+        1 => entry(k, k, t[0]),
+        _ => entry(k, 0, b[k] - a[k]),
+    });
+});
+
+pub struct Cross;
+
+sparse!([] Cross, Reads, Skips, |_, operand, at, _, entry| {
+    let other = at.x[1 - operand];
+    for (k, i, j) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+        let (i, j) = if operand == 0 { (i, j) } else { (j, i) };
+        entry(k, i, other[j]);
+        entry(k, j, -other[i]);
+    }
+});
+
+#[inline(always)]
+pub fn each<S: Real>(len: usize, scalar: impl Fn(usize) -> Dual<S>) -> Scalars<Dual<S>> {
+    (0..len).map(scalar).collect()
+}
+
+#[inline]
+pub fn cross<S: Real>(a: &[Dual<S>], b: &[Dual<S>]) -> [Dual<S>; 3] {
+    [(1, 2), (2, 0), (0, 1)].map(|(i, j)| a[i] * b[j] - a[j] * b[i])
+}
+
+#[inline]
+pub fn dot<S: Real>(a: &[Dual<S>], b: &[Dual<S>]) -> Dual<S> {
+    a.iter().zip(b).map(|(&a, &b)| a * b).sum()
+}
+
+pub fn scaled<S: Real>(v: &[Dual<S>], factor: Dual<S>) -> Scalars<Dual<S>> {
+    each(v.len(), |i| v[i] * factor)
+}
+
+pub fn normalized<S: Real>(v: &[Dual<S>]) -> Scalars<Dual<S>> {
+    scaled(v, Dual::norm(v).recip())
+}
+
+pub fn lerp<S: Real>(a: &[Dual<S>], b: &[Dual<S>], t: Dual<S>) -> Scalars<Dual<S>> {
+    each(a.len(), |i| a[i] * (1.0 - t) + b[i] * t)
+}
+
+/// A matrix with `rows` rows, times a vector that may be shorter than its rows.
+#[inline]
+pub fn apply<S: Real>(matrix: &[Dual<S>], rows: usize, v: &[Dual<S>]) -> Scalars<Dual<S>> {
+    each(rows, |i| v.iter().enumerate().map(|(j, &part)| matrix[i + j * rows] * part).sum())
+}
+
+/// A linear map of this order and a shift, as one matrix.
+pub fn homogeneous<S: Real>(linear: &[Dual<S>], order: usize, shift: &[Dual<S>]) -> Scalars<Dual<S>> {
+    each((order + 1).pow(2), |k| match (k % (order + 1), k / (order + 1)) {
+        (i, j) if i < order && j < order => linear[i + j * order],
+        (i, _) if i < shift.len() => shift[i],
+        (i, j) => Dual::of(f64::from(i == j)),
+    })
+}
+
+pub fn plane_rotation<S: Real>(angle: Dual<S>) -> [Dual<S>; 4] {
+    [angle.cos(), angle.sin(), -angle.sin(), angle.cos()]
+}
+
+#[inline]
+pub fn complex_product<S: Real>(a: &[Dual<S>], b: &[Dual<S>]) -> [Dual<S>; 2] {
+    [a[0] * b[0] - a[1] * b[1], a[0] * b[1] + a[1] * b[0]]
+}
+
+/// The signed angle from one vector of the plane to another.
+pub fn plane_angle<S: Real>(from: &[Dual<S>], to: &[Dual<S>]) -> Dual<S> {
+    (from[0] * to[1] - from[1] * to[0]).atan2(from[0] * to[0] + from[1] * to[1])
+}
+
+#[inline(always)]
+pub fn quaternion<S: Real>(imaginary: impl Fn(usize) -> Dual<S>, real: Dual<S>) -> [Dual<S>; 4] {
+    [imaginary(0), imaginary(1), imaginary(2), real]
+}
+
+pub fn conjugate<S: Real>(q: &[Dual<S>]) -> [Dual<S>; 4] {
+    quaternion(|i| -q[i], q[3])
+}
+
+#[inline]
+pub fn compose<S: Real>(p: &[Dual<S>], q: &[Dual<S>]) -> [Dual<S>; 4] {
+    let across = cross(p, q);
+    quaternion(|i| p[3] * q[i] + q[3] * p[i] + across[i], p[3] * q[3] - dot(&p[..3], q))
+}
+
+/// It takes the quaternion's length for 1.
+#[inline]
+pub fn rotate<S: Real>(q: &[Dual<S>], v: &[Dual<S>]) -> [Dual<S>; 3] {
+    let t = cross(q, v).map(|part| part + part);
+    let across = cross(q, &t);
+    [0, 1, 2].map(|i| t[i] * q[3] + across[i] + v[i])
+}
+
+/// `q v q*`, which scales with the quaternion's squared length.
+pub fn sandwich<S: Real>(q: &[Dual<S>], v: &[Dual<S>]) -> [Dual<S>; 3] {
+    let (turned, excess) = (rotate(q, v), dot(q, q) - 1.0);
+    [0, 1, 2].map(|i| turned[i] + v[i] * excess)
+}
+
+pub fn axis<S: Real>(n: usize) -> [Dual<S>; 3] {
+    [0, 1, 2].map(|i| Dual::of(f64::from(i == n)))
+}
+
+/// The matrix of a linear map of space.
+pub fn matrix<S: Real>(map: impl Fn(&[Dual<S>]) -> [Dual<S>; 3]) -> [Dual<S>; 9] {
+    let columns = [0, 1, 2].map(|j| map(&axis(j)));
+    core::array::from_fn(|k| columns[k / 3][k % 3])
+}
+
+/// `sin(x) / x` and `cos(x)` from the square of `x`. Near 0 that is smooth where `x` is not, and the quotient cancels.
+pub fn sinc_and_cos<S: Real>(square: Dual<S>) -> (Dual<S>, Dual<S>) {
+    if square >= 0.25 {
+        let x = square.sqrt();
+        return (x.sin() / x, x.cos());
+    }
+    let series = |first: f64| {
+        let term =
+            |sum: Dual<S>, n: f64| 1.0 - sum * square * (1.0 / ((2.0 * n + first) * (2.0 * n + first + 1.0)));
+        (0..10).rev().map(f64::from).fold(Dual::of(1.0), term)
+    };
+    (series(2.0), series(1.0))
+}
+
+/// `atan2(y, x) / y` from the square of `y`, likewise.
+pub fn angle_over_sine<S: Real>(square: Dual<S>, x: Dual<S>) -> Dual<S> {
+    let ratio = square / (x * x);
+    if x > 0.0 && ratio < 0.05 {
+        return (0..18)
+            .rev()
+            .map(f64::from)
+            .fold(Dual::of(0.0), |sum, n| 1.0 / (2.0 * n + 1.0) - sum * ratio)
+            / x;
+    }
+    square.sqrt().atan2(x) / square.sqrt()
+}
+
+pub fn from_scaled_axis<S: Real>(v: &[Dual<S>]) -> [Dual<S>; 4] {
+    let (sinc, cos) = sinc_and_cos(dot(v, v) * 0.25);
+    quaternion(|i| v[i] * sinc * 0.5, cos)
+}
+
+/// With an angle of up to a whole turn.
+pub fn to_scaled_axis<S: Real>(q: &[Dual<S>]) -> [Dual<S>; 3] {
+    let factor = angle_over_sine(dot(&q[..3], q), q[3]) * 2.0;
+    [0, 1, 2].map(|i| q[i] * factor)
+}
+
+/// Of `q` and `-q`, the one on the side of `toward`.
+pub fn nearer<S: Real>(q: &[Dual<S>], toward: Dual<S>) -> [Dual<S>; 4] {
+    [0, 1, 2, 3].map(|i| if toward < 0.0 { -q[i] } else { q[i] })
+}
+
+pub fn about<S: Real>(axis: &[Dual<S>], angle: Dual<S>) -> [Dual<S>; 4] {
+    let half = angle * 0.5;
+    quaternion(|i| axis[i] * half.sin(), half.cos())
+}
+
+/// The product of turns about three of the axes.
+pub fn from_turns<S: Real>(turns: [(usize, Dual<S>); 3]) -> [Dual<S>; 4] {
+    let [a, b, c] = turns.map(|(n, angle)| about(&axis(n), angle));
+    compose(&a, &compose(&b, &c))
+}
+
+/// Rodrigues's matrix.
+pub fn about_matrix<S: Real>(u: &[Dual<S>], angle: Dual<S>) -> [Dual<S>; 9] {
+    matrix(|v| {
+        [0, 1, 2].map(|i| {
+            u[i] * dot(u, v) * (1.0 - angle.cos()) + cross(u, v)[i] * angle.sin() + v[i] * angle.cos()
+        })
+    })
+}
+
+/// The quaternion of a rotation matrix, found from its coordinate `lead`, which must not be small.
+pub fn from_matrix<S: Real>(m: &[Dual<S>], lead: usize) -> [Dual<S>; 4] {
+    let trace = m[0] + m[4] + m[8];
+    // Four times the product of two coordinates.
+    let product = |i: usize, j: usize| match (i.min(j), i.max(j)) {
+        (3, _) => 1.0 + trace,
+        (i, 3) => m[(i + 2) % 3 + (i + 1) % 3 * 3] - m[(i + 1) % 3 + (i + 2) % 3 * 3],
+        (i, j) if i == j => 1.0 + m[4 * i] * 2.0 - trace,
+        (i, j) => m[i + 3 * j] + m[j + 3 * i],
+    };
+    let scale = 0.5 / product(lead, lead).sqrt();
+    [0, 1, 2, 3].map(|i| product(i, lead) * scale)
+}
+
+/// The shortest turn from one unit vector to another.
+pub fn between<S: Real>(from: &[Dual<S>], to: &[Dual<S>]) -> Scalars<Dual<S>> {
+    normalized(&quaternion(|i| cross(from, to)[i], 1.0 + dot(from, to)))
+}
+
+/// Along the arc between two unit vectors, also where they meet.
+pub fn slerp<S: Real>(a: &[Dual<S>], b: &[Dual<S>], t: Dual<S>) -> Scalars<Dual<S>> {
+    let tangent_squared = (1.0 - dot(a, b)) / (1.0 + dot(a, b));
+    let square = 4.0 * tangent_squared * angle_over_sine(tangent_squared, Dual::of(1.0)).powi(2);
+    let weight = |t: Dual<S>| t * sinc_and_cos(t * t * square).0 / sinc_and_cos(square).0;
+    let (first, second) = (weight(1.0 - t), weight(t));
+    each(a.len(), |i| a[i] * first + b[i] * second)
+}

@@ -1,0 +1,73 @@
+//! Arithmetic on matrices.
+
+use super::Gemm;
+use super::nalgebra::{Matrix, Point, RawStorage, Rotation};
+use super::types::Size;
+use crate::Scalar;
+use crate::interface::maps::{Aligned, FloatLeft, FloatRight, Minus, Negated, Over, Plus, Product, Times};
+use crate::interface::products::Layout;
+use crate::interface::rules;
+
+#[inline(always)]
+pub(super) fn product(left: (usize, usize), right: (usize, usize)) -> Product<Gemm> {
+    Product::new(Layout::by_columns(left), Layout::by_columns(right), Layout::by_columns)
+}
+
+macro_rules! operators {
+    (
+        $(matrix $Op:ident $op:ident [$($this:tt)*] $rhs:ident $map:expr;)*
+        $(float $FloatOp:ident $float_op:ident [$($float_this:tt)*] $float_map:expr;)*
+    ) => {
+        $(#[rules]
+        impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>, R2: Size, C2: Size, S2: RawStorage<T, R2, C2>>
+            $Op for Matrix<T, R, C, S>
+        {
+            fn $op($($this)*, $rhs: Matrix<T, R2, C2, S2>) { $map }
+        })*
+        $(#[rules]
+        impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>> $FloatOp for Matrix<T, R, C, S> {
+            fn $float_op($($float_this)*, rhs: T) { $float_map }
+        })*
+    };
+}
+
+operators! {
+    matrix Add add [self] rhs Plus(Aligned);
+    matrix Sub sub [self] rhs Minus(Aligned);
+    matrix Mul mul [self] rhs product(self.shape(), rhs.shape());
+    matrix AddAssign add_assign [&mut self] rhs Plus(Aligned);
+    matrix SubAssign sub_assign [&mut self] rhs Minus(Aligned);
+    matrix MulAssign mul_assign [&mut self] rhs product(self.shape(), rhs.shape());
+    float Mul mul [self] Times(FloatRight);
+    float Div div [self] Over(FloatRight);
+    float MulAssign mul_assign [&mut self] Times(FloatRight);
+    float DivAssign div_assign [&mut self] Over(FloatRight);
+}
+
+#[rules]
+impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>> Mul for T {
+    fn mul(self, rhs: Matrix<T, R, C, S>) {
+        Times(FloatLeft)
+    }
+}
+
+#[rules]
+impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>> Neg for Matrix<T, R, C, S> {
+    fn neg(self) {
+        Negated
+    }
+}
+
+#[rules]
+impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>, const D: usize> Mul for Matrix<T, R, C, S> {
+    fn mul(self, rhs: Point<T, D>) {
+        product(self.shape(), (D, 1))
+    }
+}
+
+#[rules]
+impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>, const D: usize> Mul for Matrix<T, R, C, S> {
+    fn mul(self, rhs: Rotation<T, D>) {
+        product(self.shape(), (D, D))
+    }
+}
