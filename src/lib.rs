@@ -102,6 +102,8 @@ pub mod rules;
 mod solver;
 #[cfg(any(feature = "special", feature = "libm"))]
 pub mod special;
+#[cfg(any(feature = "nalgebra", feature = "nalgebra-0_33", feature = "nalgebra-0_34"))]
+pub mod spectral;
 
 /// What the stand-ins for other crates' special functions call.
 #[cfg(any(feature = "special", feature = "libm"))]

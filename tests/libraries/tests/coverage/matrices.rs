@@ -1,6 +1,7 @@
 use crate::weigh;
 use nalgebra::*;
 use std::ops::AddAssign;
+use tangent::spectral::{Jet, MapEigenvalues};
 
 crate::covered! {
     /// Making
@@ -130,6 +131,7 @@ crate::covered! {
         let parts = a.symmetric_eigen();
         let function = parts.eigenvectors * Matrix3::from_diagonal(&parts.eigenvalues.map(f64::sin)) * parts.eigenvectors.transpose();
         weigh(function.as_slice()) + a.symmetric_eigenvalues().max() + weigh(a.exp().as_slice())
+            + weigh(a.map_eigenvalues(tangent::constant(|x: Jet| x * x * x)).as_slice())
     }
 
     /// SVD

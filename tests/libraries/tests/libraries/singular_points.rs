@@ -1,8 +1,9 @@
 //! Rotations at the identity and near a half turn, repeated eigenvalues, and the centres and ends of distributions.
 
 use crate::support::assert_close;
-use nalgebra::{Matrix3, Rotation3, UnitQuaternion, Vector3};
+use nalgebra::{Matrix2, Matrix3, Matrix4x3, Rotation3, UnitQuaternion, Vector3};
 use statrs::distribution::{ContinuousCDF, Discrete, Poisson, StudentsT};
+use tangent::spectral::*;
 use tangent::{Differentiable, grad};
 
 #[grad]
@@ -68,6 +69,75 @@ fn repeated_values_give_the_derivative_or_nan() {
         1e-14,
     );
     assert!(by_root::grad(identity)[(1, 0)].is_nan());
+}
+
+#[grad(order = 3)]
+fn root(a: Matrix3<f64>) -> Matrix3<f64> {
+    a.map_eigenvalues(tangent::constant(|x: Jet| x.sqrt()))
+}
+
+#[grad(order = 3)]
+fn root_squared(x: &[f64]) -> f64 {
+    let root = root(Matrix3::new(x[0], 9.0, 9.0, x[1], x[3], 9.0, x[2], x[4], x[5]));
+    let square = root * root;
+    square[(0, 1)] * square[(2, 2)] * square[(2, 1)] + square[(1, 0)] * square[(0, 0)]
+}
+
+#[grad(order = 3)]
+fn without_root(x: &[f64]) -> f64 {
+    x[1] * x[5] * x[4] + x[1] * x[0]
+}
+
+#[test]
+fn a_matrix_function_has_three_derivatives_at_any_gap() {
+    let (u, v) = (crate::point(6), [0.3, -0.7, 0.2, 0.9, 0.5, -0.4]);
+    let turn = Rotation3::from_scaled_axis(Vector3::new(0.3, -0.5, 0.8)).into_inner();
+    for gap in [0.0, 1e-15, 1e-12, 1e-8, 1e-6, 1e-4, 1e-3, 1e-2, 0.5] {
+        for (turn, last) in [(Matrix3::identity(), 2.0 + 3.0 * gap), (turn, 2.0 + 3.0 * gap), (turn, 5.0)] {
+            let a = turn * Matrix3::from_diagonal(&Vector3::new(2.0, 2.0 + gap, last)) * turn.transpose();
+            let x = [a.m11, a.m21, a.m31, a.m22, a.m32, a.m33];
+            let what = format!("at the gap {gap} below {last}");
+            assert_close(&what, &root_squared::grad(&x), &without_root::grad(&x), 1e-9);
+            assert_close(&what, &[root_squared::jvp(&x, &u).1], &[without_root::jvp(&x, &u).1], 1e-9);
+            assert_close(&what, &root_squared::hvp(&x, &u), &without_root::hvp(&x, &u), 1e-6);
+            assert_close(&what, &root_squared::third(&x, &u, &v), &without_root::third(&x, &u, &v), 1e-4);
+        }
+    }
+}
+
+#[grad]
+fn positive_part(a: Matrix2<f64>) -> f64 {
+    a.map_eigenvalues(tangent::constant(|x: Jet| x.max(Jet::of(0.0)) + 100.0))[(1, 0)]
+}
+
+#[test]
+fn a_matrix_function_keeps_its_kinks_and_poles() {
+    assert_close(
+        "across a kink",
+        &[positive_part::grad(Matrix2::new(-1e-4, 0.0, 0.0, 3e-4)).m21],
+        &[0.75],
+        1e-8,
+    );
+    let (singular, seed) =
+        (Matrix3::from_diagonal(&Vector3::new(0.0, 4.0, 4.0)), Vector3::y() * Vector3::x().transpose());
+    let along = |direction| root::jvp(singular, direction).1;
+    assert_eq!((along(seed).m21, along(Vector3::z() * Vector3::y().transpose()).m32), (0.5, 0.25));
+    assert!(along(Matrix3::identity()).m11.is_nan());
+}
+
+#[grad]
+fn truncated(x: &[f64]) -> f64 {
+    crate::matrices::weigh(Matrix4x3::from_column_slice(x).pseudo_inverse(1.0).unwrap().as_slice())
+}
+
+#[test]
+fn a_truncated_pseudo_inverse_has_its_derivative_at_repeated_values() {
+    let turn = Rotation3::from_scaled_axis(Vector3::new(0.3, -0.5, 0.8)).into_inner();
+    for values in [[2.0, 2.0, 0.0], [2.0, 2.0, 0.5], [2.0, 0.5, 0.5], [2.0, 0.0, 0.0]] {
+        let a = Matrix4x3::from_partial_diagonal(&values) * turn;
+        tangent::check!(truncated(a.as_slice()));
+        assert!(truncated::grad(a.as_slice()).iter().all(|it| it.is_finite()));
+    }
 }
 
 #[grad]
