@@ -6,10 +6,10 @@ mod data;
 mod dist;
 mod error;
 mod model;
-mod objective;
+mod timed;
 mod transform;
 
-use objective::{objective, setup};
+use timed::{objective, setup};
 
 fn main() {
     let (x, data) = setup();

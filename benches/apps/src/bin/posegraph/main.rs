@@ -6,10 +6,10 @@ mod camera;
 mod factors;
 mod graph;
 mod lie;
-mod objective;
 mod sim;
+mod timed;
 
-use objective::{objective, setup};
+use timed::{objective, setup};
 
 fn main() {
     let (x, data) = setup();
