@@ -1,11 +1,9 @@
-//! What the versions of ndarray share: the maps that follow the axes of an array.
+//! The maps that follow the axes of an array or a matrix.
+#![allow(dead_code, reason = "each library uses a part")]
 
 use crate::interface::maps::Walk;
 use crate::interface::sparse;
 use alloc::{vec, vec::Vec};
-
-/// The storage of any array but a mutable view, which has no adjoint of its own.
-pub trait Unshared {}
 
 /// Like `Picks`, by a walk over the result.
 pub struct Gather(pub Walk<1>);

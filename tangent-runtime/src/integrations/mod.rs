@@ -6,7 +6,7 @@
 
 #[cfg(feature = "any-nalgebra")]
 mod algebra;
-#[cfg(feature = "any-ndarray")]
+#[cfg(any(feature = "any-nalgebra", feature = "any-ndarray"))]
 mod axes;
 #[cfg(feature = "num-complex")]
 mod complex;
@@ -28,6 +28,8 @@ mod rand_distr;
 pub mod special;
 #[cfg(feature = "statrs")]
 mod statrs;
+#[cfg(feature = "any-ndarray")]
+mod storage;
 
 /// Compiles one source against each version of its crate.
 macro_rules! versions {
@@ -59,10 +61,10 @@ versions! {
 
 /// What generated code and the main crate name.
 pub mod exports {
-    #[cfg(feature = "any-ndarray")]
-    pub use super::axes::Unshared;
     #[cfg(feature = "special")]
     pub use super::special;
+    #[cfg(feature = "any-ndarray")]
+    pub use super::storage::Unshared;
     #[cfg(feature = "any-nalgebra")]
     pub use super::{
         algebra::{Jet, MapEigenvalues},

@@ -6,7 +6,7 @@ use super::ndarray::linalg::Dot;
 use super::ndarray::*;
 use super::walks::{Part, address, order, sums};
 use crate::Scalar;
-use crate::integrations::axes::{Products, Unshared};
+use crate::integrations::{axes::Products, storage::Unshared};
 use crate::interface::maps::Elementary::*;
 use crate::interface::maps::{Each, Magnitudes, Product, Spread, Sums, Total};
 use crate::interface::products::Layout;

@@ -3,7 +3,7 @@
 use super::ndarray::*;
 use super::{MISFIT, array_refs};
 use crate::Scalar;
-use crate::integrations::axes::Unshared;
+use crate::integrations::storage::Unshared;
 use crate::interface::forms::Span;
 use crate::interface::{Discrete, Locate, Memory, Operand, Strided, gradient, parameter, sequence, varying};
 use alloc::vec::Vec;

@@ -4,7 +4,7 @@ use super::array_refs;
 use super::ndarray::*;
 use super::walks::Part;
 use crate::Scalar;
-use crate::integrations::axes::Unshared;
+use crate::integrations::storage::Unshared;
 use crate::interface::maps::{Moves, Picks, Same};
 use crate::interface::{Frame, Strided, rules};
 use alloc::vec::Vec;
