@@ -22,6 +22,20 @@ macro_rules! refused {
     )*};
 }
 
+/// A pointwise formula would take the derivative of a second list by its first scalar alone.
+macro_rules! pointwise {
+    ($($name:ident $outcome:literal $mark:literal;)*) => {$(
+        #[doc = concat!("```", $outcome)]
+        /// trait Shift { fn shifted(&self, by: &[f64]) -> Vec<f64>; }
+        /// impl Shift for Vec<f64> { fn shifted(&self, by: &[f64]) -> Vec<f64> { vec![self[0] + by[1]] } }
+        /// #[tangent::rules::rules(ShiftRules)]
+        #[doc = concat!("impl Vec<f64> { ", $mark, " fn shifted(&self, by: &[f64]) -> Vec<f64> { self[0] + by[1] } }")]
+        /// ```
+        mod $name {}
+    )*};
+}
+pointwise!(formula_of_two_lists "no_run" "#[formula]"; pointwise_of_two_lists "compile_fail" "#[pointwise]";);
+
 refused! {
     fn method_without_a_rule(a: nalgebra::Matrix3<f64>) { a.schur().unpack().1[0] }
     fn mutable_view_that_is_replaced(mut a: ndarray::Array2<f64>, x: f64) {

@@ -40,6 +40,12 @@ pub fn expand(
         let problem = format!("a formula takes at most {MOST_ARGUMENTS} arguments, and no closure");
         return Err(Error::new_spanned(&function.sig.inputs, problem));
     }
+    let is_pointwise = mark.path().is_ident("pointwise");
+    let is_list = |it: &&Argument| it.ty.as_ref().is_some_and(|ty| !is_float(ty, float));
+    if let Some(list) = arguments[1..].iter().find(is_list).filter(|_| is_pointwise) {
+        let problem = "after its first argument, a pointwise formula takes only floats and constants";
+        return Err(Error::new_spanned(&list.declaration, problem));
+    }
     let mut given: Vec<Given> = match &mark.meta {
         Meta::List(list) => {
             list.parse_args_with(Punctuated::<_, Token![,]>::parse_terminated)?.into_iter().collect()
@@ -107,7 +113,6 @@ pub fn expand(
     };
     let result = Ident::new("result", mark.path().span());
     let map = quote!(__rt::libraries::Traced(#name { #(#names: #values),* }));
-    let map =
-        if mark.path().is_ident("pointwise") { quote!(__rt::libraries::maps::Pointwise(#map)) } else { map };
+    let map = if is_pointwise { quote!(__rt::libraries::maps::Pointwise(#map)) } else { map };
     Ok((items, parse_quote!(|#result| #map)))
 }
