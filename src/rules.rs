@@ -4,6 +4,12 @@
 
 #[doc(inline)]
 pub use tangent_runtime::__private::interface::*;
+// rustdoc shows a hidden macro only where it is named.
+#[doc(inline)]
+pub use tangent_runtime::{
+    __gradient as gradient, __parameter as parameter, __sequence as sequence, __sparse as sparse,
+    __value as value, __varying as varying,
+};
 
 /// Checks rules against differences of the plain function: both modes, at first and second order.
 ///
