@@ -1,31 +1,94 @@
 //! The adjoints of slices, `Vec`s and arrays.
 
 use super::{Accumulate, Adjoint, Carrier, Concrete, Inert, Take};
+use crate::support::pool;
 use crate::support::rounding::Size;
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut, Range};
 
+/// Growing by less than this costs more in calls than it saves in zeros.
+const LEAST_BYTES: usize = 72;
+
 /// The adjoint of a sequence of any length. Elements past its end are zero, and writing one makes it grow.
 ///
 /// Elements past the end of the *value* are zero too: whatever lengthens a value takes their adjoints.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Seq<A>(pub Vec<A>);
+
+impl<A> Drop for Seq<A> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        pool::recycle(core::mem::take(&mut self.0));
+    }
+}
+
+impl<A: Clone> Clone for Seq<A> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Seq::copied(&self.0)
+    }
+}
+
+impl<A> FromIterator<A> for Seq<A> {
+    #[inline]
+    fn from_iter<Elements: IntoIterator<Item = A>>(elements: Elements) -> Self {
+        let elements = elements.into_iter();
+        let mut all = Seq::with_room(elements.size_hint().0);
+        all.0.extend(elements);
+        all
+    }
+}
+
+impl<A> Seq<A> {
+    #[inline(always)]
+    fn with_room(len: usize) -> Self {
+        Seq(if len == 0 { Vec::new() } else { pool::vec(len) })
+    }
+
+    #[inline]
+    pub fn copied(elements: &[A]) -> Self
+    where
+        A: Clone,
+    {
+        let mut copy = Seq::with_room(elements.len());
+        copy.0.extend_from_slice(elements);
+        copy
+    }
+
+    #[inline(always)]
+    pub fn into_vec(mut self) -> Vec<A> {
+        core::mem::take(&mut self.0)
+    }
+
+    /// Makes room for `len` elements.
+    #[inline(always)]
+    pub(crate) fn reserve_up_to(&mut self, len: usize) {
+        if self.0.capacity() < len {
+            let missing = len - self.0.len();
+            self.0 = pool::grown(core::mem::take(&mut self.0), missing);
+        }
+    }
+}
 
 impl<A: Adjoint> Seq<A> {
     /// The first `len` elements.
     #[inline(always)]
     pub fn fit(&mut self, len: usize) -> &mut [A] {
         if self.0.len() < len {
-            self.grow(len);
+            self.0 = padded(core::mem::take(&mut self.0), len);
         }
         &mut self.0[..len]
     }
+}
 
-    #[cold]
-    #[inline(never)]
-    fn grow(&mut self, len: usize) {
-        self.0.resize_with(len, A::nothing);
-    }
+/// By value, since a sequence whose address no call has seen can stay in registers.
+#[cold]
+#[inline(never)]
+fn padded<A: Adjoint>(elements: Vec<A>, len: usize) -> Vec<A> {
+    let mut all = Seq(elements);
+    all.reserve_up_to(len);
+    all.0.resize_with(len, A::nothing);
+    all.into_vec()
 }
 
 #[inline]
@@ -46,7 +109,7 @@ impl<A: Adjoint> Adjoint for Seq<A> {
         if self.0.len() < other.0.len() {
             core::mem::swap(self, &mut other);
         }
-        add_elements(&mut self.0, other.0);
+        add_elements(&mut self.0, other.0.drain(..));
     }
 
     #[inline(always)]
@@ -108,7 +171,8 @@ impl<A: Adjoint> IndexMut<usize> for Seq<A> {
     #[inline(always)]
     fn index_mut(&mut self, index: usize) -> &mut A {
         if index >= self.0.len() {
-            self.grow((index + 1).max(2 * self.0.len()));
+            let len = (index + 1).max(2 * self.0.len()).max(const { LEAST_BYTES / (size_of::<A>() + 1) });
+            self.0 = padded(core::mem::take(&mut self.0), len);
         }
         &mut self.0[index]
     }
@@ -124,8 +188,8 @@ impl<A: Adjoint> IndexMut<Range<usize>> for Seq<A> {
 #[diagnostic::do_not_recommend]
 impl<A: Adjoint> Accumulate<Seq<A>> for [A] {
     #[inline]
-    fn accumulate(&mut self, source: Seq<A>) {
-        add_elements(self, source.0);
+    fn accumulate(&mut self, mut source: Seq<A>) {
+        add_elements(self, source.0.drain(..));
     }
 }
 
@@ -140,8 +204,8 @@ impl<A: Adjoint, const N: usize> Accumulate<[A; N]> for [A] {
 #[diagnostic::do_not_recommend]
 impl<A: Adjoint, const N: usize> Accumulate<Seq<A>> for [A; N] {
     #[inline]
-    fn accumulate(&mut self, source: Seq<A>) {
-        add_elements(self, source.0);
+    fn accumulate(&mut self, mut source: Seq<A>) {
+        add_elements(self, source.0.drain(..));
     }
 }
 
@@ -176,7 +240,7 @@ impl<A: Adjoint> Take for [A] {
 
     #[inline]
     fn take(&mut self) -> Seq<A> {
-        Seq(self.iter_mut().map(Take::take).collect())
+        self.iter_mut().map(Take::take).collect()
     }
 }
 
@@ -186,12 +250,12 @@ pub trait Elements {
     fn into_elements(self) -> impl Iterator<Item = Self::Element>;
 }
 
-impl<A> Elements for Seq<A> {
+impl<A: Adjoint> Elements for Seq<A> {
     type Element = A;
 
     #[inline(always)]
-    fn into_elements(self) -> impl Iterator<Item = A> {
-        self.0.into_iter()
+    fn into_elements(mut self) -> impl Iterator<Item = A> {
+        (0..self.0.len()).map(move |at| self.0[at].take())
     }
 }
 

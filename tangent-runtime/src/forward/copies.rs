@@ -53,9 +53,9 @@ sources! {
     [] ErrorAdjoint => Inert, |_| Inert;
     [A: Concrete] A => Erased, |this| Erased::new(this.clone());
     [] dyn AnyAdjoint => Erased, |this| this.duplicate();
-    [A: Adjoint] [A] => Seq<A>, |this| Seq(this.to_vec());
-    [A: Adjoint] &[A] => Seq<A>, |this| Seq(this.to_vec());
-    [A: Adjoint, const N: usize] [A; N] => Seq<A>, |this| Seq(this.to_vec());
+    [A: Adjoint] [A] => Seq<A>, |this| Seq::copied(this);
+    [A: Adjoint] &[A] => Seq<A>, |this| Seq::copied(this);
+    [A: Adjoint, const N: usize] [A; N] => Seq<A>, |this| Seq::copied(this);
     [A: Adjoint, const N: usize] [A] => [A; N], |this| padded(this);
     [A: Adjoint, const N: usize] &[A] => [A; N], |this| padded(this);
     [A: Adjoint, const N: usize] Seq<A> => [A; N], |this| padded(&this.0);
@@ -109,7 +109,7 @@ impl<A: Adjoint> Repeat for Seq<A> {
 
     #[inline]
     fn repeat(element: A, len: usize) -> Self {
-        Seq(alloc::vec![element; len])
+        core::iter::repeat_n(element, len).collect()
     }
 }
 

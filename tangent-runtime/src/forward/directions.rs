@@ -28,7 +28,7 @@ pub fn splat<A: Clone>(tangent: A) -> Directions<A> {
 #[inline]
 pub fn roomy<A: Adjoint>(_: Seq<A>, len: usize) -> Directions<Seq<A>> {
     const LEAST: usize = 64;
-    per_direction(|_| Seq(alloc::vec![A::nothing(); len.max(LEAST)]))
+    per_direction(|_| core::iter::repeat_n(A::nothing(), len.max(LEAST)).collect())
 }
 
 impl<A> Directions<A> {

@@ -131,7 +131,7 @@ impl<A: Adjoint> Lend<[A], Read> for &[A] {
 
 #[inline]
 pub fn tangent_each<T: Input<A>, A>(direction: &[T]) -> Seq<A> {
-    Seq(direction.iter().map(T::tangent).collect())
+    direction.iter().map(T::tangent).collect()
 }
 
 /// The dot product of partial derivatives with a direction. `argument` has the shape of both.

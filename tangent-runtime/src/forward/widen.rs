@@ -102,7 +102,7 @@ impl<A: Widen> Widen for Seq<A> {
 
     #[inline]
     fn widen(&self, next: &mut impl FnMut() -> Directions<f64>) -> Self::Wide {
-        Seq(self.0.iter().map(|element| element.widen(next)).collect())
+        self.0.iter().map(|element| element.widen(next)).collect()
     }
 
     #[inline(always)]

@@ -160,7 +160,8 @@ form! {
     }
 }
 
-fn padded<T: Scalar>(Seq(mut scalars): Seq<T>, len: usize) -> Vec<T> {
+fn padded<T: Scalar>(adjoint: Seq<T>, len: usize) -> Vec<T> {
+    let mut scalars = adjoint.into_vec();
     scalars.resize(len, T::nothing());
     scalars
 }
@@ -207,7 +208,7 @@ form! {
     [F: Form<T>] List<F>, Seq<F::Adjoint>, [F::Adjoint], Vec<T>, |list|
     len list.0.iter().map(F::len).sum(), zeros vec![T::zero(); list.len()],
     flatten |adjoint| {
-        let (mut parts, mut scalars) = (adjoint.0.into_iter(), Vec::with_capacity(list.len()));
+        let (mut parts, mut scalars) = (adjoint.into_vec().into_iter(), Vec::with_capacity(list.len()));
         for form in &list.0 {
             scalars.extend_from_slice(form.flatten(parts.next().unwrap_or_else(Adjoint::nothing)).as_ref());
         }

@@ -52,7 +52,7 @@ impl<A: Adjoint> Rehearsed for A {
 
 impl<A: Adjoint> Rehearsed for [A] {
     fn copy(&self) -> Erased {
-        Seq(self.to_vec()).copy()
+        Seq::copied(self).copy()
     }
 
     fn reset(&mut self, copy: Erased) {

@@ -3,7 +3,7 @@
 use super::slices::with_elements;
 use super::sorting::{permute, stable_order, unstable_order};
 use crate::__private as rt;
-use crate::adjoint::{Adjoint, Inert, Seq, Varying, take};
+use crate::adjoint::{Adjoint, Elements, Inert, Seq, Varying, take};
 use crate::sweeps::slot::{Constant, Slot, Write};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
@@ -17,7 +17,7 @@ pub(super) fn gather<A: Adjoint>(d: &mut [A], origins: &[usize]) {
 /// Sends each adjoint back to where its element came from.
 pub(super) fn scatter<A: Adjoint>(d: &mut [A], origins: &[usize]) {
     let moved = take(&mut d[..origins.len()]);
-    for (derivative, &origin) in moved.0.into_iter().zip(origins) {
+    for (derivative, &origin) in moved.into_elements().zip(origins) {
         d[origin] = derivative;
     }
 }

@@ -4,7 +4,7 @@
 
 use super::Fixed;
 use crate::__private as rt;
-use crate::adjoint::{Accumulate, Adjoint, Inert, Seq, Varying, accumulate, take};
+use crate::adjoint::{Accumulate, Adjoint, Elements, Inert, Seq, Varying, accumulate, take};
 use crate::forward::rules::Out;
 use crate::forward::{Source, entry, window};
 use crate::sweeps::locate::resolve;
@@ -49,7 +49,7 @@ fn overwrite<A: Adjoint>(target: &mut [A], source: &[A]) {
 /// The element at `index`, and those from `start` to `end`, of the first `len`.
 #[inline]
 fn split<A: Adjoint>(d: &[A], len: usize, index: usize, start: usize, end: usize) -> (A, Seq<A>) {
-    (entry(window(d, 0, len), index), Seq(window(d, start, end).to_vec()))
+    (entry(window(d, 0, len), index), Seq::copied(window(d, start, end)))
 }
 
 tangent_macros::__linear_rules! {
@@ -204,9 +204,9 @@ tangent_macros::__linear_rules! {
                     y.set(Seq(all));
                 },
                 move |d: Read<'_, Row>, seed: Seq<T::Adjoint>| {
-                    let mut seed = seed.0.into_iter();
+                    let mut seed = seed.into_elements();
                     for (d_row, len) in d.open_slice(lengths.len()).iter_mut().zip(lengths) {
-                        accumulate(d_row, Seq(seed.by_ref().take(len).collect()));
+                        accumulate(d_row, seed.by_ref().take(len).collect::<Seq<_>>());
                     }
                 },
             )

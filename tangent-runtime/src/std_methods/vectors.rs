@@ -50,6 +50,8 @@ impl<A: Adjoint> Seq<A> {
 #[inline(always)]
 fn exactly<A: Adjoint>(d: Slot<'_, Seq<A>, Write>, len: usize, change: impl FnOnce(&mut Vec<A>)) {
     d.with(|d| {
+        // Most changes add an element.
+        d.reserve_up_to(len + 1);
         d.0.resize_with(len, A::nothing);
         change(&mut d.0);
     });
@@ -169,7 +171,7 @@ tangent_macros::__linear_rules! {
         fn append(&mut self, other: &mut Vec<T>) {
             let len = self.len();
             (
-                |d: Written<'_, T>, mut new: Written<'_, T>| exactly(d, len, |d| d.extend(new.taken().0)),
+                |d: Written<'_, T>, mut new: Written<'_, T>| exactly(d, len, |d| d.append(&mut new.taken().0)),
                 move |d: Written<'_, T>, d_other: Written<'_, T>, _: Inert| {
                     d.with(|d| d_other.add(Seq(d.0.split_off(len.min(d.0.len())))))
                 },

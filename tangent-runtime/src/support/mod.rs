@@ -2,6 +2,7 @@
 
 pub mod error_guard;
 pub mod namesakes;
+pub mod pool;
 pub mod ranges;
 pub mod rounding;
 pub mod sequence;

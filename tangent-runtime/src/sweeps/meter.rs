@@ -51,5 +51,20 @@ pub fn meter(owned: &impl Metered) {
 #[inline(always)]
 pub fn boxed<Pullback>(pullback: Pullback) -> Box<Pullback> {
     meter_bytes(size_of::<Pullback>());
-    Box::new(pullback)
+    crate::support::pool::boxed(pullback)
+}
+
+/// Holds a pullback inside a closure that is called by reference, so that its box can be used again.
+pub struct Pending<Pullback>(core::cell::Cell<Option<Pullback>>);
+
+impl<Pullback> Pending<Pullback> {
+    #[inline(always)]
+    pub fn new(pullback: Pullback) -> Self {
+        Pending(Some(pullback).into())
+    }
+
+    #[inline(always)]
+    pub fn take(&self) -> Pullback {
+        self.0.take().expect("tangent: a pullback was called twice; this is a bug in the generated code")
+    }
 }

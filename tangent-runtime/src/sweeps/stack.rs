@@ -2,6 +2,7 @@
 //!
 //! Each place that records has a stack of its own, so a push and its pop cannot disagree about the type.
 
+use crate::support::pool;
 use crate::support::ranges::Integer;
 use crate::sweeps::meter::Metered;
 use alloc::borrow::ToOwned;
@@ -10,6 +11,9 @@ use core::borrow::Borrow;
 
 /// The most bytes that a stack reserves on a guess.
 const MAX_GUESS: usize = 1 << 27;
+
+/// The bytes that a stack starts with if nothing tells its length.
+const FIRST_ROOM: usize = 256;
 
 #[cold]
 #[inline(never)]
@@ -26,18 +30,20 @@ fn out_of_memory() -> ! {
 /// By value, since a stack whose address no call has seen can stay in registers.
 #[cold]
 #[inline(never)]
-fn grown<T>(mut records: Vec<T>, additional: usize) -> Vec<T> {
+fn grown<T>(records: Vec<T>, additional: usize) -> Vec<T> {
     // Failure shows at the push that finds no room, if the loop gets that far.
-    // The first room is exact, since `keep_pace` takes it for the number of steps.
-    let _ = match records.capacity() {
-        0 => records.try_reserve_exact(additional),
-        _ => records.try_reserve(additional),
-    };
-    records
+    pool::grown(records, additional)
 }
 
 /// The records of a place that may run many times.
 pub struct Stack<T, const GROWS: bool = true>(Vec<T>);
+
+impl<T, const GROWS: bool> Drop for Stack<T, GROWS> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        pool::recycle(core::mem::take(&mut self.0));
+    }
+}
 
 impl<T> Stack<T> {
     #[inline(always)]
@@ -88,8 +94,8 @@ impl<T, const GROWS: bool> Stack<T, GROWS> {
 
     #[inline(always)]
     pub fn push(&mut self, record: T) {
-        if GROWS {
-            self.reserve(1);
+        if GROWS && self.0.len() == self.0.capacity() {
+            self.0 = grown(core::mem::take(&mut self.0), FIRST_ROOM.div_ceil(size_of::<T>().max(1)).max(4));
         }
         if self.0.len() == self.0.capacity() {
             out_of_memory();
@@ -226,9 +232,28 @@ pub fn keep<T: ToOwned + ?Sized>(reread: bool, data: &T) -> Option<T::Owned> {
     Some(data.to_owned())
 }
 
+/// [`keep`] for a slice, which allocates nothing after the first call.
+#[inline(always)]
+pub fn keep_slice<T: Clone>(reread: bool, data: &[T]) -> Option<Stack<T>> {
+    if reread {
+        return None;
+    }
+    crate::sweeps::meter::meter_bytes(size_of_val(data));
+    let mut kept = Stack(pool::vec(data.len()));
+    kept.0.extend_from_slice(data);
+    Some(kept)
+}
+
+impl<T> Borrow<[T]> for Stack<T> {
+    #[inline(always)]
+    fn borrow(&self) -> &[T] {
+        &self.0
+    }
+}
+
 /// The data that was given to [`keep`].
 #[inline(always)]
-pub fn recall<'a, T: ToOwned + ?Sized>(reread: Option<&'a T>, kept: &'a Option<T::Owned>) -> &'a T {
+pub fn recall<'a, T: ?Sized>(reread: Option<&'a T>, kept: &'a Option<impl Borrow<T>>) -> &'a T {
     match (reread, kept) {
         (_, Some(kept)) => kept.borrow(),
         (Some(data), None) => data,

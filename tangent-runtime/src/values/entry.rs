@@ -143,7 +143,7 @@ pub fn zeroed_each<T: Input<A>, A>(values: &[T]) -> Vec<T::Gradient> {
 
 #[inline]
 pub fn adjoint_each<A: Adjoint>(len: usize) -> Seq<A> {
-    Seq((0..len).map(|_| A::nothing()).collect())
+    (0..len).map(|_| A::nothing()).collect()
 }
 
 /// `gradient`, with the derivatives in `adjoint`.

@@ -311,6 +311,7 @@ operations! {
     Fresh = rt(fresh), Data, Ordered, Other;
     Flush = rt(flush), Data, Ordered, Other;
     Keep = rt(keep), Data, Ordered, Other;
+    KeepSlice = rt(keep_slice), Data, Ordered, Other;
     Recall = rt(recall), Data, Ordered, Other;
     NewLongSum = rt(LongSum::of), Data, Ordered, Other;
     StepLongSum = method(step), Data, Updates, Other;

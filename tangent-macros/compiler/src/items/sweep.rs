@@ -132,10 +132,22 @@ pub fn pullback_type_in_trait(function: &Function) -> TokenStream {
     pullback_capturing(function, quote!(Self,))
 }
 
+/// Whether the pullback's box is used again. Such a pullback can be called, but is no `FnOnce`, as the runtime's traits ask.
+pub fn is_pooled(function: &Function) -> bool {
+    function.is_boxed && function.place() != Place::Operator
+}
+
+pub fn boxed_type(function: &Function) -> TokenStream {
+    let (rt, types) = (rt(), pullback_parameters(function));
+    quote!(#rt::Box<dyn ::core::ops::FnOnce(#(#types),*)>)
+}
+
 fn pullback_capturing(function: &Function, this: TokenStream) -> TokenStream {
     let (rt, types) = (rt(), pullback_parameters(function));
-    if function.is_boxed {
-        quote!(#rt::Box<dyn ::core::ops::FnOnce(#(#types),*)>)
+    if is_pooled(function) {
+        quote!(#rt::PooledBox<dyn ::core::ops::Fn(#(#types),*)>)
+    } else if function.is_boxed {
+        boxed_type(function)
     } else {
         let own = function.generics();
         let captured = bounds::arguments(&function.enclosure.scope.generics).chain(bounds::arguments(&own));
@@ -143,9 +155,21 @@ fn pullback_capturing(function: &Function, this: TokenStream) -> TokenStream {
     }
 }
 
+/// A closure that hands its arguments to a `pullback`.
+pub fn forwarding(function: &Function, pullback: TokenStream) -> TokenStream {
+    let types = pullback_parameters(function);
+    let names: Vec<Ident> = (0..types.len()).map(|at| local("handed", at)).collect();
+    quote_spanned!(Span::mixed_site()=> move |#(#names: #types),*| #pullback(#(#names),*))
+}
+
 fn wrap(function: &Function, closure: TokenStream) -> TokenStream {
     let rt = rt();
     match (function.is_boxed, function.is_small) {
+        (true, _) if is_pooled(function) => {
+            let (ty, pending) = (pullback_type(function), local("pending", 0));
+            let forwarding = forwarding(function, quote!(#pending.take()));
+            quote!({ let #pending = #rt::Pending::new(#closure); <#ty>::new(#rt::boxed(#forwarding)) })
+        }
         (true, _) => quote!(#rt::boxed(#closure)),
         (false, true) => quote!(#[inline(always)] #closure),
         (false, false) => closure,

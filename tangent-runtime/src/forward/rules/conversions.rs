@@ -29,9 +29,9 @@ conversions! {
     [T: Varying] VecDeque<T> => Vec<T>, Seq<T::Adjoint>, Seq<T::Adjoint>, |d| d.value();
     [T: Varying] Vec<T> => Box<[T]>, Seq<T::Adjoint>, Seq<T::Adjoint>, |d| d.value();
     [T: Varying] Box<[T]> => Vec<T>, Seq<T::Adjoint>, Seq<T::Adjoint>, |d| d.value();
-    [T: Varying + Clone, const N: usize] &[T; N] => Vec<T>, [T::Adjoint], Seq<T::Adjoint>, |d| Seq(d.view(N).to_vec());
-    [T: Varying, const N: usize] [T; N] => Vec<T>, [T::Adjoint], Seq<T::Adjoint>, |d| Seq(d.view(N).to_vec());
-    [T: Varying, const N: usize] [T; N] => VecDeque<T>, [T::Adjoint], Seq<T::Adjoint>, |d| Seq(d.view(N).to_vec());
+    [T: Varying + Clone, const N: usize] &[T; N] => Vec<T>, [T::Adjoint], Seq<T::Adjoint>, |d| Seq::copied(d.view(N));
+    [T: Varying, const N: usize] [T; N] => Vec<T>, [T::Adjoint], Seq<T::Adjoint>, |d| Seq::copied(d.view(N));
+    [T: Varying, const N: usize] [T; N] => VecDeque<T>, [T::Adjoint], Seq<T::Adjoint>, |d| Seq::copied(d.view(N));
     [T: Varying] (T, T) => [T; 2], (T::Adjoint, T::Adjoint), [T::Adjoint; 2], |d| d.value().into();
     [T: Varying] [T; 2] => (T, T), [T::Adjoint; 2], (T::Adjoint, T::Adjoint), |d| d.value().into();
     [T: Varying] (T, T, T) => [T; 3], Triple<T::Adjoint>, [T::Adjoint; 3], |d| d.value().into();
@@ -44,7 +44,7 @@ tangent_macros::__linear_rules! {
     impl<T: Varying + Clone> FromTangent<&[T]> for Vec<T> {
         fn from(source: &[T]) -> Self {
             let len = source.len();
-            |d: Slot<'_, [T::Adjoint]>, mut y: Out<'_, Seq<T::Adjoint>>| y.set(Seq(d.view(len).to_vec()))
+            |d: Slot<'_, [T::Adjoint]>, mut y: Out<'_, Seq<T::Adjoint>>| y.set(Seq::copied(d.view(len)))
         }
     }
 }

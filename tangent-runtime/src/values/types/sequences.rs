@@ -10,11 +10,11 @@ use alloc::{collections::VecDeque, vec::Vec};
 #[inline]
 pub(super) fn assign_each<'a, T: Differentiable + 'a>(
     elements: impl IntoIterator<Item = &'a mut T>,
-    adjoint: Seq<T::Adjoint>,
+    mut adjoint: Seq<T::Adjoint>,
 ) {
     let mut elements = elements.into_iter();
     // The adjoints lead, or `zip` would swallow the first element that has none.
-    for (adjoint, element) in adjoint.0.into_iter().zip(&mut elements) {
+    for (adjoint, element) in adjoint.0.drain(..).zip(&mut elements) {
         element.assign(adjoint);
     }
     elements.for_each(|element| element.assign(Adjoint::nothing()));
@@ -36,7 +36,7 @@ macro_rules! parameter {
 
             #[inline]
             fn to_adjoint(&self) -> Self::Adjoint {
-                Seq(self.iter().map(T::to_adjoint).collect())
+                self.iter().map(T::to_adjoint).collect()
             }
 
             #[inline]

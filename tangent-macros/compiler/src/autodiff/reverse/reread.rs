@@ -5,7 +5,7 @@
 
 use crate::analysis::Stability;
 use crate::autodiff::reverse::Motion;
-use crate::ir::{Block, Expr, Function, Kind, Op, Place, Role, Root, Step, Ty, Var, Vars};
+use crate::ir::{Block, Expr, Function, Kind, Op, Place, Role, Root, SeqKind, Step, Ty, Var, Vars};
 use crate::signature::Signature;
 use std::collections::BTreeMap;
 
@@ -96,7 +96,9 @@ impl Handed {
         for (&var, &(at, alias)) in self.shared.iter().filter(|(_, (at, _))| used(*at)) {
             let span = vars[var].span;
             let kept = vars.add(format!("{}_kept", vars[var].name), Role::Support, Ty::Unknown, span);
-            forward.insert(0, Kind::define(kept, Expr::op(Op::Keep, [self.flag(at), var.into()])).at(span));
+            let is_slice = matches!(&vars[var].ty, Ty::Ref { to, .. } if matches!(**to, Ty::Seq(SeqKind::Slice, _)));
+            let keep = if is_slice && !vars.are_for_reading { Op::KeepSlice } else { Op::Keep };
+            forward.insert(0, Kind::define(kept, Expr::op(keep, [self.flag(at), var.into()])).at(span));
             let holes = vec![self.reread[at].into(), Expr::borrow(false, kept)];
             backward.insert(0, Kind::define(alias, Expr::op(Op::Recall, holes)).at(span));
         }

@@ -63,7 +63,7 @@ pub fn definition(
         terms.push(match form {
             Form::Local => quote!(rt::contract_one(#slot.value(), #partials, #frame)),
             Form::Slice => {
-                quote!(rt::contract(rt::Seq(#slot.view(#frame.len()).to_vec()), #partials, #frame))
+                quote!(rt::contract(rt::Seq::copied(#slot.view(#frame.len())), #partials, #frame))
             }
             Form::Reference => quote!(rt::contract(#slot.value(), #partials, #frame)),
         });
@@ -157,7 +157,7 @@ pub fn directions(function: &Function) -> TokenStream {
 pub fn direction(form: Form, argument: TokenStream, slot: TokenStream) -> TokenStream {
     let tangent = match form {
         Form::Local => return quote!(#slot.value()),
-        Form::Slice => quote!(rt::Seq(#slot.view(#argument.len()).to_vec())),
+        Form::Slice => quote!(rt::Seq::copied(#slot.view(#argument.len()))),
         Form::Reference => quote!(#slot.value()),
     };
     quote!(rt::filled(rt::Parameter::zero_gradient(&#argument), #tangent))

@@ -117,11 +117,18 @@ impl Entry<'_> {
         let super::Outcome { value_type, adjoint_type, .. } = &seeds.outcome;
         let (shape, frame) =
             (seeds.result_shape.iter(), quote!(<#value_type as #rt::Input<#adjoint_type>>::zeroed(&#value)));
+        let (pullback, pullback_type) = match sweep::is_pooled(function) {
+            true => {
+                let (forwarding, ty) = (sweep::forwarding(function, quote!(#pullback)), sweep::boxed_type(function));
+                (quote!(#rt::Box::new(#forwarding) as #ty), ty)
+            }
+            false => (quote!(#pullback), sweep::pullback_type(function)),
+        };
         let tail = quote! {
             #(let #result_shape = #rt::keep_shape(#shape, || #frame);)*
             (#value, #rt::split_tape(#pullback, (#(#kept,)*), #start))
         };
-        let tape = self.tape_type(sweep::pullback_type(function));
+        let tape = self.tape_type(pullback_type);
         let head = Head {
             role: "forward",
             doc: "The value of `{}`, and the tape from which `backward` gives derivatives.",

@@ -1,0 +1,291 @@
+//! Keeps the heap memory of tapes and adjoints for the thread's next derivative.
+//!
+//! A gradient then allocates nothing after its first call, and never waits for the system to map pages that the
+//! allocator has just given back. Every block comes from the global allocator and keeps its layout, so a `Vec` or a
+//! `Box` that owns one is an ordinary one.
+#![allow(unsafe_code, reason = "a block serves every type of its layout, which safe Rust cannot say")]
+
+use alloc::{boxed::Box, vec::Vec};
+use core::alloc::Layout;
+use core::mem::ManuallyDrop;
+use core::ptr::NonNull;
+
+/// The most bytes that a thread keeps.
+const MAX_KEPT: usize = 1 << 28;
+/// A larger block goes back to the allocator, which can grow it without a copy.
+const MAX_BLOCK: usize = 1 << 26;
+
+/// A free block holds the address of the next one.
+type Link = Option<NonNull<u8>>;
+
+#[inline(always)]
+fn is_pooled(layout: Layout) -> bool {
+    cfg!(feature = "std") && (size_of::<Link>()..=MAX_BLOCK).contains(&layout.size())
+}
+
+/// The next power of two, or three quarters of it. With few sizes, a block soon fits again.
+#[inline(always)]
+fn rounded(capacity: usize) -> usize {
+    let power = capacity.checked_next_power_of_two().unwrap_or(capacity);
+    if capacity <= power - power / 4 { power - power / 4 } else { power }
+}
+
+/// An empty `Vec` with room for `capacity` elements, or with none if there is not that much memory.
+#[inline]
+pub(crate) fn vec<T>(capacity: usize) -> Vec<T> {
+    let roomy = rounded(capacity.max(size_of::<Link>().div_ceil(size_of::<T>().max(1))));
+    let layout = Layout::array::<T>(roomy).ok().filter(|&layout| is_pooled(layout));
+    if let Some(block) = layout.and_then(free::take) {
+        // SAFETY: the block is the global allocator's, has the layout of `roomy` elements, and has no other owner.
+        return unsafe { Vec::from_raw_parts(block.as_ptr().cast(), 0, roomy) };
+    }
+    let mut new = Vec::new();
+    let _ = new.try_reserve_exact(if layout.is_some() { roomy } else { capacity });
+    new
+}
+
+/// The same elements, with room for `additional` more if there is that much memory.
+#[inline]
+pub(crate) fn grown<T>(mut elements: Vec<T>, additional: usize) -> Vec<T> {
+    let wanted = elements.len().saturating_add(additional).max(2 * elements.capacity());
+    if wanted.saturating_mul(size_of::<T>()) > MAX_BLOCK {
+        let _ = elements.try_reserve(additional);
+        return elements;
+    }
+    let mut larger = vec(wanted);
+    if elements.capacity() > 0 {
+        larger.append(&mut elements);
+        recycle(elements);
+    }
+    larger
+}
+
+/// Drops a `Vec`, and keeps its memory.
+#[inline(always)]
+pub(crate) fn recycle<T>(mut elements: Vec<T>) {
+    if elements.capacity() == 0 || size_of::<T>() == 0 {
+        return;
+    }
+    elements.clear();
+    let mut empty = ManuallyDrop::new(elements);
+    // SAFETY: a `Vec` that has allocated owns a block of the global allocator with this layout, and gives it up here.
+    unsafe {
+        let layout = Layout::from_size_align_unchecked(empty.capacity() * size_of::<T>(), align_of::<T>());
+        release(NonNull::new_unchecked(empty.as_mut_ptr().cast()), layout, empty.capacity());
+    }
+}
+
+/// # Safety
+///
+/// The caller gives up a block of the global allocator that has this layout.
+#[inline(never)]
+unsafe fn release(block: NonNull<u8>, layout: Layout, capacity: usize) {
+    // Nothing would ask for another capacity.
+    let is_wanted = is_pooled(layout) && rounded(capacity) == capacity;
+    // SAFETY: both take the block over from the caller, and only one of them succeeds.
+    unsafe {
+        if !(is_wanted && free::keep(block, layout)) {
+            alloc::alloc::dealloc(block.as_ptr(), layout);
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn boxed<T>(value: T) -> Box<T> {
+    let Some(block) = Some(Layout::new::<T>()).filter(|&layout| is_pooled(layout)).and_then(free::take) else {
+        return Box::new(value);
+    };
+    // SAFETY: the block is the global allocator's, has the layout of `T`, and has no other owner.
+    unsafe {
+        block.cast().write(value);
+        Box::from_raw(block.cast().as_ptr())
+    }
+}
+
+/// A `Box` whose memory is kept when it is dropped.
+pub struct PooledBox<T: ?Sized>(ManuallyDrop<Box<T>>);
+
+impl<T: ?Sized> PooledBox<T> {
+    #[inline(always)]
+    pub fn new(value: Box<T>) -> Self {
+        PooledBox(ManuallyDrop::new(value))
+    }
+}
+
+impl<T: ?Sized> core::ops::Deref for PooledBox<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: ?Sized> Drop for PooledBox<T> {
+    #[inline]
+    fn drop(&mut self) {
+        let layout = Layout::for_value::<T>(&self.0);
+        // SAFETY: the `Box` is not used again. Its value is dropped once, and one without a size has no block.
+        unsafe {
+            let value = Box::into_raw(ManuallyDrop::take(&mut self.0));
+            value.drop_in_place();
+            if layout.size() > 0 {
+                release(NonNull::new_unchecked(value.cast()), layout, 1);
+            }
+        }
+    }
+}
+
+/// The thread's lists of free blocks, one for each layout.
+#[cfg(feature = "std")]
+mod free {
+    use super::{Layout, Link, MAX_KEPT, NonNull};
+    use core::cell::Cell;
+
+    const LISTS: usize = 256;
+    /// A layout's list is one of this many neighbours.
+    const PROBES: usize = 8;
+
+    struct List {
+        layout: Cell<Layout>,
+        first: Cell<Link>,
+    }
+
+    struct Pool {
+        lists: [List; LISTS],
+        bytes: Cell<usize>,
+    }
+
+    std::thread_local! {
+        static POOL: Pool = const {
+            let lists = [const { List { layout: Cell::new(Layout::new::<()>()), first: Cell::new(None) } }; LISTS];
+            Pool { lists, bytes: Cell::new(0) }
+        };
+    }
+
+    impl Pool {
+        #[inline(always)]
+        fn near(&self, layout: Layout) -> impl Iterator<Item = &List> {
+            let home = ((layout.size() as u32).wrapping_mul(0x9e37_79b9) >> (u32::BITS - LISTS.ilog2())) as usize;
+            (home..home + PROBES).map(|at| &self.lists[at % LISTS])
+        }
+
+        #[inline(always)]
+        fn pop(&self, list: &List) -> Link {
+            let block = list.first.get()?;
+            // SAFETY: `keep` wrote a link at the start of the block, and nothing has had the block since.
+            list.first.set(unsafe { block.cast::<Link>().read_unaligned() });
+            self.bytes.set(self.bytes.get() - list.layout.get().size());
+            Some(block)
+        }
+
+        #[cold]
+        fn clear(&self) {
+            for list in &self.lists {
+                while let Some(block) = self.pop(list) {
+                    // SAFETY: a list owns its blocks, which have its layout.
+                    unsafe { alloc::alloc::dealloc(block.as_ptr(), list.layout.get()) }
+                }
+            }
+        }
+
+        /// A list for a layout that has none, or any if the pool is full. Sizes that are out of use then go.
+        #[cold]
+        fn make_room(&self, layout: Layout) -> Option<&List> {
+            let vacant = || {
+                let own = self.near(layout).find(|list| list.layout.get() == layout);
+                let unused = || self.near(layout).find(|list| list.layout.get().size() == 0);
+                own.or_else(unused).or_else(|| self.near(layout).find(|list| list.first.get().is_none()))
+            };
+            if self.bytes.get() + layout.size() > MAX_KEPT || vacant().is_none() {
+                self.clear();
+            }
+            vacant().inspect(|list| list.layout.set(layout))
+        }
+    }
+
+    impl Drop for Pool {
+        fn drop(&mut self) {
+            self.clear();
+        }
+    }
+
+    #[inline(never)]
+    pub fn take(layout: Layout) -> Link {
+        POOL.try_with(|pool| pool.pop(pool.near(layout).find(|list| list.layout.get() == layout)?)).ok()?
+    }
+
+    /// Whether it took the block.
+    ///
+    /// # Safety
+    ///
+    /// The block is the global allocator's, has this layout and room for a link, and is given up if it is taken.
+    #[inline(always)]
+    pub unsafe fn keep(block: NonNull<u8>, layout: Layout) -> bool {
+        let keep = |pool: &Pool| {
+            let has_room = pool.bytes.get() + layout.size() <= MAX_KEPT;
+            let own = pool.near(layout).find(|list| list.layout.get() == layout).filter(|_| has_room);
+            let list = own.or_else(|| pool.make_room(layout))?;
+            // SAFETY: the caller vouches for the block.
+            unsafe { block.cast::<Link>().write_unaligned(list.first.replace(Some(block))) };
+            pool.bytes.set(pool.bytes.get() + layout.size());
+            Some(())
+        };
+        POOL.try_with(keep) == Ok(Some(()))
+    }
+}
+
+#[cfg(not(feature = "std"))]
+mod free {
+    use super::{Layout, Link, NonNull};
+
+    pub fn take(_: Layout) -> Link {
+        None
+    }
+
+    pub unsafe fn keep(_: NonNull<u8>, _: Layout) -> bool {
+        false
+    }
+}
+
+#[cfg(all(test, feature = "std"))]
+mod tests {
+    use super::*;
+    use alloc::rc::Rc;
+
+    #[test]
+    fn a_block_serves_another_type_of_its_layout_and_no_other() {
+        let floats = vec::<f64>(100);
+        let address = floats.as_ptr().addr();
+        recycle(floats);
+        let (bytes, pairs) = (vec::<u8>(1024), vec::<(u64, u64)>(64));
+        assert_ne!(bytes.as_ptr().addr(), address);
+        assert_eq!((pairs.as_ptr().addr(), pairs.capacity()), (address, 64));
+    }
+
+    #[test]
+    fn elements_survive_growth_and_are_dropped_once() {
+        let counted = Rc::new(());
+        let mut all = Vec::new();
+        for at in 0..1000 {
+            all = if all.len() == all.capacity() { grown(all, 1) } else { all };
+            all.push((at, counted.clone()));
+        }
+        assert!(all.iter().map(|it| it.0).eq(0..1000));
+        let held = counted.clone();
+        let closure = PooledBox::<dyn Fn() -> usize>::new(boxed(move || Rc::strong_count(&held)));
+        assert_eq!(closure(), 1002);
+        recycle(all);
+        drop((closure, PooledBox::new(boxed(()))));
+        assert_eq!(Rc::strong_count(&counted), 1);
+    }
+
+    #[test]
+    fn a_full_pool_starts_over() {
+        let blocks: Vec<Vec<u8>> = (0..=MAX_KEPT / MAX_BLOCK).map(|_| vec(MAX_BLOCK)).collect();
+        blocks.into_iter().for_each(recycle);
+        let layout = Layout::array::<u8>(MAX_BLOCK).unwrap();
+        let _last = vec::<u8>(MAX_BLOCK);
+        assert_eq!(free::take(layout), None);
+    }
+}
