@@ -118,3 +118,27 @@ impl<I: Iterator> Items<I> {
 pub fn empty_sum<V: core::iter::Sum>() -> V {
     core::iter::empty::<V>().sum()
 }
+
+/// Makes rustc confirm the length of an array.
+#[inline(always)]
+pub fn has_len<T, const N: usize>(_: &[T; N]) {}
+
+/// Makes room for `more` elements, if there is that much: the loop that pushes them may panic sooner.
+#[inline(always)]
+pub fn make_room<T>(elements: &mut Vec<T>, more: usize) {
+    if elements.capacity() == 0 && more <= MAX_AT_ONCE {
+        *elements = Vec::with_capacity(more);
+    } else {
+        let _ = elements.try_reserve(more);
+    }
+}
+
+/// So few elements surely fit in memory. An allocation that cannot fail is inlined.
+const MAX_AT_ONCE: usize = 1 << 16;
+
+/// Adds `more` elements, which a loop is about to overwrite.
+#[inline(always)]
+pub fn lengthen<T: Copy>(elements: &mut Vec<T>, more: usize, filler: T) {
+    make_room(elements, more);
+    elements.extend(core::iter::repeat_n(filler, more));
+}

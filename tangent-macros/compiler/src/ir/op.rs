@@ -236,6 +236,9 @@ operations! {
     Append = method(push), Data, Updates, Other;
     /// The same for any sequence.
     Extend = text(__0.extend([__1])), Data, Updates, Other;
+    /// These two get a `Vec` ready for so many more elements. The second fills their places with its last operand.
+    MakeRoom = rt(make_room), Data, Ordered, Other;
+    Lengthen = rt(lengthen), Data, Ordered, Other;
     Next = text(Iterator::next(__0)), Data, Unknown, Other;
     /// Whether `Next` gave no item, and the item that it gave.
     IsExhausted = method(is_none), Data, Ordered, Bool;

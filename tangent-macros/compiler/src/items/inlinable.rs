@@ -52,17 +52,18 @@ fn context(
 ) -> Context {
     let site = &signature.types.site;
     // An item inside the function could hide one that a helper means.
-    if !is_movable(body, |_| true) {
+    let Some(items) = constants_and_imports(body).filter(|names| !names.iter().any(|it| site.records().contains_key(&it.to_string())))
+    else {
         return Context::default();
-    }
+    };
     let fields = signature.parameters.iter().map(|parameter| match parameter.mode {
         Mode::Constant => site.number_fields(&parameter.written),
         _ => Vec::new(),
     });
     let mut context =
         Context { fields: fields.collect(), records: Arc::new(site.records()), ..Context::default() };
-    let generics: Vec<Ident> =
-        [&scope.generics, &sig.generics].into_iter().flat_map(super::bounds::arguments).cloned().collect();
+    let hiding: Vec<Ident> =
+        [&scope.generics, &sig.generics].into_iter().flat_map(super::bounds::arguments).cloned().chain(items).collect();
     let mut pending: BTreeSet<FunctionId> =
         site.function.into_iter().flat_map(|it| site.called(it).findings().calls.clone()).collect();
     // Only in the same module do a helper's names mean the same.
@@ -73,7 +74,7 @@ fn context(
         let called = Some(site.called(id))
             .filter(|it| is_near(it) && has_plain_derivative(*it, order) && tried.insert(id));
         let helper = called.and_then(|called| prepared(called, sig.ident.span(), &mut context));
-        if let Some(helper) = helper.filter(|it| !generics.iter().any(|name| mentions(&it.item, name))) {
+        if let Some(helper) = helper.filter(|it| !hiding.iter().any(|name| mentions(&it.item, name))) {
             pending.extend(&site.called(id).findings().calls);
             context.helpers.insert(id, helper);
         }
@@ -151,17 +152,23 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
     let is_stepper = mentions(&item.block, "checkpoint")
         && signature.parameters.iter().any(is_closure)
         && !called.calls_itself();
-    let generics = if is_stepper {
-        super::bounds::without_callables(&item.sig, &signature)
-    } else {
-        item.sig.generics.clone()
+    let generics = super::bounds::without_callables(&item.sig, &signature);
+    // Its bound must be able to stand in the closure, and calling it must not use it up.
+    let is_plain_closure = |it: &Parameter| {
+        let is_plain = |ty| {
+            let known = signature.types.of(ty);
+            !ToTokens::to_token_stream(ty).to_string().contains('\'') && (is_simple(&known) || known == Ty::Discrete)
+        };
+        is_closure(it)
+            && !mentions(&item.sig, "FnOnce")
+            && it.callable.as_ref().is_some_and(|call| call.inputs.iter().chain([&call.output]).all(is_plain))
     };
     let fits = generics.params.is_empty()
         && (item.sig.asyncness.is_none() && item.sig.unsafety.is_none())
         && signature
             .parameters
             .iter()
-            .all(|it| it.name.is_some() && (is_simple(&it.ty) || is_stepper && is_closure(it)))
+            .all(|it| it.name.is_some() && (is_simple(&it.ty) && it.callable.is_none() || is_stepper && is_closure(it) || is_plain_closure(it)))
         && (signature.result.is_known() || item.sig.output == syn::ReturnType::Default)
         && is_movable(&item.block, |name| {
             MACROS.iter().any(|known| name.is_ident(known) && !site.index().macros.contains_key(*known))
@@ -180,6 +187,8 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
     Some(Helper {
         key: format!("{} at {}", called.title(), called.place()),
         operands: operands.iter().map(|name| signature.types.of(&syn::parse_quote!(#name))).collect(),
+        is_boxed: called.is_boxed() || called.collects_references(),
+        callables: signature.parameters.iter().map(|it| it.callable.clone().filter(|_| !is_stepper)).collect(),
         parameters: signature.parameters.into_iter().map(|it| (it.ty, it.mode)).collect(),
         item,
         result: signature.result,
@@ -221,6 +230,36 @@ fn is_simple(ty: &Ty) -> bool {
         Ty::Ref { to, .. } => to.is_known(),
         other => other.holds_numbers() || other.record().is_some_and(|record| record.is_copy),
     }
+}
+
+/// The names that the items in a body declare, unless one is no `const` or `use`, or is a glob.
+fn constants_and_imports(body: &Block) -> Option<Vec<Ident>> {
+    struct Search(Option<Vec<Ident>>);
+
+    impl Visit<'_> for Search {
+        fn visit_item(&mut self, item: &syn::Item) {
+            match item {
+                syn::Item::Const(it) => self.0.iter_mut().for_each(|names| names.push(it.ident.clone())),
+                syn::Item::Use(it) => self.visit_item_use(it),
+                _ => self.0 = None,
+            }
+        }
+
+        fn visit_use_tree(&mut self, tree: &syn::UseTree) {
+            match tree {
+                // An imported trait could give a helper's method another meaning, and types are named alike.
+                syn::UseTree::Name(syn::UseName { ident }) if !ident.to_string().contains(char::is_lowercase) => {
+                    self.0.iter_mut().for_each(|names| names.push(ident.clone()));
+                }
+                syn::UseTree::Path(_) | syn::UseTree::Group(_) => visit::visit_use_tree(self, tree),
+                _ => self.0 = None,
+            }
+        }
+    }
+
+    let mut search = Search(Some(Vec::new()));
+    search.visit_block(body);
+    search.0
 }
 
 /// Whether a body declares no items, and uses only macros that are `allowed`.

@@ -104,7 +104,7 @@ fn inherited(attributes: &[syn::Attribute]) -> TokenStream {
         #[allow(warnings, unused, nonstandard_style, deprecated, missing_docs, missing_debug_implementations)]
         #[allow(missing_copy_implementations, private_bounds, private_interfaces, refining_impl_trait)]
         #[allow(single_use_lifetimes, trivial_casts, trivial_numeric_casts, unreachable_pub, unused_lifetimes)]
-        #[allow(unused_qualifications, unused_results)]
+        #[allow(unused_qualifications, unused_results, arithmetic_overflow, unconditional_panic)]
         #[allow(clippy::all, clippy::nursery, clippy::pedantic, clippy::restriction)]
     }
 }

@@ -17,6 +17,10 @@ impl Lower<'_> {
         }
         let ty = self.vars[var].ty.or(&term.ty);
         self.vars[var].ty = ty.clone();
+        if self.start_cursor(var, &term) {
+            return var;
+        }
+        self.note_borrowed_fields(var, &term);
         let value = if ty.lends_mutably() && self.vars[var].mutable {
             self.choose(var, term)
         } else if let Some(target) = self.target(var, &term) {
@@ -191,7 +195,7 @@ impl Lower<'_> {
 
     /// The place of a variable, at this moment.
     pub(super) fn place_of(&mut self, var: Var) -> Place {
-        let Some(&selector) = self.selectors.get(&var) else { return var.into() };
+        let Some(&selector) = self.selectors.get(&var) else { return self.cursor_now(var).unwrap_or(var.into()) };
         let now = self.variable(Term::constant(selector, self.vars[selector].ty.clone()));
         Place::from(var).then(Step::Chosen(now))
     }

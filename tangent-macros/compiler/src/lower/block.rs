@@ -26,6 +26,9 @@ impl Lower<'_> {
                 this.check_encodings(stmt);
                 let is_last = at + 1 == block.stmts.len();
                 let (expr, is_tail) = match stmt {
+                    syn::Stmt::Local(_) if let Some(value) = this.with_chosen_slice(&block.stmts[at..], expected) => {
+                        return value;
+                    }
                     syn::Stmt::Local(local) => {
                         this.local(local);
                         continue;
@@ -189,6 +192,12 @@ impl Lower<'_> {
     }
 
     fn local(&mut self, local: &syn::Local) {
+        if let Some(init) = &local.init
+            && let Some((slice, pat)) = self.as_slice_pattern(&init.expr, &local.pat)
+        {
+            let init = Some(syn::LocalInit { expr: Box::new(slice), ..init.clone() });
+            return self.local(&syn::Local { pat, init, ..local.clone() });
+        }
         let outer = std::mem::replace(&mut self.span, local.let_token.span);
         let (pattern, annotation) = match &local.pat {
             syn::Pat::Type(typed) => (&*typed.pat, Some(&*typed.ty)),

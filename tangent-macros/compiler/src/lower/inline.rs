@@ -4,8 +4,8 @@ use super::control::Frame;
 use super::queries::names_a_place;
 use super::{Lower, Term, Val, type_hints};
 use crate::index::FunctionId;
-use crate::ir::{Callee, Kind, Place, Record, Step, Stmt, Ty};
-use crate::signature::Mode;
+use crate::ir::{Callee, Expr, Kind, Place, Record, Step, Stmt, Ty};
+use crate::signature::{Callable, Mode};
 use crate::types::Called;
 use quote::ToTokens;
 use std::collections::BTreeMap;
@@ -27,6 +27,10 @@ pub struct Helper {
     pub result: Ty,
     /// It has a checkpointed loop, and takes a closure.
     pub is_stepper: bool,
+    /// Its pullback is on the heap, perhaps so that it does not hold itself.
+    pub is_boxed: bool,
+    /// For each parameter that is a closure, what its bound says.
+    pub callables: Vec<Option<Callable>>,
     /// A constant expression that holds if the helper is the function that its name means. One that is itself
     /// generated from the file needs none.
     pub confirmation: Option<proc_macro2::TokenStream>,
@@ -43,6 +47,7 @@ pub struct Context {
     pub overloaded_targets: std::collections::BTreeSet<String>,
     /// See [`crate::types::Findings::receivers`].
     pub receivers: BTreeMap<String, crate::types::Receiver>,
+    pub lengths: crate::types::Lengths,
 }
 
 impl Context {
@@ -50,6 +55,9 @@ impl Context {
     pub fn learn(&mut self, findings: &crate::types::Findings) {
         self.overloaded_targets.extend(findings.overloaded_targets.iter().cloned());
         self.receivers.extend(findings.receivers.clone());
+        for (function, &len) in &findings.lengths {
+            crate::types::add_length(&mut self.lengths, function.clone(), len);
+        }
     }
 
     /// Whether lowering with it could give another function than lowering without.
@@ -116,8 +124,11 @@ impl<'a> Lower<'a> {
                     && (!ty.is_ref() || names_a_place(argument))
             }
             // A `let` would drop the temporary that any other argument may borrow.
-            Val::Term(_) => !ty.is_ref() || names_a_place(argument),
-            Val::Closure(_) => helper.is_stepper,
+            Val::Term(_) if matches!(mode, Mode::Closure { .. }) => false,
+            Val::Term(term) => !ty.is_ref() || names_a_place(argument) || matches!(term.expr, Expr::Borrow { .. }),
+            // What another closure captures might be dropped at another time.
+            Val::Closure(closure) => helper.is_stepper || matches!(mode, Mode::Closure { .. }) && !closure.writes,
+            Val::Parameter(..) => !helper.is_stepper && matches!(mode, Mode::Closure { .. }),
             _ => false,
         };
         values.iter().any(|value| !self.is_constant(value))
@@ -138,6 +149,7 @@ impl<'a> Lower<'a> {
         self.vars[result].annotation = Some(annotation.clone());
         type_hints::spell_tail(&mut block, &annotation);
 
+        let values = values.into_iter().zip(&helper.callables).map(|(it, bound)| typed(it, bound.as_ref())).collect();
         self.inlining.push(name.clone());
         self.frames.push(Frame::function(label, result));
         let (body, value) = self.nested(|this| {
@@ -150,7 +162,7 @@ impl<'a> Lower<'a> {
         self.frames.pop();
         self.inlining.pop();
         // Of functions that call each other one has a boxed pullback, which inlining could bypass.
-        if !helper.is_stepper && body.iter().any(|stmt| self.calls_a_function(stmt)) {
+        if helper.is_boxed && !helper.is_stepper && body.iter().any(|stmt| self.calls_a_function(stmt)) {
             self.facts.called.insert(name);
         }
         self.enclose(label, Some(result), body, value)
@@ -193,4 +205,20 @@ impl<'a> Lower<'a> {
         });
         found
     }
+}
+
+/// A closure with the types that rustc would take from the bound of the parameter that it is passed to.
+fn typed(value: Val, bound: Option<&Callable>) -> Val {
+    let (Val::Closure(closure), Some(Callable { inputs, output, .. })) = (&value, bound) else { return value };
+    let mut closure = super::value::ClosureDef::clone(closure);
+    let syn::Expr::Closure(syntax) = &mut closure.syntax else { return value };
+    for (pattern, ty) in syntax.inputs.iter_mut().zip(inputs).filter(|(it, _)| !matches!(it, syn::Pat::Type(_))) {
+        let (pat, ty) = (Box::new(pattern.clone()), Box::new(ty.clone()));
+        *pattern = syn::PatType { attrs: Vec::new(), pat, colon_token: Default::default(), ty }.into();
+    }
+    if syntax.output == syn::ReturnType::Default && !matches!(output, syn::Type::Tuple(it) if it.elems.is_empty()) {
+        let body = &syntax.body;
+        (syntax.output, *syntax.body) = (syn::parse_quote!(-> #output), syn::parse_quote!({ #body }));
+    }
+    Val::Closure(closure.into())
 }

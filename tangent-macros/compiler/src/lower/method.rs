@@ -136,6 +136,11 @@ impl Lower<'_> {
                 self.code(quote!(__0.#method()), vec![Expr::Read(place)], Ty::reference(false, Ty::Unknown));
             return Term { flows: super::value::whole(end), ..term }.into();
         }
+        if let ("map", [function]) = (&*name, &arguments[..])
+            && let Some(array) = self.short_map(&place, function, expected)
+        {
+            return array.into();
+        }
         if let Some(value) = self.sequence_method(call, &place) {
             return value;
         }

@@ -16,6 +16,7 @@ mod closure;
 mod construct;
 mod control;
 mod conversion;
+mod cursors;
 mod drops;
 mod effects;
 mod encoded;
@@ -48,6 +49,7 @@ mod position;
 mod queries;
 mod returned_closures;
 mod sequence;
+mod short_arrays;
 mod solutions;
 mod solvers;
 mod spelled;
@@ -88,6 +90,8 @@ struct Facts {
     dereferenced: BTreeSet<String>,
     /// They, or a part of them, may be a reference that is made to refer to something else.
     reseated: BTreeSet<String>,
+    /// Mutable slices that are no cursors. See `cursors.rs`.
+    wandering: BTreeSet<String>,
     /// Nested functions that are called on varying values.
     nested: BTreeSet<String>,
     /// Helpers that must be called, and not inlined.
@@ -131,6 +135,9 @@ struct Lower<'a> {
     views: BTreeSet<Var>,
     /// The variables that are, by their type or their value, a cell or a lock that may hold floats.
     cells: BTreeSet<Var>,
+    cursors: cursors::Cursors,
+    /// How many choices between two slices have copied the code here.
+    chosen_slices: usize,
     drops: drops::Drops,
     demands: Demands,
     encoded: Option<encoded::Encoded>,
@@ -192,6 +199,8 @@ pub fn run(
             held_closures: BTreeSet::new(),
             views: BTreeSet::new(),
             cells: BTreeSet::new(),
+            cursors: Default::default(),
+            chosen_slices: 0,
             drops: drops::Drops::default(),
             demands: Demands::default(),
             encoded: encoded.clone(),
@@ -205,6 +214,7 @@ pub fn run(
         let (parameters, result) = lower.function(sig, body);
         lower.declare_selectors();
         lower.check_passed_closures();
+        lower.finish_cursors();
         *guesses = std::mem::take(&mut lower.guesses);
         if lower.facts == facts || lower.is_exhausted() {
             lower.open_needless_scopes();

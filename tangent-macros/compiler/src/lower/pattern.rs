@@ -185,6 +185,14 @@ impl Lower<'_> {
         if let Some(spelled) = self.match_as_ifs(branch) {
             return self.branch(&spelled, expected);
         }
+        let sliced = branch.arms.iter().map(|arm| self.as_slice_pattern(&branch.expr, &arm.pat));
+        if let Some(sliced) = sliced.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty()) {
+            let mut branch = branch.clone();
+            for (arm, (slice, pattern)) in branch.arms.iter_mut().zip(sliced) {
+                (*branch.expr, arm.pat) = (slice, pattern);
+            }
+            return self.match_expr(&branch, expected);
+        }
         let binds = branch.arms.iter().any(|arm| !Survey::of_pattern(&arm.pat).locals.is_empty());
         let value = if !binds && self.only_reads(&branch.expr, true) {
             self.opaque(&branch.expr).into()

@@ -147,6 +147,7 @@ impl Lower<'_> {
             return self.opaque(whole);
         }
         let base = self.base_of(&index.expr);
+        let base = self.through_borrowed_field(base);
         let is_seq = self.vars.type_of(&base).is_seq();
         let step = match bare(&index.index) {
             syn::Expr::Range(range) => {

@@ -16,6 +16,7 @@ mod loops;
 mod merge;
 mod merge_guards;
 mod pin_stacks;
+mod preallocate;
 mod propagate;
 mod reductions;
 mod rename;
@@ -67,6 +68,9 @@ pub fn function(function: &mut Function) {
     copies::run(function);
     crate::verify::check_function("uncopied", function);
     let Function { vars, body, .. } = function;
+    if !vars.are_for_reading {
+        run!(preallocate::run(vars, body));
+    }
     run!(share_loads::share(vars, body));
     run!(hoist_invariants::hoist(vars, body));
 }

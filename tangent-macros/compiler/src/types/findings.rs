@@ -19,6 +19,8 @@ pub struct Findings {
     pub overloaded_targets: BTreeSet<String>,
     /// By their text: what is iterated over, and the receivers of the methods that have a spelling.
     pub receivers: BTreeMap<String, Receiver>,
+    /// The length of the array that `from_fn` or `map` makes, if it is a number, by the text of the function that it calls.
+    pub lengths: Lengths,
     /// By their unique names.
     pub locals: BTreeMap<String, Type>,
     /// The types of the values that it makes or is given by calls.
@@ -40,6 +42,14 @@ pub struct Findings {
     /// Apart from its calls of the crate's functions, it surely has no effect and ends without a panic.
     pub is_safe: bool,
     pub closures: Vec<Closure>,
+}
+
+pub type Lengths = BTreeMap<String, Option<usize>>;
+
+/// One text may stand for arrays of several lengths.
+pub fn add_length(lengths: &mut Lengths, function: String, len: Option<usize>) {
+    let known = lengths.entry(function).or_insert(len);
+    *known = known.filter(|_| *known == len);
 }
 
 /// The closure of a `differentiate!`, or of a macro of `implicit`.

@@ -28,7 +28,7 @@ mod traits;
 mod wanted;
 
 pub use called::{Called, Derivative, Takes};
-pub use findings::{Access, Closure, Findings, Receiver};
+pub use findings::{Access, Closure, Findings, Lengths, Receiver, add_length};
 pub use lifting::{Capture, Lifted};
 pub use plan::Plan;
 pub use roles::{LIFTED, order_of_entry_point, role_of};

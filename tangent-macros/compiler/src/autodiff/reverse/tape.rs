@@ -212,8 +212,11 @@ impl Tape<'_> {
     /// A cheap way to compute a variable again, and the parameters that it reads.
     fn formula(&self, var: Var) -> Option<(Expr, Vec<usize>)> {
         let (info, definition) = (&self.vars[var], &self.definitions[&var]);
-        let mut formula =
-            definition.value.clone().filter(|value| !is_untyped(value) || matches!(value, Expr::Op(..)))?;
+        let has_type = |value: &Expr| match value {
+            Expr::Lit(literal) => !literal.suffix().is_empty(),
+            _ => !is_untyped(value) || matches!(value, Expr::Op(..)),
+        };
+        let mut formula = definition.value.clone().filter(has_type)?;
         let (mut is_cheap, mut reread) =
             (self.recomputes && !info.mutable && info.ty.is_scalar(), Vec::new());
         formula.rewrite(&mut |part| {

@@ -148,7 +148,7 @@ impl<'a> Lower<'a> {
         }
     }
 
-    pub(super) fn set(&mut self, var: Var, value: Expr) {
+    pub(in super::super) fn set(&mut self, var: Var, value: Expr) {
         self.emit(Kind::Assign(var.into(), Value::passive(value)));
     }
 

@@ -174,7 +174,7 @@ impl Lower<'_> {
             (Some(BinOp::Add), Ty::Float(kind)) => Expr::Float(-0.0, kind.clone()),
             (Some(_), Ty::Float(kind)) => Expr::Float(1.0, kind.clone()),
             (Some(op), _) => Expr::Int(neutral(op).into()),
-            (None, Ty::Seq(..)) => Expr::effect(quote!(rt::Vec::new()), Vec::new(), self.span),
+            (None, Ty::Seq(..)) => Expr::op(Op::NewVec, []),
             (None, _) => Expr::effect(quote!(Default::default()), Vec::new(), self.span),
         };
         self.vars[total.var].varying &= !self.vars[total.var].ty.is_discrete();

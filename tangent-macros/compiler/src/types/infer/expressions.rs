@@ -132,7 +132,13 @@ impl Inference<'_> {
                 value.iter_mut().for_each(|value| _ = self.expr(value, &Type::UNKNOWN));
                 Head::Never.into()
             }
-            Expr::Call(it) => self.call(it, expected),
+            Expr::Call(it) => {
+                let ty = self.call(it, expected);
+                if matches!(&*it.func, Expr::Path(name) if name.path.segments.last().is_some_and(|it| it.ident == "from_fn")) {
+                    self.note_array(it.args.first(), &ty);
+                }
+                ty
+            }
             Expr::Cast(it) => {
                 self.expr(&mut it.expr, &Type::UNKNOWN);
                 self.written(&it.ty)
@@ -188,7 +194,15 @@ impl Inference<'_> {
                 let arms = it.arms.iter_mut().map(|arm| self.arm(arm, &value, expected)).collect();
                 self.common(arms, expected)
             }
-            Expr::MethodCall(_) => self.method_call(expr, expected),
+            Expr::MethodCall(_) => {
+                let ty = self.method_call(expr, expected);
+                if let Expr::MethodCall(call) = expr
+                    && call.method == "map"
+                {
+                    self.note_array(call.args.first(), &ty);
+                }
+                ty
+            }
             Expr::Path(it) => self.path_value(it, expected),
             Expr::Range(it) => {
                 let ends: Vec<Type> = it

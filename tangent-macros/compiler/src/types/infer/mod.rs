@@ -40,6 +40,8 @@ struct Inference<'a> {
     /// They go into the findings once their types are settled.
     receivers: Vec<(String, Type)>,
     risks: risks::Risks,
+    /// The same for [`Findings::lengths`].
+    arrays: Vec<(String, Type)>,
     found: Findings,
 }
 
@@ -82,6 +84,7 @@ impl Site {
             held: Vec::new(),
             receivers: Vec::new(),
             risks: risks::Risks::of(body),
+            arrays: Vec::new(),
             found,
         };
         for input in &sig.inputs {
@@ -118,6 +121,14 @@ impl Inference<'_> {
         let receivers = self.receivers.iter().map(|(text, ty)| (text, ty)).chain(maps);
         found.receivers =
             receivers.filter_map(|(text, ty)| Some((text.clone(), self.as_receiver(ty)?))).collect();
+        for (function, array) in &self.arrays {
+            let array = self.resolved(array);
+            let len = match (&array.peeled().head, array.peeled().argument(1).head) {
+                (crate::index::Head::Array, crate::index::Head::Constant(len)) => len.parse().ok(),
+                _ => None,
+            };
+            super::add_length(&mut found.lengths, function.clone(), len);
+        }
         let captures = found
             .closures
             .iter_mut()

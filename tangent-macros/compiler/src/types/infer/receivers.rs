@@ -23,6 +23,11 @@ impl Inference<'_> {
         }
     }
 
+    /// Notes the array that `from_fn` or `map` fills by calling `function`, which has been annotated.
+    pub(super) fn note_array(&mut self, function: Option<&syn::Expr>, array: &Type) {
+        self.arrays.extend(function.map(|it| (it.to_token_stream().to_string(), array.clone())));
+    }
+
     pub(super) fn as_receiver(&self, ty: &Type) -> Option<Receiver> {
         let ty = self.resolved(ty);
         let access = match ty.head {

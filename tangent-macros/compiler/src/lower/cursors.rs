@@ -1,0 +1,230 @@
+//! Shared slices that would otherwise get an adjoint of their own, which costs their whole length each time that one is made.
+//!
+//! A *cursor* is a variable such as `rest` in `rest = &rest[2..]`. It is an offset into the sequence that it walks along, and
+//! each use of it refers to a range of that sequence.
+
+use super::{Lower, Term, Val};
+use crate::ir::{Expr, Kind, Place, Role, SeqKind, Step, Ty, Value, Var, each_statement};
+use crate::syntax::bare;
+use std::collections::BTreeMap;
+use syn::parse_quote_spanned;
+
+#[derive(Default)]
+pub struct Cursors {
+    all: BTreeMap<Var, Cursor>,
+    /// The variables that hold a cursor's value for one use.
+    uses: BTreeMap<Var, Var>,
+    /// What the slices in the fields of immutable structs were borrowed from.
+    fields: BTreeMap<Var, Vec<(Step, Place)>>,
+}
+
+#[derive(Clone)]
+struct Cursor {
+    sequence: Place,
+    start: Var,
+}
+
+pub(super) fn is_shared_slice(ty: &Ty) -> bool {
+    matches!(ty, Ty::Ref { mutable: false, to } if matches!(**to, Ty::Seq(SeqKind::Slice, _)))
+}
+
+impl Lower<'_> {
+    /// The varying sequence that a borrow is a range of, and where in it the range starts.
+    fn range_of(&self, term: &Term) -> Option<(Place, Expr)> {
+        let source = term.source().filter(|&source| term.expr.place() == Some(source) && self.varies(term))?;
+        let mut sequence = self.vars.resolve(source);
+        let is_reborrow = source.root_var().is_some_and(|root| self.vars[root].target.is_some());
+        let is_held = is_reborrow || self.is_fixed(&sequence) || self.stays_borrowed(&sequence);
+        while sequence.path.last() == Some(&Step::Deref) {
+            sequence.path.pop();
+        }
+        let start = match sequence.path.pop_if(|step| matches!(step, Step::Range(..))) {
+            Some(Step::Range(start, _)) => start,
+            _ => Expr::Int(0),
+        };
+        while sequence.path.last() == Some(&Step::Deref) {
+            sequence.path.pop();
+        }
+        let is_plain = sequence.path.iter().all(|it| matches!(it, Step::Field(_) | Step::Index(_) | Step::Deref));
+        (is_held && is_plain && self.vars.type_of(&sequence).is_seq()).then_some((sequence, start))
+    }
+
+    /// Declares `var` as a cursor, if it may be one.
+    pub(super) fn start_cursor(&mut self, var: Var, term: &Term) -> bool {
+        let is_fit = self.vars[var].mutable
+            && is_shared_slice(&self.vars[var].ty)
+            && self.user_key(var).is_some_and(|key| !self.facts.wandering.contains(&key));
+        let Some((sequence, first)) = self.range_of(term).filter(|_| is_fit) else { return false };
+        self.vars[var].varying = true;
+        self.emit(Kind::define(var, term.expr.clone()));
+        let start = self.temporary("start", Ty::Int);
+        (self.vars[start].mutable, self.vars[start].annotation) = (true, Some(syn::parse_quote!(usize)));
+        self.emit(Kind::define(start, first));
+        self.cursors.all.insert(var, Cursor { sequence, start });
+        true
+    }
+
+    /// `var = term;`, if `var` is a cursor.
+    pub(super) fn move_cursor(&mut self, var: Var, term: &Term) -> bool {
+        let Some(cursor) = self.cursors.all.get(&var).cloned() else { return false };
+        self.emit(Kind::Assign(var.into(), Value::passive(term.expr.clone())));
+        match self.range_of(term) {
+            Some((sequence, start)) if sequence == cursor.sequence => self.set(cursor.start, start),
+            _ => self.facts.wandering.extend(self.user_key(var)),
+        }
+        true
+    }
+
+    /// What a cursor refers to at this moment.
+    pub(super) fn cursor_now(&mut self, var: Var) -> Option<Place> {
+        let Cursor { sequence, start } = self.cursors.all.get(&var)?.clone();
+        let (start, len) = (self.settled_integer(start.into()), self.settled_integer(Expr::Len(var.into())));
+        // Rust lets nothing write to a variable of the user's that is not `mut`.
+        let now = self.vars.add(self.vars[var].name.clone(), Role::Named, self.vars[var].ty.clone(), self.span);
+        let range = Step::Range(start.clone(), start.plus(len));
+        (self.vars[now].varying, self.vars[now].target) = (true, Some(sequence.then(range)));
+        self.emit(Kind::define(now, var));
+        self.cursors.uses.insert(now, var);
+        Some(now.into())
+    }
+
+    /// Leaves the cursors without adjoints. One that is reached in any other way is no cursor in the next round.
+    pub(super) fn finish_cursors(&mut self) {
+        let Cursors { all, uses, .. } = std::mem::take(&mut self.cursors);
+        if all.is_empty() {
+            return;
+        }
+        let (mut sources, mut written) = (Vec::new(), Vec::new());
+        sources.extend(self.vars.all().filter_map(|var| self.vars[var].target.as_ref()?.root_var()));
+        for stmt in &mut self.block {
+            stmt.visit_mut(&mut |it| sources.extend(it.flows_mut().iter().filter_map(|flow| flow.source.root_var())));
+        }
+        each_statement(&self.block, &mut |stmt| {
+            if let Kind::Call(call) = &stmt.kind {
+                sources.extend(call.arguments.iter().filter_map(|it| it.place.as_ref()?.root_var()));
+            }
+            written.extend(stmt.writes());
+        });
+        let misused = sources.iter().filter(|var| all.contains_key(var));
+        for &var in misused.chain(written.iter().filter_map(|now| uses.get(now))) {
+            self.facts.wandering.extend(self.user_key(var));
+        }
+        all.keys().for_each(|&var| self.vars[var].varying = false);
+    }
+
+    /// Notes the slices that a struct literal has borrowed.
+    pub(super) fn note_borrowed_fields(&mut self, var: Var, term: &Term) {
+        let Expr::Code(code) = &term.expr else { return };
+        if self.vars[var].mutable || self.vars[var].role != Role::Named {
+            return;
+        }
+        for flow in &term.flows {
+            let Some(field @ Step::Field(syn::Member::Named(_))) = flow.into.last() else { continue };
+            let (source, ty) = (self.vars.resolve(&flow.source), self.vars.type_of(&flow.source));
+            let lends = |hole: &Expr| match hole {
+                Expr::Read(place) => *place == flow.source && is_shared_slice(&ty) && self.is_fixed(&source),
+                Expr::Borrow { mutable: false, place } => {
+                    *place == flow.source && ty.is_seq() && self.stays_borrowed(&source)
+                }
+                _ => false,
+            };
+            let is_direct = matches!(flow.into[..], [_] | [Step::Variant(_), _]) && !flow.repeated;
+            if is_direct && code.holes.iter().any(lends) {
+                self.cursors.fields.entry(var).or_default().push((field.clone(), source));
+            }
+        }
+    }
+
+    /// A place that is about to be indexed. In such a field, it refers to what the slice was borrowed from.
+    pub(super) fn through_borrowed_field(&mut self, place: Place) -> Place {
+        let fields = place.root_var().and_then(|root| self.cursors.fields.get(&root));
+        let Some((_, source)) = fields.into_iter().flatten().find(|(field, _)| place.path[..] == *std::slice::from_ref(field)).cloned()
+        else {
+            return place;
+        };
+        let ty = Ty::reference(false, Ty::seq(SeqKind::Slice, self.vars.type_of(&source).element()));
+        let slice = self.temporary("slice", ty);
+        (self.vars[slice].varying, self.vars[slice].target) = (true, Some(source));
+        self.emit(Kind::define(slice, Expr::pure(quote::quote!(&__0[..]), vec![Expr::Read(place)], self.span)));
+        slice.into()
+    }
+
+    /// `x.split_first()` or `x.split_last()` and a pattern for it, as the slice and a pattern whose variables refer into it.
+    pub(super) fn as_slice_pattern(&self, matched: &syn::Expr, pattern: &syn::Pat) -> Option<(syn::Expr, syn::Pat)> {
+        let syn::Expr::MethodCall(call) = bare(matched) else { return None };
+        let is_first = call.method == "split_first";
+        let is_split = is_first || call.method == "split_last";
+        (is_split && self.type_of(&call.receiver).is_seq() && self.mentions_varying(&call.receiver)).then_some(())?;
+        let span = self.span;
+        let borrowing = |part: &syn::Pat| match part {
+            syn::Pat::Wild(_) => Some(part.clone()),
+            syn::Pat::Ident(syn::PatIdent { by_ref: None, mutability: None, subpat: None, ident, .. }) => {
+                super::queries::is_local(ident).then(|| parse_quote_spanned!(span=> ref #ident))
+            }
+            _ => None,
+        };
+        let pattern = match pattern {
+            syn::Pat::Wild(_) => pattern.clone(),
+            syn::Pat::Ident(it) if crate::syntax::desugar::written_name(&it.ident) == "None" => parse_quote_spanned!(span=> &[]),
+            syn::Pat::TupleStruct(some) if some.path.is_ident("Some") => {
+                let syn::Pat::Tuple(pair) = some.elems.first()? else { return None };
+                let [one, others] = pair.elems.iter().collect::<Vec<_>>()[..] else { return None };
+                let one = if let syn::Pat::Reference(it) = one { (*it.pat).clone() } else { borrowing(one)? };
+                let others = match borrowing(others)? {
+                    syn::Pat::Wild(_) => quote::quote_spanned!(span=> ..),
+                    name => quote::quote_spanned!(span=> #name @ ..),
+                };
+                match is_first {
+                    true => parse_quote_spanned!(span=> &[#one, #others]),
+                    false => parse_quote_spanned!(span=> &[#others, #one]),
+                }
+            }
+            _ => return None,
+        };
+        let receiver = &call.receiver;
+        Some((parse_quote_spanned!(span=> &(#receiver)[..]), pattern))
+    }
+
+    /// `let slice = if .. { a } else { b }; rest..` with a copy of the rest in each branch, where the slice is one place.
+    pub(super) fn with_chosen_slice(&mut self, statements: &[syn::Stmt], expected: Option<&Ty>) -> Option<Val> {
+        const MAX_CHOICES: usize = 2;
+        const MAX_NAMES: usize = 300;
+
+        let [syn::Stmt::Local(local), rest @ ..] = statements else { return None };
+        let init = local.init.as_ref().filter(|it| it.diverge.is_none())?;
+        let syn::Expr::If(syn::ExprIf { cond, then_branch, else_branch: Some((_, otherwise)), .. }) = bare(&init.expr) else {
+            return None;
+        };
+        let (pattern, written) = match &local.pat {
+            syn::Pat::Type(typed) => (&*typed.pat, self.signature.types.of(&typed.ty)),
+            other => (other, self.type_of(&init.expr)),
+        };
+        let lone = |block: &syn::Block| match &block.stmts[..] {
+            [syn::Stmt::Expr(tail, None)] if super::queries::names_a_place(tail) => Some(tail.clone()),
+            _ => None,
+        };
+        let syn::Expr::Block(otherwise) = &**otherwise else { return None };
+        let (first, second) = (lone(then_branch)?, lone(&otherwise.block)?);
+        let (names, rest) = (std::cell::Cell::new(0), quote::quote!(#(#rest)*));
+        let is_fit = is_shared_slice(&written)
+            && matches!(pattern, syn::Pat::Ident(it) if it.mutability.is_none() && it.by_ref.is_none())
+            && (self.mentions_varying(&first) || self.mentions_varying(&second))
+            && expected.is_none_or(Ty::is_scalar)
+            && self.chosen_slices < MAX_CHOICES
+            && !crate::syntax::written_types::any_ident(&rest, &|name| {
+                names.replace(names.get() + 1) > MAX_NAMES || ["checkpoint", "const", "fn", "impl", "use"].iter().any(|it| name == it)
+            });
+        is_fit.then_some(())?;
+        let branch = parse_quote_spanned!(self.span=> if #cond {
+            let #pattern = &(#first)[..];
+            #rest
+        } else {
+            let #pattern = &(#second)[..];
+            #rest
+        });
+        self.chosen_slices += 1;
+        let value = self.if_expr(&branch, expected);
+        self.chosen_slices -= 1;
+        Some(value)
+    }
+}
