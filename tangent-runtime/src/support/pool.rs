@@ -81,7 +81,7 @@ pub(crate) fn recycle<T>(mut elements: Vec<T>) {
 #[inline(never)]
 unsafe fn release(block: NonNull<u8>, layout: Layout, capacity: usize) {
     // Nothing would ask for another capacity.
-    let is_wanted = is_pooled(layout) && rounded(capacity) == capacity;
+    let is_wanted = is_pooled(layout) && capacity >> capacity.trailing_zeros() <= 3;
     // SAFETY: both take the block over from the caller, and only one of them succeeds.
     unsafe {
         if !(is_wanted && free::keep(block, layout)) {
@@ -165,9 +165,23 @@ mod free {
 
     impl Pool {
         #[inline(always)]
+        fn home(layout: Layout) -> usize {
+            ((layout.size() as u32).wrapping_mul(0x9e37_79b9) >> (u32::BITS - LISTS.ilog2())) as usize
+        }
+
         fn near(&self, layout: Layout) -> impl Iterator<Item = &List> {
-            let home = ((layout.size() as u32).wrapping_mul(0x9e37_79b9) >> (u32::BITS - LISTS.ilog2())) as usize;
-            (home..home + PROBES).map(|at| &self.lists[at % LISTS])
+            (0..PROBES).map(move |step| &self.lists[(Pool::home(layout) + step) % LISTS])
+        }
+
+        #[inline(always)]
+        fn list(&self, layout: Layout) -> Option<&List> {
+            let home = &self.lists[Pool::home(layout)];
+            if home.layout.get() == layout { Some(home) } else { self.displaced(layout) }
+        }
+
+        #[cold]
+        fn displaced(&self, layout: Layout) -> Option<&List> {
+            self.near(layout).find(|list| list.layout.get() == layout)
         }
 
         #[inline(always)]
@@ -193,7 +207,7 @@ mod free {
         #[cold]
         fn make_room(&self, layout: Layout) -> Option<&List> {
             let vacant = || {
-                let own = self.near(layout).find(|list| list.layout.get() == layout);
+                let own = self.list(layout);
                 let unused = || self.near(layout).find(|list| list.layout.get().size() == 0);
                 own.or_else(unused).or_else(|| self.near(layout).find(|list| list.first.get().is_none()))
             };
@@ -210,9 +224,9 @@ mod free {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn take(layout: Layout) -> Link {
-        POOL.try_with(|pool| pool.pop(pool.near(layout).find(|list| list.layout.get() == layout)?)).ok()?
+        POOL.try_with(|pool| pool.pop(pool.list(layout)?)).ok()?
     }
 
     /// Whether it took the block.
@@ -224,7 +238,7 @@ mod free {
     pub unsafe fn keep(block: NonNull<u8>, layout: Layout) -> bool {
         let keep = |pool: &Pool| {
             let has_room = pool.bytes.get() + layout.size() <= MAX_KEPT;
-            let own = pool.near(layout).find(|list| list.layout.get() == layout).filter(|_| has_room);
+            let own = pool.list(layout).filter(|_| has_room);
             let list = own.or_else(|| pool.make_room(layout))?;
             // SAFETY: the caller vouches for the block.
             unsafe { block.cast::<Link>().write_unaligned(list.first.replace(Some(block))) };

@@ -176,7 +176,12 @@ fn total_of(vars: &Vars, looping: &Stmt, after: &[Stmt]) -> Result<Var, Unfused>
     let exits_are_early = body.iter().all(|stmt| {
         let own = Uses::of(vars, std::slice::from_ref(stmt));
         has_added |= own.writes(total);
-        !stmt.escapes() || !has_added && own.is_constant() && own.declared.iter().all(|&it| !vars[it].varying)
+        // What a pattern binds gets its derivative from the next statement.
+        let is_bound = |var: Var| matches!(&stmt.kind, Kind::Bind { bindings, .. } if bindings.contains(&var));
+        let has_no_adjoint = |&var: &Var| {
+            !vars[var].varying || is_bound(var) && (vars[var].target.is_some() || vars[var].ty.is_float())
+        };
+        !stmt.escapes() || !has_added && own.is_constant() && own.declared.iter().all(has_no_adjoint)
     });
     let is_kept = |&var: &Var| later.touches(var) || !scratch::is_scratch(vars, var, looping);
     if let Some(var) = written.iter().copied().find(is_kept) {

@@ -4,7 +4,7 @@ use super::control::Frame;
 use super::queries::names_a_place;
 use super::{Lower, Term, Val, type_hints};
 use crate::index::FunctionId;
-use crate::ir::{Callee, Expr, Kind, Place, Record, Step, Stmt, Ty};
+use crate::ir::{Callee, Expr, Kind, Place, Step, Stmt, Ty};
 use crate::signature::{Callable, Mode};
 use crate::types::Called;
 use quote::ToTokens;
@@ -40,7 +40,7 @@ pub struct Helper {
 #[derive(Clone, Default)]
 pub struct Context {
     pub helpers: BTreeMap<FunctionId, Helper>,
-    pub records: Arc<BTreeMap<String, Arc<Record>>>,
+    pub records: Arc<BTreeMap<String, Ty>>,
     /// For each constant parameter, the fields whose types are known.
     pub fields: Vec<Vec<(String, Ty)>>,
     /// See [`crate::types::Findings::overloaded_targets`].

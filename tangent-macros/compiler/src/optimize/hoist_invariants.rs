@@ -5,7 +5,7 @@
 
 use super::facts::Table;
 use crate::ir::{
-    BinOp, Block, Expr, Kind, Place, Role, Stmt, Ty, Var, Vars, bindings, each_block, each_statement,
+    BinOp, Block, Expr, Kind, Place, Role, Step, Stmt, Ty, Var, Vars, bindings, each_block, each_statement,
     is_scalar,
 };
 use crate::syntax::written_types::is_float_type;
@@ -101,6 +101,10 @@ impl Hoisting<'_> {
             expr.as_float().is_some() || fixed_scalar(expr).is_some_and(|var| self.vars[var].ty.is_float())
         };
         match expr {
+            Expr::Read(place) if place.path == [Step::Deref] => place.root_var().is_some_and(|var| {
+                let info = &self.vars[var];
+                matches!(&info.ty, Ty::Ref { mutable: false, to } if to.is_float()) && !info.guessed && self.is_fixed(var)
+            }),
             Expr::Read(_) => fixed_scalar(expr).is_some(),
             Expr::Len(place) => {
                 place.as_var().is_some_and(|var| self.vars[var].ty.is_seq() && self.is_fixed(var))

@@ -12,6 +12,7 @@ mod facts;
 pub mod fast_math;
 mod flatten;
 mod hoist_invariants;
+mod loop_exits;
 mod loops;
 mod merge;
 mod merge_guards;
@@ -69,6 +70,7 @@ pub fn function(function: &mut Function) {
     crate::verify::check_function("uncopied", function);
     let Function { vars, body, .. } = function;
     if !vars.are_for_reading {
+        run!(loop_exits::run(vars, body));
         run!(preallocate::run(vars, body));
     }
     run!(share_loads::share(vars, body));

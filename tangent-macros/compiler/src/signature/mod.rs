@@ -10,7 +10,7 @@ pub use crate::syntax::options::{Selection, is_constant_mark};
 pub use callable::Callable;
 pub use types::Types;
 
-use crate::ir::{Record, SeqKind, Ty};
+use crate::ir::{SeqKind, Ty};
 use crate::syntax::written_types::is_mutable_view;
 use crate::types::Site;
 use std::collections::BTreeMap;
@@ -125,11 +125,15 @@ impl Signature {
 
 impl Signature {
     /// The same, as read by one who knows these structs.
-    pub fn with_records(&self, records: &Arc<BTreeMap<String, Arc<Record>>>) -> Signature {
+    pub fn with_records(&self, records: &Arc<BTreeMap<String, Ty>>) -> Signature {
         let mut known = self.clone();
         known.types.records = records.clone();
-        known.parameters.iter_mut().for_each(|it| it.ty = it.ty.or(&known.types.of(&it.written)));
-        known.result = known.result.or(&known.types.of(&known.result_type));
+        let reread = |ty: &Ty, written: &Type| match *ty == self.types.of(written) {
+            true => known.types.of(written),
+            false => ty.or(&known.types.of(written)),
+        };
+        known.parameters.iter_mut().for_each(|it| it.ty = reread(&it.ty, &it.written));
+        known.result = reread(&known.result, &known.result_type);
         known
     }
 }

@@ -1,7 +1,7 @@
 //! From a type as it is written to what the compiler knows about it.
 
 use crate::index::{Head, Owner, Type as IndexType};
-use crate::ir::{FloatKind, Record, SeqKind, Ty};
+use crate::ir::{FloatKind, SeqKind, Ty};
 use crate::syntax::tokens::is_among;
 use crate::syntax::written_types::{
     as_ident, bare, bounds_of, constructor, last_segment, mentions, peeled, shows_lifetime,
@@ -32,8 +32,8 @@ pub struct Types {
     /// Each type parameter in scope, and whether it is a float. `Self` is one inside a trait.
     parameters: BTreeMap<String, bool>,
     this: Option<Type>,
-    /// The structs beside a tuned function.
-    pub records: Arc<BTreeMap<String, Arc<Record>>>,
+    /// The structs and aliases beside a tuned function.
+    pub records: Arc<BTreeMap<String, Ty>>,
     pub site: Site,
 }
 
@@ -147,7 +147,7 @@ impl Types {
             }
             ("HashMap" | "BTreeMap", [key, content, ..]) if !self.may_vary(key) => discrete_if(content),
             _ if self.shows_lifetime(ty) => Ty::Unknown,
-            _ => Ty::Named(path.get_ident().and_then(|_| self.records.get(&name).cloned())),
+            _ => path.get_ident().and_then(|_| self.records.get(&name).cloned()).unwrap_or(Ty::Named(None)),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The index's types as the passes see them.
 
 use super::site::Site;
-use crate::index::{Definition, Head, Meaning, Type, TypeId};
+use crate::index::{Definition, Head, Meaning, Namespace, Type, TypeId};
 use crate::ir::{Record, SeqKind, Ty};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -34,10 +34,19 @@ impl Site {
             && !it.is_conditional
     }
 
-    /// Those with the derive.
-    pub fn records(&self) -> BTreeMap<String, Arc<Record>> {
+    /// What the names in this module stand for: those of such structs that have the derive, and aliases of floats and their arrays.
+    pub fn records(&self) -> BTreeMap<String, Ty> {
         let records = self.plain_structs().filter_map(|id| self.record(id, DEPTH));
-        records.map(|record| (record.name.clone(), record)).collect()
+        let aliases = self.index()[self.module()].names.keys().filter_map(|name| Some((name.clone(), self.alias(name)?)));
+        records.map(|record| (record.name.clone(), Ty::Named(Some(record)))).chain(aliases).collect()
+    }
+
+    fn alias(&self, name: &str) -> Option<Ty> {
+        let found = self.index().resolve(self.module(), &[name.to_owned()], Namespace::Types)?;
+        let Definition::Type(id) = found.definition else { return None };
+        let it = &self.index()[id];
+        let aliased = it.aliased.as_ref().filter(|_| it.generics.is_empty() && it.lifetimes == 0 && !it.is_conditional)?;
+        Some(self.coarse(aliased, 0)).filter(|ty| ty.holds_numbers() && ty.is_copy() && ty.shows_float())
     }
 
     fn record(&self, id: TypeId, depth: usize) -> Option<Arc<Record>> {
