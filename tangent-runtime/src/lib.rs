@@ -100,6 +100,7 @@ pub mod __private {
     pub use crate::std_methods::*;
     pub use crate::support::error_guard::*;
     pub use crate::support::namesakes::*;
+    pub use crate::support::pool::PooledBox;
     pub use crate::support::ranges::*;
     pub use crate::support::rounding::{Size, power_of_two, weight};
     pub use crate::support::sequence::*;
@@ -123,7 +124,6 @@ pub mod __private {
     pub use crate::sweeps::vector_math::*;
     #[cfg(feature = "std")]
     pub use crate::tape::{arguments::*, bridge::*};
-    pub use crate::support::pool::PooledBox;
     pub use crate::values::derived::*;
     pub use crate::values::differentiable::*;
     pub use crate::values::entry::*;

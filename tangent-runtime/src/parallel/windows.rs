@@ -114,7 +114,11 @@ impl<A: Adjoint> Stretch<A> {
     }
 
     fn add_to(self, whole: &mut [A]) {
-        whole.iter_mut().skip(self.start).zip(self.items.into_vec()).for_each(|(target, source)| target.merge(source));
+        whole
+            .iter_mut()
+            .skip(self.start)
+            .zip(self.items.into_vec())
+            .for_each(|(target, source)| target.merge(source));
     }
 }
 

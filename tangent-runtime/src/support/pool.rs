@@ -92,7 +92,8 @@ unsafe fn release(block: NonNull<u8>, layout: Layout, capacity: usize) {
 
 #[inline(always)]
 pub(crate) fn boxed<T>(value: T) -> Box<T> {
-    let Some(block) = Some(Layout::new::<T>()).filter(|&layout| is_pooled(layout)).and_then(free::take) else {
+    let Some(block) = Some(Layout::new::<T>()).filter(|&layout| is_pooled(layout)).and_then(free::take)
+    else {
         return Box::new(value);
     };
     // SAFETY: the block is the global allocator's, has the layout of `T`, and has no other owner.

@@ -177,7 +177,8 @@ fn total_of(vars: &Vars, looping: &Stmt, after: &[Stmt]) -> Result<Var, Unfused>
         let own = Uses::of(vars, std::slice::from_ref(stmt));
         has_added |= own.writes(total);
         // What a pattern binds gets its derivative from the next statement.
-        let is_bound = |var: Var| matches!(&stmt.kind, Kind::Bind { bindings, .. } if bindings.contains(&var));
+        let is_bound =
+            |var: Var| matches!(&stmt.kind, Kind::Bind { bindings, .. } if bindings.contains(&var));
         let has_no_adjoint = |&var: &Var| {
             !vars[var].varying || is_bound(var) && (vars[var].target.is_some() || vars[var].ty.is_float())
         };

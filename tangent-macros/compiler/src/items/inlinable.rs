@@ -52,7 +52,8 @@ fn context(
 ) -> Context {
     let site = &signature.types.site;
     // An item inside the function could hide one that a helper means.
-    let Some(items) = constants_and_imports(body).filter(|names| !names.iter().any(|it| site.records().contains_key(&it.to_string())))
+    let Some(items) = constants_and_imports(body)
+        .filter(|names| !names.iter().any(|it| site.records().contains_key(&it.to_string())))
     else {
         return Context::default();
     };
@@ -62,8 +63,12 @@ fn context(
     });
     let mut context =
         Context { fields: fields.collect(), records: Arc::new(site.records()), ..Context::default() };
-    let hiding: Vec<Ident> =
-        [&scope.generics, &sig.generics].into_iter().flat_map(super::bounds::arguments).cloned().chain(items).collect();
+    let hiding: Vec<Ident> = [&scope.generics, &sig.generics]
+        .into_iter()
+        .flat_map(super::bounds::arguments)
+        .cloned()
+        .chain(items)
+        .collect();
     let mut pending: BTreeSet<FunctionId> =
         site.function.into_iter().flat_map(|it| site.called(it).findings().calls.clone()).collect();
     // Only in the same module do a helper's names mean the same.
@@ -157,7 +162,8 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
     let is_plain_closure = |it: &Parameter| {
         let is_plain = |ty| {
             let known = signature.types.of(ty);
-            !ToTokens::to_token_stream(ty).to_string().contains('\'') && (is_simple(&known) || known == Ty::Discrete)
+            !ToTokens::to_token_stream(ty).to_string().contains('\'')
+                && (is_simple(&known) || known == Ty::Discrete)
         };
         is_closure(it)
             && !mentions(&item.sig, "FnOnce")
@@ -165,10 +171,12 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
     };
     let fits = generics.params.is_empty()
         && (item.sig.asyncness.is_none() && item.sig.unsafety.is_none())
-        && signature
-            .parameters
-            .iter()
-            .all(|it| it.name.is_some() && (is_simple(&it.ty) && it.callable.is_none() || is_stepper && is_closure(it) || is_plain_closure(it)))
+        && signature.parameters.iter().all(|it| {
+            it.name.is_some()
+                && (is_simple(&it.ty) && it.callable.is_none()
+                    || is_stepper && is_closure(it)
+                    || is_plain_closure(it))
+        })
         && (signature.result.is_known() || item.sig.output == syn::ReturnType::Default)
         && is_movable(&item.block, |name| {
             MACROS.iter().any(|known| name.is_ident(known) && !site.index().macros.contains_key(*known))
@@ -188,7 +196,11 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
         key: format!("{} at {}", called.title(), called.place()),
         operands: operands.iter().map(|name| signature.types.of(&syn::parse_quote!(#name))).collect(),
         is_boxed: called.is_boxed() || called.collects_references(),
-        callables: signature.parameters.iter().map(|it| it.callable.clone().filter(|_| !is_stepper)).collect(),
+        callables: signature
+            .parameters
+            .iter()
+            .map(|it| it.callable.clone().filter(|_| !is_stepper))
+            .collect(),
         parameters: signature.parameters.into_iter().map(|it| (it.ty, it.mode)).collect(),
         item,
         result: signature.result,
@@ -248,7 +260,9 @@ fn constants_and_imports(body: &Block) -> Option<Vec<Ident>> {
         fn visit_use_tree(&mut self, tree: &syn::UseTree) {
             match tree {
                 // An imported trait could give a helper's method another meaning, and types are named alike.
-                syn::UseTree::Name(syn::UseName { ident }) if !ident.to_string().contains(char::is_lowercase) => {
+                syn::UseTree::Name(syn::UseName { ident })
+                    if !ident.to_string().contains(char::is_lowercase) =>
+                {
                     self.0.iter_mut().for_each(|names| names.push(ident.clone()));
                 }
                 syn::UseTree::Path(_) | syn::UseTree::Group(_) => visit::visit_use_tree(self, tree),

@@ -195,7 +195,9 @@ impl Lower<'_> {
 
     /// The place of a variable, at this moment.
     pub(super) fn place_of(&mut self, var: Var) -> Place {
-        let Some(&selector) = self.selectors.get(&var) else { return self.cursor_now(var).unwrap_or(var.into()) };
+        let Some(&selector) = self.selectors.get(&var) else {
+            return self.cursor_now(var).unwrap_or(var.into());
+        };
         let now = self.variable(Term::constant(selector, self.vars[selector].ty.clone()));
         Place::from(var).then(Step::Chosen(now))
     }

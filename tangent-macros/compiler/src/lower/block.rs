@@ -26,7 +26,9 @@ impl Lower<'_> {
                 this.check_encodings(stmt);
                 let is_last = at + 1 == block.stmts.len();
                 let (expr, is_tail) = match stmt {
-                    syn::Stmt::Local(_) if let Some(value) = this.with_chosen_slice(&block.stmts[at..], expected) => {
+                    syn::Stmt::Local(_)
+                        if let Some(value) = this.with_chosen_slice(&block.stmts[at..], expected) =>
+                    {
                         return value;
                     }
                     syn::Stmt::Local(local) => {

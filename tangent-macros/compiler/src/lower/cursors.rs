@@ -31,7 +31,8 @@ pub(super) fn is_shared_slice(ty: &Ty) -> bool {
 impl Lower<'_> {
     /// The varying sequence that a borrow is a range of, and where in it the range starts.
     fn range_of(&self, term: &Term) -> Option<(Place, Expr)> {
-        let source = term.source().filter(|&source| term.expr.place() == Some(source) && self.varies(term))?;
+        let source =
+            term.source().filter(|&source| term.expr.place() == Some(source) && self.varies(term))?;
         let mut sequence = self.vars.resolve(source);
         let is_reborrow = source.root_var().is_some_and(|root| self.vars[root].target.is_some());
         let is_held = is_reborrow || self.is_fixed(&sequence) || self.stays_borrowed(&sequence);
@@ -45,7 +46,8 @@ impl Lower<'_> {
         while sequence.path.last() == Some(&Step::Deref) {
             sequence.path.pop();
         }
-        let is_plain = sequence.path.iter().all(|it| matches!(it, Step::Field(_) | Step::Index(_) | Step::Deref));
+        let is_plain =
+            sequence.path.iter().all(|it| matches!(it, Step::Field(_) | Step::Index(_) | Step::Deref));
         (is_held && is_plain && self.vars.type_of(&sequence).is_seq()).then_some((sequence, start))
     }
 
@@ -80,7 +82,8 @@ impl Lower<'_> {
         let Cursor { sequence, start } = self.cursors.all.get(&var)?.clone();
         let (start, len) = (self.settled_integer(start.into()), self.settled_integer(Expr::Len(var.into())));
         // Rust lets nothing write to a variable of the user's that is not `mut`.
-        let now = self.vars.add(self.vars[var].name.clone(), Role::Named, self.vars[var].ty.clone(), self.span);
+        let now =
+            self.vars.add(self.vars[var].name.clone(), Role::Named, self.vars[var].ty.clone(), self.span);
         let range = Step::Range(start.clone(), start.plus(len));
         (self.vars[now].varying, self.vars[now].target) = (true, Some(sequence.then(range)));
         self.emit(Kind::define(now, var));
@@ -97,7 +100,9 @@ impl Lower<'_> {
         let (mut sources, mut written) = (Vec::new(), Vec::new());
         sources.extend(self.vars.all().filter_map(|var| self.vars[var].target.as_ref()?.root_var()));
         for stmt in &mut self.block {
-            stmt.visit_mut(&mut |it| sources.extend(it.flows_mut().iter().filter_map(|flow| flow.source.root_var())));
+            stmt.visit_mut(&mut |it| {
+                sources.extend(it.flows_mut().iter().filter_map(|flow| flow.source.root_var()))
+            });
         }
         each_statement(&self.block, &mut |stmt| {
             if let Kind::Call(call) = &stmt.kind {
@@ -138,34 +143,48 @@ impl Lower<'_> {
     /// A place that is about to be indexed. In such a field, it refers to what the slice was borrowed from.
     pub(super) fn through_borrowed_field(&mut self, place: Place) -> Place {
         let fields = place.root_var().and_then(|root| self.cursors.fields.get(&root));
-        let Some((_, source)) = fields.into_iter().flatten().find(|(field, _)| place.path[..] == *std::slice::from_ref(field)).cloned()
+        let Some((_, source)) = fields
+            .into_iter()
+            .flatten()
+            .find(|(field, _)| place.path[..] == *std::slice::from_ref(field))
+            .cloned()
         else {
             return place;
         };
         let ty = Ty::reference(false, Ty::seq(SeqKind::Slice, self.vars.type_of(&source).element()));
         let slice = self.temporary("slice", ty);
         (self.vars[slice].varying, self.vars[slice].target) = (true, Some(source));
-        self.emit(Kind::define(slice, Expr::pure(quote::quote!(&__0[..]), vec![Expr::Read(place)], self.span)));
+        self.emit(Kind::define(
+            slice,
+            Expr::pure(quote::quote!(&__0[..]), vec![Expr::Read(place)], self.span),
+        ));
         slice.into()
     }
 
     /// `x.split_first()` or `x.split_last()` and a pattern for it, as the slice and a pattern whose variables refer into it.
-    pub(super) fn as_slice_pattern(&self, matched: &syn::Expr, pattern: &syn::Pat) -> Option<(syn::Expr, syn::Pat)> {
+    pub(super) fn as_slice_pattern(
+        &self,
+        matched: &syn::Expr,
+        pattern: &syn::Pat,
+    ) -> Option<(syn::Expr, syn::Pat)> {
         let syn::Expr::MethodCall(call) = bare(matched) else { return None };
         let is_first = call.method == "split_first";
         let is_split = is_first || call.method == "split_last";
-        (is_split && self.type_of(&call.receiver).is_seq() && self.mentions_varying(&call.receiver)).then_some(())?;
+        (is_split && self.type_of(&call.receiver).is_seq() && self.mentions_varying(&call.receiver))
+            .then_some(())?;
         let span = self.span;
         let borrowing = |part: &syn::Pat| match part {
             syn::Pat::Wild(_) => Some(part.clone()),
-            syn::Pat::Ident(syn::PatIdent { by_ref: None, mutability: None, subpat: None, ident, .. }) => {
-                super::queries::is_local(ident).then(|| parse_quote_spanned!(span=> ref #ident))
-            }
+            syn::Pat::Ident(syn::PatIdent {
+                by_ref: None, mutability: None, subpat: None, ident, ..
+            }) => super::queries::is_local(ident).then(|| parse_quote_spanned!(span=> ref #ident)),
             _ => None,
         };
         let pattern = match pattern {
             syn::Pat::Wild(_) => pattern.clone(),
-            syn::Pat::Ident(it) if crate::syntax::desugar::written_name(&it.ident) == "None" => parse_quote_spanned!(span=> &[]),
+            syn::Pat::Ident(it) if crate::syntax::desugar::written_name(&it.ident) == "None" => {
+                parse_quote_spanned!(span=> &[])
+            }
             syn::Pat::TupleStruct(some) if some.path.is_ident("Some") => {
                 let syn::Pat::Tuple(pair) = some.elems.first()? else { return None };
                 let [one, others] = pair.elems.iter().collect::<Vec<_>>()[..] else { return None };
@@ -186,13 +205,19 @@ impl Lower<'_> {
     }
 
     /// `let slice = if .. { a } else { b }; rest..` with a copy of the rest in each branch, where the slice is one place.
-    pub(super) fn with_chosen_slice(&mut self, statements: &[syn::Stmt], expected: Option<&Ty>) -> Option<Val> {
+    pub(super) fn with_chosen_slice(
+        &mut self,
+        statements: &[syn::Stmt],
+        expected: Option<&Ty>,
+    ) -> Option<Val> {
         const MAX_CHOICES: usize = 2;
         const MAX_NAMES: usize = 300;
 
         let [syn::Stmt::Local(local), rest @ ..] = statements else { return None };
         let init = local.init.as_ref().filter(|it| it.diverge.is_none())?;
-        let syn::Expr::If(syn::ExprIf { cond, then_branch, else_branch: Some((_, otherwise)), .. }) = bare(&init.expr) else {
+        let syn::Expr::If(syn::ExprIf { cond, then_branch, else_branch: Some((_, otherwise)), .. }) =
+            bare(&init.expr)
+        else {
             return None;
         };
         let (pattern, written) = match &local.pat {
@@ -212,7 +237,8 @@ impl Lower<'_> {
             && expected.is_none_or(Ty::is_scalar)
             && self.chosen_slices < MAX_CHOICES
             && !crate::syntax::written_types::any_ident(&rest, &|name| {
-                names.replace(names.get() + 1) > MAX_NAMES || ["checkpoint", "const", "fn", "impl", "use"].iter().any(|it| name == it)
+                names.replace(names.get() + 1) > MAX_NAMES
+                    || ["checkpoint", "const", "fn", "impl", "use"].iter().any(|it| name == it)
             });
         is_fit.then_some(())?;
         let branch = parse_quote_spanned!(self.span=> if #cond {

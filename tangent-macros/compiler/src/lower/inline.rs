@@ -125,9 +125,13 @@ impl<'a> Lower<'a> {
             }
             // A `let` would drop the temporary that any other argument may borrow.
             Val::Term(_) if matches!(mode, Mode::Closure { .. }) => false,
-            Val::Term(term) => !ty.is_ref() || names_a_place(argument) || matches!(term.expr, Expr::Borrow { .. }),
+            Val::Term(term) => {
+                !ty.is_ref() || names_a_place(argument) || matches!(term.expr, Expr::Borrow { .. })
+            }
             // What another closure captures might be dropped at another time.
-            Val::Closure(closure) => helper.is_stepper || matches!(mode, Mode::Closure { .. }) && !closure.writes,
+            Val::Closure(closure) => {
+                helper.is_stepper || matches!(mode, Mode::Closure { .. }) && !closure.writes
+            }
             Val::Parameter(..) => !helper.is_stepper && matches!(mode, Mode::Closure { .. }),
             _ => false,
         };
@@ -149,7 +153,8 @@ impl<'a> Lower<'a> {
         self.vars[result].annotation = Some(annotation.clone());
         type_hints::spell_tail(&mut block, &annotation);
 
-        let values = values.into_iter().zip(&helper.callables).map(|(it, bound)| typed(it, bound.as_ref())).collect();
+        let values =
+            values.into_iter().zip(&helper.callables).map(|(it, bound)| typed(it, bound.as_ref())).collect();
         self.inlining.push(name.clone());
         self.frames.push(Frame::function(label, result));
         let (body, value) = self.nested(|this| {
@@ -209,14 +214,20 @@ impl<'a> Lower<'a> {
 
 /// A closure with the types that rustc would take from the bound of the parameter that it is passed to.
 fn typed(value: Val, bound: Option<&Callable>) -> Val {
-    let (Val::Closure(closure), Some(Callable { inputs, output, .. })) = (&value, bound) else { return value };
+    let (Val::Closure(closure), Some(Callable { inputs, output, .. })) = (&value, bound) else {
+        return value;
+    };
     let mut closure = super::value::ClosureDef::clone(closure);
     let syn::Expr::Closure(syntax) = &mut closure.syntax else { return value };
-    for (pattern, ty) in syntax.inputs.iter_mut().zip(inputs).filter(|(it, _)| !matches!(it, syn::Pat::Type(_))) {
+    for (pattern, ty) in
+        syntax.inputs.iter_mut().zip(inputs).filter(|(it, _)| !matches!(it, syn::Pat::Type(_)))
+    {
         let (pat, ty) = (Box::new(pattern.clone()), Box::new(ty.clone()));
         *pattern = syn::PatType { attrs: Vec::new(), pat, colon_token: Default::default(), ty }.into();
     }
-    if syntax.output == syn::ReturnType::Default && !matches!(output, syn::Type::Tuple(it) if it.elems.is_empty()) {
+    if syntax.output == syn::ReturnType::Default
+        && !matches!(output, syn::Type::Tuple(it) if it.elems.is_empty())
+    {
         let body = &syntax.body;
         (syntax.output, *syntax.body) = (syn::parse_quote!(-> #output), syn::parse_quote!({ #body }));
     }

@@ -94,7 +94,11 @@ impl Lower<'_> {
                 }
                 self.wrapped(quote!(#function(__0)), inner, Ty::Unknown).into()
             }
-            ([.., "array", "from_fn"], [element]) if let Some(array) = self.short_from_fn(element, expected) => array.into(),
+            ([.., "array", "from_fn"], [element])
+                if let Some(array) = self.short_from_fn(element, expected) =>
+            {
+                array.into()
+            }
             ([.., "array", "from_fn"], [element]) => {
                 let element = self.callable(element);
                 let ty = Ty::seq(SeqKind::Array, expected.element());

@@ -103,7 +103,9 @@ impl Hoisting<'_> {
         match expr {
             Expr::Read(place) if place.path == [Step::Deref] => place.root_var().is_some_and(|var| {
                 let info = &self.vars[var];
-                matches!(&info.ty, Ty::Ref { mutable: false, to } if to.is_float()) && !info.guessed && self.is_fixed(var)
+                matches!(&info.ty, Ty::Ref { mutable: false, to } if to.is_float())
+                    && !info.guessed
+                    && self.is_fixed(var)
             }),
             Expr::Read(_) => fixed_scalar(expr).is_some(),
             Expr::Len(place) => {

@@ -4,8 +4,8 @@
 //! again are written to their places, so that it can be vectorised.
 
 use crate::ir::{
-    Block, Expr, Kind, Op, Place, Role, Rule, SeqKind, Step, Stmt, Ty, Value, Var, Vars, declared_in, each_block,
-    each_statement,
+    Block, Expr, Kind, Op, Place, Role, Rule, SeqKind, Step, Stmt, Ty, Value, Var, Vars, declared_in,
+    each_block, each_statement,
 };
 
 pub fn run(vars: &mut Vars, body: &mut Block) {
@@ -23,7 +23,8 @@ pub fn run(vars: &mut Vars, body: &mut Block) {
 
 fn is_counted(vars: &Vars, stmt: &Stmt) -> bool {
     let Kind::For { label, start, end, reversed: false, body, .. } = &stmt.kind else { return false };
-    let is_fixed = |bound: &Expr| bound.is_pure() && bound.mentions().iter().all(|&var| !vars.may_change(var));
+    let is_fixed =
+        |bound: &Expr| bound.is_pure() && bound.mentions().iter().all(|&var| !vars.may_change(var));
     !vars.marks.contains_key(label) && is_fixed(start) && is_fixed(end) && !body.iter().any(Stmt::escapes)
 }
 
@@ -57,9 +58,7 @@ fn preallocate(vars: &mut Vars, vector: Var, looping: &mut Stmt, before: &mut Bl
     let Some(Kind::Moved(moves)) = body.get(at + 1).map(|stmt| stmt.kind.clone()) else { return };
     let [(element, flows)] = &moves[..] else { return };
     let [Step::Index(position)] = &element.path[..] else { return };
-    let is_length = |stmt: &Stmt| {
-        matches!(&stmt.kind, Kind::Let(var, Some(it)) if position.as_var() == Some(*var) && it.expr == Expr::Len(vector.into()))
-    };
+    let is_length = |stmt: &Stmt| matches!(&stmt.kind, Kind::Let(var, Some(it)) if position.as_var() == Some(*var) && it.expr == Expr::Len(vector.into()));
     let Some(measured) = body[..at].iter().position(is_length) else { return };
 
     let mut define = |name: &str, value: Expr, before: &mut Block| {
@@ -67,14 +66,17 @@ fn preallocate(vars: &mut Vars, vector: Var, looping: &mut Stmt, before: &mut Bl
         before.push(Kind::define(var, value).at(span));
         Expr::from(var)
     };
-    let first = if is_new(vector, before) { Expr::Int(0) } else { define("first", Expr::Len(vector.into()), before) };
+    let first =
+        if is_new(vector, before) { Expr::Int(0) } else { define("first", Expr::Len(vector.into()), before) };
     let count = define("count", Expr::op(Op::RangeLen, [start.clone(), end.clone()]), before);
     let done = match indexes_a_sequence(vars, *index, body) {
         true => Expr::from(*index).minus(start.clone()),
         false => Expr::op(Op::RangeLen, [start.clone(), (*index).into()]),
     };
     let mut mentions = 0;
-    each_statement(body, &mut |stmt| mentions += stmt.mentions().iter().filter(|&&var| var == vector).count());
+    each_statement(body, &mut |stmt| {
+        mentions += stmt.mentions().iter().filter(|&&var| var == vector).count()
+    });
     if let Kind::Let(_, Some(value)) = &mut body[measured].kind {
         value.expr = first.clone().plus(done);
     }

@@ -26,7 +26,10 @@ const ACCESSES: [(Access, &str); 5] = [
     ),
     (Access::LooksUp, "get take"),
     (Access::Calls, "all and_then any filter fold map position"),
-    (Access::Writes, "extend_from_slice pop push resize reverse swap truncate"),
+    (
+        Access::Writes,
+        "extend_from_slice first_mut last_mut pop push resize reverse split_at_mut swap truncate",
+    ),
     (Access::Overwrites, "clear copy_from_slice fill"),
 ];
 

@@ -37,7 +37,10 @@ impl Site {
     /// What the names in this module stand for: those of such structs that have the derive, and aliases of floats and their arrays.
     pub fn records(&self) -> BTreeMap<String, Ty> {
         let records = self.plain_structs().filter_map(|id| self.record(id, DEPTH));
-        let aliases = self.index()[self.module()].names.keys().filter_map(|name| Some((name.clone(), self.alias(name)?)));
+        let aliases = self.index()[self.module()]
+            .names
+            .keys()
+            .filter_map(|name| Some((name.clone(), self.alias(name)?)));
         records.map(|record| (record.name.clone(), Ty::Named(Some(record)))).chain(aliases).collect()
     }
 
@@ -45,7 +48,10 @@ impl Site {
         let found = self.index().resolve(self.module(), &[name.to_owned()], Namespace::Types)?;
         let Definition::Type(id) = found.definition else { return None };
         let it = &self.index()[id];
-        let aliased = it.aliased.as_ref().filter(|_| it.generics.is_empty() && it.lifetimes == 0 && !it.is_conditional)?;
+        let aliased = it
+            .aliased
+            .as_ref()
+            .filter(|_| it.generics.is_empty() && it.lifetimes == 0 && !it.is_conditional)?;
         Some(self.coarse(aliased, 0)).filter(|ty| ty.holds_numbers() && ty.is_copy() && ty.shows_float())
     }
 

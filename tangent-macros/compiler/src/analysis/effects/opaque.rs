@@ -3,6 +3,7 @@
 use crate::ir::{Code, Expr, FloatKind, Ty, Vars};
 use crate::primitives;
 use crate::primitives::std_methods::{self, Access};
+use crate::syntax::marks;
 use crate::syntax::tokens::is_among;
 use crate::syntax::tokens::is_punct;
 use crate::syntax::written_types::any_ident;
@@ -122,7 +123,7 @@ impl Reader<'_> {
     /// `before` ends where a brace opens, which may be that of a struct.
     fn builds_nothing_to_drop(&self, before: &[TokenTree]) -> bool {
         let Some(TokenTree::Ident(name)) = before.last() else { return true };
-        let name = name.to_string();
+        let name = marks::written(&name.to_string());
         let is_type = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
         // A struct that is `Copy` has no `Drop`.
         !is_type

@@ -96,7 +96,8 @@ impl Handed {
         for (&var, &(at, alias)) in self.shared.iter().filter(|(_, (at, _))| used(*at)) {
             let span = vars[var].span;
             let kept = vars.add(format!("{}_kept", vars[var].name), Role::Support, Ty::Unknown, span);
-            let is_slice = matches!(&vars[var].ty, Ty::Ref { to, .. } if matches!(**to, Ty::Seq(SeqKind::Slice, _)));
+            let is_slice =
+                matches!(&vars[var].ty, Ty::Ref { to, .. } if matches!(**to, Ty::Seq(SeqKind::Slice, _)));
             let keep = if is_slice && !vars.are_for_reading { Op::KeepSlice } else { Op::Keep };
             forward.insert(0, Kind::define(kept, Expr::op(keep, [self.flag(at), var.into()])).at(span));
             let holes = vec![self.reread[at].into(), Expr::borrow(false, kept)];

@@ -119,7 +119,8 @@ impl Entry<'_> {
             (seeds.result_shape.iter(), quote!(<#value_type as #rt::Input<#adjoint_type>>::zeroed(&#value)));
         let (pullback, pullback_type) = match sweep::is_pooled(function) {
             true => {
-                let (forwarding, ty) = (sweep::forwarding(function, quote!(#pullback)), sweep::boxed_type(function));
+                let (forwarding, ty) =
+                    (sweep::forwarding(function, quote!(#pullback)), sweep::boxed_type(function));
                 (quote!(#rt::Box::new(#forwarding) as #ty), ty)
             }
             false => (quote!(#pullback), sweep::pullback_type(function)),

@@ -134,7 +134,8 @@ impl Inference<'_> {
             }
             Expr::Call(it) => {
                 let ty = self.call(it, expected);
-                if matches!(&*it.func, Expr::Path(name) if name.path.segments.last().is_some_and(|it| it.ident == "from_fn")) {
+                if matches!(&*it.func, Expr::Path(name) if name.path.segments.last().is_some_and(|it| it.ident == "from_fn"))
+                {
                     self.note_array(it.args.first(), &ty);
                 }
                 ty
