@@ -75,6 +75,7 @@ impl<A: Adjoint> Seq<A> {
     #[inline(always)]
     pub fn fit(&mut self, len: usize) -> &mut [A] {
         if self.0.len() < len {
+            core::hint::cold_path();
             self.0 = padded(core::mem::take(&mut self.0), len);
         }
         &mut self.0[..len]
@@ -82,13 +83,14 @@ impl<A: Adjoint> Seq<A> {
 }
 
 /// By value, since a sequence whose address no call has seen can stay in registers.
-#[cold]
 #[inline(never)]
-fn padded<A: Adjoint>(elements: Vec<A>, len: usize) -> Vec<A> {
-    let mut all = Seq(elements);
-    all.reserve_up_to(len);
-    all.0.resize_with(len, A::nothing);
-    all.into_vec()
+fn padded<A: Adjoint>(mut elements: Vec<A>, len: usize) -> Vec<A> {
+    let missing = len - elements.len();
+    if elements.capacity() < len {
+        elements = pool::grown(elements, missing);
+    }
+    elements.extend((0..missing).map(|_| A::nothing()));
+    elements
 }
 
 #[inline]
@@ -171,6 +173,7 @@ impl<A: Adjoint> IndexMut<usize> for Seq<A> {
     #[inline(always)]
     fn index_mut(&mut self, index: usize) -> &mut A {
         if index >= self.0.len() {
+            core::hint::cold_path();
             let len = (index + 1).max(2 * self.0.len()).max(const { LEAST_BYTES / (size_of::<A>() + 1) });
             self.0 = padded(core::mem::take(&mut self.0), len);
         }

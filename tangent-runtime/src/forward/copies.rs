@@ -2,7 +2,7 @@
 
 use crate::adjoint::probe::{Witness, witness};
 use crate::adjoint::{
-    Accumulate, Adjoint, AnyAdjoint, Carrier, Concrete, Erased, ErrorAdjoint, Inert, Seq, Take,
+    Accumulate, Adjoint, AnyAdjoint, Carrier, Concrete, Erased, ErrorAdjoint, Inert, Queue, Seq, Take,
 };
 
 /// In a generated signature, marks a type as a tangent already.
@@ -56,6 +56,11 @@ sources! {
     [A: Adjoint] [A] => Seq<A>, |this| Seq::copied(this);
     [A: Adjoint] &[A] => Seq<A>, |this| Seq::copied(this);
     [A: Adjoint, const N: usize] [A; N] => Seq<A>, |this| Seq::copied(this);
+    [A: Adjoint] Queue<A> => Seq<A>, |this| Seq::copied(this.as_ref());
+    [A: Adjoint] Seq<A> => Queue<A>, |this| this.clone().into();
+    [A: Adjoint] [A] => Queue<A>, |this| Seq::copied(this).into();
+    [A: Adjoint] &[A] => Queue<A>, |this| Seq::copied(this).into();
+    [A: Adjoint, const N: usize] [A; N] => Queue<A>, |this| Seq::copied(this).into();
     [A: Adjoint, const N: usize] [A] => [A; N], |this| padded(this);
     [A: Adjoint, const N: usize] &[A] => [A; N], |this| padded(this);
     [A: Adjoint, const N: usize] Seq<A> => [A; N], |this| padded(&this.0);

@@ -3,7 +3,7 @@
 //! Adding up windows afterwards takes one thread, and for cheap steps it takes longer than they do.
 
 use super::windows::{Piece, Position, Spacing, Window, pieces};
-use crate::adjoint::{Adjoint, Inert, Seq};
+use crate::adjoint::{Adjoint, Inert, Queue, Seq};
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut, Range};
 use core::slice::SliceIndex;
@@ -95,6 +95,14 @@ impl<'a, A: Adjoint + 'a> Lend<'a> for Seq<A> {
 
     fn loans(&'a mut self, chunks: &[Range<usize>], spacing: Spacing) -> Vec<Loan<'a, A>> {
         self.0.loans(chunks, spacing)
+    }
+}
+
+impl<'a, A: Adjoint + 'a> Lend<'a> for Queue<A> {
+    type Loan = Loan<'a, A>;
+
+    fn loans(&'a mut self, chunks: &[Range<usize>], spacing: Spacing) -> Vec<Loan<'a, A>> {
+        self.as_seq().loans(chunks, spacing)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A chunk's part of a sequence, which it indexes as it would the whole.
 
-use crate::adjoint::{Adjoint, Inert, Seq, Take};
+use crate::adjoint::{Adjoint, Inert, Queue, Seq, Take};
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut, Range};
 
@@ -224,6 +224,18 @@ impl<A: Adjoint> Divisible for Seq<A> {
 
     fn close(&mut self, window: Window<A>) {
         self.fit(window.own.end().max(window.before.end())).close(window);
+    }
+}
+
+impl<A: Adjoint> Divisible for Queue<A> {
+    type Window = Window<A>;
+
+    fn window(&mut self, chunk: &Range<usize>, spacing: Spacing, takes: bool) -> Window<A> {
+        self.as_seq().window(chunk, spacing, takes)
+    }
+
+    fn close(&mut self, window: Window<A>) {
+        self.as_seq().close(window);
     }
 }
 

@@ -1,7 +1,7 @@
 //! `From` and `Into`. `#[grad]` implements [`FromRule`] for users' conversions.
 #![allow(refining_impl_trait, clippy::type_complexity)]
 
-use crate::adjoint::{Adjoint, Inert, Seq, Varying, accumulate};
+use crate::adjoint::{Adjoint, Inert, Queue, Seq, Varying, accumulate};
 use crate::sweeps::slot::Slot;
 use alloc::{boxed::Box, collections::VecDeque, rc::Rc, string::String, vec::Vec};
 
@@ -50,14 +50,14 @@ conversions! {
     [] f32 => f64, f32, f64, |d, seed| d.add(seed as f32);
     [] &str => String, Inert, Inert, |_, _| {};
     [] char => String, Inert, Inert, |_, _| {};
-    [T: Varying] Vec<T> => VecDeque<T>, Seq<T::Adjoint>, Seq<T::Adjoint>, |d, seed| d.add(seed);
-    [T: Varying] VecDeque<T> => Vec<T>, Seq<T::Adjoint>, Seq<T::Adjoint>, |d, seed| d.add(seed);
+    [T: Varying] Vec<T> => VecDeque<T>, Seq<T::Adjoint>, Queue<T::Adjoint>, |d, seed| d.add(seed.into());
+    [T: Varying] VecDeque<T> => Vec<T>, Queue<T::Adjoint>, Seq<T::Adjoint>, |d, seed| d.add(seed.into());
     [T: Varying] Vec<T> => Box<[T]>, Seq<T::Adjoint>, Seq<T::Adjoint>, |d, seed| d.add(seed);
     [T: Varying] Box<[T]> => Vec<T>, Seq<T::Adjoint>, Seq<T::Adjoint>, |d, seed| d.add(seed);
     [T: Varying + Clone] &[T] => Vec<T>, [T::Adjoint], Seq<T::Adjoint>, to_slice;
     [T: Varying + Clone, const N: usize] &[T; N] => Vec<T>, [T::Adjoint], Seq<T::Adjoint>, to_slice;
     [T: Varying, const N: usize] [T; N] => Vec<T>, [T::Adjoint], Seq<T::Adjoint>, to_slice;
-    [T: Varying, const N: usize] [T; N] => VecDeque<T>, [T::Adjoint], Seq<T::Adjoint>, to_slice;
+    [T: Varying, const N: usize] [T; N] => VecDeque<T>, [T::Adjoint], Queue<T::Adjoint>, |d, seed| to_slice(d, seed.into());
     [T: Varying] (T, T) => [T; 2], (T::Adjoint, T::Adjoint), [T::Adjoint; 2], |d, seed| d.add(seed.into());
     [T: Varying] [T; 2] => (T, T), [T::Adjoint; 2], (T::Adjoint, T::Adjoint), |d, seed| d.add(seed.into());
     [T: Varying] (T, T, T) => [T; 3], Triple<T::Adjoint>, [T::Adjoint; 3], |d, seed| d.add(seed.into());

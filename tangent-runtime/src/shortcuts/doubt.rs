@@ -3,7 +3,7 @@
 //! The rule `doubt(target, source)` serves types that the macro cannot see. In place of each value it takes an
 //! adjoint that is full of NaN.
 
-use crate::adjoint::{Adjoint, AnyAdjoint, Inert, Seq};
+use crate::adjoint::{Adjoint, AnyAdjoint, Inert, Queue, Seq};
 use crate::forward::Directions;
 use crate::support::rounding::Size;
 use crate::sweeps::careful::is_reached;
@@ -57,6 +57,8 @@ fn blur_tangent<A: Adjoint>(slot: Target<'_>, unknown: &A) {
     fn extend<T: Scalar>(tangent: &mut dyn Any) {
         if let Some(Seq(elements)) = tangent.downcast_mut::<Seq<T>>() {
             elements.push(T::nan());
+        } else if let Some(elements) = tangent.downcast_mut::<Queue<T>>() {
+            elements.as_seq().0.push(T::nan());
         }
     }
 

@@ -1,4 +1,4 @@
-//! Methods of `Vec` and `VecDeque` that change the length.
+//! Methods of `Vec` that change the length.
 //!
 //! An adjoint is zero past the end of its value. So the pullback of what shortens a value has nothing to do but put back
 //! the adjoints of elements that were handed out, and that of what lengthens it takes the new ones.
@@ -8,11 +8,9 @@ use super::slices::move_elements;
 use crate::__private as rt;
 use crate::adjoint::{Adjoint, Inert, Seq, Varying, accumulate, take};
 use crate::forward::rules::Out;
-use crate::forward::{entry, window};
 use crate::sweeps::slot::{Slot, Write};
-use alloc::{collections::VecDeque, vec::Vec};
+use alloc::vec::Vec;
 
-type Read<'a, T> = Slot<'a, Seq<<T as Varying>::Adjoint>>;
 type Written<'a, T> = Slot<'a, Seq<<T as Varying>::Adjoint>, Write>;
 
 impl<A: Adjoint> Seq<A> {
@@ -55,11 +53,6 @@ fn exactly<A: Adjoint>(d: Slot<'_, Seq<A>, Write>, len: usize, change: impl FnOn
         d.0.resize_with(len, A::nothing);
         change(&mut d.0);
     });
-}
-
-#[inline(always)]
-fn element<A: Adjoint>(d: Slot<'_, Seq<A>>, len: usize, index: usize, mut y: Out<'_, A>) {
-    d.with(|d| y.set(entry(window(&d.0, 0, len), index)));
 }
 
 tangent_macros::__linear_rules! {
@@ -185,92 +178,6 @@ tangent_macros::__linear_rules! {
                     exactly(d, len, |d| y.set(Seq(d.split_off(at))))
                 },
                 move |d: Written<'_, T>, _: Fixed<'_>, seed: Seq<T::Adjoint>| d.with(|d| accumulate(&mut d[at..len], seed)),
-            )
-        }
-    }
-
-    impl<T: Varying> DequeRules<T> for VecDeque<T> {
-        fn push_back(&mut self, element: T) {
-            let len = self.len();
-            (
-                |d: Written<'_, T>, new: Slot<'_, T::Adjoint>| exactly(d, len, |d| d.push(new.value())),
-                move |d: Written<'_, T>, d_element: Slot<'_, T::Adjoint>, _: Inert| d.with(|d| d_element.add(d.take_at(len))),
-            )
-        }
-
-        fn push_front(&mut self, element: T) {
-            let len = self.len();
-            (
-                |d: Written<'_, T>, new: Slot<'_, T::Adjoint>| exactly(d, len, |d| d.insert(0, new.value())),
-                move |d: Written<'_, T>, d_element: Slot<'_, T::Adjoint>, _: Inert| d.with(|d| d_element.add(d.remove(0))),
-            )
-        }
-
-        fn pop_back(&mut self) -> Option<T> {
-            let len = self.len();
-            (
-                |d: Written<'_, T>, mut y: Out<'_, T::Adjoint>| {
-                    exactly(d, len, |d| y.set(d.pop().unwrap_or_else(rt::nothing)))
-                },
-                move |d: Written<'_, T>, seed: T::Adjoint| d.with(|d| d.add_at(len.checked_sub(1), seed)),
-            )
-        }
-
-        fn pop_front(&mut self) -> Option<T> {
-            let len = self.len();
-            (
-                |d: Written<'_, T>, mut y: Out<'_, T::Adjoint>| {
-                    if len > 0 {
-                        exactly(d, len, |d| y.set(d.remove(0)));
-                    }
-                },
-                move |d: Written<'_, T>, seed: T::Adjoint| {
-                    if len > 0 {
-                        d.with(|d| {
-                            // Otherwise a queue that is pushed and popped in turn would pile up zeros.
-                            d.0.truncate(len - 1);
-                            d.insert(0, seed);
-                        })
-                    }
-                },
-            )
-        }
-
-        fn front(&self) -> Option<&T> {
-            let len = self.len();
-            (
-                |d: Read<'_, T>, y: Out<'_, T::Adjoint>| element(d, len, 0, y),
-                move |d: Read<'_, T>, seed: T::Adjoint| d.with(|d| d.add_at((len > 0).then_some(0), seed)),
-            )
-        }
-
-        fn back(&self) -> Option<&T> {
-            let len = self.len();
-            (
-                |d: Read<'_, T>, y: Out<'_, T::Adjoint>| element(d, len, len.wrapping_sub(1), y),
-                move |d: Read<'_, T>, seed: T::Adjoint| d.with(|d| d.add_at(len.checked_sub(1), seed)),
-            )
-        }
-
-        fn get(&self, index: usize) -> Option<&T> {
-            let len = self.len();
-            (
-                |d: Read<'_, T>, _: Fixed<'_>, y: Out<'_, T::Adjoint>| element(d, len, index, y),
-                move |d: Read<'_, T>, _: Fixed<'_>, seed: T::Adjoint| d.with(|d| d.add_at((index < len).then_some(index), seed)),
-            )
-        }
-
-        fn clear(&mut self) {
-            (
-                |d: Written<'_, T>| d.with(|d| d.0.clear()),
-                move |_: Written<'_, T>, _: Inert| {},
-            )
-        }
-
-        fn truncate(&mut self, len: usize) {
-            (
-                |d: Written<'_, T>, _: Fixed<'_>| d.with(|d| d.0.truncate(len)),
-                move |_: Written<'_, T>, _: Fixed<'_>, _: Inert| {},
             )
         }
     }

@@ -31,47 +31,85 @@ fn rounded(capacity: usize) -> usize {
 }
 
 /// An empty `Vec` with room for `capacity` elements, or with none if there is not that much memory.
-#[inline]
+#[inline(always)]
 pub(crate) fn vec<T>(capacity: usize) -> Vec<T> {
-    let roomy = rounded(capacity.max(size_of::<Link>().div_ceil(size_of::<T>().max(1))));
+    // With a constant size, finding the list takes no arithmetic.
+    if capacity <= small::<T>() { with_room(small::<T>(), small::<T>()) } else { large(capacity) }
+}
+
+/// The capacity of every short `Vec`.
+#[inline(always)]
+const fn small<T>() -> usize {
+    const BYTES: usize = 128;
+    if size_of::<T>() == 0 { 1 } else { (BYTES / size_of::<T>()).next_power_of_two() }
+}
+
+#[inline(never)]
+fn large<T>(capacity: usize) -> Vec<T> {
+    with_room(capacity, rounded(capacity))
+}
+
+#[inline(always)]
+fn with_room<T>(capacity: usize, roomy: usize) -> Vec<T> {
     let layout = Layout::array::<T>(roomy).ok().filter(|&layout| is_pooled(layout));
     if let Some(block) = layout.and_then(free::take) {
         // SAFETY: the block is the global allocator's, has the layout of `roomy` elements, and has no other owner.
         return unsafe { Vec::from_raw_parts(block.as_ptr().cast(), 0, roomy) };
     }
+    allocated(if layout.is_some() { roomy } else { capacity })
+}
+
+#[cold]
+fn allocated<T>(capacity: usize) -> Vec<T> {
     let mut new = Vec::new();
-    let _ = new.try_reserve_exact(if layout.is_some() { roomy } else { capacity });
+    let _ = new.try_reserve_exact(capacity);
     new
 }
 
 /// The same elements, with room for `additional` more if there is that much memory.
-#[inline]
-pub(crate) fn grown<T>(mut elements: Vec<T>, additional: usize) -> Vec<T> {
+#[inline(always)]
+pub(crate) fn grown<T>(elements: Vec<T>, additional: usize) -> Vec<T> {
+    if elements.capacity() == 0 { vec(additional) } else { moved(elements, additional) }
+}
+
+#[inline(never)]
+fn moved<T>(mut elements: Vec<T>, additional: usize) -> Vec<T> {
     let wanted = elements.len().saturating_add(additional).max(2 * elements.capacity());
     if wanted.saturating_mul(size_of::<T>()) > MAX_BLOCK {
         let _ = elements.try_reserve(additional);
         return elements;
     }
-    let mut larger = vec(wanted);
-    if elements.capacity() > 0 {
-        larger.append(&mut elements);
-        recycle(elements);
-    }
+    let mut larger = large(wanted);
+    larger.append(&mut elements);
+    recycle(elements);
     larger
 }
 
 /// Drops a `Vec`, and keeps its memory.
 #[inline(always)]
-pub(crate) fn recycle<T>(mut elements: Vec<T>) {
-    if elements.capacity() == 0 || size_of::<T>() == 0 {
-        return;
+pub(crate) fn recycle<T>(elements: Vec<T>) {
+    if elements.capacity() > 0 && size_of::<T>() > 0 {
+        let (first, len, capacity) = elements.into_raw_parts();
+        // SAFETY: they are the parts of a `Vec` that has allocated.
+        unsafe { recycle_parts(first, len, capacity) }
     }
-    elements.clear();
-    let mut empty = ManuallyDrop::new(elements);
-    // SAFETY: a `Vec` that has allocated owns a block of the global allocator with this layout, and gives it up here.
+}
+
+/// The parts go in registers, so that the caller's `Vec` can stay there.
+///
+/// # Safety
+///
+/// The caller gives up a `Vec` that has allocated.
+#[inline(never)]
+unsafe fn recycle_parts<T>(first: *mut T, len: usize, capacity: usize) {
+    // SAFETY: such a `Vec` owns its elements, and a block of the global allocator with the layout of its capacity.
     unsafe {
-        let layout = Layout::from_size_align_unchecked(empty.capacity() * size_of::<T>(), align_of::<T>());
-        release(NonNull::new_unchecked(empty.as_mut_ptr().cast()), layout, empty.capacity());
+        core::ptr::slice_from_raw_parts_mut(first, len).drop_in_place();
+        let block = NonNull::new_unchecked(first.cast());
+        let layout = |capacity| Layout::from_size_align_unchecked(capacity * size_of::<T>(), align_of::<T>());
+        if !(capacity == small::<T>() && is_pooled(layout(capacity)) && free::keep(block, layout(small::<T>()))) {
+            release(block, layout(capacity), capacity);
+        }
     }
 }
 

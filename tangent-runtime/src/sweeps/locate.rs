@@ -3,7 +3,7 @@
 //! The forward sweep turns the index into an owned key with [`Locate`], and the backward sweep [`follow`]s the
 //! key into the adjoint. The value itself is indexed as the user wrote it, and that is what checks the bounds.
 
-use crate::adjoint::{Adjoint, Carrier, ErrorAdjoint, Inert, Keyed, Seq};
+use crate::adjoint::{Adjoint, Carrier, ErrorAdjoint, Inert, Keyed, Queue, Seq};
 use alloc::collections::{BTreeMap, VecDeque};
 use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
 use core::borrow::Borrow;
@@ -158,6 +158,7 @@ follow! {
     [A] usize, [A] => A;
     [A, const N: usize] usize, [A; N] => A;
     [A: Adjoint] usize, Seq<A> => A;
+    [A: Adjoint] usize, Queue<A> => A;
     [A] Range<usize>, [A] => [A];
     [A, const N: usize] Range<usize>, [A; N] => [A];
     [A: Adjoint] Range<usize>, Seq<A> => [A];

@@ -3,7 +3,7 @@
 //! Caller and callee expand apart. The caller writes `lend(&mut d_x)` or `absent()`, the callee's signature
 //! says what it takes, and rustc either finds the conversion or refuses the call.
 
-use crate::adjoint::{Adjoint, AnyAdjoint, Carrier, Concrete, Erased, ErrorAdjoint, Hollow, Inert, Seq};
+use crate::adjoint::{Adjoint, AnyAdjoint, Carrier, Concrete, Erased, ErrorAdjoint, Hollow, Inert, Queue, Seq};
 use core::marker::PhantomData;
 
 /// The callee only reads the argument, so the pullback adds to the adjoint and can do without one.
@@ -195,6 +195,14 @@ impl<A: Adjoint, Access> Lend<[A], Access> for Seq<A> {
 }
 
 #[diagnostic::do_not_recommend]
+impl<A: Adjoint, Access> Lend<[A], Access> for Queue<A> {
+    #[inline(always)]
+    fn lend(&mut self) -> Slot<'_, [A], Access> {
+        self.as_seq().lend()
+    }
+}
+
+#[diagnostic::do_not_recommend]
 impl<A: Adjoint> Lend<dyn AnyAdjoint, Read> for A {
     #[inline(always)]
     fn lend(&mut self) -> Slot<'_, dyn AnyAdjoint> {
@@ -254,6 +262,7 @@ lend_nothing! {
     [A] Inert => [A], Read;
     [] Inert => [Inert], Write;
     [] Inert => Seq<Inert>, Write;
+    [] Inert => Queue<Inert>, Write;
     [A: Hollow + ?Sized] A => Constant, Read;
     [A: ?Sized] A => Ignored, Read;
     [] ErrorAdjoint => Inert, Read;
@@ -282,6 +291,8 @@ impl Optional<Write> for Inert {}
 impl Optional<Write> for [Inert] {}
 #[diagnostic::do_not_recommend]
 impl Optional<Write> for Seq<Inert> {}
+#[diagnostic::do_not_recommend]
+impl Optional<Write> for Queue<Inert> {}
 #[diagnostic::do_not_recommend]
 impl<const N: usize> Optional<Write> for [Inert; N] {}
 

@@ -13,7 +13,7 @@ use core::borrow::Borrow;
 const MAX_GUESS: usize = 1 << 27;
 
 /// The bytes that a stack starts with if nothing tells its length.
-const FIRST_ROOM: usize = 256;
+const FIRST_ROOM: usize = 128;
 
 #[cold]
 #[inline(never)]
@@ -28,7 +28,6 @@ fn out_of_memory() -> ! {
 }
 
 /// By value, since a stack whose address no call has seen can stay in registers.
-#[cold]
 #[inline(never)]
 fn grown<T>(records: Vec<T>, additional: usize) -> Vec<T> {
     // Failure shows at the push that finds no room, if the loop gets that far.
@@ -88,6 +87,7 @@ impl<T, const GROWS: bool> Stack<T, GROWS> {
     #[inline(always)]
     fn reserve(&mut self, additional: usize) {
         if self.0.capacity() - self.0.len() < additional {
+            core::hint::cold_path();
             self.0 = grown(core::mem::take(&mut self.0), additional);
         }
     }
@@ -95,6 +95,7 @@ impl<T, const GROWS: bool> Stack<T, GROWS> {
     #[inline(always)]
     pub fn push(&mut self, record: T) {
         if GROWS && self.0.len() == self.0.capacity() {
+            core::hint::cold_path();
             self.0 = grown(core::mem::take(&mut self.0), FIRST_ROOM.div_ceil(size_of::<T>().max(1)).max(4));
         }
         if self.0.len() == self.0.capacity() {

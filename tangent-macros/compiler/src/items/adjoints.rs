@@ -77,7 +77,11 @@ impl Adjoints<'_> {
                 quote!(#rt::ResultAdjoint<#content>)
             }
             (Type::Slice(slice), ..) => self.sequence(&slice.elem, leaf),
-            (_, "Vec" | "VecDeque", [element], _) => self.sequence(element, leaf),
+            (_, "Vec", [element], _) => self.sequence(element, leaf),
+            (_, "VecDeque", [element], _) => {
+                let element = self.part(element, leaf);
+                quote!(#rt::Queue<#element>)
+            }
             (Type::Array(syn::TypeArray { elem, len, .. }), ..) => {
                 let element = self.part(elem, leaf);
                 quote!([#element; #len])

@@ -191,7 +191,9 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
     }
     super::constant_marks::strip_marks(&mut item.sig);
     desugar::run_from(&mut item.sig, &mut item.block, (called.id.0 + 1) * LOCALS);
-    context.learn(&scope.site.annotate(&item.sig, &mut item.block));
+    let findings = scope.site.annotate(&item.sig, &mut item.block);
+    context.learn(&findings);
+    context.learn_locals(&findings, &scope.site);
     Some(Helper {
         key: format!("{} at {}", called.title(), called.place()),
         operands: operands.iter().map(|name| signature.types.of(&syn::parse_quote!(#name))).collect(),

@@ -48,6 +48,8 @@ pub struct Context {
     /// See [`crate::types::Findings::receivers`].
     pub receivers: BTreeMap<String, crate::types::Receiver>,
     pub lengths: crate::types::Lengths,
+    /// The types of locals, by their unique names. See [`Context::learn_locals`].
+    pub locals: BTreeMap<String, Ty>,
 }
 
 impl Context {
@@ -58,6 +60,11 @@ impl Context {
         for (function, &len) in &findings.lengths {
             crate::types::add_length(&mut self.lengths, function.clone(), len);
         }
+    }
+
+    /// Adds the types that only a tuned function takes from inference.
+    pub fn learn_locals(&mut self, findings: &crate::types::Findings, site: &crate::types::Site) {
+        self.locals.extend(findings.locals.iter().filter_map(|(name, ty)| Some((name.clone(), site.of_floats(ty)?))));
     }
 
     /// Whether lowering with it could give another function than lowering without.

@@ -81,6 +81,16 @@ impl Lower<'_> {
         crate::syntax::desugar::numbered(stem, usize::MAX / 2 + self.work, self.span)
     }
 
+    /// What inference says of a variable whose type lowering cannot tell.
+    pub(super) fn or_inferred(&self, ident: &Ident, ty: Ty) -> Ty {
+        match self.context.locals.get(&ident.to_string()) {
+            Some(inferred) if ty == Ty::Unknown || ty.is_ref() == inferred.is_ref() && !ty.peeled().is_scalar() => {
+                ty.or(inferred)
+            }
+            _ => ty,
+        }
+    }
+
     pub(super) fn hint(&self, ident: &Ident) -> Ty {
         let key = ident.to_string();
         let hint = self.facts.types.get(&key).filter(|_| !self.facts.dereferenced.contains(&key));

@@ -68,11 +68,13 @@ pub fn function(function: &mut Function) {
     run!(flatten::run(vars, body));
     copies::run(function);
     crate::verify::check_function("uncopied", function);
-    let Function { vars, body, .. } = function;
-    if !vars.are_for_reading {
+    if !function.vars.are_for_reading {
+        let Function { vars, body, .. } = function;
         run!(loop_exits::run(vars, body));
         run!(preallocate::run(vars, body));
+        copies::run(function);
     }
+    let Function { vars, body, .. } = function;
     run!(share_loads::share(vars, body));
     run!(hoist_invariants::hoist(vars, body));
 }

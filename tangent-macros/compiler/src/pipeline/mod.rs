@@ -25,7 +25,7 @@ use crate::autodiff::reverse::{self, Arithmetic, Motion, Source};
 use crate::autodiff::shortcuts;
 use crate::emit::{self};
 use crate::explain::Observed;
-use crate::ir::{Expr, Function, Kind, Op, Var};
+use crate::ir::{Call, Callee, Expr, Function, Kind, Op, Var, each_statement};
 use crate::optimize::fast_math;
 use crate::readable::Listing;
 use crate::signature::Signature;
@@ -166,9 +166,15 @@ fn front_end(
     let (lowered, findings) = lowered_alone(&sig, &mut body, signature, guesses)?;
     let untuned = lowered.refusal.map_or(Ok(lowered.function), Err)?;
     let warnings = warnings(&sig, &body, signature, &findings);
+    let mut lacks_types = false;
+    each_statement(&untuned.body, &mut |it| {
+        lacks_types |= matches!(it.kind, Kind::Call(Call { callee: Callee::Operator(_) | Callee::Method(..), .. }));
+    });
+    lacks_types &= findings.locals.values().any(|ty| signature.types.site.of_floats(ty).is_some());
     let mut lowered_with = |context: &lower::Context| {
-        let mut context = context.tells_more(signature, &body).then(|| context.clone())?;
+        let mut context = (lacks_types || context.tells_more(signature, &body)).then(|| context.clone())?;
         context.learn(&findings);
+        context.learn_locals(&findings, &signature.types.site);
         let tuned =
             lower::run(&sig, &body, &signature.with_records(&context.records), &context, guesses).ok()?;
         tuned.refusal.is_none().then_some(tuned.function)

@@ -85,6 +85,19 @@ impl Site {
             .collect()
     }
 
+    /// A type that inference has found, if it is made of floats and records. rustc refuses the arithmetic on any other.
+    pub fn of_floats(&self, ty: &Type) -> Option<Ty> {
+        match &ty.head {
+            Head::Reference { mutable: false } if !ty.argument(0).is_reference() => {
+                Some(Ty::reference(false, self.of_floats(&ty.argument(0))?))
+            }
+            Head::Primitive("f32" | "f64") => Some(Ty::FLOAT),
+            Head::Array => Some(Ty::seq(SeqKind::Array, self.of_floats(&ty.argument(0)).filter(Ty::is_known)?)),
+            Head::Named(_) => Some(self.coarse(ty, DEPTH)).filter(|it| it.record().is_some_and(|it| it.is_copy)),
+            _ => None,
+        }
+    }
+
     /// With records to this depth.
     pub fn coarse(&self, ty: &Type, depth: usize) -> Ty {
         let first = || self.coarse(&ty.argument(0), depth);

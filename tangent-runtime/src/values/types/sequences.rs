@@ -1,6 +1,6 @@
 //! Slices, `Vec`, `VecDeque` and arrays.
 
-use crate::adjoint::{Adjoint, Seq, Varying};
+use crate::adjoint::{Adjoint, Queue, Seq, Varying};
 use crate::values::differentiable::{Differentiable, Parameter};
 use crate::values::outcome::plain_outcome;
 use crate::values::shape::Shape;
@@ -21,9 +21,9 @@ pub(super) fn assign_each<'a, T: Differentiable + 'a>(
 }
 
 macro_rules! parameter {
-    ($($Sequence:ty => $Gradient:ty),*) => {$(
+    ($($Sequence:ty => $Gradient:ty, $Adjoint:ident);*) => {$(
         impl<T: Varying> Varying for $Sequence {
-            type Adjoint = Seq<T::Adjoint>;
+            type Adjoint = $Adjoint<T::Adjoint>;
         }
 
         impl<T: Parameter> Parameter for $Sequence {
@@ -36,7 +36,7 @@ macro_rules! parameter {
 
             #[inline]
             fn to_adjoint(&self) -> Self::Adjoint {
-                self.iter().map(T::to_adjoint).collect()
+                $Adjoint::from(self.iter().map(T::to_adjoint).collect::<Seq<_>>())
             }
 
             #[inline]
@@ -47,7 +47,7 @@ macro_rules! parameter {
         }
     )*};
 }
-parameter!([T] => Vec<T::Gradient>, Vec<T> => Vec<T::Gradient>, VecDeque<T> => VecDeque<T::Gradient>);
+parameter!([T] => Vec<T::Gradient>, Seq; Vec<T> => Vec<T::Gradient>, Seq; VecDeque<T> => VecDeque<T::Gradient>, Queue);
 
 macro_rules! scalars_of_elements {
     () => {
@@ -68,7 +68,7 @@ macro_rules! differentiable {
         impl<T: Differentiable> Differentiable for $Sequence {
             #[inline]
             fn assign(&mut self, adjoint: Self::Adjoint) {
-                assign_each(self, adjoint);
+                assign_each(self, adjoint.into());
             }
 
             scalars_of_elements!();
