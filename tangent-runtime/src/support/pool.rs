@@ -107,7 +107,10 @@ unsafe fn recycle_parts<T>(first: *mut T, len: usize, capacity: usize) {
         core::ptr::slice_from_raw_parts_mut(first, len).drop_in_place();
         let block = NonNull::new_unchecked(first.cast());
         let layout = |capacity| Layout::from_size_align_unchecked(capacity * size_of::<T>(), align_of::<T>());
-        if !(capacity == small::<T>() && is_pooled(layout(capacity)) && free::keep(block, layout(small::<T>()))) {
+        if !(capacity == small::<T>()
+            && is_pooled(layout(capacity))
+            && free::keep(block, layout(small::<T>())))
+        {
             release(block, layout(capacity), capacity);
         }
     }

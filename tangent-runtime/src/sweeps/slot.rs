@@ -3,7 +3,9 @@
 //! Caller and callee expand apart. The caller writes `lend(&mut d_x)` or `absent()`, the callee's signature
 //! says what it takes, and rustc either finds the conversion or refuses the call.
 
-use crate::adjoint::{Adjoint, AnyAdjoint, Carrier, Concrete, Erased, ErrorAdjoint, Hollow, Inert, Queue, Seq};
+use crate::adjoint::{
+    Adjoint, AnyAdjoint, Carrier, Concrete, Erased, ErrorAdjoint, Hollow, Inert, Queue, Seq,
+};
 use core::marker::PhantomData;
 
 /// The callee only reads the argument, so the pullback adds to the adjoint and can do without one.

@@ -84,6 +84,14 @@ fn context(
             context.helpers.insert(id, helper);
         }
     }
+    // So could an item inside a helper, in the closures and the helpers that it calls.
+    let hides = |(id, helper): (&FunctionId, &Helper)| {
+        let others = || context.helpers.iter().filter(|it| it.0 != id).map(|it| &it.1.item);
+        let is_meant = |name: &Ident| mentions(body, name) || others().any(|it| mentions(it, name));
+        constants_and_imports(&helper.item.block)?.iter().any(is_meant).then_some(*id)
+    };
+    let hiding: Vec<FunctionId> = context.helpers.iter().filter_map(hides).collect();
+    context.helpers.retain(|id, _| !hiding.contains(id));
     context
 }
 
@@ -178,7 +186,9 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
                     || is_plain_closure(it))
         })
         && (signature.result.is_known() || item.sig.output == syn::ReturnType::Default)
-        && is_movable(&item.block, |name| {
+        && constants_and_imports(&item.block)
+            .is_some_and(|names| !names.iter().any(|it| mentions(&item.sig, it)))
+        && has_only_macros(&item.block, |name| {
             MACROS.iter().any(|known| name.is_ident(known) && !site.index().macros.contains_key(*known))
                 || is_stepper && !site.index().macros.contains_key(&last_segment(name).0)
         })
@@ -278,15 +288,10 @@ fn constants_and_imports(body: &Block) -> Option<Vec<Ident>> {
     search.0
 }
 
-/// Whether a body declares no items, and uses only macros that are `allowed`.
-fn is_movable(body: &Block, allowed: impl Fn(&syn::Path) -> bool) -> bool {
+fn has_only_macros(body: &Block, allowed: impl Fn(&syn::Path) -> bool) -> bool {
     struct Search<F>(F, bool);
 
     impl<F: Fn(&syn::Path) -> bool> Visit<'_> for Search<F> {
-        fn visit_item(&mut self, _: &syn::Item) {
-            self.1 = false;
-        }
-
         fn visit_macro(&mut self, call: &syn::Macro) {
             self.1 &= self.0(&call.path);
         }

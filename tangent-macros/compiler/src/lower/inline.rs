@@ -64,7 +64,9 @@ impl Context {
 
     /// Adds the types that only a tuned function takes from inference.
     pub fn learn_locals(&mut self, findings: &crate::types::Findings, site: &crate::types::Site) {
-        self.locals.extend(findings.locals.iter().filter_map(|(name, ty)| Some((name.clone(), site.of_floats(ty)?))));
+        self.locals.extend(
+            findings.locals.iter().filter_map(|(name, ty)| Some((name.clone(), site.of_floats(ty)?))),
+        );
     }
 
     /// Whether lowering with it could give another function than lowering without.

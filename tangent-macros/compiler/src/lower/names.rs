@@ -84,7 +84,9 @@ impl Lower<'_> {
     /// What inference says of a variable whose type lowering cannot tell.
     pub(super) fn or_inferred(&self, ident: &Ident, ty: Ty) -> Ty {
         match self.context.locals.get(&ident.to_string()) {
-            Some(inferred) if ty == Ty::Unknown || ty.is_ref() == inferred.is_ref() && !ty.peeled().is_scalar() => {
+            Some(inferred)
+                if ty == Ty::Unknown || ty.is_ref() == inferred.is_ref() && !ty.peeled().is_scalar() =>
+            {
                 ty.or(inferred)
             }
             _ => ty,

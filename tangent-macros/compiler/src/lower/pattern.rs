@@ -96,7 +96,11 @@ impl Lower<'_> {
                 let hint =
                     hint.filter(|hint| !hint.is_discrete() || !matches!(term.expr, Expr::Borrow { .. }));
                 let known = if written.is_named() && term.ty.is_float() { Ty::Unknown } else { written };
-                let var = self.declare(ident, self.or_inferred(ident, known.or(&term.ty)).or(&hint.unwrap_or(Ty::Unknown)), mutable);
+                let var = self.declare(
+                    ident,
+                    self.or_inferred(ident, known.or(&term.ty)).or(&hint.unwrap_or(Ty::Unknown)),
+                    mutable,
+                );
                 self.vars[var].annotation = annotation.cloned();
                 let var = self.initialise(var, term);
                 self.vars[var].holds_error |= is_error && !self.vars[var].ty.is_scalar();

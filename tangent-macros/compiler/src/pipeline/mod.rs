@@ -168,7 +168,8 @@ fn front_end(
     let warnings = warnings(&sig, &body, signature, &findings);
     let mut lacks_types = false;
     each_statement(&untuned.body, &mut |it| {
-        lacks_types |= matches!(it.kind, Kind::Call(Call { callee: Callee::Operator(_) | Callee::Method(..), .. }));
+        lacks_types |=
+            matches!(it.kind, Kind::Call(Call { callee: Callee::Operator(_) | Callee::Method(..), .. }));
     });
     lacks_types &= findings.locals.values().any(|ty| signature.types.site.of_floats(ty).is_some());
     let mut lowered_with = |context: &lower::Context| {

@@ -92,8 +92,12 @@ impl Site {
                 Some(Ty::reference(false, self.of_floats(&ty.argument(0))?))
             }
             Head::Primitive("f32" | "f64") => Some(Ty::FLOAT),
-            Head::Array => Some(Ty::seq(SeqKind::Array, self.of_floats(&ty.argument(0)).filter(Ty::is_known)?)),
-            Head::Named(_) => Some(self.coarse(ty, DEPTH)).filter(|it| it.record().is_some_and(|it| it.is_copy)),
+            Head::Array => {
+                Some(Ty::seq(SeqKind::Array, self.of_floats(&ty.argument(0)).filter(Ty::is_known)?))
+            }
+            Head::Named(_) => {
+                Some(self.coarse(ty, DEPTH)).filter(|it| it.record().is_some_and(|it| it.is_copy))
+            }
             _ => None,
         }
     }

@@ -5,8 +5,12 @@
 
 use crate::analysis::Stability;
 use crate::autodiff::reverse::Motion;
-use crate::ir::{Block, Expr, Function, Kind, Op, Place, Role, Root, SeqKind, Step, Ty, Var, Vars};
+use crate::ir::{
+    Block, Expr, Function, Kind, Op, Place, Role, Root, SeqKind, Step, Stmt, Ty, Var, Vars, each_statement,
+};
 use crate::signature::Signature;
+use crate::syntax::written_types::{any_ident, mentions};
+use proc_macro2::TokenStream;
 use std::collections::BTreeMap;
 
 pub struct Handed {
@@ -17,6 +21,8 @@ pub struct Handed {
     pub reread: Vec<Var>,
     /// For each parameter that can be handed again, its position and what the pullback calls it.
     shared: BTreeMap<Var, (usize, Var)>,
+    /// The items that inner blocks declare, which the backward sweep cannot see.
+    inner_items: Vec<TokenStream>,
 }
 
 /// How the backward sweep gets at a place.
@@ -46,7 +52,17 @@ impl Handed {
                 );
             }
         }
-        Handed { motion, stability, flags, reread, shared }
+        let mut inner_items = Vec::new();
+        for block in function.body.iter().flat_map(Stmt::blocks) {
+            each_statement(block, &mut |stmt| {
+                inner_items.extend(if let Kind::Item(code) = &stmt.kind {
+                    Some(code.text.clone())
+                } else {
+                    None
+                });
+            });
+        }
+        Handed { motion, stability, flags, reread, shared, inner_items }
     }
 
     /// How to get what the statement that declares `reader` saw at a place.
@@ -58,7 +74,13 @@ impl Handed {
             return None;
         }
         let (written, place) = (place, readable(vars, vars.resolve(place))?);
-        let Some(root) = place.root_var() else { return Some(Access::Direct(place)) };
+        let Some(root) = place.root_var() else {
+            let is_hidden =
+                |name: &syn::Ident| self.inner_items.iter().any(|it| is_glob(it) || mentions(it, name));
+            let is_visible = |item: &syn::ExprPath| !any_ident(item, &is_hidden);
+            return (!matches!(&place.root, Root::Item(item) if !is_visible(item)))
+                .then_some(Access::Direct(place));
+        };
         if let Some(&(at, alias)) = self.shared.get(&root) {
             return Some(Access::IfHanded(at, Place { root: Root::Var(alias), ..place }));
         }
@@ -104,6 +126,10 @@ impl Handed {
             backward.insert(0, Kind::define(alias, Expr::op(Op::Recall, holes)).at(span));
         }
     }
+}
+
+fn is_glob(item: &TokenStream) -> bool {
+    syn::parse2::<syn::ItemUse>(item.clone()).is_ok() && item.to_string().contains('*')
 }
 
 /// The place as the backward sweep can spell it, if its indexes keep their values.

@@ -34,6 +34,7 @@ impl Writer<'_> {
                 if let Some(called) = site.callee_at(&function.path) {
                     return self.own_call(called, Named::Path(function), &code.holes);
                 }
+                (function.path.segments.len() == 2).then_some(())?;
                 // std has the only conversions from a primitive number to a primitive float.
                 let operands = call.args.iter().map(|it| self.operand(hole(it, code)?));
                 let operands: Vec<TokenStream> = operands.collect::<Option<_>>()?;

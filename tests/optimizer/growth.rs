@@ -1,0 +1,150 @@
+//! The work of a derivative grows as that of its function does. Each element carries a value whose derivative counts what
+//! is done to it.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use tangent::__private::{Adjoint, Carrier, Concrete, Size, Varying};
+use tangent::{Differentiable, grad};
+
+thread_local! {
+    static OPERATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+fn count() -> Tally {
+    OPERATIONS.set(OPERATIONS.get() + 1);
+    Tally
+}
+
+#[derive(Clone, Copy)]
+struct Counted;
+
+struct Tally;
+
+impl Varying for Counted {
+    type Adjoint = Tally;
+}
+
+impl Clone for Tally {
+    fn clone(&self) -> Self {
+        count()
+    }
+}
+
+impl Carrier for Tally {}
+impl Concrete for Tally {}
+
+impl Adjoint for Tally {
+    fn nothing() -> Self {
+        count()
+    }
+
+    fn merge(&mut self, _: Self) {
+        count();
+    }
+
+    fn scale(&mut self, _: f64) {
+        count();
+    }
+
+    fn all_finite(&self) -> bool {
+        true
+    }
+
+    fn measure(&self, _: &mut Size) {}
+}
+
+type Item = (f64, Counted);
+
+#[grad]
+fn items(x: &[f64]) -> Vec<(f64, Counted)> {
+    x.iter().map(|&it| (it, Counted)).collect()
+}
+
+#[grad]
+fn shrinking(x: &[f64]) -> f64 {
+    let all: Vec<(f64, Counted)> = items(x);
+    let (mut rest, mut state) = (&all[..], 0.0_f64);
+    while let Some((first, tail)) = rest.split_first() {
+        state = (state + first.0).sin();
+        rest = tail;
+    }
+    state
+}
+
+#[grad]
+fn chosen(x: &[f64]) -> f64 {
+    let (even, odd): (Vec<Item>, Vec<Item>) = (items(x), items(x));
+    let mut state = 0.0_f64;
+    for i in 0..x.len() {
+        let source: &[Item] = if i % 2 == 0 { &even } else { &odd };
+        state = (state + source[i].0).sin();
+    }
+    state
+}
+
+#[derive(Differentiable)]
+struct View<'a> {
+    values: &'a [Item],
+}
+
+#[grad]
+fn viewed(x: &[f64]) -> f64 {
+    let all: Vec<Item> = items(x);
+    let mut state = 0.0_f64;
+    for i in 0..x.len() {
+        let view = View { values: &all };
+        state = (state + view.values[i].0).sin();
+    }
+    state
+}
+
+#[grad]
+fn halves(all: &[Item]) -> f64 {
+    if let [only] = all {
+        return only.0;
+    }
+    let (left, right) = all.split_at(all.len() / 2);
+    (halves(left) * halves(right)).cos()
+}
+
+#[grad]
+fn recursive(x: &[f64]) -> f64 {
+    halves(&items(x))
+}
+
+#[grad]
+fn queued(x: &[f64]) -> f64 {
+    let mut queue: VecDeque<Item> = items(x).into_iter().collect();
+    while queue.len() > 2 {
+        let (a, b) = (queue.pop_front().unwrap(), queue.pop_front().unwrap());
+        let c = queue.pop_back().unwrap();
+        queue.push_front(((a.0 + c.0).sin(), Counted));
+        queue.push_back(((b.0 * queue[0].0).cos(), Counted));
+    }
+    queue[0].0 * queue[1].0
+}
+
+macro_rules! grow_in_proportion {
+    ($($name:ident)*) => {$(
+        #[test]
+        fn $name() {
+            use super::$name as f;
+            let operations = |len: usize| {
+                let (x, before) = (vec![0.7; len], super::OPERATIONS.get());
+                let (_, between) = (f::grad(&x), super::OPERATIONS.get());
+                f::jvp(&x, &x);
+                [between - before, super::OPERATIONS.get() - between]
+            };
+            for (short, long) in operations(200).into_iter().zip(operations(2000)) {
+                assert!(short > 0 && long < 20 * short, "{short} and then {long}");
+            }
+            for x in crate::points() {
+                crate::support::entry_points!(f).check(&x, &crate::support::differences(f, &x), 1e-7);
+            }
+        }
+    )*};
+}
+
+mod check {
+    grow_in_proportion!(shrinking chosen viewed recursive queued);
+}
