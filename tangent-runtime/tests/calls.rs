@@ -77,7 +77,7 @@ fn a_method_of_a_varying_type_takes_its_rule() {
     let borrowed = &mut v;
     let (_, pullback) = rt::method!(&mut *borrowed, reverse, reverse_sweep, [false]);
     pullback(None, rt::lend(&mut d_v), rt::Inert);
-    assert_eq!((v, d_v.0), (vec![2.0, 1.0], vec![0.0, 1.0]));
+    assert_eq!((v, d_v.into_vec()), (vec![2.0, 1.0], vec![0.0, 1.0]));
 }
 
 #[test]

@@ -83,8 +83,8 @@ fn chosen(x: &[f64]) -> f64 {
 }
 
 #[derive(Differentiable)]
-struct View<'a> {
-    values: &'a [Item],
+struct View<'a, T> {
+    values: &'a [T],
 }
 
 #[grad]

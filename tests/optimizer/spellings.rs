@@ -190,5 +190,5 @@ mod closures_and_items {
         integrate(|_, y| y.iter().map(|v| SIZES * v * v).collect(), &x[..3]).iter().product()
     }
 
-    check!("sweep" applies: with_a_namesake; stays_out: with_a_closure;);
+    check!("::sweep" applies: with_a_namesake; stays_out: with_a_closure;);
 }

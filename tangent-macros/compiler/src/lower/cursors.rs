@@ -48,7 +48,7 @@ impl Lower<'_> {
         }
         let is_plain =
             sequence.path.iter().all(|it| matches!(it, Step::Field(_) | Step::Index(_) | Step::Deref));
-        (is_held && is_plain && self.vars.type_of(&sequence).is_seq()).then_some((sequence, start))
+        (is_held && is_plain).then_some((sequence, start))
     }
 
     /// Declares `var` as a cursor, if it may be one.

@@ -154,7 +154,14 @@ impl Inference<'_> {
                     (owner, _) => self.associated(owner, &name),
                 }
             }
-            Some((Definition::Foreign(names), ..)) if names[0] == "std" => Callable::Other,
+            Some((Definition::Foreign(names), ..)) if names[0] == "std" => {
+                if names[1..] == ["array", "from_fn"] {
+                    let span = proc_macro2::Span::mixed_site().located_at(name.span());
+                    let arguments = path.segments.last().map(|it| &it.arguments);
+                    *path = syn::parse_quote_spanned!(span=> ::core::array::from_fn #arguments);
+                }
+                Callable::Other
+            }
             _ => Callable::Unknown,
         }
     }
