@@ -31,9 +31,9 @@ pub fn each<S: Real>(len: usize, scalar: impl Fn(usize) -> Dual<S>) -> Scalars<D
     (0..len).map(scalar).collect()
 }
 
-#[inline]
+#[inline(always)]
 pub fn cross<S: Real>(a: &[Dual<S>], b: &[Dual<S>]) -> [Dual<S>; 3] {
-    [(1, 2), (2, 0), (0, 1)].map(|(i, j)| a[i] * b[j] - a[j] * b[i])
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
 #[inline]
@@ -72,7 +72,7 @@ pub fn plane_rotation<S: Real>(angle: Dual<S>) -> [Dual<S>; 4] {
     [angle.cos(), angle.sin(), -angle.sin(), angle.cos()]
 }
 
-#[inline]
+#[inline(always)]
 pub fn complex_product<S: Real>(a: &[Dual<S>], b: &[Dual<S>]) -> [Dual<S>; 2] {
     [a[0] * b[0] - a[1] * b[1], a[0] * b[1] + a[1] * b[0]]
 }
@@ -87,22 +87,29 @@ pub fn quaternion<S: Real>(imaginary: impl Fn(usize) -> Dual<S>, real: Dual<S>) 
     [imaginary(0), imaginary(1), imaginary(2), real]
 }
 
+#[inline(always)]
 pub fn conjugate<S: Real>(q: &[Dual<S>]) -> [Dual<S>; 4] {
-    quaternion(|i| -q[i], q[3])
+    [-q[0], -q[1], -q[2], q[3]]
 }
 
-#[inline]
+#[inline(always)]
 pub fn compose<S: Real>(p: &[Dual<S>], q: &[Dual<S>]) -> [Dual<S>; 4] {
     let across = cross(p, q);
-    quaternion(|i| p[3] * q[i] + q[3] * p[i] + across[i], p[3] * q[3] - dot(&p[..3], q))
+    let along = p[0] * q[0] + p[1] * q[1] + p[2] * q[2];
+    quaternion(
+        #[inline(always)]
+        |i| p[3] * q[i] + q[3] * p[i] + across[i],
+        p[3] * q[3] - along,
+    )
 }
 
 /// It takes the quaternion's length for 1.
-#[inline]
+#[inline(always)]
 pub fn rotate<S: Real>(q: &[Dual<S>], v: &[Dual<S>]) -> [Dual<S>; 3] {
-    let t = cross(q, v).map(|part| part + part);
-    let across = cross(q, &t);
-    [0, 1, 2].map(|i| t[i] * q[3] + across[i] + v[i])
+    let [x, y, z] = cross(q, v);
+    let t = [x + x, y + y, z + z];
+    let [x, y, z] = cross(q, &t);
+    [t[0] * q[3] + x + v[0], t[1] * q[3] + y + v[1], t[2] * q[3] + z + v[2]]
 }
 
 /// `q v q*`, which scales with the quaternion's squared length.

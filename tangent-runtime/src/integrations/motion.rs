@@ -58,6 +58,15 @@ pub trait Kind: 'static {
     const IS_SCALED: bool = false;
     /// It is moved, and moves nothing: a point, or with no `SHIFT` the columns of a matrix.
     const IS_MOVED: bool = false;
+    /// How many there are.
+    const LEN: usize = Self::SHIFT
+        + Self::IS_SCALED as usize
+        + match Self::TURN {
+            None => 0,
+            Some(Turn::Complex) => 2,
+            Some(Turn::Quaternion) => 4,
+            Some(Turn::Matrix(n)) => n * n,
+        };
 }
 
 macro_rules! kinds {
@@ -84,82 +93,152 @@ kinds! {
     }
 }
 
-struct Motion<S> {
-    turn: Option<(Turn, Scalars<Dual<S>>)>,
-    shift: Scalars<Dual<S>>,
+/// It borrows its scalars, so that a formula of fixed sizes keeps them in registers.
+struct Motion<'a, S> {
+    turn: Option<(Turn, &'a [Dual<S>])>,
+    shift: &'a [Dual<S>],
     scale: Option<Dual<S>>,
 }
 
-impl<S: Real> Motion<S> {
+impl<'a, S: Real> Motion<'a, S> {
     #[inline(always)]
-    fn read<K: Kind>(scalars: &[Dual<S>], is_inverted: bool) -> Self {
+    fn read<K: Kind>(scalars: &'a [Dual<S>]) -> Self {
         let (turn, rest) = scalars.split_at(scalars.len() - K::SHIFT - usize::from(K::IS_SCALED));
-        let turn = K::TURN.map(|kind| match kind {
-            _ if !is_inverted => (kind, Scalars::from_slice(turn)),
-            Turn::Complex => (kind, Scalars::from_slice(&[turn[0], -turn[1]])),
-            Turn::Quaternion => (kind, Scalars::from_slice(&conjugate(turn))),
-            Turn::Matrix(n) => (kind, each(n * n, |k| turn[k / n + k % n * n])),
-        });
-        let scale = K::IS_SCALED.then(|| if is_inverted { rest[K::SHIFT].recip() } else { rest[K::SHIFT] });
-        let mut motion = Motion { turn, shift: Scalars::from_slice(&rest[..K::SHIFT]), scale };
-        if is_inverted && K::SHIFT > 0 {
-            motion.shift = motion.linear(&motion.shift).into_iter().map(|part| -part).collect();
-        }
-        motion
+        let scale = if K::IS_SCALED { Some(rest[K::SHIFT]) } else { None };
+        Motion { turn: K::TURN.map(|kind| (kind, turn)), shift: &rest[..K::SHIFT], scale }
     }
 
+    /// Writes the scalars of the inverse of a motion.
     #[inline(always)]
-    fn linear(&self, v: &[Dual<S>]) -> Scalars<Dual<S>> {
-        let turned = match &self.turn {
-            None => Scalars::from_slice(v),
-            Some((Turn::Complex, z)) => Scalars::from_slice(&complex_product(z, v)),
-            Some((Turn::Quaternion, q)) => Scalars::from_slice(&rotate(q, v)),
-            Some((Turn::Matrix(n), m)) => v.chunks(*n).flat_map(|column| apply(m, *n, column)).collect(),
-        };
-        self.scale.map_or_else(|| turned.clone(), |scale| scaled(&turned, scale))
+    fn invert<K: Kind>(scalars: &[Dual<S>], inverse: &mut [Dual<S>]) {
+        let motion = Motion::read::<K>(scalars);
+        let (turn, rest) = inverse.split_at_mut(K::LEN - K::SHIFT - usize::from(K::IS_SCALED));
+        match motion.turn {
+            None => {}
+            Some((Turn::Complex, z)) => (turn[0], turn[1]) = (z[0], -z[1]),
+            Some((Turn::Quaternion, q)) => turn.copy_from_slice(&conjugate(q)),
+            Some((Turn::Matrix(n), m)) => (0..n * n).for_each(|k| turn[k] = m[k / n + k % n * n]),
+        }
+        let scale = motion.scale.map(Dual::recip);
+        if let Some(scale) = scale {
+            rest[K::SHIFT] = scale;
+        }
+        if K::SHIFT > 0 {
+            let undone = Motion { turn: K::TURN.map(|kind| (kind, &*turn)), shift: &[], scale };
+            undone.linear(
+                motion.shift,
+                #[inline(always)]
+                |i, part| rest[i] = -part,
+            );
+        }
+    }
+
+    /// Visits the scalars of a vector, or of the columns of a matrix, once they are turned and scaled.
+    #[inline(always)]
+    fn linear(&self, v: &[Dual<S>], mut visit: impl FnMut(usize, Dual<S>)) {
+        macro_rules! visit_all {
+            ($parts:expr) => {
+                for (i, part) in $parts.into_iter().enumerate() {
+                    visit(i, if let Some(scale) = self.scale { part * scale } else { part });
+                }
+            };
+        }
+        match self.turn {
+            None => visit_all!(v.iter().copied()),
+            Some((Turn::Complex, z)) => visit_all!(complex_product(z, v)),
+            Some((Turn::Quaternion, q)) => visit_all!(rotate(q, v)),
+            Some((Turn::Matrix(n), m)) => visit_all!(v.chunks(n).flat_map(|column| apply(m, n, column))),
+        }
     }
 }
 
 /// A product of two kinds is of the compact one.
 #[inline(always)]
 fn turned<S: Real>(
-    (first, a): &(Turn, Scalars<Dual<S>>),
-    (second, b): &(Turn, Scalars<Dual<S>>),
-) -> Scalars<Dual<S>> {
+    (first, a): (Turn, &[Dual<S>]),
+    (second, b): (Turn, &[Dual<S>]),
+    out: &mut Results<'_, Dual<S>>,
+) {
     match (first, second) {
-        (Turn::Matrix(n), Turn::Matrix(_)) => b.chunks(*n).flat_map(|column| apply(a, *n, column)).collect(),
-        (Turn::Complex, _) | (_, Turn::Complex) => Scalars::from_slice(&complex_product(a, b)),
-        (Turn::Quaternion, Turn::Quaternion) => Scalars::from_slice(&compose(a, b)),
-        (Turn::Quaternion, _) => Scalars::from_slice(&compose(a, &matrix_to_quaternion(b))),
-        _ => Scalars::from_slice(&compose(&matrix_to_quaternion(a), b)),
+        (Turn::Matrix(n), Turn::Matrix(_)) => b.chunks(n).for_each(|column| apply(a, n, column).write(out)),
+        (Turn::Complex, _) | (_, Turn::Complex) => complex_product(a, b).write(out),
+        (Turn::Quaternion, Turn::Quaternion) => compose(a, b).write(out),
+        (Turn::Quaternion, _) => compose(a, &matrix_to_quaternion(b)).write(out),
+        _ => compose(&matrix_to_quaternion(a), b).write(out),
     }
 }
 
 /// The first operand times the second, either of which may be inverted first.
 pub struct Composed<A, B, const INVERTS_LEFT: bool, const INVERTS_RIGHT: bool>(pub PhantomData<(A, B)>);
 
+/// The most scalars that a motion of space has, unless its rotation is a matrix.
+const COMPACT: usize = 8;
+
+/// Makes `$scalars` those of the inverse, if that is wanted.
+macro_rules! inverted {
+    ($K:ty, $is_wanted:expr, $scalars:ident) => {
+        let (mut short, mut long);
+        let $scalars: &[Dual<S>] = if !$is_wanted {
+            $scalars
+        } else if <$K>::LEN <= COMPACT {
+            short = [Dual::unreached(); COMPACT];
+            Motion::invert::<$K>($scalars, &mut short);
+            &short[..<$K>::LEN]
+        } else {
+            long = Scalars::from_elem(Dual::unreached(), <$K>::LEN);
+            Motion::invert::<$K>($scalars, &mut long);
+            &long
+        };
+    };
+}
+
 impl<A: Kind, B: Kind, const INVERTS_LEFT: bool, const INVERTS_RIGHT: bool> Formula
     for Composed<A, B, INVERTS_LEFT, INVERTS_RIGHT>
 {
     const NAME: &'static str = "mul";
+    const SIZES: Option<[usize; 2]> = match (A::TURN, B::TURN, B::IS_MOVED && B::SHIFT == 0) {
+        (Some(Turn::Matrix(_)), ..) | (_, Some(Turn::Matrix(_)), _) => None,
+        _ if A::LEN > COMPACT || B::LEN > COMPACT => None,
+        (Some(Turn::Complex), _, true) => Some([A::LEN, 2]),
+        (_, _, true) => Some([A::LEN, 3]),
+        _ => Some([A::LEN, B::LEN]),
+    };
 
-    #[inline]
+    #[inline(always)]
     fn evaluate<S: Real>(&self, [a, b, ..]: [&[Dual<S>]; 6], out: &mut Results<'_, Dual<S>>) {
-        let left = Motion::read::<A>(a, INVERTS_LEFT);
+        inverted!(A, INVERTS_LEFT, a);
+        let left = Motion::read::<A>(a);
         if B::IS_MOVED && B::SHIFT == 0 {
-            return left.linear(b).write(out);
+            return left.linear(
+                b,
+                #[inline(always)]
+                |_, part| part.write(out),
+            );
         }
-        let right = Motion::read::<B>(b, INVERTS_RIGHT);
-        match (&left.turn, &right.turn) {
+        inverted!(B, INVERTS_RIGHT, b);
+        let right = Motion::read::<B>(b);
+        match (left.turn, right.turn) {
             _ if B::IS_MOVED => {}
-            (Some(first), Some(second)) => turned(first, second).write(out),
-            (only, other) => only.iter().chain(other).for_each(|(_, turn)| turn[..].write(out)),
+            (Some(first), Some(second)) => turned(first, second, out),
+            (Some((_, only)), None) | (None, Some((_, only))) => only.write(out),
+            (None, None) => {}
         }
-        let moved = if B::SHIFT > 0 { left.linear(&right.shift) } else { Scalars::new() };
-        let parts = |i: usize| moved.get(i).into_iter().chain(left.shift.get(i)).copied().sum();
-        each(A::SHIFT.max(B::SHIFT), parts).write(out);
-        if !B::IS_MOVED && (A::IS_SCALED || B::IS_SCALED) {
-            left.scale.into_iter().chain(right.scale).product::<Dual<S>>().write(out);
+        match B::SHIFT {
+            0 => left.shift.write(out),
+            _ => left.linear(
+                right.shift,
+                #[inline(always)]
+                |i, part| match left.shift.get(i) {
+                    Some(&shift) => (part + shift).write(out),
+                    None => part.write(out),
+                },
+            ),
+        }
+        match (left.scale, right.scale) {
+            _ if B::IS_MOVED => {}
+            (Some(first), Some(second)) => (first * second).write(out),
+            (Some(only), None) | (None, Some(only)) => only.write(out),
+            (None, None) => {}
         }
     }
 }
@@ -171,13 +250,15 @@ impl<K: Kind> Formula for AsMatrix<K> {
     const NAME: &'static str = "to_homogeneous";
 
     fn evaluate<S: Real>(&self, [a, ..]: [&[Dual<S>]; 6], out: &mut Results<'_, Dual<S>>) {
-        let (motion, n) = (Motion::read::<K>(a, false), K::SHIFT);
-        let column = |j: usize| match &motion.turn {
-            Some((Turn::Quaternion, q)) => {
-                scaled(&sandwich(q, &axis(j)), motion.scale.unwrap_or(Dual::of(1.0)))
+        let (motion, n, mut linear) = (Motion::read::<K>(a), K::SHIFT, Scalars::new());
+        for j in 0..n {
+            match motion.turn {
+                Some((Turn::Quaternion, q)) => {
+                    linear.extend(scaled(&sandwich(q, &axis(j)), motion.scale.unwrap_or(Dual::of(1.0))));
+                }
+                _ => motion.linear(&each(n, |i| Dual::of(f64::from(i == j))), |_, part| linear.push(part)),
             }
-            _ => motion.linear(&each(n, |i| Dual::of(f64::from(i == j)))),
-        };
-        homogeneous(&(0..n).flat_map(column).collect::<Scalars<_>>(), n, &motion.shift).write(out);
+        }
+        homogeneous(&linear, n, motion.shift).write(out);
     }
 }

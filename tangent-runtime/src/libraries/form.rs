@@ -228,7 +228,7 @@ form! {
         if !lent.is_empty() {
             let mut scalars = list.flatten(Seq(lent.iter_mut().map(crate::adjoint::take).collect()));
             edit(&mut scalars);
-            lent.iter_mut().zip(list.assemble(scalars).0).for_each(|(place, part)| *place = part);
+            lent.iter_mut().zip(list.assemble(scalars).into_vec()).for_each(|(place, part)| *place = part);
         }
     },
     fn read<Access>(&self, slot: Slot<'_, [F::Adjoint], Access>, read: impl FnOnce(&[T])) {

@@ -9,6 +9,9 @@ use smallvec::SmallVec;
 pub trait Formula: 'static {
     /// What a panic calls it.
     const NAME: &'static str;
+    /// The usual numbers of scalars in a formula of two operands, each at most 8. For those, the first derivatives become
+    /// straight-line code without their known zeros, if `evaluate` is inlined.
+    const SIZES: Option<[usize; 2]> = None;
 
     /// Writes the result's scalars to `out`, from those of each operand.
     fn evaluate<S: Real>(&self, x: [&[Dual<S>]; 6], out: &mut Results<'_, Dual<S>>);
@@ -55,7 +58,7 @@ macro_rules! outputs {
 }
 
 outputs! {
-    [A: Outputs<N>, const LEN: usize] [A; LEN], |all, out| all.into_iter().for_each(|it| it.write(out));
+    [A: Outputs<N>, const LEN: usize] [A; LEN], |all, out| for it in all { it.write(out) };
     [A: Outputs<N>] Vec<A>, |all, out| all.into_iter().for_each(|it| it.write(out));
     [A: Outputs<N>] Scalars<A>, |all, out| all.into_iter().for_each(|it| it.write(out));
     [A: Outputs<N> + Copy] &[A], |all, out| all.iter().for_each(|it| it.write(out));
@@ -66,46 +69,117 @@ outputs! {
 /// The map of a [`Formula`].
 pub struct Traced<F>(pub F);
 
+/// The most scalars in an operand or the result of a formula that becomes straight-line code.
+const SHORT: usize = 8;
+
+/// Visits the derivatives of those outputs that depend on the direction.
+#[inline(always)]
+fn each_reached<S: Real>(y: &[Dual<S>], mut visit: impl FnMut(usize, S)) {
+    for (k, y) in y.iter().enumerate() {
+        if y.slope.is_reached() {
+            visit(k, y.slope);
+        }
+    }
+}
+
 impl<F: Formula> Traced<F> {
-    /// The formula's result, where the scalars of one operand have these slopes.
-    #[inline]
+    #[inline(always)]
+    fn evaluate<S: Real>(&self, x: [&[Dual<S>]; 6], places: &mut [Dual<S>], len: usize) {
+        let mut out = Results { places, count: 0 };
+        self.0.evaluate(x, &mut out);
+        let (name, count) = (F::NAME, out.count);
+        assert!(count == len, "the formula of `{name}` gives {count} scalars, but its result has {len}");
+    }
+
+    /// Runs the formula so many times. In each run, `slope` gives those of one operand's scalars, and `visit` gets the result.
+    #[inline(never)]
     fn run<S: Real>(
         &self,
-        at: At<S>,
-        operand: usize,
-        slope: impl Fn(usize) -> S,
-        len: usize,
-    ) -> Scalars<Dual<S>> {
+        (at, operand, runs, len): (&At<S>, usize, usize, usize),
+        slope: &dyn Fn(usize, usize) -> S,
+        visit: &mut dyn FnMut(usize, &[Dual<S>]),
+    ) {
         let mut all = SmallVec::<[Dual<S>; 32]>::new();
-        for (n, scalars) in at.x.iter().enumerate() {
-            let slope = |i| if n == operand { slope(i) } else { S::unreached() };
-            all.extend(scalars.iter().enumerate().map(|(i, &value)| Dual { value, slope: slope(i) }));
+        at.x.iter().copied().flatten().for_each(|&value| all.push(Dual::constant(value)));
+        let inputs = all.len();
+        (0..len).for_each(|_| all.push(Dual::unreached()));
+        let (all, y) = all.split_at_mut(inputs);
+        let start: usize = at.x[..operand].iter().map(|scalars| scalars.len()).sum();
+        for run in 0..runs {
+            let own = &mut all[start..start + at.x[operand].len()];
+            own.iter_mut().enumerate().for_each(|(i, scalar)| scalar.slope = slope(run, i));
+            let (mut rest, mut x) = (&all[..], [&all[..0]; 6]);
+            for (duals, scalars) in x.iter_mut().zip(at.x) {
+                (*duals, rest) = rest.split_at(scalars.len());
+            }
+            self.evaluate(x, y, len);
+            visit(run, y);
         }
-        let (mut rest, mut y) = (&all[..], Scalars::from_elem(Dual::unreached(), len));
-        let x = at.x.map(|scalars| rest.split_off(..scalars.len()).unwrap_or_default());
-        let mut out = Results { places: &mut y, count: 0 };
-        self.0.evaluate(x, &mut out);
-        assert!(
-            out.count == len,
-            "the formula of `{}` gives {} scalars, but its result has {len}",
-            F::NAME,
-            out.count
-        );
+    }
+
+    /// Visits the derivatives by each scalar of one operand, of those outputs that depend on it.
+    #[inline]
+    fn entries<S: Real>(
+        &self,
+        at: &At<S>,
+        operand: usize,
+        [inputs, len]: [usize; 2],
+        mut visit: impl FnMut(usize, usize, S),
+    ) {
+        let slope = |input, i| if i == input { S::of(1.0) } else { S::unreached() };
+        self.run((at, operand, inputs, len), &slope, &mut |input, y| {
+            each_reached(y, |k, slope| visit(k, input, slope))
+        });
+    }
+
+    /// Higher orders and debug builds would only take longer to compile.
+    const fn may_be_short<S: Real>() -> bool {
+        F::SIZES.is_some() && S::DEPTH == 0 && !cfg!(debug_assertions)
+    }
+
+    #[inline(always)]
+    fn is_short<S: Real>(at: &At<S>, len: usize) -> bool {
+        F::SIZES == Some([at.x[0].len(), at.x[1].len()]) && len <= SHORT
+    }
+
+    /// One run of a formula with [`Formula::SIZES`]. LLVM drops the terms whose slopes it sees to be unreached.
+    #[inline(always)]
+    fn short_run<S: Real, const OPERAND: usize>(
+        &self,
+        at: &At<S>,
+        len: usize,
+        slope: impl Fn(usize) -> S,
+    ) -> [Dual<S>; SHORT] {
+        let sizes = F::SIZES.unwrap_or_default();
+        let [mut a, mut b, mut y] = [[Dual::unreached(); SHORT]; 3];
+        for (n, duals) in [&mut a, &mut b].into_iter().enumerate() {
+            for (i, &value) in at.x[n][..sizes[n]].iter().enumerate() {
+                duals[i] = Dual::new(value, if n == OPERAND { slope(i) } else { S::unreached() });
+            }
+        }
+        self.evaluate([&a[..sizes[0]], &b[..sizes[1]], &[], &[], &[], &[]], &mut y, len);
         y
     }
 
-    /// Visits the derivatives by one scalar, of those outputs that depend on it.
-    #[inline]
-    fn column<S: Real>(
-        &self,
-        at: At<S>,
-        operand: usize,
-        input: usize,
-        len: usize,
-        mut visit: impl FnMut(usize, S),
-    ) {
-        let y = self.run(at, operand, |i| if i == input { S::of(1.0) } else { S::unreached() }, len);
-        y.iter().enumerate().filter(|(_, y)| y.slope.is_reached()).for_each(|(k, y)| visit(k, y.slope));
+    #[inline(never)]
+    fn short_push<S: Real, const OPERAND: usize>(&self, at: &At<S>, direction: &[S], tangent: &mut [S]) {
+        let y = self.short_run::<S, OPERAND>(at, tangent.len(), |i| direction[i]);
+        tangent.iter_mut().zip(y).for_each(|(tangent, y)| *tangent += y.slope);
+    }
+
+    #[inline(never)]
+    fn short_pull<S: Real, const OPERAND: usize>(&self, at: &At<S>, seed: &[S], adjoint: &mut [S]) {
+        macro_rules! columns {
+            ($($input:literal)*) => {$(
+                if const { matches!(F::SIZES, Some(sizes) if $input < sizes[OPERAND]) } {
+                    let slope = |i| if i == $input { S::of(1.0) } else { S::unreached() };
+                    let (y, mut sum) = (self.short_run::<S, OPERAND>(at, seed.len(), slope), adjoint[$input]);
+                    each_reached(&y, |k, slope| sum += seed[k].times(slope, Sweep::Reverse));
+                    adjoint[$input] = sum;
+                }
+            )*};
+        }
+        columns!(0 1 2 3 4 5 6 7);
     }
 }
 
@@ -116,25 +190,37 @@ impl<F: Formula> Map for Traced<F> {
 
     #[inline]
     fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
-        if direction.iter().all(|part| part.is_bounded()) {
-            let y = self.run(at, operand, |i| direction[i], tangent.len());
-            return tangent.iter_mut().zip(y).for_each(|(tangent, y)| *tangent += y.slope);
+        let len = tangent.len();
+        if !direction.iter().all(|part| part.is_bounded()) {
+            // In a dual a zero slope wins over an infinite direction, which must give NaN.
+            let visit =
+                |k: usize, input: usize, slope| tangent[k] += direction[input].times(slope, Sweep::Forward);
+            return self.entries(&at, operand, [direction.len(), len], visit);
         }
-        // In a dual a zero slope wins over an infinite direction, which must give NaN.
-        for (input, part) in direction.iter().enumerate() {
-            self.column(at, operand, input, tangent.len(), |k, slope| {
-                tangent[k] += part.times(slope, Sweep::Forward)
-            });
+        if const { Self::may_be_short::<S>() } {
+            match operand {
+                0 if Self::is_short(&at, len) => return self.short_push::<S, 0>(&at, direction, tangent),
+                1 if Self::is_short(&at, len) => return self.short_push::<S, 1>(&at, direction, tangent),
+                _ => {}
+            }
         }
+        self.run((&at, operand, 1, len), &|_, i| direction[i], &mut |_, y| {
+            tangent.iter_mut().zip(y).for_each(|(tangent, y)| *tangent += y.slope);
+        });
     }
 
     #[inline]
     fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
-        for (input, adjoint) in adjoint.iter_mut().enumerate() {
-            self.column(at, operand, input, seed.len(), |k, slope| {
-                *adjoint += seed[k].times(slope, Sweep::Reverse)
-            });
+        if const { Self::may_be_short::<S>() } {
+            match operand {
+                0 if Self::is_short(&at, seed.len()) => return self.short_pull::<S, 0>(&at, seed, adjoint),
+                1 if Self::is_short(&at, seed.len()) => return self.short_pull::<S, 1>(&at, seed, adjoint),
+                _ => {}
+            }
         }
+        self.entries(&at, operand, [adjoint.len(), seed.len()], |k, input, slope| {
+            adjoint[input] += seed[k].times(slope, Sweep::Reverse);
+        });
     }
 }
 

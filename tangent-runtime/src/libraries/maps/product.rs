@@ -7,6 +7,9 @@ use crate::libraries::{Reads, Real, Skips};
 use alloc::{vec, vec::Vec};
 use core::marker::PhantomData;
 
+/// The most terms in a product whose loops are too short to be put in order.
+const MAX_SMALL: usize = 256;
+
 /// Adds `sign * a * b` to `c`, where `a` holds derivatives and `b` slopes. Each term is as in [`Real::times`].
 #[inline]
 pub fn multiply<K: Kernel, S: Real>(
@@ -19,6 +22,9 @@ pub fn multiply<K: Kernel, S: Real>(
     let ((rows, inner), columns) = (a.1.shape, b.1.shape.1);
     if rows.min(inner).min(columns) >= LARGE && multiply_large::<K, S>(sweep, sign, a, b, (&mut *c.0, c.1)) {
         return;
+    }
+    if const { S::DEPTH == 0 } && rows * inner * columns <= MAX_SMALL && inner <= SHORT_SUM {
+        return multiply_small(sweep, sign, a, b, c);
     }
     if inner > 2 * SHORT_SUM && !c.0.is_empty() {
         return multiply_in_stretches(sweep, sign, a, b, c);
@@ -36,6 +42,52 @@ pub fn premultiply<K: Kernel, S: Real>(
     c: (&mut [S], Layout),
 ) {
     multiply::<K, S>(sweep, sign, (b.0, b.1.transposed()), (a.0, a.1.transposed()), (c.0, c.1.transposed()));
+}
+
+/// Four rows at a time, in plain arithmetic. Only an entry that comes out zero or not finite needs the rules for its terms.
+#[inline]
+fn multiply_small<S: Real>(
+    sweep: Sweep,
+    sign: f64,
+    a: (&[S], Layout),
+    b: (&[S], Layout),
+    c: (&mut [S], Layout),
+) {
+    #[inline(always)]
+    fn strip<S: Real, const ROWS: usize>(
+        (sweep, sign, first): (Sweep, S, usize),
+        (a, Layout { shape: (_, inner), strides: sa }): (&[S], Layout),
+        (b, Layout { shape: (_, columns), strides: sb }): (&[S], Layout),
+        (c, Layout { strides: sc, .. }): (&mut [S], Layout),
+    ) {
+        for j in 0..columns {
+            let mut sums = [S::unreached(); ROWS];
+            for k in 0..inner {
+                let (slope, column) = (b[k * sb.0 + j * sb.1] * sign, &a[first * sa.0 + k * sa.1..]);
+                for i in (0..ROWS).rev() {
+                    sums[i] += column[i * sa.0] * slope;
+                }
+            }
+            for (i, mut sum) in (first..).zip(sums) {
+                if sum.vanishes() || !sum.is_bounded() {
+                    let term = |k: usize| a[i * sa.0 + k * sa.1].times(b[k * sb.0 + j * sb.1] * sign, sweep);
+                    sum = (0..inner).fold(S::unreached(), |sum, k| sum + term(k));
+                }
+                c[i * sc.0 + j * sc.1] += sum;
+            }
+        }
+    }
+
+    let (rows, sign) = (a.1.shape.0, S::of(if sign < 0.0 { -1.0 } else { 1.0 }));
+    for first in (0..rows).step_by(4) {
+        let (at, c) = ((sweep, sign, first), (&mut *c.0, c.1));
+        match rows - first {
+            1 => strip::<S, 1>(at, a, b, c),
+            2 => strip::<S, 2>(at, a, b, c),
+            3 => strip::<S, 3>(at, a, b, c),
+            _ => strip::<S, 4>(at, a, b, c),
+        }
+    }
 }
 
 /// Runs the kernel if it can, and then restores the signs of zeros, by which a backward sweep knows what is reached.
@@ -96,7 +148,7 @@ fn multiply_by_loops<S: Real>(
     let (sa, sb, sc) = (a.1.strides, b.1.strides, c.1.strides);
     let mut loops = [(columns, [0, sb.1, sc.1]), (inner, [sa.1, sb.0, 0]), (rows, [sa.0, 0, sc.0])];
     let term = |a: S, b: S| a.times(if sign < 0.0 { -b } else { b }, sweep);
-    let is_long = rows * inner * columns > 256;
+    let is_long = rows * inner * columns > MAX_SMALL;
     if is_long {
         // The innermost loop should be long and take short steps.
         loops.sort_by_key(|&(len, steps)| (len > 1, usize::MAX - steps.iter().sum::<usize>()));
