@@ -36,8 +36,13 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-/// The most bytes that `run` holds at once on this thread.
-pub fn peak<T>(run: impl FnOnce() -> T) -> f64 {
+/// The most bytes that `run` holds at once. It gets a thread of its own, which has kept no memory from earlier calls.
+pub fn peak<T>(run: impl FnOnce() -> T + Send) -> f64 {
+    std::thread::scope(|scope| scope.spawn(|| added(run)).join().unwrap())
+}
+
+/// The most bytes that `run` holds at once, beyond those that this thread has already.
+pub fn added<T>(run: impl FnOnce() -> T) -> f64 {
     HEAP.set((0, 0));
     std::hint::black_box(run());
     HEAP.get().1 as f64

@@ -111,7 +111,7 @@ unsafe fn recycle_parts<T>(first: *mut T, len: usize, capacity: usize) {
             && is_pooled(layout(capacity))
             && free::keep(block, layout(small::<T>())))
         {
-            release(block, layout(capacity), capacity);
+            release(block, layout(capacity));
         }
     }
 }
@@ -120,12 +120,10 @@ unsafe fn recycle_parts<T>(first: *mut T, len: usize, capacity: usize) {
 ///
 /// The caller gives up a block of the global allocator that has this layout.
 #[inline(never)]
-unsafe fn release(block: NonNull<u8>, layout: Layout, capacity: usize) {
-    // Nothing would ask for another capacity.
-    let is_wanted = is_pooled(layout) && capacity >> capacity.trailing_zeros() <= 3;
+unsafe fn release(block: NonNull<u8>, layout: Layout) {
     // SAFETY: both take the block over from the caller, and only one of them succeeds.
     unsafe {
-        if !(is_wanted && free::keep(block, layout)) {
+        if !(is_pooled(layout) && free::keep(block, layout)) {
             alloc::alloc::dealloc(block.as_ptr(), layout);
         }
     }
@@ -172,7 +170,7 @@ impl<T: ?Sized> Drop for PooledBox<T> {
             let value = Box::into_raw(ManuallyDrop::take(&mut self.0));
             value.drop_in_place();
             if layout.size() > 0 {
-                release(NonNull::new_unchecked(value.cast()), layout, 1);
+                release(NonNull::new_unchecked(value.cast()), layout);
             }
         }
     }
@@ -191,6 +189,8 @@ mod free {
     struct List {
         layout: Cell<Layout>,
         first: Cell<Link>,
+        /// How many blocks were asked for and have not come back. Without this bound, those from elsewhere would pile up.
+        owed: Cell<usize>,
     }
 
     struct Pool {
@@ -200,7 +200,7 @@ mod free {
 
     std::thread_local! {
         static POOL: Pool = const {
-            let lists = [const { List { layout: Cell::new(Layout::new::<()>()), first: Cell::new(None) } }; LISTS];
+            let lists = [const { List { layout: Cell::new(Layout::new::<()>()), first: Cell::new(None), owed: Cell::new(0) } }; LISTS];
             Pool { lists, bytes: Cell::new(0) }
         };
     }
@@ -245,18 +245,18 @@ mod free {
             }
         }
 
-        /// A list for a layout that has none, or any if the pool is full. Sizes that are out of use then go.
+        /// A list for a layout that has none. If its neighbours are all in use, the sizes that are out of use must go.
         #[cold]
-        fn make_room(&self, layout: Layout) -> Option<&List> {
-            let vacant = || {
-                let own = self.list(layout);
-                let unused = || self.near(layout).find(|list| list.layout.get().size() == 0);
-                own.or_else(unused).or_else(|| self.near(layout).find(|list| list.first.get().is_none()))
-            };
-            if self.bytes.get() + layout.size() > MAX_KEPT || vacant().is_none() {
+        fn new_list(&self, layout: Layout) -> Option<&List> {
+            let vacant = || self.near(layout).filter(|list| list.first.get().is_none()).min_by_key(|list| list.owed.get());
+            let unused = self.near(layout).find(|list| list.layout.get().size() == 0);
+            let list = unused.or_else(vacant).or_else(|| {
                 self.clear();
-            }
-            vacant().inspect(|list| list.layout.set(layout))
+                vacant()
+            })?;
+            list.layout.set(layout);
+            list.owed.set(0);
+            Some(list)
         }
     }
 
@@ -268,7 +268,12 @@ mod free {
 
     #[inline]
     pub fn take(layout: Layout) -> Link {
-        POOL.try_with(|pool| pool.pop(pool.list(layout)?)).ok()?
+        let take = |pool: &Pool| {
+            let list = pool.list(layout).or_else(|| pool.new_list(layout))?;
+            list.owed.set(list.owed.get().wrapping_add(1));
+            pool.pop(list)
+        };
+        POOL.try_with(take).ok()?
     }
 
     /// Whether it took the block.
@@ -279,9 +284,11 @@ mod free {
     #[inline(always)]
     pub unsafe fn keep(block: NonNull<u8>, layout: Layout) -> bool {
         let keep = |pool: &Pool| {
-            let has_room = pool.bytes.get() + layout.size() <= MAX_KEPT;
-            let own = pool.list(layout).filter(|_| has_room);
-            let list = own.or_else(|| pool.make_room(layout))?;
+            let list = pool.list(layout)?;
+            list.owed.set(list.owed.get().checked_sub(1)?);
+            if pool.bytes.get() + layout.size() > MAX_KEPT {
+                pool.clear();
+            }
             // SAFETY: the caller vouches for the block.
             unsafe { block.cast::<Link>().write_unaligned(list.first.replace(Some(block))) };
             pool.bytes.set(pool.bytes.get() + layout.size());
@@ -334,6 +341,14 @@ mod tests {
         recycle(all);
         drop((closure, PooledBox::new(boxed(()))));
         assert_eq!(Rc::strong_count(&counted), 1);
+    }
+
+    #[test]
+    fn no_more_blocks_are_kept_than_were_asked_for() {
+        recycle(vec::<u64>(512));
+        (0..10).for_each(|_| recycle(Vec::<u64>::with_capacity(512)));
+        let (layout, _first) = (Layout::array::<u64>(512).unwrap(), vec::<u64>(512));
+        assert_eq!(free::take(layout), None);
     }
 
     #[test]
