@@ -71,7 +71,6 @@
 //! |---|---|
 //! | `std` (default) | Float methods from std, `HashMap`, and the module `tape`. |
 //! | `dispatch` (default) | On x86-64, vector loops use AVX2 where the processor has it. The results are the same. |
-//! | `vector-math` (default) | The vector functions of simdeez for `#[grad(fast_math)]`. Without it, that option calls those of std. |
 //! | `libm` | Float methods without std, and rules for the functions of `libm`. |
 //! | `nalgebra`, `ndarray`, `glam`, `num-complex` | Those crates' types as parameters, fields and locals. |
 //! | `nalgebra-0_34`, `nalgebra-0_33`, `ndarray-0_16` | The same for older versions. |

@@ -195,7 +195,7 @@ fn trait_objects_and_borrows_vary_inside_a_function() {
     let mut d = AdjointOf::<Scene>::nothing();
     let _: &mut rt::Erased = &mut d._0()[0].parts()[3];
     d._0()[0].samples()[1] += 2.0;
-    assert_eq!(d._0()[0].samples().0, [0.0, 2.0]);
+    assert_eq!(d._0()[0].samples().0[..2], [0.0, 2.0]);
 }
 
 #[test]

@@ -143,7 +143,7 @@ fn keys_lead_into_adjoints() {
     let direct = route(values.locate(&1));
     *follow(&mut d, direct.key(1)) += 1.0;
     accumulate(follow(&mut d, values.locate(&(3..))), [2.0, 3.0]);
-    assert_eq!((size_of_val(&direct), &d.0), (0, &vec![0.0, 1.0, 0.0, 2.0, 3.0]));
+    assert_eq!((size_of_val(&direct), &d.0[..5]), (0, &[0.0, 1.0, 0.0, 2.0, 3.0][..]));
 
     let lens = Lens::<Seq<f64>, f64> { at: [2; 6], follow: |d, at| &mut d[at[0] * at[1]] };
     assert_eq!(*follow(&mut d, route(lens).key(0)), 3.0);

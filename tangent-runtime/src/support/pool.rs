@@ -248,7 +248,9 @@ mod free {
         /// A list for a layout that has none. If its neighbours are all in use, the sizes that are out of use must go.
         #[cold]
         fn new_list(&self, layout: Layout) -> Option<&List> {
-            let vacant = || self.near(layout).filter(|list| list.first.get().is_none()).min_by_key(|list| list.owed.get());
+            let vacant = || {
+                self.near(layout).filter(|list| list.first.get().is_none()).min_by_key(|list| list.owed.get())
+            };
             let unused = self.near(layout).find(|list| list.layout.get().size() == 0);
             let list = unused.or_else(vacant).or_else(|| {
                 self.clear();

@@ -1,103 +1,121 @@
 //! `exp`, `ln`, `ln_1p` and `tanh` of many floats at once, for the option `fast_math`.
 //!
-//! simdeez picks the instructions at run time, and hands std every argument that is NaN, infinite or subnormal, or whose
-//! result is. It has no vector `ln_1p`, and its `tanh` is scalar below 1, so those two are built on its `exp` and `ln`.
+//! The formulas have no branches, so LLVM vectorises them for the registers that [`wide`] picks. No crate serves: `wide` picks
+//! its instructions at compile time, and is then no faster than std, and the impls of simdeez conflict with users' own.
 
-/// Overwrites so many arguments with their results. The slice must reach to the next multiple of 8, as scratch space.
+use crate::support::wide::wide;
+use core::f64::consts::{FRAC_1_SQRT_2, LOG2_E};
+use core::hint::select_unpredictable as select;
+use num_traits::Float;
+
+/// Overwrites so many arguments with their results.
 pub(super) type Kernel = fn(&mut [f64], usize);
 
+/// With fewer floats, the call costs more than it saves.
+const FEWEST: usize = 6;
+
+/// Each formula holds for the arguments in its range. Any other, and NaN, leaves the whole slice to std.
 macro_rules! kernels {
-    ($($name:ident = $method:ident;)*) => {$(
+    ($($name:ident = $function:ident, from $least:expr, to $most:expr;)*) => {$(
         pub fn $name(floats: &mut [f64], count: usize) {
-            #[cfg(feature = "vector-math")]
-            if count >= vectors::FEWEST {
-                return vectors::$method(vectors::padded(floats, count));
+            let floats = &mut floats[..count];
+            let is_done = count >= FEWEST && wide(#[inline(always)] || {
+                let is_in_range = floats.iter().fold(true, |all, &x| all & (x >= $least) & (x <= $most));
+                if is_in_range {
+                    for float in &mut *floats {
+                        *float = $function(*float);
+                    }
+                }
+                is_in_range
+            });
+            if !is_done {
+                floats.iter_mut().for_each(|float| *float = Float::$function(*float));
             }
-            floats[..count].iter_mut().for_each(|float| *float = num_traits::Float::$method(*float));
         }
     )*};
 }
 
 kernels! {
-    vector_exp = exp;
-    vector_ln = ln;
-    vector_ln_1p = ln_1p;
-    vector_tanh = tanh;
+    vector_exp = exp, from -708.0, to 709.0;
+    vector_ln = ln, from f64::MIN_POSITIVE, to f64::MAX;
+    vector_ln_1p = ln_1p, from -1.0 + f64::EPSILON, to f64::MAX;
+    vector_tanh = tanh, from f64::NEG_INFINITY, to f64::INFINITY;
 }
 
-#[cfg(feature = "vector-math")]
-mod vectors {
-    use simdeez::math::SimdMathF64Core;
-    use simdeez::prelude::*;
+/// `ln 2` in two parts. The first has so few bits that its products with exponents are exact.
+const LN_2: [f64; 2] = [0.693_147_180_369_123_8, 1.908_214_929_270_587_7e-10];
+const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+/// A sum with this is rounded to a whole number, which stands in its last bits.
+const ROUNDER: f64 = (3_u64 << (FRACTION_BITS - 1)) as f64;
 
-    /// The floats in the widest register.
-    const WIDTH: usize = 8;
-    /// One vector takes as long as this many calls of std's.
-    pub const FEWEST: usize = 6;
+/// The even and the odd terms do not wait for each other.
+#[inline(always)]
+fn polynomial<const N: usize>(x: f64, coefficients: [f64; N]) -> f64 {
+    let (square, mut even, mut odd) = (x * x, coefficients[N - 2], coefficients[N - 1]);
+    for pair in (0..N / 2 - 1).rev() {
+        (even, odd) = (even * square + coefficients[2 * pair], odd * square + coefficients[2 * pair + 1]);
+    }
+    even + odd * x
+}
 
-    /// Fills the last vector with ones, for which every function takes its quick way.
-    #[inline(always)]
-    pub fn padded(floats: &mut [f64], count: usize) -> &mut [f64] {
-        let floats = &mut floats[..count.next_multiple_of(WIDTH)];
-        if let Some(last) = floats.last_chunk_mut::<WIDTH>() {
-            let used = (count - 1) % WIDTH;
-            *last = core::array::from_fn(|at| if at <= used { last[at] } else { 1.0 });
+/// A power of two and a small `rest`, such that `exp(x)` is `power * (1 + rest)`.
+#[inline(always)]
+fn split_exp(x: f64) -> (f64, f64) {
+    /// Taylor's series from the square on, which reaches the last bit up to `ln 2 / 2`.
+    const SERIES: [f64; 12] = {
+        let (mut terms, mut at) = ([0.5; 12], 1);
+        while at < terms.len() {
+            terms[at] = terms[at - 1] / (at + 2) as f64;
+            at += 1;
         }
-        floats
-    }
+        terms
+    };
+    let rounded = x * LOG2_E + ROUNDER;
+    let exponent = rounded - ROUNDER;
+    let r = x - exponent * LN_2[0] - exponent * LN_2[1];
+    let power = f64::from_bits((rounded.to_bits() << FRACTION_BITS).wrapping_add(1.0_f64.to_bits()));
+    (power, r + r * r * polynomial(r, SERIES))
+}
 
-    macro_rules! for_each_vector {
-        ($($name:ident = $function:ident;)*) => {$(
-            #[inline(always)]
-            pub fn $name(floats: &mut [f64]) {
-                simd_runtime_generate!(
-                    fn run(floats: &mut [f64]) {
-                        for vector in floats.chunks_exact_mut(S::Vf64::WIDTH) {
-                            $function::<S>(S::Vf64::load_from_slice(vector)).copy_to_slice(vector);
-                        }
-                    }
-                );
-                run(floats);
-            }
-        )*};
-    }
+#[inline(always)]
+fn exp(x: f64) -> f64 {
+    let (power, rest) = split_exp(x);
+    power * (1.0 + rest)
+}
 
-    for_each_vector! {
-        exp = exp_of;
-        ln = ln_of;
-        ln_1p = ln_1p_of;
-        tanh = tanh_of;
-    }
+/// With `x` as a power of two times `m` near 1, `ln m` is `2 atanh(s)` for `s = (m - 1) / (m + 1)`.
+#[inline(always)]
+fn ln(x: f64) -> f64 {
+    const SERIES: [f64; 10] = {
+        let (mut terms, mut at) = ([0.0; 10], 0);
+        while at < terms.len() {
+            terms[at] = 2.0 / (2 * at + 3) as f64;
+            at += 1;
+        }
+        terms
+    };
+    let one = 1.0_f64.to_bits();
+    let biased = (x.to_bits() + (one - FRAC_1_SQRT_2.to_bits())) >> FRACTION_BITS;
+    let m = f64::from_bits(x.to_bits().wrapping_sub(biased << FRACTION_BITS).wrapping_add(one));
+    let exponent = f64::from_bits(ROUNDER.to_bits() + biased) - (ROUNDER + (one >> FRACTION_BITS) as f64);
+    let s = (m - 1.0) / (m + 1.0);
+    exponent * LN_2[0] + (2.0 * s + (s * (s * s) * polynomial(s * s, SERIES) + exponent * LN_2[1]))
+}
 
-    #[inline(always)]
-    fn exp_of<S: Simd>(x: S::Vf64) -> S::Vf64 {
-        x.exp_u35()
-    }
+/// `ln(u) / (u - 1)` changes slowly, so it does not matter that `u` has lost the last bits of `x`.
+#[inline(always)]
+fn ln_1p(x: f64) -> f64 {
+    let u = 1.0 + x;
+    select(u == 1.0, x, ln(u) * (x / (u - 1.0)))
+}
 
-    #[inline(always)]
-    fn ln_of<S: Simd>(x: S::Vf64) -> S::Vf64 {
-        x.ln_u35()
-    }
-
-    /// `ln(u) / (u - 1)` changes slowly, so it does not matter that `u` has lost the last bits of `x`.
-    #[inline(always)]
-    fn ln_1p_of<S: Simd>(x: S::Vf64) -> S::Vf64 {
-        let [one, infinity] = [S::Vf64::set1(1.0), S::Vf64::set1(f64::INFINITY)];
-        let u = one + x;
-        (u.cmp_eq(one) | u.cmp_eq(infinity)).blendv(x * (u.ln_u35() / (u - one)), x)
-    }
-
-    /// It is `(1 - u) / (1 + u)` for `u = exp(y)`. Where `1 - u` cancels, the factor `y / ln(u)` undoes the rounding of `u`.
-    #[inline(always)]
-    fn tanh_of<S: Simd>(x: S::Vf64) -> S::Vf64 {
-        let [one, two, limit] = [S::Vf64::set1(1.0), S::Vf64::set1(2.0), S::Vf64::set1(20.0)];
-        // Beyond the limit the result rounds to 1. A NaN passes.
-        let y = x.abs().cmp_gt(limit).blendv(x.abs(), limit) * S::Vf64::set1(-2.0);
-        let u = y.exp_u35();
-        let (is_near, gap) = (u.cmp_gt(S::Vf64::set1(0.5)), (one - u) * y);
-        let size = is_near.blendv(one - u, gap) / is_near.blendv(one + u, two * u.ln_u35() - gap);
-        u.cmp_eq(one).blendv(size | (x & S::Vf64::set1(-0.0)), x)
-    }
+#[inline(always)]
+fn tanh(x: f64) -> f64 {
+    /// From here on the result rounds to 1.
+    const LIMIT: f64 = 20.0;
+    let (power, rest) = split_exp(-2.0 * select(x.abs() < LIMIT, x.abs(), LIMIT));
+    let exp_m1 = power * rest + (power - 1.0);
+    (exp_m1 / (2.0 + exp_m1)).copysign(x)
 }
 
 #[cfg(test)]
@@ -111,17 +129,17 @@ mod tests {
         let dense = (0..8000).map(|at| f64::from(at) * 5e-4).chain((0..8000).map(|at| f64::from(at) * 0.1));
         let near_one = (1..54).flat_map(|power| [1.0, -1.0].map(|it| 1.0 + it * f64::from(-power).exp2()));
         let all = sizes.chain(dense).chain(near_one).chain([f64::MAX, f64::INFINITY, f64::NAN]);
-        let mut all: Vec<f64> = all.flat_map(|it| [it, -it]).collect();
-        all.resize(all.len().next_multiple_of(8), 0.0);
-        all
+        all.flat_map(|it| [it, -it]).collect()
     }
 
     #[test]
     fn each_kernel_is_within_a_few_units_of_std() {
         let check = |kernel: Kernel, exact: fn(f64) -> f64| {
-            let mut results = arguments();
-            kernel(&mut results, arguments().len());
-            for (x, found) in arguments().into_iter().zip(results) {
+            for x in arguments() {
+                // Beside an argument out of range, any other would go to std too.
+                let mut results = [x; FEWEST + 3];
+                kernel(&mut results, FEWEST + 3);
+                let found = results[0];
                 let (expected, units) = (exact(x), found.to_bits().abs_diff(exact(x).to_bits()));
                 let allowed = if expected.is_normal() { 8 } else { 0 };
                 assert!(
@@ -138,8 +156,6 @@ mod tests {
 
     #[test]
     fn tanh_stays_within_its_range() {
-        let mut results = arguments();
-        vector_tanh(&mut results, arguments().len());
-        assert!(results.iter().all(|it| it.abs() <= 1.0 || it.is_nan()));
+        assert!(arguments().into_iter().all(|it| tanh(it).abs() <= 1.0));
     }
 }

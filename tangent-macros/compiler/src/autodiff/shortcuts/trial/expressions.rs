@@ -101,6 +101,10 @@ impl Writer<'_> {
                 quote!((!#operand))
             }
             Expr::Binary(op, left, right) => self.binary(*op, left, right)?,
+            Expr::Op(Op::NewVec, _) => {
+                self.has_open_type = true;
+                quote!(rt::Vec::new())
+            }
             Expr::Op(Op::SequenceLen, operands) => {
                 self.value(&Expr::Len(operands.first()?.place()?.clone()))?
             }
