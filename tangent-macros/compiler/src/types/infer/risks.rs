@@ -21,8 +21,10 @@ pub struct Risks {
     /// The variables that start at a literal and only ever gain 1, in a loop over a sequence.
     counters: BTreeSet<String>,
     /// Each type must turn out to pass its test.
-    conditions: Vec<(Type, fn(&Type) -> bool)>,
+    conditions: Vec<(Type, Test)>,
 }
+
+type Test = fn(&Type) -> bool;
 
 fn local(expr: &Expr) -> Option<String> {
     let Expr::Path(it) = bare(expr) else { return None };
@@ -104,7 +106,7 @@ fn is_known(ty: &Type) -> bool {
 }
 
 /// The test that a call's result must pass, if the call can be safe. The caller asks a function of the crate's itself.
-fn of_call(name: &str) -> Option<fn(&Type) -> bool> {
+fn of_call(name: &str) -> Option<Test> {
     match marks::mark_of(name) {
         Some(Mark::Callee(_) | Mark::Variant) => Some(|_| true),
         Some(_) => None,
@@ -118,7 +120,7 @@ impl Inference<'_> {
     /// Looks at the outermost operation of an expression whose type is `ty`.
     pub(super) fn note_risk(&mut self, expr: &Expr, ty: &Type) {
         let mut ty = ty.clone();
-        let test: Option<fn(&Type) -> bool> = match expr {
+        let test: Option<Test> = match expr {
             Expr::Binary(it) => match it.op {
                 BinOp::And(_) | BinOp::Or(_) | BinOp::Eq(_) | BinOp::Ne(_) => return,
                 BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_) => return,
