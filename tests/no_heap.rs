@@ -82,3 +82,60 @@ fn a_second_call_allocates_nothing() {
     assert!(heap::added(|| halves::grad_into(&x, &mut gradient)) > 0.0);
     assert_eq!(heap::added(|| halves::grad_into(&x, &mut gradient)), 0.0);
 }
+
+#[grad(order = 2)]
+fn well(at: f64, depths: &[f64]) -> f64 {
+    depths.iter().map(|depth| (at * depth).cos()).sum()
+}
+
+#[grad(order = 2, wrt(at))]
+fn fixed_well(at: f64, depths: &[f64]) -> f64 {
+    well(at, depths)
+}
+
+#[grad]
+fn descent(x: &[f64]) -> f64 {
+    let mut at = x[0];
+    for step in 0..5 {
+        at -= 0.1 * fixed_well::grad(at, &[1.0, f64::from(step)]);
+    }
+    at
+}
+
+#[test]
+fn a_nested_gradient_allocates_only_at_first() {
+    let mut gradient = [0.0];
+    descent::grad_into(&[0.25], &mut gradient);
+    assert_eq!(heap::added(|| descent::grad_into(&[0.25], &mut gradient)), 0.0);
+}
+
+#[test]
+fn a_jacobian_allocates_only_at_first() {
+    #[grad(out(y))]
+    fn plain(x: &[f64], y: &mut [f64]) {
+        for i in 0..y.len() {
+            y[i] = x[i % x.len()] * x[0].sin();
+        }
+    }
+    #[grad(out(y))]
+    fn with_a_call(x: &[f64], y: &mut [f64]) {
+        #[grad]
+        fn square(x: f64) -> f64 {
+            x * x
+        }
+        for i in 0..y.len() {
+            y[i] = square(x[i % x.len()]) * x[0];
+        }
+    }
+    // One sweep, several forward ones, and backward ones.
+    for (rows, cols) in [(20, 3), (20, 30), (2, 30)] {
+        let (x, mut y, mut matrix) = (vec![0.5; cols], vec![0.0; rows], vec![0.0; rows * cols]);
+        let mut both = || {
+            plain::jacobian_into(&x, &mut y, &mut matrix);
+            with_a_call::jacobian_into(&x, &mut y, &mut matrix);
+        };
+        both();
+        assert_eq!(heap::added(both), 0.0, "{rows} by {cols}");
+        assert_eq!(matrix[0], 0.75);
+    }
+}

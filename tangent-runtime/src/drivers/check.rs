@@ -53,14 +53,14 @@ struct Findings {
 
 impl Findings {
     fn of(linear: &mut Linear) -> Findings {
-        let ((rows, cols), plain, mut forward) = (linear.shape(), linear.layout.outputs.clone(), Vec::new());
+        let ((rows, cols), plain, mut forward) = (linear.shape(), linear.layout.outputs.to_vec(), Vec::new());
         linear.keeps_outputs = true;
         linear.push(cols, &|col, vector| vector[col] = 1.0, &mut |_, column| forward.push(column.to_vec()));
-        let forward_values = linear.layout.outputs.clone();
+        let forward_values = linear.layout.outputs.to_vec();
         let reverse = (0..rows).map(|row| linear.pull(&[row]).to_vec()).collect();
         let super::Layout { point, counts, outputs, .. } = &linear.layout;
         let (point, counts, values) =
-            (point.clone(), counts.clone(), [plain, forward_values, outputs.clone()]);
+            (point.to_vec(), counts.to_vec(), [plain, forward_values, outputs.to_vec()]);
         Findings { point, counts, values, forward, reverse, epsilon: linear.epsilon() }
     }
 }
@@ -129,7 +129,7 @@ impl Check<'_> {
     #[track_caller]
     fn first_order(&self, linearize: Linearize) {
         let Findings { point, values: [values, ..], forward, reverse, epsilon, .. } = &self.findings;
-        let plain: Outputs = &mut |point| at(linearize, point, |linear| Some(linear.layout.outputs.clone()));
+        let plain: Outputs = &mut |point| at(linearize, point, |linear| Some(linear.layout.outputs.to_vec()));
         for (col, input) in self.inputs.iter().enumerate() {
             for (row, slopes) in differences(point, values, col, *epsilon, plain).into_iter().enumerate() {
                 let (forward, reverse, Slopes { central, left, right }) =
@@ -181,7 +181,8 @@ impl Check<'_> {
                 let scale = estimates.iter().map(|it| magnitude(it.central.slope)).fold(0.0, f64::max);
                 let floor =
                     Float::sqrt(*epsilon) * scale.max(self.slope_size(&seed) / point[col].abs().max(1.0));
-                for ((found, slopes), other) in column.into_iter().flatten().zip(estimates).zip(&self.inputs)
+                for ((found, slopes), other) in
+                    column.as_deref().unwrap_or_default().iter().copied().zip(estimates).zip(&self.inputs)
                 {
                     let Estimate { slope, error } = slopes.central;
                     let exists = !slopes.is_kink(*epsilon) && error <= 0.1 * slope.abs() + floor;

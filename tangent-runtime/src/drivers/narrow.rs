@@ -1,10 +1,10 @@
 //! Jacobians with so few columns that one sweep carries them all. They need no driver and no plain call.
 
+use super::Scratch;
 use crate::forward::{DIRECTIONS, Directions, Wide, Widen, per_direction, splat};
 use crate::values::differentiable::Differentiable;
 use crate::values::entry::Input;
 use crate::values::scalar::Scalar;
-use alloc::{vec, vec::Vec};
 
 #[inline(always)]
 pub fn fits_one_sweep(cols: usize) -> bool {
@@ -20,6 +20,11 @@ pub fn count_of<T: Input<A> + ?Sized, A>(value: &T) -> usize {
 #[inline(always)]
 pub fn count_each<T: Input<A>, A>(values: &[T]) -> usize {
     values.iter().map(count_of).sum()
+}
+
+#[inline(always)]
+pub fn frame_each<T: Input<A>, A>(values: &[T]) -> Scratch<T::Gradient> {
+    values.iter().map(T::zeroed).collect()
 }
 
 /// The directions that are still free. Each scalar of the arguments gets the next one.
@@ -61,12 +66,12 @@ impl Units {
 /// The tangents of a slice of floats that is only an output. A short one needs no heap.
 pub struct Room<T> {
     short: Directions<[T; 2 * DIRECTIONS]>,
-    long: Vec<T>,
+    long: Scratch<T>,
 }
 
 #[inline(always)]
 pub fn room<T: Scalar>(len: usize) -> Room<T> {
-    let long = if len > 2 * DIRECTIONS { vec![T::zero(); DIRECTIONS * len] } else { Vec::new() };
+    let long = Scratch::repeated(T::zero(), if len > 2 * DIRECTIONS { DIRECTIONS * len } else { 0 });
     Room { short: Directions([[T::zero(); 2 * DIRECTIONS]; DIRECTIONS]), long }
 }
 

@@ -3,19 +3,23 @@
 //! A bound refuses an argument that is not `Clone`, unless its type is generic. So the code must compile either way:
 //! method lookup picks [`CanRepeat`] or [`CannotRepeat`], and the second fails to compile only where it is called.
 
+use super::Scratch;
 use crate::adjoint::probe::Probe;
-use alloc::boxed::Box;
 
 /// What an argument that is consumed or written must be.
 pub trait Restore {
-    fn copied(&self) -> Box<Self>;
-    fn restore_from(&mut self, saved: &Self);
+    type Saved;
+
+    fn saved(&self) -> Self::Saved;
+    fn restore_from(&mut self, saved: &Self::Saved);
 }
 
 impl<T: Clone> Restore for T {
+    type Saved = T;
+
     #[inline]
-    fn copied(&self) -> Box<T> {
-        Box::new(self.clone())
+    fn saved(&self) -> T {
+        self.clone()
     }
 
     #[inline]
@@ -25,13 +29,15 @@ impl<T: Clone> Restore for T {
 }
 
 impl<T: Clone> Restore for [T] {
+    type Saved = Scratch<T>;
+
     #[inline]
-    fn copied(&self) -> Box<[T]> {
-        self.into()
+    fn saved(&self) -> Scratch<T> {
+        Scratch::copied(self)
     }
 
     #[inline]
-    fn restore_from(&mut self, saved: &[T]) {
+    fn restore_from(&mut self, saved: &Scratch<T>) {
         self.clone_from_slice(saved);
     }
 }
@@ -49,12 +55,12 @@ impl<T: ?Sized> NotRepeatable for Probe<T> {}
 
 pub trait CanRepeat<T: Restore + ?Sized> {
     #[inline]
-    fn save(&self, argument: &T) -> Box<T> {
-        argument.copied()
+    fn save(&self, argument: &T) -> T::Saved {
+        argument.saved()
     }
 
     #[inline]
-    fn restore(&self, argument: &mut T, saved: &T) {
+    fn restore(&self, argument: &mut T, saved: &T::Saved) {
         argument.restore_from(saved);
     }
 }
@@ -62,7 +68,7 @@ pub trait CanRepeat<T: Restore + ?Sized> {
 impl<T: Restore + ?Sized> CanRepeat<T> for &Probe<T> {}
 
 pub trait CannotRepeat<T: ?Sized> {
-    fn save(&self, _: &T) -> Box<T> {
+    fn save<Saved>(&self, _: &T) -> Saved {
         const {
             assert!(
                 size_of::<&T>() == 0,
@@ -73,7 +79,7 @@ pub trait CannotRepeat<T: ?Sized> {
         unreachable!()
     }
 
-    fn restore(&self, _: &mut T, _: &T) {}
+    fn restore(&self, _: &mut T, _: &()) {}
 }
 
 impl<T: ?Sized> CannotRepeat<T> for Probe<T> {}

@@ -1,7 +1,7 @@
 //! Panics unless the sweeps behind one matrix all ran the same function.
 
-use super::Linear;
 use super::trial::{Entry, Trial};
+use super::{Linear, Scratch};
 use crate::support::rounding::{distance, magnitude, noise, tolerance};
 use alloc::{vec, vec::Vec};
 
@@ -39,10 +39,10 @@ pub fn check_values(linear: &Linear, entries: impl Iterator<Item = Entry>) {
     if distance(first, later) == 0.0 {
         return;
     }
-    let mut sizes: Vec<f64> = layout.outputs.iter().map(|&output| magnitude(output)).collect();
+    let mut sizes: Scratch<f64> = layout.outputs.iter().map(|&output| magnitude(output)).collect();
     entries.for_each(|(row, col, value)| sizes[row] += magnitude(value * (layout.point[col].abs() + 1.0)));
     assert!(
-        distance(first, later) <= tolerance(linear.epsilon()) * sizes.into_iter().fold(0.0, f64::max),
+        distance(first, later) <= tolerance(linear.epsilon()) * sizes.iter().copied().fold(0.0, f64::max),
         "the function ran differently when it was repeated: output {row} was {first:?} and then {later:?}; {ADVICE}"
     );
 }
@@ -72,7 +72,7 @@ pub fn check_derivatives(
             }
         }
         let floor = noise(epsilon) * trial.sizes.iter().copied().fold(0.0, f64::max).min(1.0);
-        for (row, (&first, later)) in trial.product.iter().zip(product).enumerate() {
+        for (row, (&first, &later)) in trial.product.iter().zip(&*product).enumerate() {
             let size = trial.sizes[row].max(magnitude(first));
             assert!(
                 changes[row].max(distance(first, later)) <= tolerance(epsilon) * size + floor,

@@ -90,12 +90,12 @@ impl Entry<'_> {
                 }
                 repeated.save.extend(quote!(use #rt::{CanRepeat as _, CannotRepeat as _};));
                 if !parameter.ty.is_mut_ref() {
-                    return quote!(*(&&#rt::probe(&#name)).save(&#name));
+                    return quote!((&&#rt::probe(&#name)).save(&#name));
                 }
                 repeated
                     .save
                     .extend(quote!(let #probe = #rt::probe(&*#name); let #saved = (&&#probe).save(#name);));
-                repeated.restore.extend(quote!((&&#probe).restore(#name, &*#saved);));
+                repeated.restore.extend(quote!((&&#probe).restore(#name, &#saved);));
                 quote!(&mut *#name)
             });
             repeated.arguments.push(argument);

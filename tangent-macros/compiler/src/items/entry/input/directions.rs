@@ -35,14 +35,26 @@ impl Input {
         quote!(#rt::#count::<#ty, #adjoint_type>(#value))
     }
 
+    /// Like [`Self::zero_gradient`], in memory that is used again.
+    fn frame(&self) -> TokenStream {
+        let (rt, Input { ty, adjoint_type, value, .. }) = (rt(), self);
+        if self.is_slice() {
+            quote!(#rt::frame_each::<#ty, #adjoint_type>(#value))
+        } else {
+            self.zero_gradient()
+        }
+    }
+
     /// A statement that gives each scalar a direction of its own, unless the parameter is only an output.
     pub fn unit_directions(&self, units: &Ident, is_wide: bool) -> TokenStream {
-        let (rt, zero, Input { ty, adjoint, value, lengths, .. }) = (rt(), self.zero_gradient(), self);
+        let (rt, zero, Input { ty, adjoint, value, lengths, .. }) = (rt(), self.frame(), self);
         let start = match (self.kind, self.is_out, is_wide) {
             (Kind::Floats, false, false) => quote!(#units.of_floats::<#ty>(#lengths)),
             (Kind::Floats, false, true) => quote!(#units.wide_floats::<#ty>(#lengths)),
             (Kind::Floats, true, false) => quote!(#rt::room::<#ty>(#lengths)),
-            (Kind::Floats, true, true) => quote!(#rt::vec![#rt::nothing::<#rt::Directions<#ty>>(); #lengths]),
+            (Kind::Floats, true, true) => {
+                quote!(#rt::Scratch::repeated(#rt::nothing::<#rt::Directions<#ty>>(), #lengths))
+            }
             (_, false, false) => quote!(#units.of(#zero)),
             (_, false, true) => quote!(#units.wide(#zero)),
             (_, true, false) => quote!(#rt::splat(#rt::Parameter::to_adjoint(&#zero))),
@@ -73,7 +85,7 @@ impl Input {
     }
 
     pub fn write_rows(&self, rows: &Ident, is_wide: bool) -> TokenStream {
-        let (Input { adjoint, lengths, .. }, zero) = (self, self.zero_gradient());
+        let (Input { adjoint, lengths, .. }, zero) = (self, self.frame());
         match (self.slices(), is_wide) {
             (Some(slices), false) => quote!(#rows.write_floats(#slices);),
             (Some(_), true) => quote!(#rows.write_wide_floats(&mut #adjoint[..#lengths]);),

@@ -97,6 +97,15 @@ impl Entry<'_> {
                     };));
                     parse_quote!(for<'__any> #one: #rt::Input<#adjoint, Gradient = #one>)
                 }
+                Type::Reference(reference)
+                    if parameter.reread
+                        && let Type::Slice(slice) = bare(&reference.elem) =>
+                {
+                    keep.push(quote!(let #kept = rt::keep_slice(flags[#at], #name);));
+                    recall.push(quote!(let #copy = rt::recall(#reread, &#kept);));
+                    let ty = &slice.elem;
+                    parse_quote!(for<'__any> #ty: ::core::clone::Clone + 'static)
+                }
                 Type::Reference(reference) if parameter.reread => {
                     keep.push(quote!(let #kept = rt::keep(flags[#at], #name);));
                     recall.push(quote!(let #copy = rt::recall(#reread, &#kept);));

@@ -146,6 +146,15 @@ impl Entry<'_> {
         let (rereads, reread_types): (Vec<_>, Vec<_>) =
             operands.iter().map(|it| (&it.reread, &it.reread_type)).unzip();
         let (count, where_clause) = (operands.len(), &generics.where_clause);
+        let closure = quote!(move |#(#rereads: #reread_types,)* #(#slots: #slot_types,)* seed: #seed_type| { #backward });
+        let signature = quote!(::core::ops::FnOnce(#(#reread_types,)* #(#slot_types,)* #seed_type));
+        let (pullback_type, pullback) = if self.function.is_boxed {
+            (quote!(#rt::Box<dyn #signature>), quote!(rt::boxed(#closure)))
+        } else {
+            let captured =
+                bounds::arguments(&self.function.enclosure.scope.generics).chain(bounds::arguments(generics));
+            (quote!(impl #signature + 'static + use<#(#captured),*>), closure)
+        };
         quote! {
             #attributes
             #[doc(hidden)]
@@ -161,11 +170,11 @@ impl Entry<'_> {
             #[doc(hidden)]
             #[inline]
             #visibility fn #of_sweep #generics(#receiver #(#leading,)* flags: [bool; #count], #(#rest),*)
-                -> (#output, #rt::Box<dyn ::core::ops::FnOnce(#(#reread_types,)* #(#slot_types,)* #seed_type)>) #where_clause
+                -> (#output, #pullback_type) #where_clause
             {
                 #imports
                 #forward
-                (value, rt::boxed(move |#(#rereads: #reread_types,)* #(#slots: #slot_types,)* seed: #seed_type| { #backward }))
+                (value, #pullback)
             }
         }
     }

@@ -78,7 +78,7 @@ impl Entry<'_> {
         // The seeds of the gradient and of its tangent are the directions `x12` and `x2`.
         let tangents = self.varying().map(|(at, parameter)| match (&given[at], &names[at]) {
             (slot, name) if parameter.mode == Mode::Varying(Form::Slice) => {
-                quote!(rt::Seq(#slot.view(#name.len()).to_vec()))
+                quote!(rt::Seq::copied(&#slot.view(#name.len())))
             }
             (slot, _) => quote!(#slot.value()),
         });
