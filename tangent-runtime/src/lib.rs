@@ -153,6 +153,12 @@ pub mod __private {
         __tangent_only as tangent_only,
     };
 
+    pub mod closures {
+        pub use crate::sweeps::listed::*;
+        #[cfg(feature = "std")]
+        pub use crate::sweeps::sealed::*;
+    }
+
     pub mod parallel {
         pub use crate::parallel::*;
     }

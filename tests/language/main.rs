@@ -28,6 +28,7 @@ mod algorithms;
 mod aliasing;
 mod bindings;
 mod caches;
+mod closure_fields;
 mod closures;
 mod collections;
 mod consumers;

@@ -112,6 +112,14 @@ impl<A: Concrete> Accumulate<Erased> for A {
     }
 }
 
+/// From the captures of a closure.
+#[diagnostic::do_not_recommend]
+impl<A: Concrete> Accumulate<A> for Erased {
+    fn accumulate(&mut self, source: A) {
+        (self as &mut dyn AnyAdjoint).concrete::<A>().merge(source);
+    }
+}
+
 #[diagnostic::do_not_recommend]
 impl Accumulate<Erased> for dyn AnyAdjoint {
     fn accumulate(&mut self, source: Erased) {

@@ -52,6 +52,7 @@ sources! {
     [A: Carrier + Adjoint] ErrorAdjoint => A, |_| A::nothing();
     [] ErrorAdjoint => Inert, |_| Inert;
     [A: Concrete] A => Erased, |this| Erased::new(this.clone());
+    [A: Concrete] Erased => A, |this| (this as &mut dyn AnyAdjoint).concrete::<A>().clone();
     [] dyn AnyAdjoint => Erased, |this| this.duplicate();
     [A: Adjoint] [A] => Seq<A>, |this| Seq::copied(this);
     [A: Adjoint] &[A] => Seq<A>, |this| Seq::copied(this);

@@ -9,10 +9,13 @@ pub mod fallback;
 pub mod finite;
 pub mod kernels;
 pub mod lanes;
+pub mod listed;
 pub mod locate;
 pub mod markers;
 pub mod meter;
 pub mod readable;
+#[cfg(feature = "std")]
+pub mod sealed;
 pub mod slot;
 pub mod split;
 pub mod stack;

@@ -22,6 +22,20 @@ fn too_many_inlined_closures() {
 }
 
 #[test]
+fn plain_closure_in_a_field() {
+    #[derive(Differentiable)]
+    struct Contract {
+        payoff: Box<dyn Fn(f64) -> f64>,
+    }
+    #[grad]
+    fn value(#[constant] strike: f64, spot: f64) -> f64 {
+        let contract = Contract { payoff: Box::new(move |other| 2.0 * other * spot - strike) };
+        (contract.payoff)(spot)
+    }
+    assert_eq!(value::grad(1.0, 3.0), 12.0);
+}
+
+#[test]
 fn constant_closure_on_varying_value() {
     #[grad]
     fn followed(x: f64, g: impl Fn(f64) -> f64) -> f64 {

@@ -133,10 +133,13 @@ impl Crate {
                     || seen.insert(*id)
                         && fields.iter().any(|it| self.has_floats(context, it, must_carry, seen))
             }
+            Head::Binding(_) => any(&ty.arguments),
             Head::Foreign(_) if ty.foreign_crate() == Some("std") => !must_carry && any(&ty.arguments),
             Head::Foreign(_) => !(must_carry && ty.is_of_rand()),
             Head::Object if must_carry => self.bounds_of(context, ty).iter().any(|bound| match bound.head {
                 Head::Trait(id) => self[id].marking.is_some(),
+                // What it captures may vary.
+                _ if bound.foreign_name() == Some("Fn") => self.may_hold_floats(context, bound),
                 _ => !bound.is_of_rand() && bound.foreign_crate() != Some("std"),
             }),
             Head::Parameter(_) | Head::Opaque => {

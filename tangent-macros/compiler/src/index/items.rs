@@ -18,6 +18,8 @@ pub struct Crate {
     pub functions: Vec<Function>,
     /// The types of the constants and statics.
     pub constants: Vec<Type>,
+    /// The values of those, and of associated constants, unless they are plain data.
+    pub initializers: Vec<Initializer>,
     pub templates: Vec<Template>,
     /// The names of the types in a `value!`.
     pub valued: BTreeSet<String>,
@@ -32,6 +34,8 @@ pub struct Crate {
     /// The root is a file whose place in its crate is unknown, so `crate::` and `super::` may mean anything.
     pub is_detached: bool,
     pub edition: u16,
+    /// A field, a result or a collection in a signature holds a closure.
+    pub keeps_closures: bool,
 }
 
 macro_rules! lists {
@@ -70,6 +74,12 @@ pub struct Macro {
     /// It may write to what it is given.
     pub may_write: bool,
     pub rules: Rules,
+}
+
+pub struct Initializer {
+    pub name: String,
+    pub module: ModuleId,
+    pub text: String,
 }
 
 pub struct File {

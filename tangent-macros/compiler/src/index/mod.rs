@@ -4,6 +4,7 @@
 //! and holds no tokens, which would not outlive one expansion. Dependencies are not read. Where a lookup cannot tell,
 //! it says so, and generated code leaves the choice to rustc.
 
+mod closures;
 mod collect;
 mod files;
 mod floats;
@@ -32,6 +33,7 @@ impl Crate {
             let (mut index, syntax) = collect::run(root);
             index.resolve_globs();
             index.resolve_signatures(&syntax);
+            index.note_closures();
             index
         })
     }

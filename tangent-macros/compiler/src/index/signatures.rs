@@ -199,7 +199,8 @@ impl Crate {
         let (names, arguments) = (names_of(path), path.segments.last().map(|last| &last.arguments));
         if let Some(syn::PathArguments::Parenthesized(call)) = arguments {
             let inputs = call.inputs.iter().map(|it| self.type_of(context, it)).collect();
-            return Type::callable(inputs, self.type_of(context, &result_of(&call.output)));
+            return Type::callable(inputs, self.type_of(context, &result_of(&call.output)))
+                .of_kind(&names[names.len() - 1]);
         }
         let head = match self.resolve(context.module, &names, Namespace::Types).map(|it| it.definition) {
             Some(Definition::Trait(id)) => Head::Trait(id),
@@ -229,7 +230,7 @@ impl Crate {
             syn::Type::Array(it) => Head::Array.of([of(&it.elem), constant(context, &it.len)]),
             syn::Type::BareFn(it) => {
                 let inputs = it.inputs.iter().map(|input| of(&input.ty)).collect();
-                Head::Opaque.of([Type::callable(inputs, of(&result_of(&it.output)))])
+                Head::Opaque.of([Type::callable(inputs, of(&result_of(&it.output))).of_kind(Type::POINTER)])
             }
             syn::Type::ImplTrait(it) => Head::Opaque.of(self.bounds(context, traits(&it.bounds))),
             syn::Type::Never(_) => Head::Never.into(),

@@ -80,6 +80,11 @@ impl Type {
     pub const BOOL: Type = Type { head: Head::Primitive("bool"), arguments: Vec::new() };
     pub const USIZE: Type = Type { head: Head::Primitive("usize"), arguments: Vec::new() };
 
+    /// A bound `Fn` has one of these bindings if it stands for `FnMut`, `FnOnce` or a function pointer.
+    pub const MUTABLE: &str = "FnMut";
+    pub const ONCE: &str = "FnOnce";
+    pub const POINTER: &str = "fn";
+
     pub fn primitive(name: &str) -> Option<Type> {
         PRIMITIVES.into_iter().find(|&known| known == name).map(|name| Head::Primitive(name).into())
     }
@@ -92,6 +97,12 @@ impl Type {
     pub fn callable(inputs: Vec<Type>, output: Type) -> Type {
         Head::Foreign("std::Fn".to_owned())
             .of([Head::Tuple.of(inputs), Head::Binding("Output".to_owned()).of([output])])
+    }
+
+    pub(super) fn of_kind(mut self, kind: &str) -> Type {
+        let is_special = [Type::MUTABLE, Type::ONCE, Type::POINTER].contains(&kind);
+        self.arguments.extend(is_special.then(|| Head::Binding(kind.to_owned()).of([Type::UNIT])));
+        self
     }
 
     pub fn argument(&self, at: usize) -> Type {

@@ -5,7 +5,7 @@ use super::names::rt;
 use crate::index::Head;
 use crate::signature::{Mode, Parameter, Place, Scope, Signature};
 use crate::syntax::written_types::{as_ident, binding, bounds_of, last_segment, mentions, peeled, result_of};
-use crate::types::Site;
+use crate::types::{Kept, Site};
 use quote::{ToTokens, format_ident, quote};
 use syn::{GenericParam, Generics, Ident, Type, WherePredicate, parse_quote};
 
@@ -86,6 +86,11 @@ pub fn needed(
                 LibraryRole::ArraySize => Some(parse_quote!(#name: 'static)),
                 LibraryRole::ArrayStorage => Some(parse_quote!(#name: #rt::libraries::Unshared)),
             });
+        } else if let Some(kept) = kept_closure(&name, &direct, signature, lists) {
+            predicates.push(match kept {
+                Kept::Constant => parse_quote!(#name: 'static),
+                Kept::Sealed => parse_quote!(#name: #rt::Varying<Adjoint = #rt::Erased> + 'static),
+            });
         } else if !direct.is_empty() {
             predicates.push(parse_quote!(#name: #rt::Varying #lasting));
             let site = &signature.types.site;
@@ -118,6 +123,23 @@ pub fn needed(
         bounds.extend(predicates.into_iter().map(|predicate| Bound { subject: name.clone(), predicate }));
     }
     bounds
+}
+
+/// How the `leaves` keep a type parameter, if it stands for a closure in them.
+fn kept_closure(
+    name: &Ident,
+    leaves: &[&Type],
+    signature: &Signature,
+    lists: [&Generics; 2],
+) -> Option<Kept> {
+    let site = Some(&signature.types.site).filter(|it| it.index().keeps_closures)?;
+    let context = site.context_with(lists);
+    leaves.iter().map(|it| site.index().type_of(&context, it)).find_map(|ty| {
+        match site.index().closure_in(&context, &ty) {
+            Some(_) => Some(Kept::Sealed).filter(|_| matches!(ty.head, Head::Parameter(_))),
+            None => site.kept_argument(&ty, &name.to_string()),
+        }
+    })
 }
 
 /// What a type parameter is to nalgebra or ndarray.

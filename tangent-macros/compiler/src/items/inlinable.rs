@@ -123,7 +123,12 @@ fn has_plain_derivative(called: Called, order: usize) -> bool {
         .source
         .as_ref()
         .is_some_and(|it| !["cfg", "checkpoint", "never"].iter().any(|word| it.lead.contains(word)));
-    is_ordinary && is_fit && may_inline && called.order() >= order
+    is_ordinary
+        && is_fit
+        && !called.handles_closures()
+        && !called.makes_sealed()
+        && may_inline
+        && called.order() >= order
 }
 
 /// `None` if its body cannot stand in the caller.

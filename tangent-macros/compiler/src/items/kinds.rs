@@ -71,7 +71,8 @@ pub fn is_idle(signature: &Signature, body: &Block) -> bool {
         || signature.parameters.iter().any(is_way_out)
         || site.function.is_some_and(|it| site.called(it).may_keep())
         || any_ident(body, &|name| INTERIOR_WRITES.iter().any(|write| name == write));
-    let has_way_in = signature.parameters.iter().any(|it| it.mode != Mode::Constant || it.is_unvaried);
+    let has_way_in = signature.parameters.iter().any(|it| it.mode != Mode::Constant || it.is_unvaried)
+        || site.function.is_some_and(|it| site.called(it).makes_sealed());
     !(is_mutable_getter(signature) || (has_way_in && has_way_out))
 }
 

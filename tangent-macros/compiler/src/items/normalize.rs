@@ -4,7 +4,7 @@ use super::enclosure::Enclosure;
 use super::names;
 use super::result_conversion::{self, Conversion};
 use crate::signature::Place;
-use crate::syntax::written_types::{as_ident, bare};
+use crate::syntax::written_types::{as_ident, bare, mentions};
 use crate::types::Site;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
@@ -32,6 +32,11 @@ pub fn run(
     }
     match enclosure.scope.place {
         _ if function.is_some_and(|it| it.returns_closure()) => result_conversion::uncurry(sig, body),
+        Place::Free | Place::Inherent
+            if function.is_some_and(|it| it.gives_sealed()) && mentions(&sig.output, "impl") =>
+        {
+            result_conversion::box_closures(sig)
+        }
         Place::Free | Place::Inherent => result_conversion::run(sig, body, enclosure.scope.this.as_ref()),
         _ => Conversion::Unchanged,
     }

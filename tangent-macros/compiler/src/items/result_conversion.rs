@@ -1,7 +1,8 @@
 //! Results that no derivative can pass through, converted to ones that it can. Only the derivatives see this.
 
 use crate::signature::{Callable, OF_CLOSURE};
-use crate::syntax::written_types::{any_ident, item_of, mentions};
+use crate::syntax::tokens::is_among;
+use crate::syntax::written_types::{any_ident, item_of, last_segment, mentions, traits};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Ident, ReturnType, Stmt, parse_quote};
 
@@ -55,6 +56,27 @@ pub fn uncurry(sig: &mut syn::Signature, body: Option<&mut Block>) -> Conversion
     let mut results = Results(&names);
     results.visit_block_mut(body);
     results.call_tail(body);
+    Conversion::Changed
+}
+
+/// A sealed closure is a `Box`, also where the result says `impl Fn`.
+pub fn box_closures(sig: &mut syn::Signature) -> Conversion {
+    struct Boxes;
+
+    impl VisitMut for Boxes {
+        fn visit_type_mut(&mut self, ty: &mut syn::Type) {
+            match &*ty {
+                syn::Type::ImplTrait(it) if Callable::of_result(ty).is_some_and(|it| it.item.is_none()) => {
+                    let is_kept = |it: &&syn::Path| is_among(&last_segment(it).0, "Fn FnMut Send Sync");
+                    let (rt, bounds) = (super::names::rt(), traits(&it.bounds).into_iter().filter(is_kept));
+                    *ty = parse_quote!(#rt::Box<dyn #(#bounds)+*>);
+                }
+                _ => visit_mut::visit_type_mut(self, ty),
+            }
+        }
+    }
+
+    Boxes.visit_return_type_mut(&mut sig.output);
     Conversion::Changed
 }
 

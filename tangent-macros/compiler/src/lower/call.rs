@@ -35,6 +35,9 @@ impl Lower<'_> {
                 _ => self.refused(self.span, Refusal::ConstantClosure).into(),
             };
         };
+        if let Some(value) = self.marked_call(whole, function, &arguments, expected) {
+            return value;
+        }
         if let Some(called) = self.site().callee_at(&function.path) {
             return self.call_own(whole, function, called, &arguments, expected);
         }
@@ -151,7 +154,11 @@ impl Lower<'_> {
 
     /// A call whose result is known to have type `ty`. A method's receiver must be a place.
     pub(super) fn call_of_type(&mut self, callee: Callee, operands: Vec<Val>, ty: Ty, expected: &Ty) -> Term {
-        if !matches!(callee, Callee::Closure(_)) && operands.iter().all(|operand| self.is_constant(operand)) {
+        let seals = self.called(&callee).is_some_and(|it| it.makes_sealed());
+        if !matches!(callee, Callee::Closure(_))
+            && !seals
+            && operands.iter().all(|operand| self.is_constant(operand))
+        {
             return self.plain_call(callee, operands, ty);
         }
         if let Some(term) = self.entry_point_call(&callee, &operands, expected) {
@@ -204,7 +211,10 @@ impl Lower<'_> {
                 .site()
                 .function
                 .is_some_and(|it| self.site().called(it).derivative() == Derivative::Offered);
-        if arguments.iter().any(|argument| varies(self, argument)) || matches!(callee, Callee::Closure(_)) {
+        if arguments.iter().any(|argument| varies(self, argument))
+            || matches!(callee, Callee::Closure(_))
+            || seals
+        {
             for (at, argument) in arguments.iter().enumerate().filter(|(_, it)| it.written) {
                 let Some(place) = &argument.place else { continue };
                 let is_held = certain.is_some_and(|it| at < it.parameters.len() && it.holds(at));
@@ -221,7 +231,7 @@ impl Lower<'_> {
         let mut may_be_plain = match (&callee, &arguments[..]) {
             // Its rule gives a `Vec`, which the plain call would not.
             (Callee::Function(_), _) if called.is_some_and(|it| it.returns_iterator()) => false,
-            _ if called.is_some_and(|it| it.returns_closure()) => false,
+            _ if seals || called.is_some_and(|it| it.returns_closure() || it.gives_sealed()) => false,
             (Callee::Function(_), _) => !arguments.iter().any(|argument| {
                 let is_cell = argument.expr.mentions().iter().any(|var| self.cells.contains(var))
                     && argument.expr.place().is_some();

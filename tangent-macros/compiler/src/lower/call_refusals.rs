@@ -49,6 +49,17 @@ impl Refusal {
         }
     }
 
+    pub fn plain_maker(called: Called) -> Refusal {
+        let title = called.title();
+        Refusal::Call(
+            format!("`{title}` makes a closure that a varying value gets to, and has no derivative"),
+            format!(
+                "put `#[grad]` on `{title}`, or write `tangent::differentiable!();` in its file\nnote: `{title}` is at {}",
+                called.place()
+            ),
+        )
+    }
+
     pub fn held_constant(called: Called, at: usize, origin: &str) -> Refusal {
         let (title, parameter) = (called.title(), &called.parameters[at]);
         let name = parameter.name.clone().unwrap_or(format!("number {}", at + 1));

@@ -113,6 +113,9 @@ impl Lower<'_> {
     }
 
     pub(super) fn if_expr(&mut self, branch: &syn::ExprIf, expected: Option<&Ty>) -> Val {
+        if let Some(otherwise) = super::kept_closures::unless_plain(branch) {
+            return self.structure(otherwise, expected.unwrap_or(&Ty::Unknown));
+        }
         let condition = self.tested_condition(&branch.cond);
         let condition = self.condition(condition);
         let known = branch.else_branch.as_ref().map(|(_, otherwise)| self.type_of(otherwise));

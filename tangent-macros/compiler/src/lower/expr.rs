@@ -137,6 +137,9 @@ fn has_structure(expr: &syn::Expr) -> bool {
         | syn::Expr::Field(syn::ExprField { base: inner, .. })
         | syn::Expr::Index(syn::ExprIndex { expr: inner, .. }) => super::method_names::is_place(inner),
         syn::Expr::Tuple(tuple) => !tuple.elems.is_empty(),
+        syn::Expr::Call(it) => {
+            matches!(&*it.func, syn::Expr::Path(it) if crate::syntax::marks::closure_marker(&it.path).is_some())
+        }
         syn::Expr::MethodCall(_) => super::method_names::is_len(expr),
         syn::Expr::Cast(_) | syn::Expr::Lit(_) | syn::Expr::Paren(_) | syn::Expr::Path(_) => true,
         _ => false,

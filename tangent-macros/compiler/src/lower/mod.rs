@@ -32,6 +32,7 @@ mod infer;
 mod inline;
 mod inner_derivatives;
 mod iter;
+mod kept_closures;
 mod kink_sides;
 mod known_functions;
 mod libraries;
@@ -159,6 +160,7 @@ pub struct Lowered {
     pub demands: Demands,
     /// The unique names of the user's variables that vary.
     pub varying: Vec<String>,
+    keys: BTreeMap<Var, String>,
 }
 
 /// The untuned function comes first, and leaves its `guesses` for the tuned one.
@@ -247,6 +249,7 @@ pub fn run(
                 function,
                 demands: lower.demands,
                 varying,
+                keys: lower.keys,
                 refusal: fence::report(lower.errors).err(),
             });
         }

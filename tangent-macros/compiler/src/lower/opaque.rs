@@ -18,6 +18,12 @@ pub struct Holes {
     is_constant: bool,
 }
 
+impl Holes {
+    pub fn constant() -> Holes {
+        Holes { is_constant: true, ..Holes::default() }
+    }
+}
+
 impl Lower<'_> {
     pub(super) fn name_varies(&self, name: &Ident) -> bool {
         match self.env.get(name) {
@@ -38,6 +44,7 @@ impl Lower<'_> {
         let is_passed_by =
             |at: usize, name: &Ident| survey.passed_by.contains(&at) && self.env.var(name).is_some();
         survey.locals.iter().enumerate().any(|(at, name)| self.name_varies(name) && !is_passed_by(at, name))
+            || self.makes_sealed(survey)
     }
 
     /// The expression as it is written, with no derivative.
@@ -46,7 +53,7 @@ impl Lower<'_> {
         self.guarded(expr, Holes { effects, ..Holes::default() })
     }
 
-    fn guarded(&mut self, expr: &syn::Expr, mut holes: Holes) -> Term {
+    pub(super) fn guarded(&mut self, expr: &syn::Expr, mut holes: Holes) -> Term {
         let ty = self.type_of(expr);
         let tokens = match self.is_in_loop() {
             true => super::macros::without_jumps(expr),
@@ -136,6 +143,7 @@ impl Lower<'_> {
         if effects.overwrites || survey.escapes {
             return self.refused(queries::span_of(expr), Refusal::WriteInConstant);
         }
+        self.check_constant_makers(expr, &survey);
         let is_static = |name: &Ident| {
             self.name_varies(name)
                 && self.env.get(name).is_some_and(|it| it.is_static() && !it.is_plain_closure())

@@ -25,6 +25,7 @@ pub struct Demands {
     pub nested: Vec<(String, usize)>,
     /// Its constant parameters that would have to vary.
     pub parameters: BTreeSet<Var>,
+    pub closures: crate::types::Closures,
 }
 
 pub struct Demand {
@@ -189,7 +190,14 @@ impl<'a> Lower<'a> {
     pub(super) fn needs_derivative(&mut self, called: Called, operands: &[Val]) -> bool {
         let varying = self.varying_operands(called, operands);
         let is_static = operands.iter().any(|it| it.is_static() && !self.is_constant(it));
-        if called.is_certain && !is_static && (varying.iter().all(Option::is_none) || called.is_query()) {
+        if called.makes_sealed() {
+            if called.derivative() == Derivative::Missing {
+                self.refuse(self.span, Refusal::plain_maker(called));
+            }
+        } else if called.is_certain
+            && !is_static
+            && (varying.iter().all(Option::is_none) || called.is_query())
+        {
             return false;
         }
         // A value whose type lacks the derive may only have been assumed to vary, which rustc can tell.

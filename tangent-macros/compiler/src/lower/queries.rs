@@ -100,6 +100,10 @@ pub struct Survey {
     pub passed_by: BTreeSet<usize>,
     /// Those that it calls.
     pub called: Vec<Ident>,
+    /// The last names of the functions and methods that it calls or passes.
+    pub functions: Vec<Ident>,
+    /// It makes a sealed closure. See `types/closures/`.
+    pub seals: bool,
     /// It may `return`, or jump to a label outside it.
     pub escapes: bool,
     /// It has an assignment or a `&mut`. What that means is for `effects.rs` to say.
@@ -167,6 +171,7 @@ impl Visit<'_> for Survey {
             }
             syn::Expr::Return(_) | syn::Expr::Try(_) => self.escapes |= self.closures == 0,
             syn::Expr::Call(call) => self.called.extend(as_local(&call.func).cloned()),
+            syn::Expr::MethodCall(call) => self.functions.push(call.method.clone()),
             syn::Expr::Assign(_) => self.has_assignment = true,
             syn::Expr::Verbatim(tokens) => self.tokens(tokens),
             syn::Expr::Binary(binary) => self.has_assignment |= is_assigning(&binary.op),
@@ -191,7 +196,11 @@ impl Visit<'_> for Survey {
     }
 
     fn visit_path(&mut self, path: &syn::Path) {
-        self.locals.extend(path.get_ident().filter(|name| is_local(name)).cloned());
+        match path.get_ident().filter(|name| is_local(name)) {
+            Some(name) => self.locals.push(name.clone()),
+            None => self.functions.extend(path.segments.last().map(|it| it.ident.clone())),
+        }
+        self.seals |= marks::closure_marker(path).is_some_and(|it| it == "sealed" || it == "unsealable");
     }
 
     fn visit_pat_ident(&mut self, binding: &syn::PatIdent) {

@@ -115,11 +115,17 @@ fn lowered_alone(
     signature: &Signature,
     guesses: &mut lower::Guesses,
 ) -> syn::Result<(lower::Lowered, crate::types::Findings)> {
-    let (site, desugared) = (&signature.types.site, body.clone());
+    let site = &signature.types.site;
+    let (members, desugared) = (site.spell_out_closures(sig, body), body.clone());
     let attempt = |body: &mut syn::Block, guesses: &mut lower::Guesses| {
         let (findings, mut context) = (site.annotate(sig, body), lower::Context::default());
         context.learn(&findings);
-        lower::run(sig, body, signature, &context, guesses).map(|lowered| (lowered, findings))
+        let mut lowered = lower::run(sig, body, signature, &context, guesses)?;
+        lowered.demands.closures.add(&members);
+        if site.has_sealed_closures() {
+            lowered.check_plain_closures(&findings, site);
+        }
+        Ok::<_, syn::Error>((lowered, findings))
     };
     let first = attempt(body, guesses)?;
     // Closures that are constant, and get only constants, stay as they are.
@@ -128,7 +134,8 @@ fn lowered_alone(
         return Ok(first);
     };
     *guesses = Default::default();
-    let second = attempt(&mut spelled, guesses)?;
+    let mut second = attempt(&mut spelled, guesses)?;
+    second.0.demands.closures.add(&first.0.demands.closures);
     *body = spelled;
     Ok(second)
 }

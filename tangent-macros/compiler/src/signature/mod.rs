@@ -12,7 +12,7 @@ pub use types::Types;
 
 use crate::ir::{SeqKind, Ty};
 use crate::syntax::written_types::is_mutable_view;
-use crate::types::Site;
+use crate::types::{Called, Kept, Site};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use syn::visit_mut::{self, VisitMut};
@@ -170,8 +170,12 @@ impl Parameter {
         let is_erased = is_receiver && matches!(place, Place::Trait | Place::TraitImpl);
         // A mutable view lends its elements as a `&mut` does.
         let ty = if is_mutable_view(written) { Ty::reference(true, Ty::Unknown) } else { types.of(written) };
-        let callable = Callable::of(written, generics);
         let called = types.site.function.map(|it| types.site.called(it));
+        let is_same = |it: &Called| {
+            it.parameters.get(at).is_some_and(|it| it.name == name.as_ref().map(ToString::to_string))
+        };
+        let kept = called.filter(is_same).and_then(|it| it.keeps(at));
+        let callable = Callable::of(written, generics).filter(|_| kept.is_none());
         let is_whole =
             is_erased || place == Place::TraitImpl && called.is_some_and(|it| it.is_generic_in_trait(at));
         let natural = match &callable {
@@ -190,6 +194,7 @@ impl Parameter {
         };
         let is_closures_own = name.as_ref().is_some_and(|it| it.to_string().starts_with(OF_CLOSURE));
         let is_held = attributes.iter().any(is_constant_mark)
+            || kept == Some(Kept::Constant)
             || types.site.is_inert(written, generics)
             || (natural != Mode::Constant && !is_closures_own && selection.leaves_out(name.as_ref()));
         let is_unvaried = is_erased && !is_held && called.is_some_and(|it| it.has_unvaried_receiver());
@@ -197,7 +202,17 @@ impl Parameter {
         let callable = callable.filter(|_| mode != Mode::Constant);
         let is_plain_borrow = matches!(crate::syntax::written_types::bare(written), Type::Reference(reference)
             if reference.mutability.is_none() && !types.shows_lifetime(&reference.elem));
+        // A pullback that named the type of a constant closure could not outlive what that borrows.
+        let names_closure = || {
+            let ty = types.site.index().type_of(&types.site.context_with(generics), written);
+            let mut names = generics.iter().flat_map(|it| it.type_params());
+            names.any(|it| types.site.kept_argument(&ty, &it.ident.to_string()).is_some())
+        };
         let reread = is_plain_borrow
+            && !(is_held
+                && types.site.index().keeps_closures
+                && matches!(place, Place::Free | Place::Inherent)
+                && names_closure())
             && !types.may_be_view(written)
             && callable.is_none()
             && (!is_receiver || place == Place::Inherent);

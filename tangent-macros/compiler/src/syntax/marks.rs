@@ -74,6 +74,14 @@ fn decoded(text: &str) -> Option<(Mark, String)> {
     Some((mark, [name, appended].concat()))
 }
 
+/// The name of one of the functions that `types/closures/` writes, if the path is of one.
+pub fn closure_marker(path: &syn::Path) -> Option<&Ident> {
+    let is_ours = path.segments.len() == 4
+        && path.segments[1].ident == "__private"
+        && path.segments[2].ident == "closures";
+    is_ours.then(|| &path.segments[3].ident)
+}
+
 pub fn mark_of(name: &str) -> Option<Mark> {
     decoded(name).map(|(mark, _)| mark)
 }

@@ -1,5 +1,6 @@
 //! What a caller needs to know about one of the crate's functions.
 
+use super::closures::Kept;
 use super::site::Site;
 use crate::index::{Crate, Function, FunctionId, Head, ModuleId, Owner, Type};
 use crate::syntax::marks::{self, Mark};
@@ -228,6 +229,7 @@ impl<'a> Called<'a> {
             declared.is_some_and(|it| it != self.id && self.site.called(it).holds(at))
         };
         parameter.is_marked_constant
+            || self.keeps(at) == Some(Kept::Constant)
             || self.index().is_inert(&self.index().context(self.id), &parameter.ty)
             || is_left_out && self.may_take_floats(at)
             || self.marking.is_none() && is_held_by_trait()
@@ -272,6 +274,7 @@ impl<'a> Called<'a> {
         };
         match index.signature_of(&context, &parameter.ty) {
             _ if self.holds(at) => Takes::Constant,
+            _ if self.keeps(at).is_some() => Takes::Value,
             Some((inputs, _)) => Takes::Closure(inputs.len()),
             None if is_open && index.bounds_of(&context, parameter.ty.peeled()).iter().any(is_iterator) => {
                 Takes::Iterator
@@ -338,6 +341,7 @@ impl<'a> Called<'a> {
     pub fn takes_closure_at(&self, at: usize) -> bool {
         let context = self.index().context(self.id);
         self.parameters.get(at).is_some_and(|it| self.index().signature_of(&context, &it.ty).is_some())
+            && self.keeps(at).is_none()
     }
 
     pub fn mutates_receiver(&self) -> bool {
@@ -365,6 +369,7 @@ impl<'a> Called<'a> {
             && index.signature_of(&context, &self.result).is_some()
             && self.index().impl_of(self.id).is_none_or(|it| it.of.is_none())
             && !matches!(self.owner, Owner::Trait(_))
+            && !self.returns_sealed()
             && self.is_repeatable()
     }
 

@@ -29,6 +29,11 @@ impl<'a> Called<'a> {
         })
     }
 
+    /// With those that the closures which it takes from fields call.
+    fn callees(&self) -> impl Iterator<Item = FunctionId> + use<'a> {
+        self.findings().calls.iter().copied().chain(self.site.called_through_closures(self.id))
+    }
+
     /// The functions that may run for it: itself, or if a trait declares it, those of the impls.
     pub fn implementations(&self) -> Vec<Called<'a>> {
         let mut found = self.site.index().implementations(self.id, &Head::Object.into());
@@ -37,7 +42,11 @@ impl<'a> Called<'a> {
     }
 
     /// Whether it passes `test`, or calls, through functions that pass `is_followed`, one that does.
-    fn reaches(&self, is_followed: impl Fn(Called) -> bool, test: impl Fn(Called) -> bool) -> bool {
+    pub(super) fn reaches(
+        &self,
+        is_followed: impl Fn(Called) -> bool,
+        test: impl Fn(Called) -> bool,
+    ) -> bool {
         let (mut pending, mut seen) = (self.implementations(), BTreeSet::new());
         while let Some(function) = pending.pop() {
             if !seen.insert(function.id) {
@@ -46,7 +55,7 @@ impl<'a> Called<'a> {
             if test(function) {
                 return true;
             }
-            let callees = function.findings().calls.iter().map(|&id| self.site.called(id));
+            let callees = function.callees().map(|id| self.site.called(id));
             pending.extend(callees.filter(|&it| is_followed(it)).flat_map(|it| it.implementations()));
         }
         false
@@ -263,7 +272,7 @@ impl Sizes<'_> {
             None => self.sizes[id.0] = Some(None),
         }
         let mut size = Size { height: 1, calls: 1 };
-        for &callee in &function.findings().calls {
+        for callee in function.callees() {
             let inner = self.measure(callee);
             size = Size { height: size.height.max(inner.height + 1), calls: size.calls + inner.calls };
         }

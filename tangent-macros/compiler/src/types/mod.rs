@@ -5,6 +5,7 @@
 
 mod caches;
 mod called;
+mod closures;
 mod dependence;
 mod equations;
 mod expansion;
@@ -28,6 +29,7 @@ mod traits;
 mod wanted;
 
 pub use called::{Called, Derivative, Takes};
+pub use closures::{Closures, Kept};
 pub use findings::{Access, Closure, Findings, Lengths, Receiver, add_length};
 pub use lifting::{Capture, Lifted};
 pub use plan::Plan;

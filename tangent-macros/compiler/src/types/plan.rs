@@ -5,6 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Default)]
 pub struct Plan {
+    /// The planner is still at work.
+    pub is_unfinished: bool,
+    pub closures: super::Closures,
     pub warnings: BTreeMap<FunctionId, Vec<String>>,
     /// The offered functions that a varying value gets to.
     pub functions: BTreeMap<FunctionId, Reached>,

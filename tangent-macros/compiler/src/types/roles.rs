@@ -1,7 +1,7 @@
 //! The names of the entry points.
 
 /// One that ends another comes after it.
-const ROLES: [&str; 14] = [
+pub const ROLES: [&str; 14] = [
     "value_and_grad",
     "grad",
     "grad_into",

@@ -15,6 +15,7 @@ pub(super) struct Known {
     pub index: Crate,
     pub findings: Vec<OnceLock<Findings>>,
     pub plan: OnceLock<Arc<Plan>>,
+    pub families: OnceLock<super::closures::Families>,
     pub boxed: OnceLock<Vec<bool>>,
     pub wants_tangents: OnceLock<bool>,
     /// The functions that differentiated code may call.
@@ -33,6 +34,7 @@ impl Known {
             index,
             findings,
             plan: OnceLock::new(),
+            families: OnceLock::new(),
             boxed: OnceLock::new(),
             wants_tangents: OnceLock::new(),
             callees: OnceLock::new(),

@@ -40,7 +40,8 @@ impl Site {
                 applied(self.path_to(&Definition::Trait(*id), &index[*id].name, index[*id].module)?, 0)
             }
             Head::Foreign(_) if ty.foreign_name() == Some("Fn") => {
-                format!("Fn{} -> {}", parts[0], self.spelled(ty.binding("Output")?)?)
+                let name = [Type::MUTABLE, Type::ONCE].into_iter().find(|it| ty.binding(it).is_some());
+                format!("{}{} -> {}", name.unwrap_or("Fn"), parts[0], self.spelled(ty.binding("Output")?)?)
             }
             Head::Foreign(path) => applied(
                 path.strip_prefix("std::").filter(|it| !it.contains("::")).unwrap_or(path).to_owned(),

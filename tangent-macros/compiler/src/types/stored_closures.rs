@@ -142,7 +142,7 @@ impl Family<'_> {
         let name = |stem, at| numbered(stem, 2 * FIRST - 1 - at, span);
         let capture = |(at, parameter): (usize, &crate::index::Parameter)| {
             let ty = self.site.as_syntax(&parameter.ty).filter(|_| !is_stored(&parameter.ty))?;
-            Some((name("argument", self.inputs.len() + at), ty, self.is_copy(&parameter.ty)))
+            Some((name("argument", self.inputs.len() + at), ty, self.site.is_copy(&parameter.ty)))
         };
         let captures: Vec<_> = maker.parameters.iter().enumerate().map(capture).collect::<Option<_>>()?;
         let kept =
@@ -156,11 +156,6 @@ impl Family<'_> {
         let function =
             parse_quote_spanned!(span=> |#(#inputs: #types),*| #function(#(#kept),*)(#(#inputs),*));
         Some(Stored { function, captures, values: call.args.iter().cloned().collect() })
-    }
-
-    fn is_copy(&self, ty: &Type) -> bool {
-        matches!(ty.head, Head::Primitive(_) | Head::Reference { .. })
-            || matches!(ty.head, Head::Named(id) if self.site.index()[id].derives.contains("Copy"))
     }
 
     /// The type of the variable that an expression starts from.
@@ -202,7 +197,7 @@ impl Family<'_> {
             // What it only borrows lasts, unchanged, until its last call.
             if moves && local_name(&name).is_some() {
                 stored.values.push(syn::parse_quote!(#name));
-                stored.captures.push((name, self.site.as_syntax(ty)?, self.is_copy(ty)));
+                stored.captures.push((name, self.site.as_syntax(ty)?, self.site.is_copy(ty)));
             }
         }
         Some(stored)

@@ -14,6 +14,10 @@ const OF_TRAITS: &str = "check grad grad_into jacobian jacobian_into jvp sparse_
 /// The entry points that run a tangent function.
 const FORWARD: &str = "JVP_EMITTED check jacobian jacobian_into jvp sparse_jacobian";
 
+pub fn is_plain_macro(name: &str) -> bool {
+    is_among(name, PLAIN_MACROS)
+}
+
 impl Site {
     /// Whether code that the index does not have may name a function's derivatives.
     fn is_exposed(&self, function: &Function) -> bool {
@@ -23,7 +27,7 @@ impl Site {
     /// The same, for code of this crate.
     fn may_be_named_unseen(&self, function: &Function) -> bool {
         let (index, mentions) = (self.index(), &self.index().mentions);
-        let is_foreign = |name: &String| !index.macros.contains_key(name) && !is_among(name, PLAIN_MACROS);
+        let is_foreign = |name: &String| !index.macros.contains_key(name) && !is_plain_macro(name);
         let names = [&function.name].into_iter().chain(function.marking.iter().flat_map(|it| &it.name));
         let is_handed_on = |name: &String| {
             mentions.renamed.contains(name)
@@ -126,6 +130,12 @@ impl Called<'_> {
         matches!(block.this.head, Head::Named(id) if index[id].module != ModuleId::STD)
             && block.of.as_ref().is_none_or(|it| it.arguments.is_empty())
             && index.namesakes(&self.name).filter(has_same_type).count() == 1
+    }
+
+    /// Whether the crate's text may call one of its entry points.
+    pub fn has_named_entry_point(&self) -> bool {
+        self.marking.is_some()
+            && super::roles::ROLES.iter().chain(&["check"]).any(|role| self.site.is_named(self, role))
     }
 
     /// Whether its text may have a macro that differentiates a closure.

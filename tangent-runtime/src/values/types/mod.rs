@@ -1,5 +1,6 @@
 //! The adjoints and gradients of the types in std.
 
+mod closures;
 mod discrete;
 mod maps;
 pub mod pointers;

@@ -49,6 +49,15 @@ impl Collector {
         }
     }
 
+    pub(super) fn initializer(&mut self, name: &syn::Ident, value: &syn::Expr, setting: &Setting) {
+        let tokens = value.to_token_stream();
+        let has_bar = tokens.clone().into_iter().any(|it| crate::syntax::tokens::is_punct(Some(&it), '|'));
+        if has_bar || crate::syntax::written_types::any_ident(&tokens, &|_| true) {
+            let (name, text) = (name.unraw().to_string(), tokens.to_string());
+            self.index.initializers.push(Initializer { name, module: setting.module, text });
+        }
+    }
+
     pub(super) fn type_item(&mut self, item: &Item, setting: &Setting) {
         let (attrs, vis, name, list, variants) = match item {
             Item::Struct(it) => (&it.attrs, &it.vis, &it.ident, &it.generics, vec![(&it.ident, &it.fields)]),
@@ -125,6 +134,11 @@ impl Collector {
         self.syntax.traits.push(syn::ItemTrait { items: Vec::new(), ..item.clone() });
         self.bind(&item.ident, &item.vis, Meaning::Item(Namespace::Types, Definition::Trait(id)), setting);
         for member in &item.items {
+            if let syn::TraitItem::Const(syn::TraitItemConst { ident, default: Some((_, value)), .. }) =
+                member
+            {
+                self.initializer(ident, value, setting);
+            }
             if let syn::TraitItem::Fn(syn::TraitItemFn { attrs, sig, default, .. }) = member {
                 let declared =
                     Declared { attributes: attrs, visibility: &item.vis, sig, body: default.as_ref() };

@@ -147,6 +147,7 @@ impl Collector {
         for item in items {
             match item {
                 syn::ImplItem::Fn(function) => found.push((function.clone(), setting.clone())),
+                syn::ImplItem::Const(it) => self.initializer(&it.ident, &it.expr, setting),
                 syn::ImplItem::Macro(call) if setting.depth < super::MAX_DEPTH => {
                     let tokens = self.rules_of(&call.mac).and_then(|rules| self.expansion(&rules, &call.mac));
                     let made: Vec<syn::ImplItem> =

@@ -206,6 +206,7 @@ impl Collector {
                 Item::Const(syn::ItemConst { vis, ident, ty, expr, .. })
                 | Item::Static(syn::ItemStatic { vis, ident, ty, expr, .. }) => {
                     self.constant(vis, ident, ty, setting);
+                    self.initializer(ident, expr, setting);
                     self.blocks_in(|search| search.visit_expr(expr), setting);
                 }
                 Item::Enum(_) | Item::Struct(_) | Item::Type(_) => self.type_item(item, setting),

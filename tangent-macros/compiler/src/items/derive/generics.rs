@@ -131,6 +131,8 @@ fn gradient_bounds(model: &Model, bounded: &[Type]) -> Vec<WherePredicate> {
         let ty = &field.ty;
         if field.is_constant || field.is_doubtful {
             Some(parse_quote_spanned!(ty.span()=> for<'__any> #ty: ::core::clone::Clone))
+        } else if field.is_sealed {
+            Some(parse_quote_spanned!(ty.span()=> for<'__any> __rt::Erased: __rt::Owned))
         } else if types::has_borrow_or_trait_object(ty) {
             Some(parse_quote_spanned!(ty.span()=> for<'__any> #ty: __rt::Owned))
         } else {

@@ -13,18 +13,18 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 /// A field of one of the `doubtful` types is constant unless that type carries a derivative.
-/// One of the `erased` types has the adjoint of a trait object.
+/// One of the `erased` types has the adjoint of a trait object, and one of the `sealed` types has no gradient.
 pub fn expand(
     input: syn::DeriveInput,
     doubtful: &[syn::Type],
     erased: &[syn::Type],
+    sealed: &[syn::Type],
 ) -> syn::Result<TokenStream> {
     let mut model = model::Model::new(&input)?;
-    model
-        .variants
-        .iter_mut()
-        .flat_map(|it| &mut it.fields)
-        .for_each(|it| (it.is_doubtful, it.is_erased) = (doubtful.contains(&it.ty), erased.contains(&it.ty)));
+    for field in model.variants.iter_mut().flat_map(|it| &mut it.fields) {
+        [field.is_doubtful, field.is_erased, field.is_sealed] =
+            [doubtful, erased, sealed].map(|it| it.contains(&field.ty));
+    }
     let generics = generics::Plan::new(&model);
     let shadows = shadow::expand(&model, &generics);
     let impls = impls::expand(&model, &generics);

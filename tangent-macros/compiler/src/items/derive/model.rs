@@ -23,6 +23,8 @@ pub struct Field {
     /// rustc decides whether it is constant, by its type.
     pub is_doubtful: bool,
     pub is_erased: bool,
+    /// It holds closures whose captures vary.
+    pub is_sealed: bool,
 }
 
 impl<'a> Model<'a> {
@@ -104,6 +106,7 @@ fn fields(fields: &Fields, this: &Type, errors: &mut Vec<Error>) -> Vec<Field> {
             is_constant,
             is_doubtful: false,
             is_erased: false,
+            is_sealed: false,
         }
     };
     fields.iter().zip(fields.members()).map(field).collect()

@@ -240,6 +240,12 @@ impl<'a> Function<'a> {
             signature,
             body,
         };
+        let is_entered = enclosure.is_closure || called.is_some_and(|it| it.has_named_entry_point());
+        errors.extend(function.sealed_part().filter(|_| is_entered).map(|ty| {
+            let problem = "an entry point cannot take or give this, since it holds a closure whose body only differentiated code can tell\n\
+                           help: take its numbers as parameters, and make it inside the function";
+            Error::new_spanned(ty, problem)
+        }));
         let Function { sig, signature, .. } = &function;
         function.bounds = bounds::needed(
             sig,
@@ -367,8 +373,21 @@ impl<'a> Function<'a> {
             parameter.callable.is_some() || (is_object && parameter.mode != Mode::Constant)
         };
         self.signature.parameters.iter().any(is_indirect)
+            || self.sealed_part().is_some()
             || self.is_converted
             || shows_lifetime(&self.result())
+    }
+
+    /// A type in its signature that varies and holds sealed closures. Only differentiated code can make or use those.
+    fn sealed_part(&self) -> Option<Type> {
+        let site = Some(self.site()).filter(|it| it.has_sealed_closures())?;
+        let context = site.context_with([&self.enclosure.scope.generics, &self.sig.generics]);
+        let varying =
+            self.signature.parameters.iter().filter(|it| it.mode != Mode::Constant && it.callable.is_none());
+        varying.map(|it| it.written.clone()).chain([self.result()]).find(|written| {
+            let ty = site.index().type_of(&context, written);
+            site.holds_sealed(&ty) || site.index().closure_in(&context, &ty).is_some()
+        })
     }
 
     pub fn ignores_parameters(&self) -> bool {

@@ -30,7 +30,9 @@ pub fn parts(site: &Site, id: TypeId) -> Vec<(TypeId, &Field, TypeId)> {
     let (mut pending, mut seen) = (vec![id], BTreeSet::from([id]));
     while let Some(owner) = pending.pop() {
         let varies = |field: &&Field| {
-            !field.is_marked_constant && (index.is_derived(owner) || !index.is_constant_field(owner, field))
+            !site.is_closure_field(owner, field)
+                && !field.is_marked_constant
+                && (index.is_derived(owner) || !site.is_constant_field(owner, field))
         };
         for field in index[owner].fields().filter(varies) {
             let mut inner = BTreeSet::new();
@@ -88,9 +90,27 @@ pub fn may_fail(site: &Site, id: TypeId) -> bool {
         let has_foreign = field
             .ty
             .any(&mut |it| matches!(it.head, Head::Foreign(_) | Head::Unknown) && !it.is_of_library());
-        has_foreign && !index.is_constant_field(id, field) && !is_doubtful(site, &context, &field.ty)
+        has_foreign
+            && !site.is_constant_field(id, field)
+            && !site.is_closure_field(id, field)
+            && !is_doubtful(site, &context, &field.ty)
     };
     index[id].fields().any(is_mixed)
+}
+
+/// A `cfg` may have taken fields out, so the index's own do not line up with those of a derive's input.
+fn entry(site: &Site, id: TypeId, at: usize, field: &syn::Field) -> Field {
+    Field {
+        name: field.ident.as_ref().map_or(at.to_string(), |it| syn::ext::IdentExt::unraw(it).to_string()),
+        ty: site.index().type_of(&site.index().type_context(id), &field.ty),
+        visibility: None,
+        is_marked_constant: false,
+        is_conditional: false,
+    }
+}
+
+fn holds_sealed(site: &Site, id: TypeId, field: &Field) -> bool {
+    site.is_sealed_field(id, field) || site.holds_sealed(&field.ty)
 }
 
 pub fn expand(mut input: syn::DeriveInput, id: TypeId, site: &Site) -> syn::Result<TokenStream> {
@@ -106,30 +126,27 @@ pub fn expand(mut input: syn::DeriveInput, id: TypeId, site: &Site) -> syn::Resu
     let parameters =
         site.erased_parameters(id).into_iter().map(|at| Head::Parameter(index[id].generics[at].name.clone()));
     let parameters: Vec<Head> = parameters.collect();
-    for field in variants.into_iter().flat_map(|(_, fields)| fields.iter_mut()) {
-        // A `cfg` may have taken fields out, so the index's own do not line up with these.
-        let ty = index.type_of(&context, &field.ty);
-        let entry = Field {
-            name: String::new(),
-            ty,
-            visibility: None,
-            is_marked_constant: false,
-            is_conditional: false,
-        };
+    let mut sealed = Vec::new();
+    for (at, field) in variants.into_iter().flat_map(|(_, fields)| fields.iter_mut().enumerate()) {
+        let entry = entry(site, id, at, field);
+        sealed.extend(holds_sealed(site, id, &entry).then(|| field.ty.clone()));
         let lacks_derive = |it: &Type| matches!(it.head, Head::Named(part) if index.std_name(it).is_none() && !site.has_derive(part));
         // An integer has an adjoint of its own, into which a whole struct's can be copied.
-        if index.is_constant_field(id, &entry) && !matches!(entry.ty.head, Head::Primitive(_))
+        if site.is_constant_field(id, &entry) && !matches!(entry.ty.head, Head::Primitive(_))
             || is_faulty && entry.ty.any(&mut { lacks_derive })
         {
             field.attrs.push(syn::parse_quote!(#[constant]));
         } else if parameters.contains(&site.pointee(&entry.ty).head) {
             erased.push(field.ty.clone());
-        } else if !matches!(entry.ty.head, Head::Primitive(_)) && is_doubtful(site, &context, &entry.ty) {
+        } else if !matches!(entry.ty.head, Head::Primitive(_))
+            && !site.is_closure_field(id, &entry)
+            && is_doubtful(site, &context, &entry.ty)
+        {
             doubtful.push(field.ty.clone());
         }
     }
     let (conditions, items) =
-        (crate::items::inherited(&input.attrs), derive::expand(input, &doubtful, &erased)?);
+        (crate::items::inherited(&input.attrs), derive::expand(input, &doubtful, &erased, &sealed)?);
     Ok(quote::quote!(#conditions #items))
 }
 
@@ -141,12 +158,26 @@ pub fn written(mut input: syn::DeriveInput, site: &Site) -> syn::Result<TokenStr
         let has_impl = !index.impls_for("Differentiable", &Head::Named(*id).into()).is_empty();
         !site.has_derive(*id) && !has_impl && !index.mentions.renamed.contains("Differentiable")
     };
-    let fields: Vec<&mut syn::Field> = match &mut input.data {
-        syn::Data::Struct(it) => it.fields.iter_mut().collect(),
-        syn::Data::Enum(it) => it.variants.iter_mut().flat_map(|it| &mut it.fields).collect(),
+    let (own, mut sealed) = (site.own_type(&input.ident.clone().into()), Vec::new());
+    let fields: Vec<(usize, &mut syn::Field)> = match &mut input.data {
+        syn::Data::Struct(it) => it.fields.iter_mut().enumerate().collect(),
+        syn::Data::Enum(it) => {
+            it.variants.iter_mut().flat_map(|it| it.fields.iter_mut().enumerate()).collect()
+        }
         syn::Data::Union(_) => Vec::new(),
     };
-    for field in fields.into_iter().filter(|it| !it.attrs.iter().any(is_constant_mark)) {
+    for (at, field) in fields.into_iter().filter(|it| !it.1.attrs.iter().any(is_constant_mark)) {
+        if let Some((id, entry)) =
+            own.filter(|_| index.keeps_closures).map(|id| (id, entry(&site, id, at, field)))
+        {
+            sealed.extend(holds_sealed(&site, id, &entry).then(|| field.ty.clone()));
+            if site.is_closure_field(id, &entry) {
+                field
+                    .attrs
+                    .extend(site.is_constant_field(id, &entry).then(|| syn::parse_quote!(#[constant])));
+                continue;
+            }
+        }
         let (ty, mut parts) = (index.type_of(&site.context, &field.ty), BTreeSet::new());
         if index.is_cell(&ty) {
             field.attrs.push(syn::parse_quote!(#[constant]));
@@ -166,7 +197,7 @@ pub fn written(mut input: syn::DeriveInput, site: &Site) -> syn::Result<TokenStr
         }
         field.attrs.push(syn::parse_quote!(#[constant]));
     }
-    Ok(derive::expand(input, &[], &[])?.into_iter().chain(errors).collect())
+    Ok(derive::expand(input, &[], &[], &sealed)?.into_iter().chain(errors).collect())
 }
 
 /// Whether a type of the crate's may be only a marker among the arguments of another type.

@@ -15,7 +15,7 @@ use crate::pipeline;
 use crate::signature::{Mode, Scope, Signature};
 use crate::syntax::offline;
 use crate::syntax::written_types::mentions;
-use crate::types::{Called, Derivative, Findings, Plan, Site};
+use crate::types::{Called, Closures, Derivative, Findings, Plan, Site};
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -61,6 +61,7 @@ pub fn run(site: &Site) -> Plan {
             units,
             nested,
         };
+        planner.plan().is_unfinished = true;
         let index = site.index();
         for id in (0..index.types.len()).map(TypeId).filter(|&it| index.is_derived(it)) {
             planner.derive(id, true);
@@ -81,7 +82,9 @@ fn roots(site: &Site) -> BTreeSet<Unit> {
     let (mut roots, has_offers) = (BTreeSet::new(), site.index().modules.iter().any(|it| it.offer.is_some()));
     for called in site.index().function_ids().map(|id| site.called(id)) {
         let has = |word: &str| called.source.as_ref().is_some_and(|it| it.text.contains(word));
-        let matters = || has_offers || has("grad") && called.findings().calls_partial_gradient;
+        let matters = || {
+            has_offers || called.touches_family() || has("grad") && called.findings().calls_partial_gradient
+        };
         roots.extend(
             (called.marking.is_some() && !called.is_on_demand() && matters())
                 .then_some(Unit::Function(called.id)),
@@ -148,8 +151,16 @@ impl Planner {
             other => (None, obstacle.or(other.and_then(Result::err))),
         };
         let varying: Vec<bool> = signature.parameters.iter().map(|it| it.mode != Mode::Constant).collect();
+        let mut closures = lowered.as_ref().map(|it| it.0.demands.closures.clone()).unwrap_or_default();
+        if let Unit::Function(id) = unit {
+            let passed = (0..varying.len()).filter(|&at| signature.parameters[at].callable.is_some());
+            closures.wanted.extend(passed.filter_map(|at| site.called(id).family_of(at)));
+        }
         // Its copy of the plan would make the next change copy all of it.
         drop((signature, enclosure));
+        if closures != Closures::default() && self.plan().closures.add(&closures) {
+            self.pending.extend(&self.units);
+        }
         if let Some((lowered, findings, warnings)) = lowered {
             if let Unit::Function(id) = unit {
                 let warnings = warnings.iter().map(|it| located(it, site.called(id))).collect();
@@ -385,6 +396,7 @@ impl Planner {
     }
 
     fn finish(mut self) -> Plan {
+        self.plan().is_unfinished = false;
         self.plan().warnings = std::mem::take(&mut self.warnings);
         let required: BTreeSet<FunctionId> = self.required().intersection(&self.certain).copied().collect();
         self.plan()

@@ -22,7 +22,15 @@ pub struct Call<'e> {
 
 impl Inference<'_> {
     pub(super) fn call(&mut self, call: &mut syn::ExprCall, expected: &Type) -> Type {
-        let arguments: Vec<&mut Expr> = call.args.iter_mut().collect();
+        let mut arguments: Vec<&mut Expr> = call.args.iter_mut().collect();
+        // These give their last argument.
+        if let Expr::Path(it) = &*call.func
+            && marks::closure_marker(&it.path)
+                .is_some_and(|it| ["constant", "wanted", "written"].iter().any(|name| it == name))
+            && let Some(last) = arguments.pop()
+        {
+            return self.expr(last, expected);
+        }
         let Expr::Path(function) = &mut *call.func else {
             let callee = self.expr(&mut call.func, &Type::UNKNOWN);
             return self.call_value(&callee, arguments);

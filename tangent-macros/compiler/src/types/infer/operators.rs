@@ -137,7 +137,7 @@ impl Inference<'_> {
                 // Plain code may have filled a cell from the other fields.
                 let hides_cell = self.index.has_float_cell(&self.context, &found.ty)
                     && (!found.is_marked_constant || self.site.is_cache(id, &name));
-                if self.index.is_constant_field(id, found) && !hides_cell {
+                if self.site.is_constant_field(id, found) && !hides_cell {
                     field.member = marks::constant_field(&field.member);
                 }
             }
