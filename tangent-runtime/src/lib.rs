@@ -141,7 +141,7 @@ pub mod __private {
     pub use crate::{__attempt as attempt, __stacks as stacks, __witnesses as witnesses, __zero as zero};
     pub use crate::{__constant_error as constant_error, __error_type as error_type};
     pub use crate::{__fingerprint as fingerprint, __inspect as inspect};
-    pub use alloc::{borrow::ToOwned, boxed::Box, vec, vec::Vec};
+    pub use alloc::{borrow::ToOwned, boxed::Box, collections::BinaryHeap, vec, vec::Vec};
     pub use core::ops::ControlFlow::{Break, Continue};
     pub use num_traits::Float;
     pub use tangent_macros::{__any_call as any_call, __back as back, __call as call};

@@ -2,7 +2,8 @@
 
 use crate::mixing::digest;
 use std::cmp::{Ordering, Reverse};
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 use std::iter::{self, successors};
 use std::ops::{Range, RangeInclusive};
 use tangent::{Differentiable, grad};
@@ -320,7 +321,57 @@ fn operators_by_path(x: &[f64]) -> f64 {
     Sub::sub(x.iter().copied().fold(1.0, Mul::mul), x[0]).sin()
 }
 
+#[grad]
+fn arrays_in_a_slice(x: &[f64]) -> f64 {
+    let Some([a, b]) = x.first_chunk() else { return 0.0 };
+    let (pairs, rest) = x[1..].as_chunks::<2>();
+    let rows = [[x[0], a * b], *x.last_chunk::<2>().unwrap()];
+    pairs.iter().map(|[p, q]| p * q.sin()).sum::<f64>() * rest[0] + digest(rows.as_flattened())
+}
+
+#[grad]
+fn contiguous_queue(x: &[f64]) -> f64 {
+    let mut queue: VecDeque<f64> = x.iter().copied().collect();
+    queue.push_front(x[0] * x[1]);
+    queue.make_contiguous().sort_by(f64::total_cmp);
+    queue.make_contiguous()[1] *= x[2];
+    digest(queue.make_contiguous())
+}
+
+#[grad]
+fn collected_heap(x: &[f64]) -> f64 {
+    let mut heap: BinaryHeap<Event> = x.iter().map(|&time| Event { time, size: time.sin() }).collect();
+    let mut total = 0.0;
+    while let Some(event) = heap.pop() {
+        total = 0.5 * total + event.time * event.size;
+    }
+    total
+}
+
+#[grad]
+fn matched_entries(x: &[f64]) -> f64 {
+    let (mut totals, mut taken) = (BTreeMap::<usize, f64>::new(), 0.0);
+    for (at, &value) in x.iter().chain(x).enumerate() {
+        match totals.entry(at % 3) {
+            Entry::Occupied(mut entry) => match at % 4 {
+                0 => taken += entry.remove(),
+                1 => taken *= entry.insert(value.sin()),
+                _ => *entry.get_mut() *= value + entry.get(),
+            },
+            Entry::Vacant(entry) => *entry.insert(value) += x[0],
+        }
+    }
+    if let Entry::Vacant(entry) = totals.entry(7) {
+        entry.insert(x[1]);
+    }
+    taken + totals.values().product::<f64>()
+}
+
 check! {
+    arrays_in_a_slice,
+    contiguous_queue,
+    collected_heap,
+    matched_entries,
     parts_of_a_slice,
     filling,
     removing,

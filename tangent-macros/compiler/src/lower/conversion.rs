@@ -47,6 +47,7 @@ impl Lower<'_> {
             ("to_vec" | "into_vec", 0) => Ty::seq(SeqKind::Vec, from.element()),
             ("as_slice" | "as_ref" | "as_deref", 0) => borrowed(false),
             ("as_mut_slice" | "as_mut" | "as_deref_mut", 0) => borrowed(true),
+            ("make_contiguous", 0) => Ty::reference(true, Ty::seq(SeqKind::Slice, Ty::Unknown)),
             ("as_slice_mut", 0) if cfg!(feature = "libraries") => {
                 Ty::option(Ty::reference(true, Ty::seq(SeqKind::Slice, Ty::Unknown)))
             }
@@ -68,6 +69,7 @@ impl Lower<'_> {
         let mut holes = vec![receiver.expr];
         // A method of the user's with one of these names may compute anything.
         if from.is_opaque()
+            && name != "make_contiguous"
             && !["clone", "to_", "into_", "try_", "as_"].iter().any(|prefix| name.starts_with(prefix))
         {
             holes[0] = Expr::effect(quote!(rt::fallible(__0)), holes.clone(), self.span);

@@ -81,7 +81,7 @@ pub fn lends_mutably(expr: &syn::Expr) -> bool {
             is_getter(call)
                 || is_among(
                     &name,
-                    "as_mut_slice or_insert or_insert_with or_default get_or_insert get_or_insert_with",
+                    "as_mut_slice make_contiguous or_insert or_insert_with or_default get_or_insert get_or_insert_with",
                 )
                 || ["unwrap", "expect"].contains(&&*name) && lends_mutably(&call.receiver)
         }

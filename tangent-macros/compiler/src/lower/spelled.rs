@@ -23,6 +23,7 @@ pub struct Spelled<'e> {
     spelling: &'static Spelling,
     receiver: Option<&'e syn::Expr>,
     arguments: Vec<&'e syn::Expr>,
+    generic: Option<&'e syn::GenericArgument>,
 }
 
 impl Spelled<'_> {
@@ -62,7 +63,12 @@ impl<'a> Lower<'a> {
             && module == "iter"
         {
             let spelling = spellings::find(module, name, call.args.len())?;
-            return Some(Spelled { spelling, receiver: None, arguments: call.args.iter().collect() });
+            return Some(Spelled {
+                spelling,
+                receiver: None,
+                arguments: call.args.iter().collect(),
+                generic: None,
+            });
         }
         while let syn::Expr::MethodCall(call) = receiver {
             name = if name.is_empty() {
@@ -79,7 +85,12 @@ impl<'a> Lower<'a> {
                 // Another crate's method of such a name takes no closure.
                 && (spelling.owner != "Library" || name != "apply" || arguments.iter().all(|it| matches!(bare(it), syn::Expr::Closure(_))))
             {
-                return Some(Spelled { spelling, receiver: Some(receiver), arguments });
+                return Some(Spelled {
+                    spelling,
+                    receiver: Some(receiver),
+                    arguments,
+                    generic: call.turbofish.as_ref().and_then(|it| it.args.first()),
+                });
             }
         }
         None
@@ -116,7 +127,7 @@ impl<'a> Lower<'a> {
         let spelling = self.owners(expr).iter().find_map(|it| spellings::find(it, name, 0))?;
         Some(self.spell_call(
             expr,
-            Spelled { spelling, receiver: Some(expr), arguments: Vec::new() },
+            Spelled { spelling, receiver: Some(expr), arguments: Vec::new(), generic: None },
             &Ty::Unknown,
         ))
     }
@@ -171,7 +182,8 @@ impl<'a> Lower<'a> {
         let for_floats =
             is_of_floats.then(|| spellings::find("Items", &format!("{name}_floats"), arity)).flatten();
         let spelling = for_floats.or_else(|| spellings::find("Items", &name, arity))?;
-        let spelled = Spelled { spelling, receiver: None, arguments: call.args.iter().collect() };
+        let spelled =
+            Spelled { spelling, receiver: None, arguments: call.args.iter().collect(), generic: None };
         Some(self.spell_with(call.to_token_stream(), spelled, Some(Val::Iter(iter.clone())), expected))
     }
 
@@ -195,7 +207,11 @@ impl<'a> Lower<'a> {
                 .into();
         }
         let arguments = [&*call.func].into_iter().chain(&call.args).collect();
-        self.spell_call(whole, Spelled { spelling: &foreign.spelling, receiver: None, arguments }, expected)
+        self.spell_call(
+            whole,
+            Spelled { spelling: &foreign.spelling, receiver: None, arguments, generic: None },
+            expected,
+        )
     }
 
     pub(super) fn spell_call(&mut self, whole: &syn::Expr, call: Spelled, expected: &Ty) -> Val {
@@ -254,6 +270,7 @@ impl<'a> Lower<'a> {
                     "tangent" => quote!(::#tangent),
                     "core" => quote!(::core),
                     "Vec" => quote!(::#tangent::__private::Vec),
+                    "Written" => call.generic.map_or(quote!(_), ToTokens::to_token_stream),
                     "as_key" if has_text_keys => quote!(::#tangent::__private::interned),
                     "as_key" => quote!(),
                     _ => constants

@@ -7,6 +7,7 @@ mod caches;
 mod called;
 mod closures;
 mod dependence;
+mod entries;
 mod equations;
 mod expansion;
 mod findings;

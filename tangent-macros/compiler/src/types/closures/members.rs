@@ -15,7 +15,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, parse_quote};
 
 /// A member's own variables are numbered from here, above those of any function.
-const FIRST: usize = usize::MAX / 16;
+const FIRST: usize = usize::MAX / 64;
 const CAPTURE: &str = "__capture";
 
 /// A problem and its rewrite.

@@ -52,6 +52,7 @@ impl Site {
         self.see_through_caches(sig, body);
         crate::syntax::desugar::run(sig, body);
         self.spell_out_peekables(body);
+        self.spell_out_entries(body);
         syn::visit_mut::VisitMut::visit_block_mut(&mut super::method_paths::MethodPaths(self), body);
     }
 

@@ -98,11 +98,21 @@ impl Inference<'_> {
         Some(index.of_std("Items", [items]))
     }
 
-    /// `collect` into a type of the crate's, as the call of its `from_iter`.
+    /// `collect` into a type of the crate's, as the call of its `from_iter`. A heap is made from a `Vec`, as std does.
     pub(super) fn as_from_iter(&self, call: &syn::ExprMethodCall, expected: &Type) -> Option<syn::Expr> {
         let written = call.turbofish.clone().map(syn::PathArguments::AngleBracketed).unwrap_or_default();
         let target =
             self.index.arguments(&self.context, &written).pop().unwrap_or_else(|| self.resolved(expected));
+        if self.index.std_name(&target) == Some("BinaryHeap") {
+            let (items, tangent) = (&call.receiver, crate::syntax::crate_name::ident(call.method.span()));
+            let element = self
+                .site
+                .in_module(self.context.module)
+                .as_syntax(&target.argument(0))
+                .unwrap_or(syn::parse_quote!(_));
+            return Some(syn::parse_quote_spanned!(call.method.span()=>
+                ::#tangent::__private::BinaryHeap::from(#items.collect::<::#tangent::__private::Vec<#element>>())));
+        }
         let is_own = matches!(target.head, Head::Named(_))
             && self.index.std_name(&target).is_none()
             && target.arguments.is_empty();
