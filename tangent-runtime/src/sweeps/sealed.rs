@@ -32,9 +32,9 @@ impl Answer {
     }
 }
 
-/// `call` calls the closure.
+/// `call` calls the closure. Lowering reports the texts if that is a constant.
 #[inline]
-pub fn ask(call: impl FnOnce()) -> Answer {
+pub fn ask(_problem: &str, _rewrite: &str, call: impl FnOnce()) -> Answer {
     /// A closure that is not sealed may panic.
     struct Question;
 
@@ -82,6 +82,3 @@ pub fn constant<T>(_closure: u64, _position: usize, capture: T) -> T {
 pub fn opened<'a, F: ?Sized, V>(_: &F, captures: &'a V) -> &'a V {
     captures
 }
-
-#[inline(always)]
-pub fn require_sealed<F: ?Sized>(_: &F, _problem: &str, _rewrite: &str) {}

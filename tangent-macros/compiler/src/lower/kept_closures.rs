@@ -115,17 +115,12 @@ impl Lower<'_> {
                 self.emit(Kind::Let(var, Some(self.value(term))));
                 self.read(var.into()).into()
             }
-            ("require_sealed", [callee, problem, rewrite]) => {
-                if !self.mentions_varying(callee) {
+            ("ask", [problem, rewrite, call]) => {
+                if !Survey::of(call).called.iter().any(|callee| self.name_varies(callee)) {
                     self.refuse(self.span, refusal(problem, rewrite)?);
-                    let parameters = Survey::of(callee).locals.into_iter().filter_map(|it| self.env.var(&it));
-                    self.demands
-                        .parameters
-                        .extend(parameters.filter_map(|it| self.as_parameter(it)).collect::<Vec<_>>());
                 }
-                Val::Nothing
+                Term { ty: Ty::Discrete, ..self.as_written(whole) }.into()
             }
-            ("ask", [_]) => Term { ty: Ty::Discrete, ..self.as_written(whole) }.into(),
             ("opened", [callee, captures]) => {
                 let (callee, captures) = (self.expr_term(callee, &Ty::Unknown), self.as_written(captures));
                 let term =

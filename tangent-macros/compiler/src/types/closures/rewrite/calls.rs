@@ -139,8 +139,7 @@ impl Rewriter<'_> {
             .map(|(input, ty)| self.copy(input, ty))
             .collect::<Result<Vec<_>, _>>()?;
         Ok(parse_quote_spanned!(*span=> {
-            #rt::require_sealed(&*#callee, #problem, #rewrite);
-            let #answer = #rt::ask(|| { #callee(#(#copies),*); });
+            let #answer = #rt::ask(#problem, #rewrite, || { #callee(#(#copies),*); });
             #chosen
         }))
     }
