@@ -5,12 +5,14 @@ use std::rc::Rc;
 use tangent::grad;
 
 mod books {
+    type Leg = Box<dyn Fn(f64) -> f64>;
+
     pub struct Book {
-        legs: Vec<(usize, Box<dyn Fn(f64) -> f64>)>,
+        legs: Vec<(usize, Leg)>,
     }
 
     impl Book {
-        pub fn of(leg: Box<dyn Fn(f64) -> f64>) -> Book {
+        pub fn of(leg: Leg) -> Book {
             Book { legs: vec![(1, leg)] }
         }
 
