@@ -1,6 +1,6 @@
 //! What a caller needs to know about one of the crate's functions.
 
-use super::closures::Kept;
+use super::kept::Kept;
 use super::site::Site;
 use crate::index::{Crate, Function, FunctionId, Head, ModuleId, Owner, Type};
 use crate::syntax::marks::{self, Mark};

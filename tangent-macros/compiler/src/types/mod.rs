@@ -13,6 +13,7 @@ mod expansion;
 mod findings;
 mod graph;
 mod infer;
+mod kept;
 mod lifting;
 mod locate;
 mod method_paths;
@@ -30,8 +31,8 @@ mod traits;
 mod wanted;
 
 pub use called::{Called, Derivative, Takes};
-pub use closures::{Closures, Kept};
 pub use findings::{Access, Closure, Findings, Lengths, Receiver, add_length};
+pub use kept::{Closures, Kept};
 pub use lifting::{Capture, Lifted};
 pub use plan::Plan;
 pub use roles::{LIFTED, order_of_entry_point, role_of};

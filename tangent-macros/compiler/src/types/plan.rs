@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Plan {
     /// The planner is still at work.
     pub is_unfinished: bool,
-    pub closures: super::Closures,
+    pub closures: super::kept::Closures,
     pub warnings: BTreeMap<FunctionId, Vec<String>>,
     /// The offered functions that a varying value gets to.
     pub functions: BTreeMap<FunctionId, Reached>,

@@ -15,7 +15,7 @@ pub(super) struct Known {
     pub index: Crate,
     pub findings: Vec<OnceLock<Findings>>,
     pub plan: OnceLock<Arc<Plan>>,
-    pub families: OnceLock<super::closures::Families>,
+    pub families: OnceLock<super::kept::Families>,
     pub boxed: OnceLock<Vec<bool>>,
     pub wants_tangents: OnceLock<bool>,
     /// The functions that differentiated code may call.

@@ -1,10 +1,9 @@
 //! Sorts the places that hold closures into families, for the whole crate at once.
 
-use super::family::Family;
-use super::flows::{self, Listener, Node, Scope};
-use super::members::Member;
+use super::flows::{self, Listener, Scope};
 use crate::index::{Context, FunctionId, Head, ModuleId, Owner, Type, TypeId};
 use crate::syntax::tokens::is_among;
+use crate::types::kept::{Families, Family, Member, Node};
 use crate::types::{Site, wanted};
 use std::collections::{BTreeMap, BTreeSet};
 use syn::Expr;
@@ -13,17 +12,6 @@ use syn::Expr;
 const PLAIN_DERIVES: &str = "Clone Copy Debug Default Differentiable Eq Hash Ord PartialEq PartialOrd";
 /// Each call repeats every body.
 pub const MAX_CLOSURES: usize = 64;
-
-#[derive(Default)]
-pub struct Families {
-    pub list: Vec<Family>,
-    /// All the closures of the listed ones.
-    pub listed: Vec<Member>,
-    /// The family of each field, parameter and result that has one.
-    pub holders: BTreeMap<Node, usize>,
-    /// The families that each constant may hold a closure of.
-    pub constants: BTreeMap<Node, Vec<usize>>,
-}
 
 /// Nodes that closures move between.
 #[derive(Default)]

@@ -1,26 +1,9 @@
 //! What the places of one family ask of its closures.
 
-use crate::index::{FunctionId, Head, Type};
+use crate::index::{Head, Type};
 use crate::types::Site;
-use std::collections::BTreeSet;
+use crate::types::kept::Family;
 use syn::parse_quote;
-
-#[derive(Default)]
-pub struct Family {
-    /// The bound `Fn(..) -> ..`.
-    pub bound: Type,
-    /// The other traits that its places ask for.
-    pub markers: BTreeSet<String>,
-    pub is_mutable: bool,
-    /// One of its places is a function pointer.
-    pub has_pointer: bool,
-    /// The name of a field of its that is marked `#[constant]`.
-    pub constant_field: Option<String>,
-    /// Why it is not listed.
-    pub unlisted: Option<String>,
-    pub makers: BTreeSet<FunctionId>,
-    pub callers: BTreeSet<FunctionId>,
-}
 
 /// A type of a family's signature, unless it has a parameter that means nothing here.
 pub fn spelled(site: &Site, ty: &Type) -> Option<syn::Type> {

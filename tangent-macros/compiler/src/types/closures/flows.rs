@@ -10,6 +10,7 @@ use crate::syntax::desugar::{self, local_name};
 use crate::syntax::tokens::{fingerprint, is_among};
 use crate::syntax::{bare, written_types::last_segment};
 use crate::types::Site;
+use crate::types::kept::Node;
 use quote::ToTokens;
 use std::collections::BTreeMap;
 use syn::visit_mut::{self, VisitMut};
@@ -22,20 +23,6 @@ const CALLERS: &str = "all any filter find fold for_each inspect is_some_and map
     or_insert_with position reduce retain scan skip_while sort_by take_while unwrap_or_else";
 /// They give no closure but those that they are given.
 const CONTAINERS: &str = "Arc BTreeMap Box HashMap Rc Vec VecDeque";
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Node {
-    /// By the numbers of its variant and of itself.
-    Field(TypeId, usize, usize),
-    Parameter(FunctionId, usize),
-    Result(FunctionId),
-    Constant(String),
-    /// In the body with this number.
-    Local(usize, String),
-    /// A closure or a function's name in that body, by its fingerprint.
-    Written(usize, u64),
-    Unknown,
-}
 
 /// What the walk tells. Each may rewrite the expression that it gets.
 pub trait Listener {

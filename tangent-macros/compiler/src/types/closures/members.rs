@@ -1,12 +1,12 @@
-//! One closure of a family, apart from the function that it is written in.
+//! Takes a closure out of its function, and finds what it captures.
 
-use super::family::Family;
 use super::flows::{Scope, local};
-use crate::index::{Context, FunctionId, Head, ModuleId, Type};
+use crate::index::{Context, FunctionId, Head, Type};
 use crate::syntax::desugar::{self, local_name, numbered};
 use crate::syntax::macro_rules::{Bound, words};
 use crate::syntax::tokens::{fingerprint, map_leaves};
 use crate::types::Site;
+use crate::types::kept::{Family, Member};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use std::collections::BTreeSet;
@@ -20,23 +20,6 @@ const CAPTURE: &str = "__capture";
 
 /// A problem and its rewrite.
 pub type Fault = (String, String);
-
-#[derive(Clone, PartialEq)]
-pub struct Member {
-    pub(super) family: usize,
-    pub(super) fingerprint: u64,
-    pub(super) module: ModuleId,
-    pub(super) function: Option<FunctionId>,
-    pub(super) whereabouts: String,
-    /// The closure, in which `__capture0` and so on are the places that it owns.
-    text: String,
-    pub(super) captures: Vec<Type>,
-    /// The crate's functions that it calls.
-    pub(super) calls: Vec<FunctionId>,
-    /// It is a formula whose derivative follows from its values, and which may be run on any numbers.
-    pub(super) is_harmless: bool,
-    pub(super) has_effects: bool,
-}
 
 /// The places that a closure captures.
 struct Captures<'a> {

@@ -13,46 +13,11 @@ mod relocation;
 mod rewrite;
 
 use super::called::Called;
+use super::kept::{Families, Family, Kept, Node};
 use super::site::Site;
 use crate::index::{Field, FunctionId, Head, Type, TypeId};
-pub(super) use families::Families;
-use family::Family;
-use flows::{Node, field_of};
-pub use members::Member;
-use std::collections::{BTreeMap, BTreeSet};
-
-/// The plan's part.
-#[derive(Clone, Default, PartialEq)]
-pub struct Closures {
-    /// The families that a varying value gets to. The others stay plain Rust.
-    pub wanted: BTreeSet<usize>,
-    /// The sealed closures that differentiated code makes, by their fingerprints.
-    pub members: BTreeMap<u64, Member>,
-    /// Those of their captures that vary.
-    pub varying: BTreeSet<(u64, usize)>,
-    /// The families with a closure that has been refused.
-    pub faulty: BTreeSet<usize>,
-}
-
-impl Closures {
-    /// Whether that is news.
-    pub fn add(&mut self, other: &Closures) -> bool {
-        let size = |it: &Closures| it.wanted.len() + it.members.len() + it.varying.len() + it.faulty.len();
-        let before = size(self);
-        self.wanted.extend(&other.wanted);
-        self.members.extend(other.members.clone());
-        self.varying.extend(&other.varying);
-        self.faulty.extend(&other.faulty);
-        size(self) > before
-    }
-}
-
-/// How the derivatives take a parameter that holds a family's closures.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kept {
-    Constant,
-    Sealed,
-}
+use flows::field_of;
+use std::collections::BTreeSet;
 
 impl Site {
     fn families(&self) -> &Families {

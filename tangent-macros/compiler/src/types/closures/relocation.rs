@@ -1,11 +1,12 @@
 //! Spells a closure so that it means the same in another function.
 
-use super::family::{Family, spelled};
-use super::members::{Fault, Member};
+use super::family::spelled;
+use super::members::Fault;
 use crate::index::{Definition, FunctionId, Head, ModuleId, Namespace, Owner};
 use crate::syntax::desugar::{self, local_name};
 use crate::syntax::tokens::respanned;
 use crate::types::Site;
+use crate::types::kept::{Family, Member};
 use syn::parse_quote;
 use syn::visit_mut::{self, VisitMut};
 

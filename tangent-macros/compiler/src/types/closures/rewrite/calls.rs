@@ -3,10 +3,11 @@
 use super::{Rewriter, runtime, unnameable};
 use crate::index::{Head, Type};
 use crate::types::closures::families::MAX_CLOSURES;
-use crate::types::closures::family::{Family, spelled};
+use crate::types::closures::family::spelled;
 use crate::types::closures::flows::local;
-use crate::types::closures::members::{Fault, Member, references};
+use crate::types::closures::members::{Fault, references};
 use crate::types::closures::relocation;
+use crate::types::kept::{Family, Member};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;

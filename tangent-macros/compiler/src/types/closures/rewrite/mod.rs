@@ -3,14 +3,13 @@
 mod calls;
 mod sealing;
 
-use super::Closures;
 use super::families::Classes;
-use super::family::Family;
-use super::flows::{self, Listener, Node, Scope};
-use super::members::{Fault, Member};
+use super::flows::{self, Listener, Scope};
+use super::members::Fault;
 use crate::index::{Head, Type};
 use crate::syntax::desugar::numbered;
 use crate::types::Site;
+use crate::types::kept::{Closures, Family, Member, Node};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote_spanned;
 use syn::spanned::Spanned;

@@ -3,9 +3,10 @@
 use super::{Rewriter, runtime, unnameable};
 use crate::index::{Head, Type};
 use crate::types::Site;
-use crate::types::closures::family::{Family, spelled};
-use crate::types::closures::members::{Fault, Member};
+use crate::types::closures::family::spelled;
+use crate::types::closures::members::Fault;
 use crate::types::closures::relocation;
+use crate::types::kept::{Family, Member};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::{Expr, parse_quote_spanned};
