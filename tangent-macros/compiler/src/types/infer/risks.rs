@@ -14,8 +14,6 @@ use syn::{BinOp, Expr};
 const LOOKS: &str =
     "is_empty is_finite is_infinite is_nan is_none is_sign_negative is_sign_positive is_some iter len";
 
-type Test = fn(&Type) -> bool;
-
 /// What is known of a body's risks so far.
 #[derive(Default)]
 pub struct Risks {
