@@ -168,7 +168,7 @@ fn wrap(function: &Function, closure: TokenStream) -> TokenStream {
         (true, _) if is_pooled(function) => {
             let (ty, pending) = (pullback_type(function), local("pending", 0));
             let forwarding = forwarding(function, quote!(#pending.take()));
-            quote!({ let #pending = #rt::Pending::new(#closure); <#ty>::new(#rt::boxed(#forwarding)) })
+            quote!({ let #pending = #rt::Pending::new(#[inline(always)] #closure); <#ty>::new(#rt::boxed(#forwarding)) })
         }
         (true, _) => quote!(#rt::boxed(#closure)),
         (false, true) => quote!(#[inline(always)] #closure),
