@@ -367,11 +367,30 @@ fn matched_entries(x: &[f64]) -> f64 {
     taken + totals.values().product::<f64>()
 }
 
+#[grad]
+fn moved_on_one_side(x: &[f64]) -> f64 {
+    let (values, scale) = (x.to_vec(), x[0]);
+    let scaled = if scale > 1.0 { values } else { values.into_iter().map(|it| it * scale).collect() };
+    digest(&scaled)
+}
+
+#[grad]
+fn scaled_unless_large(values: Vec<f64>, scale: f64) -> Vec<f64> {
+    if scale > 1.0 { values } else { values.into_iter().map(|it| it * scale).collect() }
+}
+
+#[grad]
+fn argument_moved_on_one_side(x: &[f64]) -> f64 {
+    digest(&scaled_unless_large(x.to_vec(), x[0]))
+}
+
 check! {
     arrays_in_a_slice,
     contiguous_queue,
     collected_heap,
     matched_entries,
+    moved_on_one_side,
+    argument_moved_on_one_side,
     parts_of_a_slice,
     filling,
     removing,

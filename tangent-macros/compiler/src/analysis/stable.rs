@@ -94,6 +94,14 @@ impl Stability {
             self.changed_at.extend(owner.map(|owner| (owner, loop_end.unwrap_or(self.clock))));
         }
         stmt.blocks().into_iter().flatten().for_each(|inner| self.number(vars, inner, loop_end));
+        // What one side moves is gone at the end, even for a later side that reads it.
+        if stmt.blocks().len() > 1 {
+            let end = loop_end.unwrap_or(self.clock);
+            stmt.visit(&mut |inner| {
+                let owners = moved_by(vars, inner).into_iter().filter_map(|var| vars.owner(&var.into()));
+                self.changed_at.extend(owners.map(|owner| (owner, end)));
+            });
+        }
     }
 
     /// Whether `root` stays as it was where `reader` was declared, until the adjoint of that statement runs.
