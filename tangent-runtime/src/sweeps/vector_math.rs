@@ -20,7 +20,7 @@ macro_rules! kernels {
         pub fn $name(floats: &mut [f64], count: usize) {
             let floats = &mut floats[..count];
             let is_done = count >= FEWEST && wide(#[inline(always)] || {
-                let is_in_range = floats.iter().fold(true, |all, &x| all & (x >= $least) & (x <= $most));
+                let is_in_range = floats.iter().fold(true, |all, &x| all & ($least..=$most).contains(&x));
                 if is_in_range {
                     for float in &mut *floats {
                         *float = $function(*float);
