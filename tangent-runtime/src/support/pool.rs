@@ -23,11 +23,12 @@ fn is_pooled(layout: Layout) -> bool {
     cfg!(feature = "std") && (size_of::<Link>()..=MAX_BLOCK).contains(&layout.size())
 }
 
-/// The next power of two, or three quarters of it. With few sizes, a block soon fits again.
+/// With few sizes, a block soon fits again: there are two in each doubling, and eight where the waste would matter.
 #[inline(always)]
 fn rounded(capacity: usize) -> usize {
     let power = capacity.checked_next_power_of_two().unwrap_or(capacity);
-    if capacity <= power - power / 4 { power - power / 4 } else { power }
+    let step = if capacity <= 1024 { power / 4 } else { power / 16 };
+    capacity.checked_next_multiple_of(step.max(1)).unwrap_or(capacity)
 }
 
 /// An empty `Vec` with room for `capacity` elements, or with none if there is not that much memory.

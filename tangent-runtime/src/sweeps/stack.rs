@@ -35,19 +35,23 @@ fn grown<T>(records: Vec<T>, additional: usize) -> Vec<T> {
 }
 
 /// The records of a place that may run many times.
-pub struct Stack<T, const GROWS: bool = true>(Vec<T>);
+pub struct Stack<T, const GROWS: bool = true> {
+    records: Vec<T>,
+    /// The steps that were last reserved for. The capacity is rounded up, so it does not tell.
+    planned: usize,
+}
 
 impl<T, const GROWS: bool> Drop for Stack<T, GROWS> {
     #[inline(always)]
     fn drop(&mut self) {
-        pool::recycle(core::mem::take(&mut self.0));
+        pool::recycle(core::mem::take(&mut self.records));
     }
 }
 
 impl<T> Stack<T> {
     #[inline(always)]
     pub const fn empty() -> Self {
-        Stack(Vec::new())
+        Stack { records: Vec::new(), planned: 0 }
     }
 }
 
@@ -56,7 +60,7 @@ impl<T> Stack<T, false> {
     /// pushes keeps its floats in registers.
     #[inline(always)]
     pub const fn reserved() -> Self {
-        Stack(Vec::new())
+        Stack { records: Vec::new(), planned: 0 }
     }
 }
 
@@ -64,49 +68,51 @@ impl<T, const GROWS: bool> Stack<T, GROWS> {
     /// Makes room for one record from each step of a loop, if there is that much: the loop may panic sooner.
     #[inline(always)]
     pub fn reserve_for(&mut self, steps: impl Iterator) {
-        self.reserve(steps.size_hint().0);
+        self.planned = steps.size_hint().0;
+        self.reserve(self.planned);
     }
 
     /// The same for a loop over `items`, which it hands back.
     #[inline(always)]
     pub fn reserving<I: IntoIterator>(&mut self, items: I) -> I::IntoIter {
         let items = items.into_iter();
-        self.reserve(items.size_hint().0);
+        self.planned = items.size_hint().0;
+        self.reserve(self.planned);
         items
     }
 
     /// After the first step of a loop that has reserved `outer`, makes room for the other steps to record as much.
     #[inline(always)]
     pub fn keep_pace<U, const G: bool>(&mut self, outer: &Stack<U, G>) {
-        if outer.0.len() == 1 && size_of::<U>() > 0 {
-            let expected = self.0.len().saturating_mul(outer.0.capacity() - 1);
+        if outer.records.len() == 1 && size_of::<U>() > 0 {
+            let expected = self.records.len().saturating_mul(outer.planned.saturating_sub(1));
             self.reserve(expected.min(MAX_GUESS / size_of::<T>().max(1)));
         }
     }
 
     #[inline(always)]
     fn reserve(&mut self, additional: usize) {
-        if self.0.capacity() - self.0.len() < additional {
+        if self.records.capacity() - self.records.len() < additional {
             core::hint::cold_path();
-            self.0 = grown(core::mem::take(&mut self.0), additional);
+            self.records = grown(core::mem::take(&mut self.records), additional);
         }
     }
 
     #[inline(always)]
     pub fn push(&mut self, record: T) {
-        if GROWS && self.0.len() == self.0.capacity() {
+        if GROWS && self.records.len() == self.records.capacity() {
             core::hint::cold_path();
-            self.0 = grown(core::mem::take(&mut self.0), FIRST_ROOM.div_ceil(size_of::<T>().max(1)).max(4));
+            self.records = grown(core::mem::take(&mut self.records), FIRST_ROOM.div_ceil(size_of::<T>().max(1)).max(4));
         }
-        if self.0.len() == self.0.capacity() {
+        if self.records.len() == self.records.capacity() {
             out_of_memory();
         }
-        self.0.push(record);
+        self.records.push(record);
     }
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.records.clear();
     }
 
     /// Lets its address escape, so that it stays in memory.
@@ -117,35 +123,35 @@ impl<T, const GROWS: bool> Stack<T, GROWS> {
 
     #[inline(always)]
     pub(crate) fn records(&self) -> &[T] {
-        &self.0
+        &self.records
     }
 
     /// The last `count` records, oldest first.
     #[inline(always)]
     pub fn last(&self, count: usize) -> &[T] {
-        let start = self.0.len().checked_sub(count).unwrap_or_else(|| unbalanced());
-        &self.0[start..][..count]
+        let start = self.records.len().checked_sub(count).unwrap_or_else(|| unbalanced());
+        &self.records[start..][..count]
     }
 
     /// Pops the last `count` records.
     #[inline(always)]
     pub fn discard(&mut self, count: usize) {
-        self.0.truncate(self.0.len().checked_sub(count).unwrap_or_else(|| unbalanced()));
+        self.records.truncate(self.records.len().checked_sub(count).unwrap_or_else(|| unbalanced()));
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> T {
-        self.0.pop().unwrap_or_else(|| unbalanced())
+        self.records.pop().unwrap_or_else(|| unbalanced())
     }
 
     #[inline(always)]
     pub fn top(&mut self) -> &mut T {
-        self.0.last_mut().unwrap_or_else(|| unbalanced())
+        self.records.last_mut().unwrap_or_else(|| unbalanced())
     }
 
     #[inline(always)]
     pub fn assert_empty(&self) {
-        debug_assert!(self.0.is_empty(), "tangent: a push has no matching pop");
+        debug_assert!(self.records.is_empty(), "tangent: a push has no matching pop");
     }
 }
 
@@ -240,15 +246,15 @@ pub fn keep_slice<T: Clone>(reread: bool, data: &[T]) -> Option<Stack<T>> {
         return None;
     }
     crate::sweeps::meter::meter_bytes(size_of_val(data));
-    let mut kept = Stack(pool::vec(data.len()));
-    kept.0.extend_from_slice(data);
+    let mut kept = Stack { records: pool::vec(data.len()), planned: 0 };
+    kept.records.extend_from_slice(data);
     Some(kept)
 }
 
 impl<T> Borrow<[T]> for Stack<T> {
     #[inline(always)]
     fn borrow(&self) -> &[T] {
-        &self.0
+        &self.records
     }
 }
 
