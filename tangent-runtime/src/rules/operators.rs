@@ -133,7 +133,7 @@ macro_rules! operator {
     ($Rule:ident $sweep:ident $Op:ident $op:ident, $AssignRule:ident $assign_sweep:ident $Assign:ident $assign:ident) => {
         #[diagnostic::on_unimplemented(
             message = "this operator has no derivative for `{Self}` and `{Rhs}`",
-            note = "put `#[grad]` on the operator's `impl` block",
+            note = "put `#[grad]` on the operator's `impl` block, or give it a table of `#[rules]`",
             note = "if you mean to drop the derivative, wrap the expression in `tangent::constant(..)`"
         )]
         pub trait $Rule<Rhs = Self>: $Op<Rhs> {
@@ -151,7 +151,7 @@ macro_rules! operator {
 
         #[diagnostic::on_unimplemented(
             message = "this assigning operator has no derivative for `{Self}` and `{Rhs}`",
-            note = "put `#[grad]` on the operator's `impl` block",
+            note = "put `#[grad]` on the operator's `impl` block, or give it a table of `#[rules]`",
             note = "if you mean to drop the derivative, wrap each operand in `tangent::constant(..)`"
         )]
         pub trait $AssignRule<Rhs = Self>: $Assign<Rhs> {
