@@ -14,6 +14,8 @@ use core::ptr::NonNull;
 const MAX_KEPT: usize = 1 << 28;
 /// A larger block goes back to the allocator, which can grow it without a copy.
 const MAX_BLOCK: usize = 1 << 26;
+/// Above this many elements, spare room and spare blocks are worth some time to avoid.
+const LONG: usize = 1024;
 
 /// A free block holds the address of the next one.
 type Link = Option<NonNull<u8>>;
@@ -27,7 +29,7 @@ fn is_pooled(layout: Layout) -> bool {
 #[inline(always)]
 fn rounded(capacity: usize) -> usize {
     let power = capacity.checked_next_power_of_two().unwrap_or(capacity);
-    let step = if capacity <= 1024 { power / 4 } else { power / 16 };
+    let step = if capacity <= LONG { power / 4 } else { power / 16 };
     capacity.checked_next_multiple_of(step.max(1)).unwrap_or(capacity)
 }
 
@@ -47,7 +49,25 @@ const fn small<T>() -> usize {
 
 #[inline(never)]
 fn large<T>(capacity: usize) -> Vec<T> {
-    with_room(capacity, rounded(capacity))
+    let is_long = capacity > LONG && capacity <= MAX_BLOCK;
+    with_room(capacity, if is_long { nearest::<T>(capacity) } else { rounded(capacity) })
+}
+
+/// The capacity of a free block that is up to twice as large. Without one, the new block replaces one that is down to half as
+/// large. So lengths that drift leave one block in each doubling, not one of each size.
+fn nearest<T>(capacity: usize) -> usize {
+    let free_within = |least: usize, most: usize| {
+        core::iter::successors(Some(rounded(least)), |size| Some(rounded(size + 1)))
+            .take_while(|&size| size <= most)
+            .find_map(|size| Some((size, Layout::array::<T>(size).ok().filter(|&it| free::has(it))?)))
+    };
+    if let Some((roomy, _)) = free_within(capacity, 2 * capacity) {
+        return roomy;
+    }
+    if let Some((_, outgrown)) = free_within(capacity / 2, capacity) {
+        free::discard(outgrown);
+    }
+    rounded(capacity)
 }
 
 #[inline(always)]
@@ -239,11 +259,13 @@ mod free {
         #[cold]
         fn clear(&self) {
             for list in &self.lists {
-                while let Some(block) = self.pop(list) {
-                    // SAFETY: a list owns its blocks, which have its layout.
-                    unsafe { alloc::alloc::dealloc(block.as_ptr(), list.layout.get()) }
-                }
+                while self.discard(list).is_some() {}
             }
+        }
+
+        fn discard(&self, list: &List) -> Option<()> {
+            // SAFETY: a list owns its blocks, which have its layout.
+            self.pop(list).map(|block| unsafe { alloc::alloc::dealloc(block.as_ptr(), list.layout.get()) })
         }
 
         /// A list for a layout that has none. If its neighbours are all in use, the sizes that are out of use must go.
@@ -279,6 +301,15 @@ mod free {
         POOL.try_with(take).ok()?
     }
 
+    pub fn has(layout: Layout) -> bool {
+        POOL.try_with(|pool| pool.list(layout).is_some_and(|list| list.first.get().is_some())) == Ok(true)
+    }
+
+    /// Gives one free block back to the allocator.
+    pub fn discard(layout: Layout) {
+        let _ = POOL.try_with(|pool| pool.discard(pool.list(layout)?));
+    }
+
     /// Whether it took the block.
     ///
     /// # Safety
@@ -308,6 +339,12 @@ mod free {
     pub fn take(_: Layout) -> Link {
         None
     }
+
+    pub fn has(_: Layout) -> bool {
+        false
+    }
+
+    pub fn discard(_: Layout) {}
 
     pub unsafe fn keep(_: NonNull<u8>, _: Layout) -> bool {
         false
@@ -352,6 +389,13 @@ mod tests {
         (0..10).for_each(|_| recycle(Vec::<u64>::with_capacity(512)));
         let (layout, _first) = (Layout::array::<u64>(512).unwrap(), vec::<u64>(512));
         assert_eq!(free::take(layout), None);
+    }
+
+    #[test]
+    fn lengths_that_drift_share_a_block() {
+        (4100..8000).chain((4100..8000).rev()).for_each(|length| recycle(vec::<u64>(length)));
+        let kept = (2048..=16384).filter(|&size| free::has(Layout::array::<u64>(size).unwrap()));
+        assert_eq!(kept.collect::<Vec<_>>(), [8192]);
     }
 
     #[test]

@@ -102,7 +102,8 @@ impl<T, const GROWS: bool> Stack<T, GROWS> {
     pub fn push(&mut self, record: T) {
         if GROWS && self.records.len() == self.records.capacity() {
             core::hint::cold_path();
-            self.records = grown(core::mem::take(&mut self.records), FIRST_ROOM.div_ceil(size_of::<T>().max(1)).max(4));
+            self.records =
+                grown(core::mem::take(&mut self.records), FIRST_ROOM.div_ceil(size_of::<T>().max(1)).max(4));
         }
         if self.records.len() == self.records.capacity() {
             out_of_memory();
