@@ -72,7 +72,7 @@ fn wave(len: usize) -> Vec<f64> {
 fn checkpoints() {
     const STEPS: usize = 1_000_000;
     let u = wave(100);
-    let runs: [&dyn Fn(usize) -> Vec<f64>; 4] = [
+    let runs: [&(dyn Fn(usize) -> Vec<f64> + Sync); 4] = [
         &|steps| vec![taped(&u, steps)],
         &|steps| taped::grad(&u, steps),
         &|steps| by_root::grad(&u, steps),
