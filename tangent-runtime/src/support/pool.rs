@@ -11,6 +11,7 @@ use core::mem::ManuallyDrop;
 use core::ptr::NonNull;
 
 /// The most bytes that a thread keeps.
+#[cfg(feature = "std")]
 const MAX_KEPT: usize = 1 << 28;
 /// A larger block goes back to the allocator, which can grow it without a copy.
 const MAX_BLOCK: usize = 1 << 26;
