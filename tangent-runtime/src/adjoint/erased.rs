@@ -1,8 +1,8 @@
 //! The adjoint of a trait object, whose concrete type only the impl's own pullback knows.
 
 use super::{Accumulate, Adjoint, Carrier, Concrete, Inert, Take};
+use crate::support::pool::{PooledBox, boxed};
 use crate::support::rounding::Size;
-use alloc::boxed::Box;
 use core::any::Any;
 
 /// An adjoint of any type. It is what a trait's pullbacks take for `self`.
@@ -16,7 +16,11 @@ pub trait AnyAdjoint: Any {
 }
 
 /// Empty until the first derivative arrives, which settles its type.
-pub struct Erased(pub(super) Option<Box<dyn AnyAdjoint>>);
+pub struct Erased(pub(super) Option<PooledBox<dyn AnyAdjoint>>);
+
+pub(super) fn erased_zero<A: Adjoint>() -> PooledBox<dyn AnyAdjoint> {
+    PooledBox::<dyn AnyAdjoint>::new(boxed(A::nothing()))
+}
 
 impl Erased {
     pub fn new<A: Adjoint>(adjoint: A) -> Self {
@@ -40,7 +44,7 @@ impl dyn AnyAdjoint {
             return any.downcast_mut().expect(MISMATCH);
         }
         let erased: &mut Erased = any.downcast_mut().expect(MISMATCH);
-        erased.0.get_or_insert_with(|| Box::new(A::nothing())).concrete()
+        erased.0.get_or_insert_with(erased_zero::<A>).concrete()
     }
 }
 
@@ -71,6 +75,7 @@ impl<A: Adjoint> AnyAdjoint for A {
 }
 
 impl Clone for Erased {
+    #[inline(always)]
     fn clone(&self) -> Self {
         self.0.as_deref().map_or(Erased(None), AnyAdjoint::duplicate)
     }

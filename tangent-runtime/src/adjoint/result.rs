@@ -1,5 +1,6 @@
 //! The adjoint of a `Result`. Its error need not carry a derivative, so the error's adjoint cannot be part of its type.
 
+use super::erased::erased_zero;
 use super::{Accumulate, Adjoint, Carrier, Concrete, Elements, Erased, Hollow, Inert, Structure};
 use crate::support::rounding::Size;
 use alloc::boxed::Box;
@@ -80,7 +81,7 @@ impl ErrorAdjoint {
     /// The tangent of an error in which a varying float was stored. It cannot be read in any type.
     #[inline]
     pub(crate) fn lost() -> Self {
-        ErrorAdjoint(Erased(Some(Box::new(Inert))))
+        ErrorAdjoint(Erased(Some(erased_zero::<Inert>())))
     }
 
     /// The adjoint in the error's own type.
@@ -90,7 +91,7 @@ impl ErrorAdjoint {
             () if (self as &dyn Any).is::<A>() => self,
             // This allocates nothing.
             () if size_of::<A>() == 0 => return Box::leak(Box::new(A::nothing())),
-            () => &mut **self.0.0.get_or_insert_with(|| Box::new(A::nothing())),
+            () => &mut **self.0.0.get_or_insert_with(erased_zero::<A>),
         };
         held.downcast_mut().expect(LOST)
     }
@@ -112,6 +113,13 @@ impl ErrorAdjoint {
     }
 }
 
+/// By value, so that an adjoint that holds no error can stay in registers.
+#[inline(never)]
+fn merged(mut first: Erased, second: Erased) -> Erased {
+    first.merge(second);
+    first
+}
+
 impl Adjoint for ErrorAdjoint {
     #[inline(always)]
     fn nothing() -> Self {
@@ -121,7 +129,8 @@ impl Adjoint for ErrorAdjoint {
     #[inline(always)]
     fn merge(&mut self, other: Self) {
         if other.0.0.is_some() {
-            self.0.merge(other.0);
+            core::hint::cold_path();
+            self.0 = merged(super::take(&mut self.0), other.0);
         }
     }
 

@@ -1,7 +1,7 @@
 //! The adjoints of slices, `Vec`s and arrays.
 
 use super::{Accumulate, Adjoint, Carrier, Concrete, Inert, Take};
-use crate::support::pool;
+use crate::support::pool::Pooled;
 use crate::support::rounding::Size;
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut, Range};
@@ -12,85 +12,35 @@ const LEAST_BYTES: usize = 72;
 /// The adjoint of a sequence of any length. Elements past its end are zero, and writing one makes it grow.
 ///
 /// Elements past the end of the *value* are zero too: whatever lengthens a value takes their adjoints.
-#[derive(Debug)]
-pub struct Seq<A>(pub Vec<A>);
+#[derive(Clone, Debug)]
+pub struct Seq<A>(pub Pooled<A>);
 
-impl<A> Drop for Seq<A> {
+impl<A> From<Vec<A>> for Seq<A> {
     #[inline(always)]
-    fn drop(&mut self) {
-        pool::recycle(core::mem::take(&mut self.0));
-    }
-}
-
-impl<A: Clone> Clone for Seq<A> {
-    #[inline]
-    fn clone(&self) -> Self {
-        Seq::copied(&self.0)
+    fn from(elements: Vec<A>) -> Self {
+        Seq(elements.into())
     }
 }
 
 impl<A> FromIterator<A> for Seq<A> {
     #[inline]
     fn from_iter<Elements: IntoIterator<Item = A>>(elements: Elements) -> Self {
-        let elements = elements.into_iter();
-        let mut all = Seq::with_room(elements.size_hint().0);
-        all.0.extend(elements);
-        all
-    }
-}
-
-impl<A> Seq<A> {
-    #[inline(always)]
-    fn with_room(len: usize) -> Self {
-        Seq(if len == 0 { Vec::new() } else { pool::vec(len) })
-    }
-
-    #[inline]
-    pub fn copied(elements: &[A]) -> Self
-    where
-        A: Clone,
-    {
-        let mut copy = Seq::with_room(elements.len());
-        copy.0.extend_from_slice(elements);
-        copy
-    }
-
-    #[inline(always)]
-    pub fn into_vec(mut self) -> Vec<A> {
-        core::mem::take(&mut self.0)
-    }
-
-    /// Makes room for `len` elements.
-    #[inline(always)]
-    pub(crate) fn reserve_up_to(&mut self, len: usize) {
-        if self.0.capacity() < len {
-            let missing = len - self.0.len();
-            self.0 = pool::grown(core::mem::take(&mut self.0), missing);
-        }
+        Seq(elements.into_iter().collect())
     }
 }
 
 impl<A: Adjoint> Seq<A> {
+    #[inline(always)]
+    pub fn copied(elements: &[A]) -> Self {
+        Seq(Pooled::copied(elements))
+    }
+
     /// The first `len` elements.
     #[inline(always)]
     pub fn fit(&mut self, len: usize) -> &mut [A] {
-        if self.0.len() < len {
-            core::hint::cold_path();
-            self.0 = padded(core::mem::take(&mut self.0), len);
-        }
+        self.0.pad(len, A::nothing);
         &mut self.0[..len]
     }
-}
-
-/// By value, since a sequence whose address no call has seen can stay in registers.
-#[inline(never)]
-fn padded<A: Adjoint>(mut elements: Vec<A>, len: usize) -> Vec<A> {
-    let missing = len - elements.len();
-    if elements.capacity() < len {
-        elements = pool::grown(elements, missing);
-    }
-    elements.extend((0..missing).map(|_| A::nothing()));
-    elements
 }
 
 #[inline]
@@ -100,18 +50,27 @@ fn add_elements<A: Adjoint>(target: &mut [A], source: impl IntoIterator<Item = A
     }
 }
 
+#[inline]
+fn take_elements<A: Adjoint>(target: &mut [A], source: &mut [A]) {
+    for (target, source) in target.iter_mut().zip(source) {
+        target.merge(if core::mem::needs_drop::<A>() { source.take() } else { source.clone() });
+    }
+}
+
 impl<A: Adjoint> Adjoint for Seq<A> {
     #[inline(always)]
     fn nothing() -> Self {
-        Seq(Vec::new())
+        Seq(Pooled::new())
     }
 
-    #[inline]
+    #[inline(always)]
     fn merge(&mut self, mut other: Self) {
         if self.0.len() < other.0.len() {
             core::mem::swap(self, &mut other);
         }
-        add_elements(&mut self.0, other.0.drain(..));
+        if !other.0.is_empty() {
+            take_elements(&mut self.0, &mut other.0);
+        }
     }
 
     #[inline(always)]
@@ -175,7 +134,7 @@ impl<A: Adjoint> IndexMut<usize> for Seq<A> {
         if index >= self.0.len() {
             core::hint::cold_path();
             let len = (index + 1).max(2 * self.0.len()).max(const { LEAST_BYTES / (size_of::<A>() + 1) });
-            self.0 = padded(core::mem::take(&mut self.0), len);
+            self.0.pad(len, A::nothing);
         }
         &mut self.0[index]
     }
@@ -190,9 +149,9 @@ impl<A: Adjoint> IndexMut<Range<usize>> for Seq<A> {
 
 #[diagnostic::do_not_recommend]
 impl<A: Adjoint> Accumulate<Seq<A>> for [A] {
-    #[inline]
+    #[inline(always)]
     fn accumulate(&mut self, mut source: Seq<A>) {
-        add_elements(self, source.0.drain(..));
+        take_elements(self, &mut source.0);
     }
 }
 
@@ -206,9 +165,9 @@ impl<A: Adjoint, const N: usize> Accumulate<[A; N]> for [A] {
 
 #[diagnostic::do_not_recommend]
 impl<A: Adjoint, const N: usize> Accumulate<Seq<A>> for [A; N] {
-    #[inline]
+    #[inline(always)]
     fn accumulate(&mut self, mut source: Seq<A>) {
-        add_elements(self, source.0.drain(..));
+        take_elements(self, &mut source.0);
     }
 }
 

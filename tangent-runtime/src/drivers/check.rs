@@ -182,7 +182,7 @@ impl Check<'_> {
                 let floor =
                     Float::sqrt(*epsilon) * scale.max(self.slope_size(&seed) / point[col].abs().max(1.0));
                 for ((found, slopes), other) in
-                    column.as_deref().unwrap_or_default().iter().copied().zip(estimates).zip(&self.inputs)
+                    column.iter().flat_map(|it| it.iter()).copied().zip(estimates).zip(&self.inputs)
                 {
                     let Estimate { slope, error } = slopes.central;
                     let exists = !slopes.is_kink(*epsilon) && error <= 0.1 * slope.abs() + floor;

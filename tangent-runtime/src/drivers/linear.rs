@@ -1,8 +1,8 @@
 //! A function at one point, as a linear map between lists of scalars.
 
-use super::Scratch;
 use super::sameness::{ADVICE, Drift};
 use crate::forward::{DIRECTIONS, Directions, per_direction};
+use crate::support::pool::Pooled;
 use crate::values::differentiable::Differentiable;
 use crate::values::entry::{Input, filled};
 
@@ -16,23 +16,25 @@ pub fn copy_of<T: Input<A> + ?Sized, A>(value: &T) -> T::Gradient {
 }
 
 #[inline]
-pub fn copy_each<T: Input<A>, A>(values: &[T]) -> Scratch<T::Gradient> {
+pub fn copy_each<T: Input<A>, A>(values: &[T]) -> Pooled<T::Gradient> {
     values.iter().map(copy_of).collect()
 }
 
 /// Unlike a `push` for each scalar, it copies a slice in vector lanes.
 #[inline]
-fn append(scalars: &mut Scratch<f64>, value: &impl Differentiable) {
-    value.copy_scalars_to(scalars.pad(0.0, value.scalar_count()));
+fn append(scalars: &mut Pooled<f64>, value: &impl Differentiable) {
+    let start = scalars.len();
+    scalars.pad(start + value.scalar_count(), || 0.0);
+    value.copy_scalars_to(&mut scalars[start..]);
 }
 
 /// The scalars of the `wrt` parameters and of the outputs, as they are gathered.
 #[derive(Default)]
 pub struct Layout {
-    pub(super) point: Scratch<f64>,
+    pub(super) point: Pooled<f64>,
     /// How many each parameter has.
-    pub(super) counts: Scratch<usize>,
-    pub(super) outputs: Scratch<f64>,
+    pub(super) counts: Pooled<usize>,
+    pub(super) outputs: Pooled<f64>,
     has_f32: bool,
     /// The function can carry several directions through one sweep.
     pub has_directions: bool,
@@ -141,8 +143,8 @@ pub struct Run<'a> {
     vectors: [&'a [f64]; DIRECTIONS],
     /// How many of them it has.
     count: usize,
-    products: &'a mut [Scratch<f64>; DIRECTIONS],
-    outputs: Option<&'a mut Scratch<f64>>,
+    products: &'a mut [Pooled<f64>; DIRECTIONS],
+    outputs: Option<&'a mut Pooled<f64>>,
 }
 
 impl<'a> Run<'a> {
@@ -169,7 +171,7 @@ impl<'a> Run<'a> {
 pub struct Linear<'a> {
     pub(super) layout: Layout,
     run: &'a mut dyn FnMut(&mut Run),
-    products: [Scratch<f64>; DIRECTIONS],
+    products: [Pooled<f64>; DIRECTIONS],
     /// Each sweep overwrites the layout's outputs with its own.
     pub(super) keeps_outputs: bool,
     /// It is a Hessian, which has a row for each column and is only swept forward.
@@ -197,14 +199,14 @@ impl Linear<'_> {
         direction: &dyn Fn(usize, &mut [f64]),
         take: &mut dyn FnMut(usize, &[f64]),
     ) {
-        let (cols, mut vectors, mut done) = (self.shape().1, Scratch::default(), 0);
+        let (cols, mut vectors, mut done) = (self.shape().1, Pooled::default(), 0);
         while done < count {
             // `check!` is there to test what `jvp` runs.
             let has_directions =
                 self.layout.has_directions && !self.keeps_outputs && count - done >= FEWEST_DIRECTIONS;
             let used = if has_directions { DIRECTIONS.min(count - done) } else { 1 };
             vectors.clear();
-            vectors.pad(0.0, used * cols);
+            vectors.pad(used * cols, || 0.0);
             (0..used).for_each(|nth| direction(done + nth, &mut vectors[nth * cols..][..cols]));
             if self.run(true, used, &vectors, None) {
                 self.products[..used].iter().zip(done..).for_each(|(product, at)| take(at, product));
@@ -214,22 +216,22 @@ impl Linear<'_> {
     }
 
     #[track_caller]
-    pub(super) fn product(&mut self, direction: &[f64]) -> Scratch<f64> {
+    pub(super) fn product(&mut self, direction: &[f64]) -> Pooled<f64> {
         self.run(true, 1, direction, None);
-        Scratch::copied(&self.products[0])
+        Pooled::copied(&self.products[0])
     }
 
     /// How the sum of the rows, weighted by `seed`, changes along a direction.
     #[track_caller]
-    pub(super) fn pull_tangent(&mut self, seed: &[f64], direction: &[f64]) -> Scratch<f64> {
+    pub(super) fn pull_tangent(&mut self, seed: &[f64], direction: &[f64]) -> Pooled<f64> {
         self.run(false, 1, seed, Some(direction));
-        Scratch::copied(&self.products[0])
+        Pooled::copied(&self.products[0])
     }
 
     /// The sum of these rows.
     #[track_caller]
     pub(super) fn pull(&mut self, rows: &[usize]) -> &[f64] {
-        let mut seed = Scratch::repeated(0.0, self.shape().0);
+        let mut seed = Pooled::repeated(0.0, self.shape().0);
         rows.iter().for_each(|&row| seed[row] = 1.0);
         self.pull_seed(&seed)
     }
@@ -247,8 +249,8 @@ impl Linear<'_> {
         let mut vectors = core::array::from_fn(|nth| all.get(nth * len..(nth + 1) * len).unwrap_or_default());
         along.into_iter().for_each(|direction| vectors[1] = direction);
         let (is_second, compares) = (along.is_some(), self.layout.may_draw && !self.is_symmetric);
-        let mut outputs = (!is_second && (self.keeps_outputs || compares)).then(Scratch::default);
-        self.products.iter_mut().for_each(Scratch::clear);
+        let mut outputs = (!is_second && (self.keeps_outputs || compares)).then(Pooled::default);
+        self.products.iter_mut().for_each(|it| it.clear());
         let products = &mut self.products;
         let mut run = Run {
             is_forward,

@@ -16,7 +16,6 @@ mod plan;
 mod repeat;
 mod residues;
 mod sameness;
-mod scratch;
 mod sparse;
 #[cfg(any(feature = "faer", feature = "nalgebra-sparse"))]
 mod sparse_libraries;
@@ -27,5 +26,4 @@ pub use dense::{NewMatrix, Sink, hessian, jacobian};
 pub use linear::{Frame, Layout, Linear, Run, copy_each, copy_of};
 pub use narrow::*;
 pub use repeat::{CanRepeat, CannotRepeat, NotRepeatable, Restore};
-pub use scratch::Scratch;
 pub use sparse::{SparseMatrix, sparse_hessian, sparse_jacobian};

@@ -1,7 +1,7 @@
 //! Jacobians with so few columns that one sweep carries them all. They need no driver and no plain call.
 
-use super::Scratch;
 use crate::forward::{DIRECTIONS, Directions, Wide, Widen, per_direction, splat};
+use crate::support::pool::Pooled;
 use crate::values::differentiable::Differentiable;
 use crate::values::entry::Input;
 use crate::values::scalar::Scalar;
@@ -23,7 +23,7 @@ pub fn count_each<T: Input<A>, A>(values: &[T]) -> usize {
 }
 
 #[inline(always)]
-pub fn frame_each<T: Input<A>, A>(values: &[T]) -> Scratch<T::Gradient> {
+pub fn frame_each<T: Input<A>, A>(values: &[T]) -> Pooled<T::Gradient> {
     values.iter().map(T::zeroed).collect()
 }
 
@@ -66,12 +66,12 @@ impl Units {
 /// The tangents of a slice of floats that is only an output. A short one needs no heap.
 pub struct Room<T> {
     short: Directions<[T; 2 * DIRECTIONS]>,
-    long: Scratch<T>,
+    long: Pooled<T>,
 }
 
 #[inline(always)]
 pub fn room<T: Scalar>(len: usize) -> Room<T> {
-    let long = Scratch::repeated(T::zero(), if len > 2 * DIRECTIONS { DIRECTIONS * len } else { 0 });
+    let long = Pooled::repeated(T::zero(), if len > 2 * DIRECTIONS { DIRECTIONS * len } else { 0 });
     Room { short: Directions([[T::zero(); 2 * DIRECTIONS]; DIRECTIONS]), long }
 }
 

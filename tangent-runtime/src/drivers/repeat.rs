@@ -3,8 +3,8 @@
 //! A bound refuses an argument that is not `Clone`, unless its type is generic. So the code must compile either way:
 //! method lookup picks [`CanRepeat`] or [`CannotRepeat`], and the second fails to compile only where it is called.
 
-use super::Scratch;
 use crate::adjoint::probe::Probe;
+use crate::support::pool::Pooled;
 
 /// What an argument that is consumed or written must be.
 pub trait Restore {
@@ -29,15 +29,15 @@ impl<T: Clone> Restore for T {
 }
 
 impl<T: Clone> Restore for [T] {
-    type Saved = Scratch<T>;
+    type Saved = Pooled<T>;
 
     #[inline]
-    fn saved(&self) -> Scratch<T> {
-        Scratch::copied(self)
+    fn saved(&self) -> Pooled<T> {
+        Pooled::copied(self)
     }
 
     #[inline]
-    fn restore_from(&mut self, saved: &Scratch<T>) {
+    fn restore_from(&mut self, saved: &Pooled<T>) {
         self.clone_from_slice(saved);
     }
 }

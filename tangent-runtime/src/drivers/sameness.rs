@@ -1,7 +1,8 @@
 //! Panics unless the sweeps behind one matrix all ran the same function.
 
+use super::Linear;
 use super::trial::{Entry, Trial};
-use super::{Linear, Scratch};
+use crate::support::pool::Pooled;
 use crate::support::rounding::{distance, magnitude, noise, tolerance};
 use alloc::{vec, vec::Vec};
 
@@ -39,7 +40,7 @@ pub fn check_values(linear: &Linear, entries: impl Iterator<Item = Entry>) {
     if distance(first, later) == 0.0 {
         return;
     }
-    let mut sizes: Scratch<f64> = layout.outputs.iter().map(|&output| magnitude(output)).collect();
+    let mut sizes: Pooled<f64> = layout.outputs.iter().map(|&output| magnitude(output)).collect();
     entries.for_each(|(row, col, value)| sizes[row] += magnitude(value * (layout.point[col].abs() + 1.0)));
     assert!(
         distance(first, later) <= tolerance(linear.epsilon()) * sizes.iter().copied().fold(0.0, f64::max),

@@ -2,7 +2,8 @@
 //!
 //! A product that disagrees only raises a suspicion, since terms that cancel leave their rounding in it.
 
-use super::{Linear, Scratch};
+use super::Linear;
+use crate::support::pool::Pooled;
 use crate::support::rounding::{magnitude, weight};
 use alloc::vec::Vec;
 use num_traits::Float;
@@ -11,9 +12,9 @@ use num_traits::Float;
 pub type Entry = (usize, usize, f64);
 
 pub struct Trial {
-    pub direction: Scratch<f64>,
+    pub direction: Pooled<f64>,
     /// What a sweep gives for the direction.
-    pub product: Scratch<f64>,
+    pub product: Pooled<f64>,
     /// What the entries give.
     pub expected: Vec<f64>,
     /// For each row, the sum of the sizes of its finite terms.
@@ -36,8 +37,8 @@ fn floor(size: f64, epsilon: f64) -> f64 {
 
 /// The direction of the first trial, and what a sweep gives for it.
 pub struct Probe {
-    weights: Scratch<f64>,
-    product: Scratch<f64>,
+    weights: Pooled<f64>,
+    product: Pooled<f64>,
 }
 
 impl Probe {
@@ -49,14 +50,14 @@ impl Probe {
         direction: &dyn Fn(usize, &mut [f64]),
         take: &mut dyn FnMut(usize, &[f64]),
     ) -> Probe {
-        let (weights, mut product): (Scratch<f64>, _) =
-            ((0..linear.shape().1).map(weight).collect(), Scratch::default());
+        let (weights, mut product): (Pooled<f64>, _) =
+            ((0..linear.shape().1).map(weight).collect(), Pooled::default());
         linear.push(
             count + 1,
             &|nth, vector| {
                 if nth < count { direction(nth, vector) } else { vector.copy_from_slice(&weights) }
             },
-            &mut |nth, found| if nth < count { take(nth, found) } else { product = Scratch::copied(found) },
+            &mut |nth, found| if nth < count { take(nth, found) } else { product = Pooled::copied(found) },
         );
         Probe { weights, product }
     }
@@ -77,7 +78,7 @@ pub fn failed_trials<C: Iterator<Item = (usize, f64)>>(
     let ((rows, cols), epsilon) = (linear.shape(), linear.epsilon());
     let (weights, mut first) = (probe.weights, Some(probe.product));
     // The first trial's sums also show which others are needed. For a matrix of one scale, this is the only pass.
-    let (mut sums, mut heights) = (Scratch::repeated([0.0; 2], rows), Scratch::repeated(0.0, cols));
+    let (mut sums, mut heights) = (Pooled::repeated([0.0; 2], rows), Pooled::repeated(0.0, cols));
     for (col, (height, weight)) in heights.iter_mut().zip(&*weights).enumerate() {
         *height = column(col).fold(0.0, |height, (row, value)| {
             let (term, [sum, size]) = (value * weight, sums[row]);
@@ -86,15 +87,15 @@ pub fn failed_trials<C: Iterator<Item = (usize, f64)>>(
         });
     }
     let (mut sums, mut is_finite) =
-        (Some(sums).filter(|it| it.iter().all(|[_, size]| size.is_finite())), Scratch::repeated(true, cols));
+        (Some(sums).filter(|it| it.iter().all(|[_, size]| size.is_finite())), Pooled::repeated(true, cols));
     for col in (0..cols).take_while(|_| sums.is_none()) {
         heights[col] = column(col).fold(0.0, |height, (_, value)| magnitude(value).max(height));
         is_finite[col] = column(col).all(|(_, value)| value.is_finite());
     }
     let mut trials = Vec::new();
-    for direction in directions(weights, &linear.layout.point, &heights, &is_finite, epsilon).drain() {
+    for direction in directions(weights, &linear.layout.point, &heights, &is_finite, epsilon).drain(..) {
         let sums = sums.take().unwrap_or_else(|| {
-            let mut sums = Scratch::repeated([0.0; 2], rows);
+            let mut sums = Pooled::repeated([0.0; 2], rows);
             for col in (0..cols).filter(|&col| direction[col] != 0.0) {
                 for (row, term) in column(col).map(|(row, value)| (row, value * direction[col])) {
                     sums[row] = [sums[row][0] + term, sums[row][1] + magnitude(term)];
@@ -124,13 +125,13 @@ fn extremes(sizes: impl Iterator<Item = f64>) -> (f64, f64) {
 
 /// The weights, and more directions where the large or infinite terms of a row could hide its others.
 fn directions(
-    weights: Scratch<f64>,
+    weights: Pooled<f64>,
     point: &[f64],
     heights: &[f64],
     is_finite: &[bool],
     epsilon: f64,
-) -> Scratch<Scratch<f64>> {
-    let mut all: Scratch<Scratch<f64>> = Scratch::default();
+) -> Pooled<Pooled<f64>> {
+    let mut all: Pooled<Pooled<f64>> = Pooled::default();
     if is_finite.contains(&false) {
         all.push(is_finite.iter().map(|&is_finite| f64::from(is_finite)).collect());
     }

@@ -27,7 +27,8 @@ impl<A: Adjoint> Source<A> for A {
 
     #[inline(always)]
     fn moved(&mut self) -> A {
-        self.take()
+        // Two fields of a small matrix may name the same scalar, so what is cheap to copy must stay.
+        if core::mem::needs_drop::<A>() { self.take() } else { self.clone() }
     }
 }
 

@@ -1,7 +1,7 @@
 //! How a tangent function reads its slots, and how an entry point fills them.
 
 use super::floats::Along;
-use crate::adjoint::{Adjoint, Seq, take};
+use crate::adjoint::{Adjoint, AnyAdjoint, Erased, Seq, take};
 use crate::sweeps::slot::{Lend, Loan, Read, Slot, Write};
 use crate::values::differentiable::Differentiable;
 use crate::values::entry::{Input, filled};
@@ -15,8 +15,59 @@ impl<A: Adjoint, Access> Slot<'_, A, Access> {
     #[inline(always)]
     pub fn value(&self) -> A {
         match &self.0 {
-            Loan::Whole(tangent) => A::clone(tangent),
+            Loan::Whole(tangent, _) => A::clone(tangent),
             _ => A::nothing(),
+        }
+    }
+
+    /// The tangent itself if it was given, and otherwise a copy.
+    #[inline(always)]
+    pub fn into_value(self) -> A {
+        match self.0 {
+            Loan::Whole(tangent, true) => super::moved(tangent),
+            _ => self.value(),
+        }
+    }
+}
+
+/// The slot for a tangent that the caller does not read again.
+#[inline(always)]
+pub fn give<Place: Lend<A, Access> + ?Sized, A: ?Sized, Access>(place: &mut Place) -> Slot<'_, A, Access> {
+    let mut slot = place.lend();
+    if let Loan::Whole(_, is_given) = &mut slot.0 {
+        *is_given = true;
+    }
+    slot
+}
+
+impl<'a, A: Adjoint, Access> Slot<'a, A, Access> {
+    /// A slot whose tangent may be moved from. One that was only lent is copied to `held`.
+    #[inline(always)]
+    pub fn owned<'b>(self, held: &'b mut Option<A>) -> Slot<'b, A, Access>
+    where
+        'a: 'b,
+    {
+        match self.0 {
+            Loan::Whole(lent, false) if core::mem::needs_drop::<A>() => {
+                Slot::whole(held.insert(lent.clone()))
+            }
+            Loan::Whole(given, _) => Slot::whole(given),
+            _ => Slot::ABSENT,
+        }
+    }
+}
+
+impl<'a, Access> Slot<'a, dyn AnyAdjoint, Access> {
+    /// The same for the receiver of a trait's method.
+    #[inline(always)]
+    pub fn owned<'b>(self, held: &'b mut Option<Erased>) -> Slot<'b, dyn AnyAdjoint, Access>
+    where
+        'a: 'b,
+    {
+        match self.0 {
+            Loan::Whole(lent, false) => Slot::whole(held.insert(lent.duplicate())),
+            Loan::Whole(given, true) => Slot::whole(given),
+            _ => Slot::ABSENT,
         }
     }
 }
@@ -24,7 +75,7 @@ impl<A: Adjoint, Access> Slot<'_, A, Access> {
 impl<A: Adjoint> Slot<'_, A, Write> {
     #[inline(always)]
     pub(crate) fn set(&mut self, tangent: A) {
-        if let Loan::Whole(old) = &mut self.0 {
+        if let Loan::Whole(old, _) = &mut self.0 {
             **old = tangent;
         }
     }
@@ -32,7 +83,7 @@ impl<A: Adjoint> Slot<'_, A, Write> {
     #[inline(always)]
     pub(crate) fn taken(&mut self) -> A {
         match &mut self.0 {
-            Loan::Whole(adjoint) => take(*adjoint),
+            Loan::Whole(adjoint, _) => take(*adjoint),
             _ => A::nothing(),
         }
     }

@@ -117,7 +117,7 @@ impl<A: Adjoint> Stretch<A> {
         whole
             .iter_mut()
             .skip(self.start)
-            .zip(self.items.into_vec())
+            .zip(self.items.0.into_vec())
             .for_each(|(target, source)| target.merge(source));
     }
 }
@@ -133,7 +133,8 @@ impl<A: Adjoint> Window<A> {
     /// `items` is the adjoint of the first elements of `range`, which are those that the chunk is likely to reach.
     pub(super) fn over(range: Range<usize>, mut items: Seq<A>) -> Self {
         // Only a hint: the stride of a last, short chunk may be anything.
-        let _ = items.0.try_reserve_exact(range.len().saturating_sub(items.0.len()));
+        let missing = range.len().saturating_sub(items.0.len());
+        items.0.reserve(missing);
         let before = Stretch { start: usize::MAX, items: Seq::nothing() };
         Window { own: Stretch { start: range.start, items }, before }
     }

@@ -34,7 +34,7 @@ type Unused<'a> = Slot<'a, Inert, Write>;
 
 /// `None` too if the adjoint has another type, as that of a `#[constant]` field or a trait object does.
 fn opened<'a, A: Adjoint, Access>(slot: Slot<'a, dyn AnyAdjoint, Access>, _: &A) -> Option<&'a mut A> {
-    let Loan::Whole(adjoint) = slot.0 else { return None };
+    let Loan::Whole(adjoint, _) = slot.0 else { return None };
     (adjoint as &mut dyn Any).downcast_mut()
 }
 

@@ -93,7 +93,7 @@ tangent_macros::__linear_rules! {
             (
                 |d: Written<'_, T>, new: Slot<'_, Seq<T::Adjoint>>| {
                     d.with(|(d,)| {
-                        let (d, new) = (d.fit(origins.len()), new.value());
+                        let (d, new) = (d.fit(origins.len()), new.into_value());
                         (len..origins.len()).for_each(|at| d[at] = entry(&new.0, at - len));
                         gather(d, &origins);
                     })
@@ -114,7 +114,7 @@ tangent_macros::__linear_rules! {
                 |d: Written<'_, T>, new: Slot<'_, T::Adjoint>| {
                     d.with(|(d,)| {
                         let d = d.fit(len + 1);
-                        d[len] = new.value();
+                        d[len] = new.into_value();
                         upward(len, end).for_each(|(at, parent)| d.swap(at, parent));
                     })
                 },

@@ -42,7 +42,7 @@ macro_rules! map_rules {
                     (
                         old,
                         |d: Written<'_, $Map<K, V::Adjoint>>, _: Fixed<'_>, new: Slot<'_, V::Adjoint>, mut y: Out<'_, V::Adjoint>| {
-                            d.with(|d| d.0.insert(key.clone(), new.value()).filter(|_| is_found).into_iter().for_each(|d| y.set(d)))
+                            d.with(|d| d.0.insert(key.clone(), new.into_value()).filter(|_| is_found).into_iter().for_each(|d| y.set(d)))
                         },
                         move |d: Written<'_, $Map<K, V::Adjoint>>, _: Fixed<'_>, d_element: Slot<'_, V::Adjoint>, seed: V::Adjoint| {
                             d.with(|d| d_element.add(replace(&mut d[key], seed)))
@@ -91,7 +91,7 @@ tangent_macros::__linear_rules! {
         fn replace(&mut self, element: T) -> Option<T> {
             (
                 |d: Slot<'_, T::Adjoint, Write>, new: Slot<'_, T::Adjoint>, mut y: Out<'_, T::Adjoint>| {
-                    d.with(|d| y.set(replace(d, new.value())))
+                    d.with(|d| y.set(replace(d, new.into_value())))
                 },
                 move |d: Slot<'_, T::Adjoint, Write>, d_element: Slot<'_, T::Adjoint>, seed: T::Adjoint| {
                     d.with(|d| d_element.add(replace(d, seed)))

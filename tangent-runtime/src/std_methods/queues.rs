@@ -28,14 +28,14 @@ tangent_macros::__linear_rules! {
         fn push_back(&mut self, element: T) {
             let len = self.len();
             (
-                |d: Written<'_, T>, new: Slot<'_, T::Adjoint>| d.with(|d| d[len] = new.value()),
+                |d: Written<'_, T>, new: Slot<'_, T::Adjoint>| d.with(|d| d[len] = new.into_value()),
                 move |d: Written<'_, T>, d_element: Slot<'_, T::Adjoint>, _: Inert| d.with(|d| d_element.add(d.take_at(len))),
             )
         }
 
         fn push_front(&mut self, element: T) {
             (
-                |d: Written<'_, T>, new: Slot<'_, T::Adjoint>| d.with(|d| d.push_front(new.value())),
+                |d: Written<'_, T>, new: Slot<'_, T::Adjoint>| d.with(|d| d.push_front(new.into_value())),
                 move |d: Written<'_, T>, d_element: Slot<'_, T::Adjoint>, _: Inert| d.with(|d| d_element.add(d.pop_front())),
             )
         }

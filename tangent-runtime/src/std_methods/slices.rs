@@ -201,7 +201,7 @@ tangent_macros::__linear_rules! {
                         let mut part: Seq<T::Adjoint> = d_row.clone().moved();
                         all.extend_from_slice(part.fit(len));
                     }
-                    y.set(Seq(all));
+                    y.set(all.into());
                 },
                 move |d: Read<'_, Row>, seed: Seq<T::Adjoint>| {
                     let mut seed = seed.into_elements();

@@ -8,6 +8,7 @@ use super::slices::move_elements;
 use crate::__private as rt;
 use crate::adjoint::{Adjoint, Inert, Seq, Varying, accumulate, take};
 use crate::forward::rules::Out;
+use crate::support::pool::Pooled;
 use crate::sweeps::slot::{Slot, Write};
 use alloc::vec::Vec;
 
@@ -33,6 +34,7 @@ impl<A: Adjoint> Seq<A> {
     #[inline]
     fn insert(&mut self, index: usize, element: A) {
         self.fit(index);
+        self.0.reserve(1);
         self.0.insert(index, element);
     }
 
@@ -46,11 +48,10 @@ impl<A: Adjoint> Seq<A> {
 
 /// Runs `change` on exactly one tangent for each of the `len` elements that the value had.
 #[inline(always)]
-fn exactly<A: Adjoint>(d: Slot<'_, Seq<A>, Write>, len: usize, change: impl FnOnce(&mut Vec<A>)) {
+fn exactly<A: Adjoint>(d: Slot<'_, Seq<A>, Write>, len: usize, change: impl FnOnce(&mut Pooled<A>)) {
     d.with(|d| {
-        // Most changes add an element.
-        d.reserve_up_to(len + 1);
-        d.0.resize_with(len, A::nothing);
+        d.0.truncate(len);
+        d.0.pad(len, A::nothing);
         change(&mut d.0);
     });
 }
@@ -60,7 +61,7 @@ tangent_macros::__linear_rules! {
         fn push(&mut self, element: T) {
             let len = self.len();
             (
-                |d: Written<'_, T>, new: Slot<'_, T::Adjoint>| exactly(d, len, |d| d.push(new.value())),
+                |d: Written<'_, T>, new: Slot<'_, T::Adjoint>| exactly(d, len, |d| d.push(new.into_value())),
                 move |d: Written<'_, T>, d_element: Slot<'_, T::Adjoint>, _: Inert| d.with(|d| d_element.add(d.take_at(len))),
             )
         }
@@ -100,7 +101,7 @@ tangent_macros::__linear_rules! {
             let len = self.len();
             (
                 |d: Written<'_, T>, _: Fixed<'_>, new: Slot<'_, T::Adjoint>| {
-                    exactly(d, len, |d| d.insert(index, new.value()))
+                    exactly(d, len, |d| d.insert(index, new.into_value()))
                 },
                 move |d: Written<'_, T>, _: Fixed<'_>, d_element: Slot<'_, T::Adjoint>, _: Inert| {
                     d.with(|d| d_element.add(d.remove(index)))
@@ -137,10 +138,10 @@ tangent_macros::__linear_rules! {
             let len = self.len();
             (
                 |d: Written<'_, T>, _: Fixed<'_>, new: Slot<'_, T::Adjoint>| {
-                    exactly(d, len, |d| d.resize(new_len, new.value()))
+                    exactly(d, len, |d| d.resize(new_len, new.into_value()))
                 },
                 move |d: Written<'_, T>, _: Fixed<'_>, d_element: Slot<'_, T::Adjoint>, _: Inert| {
-                    d.with(|d| d_element.with(|sum| d.0.drain(len.min(d.0.len())..).for_each(|d| sum.merge(d))))
+                    d.with(|d| d_element.with(|sum| d.tail(len).iter_mut().for_each(|d| sum.merge(take(d)))))
                 },
             )
         }
@@ -166,7 +167,7 @@ tangent_macros::__linear_rules! {
             (
                 |d: Written<'_, T>, mut new: Written<'_, T>| exactly(d, len, |d| d.append(&mut new.taken().0)),
                 move |d: Written<'_, T>, d_other: Written<'_, T>, _: Inert| {
-                    d.with(|d| d_other.add(Seq(d.0.split_off(len.min(d.0.len())))))
+                    d.with(|d| d_other.add(take(d.tail(len))))
                 },
             )
         }
@@ -175,7 +176,7 @@ tangent_macros::__linear_rules! {
             let len = self.len();
             (
                 |d: Written<'_, T>, _: Fixed<'_>, mut y: Out<'_, Seq<T::Adjoint>>| {
-                    exactly(d, len, |d| y.set(Seq(d.split_off(at))))
+                    exactly(d, len, |d| y.set(d.drain(at..).collect()))
                 },
                 move |d: Written<'_, T>, _: Fixed<'_>, seed: Seq<T::Adjoint>| d.with(|d| accumulate(&mut d[at..len], seed)),
             )

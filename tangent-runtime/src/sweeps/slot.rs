@@ -21,7 +21,8 @@ pub struct Slot<'a, A: ?Sized, Access = Read>(pub(crate) Loan<'a, A>, pub(crate)
 
 pub(crate) enum Loan<'a, A: ?Sized> {
     Absent,
-    Whole(&'a mut A),
+    /// With the flag, the caller does not read it again.
+    Whole(&'a mut A, bool),
     /// A [`Seq`] on its way to a slice parameter, whose length only the callee knows.
     Growing(&'a mut dyn Fit<A>),
     /// In forward mode, the tangents of a slice, which are zero past its end.
@@ -44,7 +45,7 @@ impl<A: Adjoint> Fit<[A]> for Seq<A> {
     #[cfg(feature = "rules")]
     #[inline]
     fn absorb(&mut self, elements: alloc::boxed::Box<[A]>) {
-        self.merge(Seq(elements.into_vec()));
+        self.merge(elements.into_vec().into());
     }
 }
 
@@ -56,7 +57,7 @@ impl<'a, A: ?Sized, Access> Slot<'a, A, Access> {
     pub fn reread(&mut self) -> Slot<'_, A, Access> {
         let loan = match &mut self.0 {
             Loan::Absent => Loan::Absent,
-            Loan::Whole(adjoint) => Loan::Whole(&mut **adjoint),
+            Loan::Whole(adjoint, _) => Loan::Whole(&mut **adjoint, false),
             Loan::Shared(tangent) => Loan::Shared(*tangent),
             Loan::Growing(adjoint) => Loan::Growing(&mut **adjoint),
         };
@@ -65,7 +66,7 @@ impl<'a, A: ?Sized, Access> Slot<'a, A, Access> {
 
     #[inline(always)]
     pub(crate) fn whole(adjoint: &'a mut A) -> Self {
-        Slot(Loan::Whole(adjoint), PhantomData)
+        Slot(Loan::Whole(adjoint, false), PhantomData)
     }
 }
 
@@ -74,7 +75,7 @@ impl<'a, A: Adjoint, Access> Slot<'a, A, Access> {
     #[inline(always)]
     pub(crate) fn with(self, pullback: impl FnOnce(&mut A)) {
         match self.0 {
-            Loan::Whole(adjoint) => pullback(adjoint),
+            Loan::Whole(adjoint, _) => pullback(adjoint),
             Loan::Absent | Loan::Growing(_) | Loan::Shared(_) => pullback(&mut A::nothing()),
         }
     }
@@ -86,7 +87,7 @@ impl<'a, A: Adjoint, Access> Slot<'a, A, Access> {
         'a: 'b,
     {
         match self.0 {
-            Loan::Whole(adjoint) => adjoint,
+            Loan::Whole(adjoint, _) => adjoint,
             Loan::Absent | Loan::Growing(_) | Loan::Shared(_) => spare,
         }
     }
@@ -94,14 +95,14 @@ impl<'a, A: Adjoint, Access> Slot<'a, A, Access> {
     /// Runs `pullback` on the adjoint, if the caller has one.
     #[inline(always)]
     pub fn if_lent(self, pullback: impl FnOnce(&mut A)) {
-        if let Loan::Whole(adjoint) = self.0 {
+        if let Loan::Whole(adjoint, _) = self.0 {
             pullback(adjoint);
         }
     }
 
     #[inline(always)]
     pub fn add(self, derivative: A) {
-        if let Loan::Whole(adjoint) = self.0 {
+        if let Loan::Whole(adjoint, _) = self.0 {
             adjoint.merge(derivative);
         }
     }
@@ -113,7 +114,7 @@ impl<'a, A, Access> Slot<'a, [A], Access> {
     pub fn open_slice(self, len: usize) -> &'a mut [A] {
         match self.0 {
             Loan::Absent | Loan::Shared(_) => &mut [],
-            Loan::Whole(adjoint) => &mut adjoint[..len],
+            Loan::Whole(adjoint, _) => &mut adjoint[..len],
             Loan::Growing(adjoint) => adjoint.fit(len),
         }
     }
@@ -122,7 +123,7 @@ impl<'a, A, Access> Slot<'a, [A], Access> {
     #[inline(always)]
     pub(crate) fn open_at_most(self, len: usize) -> &'a mut [A] {
         match self.0 {
-            Loan::Whole(adjoint) => adjoint,
+            Loan::Whole(adjoint, _) => adjoint,
             _ => self.open_slice(len),
         }
     }
@@ -136,7 +137,7 @@ impl<'a, Access> Slot<'a, dyn AnyAdjoint, Access> {
         'a: 'b,
     {
         match self.0 {
-            Loan::Whole(adjoint) => adjoint.concrete(),
+            Loan::Whole(adjoint, _) => adjoint.concrete(),
             Loan::Absent | Loan::Growing(_) | Loan::Shared(_) => spare,
         }
     }
@@ -148,7 +149,7 @@ impl<'a, Access> Slot<'a, dyn AnyAdjoint, Access> {
         'a: 'b,
     {
         match self.0 {
-            Loan::Whole(adjoint) => adjoint,
+            Loan::Whole(adjoint, _) => adjoint,
             Loan::Absent | Loan::Growing(_) | Loan::Shared(_) => spare,
         }
     }

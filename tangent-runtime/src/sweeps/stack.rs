@@ -2,7 +2,7 @@
 //!
 //! Each place that records has a stack of its own, so a push and its pop cannot disagree about the type.
 
-use crate::support::pool;
+use crate::support::pool::Pooled;
 use crate::support::ranges::Integer;
 use crate::sweeps::meter::Metered;
 use alloc::borrow::ToOwned;
@@ -11,9 +11,6 @@ use core::borrow::Borrow;
 
 /// The most bytes that a stack reserves on a guess.
 const MAX_GUESS: usize = 1 << 27;
-
-/// The bytes that a stack starts with if nothing tells its length.
-const FIRST_ROOM: usize = 128;
 
 #[cold]
 #[inline(never)]
@@ -27,31 +24,17 @@ fn out_of_memory() -> ! {
     panic!("tangent: there is no memory for the values that the backward sweep needs")
 }
 
-/// By value, since a stack whose address no call has seen can stay in registers.
-#[inline(never)]
-fn grown<T>(records: Vec<T>, additional: usize) -> Vec<T> {
-    // Failure shows at the push that finds no room, if the loop gets that far.
-    pool::grown(records, additional)
-}
-
 /// The records of a place that may run many times.
 pub struct Stack<T, const GROWS: bool = true> {
-    records: Vec<T>,
+    records: Pooled<T>,
     /// The steps that were last reserved for. The capacity is rounded up, so it does not tell.
     planned: usize,
-}
-
-impl<T, const GROWS: bool> Drop for Stack<T, GROWS> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        pool::recycle(core::mem::take(&mut self.records));
-    }
 }
 
 impl<T> Stack<T> {
     #[inline(always)]
     pub const fn empty() -> Self {
-        Stack { records: Vec::new(), planned: 0 }
+        Stack { records: Pooled::new(), planned: 0 }
     }
 }
 
@@ -60,7 +43,7 @@ impl<T> Stack<T, false> {
     /// pushes keeps its floats in registers.
     #[inline(always)]
     pub const fn reserved() -> Self {
-        Stack { records: Vec::new(), planned: 0 }
+        Stack { records: Pooled::new(), planned: 0 }
     }
 }
 
@@ -69,7 +52,7 @@ impl<T, const GROWS: bool> Stack<T, GROWS> {
     #[inline(always)]
     pub fn reserve_for(&mut self, steps: impl Iterator) {
         self.planned = steps.size_hint().0;
-        self.reserve(self.planned);
+        self.records.reserve(self.planned);
     }
 
     /// The same for a loop over `items`, which it hands back.
@@ -77,7 +60,7 @@ impl<T, const GROWS: bool> Stack<T, GROWS> {
     pub fn reserving<I: IntoIterator>(&mut self, items: I) -> I::IntoIter {
         let items = items.into_iter();
         self.planned = items.size_hint().0;
-        self.reserve(self.planned);
+        self.records.reserve(self.planned);
         items
     }
 
@@ -86,29 +69,20 @@ impl<T, const GROWS: bool> Stack<T, GROWS> {
     pub fn keep_pace<U, const G: bool>(&mut self, outer: &Stack<U, G>) {
         if outer.records.len() == 1 && size_of::<U>() > 0 {
             let expected = self.records.len().saturating_mul(outer.planned.saturating_sub(1));
-            self.reserve(expected.min(MAX_GUESS / size_of::<T>().max(1)));
-        }
-    }
-
-    #[inline(always)]
-    fn reserve(&mut self, additional: usize) {
-        if self.records.capacity() - self.records.len() < additional {
-            core::hint::cold_path();
-            self.records = grown(core::mem::take(&mut self.records), additional);
+            self.records.reserve(expected.min(MAX_GUESS / size_of::<T>().max(1)));
         }
     }
 
     #[inline(always)]
     pub fn push(&mut self, record: T) {
-        if GROWS && self.records.len() == self.records.capacity() {
-            core::hint::cold_path();
-            self.records =
-                grown(core::mem::take(&mut self.records), FIRST_ROOM.div_ceil(size_of::<T>().max(1)).max(4));
+        if GROWS {
+            self.records.reserve(1);
         }
+        // A reservation that failed shows here, if the loop gets this far.
         if self.records.len() == self.records.capacity() {
             out_of_memory();
         }
-        self.records.push(record);
+        Vec::push(&mut self.records, record);
     }
 
     #[inline(always)]
@@ -137,7 +111,8 @@ impl<T, const GROWS: bool> Stack<T, GROWS> {
     /// Pops the last `count` records.
     #[inline(always)]
     pub fn discard(&mut self, count: usize) {
-        self.records.truncate(self.records.len().checked_sub(count).unwrap_or_else(|| unbalanced()));
+        let len = self.records.len().checked_sub(count).unwrap_or_else(|| unbalanced());
+        self.records.truncate(len);
     }
 
     #[inline(always)]
@@ -242,20 +217,18 @@ pub fn keep<T: ToOwned + ?Sized>(reread: bool, data: &T) -> Option<T::Owned> {
 
 /// [`keep`] for a slice, which allocates nothing after the first call.
 #[inline(always)]
-pub fn keep_slice<T: Clone>(reread: bool, data: &[T]) -> Option<Stack<T>> {
+pub fn keep_slice<T: Clone>(reread: bool, data: &[T]) -> Option<Pooled<T>> {
     if reread {
         return None;
     }
     crate::sweeps::meter::meter_bytes(size_of_val(data));
-    let mut kept = Stack { records: pool::vec(data.len()), planned: 0 };
-    kept.records.extend_from_slice(data);
-    Some(kept)
+    Some(Pooled::copied(data))
 }
 
-impl<T> Borrow<[T]> for Stack<T> {
+impl<T> Borrow<[T]> for Pooled<T> {
     #[inline(always)]
     fn borrow(&self) -> &[T] {
-        &self.records
+        self
     }
 }
 

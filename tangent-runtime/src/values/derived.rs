@@ -1,20 +1,20 @@
 //! What the code from `#[derive(Differentiable)]` is built of.
 
 use crate::adjoint::{Adjoint, Erased, Inert, Varying};
+use crate::support::pool::{PooledBox, boxed};
 use crate::support::rounding::Size;
 use crate::values::differentiable::Differentiable;
 use crate::values::shape::Shape;
-use alloc::boxed::Box;
 use core::marker::PhantomData;
 
 /// An adjoint that is allocated when it is first touched. It gives a recursive type a finite zero.
 #[derive(Clone)]
-pub struct Lazy<A>(Option<Box<A>>);
+pub struct Lazy<A>(Option<PooledBox<A>>);
 
 impl<A: Adjoint> Lazy<A> {
     #[inline(always)]
     pub fn force(&mut self) -> &mut A {
-        self.0.get_or_insert_with(|| Box::new(A::nothing()))
+        self.0.get_or_insert_with(|| PooledBox::new(boxed(A::nothing())))
     }
 }
 
@@ -27,7 +27,7 @@ impl<A: Adjoint> Adjoint for Lazy<A> {
     #[inline]
     fn merge(&mut self, other: Self) {
         match (&mut self.0, other.0) {
-            (Some(ours), Some(theirs)) => ours.merge(*theirs),
+            (Some(ours), Some(mut theirs)) => ours.merge(crate::adjoint::take(&mut *theirs)),
             (None, theirs) => self.0 = theirs,
             (Some(_), None) => {}
         }

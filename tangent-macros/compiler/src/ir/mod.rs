@@ -71,6 +71,8 @@ pub struct VarInfo {
     pub is_loan: bool,
     /// It numbers a lane or a direction, and is bound by a closure in an operation's spelling.
     pub is_bound_by_op: bool,
+    /// It is the index of a backward loop that runs as often as the forward one counted, in its first statement.
+    pub counts_trips: bool,
     /// The place that this variable refers to. It then has no adjoint of its own.
     pub target: Option<Place>,
     /// It holds a tangent of that variable, or of a part of it, and is named `d_` and that variable's name.
@@ -108,6 +110,7 @@ impl Vars {
             holds_error: false,
             is_loan: false,
             is_bound_by_op: false,
+            counts_trips: false,
             target: None,
             tangent_of: None,
             fields: Vec::new(),

@@ -308,6 +308,8 @@ operations! {
     /// The same as `SOURCE` has it, without the arguments that a pullback takes again.
     ShownPullBack = back(), Data, Unknown, Other;
     Lend = rt(lend), Data, Ordered, Other;
+    /// The same for a tangent that is not read again.
+    Give = rt(give), Data, Ordered, Other;
     Absent = rt(absent), Data, Pure, Other;
     /// The same, where the callee can write nothing.
     Unlent = rt(unlent), Data, Pure, Other;

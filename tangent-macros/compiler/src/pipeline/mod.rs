@@ -300,6 +300,9 @@ impl Compiled {
         motion: Motion,
         observed: Option<&RefCell<Observed>>,
     ) {
+        if sweeps.is_serial() {
+            optimize::searches(&sweeps.vars, &mut sweeps.forward, &sweeps.backward);
+        }
         // A caller's value keeps its bits, and so must a replay's.
         let is_fast =
             self.signature.is_fast_math && motion == Motion::Joint && self.function.vars.marks.is_empty();
@@ -412,6 +415,9 @@ impl Compiled {
             optimize::tidy(&mut function.vars, &mut function.body, &Vec::new());
             optimize::unroll_and_jam(&mut function.vars, &mut function.body, &Default::default());
             check_function("tidied tangent", &function);
+            if !function.vars.are_for_reading {
+                forward::move_last_uses(&mut function);
+            }
         }
         if self.optimize && self.is_tuned {
             forward::tune(&mut function.vars, &mut function.body);

@@ -7,7 +7,6 @@
 //! Formulas may use `let`, `if`, the methods of `num_traits::Float`, the constants in `parse.rs`, and:
 //!
 //! - `float_like(x, n)`: the integer `n` in the type of `x`;
-//! - `is_literal(x)`: whether the call site wrote a literal for `x`;
 //! - `lean(k)`: at kink number `k`, a number that is positive if the first operand counts as the greater, negative if
 //!   the second does, and 0 for a tie. Kinks are numbered in the order of their statements.
 //!
@@ -220,9 +219,9 @@ fn powi(y: f64, x: f64, n: i32) {
 
 #[adjoint(f64::powf)]
 fn powf(y: f64, x: f64, p: f64) {
-    // Dividing `y` by `x` saves a second `powf`, unless either has left the range. A literal power is left to fold.
+    // Dividing `y` by `x` saves a second `powf`, unless either has left the range.
     // At the powers 1 and 2 it would leave rounding errors for higher derivatives that are 0.
-    d[x] = if !is_literal(p) && x.is_normal() && y.is_normal() && p != 1.0 && p != 2.0 {
+    d[x] = if x.is_normal() && y.is_normal() && p != 1.0 && p != 2.0 {
         // A tiny power must come in first, or the second derivative overflows on the way.
         if p.abs() < 1e-3 { d[y] * (p / x * y) } else { d[y] * p * (y / x) }
     } else if p == 0.0 {

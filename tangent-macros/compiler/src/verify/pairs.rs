@@ -107,6 +107,10 @@ fn collect(vars: &Vars, block: &Block, mut path: Path, all: &mut BTreeMap<Store,
             all.entry(Store::Stack(stack)).or_default().pops.push(Site { path, width: None });
         }
         let inner = match &stmt.kind {
+            // It runs for the iterations that were counted, which need not be all.
+            Kind::For { index, .. } if vars[*index].counts_trips => {
+                Path { loops: path.loops + 1, is_conditional: true }
+            }
             _ if stmt.repeats() => Path { loops: path.loops + 1, is_conditional: false },
             Kind::Scope { .. } => path,
             Kind::Match { arms, .. } if arms.len() == 1 => path,

@@ -20,22 +20,22 @@ macro_rules! conversions {
 }
 
 conversions! {
-    [T: Varying] T => T, T::Adjoint, T::Adjoint, |d| d.value();
-    [T: Varying] T => Option<T>, T::Adjoint, T::Adjoint, |d| d.value();
-    [T: Varying] T => Box<T>, T::Adjoint, T::Adjoint, |d| d.value();
-    [T: Varying] T => Rc<T>, T::Adjoint, T::Adjoint, |d| d.value();
-    [] f32 => f64, f32, f64, |d| d.value().into();
-    [T: Varying] Vec<T> => VecDeque<T>, Seq<T::Adjoint>, Queue<T::Adjoint>, |d| d.value().into();
-    [T: Varying] VecDeque<T> => Vec<T>, Queue<T::Adjoint>, Seq<T::Adjoint>, |d| d.value().into();
-    [T: Varying] Vec<T> => Box<[T]>, Seq<T::Adjoint>, Seq<T::Adjoint>, |d| d.value();
-    [T: Varying] Box<[T]> => Vec<T>, Seq<T::Adjoint>, Seq<T::Adjoint>, |d| d.value();
+    [T: Varying] T => T, T::Adjoint, T::Adjoint, |d| d.into_value();
+    [T: Varying] T => Option<T>, T::Adjoint, T::Adjoint, |d| d.into_value();
+    [T: Varying] T => Box<T>, T::Adjoint, T::Adjoint, |d| d.into_value();
+    [T: Varying] T => Rc<T>, T::Adjoint, T::Adjoint, |d| d.into_value();
+    [] f32 => f64, f32, f64, |d| d.into_value().into();
+    [T: Varying] Vec<T> => VecDeque<T>, Seq<T::Adjoint>, Queue<T::Adjoint>, |d| d.into_value().into();
+    [T: Varying] VecDeque<T> => Vec<T>, Queue<T::Adjoint>, Seq<T::Adjoint>, |d| d.into_value().into();
+    [T: Varying] Vec<T> => Box<[T]>, Seq<T::Adjoint>, Seq<T::Adjoint>, |d| d.into_value();
+    [T: Varying] Box<[T]> => Vec<T>, Seq<T::Adjoint>, Seq<T::Adjoint>, |d| d.into_value();
     [T: Varying + Clone, const N: usize] &[T; N] => Vec<T>, [T::Adjoint], Seq<T::Adjoint>, |d| Seq::copied(d.view(N));
     [T: Varying, const N: usize] [T; N] => Vec<T>, [T::Adjoint], Seq<T::Adjoint>, |d| Seq::copied(d.view(N));
     [T: Varying, const N: usize] [T; N] => VecDeque<T>, [T::Adjoint], Queue<T::Adjoint>, |d| Seq::copied(d.view(N)).into();
-    [T: Varying] (T, T) => [T; 2], (T::Adjoint, T::Adjoint), [T::Adjoint; 2], |d| d.value().into();
-    [T: Varying] [T; 2] => (T, T), [T::Adjoint; 2], (T::Adjoint, T::Adjoint), |d| d.value().into();
-    [T: Varying] (T, T, T) => [T; 3], Triple<T::Adjoint>, [T::Adjoint; 3], |d| d.value().into();
-    [T: Varying] [T; 3] => (T, T, T), [T::Adjoint; 3], Triple<T::Adjoint>, |d| d.value().into();
+    [T: Varying] (T, T) => [T; 2], (T::Adjoint, T::Adjoint), [T::Adjoint; 2], |d| d.into_value().into();
+    [T: Varying] [T; 2] => (T, T), [T::Adjoint; 2], (T::Adjoint, T::Adjoint), |d| d.into_value().into();
+    [T: Varying] (T, T, T) => [T; 3], Triple<T::Adjoint>, [T::Adjoint; 3], |d| d.into_value().into();
+    [T: Varying] [T; 3] => (T, T, T), [T::Adjoint; 3], Triple<T::Adjoint>, |d| d.into_value().into();
 }
 
 type Triple<A> = (A, A, A);

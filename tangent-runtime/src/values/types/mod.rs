@@ -4,6 +4,7 @@ mod closures;
 mod discrete;
 mod maps;
 pub mod pointers;
+mod pooled;
 mod ranges;
 mod sequences;
 mod tuples;

@@ -156,6 +156,7 @@ impl Reverse<'_> {
                 body.insert(0, count);
                 let (label, index) =
                     (self.vars.label("repeat"), self.vars.add("_trip", Role::Support, Ty::Int, span));
+                self.vars[index].counts_trips = true;
                 let (start, end) = (Expr::Int(0), trips.value.into());
                 backward
                     .push(Kind::For { label, index, start, end, reversed: true, body: reversed }.at(span));

@@ -78,7 +78,7 @@ impl Reverse<'_> {
         let borrow = Expr::borrow(true, d_place.place.clone());
         if matches!(d_place.ty, Ty::Seq(SeqKind::Slice, _)) && !written {
             // One buffer serves every run of this call.
-            let empty = Expr::effect(quote!(rt::Seq(rt::Vec::new())), Vec::new(), self.span);
+            let empty = Expr::effect(quote!(rt::Seq(rt::Pooled::new())), Vec::new(), self.span);
             self.backward_start.push(self.at(Kind::define(var, empty)));
             let flush = Expr::op(Op::Flush, [borrow, Expr::borrow(true, var)]);
             after.push(self.if_present(&d_place.place, Kind::Do(flush)));

@@ -50,7 +50,7 @@ impl Input {
             }
             _ if self.is_out => quote!(#rt::nothing::<#adjoint_type>()),
             Kind::Float => quote!(*#borrowed),
-            Kind::Floats if self.is_mutable => quote!(#rt::Seq(#name.to_vec())),
+            Kind::Floats if self.is_mutable => quote!(#rt::Seq::copied(#name)),
             Kind::Floats => quote!(#name),
             Kind::Elements => quote!(#rt::tangent_each::<#ty, #adjoint_type>(#name)),
             Kind::Whole => quote!(#as_input::tangent(#borrowed)),

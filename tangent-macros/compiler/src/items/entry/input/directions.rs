@@ -53,7 +53,7 @@ impl Input {
             (Kind::Floats, false, true) => quote!(#units.wide_floats::<#ty>(#lengths)),
             (Kind::Floats, true, false) => quote!(#rt::room::<#ty>(#lengths)),
             (Kind::Floats, true, true) => {
-                quote!(#rt::Scratch::repeated(#rt::nothing::<#rt::Directions<#ty>>(), #lengths))
+                quote!(#rt::Pooled::repeated(#rt::nothing::<#rt::Directions<#ty>>(), #lengths))
             }
             (_, false, false) => quote!(#units.of(#zero)),
             (_, false, true) => quote!(#units.wide(#zero)),

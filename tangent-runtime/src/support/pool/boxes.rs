@@ -1,0 +1,77 @@
+//! Boxes from the pool.
+
+use super::{Layout, NonNull, acquire, release};
+use alloc::boxed::Box;
+use core::mem::ManuallyDrop;
+use core::ops::{Deref, DerefMut};
+
+#[inline(always)]
+pub(crate) fn boxed<T>(value: T) -> Box<T> {
+    #[inline(never)]
+    fn block<T>() -> *mut T {
+        let layout = Layout::new::<T>();
+        acquire(layout).unwrap_or_else(|| alloc::alloc::handle_alloc_error(layout)).cast().as_ptr()
+    }
+    if size_of::<T>() == 0 {
+        return Box::new(value);
+    }
+    let block = block::<T>();
+    // SAFETY: the block is the global allocator's, has the layout of `T`, and has no other owner.
+    unsafe {
+        block.write(value);
+        Box::from_raw(block)
+    }
+}
+
+/// A `Box` whose memory is kept when it is dropped.
+pub struct PooledBox<T: ?Sized>(ManuallyDrop<Box<T>>);
+
+impl<T: ?Sized> PooledBox<T> {
+    #[inline(always)]
+    pub fn new(value: Box<T>) -> Self {
+        PooledBox(ManuallyDrop::new(value))
+    }
+}
+
+impl<T: Clone> Clone for PooledBox<T> {
+    #[inline]
+    fn clone(&self) -> Self {
+        PooledBox::new(boxed(T::clone(self)))
+    }
+}
+
+impl<T: ?Sized> Deref for PooledBox<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: ?Sized> DerefMut for PooledBox<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0
+    }
+}
+
+impl<T: ?Sized> Drop for PooledBox<T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: the `Box` is not used again.
+        recycle(unsafe { ManuallyDrop::take(&mut self.0) });
+    }
+}
+
+#[inline(never)]
+fn recycle<T: ?Sized>(value: Box<T>) {
+    let (layout, value) = (Layout::for_value::<T>(&value), Box::into_raw(value));
+    // SAFETY: the value is dropped once, and one without a size has no block.
+    unsafe {
+        value.drop_in_place();
+        if layout.size() > 0 {
+            release(NonNull::new_unchecked(value.cast()), layout);
+        }
+    }
+}
