@@ -21,6 +21,8 @@ mod rules;
 
 mod forward;
 
+mod nests;
+
 mod std_methods;
 
 mod replay;
@@ -92,6 +94,7 @@ pub mod __private {
     pub use crate::forward::*;
     #[cfg(feature = "rules")]
     pub use crate::libraries::open_window;
+    pub use crate::nests::*;
     pub use crate::newton::*;
     pub use crate::rules::*;
     pub use crate::shortcuts::{doubt_per_direction, doubt_tangent, doubt_tangent_of_order_2};

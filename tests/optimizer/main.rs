@@ -37,6 +37,7 @@ mod fusion;
 mod growth;
 mod helpers;
 mod neighbours;
+mod nests;
 mod ranges;
 mod records;
 mod spellings;

@@ -76,6 +76,11 @@ pub fn min(a: usize, b: usize) -> usize {
 }
 
 #[inline(always)]
+pub fn max(a: usize, b: usize) -> usize {
+    a.max(b)
+}
+
+#[inline(always)]
 pub fn saturating_sub(a: usize, b: usize) -> usize {
     a.saturating_sub(b)
 }

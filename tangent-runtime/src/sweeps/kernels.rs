@@ -77,10 +77,13 @@ impl<T: Copy> JammedSums<T> {
 /// The slope of `tanh` at `x`, given its value there, as in its template.
 #[inline(always)]
 pub fn sech_squared<T: Scalar>(x: T, tanh: T) -> T {
-    if tanh * tanh < T::literal(0.99) {
-        return T::one() - tanh * tanh;
-    }
-    // The difference has cancelled to 0 by x = 20.
+    if tanh * tanh < T::literal(0.99) { T::one() - tanh * tanh } else { sech_squared_in_tail(x) }
+}
+
+/// The difference has cancelled to 0 by x = 20. Inlined, this would have a vector loop call `exp` for every element.
+#[cold]
+#[inline(never)]
+fn sech_squared_in_tail<T: Scalar>(x: T) -> T {
     let decay = (T::literal(-2.0) * x.abs()).exp();
     T::literal(4.0) * decay / (T::one() + decay).powi(2)
 }

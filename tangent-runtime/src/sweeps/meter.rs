@@ -36,6 +36,13 @@ impl<T> Metered for Vec<T> {
     }
 }
 
+impl<T> Metered for crate::support::pool::Pooled<T> {
+    #[inline(always)]
+    fn bytes(&self) -> usize {
+        size_of_val(&self[..])
+    }
+}
+
 impl<A> Metered for crate::adjoint::Seq<A> {
     #[inline(always)]
     fn bytes(&self) -> usize {

@@ -33,6 +33,7 @@ pub trait Scalar:
     + Concrete
     + Inspect
     + UnitSeed
+    + crate::support::matrices::Products
     + Outcome<Value = Self>
     + core::ops::AddAssign
     + core::ops::SubAssign

@@ -25,6 +25,19 @@ pub fn influences(function: &Function, outputs: impl IntoIterator<Item = Var>) -
     found
 }
 
+/// The variables whose derivatives a caller or a callee may see, beside the result's.
+pub fn observed(function: &Function) -> Vec<Var> {
+    let mut found = function.parameters.clone();
+    crate::ir::each_statement(&function.body, &mut |stmt| {
+        let Kind::Call(call) = &stmt.kind else { return };
+        for argument in &call.arguments {
+            found.extend(argument.place.as_ref().and_then(Place::root_var));
+            found.extend(argument.closure.iter().flat_map(|it| it.parameters.iter().chain([&it.result])));
+        }
+    });
+    found
+}
+
 #[derive(Default)]
 struct Graph {
     sources: BTreeMap<Var, Vec<Var>>,

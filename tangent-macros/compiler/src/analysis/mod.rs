@@ -1,5 +1,6 @@
 //! Questions about a function's IR, each answered in one place.
 
+pub mod dependence;
 mod draws;
 pub mod effects;
 mod fusion;
@@ -12,7 +13,7 @@ mod value_flow;
 
 pub use draws::{Draws, calls_out};
 pub use fusion::{Fusion, Unfused, fusions, why_unfused};
-pub use influence::influences;
+pub use influence::{influences, observed};
 pub use owned::handed_over;
 pub use scratch::carries_nothing;
 pub use stable::Stability;

@@ -1,6 +1,7 @@
 //! Finds out whether a loop uses a variable as scratch space: no iteration sees what an earlier one wrote there.
 
-use crate::ir::{Call, Callee, Expr, Kind, Place, Step, Stmt, Var, Vars, declared_in};
+use super::dependence::Dependences;
+use crate::ir::{Call, Callee, Expr, Kind, Place, Step, Stmt, Var, Vars};
 use crate::primitives::std_methods::{self, Access};
 use std::collections::BTreeSet;
 
@@ -23,45 +24,37 @@ pub fn carries_nothing(vars: &Vars, var: Var, looping: &Stmt) -> bool {
 
 fn is_reset_first(vars: &Vars, var: Var, looping: &Stmt, methods_reset: bool) -> bool {
     let Some(body) = looping.blocks().pop() else { return false };
-    let scratch = Scratch { vars, var, changing: changing(vars, looping), methods_reset };
+    let dependences = Dependences::of_loop(vars, looping);
+    let repeated = repeated_integers(vars, looping, &dependences);
+    let scratch = Scratch { vars, var, dependences, repeated, methods_reset };
     scratch.is_filled_first(body)
 }
 
-/// The variables whose values may differ from one run of a statement to the next, within a loop.
-fn changing(vars: &Vars, looping: &Stmt) -> BTreeSet<Var> {
-    let (mut changing, mut resized) = (declared_in(std::slice::from_ref(looping)), BTreeSet::new());
-    looping.visit(&mut |stmt| {
-        let owners = || stmt.writes().into_iter().filter_map(|it| vars.owner(&it.into()));
-        changing.extend(owners());
-        let sets_element =
-            stmt.place().is_some_and(|place| matches!(vars.resolve(place).path[..], [Step::Index(_)]))
-                && stmt.exprs().into_iter().all(|expr| expr.writes().is_empty());
-        resized.extend(owners().filter(|_| !sets_element && !is_view(vars, stmt)));
-    });
-    let own = declared_in(std::slice::from_ref(looping));
+/// The integers that a loop declares, and that have the same value each time.
+fn repeated_integers(vars: &Vars, looping: &Stmt, dependences: &Dependences) -> BTreeSet<Var> {
+    let mut found = BTreeSet::new();
     looping.visit(&mut |stmt| {
         let Kind::Let(var, Some(value)) = &stmt.kind else { return };
-        let is_fixed = |var: &Var| !changing.contains(var);
+        let is_fixed = |var: &Var| found.contains(var) || dependences.is_steady(*var);
         let is_same = match &value.expr {
             Expr::Len(place) => match vars.resolve(place).length() {
-                Expr::Len(whole) => {
-                    whole.as_var().is_some_and(|it| !resized.contains(&it) && !own.contains(&it))
-                }
+                Expr::Len(whole) => whole.as_var().is_some_and(|it| dependences.keeps_shape(it)),
                 length => length.mentions().iter().all(is_fixed),
             },
             expr => expr.is_pure() && expr.mentions().iter().all(is_fixed),
         };
         if is_same && vars[*var].ty == crate::ir::Ty::Int && !vars[*var].mutable {
-            changing.remove(var);
+            found.insert(*var);
         }
     });
-    changing
+    found
 }
 
 struct Scratch<'a> {
     vars: &'a Vars,
     var: Var,
-    changing: BTreeSet<Var>,
+    dependences: Dependences,
+    repeated: BTreeSet<Var>,
     /// A method that overwrites all of it counts as a fill.
     methods_reset: bool,
 }
@@ -142,7 +135,11 @@ impl Scratch<'_> {
     fn fills(&self, stmt: &Stmt) -> bool {
         let Kind::For { index, start, end, body, .. } = &stmt.kind else { return false };
         let is_fixed = |expr: &Expr| {
-            let is_steady = |it: &Var| it == index || !self.vars[*it].mutable && !self.changing.contains(it);
+            let is_steady = |it: &Var| {
+                it == index
+                    || self.repeated.contains(it)
+                    || !self.vars[*it].mutable && self.dependences.is_steady(*it)
+            };
             expr.is_pure() && expr.mentions().iter().all(is_steady)
         };
         let assigns_element = |inner: &Stmt| match &inner.kind {

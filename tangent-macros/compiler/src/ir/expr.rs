@@ -240,6 +240,20 @@ impl Expr {
         }
     }
 
+    /// The number of its nodes.
+    pub fn size(&self) -> usize {
+        1 + self.operands().into_iter().map(Expr::size).sum::<usize>()
+    }
+
+    /// The derivative that it asks about, if it comes from [`Expr::is_present`].
+    pub fn presence_guard(&self) -> Option<Var> {
+        let Expr::Not(inner) = self else { return None };
+        match &**inner {
+            Expr::Op(Op::IsEmpty, operands) => operands.first()?.as_var(),
+            _ => None,
+        }
+    }
+
     /// The highest cost among all its operations.
     pub fn highest_cost(&self) -> Cost {
         let mut highest = Cost::Free;
@@ -291,8 +305,22 @@ impl Expr {
             (Some(a), Some(b), _) if a >= b && b >= 0 => Expr::Int(a - b),
             (_, Some(0), left) => left,
             (_, _, Expr::Binary(BinOp::Add, start, len)) if *start == other => *len,
-            (_, _, left) => Expr::binary(BinOp::Sub, left, other),
+            (_, _, left) => {
+                left.row_after(&other).cloned().unwrap_or_else(|| Expr::binary(BinOp::Sub, left, other))
+            }
         }
+    }
+
+    /// The `n` of `(i + 1) * n`, if the other is `i * n`. The factors may stand in any order.
+    fn row_after(&self, other: &Expr) -> Option<&Expr> {
+        let (Expr::Binary(BinOp::Mul, a, b), Expr::Binary(BinOp::Mul, c, d)) = (self, other) else {
+            return None;
+        };
+        let follows = |next: &Expr, row: &Expr| matches!(next, Expr::Binary(BinOp::Add, start, step) if **start == *row && step.as_int() == Some(1));
+        let mut orders = [(a, b), (b, a)].into_iter().flat_map(|ours| [(ours, (c, d)), (ours, (d, c))]);
+        orders
+            .find(|((next, len), (row, same))| len == same && follows(next, row))
+            .map(|((_, len), _)| &**len)
     }
 
     pub fn times(self, other: Expr) -> Expr {

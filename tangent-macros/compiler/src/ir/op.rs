@@ -198,6 +198,7 @@ operations! {
     Endless = rt(endless), Free, Pure, Int;
     CycleLen = rt(cycle_len), Cheap, Pure, Int;
     Shorter = rt(min), Cheap, Pure, Int;
+    Longer = rt(max), Cheap, Pure, Int;
     SaturatingSub = rt(saturating_sub), Cheap, Pure, Int;
     SaturatingAdd = rt(saturating_add), Cheap, Pure, Int;
     /// The second operand if the first holds, and otherwise `Endless`.
@@ -346,6 +347,14 @@ operations! {
     /// Evaluates its second operand for each direction. The first is the variable for the direction.
     PerDirection = text(rt::per_direction(#[inline(always)] |__0| __1)), Data, Ordered, Other;
     Widened = rt(widened), Data, Ordered, Other;
+
+    // What runs ahead of a loop nest. The extents tell whether it is large enough.
+    NewProductExtents = rt(Extents::of_product), Data, Ordered, Other;
+    NewColumnExtents = rt(Extents::of_columns), Data, Ordered, Other;
+    NoteExtent = method(note), Data, Updates, Int;
+    ExtentIfLarge = rt(Extents::if_large), Data, Ordered, Int;
+    RepeatedPooled = rt(Pooled::repeated), Data, Ordered, Other;
+    NewContraction = rt(Contraction::new), Data, Pure, Other;
 
     // What reshaped loops call.
     SumInLanes = rt(sum_in_lanes), Call, Panics, Other;

@@ -77,6 +77,7 @@ pub enum RuntimeRule {
     Taped,
     NewtonStep,
     Doubt,
+    Contract,
 }
 
 impl RuntimeRule {
@@ -87,6 +88,7 @@ impl RuntimeRule {
             RuntimeRule::Taped => "taped",
             RuntimeRule::NewtonStep => "newton_step",
             RuntimeRule::Doubt => "doubt",
+            RuntimeRule::Contract => "contract",
         }
     }
 }
@@ -274,6 +276,16 @@ impl Stmt {
     pub fn declared_stack(&self) -> Option<Var> {
         let Kind::Let(var, Some(value)) = &self.kind else { return None };
         value.expr.as_op().is_some_and(Op::is_new_stack).then_some(*var)
+    }
+
+    /// The derivative whose presence it tests, and what it then does.
+    pub fn presence_guard(&self) -> Option<(Var, &Block)> {
+        match &self.kind {
+            Kind::If { condition, then, otherwise, .. } if otherwise.is_empty() => {
+                Some((condition.presence_guard()?, then))
+            }
+            _ => None,
+        }
     }
 
     /// What it declares, assigns or leaves its block with.

@@ -263,6 +263,16 @@ impl Ty {
         }
     }
 
+    /// A scalar, a struct that is `Copy`, or arrays and tuples of those. It borrows nothing, and a copy of it runs no code.
+    pub fn is_plain_data(&self) -> bool {
+        match self {
+            Ty::Seq(SeqKind::Array, element) => element.is_plain_data(),
+            Ty::Tuple(parts) => parts.iter().all(Ty::is_plain_data),
+            Ty::Named(record) => record.as_ref().is_some_and(|record| record.is_copy),
+            other => other.is_scalar(),
+        }
+    }
+
     /// Whether dropping a value may run the user's code. Its `Drop` may stand anywhere, so only `Copy` rules one out.
     pub fn may_run_drop(&self) -> bool {
         match self {

@@ -119,19 +119,6 @@ pub fn declares_zero(vars: &Vars, var: Var, expr: &Expr) -> bool {
         }
 }
 
-pub fn size(expr: &Expr) -> usize {
-    1 + expr.operands().into_iter().map(size).sum::<usize>()
-}
-
-/// The adjoint that a condition of the form `!d_x.is_empty()` asks about.
-pub fn presence_guard(condition: &Expr) -> Option<Var> {
-    let Expr::Not(inner) = condition else { return None };
-    match &**inner {
-        Expr::Op(Op::IsEmpty, operands) => operands.first()?.as_var(),
-        _ => None,
-    }
-}
-
 /// Moves an expression out of its parent.
 pub fn detach(expr: &mut Expr) -> Expr {
     std::mem::replace(expr, Expr::Int(0))

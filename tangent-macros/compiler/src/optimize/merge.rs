@@ -4,7 +4,6 @@
 //! since additions commute, but nothing else that mentions it.
 
 use super::algebra::{binary, negated};
-use super::facts::{presence_guard, size};
 use crate::ir::{BinOp, Block, Expr, Kind, Place, Stmt, Value, Var, Vars, each_block, is_scalar};
 
 /// How many earlier contributions are remembered.
@@ -35,7 +34,7 @@ fn join_guards(block: &mut Block) {
 fn guarded(stmt: &mut Stmt) -> Option<(Var, &mut Block)> {
     match &mut stmt.kind {
         Kind::If { result: None, condition, then, otherwise } if otherwise.is_empty() => {
-            Some((presence_guard(condition)?, then))
+            Some((condition.presence_guard()?, then))
         }
         _ => None,
     }
@@ -77,7 +76,7 @@ fn join_updates(vars: &Vars, block: &mut Block) {
         if open.len() == WINDOW {
             open.remove(0);
         }
-        if stmt.exprs().first().is_some_and(|value| size(value) < MAX_SIZE) {
+        if stmt.exprs().first().is_some_and(|value| value.size() < MAX_SIZE) {
             let inputs = stmt.exprs().into_iter().flat_map(Expr::mentions).collect();
             open.push(Open { position: done.len(), place, inputs, adds });
         }

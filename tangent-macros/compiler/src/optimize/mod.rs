@@ -16,11 +16,13 @@ mod loop_exits;
 mod loops;
 mod merge;
 mod merge_guards;
+mod nests;
 mod pin_stacks;
 mod preallocate;
 mod propagate;
 mod reductions;
 mod rename;
+mod scalar_replacement;
 mod searches;
 mod share_loads;
 mod sink_declarations;
@@ -33,7 +35,7 @@ mod tests;
 mod unroll_and_jam;
 mod vectorize_outer;
 
-use crate::ir::{Block, Function, Vars, each_statement};
+use crate::ir::{Block, Expr, Function, Role, Ty, Var, Vars, each_statement};
 use crate::verify;
 use facts::Table;
 use substitute::Sweep;
@@ -42,11 +44,13 @@ pub use copies::run as copies;
 pub use facts::declares_zero;
 pub use flatten::backward as flatten_backward;
 pub use loops::{
-    Obstacle, Verdict, fused_loops, has_vector_loop, keep_pace, loops, loops_for_lanes, stencils,
+    Obstacle, Verdict, fused_loops, has_vector_loop, keep_pace, loops, loops_for_lanes, repeated_reads,
+    stencils,
 };
 pub use merge_guards::run as merge_guards;
+pub use nests::run as nests;
 pub use pin_stacks::run as pin_stacks;
-pub use reductions::run as reductions;
+pub use reductions::{additions, run as reductions};
 pub use rename::Renaming;
 pub use searches::run as searches;
 pub use sink_declarations::negative_zeros;
@@ -75,6 +79,8 @@ pub fn function(function: &mut Function) {
         run!(loop_exits::run(vars, body));
         run!(preallocate::run(vars, body));
         copies::run(function);
+        scalar_replacement::run(function);
+        verify::check_function("scalars", function);
     }
     let Function { vars, body, .. } = function;
     run!(share_loads::share(vars, body));
@@ -114,6 +120,16 @@ pub fn tidy_for_lanes(vars: &mut Vars, forward: &mut Block, backward: &mut Block
             if matches!(stmt.kind, crate::ir::Kind::Push(..)) { stmt.mentions() } else { Vec::new() };
         for var in pushed.into_iter().chain(vectorize_outer::length(vars, stmt)) {
             (kept[var], recorded[var]) = (true, true);
+        }
+    });
+    each_statement(backward, &mut |stmt| {
+        let is_records = |root: Var| {
+            vars[root].role == Role::Support && vars[root].ty == Ty::reference(false, Ty::Unknown)
+        };
+        if let [Expr::Read(place)] = stmt.exprs()[..]
+            && place.root_var().is_some_and(is_records)
+        {
+            stmt.declares().into_iter().for_each(|var| (kept[var], recorded[var]) = (true, true));
         }
     });
     for (block, sweep, kept) in [(&mut *backward, Sweep::Finished, recorded), (forward, Sweep::Forward, kept)]

@@ -12,8 +12,20 @@ use crate::ir::{
 };
 use quote::quote;
 
+/// Only the first of those.
+pub fn additions(Function { vars, body, .. }: &mut Function) {
+    let counts = mention_counts(vars, body);
+    each_block(body, &mut |block| {
+        for stmt in block.iter_mut().filter(|stmt| stmt.label().is_some() && stmt.repeats()) {
+            stmt.blocks_mut().into_iter().for_each(|body| add_in_place(vars, &counts, body));
+        }
+    });
+}
+
 /// With `may_give_up`, a tie does not repeat its loop but sets the flag that is returned, for the caller to start over.
-pub fn run(Function { vars, body, .. }: &mut Function, may_give_up: bool) -> Option<Var> {
+pub fn run(function: &mut Function, may_give_up: bool) -> Option<Var> {
+    additions(function);
+    let Function { vars, body, .. } = function;
     let span = body.first()?.span;
     // Steps that are replayed, or shared among threads, can set no flag.
     let gives_up =
@@ -21,10 +33,7 @@ pub fn run(Function { vars, body, .. }: &mut Function, may_give_up: bool) -> Opt
     let mut has_search = false;
     let counts = mention_counts(vars, body);
     each_block(body, &mut |block| {
-        for mut stmt in std::mem::take(block) {
-            if stmt.label().is_some() && stmt.repeats() {
-                stmt.blocks_mut().into_iter().for_each(|body| add_in_place(vars, &counts, body));
-            }
+        for stmt in std::mem::take(block) {
             match search(vars, &counts, &stmt, gives_up) {
                 Some(statements) => {
                     has_search = true;

@@ -3,7 +3,7 @@
 //! A value never moves into a loop or a closure, nor past a write to what it reads. In the forward sweep,
 //! where references may alias, one that reads memory or can panic passes only statements with no effect.
 
-use super::facts::{Table, is_anonymous, size};
+use super::facts::{Table, is_anonymous};
 use crate::analysis::effects::{can_panic, moved_by};
 use crate::ir::{
     BinOp, Block, Code, Expr, FloatKind, Kind, Place, Spelling, Stmt, Ty, Var, Vars, each_block,
@@ -148,7 +148,7 @@ impl Inliner<'_> {
         if !(self.is_candidate)(var)
             || !movable
             || is_untyped(expr)
-            || size(expr) > if forward { 120 } else { 30 }
+            || expr.size() > if forward { 120 } else { 30 }
         {
             return;
         }

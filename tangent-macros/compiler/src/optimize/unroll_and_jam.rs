@@ -6,10 +6,11 @@
 //! A sum that panics does so up to three iterations early, so the loop may have no effects of the user's.
 
 use super::rename::{Renaming, twin};
+use crate::analysis::dependence::Dependences;
 use crate::analysis::effects::is_unobservable;
 use crate::ir::{
     Arm, BinOp, Block, Callee, Code, Cost, Expr, Kind, Label, Op, Role, Stmt, Ty, Value, Var, Vars, bindings,
-    each_block, each_statement, is_scalar,
+    each_block, is_scalar,
 };
 use quote::quote;
 use std::collections::BTreeSet;
@@ -88,16 +89,8 @@ impl Plan {
             }
         }
         let local: BTreeSet<Var> = setup.iter().flat_map(Stmt::declares).chain([*index]).collect();
-        let mut changing = BTreeSet::new();
-        each_statement(body, &mut |stmt| {
-            changing.extend(stmt.declares().into_iter().chain(bindings(stmt)));
-            changing.extend(
-                stmt.writes().into_iter().flat_map(|var| [Some(var), vars.owner(&var.into())]).flatten(),
-            );
-        });
-        let is_fixed = |var: Var| {
-            !changing.contains(&var) && vars.owner(&var.into()).is_none_or(|it| !changing.contains(&it))
-        };
+        let dependences = Dependences::of_loop(vars, outer);
+        let is_fixed = |var: Var| dependences.is_steady(var);
         let Kind::For { start: from, end: to, .. } = &inner.kind else { return None };
         let is_shared = |bound: &Expr| bound.mentions().iter().all(|var| !local.contains(var));
         let length = setup.iter().find(|stmt| to.as_var().is_some_and(|var| stmt.declares() == [var]));

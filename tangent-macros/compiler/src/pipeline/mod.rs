@@ -277,12 +277,21 @@ impl Compiled {
             arithmetic == Arithmetic::Plain && self.function.level.0 == 0,
         );
         crate::verify::check_function("reductions", &function);
+        self.reorder_nests(&mut function, true);
         let mut sweeps = match motion {
             Motion::Joint => reverse::run_fused(&function, &self.signature, &self.source, arithmetic),
             Motion::Split => reverse::run(&function, &self.signature, &self.source, motion, arithmetic),
         };
         sweeps.gives_up = gives_up;
         sweeps
+    }
+
+    fn reorder_nests(&self, function: &mut Function, is_first_order: bool) {
+        if self.is_tuned && function.level.0 == 0 && !function.vars.are_for_reading {
+            optimize::additions(function);
+            optimize::nests(function, is_first_order);
+            check_function("nests", function);
+        }
     }
 
     fn simplify_backward(&self, sweeps: &mut reverse::Sweeps) {
@@ -302,6 +311,9 @@ impl Compiled {
     ) {
         if sweeps.is_serial() {
             optimize::searches(&sweeps.vars, &mut sweeps.forward, &sweeps.backward);
+            let fused = sweeps.fused_loops().clone();
+            optimize::repeated_reads(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward, &fused);
+            watch::check_sweeps("repeated reads", &self.function, sweeps);
         }
         // A caller's value keeps its bits, and so must a replay's.
         let is_fast =
@@ -361,6 +373,12 @@ impl Compiled {
         let is_reversed = self.optimize && !outlet.is_parameter();
         if is_reversed && function.level.0 == 0 && !self.function.vars.are_for_reading {
             optimize::reductions(&mut function, false);
+        }
+        if self.optimize && !matches!(outlet, Outlet::Directions) {
+            self.reorder_nests(
+                &mut function,
+                matches!(outlet, Outlet::Parameter) && self.signature.order == 1,
+            );
         }
         let mut function = forward::run(&function, &self.signature, openers, outlet);
         check_function("tangent", &function);

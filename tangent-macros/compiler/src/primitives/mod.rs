@@ -50,6 +50,7 @@ enum Term {
     Op(Op, Vec<Term>),
     Select(Box<[Term; 3]>),
     FloatLike(Box<[Term; 2]>),
+    IsLiteral(Box<Term>),
     Lean(usize),
 }
 

@@ -136,6 +136,7 @@ impl Scope {
                         Term::FloatLike(Box::new([self.term(like)?, self.term(integer)?]))
                     }
                     ("lean", [kink]) if let Term::Int(kink) = self.term(kink)? => Term::Lean(kink as usize),
+                    ("is_literal", [operand]) => Term::IsLiteral(Box::new(self.term(operand)?)),
                     _ => return unsupported(expr),
                 }
             }

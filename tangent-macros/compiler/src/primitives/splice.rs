@@ -71,6 +71,7 @@ impl Site<'_> {
                 }
             }
             Term::FloatLike(parts) => fold::float_like(self.fill(&parts[0]), self.fill(&parts[1]), self.kind),
+            Term::IsLiteral(inner) => Expr::bool(fold::as_number(&self.fill(inner)).is_some()),
         }
     }
 }

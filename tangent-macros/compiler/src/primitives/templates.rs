@@ -7,6 +7,7 @@
 //! Formulas may use `let`, `if`, the methods of `num_traits::Float`, the constants in `parse.rs`, and:
 //!
 //! - `float_like(x, n)`: the integer `n` in the type of `x`;
+//! - `is_literal(x)`: whether the call site wrote a literal for `x`;
 //! - `lean(k)`: at kink number `k`, a number that is positive if the first operand counts as the greater, negative if
 //!   the second does, and 0 for a tie. Kinks are numbered in the order of their statements.
 //!
@@ -42,7 +43,7 @@ fn mul(y: f64, a: f64, b: f64) {
 fn div(y: f64, a: f64, b: f64) {
     d[a] = d[y] / b;
     // Not `a / (b * b)`, which overflows long before the derivative does.
-    d[b] = -(d[y] / b) * y;
+    d[b] = if is_literal(a) && a == 1.0 { -(d[y] * y) * y } else { -(d[y] / b) * y };
     pole[b] = b == 0.0;
     underflow[a] = y;
 }

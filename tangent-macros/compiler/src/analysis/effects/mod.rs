@@ -66,7 +66,11 @@ pub fn is_formula(vars: &Vars, expr: &Expr) -> bool {
 pub fn is_unobservable(vars: &Vars, stmt: &Stmt) -> bool {
     let drops_nothing = stmt.declares().into_iter().all(|var| {
         let info = &vars[var];
-        !is_primal(vars, var) || info.target.is_some() || info.ty.is_ref() || is_numeric(&info.ty)
+        !is_primal(vars, var)
+            || info.target.is_some()
+            || info.ty.is_ref()
+            || is_numeric(&info.ty)
+            || info.ty.is_plain_data()
     });
     let runs_user_code = |part: &Expr| {
         let Expr::Code(code) = part else { return is_unknown(part) };
@@ -95,7 +99,8 @@ pub fn is_unobservable(vars: &Vars, stmt: &Stmt) -> bool {
 /// Whether the function has no effect, and leaves its arguments to its caller.
 pub fn is_repeatable(function: &Function) -> bool {
     let vars = &function.vars;
-    let mut holds = function.parameters.iter().all(|&var| vars[var].ty.is_copy());
+    let mut holds =
+        function.parameters.iter().all(|&var| vars[var].ty.is_copy() || vars[var].ty.is_plain_data());
     each_statement(&function.body, &mut |stmt| {
         holds = holds && (matches!(stmt.kind, Kind::Item(_)) || !runs_unseen_code(vars, stmt));
     });

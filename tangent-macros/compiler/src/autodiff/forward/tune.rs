@@ -1,5 +1,6 @@
 //! Speeds up a finished tangent function. It does not suit one that is differentiated again.
 
+use crate::analysis::dependence::Dependences;
 use crate::ir::{BinOp, Block, Expr, Kind, Op, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars, each_block};
 use quote::quote;
 use std::collections::BTreeSet;
@@ -22,8 +23,7 @@ fn with_slices(vars: &mut Vars, looping: &Stmt) -> Option<Stmt> {
     if !(start.is_pure() && end.is_pure() && body.iter().all(is_plain)) {
         return None;
     }
-    let changing: BTreeSet<Var> =
-        body.iter().flat_map(|stmt| [stmt.declares(), stmt.writes()]).flatten().collect();
+    let dependences = Dependences::of_loop(vars, looping);
     let mentions: Vec<Var> = body.iter().flat_map(Stmt::mentions).collect();
     let is_vec = |var: &&Var| {
         let info = &vars[**var];
@@ -44,7 +44,10 @@ fn with_slices(vars: &mut Vars, looping: &Stmt) -> Option<Stmt> {
         vars[slice].tangent_of = vars[tangent].tangent_of;
         trial.visit_mut(&mut |stmt| redirect(stmt, tangent, slice, &mut indexes));
         if indexes.len() < mentions.iter().filter(|&&var| var == tangent).count()
-            || !indexes.iter().all(|it| rises(it, *index, &changing))
+            || !indexes.iter().all(|it| {
+                dependences.rises(vars, it)
+                    && it.mentions().into_iter().all(|var| var == *index || dependences.is_steady(var))
+            })
         {
             continue;
         }
@@ -88,21 +91,5 @@ fn redirect(stmt: &mut Stmt, tangent: Var, slice: Var, indexes: &mut Vec<Expr>) 
         && let [Step::Index(index)] = &place.path[..]
     {
         *place = element(index);
-    }
-}
-
-/// Whether an index is at its highest where the loop's is.
-fn rises(expr: &Expr, index: Var, changing: &BTreeSet<Var>) -> bool {
-    match expr {
-        Expr::Binary(BinOp::Add | BinOp::Mul, left, right) => {
-            rises(left, index, changing) && rises(right, index, changing)
-        }
-        Expr::Binary(BinOp::Sub, left, right) if !right.mentions().contains(&index) => {
-            rises(left, index, changing) && rises(right, index, changing)
-        }
-        _ => {
-            expr.as_int().is_some_and(|it| it >= 0)
-                || expr.as_var().is_some_and(|var| !changing.contains(&var))
-        }
     }
 }

@@ -16,7 +16,6 @@ pub struct Usage {
 impl Usage {
     pub fn of(function: &Function) -> Usage {
         let vars = &function.vars;
-        let mut outputs: Vec<Var> = function.parameters.clone();
         let mut bound_later = BTreeSet::new();
         let mut keyed: BTreeSet<Var> =
             function.choices.values().flatten().filter_map(Place::root_var).collect();
@@ -26,22 +25,12 @@ impl Usage {
                 place.path.iter().any(|step| matches!(step, Step::Keyed { .. } | Step::Selected(..)))
             };
             keyed.extend(resolved.filter(has_key).filter_map(|place| place.root_var()));
-            match &stmt.kind {
-                Kind::Moved(moves) => {
-                    let whole = moves.iter().filter_map(|(place, _)| place.as_var());
-                    bound_later.extend(whole.filter(|&var| !vars[var].mutable && vars[var].target.is_none()));
-                }
-                Kind::Call(call) => {
-                    for argument in &call.arguments {
-                        outputs.extend(argument.place.as_ref().and_then(Place::root_var));
-                        let closures = argument.closure.iter();
-                        outputs.extend(closures.flat_map(|it| it.parameters.iter().chain([&it.result])));
-                    }
-                }
-                _ => {}
+            if let Kind::Moved(moves) = &stmt.kind {
+                let whole = moves.iter().filter_map(|(place, _)| place.as_var());
+                bound_later.extend(whole.filter(|&var| !vars[var].mutable && vars[var].target.is_none()));
             }
         });
-        Usage { needed: analysis::influences(function, outputs), bound_later, keyed }
+        Usage { needed: analysis::influences(function, analysis::observed(function)), bound_later, keyed }
     }
 }
 

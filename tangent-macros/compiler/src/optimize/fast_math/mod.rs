@@ -4,7 +4,8 @@ mod calls;
 mod cuts;
 mod stages;
 
-use crate::ir::{BinOp, Block, Kind, Label, Stmt, Var, Vars, each_statement};
+use crate::analysis::dependence::{Carried, Dependences};
+use crate::ir::{Block, Kind, Label, Stmt, Var, Vars, each_statement};
 use std::collections::BTreeSet;
 
 /// Expects a joined sweep. True if it has changed a loop.
@@ -50,8 +51,7 @@ fn regrouped(vars: &mut Vars, looping: &Stmt) -> Option<Block> {
     let is_local = |stmt: &Stmt| {
         matches!(stmt.kind, Kind::Let(_, Some(_)) | Kind::Comment(_)) && stmt.writes().is_empty()
     };
-    let total = summand_of(vars, last).filter(|&total| only_sums(body, total))?;
-    if !rest.iter().all(is_local) || rest.iter().any(|it| it.declares().contains(&total)) {
+    if !rest.iter().all(is_local) || summand_of(vars, last, &Dependences::of_loop(vars, looping)).is_none() {
         return None;
     }
     let mut block = vec![looping.clone()];
@@ -61,18 +61,8 @@ fn regrouped(vars: &mut Vars, looping: &Stmt) -> Option<Block> {
     (!has_loop).then_some(block)
 }
 
-/// The float variable that a statement adds to.
-fn summand_of(vars: &Vars, stmt: &Stmt) -> Option<Var> {
-    let Kind::Update(place, BinOp::Add | BinOp::Sub, _) = &stmt.kind else { return None };
-    place.as_var().filter(|&total| vars[total].ty.is_float() && !vars[total].guessed)
-}
-
-/// Whether a body does nothing with a variable but add to it.
-fn only_sums(body: &[Stmt], total: Var) -> bool {
-    let mut holds = true;
-    each_statement(body, &mut |stmt| {
-        let adds = matches!(&stmt.kind, Kind::Update(place, BinOp::Add | BinOp::Sub, _) if place.as_var() == Some(total));
-        holds &= stmt.mentions().into_iter().filter(|&var| var == total).count() == usize::from(adds);
-    });
-    holds
+/// The float from outside a loop that a statement adds to, if the loop does nothing else with it.
+fn summand_of(vars: &Vars, stmt: &Stmt, looping: &Dependences) -> Option<Var> {
+    let total = stmt.place()?.as_var().filter(|&total| vars[total].ty.is_float() && !vars[total].guessed)?;
+    (looping.carries(total) == Carried::Sums).then_some(total)
 }

@@ -4,10 +4,11 @@
 //! a later stage reads, or the term of a sum.
 
 use super::calls::{self, Call};
-use super::cuts::{Footprint, Passage, mentioned, written};
-use super::{only_sums, summand_of};
+use super::cuts::{Passage, is_movable, passages, written};
+use super::summand_of;
+use crate::analysis::dependence::{Dependences, mentioned};
 use crate::ir::{
-    BinOp, Block, Expr, Kind, Op, Place, Role, Step, Stmt, Ty, Value, Var, Vars, declared_in, statement_count,
+    BinOp, Block, Expr, Kind, Op, Place, Role, Step, Stmt, Ty, Value, Var, Vars, statement_count,
 };
 use proc_macro2::Span;
 use std::collections::BTreeMap;
@@ -20,6 +21,8 @@ const MAX_STATEMENTS: usize = 300;
 struct Stages<'a> {
     vars: &'a mut Vars,
     columns: &'a mut Block,
+    /// The loop's index, and what its iterations share.
+    looping: (Var, &'a Dependences),
     /// The iteration's position in its batch, and the batch's length.
     at: Var,
     count: Var,
@@ -34,15 +37,20 @@ pub fn staged(vars: &mut Vars, looping: &Stmt, columns: &mut Block) -> Option<Bl
         .zip(end.as_int())
         .is_some_and(|(start, end)| end.saturating_sub(start) < MIN_ITERATIONS);
     let has_call = || body.iter().any(|stmt| calls::first(stmt, (*index).into()).is_some());
-    if is_short || !start.only_reads() || statement_count(body) > MAX_STATEMENTS || !has_call() {
+    if is_short
+        || !start.only_reads()
+        || statement_count(body) > MAX_STATEMENTS
+        || !has_call()
+        || !is_movable(vars, body)
+    {
         return None;
     }
-    let (footprint, span) = (Footprint::of(vars, *index, body)?, looping.span);
+    let (dependences, span) = (Dependences::of_loop(vars, looping), looping.span);
     let [next, last, count, at] =
         ["next", "end", "count", "at"].map(|name| vars.add(name, Role::Support, Ty::Int, span));
     vars[next].mutable = true;
-    let mut stages = Stages { vars, columns, at, count, span };
-    let (statements, cuts) = stages.cut(&footprint, body);
+    let mut stages = Stages { vars, columns, looping: (*index, &dependences), at, count, span };
+    let (statements, cuts) = stages.cut(body);
     if cuts.is_empty() {
         return None;
     }
@@ -50,7 +58,7 @@ pub fn staged(vars: &mut Vars, looping: &Stmt, columns: &mut Block) -> Option<Bl
     let range = |op| Expr::op(op, [next.into(), last.into()]);
     let mut batch = vec![Kind::define(count, range(Op::ColumnLen)).at(span)];
     let first = Kind::define(*index, Expr::op(Op::RangeAt, [next.into(), at.into()])).at(span);
-    for (body, after) in stages.connect(&footprint, &statements, cuts)? {
+    for (body, after) in stages.connect(&statements, cuts)? {
         let (label, body) = (stages.vars.label("stage"), [first.clone()].into_iter().chain(body).collect());
         let (start, end) = (Expr::Int(0), count.into());
         batch.push(Kind::For { label, index: at, start, end, reversed: false, body }.at(span));
@@ -86,7 +94,7 @@ impl Stages<'_> {
     }
 
     /// The body with its calls taken out. For each call, where it stood and the statement that makes it.
-    fn cut(&mut self, footprint: &Footprint, body: &[Stmt]) -> (Block, Vec<(usize, Stmt)>) {
+    fn cut(&mut self, body: &[Stmt]) -> (Block, Vec<(usize, Stmt)>) {
         let (mut statements, mut cuts, mut position) = (body.to_vec(), Vec::new(), 0);
         let mut column = self.column("call");
         while let Some(stmt) = statements.get(position) {
@@ -96,7 +104,7 @@ impl Stages<'_> {
             let mut changed = statements.clone();
             changed.splice(position - 1..position, [self.store(column, argument), rest]);
             let (before, after) = changed.split_at(position);
-            if footprint.passages(self.vars, before, after).is_some() {
+            if passages(self.vars, self.looping, before, after).is_some() {
                 let kernel = Expr::pure(kernel, Vec::new(), self.span);
                 let call = Expr::op(Op::MapColumn, [Expr::borrow(true, column), self.count.into(), kernel]);
                 cuts.push((position, Kind::Do(call).at(self.span)));
@@ -108,18 +116,13 @@ impl Stages<'_> {
     }
 
     /// The body of each stage, and what follows its loop.
-    fn connect(
-        &mut self,
-        footprint: &Footprint,
-        statements: &[Stmt],
-        cuts: Vec<(usize, Stmt)>,
-    ) -> Option<Vec<(Block, Block)>> {
+    fn connect(&mut self, statements: &[Stmt], cuts: Vec<(usize, Stmt)>) -> Option<Vec<(Block, Block)>> {
         let ends = cuts.into_iter().map(|(end, call)| (end, Some(call))).chain([(statements.len(), None)]);
         let (mut stored, mut stages, mut start) = (BTreeMap::<Var, Var>::new(), Vec::new(), 0);
         for (end, call) in ends {
             let (own, later) = (&statements[start..end], mentioned(&statements[end..]));
             let mut body = Block::new();
-            for (var, passage) in footprint.passages(self.vars, &statements[..start], own)? {
+            for (var, passage) in passages(self.vars, self.looping, &statements[..start], own)? {
                 body.push(match passage {
                     Passage::Recomputed(stmt) => *stmt,
                     Passage::Stored => {
@@ -128,11 +131,11 @@ impl Stages<'_> {
                 });
             }
             let mut after: Block = call.into_iter().collect();
-            body.extend(own.iter().map(|stmt| self.without_sum(stmt, statements, &mut after)));
+            body.extend(own.iter().map(|stmt| self.without_sum(stmt, &mut after)));
 
             let is_new = |var: &Var| own.iter().any(|it| it.declares().contains(var));
             let changed = written(own);
-            for (var, passage) in footprint.passages(self.vars, &statements[..end], &statements[end..])? {
+            for (var, passage) in passages(self.vars, self.looping, &statements[..end], &statements[end..])? {
                 if matches!(passage, Passage::Stored)
                     && later.contains(&var)
                     && (is_new(&var) || changed.contains(&var))
@@ -152,9 +155,8 @@ impl Stages<'_> {
     }
 
     /// An addition to a total would keep its stage out of the vector lanes, so the terms wait for `after`.
-    fn without_sum(&mut self, stmt: &Stmt, body: &[Stmt], after: &mut Block) -> Stmt {
-        let total =
-            summand_of(self.vars, stmt).filter(|&it| only_sums(body, it) && !declared_in(body).contains(&it));
+    fn without_sum(&mut self, stmt: &Stmt, after: &mut Block) -> Stmt {
+        let total = summand_of(self.vars, stmt, self.looping.1);
         let (Kind::Update(place, op, term), Some(_)) = (&stmt.kind, total) else { return stmt.clone() };
         let column = self.column("term");
         self.declare(column);

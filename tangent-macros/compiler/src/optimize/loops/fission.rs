@@ -4,8 +4,8 @@
 //! skipped as a whole when that adjoint is absent. The parts repeat the arithmetic that they share, so a loop
 //! that would have to repeat a division or a call stays whole.
 
-use super::access::{Access, Mode, Pattern, Survey};
-use super::{Loop, gather, guarded};
+use super::{Loop, gather};
+use crate::analysis::dependence::{Access, Dependences, Mode, Pattern};
 use crate::ir::{BinOp, Cost, Expr, Kind, Place, Role, Stmt, Var, Vars, each_statement, is_scalar};
 use crate::optimize::rename::Renaming;
 use std::collections::BTreeMap;
@@ -16,10 +16,10 @@ const MAX_PARTS: usize = 6;
 pub fn by_target(
     vars: &mut Vars,
     looping: Loop,
-    survey: &Survey,
+    dependences: &Dependences,
     may_split: bool,
 ) -> Vec<(Option<Expr>, Loop)> {
-    let Some(lines) = lines(vars, &looping, survey) else { return vec![(None, looping)] };
+    let Some(lines) = lines(vars, &looping, dependences) else { return vec![(None, looping)] };
     let mut targets: Vec<Target> = Vec::new();
     for target in lines.iter().filter_map(|line| line.target) {
         if !targets.contains(&target) {
@@ -30,11 +30,11 @@ pub fn by_target(
     targets.sort_by_key(|target| target.lane == Lane::InPlace);
 
     let strided = |access: &Access| matches!(access.pattern, Pattern::Strided { .. }) && !access.is_run();
-    let scatters = survey.accesses.iter().any(|access| access.mode == Mode::Add && strided(access));
+    let scatters = dependences.accesses.iter().any(|access| access.mode == Mode::Add && strided(access));
     if may_split
         && !scatters
         && (2..=MAX_PARTS).contains(&targets.len())
-        && can_read_ahead(vars, &looping, survey)
+        && can_read_ahead(vars, &looping, dependences)
     {
         let parts: Vec<Loop> =
             targets.iter().map(|&target| part(&looping, &lines, |other| other == target)).collect();
@@ -75,27 +75,27 @@ struct Line<'a> {
 }
 
 /// The body with its presence guards opened. None if it has other branches, or still pops.
-fn lines<'a>(vars: &Vars, looping: &'a Loop, survey: &Survey) -> Option<Vec<Line<'a>>> {
+fn lines<'a>(vars: &Vars, looping: &'a Loop, dependences: &Dependences) -> Option<Vec<Line<'a>>> {
     let mut offsets: BTreeMap<Var, Vec<Pattern>> = BTreeMap::new();
     let mut sums: Vec<&Place> = Vec::new();
     let mut lines = Vec::new();
     for outer in &looping.body {
-        let (guard, stmts) = match guarded(outer) {
+        let (guard, stmts) = match outer.presence_guard() {
             Some((adjoint, then)) => (Some(adjoint), &then[..]),
             None => (None, std::slice::from_ref(outer)),
         };
-        if guard.is_some_and(|adjoint| survey.outer_root(&adjoint.into()).is_none()) {
+        if guard.is_some_and(|adjoint| dependences.outer_root(&adjoint.into()).is_none()) {
             return None;
         }
         for stmt in stmts {
             let pure = stmt.exprs().into_iter().all(Expr::is_pure);
-            let place = stmt.place().and_then(|place| Some((place, survey.outer_root(place)?)));
+            let place = stmt.place().and_then(|place| Some((place, dependences.outer_root(place)?)));
             let lane = match (&stmt.kind, place) {
                 (Kind::Comment(_), _) => None,
                 (Kind::Let(..), _) if pure => None,
                 (Kind::Assign(..) | Kind::Update(..), None) if pure && guard.is_none() => None,
-                (Kind::Update(..), Some((place, root))) if pure && survey.only_adds_to(root) => {
-                    Some(match survey.pattern(vars, place) {
+                (Kind::Update(..), Some((place, root))) if pure && dependences.only_adds_to(root) => {
+                    Some(match dependences.pattern(vars, place) {
                         Pattern::Invariant => Lane::Sum(position_in(&mut sums, place)),
                         pattern => {
                             // Neighbouring elements share a loop, which gathers them.
@@ -136,28 +136,27 @@ fn taken(stmt: &Stmt) -> Option<&Place> {
 
 /// Whether the earlier parts can read what the last part takes: each such adjoint is a run that is taken
 /// once, before anything else touches it, and is then only added to.
-fn can_read_ahead(vars: &Vars, looping: &Loop, survey: &Survey) -> bool {
+fn can_read_ahead(vars: &Vars, looping: &Loop, dependences: &Dependences) -> bool {
     let whole_numbers = looping.body.iter().filter(|stmt| taken(stmt).is_some()).all(|stmt| {
         stmt.declares().into_iter().all(|var| is_scalar(vars, var))
-            && taken(stmt)
-                .is_some_and(|it| survey.outer_root(it).is_some() && survey.comes_with_its_run(vars, it))
+            && taken(stmt).is_some_and(|it| {
+                dependences.outer_root(it).is_some() && dependences.comes_with_its_run(vars, it)
+            })
     });
     let assigns = |stmt: &Stmt| {
         !matches!(stmt.kind, Kind::Update(_, BinOp::Add | BinOp::Sub, _))
-            && stmt.place().and_then(|place| survey.outer_root(place)).is_some()
+            && stmt.place().and_then(|place| dependences.outer_root(place)).is_some()
     };
     whole_numbers
         && !looping.body.iter().any(assigns)
-        && survey.accesses.iter().filter(|access| matches!(access.mode, Mode::Add | Mode::Overwrite)).all(
-            |write| {
-                let mut accesses = survey.to(write.root);
-                let first = accesses.next().is_some_and(|first| match first.mode {
-                    Mode::Overwrite => first.is_run() && matches!(vars[first.root].role, Role::Adjoint(_)),
-                    mode => mode == Mode::Add,
-                });
-                first && accesses.all(|later| later.mode == Mode::Add)
-            },
-        )
+        && dependences.accesses.iter().filter(|access| access.writes()).all(|write| {
+            let mut accesses = dependences.to(write.root);
+            let first = accesses.next().is_some_and(|first| match first.mode {
+                Mode::Overwrite => first.is_run() && matches!(vars[first.root].role, Role::Adjoint(_)),
+                mode => mode == Mode::Add,
+            });
+            first && accesses.all(|later| later.mode == Mode::Add)
+        })
 }
 
 fn part(looping: &Loop, lines: &[Line], keeps: impl Fn(Target) -> bool) -> Loop {

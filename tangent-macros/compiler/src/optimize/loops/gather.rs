@@ -3,8 +3,8 @@
 //! `d[i] += a; d[i + 1] += b` keeps `b` in a local until the next iteration. Besides saving loads and stores, that
 //! stops LLVM from pairing the two into vector accesses that overlap, each of which would stall the next.
 
-use super::access::{Mode, Pattern, Survey};
 use super::{Loop, name_of};
+use crate::analysis::dependence::{Dependences, Mode, Pattern};
 use crate::ir::{BinOp, Block, Expr, Kind, Place, Role, Step, Value, Var, Vars, float_kind};
 use std::collections::BTreeSet;
 
@@ -24,13 +24,13 @@ pub fn distance(pattern: &Pattern, other: &Pattern) -> Option<i64> {
 }
 
 /// The adjoints to which every iteration adds at several neighbouring elements, and nowhere else.
-pub fn candidates(vars: &Vars, survey: &Survey) -> BTreeSet<Var> {
-    let roots: BTreeSet<Var> = survey.accesses.iter().map(|access| access.root).collect();
+pub fn candidates(vars: &Vars, dependences: &Dependences) -> BTreeSet<Var> {
+    let roots: BTreeSet<Var> = dependences.accesses.iter().map(|access| access.root).collect();
     let rolls = |&root: &Var| {
-        let Some(first) = survey.to(root).next() else { return false };
+        let Some(first) = dependences.to(root).next() else { return false };
         matches!(vars[root].role, Role::Adjoint(_))
-            && survey.to(root).any(|access| access.pattern != first.pattern)
-            && survey.to(root).all(|access| {
+            && dependences.to(root).any(|access| access.pattern != first.pattern)
+            && dependences.to(root).all(|access| {
                 access.mode == Mode::Add
                     && !access.conditional
                     && distance(&first.pattern, &access.pattern).is_some()
@@ -41,30 +41,30 @@ pub fn candidates(vars: &Vars, survey: &Survey) -> BTreeSet<Var> {
 
 /// For a loop that runs up over `0..count`. Returns the statements that add what is left after it.
 pub fn run(vars: &mut Vars, looping: &mut Loop, outside: &Block, before: &mut Block) -> Block {
-    let survey = Survey::of(vars, looping, outside);
-    let roots = candidates(vars, &survey).into_iter();
-    roots.filter_map(|root| roll(vars, looping, &survey, root, before)).flatten().collect()
+    let dependences = looping.dependences(vars, outside);
+    let roots = candidates(vars, &dependences).into_iter();
+    roots.filter_map(|root| roll(vars, looping, &dependences, root, before)).flatten().collect()
 }
 
 fn roll(
     vars: &mut Vars,
     looping: &mut Loop,
-    survey: &Survey,
+    dependences: &Dependences,
     root: Var,
     before: &mut Block,
 ) -> Option<Block> {
-    let (span, first) = (looping.span, &survey.to(root).next()?.pattern);
-    let lowest = &survey.to(root).min_by_key(|access| distance(first, &access.pattern))?.pattern;
+    let (span, first) = (looping.span, &dependences.to(root).next()?.pattern);
+    let lowest = &dependences.to(root).min_by_key(|access| distance(first, &access.pattern))?.pattern;
     let Pattern::Strided { prefix, index } = lowest else { return None };
     let element = |at: Expr| Place { path: prefix.clone(), ..root.into() }.then(Step::Index(at));
     let kind = float_kind(vars, &Expr::Read(element(Expr::Int(0))))?;
     let offsets: Vec<Option<usize>> = (looping.body.iter())
         .map(|stmt| {
             let place = stmt.place().filter(|place| place.root_var() == Some(root))?;
-            distance(lowest, &survey.pattern(vars, place)).map(|offset| offset as usize)
+            distance(lowest, &dependences.pattern(vars, place)).map(|offset| offset as usize)
         })
         .collect();
-    if offsets.iter().flatten().count() != survey.to(root).count() {
+    if offsets.iter().flatten().count() != dependences.to(root).count() {
         return None;
     }
 

@@ -4,13 +4,12 @@
 //! runs upward if its iterations are independent. Whatever is evaluated ahead of the loop, its first or last
 //! iteration would have evaluated too, so the whole is skipped when the range is empty.
 
-mod access;
-mod affine;
 mod fission;
 mod gather;
 mod normalize;
 mod obstacles;
 mod reads;
+mod repeated_reads;
 mod reserve;
 mod slices;
 mod stencils;
@@ -20,16 +19,16 @@ mod tests;
 mod vector;
 mod versioning;
 
-use super::facts::presence_guard;
+use crate::analysis::dependence::{Dependences, Pattern};
 use crate::analysis::effects::can_panic;
 use crate::ir::{
     BinOp, Block, Effect, Expr, Kind, Label, Op, Place, Role, Root, Step, Stmt, Var, Vars, each_block,
     each_statement, is_primal, is_scalar,
 };
-use access::{Pattern, Survey};
 use normalize::{count_from_zero, hoist_invariants, read_records};
 pub use obstacles::{Obstacle, Verdict};
 use proc_macro2::Span;
+pub use repeated_reads::run as repeated_reads;
 pub use reserve::keep_pace;
 use std::collections::BTreeSet;
 pub use stencils::run as stencils;
@@ -56,7 +55,7 @@ pub fn loops_for_lanes(vars: &mut Vars, forward: &mut Block, backward: &mut Bloc
     each_loop(vars, forward, backward, None, |vars, mut looping| {
         let span = looping.span;
         let Rebased { non_empty, mut block, outside, after, is_rebased } = rebase(vars, &mut looping);
-        looping.reversed &= !Survey::of(vars, &looping, &outside).is_independent();
+        looping.reversed &= !looping.dependences(vars, &outside).is_independent();
         let totals = sums::keep_elements_local(vars, &mut looping, &outside, &mut block);
         if is_rebased {
             slices::cut(vars, &mut looping, &outside, &mut block);
@@ -91,9 +90,8 @@ pub fn fused_loops(vars: &mut Vars, forward: &mut Block, fused: &BTreeSet<Label>
         for stmt in std::mem::take(block) {
             let looping =
                 stmt.label().filter(|label| fused.contains(label)).and_then(|_| Loop::of(vars, &stmt));
-            let rolls = |it: &Loop| {
-                !it.reversed && !gather::candidates(vars, &Survey::of(vars, it, &Block::new())).is_empty()
-            };
+            let rolls =
+                |it: &Loop| !it.reversed && !gather::candidates(vars, &it.dependences(vars, &[])).is_empty();
             let Some(mut looping) = looping.filter(rolls) else {
                 block.push(stmt);
                 continue;
@@ -146,6 +144,11 @@ impl Loop {
     fn into_statement(self, vars: &mut Vars) -> Stmt {
         let Loop { index, start, end, reversed, body, span } = self;
         Kind::For { label: vars.label("each"), index, start, end, reversed, body }.at(span)
+    }
+
+    /// `outside` holds the definitions that were moved out of it.
+    fn dependences(&self, vars: &Vars, outside: &[Stmt]) -> Dependences {
+        Dependences::of(vars, Some(self.index), &self.body, outside)
     }
 
     /// The variables that belong to one iteration.
@@ -224,12 +227,12 @@ fn rebase(vars: &mut Vars, looping: &mut Loop) -> Rebased {
     let mut outside = Block::new();
     hoist_invariants(vars, looping, &mut outside);
 
-    let survey = Survey::of(vars, looping, &outside);
+    let dependences = looping.dependences(vars, &outside);
     let pops = looping.body.iter().any(|stmt| matches!(stmt.kind, Kind::Pop(..)));
-    let runs = survey.accesses.iter().any(|access| access.is_run());
+    let runs = dependences.accesses.iter().any(|access| access.is_run());
     // Only then is the index known to be a `usize`.
     let indexes = matches!(looping.end, Expr::Len(_))
-        || survey.accesses.iter().any(|access| matches!(access.pattern, Pattern::Strided { .. }));
+        || dependences.accesses.iter().any(|access| matches!(access.pattern, Pattern::Strided { .. }));
     let rebased = indexes && (pops || runs);
     if rebased {
         count_from_zero(vars, looping, &mut block);
@@ -243,13 +246,13 @@ fn reshape(vars: &mut Vars, mut looping: Loop) -> Block {
     let span = looping.span;
     let Rebased { non_empty, mut block, outside, mut after, is_rebased: rebased } =
         rebase(vars, &mut looping);
-    let survey = Survey::of(vars, &looping, &outside);
+    let dependences = looping.dependences(vars, &outside);
     let still_pops = looping.body.iter().any(|stmt| {
         let mut pops = false;
         stmt.visit(&mut |inner| pops |= matches!(inner.kind, Kind::Pop(..)));
         pops
     });
-    match (rebased && !still_pops).then(|| Versioned::of(vars, &looping, &survey)).flatten() {
+    match (rebased && !still_pops).then(|| Versioned::of(vars, &looping, &dependences)).flatten() {
         Some(versioned) => {
             let fast = in_parts(vars, versioned.looping.clone(), &outside, rebased);
             block.push(versioned.choose(fast, vec![looping.into_statement(vars)]));
@@ -265,8 +268,8 @@ fn in_parts(vars: &mut Vars, mut looping: Loop, outside: &Block, rebased: bool) 
     if rebased {
         reads::restore(vars, &mut looping, outside);
     }
-    let (span, survey, mut block) = (looping.span, Survey::of(vars, &looping, outside), Block::new());
-    let independent = survey.is_independent();
+    let (span, dependences, mut block) = (looping.span, looping.dependences(vars, outside), Block::new());
+    let independent = dependences.is_independent();
     looping.reversed &= !independent;
     if independent
         && rebased
@@ -274,7 +277,7 @@ fn in_parts(vars: &mut Vars, mut looping: Loop, outside: &Block, rebased: bool) 
     {
         return whole;
     }
-    for (guard, mut part) in fission::by_target(vars, looping, &survey, independent && rebased) {
+    for (guard, mut part) in fission::by_target(vars, looping, &dependences, independent && rebased) {
         let mut inner = Block::new();
         // A lone sum goes straight to its element, from the lanes.
         let lone = rebased && part.body.iter().filter(|stmt| !stmt.writes().is_empty()).count() == 1;
@@ -336,19 +339,21 @@ fn needs_an_iteration(vars: &Vars, block: &Block) -> bool {
 }
 
 /// The name that the reader knows a variable by.
-fn name_of(vars: &Vars, var: Var) -> String {
+pub fn name_of(vars: &Vars, var: Var) -> String {
     match vars[var].role {
         Role::Adjoint(primal) => format!("d_{}", name_of(vars, primal)),
         _ => vars[var].name.trim_start_matches("r#").to_owned(),
     }
 }
 
-/// The adjoint whose presence a statement tests, and what it then does.
-fn guarded(stmt: &Stmt) -> Option<(Var, &Block)> {
-    match &stmt.kind {
-        Kind::If { condition, then, otherwise, .. } if otherwise.is_empty() => {
-            Some((presence_guard(condition)?, then))
-        }
-        _ => None,
+/// Rewrites every place in a block.
+pub fn each_place(block: &mut Block, rewriter: &mut impl FnMut(&mut Place)) {
+    for stmt in block {
+        stmt.visit_mut(&mut |stmt| {
+            for expr in stmt.exprs_mut() {
+                expr.rewrite(&mut |part| part.place_mut().into_iter().for_each(&mut *rewriter));
+            }
+            stmt.place_mut().into_iter().for_each(&mut *rewriter);
+        });
     }
 }

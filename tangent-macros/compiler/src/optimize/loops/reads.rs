@@ -3,12 +3,12 @@
 //! The backward sweep reads an element that way because only a mutable borrow makes an adjoint grow.
 
 use super::Loop;
-use super::access::Survey;
+
 use crate::ir::{Block, Expr, Kind, Value, Vars, is_scalar};
 
 /// For a loop over `0..count` whose runs are yet to be cut.
 pub fn restore(vars: &Vars, looping: &mut Loop, outside: &Block) {
-    let survey = Survey::of(vars, looping, outside);
+    let dependences = looping.dependences(vars, outside);
     let mut at = 0;
     while let [first, second, ..] = &mut looping.body[at..] {
         if let Kind::Let(var, Some(value)) = &mut first.kind
@@ -16,10 +16,10 @@ pub fn restore(vars: &Vars, looping: &mut Loop, outside: &Block) {
             && taken == place
             && expr.as_var() == Some(*var)
             && is_scalar(vars, *var)
-            && let Some(root) = survey.outer_root(place)
-            && survey.comes_with_its_run(vars, place)
-            && let pattern = survey.pattern(vars, place)
-            && survey
+            && let Some(root) = dependences.outer_root(place)
+            && dependences.comes_with_its_run(vars, place)
+            && let pattern = dependences.pattern(vars, place)
+            && dependences
                 .accesses
                 .iter()
                 .filter(|it| it.root == root)

@@ -2,20 +2,21 @@
 //!
 //! A run is cut only if every iteration touches it: otherwise its ends might lie outside the sequence.
 
-use super::access::{Mode, Pattern, Survey, each_place};
+use super::each_place;
 use super::{Loop, name_of};
+use crate::analysis::dependence::{Mode, Pattern};
 use crate::ir::{Block, Expr, Kind, Place, Role, SeqKind, Step, Ty, Var, Vars, type_at};
 
 pub fn cut(vars: &mut Vars, looping: &mut Loop, outside: &Block, before: &mut Block) {
-    let survey = Survey::of(vars, looping, outside);
+    let dependences = looping.dependences(vars, outside);
     let mut cuts: Vec<(Var, &Pattern, Var)> = Vec::new();
-    for access in survey.accesses.iter().filter(|access| access.is_run() && !access.conditional) {
+    for access in dependences.accesses.iter().filter(|access| access.is_run() && !access.conditional) {
         let (root, pattern) = (access.root, &access.pattern);
         let Pattern::Strided { prefix, index } = pattern else { continue };
         // An adjoint is borrowed mutably even to read it, because that is what makes it grow.
         let mutable = matches!(vars[root].role, Role::Adjoint(_))
-            || survey.to(root).any(|other| other.mode != Mode::Read);
-        let mut others = survey.accesses.iter().filter(|other| other.root == root);
+            || dependences.to(root).any(|other| other.mode != Mode::Read);
+        let mut others = dependences.accesses.iter().filter(|other| other.root == root);
         let exclusive = others.all(|other| other.pattern == *pattern && other.mode != Mode::Presence);
         if (mutable && !exclusive) || cuts.iter().any(|cut| (cut.0, cut.1) == (root, pattern)) {
             continue;
@@ -32,8 +33,8 @@ pub fn cut(vars: &mut Vars, looping: &mut Loop, outside: &Block, before: &mut Bl
 
     let index = looping.index;
     each_place(&mut looping.body, &mut |place| {
-        let Some(root) = survey.outer_root(place) else { return };
-        let pattern = survey.pattern(vars, place);
+        let Some(root) = dependences.outer_root(place) else { return };
+        let pattern = dependences.pattern(vars, place);
         if let Pattern::Strided { prefix, .. } = &pattern
             && let Some(&(.., run)) = cuts.iter().find(|cut| (cut.0, cut.1) == (root, &pattern))
         {

@@ -3,14 +3,13 @@
 //! `(u[i], u[i - 1] - 2.0 * u[i] + u[i + 1])` takes two numbers for each step, and a copy of `u` only one. The copy is
 //! made after the loop, which has then shown that its ends lie inside the sequence.
 
-use super::access::{Pattern, Survey};
 use super::normalize::count_from_zero;
 use super::{Loop, gather, name_of};
+use crate::analysis::dependence::{Dependences, Pattern};
 use crate::ir::{
     BinOp, Block, Expr, Kind, Op, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars, each_block,
     each_statement, is_scalar, is_untyped, type_at,
 };
-use crate::optimize::facts::size;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A larger formula is cheaper to record.
@@ -21,7 +20,7 @@ struct Window {
     /// The loop over `0..count`, and what declares `count`.
     looping: Loop,
     counting: Block,
-    survey: Survey,
+    dependences: Dependences,
     root: Var,
     /// Each read, from the lowest up.
     reads: Vec<Pattern>,
@@ -117,8 +116,8 @@ impl Window {
     fn best(vars: &mut Vars, mut looping: Loop, values: &[Var], in_scope: &BTreeSet<Var>) -> Option<Window> {
         let mut counting = Block::new();
         count_from_zero(vars, &mut looping, &mut counting);
-        let (survey, changing) = (Survey::of(vars, &looping, &Block::new()), looping.changing());
-        let runs = || survey.accesses.iter().filter(|it| it.is_run() && !it.conditional);
+        let (dependences, changing) = (looping.dependences(vars, &[]), looping.changing());
+        let runs = || dependences.accesses.iter().filter(|it| it.is_run() && !it.conditional);
         let mut seen = BTreeSet::new();
         let firsts = runs().filter(|first| !changing.contains(&first.root) && seen.insert(first.root));
         let windows = firsts.filter_map(|first| {
@@ -132,7 +131,7 @@ impl Window {
             let mut window = Window {
                 looping: looping.clone(),
                 counting: counting.clone(),
-                survey: Survey::of(vars, &looping, &Block::new()),
+                dependences: looping.dependences(vars, &[]),
                 root: first.root,
                 reads,
                 element,
@@ -146,7 +145,7 @@ impl Window {
 
     /// How far above the lowest read a place lies, if it is one of the reads.
     fn height(&self, vars: &Vars, place: &Place) -> Option<i64> {
-        let pattern = self.survey.pattern(vars, place);
+        let pattern = self.dependences.pattern(vars, place);
         let is_element =
             matches!(&pattern, Pattern::Strided { prefix, .. } if prefix.len() + 1 == place.path.len());
         (place.root_var() == Some(self.root) && is_element && self.reads.contains(&pattern))
@@ -168,7 +167,7 @@ impl Window {
                 && vars[*var].ty.is_float()
                 && !is_untyped(&value.expr)
                 && let Some(formula) = self.formula(vars, &value.expr, &known, in_scope)
-                && size(&formula) <= MAX_SIZE
+                && formula.size() <= MAX_SIZE
             {
                 let is_recorded = values.contains(var);
                 known.insert(*var, if is_recorded { (*var).into() } else { formula.clone() });

@@ -1,7 +1,7 @@
 //! Speeds up the sums that a loop forms: keeps them out of memory, and adds their terms in lanes.
 
-use super::access::{Pattern, Survey};
 use super::{Loop, name_of};
+use crate::analysis::dependence::Pattern;
 use crate::ir::{BinOp, Block, Expr, Kind, Op, Place, Role, Step, Stmt, Ty, Value, Var, Vars, float_kind};
 
 /// Sums what every iteration adds to one element in a local. Returns the statements that add it afterwards.
@@ -11,13 +11,13 @@ pub fn keep_elements_local(
     outside: &Block,
     before: &mut Block,
 ) -> Block {
-    let survey = Survey::of(vars, looping, outside);
+    let dependences = looping.dependences(vars, outside);
     let mut sums: Vec<(Place, Var)> = Vec::new();
     for stmt in &mut looping.body {
         if let Kind::Update(place, _, value) = &mut stmt.kind
             && !place.path.is_empty()
-            && let Some(root) = survey.outer_root(place).filter(|&root| survey.only_adds_to(root))
-            && survey.pattern(vars, place) == Pattern::Invariant
+            && let Some(root) = dependences.outer_root(place).filter(|&root| dependences.only_adds_to(root))
+            && dependences.pattern(vars, place) == Pattern::Invariant
             && let Some(kind) = float_kind(vars, value)
         {
             let sum =
@@ -115,7 +115,7 @@ fn lambda(vars: &mut Vars, looping: &Loop, mut body: Block, result: Expr, ty: Ty
     vars[index].annotation = Some(syn::parse_quote!(usize));
     let value = vars.add("value", Role::Support, ty, span);
     body.push(Kind::Yield(value, Value::passive(result)).at(span));
-    super::access::each_place(&mut body, &mut |place| {
+    super::each_place(&mut body, &mut |place| {
         if place.as_var() == Some(looping.index) {
             *place = index.into();
         }

@@ -3,8 +3,9 @@
 //! Elimination on the rows of a flat matrix is the usual case. Only the indexes' values tell whether the
 //! iterations depend on each other, so the original loop stays for runs that overlap.
 
-use super::access::{Mode, Pattern, Survey, each_place};
+use super::each_place;
 use super::{Loop, gather, name_of};
+use crate::analysis::dependence::{Dependences, Mode, Pattern};
 use crate::ir::{Arm, Block, Expr, Kind, Op, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars, type_at};
 use crate::optimize::rename::{Renaming, twin};
 use quote::quote;
@@ -18,11 +19,11 @@ pub struct Versioned {
 
 impl Versioned {
     /// For a loop over `0..count` that pops nothing.
-    pub fn of(vars: &mut Vars, original: &Loop, survey: &Survey) -> Option<Versioned> {
-        let (root, patterns) = survey
+    pub fn of(vars: &mut Vars, original: &Loop, dependences: &Dependences) -> Option<Versioned> {
+        let (root, patterns) = dependences
             .accesses
             .iter()
-            .find_map(|access| Some((access.root, two_runs(vars, survey, access.root)?)))?;
+            .find_map(|access| Some((access.root, two_runs(vars, dependences, access.root)?)))?;
         let [Pattern::Strided { prefix, index: first }, Pattern::Strided { prefix: other, index: second }] =
             patterns
         else {
@@ -40,7 +41,7 @@ impl Versioned {
         let mut looping = original.clone();
         each_place(&mut looping.body, &mut |place| {
             if place.root_var() == Some(root) {
-                let run = runs[usize::from(survey.pattern(vars, place) != *patterns[0])];
+                let run = runs[usize::from(dependences.pattern(vars, place) != *patterns[0])];
                 *place = Place::from(run).then(Step::Index(original.index.into()));
             }
         });
@@ -69,14 +70,14 @@ impl Versioned {
 }
 
 /// The two runs that are all that the loop touches of an adjoint, if the order of its accesses matters.
-fn two_runs<'a>(vars: &Vars, survey: &'a Survey, root: Var) -> Option<[&'a Pattern; 2]> {
-    let accesses = || survey.accesses.iter().filter(|access| access.root == root);
+fn two_runs<'a>(vars: &Vars, dependences: &'a Dependences, root: Var) -> Option<[&'a Pattern; 2]> {
+    let accesses = || dependences.accesses.iter().filter(|access| access.root == root);
     let first = &accesses().next()?.pattern;
     let second = &accesses().find(|access| access.pattern != *first)?.pattern;
     let fits = matches!(vars[root].role, Role::Adjoint(_))
         && accesses().all(|it| it.is_run() && !it.conditional && [first, second].contains(&&it.pattern))
         && accesses().any(|access| access.mode != Mode::Read)
-        && !survey.only_adds_to(root)
+        && !dependences.only_adds_to(root)
         && gather::distance(first, second).is_none();
     fits.then_some([first, second])
 }

@@ -1,5 +1,6 @@
 //! Sorts the variables of a loop by what four iterations need of them, and finds out whether those can run in vector lanes.
 
+use super::cuts::Positions;
 use super::opening::Opening;
 use super::statements::{fits_lanes, witnessed};
 use crate::ir::{
@@ -27,6 +28,7 @@ pub struct Classes {
     /// The variables that the loop declares.
     pub own: BTreeSet<Var>,
     pub opening: Opening,
+    pub positions: Positions,
     /// Lengths that are likely to be the same in every lane. The lanes give up when one is not.
     lengths: BTreeSet<Var>,
     /// The slices that stand for the pops of inner loops.
@@ -38,6 +40,7 @@ impl Classes {
         vars: &Vars,
         looping: &Stmt,
         opening: Opening,
+        positions: Positions,
         supports: &BTreeMap<Var, Expr>,
     ) -> Option<Classes> {
         let Kind::For { index, end, reversed: false, body, .. } = &looping.kind else { return None };
@@ -45,9 +48,11 @@ impl Classes {
         each_statement(body, &mut |stmt| {
             is_possible &= fits_lanes(vars, stmt) || opening.is_pulled_back_by(stmt);
             written.extend(stmt.writes());
-            if matches!(stmt.exprs()[..], [Expr::Op(Op::LastRecords, _)]) {
-                records.extend(stmt.declares());
-            }
+            let are_records = match stmt.exprs()[..] {
+                [Expr::Borrow { place, .. }] => place.root_var().is_some_and(|root| records.contains(&root)),
+                ref other => matches!(other, [Expr::Op(Op::LastRecords, _)]),
+            };
+            records.extend(stmt.declares().into_iter().filter(|_| are_records));
         });
         // Opaque code may move what it cannot write, but not out of the loop's surroundings.
         written.retain(|&var| !is_primal(vars, var) || vars.may_change(var));
@@ -59,8 +64,9 @@ impl Classes {
         }
         let mut own = declared_in(body);
         own.extend(supports.keys().chain(&declared_in(&opening.block)));
-        let classes = opening.results.iter().chain([index]).map(|&var| (var, Class::Laned)).collect();
-        let mut found = Classes { classes, own, opening, records, lengths: BTreeSet::new() };
+        let classes =
+            opening.results.iter().chain([index, &positions.lane]).map(|&var| (var, Class::Laned)).collect();
+        let mut found = Classes { classes, own, opening, positions, records, lengths: BTreeSet::new() };
         for &var in written.difference(&found.own) {
             let class = match vars[var].role {
                 Role::Adjoint(of) if written.contains(&of) && is_scratch(vars, of) => Class::Interleaved,
@@ -295,7 +301,11 @@ fn is_copy(vars: &Vars, var: Var) -> bool {
         (_, ty) if ty.is_scalar() => true,
         (Role::Adjoint(of), _) => vars[of].ty.is_copy() && vars[of].ty.holds_numbers(),
         (_, Ty::Maybe(inner, crate::ir::Failure::None)) => inner.is_scalar(),
-        (_, ty) => ty.is_copy() && is_numeric(ty) || matches!(ty, Ty::Ref { mutable: false, .. }),
+        (_, ty) => {
+            ty.is_plain_data()
+                || ty.is_copy() && is_numeric(ty)
+                || matches!(ty, Ty::Ref { mutable: false, .. })
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 //! changes. The loop itself stays, for the iterations that are left over.
 
 mod classes;
+mod cuts;
 mod gain;
 mod opening;
 mod statements;
@@ -44,20 +45,22 @@ pub enum Obstacle {
 impl Plans {
     /// `forward` is a joined sweep whose inner loops have had [`super::loops_for_lanes`]. `fused` has the number
     /// of statements in each fused loop before its adjoint.
-    pub fn new(vars: Vars, own: Var, forward: &Block, fused: &BTreeMap<Label, usize>) -> Plans {
+    pub fn new(mut vars: Vars, own: Var, forward: &Block, fused: &BTreeMap<Label, usize>) -> Plans {
         let supports: BTreeMap<Var, Expr> = forward.iter().filter_map(statements::support).collect();
-        let plan = |stmt: &Stmt, users: usize| {
+        let plan = |vars: &mut Vars, stmt: &Stmt, users: usize| {
             let mut looping = stmt.clone();
-            let body = looping.blocks_mut().pop().ok_or(Obstacle::Shape)?;
-            let opening = Opening::take(&vars, body, users).ok_or(Obstacle::Effects)?;
-            let classes = Classes::of(&vars, &looping, opening, &supports).ok_or(Obstacle::Shape)?;
-            gain::is_likely(&vars, &looping, &classes).then_some((looping, classes)).ok_or(Obstacle::NoGain)
+            let Kind::For { index, body, .. } = &mut looping.kind else { return Err(Obstacle::Shape) };
+            let opening = Opening::take(vars, *index, body, users).ok_or(Obstacle::Effects)?;
+            let positions = cuts::run(vars, *index, body, &opening.block, stmt.span);
+            let classes =
+                Classes::of(vars, &looping, opening, positions, &supports).ok_or(Obstacle::Shape)?;
+            gain::is_likely(vars, &looping, &classes).then_some((looping, classes)).ok_or(Obstacle::NoGain)
         };
         let (mut loops, mut refused) = (BTreeMap::new(), BTreeMap::new());
         each_statement(forward, &mut |stmt| {
             let label = stmt.label().filter(|label| !vars.marks.contains_key(label));
             let Some((&label, &users)) = label.and_then(|it| fused.get_key_value(&it)) else { return };
-            match plan(stmt, users) {
+            match plan(&mut vars, stmt, users) {
                 Ok(plan) => _ = loops.insert(label, plan),
                 Err(obstacle) => _ = refused.insert(label, obstacle),
             }
@@ -90,7 +93,9 @@ impl Plans {
     fn lanes(&self, vars: &mut Vars, scalar: &mut Stmt, top: &mut Block) -> Option<Block> {
         let (looping, classes) = self.loops.get(&scalar.label()?)?;
         let whole = [&classes.opening.block[..], looping.blocks().pop()?].concat();
-        let needed = &free_in(&whole) - &looping.bindings().concat().into_iter().collect();
+        let cuts::Positions { first: first_lane, lane } = classes.positions;
+        let needed =
+            &free_in(&whole) - &looping.bindings().concat().into_iter().chain([first_lane, lane]).collect();
         let in_scope = free_in(std::slice::from_ref(scalar));
         let is_at_hand =
             |var: &Var| self.supports.contains_key(var) || *var < self.own && in_scope.contains(var);
@@ -113,7 +118,7 @@ impl Plans {
             top.push(widening.declare(var, value.clone()));
         }
         let (mut then, after) = widening.outer_variables();
-        let mut body: Block = [widening.index(*index, next)]
+        let mut body: Block = [widening.indices(*index, next)]
             .into_iter()
             .chain(widening.opening())
             .chain(widening.block(body))

@@ -2,8 +2,9 @@
 //! effects keep their order, and only the arithmetic after it runs in vector lanes.
 
 use super::statements::{fits_lanes, witnessed};
+use crate::analysis::dependence::Dependences;
 use crate::analysis::effects::can_panic;
-use crate::ir::{Block, Expr, Kind, Op, Stmt, Var, Vars, declared_in, each_statement, free_in};
+use crate::ir::{Block, Expr, Kind, Op, Stmt, Var, Vars, each_statement};
 use std::collections::BTreeSet;
 
 #[derive(Default)]
@@ -16,7 +17,7 @@ pub struct Opening {
 
 impl Opening {
     /// Takes it out of `body`, whose first `forward` statements are the user's. It is empty if those have no effects.
-    pub fn take(vars: &Vars, body: &mut Block, forward: usize) -> Option<Opening> {
+    pub fn take(vars: &Vars, index: Var, body: &mut Block, forward: usize) -> Option<Opening> {
         let any = |stmt: &Stmt, test: &dyn Fn(&Stmt) -> bool| {
             let mut found = false;
             stmt.visit(&mut |inner| found |= test(inner));
@@ -53,29 +54,20 @@ impl Opening {
             pullbacks.contains(var)
                 || vars[*var].ty.is_copy() && vars[*var].ty.holds_numbers() && !vars[*var].guessed
         };
-        let is_independent = writes_outside(vars, &block).is_disjoint(&reads_outside(vars, body))
-            && writes_outside(vars, body).is_disjoint(&reads_outside(vars, &block));
-        (is_plain && is_independent && results.iter().all(can_leave))
-            .then(|| Opening { block, results: results.into_iter().collect(), pullbacks })
-            .filter(|opening| writes_outside(vars, &opening.block).iter().all(|&var| !vars[var].varying))
+        let dependences = Dependences::of(vars, Some(index), &[&block[..], body].concat(), &[]);
+        let writes_constants = Dependences::of(vars, Some(index), &block, &[])
+            .accesses
+            .iter()
+            .all(|it| !it.writes() || !vars[it.root].varying);
+        (is_plain
+            && writes_constants
+            && dependences.may_distribute(&block, body)
+            && results.iter().all(can_leave))
+        .then(|| Opening { block, results: results.into_iter().collect(), pullbacks })
     }
 
     /// Whether a statement runs the pullback of one of its calls.
     pub fn is_pulled_back_by(&self, stmt: &Stmt) -> bool {
         matches!(&stmt.kind, Kind::Do(Expr::Op(Op::PullBack, operands)) if operands.last().and_then(Expr::as_var).is_some_and(|var| self.pullbacks.contains(&var)))
     }
-}
-
-/// The variables around some statements that those mention, and what these refer to.
-fn reads_outside(vars: &Vars, block: &[Stmt]) -> BTreeSet<Var> {
-    free_in(block).into_iter().flat_map(|var| [Some(var), vars.owner(&var.into())]).flatten().collect()
-}
-
-fn writes_outside(vars: &Vars, block: &[Stmt]) -> BTreeSet<Var> {
-    let mut written = BTreeSet::new();
-    each_statement(block, &mut |stmt| {
-        let changed = stmt.writes().into_iter().filter(|&var| vars.may_change(var));
-        written.extend(changed.flat_map(|var| [Some(var), vars.owner(&var.into())]).flatten());
-    });
-    &written - &declared_in(block)
 }

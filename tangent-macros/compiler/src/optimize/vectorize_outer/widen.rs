@@ -90,8 +90,9 @@ impl<'a> Widening<'a> {
         Kind::define(self.var(var), value).at(self.span)
     }
 
-    pub fn index(&mut self, index: Var, next: Var) -> Stmt {
+    pub fn indices(&mut self, index: Var, next: Var) -> Stmt {
         self.twin(index);
+        self.twins.extend([(self.classes.positions.first, next), (self.classes.positions.lane, self.lane)]);
         self.declare(index, Expr::Op(Op::RangeAt, vec![next.into(), self.lane.into()]))
     }
 
@@ -343,6 +344,7 @@ impl<'a> Widening<'a> {
 
     fn is_laned(&self, var: Var) -> bool {
         self.classes.class(var) == Class::Laned
+            && var != self.classes.positions.lane
             && !(self.in_opening && self.classes.opening.results.contains(&var))
     }
 

@@ -1,8 +1,6 @@
 //! Indexes of the form `offset + stride * index`, where the offset does not change in the loop.
 
-use super::Loop;
-use crate::ir::{BinOp, Block, Expr, Kind, Var, Vars, is_scalar};
-use crate::optimize::facts::size;
+use crate::ir::{BinOp, Expr, Kind, Stmt, Var, Vars, is_scalar};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Definitions that refer to each other could double an offset's size at every step.
@@ -58,7 +56,7 @@ impl Affine {
         self.terms.retain(|(_, multiple)| *multiple != 0);
         self.offset =
             if self.terms.is_empty() && self.constant >= 0 { Expr::Int(self.constant) } else { offset };
-        Some(self).filter(|sum| size(&sum.offset) <= MAX_SIZE)
+        Some(self).filter(|sum| sum.offset.size() <= MAX_SIZE)
     }
 }
 
@@ -69,12 +67,17 @@ pub struct Indexes {
 }
 
 impl Indexes {
-    /// `outside` holds the definitions that were moved out of the loop.
-    pub fn of(vars: &Vars, looping: &Loop, outside: &Block) -> Indexes {
-        let index = Affine { stride: 1, ..Affine::constant(0) };
-        let mut indexes =
-            Indexes { known: BTreeMap::from([(looping.index, index)]), changing: looping.changing() };
-        for stmt in outside.iter().chain(&looping.body) {
+    /// `changing` are the variables that may differ between iterations, of which `definitions` may explain some.
+    pub fn of<'a>(
+        vars: &Vars,
+        index: Option<Var>,
+        definitions: impl IntoIterator<Item = &'a Stmt>,
+        changing: BTreeSet<Var>,
+    ) -> Indexes {
+        let known =
+            index.map(|index| (index, Affine { stride: 1, ..Affine::constant(0) })).into_iter().collect();
+        let mut indexes = Indexes { known, changing };
+        for stmt in definitions {
             if let Kind::Let(var, Some(value)) = &stmt.kind
                 && !vars[*var].mutable
                 && !vars[*var].ty.is_float()
@@ -116,7 +119,7 @@ impl Indexes {
             (BinOp::Sub, ..) => left.add(-1, &right, offset),
             (_, Some(factor), _) => Affine::constant(0).add(factor, &right, offset),
             (_, _, Some(factor)) => Affine::constant(0).add(factor, &left, offset),
-            _ => (left.stride == 0 && right.stride == 0 && size(&offset) <= MAX_SIZE)
+            _ => (left.stride == 0 && right.stride == 0 && offset.size() <= MAX_SIZE)
                 .then(|| Affine::opaque(offset)),
         }
     }
