@@ -17,6 +17,7 @@ pub use tangent_macros::rules;
 /// How an [`Operand`] stores its derivatives.
 pub mod forms {
     pub use crate::libraries::{Fixed, Form, Grid, Listed, Run, Single, Span};
+    pub use crate::support::pool::Pooled;
 }
 
 /// Ready derivatives, which an entry of a table may name in place of a formula.
@@ -30,5 +31,5 @@ pub mod maps {
 
 /// Products of matrices inside a [`Map`].
 pub mod products {
-    pub use crate::libraries::maps::{Kernel, Layout, Loops, multiply, premultiply};
+    pub use crate::libraries::maps::{Factors, Kernel, Layout, Layouts, Loops, multiply, premultiply};
 }

@@ -1,7 +1,7 @@
 //! The form of a matrix, from its dimensions. Only one with two static dimensions has a fixed adjoint.
 
 use crate::Scalar;
-use crate::interface::forms::{Fixed, Form, Grid, Run};
+use crate::interface::forms::{Fixed, Form, Grid, Pooled, Run};
 use alloc::vec::Vec;
 
 /// The form of a matrix.
@@ -40,15 +40,16 @@ impl<T: Scalar> Shape<T> for Run {
     }
 
     #[inline(always)]
-    fn gather(len: usize, columns: impl Iterator<Item: Iterator<Item = T>>) -> Vec<T> {
-        let mut scalars = Vec::with_capacity(len);
+    fn gather(len: usize, columns: impl Iterator<Item: Iterator<Item = T>>) -> Pooled<T> {
+        let mut scalars = Pooled::new();
+        scalars.reserve(len);
         columns.for_each(|column| scalars.extend(column));
         scalars
     }
 
     #[inline(always)]
-    fn take(scalars: &mut Vec<T>) -> Option<Vec<T>> {
-        Some(core::mem::take(scalars))
+    fn take(scalars: &mut Pooled<T>) -> Option<Vec<T>> {
+        Some(core::mem::take(scalars).into_vec())
     }
 }
 

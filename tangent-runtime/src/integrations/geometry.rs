@@ -128,29 +128,59 @@ pub fn matrix<S: Real>(map: impl Fn(&[Dual<S>]) -> [Dual<S>; 3]) -> [Dual<S>; 9]
     core::array::from_fn(|k| columns[k / 3][k % 3])
 }
 
+/// The coefficients of `(-x)^k / (2k + offset)!`, for an offset of 0 or 1.
+const fn factorial_series(offset: usize) -> [f64; 11] {
+    let (mut coefficients, mut k) = ([1.0; _], 1);
+    while k < coefficients.len() {
+        coefficients[k] = -coefficients[k - 1] / ((2 * k + offset - 1) * (2 * k + offset)) as f64;
+        k += 1;
+    }
+    coefficients
+}
+
+/// Those of `(-x)^k / (2k + 1)`.
+const ARCTANGENT: [f64; 18] = {
+    let (mut coefficients, mut k) = ([0.0; _], 0);
+    while k < coefficients.len() {
+        coefficients[k] = if k % 2 == 0 { 1.0 } else { -1.0 } / (2 * k + 1) as f64;
+        k += 1;
+    }
+    coefficients
+};
+
+/// Each derivative is a polynomial of its own, which costs less than carrying the directions through every term.
+#[inline(always)]
+fn power_series<S: Real, const N: usize>(x: Dual<S>, coefficients: &[f64; N]) -> Dual<S> {
+    #[inline(always)]
+    fn derivative<const N: usize>(x: f64, coefficients: &[f64; N], order: usize) -> f64 {
+        let coefficient =
+            |k: usize| (0..order).fold(coefficients[k], |product, step| product * (k - step) as f64);
+        (order..N).rev().fold(0.0, |sum, k| sum * x + coefficient(k))
+    }
+    x.through(0, &|order| match order {
+        0 => derivative(x.primal(), coefficients, 0),
+        1 => derivative(x.primal(), coefficients, 1),
+        _ => derivative(x.primal(), coefficients, order),
+    })
+}
+
 /// `sin(x) / x` and `cos(x)` from the square of `x`. Near 0 that is smooth where `x` is not, and the quotient cancels.
 pub fn sinc_and_cos<S: Real>(square: Dual<S>) -> (Dual<S>, Dual<S>) {
     if square >= 0.25 {
         let x = square.sqrt();
         return (x.sin() / x, x.cos());
     }
-    let series = |first: f64| {
-        let term =
-            |sum: Dual<S>, n: f64| 1.0 - sum * square * (1.0 / ((2.0 * n + first) * (2.0 * n + first + 1.0)));
-        (0..10).rev().map(f64::from).fold(Dual::of(1.0), term)
-    };
-    (series(2.0), series(1.0))
+    (
+        power_series(square, &const { factorial_series(1) }),
+        power_series(square, &const { factorial_series(0) }),
+    )
 }
 
 /// `atan2(y, x) / y` from the square of `y`, likewise.
 pub fn angle_over_sine<S: Real>(square: Dual<S>, x: Dual<S>) -> Dual<S> {
     let ratio = square / (x * x);
     if x > 0.0 && ratio < 0.05 {
-        return (0..18)
-            .rev()
-            .map(f64::from)
-            .fold(Dual::of(0.0), |sum, n| 1.0 / (2.0 * n + 1.0) - sum * ratio)
-            / x;
+        return power_series(ratio, &ARCTANGENT) / x;
     }
     square.sqrt().atan2(x) / square.sqrt()
 }
@@ -159,6 +189,42 @@ pub fn from_scaled_axis<S: Real>(v: &[Dual<S>]) -> [Dual<S>; 4] {
     let (sinc, cos) = sinc_and_cos(dot(v, v) * 0.25);
     quaternion(|i| v[i] * sinc * 0.5, cos)
 }
+
+/// The derivative of [`from_scaled_axis`], which finds the sine and the cosine once.
+pub struct FromScaledAxis;
+sparse!([] FromScaledAxis, Reads, Skips, |_, _, at, _, entry| {
+    let (v, half) = (at.x[0], S::of(0.5));
+    let half_axis = [v[0] * half, v[1] * half, v[2] * half];
+    let square = half_axis[0] * half_axis[0] + half_axis[1] * half_axis[1] + half_axis[2] * half_axis[2];
+    let (sinc, cos) = sinc_and_cos(Dual::new(square, S::of(1.0)));
+    for j in 0..3 {
+        for i in 0..3 {
+            let outer = half_axis[i] * half_axis[j] * sinc.slope();
+            entry(i, j, if i == j { outer + sinc.value() * half } else { outer });
+        }
+        entry(3, j, half_axis[j] * cos.slope());
+    }
+});
+
+/// That of [`to_scaled_axis`].
+pub struct ToScaledAxis {
+    /// It takes the one of `q` and `-q` that turns by at most a half.
+    pub is_shortest: bool,
+}
+sparse!([] ToScaledAxis, Reads, Skips, |this, _, at, _, entry| {
+    let (q, two) = (at.x[0], S::of(2.0));
+    let sign = S::of(if this.is_shortest && q[3].primal() < 0.0 { -1.0 } else { 1.0 });
+    let square = q[0] * q[0] + q[1] * q[1] + q[2] * q[2];
+    let ratio = angle_over_sine(Dual::new(square, S::of(1.0)), Dual::constant(q[3] * sign));
+    let (factor, slope, by_real) = (ratio.value() * two * sign, ratio.slope() * two * sign, -two / (square + q[3] * q[3]));
+    for i in 0..3 {
+        for j in 0..3 {
+            let outer = q[i] * q[j] * two * slope;
+            entry(i, j, if i == j { outer + factor } else { outer });
+        }
+        entry(i, 3, q[i] * by_real);
+    }
+});
 
 /// With an angle of up to a whole turn.
 pub fn to_scaled_axis<S: Real>(q: &[Dual<S>]) -> [Dual<S>; 3] {

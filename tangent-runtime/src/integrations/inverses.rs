@@ -1,5 +1,6 @@
 //! The inverse and the determinant of a square matrix, by columns.
 
+use crate::interface::forms::Pooled;
 use crate::interface::products::{Kernel, Layout, multiply, premultiply};
 use crate::interface::{At, Map, Reads, Real, Skips, Sweep, sparse};
 use alloc::{vec, vec::Vec};
@@ -12,7 +13,7 @@ fn sandwich<K: Kernel, S: Real>(y: &[S], sweep: Sweep, middle: &[S], target: &mu
     let square = Layout::by_columns((y.len().isqrt(), y.len().isqrt()));
     let (outer, mut half) = (
         (y, if sweep == Sweep::Reverse { square.transposed() } else { square }),
-        vec![S::unreached(); y.len()],
+        Pooled::repeated(S::unreached(), y.len()),
     );
     premultiply::<K, S>(sweep, 1.0, outer, (middle, square), (&mut half, square));
     multiply::<K, S>(sweep, -1.0, (&half, square), outer, (target, square));

@@ -4,7 +4,7 @@ use super::form::Form;
 use super::stacks::{Stack, Stacked, Stacks};
 use crate::sweeps::slot::Slot;
 use crate::values::scalar::Scalar;
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 
 /// In place of a map, for a function that calls a closure once for each scalar.
 ///
@@ -65,7 +65,7 @@ impl<T: Scalar, const N: usize> Stacks<T, N> {
         if is_fold {
             self.operands[1][0] = output;
         } else {
-            self.result.resize(self.result.len().max(at + 1), [T::zero(); N]);
+            self.result.pad(at + 1, || [T::zero(); N]);
             self.result[at] = output;
         }
         value
@@ -86,7 +86,7 @@ impl<T: Scalar, const N: usize> Stacks<T, N> {
             }
         }
         if let Calls::Fold(_) = calls {
-            self.operands[1] = vec![self.seeds[0]];
+            self.operands[1] = Stack::copied(&self.seeds[..1]);
         }
     }
 }

@@ -23,6 +23,12 @@ impl<S: Real> Dual<S> {
         Dual { value, slope }
     }
 
+    /// The number without that direction.
+    #[inline(always)]
+    pub fn value(self) -> S {
+        self.value
+    }
+
     /// The derivative in that direction.
     #[inline(always)]
     pub fn slope(self) -> S {
@@ -210,6 +216,7 @@ impl<S: Real> Real for Dual<S> {
         Dual { value: self.value.atan2(other.value), slope }
     }
 
+    #[inline(always)]
     fn through(self, first: usize, derivative: &impl Fn(usize) -> f64) -> Self {
         self.chain(self.value.through(first, derivative), self.value.through(first + 1, derivative))
     }

@@ -12,6 +12,7 @@ use core::slice::SliceIndex;
 
 /// The scalars of a `Grid`, column by column. An index counts scalars, as it does on a matrix.
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub struct Fixed<T, const R: usize, const C: usize>(pub [[T; R]; C]);
 
 impl<T, const R: usize, const C: usize> AsRef<[T]> for Fixed<T, R, C> {
@@ -131,7 +132,7 @@ impl<T, Access, const R: usize, const C: usize> Lend<[T], Access> for Fixed<T, R
 impl<T: Scalar, const R: usize, const C: usize> Source<Seq<T>> for Fixed<T, R, C> {
     #[inline]
     fn copy(&mut self) -> Seq<T> {
-        Seq(self.as_ref().to_vec())
+        Seq::copied(self.as_ref())
     }
 }
 

@@ -1,10 +1,11 @@
 //! Values and their adjoints as lists of scalars.
 
-use super::fixed::Fixed;
-use crate::adjoint::{Adjoint, Inert, ResultAdjoint, Seq};
+use super::{Fixed, ScalarList};
+use crate::adjoint::{Adjoint, Elements, Inert, ResultAdjoint, Seq};
+use crate::support::pool::Pooled;
 use crate::sweeps::slot::{Constant, Loan, Slot};
 use crate::values::scalar::Scalar;
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 
 /// An argument or the result of a rule.
 pub trait Operand<T> {
@@ -27,12 +28,15 @@ pub trait Form<T>: 'static {
     /// What a caller lends of the adjoint, or of the tangent.
     type Lent: ?Sized;
     /// The list that holds the scalars.
-    type Scalars: AsRef<[T]> + AsMut<[T]> + 'static;
+    type Scalars: ScalarList<T>;
 
     /// The number of scalars.
     fn len(&self) -> usize;
     /// That many zeros.
-    fn zeros(&self) -> Self::Scalars;
+    #[inline(always)]
+    fn zeros(&self) -> Self::Scalars {
+        ScalarList::zeros(self.len())
+    }
     #[doc(hidden)]
     fn flatten(&self, adjoint: Self::Adjoint) -> Self::Scalars;
     #[doc(hidden)]
@@ -54,7 +58,11 @@ pub trait Form<T>: 'static {
     #[doc(hidden)]
     #[inline(always)]
     fn read<Access>(&self, slot: Slot<'_, Self::Lent, Access>, read: impl FnOnce(&[T])) {
-        self.edit(slot, |scalars| read(scalars));
+        self.edit(
+            slot,
+            #[inline(always)]
+            |scalars| read(scalars),
+        );
     }
 
     /// False for a `None` or an `Err`, of which only `len` may be asked.
@@ -72,7 +80,7 @@ pub type SeedOf<T, X> = <<X as Operand<T>>::Form as Form<T>>::Adjoint;
 macro_rules! form {
     (
         [$($generics:tt)*] $Form:ty, $Adjoint:ty, $Lent:ty, $Scalars:ty, |$this:pat_param|
-        len $len:expr, zeros $zeros:expr,
+        len $len:expr,
         flatten |$adjoint:pat_param| $flatten:expr, assemble |$scalars:pat_param| $assemble:expr,
         edit |$slot:pat_param, $edit:pat_param| $body:expr $(, $($more:tt)+)?
     ) => {
@@ -86,12 +94,6 @@ macro_rules! form {
             fn len(&self) -> usize {
                 let $this = self;
                 $len
-            }
-
-            #[inline(always)]
-            fn zeros(&self) -> $Scalars {
-                let $this = self;
-                $zeros
             }
 
             #[inline(always)]
@@ -123,7 +125,7 @@ pub struct Nothing;
 
 form! {
     [] Nothing, Inert, Constant, [T; 0], |_|
-    len 0, zeros [], flatten |_| [], assemble |_| Inert, edit |_, _| {}
+    len 0, flatten |_| [], assemble |_| Inert, edit |_, _| {}
 }
 
 /// Of a float.
@@ -131,8 +133,8 @@ pub struct Single;
 
 form! {
     [] Single, T, T, [T; 1], |_|
-    len 1, zeros [T::zero()], flatten |adjoint| [adjoint], assemble |[scalar]| scalar,
-    edit |slot, edit| slot.if_lent(|adjoint| edit(core::slice::from_mut(adjoint)))
+    len 1, flatten |adjoint| [adjoint], assemble |[scalar]| scalar,
+    edit |slot, edit| slot.if_lent(#[inline(always)] |adjoint| edit(core::slice::from_mut(adjoint)))
 }
 
 /// Of a value with `R` rows and `C` columns, whose scalars are a [`Fixed`].
@@ -144,8 +146,8 @@ pub struct Grid<const R: usize, const C: usize>;
 
 form! {
     [const R: usize, const C: usize] Grid<R, C>, Fixed<T, R, C>, Fixed<T, R, C>, Fixed<T, R, C>, |_|
-    len R * C, zeros Fixed([[T::zero(); R]; C]), flatten |adjoint| adjoint, assemble |scalars| scalars,
-    edit |slot, edit| slot.if_lent(|adjoint| edit(adjoint.as_mut()))
+    len R * C, flatten |adjoint| adjoint, assemble |scalars| scalars,
+    edit |slot, edit| slot.if_lent(#[inline(always)] |adjoint| edit(adjoint.as_mut()))
 }
 
 /// Of an array of floats.
@@ -153,16 +155,17 @@ pub struct Listed<const N: usize>;
 
 form! {
     [const N: usize] Listed<N>, [T; N], [T], [T; N], |_|
-    len N, zeros [T::zero(); N], flatten |adjoint| adjoint, assemble |scalars| scalars,
+    len N, flatten |adjoint| adjoint, assemble |scalars| scalars,
     edit |slot, edit| Span(N).edit(slot, edit),
     fn read<Access>(&self, slot: Slot<'_, [T], Access>, read: impl FnOnce(&[T])) {
         Span(N).read(slot, read);
     }
 }
 
-fn padded<T: Scalar>(adjoint: Seq<T>, len: usize) -> Vec<T> {
-    let mut scalars = adjoint.into_vec();
-    scalars.resize(len, T::nothing());
+#[inline(always)]
+fn padded<T: Scalar>(Seq(mut scalars): Seq<T>, len: usize) -> Pooled<T> {
+    scalars.truncate(len);
+    scalars.pad(len, T::nothing);
     scalars
 }
 
@@ -170,52 +173,52 @@ fn padded<T: Scalar>(adjoint: Seq<T>, len: usize) -> Vec<T> {
 pub struct Run(pub usize);
 
 form! {
-    [] Run, Seq<T>, Seq<T>, Vec<T>, |&Run(len)|
-    len len, zeros vec![T::zero(); len], flatten |adjoint| padded(adjoint, len), assemble |scalars| Seq(scalars),
-    edit |slot, edit| slot.if_lent(|adjoint| edit(adjoint.fit(len)))
+    [] Run, Seq<T>, Seq<T>, Pooled<T>, |&Run(len)|
+    len len, flatten |adjoint| padded(adjoint, len), assemble |scalars| Seq(scalars),
+    edit |slot, edit| slot.if_lent(#[inline(always)] |adjoint| edit(adjoint.fit(len)))
 }
 
 /// Like [`Run`], but the adjoint is lent as a slice, so that it may be part of a larger one.
 pub struct Span(pub usize);
 
 form! {
-    [] Span, Seq<T>, [T], Vec<T>, |&Span(len)|
-    len len, zeros vec![T::zero(); len], flatten |adjoint| padded(adjoint, len), assemble |scalars| Seq(scalars),
+    [] Span, Seq<T>, [T], Pooled<T>, |&Span(len)|
+    len len, flatten |adjoint| padded(adjoint, len), assemble |scalars| Seq(scalars),
     edit |slot, edit| match slot.open_slice(len) {
         [] => {}
         lent => edit(lent),
     },
     #[inline(always)]
-    fn add(&self, slot: Slot<'_, [T]>, scalars: Vec<T>) {
+    fn add(&self, slot: Slot<'_, [T]>, scalars: Pooled<T>) {
         match slot.0 {
-            Loan::Growing(adjoint) => adjoint.absorb(scalars.into()),
+            Loan::Growing(adjoint) => adjoint.absorb(&mut Seq(scalars)),
             _ => super::number::add(slot.open_slice(self.0), &scalars),
         }
     }
     fn read<Access>(&self, slot: Slot<'_, [T], Access>, read: impl FnOnce(&[T])) {
         match slot.view(self.0) {
             [] => {}
-            short if short.len() < self.0 => read(&padded(Seq(short.to_vec()), self.0)),
+            short if short.len() < self.0 => read(&padded(Seq::copied(short), self.0)),
             lent => read(&lent[..self.0]),
         }
     }
 }
 
 /// Of a list of values, whose scalars follow one another.
-pub struct List<F>(pub Vec<F>);
+pub struct List<F>(pub Pooled<F>);
 
 form! {
-    [F: Form<T>] List<F>, Seq<F::Adjoint>, [F::Adjoint], Vec<T>, |list|
-    len list.0.iter().map(F::len).sum(), zeros vec![T::zero(); list.len()],
+    [F: Form<T>] List<F>, Seq<F::Adjoint>, [F::Adjoint], Pooled<T>, |list|
+    len list.0.iter().map(F::len).sum(),
     flatten |adjoint| {
-        let (mut parts, mut scalars) = (adjoint.into_vec().into_iter(), Vec::with_capacity(list.len()));
-        for form in &list.0 {
-            scalars.extend_from_slice(form.flatten(parts.next().unwrap_or_else(Adjoint::nothing)).as_ref());
+        let (mut parts, mut scalars) = (adjoint.into_elements(), Pooled::new());
+        for form in list.0.iter() {
+            scalars.extend(form.flatten(parts.next().unwrap_or_else(Adjoint::nothing)).as_ref().iter().copied());
         }
         scalars
     },
     assemble |scalars| {
-        let mut rest = scalars.into_iter();
+        let mut rest = scalars.iter().copied();
         let part = |form: &F| {
             let mut part = form.zeros();
             part.as_mut().iter_mut().zip(&mut rest).for_each(|(place, scalar)| *place = scalar);
@@ -228,27 +231,27 @@ form! {
         if !lent.is_empty() {
             let mut scalars = list.flatten(Seq(lent.iter_mut().map(crate::adjoint::take).collect()));
             edit(&mut scalars);
-            lent.iter_mut().zip(list.assemble(scalars).into_vec()).for_each(|(place, part)| *place = part);
+            lent.iter_mut().zip(list.assemble(scalars).into_elements()).for_each(|(place, part)| *place = part);
         }
     },
     fn read<Access>(&self, slot: Slot<'_, [F::Adjoint], Access>, read: impl FnOnce(&[T])) {
-        read(&self.flatten(Seq(slot.view(self.0.len()).to_vec())));
+        read(&self.flatten(Seq::copied(slot.view(self.0.len()))));
     }
 }
 
 /// What a slice or a `Vec` in a rule may hold. Another crate could not implement `Operand` for a list of its own type.
 #[diagnostic::on_unimplemented(message = "a rule cannot take or give a list of `{Self}`")]
 pub trait Element<T>: Operand<T> + Sized {
-    type List: Form<T, Scalars = Vec<T>>;
+    type List: Form<T, Scalars = Pooled<T>>;
 
     fn list_form(all: &[Self]) -> Self::List;
 
-    fn list_scalars(all: &[Self]) -> Vec<T>
+    fn list_scalars(all: &[Self]) -> Pooled<T>
     where
         T: Copy,
     {
-        let mut scalars = Vec::new();
-        all.iter().for_each(|part| scalars.extend_from_slice(part.scalars().as_ref()));
+        let mut scalars = Pooled::new();
+        all.iter().for_each(|part| scalars.extend(part.scalars().as_ref().iter().copied()));
         scalars
     }
 }
@@ -262,8 +265,8 @@ impl<T: Scalar> Element<T> for T {
     }
 
     #[inline(always)]
-    fn list_scalars(all: &[T]) -> Vec<T> {
-        all.to_vec()
+    fn list_scalars(all: &[T]) -> Pooled<T> {
+        Pooled::copied(all)
     }
 }
 
@@ -274,7 +277,7 @@ const MISSING: &str = "tangent: a missing result has no scalars";
 
 form! {
     [F: Form<T>] Maybe<F>, F::Adjoint, F::Lent, F::Scalars, |Maybe(form)|
-    len form.as_ref().map_or(0, F::len), zeros form.as_ref().expect(MISSING).zeros(),
+    len form.as_ref().map_or(0, F::len),
     flatten |adjoint| form.as_ref().expect(MISSING).flatten(adjoint),
     assemble |scalars| form.as_ref().expect(MISSING).assemble(scalars),
     edit |slot, edit| form.as_ref().expect(MISSING).edit(slot, edit),
@@ -288,7 +291,7 @@ pub struct Checked<F>(Maybe<F>);
 
 form! {
     [F: Form<T>] Checked<F>, ResultAdjoint<F::Adjoint>, F::Lent, F::Scalars, |Checked(form)|
-    len form.len(), zeros form.zeros(),
+    len form.len(),
     flatten |adjoint| form.flatten(adjoint.ok),
     assemble |scalars| ResultAdjoint::from_ok(form.assemble(scalars)),
     edit |slot, edit| form.edit(slot, edit),
@@ -312,7 +315,7 @@ macro_rules! operand {
                 $form
             }
 
-            #[inline]
+            #[inline(always)]
             fn scalars(&self) -> <$Form as $crate::libraries::Form<T>>::Scalars {
                 let $this = self;
                 $scalars

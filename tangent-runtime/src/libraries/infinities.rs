@@ -27,7 +27,6 @@ pub fn settle<S: Real>(
     let zero = S::of(0.0);
     let (mut finite, mut spoiled) = (vec![zero; y.len()], vec![zero; y.len()]);
     for (operand, direction) in directions {
-        // A map that reads no operands is linear in them, and plain arithmetic serves it.
         let Some(x) = x.get(*operand).filter(|x| x.len() == direction.len()) else { return };
         let pushed = |choose: fn(S, S) -> S| {
             let chosen: Vec<S> = direction.iter().zip(*x).map(|(&d, &x)| choose(d, x)).collect();

@@ -5,7 +5,6 @@ use super::tally::Tallied;
 use crate::sweeps::careful;
 use crate::values::scalar::Scalar;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
-use core::sync::atomic::{AtomicUsize, Ordering};
 use num_traits::Float;
 
 /// A real or a complex number.
@@ -213,6 +212,11 @@ impl<T: Scalar> Real for T {
     }
 
     #[inline(always)]
+    fn is_reached(self) -> bool {
+        self.primal().to_bits() != (-0.0_f64).to_bits()
+    }
+
+    #[inline(always)]
     fn nan_if_reached(self) -> T {
         if self.is_reached() { T::nan() } else { self }
     }
@@ -231,7 +235,6 @@ impl<T: Scalar> Real for T {
         // A kernel would spread an infinity over entries that a zero should shield from it.
         let can = is_finite(a.0) && is_finite(b.0);
         if can {
-            keep_pages(size_of_val(a.0) + size_of_val(b.0) + size_of_val(c.0));
             K::multiply(T::literal(factor), a, b, c);
         }
         can
@@ -246,20 +249,7 @@ fn is_finite<T: Scalar>(scalars: &[T]) -> bool {
     sums.iter().chain(rest).all(|sum| sum.is_finite())
 }
 
-/// glibc hands free memory back to the kernel once it exceeds twice the largest block ever freed, up to 32 MiB. A
-/// gradient frees several matrices of one size, so each call would fault them in again, at more than the cost of a
-/// product. Freeing one larger block, never touched, prevents that. Other allocators lose nothing by it.
-fn keep_pages(bytes: usize) {
-    static LARGEST: AtomicUsize = AtomicUsize::new(1 << 17);
-    let block = bytes.saturating_mul(4).min(31 << 20);
-    if block > LARGEST.load(Ordering::Relaxed) {
-        LARGEST.store(block, Ordering::Relaxed);
-        let mut room = alloc::vec::Vec::<u8>::new();
-        let _ = room.try_reserve_exact(block);
-        core::hint::black_box(room);
-    }
-}
-
+#[inline(always)]
 pub fn add<S: Real>(target: &mut [S], source: &[S]) {
     target.iter_mut().zip(source).for_each(|(target, &source)| *target += source);
 }

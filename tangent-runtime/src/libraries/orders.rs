@@ -97,15 +97,15 @@ macro_rules! orders {
                 let x: Vec<Vec<$Jet>> = stacks.operands.iter().map(|stack| jets(stack)).collect();
                 let mut y = jets(&stacks.result);
                 Jet::<T>::propagate(self, &x, &mut y);
-                y.into_iter().zip(&mut stacks.result).for_each(|(jet, components)| jet.write(components));
+                y.into_iter().zip(stacks.result.iter_mut()).for_each(|(jet, components)| jet.write(components));
             }
 
             fn adjoints(&self, stacks: &mut Stacks<T, $N>, operand: usize) -> Stack<T, $N> {
                 let x: Vec<Vec<$Jet>> = stacks.operands.iter().map(|stack| all_stilled(jets(stack))).collect();
-                let mut stack = vec![[T::nothing(); $N]; x[operand].len()];
+                let mut stack = Stack::repeated([T::nothing(); $N], x[operand].len());
                 let mut adjoints = jets(&stack);
                 self.pull(operand, at(&x, &all_stilled(jets(&stacks.result))), &jets(&reversed(&stacks.seeds)), &mut adjoints);
-                adjoints.into_iter().zip(&mut stack).for_each(|(jet, components)| jet.write(components));
+                adjoints.into_iter().zip(stack.iter_mut()).for_each(|(jet, components)| jet.write(components));
                 reversed(&stack)
             }
         }

@@ -7,11 +7,16 @@ use crate::adjoint::Adjoint;
 use crate::sweeps::slot::Slot;
 use crate::values::scalar::Scalar;
 
-/// Appends the scalars of one part's adjoint.
+/// Writes the scalars that come next.
 #[inline(always)]
-pub fn flatten_part<T: Scalar, F: Form<T>>(form: &F, adjoint: F::Adjoint, scalars: &mut Scalars<T>) {
+fn write<T: Copy>(scalars: &[T], rest: &mut &mut [T]) {
+    rest.split_off_mut(..scalars.len()).unwrap_or_default().copy_from_slice(scalars);
+}
+
+#[inline(always)]
+pub fn flatten_part<T: Scalar, F: Form<T>>(form: &F, adjoint: F::Adjoint, rest: &mut &mut [T]) {
     if form.exists() {
-        scalars.extend_from_slice(form.flatten(adjoint).as_ref());
+        write(form.flatten(adjoint).as_ref(), rest);
     }
 }
 
@@ -27,9 +32,9 @@ pub fn assemble_part<T: Scalar, F: Form<T>>(form: &F, rest: &mut &[T]) -> F::Adj
 }
 
 #[inline(always)]
-pub fn read_part<T: Scalar, X: Operand<T>>(part: &X, scalars: &mut Scalars<T>) {
+pub fn read_part<T: Scalar, X: Operand<T>>(part: &X, rest: &mut &mut [T]) {
     if part.form().exists() {
-        scalars.extend_from_slice(part.scalars().as_ref());
+        write(part.scalars().as_ref(), rest);
     }
 }
 
@@ -40,21 +45,25 @@ pub fn edit_parts<T, F: Form<T>, Access>(
     slot: Slot<'_, F::Adjoint, Access>,
     edit: impl FnOnce(&mut [T]),
 ) {
-    slot.if_lent(|adjoint| {
-        let mut scalars = form.flatten(crate::adjoint::take(adjoint));
-        edit(scalars.as_mut());
-        *adjoint = form.assemble(scalars);
-    });
+    slot.if_lent(
+        #[inline(always)]
+        |adjoint| {
+            let mut scalars = form.flatten(crate::adjoint::take(adjoint));
+            edit(scalars.as_mut());
+            *adjoint = form.assemble(scalars);
+        },
+    );
 }
 
 macro_rules! tuples {
     ($(($($X:ident $at:tt)*))*) => {$(
         form! {
             [$($X: Form<T>),*] ($($X,)*), ($($X::Adjoint,)*), ($($X::Adjoint,)*), Scalars<T>, |forms|
-            len 0 $(+ forms.$at.len())*, zeros Scalars::from_elem(T::zero(), forms.len()),
+            len 0 $(+ forms.$at.len())*,
             flatten |adjoint| {
-                let mut scalars = Scalars::new();
-                $(flatten_part(&forms.$at, adjoint.$at, &mut scalars);)*
+                let mut scalars = forms.zeros();
+                let rest = &mut &mut scalars[..];
+                $(flatten_part(&forms.$at, adjoint.$at, rest);)*
                 scalars
             },
             assemble |scalars| {
@@ -66,8 +75,9 @@ macro_rules! tuples {
 
         operand! {
             [T: Scalar, $($X: Operand<T>),*] ($($X,)*), ($($X::Form,)*), |parts| ($(parts.$at.form(),)*), {
-                let mut scalars = Scalars::new();
-                $(read_part(&parts.$at, &mut scalars);)*
+                let mut scalars = parts.form().zeros();
+                let rest = &mut &mut scalars[..];
+                $(read_part(&parts.$at, rest);)*
                 scalars
             };
         }
@@ -97,7 +107,7 @@ macro_rules! __value {
     (impl[$($generics:tt)*] $Type:ty => $Parts:ident, $T:ty $(where [$($bounds:tt)*])? { $($field:ident: $Field:ty),+ $(,)? }) => {
         const _: () = {
             use $crate::__private as rt;
-            use rt::libraries::{Form, Operand, Scalars};
+            use rt::libraries::{Form, Operand};
 
             impl<$($generics)*> Operand<$T> for $Type $(where $($bounds)*)? {
                 type Form = $Parts<$(<$Field as Operand<$T>>::Form),+>;
@@ -108,9 +118,10 @@ macro_rules! __value {
                 }
 
                 #[inline(always)]
-                fn scalars(&self) -> Scalars<$T> {
-                    let mut scalars = Scalars::new();
-                    $(rt::libraries::read_part::<$T, _>(&self.$field, &mut scalars);)+
+                fn scalars(&self) -> <Self::Form as Form<$T>>::Scalars {
+                    let mut scalars = Form::<$T>::zeros(&Operand::<$T>::form(self));
+                    let rest = &mut AsMut::<[$T]>::as_mut(&mut scalars);
+                    $(rt::libraries::read_part::<$T, _>(&self.$field, rest);)+
                     scalars
                 }
             }
@@ -137,7 +148,8 @@ macro_rules! __value {
 
             impl<$($generics)*> rt::Differentiable for $Type $(where $($bounds)*)? {
                 fn assign(&mut self, adjoint: Self::Adjoint) {
-                    let mut scalars = Form::<$T>::flatten(&Operand::<$T>::form(self), adjoint).into_iter();
+                    let scalars = Form::<$T>::flatten(&Operand::<$T>::form(self), adjoint);
+                    let mut scalars = AsRef::<[$T]>::as_ref(&scalars).iter().copied();
                     self.update_scalars(&mut |old| scalars.next().map_or(old, rt::libraries::Number::primal));
                 }
 
@@ -152,10 +164,14 @@ macro_rules! __value {
 
             impl<$($generics)*> rt::Inspect for $Type $(where $($bounds)*)? {
                 fn inspect_with(&self, inspector: &mut impl rt::Inspector) {
-                    rt::Inspect::inspect_with(&Operand::<$T>::scalars(self)[..], inspector);
+                    rt::Inspect::inspect_with(AsRef::<[$T]>::as_ref(&Operand::<$T>::scalars(self)), inspector);
                 }
             }
         };
+    };
+    (@joined $last:ident) => { $last::Scalars };
+    (@joined $first:ident $($rest:ident)+) => {
+        <$first::Scalars as $crate::__private::libraries::ScalarList<__T>>::Then<$crate::__value!(@joined $($rest)+)>
     };
     // One struct holds the fields' adjoints or their forms. Each field's type parameter has the field's name.
     (@declare $Parts:ident $($field:ident)+) => {
@@ -167,7 +183,7 @@ macro_rules! __value {
         #[allow(non_camel_case_types, missing_docs)]
         const _: () = {
             use $crate::__private as rt;
-            use rt::libraries::{Form, Scalars};
+            use rt::libraries::Form;
 
             impl<$($field),+> $Parts<$($field),+> {
                 $(#[inline(always)] pub fn $field(&mut self) -> &mut $field { &mut self.$field })+
@@ -204,7 +220,7 @@ macro_rules! __value {
             impl<__T: rt::Scalar, $($field: Form<__T>),+> Form<__T> for $Parts<$($field),+> {
                 type Adjoint = $Parts<$($field::Adjoint),+>;
                 type Lent = Self::Adjoint;
-                type Scalars = Scalars<__T>;
+                type Scalars = $crate::__value!(@joined $($field)+);
 
                 #[inline(always)]
                 fn len(&self) -> usize {
@@ -212,20 +228,16 @@ macro_rules! __value {
                 }
 
                 #[inline(always)]
-                fn zeros(&self) -> Scalars<__T> {
-                    Scalars::from_elem(__T::literal(0.0), self.len())
-                }
-
-                #[inline(always)]
-                fn flatten(&self, adjoint: Self::Adjoint) -> Scalars<__T> {
-                    let mut scalars = Scalars::new();
-                    $(rt::libraries::flatten_part(&self.$field, adjoint.$field, &mut scalars);)+
+                fn flatten(&self, adjoint: Self::Adjoint) -> Self::Scalars {
+                    let mut scalars = self.zeros();
+                    let rest = &mut AsMut::<[__T]>::as_mut(&mut scalars);
+                    $(rt::libraries::flatten_part(&self.$field, adjoint.$field, rest);)+
                     scalars
                 }
 
                 #[inline(always)]
-                fn assemble(&self, scalars: Scalars<__T>) -> Self::Adjoint {
-                    let rest = &mut &scalars[..];
+                fn assemble(&self, scalars: Self::Scalars) -> Self::Adjoint {
+                    let rest = &mut AsRef::<[__T]>::as_ref(&scalars);
                     $Parts { $($field: rt::libraries::assemble_part(&self.$field, rest)),+ }
                 }
 

@@ -3,8 +3,9 @@
 /// Whether a map reads some values. It is a type, so that what is not read takes no room.
 pub trait Reading: 'static {
     type Copy<X: 'static>: 'static;
+    const READS: bool;
 
-    fn copy<X: 'static>(copy: impl FnOnce() -> Option<X>) -> Self::Copy<X>;
+    fn copy<X: 'static>(copy: impl FnOnce() -> X) -> Self::Copy<X>;
     fn get<X: 'static>(copy: &Self::Copy<X>) -> Option<&X>;
 }
 
@@ -14,24 +15,26 @@ pub enum Reads {}
 pub enum Skips {}
 
 impl Reading for Reads {
-    type Copy<X: 'static> = Option<X>;
+    type Copy<X: 'static> = X;
+    const READS: bool = true;
 
     #[inline(always)]
-    fn copy<X: 'static>(copy: impl FnOnce() -> Option<X>) -> Option<X> {
+    fn copy<X: 'static>(copy: impl FnOnce() -> X) -> X {
         copy()
     }
 
     #[inline(always)]
-    fn get<X: 'static>(copy: &Option<X>) -> Option<&X> {
-        copy.as_ref()
+    fn get<X: 'static>(copy: &X) -> Option<&X> {
+        Some(copy)
     }
 }
 
 impl Reading for Skips {
     type Copy<X: 'static> = ();
+    const READS: bool = false;
 
     #[inline(always)]
-    fn copy<X: 'static>(_: impl FnOnce() -> Option<X>) {}
+    fn copy<X: 'static>(_: impl FnOnce() -> X) {}
 
     #[inline(always)]
     fn get<X: 'static>((): &()) -> Option<&X> {

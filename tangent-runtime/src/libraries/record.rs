@@ -2,6 +2,7 @@
 
 use super::form::{Form, Operand};
 use super::infinities::settle;
+use super::lists::ScalarList;
 use super::maps::{At, Map};
 use super::reading::Reading;
 use crate::sweeps::slot::{Slot, Write};
@@ -29,7 +30,10 @@ impl<T: Scalar, F: Form<T>, R: Reading> Kept<T, F, R> {
     #[inline(always)]
     fn new<X: Operand<T, Form = F> + ?Sized>(value: &X, is_handed: bool) -> Self {
         let form = value.form();
-        let scalars = R::copy(|| (form.exists() && !is_handed).then(|| value.scalars()));
+        let scalars = R::copy(
+            #[inline(always)]
+            || if form.exists() && !is_handed { value.scalars() } else { ScalarList::zeros(0) },
+        );
         Kept { form, scalars }
     }
 
@@ -43,9 +47,9 @@ impl<T: Scalar, F: Form<T>, R: Reading> Kept<T, F, R> {
 pub trait Operands<T, Slots> {
     fn read<'a>(&'a self, x: &mut [&'a [T]]);
     /// Runs `edit` on each adjoint that is lent, with its position from `first`.
-    fn edit(&self, slots: Slots, first: usize, edit: &impl Fn(usize, &mut [T]));
+    fn edit(&self, slots: Slots, first: usize, edit: impl Fn(usize, &mut [T]));
     /// Likewise for tangents.
-    fn visit(&self, slots: &mut Slots, first: usize, visit: &mut impl FnMut(usize, &[T]));
+    fn visit(&self, slots: &mut Slots, first: usize, visit: impl FnMut(usize, &[T]));
 }
 
 impl<T> Operands<T, ()> for () {
@@ -53,10 +57,10 @@ impl<T> Operands<T, ()> for () {
     fn read<'a>(&'a self, _: &mut [&'a [T]]) {}
 
     #[inline(always)]
-    fn edit(&self, (): (), _: usize, _: &impl Fn(usize, &mut [T])) {}
+    fn edit(&self, (): (), _: usize, _: impl Fn(usize, &mut [T])) {}
 
     #[inline(always)]
-    fn visit(&self, (): &mut (), _: usize, _: &mut impl FnMut(usize, &[T])) {}
+    fn visit(&self, (): &mut (), _: usize, _: impl FnMut(usize, &[T])) {}
 }
 
 impl<'s, T: Scalar, F: Form<T>, R: Reading, Rest: Operands<T, Slots>, Slots>
@@ -71,8 +75,12 @@ impl<'s, T: Scalar, F: Form<T>, R: Reading, Rest: Operands<T, Slots>, Slots>
     }
 
     #[inline(always)]
-    fn edit(&self, (slot, slots): (Slot<'s, F::Lent>, Slots), first: usize, edit: &impl Fn(usize, &mut [T])) {
-        self.0.form.edit(slot, |adjoint| edit(first, adjoint));
+    fn edit(&self, (slot, slots): (Slot<'s, F::Lent>, Slots), first: usize, edit: impl Fn(usize, &mut [T])) {
+        self.0.form.edit(
+            slot,
+            #[inline(always)]
+            |adjoint| edit(first, adjoint),
+        );
         self.1.edit(slots, first + 1, edit);
     }
 
@@ -81,9 +89,13 @@ impl<'s, T: Scalar, F: Form<T>, R: Reading, Rest: Operands<T, Slots>, Slots>
         &self,
         (slot, slots): &mut (Slot<'s, F::Lent>, Slots),
         first: usize,
-        visit: &mut impl FnMut(usize, &[T]),
+        mut visit: impl FnMut(usize, &[T]),
     ) {
-        self.0.form.read(slot.reread(), |direction| visit(first, direction));
+        self.0.form.read(
+            slot.reread(),
+            #[inline(always)]
+            |direction| visit(first, direction),
+        );
         self.1.visit(slots, first + 1, visit);
     }
 }
@@ -120,23 +132,38 @@ impl<T: Scalar, M: Map, X, F: Form<T>> Record<T, M, X, F> {
         let mut scalars = self.result.form.zeros();
         let mut at = At { x: Default::default(), y: self.result.scalars() };
         self.operands.read(&mut at.x);
-        self.operands.visit(&mut slots, 0, &mut |operand, direction| {
-            self.map.push(operand, at, direction, scalars.as_mut())
-        });
-        if !scalars.as_ref().iter().fold(true, |all, scalar| all & scalar.is_finite()) {
-            let mut directions = Vec::new();
-            self.operands.visit(&mut slots, 0, &mut |operand, direction| {
-                directions.push((operand, direction.to_vec()))
-            });
-            let push =
-                |operand, direction: &[T], tangent: &mut [T]| self.map.push(operand, at, direction, tangent);
-            settle(&push, M::HAS_POLES, (at.x, result.scalars().as_ref()), &directions, scalars.as_mut());
+        self.operands.visit(
+            &mut slots,
+            0,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |operand, direction| self.map.push(operand, at, direction, scalars.as_mut()),
+        );
+        // A map that reads no operands is linear in them, and plain arithmetic serves it.
+        if M::Operands::READS && !scalars.as_ref().iter().fold(true, |all, scalar| all & scalar.is_finite()) {
+            core::hint::cold_path();
+            return *tangent = self.settled(slots, result.scalars(), scalars);
         }
         *tangent = self.result.form.assemble(scalars);
     }
 
+    /// By value, so that the usual way can keep everything in registers.
+    #[inline(never)]
+    fn settled<Slots>(self, mut slots: Slots, result: F::Scalars, mut tangent: F::Scalars) -> F::Adjoint
+    where
+        X: Operands<T, Slots>,
+    {
+        let (mut at, mut directions) = (At { x: Default::default(), y: self.result.scalars() }, Vec::new());
+        self.operands.read(&mut at.x);
+        self.operands
+            .visit(&mut slots, 0, |operand, direction| directions.push((operand, direction.to_vec())));
+        let push =
+            |operand, direction: &[T], tangent: &mut [T]| self.map.push(operand, at, direction, tangent);
+        settle(&push, M::HAS_POLES, (at.x, result.as_ref()), &directions, tangent.as_mut());
+        self.result.form.assemble(tangent)
+    }
+
     #[inline(always)]
-    pub fn pull<Slots>(self, handed: &[Option<&[T]>], slots: Slots, seed: F::Adjoint)
+    pub fn pull<Slots>(&self, handed: &[Option<&[T]>], slots: Slots, seed: F::Adjoint)
     where
         X: Operands<T, Slots>,
     {
@@ -146,17 +173,24 @@ impl<T: Scalar, M: Map, X, F: Form<T>> Record<T, M, X, F> {
         let seed = self.result.form.flatten(seed);
         let mut at = At { x: Default::default(), y: self.result.scalars() };
         self.operands.read(&mut at.x);
-        for (kept, handed) in at.x.iter_mut().zip(handed).filter(|(kept, _)| kept.is_empty()) {
-            *kept = handed.unwrap_or_default();
+        for (kept, handed) in at.x.iter_mut().zip(handed) {
+            if let (true, Some(handed)) = (kept.is_empty(), handed) {
+                *kept = handed;
+            }
         }
-        self.operands.edit(slots, 0, &|operand, adjoint| self.map.pull(operand, at, seed.as_ref(), adjoint));
+        self.operands.edit(
+            slots,
+            0,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |operand, adjoint| self.map.pull(operand, at, seed.as_ref(), adjoint),
+        );
     }
 }
 
 impl<T: Scalar, M: Map, Rest, F: Form<T>> Record<T, M, (Kept<T, F, M::Operands>, Rest), F> {
     /// For a function that overwrites its first operand, whose adjoint is therefore the seed.
     #[inline(always)]
-    pub fn pull_in_place<Slots>(self, (slot, slots): (Slot<'_, F::Lent, Write>, Slots))
+    pub fn pull_in_place<Slots>(&self, (slot, slots): (Slot<'_, F::Lent, Write>, Slots))
     where
         Rest: Operands<T, Slots>,
     {
@@ -164,12 +198,21 @@ impl<T: Scalar, M: Map, Rest, F: Form<T>> Record<T, M, (Kept<T, F, M::Operands>,
         let mut at = At { x: Default::default(), y: self.result.scalars() };
         at.x[0] = first.scalars();
         rest.read(&mut at.x[1..]);
-        first.form.edit(slot, |adjoint| {
-            let mut seed = first.form.zeros();
-            seed.as_mut().copy_from_slice(adjoint);
-            adjoint.fill(T::nothing());
-            self.map.pull(0, at, seed.as_ref(), adjoint);
-            rest.edit(slots, 1, &|operand, adjoint| self.map.pull(operand, at, seed.as_ref(), adjoint));
-        });
+        first.form.edit(
+            slot,
+            #[inline(always)]
+            |adjoint| {
+                let mut seed = first.form.zeros();
+                seed.as_mut().copy_from_slice(adjoint);
+                adjoint.fill(T::nothing());
+                self.map.pull(0, at, seed.as_ref(), adjoint);
+                rest.edit(
+                    slots,
+                    1,
+                    #[cfg_attr(not(debug_assertions), inline(always))]
+                    |operand, adjoint| self.map.pull(operand, at, seed.as_ref(), adjoint),
+                );
+            },
+        );
     }
 }

@@ -2,17 +2,17 @@
 //! `N` components: bit `k` of a component's number says that it is a derivative along direction `k`.
 
 use super::form::{Form, LentOf, Operand};
+use crate::support::pool::Pooled;
 use crate::sweeps::slot::{Slot, Write};
 use crate::values::scalar::Scalar;
-use alloc::{vec, vec::Vec};
 use core::marker::PhantomData;
 
-pub type Stack<T, const N: usize> = Vec<[T; N]>;
+pub type Stack<T, const N: usize> = Pooled<[T; N]>;
 
 pub struct Stacks<T, const N: usize> {
     /// Whether component 0 holds the values. If not, the forward sweep leaves it zero.
     has_values: bool,
-    pub(super) operands: Vec<Stack<T, N>>,
+    pub(super) operands: Pooled<Stack<T, N>>,
     pub(super) result: Stack<T, N>,
     pub(super) seeds: Stack<T, N>,
     pub(super) calls: usize,
@@ -64,11 +64,11 @@ fn spread<T: Copy, const N: usize>(stack: &mut [[T; N]], component: usize, scala
 
 impl<T: Scalar, const N: usize> Stacks<T, N> {
     pub fn new(has_values: bool) -> Self {
-        Stacks { has_values, operands: Vec::new(), result: Vec::new(), seeds: Vec::new(), calls: 0 }
+        Stacks { has_values, operands: Pooled::new(), result: Pooled::new(), seeds: Pooled::new(), calls: 0 }
     }
 
     fn stack<X: Operand<T> + ?Sized>(&self, value: &X, form: &X::Form) -> Stack<T, N> {
-        let mut stack = vec![[T::zero(); N]; form.len()];
+        let mut stack = Pooled::repeated([T::zero(); N], form.len());
         if self.has_values && form.exists() {
             spread(&mut stack, 0, value.scalars().as_ref());
         }
@@ -77,7 +77,7 @@ impl<T: Scalar, const N: usize> Stacks<T, N> {
 
     /// Passes over a constant operand.
     pub fn skip(&mut self) {
-        self.operands.push(Vec::new());
+        self.operands.push(Pooled::new());
     }
 
     pub fn open<X: Operand<T> + ?Sized>(
@@ -96,7 +96,7 @@ impl<T: Scalar, const N: usize> Stacks<T, N> {
         let form = result.form();
         let given = core::mem::take(&mut self.result);
         self.result = self.stack(result, &form);
-        self.result.iter_mut().zip(given).for_each(|(parts, given)| *parts = given);
+        self.result.iter_mut().zip(given.iter()).for_each(|(parts, &given)| *parts = given);
         if form.exists() {
             map.propagate(self);
         }
@@ -104,7 +104,7 @@ impl<T: Scalar, const N: usize> Stacks<T, N> {
     }
 
     fn write(&self, component: usize, scalars: &mut [T]) {
-        scalars.iter_mut().zip(&self.result).for_each(|(scalar, parts)| *scalar = parts[component]);
+        scalars.iter_mut().zip(self.result.iter()).for_each(|(scalar, parts)| *scalar = parts[component]);
     }
 
     /// Hands over the result's tangents.
@@ -126,7 +126,7 @@ impl<T: Scalar, const N: usize> Stacks<T, N> {
     /// Accepts the adjoints of the result and of its tangents.
     pub fn seed<F: Form<T>>(&mut self, form: &F, seed: F::Adjoint, others: &mut dyn Components<F::Adjoint>) {
         if form.exists() {
-            self.seeds = vec![[T::nothing(); N]; form.len()];
+            self.seeds = Pooled::repeated([T::nothing(); N], form.len());
             spread(&mut self.seeds, 0, form.flatten(seed).as_ref());
             others.each(&mut |at, mut seed| {
                 spread(&mut self.seeds, at + 1, form.flatten(seed.taken()).as_ref())
@@ -136,7 +136,7 @@ impl<T: Scalar, const N: usize> Stacks<T, N> {
 
     /// Like `seed`, where the result has replaced the first operand.
     pub fn take<F: Form<T>>(&mut self, form: &F, adjoints: &mut dyn Components<F::Lent>) {
-        self.seeds = vec![[T::nothing(); N]; form.len()];
+        self.seeds = Pooled::repeated([T::nothing(); N], form.len());
         adjoints.each(&mut |at, adjoint| {
             form.edit(adjoint, |scalars| {
                 spread(&mut self.seeds, at, scalars);
@@ -160,7 +160,10 @@ impl<T: Scalar, const N: usize> Stacks<T, N> {
         slots.each(&mut |component, slot| {
             form.edit(slot, |scalars| {
                 let adjoints = adjoints.get_or_insert_with(|| map.adjoints(self, operand));
-                scalars.iter_mut().zip(adjoints).for_each(|(scalar, parts)| *scalar += parts[component]);
+                scalars
+                    .iter_mut()
+                    .zip(adjoints.iter())
+                    .for_each(|(scalar, parts)| *scalar += parts[component]);
             })
         });
     }

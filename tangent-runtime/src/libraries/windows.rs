@@ -5,6 +5,7 @@
 use super::maps::{Walk, sparse};
 use super::{Form, Operand, SeedOf};
 use crate::adjoint::{Flush, Varying};
+use crate::support::pool::Pooled;
 use crate::values::scalar::Scalar;
 use alloc::{rc::Rc, vec::Vec};
 use core::marker::PhantomData;
@@ -184,7 +185,7 @@ impl<T, F> Window<T, F> {
 /// The derivative of a mutable view. It goes back into the array's when it is dropped.
 pub struct Opened<'a, T: Scalar, F: Form<T>> {
     whole: &'a mut [T],
-    positions: Vec<usize>,
+    positions: Pooled<usize>,
     window: Window<T, F>,
     part: F::Adjoint,
 }
@@ -194,12 +195,12 @@ pub fn open_window<A: Flush<T> + ?Sized, T: Scalar, F: Form<T>>(
     window: Window<T, F>,
 ) -> Opened<'_, T, F> {
     let (frame, view, form) = &*window.0;
-    let (whole, mut positions, mut scalars) = (whole.leading(frame.len), Vec::new(), form.zeros());
+    let (whole, mut positions, mut scalars) = (whole.leading(frame.len), Pooled::new(), form.zeros());
     if !whole.is_empty() {
-        positions.reserve_exact(view.len());
+        positions.reserve(view.len());
         view.walk().each(|_, [address]| positions.push(frame.position(address)));
     }
-    scalars.as_mut().iter_mut().zip(&positions).for_each(|(scalar, &at)| *scalar = whole[at]);
+    scalars.as_mut().iter_mut().zip(positions.iter()).for_each(|(scalar, &at)| *scalar = whole[at]);
     Opened { whole, positions, part: form.assemble(scalars), window }
 }
 

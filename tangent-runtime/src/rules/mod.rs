@@ -4,6 +4,7 @@ mod conversions;
 mod floats;
 mod mapping;
 mod operators;
+mod pullbacks;
 
 pub use crate::adjoint::tuple::{
     Part0, Part1, Part2, Part3, Part4, Part5, Part6, Part7, Part8, Part9, Part10, Part11,
@@ -15,3 +16,4 @@ pub use conversions::*;
 pub use floats::*;
 pub use mapping::*;
 pub use operators::*;
+pub use pullbacks::*;

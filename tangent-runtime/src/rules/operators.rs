@@ -4,9 +4,10 @@
 //! `a` borrowed until the backward sweep.
 #![allow(refining_impl_trait, clippy::type_complexity)]
 
+use super::BinaryPullback;
 use crate::adjoint::{AdjointOf, Inert};
 use crate::sweeps::careful::{at_pole, opposite, over, times, unless_underflow};
-use crate::sweeps::slot::{Slot, Write};
+use crate::sweeps::slot::{Read, Slot, Write};
 use crate::values::scalar::Scalar;
 use core::borrow::Borrow;
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign};
@@ -145,7 +146,7 @@ macro_rules! operator {
 
             fn $sweep(self, rhs: Rhs) -> (
                 Self::Output,
-                impl FnOnce(Slot<'_, Self::Left>, Slot<'_, Self::Right>, Self::Seed) + 'static + use<Self, Rhs>,
+                impl BinaryPullback<Self::Left, Read, Self::Right, Self::Seed> + 'static + use<Self, Rhs>,
             );
         }
 
@@ -160,7 +161,7 @@ macro_rules! operator {
 
             fn $assign_sweep(&mut self, rhs: Rhs) -> (
                 (),
-                impl FnOnce(Slot<'_, Self::Left, Write>, Slot<'_, Self::Right>, Inert) + 'static + use<Self, Rhs>,
+                impl BinaryPullback<Self::Left, Write, Self::Right, Inert> + 'static + use<Self, Rhs>,
             );
         }
 

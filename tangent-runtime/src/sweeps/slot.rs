@@ -31,9 +31,9 @@ pub(crate) enum Loan<'a, A: ?Sized> {
 
 pub(crate) trait Fit<A: ?Sized> {
     fn fit(&mut self, len: usize) -> &mut A;
-    /// Adds `elements`. An adjoint that is still empty takes them over, which saves zeroing and a pass.
+    /// Adds a `Seq` of the same type. An adjoint that is still empty takes them over, which saves zeroing and a pass.
     #[cfg(feature = "rules")]
-    fn absorb(&mut self, elements: alloc::boxed::Box<A>);
+    fn absorb(&mut self, elements: &mut dyn AnyAdjoint);
 }
 
 impl<A: Adjoint> Fit<[A]> for Seq<A> {
@@ -44,8 +44,8 @@ impl<A: Adjoint> Fit<[A]> for Seq<A> {
 
     #[cfg(feature = "rules")]
     #[inline]
-    fn absorb(&mut self, elements: alloc::boxed::Box<[A]>) {
-        self.merge(elements.into_vec().into());
+    fn absorb(&mut self, elements: &mut dyn AnyAdjoint) {
+        self.merge(crate::adjoint::take(elements.concrete::<Self>()));
     }
 }
 

@@ -75,21 +75,21 @@ sparse!([] Trigonometric, Reads, Skips, Quotient, |this, _, at, _, entry| {
     multiplication(derivative, 2, entry);
 });
 
-/// Either operand may be real.
-pub enum Binary {
-    Product,
-    Ratio,
-}
+pub struct Product;
+sparse!([] Product, Reads, Skips, |_, operand, at, _, entry| {
+    let Pair(re, im) = Pair::read(at.x[1 - operand]);
+    entry(0, 0, re);
+    entry(1, 0, im);
+    entry(0, 1, -im);
+    entry(1, 1, re);
+});
 
-sparse!([] Binary, Reads, Skips, Quotient, |this, operand, at, sizes, entry| {
+/// Either operand may be real.
+pub struct Ratio;
+sparse!([] Ratio, Reads, Skips, Quotient, |_, operand, at, sizes, entry| {
     let (a, b) = (Pair::read(at.x[0]), Pair::read(at.x[1]));
-    let derivative = match (this, operand) {
-        (Binary::Product, _) => ([b, a][operand], None),
-        (Binary::Ratio, 0) => (Pair::of(1.0), Some(b)),
-        // The library's quotient squares the divisor, and so leaves the range early.
-        (Binary::Ratio, _) => (-a / b, Some(b)),
-    };
-    multiplication(derivative, sizes.inputs, entry);
+    // The library's quotient squares the divisor, and so leaves the range early.
+    multiplication((if operand == 0 { Pair::of(1.0) } else { -a / b }, Some(b)), sizes.inputs, entry);
 });
 
 /// The exponent may be real.

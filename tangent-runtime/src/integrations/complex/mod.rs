@@ -10,7 +10,7 @@ use crate::interface::maps::{
     Aligned, FloatRight, Minus, Moves, Negated, Norm, Over, Plus, Same, SquaredNorm, Times,
 };
 use crate::interface::rules;
-use maps::{Angle, Binary, Conjugate, Difference, Holomorphic, Polar, Raised, Trigonometric};
+use maps::{Angle, Conjugate, Difference, Holomorphic, Polar, Product, Raised, Ratio, Trigonometric};
 use num_complex::Complex;
 
 macro_rules! methods {
@@ -65,8 +65,8 @@ macro_rules! operators {
 operators! {
     Add add AddAssign add_assign: Plus(Aligned), Same, Same;
     Sub sub SubAssign sub_assign: Minus(Aligned), Difference, Difference;
-    Mul mul MulAssign mul_assign: Binary::Product, Times(FloatRight), Times(crate::interface::maps::FloatLeft);
-    Div div DivAssign div_assign: Binary::Ratio, Over(FloatRight), Binary::Ratio;
+    Mul mul MulAssign mul_assign: Product, Times(FloatRight), Times(crate::interface::maps::FloatLeft);
+    Div div DivAssign div_assign: Ratio, Over(FloatRight), Ratio;
 }
 
 #[rules(inline)]

@@ -6,7 +6,7 @@ use crate::integrations::geometry::*;
 use crate::integrations::inverses::{Determinant, Inverse};
 use crate::interface::forms::Form;
 use crate::interface::maps::*;
-use crate::interface::products::{Layout, Loops};
+use crate::interface::products::{Factors, Layout, Layouts, Loops};
 use crate::interface::{Dual, Number, Operand, Real, Scalars, rules};
 use core::marker::PhantomData;
 use glam::*;
@@ -15,9 +15,25 @@ fn count<T>(value: &impl Operand<T>) -> usize {
     value.form().len()
 }
 
-pub(super) fn product<T>(left: &impl Operand<T>, right: &impl Operand<T>) -> Product<Loops> {
-    let n = count(left).isqrt();
-    Product::new(Layout::by_columns((n, n)), Layout::by_columns((n, count(right) / n)), Layout::by_columns)
+#[inline(always)]
+pub(super) fn product<T: Scalar, A: Form<T>, B: Form<T>>(
+    _: &impl Operand<T, Form = A>,
+    _: &impl Operand<T, Form = B>,
+) -> Product<Loops, SquareTimes<T, A, B>> {
+    Product::of(SquareTimes(PhantomData))
+}
+
+/// A square matrix of the form `A`, times something of the form `B`.
+pub(super) struct SquareTimes<T, A, B>(PhantomData<(T, A, B)>);
+
+impl<T: Scalar, A: Form<T>, B: Form<T>> Factors for SquareTimes<T, A, B> {
+    #[inline(always)]
+    fn layouts(&self) -> Layouts {
+        let (n, len) = const {
+            ((size_of::<A::Scalars>() / size_of::<T>()).isqrt(), size_of::<B::Scalars>() / size_of::<T>())
+        };
+        Layouts::new(Layout::by_columns((n, n)), Layout::by_columns((n, len / n)), Layout::by_columns)
+    }
 }
 
 /// A linear map of order `n` and a shift, as a result with `len` scalars holds them: a matrix, an affine map or a larger

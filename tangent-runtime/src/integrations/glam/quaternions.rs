@@ -37,14 +37,14 @@ family! {
         fn from_vec4(coordinates: Coordinates) -> V { Same }
         fn xyz[self]() -> Vector { Picks(|k| k) }
         #[formula] fn from_axis_angle(axis: Vector, angle: T) -> V { about(axis, angle) }
-        #[formula] fn from_scaled_axis(axis: Vector) -> V { from_scaled_axis(axis) }
+        fn from_scaled_axis(axis: Vector) -> V { FromScaledAxis }
         #[formula] fn from_rotation_x(angle: T) -> V { about(&axis(0), angle) }
         #[formula] fn from_rotation_y(angle: T) -> V { about(&axis(1), angle) }
         #[formula] fn from_rotation_z(angle: T) -> V { about(&axis(2), angle) }
         #[formula] fn from_euler(#[constant] order: EulerRot, a: T, b: T, c: T) -> V { from_euler(order, [a, b, c]) }
         #[formula] fn from_mat3(matrix: &Matrix) -> V { of_matrix(matrix) }
         #[formula] fn from_rotation_arc(from: Vector, to: Vector) -> V { between(from, to) }
-        #[formula] fn to_scaled_axis[self]() -> Vector { to_scaled_axis(self) }
+        fn to_scaled_axis[self]() -> Vector { ToScaledAxis { is_shortest: false } }
         #[formula] fn to_axis_angle[self]() -> (Vector, T) { (normalized(&self[..3]), 2.0 * Dual::norm(&self[..3]).atan2(self[3])) }
         #[formula] fn conjugate[self]() -> V { conjugate(self) }
         #[formula] fn inverse[self]() -> V { conjugate(self) }

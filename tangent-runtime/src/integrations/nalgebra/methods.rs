@@ -8,6 +8,7 @@ use super::nalgebra::{
     Const, DefaultAllocator, DimAdd, DimMin, DimMul, DimProd, DimSum, Matrix, MatrixSum, OMatrix, OVector,
     RealField, RowOVector, SVector, Storage, U1, U2, U3, Vector,
 };
+use super::products::transposed_product;
 use super::types::Size;
 use super::views::transposed;
 use crate::Scalar;
@@ -16,7 +17,6 @@ use crate::integrations::axes::Products;
 use crate::integrations::geometry::{self, Cross, Interpolated};
 use crate::integrations::inverses::{Determinant, Inverse};
 use crate::interface::maps::*;
-use crate::interface::products::Layout;
 use crate::interface::{Calls, Dual, rules};
 use core::marker::PhantomData;
 
@@ -202,8 +202,7 @@ where
         DefaultAllocator: Allocator<C, C2>,
         ShapeConstraint: SameNumberOfRows<R, R2>,
     {
-        let (left, right) = (Layout::by_columns(self.shape()), Layout::by_columns(rhs.shape()));
-        Product::<Gemm>::new(left.transposed(), right, Layout::by_columns)
+        transposed_product(self.shape_generic(), rhs.shape_generic().1)
     }
 }
 

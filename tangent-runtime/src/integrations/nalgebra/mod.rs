@@ -8,6 +8,7 @@ mod methods;
 mod motions;
 mod operators;
 mod points;
+mod products;
 mod quaternions;
 mod rotations;
 mod spatial;
@@ -23,7 +24,7 @@ use crate::Scalar;
 use crate::interface::products::{Kernel, Layout};
 use nalgebra::{Dyn, MatrixView, MatrixViewMut};
 
-struct Gemm;
+pub struct Gemm;
 
 impl Kernel for Gemm {
     fn multiply<T: Scalar>(factor: T, a: (&[T], Layout), b: (&[T], Layout), (c, layout): (&mut [T], Layout)) {

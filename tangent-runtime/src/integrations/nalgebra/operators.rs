@@ -1,17 +1,11 @@
 //! Arithmetic on matrices.
 
-use super::Gemm;
-use super::nalgebra::{Matrix, Point, RawStorage, Rotation};
+use super::nalgebra::{Const, Matrix, Point, RawStorage, Rotation};
+use super::products::product;
 use super::types::Size;
 use crate::Scalar;
-use crate::interface::maps::{Aligned, FloatLeft, FloatRight, Minus, Negated, Over, Plus, Product, Times};
-use crate::interface::products::Layout;
+use crate::interface::maps::{Aligned, FloatLeft, FloatRight, Minus, Negated, Over, Plus, Times};
 use crate::interface::rules;
-
-#[inline(always)]
-pub(super) fn product(left: (usize, usize), right: (usize, usize)) -> Product<Gemm> {
-    Product::new(Layout::by_columns(left), Layout::by_columns(right), Layout::by_columns)
-}
 
 macro_rules! operators {
     (
@@ -34,10 +28,10 @@ macro_rules! operators {
 operators! {
     matrix Add add [self] rhs Plus(Aligned);
     matrix Sub sub [self] rhs Minus(Aligned);
-    matrix Mul mul [self] rhs product(self.shape(), rhs.shape());
+    matrix Mul mul [self] rhs product(self.shape_generic(), rhs.shape_generic().1);
     matrix AddAssign add_assign [&mut self] rhs Plus(Aligned);
     matrix SubAssign sub_assign [&mut self] rhs Minus(Aligned);
-    matrix MulAssign mul_assign [&mut self] rhs product(self.shape(), rhs.shape());
+    matrix MulAssign mul_assign [&mut self] rhs product(self.shape_generic(), rhs.shape_generic().1);
     float Mul mul [self] Times(FloatRight);
     float Div div [self] Over(FloatRight);
     float MulAssign mul_assign [&mut self] Times(FloatRight);
@@ -61,13 +55,13 @@ impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>> Neg for Matrix<T, R, C
 #[rules]
 impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>, const D: usize> Mul for Matrix<T, R, C, S> {
     fn mul(self, rhs: Point<T, D>) {
-        product(self.shape(), (D, 1))
+        product(self.shape_generic(), Const::<1>)
     }
 }
 
 #[rules]
 impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>, const D: usize> Mul for Matrix<T, R, C, S> {
     fn mul(self, rhs: Rotation<T, D>) {
-        product(self.shape(), (D, D))
+        product(self.shape_generic(), Const::<D>)
     }
 }

@@ -65,13 +65,11 @@ impl<T: Scalar + RealField> Quaternion<T> {
 
 #[rules]
 impl<T: Scalar + RealField> UnitQuaternion<T> {
-    #[formula]
     fn new<S: Storage<T, U3>>(axis: Vector<T, U3, S>) -> Self {
-        from_scaled_axis(axis)
+        FromScaledAxis
     }
-    #[formula]
     fn from_scaled_axis<S: Storage<T, U3>>(axis: Vector<T, U3, S>) -> Self {
-        from_scaled_axis(axis)
+        FromScaledAxis
     }
     #[formula]
     fn from_axis_angle(axis: &Unit<Vector3<T>>, angle: T) -> Self {
@@ -107,9 +105,8 @@ impl<T: Scalar + RealField> UnitQuaternion<T> {
     fn to_homogeneous(self) -> Matrix4<T> {
         homogeneous(&matrix(|v| sandwich(self, v)), 3, &[])
     }
-    #[formula]
     fn scaled_axis(&self) -> Vector3<T> {
-        logarithm(self)
+        ToScaledAxis { is_shortest: true }
     }
     #[formula]
     fn ln(&self) -> Quaternion<T> {

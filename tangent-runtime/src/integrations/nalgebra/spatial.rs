@@ -91,7 +91,7 @@ impl<T: Scalar + RealField, R: Operand<T> + Differentiable + Clone, const D: usi
 
     #[inline]
     fn scalars(&self) -> Scalars<T> {
-        self.isometry.scalars().into_iter().chain([self.scaling()]).collect()
+        self.isometry.scalars().as_ref().iter().copied().chain([self.scaling()]).collect()
     }
 }
 

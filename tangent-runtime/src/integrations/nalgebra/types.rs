@@ -30,7 +30,7 @@ impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>> Operand<T> for Matrix<
         Shape::of(self.len())
     }
 
-    #[inline]
+    #[inline(always)]
     fn scalars(&self) -> <Self::Form as Form<T>>::Scalars {
         let column = |j| (0..self.nrows()).map(move |i| self[(i, j)]);
         <R::AsRows<T, C>>::gather(self.len(), (0..self.ncols()).map(column))

@@ -4,18 +4,17 @@ use super::ndarray::*;
 use super::{MISFIT, array_refs};
 use crate::Scalar;
 use crate::integrations::storage::Unshared;
-use crate::interface::forms::Span;
+use crate::interface::forms::{Pooled, Span};
 use crate::interface::{Discrete, Locate, Memory, Operand, Strided, gradient, parameter, sequence, varying};
-use alloc::vec::Vec;
 
 /// `assign` is several times as fast as `iter` on other layouts than the standard one.
-fn in_logical_order<T: Scalar, D: Dimension>(array: ArrayView<T, D>) -> Vec<T> {
+fn in_logical_order<T: Scalar, D: Dimension>(array: ArrayView<T, D>) -> Pooled<T> {
     if let Some(scalars) = array.as_slice() {
-        return scalars.to_vec();
+        return Pooled::copied(scalars);
     }
-    let mut copy = Array::zeros(array.raw_dim());
-    copy.assign(&array);
-    copy.into_raw_vec_and_offset().0
+    let mut copy = Pooled::repeated(T::zero(), array.len());
+    ArrayViewMut::from_shape(array.raw_dim(), &mut copy[..]).expect(MISFIT).assign(&array);
+    copy
 }
 
 impl<T> Unshared for OwnedRepr<T> {}
@@ -45,7 +44,7 @@ parameter!(impl[T: Scalar, D: Dimension] ArrayRef<T, D>, T {
 gradient!(impl[T: Scalar, D: Dimension] Array<T, D>, T {
     each: |array, visit| array.iter_mut().for_each(visit),
     adopt: |array, scalars| {
-        array.is_standard_layout().then(|| Array::from_shape_vec(array.raw_dim(), core::mem::take(scalars)).expect(MISFIT))
+        array.is_standard_layout().then(|| Array::from_shape_vec(array.raw_dim(), core::mem::take(scalars).into_vec()).expect(MISFIT))
     },
 });
 
@@ -64,7 +63,7 @@ macro_rules! arrays {
             }
 
             #[inline]
-            fn scalars(&self) -> Vec<T> {
+            fn scalars(&self) -> Pooled<T> {
                 in_logical_order(self.view())
             }
         }

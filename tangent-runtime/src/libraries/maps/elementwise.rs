@@ -19,7 +19,9 @@ macro_rules! pairing {
         impl Pairing for $Pairing {
             #[inline(always)]
             fn each(&self, outputs: usize, mut visit: impl FnMut(usize, [usize; 2])) {
-                (0..outputs).for_each(|$k| visit($k, $positions));
+                for $k in 0..outputs {
+                    visit($k, $positions);
+                }
             }
         }
     )*};
@@ -46,8 +48,8 @@ macro_rules! arithmetic {
         sparse!([P: Pairing] $Name<P>, $Operands, Skips, $Entry, |this, operand, at, sizes, entry| {
             let $x = at.x;
             match operand {
-                0 => this.0.each(sizes.outputs, |k, positions @ [$i, $j]| entry(k, positions[0], $left)),
-                _ => this.0.each(sizes.outputs, |k, positions @ [$i, $j]| entry(k, positions[1], $right)),
+                0 => this.0.each(sizes.outputs, #[inline(always)] |k, positions @ [$i, $j]| entry(k, positions[0], $left)),
+                _ => this.0.each(sizes.outputs, #[inline(always)] |k, positions @ [$i, $j]| entry(k, positions[1], $right)),
             }
         });
     )*};

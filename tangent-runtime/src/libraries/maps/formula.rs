@@ -1,7 +1,8 @@
 //! Functions of a few scalars, whose derivative comes from running their formula on duals.
 
 use super::{At, Map};
-use crate::libraries::{Dual, Reads, Real, Skips, Sweep};
+use crate::libraries::quick::{Quick, add_if_finite, signed};
+use crate::libraries::{Dual, Number, Reads, Real, Skips, Sweep};
 use alloc::vec::Vec;
 use smallvec::SmallVec;
 
@@ -142,44 +143,60 @@ impl<F: Formula> Traced<F> {
         F::SIZES == Some([at.x[0].len(), at.x[1].len()]) && len <= SHORT
     }
 
-    /// One run of a formula with [`Formula::SIZES`]. LLVM drops the terms whose slopes it sees to be unreached.
+    /// One run of a formula with [`Formula::SIZES`].
     #[inline(always)]
     fn short_run<S: Real, const OPERAND: usize>(
         &self,
-        at: &At<S>,
+        x: [&[S]; 2],
         len: usize,
-        slope: impl Fn(usize) -> S,
-    ) -> [Dual<S>; SHORT] {
+        slope: impl Fn(usize) -> Quick<S>,
+    ) -> [Dual<Quick<S>>; SHORT] {
         let sizes = F::SIZES.unwrap_or_default();
-        let [mut a, mut b, mut y] = [[Dual::unreached(); SHORT]; 3];
-        for (n, duals) in [&mut a, &mut b].into_iter().enumerate() {
-            for (i, &value) in at.x[n][..sizes[n]].iter().enumerate() {
-                duals[i] = Dual::new(value, if n == OPERAND { slope(i) } else { S::unreached() });
-            }
+        let (a, b) = (&x[0][..sizes[0]], &x[1][..sizes[1]]);
+        // Loops would be unrolled too late for LLVM to see which slopes are absent.
+        macro_rules! duals {
+            ($values:ident, $operand:literal: $($i:literal)*) => {[$(match $values.get($i) {
+                Some(&value) => Dual::new(Quick::new(value), if $operand == OPERAND { slope($i) } else { Quick::unreached() }),
+                None => Dual::unreached(),
+            }),*]};
         }
+        let (a, b, mut y) =
+            (duals!(a, 0: 0 1 2 3 4 5 6 7), duals!(b, 1: 0 1 2 3 4 5 6 7), [Dual::unreached(); SHORT]);
         self.evaluate([&a[..sizes[0]], &b[..sizes[1]], &[], &[], &[], &[]], &mut y, len);
         y
     }
 
+    /// Tells whether plain arithmetic has served.
     #[inline(never)]
-    fn short_push<S: Real, const OPERAND: usize>(&self, at: &At<S>, direction: &[S], tangent: &mut [S]) {
-        let y = self.short_run::<S, OPERAND>(at, tangent.len(), |i| direction[i]);
-        tangent.iter_mut().zip(y).for_each(|(tangent, y)| *tangent += y.slope);
+    fn short_push<S: Real, const OPERAND: usize>(
+        &self,
+        x: [&[S]; 2],
+        direction: &[S],
+        tangent: &mut [S],
+    ) -> bool {
+        let y = self.short_run::<S, OPERAND>(x, tangent.len(), |i| Quick::new(direction[i]));
+        add_if_finite(tangent, core::array::from_fn::<_, SHORT, _>(|k| y[k].slope.value))
     }
 
     #[inline(never)]
-    fn short_pull<S: Real, const OPERAND: usize>(&self, at: &At<S>, seed: &[S], adjoint: &mut [S]) {
+    fn short_pull<S: Real, const OPERAND: usize>(&self, x: [&[S]; 2], seed: &[S], adjoint: &mut [S]) -> bool {
+        let (mut sums, adjoint) =
+            ([S::unreached(); SHORT], &mut adjoint[..F::SIZES.unwrap_or_default()[OPERAND]]);
         macro_rules! columns {
             ($($input:literal)*) => {$(
                 if const { matches!(F::SIZES, Some(sizes) if $input < sizes[OPERAND]) } {
-                    let slope = |i| if i == $input { S::of(1.0) } else { S::unreached() };
-                    let (y, mut sum) = (self.short_run::<S, OPERAND>(at, seed.len(), slope), adjoint[$input]);
-                    each_reached(&y, |k, slope| sum += seed[k].times(slope, Sweep::Reverse));
-                    adjoint[$input] = sum;
+                    let slope = |i| if i == $input { Quick::of(1.0) } else { Quick::unreached() };
+                    let (mut sum, mut is_reached) = (S::unreached(), false);
+                    each_reached(&self.short_run::<S, OPERAND>(x, seed.len(), slope), #[inline(always)] |k, slope| {
+                        sum += seed[k] * slope.value;
+                        is_reached |= seed[k].is_reached();
+                    });
+                    sums[$input] = signed(sum, is_reached);
                 }
             )*};
         }
         columns!(0 1 2 3 4 5 6 7);
+        add_if_finite(adjoint, sums)
     }
 }
 
@@ -191,18 +208,19 @@ impl<F: Formula> Map for Traced<F> {
     #[inline]
     fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
         let len = tangent.len();
+        if const { Self::may_be_short::<S>() } {
+            let x = [at.x[0], at.x[1]];
+            match operand {
+                0 if Self::is_short(&at, len) && self.short_push::<S, 0>(x, direction, tangent) => return,
+                1 if Self::is_short(&at, len) && self.short_push::<S, 1>(x, direction, tangent) => return,
+                _ => {}
+            }
+        }
         if !direction.iter().all(|part| part.is_bounded()) {
             // In a dual a zero slope wins over an infinite direction, which must give NaN.
             let visit =
                 |k: usize, input: usize, slope| tangent[k] += direction[input].times(slope, Sweep::Forward);
             return self.entries(&at, operand, [direction.len(), len], visit);
-        }
-        if const { Self::may_be_short::<S>() } {
-            match operand {
-                0 if Self::is_short(&at, len) => return self.short_push::<S, 0>(&at, direction, tangent),
-                1 if Self::is_short(&at, len) => return self.short_push::<S, 1>(&at, direction, tangent),
-                _ => {}
-            }
         }
         self.run((&at, operand, 1, len), &|_, i| direction[i], &mut |_, y| {
             tangent.iter_mut().zip(y).for_each(|(tangent, y)| *tangent += y.slope);
@@ -212,9 +230,10 @@ impl<F: Formula> Map for Traced<F> {
     #[inline]
     fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
         if const { Self::may_be_short::<S>() } {
+            let x = [at.x[0], at.x[1]];
             match operand {
-                0 if Self::is_short(&at, seed.len()) => return self.short_pull::<S, 0>(&at, seed, adjoint),
-                1 if Self::is_short(&at, seed.len()) => return self.short_pull::<S, 1>(&at, seed, adjoint),
+                0 if Self::is_short(&at, seed.len()) && self.short_pull::<S, 0>(x, seed, adjoint) => return,
+                1 if Self::is_short(&at, seed.len()) && self.short_pull::<S, 1>(x, seed, adjoint) => return,
                 _ => {}
             }
         }

@@ -91,12 +91,12 @@ fn apply_tallied<S: Real>(
     source: &[S],
     target: &mut [S],
 ) {
-    let mut tallies = alloc::vec![S::EMPTY; target.len()];
+    let mut tallies = crate::support::pool::Pooled::repeated(S::EMPTY, target.len());
     map.entries(operand, at, sizes, |k, i, partial| {
         let (from, to) = if sweep == Sweep::Forward { (i, k) } else { (k, i) };
         partial.apply(source[from], sweep).add_to(&mut tallies[to]);
     });
-    target.iter_mut().zip(tallies).for_each(|(target, tally)| *target += S::total(tally));
+    target.iter_mut().zip(tallies.iter()).for_each(|(target, &tally)| *target += S::total(tally));
 }
 
 impl<M: Sparse> Map for M {
@@ -111,7 +111,13 @@ impl<M: Sparse> Map for M {
         if has_long_sums(sizes.inputs, sizes.outputs) {
             return apply_tallied(self, (sweep, operand, at, sizes), direction, tangent);
         }
-        self.entries(operand, at, sizes, |k, i, partial| tangent[k] += partial.apply(direction[i], sweep));
+        self.entries(
+            operand,
+            at,
+            sizes,
+            #[inline(always)]
+            |k, i, partial| tangent[k] += partial.apply(direction[i], sweep),
+        );
     }
 
     #[inline(always)]
@@ -120,7 +126,13 @@ impl<M: Sparse> Map for M {
         if has_long_sums(sizes.outputs, sizes.inputs) {
             return apply_tallied(self, (sweep, operand, at, sizes), seed, adjoint);
         }
-        self.entries(operand, at, sizes, |k, i, partial| adjoint[i] += partial.apply(seed[k], sweep));
+        self.entries(
+            operand,
+            at,
+            sizes,
+            #[inline(always)]
+            |k, i, partial| adjoint[i] += partial.apply(seed[k], sweep),
+        );
     }
 }
 

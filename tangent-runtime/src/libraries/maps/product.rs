@@ -3,15 +3,18 @@
 use super::{At, Map, SHORT_SUM};
 use crate::libraries::Sweep::{self, Forward, Reverse};
 use crate::libraries::kernel::{Kernel, LARGE, Layout};
+use crate::libraries::quick::{add_if_finite, signed};
 use crate::libraries::{Reads, Real, Skips};
 use alloc::{vec, vec::Vec};
 use core::marker::PhantomData;
 
 /// The most terms in a product whose loops are too short to be put in order.
 const MAX_SMALL: usize = 256;
+/// The most entries in the result of such a product that are kept on the stack.
+const MAX_ENTRIES: usize = 36;
 
 /// Adds `sign * a * b` to `c`, where `a` holds derivatives and `b` slopes. Each term is as in [`Real::times`].
-#[inline]
+#[inline(never)]
 pub fn multiply<K: Kernel, S: Real>(
     sweep: Sweep,
     sign: f64,
@@ -23,8 +26,8 @@ pub fn multiply<K: Kernel, S: Real>(
     if rows.min(inner).min(columns) >= LARGE && multiply_large::<K, S>(sweep, sign, a, b, (&mut *c.0, c.1)) {
         return;
     }
-    if const { S::DEPTH == 0 } && rows * inner * columns <= MAX_SMALL && inner <= SHORT_SUM {
-        return multiply_small(sweep, sign, a, b, c);
+    if multiply_small(sweep, sign, a, b, (&mut *c.0, c.1)) {
+        return;
     }
     if inner > 2 * SHORT_SUM && !c.0.is_empty() {
         return multiply_in_stretches(sweep, sign, a, b, c);
@@ -44,50 +47,36 @@ pub fn premultiply<K: Kernel, S: Real>(
     multiply::<K, S>(sweep, sign, (b.0, b.1.transposed()), (a.0, a.1.transposed()), (c.0, c.1.transposed()));
 }
 
-/// Four rows at a time, in plain arithmetic. Only an entry that comes out zero or not finite needs the rules for its terms.
-#[inline]
+/// In plain arithmetic, unless the product is not small or not finite. Tells whether it has added it.
+///
+/// Where the sizes are constants, it becomes straight-line code.
+#[inline(always)]
 fn multiply_small<S: Real>(
     sweep: Sweep,
     sign: f64,
-    a: (&[S], Layout),
-    b: (&[S], Layout),
-    c: (&mut [S], Layout),
-) {
-    #[inline(always)]
-    fn strip<S: Real, const ROWS: usize>(
-        (sweep, sign, first): (Sweep, S, usize),
-        (a, Layout { shape: (_, inner), strides: sa }): (&[S], Layout),
-        (b, Layout { shape: (_, columns), strides: sb }): (&[S], Layout),
-        (c, Layout { strides: sc, .. }): (&mut [S], Layout),
-    ) {
+    (a, Layout { shape: (rows, inner), strides: sa }): (&[S], Layout),
+    (b, Layout { shape: (_, columns), strides: sb }): (&[S], Layout),
+    (c, Layout { strides: sc, .. }): (&mut [S], Layout),
+) -> bool {
+    if const { S::DEPTH > 0 } || c.len() > MAX_ENTRIES || c.len() * inner > MAX_SMALL || inner > SHORT_SUM {
+        return false;
+    }
+    let mut sums = [S::unreached(); MAX_ENTRIES];
+    for i in 0..rows {
+        let mut is_reached = sweep == Forward;
+        for k in 0..inner {
+            is_reached |= a[i * sa.0 + k * sa.1].is_reached();
+        }
         for j in 0..columns {
-            let mut sums = [S::unreached(); ROWS];
+            let mut sum = S::unreached();
             for k in 0..inner {
-                let (slope, column) = (b[k * sb.0 + j * sb.1] * sign, &a[first * sa.0 + k * sa.1..]);
-                for i in (0..ROWS).rev() {
-                    sums[i] += column[i * sa.0] * slope;
-                }
+                sum += a[i * sa.0 + k * sa.1] * b[k * sb.0 + j * sb.1];
             }
-            for (i, mut sum) in (first..).zip(sums) {
-                if sum.vanishes() || !sum.is_bounded() {
-                    let term = |k: usize| a[i * sa.0 + k * sa.1].times(b[k * sb.0 + j * sb.1] * sign, sweep);
-                    sum = (0..inner).fold(S::unreached(), |sum, k| sum + term(k));
-                }
-                c[i * sc.0 + j * sc.1] += sum;
-            }
+            let sum = if sign < 0.0 { -sum } else { sum };
+            sums[i * sc.0 + j * sc.1] = if sweep == Forward { sum } else { signed(sum, is_reached) };
         }
     }
-
-    let (rows, sign) = (a.1.shape.0, S::of(if sign < 0.0 { -1.0 } else { 1.0 }));
-    for first in (0..rows).step_by(4) {
-        let (at, c) = ((sweep, sign, first), (&mut *c.0, c.1));
-        match rows - first {
-            1 => strip::<S, 1>(at, a, b, c),
-            2 => strip::<S, 2>(at, a, b, c),
-            3 => strip::<S, 3>(at, a, b, c),
-            _ => strip::<S, 4>(at, a, b, c),
-        }
-    }
+    add_if_finite(c, sums)
 }
 
 /// Runs the kernel if it can, and then restores the signs of zeros, by which a backward sweep knows what is reached.
@@ -176,50 +165,84 @@ fn multiply_by_loops<S: Real>(
 }
 
 /// The product of two matrices, which `K` multiplies if they are large.
-pub struct Product<K> {
-    a: Layout,
-    b: Layout,
-    y: Layout,
-    kernel: PhantomData<K>,
+pub struct Product<K, L = Layouts>(L, PhantomData<K>);
+
+/// Those of the two factors and of the result.
+#[derive(Clone, Copy)]
+pub struct Layouts([Layout; 3]);
+
+impl Layouts {
+    /// The result is laid out by `order`.
+    #[inline(always)]
+    pub fn new(a: Layout, b: Layout, order: fn((usize, usize)) -> Layout) -> Self {
+        Layouts([a, b, order((a.shape.0, b.shape.1))])
+    }
+}
+
+/// What knows the layouts of a product. If it has no size they are constants, and a small product is straight-line code.
+pub trait Factors: 'static {
+    /// Those of the two factors and of the result.
+    fn layouts(&self) -> Layouts;
+}
+
+impl Factors for Layouts {
+    #[inline(always)]
+    fn layouts(&self) -> Layouts {
+        *self
+    }
 }
 
 impl<K> Product<K> {
     /// The result is laid out by `order`.
     #[inline(always)]
     pub fn new(a: Layout, b: Layout, order: fn((usize, usize)) -> Layout) -> Self {
-        Product { a, b, y: order((a.shape.0, b.shape.1)), kernel: PhantomData }
+        Product(Layouts::new(a, b, order), PhantomData)
     }
 }
 
-impl<K: Kernel> Map for Product<K> {
+impl<K: Kernel, L: Factors> Product<K, L> {
+    /// The product of these.
+    #[inline(always)]
+    pub fn of(factors: L) -> Self {
+        Product(factors, PhantomData)
+    }
+
+    #[inline(always)]
+    fn add<S: Real>(sweep: Sweep, a: (&[S], Layout), b: (&[S], Layout), c: (&mut [S], Layout)) {
+        let is_fixed = const { size_of::<L>() == 0 && S::DEPTH == 0 && !cfg!(debug_assertions) };
+        if !(is_fixed && multiply_small(sweep, 1.0, a, b, (&mut *c.0, c.1))) {
+            if is_fixed {
+                core::hint::cold_path();
+            }
+            multiply::<K, S>(sweep, 1.0, a, b, c);
+        }
+    }
+}
+
+impl<K: Kernel, L: Factors> Map for Product<K, L> {
     type Operands = Reads;
     type Result = Skips;
 
-    #[inline]
+    #[inline(always)]
     fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
+        let Layouts([a, b, y]) = self.0.layouts();
         match operand {
-            0 => multiply::<K, S>(Forward, 1.0, (direction, self.a), (at.x[1], self.b), (tangent, self.y)),
-            _ => premultiply::<K, S>(Forward, 1.0, (at.x[0], self.a), (direction, self.b), (tangent, self.y)),
+            0 => Self::add(Forward, (direction, a), (at.x[1], b), (tangent, y)),
+            _ => Self::add(
+                Forward,
+                (direction, b.transposed()),
+                (at.x[0], a.transposed()),
+                (tangent, y.transposed()),
+            ),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
+        let Layouts([a, b, y]) = self.0.layouts();
         match operand {
-            0 => multiply::<K, S>(
-                Reverse,
-                1.0,
-                (seed, self.y),
-                (at.x[1], self.b.transposed()),
-                (adjoint, self.a),
-            ),
-            _ => premultiply::<K, S>(
-                Reverse,
-                1.0,
-                (at.x[0], self.a.transposed()),
-                (seed, self.y),
-                (adjoint, self.b),
-            ),
+            0 => Self::add(Reverse, (seed, y), (at.x[1], b.transposed()), (adjoint, a)),
+            _ => Self::add(Reverse, (seed, y.transposed()), (at.x[0], a), (adjoint, b.transposed())),
         }
     }
 }

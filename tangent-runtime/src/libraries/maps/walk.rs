@@ -1,18 +1,20 @@
 //! Visits the indices of an array in row-major order, along with their positions in `N` other lists.
 
-use alloc::vec::Vec;
+use smallvec::SmallVec;
 
 /// Visits the indices of an array, last index fastest, with their positions in `N` lists.
 pub struct Walk<const N: usize> {
     start: [usize; N],
     /// Each axis's length and strides, outermost first.
-    axes: Vec<(usize, [isize; N])>,
+    axes: Axes<N>,
 }
+
+type Axes<const N: usize> = SmallVec<[(usize, [isize; N]); 2]>;
 
 impl<const N: usize> Walk<N> {
     /// From the first positions, and the length and the strides of each axis, outermost first.
     pub fn new(start: [usize; N], axes: impl IntoIterator<Item = (usize, [isize; N])>) -> Self {
-        let mut merged: Vec<(usize, [isize; N])> = Vec::new();
+        let mut merged = Axes::<N>::new();
         for (len, strides) in axes.into_iter().filter(|&(len, _)| len != 1) {
             match merged.last_mut() {
                 Some(outer) if outer.1 == strides.map(|stride| stride.wrapping_mul(len as isize)) => {
@@ -54,6 +56,9 @@ pub fn strides(shape: &[usize]) -> impl DoubleEndedIterator<Item = isize> + Exac
 impl<const N: usize> Walk<N> {
     /// Over the shape that all of `shapes` broadcast to: axes align at the end, and those of length 1 repeat.
     pub fn broadcast(shapes: [&[usize]; N]) -> Self {
+        if shapes.iter().all(|shape| shape.iter().eq(shapes[0])) {
+            return Walk::new([0; N], [(shapes[0].iter().product(), [1; N])]);
+        }
         let rank = shapes.iter().map(|shape| shape.len()).max().unwrap_or(0);
         let axis = |from_end: usize| {
             let own = shapes.map(|shape| {

@@ -60,18 +60,23 @@ impl<T: ?Sized> Drop for PooledBox<T> {
     #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: the `Box` is not used again.
-        recycle(unsafe { ManuallyDrop::take(&mut self.0) });
+        let value = unsafe { ManuallyDrop::take(&mut self.0) };
+        if size_of_val(&*value) > 0 {
+            // SAFETY: it has a size.
+            unsafe { recycle(value) };
+        }
     }
 }
 
+/// # Safety
+///
+/// The value has a size.
 #[inline(never)]
-fn recycle<T: ?Sized>(value: Box<T>) {
+unsafe fn recycle<T: ?Sized>(value: Box<T>) {
     let (layout, value) = (Layout::for_value::<T>(&value), Box::into_raw(value));
-    // SAFETY: the value is dropped once, and one without a size has no block.
+    // SAFETY: the value is dropped once, and has a block since it has a size.
     unsafe {
         value.drop_in_place();
-        if layout.size() > 0 {
-            release(NonNull::new_unchecked(value.cast()), layout);
-        }
+        release(NonNull::new_unchecked(value.cast()), layout);
     }
 }

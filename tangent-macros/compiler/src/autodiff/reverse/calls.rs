@@ -121,7 +121,10 @@ impl Reverse<'_> {
             Callee::Operator(name) => {
                 let rule = format_ident!("{}{rules}", crate::ir::operator_trait(name), span = span);
                 let sweep = format_ident!("{name}_{role}", span = span);
-                quote_spanned!(span=> rt::#rule::#sweep(#(#arguments),*))
+                let call = quote_spanned!(span=> rt::#rule::#sweep(#(#arguments),*));
+                let may_be_generic =
+                    level.is_none() && arguments.len() == 2 && self.signature.types.has_parameters();
+                if may_be_generic { quote_spanned!(span=> rt::callable(#call)) } else { call }
             }
             Callee::Runtime(rule) => {
                 let sweep = format_ident!("{}_{role}", rule.name(), span = span);

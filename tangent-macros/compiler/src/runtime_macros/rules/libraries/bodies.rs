@@ -1,7 +1,7 @@
 //! The bodies of an entry's functions. First order works on the slots themselves, and the rest on copies that
 //! hold all the components of each scalar together.
 
-use super::argument::is_float;
+use super::argument::{Argument, is_float};
 use super::entry::{Entry, Kind, is_named};
 use crate::runtime_macros::rules::{Form, Position};
 use crate::syntax::written_types::{bare, peeled};
@@ -14,25 +14,37 @@ fn nested(items: impl DoubleEndedIterator<Item = impl ToTokens>) -> TokenStream 
 }
 
 impl Entry {
+    pub(super) fn has_closure(&self) -> bool {
+        self.arguments.iter().any(|argument| argument.inputs.is_some())
+    }
+
+    fn maps_scalars(&self) -> bool {
+        let takes_float = |closure: &Argument| matches!(closure.inputs.as_deref(), Some([input]) if is_float(input, &self.float));
+        !self.is_written && matches!(&self.arguments[..], [_, closure] if takes_float(closure))
+    }
+
+    /// Whether a boxed pullback changes nothing of its own, so that it can be called in place and its box used again.
+    pub(super) fn is_pooled(&self, form: Form) -> bool {
+        let is_unary = matches!(self.kind, Kind::Operator(_)) && self.arguments.len() == 1;
+        form.level.0 == 0 && !is_unary && (!self.has_closure() || self.maps_scalars())
+    }
+
     pub(super) fn body(&self, form: Form, is_boxed: bool) -> TokenStream {
-        let has_closure = self.arguments.iter().any(|argument| argument.inputs.is_some());
-        let is_direct =
-            !has_closure && (form.level.0 == 0 || form.level.0 == 1 && !form.is_sweep && !self.is_written);
-        let (forward, backward) = match &self.arguments[..] {
+        let is_direct = !self.has_closure()
+            && (form.level.0 == 0 || form.level.0 == 1 && !form.is_sweep && !self.is_written);
+        let (forward, backward) = match () {
             _ if is_direct => self.direct(form),
-            [_, closure]
-                if form.level.0 == 0
-                    && !self.is_written
-                    && matches!(closure.inputs.as_deref(), Some([input]) if is_float(input, &self.float)) =>
-            {
-                self.mapped()
-            }
+            _ if form.level.0 == 0 && self.maps_scalars() => self.mapped(),
             _ => self.stacked(form),
         };
         let (names, types) = self.pullback_parameters(form);
         let tail = match (form.is_sweep, is_boxed) {
             (false, _) => quote!(value),
             (true, false) => quote!((value, move |#(#names: #types),*| { #backward })),
+            (true, true) if self.is_pooled(form) => {
+                let boxed = self.boxed_type(form);
+                quote!((value, <#boxed>::new(__rt::boxed(move |#(#names: #types),*| { #backward }))))
+            }
             (true, true) => quote!((value, __rt::Box::new(move |#(#names),*| { #backward }))),
         };
         quote!({ #forward #tail })

@@ -74,6 +74,14 @@ impl Table {
         functions.collect()
     }
 
+    /// Without a type parameter that could stand for a view, an opaque pullback captures no lifetime.
+    fn is_opaque(&self, entry: &Entry) -> bool {
+        let mut parameters = self.block.generics.type_params().chain(entry.sig.generics.type_params());
+        let has_lifetimes = self.block.generics.lifetimes().next().is_some();
+        self.is_inline
+            || !has_lifetimes && !entry.has_closure() && parameters.all(|it| it.ident == self.float)
+    }
+
     fn spelled(&self, tokens: TokenStream) -> TokenStream {
         let tangent = crate::syntax::crate_name::ident(Span::call_site());
         fn spell(tokens: TokenStream, rt: &TokenStream, float: &Ident) -> TokenStream {
@@ -102,7 +110,7 @@ impl Table {
             let captured = [arguments(generics), arguments(&function.sig.generics)].concat();
             let (own, of_trait) = (quote!(#(#captured),*), quote!(Self, #(#captured),*));
             for form in [FIRST].into_iter().chain(FORMS) {
-                let is_opaque = self.is_inline && form.level.0 == 0;
+                let is_opaque = form.level.0 == 0 && self.is_opaque(&entry);
                 declared.push(entry.head(form, is_opaque.then_some(&of_trait)));
                 defined.push(definition(&entry, form, is_opaque.then_some(&own)));
             }
@@ -184,7 +192,7 @@ impl Table {
             let kind = Kind::Operator(quote!(::core::#module::#operator));
             let entry = Entry::new(&function, left, &self.float, kind)?;
             let (captured, (parameters, _, bounds)) = (arguments(&generics), generics.split_for_impl());
-            let first = definition(&entry, FIRST, self.is_inline.then_some(&quote!(#(#captured),*)));
+            let first = definition(&entry, FIRST, self.is_opaque(&entry).then_some(&quote!(#(#captured),*)));
             let (types, higher) =
                 (entry.associated_types(), FORMS.map(|form| definition(&entry, form, None)));
             let [reverse, forward] = ["Rule", "Tangent"].map(|role| format_ident!("{operator}{role}"));

@@ -54,6 +54,14 @@ impl Entry {
         rereads.chain(slots).chain([(quote!(seed), self.seed.clone())]).unzip()
     }
 
+    pub(super) fn boxed_type(&self, form: Form) -> TokenStream {
+        let (_, types) = self.pullback_parameters(form);
+        match self.is_pooled(form) {
+            true => quote!(__rt::PooledBox<dyn Fn(#(#types),*)>),
+            false => quote!(__rt::Box<dyn FnOnce(#(#types),*)>),
+        }
+    }
+
     /// The pullback is opaque if there is a list of what it captures, and otherwise boxed.
     pub(super) fn head(&self, form: Form, captured: Option<&TokenStream>) -> TokenStream {
         let declare = |Argument { name, declaration, inputs, .. }: &Argument| match inputs {
@@ -84,7 +92,10 @@ impl Entry {
         let output = match captured {
             _ if !form.is_sweep => quote!(#result),
             Some(captured) => quote!((#result, impl FnOnce(#(#types),*) + 'static + use<#captured>)),
-            None => quote!((#result, __rt::Box<dyn FnOnce(#(#types),*)>)),
+            None => {
+                let boxed = self.boxed_type(form);
+                quote!((#result, #boxed))
+            }
         };
         let role = if form.is_sweep { form.level.sweep() } else { form.level.tangent() };
         let (name, generics) = (format_ident!("{}_{role}", self.sig.ident), &self.sig.generics);
