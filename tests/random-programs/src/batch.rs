@@ -50,12 +50,15 @@ pub enum Depth {
 }
 
 /// The programs run once, so only the time to compile them counts.
-const RUSTC_FLAGS: [&str; 5] = [
+const RUSTC_FLAGS: [&str; 7] = [
     "-Cpanic=abort",
     "-Ccodegen-units=1",
     "-Cno-prepopulate-passes",
     "-Cdebug-assertions=off",
     "-Coverflow-checks=on",
+    // These count operations.
+    "-Cpasses=sancov-module",
+    "-Cllvm-args=-sanitizer-coverage-level=2 -sanitizer-coverage-trace-pc",
 ];
 
 pub struct Workshop {
@@ -132,7 +135,9 @@ impl Workshop {
             Depth::Thorough => program.text(form).replace("grad(", "grad(order = 2, "),
             Depth::Lean => program.text(form).replace("grad(", "grad(minimal, "),
         };
-        let mut main = "#![allow(warnings)]\n".to_owned();
+        let mut main = "#![allow(warnings)]\nuse random_programs::compare::Counting;\n\
+                        #[global_allocator]\nstatic ALLOCATOR: Counting = Counting;\n"
+            .to_owned();
         for (form, name) in Form::ALL {
             for precision in [Precision::Single, Precision::Double] {
                 let (float, module) = (precision.name(), format!("{name}_{}", precision.name()));
@@ -159,17 +164,25 @@ impl Workshop {
             }
         }
         main += "fn main() {\nmatch std::env::args().nth(1).unwrap().parse().unwrap() {\n";
-        main.extend(open.iter().map(|&at| self.comparison(at, programs[at].precision)));
+        main.extend(open.iter().map(|&at| self.comparison(at, &programs[at])));
         fs::write(self.directory.join("src/main.rs"), main + "_ => unreachable!(),\n}\n}\n").unwrap();
     }
 
     /// The arm of `main` that checks a program.
-    fn comparison(&self, at: usize, precision: Precision) -> String {
+    fn comparison(&self, at: usize, Program { text, precision }: &Program) -> String {
         let modes = if self.depth == Depth::Lean { "lean_modes" } else { "all_modes" };
         let (report, float) = (precision.choose("report_single", "report_double"), precision.name());
         let [dual, on, off] = Form::ALL.map(|(_, name)| format!("{name}_{float}::p{at}::f"));
         let [modes_on, modes_off] = [&on, &off].map(|f| format!("&random_programs::{modes}!({f}, {float})"));
-        format!("{at} => random_programs::compare::{report}({on}, {dual}, [{modes_on}, {modes_off}]),\n")
+        // The work of other threads is not counted.
+        let counted = if text.contains("par_") {
+            "[]".to_owned()
+        } else {
+            format!("random_programs::counted_calls!({on}, {float})")
+        };
+        format!(
+            "{at} => random_programs::compare::{report}({on}, {dual}, [{modes_on}, {modes_off}], &{counted}),\n"
+        )
     }
 }
 

@@ -134,6 +134,7 @@ fn over_duals(text: &str) -> String {
         ("#[checkpoint]", ""),
         ("#[checkpoint(snapshots = 2)]", ""),
         (", tangent::Differentiable", ""),
+        ("#[derive(tangent::Differentiable)]", ""),
         ("<T: Float>", ""),
         ("_f64", ""),
         (" as f64", ".to_dual()"),

@@ -32,10 +32,17 @@ impl Input {
     }
 }
 
+fn s(length: u32) -> Vec<f64> {
+    (0..length).map(|at| 1.3 * f64::from(at * at + length).sin()).collect()
+}
+
+pub fn of_length(length: u32) -> Input {
+    Input::new(0, [0.71, -1.23, 0.37, 1.57], 0.93, s(length), [0.21, 1.13, -0.67, 0.83])
+}
+
 pub fn ordinary() -> [Input; 4] {
-    let s = |length: u32| (0..length).map(|at| 1.3 * f64::from(at * at + length).sin()).collect();
     [
-        Input::new(0, [0.71, -1.23, 0.37, 1.57], 0.93, s(9), [0.21, 1.13, -0.67, 0.83]),
+        of_length(9),
         Input::new(1, [-0.43, 0.89, 1.31, -0.19], -0.61, s(35), [1.41, -0.29, 0.53, -1.07]),
         Input::new(2, [1.09, 0.23, -0.79, 0.59], 1.37, s(16), [-0.97, 0.47, 0.11, 1.19]),
         Input::new(3, [-1.49, -0.31, 0.13, 1.01], 0.17, s(22), [0.73, 0.41, -1.27, -0.07]),

@@ -1,5 +1,6 @@
 //! Runs inside a batch: compares one program's derivatives with the oracle's.
 
+mod cost;
 mod expected;
 mod inputs;
 mod modes;
@@ -10,6 +11,7 @@ use crate::oracle::dual::Dual;
 use crate::oracle::effects;
 use crate::oracle::precision::Float;
 use crate::tally::Tally;
+pub use cost::{Call, Counting};
 use expected::Expected;
 pub use inputs::{Input, flat};
 pub use modes::{Mode, Quantity, SEED, product, unseeded};
@@ -20,17 +22,27 @@ pub type Program<T> = fn(&[T], T, &[T], &[T], usize) -> T;
 /// These may run the function many times, so they are compared only where it has no side effects.
 const REPEATING: [&str; 2] = ["jacobian", "hessian"];
 
-/// Prints the verdict on a program, given its modes with the optimiser on and off.
-pub fn report_single(plain: Program<f32>, oracle: Program<Dual>, modes: [&[Mode<f32>]; 2]) {
-    report(plain, oracle, modes);
+/// Prints the verdict on a program, given its modes with the optimiser on and off, and the calls whose cost counts.
+pub fn report_single(
+    plain: Program<f32>,
+    oracle: Program<Dual>,
+    modes: [&[Mode<f32>]; 2],
+    counted: &[Call<f32>],
+) {
+    report(plain, oracle, modes, counted);
 }
 
 /// The same for `f64`. Neither is generic, so that a batch does not compile them again.
-pub fn report_double(plain: Program<f64>, oracle: Program<Dual>, modes: [&[Mode<f64>]; 2]) {
-    report(plain, oracle, modes);
+pub fn report_double(
+    plain: Program<f64>,
+    oracle: Program<Dual>,
+    modes: [&[Mode<f64>]; 2],
+    counted: &[Call<f64>],
+) {
+    report(plain, oracle, modes, counted);
 }
 
-fn report<F: Float>(plain: Program<F>, oracle: Program<Dual>, modes: [&[Mode<F>]; 2]) {
+fn report<F: Float>(plain: Program<F>, oracle: Program<Dual>, modes: [&[Mode<F>]; 2], counted: &[Call<F>]) {
     std::thread::spawn(|| {
         std::thread::sleep(Duration::from_secs(600));
         println!("it does not end");
@@ -45,7 +57,7 @@ fn report<F: Float>(plain: Program<F>, oracle: Program<Dual>, modes: [&[Mode<F>]
         }
         tally.count(expected.point());
     }
-    println!("{}", tally.encoded());
+    println!("{}", cost::check(plain, counted).err().unwrap_or_else(|| tally.encoded()));
 }
 
 fn check<F: Float>(

@@ -25,7 +25,7 @@ const MAIN: Outline = Outline {
     variables: &[("c", 'v'), ("s", 's'), ("", 'q'), ("", 'h')],
     plans: &[
         "llcswcX", "lcwX", "lwcX", "lwsX", "lcX", "lLKLX", "lLX", "WX", "WX", "WWX", "G", "G", "DE", "DE",
-        "DE", "DDG", "DWE", "lDcE", "PX", "DS", "WS", "WPS",
+        "DE", "DDG", "DWE", "lDcE", "PX", "DS", "WS", "WPS", "CX", "CX", "WCX",
     ],
     wrapper: ("", ""),
 };
@@ -100,7 +100,7 @@ fn is_called(callee: &str, text: &str) -> bool {
 }
 
 fn is_statement(symbol: char) -> bool {
-    "scwlBDKLPQUWY".contains(symbol)
+    "scwlBCDKLPQUWY".contains(symbol)
 }
 
 /// How deep `inner` may nest inside a production of `outer`.
@@ -130,7 +130,7 @@ impl Generator {
         // Otherwise most productions would find nothing to write to.
         let start = match plan.as_bytes()[0] {
             b'B' | b'G' | b'X' | b'Y' => "",
-            b'W' | b'Q' => "«¦let mut @F: f64 = $X;»^",
+            b'C' | b'W' | b'Q' => "«¦let mut @F: f64 = $X;»^",
             b'D' => "«¦let mut @F: f64 = $E;»^ «¦let mut @V = [x[0], y0, x[2], 1.0];»^",
             _ => "«¦let mut @F: f64 = $X;»^ «¦let mut @A = $a;»^",
         };
@@ -206,6 +206,7 @@ impl Generator {
                     text += &self.try_symbol(inner, depth_of(inner, symbol, depth))?;
                 }
                 '#' if characters.peek() == Some(&'[') => text.push('#'),
+                '@' if characters.next_if_eq(&'@').is_some() => text.push('@'),
                 '#' | '@' => {
                     let kind = characters.next()?;
                     let mark = format!("{character}{kind}{:?}", characters.next_if(char::is_ascii_digit));

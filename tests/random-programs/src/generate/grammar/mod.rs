@@ -6,6 +6,7 @@
 //! | `#v` | A variable of that kind. A capital asks for a mutable one. The same mark is the same variable; a digit tells two apart. |
 //! | `#v?`, `#V!` | The variable is borrowed, shared or mutably, to the end of the production. |
 //! | `@v` | A new variable, which comes into scope at the next `^`. |
+//! | `@@` | The sign `@` itself. |
 //! | `~` | No outer variable is written, to the end of the brackets. |
 //! | `\` | Nothing jumps out, to the end of the brackets. |
 //! | `¬` | Nothing has a side effect, to the end of the brackets. |
@@ -24,6 +25,7 @@ mod kernels;
 mod long;
 mod parallel;
 mod statements;
+mod walks;
 
 use expressions::*;
 use statements::*;
@@ -48,6 +50,7 @@ pub fn productions(symbol: char) -> (&'static str, &'static str, &'static str) {
         'X' => (kernels::LEAVES, kernels::ARITHMETIC, "y0"),
         'J' => (kernels::INDICES, "", "0"),
         'W' => (long::LOOPS, "", ""),
+        'C' => (walks::STATEMENTS, "", ""),
         'Y' => (long::LOCALS, "", ""),
         'Z' => (long::TERMS, "", "y0"),
         'T' => (generic::LEAVES, generic::ARITHMETIC, "y0"),
