@@ -89,7 +89,7 @@ impl Input {
         let Input { ty, adjoint_type, value, .. } = self;
         match self.kind {
             Kind::Float => quote!(#tangent),
-            Kind::Floats => quote!(#tangent.into_vec()),
+            Kind::Floats => quote!(#tangent.0.into_vec()),
             Kind::Elements => quote!(#rt::filled(#rt::zeroed_each::<#ty, #adjoint_type>(#value), #tangent)),
             Kind::Whole => quote!(#rt::filled(#as_input::zeroed(#value), #tangent)),
         }
