@@ -132,9 +132,9 @@ fn pullbacks_hold_no_borrow_and_leave_zeros_past_the_end() {
             push(None, None, lend(d), lend(d_x), Inert);
         }
     }
-    let (mut d, mut d_x) = (Seq(vec![1.0, 2.0]), 0.0);
+    let (mut d, mut d_x) = (Seq::from(vec![1.0, 2.0]), 0.0);
     sweep(&mut vec![1.0, 5.0], &2.0)(&mut d, &mut d_x);
-    assert_eq!((d.into_vec(), d_x), (vec![0.5, 1.0, 0.0], 2.0));
+    assert_eq!((d.0.into_vec(), d_x), (vec![0.5, 1.0, 0.0], 2.0));
 }
 
 #[test]
