@@ -4,6 +4,7 @@
 use crate::__private as rt;
 use crate::adjoint::Adjoint;
 use crate::replay::count_hook;
+use crate::support::pool::Pooled;
 use crate::sweeps::slot::{Reread, Slot};
 use crate::values::differentiable::{Differentiable, Parameter, shape_of};
 use crate::values::entry::filled;
@@ -258,12 +259,18 @@ pub fn contracted<T: rt::Scalar>(sum: f64, result: &T) -> T {
     if tangent.is_infinite() && tangent == *result { T::nan() } else { tangent }
 }
 
+/// `d[x]` for a slice. Its memory is from the pool, and goes back there in [`deliver_each`].
+#[inline]
+pub fn zero_each<T: Parameter>(values: &[T]) -> Vec<T::Gradient> {
+    values.iter().map(T::zero_gradient).collect::<Pooled<_>>().into_vec()
+}
+
 /// Adds `d[x]` to the adjoint of a slice of `len` elements.
 #[inline]
 #[track_caller]
-pub fn deliver_each<T: Parameter>(slot: Slot<'_, [T::Adjoint]>, derivative: &[T], subject: &str, len: usize) {
+pub fn deliver_each<T: Parameter>(slot: Slot<'_, [T::Adjoint]>, derivative: Vec<T>, subject: &str, len: usize) {
     crate::values::shape::check_len("template's derivative", derivative.len(), subject, len);
-    for (adjoint, derivative) in slot.open_slice(len).iter_mut().zip(derivative) {
+    for (adjoint, derivative) in slot.open_slice(len).iter_mut().zip(Pooled::from(derivative).iter()) {
         adjoint.merge(derivative.to_adjoint());
     }
 }

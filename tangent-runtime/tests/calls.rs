@@ -34,7 +34,7 @@ fn a_companion_is_found() {
 
 #[test]
 fn a_discrete_result_needs_no_companion() {
-    let (mut x, mut d_x) = (vec![1.0, 5.0], rt::Seq(vec![0.0; 2]));
+    let (mut x, mut d_x) = (vec![1.0, 5.0], rt::Seq::from(vec![0.0; 2]));
     let (found, pullback) = rt::sweep!(first_above, [true, false], &x, 2.0);
     let (_, other) = rt::sweep!(first_above::<f64>, [false, false], &x[1..], 2.0);
     x.push(1.0);
@@ -73,11 +73,11 @@ fn a_method_of_a_varying_type_takes_its_rule() {
     pullback(None, None, rt::lend(&mut d_x), rt::absent(), 1.0);
     assert_eq!((value, d_x), (9.0, 6.0));
 
-    let (mut v, mut d_v) = (vec![1.0, 2.0], rt::Seq(vec![1.0, 0.0]));
+    let (mut v, mut d_v) = (vec![1.0, 2.0], rt::Seq::from(vec![1.0, 0.0]));
     let borrowed = &mut v;
     let (_, pullback) = rt::method!(&mut *borrowed, reverse, reverse_sweep, [false]);
     pullback(None, rt::lend(&mut d_v), rt::Inert);
-    assert_eq!((v, d_v.into_vec()), (vec![2.0, 1.0], vec![0.0, 1.0]));
+    assert_eq!((v, d_v.0.into_vec()), (vec![2.0, 1.0], vec![0.0, 1.0]));
 }
 
 #[test]

@@ -58,6 +58,9 @@ twins! {
         }
         total
     }
+    waves ["vector_sin": 1, "vector_cos": 1] |x| {
+        x.iter().map(|v| (7.0 * v).sin() * v).sum()
+    }
     recurrence ["vector_tanh": 0, "vector_exp": 1] |x| {
         let mut state = 0.0;
         for v in x {

@@ -1,7 +1,7 @@
 //! Several ranges of one sequence's adjoint, borrowed at once.
 
 use super::{Adjoint, Flush, Take};
-use alloc::vec::Vec;
+use crate::support::pool::Pooled;
 use core::ops::Range;
 
 /// The runs of `count` elements at two offsets, unless they overlap.
@@ -26,7 +26,7 @@ fn end(ranges: &[Range<usize>]) -> usize {
 #[inline(always)]
 pub fn lend_ranges<'a, Whole: Flush<A> + ?Sized, A: Adjoint, const N: usize>(
     whole: &'a mut Whole,
-    scratch: &'a mut Vec<A>,
+    scratch: &'a mut Pooled<A>,
     ranges: [Range<usize>; N],
 ) -> [&'a mut [A]; N] {
     let whole = whole.leading(end(&ranges));
@@ -42,7 +42,7 @@ pub fn lend_ranges<'a, Whole: Flush<A> + ?Sized, A: Adjoint, const N: usize>(
 
 fn move_out<'a, A: Adjoint, const N: usize>(
     whole: &mut [A],
-    scratch: &'a mut Vec<A>,
+    scratch: &'a mut Pooled<A>,
     ranges: [Range<usize>; N],
 ) -> [&'a mut [A]; N] {
     for range in &ranges {
@@ -55,7 +55,7 @@ fn move_out<'a, A: Adjoint, const N: usize>(
 #[inline(always)]
 pub fn return_ranges<Whole: Flush<A> + ?Sized, A: Adjoint, const N: usize>(
     whole: &mut Whole,
-    scratch: &mut Vec<A>,
+    scratch: &mut Pooled<A>,
     ranges: [Range<usize>; N],
 ) {
     if !scratch.is_empty() {
@@ -63,7 +63,7 @@ pub fn return_ranges<Whole: Flush<A> + ?Sized, A: Adjoint, const N: usize>(
     }
 }
 
-fn move_back<A: Adjoint>(whole: &mut [A], scratch: &mut Vec<A>, ranges: &[Range<usize>]) {
+fn move_back<A: Adjoint>(whole: &mut [A], scratch: &mut Pooled<A>, ranges: &[Range<usize>]) {
     let mut derivatives = scratch.drain(..);
     for range in ranges {
         whole[range.clone()]

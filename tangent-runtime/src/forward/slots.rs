@@ -6,7 +6,7 @@ use crate::sweeps::slot::{Lend, Loan, Read, Slot, Write};
 use crate::values::differentiable::Differentiable;
 use crate::values::entry::{Input, filled};
 use crate::values::scalar::Scalar;
-use alloc::vec::Vec;
+use crate::support::pool::Pooled;
 use core::marker::PhantomData;
 use core::ops::Deref;
 
@@ -107,18 +107,18 @@ impl<'a, A: Adjoint, Access> Slot<'a, [A], Access> {
 
     /// The tangents of all `len` elements, or none if the argument is constant.
     #[inline(always)]
-    pub fn open_elements<'b>(self, len: usize, spare: &'b mut Vec<A>) -> &'b mut [A]
+    pub fn open_elements<'b>(self, len: usize, spare: &'b mut Pooled<A>) -> &'b mut [A]
     where
         'a: 'b,
     {
         match self.0 {
             Loan::Shared([]) => return &mut [],
-            Loan::Shared(elements) => spare.extend_from_slice(elements),
+            Loan::Shared(elements) => *spare = Pooled::copied(elements),
             // A slice of integers may be written without being lent.
             Loan::Absent if size_of::<A>() == 0 => {}
             _ => return self.open_slice(len),
         }
-        spare.resize_with(len, A::nothing);
+        spare.pad(len, A::nothing);
         spare
     }
 }
@@ -186,11 +186,18 @@ pub fn tangent_each<T: Input<A>, A>(direction: &[T]) -> Seq<A> {
 }
 
 /// The dot product of partial derivatives with a direction. `argument` has the shape of both.
-pub fn contract<G: Differentiable>(direction: G::Adjoint, partials: G::Adjoint, argument: G) -> f64 {
-    let [direction, partials] =
-        [direction, partials].map(|it| filled(argument.zero_gradient(), it).to_scalars());
-    let terms = direction.into_iter().zip(partials).zip(argument.to_scalars());
-    terms.map(|((direction, partial), value)| contract_one(direction, partial, value)).sum()
+pub fn contract<G: Differentiable>(direction: G::Adjoint, partials: G::Adjoint, mut argument: G) -> f64 {
+    let scalars = |of: &G| {
+        let mut scalars = Pooled::new();
+        of.visit_scalars(&mut |scalar| scalars.push(scalar));
+        scalars
+    };
+    let values = scalars(&argument);
+    let [direction, partials] = [direction, partials].map(|it| {
+        argument.assign(it);
+        scalars(&argument)
+    });
+    (0..values.len()).map(|at| contract_one(direction[at], partials[at], values[at])).sum()
 }
 
 /// [`contract`], for one float.

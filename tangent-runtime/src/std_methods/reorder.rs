@@ -4,6 +4,7 @@ use super::slices::with_elements;
 use super::sorting::{permute, stable_order, unstable_order};
 use crate::__private as rt;
 use crate::adjoint::{Adjoint, Elements, Inert, Seq, Varying, take};
+use crate::support::pool::Pooled;
 use crate::sweeps::slot::{Constant, Slot, Write};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
@@ -23,8 +24,8 @@ pub(super) fn scatter<A: Adjoint>(d: &mut [A], origins: &[usize]) {
 }
 
 /// Like `retain`, and gives the positions that the remaining elements had.
-fn retain_elements<T>(elements: &mut Vec<T>, mut keep: impl FnMut(&T) -> bool) -> Vec<usize> {
-    let (mut origins, mut len) = (Vec::new(), 0);
+fn retain_elements<T>(elements: &mut Vec<T>, mut keep: impl FnMut(&T) -> bool) -> Pooled<usize> {
+    let (mut origins, mut len) = (Pooled::new(), 0);
     elements.retain(|element| {
         let is_kept = keep(element);
         origins.extend(is_kept.then_some(len));

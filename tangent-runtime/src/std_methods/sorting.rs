@@ -3,6 +3,7 @@
 //! std picks its algorithm by the size of an element, and by whether it is `Copy` or holds a cell. The algorithm decides
 //! where an unstable sort puts ties. So what is sorted here is a stand-in that std cannot tell from the element.
 
+use crate::support::pool::Pooled;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
@@ -10,7 +11,7 @@ use core::cmp::Ordering;
 type StandIn<T, const WORDS: usize> = ([u64; WORDS], [T; 0]);
 
 /// For each position after `sort_by`, the one that its element had before.
-pub(super) fn stable_order<T>(elements: &[T], compare: impl FnMut(&T, &T) -> Ordering) -> Vec<usize> {
+pub(super) fn stable_order<T>(elements: &[T], compare: impl FnMut(&T, &T) -> Ordering) -> Pooled<usize> {
     if const { size_of::<T>() <= 16 } {
         order::<T, 1, true>(elements, compare)
     } else {
@@ -19,7 +20,7 @@ pub(super) fn stable_order<T>(elements: &[T], compare: impl FnMut(&T, &T) -> Ord
 }
 
 /// The same for `sort_unstable_by`. The sizes are those at which its algorithm changes.
-pub(super) fn unstable_order<T>(elements: &[T], compare: impl FnMut(&T, &T) -> Ordering) -> Vec<usize> {
+pub(super) fn unstable_order<T>(elements: &[T], compare: impl FnMut(&T, &T) -> Ordering) -> Pooled<usize> {
     if const { size_of::<T>() <= 8 } {
         order::<T, 1, false>(elements, compare)
     } else if const { size_of::<T>() <= 16 } {
@@ -49,7 +50,7 @@ pub fn selection_swaps<T>(
     swaps
 }
 
-fn stand_ins<T, const WORDS: usize>(elements: &[T]) -> Vec<StandIn<T, WORDS>> {
+fn stand_ins<T, const WORDS: usize>(elements: &[T]) -> Pooled<StandIn<T, WORDS>> {
     (0..elements.len()).map(|at| ([at as u64; WORDS], [])).collect()
 }
 
@@ -60,7 +61,7 @@ fn position<T, const WORDS: usize>(stand_in: &StandIn<T, WORDS>) -> usize {
 fn order<T, const WORDS: usize, const IS_STABLE: bool>(
     elements: &[T],
     mut compare: impl FnMut(&T, &T) -> Ordering,
-) -> Vec<usize> {
+) -> Pooled<usize> {
     let mut stand_ins = stand_ins::<T, WORDS>(elements);
     let compare = |a: &_, b: &_| compare(&elements[position(a)], &elements[position(b)]);
     if IS_STABLE {
@@ -75,7 +76,7 @@ fn selected<T, const WORDS: usize>(
     elements: &[T],
     nth: usize,
     mut compare: impl FnMut(&T, &T) -> Ordering,
-) -> Vec<usize> {
+) -> Pooled<usize> {
     let mut stand_ins = stand_ins::<T, WORDS>(elements);
     stand_ins.select_nth_unstable_by(nth, |a, b| compare(&elements[position(a)], &elements[position(b)]));
     stand_ins.iter().map(position).collect()
@@ -83,7 +84,7 @@ fn selected<T, const WORDS: usize>(
 
 /// Makes the swaps that move the element at `origins[i]` to `i`.
 pub(super) fn permute(origins: &[usize], mut swap: impl FnMut(usize, usize)) {
-    let mut pending = origins.to_vec();
+    let mut pending = Pooled::copied(origins);
     for start in 0..pending.len() {
         let mut at = start;
         while pending[at] != start {

@@ -1,5 +1,6 @@
 //! What a loop calls that runs four iterations in vector lanes.
 
+use crate::support::pool::Pooled;
 use crate::support::wide::LANES;
 use alloc::vec::Vec;
 use core::ops::IndexMut;
@@ -36,7 +37,7 @@ pub trait Buffer {
 }
 
 impl<T: Copy> Buffer for Vec<T> {
-    type Lanes = Vec<[T; LANES]>;
+    type Lanes = Pooled<[T; LANES]>;
 
     #[inline]
     fn interleave(&self) -> Self::Lanes {

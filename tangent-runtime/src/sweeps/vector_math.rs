@@ -1,10 +1,10 @@
-//! `exp`, `ln`, `ln_1p` and `tanh` of many floats at once, for the option `fast_math`.
+//! `exp`, `ln`, `ln_1p`, `tanh`, `sin` and `cos` of many floats at once, for the option `fast_math`.
 //!
 //! The formulas have no branches, so LLVM vectorises them for the registers that [`wide`] picks. No crate serves: `wide` picks
 //! its instructions at compile time, and is then no faster than std, and the impls of simdeez conflict with users' own.
 
 use crate::support::wide::wide;
-use core::f64::consts::{FRAC_1_SQRT_2, LOG2_E};
+use core::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, LOG2_E};
 use core::hint::select_unpredictable as select;
 use num_traits::Float;
 
@@ -40,6 +40,8 @@ kernels! {
     vector_ln = ln, from f64::MIN_POSITIVE, to f64::MAX;
     vector_ln_1p = ln_1p, from -1.0 + f64::EPSILON, to f64::MAX;
     vector_tanh = tanh, from f64::NEG_INFINITY, to f64::INFINITY;
+    vector_sin = sin, from -1e6, to 1e6;
+    vector_cos = cos, from -1e6, to 1e6;
 }
 
 /// `ln 2` in two parts. The first has so few bits that its products with exponents are exact.
@@ -118,6 +120,39 @@ fn tanh(x: f64) -> f64 {
     (exp_m1 / (2.0 + exp_m1)).copysign(x)
 }
 
+/// The sine of `x` plus so many quarter turns.
+#[inline(always)]
+fn turned_sine(x: f64, quarters: u64) -> f64 {
+    /// `π / 2` in three parts. The products of the first two with a whole number below 2^20 are exact.
+    const QUARTER: [f64; 3] = [1.570_796_326_734_125_6, 6.077_100_506_303_966e-11, 2.022_266_248_795_950_6e-21];
+    /// Every other term of Taylor's series, from this power on. They reach the last bit up to `π / 4`.
+    const fn series(first: usize) -> [f64; 8] {
+        let (mut terms, mut term, mut at) = ([0.0; 8], 1.0, 0);
+        while at < terms.len() {
+            term /= -(((first + 2 * at) * (first + 2 * at - 1)) as f64);
+            terms[at] = term;
+            at += 1;
+        }
+        terms
+    }
+    let rounded = x * FRAC_2_PI + ROUNDER;
+    let (turns, quadrant) = (rounded - ROUNDER, rounded.to_bits().wrapping_add(quarters));
+    let r = x - turns * QUARTER[0] - turns * QUARTER[1] - turns * QUARTER[2];
+    let sine = r * (1.0 + r * r * polynomial(r * r, const { series(3) }));
+    let cosine = 1.0 + r * r * polynomial(r * r, const { series(2) });
+    f64::from_bits(select(quadrant & 1 == 0, sine, cosine).to_bits() ^ (quadrant & 2) << 62)
+}
+
+#[inline(always)]
+fn sin(x: f64) -> f64 {
+    turned_sine(x, 0)
+}
+
+#[inline(always)]
+fn cos(x: f64) -> f64 {
+    turned_sine(x, 1)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -128,7 +163,8 @@ mod tests {
         let sizes = (-1074..1024).flat_map(|power| [1.0, 1.3, 1.9].map(|it| it * f64::from(power).exp2()));
         let dense = (0..8000).map(|at| f64::from(at) * 5e-4).chain((0..8000).map(|at| f64::from(at) * 0.1));
         let near_one = (1..54).flat_map(|power| [1.0, -1.0].map(|it| 1.0 + it * f64::from(-power).exp2()));
-        let all = sizes.chain(dense).chain(near_one).chain([f64::MAX, f64::INFINITY, f64::NAN]);
+        let zeros = (0..700_000).step_by(97).map(|at| f64::from(at) * core::f64::consts::FRAC_PI_2);
+        let all = sizes.chain(dense).chain(near_one).chain(zeros).chain([f64::MAX, f64::INFINITY, f64::NAN]);
         all.flat_map(|it| [it, -it]).collect()
     }
 
@@ -152,6 +188,8 @@ mod tests {
         check(vector_ln, f64::ln);
         check(vector_ln_1p, f64::ln_1p);
         check(vector_tanh, f64::tanh);
+        check(vector_sin, f64::sin);
+        check(vector_cos, f64::cos);
     }
 
     #[test]

@@ -232,6 +232,7 @@ operations! {
     Get = method(get), Data, Pure, Other;
     ToVec = method(to_vec), Data, Pure, Other;
     NewVec = rt(Vec::new), Data, Ordered, Other;
+    NewPooled = rt(Pooled::new), Data, Ordered, Other;
     RepeatedVec = text(rt::vec![__0; __1]), Data, Pure, Other;
     /// Adds an element at the end of a `Vec`.
     Append = method(push), Data, Updates, Other;

@@ -173,7 +173,7 @@ impl Forward {
             }
             Form::Slice => {
                 self.loans.extend((!is_written).then_some((tangent, Loan::Optional)));
-                (quote!(__0.open_elements(__1, __2)), Some(Op::NewVec))
+                (quote!(__0.open_elements(__1, __2)), Some(Op::NewPooled))
             }
             Form::Reference => (quote!(__0.#opener(__2)), Some(Op::Nothing)),
         };

@@ -28,7 +28,7 @@ impl Reverse<'_> {
         };
         // One buffer serves every run of this call. It stays empty unless the ranges overlap.
         let (scratch, span) = (self.support("d_overlap", true), self.span);
-        let empty = Expr::op(Op::NewVec, []);
+        let empty = Expr::op(Op::NewPooled, []);
         self.backward_start.push(self.at(Kind::define(scratch, empty)));
 
         let (starts, ends) =

@@ -54,8 +54,12 @@ pub fn definition(
         };
         let (name, slot, frame, partials) =
             (&names[at], &names[count + at], local("frame", at), local("partials", at));
+        let zero = match form {
+            Form::Slice => quote!(rt::Pooled::from(rt::zero_each(#name))),
+            _ => quote!(rt::Parameter::zero_gradient(&#name)),
+        };
         prepare.push(quote! {
-            let #frame = rt::Parameter::zero_gradient(&#name);
+            let #frame = #zero;
             let mut #partials = rt::Parameter::to_adjoint(&#frame);
             let #frame = rt::filled(#frame, rt::Parameter::to_adjoint(&#name));
         });

@@ -30,7 +30,8 @@ pub fn body(template: &Template, function: &Function) -> TokenStream {
                 lost.push(quote!(!#flags[#at] && #kept.is_none()));
                 late.push(quote_spanned!(span=> let #mutability #name = rt::recall_copy(#reread, &#kept);));
             } else if matches!(bare(&parameter.written), Type::Reference(_)) {
-                keep.push(quote_spanned!(span=> let #kept = rt::keep(#flags[#at], #name);));
+                let copy = if parameter.mode == Mode::Varying(Form::Slice) { quote!(keep_slice) } else { quote!(keep) };
+                keep.push(quote_spanned!(span=> let #kept = rt::#copy(#flags[#at], #name);));
                 recall.push(quote_spanned!(span=> let #mutability #name = rt::recall(#reread, &#kept);));
             } else {
                 keep.push(quote_spanned!(span=> let #kept = rt::keep_owned(&#name);));
@@ -39,14 +40,17 @@ pub fn body(template: &Template, function: &Function) -> TokenStream {
         }
         if let Mode::Varying(form) = parameter.mode {
             let (derivative, subject) = (derivative(name), format!("`{name}`"));
-            recall.push(quote_spanned!(span=> let mut #derivative = rt::Parameter::zero_gradient(&#name);));
+            recall.push(match form {
+                Form::Slice => quote_spanned!(span=> let mut #derivative = rt::zero_each(#name);),
+                _ => quote_spanned!(span=> let mut #derivative = rt::Parameter::zero_gradient(&#name);),
+            });
             derivatives.push(derivative.clone());
             deliver.push(quote!(let #derivative = rt::returned(#derivative, #is_all_reached);));
             deliver.push(match form {
                 Form::Slice => {
                     let len = local("len", at);
                     recall.push(quote!(let #len = #name.len();));
-                    quote!(rt::deliver_each(#slot, &#derivative, #subject, #len);)
+                    quote!(rt::deliver_each(#slot, #derivative, #subject, #len);)
                 }
                 Form::Local | Form::Reference => quote!(#slot.add(rt::Parameter::to_adjoint(&#derivative));),
             });

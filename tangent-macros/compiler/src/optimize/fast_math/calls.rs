@@ -19,6 +19,8 @@ fn kernel_of(op: Op) -> Option<TokenStream> {
         Op::Ln => quote!(rt::vector_ln),
         Op::Primitive("ln_1p") => quote!(rt::vector_ln_1p),
         Op::Tanh => quote!(rt::vector_tanh),
+        Op::Sin => quote!(rt::vector_sin),
+        Op::Cos => quote!(rt::vector_cos),
         _ => return None,
     })
 }
