@@ -268,7 +268,12 @@ pub fn zero_each<T: Parameter>(values: &[T]) -> Vec<T::Gradient> {
 /// Adds `d[x]` to the adjoint of a slice of `len` elements.
 #[inline]
 #[track_caller]
-pub fn deliver_each<T: Parameter>(slot: Slot<'_, [T::Adjoint]>, derivative: Vec<T>, subject: &str, len: usize) {
+pub fn deliver_each<T: Parameter>(
+    slot: Slot<'_, [T::Adjoint]>,
+    derivative: Vec<T>,
+    subject: &str,
+    len: usize,
+) {
     crate::values::shape::check_len("template's derivative", derivative.len(), subject, len);
     for (adjoint, derivative) in slot.open_slice(len).iter_mut().zip(Pooled::from(derivative).iter()) {
         adjoint.merge(derivative.to_adjoint());

@@ -70,7 +70,7 @@ fn conversions_infer_their_target() {
     let (wide, pullback): (f64, _) = into_sweep(1.5_f32);
     pullback(lend(&mut d_narrow), 2.0);
     let (vector, pullback): (Vec<f64>, _) = into_sweep([3.0, 4.0]);
-    pullback(lend(&mut d_array), Seq(vec![5.0, 6.0, 0.0]));
+    pullback(lend(&mut d_array), Seq::from(vec![5.0, 6.0, 0.0]));
     assert_eq!((wide, d_narrow, vector, d_array), (1.5, 2.0, vec![3.0, 4.0], [6.0, 7.0]));
 }
 
@@ -78,11 +78,11 @@ fn conversions_infer_their_target() {
 fn a_conversion_does_not_hold_its_source() {
     fn sweep(x: &[f64]) -> impl FnOnce(&mut Seq<f64>) + use<> {
         let (_, pullback): (Vec<f64>, _) = FromRule::from_sweep(x);
-        move |d| pullback(lend(d), Seq(vec![1.0]))
+        move |d| pullback(lend(d), Seq::from(vec![1.0]))
     }
     let mut d = Seq::nothing();
     sweep(&[2.0])(&mut d);
-    assert_eq!(d.0, [1.0]);
+    assert_eq!(d.0[..], [1.0]);
 }
 
 #[test]

@@ -82,6 +82,53 @@ fn chosen(x: &[f64]) -> f64 {
     state
 }
 
+#[grad]
+fn tail(values: &[f64], start: usize) -> &[f64] {
+    &values[start..]
+}
+
+#[derive(Differentiable)]
+struct Table {
+    cells: Vec<f64>,
+    width: usize,
+}
+
+#[grad]
+impl Table {
+    fn row(&self, at: usize) -> &[f64] {
+        &self.cells[at * self.width..(at + 1) * self.width]
+    }
+
+    fn larger(&self, at: usize) -> &f64 {
+        if self.cells[at] > self.cells[0] {
+            return &self.cells[at];
+        }
+        &self.cells[0]
+    }
+}
+
+#[grad(tune = true)]
+fn returned(x: &[f64]) -> f64 {
+    let (table, mut state) = (Table { cells: x.to_vec(), width: 1 }, 0.0_f64);
+    for i in 0..x.len() {
+        let mirrored = {
+            let source: &[f64] = if i % 2 == 0 { x } else { &table.cells };
+            source[x.len() - 1 - i]
+        };
+        state = (state + tail(x, i)[0] * table.row(i)[0] + mirrored * table.larger(i)).sin();
+    }
+    state
+}
+
+#[test]
+fn a_returned_slice_has_no_derivative_of_its_own() {
+    for name in ["tail::sweep", "row_sweep", "d_source"] {
+        assert!(!returned::EMITTED.contains(name), "{name}");
+    }
+    let x = [0.3, 0.8, -0.4, 1.1];
+    crate::support::entry_points!(returned).check(&x, &crate::support::differences(returned, &x), 1e-7);
+}
+
 #[derive(Differentiable)]
 struct View<'a, T> {
     values: &'a [T],

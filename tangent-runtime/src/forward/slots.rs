@@ -2,11 +2,11 @@
 
 use super::floats::Along;
 use crate::adjoint::{Adjoint, AnyAdjoint, Erased, Seq, take};
+use crate::support::pool::Pooled;
 use crate::sweeps::slot::{Lend, Loan, Read, Slot, Write};
 use crate::values::differentiable::Differentiable;
-use crate::values::entry::{Input, filled};
+use crate::values::entry::Input;
 use crate::values::scalar::Scalar;
-use crate::support::pool::Pooled;
 use core::marker::PhantomData;
 use core::ops::Deref;
 

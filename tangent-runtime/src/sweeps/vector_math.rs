@@ -124,7 +124,8 @@ fn tanh(x: f64) -> f64 {
 #[inline(always)]
 fn turned_sine(x: f64, quarters: u64) -> f64 {
     /// `π / 2` in three parts. The products of the first two with a whole number below 2^20 are exact.
-    const QUARTER: [f64; 3] = [1.570_796_326_734_125_6, 6.077_100_506_303_966e-11, 2.022_266_248_795_950_6e-21];
+    const QUARTER: [f64; 3] =
+        [1.570_796_326_734_125_6, 6.077_100_506_303_966e-11, 2.022_266_248_795_950_6e-21];
     /// Every other term of Taylor's series, from this power on. They reach the last bit up to `π / 4`.
     const fn series(first: usize) -> [f64; 8] {
         let (mut terms, mut term, mut at) = ([0.0; 8], 1.0, 0);

@@ -182,6 +182,11 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
             && !mentions(&item.sig, "FnOnce")
             && it.callable.as_ref().is_some_and(|call| call.inputs.iter().chain([&call.output]).all(is_plain))
     };
+    // A returned reference then refers to a place of the caller's, and needs no derivative of its own.
+    let is_known_result = match &signature.result {
+        Ty::Ref { mutable: false, to } => to.is_known() && !mentions(&item.sig.output, "static"),
+        other => other.is_known(),
+    };
     let fits = generics.params.is_empty()
         && (item.sig.asyncness.is_none() && item.sig.unsafety.is_none())
         && signature.parameters.iter().all(|it| {
@@ -190,7 +195,7 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
                     || is_stepper && is_closure(it)
                     || is_plain_closure(it))
         })
-        && (signature.result.is_known() || item.sig.output == syn::ReturnType::Default)
+        && (is_known_result || item.sig.output == syn::ReturnType::Default)
         && constants_and_imports(&item.block)
             .is_some_and(|names| !names.iter().any(|it| mentions(&item.sig, it)))
         && has_only_macros(&item.block, |name| {

@@ -230,11 +230,14 @@ impl Lower<'_> {
         };
         let syn::Expr::Block(otherwise) = &**otherwise else { return None };
         let (first, second) = (lone(then_branch)?, lone(&otherwise.block)?);
+        // A closure or an iterator could not come out of a branch.
+        let ends_in_data =
+            matches!(rest.last(), Some(syn::Stmt::Expr(syn::Expr::Index(_) | syn::Expr::Binary(_), None)));
         let (names, rest) = (std::cell::Cell::new(0), quote::quote!(#(#rest)*));
         let is_fit = is_shared_slice(&written)
             && matches!(pattern, syn::Pat::Ident(it) if it.mutability.is_none() && it.by_ref.is_none())
             && (self.mentions_varying(&first) || self.mentions_varying(&second))
-            && expected.is_none_or(Ty::is_scalar)
+            && (expected.is_none_or(Ty::is_scalar) || ends_in_data)
             && self.chosen_slices < MAX_CHOICES
             && !crate::syntax::written_types::any_ident(&rest, &|name| {
                 names.replace(names.get() + 1) > MAX_NAMES

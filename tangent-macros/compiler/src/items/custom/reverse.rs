@@ -30,7 +30,11 @@ pub fn body(template: &Template, function: &Function) -> TokenStream {
                 lost.push(quote!(!#flags[#at] && #kept.is_none()));
                 late.push(quote_spanned!(span=> let #mutability #name = rt::recall_copy(#reread, &#kept);));
             } else if matches!(bare(&parameter.written), Type::Reference(_)) {
-                let copy = if parameter.mode == Mode::Varying(Form::Slice) { quote!(keep_slice) } else { quote!(keep) };
+                let copy = if parameter.mode == Mode::Varying(Form::Slice) {
+                    quote!(keep_slice)
+                } else {
+                    quote!(keep)
+                };
                 keep.push(quote_spanned!(span=> let #kept = rt::#copy(#flags[#at], #name);));
                 recall.push(quote_spanned!(span=> let #mutability #name = rt::recall(#reread, &#kept);));
             } else {

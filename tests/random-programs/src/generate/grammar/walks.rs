@@ -7,10 +7,11 @@ pub const STATEMENTS: &str = r"
 { let mut @z = &#s?[..]; while @z.len() > 1 { let @f = @z[0] - @z[@z.len() - 1];^ ⟪#F ‖+=‖ @f.sin() * $X⟫; @z = &@z[1..@z.len() - 1]; } }
 for @x in 0..s.len() {^ let @f = { let @z = &#s[@x..]; @z[0] * @z[@z.len() - 1] };^ ⟪#F ‖+=‖ (@f * $X).sin()⟫; }
 for @x in 0..s.len() {^ let @f = { let @z: &[f64] = if @x % 2 == 0 { &#s[..] } else { &#s1[..] }; @z[@x] };^ ⟪#F ‖+=‖ (@f * $X).sin()⟫; }
-for @x in 0..s.len() {^ let @f = from(&#s, @x)[0];^ ⟪#F ‖+=‖ (@f * $X).sin()⟫; }
+for @w in 1..s.len() - 1 {^ let @f = row_at(&#s, @w)[1];^ ⟪#F ‖+=‖ (@f * $X).sin()⟫; }
+let mut @S = s.to_vec();^ for @x in 0..s.len() {^ let @z = $Z.sin(); ⟪*slot_at(&mut @S, @x) ‖*=‖ @z⟫; }
 for @x in 0..s.len() {^ let @f = ends(&#s[@x..]);^ ⟪#F ‖+=‖ (@f + $X).sin()⟫; }
 for @x in 0..s.len() {^ let @f = { let @z = Window { values: &#s[..], start: @x }; @z.values[@z.start] };^ ⟪#F ‖+=‖ (@f * $X).sin()⟫; }
-for @x in 0..s.len() {^ let @f = Window { values: &#s[..], start: @x }.first();^ ⟪#F ‖+=‖ (@f * $X).sin()⟫; }
+let mut @F = { let mut @z = Window { values: &#s[..], start: 0 }; let mut @z1 = y0; while @z.start < s.len() { @z1 = (@z1 + @z.first()).sin(); @z.start += 1; } @z1 };^
 let mut @z: VecDeque<f64> = #s.iter().copied().collect(); while @z.len() > 1 { let @f = @z.pop_front().unwrap() * @z.pop_front().unwrap();^ @z.push_back((@f + $X).sin()); } let mut @F = @z[0];^
 let mut @z: VecDeque<f64> = VecDeque::new(); for @x in 0..s.len() {^ @z.push_front($Z); if @x % 3 == 2 { ⟪#F ‖+=‖ @z.pop_back().unwrap().sin()⟫; } } let mut @F = @z[0];^
 let mut @z = #s.to_vec(); while let Some(@f) = @z.pop() {^ ⟪#F ‖+=‖ (@f * $X).sin()⟫; }
