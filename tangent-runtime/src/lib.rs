@@ -120,6 +120,7 @@ pub mod __private {
     pub use crate::sweeps::locate::*;
     pub use crate::sweeps::markers::*;
     pub use crate::sweeps::meter::*;
+    pub use crate::sweeps::pullbacks::*;
     pub use crate::sweeps::readable::*;
     pub use crate::sweeps::slot::*;
     pub use crate::sweeps::split::*;

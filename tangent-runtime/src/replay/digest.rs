@@ -2,14 +2,14 @@
 //!
 //! `==` would ask more of the types, and fail on a NaN or on the last bits of a sum.
 
-use crate::support::pool::Pooled;
 use crate::support::rounding::{Size, distance, magnitude, noise, tolerance};
 use crate::values::inspect::{Fingerprint, Inspector};
+use alloc::vec::Vec;
 use core::hash::Hasher;
 
 #[derive(Clone, Default)]
 pub struct Digest {
-    floats: Pooled<f64>,
+    floats: Vec<f64>,
     discrete: Fingerprint,
     discrete_bytes: usize,
     pub(super) size: Size,
@@ -17,9 +17,10 @@ pub struct Digest {
 
 impl Digest {
     pub(super) fn like(other: Option<&Digest>) -> Digest {
-        let mut digest = Digest::default();
-        digest.floats.reserve(other.map_or(0, |other| other.floats.len()));
-        digest
+        Digest {
+            floats: Vec::with_capacity(other.map_or(0, |other| other.floats.len())),
+            ..Digest::default()
+        }
     }
 
     /// How much it has taken in.

@@ -3,8 +3,8 @@
 //! The first run calls plain functions, which leave no [trail](super::Trail) of the constants that they draw.
 
 use crate::adjoint::{Adjoint, AnyAdjoint, Erased, Seq};
-use crate::support::pool::Pooled;
 use crate::support::rounding::{Size, noise, tolerance};
+use alloc::vec::Vec;
 
 #[cfg(feature = "std")]
 std::thread_local! {
@@ -88,9 +88,9 @@ pub struct Rehearsal {
     phase: Phase,
     hooks: usize,
     /// The adjoints before the rehearsal, and then after it.
-    copies: Pooled<Erased>,
+    copies: Vec<Erased>,
     /// For each adjoint, the largest difference between the two results, and the size of the second.
-    differences: Pooled<(f64, f64)>,
+    differences: Vec<(f64, f64)>,
     size: Size,
 }
 
@@ -102,7 +102,7 @@ fn size_of_adjoint(adjoint: &Erased) -> Size {
 
 impl Rehearsal {
     pub fn start() -> Rehearsal {
-        let (copies, differences) = (Pooled::new(), Pooled::new());
+        let (copies, differences) = (Vec::new(), Vec::new());
         Rehearsal { phase: Phase::Waiting, hooks: hooks_run(), copies, differences, size: Size::default() }
     }
 
@@ -151,7 +151,7 @@ impl Rehearsal {
             Phase::Comparing => {
                 let Size { largest, epsilon, .. } = self.size;
                 let is_close = |(apart, size)| apart <= tolerance(epsilon) * size + noise(epsilon) * largest;
-                (self.phase, self.copies) = (Phase::Done, Pooled::new());
+                (self.phase, self.copies) = (Phase::Done, Vec::new());
                 return self.differences.drain(..).all(is_close);
             }
             _ => Phase::Done,

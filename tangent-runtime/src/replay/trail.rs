@@ -3,9 +3,9 @@
 //! A replay may reach the same state with other constants, and so other derivatives: `y += sigma * draw()` at
 //! `sigma = 0`. Sums take no room for each step, and do not mind that a replay takes the segments backward.
 
-use crate::support::pool::Pooled;
 use crate::support::rounding::{Size, distance, noise, tolerance, weight};
 use crate::values::inspect::{Fingerprint, Inspector};
+use alloc::vec::Vec;
 use core::hash::Hasher;
 
 /// What has passed one place in the body. The order within a step does not count, since a `HashMap` may change it.
@@ -47,12 +47,14 @@ impl Inspector for Tally {
 
 /// A tally for each place, over some steps.
 #[derive(Default)]
-pub struct Trail(Pooled<Tally>);
+pub struct Trail(Vec<Tally>);
 
 impl Trail {
     #[inline]
     pub(super) fn tally(&mut self, place: usize, step: usize) -> &mut Tally {
-        self.0.pad(place + 1, Tally::default);
+        if place >= self.0.len() {
+            self.0.resize(place + 1, Tally::default());
+        }
         self.0[place].step = step;
         &mut self.0[place]
     }
@@ -62,7 +64,7 @@ impl Trail {
     }
 
     pub(super) fn add(&mut self, other: Trail) {
-        for (place, theirs) in other.0.iter().enumerate() {
+        for (place, theirs) in other.0.into_iter().enumerate() {
             let ours = self.tally(place, 0);
             ours.weighted += theirs.weighted;
             ours.absolute += theirs.absolute;
@@ -85,6 +87,6 @@ impl Trail {
             (a.count, a.discrete) == (b.count, b.discrete)
                 && apart <= relative * a.absolute + floor * a.count as f64
         };
-        self.0.len() == other.0.len() && self.0.iter().zip(other.0.iter()).all(is_close)
+        self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(is_close)
     }
 }

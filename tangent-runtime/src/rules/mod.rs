@@ -4,7 +4,6 @@ mod conversions;
 mod floats;
 mod mapping;
 mod operators;
-mod pullbacks;
 
 pub use crate::adjoint::tuple::{
     Part0, Part1, Part2, Part3, Part4, Part5, Part6, Part7, Part8, Part9, Part10, Part11,
@@ -16,4 +15,3 @@ pub use conversions::*;
 pub use floats::*;
 pub use mapping::*;
 pub use operators::*;
-pub use pullbacks::*;

@@ -4,9 +4,9 @@
 //! `a` borrowed until the backward sweep.
 #![allow(refining_impl_trait, clippy::type_complexity)]
 
-use super::BinaryPullback;
 use crate::adjoint::{AdjointOf, Inert};
 use crate::sweeps::careful::{at_pole, opposite, over, times, unless_underflow};
+use crate::sweeps::pullbacks::BinaryPullback;
 use crate::sweeps::slot::{Read, Slot, Write};
 use crate::values::scalar::Scalar;
 use core::borrow::Borrow;

@@ -132,3 +132,10 @@ mod tests {
         }
     }
 }
+
+/// Keeps a fallback out of the way of the code around it.
+#[cold]
+#[inline(never)]
+pub fn rarely<T>(run: impl FnOnce() -> T) -> T {
+    run()
+}

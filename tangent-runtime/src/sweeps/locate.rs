@@ -21,6 +21,9 @@ use std::{
     note = "if you mean to drop the derivative, wrap the expression in `tangent::constant(..)`"
 )]
 pub trait Locate<I> {
+    /// Of the text of `index`, for callers that inline it.
+    const FINGERPRINT: u64 = 0;
+
     /// `usize`, for a position among the scalars.
     type Key: Clone + 'static;
 

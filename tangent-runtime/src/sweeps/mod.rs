@@ -13,6 +13,7 @@ pub mod listed;
 pub mod locate;
 pub mod markers;
 pub mod meter;
+pub mod pullbacks;
 pub mod readable;
 #[cfg(feature = "std")]
 pub mod sealed;

@@ -67,7 +67,7 @@ pub fn unary<V, A: ?Sized, X, Seed>(
 /// The same for two operands.
 #[allow(clippy::type_complexity)]
 pub fn binary<V, A: ?Sized, X, B: ?Sized, Seed>(
-    (value, pullback): (V, impl crate::rules::BinaryPullback<A, X, B, Seed>),
+    (value, pullback): (V, impl super::pullbacks::BinaryPullback<A, X, B, Seed>),
 ) -> (V, impl FnOnce(Again, Again, Slot<'_, A, X>, Slot<'_, B>, Seed)) {
     (value, move |_, _, left: Slot<'_, A, X>, right: Slot<'_, B>, seed| pullback.pull(left, right, seed))
 }

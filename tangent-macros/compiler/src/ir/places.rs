@@ -44,6 +44,9 @@ impl Ty {
             (Step::Field(syn::Member::Unnamed(at)), _, Ty::Tuple(parts)) => {
                 parts.get(at.index as usize).cloned().unwrap_or(Ty::Unknown)
             }
+            (Step::Field(syn::Member::Unnamed(at)), ..) => {
+                self.field(&at.index.to_string()).cloned().unwrap_or(Ty::Unknown)
+            }
             (Step::Field(syn::Member::Named(name)), ..) => {
                 self.field(&name.to_string()).cloned().unwrap_or(Ty::Unknown)
             }

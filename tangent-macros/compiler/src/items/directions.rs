@@ -5,6 +5,7 @@
 use super::function::{Body, Function};
 use super::{names, sweep, tangent};
 use crate::autodiff::forward::{Outlet, SEVERAL_ROLE};
+use crate::autodiff::reverse::Arithmetic;
 use crate::ir::Ty;
 use crate::pipeline::TangentBody;
 use crate::signature::{Form, Mode, Place};
@@ -52,7 +53,7 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         _ if has_body(function) => {
             let wide = tangent::derived(function, &Outlet::Directions, errors);
             let Some(TangentBody { parameters, statements, result, .. }) =
-                wide.compiled(errors, |it| it.tangent_body())
+                wide.compiled(errors, |it| it.tangent_body(Arithmetic::Careful))
             else {
                 return TokenStream::new();
             };
@@ -119,7 +120,8 @@ pub fn with_wide_floats(function: &Function, errors: &mut Vec<Error>) -> Option<
     }
     let seed_type = function.seed_type();
     wide.signature.parameters.last_mut()?.written = parse_quote!(&mut #rt::Wide<#seed_type>);
-    let TangentBody { parameters, statements, result, .. } = wide.compiled(errors, |it| it.tangent_body())?;
+    let TangentBody { parameters, statements, result, .. } =
+        wide.compiled(errors, |it| it.tangent_body(Arithmetic::Careful))?;
     let (attributes, imports, (_, rename)) =
         (&function.attributes, names::imports(), wide.receiver(&parameters));
     let head = tangent::head(&wide, WIDE_ROLE, &parameters, wide.result());

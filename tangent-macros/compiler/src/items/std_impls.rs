@@ -133,7 +133,9 @@ fn locate(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let (names, body) = sweep::lens_body(function, errors);
     let this = function.sig.receiver().map(|receiver| receiver.self_token);
     let (index, ty) = (names.get(1), function.signature.parameters.get(1).map(|index| &index.written));
+    let fingerprint = function.fingerprint.into_iter();
     quote! {
+        #(const FINGERPRINT: u64 = #fingerprint;)*
         type Key = #lens;
 
         #[inline(always)]

@@ -19,15 +19,16 @@ use syn::{Error, Type, parse_quote};
 
 /// The sweep, or for a getter of a `&mut` the lens, of a function that is not one of std's operators.
 pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
-    if is_mutable_getter(&function.signature) {
-        return lens(function, errors);
-    }
     let Function { attributes, visibility, .. } = function;
+    let (fingerprint, mark) = (function.fingerprint.into_iter(), function.item("FINGERPRINT"));
+    let fingerprint = quote!(#(#attributes #[doc(hidden)] #visibility const #mark: u64 = #fingerprint;)*);
+    if is_mutable_getter(&function.signature) {
+        return [fingerprint, lens(function, errors)].into_iter().collect();
+    }
     let (sweep, inline) = (Sweep::new(function, errors), inline(function));
     let (head, body) = (sweep.head(function), &sweep.body);
-    let (fingerprint, mark) = (function.fingerprint.into_iter(), function.item("FINGERPRINT"));
     quote! {
-        #(#attributes const #mark: u64 = #fingerprint;)*
+        #fingerprint
         #attributes #[doc(hidden)] #inline #visibility #head #body
     }
 }

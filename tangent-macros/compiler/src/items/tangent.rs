@@ -11,6 +11,7 @@ use super::kinds::is_mutable_getter;
 use super::names::{self, rt};
 use super::sweep;
 use crate::autodiff::forward::Outlet;
+use crate::autodiff::reverse::Arithmetic;
 use crate::ir::Ty;
 use crate::pipeline::TangentBody;
 use crate::signature::{Form, Mode, Parameter};
@@ -76,7 +77,11 @@ pub struct Definition {
 }
 
 pub fn definition(function: &Function, errors: &mut Vec<Error>) -> Definition {
-    let compiled = function.compiled(errors, |compiled| compiled.tangent_body());
+    definition_in(Arithmetic::Careful, function, errors)
+}
+
+fn definition_in(arithmetic: Arithmetic, function: &Function, errors: &mut Vec<Error>) -> Definition {
+    let compiled = function.compiled(errors, |compiled| compiled.tangent_body(arithmetic));
     let names = compiled.as_ref().map_or_else(|| function.parameter_names(), |it| it.parameters.clone());
     let (_, rename) = function.receiver(&names);
     let mut guard = function.guards.pass(false, &names);
@@ -98,6 +103,23 @@ pub fn is_dispatched(function: &Function) -> bool {
     matches!(&function.body, Body::Compiled(compiled) if compiled.is_tuned())
         && !(function.is_small || function.is_boxed || function.follows_trait())
         && function.signature.parameters.iter().all(|parameter| parameter.callable.is_none())
+}
+
+/// The same without the edge rules, which `jvp` tries first.
+pub const PLAIN_ROLE: &str = "tangent_plain";
+
+/// That function, if this one can be repeated and has a loop to pay for it.
+pub fn plain(function: &Function) -> Option<TokenStream> {
+    let Body::Compiled(compiled) = &function.body else { return None };
+    (is_dispatched(function) && compiled.arithmetic() == Arithmetic::Plain && compiled.has_loops())
+        .then_some(())?;
+    // The careful version reports the errors.
+    let errors = &mut Vec::new();
+    let tangent = derived(function, &Outlet::Parameter, errors);
+    let Definition { body, names, .. } = definition_in(Arithmetic::Plain, &tangent, errors);
+    let (attributes, imports, head) =
+        (&tangent.attributes, names::imports(), head(&tangent, PLAIN_ROLE, &names, tangent.result()));
+    Some(quote!(#attributes #[doc(hidden)] #[inline(always)] #head { #imports #body }))
 }
 
 /// A block that calls it, with wide registers if a slice is long enough to pay for that.

@@ -193,7 +193,7 @@ impl Lower<'_> {
         self.emit(Kind::Item(Code { text, holes: Vec::new(), writes: Vec::new(), pure: false, span }));
     }
 
-    fn local(&mut self, local: &syn::Local) {
+    pub(super) fn local(&mut self, local: &syn::Local) {
         if let Some(init) = &local.init
             && let Some((slice, pat)) = self.as_slice_pattern(&init.expr, &local.pat)
         {

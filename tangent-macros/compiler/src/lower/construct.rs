@@ -122,12 +122,17 @@ impl Lower<'_> {
                 (part.ty, part.flows) = (Ty::Unknown, super::value::whole(nowhere.into()));
             }
         }
-        let variant = if literal.rest.is_some() { Vec::new() } else { variant_step(&literal.path) };
+        let ty = self.type_of_struct(&literal.path);
+        let variant = if literal.rest.is_some() || ty.record().is_some() {
+            Vec::new()
+        } else {
+            variant_step(&literal.path)
+        };
         let steps = |at: usize| match members.get(at) {
             Some(&member) => [&variant[..], &[Step::Field(member.clone())]].concat(),
             None => Vec::new(),
         };
-        self.assembled(text, parts, self.type_of_literal(literal), steps)
+        self.assembled(text, parts, ty, steps)
     }
 
     /// `Name(..)`, if `function` is a tuple struct or a variant by the look of its name.
@@ -156,9 +161,14 @@ impl Lower<'_> {
                 let parts = self.parts(arguments, &Ty::Unknown);
                 let parts = self.as_fields(&path.path, parts);
                 let holes = (0..parts.len()).map(Code::hole);
-                let variant = if name == "Self" { Vec::new() } else { vec![Step::Variant(name)] };
+                let ty = self.type_of_struct(&path.path);
+                let variant = if name == "Self" || ty.record().is_some() {
+                    Vec::new()
+                } else {
+                    vec![Step::Variant(name)]
+                };
                 let steps = |at: usize| [&variant[..], &[Step::field(at)]].concat();
-                self.assembled(quote!(#function(#(#holes),*)), parts, Ty::Named(None), steps)
+                self.assembled(quote!(#function(#(#holes),*)), parts, ty, steps)
             }
         })
     }

@@ -57,6 +57,9 @@ impl Lower<'_> {
                 let otherwise = branch.else_branch.as_ref().map(|(_, otherwise)| self.type_of(otherwise));
                 self.type_of_block(&branch.then_branch).or(&otherwise.unwrap_or(Ty::Unknown))
             }
+            syn::Expr::Index(index) if let Some(helper) = self.index_helper(index) => {
+                helper.result.peeled().clone()
+            }
             syn::Expr::Index(index) => match (self.type_of(&index.expr), bare(&index.index)) {
                 (base, syn::Expr::Range(_)) if base.is_seq() => Ty::seq(SeqKind::Slice, base.element()),
                 _ if self.type_of(&index.index) == Ty::Discrete => Ty::Unknown,
@@ -94,7 +97,7 @@ impl Lower<'_> {
                 Ty::reference(reference.mutability.is_some(), self.type_of(&reference.expr))
             }
             syn::Expr::Repeat(repeat) => Ty::seq(SeqKind::Array, self.type_of(&repeat.expr)),
-            syn::Expr::Struct(literal) => self.type_of_literal(literal),
+            syn::Expr::Struct(literal) => self.type_of_struct(&literal.path),
             syn::Expr::Try(attempt) => self.type_of(&attempt.expr).payload(),
             syn::Expr::Tuple(tuple) if tuple.elems.is_empty() => Ty::Discrete,
             syn::Expr::Tuple(tuple) => Ty::Tuple(tuple.elems.iter().map(|part| self.type_of(part)).collect()),
@@ -111,8 +114,8 @@ impl Lower<'_> {
         exprs.into_iter().fold(Ty::Unknown, |ty, expr| ty.or(&self.type_of(expr)))
     }
 
-    pub(super) fn type_of_literal(&self, literal: &syn::ExprStruct) -> Ty {
-        let name = literal.path.get_ident().filter(|_| !self.signature.types.records.is_empty());
+    pub(super) fn type_of_struct(&self, path: &syn::Path) -> Ty {
+        let name = path.get_ident().filter(|_| !self.signature.types.records.is_empty());
         name.map(|name| self.signature.types.of(&parse_quote!(#name)))
             .filter(Ty::is_named)
             .unwrap_or(Ty::Named(None))

@@ -25,6 +25,8 @@ pub struct Helper {
     pub operands: Vec<Ty>,
     pub parameters: Vec<(Ty, Mode)>,
     pub result: Ty,
+    /// It is the `index` of the type's only `Index` impl, and `index_mut` names the same place.
+    pub is_index: bool,
     /// It has a checkpointed loop, and takes a closure.
     pub is_stepper: bool,
     /// Its pullback is on the heap, perhaps so that it does not hold itself.
@@ -88,7 +90,10 @@ impl Context {
 
 impl<'a> Lower<'a> {
     pub(super) fn helper(&self, called: Called) -> Option<&'a Helper> {
-        self.context.helpers.get(&called.id).filter(|it| called.is_certain && it.operands.is_empty())
+        self.context
+            .helpers
+            .get(&called.id)
+            .filter(|it| called.is_certain && it.operands.is_empty() && !it.is_index)
     }
 
     /// An operator on operands that are not floats: its impl's body, or a call.
@@ -130,7 +135,7 @@ impl<'a> Lower<'a> {
             Val::Term(term) if ty.peeled().is_named() && (self.varies(term) || ty.is_mut_ref()) => {
                 ty.record().is_some()
                     && ty.record() == term.ty.record()
-                    && (!ty.is_ref() || names_a_place(argument))
+                    && (!ty.is_ref() || names_a_place(argument) || matches!(term.expr, Expr::Borrow { .. }))
             }
             // A `let` would drop the temporary that any other argument may borrow.
             Val::Term(_) if matches!(mode, Mode::Closure { .. }) => false,

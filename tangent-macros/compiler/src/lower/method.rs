@@ -129,6 +129,7 @@ impl Lower<'_> {
         if let Some(term) = self.conversion(call, &receiver, expected) {
             return term.into();
         }
+        let was_mutable = receiver.expr.as_var().is_some_and(|var| self.vars[var].mutable);
         let place = self.receiver_place(receiver);
         if let ("start" | "end", Some(Receiver::FloatRange)) = (&*name, self.receiver_kind(&call.receiver)) {
             let (method, end) = (&call.method, place.clone().then(Step::Field(call.method.clone().into())));
@@ -165,6 +166,13 @@ impl Lower<'_> {
         {
             let values = [vec![self.receiver_for(helper, place.clone())], values.clone()].concat();
             if self.fits(helper, &[&[&*call.receiver], &arguments[..]].concat(), &values) {
+                if let Some(var) = place.as_var().filter(|&var| {
+                    self.vars[var].role == Role::Temporary
+                        && !was_mutable
+                        && !helper.parameters[0].0.is_mut_ref()
+                }) {
+                    self.vars[var].mutable = false;
+                }
                 return self.inline_helper(helper, values);
             }
         }

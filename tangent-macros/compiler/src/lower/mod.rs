@@ -44,6 +44,7 @@ mod names;
 mod opaque;
 mod order;
 mod own_calls;
+mod own_indexing;
 mod pattern;
 mod place;
 mod position;
@@ -72,6 +73,7 @@ pub use inline::{Context, Helper};
 pub use inner_derivatives::IN_FULL;
 pub use own_calls::{Demand, Demands};
 use proc_macro2::{Ident, Span};
+pub use queries::macro_arguments;
 use std::collections::{BTreeMap, BTreeSet};
 use value::{Term, Val};
 

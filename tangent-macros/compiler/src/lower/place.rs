@@ -136,6 +136,9 @@ impl Lower<'_> {
         {
             return self.refused(self.span, super::Refusal::FloatIndex);
         }
+        if let Some(term) = self.index_helper(index).and_then(|helper| self.inlined_index(helper, index)) {
+            return term;
+        }
         let is_integer = match (bare(&index.index), self.type_of(&index.index)) {
             (syn::Expr::Range(_), _) | (_, Ty::Int) => true,
             (_, ty) => ty == Ty::Unknown && self.type_of(&index.expr).is_seq(),

@@ -9,14 +9,21 @@ use crate::ir::{
     is_scalar,
 };
 use crate::syntax::written_types::is_float_type;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub fn hoist(vars: &mut Vars, body: &mut Block) {
-    let mut hoisting =
-        Hoisting { vars, elusive: elusive(vars, body), changes: Table::new(vars, 0), stamp: 0 };
+    let mut hoisting = Hoisting {
+        vars,
+        elusive: elusive(vars, body),
+        changes: Table::new(vars, 0),
+        stamp: 0,
+        fields: Fields::default(),
+    };
     each_block(body, &mut |block| {
         for mut stmt in std::mem::take(block) {
             if matches!(stmt.kind, Kind::For { .. } | Kind::Each { .. } | Kind::Loop { .. }) {
                 hoisting.mark_changes(&stmt);
+                hoisting.fields = Fields::of(hoisting.vars, &stmt);
                 stmt.blocks_mut().into_iter().for_each(|body| hoisting.extract(body, block));
             }
             block.push(stmt);
@@ -45,6 +52,67 @@ struct Hoisting<'a> {
     /// Equals `stamp` for the variables that the current loop declares or writes.
     changes: Table<u32>,
     stamp: u32,
+    fields: Fields,
+}
+
+/// What a loop does with the fields of the structs around it.
+#[derive(Default)]
+struct Fields {
+    /// Each place that it may write, seen through references.
+    written: Vec<Place>,
+    declared: BTreeSet<Var>,
+    /// Its own shared references, with the places that they are taken from.
+    references: BTreeMap<Var, Place>,
+}
+
+impl Fields {
+    fn of(vars: &Vars, looping: &Stmt) -> Fields {
+        let mut fields = Fields::default();
+        looping.visit(&mut |stmt| {
+            fields.declared.extend(stmt.declares().into_iter().chain(bindings(stmt)));
+            let (places, whole): (Vec<&Place>, Vec<Var>) = match &stmt.kind {
+                Kind::Assign(place, _) | Kind::Update(place, ..) => (vec![place], stmt.expr_writes()),
+                Kind::Moved(moves) => (moves.iter().map(|(place, _)| place).collect(), Vec::new()),
+                _ => (Vec::new(), stmt.writes()),
+            };
+            for place in places.into_iter().cloned().chain(whole.into_iter().map(Place::from)) {
+                fields.written.extend([vars.resolve(&place), place]);
+            }
+            if let Kind::Let(var, Some(value)) = &stmt.kind
+                && let (Some(place), Ty::Ref { mutable: false, .. }) = (value.expr.place(), &vars[*var].ty)
+                && !vars[*var].mutable
+            {
+                fields.references.insert(*var, place.clone());
+            }
+        });
+        fields
+    }
+
+    /// A field of a struct from outside the loop, as code before the loop can read it, if the loop leaves it alone.
+    fn unchanged(&self, vars: &Vars, place: &Place) -> Option<Place> {
+        let names =
+            |place: &Place| place.path.iter().filter(|it| **it != Step::Deref).cloned().collect::<Vec<_>>();
+        let mut place = place.clone();
+        while let Some(source) = self.references.get(&place.root_var()?) {
+            place = Place { root: source.root.clone(), path: [source.path.clone(), names(&place)].concat() };
+        }
+        let whole = vars.resolve(&place);
+        let touches = |written: &Place| {
+            [&place, &whole].iter().any(|it| {
+                it.root == written.root
+                    && names(it)
+                        .iter()
+                        .zip(&names(written))
+                        .all(|(a, b)| a == b || !matches!(b, Step::Field(_)))
+            })
+        };
+        let is_fit = !self.declared.contains(&place.root_var()?)
+            && vars.may_change(whole.root_var()?)
+            && vars.type_of(&place) == Ty::Int
+            && names(&whole).iter().all(|it| matches!(it, Step::Field(_)))
+            && !self.written.iter().any(touches);
+        is_fit.then_some(place)
+    }
 }
 
 impl Hoisting<'_> {
@@ -72,11 +140,26 @@ impl Hoisting<'_> {
                     outside.push(stmt);
                     continue;
                 }
+                Kind::Let(var, Some(value)) if let Some(field) = self.unchanged_field(*var, &value.expr) => {
+                    (value.expr, self.changes[*var]) = (Expr::Read(field), 0);
+                    outside.push(stmt);
+                    continue;
+                }
                 Kind::Scope { body, .. } => self.extract(body, outside),
                 _ => {}
             }
             body.push(stmt);
         }
+    }
+
+    /// A size such as `grid.width`, in a loop that writes only other fields.
+    fn unchanged_field(&self, var: Var, expr: &Expr) -> Option<Place> {
+        let Expr::Read(place) = expr else { return None };
+        let is_field = matches!(place.path.last(), Some(Step::Field(_)));
+        let field =
+            self.fields.unchanged(self.vars, Some(place).filter(|_| is_field && self.is_movable(var))?)?;
+        let owners = [field.root_var()?, self.vars.resolve(&field).root_var()?];
+        owners.iter().all(|&it| !self.elusive[it]).then_some(field)
     }
 
     fn is_movable(&self, var: Var) -> bool {

@@ -4,7 +4,7 @@
 //! again are written to their places, so that it can be vectorised.
 
 use crate::ir::{
-    Block, Expr, Kind, Op, Place, Role, Rule, SeqKind, Step, Stmt, Ty, Value, Var, Vars, declared_in,
+    BinOp, Block, Expr, Kind, Op, Place, Role, Rule, SeqKind, Step, Stmt, Ty, Value, Var, Vars, declared_in,
     each_block, each_statement,
 };
 
@@ -110,15 +110,26 @@ fn is_new(vector: Var, before: &Block) -> bool {
 
 /// Whether the index is known to be a `usize`.
 fn indexes_a_sequence(vars: &Vars, index: Var, body: &Block) -> bool {
-    let is_it = |place: &Place| match &place.path[..] {
-        [prefix @ .., Step::Index(at)] if at.as_var() == Some(index) => {
-            vars.type_of(&Place { root: place.root.clone(), path: prefix.to_vec() }).is_seq()
-        }
-        _ => false,
+    let is_it = |place: &Place| {
+        place.path.iter().enumerate().any(|(depth, step)| {
+            matches!(step, Step::Index(at) | Step::Range(at, _) if has_type_of(at, index))
+                && vars
+                    .type_of(&Place { root: place.root.clone(), path: place.path[..depth].to_vec() })
+                    .is_seq()
+        })
     };
     let mut found = false;
     for expr in body.iter().flat_map(Stmt::exprs) {
         expr.visit(&mut |part| found |= part.place().is_some_and(is_it));
     }
     found
+}
+
+fn has_type_of(position: &Expr, index: Var) -> bool {
+    match position {
+        Expr::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul, left, right) => {
+            has_type_of(left, index) || has_type_of(right, index)
+        }
+        other => other.as_var() == Some(index),
+    }
 }

@@ -122,8 +122,11 @@ impl Compiled {
         Ok((parameters, quote!(#body #result)))
     }
 
-    pub fn tangent_body(&self) -> TangentBody {
-        let function = self.finish_tangent();
+    pub fn tangent_body(&self, arithmetic: Arithmetic) -> TangentBody {
+        let mut function = self.finish_tangent();
+        if arithmetic == Arithmetic::Plain {
+            crate::readable::without_edge_rules(&mut function.body);
+        }
         let mut emitter = Emitter::new(&function.vars, &self.reserved, false);
         TangentBody {
             parameters: function.parameters.iter().map(|&var| emitter.name(var)).collect(),

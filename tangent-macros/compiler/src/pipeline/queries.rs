@@ -91,6 +91,12 @@ impl Compiled {
         found
     }
 
+    pub fn has_loops(&self) -> bool {
+        let mut found = false;
+        each_statement(&self.function.body, &mut |stmt| found |= stmt.repeats());
+        found
+    }
+
     pub fn is_tuned(&self) -> bool {
         self.is_tuned
     }

@@ -1,7 +1,7 @@
 //! The index's types as the passes see them.
 
 use super::site::Site;
-use crate::index::{Definition, Head, Meaning, Namespace, Type, TypeId};
+use crate::index::{Definition, Head, Namespace, Type, TypeId};
 use crate::ir::{Record, SeqKind, Ty};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,19 +10,12 @@ use std::sync::Arc;
 const DEPTH: usize = 3;
 
 impl Site {
-    /// The structs without parameters that stand in this module, by name.
-    fn plain_structs(&self) -> impl Iterator<Item = TypeId> {
-        let (index, names) = (self.index(), self.index()[self.module()].names.values());
-        let structs = names.filter_map(|bindings| match bindings.first()?.meaning {
-            Meaning::Item(_, Definition::Type(id)) => Some(id),
-            _ => None,
-        });
-        structs.filter(|&id| {
-            self.is_plain_struct(id)
-                && self.own_type(
-                    &crate::syntax::identifier(&index[id].name, proc_macro2::Span::call_site()).into(),
-                ) == Some(id)
-        })
+    /// Whether code here can write the struct's name alone, and all its fields.
+    fn is_at_hand(&self, id: TypeId) -> bool {
+        let (index, name) =
+            (self.index(), crate::syntax::identifier(&self.index()[id].name, proc_macro2::Span::call_site()));
+        self.own_type(&name.into()) == Some(id)
+            && index[id].fields().all(|it| index.is_visible(it.visibility, self.module()))
     }
 
     fn is_plain_struct(&self, id: TypeId) -> bool {
@@ -34,9 +27,9 @@ impl Site {
             && !it.is_conditional
     }
 
-    /// What the names in this module stand for: those of such structs that have the derive, and aliases of floats and their arrays.
+    /// What the names in this module stand for: structs without parameters that have the derive, and aliases of floats and their arrays.
     pub fn records(&self) -> BTreeMap<String, Ty> {
-        let records = self.plain_structs().filter_map(|id| self.record(id, DEPTH));
+        let records = (0..self.index().types.len()).filter_map(|id| self.record(TypeId(id), DEPTH));
         let aliases = self.index()[self.module()]
             .names
             .keys()
@@ -57,8 +50,7 @@ impl Site {
 
     fn record(&self, id: TypeId, depth: usize) -> Option<Arc<Record>> {
         let it = &self.index()[id];
-        let is_fit =
-            depth > 0 && it.module == self.module() && self.is_plain_struct(id) && self.has_derive(id);
+        let is_fit = depth > 0 && self.is_plain_struct(id) && self.has_derive(id) && self.is_at_hand(id);
         let fields = is_fit.then(|| self.named_fields(id, depth - 1))?;
         let fields =
             fields.filter(|(field, ty)| ty.is_known() && (!field.is_marked_constant || ty.is_discrete()));
@@ -67,8 +59,7 @@ impl Site {
     }
 
     fn named_fields(&self, id: TypeId, depth: usize) -> impl Iterator<Item = (&crate::index::Field, Ty)> {
-        let fields =
-            self.index()[id].fields().filter(|it| !it.is_conditional && it.name.parse::<usize>().is_err());
+        let fields = self.index()[id].fields().filter(|it| !it.is_conditional);
         fields.map(move |field| (field, self.coarse(&field.ty, depth)))
     }
 
@@ -77,8 +68,9 @@ impl Site {
         let id =
             self.type_named(crate::syntax::written_types::peeled(ty)).filter(|&id| self.is_plain_struct(id));
         let fields = id.into_iter().flat_map(|id| self.named_fields(id, 0));
-        let is_visible =
-            |field: &crate::index::Field| self.index().is_visible(field.visibility, self.module());
+        let is_visible = |field: &crate::index::Field| {
+            self.index().is_visible(field.visibility, self.module()) && field.name.parse::<usize>().is_err()
+        };
         fields
             .filter(|(field, ty)| ty.holds_numbers() && is_visible(field))
             .map(|(field, ty)| (field.name.clone(), ty))

@@ -13,6 +13,17 @@ impl Site {
         }
     }
 
+    /// The same for a free function, which its derivatives share.
+    pub fn path_to_function(&self, called: super::Called) -> Option<String> {
+        let found =
+            self.index().resolve(self.module(), std::slice::from_ref(&called.name), Namespace::Values);
+        let name = crate::syntax::identifier(&called.name, proc_macro2::Span::call_site());
+        match found.is_some_and(|it| it.definition == Definition::Function(called.id)) {
+            true => Some(name.to_string()),
+            false => Some(format!("{}::{name}", self.index().path_to(called.module, self.module())?)),
+        }
+    }
+
     /// `None` for a type that is not known throughout, or has no name here.
     pub fn spelled(&self, ty: &Type) -> Option<String> {
         let (index, parts) =

@@ -86,7 +86,10 @@ impl Reader<'_> {
             _ => return true,
         };
         if !is_punct(before.last(), '.') {
-            return self.has_known_owner(before) || is_among(&name, KEYWORDS) || is_among(&name, FUNCTIONS);
+            return self.has_known_owner(before)
+                || is_among(&name, KEYWORDS)
+                || is_among(&name, FUNCTIONS)
+                || !is_punct(before.last(), ':') && self.is_copy_record(&name);
         }
         let places = || code.holes.iter().filter_map(Expr::place);
         let has_only_numbers = || places().all(|place| self.vars.type_of(place).peeled().is_known());
@@ -125,9 +128,12 @@ impl Reader<'_> {
         let Some(TokenTree::Ident(name)) = before.last() else { return true };
         let name = marks::written(&name.to_string());
         let is_type = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
-        // A struct that is `Copy` has no `Drop`.
-        !is_type
-            || self.types().any(|ty| ty.record().is_some_and(|record| record.is_copy && record.name == name))
+        !is_type || self.is_copy_record(&name)
+    }
+
+    /// Such a struct has no `Drop`.
+    fn is_copy_record(&self, name: &str) -> bool {
+        self.types().any(|ty| ty.record().is_some_and(|record| record.is_copy && record.name == name))
     }
 }
 

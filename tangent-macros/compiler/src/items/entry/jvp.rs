@@ -66,19 +66,33 @@ impl Entry<'_> {
             extra: self.directions(0),
             output,
         };
-        let is_dispatched = tangent::is_dispatched(self.function);
-        let role = if is_dispatched { tangent::INLINED_ROLE.to_owned() } else { Level(1).tangent() };
-        let (callee, arguments) = (self.function.item(&role), bounds::arguments(&self.generics));
-        let (prepare, slots) = self.direction_slots(0);
-        let mut call = quote!(Self::#callee::<#(#arguments),*>(#(#names,)* #(#slots,)* &mut #of_value));
-        if is_dispatched {
-            call = quote!(#rt::wide(#[inline(always)] || #call));
-        }
+        let ((prepare, slots), plain) = (self.direction_slots(0), tangent::plain(self.function));
+        let call = |role: &str| {
+            let (callee, arguments) = (self.function.item(role), bounds::arguments(&self.generics));
+            quote!(Self::#callee::<#(#arguments),*>(#(#names,)* #(#slots,)* &mut #of_value))
+        };
+        let (wide, inlined) =
+            (|call: TokenStream| quote!(#rt::wide(#[inline(always)] || #call)), call(tangent::INLINED_ROLE));
+        let call = match &plain {
+            Some(_) => {
+                let first = wide(call(tangent::PLAIN_ROLE));
+                quote!(match #first {
+                    #value if #rt::is_finite(&#of_value) => #value,
+                    _ => {
+                        #prepare
+                        #of_value = #rt::nothing();
+                        #rt::rarely(|| #inlined)
+                    }
+                })
+            }
+            None if tangent::is_dispatched(self.function) => wide(inlined),
+            None => call(&Level(1).tangent()),
+        };
         let statements = quote! {
             #prepare
             let mut #of_value: #seed_type = #rt::nothing();
             let #value = #call;
         };
-        self.define(head, &outcome, statements, tail)
+        [self.define(head, &outcome, statements, tail)].into_iter().chain(plain).collect()
     }
 }

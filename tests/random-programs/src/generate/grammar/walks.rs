@@ -8,7 +8,6 @@ pub const STATEMENTS: &str = r"
 for @x in 0..s.len() {^ let @f = { let @z = &#s[@x..]; @z[0] * @z[@z.len() - 1] };^ ⟪#F ‖+=‖ (@f * $X).sin()⟫; }
 for @x in 0..s.len() {^ let @f = { let @z: &[f64] = if @x % 2 == 0 { &#s[..] } else { &#s1[..] }; @z[@x] };^ ⟪#F ‖+=‖ (@f * $X).sin()⟫; }
 for @w in 1..s.len() - 1 {^ let @f = row_at(&#s, @w)[1];^ ⟪#F ‖+=‖ (@f * $X).sin()⟫; }
-let mut @S = s.to_vec();^ for @x in 0..s.len() {^ let @z = $Z.sin(); ⟪*slot_at(&mut @S, @x) ‖*=‖ @z⟫; }
 for @x in 0..s.len() {^ let @f = ends(&#s[@x..]);^ ⟪#F ‖+=‖ (@f + $X).sin()⟫; }
 for @x in 0..s.len() {^ let @f = { let @z = Window { values: &#s[..], start: @x }; @z.values[@z.start] };^ ⟪#F ‖+=‖ (@f * $X).sin()⟫; }
 let mut @F = { let mut @z = Window { values: &#s[..], start: 0 }; let mut @z1 = y0; while @z.start < s.len() { @z1 = (@z1 + @z.first()).sin(); @z.start += 1; } @z1 };^

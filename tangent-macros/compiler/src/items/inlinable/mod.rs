@@ -1,4 +1,7 @@
-//! Gathers what a tuned function may take from the items beside it.
+//! Gathers what a tuned function may take from the items that it calls.
+
+mod indexing;
+mod portable;
 
 use crate::index::{FunctionId, Owner, Type};
 use crate::ir::Ty;
@@ -9,7 +12,7 @@ use crate::syntax::desugar;
 use crate::syntax::options::Options;
 use crate::syntax::tokens::{fingerprint, respanned};
 use crate::syntax::written_types::{any_ident, last_segment, mentions};
-use crate::types::{Called, Derivative};
+use crate::types::{Called, Derivative, Site};
 use proc_macro2::Span;
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -71,14 +74,12 @@ fn context(
         .collect();
     let mut pending: BTreeSet<FunctionId> =
         site.function.into_iter().flat_map(|it| site.called(it).findings().calls.clone()).collect();
-    // Only in the same module do a helper's names mean the same.
-    let is_near =
-        |it: &Called| it.module == site.module() && Some(it.id) != site.function && !it.is_made_by_macro;
+    let is_other = |it: &Called| Some(it.id) != site.function && !it.is_made_by_macro;
     let mut tried = BTreeSet::new();
     while let Some(id) = pending.pop_first().filter(|_| tried.len() < MAX_HELPERS) {
         let called = Some(site.called(id))
-            .filter(|it| is_near(it) && has_plain_derivative(*it, order) && tried.insert(id));
-        let helper = called.and_then(|called| prepared(called, sig.ident.span(), &mut context));
+            .filter(|it| is_other(it) && has_plain_derivative(*it, order) && tried.insert(id));
+        let helper = called.and_then(|called| prepared(called, site, sig.ident.span(), &mut context));
         if let Some(helper) = helper.filter(|it| !hiding.iter().any(|name| mentions(&it.item, name))) {
             pending.extend(&site.called(id).findings().calls);
             context.helpers.insert(id, helper);
@@ -114,8 +115,8 @@ fn has_plain_derivative(called: Called, order: usize) -> bool {
         .map(|it| (it.generics.is_empty() && !it.header.contains("cfg"), it.of.is_some()));
     let is_fit = match block {
         Some((is_plain, is_of_trait)) => {
-            is_plain
-                && (!is_of_trait || matches!(called.std_trait(), Some("Add" | "Div" | "Mul" | "Neg" | "Sub")))
+            let is_operator = matches!(called.std_trait(), Some("Add" | "Div" | "Mul" | "Neg" | "Sub"));
+            is_plain && (!is_of_trait || is_operator || indexing::is_index(called))
         }
         None => !matches!(called.owner, Owner::Trait(_)),
     };
@@ -132,7 +133,7 @@ fn has_plain_derivative(called: Called, order: usize) -> bool {
 }
 
 /// `None` if its body cannot stand in the caller.
-fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper> {
+fn prepared(called: Called, caller: &Site, span: Span, context: &mut Context) -> Option<Helper> {
     let site = called.site();
     let tokens = respanned(called.source.as_ref()?.text.parse().ok()?, span);
     crate::syntax::nesting::check(tokens.clone()).ok()?;
@@ -140,9 +141,14 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
     let name = item.sig.ident.clone();
     let spelled = |ty: &Type| syn::parse_str::<Ident>(&site.spelled(ty)?).ok();
     let (mut confirmation, mut operands) = (quote!(#name::FINGERPRINT == #fingerprint), Vec::new());
+    let (is_far, is_index) = (called.module != caller.module(), indexing::is_index(called));
     if let Some(block) = site.index().impl_of(called.id) {
         let owner = spelled(&block.this)?;
-        if called.is_operator() {
+        if is_index {
+            let (rt, position) = (super::names::rt(), indexing::spell_out(called, &mut item)?);
+            context.records.get(&owner.to_string())?;
+            confirmation = quote!(<#owner as #rt::Locate<#position>>::FINGERPRINT == #fingerprint);
+        } else if called.is_operator() {
             let (rt, rule) = (super::names::rt(), quote::format_ident!("{}Rule", called.std_trait()?));
             let right: Vec<Ident> =
                 called.parameters[1..].iter().map(|it| spelled(&it.ty)).collect::<Option<_>>()?;
@@ -160,6 +166,9 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
                 .then(|| quote!(#owner::#mark == #fingerprint))?;
         }
         item = as_free_function(item, &owner)?;
+    } else if is_far {
+        let path = caller.path_to_function(called)?.parse::<TokenStream>().ok()?;
+        confirmation = quote!(#path::FINGERPRINT == #fingerprint);
     }
     super::constant_marks::hold_parameters(&mut item.sig, called);
     let scope = Scope { site: site.in_module(called.module), ..Scope::default() };
@@ -184,13 +193,13 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
     };
     // A returned reference then refers to a place of the caller's, and needs no derivative of its own.
     let is_known_result = match &signature.result {
-        Ty::Ref { mutable: false, to } => to.is_known() && !mentions(&item.sig.output, "static"),
+        Ty::Ref { to, .. } => to.is_known() && !mentions(&item.sig.output, "static"),
         other => other.is_known(),
     };
     let fits = generics.params.is_empty()
         && (item.sig.asyncness.is_none() && item.sig.unsafety.is_none())
         && signature.parameters.iter().all(|it| {
-            it.name.is_some()
+            (it.name.is_some() || is_index)
                 && (is_simple(&it.ty) && it.callable.is_none()
                     || is_stepper && is_closure(it)
                     || is_plain_closure(it))
@@ -211,9 +220,12 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
     }
     super::constant_marks::strip_marks(&mut item.sig);
     desugar::run_from(&mut item.sig, &mut item.block, (called.id.0 + 1) * LOCALS);
+    if is_far && (is_stepper || !portable::is_portable(called, &item, caller)) {
+        return None;
+    }
     let findings = scope.site.annotate(&item.sig, &mut item.block);
     context.learn(&findings);
-    context.learn_locals(&findings, &scope.site);
+    context.learn_locals(&findings, caller);
     Some(Helper {
         key: format!("{} at {}", called.title(), called.place()),
         operands: operands.iter().map(|name| signature.types.of(&syn::parse_quote!(#name))).collect(),
@@ -226,6 +238,7 @@ fn prepared(called: Called, span: Span, context: &mut Context) -> Option<Helper>
         parameters: signature.parameters.into_iter().map(|it| (it.ty, it.mode)).collect(),
         item,
         result: signature.result,
+        is_index,
         is_stepper,
         confirmation: called.marking.is_some().then_some(confirmation),
     })
