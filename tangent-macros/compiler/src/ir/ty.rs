@@ -9,6 +9,8 @@ pub struct Record {
     /// Those that are not `#[constant]`, and whose types are known throughout.
     pub fields: Vec<(String, Ty)>,
     pub is_copy: bool,
+    /// It may have a `Drop`, or hold something that has.
+    pub may_drop: bool,
 }
 
 impl PartialEq for Record {

@@ -15,10 +15,11 @@ pub(crate) fn boxed<T>(value: T) -> Box<T> {
     if size_of::<T>() == 0 {
         return Box::new(value);
     }
-    let block = block::<T>();
+    // With nothing to drop if this unwinds, the value goes from registers straight to its block.
+    let (value, block) = (ManuallyDrop::new(value), block::<T>());
     // SAFETY: the block is the global allocator's, has the layout of `T`, and has no other owner.
     unsafe {
-        block.write(value);
+        block.write(ManuallyDrop::into_inner(value));
         Box::from_raw(block)
     }
 }

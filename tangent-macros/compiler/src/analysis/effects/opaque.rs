@@ -89,7 +89,7 @@ impl Reader<'_> {
             return self.has_known_owner(before)
                 || is_among(&name, KEYWORDS)
                 || is_among(&name, FUNCTIONS)
-                || !is_punct(before.last(), ':') && self.is_copy_record(&name);
+                || !is_punct(before.last(), ':') && self.has_no_drop(&name);
         }
         let places = || code.holes.iter().filter_map(Expr::place);
         let has_only_numbers = || places().all(|place| self.vars.type_of(place).peeled().is_known());
@@ -128,12 +128,11 @@ impl Reader<'_> {
         let Some(TokenTree::Ident(name)) = before.last() else { return true };
         let name = marks::written(&name.to_string());
         let is_type = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
-        !is_type || self.is_copy_record(&name)
+        !is_type || self.has_no_drop(&name)
     }
 
-    /// Such a struct has no `Drop`.
-    fn is_copy_record(&self, name: &str) -> bool {
-        self.types().any(|ty| ty.record().is_some_and(|record| record.is_copy && record.name == name))
+    fn has_no_drop(&self, name: &str) -> bool {
+        self.types().any(|ty| ty.record().is_some_and(|record| !record.may_drop && record.name == name))
     }
 }
 
