@@ -7,8 +7,8 @@ use crate::support::ranges::Integer;
 use crate::sweeps::meter::Metered;
 use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
-use core::mem::ManuallyDrop;
 use core::borrow::Borrow;
+use core::mem::ManuallyDrop;
 
 /// The most bytes that a stack reserves on a guess.
 const MAX_GUESS: usize = 1 << 27;

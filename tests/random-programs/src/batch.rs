@@ -178,7 +178,9 @@ impl Workshop {
         let counted = if text.contains("par_") {
             "[]".to_owned()
         } else {
-            format!("random_programs::counted_calls!({on}, {float})")
+            // A map's derivative is a map, and a snapshot is a clone.
+            let allocations_count = !text.contains("Map") && !text.contains("checkpoint");
+            format!("random_programs::counted_calls!({on}, {float}, {allocations_count})")
         };
         format!(
             "{at} => random_programs::compare::{report}({on}, {dual}, [{modes_on}, {modes_off}], &{counted}),\n"

@@ -150,11 +150,28 @@ impl<'a> Lower<'a> {
             _ => false,
         };
         values.iter().any(|value| !self.is_constant(value))
-            && (self.work < MAX_WORK || helper.is_stepper)
+            && self.has_room_for(helper)
             && helper.parameters.len() == values.len()
+            && arguments.iter().zip(values).zip(&helper.parameters).all(fits)
+    }
+
+    /// The same for a method that returns a `&mut`. It has no sweep to fall back on once its arguments are lowered.
+    pub(super) fn fits_as_getter(&self, helper: &Helper, receiver: &Place) -> bool {
+        let (Some(((this, _), others)), ty) = (helper.parameters.split_first(), self.vars.type_of(receiver))
+        else {
+            return false;
+        };
+        ty.record().is_some()
+            && ty.record() == this.record()
+            && self.vars.is_varying(receiver)
+            && others.iter().all(|(ty, _)| *ty == Ty::Int)
+            && self.has_room_for(helper)
+    }
+
+    fn has_room_for(&self, helper: &Helper) -> bool {
+        (self.work < MAX_WORK || helper.is_stepper)
             && !self.facts.called.contains(&helper.key)
             && !self.inlining.contains(&helper.key)
-            && arguments.iter().zip(values).zip(&helper.parameters).all(fits)
     }
 
     pub(super) fn inline_helper(&mut self, helper: &Helper, values: Vec<Val>) -> Val {

@@ -147,7 +147,13 @@ impl Lower<'_> {
         }
         let is_std = self.vars.type_of(&place).is_seq() && called.is_none();
         if is_getter(call) && (!is_std || name.ends_with("_mut")) {
-            return self.getter(whole, call, place).into();
+            return match called.and_then(|it| self.helper(it)).filter(|it| self.fits_as_getter(it, &place)) {
+                Some(helper) => {
+                    let (place, values) = self.receiver_and_arguments(place, &name, &arguments);
+                    self.inline_helper(helper, [vec![self.receiver_for(helper, place)], values].concat())
+                }
+                None => self.getter(whole, call, place).into(),
+            };
         }
         let ty = called.map_or_else(|| self.sequence_result(&name, &place), |called| self.result_of(called));
         // The closures of these only compare.

@@ -56,7 +56,8 @@ impl Site {
             fields.filter(|(field, ty)| ty.is_known() && (!field.is_marked_constant || ty.is_discrete()));
         let fields: Vec<(String, Ty)> = fields.map(|(field, ty)| (field.name.clone(), ty)).collect();
         let is_copy = it.derives.contains("Copy");
-        let holds_only_numbers = fields.len() == it.fields().count() && fields.iter().all(|(_, ty)| !ty.may_run_drop());
+        let holds_only_numbers =
+            fields.len() == it.fields().count() && fields.iter().all(|(_, ty)| !ty.may_run_drop());
         let may_drop = !is_copy && (!holds_only_numbers || self.index().mentions.words.contains("Drop"));
         Some(Arc::new(Record { name: it.name.clone(), fields, is_copy, may_drop }))
     }

@@ -10,8 +10,8 @@ use crate::oracle::precision::Float;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-/// A name, the number of `Vec`s that it returns, and a call of an entry point.
-pub type Call<F> = (&'static str, usize, fn(&Input<F>));
+/// A name, the number of `Vec`s that it returns if its allocations count, and a call of an entry point.
+pub type Call<F> = (&'static str, Option<usize>, fn(&Input<F>));
 
 const SHORT: u32 = 12;
 /// The long input is the first of these on which the function does `ENOUGH`, or the last.
@@ -70,16 +70,20 @@ fn cost_of(run: impl FnOnce()) -> Cost {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! counted_calls {
-    ($f:path, $F:ty) => {{
+    ($f:path, $F:ty, $allocations_count:literal) => {{
         use $crate::compare::{Call, Input};
         use $f as f;
         let calls: [Call<$F>; 2] = [
-            ("value_and_grad", 2, |Input { at: (x, y, s), c, k, .. }| {
+            ("value_and_grad", $allocations_count.then_some(2), |Input { at: (x, y, s), c, k, .. }| {
                 drop(f::value_and_grad(x, *y, s, c, *k))
             }),
-            ("jvp", 0, |Input { at: (x, y, s), along: (d_x, d_y, d_s), c, k }| {
-                f::jvp(x, *y, s, c, *k, d_x, *d_y, d_s);
-            }),
+            (
+                "jvp",
+                $allocations_count.then_some(0),
+                |Input { at: (x, y, s), along: (d_x, d_y, d_s), c, k }| {
+                    f::jvp(x, *y, s, c, *k, d_x, *d_y, d_s);
+                },
+            ),
         ];
         calls
     }};
@@ -103,7 +107,7 @@ pub fn check<F: Float>(plain: Program<F>, calls: &[Call<F>]) -> Result<(), Strin
             // The first calls fill the pool.
             (0..2).for_each(|_| _ = cost_of(|| call(input)));
             let (cost, length) = (cost_of(|| call(input)), input.at.2.len());
-            if cost.allocations > own.allocations + results {
+            if let Some(results) = results.filter(|results| cost.allocations > own.allocations + results) {
                 let (found, allowed) = (cost.allocations - results, own.allocations);
                 return Err(format!(
                     "{name} allocates {found} times and the function {allowed}, at length {length}"
@@ -132,17 +136,19 @@ mod tests {
 
     #[test]
     fn a_constant_factor_passes() {
-        assert_eq!(check(linear, &[("grad", 1, |input| add(500 * input.at.2.len(), 2))]), Ok(()));
+        assert_eq!(check(linear, &[("grad", Some(1), |input| add(500 * input.at.2.len(), 2))]), Ok(()));
     }
 
     #[test]
     fn quadratic_work_fails() {
-        let found = check(linear, &[("grad", 0, |input| add(input.at.2.len().pow(2), 0))]);
+        let found = check(linear, &[("grad", Some(0), |input| add(input.at.2.len().pow(2), 0))]);
         assert!(found.is_err_and(|how| how.contains("on a long one")));
     }
 
     #[test]
     fn one_more_allocation_fails() {
-        assert!(check(linear, &[("grad", 1, |_| add(1, 3))]).is_err_and(|how| how.contains("allocates 2")));
+        assert!(
+            check(linear, &[("grad", Some(1), |_| add(1, 3))]).is_err_and(|how| how.contains("allocates 2"))
+        );
     }
 }

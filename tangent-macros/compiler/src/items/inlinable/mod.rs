@@ -129,7 +129,7 @@ fn has_plain_derivative(called: Called, order: usize) -> bool {
         && !called.handles_closures()
         && !called.makes_sealed()
         && may_inline
-        && called.order() >= order
+        && (called.order() >= order || indexing::is_index(called))
 }
 
 /// `None` if its body cannot stand in the caller.
