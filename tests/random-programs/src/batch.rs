@@ -174,12 +174,12 @@ impl Workshop {
         let (report, float) = (precision.choose("report_single", "report_double"), precision.name());
         let [dual, on, off] = Form::ALL.map(|(_, name)| format!("{name}_{float}::p{at}::f"));
         let [modes_on, modes_off] = [&on, &off].map(|f| format!("&random_programs::{modes}!({f}, {float})"));
-        // The work of other threads is not counted.
-        let counted = if text.contains("par_") {
+        // The work of other threads is not counted, and a snapshot costs its size.
+        let counted = if text.contains("par_") || text.contains("checkpoint") {
             "[]".to_owned()
         } else {
-            // A map's derivative is a map, and a snapshot is a clone.
-            let allocations_count = !text.contains("Map") && !text.contains("checkpoint");
+            // A map's derivative is a map.
+            let allocations_count = !text.contains("Map");
             format!("random_programs::counted_calls!({on}, {float}, {allocations_count})")
         };
         format!(

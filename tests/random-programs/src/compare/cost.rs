@@ -107,7 +107,9 @@ pub fn check<F: Float>(plain: Program<F>, calls: &[Call<F>]) -> Result<(), Strin
             // The first calls fill the pool.
             (0..2).for_each(|_| _ = cost_of(|| call(input)));
             let (cost, length) = (cost_of(|| call(input)), input.at.2.len());
-            if let Some(results) = results.filter(|results| cost.allocations > own.allocations + results) {
+            // At an edge the function runs twice.
+            if let Some(results) = results.filter(|results| cost.allocations > 2 * own.allocations + results)
+            {
                 let (found, allowed) = (cost.allocations - results, own.allocations);
                 return Err(format!(
                     "{name} allocates {found} times and the function {allowed}, at length {length}"
@@ -148,7 +150,7 @@ mod tests {
     #[test]
     fn one_more_allocation_fails() {
         assert!(
-            check(linear, &[("grad", Some(1), |_| add(1, 3))]).is_err_and(|how| how.contains("allocates 2"))
+            check(linear, &[("grad", Some(1), |_| add(1, 4))]).is_err_and(|how| how.contains("allocates 3"))
         );
     }
 }
