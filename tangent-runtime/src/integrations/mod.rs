@@ -24,6 +24,8 @@ mod inverses;
 mod motion;
 #[cfg(feature = "rand_distr")]
 mod rand_distr;
+#[cfg(feature = "any-nalgebra")]
+mod rigid;
 #[cfg(feature = "special")]
 pub mod special;
 #[cfg(feature = "statrs")]

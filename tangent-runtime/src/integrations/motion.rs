@@ -93,7 +93,6 @@ kinds! {
     }
 }
 
-/// It borrows its scalars, so that a formula of fixed sizes keeps them in registers.
 struct Motion<'a, S> {
     turn: Option<(Turn, &'a [Dual<S>])>,
     shift: &'a [Dual<S>],
@@ -101,41 +100,14 @@ struct Motion<'a, S> {
 }
 
 impl<'a, S: Real> Motion<'a, S> {
-    #[inline(always)]
-    fn read<K: Kind>(scalars: &'a [Dual<S>]) -> Self {
-        let (turn, rest) = scalars.split_at(scalars.len() - K::SHIFT - usize::from(K::IS_SCALED));
-        let scale = if K::IS_SCALED { Some(rest[K::SHIFT]) } else { None };
-        Motion { turn: K::TURN.map(|kind| (kind, turn)), shift: &rest[..K::SHIFT], scale }
-    }
-
-    /// Writes the scalars of the inverse of a motion.
-    #[inline(always)]
-    fn invert<K: Kind>(scalars: &[Dual<S>], inverse: &mut [Dual<S>]) {
-        let motion = Motion::read::<K>(scalars);
-        let (turn, rest) = inverse.split_at_mut(K::LEN - K::SHIFT - usize::from(K::IS_SCALED));
-        match motion.turn {
-            None => {}
-            Some((Turn::Complex, z)) => (turn[0], turn[1]) = (z[0], -z[1]),
-            Some((Turn::Quaternion, q)) => turn.copy_from_slice(&conjugate(q)),
-            Some((Turn::Matrix(n), m)) => (0..n * n).for_each(|k| turn[k] = m[k / n + k % n * n]),
-        }
-        let scale = motion.scale.map(Dual::recip);
-        if let Some(scale) = scale {
-            rest[K::SHIFT] = scale;
-        }
-        if K::SHIFT > 0 {
-            let undone = Motion { turn: K::TURN.map(|kind| (kind, &*turn)), shift: &[], scale };
-            undone.linear(
-                motion.shift,
-                #[inline(always)]
-                |i, part| rest[i] = -part,
-            );
-        }
+    fn read(shape: Shape, scalars: &'a [Dual<S>]) -> Self {
+        let (turn, rest) = scalars.split_at(scalars.len() - shape.shift - usize::from(shape.is_scaled));
+        let (shift, scale) = rest.split_at(shape.shift);
+        Motion { turn: shape.turn.map(|kind| (kind, turn)), shift, scale: scale.first().copied() }
     }
 
     /// Visits the scalars of a vector, or of the columns of a matrix, once they are turned and scaled.
-    #[inline(always)]
-    fn linear(&self, v: &[Dual<S>], mut visit: impl FnMut(usize, Dual<S>)) {
+    fn linear(&self, v: &[Dual<S>], visit: &mut dyn FnMut(usize, Dual<S>)) {
         macro_rules! visit_all {
             ($parts:expr) => {
                 for (i, part) in $parts.into_iter().enumerate() {
@@ -153,7 +125,6 @@ impl<'a, S: Real> Motion<'a, S> {
 }
 
 /// A product of two kinds is of the compact one.
-#[inline(always)]
 fn turned<S: Real>(
     (first, a): (Turn, &[Dual<S>]),
     (second, b): (Turn, &[Dual<S>]),
@@ -171,75 +142,81 @@ fn turned<S: Real>(
 /// The first operand times the second, either of which may be inverted first.
 pub struct Composed<A, B, const INVERTS_LEFT: bool, const INVERTS_RIGHT: bool>(pub PhantomData<(A, B)>);
 
-/// The most scalars that a motion of space has, unless its rotation is a matrix.
-const COMPACT: usize = 8;
+/// The constants of a [`Kind`] as a value, so that one compiled formula serves all.
+#[derive(Clone, Copy)]
+struct Shape {
+    turn: Option<Turn>,
+    shift: usize,
+    is_scaled: bool,
+    is_moved: bool,
+}
 
-/// Makes `$scalars` those of the inverse, if that is wanted.
-macro_rules! inverted {
-    ($K:ty, $is_wanted:expr, $scalars:ident) => {
-        let (mut short, mut long);
-        let $scalars: &[Dual<S>] = if !$is_wanted {
-            $scalars
-        } else if <$K>::LEN <= COMPACT {
-            short = [Dual::unreached(); COMPACT];
-            Motion::invert::<$K>($scalars, &mut short);
-            &short[..<$K>::LEN]
-        } else {
-            long = Scalars::from_elem(Dual::unreached(), <$K>::LEN);
-            Motion::invert::<$K>($scalars, &mut long);
-            &long
-        };
-    };
+impl Shape {
+    fn of<K: Kind>() -> Shape {
+        Shape { turn: K::TURN, shift: K::SHIFT, is_scaled: K::IS_SCALED, is_moved: K::IS_MOVED }
+    }
 }
 
 impl<A: Kind, B: Kind, const INVERTS_LEFT: bool, const INVERTS_RIGHT: bool> Formula
     for Composed<A, B, INVERTS_LEFT, INVERTS_RIGHT>
 {
     const NAME: &'static str = "mul";
-    const SIZES: Option<[usize; 2]> = match (A::TURN, B::TURN, B::IS_MOVED && B::SHIFT == 0) {
-        (Some(Turn::Matrix(_)), ..) | (_, Some(Turn::Matrix(_)), _) => None,
-        _ if A::LEN > COMPACT || B::LEN > COMPACT => None,
-        (Some(Turn::Complex), _, true) => Some([A::LEN, 2]),
-        (_, _, true) => Some([A::LEN, 3]),
-        _ => Some([A::LEN, B::LEN]),
-    };
 
-    #[inline(always)]
     fn evaluate<S: Real>(&self, [a, b, ..]: [&[Dual<S>]; 6], out: &mut Results<'_, Dual<S>>) {
-        inverted!(A, INVERTS_LEFT, a);
-        let left = Motion::read::<A>(a);
-        if B::IS_MOVED && B::SHIFT == 0 {
-            return left.linear(
-                b,
-                #[inline(always)]
-                |_, part| part.write(out),
-            );
-        }
-        inverted!(B, INVERTS_RIGHT, b);
-        let right = Motion::read::<B>(b);
-        match (left.turn, right.turn) {
-            _ if B::IS_MOVED => {}
-            (Some(first), Some(second)) => turned(first, second, out),
-            (Some((_, only)), None) | (None, Some((_, only))) => only.write(out),
-            (None, None) => {}
-        }
-        match B::SHIFT {
-            0 => left.shift.write(out),
-            _ => left.linear(
-                right.shift,
-                #[inline(always)]
-                |i, part| match left.shift.get(i) {
-                    Some(&shift) => (part + shift).write(out),
-                    None => part.write(out),
-                },
-            ),
-        }
-        match (left.scale, right.scale) {
-            _ if B::IS_MOVED => {}
-            (Some(first), Some(second)) => (first * second).write(out),
-            (Some(only), None) | (None, Some(only)) => only.write(out),
-            (None, None) => {}
-        }
+        let (left, right) = (Shape::of::<A>(), Shape::of::<B>());
+        let (inverse_a, inverse_b) =
+            (INVERTS_LEFT.then(|| inverse(left, a)), INVERTS_RIGHT.then(|| inverse(right, b)));
+        product(
+            &Motion::read(left, inverse_a.as_deref().unwrap_or(a)),
+            right,
+            inverse_b.as_deref().unwrap_or(b),
+            out,
+        );
+    }
+}
+
+/// The scalars of the inverse of a motion.
+#[inline(never)]
+fn inverse<S: Real>(shape: Shape, scalars: &[Dual<S>]) -> Scalars<Dual<S>> {
+    let motion = Motion::read(shape, scalars);
+    let turn = match motion.turn {
+        None => Scalars::new(),
+        Some((Turn::Complex, z)) => Scalars::from_slice(&[z[0], -z[1]]),
+        Some((Turn::Quaternion, q)) => Scalars::from_slice(&conjugate(q)),
+        Some((Turn::Matrix(n), m)) => each(n * n, |k| m[k / n + k % n * n]),
+    };
+    let (scale, mut inverse) = (motion.scale.map(Dual::recip), turn.clone());
+    if shape.shift > 0 {
+        let undone = Motion { turn: shape.turn.map(|kind| (kind, &turn[..])), shift: &[], scale };
+        undone.linear(motion.shift, &mut |_, part| inverse.push(-part));
+    }
+    inverse.extend(scale);
+    inverse
+}
+
+#[inline(never)]
+fn product<S: Real>(left: &Motion<S>, shape: Shape, b: &[Dual<S>], out: &mut Results<'_, Dual<S>>) {
+    if shape.is_moved && shape.shift == 0 {
+        return left.linear(b, &mut |_, part| part.write(out));
+    }
+    let right = Motion::read(shape, b);
+    match (left.turn, right.turn) {
+        _ if shape.is_moved => {}
+        (Some(first), Some(second)) => turned(first, second, out),
+        (Some((_, only)), None) | (None, Some((_, only))) => only.write(out),
+        (None, None) => {}
+    }
+    match shape.shift {
+        0 => left.shift.write(out),
+        _ => left.linear(right.shift, &mut |i, part| {
+            left.shift.get(i).map_or(part, |&shift| part + shift).write(out)
+        }),
+    }
+    match (left.scale, right.scale) {
+        _ if shape.is_moved => {}
+        (Some(first), Some(second)) => (first * second).write(out),
+        (Some(only), None) | (None, Some(only)) => only.write(out),
+        (None, None) => {}
     }
 }
 
@@ -250,13 +227,15 @@ impl<K: Kind> Formula for AsMatrix<K> {
     const NAME: &'static str = "to_homogeneous";
 
     fn evaluate<S: Real>(&self, [a, ..]: [&[Dual<S>]; 6], out: &mut Results<'_, Dual<S>>) {
-        let (motion, n, mut linear) = (Motion::read::<K>(a), K::SHIFT, Scalars::new());
+        let (motion, n, mut linear) = (Motion::read(Shape::of::<K>(), a), K::SHIFT, Scalars::new());
         for j in 0..n {
             match motion.turn {
                 Some((Turn::Quaternion, q)) => {
                     linear.extend(scaled(&sandwich(q, &axis(j)), motion.scale.unwrap_or(Dual::of(1.0))));
                 }
-                _ => motion.linear(&each(n, |i| Dual::of(f64::from(i == j))), |_, part| linear.push(part)),
+                _ => {
+                    motion.linear(&each(n, |i| Dual::of(f64::from(i == j))), &mut |_, part| linear.push(part))
+                }
             }
         }
         homogeneous(&linear, n, motion.shift).write(out);

@@ -17,7 +17,6 @@ pub mod maps;
 mod number;
 mod orders;
 mod parts;
-mod quick;
 mod reading;
 #[cfg(feature = "any-nalgebra")]
 pub mod real_fields;

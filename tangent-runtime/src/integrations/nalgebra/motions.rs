@@ -10,6 +10,7 @@ use crate::integrations::geometry::{
     dot, from_scaled_axis, lerp, matrix, nearer, plane_rotation, rotate, slerp,
 };
 use crate::integrations::motion::*;
+use crate::integrations::rigid::Composition;
 use crate::interface::forms::Form;
 use crate::interface::maps::{Moves, Picks};
 use crate::interface::{Dual, Operand, Traced, rules};
@@ -38,8 +39,8 @@ type Kinds<A, B, T> = PhantomData<(<A as Geometric<T>>::Kind, <B as Geometric<T>
 
 fn composed<A, B, const LEFT: bool, const RIGHT: bool>(
     kinds: PhantomData<(A, B)>,
-) -> Traced<Composed<A, B, LEFT, RIGHT>> {
-    Traced(Composed(kinds))
+) -> Composition<A, B, LEFT, RIGHT> {
+    Composition(kinds)
 }
 
 macro_rules! geometric {

@@ -1,8 +1,7 @@
 //! Functions of a few scalars, whose derivative comes from running their formula on duals.
 
 use super::{At, Map};
-use crate::libraries::quick::{Quick, add_if_finite, signed};
-use crate::libraries::{Dual, Number, Reads, Real, Skips, Sweep};
+use crate::libraries::{Dual, Reads, Real, Skips, Sweep};
 use alloc::vec::Vec;
 use smallvec::SmallVec;
 
@@ -10,9 +9,6 @@ use smallvec::SmallVec;
 pub trait Formula: 'static {
     /// What a panic calls it.
     const NAME: &'static str;
-    /// The usual numbers of scalars in a formula of two operands, each at most 8. For those, the first derivatives become
-    /// straight-line code without their known zeros, if `evaluate` is inlined.
-    const SIZES: Option<[usize; 2]> = None;
 
     /// Writes the result's scalars to `out`, from those of each operand.
     fn evaluate<S: Real>(&self, x: [&[Dual<S>]; 6], out: &mut Results<'_, Dual<S>>);
@@ -70,37 +66,28 @@ outputs! {
 /// The map of a [`Formula`].
 pub struct Traced<F>(pub F);
 
-/// The most scalars in an operand or the result of a formula that becomes straight-line code.
-const SHORT: usize = 8;
+type Evaluate<'a, S> = &'a dyn Fn([&[Dual<S>]; 6], &mut Results<'_, Dual<S>>);
 
-/// Visits the derivatives of those outputs that depend on the direction.
-#[inline(always)]
-fn each_reached<S: Real>(y: &[Dual<S>], mut visit: impl FnMut(usize, S)) {
-    for (k, y) in y.iter().enumerate() {
-        if y.slope.is_reached() {
-            visit(k, y.slope);
-        }
-    }
+/// One formula at one point. It hides the formula's type, so that this code is compiled only once.
+struct Runs<'a, S> {
+    name: &'static str,
+    evaluate: Evaluate<'a, S>,
+    at: &'a At<'a, S>,
+    operand: usize,
 }
 
-impl<F: Formula> Traced<F> {
-    #[inline(always)]
-    fn evaluate<S: Real>(&self, x: [&[Dual<S>]; 6], places: &mut [Dual<S>], len: usize) {
-        let mut out = Results { places, count: 0 };
-        self.0.evaluate(x, &mut out);
-        let (name, count) = (F::NAME, out.count);
-        assert!(count == len, "the formula of `{name}` gives {count} scalars, but its result has {len}");
-    }
-
-    /// Runs the formula so many times. In each run, `slope` gives those of one operand's scalars, and `visit` gets the result.
+impl<S: Real> Runs<'_, S> {
+    /// Runs the formula so many times. In each run, `slope` gives those of the operand's scalars, and `visit` gets the `len`
+    /// scalars of the result.
     #[inline(never)]
-    fn run<S: Real>(
+    fn run(
         &self,
-        (at, operand, runs, len): (&At<S>, usize, usize, usize),
+        runs: usize,
+        len: usize,
         slope: &dyn Fn(usize, usize) -> S,
         visit: &mut dyn FnMut(usize, &[Dual<S>]),
     ) {
-        let mut all = SmallVec::<[Dual<S>; 32]>::new();
+        let (&Runs { name, at, operand, .. }, mut all) = (self, SmallVec::<[Dual<S>; 32]>::new());
         at.x.iter().copied().flatten().for_each(|&value| all.push(Dual::constant(value)));
         let inputs = all.len();
         (0..len).for_each(|_| all.push(Dual::unreached()));
@@ -113,90 +100,42 @@ impl<F: Formula> Traced<F> {
             for (duals, scalars) in x.iter_mut().zip(at.x) {
                 (*duals, rest) = rest.split_at(scalars.len());
             }
-            self.evaluate(x, y, len);
+            let mut out = Results { places: y, count: 0 };
+            (self.evaluate)(x, &mut out);
+            let count = out.count;
+            assert!(count == len, "the formula of `{name}` gives {count} scalars, but its result has {len}");
             visit(run, y);
         }
     }
 
-    /// Visits the derivatives by each scalar of one operand, of those outputs that depend on it.
-    #[inline]
-    fn entries<S: Real>(
-        &self,
-        at: &At<S>,
-        operand: usize,
-        [inputs, len]: [usize; 2],
-        mut visit: impl FnMut(usize, usize, S),
-    ) {
+    /// Visits the derivatives by each of the operand's scalars, of those outputs that depend on it.
+    fn entries(&self, [inputs, len]: [usize; 2], mut visit: impl FnMut(usize, usize, S)) {
         let slope = |input, i| if i == input { S::of(1.0) } else { S::unreached() };
-        self.run((at, operand, inputs, len), &slope, &mut |input, y| {
-            each_reached(y, |k, slope| visit(k, input, slope))
+        self.run(inputs, len, &slope, &mut |input, y| {
+            let reached = y.iter().enumerate().filter(|(_, y)| y.slope.is_reached());
+            reached.for_each(|(k, y)| visit(k, input, y.slope));
         });
     }
 
-    /// Higher orders and debug builds would only take longer to compile.
-    const fn may_be_short<S: Real>() -> bool {
-        F::SIZES.is_some() && S::DEPTH == 0 && !cfg!(debug_assertions)
-    }
-
-    #[inline(always)]
-    fn is_short<S: Real>(at: &At<S>, len: usize) -> bool {
-        F::SIZES == Some([at.x[0].len(), at.x[1].len()]) && len <= SHORT
-    }
-
-    /// One run of a formula with [`Formula::SIZES`].
-    #[inline(always)]
-    fn short_run<S: Real, const OPERAND: usize>(
-        &self,
-        x: [&[S]; 2],
-        len: usize,
-        slope: impl Fn(usize) -> Quick<S>,
-    ) -> [Dual<Quick<S>>; SHORT] {
-        let sizes = F::SIZES.unwrap_or_default();
-        let (a, b) = (&x[0][..sizes[0]], &x[1][..sizes[1]]);
-        // Loops would be unrolled too late for LLVM to see which slopes are absent.
-        macro_rules! duals {
-            ($values:ident, $operand:literal: $($i:literal)*) => {[$(match $values.get($i) {
-                Some(&value) => Dual::new(Quick::new(value), if $operand == OPERAND { slope($i) } else { Quick::unreached() }),
-                None => Dual::unreached(),
-            }),*]};
-        }
-        let (a, b, mut y) =
-            (duals!(a, 0: 0 1 2 3 4 5 6 7), duals!(b, 1: 0 1 2 3 4 5 6 7), [Dual::unreached(); SHORT]);
-        self.evaluate([&a[..sizes[0]], &b[..sizes[1]], &[], &[], &[], &[]], &mut y, len);
-        y
-    }
-
-    /// Tells whether plain arithmetic has served.
     #[inline(never)]
-    fn short_push<S: Real, const OPERAND: usize>(
-        &self,
-        x: [&[S]; 2],
-        direction: &[S],
-        tangent: &mut [S],
-    ) -> bool {
-        let y = self.short_run::<S, OPERAND>(x, tangent.len(), |i| Quick::new(direction[i]));
-        add_if_finite(tangent, core::array::from_fn::<_, SHORT, _>(|k| y[k].slope.value))
+    fn push(&self, direction: &[S], tangent: &mut [S]) {
+        let len = tangent.len();
+        if !direction.iter().all(|part| part.is_bounded()) {
+            // In a dual a zero slope wins over an infinite direction, which must give NaN.
+            let visit =
+                |k: usize, input: usize, slope| tangent[k] += direction[input].times(slope, Sweep::Forward);
+            return self.entries([direction.len(), len], visit);
+        }
+        self.run(1, len, &|_, i| direction[i], &mut |_, y| {
+            tangent.iter_mut().zip(y).for_each(|(tangent, y)| *tangent += y.slope);
+        });
     }
 
     #[inline(never)]
-    fn short_pull<S: Real, const OPERAND: usize>(&self, x: [&[S]; 2], seed: &[S], adjoint: &mut [S]) -> bool {
-        let (mut sums, adjoint) =
-            ([S::unreached(); SHORT], &mut adjoint[..F::SIZES.unwrap_or_default()[OPERAND]]);
-        macro_rules! columns {
-            ($($input:literal)*) => {$(
-                if const { matches!(F::SIZES, Some(sizes) if $input < sizes[OPERAND]) } {
-                    let slope = |i| if i == $input { Quick::of(1.0) } else { Quick::unreached() };
-                    let (mut sum, mut is_reached) = (S::unreached(), false);
-                    each_reached(&self.short_run::<S, OPERAND>(x, seed.len(), slope), #[inline(always)] |k, slope| {
-                        sum += seed[k] * slope.value;
-                        is_reached |= seed[k].is_reached();
-                    });
-                    sums[$input] = signed(sum, is_reached);
-                }
-            )*};
-        }
-        columns!(0 1 2 3 4 5 6 7);
-        add_if_finite(adjoint, sums)
+    fn pull(&self, seed: &[S], adjoint: &mut [S]) {
+        self.entries([adjoint.len(), seed.len()], |k, input, slope| {
+            adjoint[input] += seed[k].times(slope, Sweep::Reverse)
+        });
     }
 }
 
@@ -207,39 +146,14 @@ impl<F: Formula> Map for Traced<F> {
 
     #[inline]
     fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
-        let len = tangent.len();
-        if const { Self::may_be_short::<S>() } {
-            let x = [at.x[0], at.x[1]];
-            match operand {
-                0 if Self::is_short(&at, len) && self.short_push::<S, 0>(x, direction, tangent) => return,
-                1 if Self::is_short(&at, len) && self.short_push::<S, 1>(x, direction, tangent) => return,
-                _ => {}
-            }
-        }
-        if !direction.iter().all(|part| part.is_bounded()) {
-            // In a dual a zero slope wins over an infinite direction, which must give NaN.
-            let visit =
-                |k: usize, input: usize, slope| tangent[k] += direction[input].times(slope, Sweep::Forward);
-            return self.entries(&at, operand, [direction.len(), len], visit);
-        }
-        self.run((&at, operand, 1, len), &|_, i| direction[i], &mut |_, y| {
-            tangent.iter_mut().zip(y).for_each(|(tangent, y)| *tangent += y.slope);
-        });
+        Runs { name: F::NAME, evaluate: &|x, out| self.0.evaluate(x, out), at: &at, operand }
+            .push(direction, tangent);
     }
 
     #[inline]
     fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
-        if const { Self::may_be_short::<S>() } {
-            let x = [at.x[0], at.x[1]];
-            match operand {
-                0 if Self::is_short(&at, seed.len()) && self.short_pull::<S, 0>(x, seed, adjoint) => return,
-                1 if Self::is_short(&at, seed.len()) && self.short_pull::<S, 1>(x, seed, adjoint) => return,
-                _ => {}
-            }
-        }
-        self.entries(&at, operand, [adjoint.len(), seed.len()], |k, input, slope| {
-            adjoint[input] += seed[k].times(slope, Sweep::Reverse);
-        });
+        Runs { name: F::NAME, evaluate: &|x, out| self.0.evaluate(x, out), at: &at, operand }
+            .pull(seed, adjoint);
     }
 }
 

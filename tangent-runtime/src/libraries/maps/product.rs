@@ -3,7 +3,6 @@
 use super::{At, Map, SHORT_SUM};
 use crate::libraries::Sweep::{self, Forward, Reverse};
 use crate::libraries::kernel::{Kernel, LARGE, Layout};
-use crate::libraries::quick::{add_if_finite, signed};
 use crate::libraries::{Reads, Real, Skips};
 use alloc::{vec, vec::Vec};
 use core::marker::PhantomData;
@@ -245,4 +244,21 @@ impl<K: Kernel, L: Factors> Map for Product<K, L> {
             _ => Self::add(Reverse, (seed, y.transposed()), (at.x[0], a), (adjoint, b.transposed())),
         }
     }
+}
+
+/// A plain sum of seeds times slopes, with the sign that says whether a zero was reached.
+#[inline(always)]
+fn signed<S: Real>(sum: S, is_reached: bool) -> S {
+    if is_reached { sum + S::of(0.0) } else { S::unreached() }
+}
+
+/// Adds the first terms to `target`, unless one of them is not finite. Tells whether it did.
+#[inline(always)]
+fn add_if_finite<S: Real, const N: usize>(target: &mut [S], terms: [S; N]) -> bool {
+    let terms = &terms[..target.len()];
+    let is_finite = terms.iter().fold(true, |all, term| all & term.is_bounded());
+    if is_finite {
+        crate::libraries::number::add(target, terms);
+    }
+    is_finite
 }
