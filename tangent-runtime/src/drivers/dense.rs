@@ -6,9 +6,6 @@ use crate::drivers::matrix::{Matrix, matrix};
 use crate::values::scalar::Scalar;
 use alloc::vec;
 
-/// A backward sweep costs about as much as this many directions.
-pub(super) const ROW_COST: usize = 2;
-
 /// Where a Jacobian goes: into a [`NewMatrix`], or into the caller's buffer.
 pub trait Sink<T> {
     type Done;
@@ -80,8 +77,9 @@ fn check_sameness<T: Scalar>(linear: &mut Linear, values: &[T]) {
 
 fn sweep_all<T: Scalar>(linear: &mut Linear, entries: &mut [T]) {
     let (rows, cols) = linear.shape();
-    // A direction costs about half as much among others.
-    if ROW_COST * rows * (1 + usize::from(linear.layout.has_directions)) < cols {
+    // A forward run costs about two thirds of a backward one, and a direction among others a quarter.
+    let [row_cost, column_cost] = if linear.layout.has_directions { [4, 1] } else { [3, 2] };
+    if row_cost * rows < column_cost * cols {
         for (row, entries) in entries.chunks_mut(cols).enumerate() {
             entries
                 .iter_mut()

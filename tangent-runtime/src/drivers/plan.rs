@@ -4,9 +4,11 @@
 //! entries would force as many colours, so the longest rows are set aside and coloured among themselves, to be
 //! swept from the other side.
 
-use super::dense::ROW_COST;
 use crate::drivers::pattern::{LongRows, Pattern, Plan};
 use alloc::{sync::Arc, vec, vec::Vec};
+
+/// A backward sweep costs about as much as this many directions.
+const ROW_COST: usize = 2;
 
 impl Pattern {
     /// Makes its plan, unless it has one.

@@ -28,6 +28,10 @@ pub(super) fn is_shared_slice(ty: &Ty) -> bool {
     matches!(ty, Ty::Ref { mutable: false, to } if matches!(**to, Ty::Seq(SeqKind::Slice, _)))
 }
 
+fn strip_derefs(place: &mut Place) {
+    while place.path.pop_if(|step| *step == Step::Deref).is_some() {}
+}
+
 impl Lower<'_> {
     /// The varying sequence that a borrow is a range of, and where in it the range starts.
     fn range_of(&self, term: &Term) -> Option<(Place, Expr)> {
@@ -36,16 +40,12 @@ impl Lower<'_> {
         let mut sequence = self.vars.resolve(source);
         let is_reborrow = source.root_var().is_some_and(|root| self.vars[root].target.is_some());
         let is_held = is_reborrow || self.is_fixed(&sequence) || self.stays_borrowed(&sequence);
-        while sequence.path.last() == Some(&Step::Deref) {
-            sequence.path.pop();
-        }
+        strip_derefs(&mut sequence);
         let start = match sequence.path.pop_if(|step| matches!(step, Step::Range(..))) {
             Some(Step::Range(start, _)) => start,
             _ => Expr::Int(0),
         };
-        while sequence.path.last() == Some(&Step::Deref) {
-            sequence.path.pop();
-        }
+        strip_derefs(&mut sequence);
         let is_plain =
             sequence.path.iter().all(|it| matches!(it, Step::Field(_) | Step::Index(_) | Step::Deref));
         (is_held && is_plain).then_some((sequence, start))
