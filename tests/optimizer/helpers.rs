@@ -122,6 +122,36 @@ mod no_warning_of_what_only_inlining_shows {
     }
 }
 
+/// Inlined so often, the helper would make the other side of the test too long to try.
+mod long_shortcut {
+    use tangent::grad;
+
+    #[grad]
+    fn series(z: f64) -> f64 {
+        [1.0, 0.5, 0.25].iter().rev().fold(0.0, |sum, term| sum * z + term) * z
+    }
+
+    #[grad]
+    fn thrice(z: f64) -> f64 {
+        series(series(series(z)))
+    }
+
+    #[grad]
+    fn nine_times(z: f64) -> f64 {
+        thrice(thrice(thrice(z)))
+    }
+
+    #[grad(tune = true)]
+    fn guarded(x: f64) -> f64 {
+        if x == 0.0 { 0.0 } else { nine_times(nine_times(x)) + nine_times(nine_times(x)) + nine_times(x) }
+    }
+
+    #[test]
+    fn keeps_its_slope() {
+        assert_eq!((guarded::grad(0.0), guarded::jvp(0.0, 1.0).1), (3.0, 3.0));
+    }
+}
+
 mod elsewhere {
     #[tangent::grad]
     pub fn later(a: f64, b: f64) -> f64 {

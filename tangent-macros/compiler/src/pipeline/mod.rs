@@ -188,17 +188,23 @@ fn front_end(
         tuned.refusal.is_none().then_some(tuned.function)
     };
     let mut function = context.and_then(&mut lowered_with).unwrap_or_else(|| untuned.clone());
-    let written = listing.map(|listing| match context.filter(|it| !it.helpers.is_empty()) {
-        Some(context) => {
-            let alone = lower::Context { helpers: Default::default(), ..context.clone() };
-            (lowered_with(&alone).unwrap_or_else(|| untuned.clone()), listing)
-        }
-        None => (function.clone(), listing),
-    });
+    let mut without_helpers = || {
+        let alone = lower::Context {
+            helpers: Default::default(),
+            ..context.filter(|it| !it.helpers.is_empty())?.clone()
+        };
+        Some(lowered_with(&alone).unwrap_or_else(|| untuned.clone()))
+    };
+    let written = listing.map(|listing| (without_helpers().unwrap_or_else(|| function.clone()), listing));
 
-    let followed = shortcuts::run(&function, &signature.types);
+    let mut followed = shortcuts::run(&function, &signature.types);
+    // A trial can call a helper that would make it too long, and tuning must not turn a derivative into NaN.
+    if let Some(untried) = followed.as_ref().map(|it| it.untried).filter(|&it| it > 0) {
+        let alone = without_helpers().and_then(|it| shortcuts::run(&it, &signature.types));
+        followed = alone.filter(|it| it.untried < untried).or(followed);
+    }
     let has_shortcuts = followed.is_some();
-    function = followed.unwrap_or(function);
+    function = followed.map_or(function, |it| it.function);
     watch.function("lowered", &function);
     watch.print("graph", || emit::graph(&function));
 

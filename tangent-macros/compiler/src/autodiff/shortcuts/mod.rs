@@ -34,8 +34,14 @@ use survey::Survey;
 pub use trial::{ROLE as TRIAL_ROLE, helper, member as tried_member};
 pub use vacant::take_over_doubts;
 
+pub struct Followed {
+    pub function: Function,
+    /// The number of tests that have no trial, and so may give NaN.
+    pub untried: usize,
+}
+
 /// `None` if the function has no branch on an exact test.
-pub fn run(function: &Function, types: &Types) -> Option<Function> {
+pub fn run(function: &Function, types: &Types) -> Option<Followed> {
     // Such a function only says which part of its receiver it chose.
     if function.vars[function.result].ty.lends_mutably() {
         return None;
@@ -57,13 +63,13 @@ pub fn run(function: &Function, types: &Types) -> Option<Function> {
     }
     enclose_steps(vars, body, &conditions);
     let survey = Survey::of(vars, body);
-    let (mut edits, doubts) = planner::plan(vars, types, &conditions, &survey, flags, body);
+    let (mut edits, doubts, untried) = planner::plan(vars, types, &conditions, &survey, flags, body);
     if edits.is_empty() {
         return None;
     }
     edits::apply(vars, body, &mut edits, &mut 0);
     doubts.spread(&mut function);
-    Some(function)
+    Some(Followed { function, untried })
 }
 
 /// Turns each `continue` beside an exact test into the end of a scope, after which the sides can meet.

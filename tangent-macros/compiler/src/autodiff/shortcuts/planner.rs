@@ -17,6 +17,7 @@ use std::rc::Rc;
 /// The most in all the trials of a function. Those of a chain of tests repeat each other.
 const MAX_TRIED: usize = 3000;
 
+/// The number is that of the tests whose other side is not tried.
 pub fn plan(
     vars: &mut Vars,
     types: &Types,
@@ -24,11 +25,11 @@ pub fn plan(
     survey: &Survey,
     flags: BTreeSet<Var>,
     body: &Block,
-) -> (Edits, Doubts) {
+) -> (Edits, Doubts, usize) {
     let (edits, doubts) = Default::default();
-    let mut planner = Planner { vars, types, conditions, survey, flags, edits, doubts, tried: 0 };
+    let mut planner = Planner { vars, types, conditions, survey, flags, edits, doubts, tried: 0, untried: 0 };
     planner.block(body, &mut Vec::new(), None);
-    (planner.edits, planner.doubts)
+    (planner.edits, planner.doubts, planner.untried)
 }
 
 struct Planner<'a> {
@@ -40,6 +41,7 @@ struct Planner<'a> {
     edits: Edits,
     doubts: Doubts,
     tried: usize,
+    untried: usize,
 }
 
 /// A branch that an equality can decide.
@@ -142,6 +144,8 @@ impl Planner<'_> {
         {
             self.tried += size;
             is_unknown = self.follow_verdict(site, region, trial, is_unknown);
+        } else {
+            self.untried += 1;
         }
         let doubt = region
             .and_then(|it| self.local_doubt(site, &it))
