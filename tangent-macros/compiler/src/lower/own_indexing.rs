@@ -37,9 +37,10 @@ impl<'a> Lower<'a> {
         let (this, base) = (this.pat.to_token_stream().to_string(), index.expr.to_token_stream());
         let body =
             map_leaves(respanned(helper.item.block.to_token_stream(), self.span), &mut |token| match token {
-                TokenTree::Ident(name) if name == this => {
-                    Group::new(Delimiter::Parenthesis, base.clone()).into()
-                }
+                TokenTree::Ident(name) if name == this => match super::queries::as_local(&index.expr) {
+                    Some(local) => local.clone().into(),
+                    None => Group::new(Delimiter::Parenthesis, base.clone()).into(),
+                },
                 other => other,
             });
         let block: syn::Block = syn::parse2(body).ok()?;

@@ -4,6 +4,7 @@
 //! The loop may run no iterations, so only what cannot panic moves.
 
 use super::facts::Table;
+use crate::analysis::effects::only_asserts;
 use crate::ir::{
     BinOp, Block, Expr, Kind, Place, Role, Step, Stmt, Ty, Var, Vars, bindings, each_block, each_statement,
     is_scalar,
@@ -73,6 +74,7 @@ impl Fields {
             let (places, whole): (Vec<&Place>, Vec<Var>) = match &stmt.kind {
                 Kind::Assign(place, _) | Kind::Update(place, ..) => (vec![place], stmt.expr_writes()),
                 Kind::Moved(moves) => (moves.iter().map(|(place, _)| place).collect(), Vec::new()),
+                Kind::Do(Expr::Code(code)) if only_asserts(code) => return,
                 _ => (Vec::new(), stmt.writes()),
             };
             for place in places.into_iter().cloned().chain(whole.into_iter().map(Place::from)) {

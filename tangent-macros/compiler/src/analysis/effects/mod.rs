@@ -12,6 +12,7 @@ use crate::ir::{
 };
 use crate::primitives::std_methods;
 pub use moves::{consumes, moved_by};
+pub use opaque::only_asserts;
 
 fn any_part(expr: &Expr, test: impl Fn(&Expr) -> bool) -> bool {
     let mut found = false;

@@ -35,6 +35,28 @@ pub fn is_formula(text: TokenStream) -> bool {
     })
 }
 
+/// Whether it is an assertion that only compares fields, lengths and numbers.
+pub fn only_asserts(code: &Code) -> bool {
+    fn only_reads(tokens: TokenStream) -> bool {
+        let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+        tokens.iter().enumerate().all(|(at, token)| match (token, at.checked_sub(1).map(|it| &tokens[it])) {
+            (TokenTree::Group(_), Some(TokenTree::Ident(name))) => name == "len",
+            (TokenTree::Group(_), before) if is_punct(before, '!') || is_punct(before, '>') => false,
+            (TokenTree::Group(group), _) => {
+                group.delimiter() == Delimiter::Parenthesis && only_reads(group.stream())
+            }
+            (TokenTree::Ident(name), _) => name != "mut",
+            _ => true,
+        })
+    }
+    match &code.text.clone().into_iter().collect::<Vec<_>>()[..] {
+        [TokenTree::Ident(name), _, TokenTree::Group(arguments)] => {
+            is_among(&name.to_string(), "assert debug_assert") && only_reads(arguments.stream())
+        }
+        _ => false,
+    }
+}
+
 /// Whether code uses a hole for nothing but these fields of it.
 pub fn reads_known_fields(code: &Code, hole: usize, fields: &[(String, Ty)]) -> bool {
     let text = code.text.to_string().replace(" .", ".").replace(". ", ".");
