@@ -8,7 +8,6 @@ use crate::sweeps::meter::Metered;
 use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
-use core::mem::ManuallyDrop;
 
 /// The most bytes that a stack reserves on a guess.
 const MAX_GUESS: usize = 1 << 27;
@@ -133,31 +132,22 @@ impl<T, const GROWS: bool> Stack<T, GROWS> {
 }
 
 /// The record of a place that runs at most once: a [`Stack`] that needs no heap.
-pub struct Once<T>(ManuallyDrop<Option<T>>);
+pub struct Once<T>(Option<T>);
 
 impl<T> Once<T> {
     #[inline(always)]
     pub const fn empty() -> Self {
-        Once(ManuallyDrop::new(None))
+        Once(None)
     }
 
     #[inline(always)]
     pub fn push(&mut self, record: T) {
-        self.clear();
-        self.0 = ManuallyDrop::new(Some(record));
+        self.0 = Some(record);
     }
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        /// It takes the record by value, so that no address of it is needed and it can stay in registers.
-        #[cold]
-        #[inline(never)]
-        fn discard<T>(_: T) {}
-
-        match self.0.take() {
-            Some(record) if core::mem::needs_drop::<T>() => discard(record),
-            other => core::mem::forget(other),
-        }
+        self.0 = None;
     }
 
     #[inline(always)]
@@ -173,13 +163,6 @@ impl<T> Once<T> {
     #[inline(always)]
     pub fn assert_empty(&self) {
         debug_assert!(self.0.is_none(), "tangent: a push has no matching pop");
-    }
-}
-
-impl<T> Drop for Once<T> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        self.clear();
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::classes::{Class, Classes};
 use crate::ir::{
-    BinOp, Cost, Expr, Kind, Place, Stmt, Ty, Var, Vars, declared_in, each_statement, statement_count,
+    BinOp, Cost, Expr, Kind, Place, Stmt, Ty, Var, Vars, declared_in, each_statement, is_primal,
+    statement_count,
 };
 
 /// Four times a longer body would take too long to compile.
@@ -30,11 +31,16 @@ pub fn is_likely(vars: &Vars, looping: &Stmt, classes: &Classes) -> bool {
 
 /// Each step of such a loop waits for the one before, and LLVM may not regroup them.
 fn carries_a_float(vars: &Vars, stmt: &Stmt, classes: &Classes) -> bool {
-    let Kind::For { body, .. } = &stmt.kind else { return false };
+    let Kind::For { end, body, .. } = &stmt.kind else { return false };
+    // A short sum of adjoints is unrolled, and nothing in the next iteration waits for it.
+    let counts = |var| is_primal(vars, var) || end.as_int().is_none_or(|end| end > super::LANES);
     let (own, mut carries) = (declared_in(body), false);
     each_statement(body, &mut |inner| {
         carries |= inner.place().and_then(|place| place.as_var()).is_some_and(|var| {
-            !own.contains(&var) && vars[var].ty.is_float() && classes.class(var) == Class::Laned
+            !own.contains(&var)
+                && vars[var].ty.is_float()
+                && classes.class(var) == Class::Laned
+                && counts(var)
         });
     });
     carries
