@@ -112,6 +112,13 @@ pub fn shown<G: crate::Differentiable>(mut derivative: G) -> G {
     derivative
 }
 
+/// Keeps a fallback out of the way of the code around it.
+#[cold]
+#[inline(never)]
+pub fn rarely<T>(run: impl FnOnce() -> T) -> T {
+    run()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -131,11 +138,4 @@ mod tests {
             }
         }
     }
-}
-
-/// Keeps a fallback out of the way of the code around it.
-#[cold]
-#[inline(never)]
-pub fn rarely<T>(run: impl FnOnce() -> T) -> T {
-    run()
 }
