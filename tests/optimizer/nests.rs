@@ -2,6 +2,8 @@
 //!
 //! Each function is compared with its twin that is not tuned, at sizes on both sides of what counts as large.
 
+#![allow(clippy::assign_op_pattern, reason = "that spelling is under test")]
+
 use crate::support::assert_close;
 
 macro_rules! twins {
