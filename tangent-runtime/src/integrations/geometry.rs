@@ -28,7 +28,16 @@ sparse!([] Cross, Reads, Skips, |_, operand, at, _, entry| {
 
 #[inline(always)]
 pub fn each<S: Real>(len: usize, scalar: impl Fn(usize) -> Dual<S>) -> Scalars<Dual<S>> {
-    (0..len).map(scalar).collect()
+    const SHORT: usize = 16;
+    if len > SHORT {
+        return (0..len).map(scalar).collect();
+    }
+    // Unlike `collect`, this leaves nothing of the list where the length is a constant.
+    let mut all = [Dual::of(0.0); SHORT];
+    for (i, place) in all[..len].iter_mut().enumerate() {
+        *place = scalar(i);
+    }
+    Scalars::from_buf_and_len(all, len)
 }
 
 #[inline(always)]
@@ -41,14 +50,17 @@ pub fn dot<S: Real>(a: &[Dual<S>], b: &[Dual<S>]) -> Dual<S> {
     a.iter().zip(b).map(|(&a, &b)| a * b).sum()
 }
 
+#[inline(always)]
 pub fn scaled<S: Real>(v: &[Dual<S>], factor: Dual<S>) -> Scalars<Dual<S>> {
     each(v.len(), |i| v[i] * factor)
 }
 
+#[inline]
 pub fn normalized<S: Real>(v: &[Dual<S>]) -> Scalars<Dual<S>> {
     scaled(v, Dual::norm(v).recip())
 }
 
+#[inline]
 pub fn lerp<S: Real>(a: &[Dual<S>], b: &[Dual<S>], t: Dual<S>) -> Scalars<Dual<S>> {
     each(a.len(), |i| a[i] * (1.0 - t) + b[i] * t)
 }
@@ -68,6 +80,7 @@ pub fn homogeneous<S: Real>(linear: &[Dual<S>], order: usize, shift: &[Dual<S>])
     })
 }
 
+#[inline]
 pub fn plane_rotation<S: Real>(angle: Dual<S>) -> [Dual<S>; 4] {
     [angle.cos(), angle.sin(), -angle.sin(), angle.cos()]
 }
@@ -78,6 +91,7 @@ pub fn complex_product<S: Real>(a: &[Dual<S>], b: &[Dual<S>]) -> [Dual<S>; 2] {
 }
 
 /// The signed angle from one vector of the plane to another.
+#[inline]
 pub fn plane_angle<S: Real>(from: &[Dual<S>], to: &[Dual<S>]) -> Dual<S> {
     (from[0] * to[1] - from[1] * to[0]).atan2(from[0] * to[0] + from[1] * to[1])
 }
@@ -113,19 +127,22 @@ pub fn rotate<S: Real>(q: &[Dual<S>], v: &[Dual<S>]) -> [Dual<S>; 3] {
 }
 
 /// `q v q*`, which scales with the quaternion's squared length.
+#[inline]
 pub fn sandwich<S: Real>(q: &[Dual<S>], v: &[Dual<S>]) -> [Dual<S>; 3] {
     let (turned, excess) = (rotate(q, v), dot(q, q) - 1.0);
     [0, 1, 2].map(|i| turned[i] + v[i] * excess)
 }
 
+#[inline(always)]
 pub fn axis<S: Real>(n: usize) -> [Dual<S>; 3] {
     [0, 1, 2].map(|i| Dual::of(f64::from(i == n)))
 }
 
 /// The matrix of a linear map of space.
+#[inline(always)]
 pub fn matrix<S: Real>(map: impl Fn(&[Dual<S>]) -> [Dual<S>; 3]) -> [Dual<S>; 9] {
-    let columns = [0, 1, 2].map(|j| map(&axis(j)));
-    core::array::from_fn(|k| columns[k / 3][k % 3])
+    let [[a, b, c], [d, e, f], [g, h, i]] = [map(&axis(0)), map(&axis(1)), map(&axis(2))];
+    [a, b, c, d, e, f, g, h, i]
 }
 
 /// The coefficients of `(-x)^k / (2k + offset)!`, for an offset of 0 or 1.
@@ -155,7 +172,11 @@ fn power_series<S: Real, const N: usize>(x: Dual<S>, coefficients: &[f64; N]) ->
     fn derivative<const N: usize>(x: f64, coefficients: &[f64; N], order: usize) -> f64 {
         let coefficient =
             |k: usize| (0..order).fold(coefficients[k], |product, step| product * (k - step) as f64);
-        (order..N).rev().fold(0.0, |sum, k| sum * x + coefficient(k))
+        // Even and odd terms are added apart, which halves the chain of dependent steps.
+        let alternate = |first: usize| {
+            (0..(N + 1 - first) / 2).rev().fold(0.0, |sum, k| sum * (x * x) + coefficient(first + 2 * k))
+        };
+        alternate(order) + x * alternate(order + 1)
     }
     x.through(0, &|order| match order {
         0 => derivative(x.primal(), coefficients, 0),
@@ -165,6 +186,7 @@ fn power_series<S: Real, const N: usize>(x: Dual<S>, coefficients: &[f64; N]) ->
 }
 
 /// `sin(x) / x` and `cos(x)` from the square of `x`. Near 0 that is smooth where `x` is not, and the quotient cancels.
+#[inline]
 pub fn sinc_and_cos<S: Real>(square: Dual<S>) -> (Dual<S>, Dual<S>) {
     if square >= 0.25 {
         let x = square.sqrt();
@@ -177,6 +199,7 @@ pub fn sinc_and_cos<S: Real>(square: Dual<S>) -> (Dual<S>, Dual<S>) {
 }
 
 /// `atan2(y, x) / y` from the square of `y`, likewise.
+#[inline]
 pub fn angle_over_sine<S: Real>(square: Dual<S>, x: Dual<S>) -> Dual<S> {
     let ratio = square / (x * x);
     if x > 0.0 && ratio < 0.05 {
@@ -237,6 +260,7 @@ pub fn nearer<S: Real>(q: &[Dual<S>], toward: Dual<S>) -> [Dual<S>; 4] {
     [0, 1, 2, 3].map(|i| if toward < 0.0 { -q[i] } else { q[i] })
 }
 
+#[inline]
 pub fn about<S: Real>(axis: &[Dual<S>], angle: Dual<S>) -> [Dual<S>; 4] {
     let half = angle * 0.5;
     quaternion(|i| axis[i] * half.sin(), half.cos())

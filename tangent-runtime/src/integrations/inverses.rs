@@ -19,6 +19,22 @@ fn sandwich<K: Kernel, S: Real>(y: &[S], sweep: Sweep, middle: &[S], target: &mu
     multiply::<K, S>(sweep, -1.0, (&half, square), outer, (target, square));
 }
 
+/// The same as straight-line code, if the matrix has at most three rows.
+#[inline(always)]
+fn short_sandwich<K: Kernel, S: Real>(y: &[S], sweep: Sweep, middle: &[S], target: &mut [S]) {
+    let Some(n) = [1, 4, 9].iter().position(|&len| len == y.len()).map(|at| at + 1) else {
+        return sandwich::<K, S>(y, sweep, middle, target);
+    };
+    let outer = |i: usize, j: usize| if sweep == Sweep::Reverse { y[j + i * n] } else { y[i + j * n] };
+    let mut half = [S::unreached(); 9];
+    for at in 0..n * n {
+        (0..n).for_each(|k| half[at] += middle[k + at / n * n].times(outer(at % n, k), sweep));
+    }
+    for (at, target) in target.iter_mut().enumerate() {
+        (0..n).for_each(|k| *target += half[at % n + k * n].times(-outer(k, at / n), sweep));
+    }
+}
+
 impl<K: Kernel> Map for Inverse<K> {
     type Operands = Skips;
     type Result = Reads;
@@ -29,6 +45,16 @@ impl<K: Kernel> Map for Inverse<K> {
 
     fn pull<S: Real>(&self, _: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
         sandwich::<K, S>(at.y, Sweep::Reverse, seed, adjoint);
+    }
+
+    #[inline(always)]
+    fn push_short<S: Real>(&self, _: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
+        short_sandwich::<K, S>(at.y, Sweep::Forward, direction, tangent);
+    }
+
+    #[inline(always)]
+    fn pull_short<S: Real>(&self, _: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
+        short_sandwich::<K, S>(at.y, Sweep::Reverse, seed, adjoint);
     }
 }
 

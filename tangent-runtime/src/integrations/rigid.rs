@@ -175,19 +175,22 @@ impl Parts {
         }
     }
 
-    /// Adds a derivative to `target`, unless a part of it is not finite. Tells whether it did.
     #[inline(always)]
-    fn add<S: Real>(self, derivative: Pose<S>, target: &mut [S]) -> bool {
-        let turn = derivative.turn.unwrap_or([S::unreached(); 4]);
-        let shift = derivative.shift.unwrap_or([S::unreached(); 3]);
+    fn add<S: Real>(self, derivative: Pose<S>, target: &mut [S]) {
+        let (turn, shift) = target[..self.0 + self.1].split_at_mut(self.0);
+        turn.iter_mut()
+            .zip(derivative.turn.unwrap_or([S::unreached(); 4]))
+            .for_each(|(sum, part)| *sum += part);
+        shift
+            .iter_mut()
+            .zip(derivative.shift.unwrap_or([S::unreached(); 3]))
+            .for_each(|(sum, part)| *sum += part);
+    }
+
+    #[inline(always)]
+    fn is_finite<S: Real>(self, Pose { turn, shift }: Pose<S>) -> bool {
         let is_finite = |part: &[S]| part.iter().fold(true, |all, it| all & it.is_bounded());
-        if !(is_finite(&turn[..self.0]) & is_finite(&shift[..self.1])) {
-            return false;
-        }
-        let target = &mut target[..self.0 + self.1];
-        (0..self.0).for_each(|i| target[i] += turn[i]);
-        (0..self.1).for_each(|i| target[self.0 + i] += shift[i]);
-        true
+        turn.is_none_or(|it| is_finite(&it[..self.0])) & shift.is_none_or(|it| is_finite(&it[..self.1]))
     }
 }
 
@@ -232,7 +235,7 @@ impl<A: Kind, B: Kind, const INVERTS_LEFT: bool, const INVERTS_RIGHT: bool>
         Some([[a, b], [left, if INVERTS_RIGHT { Self::SPACE.inverse(b) } else { b }]])
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_rigid<S: Real, const OPERAND: usize>(
         a: &[S],
         b: &[S],
@@ -255,10 +258,11 @@ impl<A: Kind, B: Kind, const INVERTS_LEFT: bool, const INVERTS_RIGHT: bool>
                 (Some(r), Some(v), Some(d_r), None) => Some(space.push_rotor(r, v, d_r)),
                 (.., d_t) => d_t,
             };
-        Self::RESULT.add(Pose { turn, shift }, tangent)
+        Self::RESULT.add(Pose { turn, shift }, tangent);
+        true
     }
 
-    #[inline]
+    #[inline(always)]
     fn pull_rigid<S: Real, const OPERAND: usize>(a: &[S], b: &[S], seed: &[S], adjoint: &mut [S]) -> bool {
         let (space, Some([given, [left, right]])) = (Self::SPACE, Self::operands(a, b)) else { return false };
         let (seed, own) = (Self::RESULT.read(seed), given[OPERAND]);
@@ -276,7 +280,12 @@ impl<A: Kind, B: Kind, const INVERTS_LEFT: bool, const INVERTS_RIGHT: bool>
         };
         let d = Pose { turn: own.turn.and(Some(turn)), shift: own.shift.and(shift) };
         let d = if [INVERTS_LEFT, INVERTS_RIGHT][OPERAND] { space.pull_inverse(own, d) } else { d };
-        [Self::LEFT, Self::RIGHT][OPERAND].add(d, adjoint)
+        let parts = [Self::LEFT, Self::RIGHT][OPERAND];
+        let is_finite = parts.is_finite(d);
+        if is_finite {
+            parts.add(d, adjoint);
+        }
+        is_finite
     }
 }
 
@@ -287,27 +296,35 @@ impl<A: Kind, B: Kind, const INVERTS_LEFT: bool, const INVERTS_RIGHT: bool> Map
     type Result = Skips;
     const HAS_KINKS: bool = true;
 
-    #[inline(always)]
     fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
-        if const { Self::IS_RIGID && S::DEPTH == 0 } {
-            match operand {
-                0 if Self::push_rigid::<S, 0>(at.x[0], at.x[1], direction, tangent) => return,
-                1 if Self::push_rigid::<S, 1>(at.x[0], at.x[1], direction, tangent) => return,
-                _ => core::hint::cold_path(),
-            }
-        }
         Self::FORMULA.push(operand, at, direction, tangent);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
-        if const { Self::IS_RIGID && S::DEPTH == 0 } {
-            match operand {
-                0 if Self::pull_rigid::<S, 0>(at.x[0], at.x[1], seed, adjoint) => return,
-                1 if Self::pull_rigid::<S, 1>(at.x[0], at.x[1], seed, adjoint) => return,
-                _ => core::hint::cold_path(),
+        Self::FORMULA.pull(operand, at, seed, adjoint);
+    }
+
+    #[inline(always)]
+    fn push_short<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
+        match operand {
+            0 if const { Self::IS_RIGID }
+                && Self::push_rigid::<S, 0>(at.x[0], at.x[1], direction, tangent) => {}
+            1 if const { Self::IS_RIGID }
+                && Self::push_rigid::<S, 1>(at.x[0], at.x[1], direction, tangent) => {}
+            _ => self.push(operand, at, direction, tangent),
+        }
+    }
+
+    #[inline(always)]
+    fn pull_short<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
+        match operand {
+            0 if const { Self::IS_RIGID } && Self::pull_rigid::<S, 0>(at.x[0], at.x[1], seed, adjoint) => {}
+            1 if const { Self::IS_RIGID } && Self::pull_rigid::<S, 1>(at.x[0], at.x[1], seed, adjoint) => {}
+            _ => {
+                core::hint::cold_path();
+                self.pull(operand, at, seed, adjoint);
             }
         }
-        Self::FORMULA.pull(operand, at, seed, adjoint);
     }
 }

@@ -6,11 +6,17 @@ use super::{Fixed, Scalars};
 use crate::support::pool::Pooled;
 use crate::values::scalar::Scalar;
 
+/// The entries of a 6 by 6 matrix.
+pub const MAX_SHORT: usize = 36;
+
 pub trait ScalarList<T>: AsRef<[T]> + AsMut<[T]> + 'static {
     /// The list for its scalars and then those of `Next`.
     type Then<Next: ScalarList<T>>: ScalarList<T>;
     /// The same with `First` before it.
     type After<First: Flat<T>>: ScalarList<T>;
+
+    /// Its length is in its type, and short enough for straight-line code.
+    const IS_SHORT: bool = false;
 
     /// `len` zeros, or as many as the type has.
     fn zeros(len: usize) -> Self;
@@ -62,6 +68,7 @@ macro_rules! flat {
         impl<T: Scalar, $($generics)*> ScalarList<T> for $Type {
             type Then<Next: ScalarList<T>> = Next::After<Self>;
             type After<Before: Flat<T>> = Joined<Before, Self>;
+            const IS_SHORT: bool = size_of::<Self>() <= MAX_SHORT * size_of::<T>();
 
             #[inline(always)]
             fn zeros(_: usize) -> Self {

@@ -45,14 +45,21 @@ impl<T: Scalar, F: Form<T>, R: Reading> Kept<T, F, R> {
 
 /// Kept operands as nested pairs, and their slots likewise.
 pub trait Operands<T, Slots> {
+    /// See [`ScalarList::IS_SHORT`].
+    const ARE_SHORT: bool;
+
     fn read<'a>(&'a self, x: &mut [&'a [T]]);
     /// Runs `edit` on each adjoint that is lent, with its position from `first`.
     fn edit(&self, slots: Slots, first: usize, edit: impl Fn(usize, &mut [T]));
     /// Likewise for tangents.
     fn visit(&self, slots: &mut Slots, first: usize, visit: impl FnMut(usize, &[T]));
+    /// Copies the tangents, by way of a list of their own. So no call sees where they are, and they can stay in registers.
+    fn copy(&self, slots: &mut Slots, first: usize, copies: &mut Vec<(usize, Vec<T>)>);
 }
 
 impl<T> Operands<T, ()> for () {
+    const ARE_SHORT: bool = true;
+
     #[inline(always)]
     fn read<'a>(&'a self, _: &mut [&'a [T]]) {}
 
@@ -61,11 +68,16 @@ impl<T> Operands<T, ()> for () {
 
     #[inline(always)]
     fn visit(&self, (): &mut (), _: usize, _: impl FnMut(usize, &[T])) {}
+
+    #[inline(always)]
+    fn copy(&self, (): &mut (), _: usize, _: &mut Vec<(usize, Vec<T>)>) {}
 }
 
-impl<'s, T: Scalar, F: Form<T>, R: Reading, Rest: Operands<T, Slots>, Slots>
-    Operands<T, (Slot<'s, F::Lent>, Slots)> for (Kept<T, F, R>, Rest)
+impl<'s, T: Scalar, F: Form<T>, R: Reading, Rest: Operands<T, Slots>, Slots, Access>
+    Operands<T, (Slot<'s, F::Lent, Access>, Slots)> for (Kept<T, F, R>, Rest)
 {
+    const ARE_SHORT: bool = F::Scalars::IS_SHORT && Rest::ARE_SHORT;
+
     #[inline(always)]
     fn read<'a>(&'a self, x: &mut [&'a [T]]) {
         if let [first, rest @ ..] = x {
@@ -75,7 +87,12 @@ impl<'s, T: Scalar, F: Form<T>, R: Reading, Rest: Operands<T, Slots>, Slots>
     }
 
     #[inline(always)]
-    fn edit(&self, (slot, slots): (Slot<'s, F::Lent>, Slots), first: usize, edit: impl Fn(usize, &mut [T])) {
+    fn edit(
+        &self,
+        (slot, slots): (Slot<'s, F::Lent, Access>, Slots),
+        first: usize,
+        edit: impl Fn(usize, &mut [T]),
+    ) {
         self.0.form.edit(
             slot,
             #[inline(always)]
@@ -87,7 +104,7 @@ impl<'s, T: Scalar, F: Form<T>, R: Reading, Rest: Operands<T, Slots>, Slots>
     #[inline(always)]
     fn visit(
         &self,
-        (slot, slots): &mut (Slot<'s, F::Lent>, Slots),
+        (slot, slots): &mut (Slot<'s, F::Lent, Access>, Slots),
         first: usize,
         mut visit: impl FnMut(usize, &[T]),
     ) {
@@ -97,6 +114,29 @@ impl<'s, T: Scalar, F: Form<T>, R: Reading, Rest: Operands<T, Slots>, Slots>
             |direction| visit(first, direction),
         );
         self.1.visit(slots, first + 1, visit);
+    }
+
+    #[inline(always)]
+    fn copy(
+        &self,
+        (slot, slots): &mut (Slot<'s, F::Lent, Access>, Slots),
+        first: usize,
+        copies: &mut Vec<(usize, Vec<T>)>,
+    ) {
+        #[inline(never)]
+        fn append<T: Copy>(copies: &mut Vec<(usize, Vec<T>)>, operand: usize, direction: &[T]) {
+            copies.push((operand, direction.to_vec()));
+        }
+        self.0.form.read(
+            slot.reread(),
+            #[inline(always)]
+            |direction| {
+                let mut own = self.0.form.zeros();
+                own.as_mut().copy_from_slice(direction);
+                append(copies, first, own.as_ref());
+            },
+        );
+        self.1.copy(slots, first + 1, copies);
     }
 }
 
@@ -126,40 +166,91 @@ impl<T: Scalar, M: Map, X, F: Form<T>> Record<T, M, X, F> {
     ) where
         X: Operands<T, Slots>,
     {
-        if !self.result.form.exists() {
-            return;
+        if self.result.form.exists() {
+            *tangent = result.form().assemble(self.pushed(&mut slots, result));
         }
+    }
+
+    /// For a function that overwrites its first operand.
+    #[inline(always)]
+    pub fn push_in_place<'s, Slots, Y: Operand<T, Form = F> + ?Sized>(
+        self,
+        mut slots: (Slot<'s, F::Lent, Write>, Slots),
+        result: &Y,
+    ) where
+        X: Operands<T, (Slot<'s, F::Lent, Write>, Slots)>,
+    {
+        let scalars = self.pushed(&mut slots, result);
+        result.form().edit(
+            slots.0,
+            #[inline(always)]
+            |tangent| tangent.copy_from_slice(scalars.as_ref()),
+        );
+    }
+
+    #[inline(always)]
+    fn pushed<Slots, Y: Operand<T, Form = F> + ?Sized>(self, slots: &mut Slots, result: &Y) -> F::Scalars
+    where
+        X: Operands<T, Slots>,
+    {
         let mut scalars = self.result.form.zeros();
+        // Adding to -0.0 takes no instruction.
+        if const { F::Scalars::IS_SHORT } {
+            scalars.as_mut().fill(T::nothing());
+        }
         let mut at = At { x: Default::default(), y: self.result.scalars() };
         self.operands.read(&mut at.x);
+        // A map that reads nothing is linear, and its result needs no test.
+        let is_linear = const { !M::Operands::READS && !M::Result::READS };
         self.operands.visit(
-            &mut slots,
+            slots,
             0,
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |operand, direction| self.map.push(operand, at, direction, scalars.as_mut()),
+            |operand, direction| {
+                if const { !(X::ARE_SHORT && F::Scalars::IS_SHORT) } {
+                    push_outlined(&self.map, operand, at, direction, scalars.as_mut());
+                } else if is_linear {
+                    self.map.push(operand, at, direction, scalars.as_mut());
+                } else {
+                    self.map.push_short(operand, at, direction, scalars.as_mut());
+                }
+            },
         );
-        // A map that reads no operands is linear in them, and plain arithmetic serves it.
-        if M::Operands::READS && !scalars.as_ref().iter().fold(true, |all, scalar| all & scalar.is_finite()) {
-            core::hint::cold_path();
-            return *tangent = self.settled(slots, result.scalars(), scalars);
+        if is_linear || is_finite(scalars.as_ref()) {
+            return scalars;
         }
-        *tangent = self.result.form.assemble(scalars);
+        core::hint::cold_path();
+        let mut directions = Vec::new();
+        self.operands.copy(slots, 0, &mut directions);
+        self.settled(directions, result.scalars())
     }
 
     /// By value, so that the usual way can keep everything in registers.
     #[inline(never)]
-    fn settled<Slots>(self, mut slots: Slots, result: F::Scalars, mut tangent: F::Scalars) -> F::Adjoint
+    fn settled<Slots>(self, directions: Vec<(usize, Vec<T>)>, result: F::Scalars) -> F::Scalars
     where
         X: Operands<T, Slots>,
     {
-        let (mut at, mut directions) = (At { x: Default::default(), y: self.result.scalars() }, Vec::new());
+        let (mut at, mut tangent) =
+            (At { x: Default::default(), y: self.result.scalars() }, self.result.form.zeros());
         self.operands.read(&mut at.x);
-        self.operands
-            .visit(&mut slots, 0, |operand, direction| directions.push((operand, direction.to_vec())));
-        let push =
-            |operand, direction: &[T], tangent: &mut [T]| self.map.push(operand, at, direction, tangent);
-        settle(&push, M::HAS_POLES, (at.x, result.as_ref()), &directions, tangent.as_mut());
-        self.result.form.assemble(tangent)
+        push_at_edge(&self.map, at, result.as_ref(), &directions, tangent.as_mut());
+        tangent
+    }
+
+    #[inline(always)]
+    fn pull_one<Slots, Y: Operands<T, Slots>>(
+        &self,
+        operand: usize,
+        at: At<T>,
+        seed: &[T],
+        adjoint: &mut [T],
+    ) {
+        if const { Y::ARE_SHORT && F::Scalars::IS_SHORT } {
+            self.map.pull_short(operand, at, seed, adjoint);
+        } else {
+            pull_outlined(&self.map, operand, at, seed, adjoint);
+        }
     }
 
     #[inline(always)]
@@ -182,8 +273,41 @@ impl<T: Scalar, M: Map, X, F: Form<T>> Record<T, M, X, F> {
             slots,
             0,
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |operand, adjoint| self.map.pull(operand, at, seed.as_ref(), adjoint),
+            |operand, adjoint| self.pull_one::<Slots, X>(operand, at, seed.as_ref(), adjoint),
         );
+    }
+}
+
+#[inline(always)]
+fn is_finite<T: Scalar>(scalars: &[T]) -> bool {
+    scalars.iter().fold(true, |all, scalar| all & scalar.is_finite())
+}
+
+/// One copy of these serves values of all sizes and storages.
+#[inline(never)]
+fn push_outlined<T: Scalar>(map: &impl Map, operand: usize, at: At<T>, direction: &[T], tangent: &mut [T]) {
+    map.push(operand, at, direction, tangent);
+}
+
+#[inline(never)]
+fn pull_outlined<T: Scalar>(map: &impl Map, operand: usize, at: At<T>, seed: &[T], adjoint: &mut [T]) {
+    map.pull(operand, at, seed, adjoint);
+}
+
+/// The tangent with all the rules for zeros and infinities.
+#[cold]
+fn push_at_edge<T: Scalar, M: Map>(
+    map: &M,
+    at: At<T>,
+    result: &[T],
+    directions: &[(usize, Vec<T>)],
+    tangent: &mut [T],
+) {
+    let push =
+        |operand, direction: &[T], tangent: &mut [T]| push_outlined(map, operand, at, direction, tangent);
+    directions.iter().for_each(|(operand, direction)| push(*operand, direction, tangent));
+    if M::Operands::READS && !is_finite(tangent) {
+        settle(&push, M::HAS_POLES, (at.x, result), directions, tangent);
     }
 }
 
@@ -205,12 +329,12 @@ impl<T: Scalar, M: Map, Rest, F: Form<T>> Record<T, M, (Kept<T, F, M::Operands>,
                 let mut seed = first.form.zeros();
                 seed.as_mut().copy_from_slice(adjoint);
                 adjoint.fill(T::nothing());
-                self.map.pull(0, at, seed.as_ref(), adjoint);
+                self.pull_one::<Slots, Rest>(0, at, seed.as_ref(), adjoint);
                 rest.edit(
                     slots,
                     1,
                     #[cfg_attr(not(debug_assertions), inline(always))]
-                    |operand, adjoint| self.map.pull(operand, at, seed.as_ref(), adjoint),
+                    |operand, adjoint| self.pull_one::<Slots, Rest>(operand, at, seed.as_ref(), adjoint),
                 );
             },
         );

@@ -9,18 +9,40 @@ use crate::interface::{AtZero, Number, Quotient, Real, sparse};
 fn multiplication<S: Real>(
     (factor, divisor): (Pair<S>, Option<Pair<S>>),
     inputs: usize,
-    mut entry: impl FnMut(usize, usize, Quotient<S>),
+    entry: impl FnMut(usize, usize, Quotient<S>),
 ) {
-    let parts = |Pair(re, im): Pair<S>| [re, im, -im];
-    let [re, im, minus_im] = match divisor {
-        None => parts(factor).map(Quotient::whole),
-        Some(divisor) if divisor.is_zero() => [Quotient::singular(!divisor.vanishes()); 3],
-        Some(divisor) if divisor.size() == f64::INFINITY => [Quotient::whole(S::of(0.0)); 3],
-        Some(divisor) => {
-            let size = S::of(divisor.size());
-            parts(factor / divisor.unscaled(size)).map(|part| Quotient::new(part, size, AtZero::Constant))
+    match divisor {
+        None => list(parts(factor).map(Quotient::whole), inputs, entry),
+        Some(divisor) if factor.is_moderate() & divisor.is_moderate() => {
+            list(parts(factor.over_moderate(divisor)).map(Quotient::whole), inputs, entry);
         }
-    };
+        Some(divisor) => {
+            core::hint::cold_path();
+            list(quotient_parts(factor, divisor), inputs, entry);
+        }
+    }
+}
+
+#[inline(always)]
+fn parts<S: Real>(Pair(re, im): Pair<S>) -> [S; 3] {
+    [re, im, -im]
+}
+
+/// Those of a quotient of any size.
+#[inline(never)]
+fn quotient_parts<S: Real>(factor: Pair<S>, divisor: Pair<S>) -> [Quotient<S>; 3] {
+    if divisor.is_zero() {
+        return [Quotient::singular(!divisor.vanishes()); 3];
+    }
+    if divisor.size() == f64::INFINITY {
+        return [Quotient::whole(S::of(0.0)); 3];
+    }
+    let size = S::of(divisor.size());
+    parts(factor / divisor.unscaled(size)).map(|part| Quotient::new(part, size, AtZero::Constant))
+}
+
+#[inline(always)]
+fn list<P: Copy>([re, im, minus_im]: [P; 3], inputs: usize, mut entry: impl FnMut(usize, usize, P)) {
     entry(0, 0, re);
     entry(1, 0, im);
     if inputs == 2 {

@@ -25,6 +25,21 @@ impl<S: Real> Pair<S> {
         self.0.primal() == 0.0 && self.1.primal() == 0.0
     }
 
+    /// At first order, whether a product of four such numbers is within the range of floats.
+    #[inline(always)]
+    pub fn is_moderate(self) -> bool {
+        let (square, least) =
+            ((self.0 * self.0 + self.1 * self.1).primal(), S::of(S::smallest_normal()).sqrt().primal());
+        S::DEPTH == 0 && square > least && square < 1.0 / least
+    }
+
+    /// The quotient of two moderate numbers, with one division.
+    #[inline(always)]
+    pub fn over_moderate(self, Pair(re, im): Self) -> Self {
+        let scale = S::of(1.0) / (re * re + im * im);
+        self * Pair(re * scale, -im * scale)
+    }
+
     /// Zero, in every direction too.
     pub fn vanishes(self) -> bool {
         self.0.vanishes() && self.1.vanishes()
@@ -85,15 +100,28 @@ operators! {
     Add add |a, b| Pair(a.0 + b.0, a.1 + b.1);
     Sub sub |a, b| Pair(a.0 - b.0, a.1 - b.1);
     Mul mul |a, b| Pair(a.0 * b.0 - a.1 * b.1, a.0 * b.1 + a.1 * b.0);
-    Div div |a, b| {
-        // Scaled, so that the square of the divisor neither overflows nor vanishes.
-        let size = b.size();
-        if size == f64::INFINITY {
-            return a * Pair::of(0.0);
-        }
-        let Pair(re, im) = b.unscaled(S::of(size));
-        (a * Pair(re, -im)).unscaled(b.0 * re + b.1 * im)
-    };
+    Div div |a, b| if a.is_moderate() & b.is_moderate() { a.over_moderate(b) } else { scaled_quotient(a, b) };
+}
+
+/// The square of the divisor neither overflows nor vanishes.
+#[inline(never)]
+fn scaled_quotient<S: Real>(a: Pair<S>, b: Pair<S>) -> Pair<S> {
+    let size = b.size();
+    if size == f64::INFINITY {
+        return a * Pair::of(0.0);
+    }
+    let Pair(re, im) = b.unscaled(S::of(size));
+    (a * Pair(re, -im)).unscaled(b.0 * re + b.1 * im)
+}
+
+/// The hyperbolic sine and cosine. A root costs far less than a second exponential.
+#[inline(always)]
+fn sinh_and_cosh<S: Real>(x: S) -> (S, S) {
+    let sinh = x.sinh();
+    (
+        sinh,
+        if S::DEPTH == 0 && x.primal().abs() < 20.0 { (S::of(1.0) + sinh * sinh).sqrt() } else { x.cosh() },
+    )
 }
 
 impl<S: Real> Neg for Pair<S> {
@@ -122,18 +150,22 @@ impl<S: Real> Number for Pair<S> {
     }
 
     fn sin(self) -> Self {
-        Pair(self.0.sin() * self.1.cosh(), self.0.cos() * self.1.sinh())
+        let (sinh, cosh) = sinh_and_cosh(self.1);
+        Pair(self.0.sin() * cosh, self.0.cos() * sinh)
     }
 
     fn cos(self) -> Self {
-        Pair(self.0.cos() * self.1.cosh(), -self.0.sin() * self.1.sinh())
+        let (sinh, cosh) = sinh_and_cosh(self.1);
+        Pair(self.0.cos() * cosh, -self.0.sin() * sinh)
     }
 
     fn sinh(self) -> Self {
-        Pair(self.0.sinh() * self.1.cos(), self.0.cosh() * self.1.sin())
+        let (sinh, cosh) = sinh_and_cosh(self.0);
+        Pair(sinh * self.1.cos(), cosh * self.1.sin())
     }
 
     fn cosh(self) -> Self {
-        Pair(self.0.cosh() * self.1.cos(), self.0.sinh() * self.1.sin())
+        let (sinh, cosh) = sinh_and_cosh(self.0);
+        Pair(cosh * self.1.cos(), sinh * self.1.sin())
     }
 }

@@ -20,6 +20,14 @@ pub struct Results<'a, N> {
     count: usize,
 }
 
+impl<N> Results<'_, N> {
+    #[inline(always)]
+    fn check(self, name: &str) {
+        let (count, len) = (self.count, self.places.len());
+        assert!(count == len, "the formula of `{name}` gives {count} scalars, but its result has {len}");
+    }
+}
+
 /// A short list of scalars, for a formula that serves several sizes.
 pub type Scalars<N> = SmallVec<[N; 16]>;
 
@@ -57,7 +65,7 @@ macro_rules! outputs {
 outputs! {
     [A: Outputs<N>, const LEN: usize] [A; LEN], |all, out| for it in all { it.write(out) };
     [A: Outputs<N>] Vec<A>, |all, out| all.into_iter().for_each(|it| it.write(out));
-    [A: Outputs<N>] Scalars<A>, |all, out| all.into_iter().for_each(|it| it.write(out));
+    [A: Outputs<N>] Scalars<A>, |all, out| for it in all { it.write(out) };
     [A: Outputs<N> + Copy] &[A], |all, out| all.iter().for_each(|it| it.write(out));
     [A: Outputs<N>, B: Outputs<N>] (A, B), |(a, b), out| { a.write(out); b.write(out) };
     [A: Outputs<N>, B: Outputs<N>, C: Outputs<N>] (A, B, C), |(a, b, c), out| (a, (b, c)).write(out);
@@ -102,8 +110,7 @@ impl<S: Real> Runs<'_, S> {
             }
             let mut out = Results { places: y, count: 0 };
             (self.evaluate)(x, &mut out);
-            let count = out.count;
-            assert!(count == len, "the formula of `{name}` gives {count} scalars, but its result has {len}");
+            out.check(name);
             visit(run, y);
         }
     }
@@ -154,6 +161,76 @@ impl<F: Formula> Map for Traced<F> {
     fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
         Runs { name: F::NAME, evaluate: &|x, out| self.0.evaluate(x, out), at: &at, operand }
             .pull(seed, adjoint);
+    }
+
+    #[inline(always)]
+    fn push_short<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
+        if !fits_inline(at, tangent.len()) {
+            return self.push(operand, at, direction, tangent);
+        }
+        if !direction.iter().fold(true, |all, it| all & it.is_bounded()) {
+            return tangent.fill(S::of(f64::NAN));
+        }
+        let y = self.run_inline(operand, at, tangent.len(), |i| direction[i]);
+        tangent.iter_mut().zip(&y).for_each(|(tangent, y)| *tangent += y.slope);
+    }
+
+    #[inline(always)]
+    fn pull_short<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
+        if !fits_inline(at, seed.len()) {
+            return self.pull(operand, at, seed, adjoint);
+        }
+        // LLVM takes the formula's values out of this loop, and leaves only their slopes.
+        for (input, adjoint) in adjoint.iter_mut().enumerate() {
+            let unit = |i| if i == input { S::of(1.0) } else { S::unreached() };
+            for (&seed, y) in seed.iter().zip(&self.run_inline(operand, at, seed.len(), unit)) {
+                *adjoint += if y.slope.is_reached() { seed.times(y.slope, Sweep::Reverse) } else { y.slope };
+            }
+        }
+    }
+}
+
+/// The most scalars in the operands together, and in the result, of a formula that is inlined.
+const MAX_INLINE: usize = 16;
+
+#[inline(always)]
+fn fits_inline<S>(At { x: [a, b, c, d, e, f], .. }: At<S>, outputs: usize) -> bool {
+    a.len() + b.len() + c.len() + d.len() + e.len() + f.len() <= MAX_INLINE && outputs <= MAX_INLINE
+}
+
+/// An attribute may stand on a closure only where that is an argument.
+#[inline(always)]
+fn always_inlined<C>(closure: C) -> C {
+    closure
+}
+
+impl<F: Formula> Traced<F> {
+    /// One run, with these slopes for the operand's scalars. The first `len` results count.
+    #[inline(always)]
+    fn run_inline<S: Real>(
+        &self,
+        operand: usize,
+        at: At<S>,
+        len: usize,
+        slope: impl Fn(usize) -> S,
+    ) -> [Dual<S>; MAX_INLINE] {
+        let [mut inputs, mut y] = [[Dual::unreached(); MAX_INLINE]; 2];
+        let mut rest = &mut inputs[..];
+        let mut next = always_inlined(
+            #[inline(always)]
+            |number: usize| {
+                let own = rest.split_off_mut(..at.x[number].len()).unwrap_or_default();
+                for (i, (dual, &value)) in own.iter_mut().zip(at.x[number]).enumerate() {
+                    *dual =
+                        if number == operand { Dual::new(value, slope(i)) } else { Dual::constant(value) };
+                }
+                &*own
+            },
+        );
+        let mut out = Results { places: &mut y[..len], count: 0 };
+        self.0.evaluate([next(0), next(1), next(2), next(3), next(4), next(5)], &mut out);
+        out.check(F::NAME);
+        y
     }
 }
 

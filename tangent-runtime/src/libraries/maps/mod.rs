@@ -48,6 +48,19 @@ pub trait Map: 'static {
     fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]);
     /// Adds the transposed derivative times `seed` to `adjoint`.
     fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]);
+
+    /// `push` at first order, for values of at most 36 scalars whose sizes are constants. It may leave out the rules for zeros and
+    /// infinities if that gives a tangent which is not finite, since `push` then runs in its place.
+    #[inline(always)]
+    fn push_short<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
+        self.push(operand, at, direction, tangent);
+    }
+
+    /// `pull` for such values, with all its rules. Its loops are worth inlining.
+    #[inline(always)]
+    fn pull_short<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
+        self.pull(operand, at, seed, adjoint);
+    }
 }
 
 /// The numbers of scalars in an operand and in the result.
@@ -132,6 +145,17 @@ impl<M: Sparse> Map for M {
             sizes,
             #[inline(always)]
             |k, i, partial| adjoint[i] += partial.apply(seed[k], sweep),
+        );
+    }
+
+    #[inline(always)]
+    fn push_short<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
+        self.entries(
+            operand,
+            at,
+            Sizes { inputs: direction.len(), outputs: tangent.len() },
+            #[inline(always)]
+            |k, i, partial| tangent[k] += partial.apply_plainly(direction[i]),
         );
     }
 }

@@ -56,14 +56,20 @@ pub fn norm_slopes<S: Real>(mut parts: Vec<S>, p: i32) -> Vec<Sided<S>> {
 /// Lists the derivatives of a Euclidean norm, for which the library gave `norm`.
 #[inline(always)]
 fn euclidean<S: Real>(
-    parts: impl Iterator<Item = S>,
+    parts: impl ExactSizeIterator<Item = S>,
     norm: S,
     mut entry: impl FnMut(usize, usize, Sided<S>),
 ) {
     if is_moderate(norm) {
         parts.enumerate().for_each(|(i, part)| entry(0, i, Sided::Known(part / norm)));
     } else {
-        norm_slopes(parts.collect(), 2).into_iter().enumerate().for_each(|(i, slope)| entry(0, i, slope));
+        core::hint::cold_path();
+        // With the same bounds as above, a short value stays in registers.
+        let mut copy = Vec::with_capacity(parts.len());
+        let positions = 0..parts.len();
+        parts.for_each(|part| copy.push(part));
+        let slopes = norm_slopes(copy, 2);
+        positions.for_each(|i| entry(0, i, slopes[i]));
     }
 }
 
@@ -160,6 +166,7 @@ impl Direction {
         if is_moderate(length) {
             return Direction::project(at.y, length, sweep, source, target);
         }
+        core::hint::cold_path();
         let (unit, length) = polar(at.x[0]);
         Direction::project(&unit, length, sweep, source, target);
     }
@@ -184,12 +191,12 @@ impl Map for Direction {
     type Operands = Reads;
     type Result = Reads;
 
-    #[inline]
+    #[inline(always)]
     fn push<S: Real>(&self, _: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
         Direction::apply(Sweep::Forward, at, direction, tangent);
     }
 
-    #[inline]
+    #[inline(always)]
     fn pull<S: Real>(&self, _: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
         Direction::apply(Sweep::Reverse, at, seed, adjoint);
     }

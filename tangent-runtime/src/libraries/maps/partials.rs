@@ -8,6 +8,8 @@ pub trait Partial<S>: Copy {
 
     /// Multiplies a direction or a seed by the entry.
     fn apply(self, d: S, sweep: Sweep) -> S;
+    /// The same for a direction at first order, or else a number that is not finite.
+    fn apply_plainly(self, d: S) -> S;
 }
 
 /// An entry that is just a number.
@@ -17,6 +19,11 @@ impl<S: Real> Partial<S> for S {
     #[inline(always)]
     fn apply(self, d: S, sweep: Sweep) -> S {
         d.times(self, sweep)
+    }
+
+    #[inline(always)]
+    fn apply_plainly(self, d: S) -> S {
+        d * self
     }
 }
 
@@ -73,6 +80,7 @@ impl<S: Real> Partial<S> for Quotient<S> {
         if self.at_zero == AtZero::Constant || self.divisor.primal() != 0.0 {
             return regular;
         }
+        core::hint::cold_path();
         // Only a first derivative may be infinite here. A later product would turn any other into a wrong number.
         match sweep {
             Sweep::Forward if d.all(is_from_underflow::<S>) => S::of(0.0),
@@ -82,6 +90,11 @@ impl<S: Real> Partial<S> for Quotient<S> {
             }
             _ => regular,
         }
+    }
+
+    #[inline(always)]
+    fn apply_plainly(self, d: S) -> S {
+        d / self.divisor * self.factor
     }
 }
 
@@ -108,7 +121,16 @@ impl<S: Real, P: Partial<S>> Partial<S> for Fading<P> {
     #[inline(always)]
     fn apply(self, d: S, sweep: Sweep) -> S {
         let term = self.partial.apply(d, sweep);
-        if sweep == Sweep::Reverse && self.has_underflowed & !d.is_bounded() { S::of(0.0) } else { term }
+        if sweep == Sweep::Forward || d.is_bounded() {
+            return term;
+        }
+        core::hint::cold_path();
+        if self.has_underflowed { S::of(0.0) } else { term }
+    }
+
+    #[inline(always)]
+    fn apply_plainly(self, d: S) -> S {
+        self.partial.apply_plainly(d)
     }
 }
 
@@ -150,5 +172,10 @@ impl<S: Real> Partial<S> for Sided<S> {
             (Sided::Undecided, Sweep::Forward) => d.times(S::of(0.0), sweep),
             (Sided::Undecided, Sweep::Reverse) => d.through_kink(),
         }
+    }
+
+    #[inline(always)]
+    fn apply_plainly(self, d: S) -> S {
+        d * if let Sided::Known(partial) = self { partial } else { S::of(0.0) }
     }
 }

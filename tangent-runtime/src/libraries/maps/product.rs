@@ -3,14 +3,13 @@
 use super::{At, Map, SHORT_SUM};
 use crate::libraries::Sweep::{self, Forward, Reverse};
 use crate::libraries::kernel::{Kernel, LARGE, Layout};
+use crate::libraries::lists::MAX_SHORT;
 use crate::libraries::{Reads, Real, Skips};
 use alloc::{vec, vec::Vec};
 use core::marker::PhantomData;
 
 /// The most terms in a product whose loops are too short to be put in order.
 const MAX_SMALL: usize = 256;
-/// The most entries in the result of such a product that are kept on the stack.
-const MAX_ENTRIES: usize = 36;
 
 /// Adds `sign * a * b` to `c`, where `a` holds derivatives and `b` slopes. Each term is as in [`Real::times`].
 #[inline(never)]
@@ -53,29 +52,51 @@ pub fn premultiply<K: Kernel, S: Real>(
 fn multiply_small<S: Real>(
     sweep: Sweep,
     sign: f64,
-    (a, Layout { shape: (rows, inner), strides: sa }): (&[S], Layout),
-    (b, Layout { shape: (_, columns), strides: sb }): (&[S], Layout),
-    (c, Layout { strides: sc, .. }): (&mut [S], Layout),
+    a: (&[S], Layout),
+    b: (&[S], Layout),
+    (c, layout): (&mut [S], Layout),
 ) -> bool {
-    if const { S::DEPTH > 0 } || c.len() > MAX_ENTRIES || c.len() * inner > MAX_SMALL || inner > SHORT_SUM {
+    let (Layout { shape: (rows, inner), strides: sa }, sc) = (a.1, layout.strides);
+    if const { S::DEPTH > 0 } || c.len() > MAX_SHORT || c.len() * inner > MAX_SMALL || inner > SHORT_SUM {
         return false;
     }
-    let mut sums = [S::unreached(); MAX_ENTRIES];
-    for i in 0..rows {
-        let mut is_reached = sweep == Forward;
-        for k in 0..inner {
-            is_reached |= a[i * sa.0 + k * sa.1].is_reached();
-        }
-        for j in 0..columns {
-            let mut sum = S::unreached();
-            for k in 0..inner {
-                sum += a[i * sa.0 + k * sa.1] * b[k * sb.0 + j * sb.1];
+    // They start at +0.0, which says that they were reached.
+    let mut sums = [S::of(0.0); MAX_SHORT];
+    let sums = &mut sums[..c.len()];
+    add_plain_product(sign, a, b, (sums, layout));
+    if !sums.iter().fold(true, |all, sum| all & sum.is_bounded()) {
+        return false;
+    }
+    // Seeds seldom lack whole rows, so one test of the first column comes first.
+    if sweep == Reverse && !(inner > 0 && (0..rows).fold(true, |all, i| all & a.0[i * sa.0].is_reached())) {
+        for i in 0..rows {
+            let is_reached = (0..inner).fold(false, |any, k| any | a.0[i * sa.0 + k * sa.1].is_reached());
+            for j in 0..layout.shape.1 {
+                let sum = &mut sums[i * sc.0 + j * sc.1];
+                *sum = if is_reached { *sum } else { S::unreached() };
             }
-            let sum = if sign < 0.0 { -sum } else { sum };
-            sums[i * sc.0 + j * sc.1] = if sweep == Forward { sum } else { signed(sum, is_reached) };
         }
     }
-    add_if_finite(c, sums)
+    crate::libraries::number::add(c, sums);
+    true
+}
+
+/// The innermost loop runs along the memory of `c`, so that it takes vector instructions.
+#[inline(always)]
+fn add_plain_product<S: Real>(sign: f64, a: (&[S], Layout), b: (&[S], Layout), c: (&mut [S], Layout)) {
+    let ((a, left), (b, right), (c, result)) = match c.1.strides.0 == 1 && c.1.shape.0 > 1 {
+        true => (a, b, c),
+        false => ((b.0, b.1.transposed()), (a.0, a.1.transposed()), (c.0, c.1.transposed())),
+    };
+    let at = |Layout { strides, .. }: Layout, i: usize, j: usize| i * strides.0 + j * strides.1;
+    for j in 0..right.shape.1 {
+        for k in 0..left.shape.1 {
+            let factor = if sign < 0.0 { -b[at(right, k, j)] } else { b[at(right, k, j)] };
+            for i in 0..left.shape.0 {
+                c[at(result, i, j)] += a[at(left, i, k)] * factor;
+            }
+        }
+    }
 }
 
 /// Runs the kernel if it can, and then restores the signs of zeros, by which a backward sweep knows what is reached.
@@ -206,14 +227,21 @@ impl<K: Kernel, L: Factors> Product<K, L> {
         Product(factors, PhantomData)
     }
 
+    /// The derivative and the slopes whose product goes to a target with the third layout.
     #[inline(always)]
-    fn add<S: Real>(sweep: Sweep, a: (&[S], Layout), b: (&[S], Layout), c: (&mut [S], Layout)) {
-        let is_fixed = const { size_of::<L>() == 0 && S::DEPTH == 0 && !cfg!(debug_assertions) };
-        if !(is_fixed && multiply_small(sweep, 1.0, a, b, (&mut *c.0, c.1))) {
-            if is_fixed {
-                core::hint::cold_path();
-            }
-            multiply::<K, S>(sweep, 1.0, a, b, c);
+    fn factors<'a, S>(
+        &self,
+        sweep: Sweep,
+        operand: usize,
+        at: At<'a, S>,
+        source: &'a [S],
+    ) -> ((&'a [S], Layout), (&'a [S], Layout), Layout) {
+        let Layouts([a, b, y]) = self.0.layouts();
+        match (sweep, operand) {
+            (Forward, 0) => ((source, a), (at.x[1], b), y),
+            (Forward, _) => ((source, b.transposed()), (at.x[0], a.transposed()), y.transposed()),
+            (Reverse, 0) => ((source, y), (at.x[1], b.transposed()), a),
+            (Reverse, _) => ((source, y.transposed()), (at.x[0], a), b.transposed()),
         }
     }
 }
@@ -224,41 +252,28 @@ impl<K: Kernel, L: Factors> Map for Product<K, L> {
 
     #[inline(always)]
     fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
-        let Layouts([a, b, y]) = self.0.layouts();
-        match operand {
-            0 => Self::add(Forward, (direction, a), (at.x[1], b), (tangent, y)),
-            _ => Self::add(
-                Forward,
-                (direction, b.transposed()),
-                (at.x[0], a.transposed()),
-                (tangent, y.transposed()),
-            ),
-        }
+        let (a, b, layout) = self.factors(Forward, operand, at, direction);
+        multiply::<K, S>(Forward, 1.0, a, b, (tangent, layout));
     }
 
     #[inline(always)]
     fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
-        let Layouts([a, b, y]) = self.0.layouts();
-        match operand {
-            0 => Self::add(Reverse, (seed, y), (at.x[1], b.transposed()), (adjoint, a)),
-            _ => Self::add(Reverse, (seed, y.transposed()), (at.x[0], a), (adjoint, b.transposed())),
+        let (a, b, layout) = self.factors(Reverse, operand, at, seed);
+        multiply::<K, S>(Reverse, 1.0, a, b, (adjoint, layout));
+    }
+
+    #[inline(always)]
+    fn push_short<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
+        let (a, b, layout) = self.factors(Forward, operand, at, direction);
+        add_plain_product(1.0, a, b, (tangent, layout));
+    }
+
+    #[inline(always)]
+    fn pull_short<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
+        let (a, b, layout) = self.factors(Reverse, operand, at, seed);
+        if !multiply_small(Reverse, 1.0, a, b, (adjoint, layout)) {
+            core::hint::cold_path();
+            self.pull(operand, at, seed, adjoint);
         }
     }
-}
-
-/// A plain sum of seeds times slopes, with the sign that says whether a zero was reached.
-#[inline(always)]
-fn signed<S: Real>(sum: S, is_reached: bool) -> S {
-    if is_reached { sum + S::of(0.0) } else { S::unreached() }
-}
-
-/// Adds the first terms to `target`, unless one of them is not finite. Tells whether it did.
-#[inline(always)]
-fn add_if_finite<S: Real, const N: usize>(target: &mut [S], terms: [S; N]) -> bool {
-    let terms = &terms[..target.len()];
-    let is_finite = terms.iter().fold(true, |all, term| all & term.is_bounded());
-    if is_finite {
-        crate::libraries::number::add(target, terms);
-    }
-    is_finite
 }

@@ -29,18 +29,23 @@ impl Entry {
         form.level.0 == 0 && !is_unary && (!self.has_closure() || self.maps_scalars())
     }
 
+    /// Whether it is of first order and calls no closure, and so works on the slots themselves.
+    pub(super) fn is_direct(&self, form: Form) -> bool {
+        !self.has_closure() && (form.level.0 == 0 || form.level.0 == 1 && !form.is_sweep)
+    }
+
     pub(super) fn body(&self, form: Form, is_boxed: bool) -> TokenStream {
-        let is_direct = !self.has_closure()
-            && (form.level.0 == 0 || form.level.0 == 1 && !form.is_sweep && !self.is_written);
         let (forward, backward) = match () {
-            _ if is_direct => self.direct(form),
+            _ if self.is_direct(form) => self.direct(form),
             _ if form.level.0 == 0 && self.maps_scalars() => self.mapped(),
             _ => self.stacked(form),
         };
         let (names, types) = self.pullback_parameters(form);
         let tail = match (form.is_sweep, is_boxed) {
             (false, _) => quote!(value),
-            (true, false) => quote!((value, move |#(#names: #types),*| { #backward })),
+            (true, false) => {
+                quote!((value, #[cfg_attr(not(debug_assertions), inline(always))] move |#(#names: #types),*| { #backward }))
+            }
             (true, true) if self.is_pooled(form) => {
                 let boxed = self.boxed_type(form);
                 quote!((value, <#boxed>::new(__rt::boxed(move |#(#names: #types),*| { #backward }))))
@@ -80,7 +85,8 @@ impl Entry {
         let (tangents, adjoints) = (slots(1, Position::tangent), slots(0, Position::adjoint));
         let out = Position { operand: None, component: 1 }.tangent();
         match (form.is_sweep, self.is_written) {
-            (false, _) => (quote!(#record record.push(#tangents, #produced, #out);), quote!()),
+            (false, false) => (quote!(#record record.push(#tangents, #produced, #out);), quote!()),
+            (false, true) => (quote!(#record record.push_in_place(#tangents, #produced);), quote!()),
             (true, false) => (record, quote!(record.pull(&[#(#handed),*], #adjoints, seed))),
             (true, true) => (record, quote!(record.pull_in_place(#adjoints))),
         }

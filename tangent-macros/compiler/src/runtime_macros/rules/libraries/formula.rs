@@ -91,7 +91,7 @@ pub fn expand(
             trait Compute<S> { #head; }
 
             impl<S: __rt::libraries::Real> Compute<S> for [#number] {
-                #[inline]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 #head {
                     __rt::libraries::Outputs::write((|| #block)(), __out);
                 }
@@ -100,7 +100,7 @@ pub fn expand(
             impl __rt::libraries::Formula for #name {
                 const NAME: &'static str = #title;
 
-                #[inline]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn evaluate<S: __rt::libraries::Real>(
                     &self,
                     x: [&[#number]; #MOST_ARGUMENTS],

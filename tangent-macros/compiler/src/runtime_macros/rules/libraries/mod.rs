@@ -8,7 +8,7 @@ mod entry;
 mod formula;
 mod signatures;
 
-use super::{FIRST, FORMS, Form, attributes};
+use super::{FIRST, FORMS, Form, attributes, inlined};
 use crate::syntax::tokens::fingerprint;
 use crate::syntax::written_types::{as_ident, bare, bounds_of, last_segment};
 use entry::{Entry, Kind};
@@ -60,8 +60,12 @@ fn arguments(generics: &Generics) -> Vec<TokenStream> {
 }
 
 fn definition(entry: &Entry, form: Form, captured: Option<&TokenStream>) -> TokenStream {
-    let (attributes, head, body) =
-        (attributes(), entry.head(form, captured), entry.body(form, captured.is_none()));
+    // The values of a small type stay in registers only if its rule is inlined.
+    let attributes = match entry.is_direct(form) {
+        true => inlined(quote!(cfg_attr(not(debug_assertions), inline(always)))),
+        false => attributes(),
+    };
+    let (head, body) = (entry.head(form, captured), entry.body(form, captured.is_none()));
     quote!(#attributes #head #body)
 }
 
