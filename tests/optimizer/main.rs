@@ -31,6 +31,7 @@ macro_rules! check {
 
 mod argmax;
 mod beside;
+mod borrows;
 mod drops;
 mod fast_math;
 mod fusion;

@@ -3,6 +3,17 @@
 use crate::adjoint::Inert;
 use crate::values::scalar::Scalar;
 
+/// Whether a tangent from plain formulas is finite, so that the edge rules would give the same.
+#[inline(always)]
+#[allow(clippy::eq_op, reason = "the difference is NaN for an infinity, and testing it takes no constant")]
+pub fn is_usable<T: Scalar>(tangent: T) -> bool {
+    let is_usable = !(tangent - tangent).is_nan();
+    if !is_usable {
+        core::hint::cold_path();
+    }
+    is_usable
+}
+
 /// One operand's term of a tangent. `term` is its formula in `direction`.
 ///
 /// An operand that does not move gives exactly 0, whatever its slope. A constant or an overflow that is infinite has
@@ -10,7 +21,7 @@ use crate::values::scalar::Scalar;
 /// An infinity from a pole never has, so it is never dropped.
 #[inline(always)]
 pub fn along<T: Scalar>(direction: T, term: T, operand: T, result: T) -> T {
-    if term.is_finite() {
+    if is_usable(term) {
         return term;
     }
     if direction == T::zero() {
@@ -32,10 +43,9 @@ fn unlike_overflow<T: Scalar>(term: T, result: T) -> T {
 /// [`along`], for an operation whose slope is infinite at some finite operand.
 #[inline(always)]
 pub fn along_pole<T: Scalar>(direction: T, term: T, operand: T, result: T, is_pole: bool) -> T {
-    if term.is_finite() {
+    if is_usable(term) {
         return term;
     }
-    core::hint::cold_path();
     // The tangent of a product that underflowed is no larger than this.
     let tiny = T::literal(4.0) * T::min_positive_value().sqrt() * T::epsilon().sqrt();
     match is_pole {

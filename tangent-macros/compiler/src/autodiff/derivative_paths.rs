@@ -56,7 +56,7 @@ fn number(choice: Var, at: usize) -> Expr {
 
 /// One of the places that a `&mut` may refer to, with the integers that `choice` holds.
 pub fn candidate(place: &Place, choice: Var) -> Place {
-    with_numbers(place, &mut (1..).map(|at| number(choice, at)))
+    place.with_numbers(&mut (1..).map(|at| number(choice, at)))
 }
 
 /// Whichever of the candidates' derivatives `choice` names.
@@ -72,17 +72,6 @@ pub fn chosen(choice: Var, derivatives: impl IntoIterator<Item = Place>, span: S
 
 fn behind(reference: Expr) -> Place {
     Place { root: Root::Deref(Box::new(reference)), path: Vec::new() }
-}
-
-/// The place, with the integers in its path replaced in order.
-pub fn with_numbers(place: &Place, numbers: &mut impl Iterator<Item = Expr>) -> Place {
-    let mut next = || numbers.next().unwrap_or(Expr::Int(0));
-    let path = place.path.iter().map(|step| match step {
-        Step::Index(_) | Step::Keyed { .. } => Step::Index(next()),
-        Step::Range(..) => Step::Range(next(), next()),
-        other => other.clone(),
-    });
-    Place { root: place.root.clone(), path: path.collect() }
 }
 
 /// References and `Option` have the adjoint of what they hold.

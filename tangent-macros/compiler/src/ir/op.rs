@@ -180,6 +180,7 @@ operations! {
     OrdinaryOr = text(match __0 { plain if rt::is_ordinary(plain) => plain, _ => __1, }), Data, Pure, Other;
 
     // The edge rules of forward mode.
+    IsUsable = rt(is_usable), Cheap, Pure, Bool;
     Along = rt(along), Cheap, Pure, Number;
     AlongPole = rt(along_pole), Cheap, Pure, Number;
     AlongDirections = method(along), Cheap, Pure, Other;

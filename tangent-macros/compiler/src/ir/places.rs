@@ -68,6 +68,17 @@ impl Place {
         self.path.iter().flat_map(of_step).collect()
     }
 
+    /// The place, with those integers replaced in order, and then by zeros.
+    pub fn with_numbers(&self, numbers: &mut impl Iterator<Item = Expr>) -> Place {
+        let mut next = || numbers.next().unwrap_or(Expr::Int(0));
+        let path = self.path.iter().map(|step| match step {
+            Step::Index(_) | Step::Keyed { .. } => Step::Index(next()),
+            Step::Range(..) => Step::Range(next(), next()),
+            other => other.clone(),
+        });
+        Place { root: self.root.clone(), path: path.collect() }
+    }
+
     /// Appends a step. One into a range or a mutable view counts from the start of what that was cut from.
     pub fn folded(mut self, step: Step) -> Place {
         if let (Some(window), Step::Index(position) | Step::Keyed { key: position, .. }) =
@@ -196,6 +207,26 @@ impl Vars {
             .filter_map(|place| self.owner(place))
             .filter(|&var| self.is_typed_by_stores(var))
             .collect()
+    }
+
+    /// Whether nothing can ever overwrite a resolved place.
+    pub fn is_fixed(&self, place: &Place) -> bool {
+        place.root_var().is_none_or(|root| !self.may_change(root))
+    }
+
+    /// Whether a borrow of a resolved place keeps its root from being overwritten. One that passes through a
+    /// shared reference does not: the root may come to refer to something else.
+    pub fn stays_borrowed(&self, place: &Place) -> bool {
+        let Some(root) = place.root_var().filter(|&root| self.may_change(root)) else { return true };
+        let mut ty = self[root].ty.clone();
+        for step in &place.path {
+            match (&ty, ty.peeled()) {
+                (Ty::Unknown | Ty::Ref { mutable: false, .. }, _) => return false,
+                (_, named @ Ty::Named(_)) if !named.borrows() => return true,
+                _ => ty = ty.after(step),
+            }
+        }
+        true
     }
 
     /// Whether a variable, or something that it borrows, may be overwritten through it.

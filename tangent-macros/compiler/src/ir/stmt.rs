@@ -299,6 +299,15 @@ impl Stmt {
 }
 
 impl Kind {
+    /// See [`Stmt::value`].
+    pub fn value_mut(&mut self) -> Option<&mut Value> {
+        match self {
+            Kind::Let(_, Some(value)) | Kind::Assign(_, value) | Kind::Yield(_, value) => Some(value),
+            Kind::Break(_, value) => value.as_mut().map(|(_, value)| value),
+            _ => None,
+        }
+    }
+
     /// `if condition { then }`.
     pub fn when(condition: Expr, then: Block) -> Kind {
         Kind::If { result: None, condition, then, otherwise: Vec::new() }

@@ -9,6 +9,8 @@ pub struct Record {
     /// Those that are not `#[constant]`, and whose types are known throughout.
     pub fields: Vec<(String, Ty)>,
     pub is_copy: bool,
+    /// It has a lifetime. Those of `fields` that borrow are known but for that.
+    pub borrows: bool,
     /// It may have a `Drop`, or hold something that has.
     pub may_drop: bool,
 }
@@ -75,7 +77,7 @@ pub enum Ty {
     Maybe(Box<Ty>, Failure),
     /// It has no size, and only tells rustc the way into an adjoint. See [`super::Step::Selected`].
     Key,
-    /// A struct, enum or alias that shows no lifetime. A tuned function may know its fields.
+    /// A struct, enum or alias that shows no lifetime. A tuned function may know its fields, and then it may have one.
     Named(Option<Arc<Record>>),
     Unknown,
 }
@@ -182,6 +184,11 @@ impl Ty {
         if let Ty::Named(record) = self.peeled() { record.as_deref() } else { None }
     }
 
+    /// Whether it is known to be a struct with a lifetime.
+    pub fn borrows(&self) -> bool {
+        matches!(self, Ty::Named(Some(record)) if record.borrows)
+    }
+
     pub fn field(&self, name: &str) -> Option<&Ty> {
         self.record()?.fields.iter().find(|(known, _)| known == name).map(|(_, ty)| ty)
     }
@@ -191,7 +198,7 @@ impl Ty {
         match self {
             Ty::Seq(_, element) => element.is_known(),
             Ty::Tuple(parts) => parts.iter().all(Ty::is_known),
-            other => other.is_scalar() || matches!(other, Ty::Named(Some(_))),
+            other => other.is_scalar() || matches!(other, Ty::Named(Some(record)) if !record.borrows),
         }
     }
 
@@ -239,7 +246,8 @@ impl Ty {
     /// Plainly borrows nothing, so that a pullback can own it.
     pub fn is_owned(&self) -> bool {
         match self {
-            Ty::Float(_) | Ty::Int | Ty::Bool | Ty::Key | Ty::Named(_) => true,
+            Ty::Float(_) | Ty::Int | Ty::Bool | Ty::Key => true,
+            Ty::Named(_) => !self.borrows(),
             Ty::Seq(kind, element) => *kind != SeqKind::Slice && element.is_owned(),
             Ty::Tuple(parts) => parts.iter().all(Ty::is_owned),
             Ty::Discrete | Ty::Ref { .. } | Ty::Maybe(..) | Ty::Unknown => false,
@@ -270,7 +278,7 @@ impl Ty {
         match self {
             Ty::Seq(SeqKind::Array, element) => element.is_plain_data(),
             Ty::Tuple(parts) => parts.iter().all(Ty::is_plain_data),
-            Ty::Named(record) => record.as_ref().is_some_and(|record| record.is_copy),
+            Ty::Named(record) => record.as_ref().is_some_and(|record| record.is_copy && !record.borrows),
             other => other.is_scalar(),
         }
     }

@@ -25,9 +25,6 @@ impl Lower<'_> {
         let expected = self.type_of(&assign.left);
         let value = self.expr_term(&assign.right, &expected);
         let variable = super::queries::as_local(&assign.left).and_then(|name| self.env.var(name));
-        if variable.is_some_and(|var| self.move_cursor(var, &value)) {
-            return Val::Nothing;
-        }
         if let Some(var) = variable.filter(|&var| self.vars[var].ty.or(&value.ty).lends_mutably()) {
             self.vars[var].ty = self.vars[var].ty.or(&value.ty);
             let value = self.choose(var, value);

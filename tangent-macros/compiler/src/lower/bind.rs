@@ -17,9 +17,6 @@ impl Lower<'_> {
         }
         let ty = self.vars[var].ty.or(&term.ty);
         self.vars[var].ty = ty.clone();
-        if self.start_cursor(var, &term) {
-            return var;
-        }
         self.note_borrowed_fields(var, &term);
         let value = if ty.lends_mutably() && self.vars[var].mutable {
             self.choose(var, term)
@@ -83,35 +80,15 @@ impl Lower<'_> {
         } else if info.annotation.is_some() && !info.ty.is_seq() && !is_same_record(&info.ty, &term.ty) {
             false
         } else if matches!(term.expr, Expr::Borrow { .. }) {
-            self.stays_borrowed(&resolved)
+            self.vars.stays_borrowed(&resolved)
         } else {
-            is_copy && (self.is_fixed(&resolved) || is_reborrow && info.ty.is_ref())
+            is_copy && (self.vars.is_fixed(&resolved) || is_reborrow && info.ty.is_ref())
         };
         holds.then(|| match &term.expr {
             Expr::Read(_) if info.ty.is_ref() && !is_reborrow => resolved.then(Step::Deref),
             Expr::Read(_) | Expr::Borrow { .. } => resolved,
             _ => resolved.then(Step::transparent()),
         })
-    }
-
-    /// Whether nothing can ever overwrite a resolved place.
-    pub(super) fn is_fixed(&self, place: &Place) -> bool {
-        place.root_var().is_none_or(|root| !self.vars.may_change(root))
-    }
-
-    /// Whether a borrow of a resolved place keeps its root from being overwritten. One that passes through a
-    /// shared reference does not: the root may come to refer to something else.
-    pub(super) fn stays_borrowed(&self, place: &Place) -> bool {
-        let Some(root) = place.root_var().filter(|&root| self.vars.may_change(root)) else { return true };
-        let mut ty = self.vars[root].ty.clone();
-        for step in &place.path {
-            match (&ty, ty.peeled()) {
-                (Ty::Unknown | Ty::Ref { mutable: false, .. }, _) => return false,
-                (_, Ty::Named(_)) => return true,
-                _ => ty = ty.after(step),
-            }
-        }
-        true
     }
 
     /// Notes that the `&mut` in `var` refers from now on to what `term` borrows.
@@ -195,9 +172,7 @@ impl Lower<'_> {
 
     /// The place of a variable, at this moment.
     pub(super) fn place_of(&mut self, var: Var) -> Place {
-        let Some(&selector) = self.selectors.get(&var) else {
-            return self.cursor_now(var).unwrap_or(var.into());
-        };
+        let Some(&selector) = self.selectors.get(&var) else { return var.into() };
         let now = self.variable(Term::constant(selector, self.vars[selector].ty.clone()));
         Place::from(var).then(Step::Chosen(now))
     }

@@ -8,6 +8,7 @@ mod arithmetic;
 mod assign;
 mod bind;
 mod block;
+mod borrows;
 mod call;
 mod call_refusals;
 mod cast;
@@ -16,7 +17,6 @@ mod closure;
 mod construct;
 mod control;
 mod conversion;
-mod cursors;
 mod drops;
 mod effects;
 mod encoded;
@@ -52,6 +52,7 @@ mod queries;
 mod returned_closures;
 mod sequence;
 mod short_arrays;
+mod slices;
 mod solutions;
 mod solvers;
 mod spelled;
@@ -93,8 +94,6 @@ struct Facts {
     dereferenced: BTreeSet<String>,
     /// They, or a part of them, may be a reference that is made to refer to something else.
     reseated: BTreeSet<String>,
-    /// Mutable slices that are no cursors. See `cursors.rs`.
-    wandering: BTreeSet<String>,
     /// Nested functions that are called on varying values.
     nested: BTreeSet<String>,
     /// Helpers that must be called, and not inlined.
@@ -138,7 +137,8 @@ struct Lower<'a> {
     views: BTreeSet<Var>,
     /// The variables that are, by their type or their value, a cell or a lock that may hold floats.
     cells: BTreeSet<Var>,
-    cursors: cursors::Cursors,
+    /// What the slices in the fields of immutable structs were borrowed from.
+    borrowed_fields: BTreeMap<Var, Vec<(crate::ir::Step, Place)>>,
     /// How many choices between two slices have copied the code here.
     chosen_slices: usize,
     drops: drops::Drops,
@@ -203,7 +203,7 @@ pub fn run(
             held_closures: BTreeSet::new(),
             views: BTreeSet::new(),
             cells: BTreeSet::new(),
-            cursors: Default::default(),
+            borrowed_fields: BTreeMap::new(),
             chosen_slices: 0,
             drops: drops::Drops::default(),
             demands: Demands::default(),
@@ -218,7 +218,6 @@ pub fn run(
         let (parameters, result) = lower.function(sig, body);
         lower.declare_selectors();
         lower.check_passed_closures();
-        lower.finish_cursors();
         *guesses = std::mem::take(&mut lower.guesses);
         if lower.facts == facts || lower.is_exhausted() {
             lower.open_needless_scopes();
@@ -229,7 +228,7 @@ pub fn run(
                 .filter(|(var, _)| lower.vars[**var].varying)
                 .map(|(_, key)| key.clone())
                 .collect();
-            let function = Function {
+            let mut function = Function {
                 vars: lower.vars,
                 parameters,
                 body: lower.block,
@@ -247,6 +246,9 @@ pub fn run(
                 continue;
             }
             guesses.is_complete = true;
+            if lower.errors.is_empty() {
+                borrows::run(&mut function);
+            }
             return Ok(Lowered {
                 function,
                 demands: lower.demands,

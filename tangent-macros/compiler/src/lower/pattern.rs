@@ -171,8 +171,8 @@ impl Lower<'_> {
                 || position.is_residual
                 || !self.vars[var].mutable
                     && !ty.is_scalar()
-                    && (self.is_fixed(&resolved)
-                        || by_ref.is_some() && is_direct && self.stays_borrowed(&resolved));
+                    && (self.vars.is_fixed(&resolved)
+                        || by_ref.is_some() && is_direct && self.vars.stays_borrowed(&resolved));
             if refers {
                 self.vars[var].varying = self.vars.is_varying(&resolved);
                 self.vars[var].target =

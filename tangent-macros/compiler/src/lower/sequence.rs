@@ -2,7 +2,7 @@
 
 use super::value::whole;
 use super::{Lower, Term, Val};
-use crate::ir::{BinOp, Expr, Kind, Op, Place, Rule, SeqKind, Step, Ty};
+use crate::ir::{BinOp, Expr, Kind, Op, Place, Rule, Step, Ty};
 use crate::syntax::bare;
 use quote::quote;
 
@@ -57,6 +57,16 @@ impl Lower<'_> {
             ("get", [range]) if may_be_seq && let syn::Expr::Range(range) = bare(range) => {
                 self.get_range(place, range)
             }
+            ("first" | "last" | "split_first" | "split_last", [])
+                if ty.is_seq() && (name.starts_with("split") || is_large(&ty.element())) =>
+            {
+                self.end_of(place, &name)
+            }
+            ("get", [index]) if is_large(&ty.element()) && self.type_of(index) == Ty::Int => {
+                let (index, len) = (self.integer(index), self.length(place));
+                let element = self.borrow(false, place.clone().then(Step::Index(index.clone())));
+                self.some_if(Expr::binary(BinOp::Lt, index, len), element.into())
+            }
             ("get_mut", [index]) if ty.is_seq() || may_be_seq && self.type_of(index) == Ty::Int => {
                 self.length(place);
                 let index = self.integer(index);
@@ -73,10 +83,6 @@ impl Lower<'_> {
         let shared = Ty::reference(false, ty.element());
         match (method, ty.peeled()) {
             ("first" | "last" | "get", Ty::Seq(..)) => Ty::option(shared),
-            ("split_first" | "split_last", Ty::Seq(..)) => Ty::option(Ty::Tuple(vec![
-                shared,
-                Ty::reference(false, Ty::seq(SeqKind::Slice, ty.element())),
-            ])),
             ("pop", Ty::Seq(..)) => Ty::option(ty.element()),
             ("remove" | "swap_remove", Ty::Seq(..)) => ty.element(),
             ("map", Ty::Seq(kind, _)) => Ty::seq(*kind, Ty::Unknown),
@@ -140,17 +146,39 @@ impl Lower<'_> {
     fn get_range(&mut self, place: &Place, range: &syn::ExprRange) -> Val {
         let ((start, end), len) = (self.bounds(range, place), self.length(place));
         let ordered = Expr::binary(BinOp::Le, start.clone(), end.clone());
-        let fits = Term::constant(
-            Expr::binary(BinOp::And, ordered, Expr::binary(BinOp::Le, end.clone(), len)),
-            Ty::Bool,
-        );
+        let fits = Expr::binary(BinOp::And, ordered, Expr::binary(BinOp::Le, end.clone(), len));
         let part = self.borrow(false, place.clone().then(Step::Range(start, end)));
-        self.scoped(|this| {
-            let fits = this.settle(fits.into());
-            let (fits, part) = (this.quoted(fits), this.quoted(part.into()));
-            let branch = syn::parse_quote_spanned!(this.span=> if #fits { Some(#part) } else { None });
-            this.if_expr(&branch, Some(&Ty::Unknown))
-        })
+        self.some_if(fits, part.into())
+    }
+
+    /// `first`, `last`, `split_first` or `split_last`.
+    fn end_of(&mut self, place: &Place, method: &str) -> Val {
+        let len = self.length(place);
+        let (at, others) = if method.ends_with("first") {
+            (Expr::Int(0), Step::Range(Expr::Int(1), len.clone()))
+        } else {
+            let last = self.settled_integer(Expr::Op(Op::SaturatingSub, vec![len.clone(), Expr::Int(1)]));
+            (last.clone(), Step::Range(Expr::Int(0), last))
+        };
+        let [element, others] =
+            [Step::Index(at), others].map(|step| Val::from(self.borrow(false, place.clone().then(step))));
+        let found = if method.starts_with("split") { Val::Tuple(vec![element, others]) } else { element };
+        self.some_if(Expr::binary(BinOp::Gt, len, Expr::Int(0)), found)
+    }
+
+    /// `if condition { Some(value) } else { None }`, which leaves the borrows in `value` for `borrows/` to follow.
+    fn some_if(&mut self, condition: Expr, value: Val) -> Val {
+        let condition = self.condition(Term::constant(condition, Ty::Bool));
+        let result = self.temporary("t", Ty::Unknown);
+        let then = self.arm(Some(result), |this| {
+            let (value, text) = (this.term(value), quote!(::core::option::Option::Some(__0)));
+            let ty = Ty::option(value.ty.clone());
+            this.wrapped(text, value, ty).into()
+        });
+        let none = self.code(quote!(::core::option::Option::None), Vec::new(), Ty::option(Ty::Unknown));
+        let otherwise = self.arm(Some(result), |_| none.into());
+        self.emit(Kind::If { result: Some(result), condition, then, otherwise });
+        self.result(Some(result))
     }
 
     fn split_at(&mut self, call: &syn::ExprMethodCall, place: &Place, middle: &syn::Expr) -> Val {
@@ -186,4 +214,9 @@ impl Lower<'_> {
         self.emit(Kind::Bind { pattern, bindings: halves.into(), value, otherwise: None });
         Val::Tuple(halves.map(|half| self.read(half.into()).into()).into())
     }
+}
+
+/// Whether the derivative of an element may take long to copy.
+fn is_large(element: &Ty) -> bool {
+    matches!(element, Ty::Seq(..) | Ty::Named(_)) && !element.is_plain_data()
 }

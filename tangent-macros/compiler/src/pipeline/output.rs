@@ -1,6 +1,7 @@
 //! The last stage: emits the finished IR, with the names by which the code around it talks to it.
 
 use super::Compiled;
+use crate::autodiff::forward;
 use crate::autodiff::reverse::{self, Arithmetic, Motion};
 use crate::emit::Emitter;
 use crate::ir::{Kind, each_statement};
@@ -126,6 +127,9 @@ impl Compiled {
         let mut function = self.finish_tangent();
         if arithmetic == Arithmetic::Plain {
             crate::readable::without_edge_rules(&mut function.body);
+        } else if self.optimize && self.is_tuned && function.level.0 == 1 && !function.vars.are_for_reading {
+            forward::merge_guards(&mut function.vars, &mut function.body);
+            verify::check_function("guarded", &function);
         }
         let mut emitter = Emitter::new(&function.vars, &self.reserved, false);
         TangentBody {

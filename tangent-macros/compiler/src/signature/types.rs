@@ -146,6 +146,12 @@ impl Types {
                 discrete_if(content)
             }
             ("HashMap" | "BTreeMap", [key, content, ..]) if !self.may_vary(key) => discrete_if(content),
+            (_, [])
+                if let Some(known) =
+                    self.records.get(&name).filter(|it| it.borrows() && path.segments.len() == 1) =>
+            {
+                known.clone()
+            }
             _ if self.shows_lifetime(ty) => Ty::Unknown,
             _ => path.get_ident().and_then(|_| self.records.get(&name).cloned()).unwrap_or(Ty::Named(None)),
         }

@@ -20,14 +20,10 @@ impl Site {
 
     fn is_plain_struct(&self, id: TypeId) -> bool {
         let it = &self.index()[id];
-        it.generics.is_empty()
-            && it.lifetimes == 0
-            && !it.is_enum
-            && it.aliased.is_none()
-            && !it.is_conditional
+        it.generics.is_empty() && !it.is_enum && it.aliased.is_none() && !it.is_conditional
     }
 
-    /// What the names in this module stand for: structs without parameters that have the derive, and aliases of floats and their arrays.
+    /// What the names in this module stand for: structs without type parameters that have the derive, and aliases of floats and their arrays.
     pub fn records(&self) -> BTreeMap<String, Ty> {
         let records = (0..self.index().types.len()).filter_map(|id| self.record(TypeId(id), DEPTH));
         let aliases = self.index()[self.module()]
@@ -52,19 +48,32 @@ impl Site {
         let it = &self.index()[id];
         let is_fit = depth > 0 && self.is_plain_struct(id) && self.has_derive(id) && self.is_at_hand(id);
         let fields = is_fit.then(|| self.named_fields(id, depth - 1))?;
-        let fields =
-            fields.filter(|(field, ty)| ty.is_known() && (!field.is_marked_constant || ty.is_discrete()));
+        let fields = fields.filter(|(field, ty)| {
+            (ty.is_known() || is_known_borrow(ty)) && (!field.is_marked_constant || ty.is_discrete())
+        });
         let fields: Vec<(String, Ty)> = fields.map(|(field, ty)| (field.name.clone(), ty)).collect();
         let is_copy = it.derives.contains("Copy");
         let holds_only_numbers =
             fields.len() == it.fields().count() && fields.iter().all(|(_, ty)| !ty.may_run_drop());
         let may_drop = !is_copy && (!holds_only_numbers || self.index().mentions.words.contains("Drop"));
-        Some(Arc::new(Record { name: it.name.clone(), fields, is_copy, may_drop }))
+        Some(Arc::new(Record { name: it.name.clone(), fields, is_copy, may_drop, borrows: it.lifetimes > 0 }))
     }
 
     fn named_fields(&self, id: TypeId, depth: usize) -> impl Iterator<Item = (&crate::index::Field, Ty)> {
         let fields = self.index()[id].fields().filter(|it| !it.is_conditional);
-        fields.map(move |field| (field, self.coarse(&field.ty, depth)))
+        fields.map(move |field| (field, self.of_field(&field.ty, depth)))
+    }
+
+    /// Like [`Self::coarse`], with shared borrows too.
+    fn of_field(&self, ty: &Type, depth: usize) -> Ty {
+        match &ty.head {
+            Head::Reference { mutable: false } => Ty::reference(false, self.of_field(&ty.argument(0), depth)),
+            Head::Slice => Ty::seq(SeqKind::Slice, self.coarse(&ty.argument(0), depth)),
+            Head::Named(id) if self.index()[*id].lifetimes > 0 => {
+                self.record(*id, depth).map_or(Ty::Unknown, |it| Ty::Named(Some(it)))
+            }
+            _ => self.coarse(ty, depth),
+        }
     }
 
     /// The fields of numbers in the struct that a type names or borrows.
@@ -116,4 +125,8 @@ impl Site {
             _ => Ty::Unknown,
         }
     }
+}
+
+fn is_known_borrow(ty: &Ty) -> bool {
+    ty.borrows() || matches!(ty, Ty::Ref { to, .. } if to.is_known())
 }

@@ -1,7 +1,6 @@
 //! Turns a function that returns a borrow of part of `self` into one that says which part that is.
 
 use super::{Reverse, Source};
-use crate::autodiff::derivative_paths::with_numbers;
 use crate::autodiff::reverse::Motion;
 use crate::ir::{Block, CHOICE_LEN, Code, Expr, Function, Kind, Place, Role, Step, Ty, Value, Var, Vars};
 use crate::signature::Signature;
@@ -91,7 +90,7 @@ impl Reverse<'_> {
         numbers.resize(CHOICE_LEN, Expr::Int(0));
         let at = self.vars.add("at", Role::Support, Ty::Unknown, self.span);
         let number = |position| Expr::Read(Place::from(at).then(Step::Index(Expr::Int(position))));
-        let d_place = self.adjoint_of(&with_numbers(place, &mut (0..).map(number)))?;
+        let d_place = self.adjoint_of(&place.with_numbers(&mut (0..).map(number)))?;
         let holes = (3..3 + CHOICE_LEN).map(Code::hole);
         let text = quote!(rt::Lens::<rt::AdjointOf<Self>, _> { at: [#(#holes),*], follow: |__0, __1| __2 });
         let holes = [adjoint.into(), at.into(), Expr::borrow(true, d_place.place)]

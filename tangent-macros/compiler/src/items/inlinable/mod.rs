@@ -19,6 +19,7 @@ use quote::{ToTokens, quote};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use syn::visit::{self, Visit};
+use syn::visit_mut::VisitMut;
 use syn::{Block, Ident};
 
 /// A longer helper has enough work of its own to pay for a call.
@@ -139,7 +140,11 @@ fn prepared(called: Called, caller: &Site, span: Span, context: &mut Context) ->
     crate::syntax::nesting::check(tokens.clone()).ok()?;
     let (fingerprint, mut item) = (fingerprint(tokens.clone()), syn::parse2::<syn::ItemFn>(tokens).ok()?);
     let name = item.sig.ident.clone();
-    let spelled = |ty: &Type| syn::parse_str::<Ident>(&site.spelled(ty)?).ok();
+    // The caller leaves a struct's lifetimes out.
+    let spelled = |ty: &Type| {
+        let text = site.spelled(ty).filter(|_| ty.arguments.is_empty())?;
+        syn::parse_str::<Ident>(text.split('<').next()?).ok()
+    };
     let (mut confirmation, mut operands) = (quote!(#name::FINGERPRINT == #fingerprint), Vec::new());
     let (is_far, is_index) = (called.module != caller.module(), indexing::is_index(called));
     if let Some(block) = site.index().impl_of(called.id) {
@@ -171,6 +176,7 @@ fn prepared(called: Called, caller: &Site, span: Span, context: &mut Context) ->
         confirmation = quote!(#path::FINGERPRINT == #fingerprint);
     }
     super::constant_marks::hold_parameters(&mut item.sig, called);
+    leave_lifetimes_to_inference(&mut item);
     let scope = Scope { site: site.in_module(called.module), ..Scope::default() };
     let signature = Signature::new(&item.sig, &scope, &Default::default()).with_records(&context.records);
     let names = std::cell::Cell::new(0);
@@ -191,16 +197,17 @@ fn prepared(called: Called, caller: &Site, span: Span, context: &mut Context) ->
             && !mentions(&item.sig, "FnOnce")
             && it.callable.as_ref().is_some_and(|call| call.inputs.iter().chain([&call.output]).all(is_plain))
     };
-    // A returned reference then refers to a place of the caller's, and needs no derivative of its own.
-    let is_known_result = match &signature.result {
-        Ty::Ref { to, .. } => to.is_known() && !mentions(&item.sig.output, "static"),
-        other => other.is_known(),
+    let is_plain_constant = |it: &Parameter| {
+        it.mode == Mode::Constant
+            && it.ty == Ty::Named(None)
+            && site.type_named(&it.written).is_some_and(|id| site.index()[id].derives.contains("Copy"))
     };
+    let is_known_result = is_returnable(&signature.result) && !mentions(&item.sig.output, "static");
     let fits = generics.params.is_empty()
         && (item.sig.asyncness.is_none() && item.sig.unsafety.is_none())
         && signature.parameters.iter().all(|it| {
             (it.name.is_some() || is_index)
-                && (is_simple(&it.ty) && it.callable.is_none()
+                && ((is_simple(&it.ty) || is_plain_constant(it)) && it.callable.is_none()
                     || is_stepper && is_closure(it)
                     || is_plain_closure(it))
         })
@@ -270,12 +277,44 @@ fn as_free_function(mut item: syn::ItemFn, owner: &Ident) -> Option<syn::ItemFn>
     syn::parse2(spelled_out(item.to_token_stream(), owner)).ok()
 }
 
+/// The helper's own lifetimes mean nothing in its caller.
+fn leave_lifetimes_to_inference(item: &mut syn::ItemFn) {
+    struct Erase;
+
+    impl VisitMut for Erase {
+        fn visit_type_mut(&mut self, ty: &mut syn::Type) {
+            if ty.to_token_stream().to_string().contains('\'') {
+                *ty = super::normalize::with_lifetimes(ty, |_| syn::parse_quote!('_));
+            }
+        }
+    }
+
+    let generics = &mut item.sig.generics;
+    generics.params = std::mem::take(&mut generics.params)
+        .into_iter()
+        .filter(|it| !matches!(it, syn::GenericParam::Lifetime(_)))
+        .collect();
+    Erase.visit_item_fn_mut(item);
+}
+
 /// Nothing happens when such a parameter is dropped, and a `let` can spell its type.
 fn is_simple(ty: &Ty) -> bool {
     match ty {
-        Ty::Ref { mutable: false, to } if to.is_named() => true,
+        Ty::Ref { mutable: false, to } if to.is_named() || to.is_discrete() => true,
+        Ty::Ref { to, .. } => to.is_known() || to.borrows(),
+        other => {
+            other.holds_numbers() || other.record().is_some_and(|record| record.is_copy || !record.may_drop)
+        }
+    }
+}
+
+/// Whether the caller can hold such a result. A reference in it refers to a place of the caller's, or is followed there.
+fn is_returnable(ty: &Ty) -> bool {
+    match ty {
         Ty::Ref { to, .. } => to.is_known(),
-        other => other.holds_numbers() || other.record().is_some_and(|record| record.is_copy),
+        Ty::Maybe(inner, _) => is_returnable(inner) && !inner.lends_mutably(),
+        Ty::Tuple(parts) => parts.iter().all(|part| is_returnable(part) && !part.lends_mutably()),
+        other => other.is_known() || other.borrows(),
     }
 }
 

@@ -196,7 +196,7 @@ impl Lower<'_> {
         let element = self.vars.resolve(&place).then(Step::Index(Expr::Int(0)));
         if mutable
             || !key.is_some_and(|key| self.facts.reseated.contains(&key))
-            || self.stays_borrowed(&element)
+            || self.vars.stays_borrowed(&element)
         {
             return place;
         }

@@ -87,7 +87,9 @@ fn save(vars: &Vars, var: Var, text: &mut Text) -> TokenStream {
     match info.ty {
         Ty::Ref { mutable: true, .. } => quote_spanned!(span=> rt::replay::exclusive(#borrow)),
         Ty::Ref { .. } => quote_spanned!(span=> rt::replay::shared(#borrow)),
-        Ty::Float(_) | Ty::Int | Ty::Bool | Ty::Seq(..) | Ty::Named(_) if !info.guessed => {
+        Ty::Float(_) | Ty::Int | Ty::Bool | Ty::Seq(..) | Ty::Named(_)
+            if !info.guessed && !info.ty.borrows() =>
+        {
             quote_spanned!(span=> rt::replay::value(#borrow))
         }
         _ => quote_spanned!(span=> rt::replay::save!(save_variable, #borrow)),

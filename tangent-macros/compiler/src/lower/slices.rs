@@ -1,148 +1,43 @@
-//! Shared slices that would otherwise get an adjoint of their own, which costs their whole length each time that one is made.
-//!
-//! A *cursor* is a variable such as `rest` in `rest = &rest[2..]`. It is an offset into the sequence that it walks along, and
-//! each use of it refers to a range of that sequence.
+//! Spells shared slices as places, where they would otherwise get derivatives of their own that `borrows/` cannot remove.
 
 use super::{Lower, Term, Val};
-use crate::ir::{Expr, Kind, Place, Role, SeqKind, Step, Ty, Value, Var, each_statement};
+use crate::ir::{Expr, Kind, Place, Role, SeqKind, Step, Ty, Var};
 use crate::syntax::bare;
-use std::collections::BTreeMap;
 use syn::parse_quote_spanned;
 
-#[derive(Default)]
-pub struct Cursors {
-    all: BTreeMap<Var, Cursor>,
-    /// The variables that hold a cursor's value for one use.
-    uses: BTreeMap<Var, Var>,
-    /// What the slices in the fields of immutable structs were borrowed from.
-    fields: BTreeMap<Var, Vec<(Step, Place)>>,
-}
-
-#[derive(Clone)]
-struct Cursor {
-    sequence: Place,
-    start: Var,
-}
-
-pub(super) fn is_shared_slice(ty: &Ty) -> bool {
+fn is_shared_slice(ty: &Ty) -> bool {
     matches!(ty, Ty::Ref { mutable: false, to } if matches!(**to, Ty::Seq(SeqKind::Slice, _)))
 }
 
-fn strip_derefs(place: &mut Place) {
-    while place.path.pop_if(|step| *step == Step::Deref).is_some() {}
-}
-
 impl Lower<'_> {
-    /// The varying sequence that a borrow is a range of, and where in it the range starts.
-    fn range_of(&self, term: &Term) -> Option<(Place, Expr)> {
-        let source =
-            term.source().filter(|&source| term.expr.place() == Some(source) && self.varies(term))?;
-        let mut sequence = self.vars.resolve(source);
-        let is_reborrow = source.root_var().is_some_and(|root| self.vars[root].target.is_some());
-        let is_held = is_reborrow || self.is_fixed(&sequence) || self.stays_borrowed(&sequence);
-        strip_derefs(&mut sequence);
-        let start = match sequence.path.pop_if(|step| matches!(step, Step::Range(..))) {
-            Some(Step::Range(start, _)) => start,
-            _ => Expr::Int(0),
-        };
-        strip_derefs(&mut sequence);
-        let is_plain =
-            sequence.path.iter().all(|it| matches!(it, Step::Field(_) | Step::Index(_) | Step::Deref));
-        (is_held && is_plain).then_some((sequence, start))
-    }
-
-    /// Declares `var` as a cursor, if it may be one.
-    pub(super) fn start_cursor(&mut self, var: Var, term: &Term) -> bool {
-        let is_fit = self.vars[var].mutable
-            && is_shared_slice(&self.vars[var].ty)
-            && self.user_key(var).is_some_and(|key| !self.facts.wandering.contains(&key));
-        let Some((sequence, first)) = self.range_of(term).filter(|_| is_fit) else { return false };
-        self.vars[var].varying = true;
-        self.emit(Kind::define(var, term.expr.clone()));
-        let start = self.temporary("start", Ty::Int);
-        (self.vars[start].mutable, self.vars[start].annotation) = (true, Some(syn::parse_quote!(usize)));
-        self.emit(Kind::define(start, first));
-        self.cursors.all.insert(var, Cursor { sequence, start });
-        true
-    }
-
-    /// `var = term;`, if `var` is a cursor.
-    pub(super) fn move_cursor(&mut self, var: Var, term: &Term) -> bool {
-        let Some(cursor) = self.cursors.all.get(&var).cloned() else { return false };
-        self.emit(Kind::Assign(var.into(), Value::passive(term.expr.clone())));
-        match self.range_of(term) {
-            Some((sequence, start)) if sequence == cursor.sequence => self.set(cursor.start, start),
-            _ => self.facts.wandering.extend(self.user_key(var)),
-        }
-        true
-    }
-
-    /// What a cursor refers to at this moment.
-    pub(super) fn cursor_now(&mut self, var: Var) -> Option<Place> {
-        let Cursor { sequence, start } = self.cursors.all.get(&var)?.clone();
-        let (start, len) = (self.settled_integer(start.into()), self.settled_integer(Expr::Len(var.into())));
-        // Rust lets nothing write to a variable of the user's that is not `mut`.
-        let now =
-            self.vars.add(self.vars[var].name.clone(), Role::Named, self.vars[var].ty.clone(), self.span);
-        let range = Step::Range(start.clone(), start.plus(len));
-        (self.vars[now].varying, self.vars[now].target) = (true, Some(sequence.then(range)));
-        self.emit(Kind::define(now, var));
-        self.cursors.uses.insert(now, var);
-        Some(now.into())
-    }
-
-    /// Leaves the cursors without adjoints. One that is reached in any other way is no cursor in the next round.
-    pub(super) fn finish_cursors(&mut self) {
-        let Cursors { all, uses, .. } = std::mem::take(&mut self.cursors);
-        if all.is_empty() {
-            return;
-        }
-        let (mut sources, mut written) = (Vec::new(), Vec::new());
-        sources.extend(self.vars.all().filter_map(|var| self.vars[var].target.as_ref()?.root_var()));
-        for stmt in &mut self.block {
-            stmt.visit_mut(&mut |it| {
-                sources.extend(it.flows_mut().iter().filter_map(|flow| flow.source.root_var()))
-            });
-        }
-        each_statement(&self.block, &mut |stmt| {
-            if let Kind::Call(call) = &stmt.kind {
-                sources.extend(call.arguments.iter().filter_map(|it| it.place.as_ref()?.root_var()));
-            }
-            written.extend(stmt.writes());
-        });
-        let misused = sources.iter().filter(|var| all.contains_key(var));
-        for &var in misused.chain(written.iter().filter_map(|now| uses.get(now))) {
-            self.facts.wandering.extend(self.user_key(var));
-        }
-        all.keys().for_each(|&var| self.vars[var].varying = false);
-    }
-
-    /// Notes the slices that a struct literal has borrowed.
+    /// Notes the slices that a struct literal has borrowed, where the types of its fields are not known.
     pub(super) fn note_borrowed_fields(&mut self, var: Var, term: &Term) {
         let Expr::Code(code) = &term.expr else { return };
-        if self.vars[var].mutable || self.vars[var].role != Role::Named {
+        if self.vars[var].mutable || self.vars[var].role != Role::Named || self.vars[var].ty.borrows() {
             return;
         }
         for flow in &term.flows {
             let Some(field @ Step::Field(syn::Member::Named(_))) = flow.into.last() else { continue };
             let (source, ty) = (self.vars.resolve(&flow.source), self.vars.type_of(&flow.source));
             let lends = |hole: &Expr| match hole {
-                Expr::Read(place) => *place == flow.source && is_shared_slice(&ty) && self.is_fixed(&source),
+                Expr::Read(place) => {
+                    *place == flow.source && is_shared_slice(&ty) && self.vars.is_fixed(&source)
+                }
                 Expr::Borrow { mutable: false, place } => {
-                    *place == flow.source && ty.is_seq() && self.stays_borrowed(&source)
+                    *place == flow.source && ty.is_seq() && self.vars.stays_borrowed(&source)
                 }
                 _ => false,
             };
             let is_direct = matches!(flow.into[..], [_] | [Step::Variant(_), _]) && !flow.repeated;
             if is_direct && code.holes.iter().any(lends) {
-                self.cursors.fields.entry(var).or_default().push((field.clone(), source));
+                self.borrowed_fields.entry(var).or_default().push((field.clone(), source));
             }
         }
     }
 
     /// A place that is about to be indexed. In such a field, it refers to what the slice was borrowed from.
     pub(super) fn through_borrowed_field(&mut self, place: Place) -> Place {
-        let fields = place.root_var().and_then(|root| self.cursors.fields.get(&root));
+        let fields = place.root_var().and_then(|root| self.borrowed_fields.get(&root));
         let Some((_, source)) = fields
             .into_iter()
             .flatten()
