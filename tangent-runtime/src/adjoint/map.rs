@@ -17,6 +17,8 @@ pub trait Table: Clone + Default + IntoIterator<Item = (Self::Key, Self::Entry)>
 
     fn find(&self, key: &Self::Key) -> Option<&Self::Entry>;
     fn find_or_insert(&mut self, key: Self::Key) -> &mut Self::Entry;
+    fn entries(&self) -> impl Iterator<Item = &Self::Entry>;
+    fn entries_mut(&mut self) -> impl Iterator<Item = &mut Self::Entry>;
 }
 
 macro_rules! table {
@@ -33,6 +35,16 @@ macro_rules! table {
             #[inline]
             fn find_or_insert(&mut self, key: K) -> &mut A {
                 self.entry(key).or_insert_with(A::nothing)
+            }
+
+            #[inline]
+            fn entries(&self) -> impl Iterator<Item = &A> {
+                self.values()
+            }
+
+            #[inline]
+            fn entries_mut(&mut self) -> impl Iterator<Item = &mut A> {
+                self.values_mut()
             }
         }
     };
@@ -54,18 +66,15 @@ impl<M: Table> Adjoint for Keyed<M> {
     }
 
     fn scale(&mut self, factor: f64) {
-        for (key, mut entry) in core::mem::take(&mut self.0) {
-            entry.scale(factor);
-            self[key] = entry;
-        }
+        self.0.entries_mut().for_each(|entry| entry.scale(factor));
     }
 
     fn all_finite(&self) -> bool {
-        self.0.clone().into_iter().all(|(_, entry)| entry.all_finite())
+        self.0.entries().all(Adjoint::all_finite)
     }
 
     fn measure(&self, size: &mut Size) {
-        self.0.clone().into_iter().for_each(|(_, entry)| entry.measure(size));
+        self.0.entries().for_each(|entry| entry.measure(size));
     }
 }
 

@@ -129,6 +129,15 @@ impl<'a, A, Access> Slot<'a, [A], Access> {
     }
 }
 
+impl<A: Adjoint, Access> Slot<'_, [A], Access> {
+    /// Adds a derivative for each of the argument's elements.
+    #[inline(always)]
+    pub fn add_each(self, mut derivatives: Seq<A>) {
+        let adjoints = self.open_slice(derivatives.0.len());
+        adjoints.iter_mut().zip(derivatives.0.drain(..)).for_each(|(adjoint, it)| adjoint.merge(it));
+    }
+}
+
 impl<'a, Access> Slot<'a, dyn AnyAdjoint, Access> {
     /// The adjoint of a trait method's receiver, or `spare` if the caller has none.
     #[inline(always)]

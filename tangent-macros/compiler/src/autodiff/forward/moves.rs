@@ -8,6 +8,16 @@ pub fn has_index(place: &Place) -> bool {
     !place.operands().is_empty() || place.path.iter().any(|step| matches!(step, Step::Chosen(_)))
 }
 
+/// Whether two places, neither of them a range, get each other's values.
+fn is_exchange(moves: &[(Place, Vec<Flow>)]) -> bool {
+    let [(first, to_first), (second, to_second)] = moves else { return false };
+    let is_all_of = |flows: &[Flow], place: &Place| {
+        matches!(flows, [only] if only.into.is_empty() && only.source == *place)
+            && !matches!(place.path.last(), Some(Step::Range(..)))
+    };
+    is_all_of(to_first, second) && is_all_of(to_second, first)
+}
+
 impl Forward {
     /// Where each part of a value lies and what it is copied from, the whole before its parts.
     pub(super) fn sources(&mut self, flows: &[Flow]) -> Vec<(Vec<Step>, Option<TangentPlace>)> {
@@ -55,14 +65,19 @@ impl Forward {
         }
         let targets: Vec<TangentPlace> = pending.iter().map(|(target, _)| target.clone()).collect();
         let written: Vec<Var> = targets.iter().flat_map(|target| self.roots(target)).collect();
+        let is_exchange = is_exchange(moves);
         for source in pending.iter_mut().flat_map(|(_, sources)| sources).flat_map(|(_, source)| source) {
             if self.roots(source).iter().any(|root| written.contains(root)) {
-                // A swap of two `Vec`s copies neither. Two indices may be equal, so elements are copied.
+                // A swap of two `Vec`s copies neither.
                 let is_swapped = targets.len() > 1
-                    && !has_index(&source.path)
+                    && (is_exchange || !has_index(&source.path))
                     && targets.iter().any(|target| target.place == source.place);
                 *source = self.stand_in(source, is_swapped, block);
             }
+        }
+        // If two indices are equal, what was taken first is all there is, so it must be put back last.
+        if is_exchange && targets.iter().any(|target| has_index(&target.path)) {
+            pending.reverse();
         }
         for (target, sources) in pending {
             match &sources[..] {

@@ -243,6 +243,27 @@ impl Input {
     }
 }
 
+/// A pullback that calls a joint function, which needs adjoints that are zero.
+impl Input {
+    /// Declares such an adjoint for the `argument`, and gives the joint function's argument, unless that returns it.
+    pub fn fresh(&self, argument: &Ident) -> (TokenStream, Option<TokenStream>) {
+        let (rt, Input { adjoint, adjoint_type, .. }) = (rt(), self);
+        match self.kind {
+            Kind::Float => (quote!(), None),
+            Kind::Floats | Kind::Elements => (
+                quote!(let mut #adjoint = #rt::adjoint_each::<#adjoint_type>(#argument.len());),
+                Some(quote!(&mut #adjoint.0[..])),
+            ),
+            Kind::Whole => (self.declare_adjoint(false), self.lent()),
+        }
+    }
+
+    pub fn add_fresh_to(&self, slot: &Ident) -> TokenStream {
+        let adjoint = &self.adjoint;
+        if self.is_slice() { quote!(#slot.add_each(#adjoint);) } else { quote!(#slot.add(#adjoint);) }
+    }
+}
+
 /// Split motion. `survives` says whether `backward` gets the argument.
 impl Input {
     fn keeps_zeroed(&self, survives: bool) -> bool {

@@ -50,15 +50,15 @@ impl Cells {
         // Flows do not tell where all the values of these come from.
         let mut excluded = BTreeSet::from([function.result]);
         excluded.extend(function.choices.values().flatten().filter_map(|place| vars.owner(place)));
-        let mut declared = Vec::new();
+        let (mut declared, mut bound) = (Vec::new(), BTreeSet::new());
         let mut add_block = |block: &[Stmt]| {
             for (at, stmt) in block.iter().enumerate() {
                 match &stmt.kind {
                     Kind::Call(_) => {}
-                    Kind::Bind { bindings, .. } => declared.extend(moved_into(bindings, block.get(at + 1))),
+                    Kind::Bind { bindings, .. } => bound.extend(moved_into(bindings, block.get(at + 1))),
                     Kind::Match { result, arms, .. } => {
                         declared.extend(*result);
-                        declared
+                        bound
                             .extend(arms.iter().flat_map(|arm| moved_into(&arm.bindings, arm.body.first())));
                     }
                     _ => declared.extend(stmt.declares()),
@@ -69,10 +69,16 @@ impl Cells {
         each_statement(&function.body, &mut |stmt| {
             stmt.blocks().into_iter().for_each(|block| add_block(block))
         });
-        for var in declared.into_iter().filter(|var| !excluded.contains(var)) {
+        for var in declared.into_iter().chain(bound.clone()).filter(|var| !excluded.contains(var)) {
             let info = &vars[var];
-            if info.varying && info.target.is_none() && !info.guessed && info.role != Role::Parameter {
-                cells.add(var, &info.ty, Vec::new(), [false; 2]);
+            match &info.ty {
+                _ if !info.varying || info.target.is_some() || info.guessed || info.role == Role::Parameter => {}
+                // A float's own derivative costs as little as its index, unless the index is known where it is used.
+                Ty::Ref { mutable: false, to } if to.is_float() && !info.mutable && bound.contains(&var) => {
+                    let (path, pointee) = (Vec::new(), (**to).clone());
+                    cells.push(Cell { holder: var, path, pointee, may_be_absent: false, is_optional: false });
+                }
+                ty => cells.add(var, ty, Vec::new(), [false; 2]),
             }
         }
         cells
@@ -84,8 +90,7 @@ impl Cells {
             Ty::Ref { mutable: false, to }
                 if matches!(**to, Ty::Seq(..) | Ty::Named(_)) && !to.is_discrete() =>
             {
-                self.of_holder.entry(holder).or_default().push(self.all.len());
-                self.all.push(Cell { holder, path, pointee: (**to).clone(), may_be_absent, is_optional });
+                self.push(Cell { holder, path, pointee: (**to).clone(), may_be_absent, is_optional });
             }
             Ty::Maybe(inner, Failure::None) => self.add(holder, inner, path, [true; 2]),
             Ty::Maybe(inner, Failure::Error(_)) => self.add(holder, inner, then(Step::ok()), [true; 2]),
@@ -102,6 +107,11 @@ impl Cells {
             }
             _ => {}
         }
+    }
+
+    fn push(&mut self, cell: Cell) {
+        self.of_holder.entry(cell.holder).or_default().push(self.all.len());
+        self.all.push(cell);
     }
 
     pub fn is_empty(&self) -> bool {

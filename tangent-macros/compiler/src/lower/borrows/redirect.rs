@@ -17,6 +17,8 @@ struct Redirection<'a> {
     /// The statements so far of the block being rewritten.
     block: Block,
     span: Span,
+    /// The copies of mutable indices that the statement being rewritten has made.
+    copies: Vec<(Expr, Expr)>,
 }
 
 pub fn run(function: &mut Function, sources: Sources) {
@@ -26,7 +28,7 @@ pub fn run(function: &mut Function, sources: Sources) {
     }
     let span = function.vars[function.result].span;
     let mut this =
-        Redirection { vars: &mut function.vars, sources, places: BTreeMap::new(), block: Block::new(), span };
+        Redirection { vars: &mut function.vars, sources, places: BTreeMap::new(), block: Block::new(), span, copies: Vec::new() };
     this.rewrite(&mut function.body, Vec::new());
     make_constant(function, holders);
 }
@@ -35,9 +37,11 @@ impl Redirection<'_> {
     /// `bound` are the variables that the statement around the block declares for it.
     fn rewrite(&mut self, block: &mut Block, bound: Vec<Var>) {
         let outer = std::mem::take(&mut self.block);
+        self.copies.clear();
         bound.into_iter().for_each(|var| self.declare(var, false));
         for stmt in std::mem::take(block) {
             self.span = stmt.span;
+            self.copies.clear();
             self.statement(stmt);
         }
         *block = std::mem::replace(&mut self.block, outer);
@@ -55,6 +59,7 @@ impl Redirection<'_> {
             self.rewrite(block, all_bound.get(at).cloned().unwrap_or_default());
         }
         self.span = stmt.span;
+        self.copies.clear();
         if !matches!(&stmt.kind, Kind::Moved(moves) if moves.is_empty()) {
             self.block.push(stmt);
         }
@@ -110,7 +115,9 @@ impl Redirection<'_> {
         let mut indices = place.numbers();
         for index in &mut indices {
             if !index.mentions().iter().all(|&var| !self.vars[var].mutable && self.vars[var].ty == Ty::Int) {
-                *index = self.index("t", index.clone(), false);
+                let earlier = self.copies.iter().find(|it| it.0 == *index).map(|it| it.1.clone());
+                let copy = earlier.unwrap_or_else(|| self.index("t", index.clone(), false));
+                self.copies.push((std::mem::replace(index, copy.clone()), copy));
             }
         }
         place.with_numbers(&mut indices.into_iter())

@@ -235,6 +235,7 @@ impl Sources {
             }
             (Ty::Seq(kind, _), Ty::Seq(other, _)) if kind == other && *kind != SeqKind::Slice => {}
             (Ty::Named(record), Ty::Named(other)) if record == other => {}
+            (float, other) if float.is_float() && float == other => {}
             _ => return None,
         }
         while vars.type_of(&place).is_ref() {

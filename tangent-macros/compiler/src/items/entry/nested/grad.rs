@@ -2,9 +2,9 @@
 
 use super::{Call, Operand};
 use crate::ir::Level;
-use crate::items::bounds;
-use crate::items::entry::{Entry, tuple};
+use crate::items::entry::{Entry, Input, tuple};
 use crate::items::names::{local, rt};
+use crate::items::{bounds, joint};
 use crate::signature::Parameter;
 use crate::syntax::written_types::{bare, element};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -52,10 +52,7 @@ impl Entry<'_> {
         let targets = [lend_directions.clone(), self.spread(|number| self.inputs[number].slot())].concat();
         let pullback = Self::second_pullback(&rereads(names), &targets, [zero.clone(), one.clone()]);
         let (tangent, value) = (paired(quote!(d_value), tuple(&directions)), paired(quote!(value), gradient));
-        let copies = self.parameters().map(|(at, parameter)| match (&names[at], bare(&parameter.written)) {
-            (name, Type::Reference(_)) => quote!(#name),
-            (name, _) => quote!(rt::keep_owned(&#name)),
-        });
+        let copies = self.copied(names);
         let (first_order, value) = match self.may_meet_kink() {
             true => {
                 let call = self.invoke(call.role, quote!(#(#copies),*));
@@ -143,9 +140,14 @@ impl Entry<'_> {
         let (both, value) =
             (self.invoke("value_and_grad", quote!(#(#names),*)), paired(quote!(first), quote!(gradient)));
         let forward = quote!(#keep let (first, gradient) = #both; let value = #value;);
+        let product = (!function.follows_trait()).then(|| {
+            let product = self.joint_product(&call, &rerun, &lend_directions);
+            if has_value { quote!(if of_value == <#result as rt::Scalar>::literal(0.0) { #product }) } else { product }
+        });
         let backward = quote! {
             #recall
             let (#seed, mut d_value) = (seed, rt::nothing());
+            #product
             let (second, pullback) = #sweep;
             #check
             #pullback
@@ -155,6 +157,37 @@ impl Entry<'_> {
             .into_iter()
             .chain(second.into_iter().flatten())
             .collect()
+    }
+
+    /// Ends the pullback by way of the joint function of `hvp`, whose loops are fused. That gives a NaN value where it is unsure.
+    fn joint_product(&self, call: &Call, rerun: &Rerun, directions: &[TokenStream]) -> TokenStream {
+        let (Rerun { copies, check, .. }, inputs) = (rerun, || self.varying().map(|it| it.0).zip(&self.inputs));
+        let (declarations, lent): (Vec<_>, Vec<_>) = inputs().map(|(at, input)| input.fresh(&copies[at])).unzip();
+        let (arguments, lent) = (self.copied(copies), lent.into_iter().flatten());
+        let run = self.invoke(
+            &joint::role(Level(1)),
+            quote!(#(#arguments,)* #(#directions,)* #(#lent,)* rt::Scalar::literal(1.0)),
+        );
+        let returned = self.inputs.iter().filter_map(Input::returned);
+        let additions = inputs().map(|(at, input)| input.add_fresh_to(&call.operands[at].slot));
+        quote! {
+            #(#declarations)*
+            let (second, #(#returned),*) = #run;
+            if !rt::shortcuts::has_nan(&second) {
+                #check
+                #(#additions)*
+                return;
+            }
+        }
+    }
+
+    /// Arguments that leave these variables as they are.
+    fn copied(&self, names: &[Ident]) -> Vec<TokenStream> {
+        let copy = |(at, parameter): (usize, &Parameter)| match (&names[at], bare(&parameter.written)) {
+            (name, Type::Reference(_)) => quote!(#name),
+            (name, _) => quote!(rt::keep_owned(&#name)),
+        };
+        self.parameters().map(copy).collect()
     }
 }
 
