@@ -156,6 +156,7 @@ macro_rules! operator {
             note = "if you mean to drop the derivative, wrap each operand in `tangent::constant(..)`"
         )]
         pub trait $AssignRule<Rhs = Self>: $Assign<Rhs> {
+            const FINGERPRINT: u64 = 0;
             type Left: ?Sized;
             type Right: ?Sized;
 

@@ -269,6 +269,8 @@ pub struct Source {
     pub lead: String,
     /// The signature and the body, with their lines.
     pub text: String,
+    /// A macro's fragment in it, such as `a + b` for an `$e`, has lost the invisible brackets that keep it together.
+    pub hides_groups: bool,
     pub start: Position,
 }
 

@@ -116,8 +116,7 @@ fn rule(function: &Function, operator: &str, errors: &mut Vec<Error>) -> TokenSt
         (!operator.ends_with("Assign")).then(|| function.seed_type()).map(|ty| quote!(type Seed = #ty;));
     let (name, inline) = (names::sibling(&function.sig.ident, "sweep"), sweep::inline(function));
     let Sweep { receiver, declarations, output, body, .. } = Sweep::new(function, errors);
-    let fingerprint =
-        function.fingerprint.filter(|_| !operator.ends_with("Assign") && operator != "From").into_iter();
+    let fingerprint = function.fingerprint.filter(|_| operator != "From").into_iter();
     quote! {
         #(const FINGERPRINT: u64 = #fingerprint;)*
         #(#sides)*

@@ -110,9 +110,17 @@ impl Lower<'_> {
                 let value = self.settle(value.into());
                 let value = self.term(value);
                 let (value, place) = value_and_place(self, value);
+                let (types, is_varying) =
+                    ([self.vars.type_of(&place), value.ty.clone()], self.vars.is_varying(&place));
                 let operands = vec![self.borrow(true, place).into(), value.into()];
-                let nothing = self.call_of_type(Callee::Operator(name), operands, Ty::Discrete, &Ty::Unknown);
-                self.discard(nothing.into());
+                // The call shows that a constant target comes to vary.
+                let nothing = match self.operator_helper(name, &types, &operands).filter(|_| is_varying) {
+                    Some(helper) => self.inline_helper(helper, operands),
+                    None => {
+                        self.call_of_type(Callee::Operator(name), operands, Ty::Discrete, &Ty::Unknown).into()
+                    }
+                };
+                self.discard(nothing);
                 return Val::Nothing;
             }
         };

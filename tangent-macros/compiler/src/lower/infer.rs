@@ -33,6 +33,12 @@ pub fn arithmetic(left: &Ty, right: &Ty) -> Ty {
 
 impl Lower<'_> {
     pub(super) fn type_of(&self, expr: &syn::Expr) -> Ty {
+        let (ty, floats) = (self.written_type_of(expr), &self.context.floats);
+        let is_inferred = || crate::types::float_key(expr).is_some_and(|key| floats.get(&key) == Some(&true));
+        if ty == Ty::Unknown && !floats.is_empty() && is_inferred() { Ty::FLOAT } else { ty }
+    }
+
+    fn written_type_of(&self, expr: &syn::Expr) -> Ty {
         use syn::BinOp::*;
         match bare(expr) {
             syn::Expr::Array(array) => Ty::seq(SeqKind::Array, self.common_type(&array.elems)),

@@ -52,6 +52,8 @@ pub struct Context {
     pub lengths: crate::types::Lengths,
     /// The types of locals, by their unique names. See [`Context::learn_locals`].
     pub locals: BTreeMap<String, Ty>,
+    /// See [`crate::types::Findings::floats`]. Only a tuned function has any.
+    pub floats: crate::types::Floats,
 }
 
 impl Context {
@@ -69,6 +71,9 @@ impl Context {
         self.locals.extend(
             findings.locals.iter().filter_map(|(name, ty)| Some((name.clone(), site.of_floats(ty)?))),
         );
+        for (text, &is_float) in &findings.floats {
+            crate::types::add_float(&mut self.floats, text.clone(), is_float);
+        }
     }
 
     /// Whether lowering with it could give another function than lowering without.
@@ -98,20 +103,25 @@ impl<'a> Lower<'a> {
 
     /// An operator on operands that are not floats: its impl's body, or a call.
     pub(super) fn overloaded(&mut self, name: &'static str, operands: Vec<Val>, expected: &Ty) -> Term {
-        let types: Vec<Ty> = operands.iter().map(Val::ty).collect();
-        let mut helpers =
-            self.context.helpers.values().filter(|it| it.item.sig.ident == name && it.operands == types);
-        // Two impls for the same types differ in their floats.
-        let helper = helpers.next().filter(|_| helpers.next().is_none());
-        // Only an argument that is borrowed is looked at.
-        let by_value: syn::Expr = syn::parse_quote!(());
-        match helper.filter(|helper| self.fits(helper, &[&by_value; 2], &operands)) {
+        let types = operands.iter().map(Val::ty).collect::<Vec<_>>();
+        match self.operator_helper(name, &types, &operands) {
             Some(helper) => {
                 let value = self.inline_helper(helper, operands);
                 self.term(value)
             }
             None => self.differentiated(Callee::Operator(name), operands, expected),
         }
+    }
+
+    /// The impl for these types, if its body can take the operator's place.
+    pub(super) fn operator_helper(&self, name: &str, types: &[Ty], operands: &[Val]) -> Option<&'a Helper> {
+        let mut helpers =
+            self.context.helpers.values().filter(|it| it.item.sig.ident == name && it.operands == types);
+        // Two impls for the same types differ in their floats.
+        let helper = helpers.next().filter(|_| helpers.next().is_none());
+        // Only an argument that is borrowed is looked at.
+        let by_value: syn::Expr = syn::parse_quote!(());
+        helper.filter(|helper| self.fits(helper, &[&by_value; 2], operands))
     }
 
     /// The receiver as a method takes it.
@@ -140,7 +150,10 @@ impl<'a> Lower<'a> {
             // A `let` would drop the temporary that any other argument may borrow.
             Val::Term(_) if matches!(mode, Mode::Closure { .. }) => false,
             Val::Term(term) => {
-                !ty.is_ref() || names_a_place(argument) || matches!(term.expr, Expr::Borrow { .. })
+                !ty.is_ref()
+                    || names_a_place(argument)
+                    || matches!(term.expr, Expr::Borrow { .. })
+                    || matches!(argument, syn::Expr::Lit(_))
             }
             // What another closure captures might be dropped at another time.
             Val::Closure(closure) => {

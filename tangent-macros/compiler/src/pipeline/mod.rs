@@ -178,7 +178,8 @@ fn front_end(
         lacks_types |=
             matches!(it.kind, Kind::Call(Call { callee: Callee::Operator(_) | Callee::Method(..), .. }));
     });
-    lacks_types &= findings.locals.values().any(|ty| signature.types.site.of_floats(ty).is_some());
+    lacks_types &= findings.locals.values().any(|ty| signature.types.site.of_floats(ty).is_some())
+        || findings.floats.values().any(|&is_float| is_float);
     let mut lowered_with = |context: &lower::Context| {
         let mut context = (lacks_types || context.tells_more(signature, &body)).then(|| context.clone())?;
         context.learn(&findings);

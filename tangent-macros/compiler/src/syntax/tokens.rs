@@ -14,6 +14,15 @@ pub fn starts_with(tokens: &[TokenTree], symbol: char) -> bool {
     is_punct(tokens.first(), symbol) && !goes_on
 }
 
+/// Whether invisible brackets hold several tokens together.
+pub fn has_invisible_group(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| {
+        let TokenTree::Group(group) = token else { return false };
+        group.delimiter() == Delimiter::None && group.stream().into_iter().nth(1).is_some()
+            || has_invisible_group(group.stream())
+    })
+}
+
 /// Replaces each token that is no group.
 pub fn map_leaves(tokens: TokenStream, replace: &mut impl FnMut(TokenTree) -> TokenTree) -> TokenStream {
     let map = |token| match token {

@@ -21,6 +21,8 @@ pub struct Findings {
     pub receivers: BTreeMap<String, Receiver>,
     /// The length of the array that `from_fn` or `map` makes, if it is a number, by the text of the function that it calls.
     pub lengths: Lengths,
+    /// By their text: whether the items, fields and elements that are operands or receivers are `f32` or `f64`.
+    pub floats: Floats,
     /// By their unique names.
     pub locals: BTreeMap<String, Type>,
     /// The types of the values that it makes or is given by calls.
@@ -45,6 +47,24 @@ pub struct Findings {
 }
 
 pub type Lengths = BTreeMap<String, Option<usize>>;
+
+pub type Floats = BTreeMap<String, bool>;
+
+/// One text may stand for values of several types.
+pub fn add_float(floats: &mut Floats, text: String, is_float: bool) {
+    *floats.entry(text).or_insert(true) &= is_float;
+}
+
+/// The key of an expression in [`Findings::floats`], if it is of a kind that has one.
+pub fn float_key(expr: &syn::Expr) -> Option<String> {
+    let expr = crate::syntax::bare(expr);
+    let is_item = |path: &syn::Path| {
+        path.get_ident().is_none_or(|name| crate::syntax::desugar::local_name(name).is_none())
+    };
+    let has_key = matches!(expr, syn::Expr::Field(_) | syn::Expr::Index(_))
+        || matches!(expr, syn::Expr::Path(it) if is_item(&it.path));
+    has_key.then(|| quote::ToTokens::to_token_stream(expr).to_string())
+}
 
 /// One text may stand for arrays of several lengths.
 pub fn add_length(lengths: &mut Lengths, function: String, len: Option<usize>) {

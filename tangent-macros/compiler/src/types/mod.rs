@@ -31,7 +31,7 @@ mod traits;
 mod wanted;
 
 pub use called::{Called, Derivative, Takes};
-pub use findings::{Access, Closure, Findings, Lengths, Receiver, add_length};
+pub use findings::{Access, Closure, Findings, Floats, Lengths, Receiver, add_float, add_length, float_key};
 pub use kept::{Closures, Kept};
 pub use lifting::{Capture, Lifted};
 pub use plan::Plan;

@@ -244,6 +244,9 @@ impl Collector {
             Source {
                 lead: quote!(#(#lead)* #visibility).to_string(),
                 text: whole.and_then(|it| it.source_text()).unwrap_or_else(printed),
+                hides_groups: setting.is_made_by_macro
+                    && attributes::options(&marks, outer).is_some()
+                    && crate::syntax::tokens::has_invisible_group(quote!(#sig #body)),
                 start: setting.position(first),
             }
         };

@@ -30,8 +30,17 @@ const LOCALS: usize = 1 << 24;
 /// What a method's body calls its receiver, once it stands in another function.
 const THIS: &str = "this";
 /// The macros that mean the same wherever they are written.
-const MACROS: [&str; 8] =
-    ["assert", "assert_eq", "assert_ne", "debug_assert", "debug_assert_eq", "panic", "unreachable", "vec"];
+const MACROS: [&str; 9] = [
+    "assert",
+    "assert_eq",
+    "assert_ne",
+    "debug_assert",
+    "debug_assert_eq",
+    "matches",
+    "panic",
+    "unreachable",
+    "vec",
+];
 
 /// `written` is the function before any change, if it is to be tuned.
 pub fn effort(
@@ -75,7 +84,8 @@ fn context(
         .collect();
     let mut pending: BTreeSet<FunctionId> =
         site.function.into_iter().flat_map(|it| site.called(it).findings().calls.clone()).collect();
-    let is_other = |it: &Called| Some(it.id) != site.function && !it.is_made_by_macro;
+    let is_other =
+        |it: &Called| Some(it.id) != site.function && (!it.is_made_by_macro || has_faithful_text(*it));
     let mut tried = BTreeSet::new();
     while let Some(id) = pending.pop_first().filter(|_| tried.len() < MAX_HELPERS) {
         let called = Some(site.called(id))
@@ -97,6 +107,12 @@ fn context(
     context
 }
 
+/// Whether the text of a function that a macro has made means what its tokens do. `$crate` is written as `crate` there.
+fn has_faithful_text(called: Called) -> bool {
+    called.is_copyable
+        && called.source.as_ref().is_some_and(|it| !it.hides_groups && !it.text.contains("crate"))
+}
+
 /// Whether a function's own derivatives are those of its body, to this order.
 fn has_plain_derivative(called: Called, order: usize) -> bool {
     let is_ordinary = match called.derivative() {
@@ -116,7 +132,7 @@ fn has_plain_derivative(called: Called, order: usize) -> bool {
         .map(|it| (it.generics.is_empty() && !it.header.contains("cfg"), it.of.is_some()));
     let is_fit = match block {
         Some((is_plain, is_of_trait)) => {
-            let is_operator = matches!(called.std_trait(), Some("Add" | "Div" | "Mul" | "Neg" | "Sub"));
+            let is_operator = called.is_operator() && !called.name.starts_with("rem");
             is_plain && (!is_of_trait || is_operator || indexing::is_index(called))
         }
         None => !matches!(called.owner, Owner::Trait(_)),
@@ -158,8 +174,11 @@ fn prepared(called: Called, caller: &Site, span: Span, context: &mut Context) ->
             let right: Vec<Ident> =
                 called.parameters[1..].iter().map(|it| spelled(&it.ty)).collect::<Option<_>>()?;
             confirmation = quote!(<#owner as #rt::#rule<#(#right)*>>::FINGERPRINT == #fingerprint);
-            let output: syn::Type = syn::parse_str(&site.spelled(block.associated.get("Output")?)?).ok()?;
-            item.sig.output = syn::parse_quote!(-> #output);
+            if !called.name.ends_with("_assign") {
+                let output: syn::Type =
+                    syn::parse_str(&site.spelled(block.associated.get("Output")?)?).ok()?;
+                item.sig.output = syn::parse_quote!(-> #output);
+            }
             (!mentions(&item, "Output")).then_some(())?;
             operands = right.into_iter().chain([owner.clone()]).collect();
             operands.rotate_right(1);

@@ -58,8 +58,7 @@ impl Cells {
                     Kind::Bind { bindings, .. } => bound.extend(moved_into(bindings, block.get(at + 1))),
                     Kind::Match { result, arms, .. } => {
                         declared.extend(*result);
-                        bound
-                            .extend(arms.iter().flat_map(|arm| moved_into(&arm.bindings, arm.body.first())));
+                        bound.extend(arms.iter().flat_map(|arm| moved_into(&arm.bindings, arm.body.first())));
                     }
                     _ => declared.extend(stmt.declares()),
                 }
@@ -72,7 +71,10 @@ impl Cells {
         for var in declared.into_iter().chain(bound.clone()).filter(|var| !excluded.contains(var)) {
             let info = &vars[var];
             match &info.ty {
-                _ if !info.varying || info.target.is_some() || info.guessed || info.role == Role::Parameter => {}
+                _ if !info.varying
+                    || info.target.is_some()
+                    || info.guessed
+                    || info.role == Role::Parameter => {}
                 // A float's own derivative costs as little as its index, unless the index is known where it is used.
                 Ty::Ref { mutable: false, to } if to.is_float() && !info.mutable && bound.contains(&var) => {
                     let (path, pointee) = (Vec::new(), (**to).clone());

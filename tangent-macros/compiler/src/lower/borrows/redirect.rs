@@ -27,8 +27,14 @@ pub fn run(function: &mut Function, sources: Sources) {
         return;
     }
     let span = function.vars[function.result].span;
-    let mut this =
-        Redirection { vars: &mut function.vars, sources, places: BTreeMap::new(), block: Block::new(), span, copies: Vec::new() };
+    let mut this = Redirection {
+        vars: &mut function.vars,
+        sources,
+        places: BTreeMap::new(),
+        block: Block::new(),
+        span,
+        copies: Vec::new(),
+    };
     this.rewrite(&mut function.body, Vec::new());
     make_constant(function, holders);
 }

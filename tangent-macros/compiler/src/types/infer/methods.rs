@@ -25,6 +25,7 @@ impl Inference<'_> {
             _ => Type::UNKNOWN,
         };
         let written = self.expr(&mut call.receiver, &wanted);
+        self.note_operand(&call.receiver, &written);
         let known = self.resolved(&written);
         // Older editions give the references of the slice.
         let is_boxed_slice =

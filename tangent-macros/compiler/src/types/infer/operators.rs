@@ -30,6 +30,13 @@ impl Inference<'_> {
         ty.peeled().is_integer() || self.index.is_float(&self.context, ty.peeled())
     }
 
+    pub(super) fn note_operand(&mut self, operand: &Expr, ty: &Type) {
+        if let Some(key) = crate::types::float_key(operand) {
+            let is_float = self.resolved(ty).is_float();
+            crate::types::add_float(&mut self.found.floats, key, is_float);
+        }
+    }
+
     pub(super) fn binary(&mut self, binary: &mut syn::ExprBinary) -> Type {
         let (left, right) =
             (self.expr(&mut binary.left, &Type::UNKNOWN), self.expr(&mut binary.right, &Type::UNKNOWN));
@@ -40,6 +47,8 @@ impl Inference<'_> {
         {
             self.unify(&number, &self.expanded(&right).peeled().clone());
         }
+        self.note_operand(&binary.left, &left);
+        self.note_operand(&binary.right, &right);
         let Some(name) = trait_of(&binary.op) else {
             let is_equality = matches!(binary.op, BinOp::Eq(_) | BinOp::Ne(_));
             self.found.tests_exactly |=

@@ -142,7 +142,11 @@ impl Entry<'_> {
         let forward = quote!(#keep let (first, gradient) = #both; let value = #value;);
         let product = (!function.follows_trait()).then(|| {
             let product = self.joint_product(&call, &rerun, &lend_directions);
-            if has_value { quote!(if of_value == <#result as rt::Scalar>::literal(0.0) { #product }) } else { product }
+            if has_value {
+                quote!(if of_value == <#result as rt::Scalar>::literal(0.0) { #product })
+            } else {
+                product
+            }
         });
         let backward = quote! {
             #recall
@@ -161,8 +165,10 @@ impl Entry<'_> {
 
     /// Ends the pullback by way of the joint function of `hvp`, whose loops are fused. That gives a NaN value where it is unsure.
     fn joint_product(&self, call: &Call, rerun: &Rerun, directions: &[TokenStream]) -> TokenStream {
-        let (Rerun { copies, check, .. }, inputs) = (rerun, || self.varying().map(|it| it.0).zip(&self.inputs));
-        let (declarations, lent): (Vec<_>, Vec<_>) = inputs().map(|(at, input)| input.fresh(&copies[at])).unzip();
+        let (Rerun { copies, check, .. }, inputs) =
+            (rerun, || self.varying().map(|it| it.0).zip(&self.inputs));
+        let (declarations, lent): (Vec<_>, Vec<_>) =
+            inputs().map(|(at, input)| input.fresh(&copies[at])).unzip();
         let (arguments, lent) = (self.copied(copies), lent.into_iter().flatten());
         let run = self.invoke(
             &joint::role(Level(1)),
