@@ -23,7 +23,7 @@ pub use erased::{AnyAdjoint, Erased};
 pub use flush::{Flush, flush};
 pub use long_sum::LongSum;
 pub use map::{Keyed, Table};
-pub use parts::{are_disjoint, lend_ranges, return_ranges};
+pub use parts::{are_disjoint, are_two_rows, lend_ranges, return_ranges};
 pub use queue::Queue;
 pub use result::{ErrorAdjoint, ReadFromError, ResultAdjoint};
 pub use scale::{Reset, scale};

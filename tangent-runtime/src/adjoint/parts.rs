@@ -2,7 +2,7 @@
 
 use super::{Adjoint, Flush, Take};
 use crate::support::pool::Pooled;
-use core::ops::Range;
+use core::ops::{IndexMut, Range};
 
 /// The runs of `count` elements at two offsets, unless they overlap.
 #[inline(always)]
@@ -14,6 +14,18 @@ pub fn are_disjoint<Whole: Flush<A> + ?Sized, A>(
 ) -> Option<[&mut [A]; 2]> {
     let whole = whole.leading(first.max(second) + count);
     whole.get_disjoint_mut([first..first + count, second..second + count]).ok()
+}
+
+/// The runs of `count` elements at two offsets in two rows, unless those are one row.
+#[inline(always)]
+pub fn are_two_rows<Whole: Flush<Row> + ?Sized, Row: Adjoint + IndexMut<Range<usize>, Output = [A]>, A>(
+    whole: &mut Whole,
+    (first, first_offset): (usize, usize),
+    (second, second_offset): (usize, usize),
+    count: usize,
+) -> Option<[&mut [A]; 2]> {
+    let [first, second] = whole.leading(first.max(second) + 1).get_disjoint_mut([first, second]).ok()?;
+    Some([&mut first[first_offset..first_offset + count], &mut second[second_offset..second_offset + count]])
 }
 
 #[inline(always)]

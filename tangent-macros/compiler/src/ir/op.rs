@@ -362,6 +362,7 @@ operations! {
     SumInLanes = rt(sum_in_lanes), Call, Panics, Other;
     SumBeside = rt(sum_beside), Data, Updates, Other;
     AreDisjoint = rt(are_disjoint), Data, Ordered, Bool;
+    AreTwoRows = text(rt::are_two_rows(__0, (__1, __2), (__3, __4), __5)), Data, Ordered, Bool;
     NewJammedSums = rt(JammedSums::empty), Data, Ordered, Other;
     FillJammedSums = method(fill), Data, Updates, Other;
     TakeJammedSum = method(take), Data, Updates, Other;

@@ -25,6 +25,7 @@ mod rename;
 mod scalar_replacement;
 mod searches;
 mod share_loads;
+mod short_vectors;
 mod sink_declarations;
 mod strip_mining;
 mod substitute;
@@ -44,8 +45,8 @@ pub use copies::run as copies;
 pub use facts::declares_zero;
 pub use flatten::backward as flatten_backward;
 pub use loops::{
-    Obstacle, Verdict, fused_loops, has_vector_loop, keep_pace, loops, loops_for_lanes, repeated_reads,
-    stencils,
+    Obstacle, Verdict, borrowed_reads, fused_loops, has_vector_loop, keep_pace, loops, loops_for_lanes,
+    repeated_reads, stencils,
 };
 pub use merge_guards::run as merge_guards;
 pub use nests::run as nests;
@@ -79,6 +80,8 @@ pub fn function(function: &mut Function) {
         run!(loop_exits::run(vars, body));
         run!(preallocate::run(vars, body));
         copies::run(function);
+        short_vectors::run(function);
+        verify::check_function("short vectors", function);
         scalar_replacement::run(function);
         verify::check_function("scalars", function);
     }

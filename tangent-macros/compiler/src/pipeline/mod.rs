@@ -364,6 +364,7 @@ impl Compiled {
         optimize::negative_zeros(&sweeps.vars, &mut sweeps.backward);
         if self.is_tuned && !self.function.vars.are_for_reading {
             optimize::merge_guards(&mut sweeps.backward);
+            optimize::borrowed_reads(&sweeps.vars, &mut sweeps.backward);
         }
         optimize::tidy_comments(&mut sweeps.backward);
         optimize::tidy(&mut sweeps.vars, &mut sweeps.forward, &sweeps.backward);

@@ -1,7 +1,9 @@
 //! Speeds up a finished tangent function. It does not suit one that is differentiated again.
 
 use crate::analysis::dependence::Dependences;
-use crate::ir::{BinOp, Block, Expr, Kind, Op, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars, each_block};
+use crate::ir::{
+    Arm, BinOp, Block, Code, Expr, Kind, Op, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars, each_block,
+};
 use quote::quote;
 use std::collections::BTreeSet;
 
@@ -23,73 +25,120 @@ fn with_slices(vars: &mut Vars, looping: &Stmt) -> Option<Stmt> {
     if !(start.is_pure() && end.is_pure() && body.iter().all(is_plain)) {
         return None;
     }
-    let dependences = Dependences::of_loop(vars, looping);
+    let (dependences, span) = (Dependences::of_loop(vars, looping), looping.span);
     let mentions: Vec<Var> = body.iter().flat_map(Stmt::mentions).collect();
-    let is_vec = |var: &&Var| {
-        let info = &vars[**var];
-        let is_outer = body.iter().all(|stmt| !stmt.declares().contains(var));
-        is_outer
-            && info.tangent_of.is_some()
-            && matches!(&info.ty, Ty::Seq(SeqKind::Vec, element) if element.is_float())
-    };
-    let (mut sliced, mut then, span) = (looping.clone(), Block::new(), looping.span);
-    for tangent in mentions.iter().filter(is_vec).copied().collect::<BTreeSet<Var>>() {
-        let (mut trial, mut indexes) = (sliced.clone(), Vec::new());
-        let slice = vars.add(
-            "d",
-            Role::Temporary,
-            Ty::reference(true, Ty::seq(SeqKind::Slice, vars[tangent].ty.element())),
-            span,
-        );
-        vars[slice].tangent_of = vars[tangent].tangent_of;
-        trial.visit_mut(&mut |stmt| redirect(stmt, tangent, slice, &mut indexes));
-        if indexes.len() < mentions.iter().filter(|&&var| var == tangent).count()
-            || !indexes.iter().all(|it| {
-                dependences.rises(vars, it)
-                    && it.mentions().into_iter().all(|var| var == *index || dependences.is_steady(var))
-            })
+    let is_tangent = |var: &Var| vars[*var].tangent_of.is_some() && !dependences.is_local(*var);
+    let tangents: BTreeSet<Var> = mentions.iter().copied().filter(is_tangent).collect();
+    let (mut sliced, mut then, mut pair) = (looping.clone(), Block::new(), None);
+    for tangent in tangents {
+        let mut elements = Vec::new();
+        each_element(&mut looping.clone(), tangent, &mut |row, at| {
+            elements.push((row.clone(), at.clone()));
+            None
+        });
+        let is_steady = |var: Var| dependences.is_steady(var);
+        let is_fit = |(row, at): &(Place, Expr)| {
+            matches!(vars.type_of(row), Ty::Seq(SeqKind::Vec, element) if element.is_float())
+                && row
+                    .path
+                    .iter()
+                    .all(|step| matches!(step, Step::Index(it) if it.mentions().into_iter().all(is_steady)))
+                && dependences.rises(vars, at)
+                && at.mentions().into_iter().all(|var| var == *index || is_steady(var))
+        };
+        if elements.len() < mentions.iter().filter(|&&var| var == tangent).count()
+            || !elements.iter().all(is_fit)
         {
             continue;
         }
-        let last = end.clone().minus(Expr::Int(1));
-        indexes.iter_mut().for_each(|it| {
-            it.rewrite(&mut |part| {
+        let (mut rows, mut last) = (Vec::new(), Vec::new());
+        for (row, mut at) in elements {
+            rows.extend((!rows.contains(&row)).then_some(row));
+            at.rewrite(&mut |part| {
                 if part.as_var() == Some(*index) {
-                    *part = last.clone()
+                    *part = end.clone().minus(Expr::Int(1));
                 }
-            })
+            });
+            last.push(at);
+        }
+        let ty = Ty::reference(true, Ty::seq(SeqKind::Slice, vars.type_of(&rows[0]).element()));
+        let slices: Vec<Var> =
+            rows.iter().map(|_| vars.add("d", Role::Temporary, ty.clone(), span)).collect();
+        slices.iter().for_each(|&slice| vars[slice].tangent_of = vars[tangent].tangent_of);
+        match &rows[..] {
+            [row] => {
+                let holes = (1..=last.len()).map(Code::hole);
+                let text = quote!(rt::reaching(__0, [#(#holes),*]));
+                last.insert(0, Expr::borrow(true, row.clone()));
+                then.push(Kind::define(slices[0], Expr::effect(text, last, span)).at(span));
+            }
+            [first, second]
+                if pair.is_none()
+                    && let Some(test) = two_rows(first, second, last) =>
+            {
+                pair = Some((test, slices.clone()));
+            }
+            _ => continue,
+        }
+        each_element(&mut sliced, tangent, &mut |row, at| {
+            Some(Place::from(slices[rows.iter().position(|it| it == row)?]).then(Step::Index(at.clone())))
         });
-        let holes = (1..=indexes.len()).map(crate::ir::Code::hole);
-        let text = quote!(rt::reaching(__0, [#(#holes),*]));
-        indexes.insert(0, Expr::borrow(true, tangent));
-        then.push(Kind::define(slice, Expr::effect(text, indexes, span)).at(span));
-        sliced = trial;
     }
-    let condition = Expr::binary(BinOp::Lt, start.clone(), end.clone());
-    (!then.is_empty()).then(|| {
-        then.push(sliced);
-        Kind::when(condition, then).at(span)
-    })
+    if then.is_empty() && pair.is_none() {
+        return None;
+    }
+    then.push(sliced);
+    if let Some((scrutinee, slices)) = pair {
+        let arms = vec![
+            Arm::new(quote!(Some([__0, __1])), slices, then, span),
+            Arm::new(quote!(None), Vec::new(), vec![looping.clone()], span),
+        ];
+        then = vec![Kind::Match { result: None, scrutinee, arms }.at(span)];
+    }
+    Some(Kind::when(Expr::binary(BinOp::Lt, start.clone(), end.clone()), then).at(span))
 }
 
-/// Makes a statement reach the elements of `tangent` through `slice`, and lists their indexes.
-fn redirect(stmt: &mut Stmt, tangent: Var, slice: Var, indexes: &mut Vec<Expr>) {
-    let mut element = |index: &Expr| {
-        indexes.push(index.clone());
-        Place::from(slice).then(Step::Index(index.clone()))
+/// Two rows of one sequence, up to the highest of the `last` elements.
+fn two_rows(first: &Place, second: &Place, last: Vec<Expr>) -> Option<Expr> {
+    let ([Step::Index(row)], [Step::Index(other)]) = (&first.path[..], &second.path[..]) else { return None };
+    let count = last
+        .into_iter()
+        .reduce(|a, b| if a == b { a } else { Expr::op(Op::Longer, [a, b]) })?
+        .plus(Expr::Int(1));
+    let whole = Expr::borrow(true, first.root_var()?);
+    Some(Expr::op(Op::AreTwoRows, [whole, row.clone(), Expr::Int(0), other.clone(), Expr::Int(0), count]))
+}
+
+/// Visits the elements of sequences in `tangent` that a loop reaches, each as its sequence and its index. The visitor may give
+/// another place for one.
+fn each_element(looping: &mut Stmt, tangent: Var, visitor: &mut impl FnMut(&Place, &Expr) -> Option<Place>) {
+    let mut visit = |place: &Place| {
+        let (Step::Index(at), path) =
+            place.path.split_last().filter(|_| place.root_var() == Some(tangent))?
+        else {
+            return None;
+        };
+        visitor(&Place { root: place.root.clone(), path: path.to_vec() }, at)
     };
-    for expr in stmt.exprs_mut() {
-        expr.rewrite(&mut |part| {
-            if let Expr::Op(Op::Entry, operands) = part
-                && operands[0].place().and_then(Place::as_var) == Some(tangent)
-            {
-                *part = Expr::Read(element(&operands[1]));
-            }
-        });
-    }
-    if let Some(place) = stmt.place_mut().filter(|place| place.root_var() == Some(tangent))
-        && let [Step::Index(index)] = &place.path[..]
-    {
-        *place = element(index);
-    }
+    looping.visit_mut(&mut |stmt| {
+        for expr in stmt.exprs_mut() {
+            expr.rewrite(&mut |part| {
+                let element = match part {
+                    Expr::Op(Op::Entry, operands) => {
+                        operands[0].place().map(|row| row.clone().then(Step::Index(operands[1].clone())))
+                    }
+                    Expr::Op(Op::Dereference, operands) => operands[0].place().cloned(),
+                    _ => None,
+                };
+                if let Some(place) = element.and_then(|it| visit(&it)) {
+                    *part = Expr::Read(place);
+                }
+            });
+        }
+        if let Some(place) = stmt.place_mut()
+            && let Some(element) = visit(place)
+        {
+            *place = element;
+        }
+    });
 }

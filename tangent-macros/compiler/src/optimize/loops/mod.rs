@@ -28,6 +28,7 @@ use crate::ir::{
 use normalize::{count_from_zero, hoist_invariants, read_records};
 pub use obstacles::{Obstacle, Verdict};
 use proc_macro2::Span;
+pub use reads::borrow as borrowed_reads;
 pub use repeated_reads::run as repeated_reads;
 pub use reserve::keep_pace;
 use std::collections::BTreeSet;

@@ -1,6 +1,6 @@
 //! A second version of a loop that reads one run of an adjoint and writes another, for when they lie apart.
 //!
-//! Elimination on the rows of a flat matrix is the usual case. Only the indexes' values tell whether the
+//! Elimination on the rows of a matrix, flat or nested, is the usual case. Only the indexes' values tell whether the
 //! iterations depend on each other, so the original loop stays for runs that overlap.
 
 use super::each_place;
@@ -29,8 +29,16 @@ impl Versioned {
         else {
             return None;
         };
-        let element =
-            type_at(vars, root, prefix).map(Ty::element).filter(|ty| ty.is_float() && prefix == other)?;
+        let element = type_at(vars, root, prefix).map(Ty::element).filter(Ty::is_float)?;
+        let (first, second, count) = (first.offset.clone(), second.offset.clone(), original.end.clone());
+        let (outer, op, bounds) = match (&prefix[..], &other[..]) {
+            _ if prefix == other => (&prefix[..], Op::AreDisjoint, vec![first, second, count]),
+            ([outer @ .., Step::Index(row)], [same @ .., Step::Index(other_row)]) if outer == same => {
+                type_at(vars, root, outer).filter(|ty| ty.is_seq())?;
+                (outer, Op::AreTwoRows, vec![row.clone(), first, other_row.clone(), second, count])
+            }
+            _ => return None,
+        };
         let (span, ty) = (original.span, Ty::reference(true, Ty::seq(SeqKind::Slice, element)));
         let Role::Adjoint(primal) = vars[root].role else { return None };
         let runs = [(); 2].map(|()| {
@@ -47,15 +55,10 @@ impl Versioned {
         });
         looping.index = twin(vars, original.index);
         looping.body = Renaming([(original.index, looping.index)].into()).copy(vars, &looping.body);
-        let whole = Place { path: prefix.clone(), ..root.into() };
-        let whole = if prefix.is_empty() && vars[root].ty.is_ref() { whole.then(Step::Deref) } else { whole };
-        let holes = vec![
-            Expr::borrow(true, whole),
-            first.offset.clone(),
-            second.offset.clone(),
-            original.end.clone(),
-        ];
-        Some(Versioned { looping, runs, test: Expr::op(Op::AreDisjoint, holes) })
+        let whole = Place { path: outer.to_vec(), ..root.into() };
+        let whole = if outer.is_empty() && vars[root].ty.is_ref() { whole.then(Step::Deref) } else { whole };
+        let holes: Vec<Expr> = [Expr::borrow(true, whole)].into_iter().chain(bounds).collect();
+        Some(Versioned { looping, runs, test: Expr::op(op, holes) })
     }
 
     pub fn choose(&self, disjoint: Block, overlapping: Block) -> Stmt {
