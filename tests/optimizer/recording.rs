@@ -11,7 +11,12 @@ fn agrees(entry_points: crate::support::EntryPoints) {
 
 #[grad]
 fn search(x: &[f64]) -> f64 {
-    x.windows(2).find(|pair| pair[0] > 0.0 && pair[1] < 0.0).map_or(x[0], |pair| pair[0] * pair[1])
+    for i in 1..x.len() {
+        if x[i - 1] > 0.0 && x[i] < 0.0 {
+            return x[i - 1] * x[i];
+        }
+    }
+    x[0]
 }
 
 #[test]

@@ -73,7 +73,7 @@ mod cursors {
         front[0] * back[1].sin()
     }
 
-    check!("let mut start: usize" applies: pairs from_both_ends restarted; stays_out: through_a_copy between_two_slices swapped;);
+    check!("let mut start: usize" applies: pairs from_both_ends restarted through_a_copy swapped; stays_out: between_two_slices;);
 
     #[test]
     fn a_while_let_loop_is_fused() {

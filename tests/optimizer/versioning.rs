@@ -29,3 +29,31 @@ check! {
     applies: eliminate;
     stays_out: three_runs;
 }
+
+mod nested {
+    use super::*;
+
+    #[grad]
+    fn eliminated(x: &[f64]) -> f64 {
+        let n = x.len().min(9);
+        let mut rows: Vec<Vec<f64>> = (0..n).map(|i| (0..n).map(|j| x[(i * j + j) % n]).collect()).collect();
+        for i in 0..n {
+            // Some rows are swapped with themselves, and added to themselves.
+            let other = (3 * i) % n;
+            rows.swap(i, (2 * i) % n);
+            let factor = 0.3 * rows[i][0].cos();
+            for k in 1..n {
+                rows[i][k] -= factor * rows[other][k];
+            }
+        }
+        rows.iter().enumerate().map(|(i, row)| row[i].sin()).sum()
+    }
+
+    check!("are_two_rows" applies: eliminated; stays_out: ;);
+
+    #[test]
+    fn forward_mode_cuts_the_rows_and_moves_them() {
+        let code = eliminated::JVP_EMITTED;
+        assert!(code.contains("are_two_rows") && !code.contains("duplicate"), "{code}");
+    }
+}

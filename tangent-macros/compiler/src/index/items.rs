@@ -27,6 +27,8 @@ pub struct Crate {
     pub named: BTreeMap<String, Vec<FunctionId>>,
     /// The impls by the last name of their trait.
     pub impls_of: BTreeMap<String, Vec<ImplId>>,
+    /// The types of the constants of inherent impls, by their names.
+    pub associated_constants: BTreeMap<String, Vec<(ImplId, Type)>>,
     pub macros: BTreeMap<String, Macro>,
     pub mentions: super::mentions::Mentions,
     /// Other crates can name its public items.

@@ -115,6 +115,16 @@ impl Crate {
         self.impls_of.get(name).into_iter().flatten().filter_map(fitted).collect()
     }
 
+    /// The type of the constant `name` of `ty`, if just one inherent impl has one.
+    pub fn associated_constant(&self, ty: &Type, name: &str) -> Option<Type> {
+        let fitted = |(id, declared): &(ImplId, Type)| {
+            let mut found = Substitution::new();
+            (self[*id].this.fit(ty, &mut found) == Fit::Yes).then(|| declared.substituted(&found))
+        };
+        let mut found = self.associated_constants.get(name)?.iter().filter_map(fitted);
+        found.next().filter(|_| found.next().is_none())
+    }
+
     /// The associated type `name` of `ty`, if just one bound or impl gives one.
     pub fn associated(&self, context: &Context, ty: &Type, name: &str) -> Option<Type> {
         if let Some(bound) = self.bounds_of(context, ty).iter().find_map(|it| it.binding(name)) {

@@ -113,6 +113,9 @@ impl Crate {
             if let syn::ImplItem::Type(alias) = member {
                 let ty = self.type_of(&context, &alias.ty);
                 self[id].associated.insert(alias.ident.to_string(), ty);
+            } else if let syn::ImplItem::Const(constant) = member {
+                let ty = self.type_of(&context, &constant.ty);
+                self.associated_constants.entry(constant.ident.to_string()).or_default().push((id, ty));
             }
         }
     }

@@ -14,6 +14,7 @@ pub fn split(attribute: &TokenStream, item: &mut Item) -> Option<TokenStream> {
     let mut search = Settle { condition: None, holds: None };
     search.visit_item_mut(item);
     let condition = search.condition?;
+    crate::syntax::desugar::show_groups_in_item(item);
     let [kept, dropped] = [true, false].map(|holds| {
         let mut version = item.clone();
         Settle { condition: Some(condition.clone()), holds: Some(holds) }.visit_item_mut(&mut version);

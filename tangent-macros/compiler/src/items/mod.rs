@@ -71,6 +71,7 @@ pub fn grad(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     let options = Options::default().with(arguments, &mut errors);
     let generated = expand(&mut item, &options, &site, &mut errors);
     let errors = errors.iter().map(Error::to_compile_error);
+    crate::syntax::desugar::show_groups_in_item(&mut item);
     editions::for_user(quote!(#item #generated #(#errors)*), site.index())
 }
 

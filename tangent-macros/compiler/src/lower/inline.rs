@@ -29,6 +29,8 @@ pub struct Helper {
     pub is_index: bool,
     /// It has a checkpointed loop, and takes a closure.
     pub is_stepper: bool,
+    /// It is hardly longer than a call to it, which would keep its caller from being repeatable.
+    pub is_tiny: bool,
     /// Its pullback is on the heap, perhaps so that it does not hold itself.
     pub is_boxed: bool,
     /// For each parameter that is a closure, what its bound says.
@@ -182,7 +184,7 @@ impl<'a> Lower<'a> {
     }
 
     fn has_room_for(&self, helper: &Helper) -> bool {
-        (self.work < MAX_WORK || helper.is_stepper)
+        (self.work < if helper.is_tiny { 2 * MAX_WORK } else { MAX_WORK } || helper.is_stepper)
             && !self.facts.called.contains(&helper.key)
             && !self.inlining.contains(&helper.key)
     }

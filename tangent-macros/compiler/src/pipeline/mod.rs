@@ -217,7 +217,9 @@ fn front_end(
     watch.print("analyses", || watch::analyses(&function));
     Ok(Compiled {
         value: function.result,
-        is_repeatable: analysis::effects::is_repeatable(&function),
+        is_repeatable: analysis::effects::is_repeatable(&function, || {
+            context.is_some() && is_pure(&findings, signature)
+        }),
         function,
         untuned: Some(untuned),
         signature: signature.clone(),
@@ -235,6 +237,15 @@ fn front_end(
             Rc::new(Written { function, listing, has_shortcuts, observed: RefCell::default() })
         }),
     })
+}
+
+/// Whether the crate's index shows that a function and all that it calls touch nothing but their arguments.
+fn is_pure(findings: &crate::types::Findings, signature: &Signature) -> bool {
+    let site = &signature.types.site;
+    let takes_closures = site.function.is_none_or(|id| {
+        site.called(id).parameters.iter().any(|it| it.ty.any(&mut |it| it.head == crate::index::Head::Opaque))
+    });
+    findings.is_pure && !takes_closures && findings.calls.iter().all(|&id| site.called(id).is_pure())
 }
 
 impl Compiled {

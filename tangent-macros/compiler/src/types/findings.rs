@@ -43,6 +43,8 @@ pub struct Findings {
     pub has_effects: bool,
     /// Apart from its calls of the crate's functions, it surely has no effect and ends without a panic.
     pub is_safe: bool,
+    /// Apart from those calls and the closures that it is given, it surely touches nothing but its arguments.
+    pub is_pure: bool,
     pub closures: Vec<Closure>,
 }
 

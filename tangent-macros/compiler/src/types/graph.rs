@@ -169,9 +169,7 @@ impl<'a> Called<'a> {
         let may_harm = |it: Called| {
             let found = it.findings();
             !found.is_safe
-                || it.may_be_changed
-                || it.source.as_ref().is_none_or(|it| it.lead.contains("cfg") || it.text.contains("cfg"))
-                || matches!(it.owner, Owner::Trait(_))
+                || it.may_run_other_code()
                 || found.values.iter().chain(found.locals.values()).any(has_drop)
                 || found
                     .calls
@@ -179,6 +177,18 @@ impl<'a> Called<'a> {
                     .any(|&next| self.site.called(next).reaches(|_| true, |back| back.id == it.id))
         };
         !self.reaches(|_| true, may_harm)
+    }
+
+    /// Whether a call surely touches nothing but its arguments, if the closures among those do not. It may panic.
+    pub fn is_pure(&self) -> bool {
+        !self.reaches(|_| true, |it| it.may_run_other_code() || !it.findings().is_pure)
+    }
+
+    /// Whether a call may run anything but the body that the index has.
+    fn may_run_other_code(&self) -> bool {
+        self.may_be_changed
+            || self.source.as_ref().is_none_or(|it| it.lead.contains("cfg") || it.text.contains("cfg"))
+            || matches!(self.owner, Owner::Trait(_))
     }
 
     /// Whether a trial of a shortcut may get to it.

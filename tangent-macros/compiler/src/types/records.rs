@@ -48,9 +48,8 @@ impl Site {
         let it = &self.index()[id];
         let is_fit = depth > 0 && self.is_plain_struct(id) && self.has_derive(id) && self.is_at_hand(id);
         let fields = is_fit.then(|| self.named_fields(id, depth - 1))?;
-        let fields = fields.filter(|(field, ty)| {
-            (ty.is_known() || is_known_borrow(ty)) && (!field.is_marked_constant || ty.is_discrete())
-        });
+        let fields = fields
+            .filter(|(field, ty)| is_known_field(ty) && (!field.is_marked_constant || ty.is_discrete()));
         let fields: Vec<(String, Ty)> = fields.map(|(field, ty)| (field.name.clone(), ty)).collect();
         let is_copy = it.derives.contains("Copy");
         let holds_only_numbers =
@@ -64,13 +63,16 @@ impl Site {
         fields.map(move |field| (field, self.of_field(&field.ty, depth)))
     }
 
-    /// Like [`Self::coarse`], with shared borrows too.
+    /// Like [`Self::coarse`], with shared borrows and `Option`s too.
     fn of_field(&self, ty: &Type, depth: usize) -> Ty {
         match &ty.head {
             Head::Reference { mutable: false } => Ty::reference(false, self.of_field(&ty.argument(0), depth)),
             Head::Slice => Ty::seq(SeqKind::Slice, self.coarse(&ty.argument(0), depth)),
             Head::Named(id) if self.index()[*id].lifetimes > 0 => {
                 self.record(*id, depth).map_or(Ty::Unknown, |it| Ty::Named(Some(it)))
+            }
+            _ if self.index().std_name(ty) == Some("Option") => {
+                Ty::option(self.coarse(&ty.argument(0), depth))
             }
             _ => self.coarse(ty, depth),
         }
@@ -127,6 +129,10 @@ impl Site {
     }
 }
 
-fn is_known_borrow(ty: &Ty) -> bool {
-    ty.borrows() || matches!(ty, Ty::Ref { to, .. } if to.is_known())
+fn is_known_field(ty: &Ty) -> bool {
+    match ty {
+        Ty::Ref { to, .. } if to.is_known() => true,
+        Ty::Maybe(inner, _) => inner.is_known() && !inner.is_discrete(),
+        other => other.is_known() || other.borrows(),
+    }
 }

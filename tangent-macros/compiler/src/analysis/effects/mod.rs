@@ -12,7 +12,7 @@ use crate::ir::{
 };
 use crate::primitives::std_methods;
 pub use moves::{consumes, moved_by};
-pub use opaque::only_asserts;
+pub use opaque::{only_asserts, only_looks_into};
 
 fn any_part(expr: &Expr, test: impl Fn(&Expr) -> bool) -> bool {
     let mut found = false;
@@ -97,15 +97,18 @@ pub fn is_unobservable(vars: &Vars, stmt: &Stmt) -> bool {
         && !stmt.exprs().into_iter().any(|expr| any_part(expr, runs_user_code))
 }
 
-/// Whether the function has no effect, and leaves its arguments to its caller.
-pub fn is_repeatable(function: &Function) -> bool {
+/// Whether the function has no effect, and leaves its arguments to its caller. `is_pure` may vouch for the code that it keeps as
+/// tokens.
+pub fn is_repeatable(function: &Function, is_pure: impl FnOnce() -> bool) -> bool {
     let vars = &function.vars;
     let mut holds =
         function.parameters.iter().all(|&var| vars[var].ty.is_copy() || vars[var].ty.is_plain_data());
+    let mut is_unseen = false;
     each_statement(&function.body, &mut |stmt| {
-        holds = holds && (matches!(stmt.kind, Kind::Item(_)) || !runs_unseen_code(vars, stmt));
+        holds &= !matches!(&stmt.kind, Kind::Call(call) if !only_moves_numbers(vars, call));
+        is_unseen = is_unseen || holds && !matches!(stmt.kind, Kind::Item(_)) && runs_unseen_code(vars, stmt);
     });
-    holds
+    holds && (!is_unseen || is_pure())
 }
 
 /// Whether a statement, its blocks aside, runs code that may have or see any effect.

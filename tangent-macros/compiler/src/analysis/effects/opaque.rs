@@ -68,6 +68,23 @@ pub fn reads_known_fields(code: &Code, hole: usize, fields: &[(String, Ty)]) -> 
     uses.all(|field| fields.iter().any(|(known, _)| Some(known.as_str()) == field))
 }
 
+/// Whether code uses a hole only as it could use a slice: for its elements and its length.
+pub fn only_looks_into(code: &Code, hole: usize) -> bool {
+    fn holds(tokens: TokenStream, hole: &proc_macro2::Ident) -> bool {
+        let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+        tokens.iter().enumerate().all(|(at, token)| match (token, &tokens[at + 1..]) {
+            (TokenTree::Group(group), _) => holds(group.stream(), hole),
+            (TokenTree::Ident(name), _) if name != hole => true,
+            (TokenTree::Ident(_), [TokenTree::Group(index), ..]) => index.delimiter() == Delimiter::Bracket,
+            (TokenTree::Ident(_), [dot, TokenTree::Ident(method), ..]) => {
+                is_punct(Some(dot), '.') && is_among(&method.to_string(), "is_empty iter len")
+            }
+            (other, _) => !matches!(other, TokenTree::Ident(_)),
+        })
+    }
+    holds(code.text.clone(), &Code::hole(hole))
+}
+
 struct Reader<'a> {
     vars: &'a Vars,
 }

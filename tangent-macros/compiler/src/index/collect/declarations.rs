@@ -156,7 +156,7 @@ impl Collector {
         let options = attributes::options(&marks, setting.options.as_ref());
         let types = item.items.iter().filter(|it| matches!(it, syn::ImplItem::Type(_))).cloned().collect();
         let syn::ItemImpl { generics: list, trait_, self_ty, .. } = item;
-        let header = syn::ItemImpl {
+        let mut header = syn::ItemImpl {
             attrs: conditions(&item.attrs).cloned().collect(),
             generics: list.clone(),
             trait_: trait_.clone(),
@@ -175,6 +175,8 @@ impl Collector {
             header: header.to_token_stream().to_string(),
             is_copyable: setting.is_copyable,
         });
+        let is_constant = |it: &&syn::ImplItem| matches!(it, syn::ImplItem::Const(it) if trait_.is_none() && conditions(&it.attrs).next().is_none());
+        header.items.extend(item.items.iter().filter(is_constant).cloned());
         self.syntax.impls.push(header);
         let items = self.impl_items(&item.items, setting);
         for (syn::ImplItemFn { attrs, vis, sig, block, .. }, own) in &items {

@@ -24,6 +24,7 @@ use syn::{Block, Ident};
 
 /// A longer helper has enough work of its own to pay for a call.
 const MAX_NAMES: usize = 200;
+const TINY: usize = 24;
 const MAX_HELPERS: usize = 32;
 /// No function has this many locals, so each helper's can be numbered from a multiple of it.
 const LOCALS: usize = 1 << 24;
@@ -266,6 +267,7 @@ fn prepared(called: Called, caller: &Site, span: Span, context: &mut Context) ->
         result: signature.result,
         is_index,
         is_stepper,
+        is_tiny: names.get() <= TINY,
         confirmation: called.marking.is_some().then_some(confirmation),
     })
 }

@@ -2,6 +2,7 @@
 //! output: `$e * 2.0` would otherwise regroup. Where no regrouping is possible, the group just goes.
 
 use super::macro_arguments;
+use crate::syntax::tokens::has_invisible_group;
 use std::mem::replace;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Type, token};
@@ -9,6 +10,32 @@ use syn::{Expr, Type, token};
 pub fn run(sig: &mut syn::Signature, body: &mut syn::Block) {
     Groups.visit_signature_mut(sig);
     Groups.visit_block_mut(body);
+}
+
+/// For the user's own item, which keeps its meaning with no more parentheses than it needs: syn prints those by itself.
+pub fn in_item(item: &mut syn::Item) {
+    struct Open;
+
+    impl VisitMut for Open {
+        fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+            if has_invisible_group(call.tokens.clone()) && !call.path.is_ident("macro_rules") {
+                macro_arguments::visit(call, self);
+            }
+        }
+
+        fn visit_expr_mut(&mut self, expr: &mut Expr) {
+            visit_mut::visit_expr_mut(self, expr);
+            if let Expr::Group(group) = expr
+                && group.attrs.is_empty()
+            {
+                *expr = replace(&mut *group.expr, Expr::PLACEHOLDER);
+            }
+        }
+    }
+
+    if has_invisible_group(quote::ToTokens::to_token_stream(item)) {
+        Open.visit_item_mut(item);
+    }
 }
 
 struct Groups;

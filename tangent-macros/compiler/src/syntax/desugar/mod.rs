@@ -16,7 +16,7 @@ mod scopes;
 mod tests;
 mod unique_names;
 
-pub use groups::run as show_groups;
+pub use groups::{in_item as show_groups_in_item, run as show_groups};
 pub use macro_arguments::visit as visit_macro_arguments;
 pub use macro_tokens::rename_in_rules;
 pub use scopes::{local_name, numbered, with_written_names, written_name};

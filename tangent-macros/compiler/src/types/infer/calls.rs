@@ -39,6 +39,7 @@ impl Inference<'_> {
             return Type::UNKNOWN;
         };
         let name = last.ident.to_string();
+        self.note_callee(&last.ident, &callable);
         match callable {
             Callable::Functions { candidates, owner, is_certain } if !candidates.is_empty() => {
                 let turbofish = self.index.arguments(&self.context, &last.arguments);

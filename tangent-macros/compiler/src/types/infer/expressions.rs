@@ -108,6 +108,7 @@ impl Inference<'_> {
     pub(super) fn expr(&mut self, expr: &mut Expr, expected: &Type) -> Type {
         let ty = self.type_of(expr, expected);
         self.note_risk(expr, &ty);
+        self.note_purity(expr, &ty);
         ty
     }
 

@@ -28,6 +28,7 @@ impl VisitMut for Arguments<'_, '_> {
 
 impl Inference<'_> {
     pub(super) fn macro_call(&mut self, call: &mut syn::Macro, expected: &Type) -> Type {
+        self.note_macro(call);
         let (name, is_own) = (last_segment(&call.path).0, self.site.own_macro(&call.path).is_some());
         if name == "differentiate" && !is_own {
             return self.differentiate(call);

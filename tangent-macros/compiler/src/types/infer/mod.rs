@@ -14,6 +14,7 @@ mod methods;
 mod operators;
 mod paths;
 mod patterns;
+mod purity;
 mod receivers;
 mod risks;
 mod unify;
@@ -40,6 +41,7 @@ struct Inference<'a> {
     /// They go into the findings once their types are settled.
     receivers: Vec<(String, Type)>,
     risks: risks::Risks,
+    purity: purity::Purity,
     /// The same for [`Findings::lengths`].
     arrays: Vec<(String, Type)>,
     found: Findings,
@@ -85,6 +87,7 @@ impl Site {
             held: Vec::new(),
             receivers: Vec::new(),
             risks: risks::Risks::of(body),
+            purity: Default::default(),
             arrays: Vec::new(),
             found,
         };
@@ -115,6 +118,7 @@ impl Inference<'_> {
     fn finish(mut self) -> Findings {
         let mut found = std::mem::take(&mut self.found);
         found.is_safe = !self.has_risk();
+        found.is_pure = self.is_pure() && !found.calls_unknown;
         let maps = found
             .locals
             .iter()

@@ -194,7 +194,13 @@ impl Inference<'_> {
                 Callable::OfNumber(owner)
             }
             None if self.index.std_name(&known).is_some() => Callable::Other,
-            None => Callable::Unknown,
+            // One that can be called is left to the analysis of closures.
+            None => match self.index.associated_constant(&known, &name) {
+                Some(ty) if !ty.any(&mut |it| matches!(it.head, Head::Object | Head::Opaque)) => {
+                    Callable::Value(ty)
+                }
+                _ => Callable::Unknown,
+            },
         }
     }
 }
