@@ -103,19 +103,25 @@ fn calls_back(x: &[f64], weight: &dyn Fn() -> f64) -> f64 {
     weight() * x[0].sqrt() + x[1]
 }
 
+#[grad(wrt(x))]
+fn calls_a_generic(x: &[f64], weight: &impl Fn() -> f64) -> f64 {
+    weight() * x[0].sqrt() + x[1]
+}
+
 #[test]
 fn a_hidden_effect_happens_once_at_an_edge() {
     // The plain formulas give NaN here, so a repeatable function would run again.
     let (x, source) = ([0.0, 2.0], Source { draws: Cell::new(0) });
-    let other = Source { draws: Cell::new(0) };
+    let [other, third] = [(); 2].map(|()| Source { draws: Cell::new(0) });
     let gradients = [
         counts::grad(&x),
         drops::grad(&x),
         compares::grad(&x),
         draws::grad(&x, &source),
+        calls_a_generic::grad(&x, &|| third.draw()),
         calls_back::grad(&x, &|| other.draw()),
     ];
     assert!(gradients.iter().all(|it| it[1] == 1.0), "{gradients:?}");
     assert_eq!([&CALLS, &DROPS, &COMPARISONS].map(|it| it.load(Relaxed)), [1; 3]);
-    assert_eq!([source.draws.get(), other.draws.get()], [1; 2]);
+    assert_eq!([source, other, third].map(|it| it.draws.get()), [1; 3]);
 }

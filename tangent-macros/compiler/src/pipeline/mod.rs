@@ -242,10 +242,9 @@ fn front_end(
 /// Whether the crate's index shows that a function and all that it calls touch nothing but their arguments.
 fn is_pure(findings: &crate::types::Findings, signature: &Signature) -> bool {
     let site = &signature.types.site;
-    let takes_closures = site.function.is_none_or(|id| {
-        site.called(id).parameters.iter().any(|it| it.ty.any(&mut |it| it.head == crate::index::Head::Opaque))
-    });
-    findings.is_pure && !takes_closures && findings.calls.iter().all(|&id| site.called(id).is_pure())
+    findings.is_pure
+        && site.function.is_some_and(|id| !site.called(id).takes_code())
+        && findings.calls.iter().all(|&id| site.called(id).is_pure())
 }
 
 impl Compiled {

@@ -184,6 +184,15 @@ impl<'a> Called<'a> {
         !self.reaches(|_| true, |it| it.may_run_other_code() || !it.findings().is_pure)
     }
 
+    /// Whether an argument may bring code of its own: a closure, an iterator or a generic value that is no float.
+    pub fn takes_code(&self) -> bool {
+        let (index, context) = (self.site.index(), self.site.index().context(self.id));
+        let mut is_code = |ty: &Type| {
+            ty.head == Head::Opaque || matches!(ty.head, Head::Parameter(_)) && !index.is_float(&context, ty)
+        };
+        self.parameters.iter().any(|it| it.ty.any(&mut is_code))
+    }
+
     /// Whether a call may run anything but the body that the index has.
     fn may_run_other_code(&self) -> bool {
         self.may_be_changed

@@ -1,6 +1,9 @@
 //! Finds the sequences that have one known length for as long as they live.
 
-use crate::ir::{BinOp, Block, Expr, Kind, Op, Place, SeqKind, Step, Stmt, Ty, Var, Vars, each_statement};
+use crate::analysis::effects::only_looks_into;
+use crate::ir::{
+    BinOp, Block, Code, Expr, Kind, Op, Place, SeqKind, Step, Stmt, Ty, Var, Vars, each_statement,
+};
 use crate::syntax::tokens::is_punct;
 use proc_macro2::{TokenStream, TokenTree};
 use std::collections::{BTreeMap, BTreeSet};
@@ -49,7 +52,7 @@ impl Origin<'_> {
             _ => return None,
         };
         // Constant code keeps its own text, with holes only for variables.
-        let holes = (0..code.holes.len()).map(crate::ir::Code::hole);
+        let holes = (0..code.holes.len()).map(Code::hole);
         match inside.to_string() {
             text if text == quote::quote!(#(#holes),*).to_string() => {
                 Some(Origin::Listed(inside, code.holes.len()))
@@ -79,6 +82,12 @@ pub fn sliced(vars: &Vars, stmt: &Stmt) -> Option<Var> {
 /// The sequence that a place is an element or a range of.
 pub fn indexed(place: &Place) -> Option<Var> {
     place.root_var().filter(|_| matches!(place.path.first(), Some(Step::Index(_) | Step::Range(..))))
+}
+
+/// The variables that some code uses only for their elements and lengths.
+pub fn looked_into(code: &Code) -> impl Iterator<Item = Var> {
+    let holes = code.holes.iter().enumerate().filter(|(at, _)| only_looks_into(code, *at));
+    holes.filter_map(|(_, hole)| hole.as_var())
 }
 
 impl Lengths {
@@ -126,10 +135,12 @@ impl Lengths {
         }
         let mut harmless: Vec<Var> = stmt.place().and_then(indexed).into_iter().collect();
         for expr in stmt.exprs() {
-            expr.visit(&mut |part| {
-                if let Expr::Borrow { mutable: true, place } = part {
-                    harmless.extend(indexed(place));
+            expr.visit(&mut |part| match part {
+                Expr::Borrow { mutable: true, place } => harmless.extend(indexed(place)),
+                Expr::Code(code) => {
+                    harmless.extend(looked_into(code).filter(|var| code.writes.contains(var)))
                 }
+                _ => {}
             });
         }
         harmless.extend(sliced(vars, stmt));
@@ -180,6 +191,7 @@ impl Lengths {
                 both(left, right).map(|(a, b)| a + b).filter(|&it| it < 128)
             }
             Expr::Binary(BinOp::Sub, left, right) => both(left, right).and_then(|(a, b)| a.checked_sub(b)),
+            Expr::Code(code) => code.text.to_string().parse::<u16>().ok().map(usize::from),
             other => u16::try_from(other.as_int()?).ok().map(usize::from),
         }
     }

@@ -4,10 +4,9 @@
 
 mod lengths;
 
-use crate::analysis::effects::only_looks_into;
 use crate::ir::{Expr, Function, Kind, Op, SeqKind, Stmt, Ty, Var, Vars, each_block, each_statement};
 use crate::syntax::written_types::constructor;
-use lengths::{Lengths, Origin, indexed, lengthened, sliced};
+use lengths::{Lengths, Origin, indexed, lengthened, looked_into, sliced};
 use proc_macro2::Literal;
 use quote::quote;
 use std::collections::{BTreeMap, BTreeSet};
@@ -78,10 +77,7 @@ fn drop_those_used_as_vectors(vars: &Vars, body: &[Stmt], arrays: &mut BTreeMap<
         for expr in stmt.exprs() {
             expr.visit(&mut |part| match part {
                 Expr::Len(place) => fitting.extend(place.as_var().or(indexed(place))),
-                Expr::Code(code) if copied(part).is_none() => {
-                    let holes = code.holes.iter().enumerate().filter(|it| only_looks_into(code, it.0));
-                    fitting.extend(holes.filter_map(|(_, hole)| hole.as_var()));
-                }
+                Expr::Code(code) if copied(part).is_none() => fitting.extend(looked_into(code)),
                 other => fitting.extend(other.place().and_then(indexed).or_else(|| copied(other))),
             });
         }

@@ -33,7 +33,7 @@ impl Inference<'_> {
             _ if self.purity.is_lost => {}
             Expr::Call(_) | Expr::MethodCall(_) | Expr::Struct(_) => self.purity.values.push(ty.clone()),
             // A function that is passed on is among the calls, if it is the crate's.
-            Expr::Path(it) if ty.head == Head::Opaque => self.purity.is_lost = !is_known_function(&it.path),
+            Expr::Path(it) if self.is_code(ty) => self.purity.is_lost = !is_known_function(&it.path),
             Expr::Path(_) => self.purity.values.push(ty.clone()),
             Expr::Async(_) | Expr::Await(_) | Expr::Unsafe(_) | Expr::Verbatim(_) => {
                 self.purity.is_lost = true
@@ -44,9 +44,7 @@ impl Inference<'_> {
 
     pub(super) fn note_callee(&mut self, name: &syn::Ident, callable: &Callable) {
         self.purity.is_lost |= match callable {
-            Callable::Value(ty) => {
-                local_name(name).is_none() || self.resolved(ty).peeled().head != Head::Opaque
-            }
+            Callable::Value(ty) => local_name(name).is_none() || !self.is_code(ty),
             Callable::Functions { candidates, .. } => candidates.is_empty(),
             other => matches!(other, Callable::EntryPoint(_)),
         };
@@ -55,6 +53,17 @@ impl Inference<'_> {
     pub(super) fn note_macro(&mut self, call: &syn::Macro) {
         self.purity.is_lost |=
             !is_among(&last_segment(&call.path).0, MACROS) || self.site.own_macro(&call.path).is_some();
+    }
+
+    /// Whether a value is a closure or an iterator whose code belongs to the function that made it.
+    fn is_code(&self, ty: &Type) -> bool {
+        let (ty, is_call) = (self.resolved(ty), |bound: &Type| {
+            matches!(bound.foreign_name(), Some("Fn" | "FnMut" | "FnOnce"))
+        });
+        match ty.peeled().head {
+            Head::Parameter(_) => self.index.bounds_of(&self.context, ty.peeled()).iter().any(is_call),
+            ref other => *other == Head::Opaque,
+        }
     }
 
     /// Once the types are settled.
