@@ -163,6 +163,13 @@ pub fn forwarding(function: &Function, pullback: TokenStream) -> TokenStream {
     quote_spanned!(Span::mixed_site()=> move |#(#names: #types),*| #pullback(#(#names),*))
 }
 
+/// The type of that closure in a function with these generics. It holds the box, so it lives only as long as they do.
+pub fn forwarding_type(function: &Function, generics: &syn::Generics) -> TokenStream {
+    let types = pullback_parameters(function);
+    let captured = bounds::arguments(&function.enclosure.scope.generics).chain(bounds::arguments(generics));
+    quote!(impl ::core::ops::FnOnce(#(#types),*) + use<#(#captured),*>)
+}
+
 fn wrap(function: &Function, closure: TokenStream) -> TokenStream {
     let rt = rt();
     match (function.is_boxed, function.is_small) {

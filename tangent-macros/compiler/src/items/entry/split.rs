@@ -118,11 +118,10 @@ impl Entry<'_> {
         let (shape, frame) =
             (seeds.result_shape.iter(), quote!(<#value_type as #rt::Input<#adjoint_type>>::zeroed(&#value)));
         let (pullback, pullback_type) = match sweep::is_pooled(function) {
-            true => {
-                let (forwarding, ty) =
-                    (sweep::forwarding(function, quote!(#pullback)), sweep::boxed_type(function));
-                (quote!(#rt::Box::new(#forwarding) as #ty), ty)
-            }
+            true => (
+                sweep::forwarding(function, quote!(#pullback)),
+                sweep::forwarding_type(function, &self.generics),
+            ),
             false => (quote!(#pullback), sweep::pullback_type(function)),
         };
         let tail = quote! {
