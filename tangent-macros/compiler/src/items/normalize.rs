@@ -25,7 +25,7 @@ pub fn run(
     function.into_iter().for_each(|it| super::converted::take_targets(sig, body.as_deref_mut(), it));
     name_impl_traits(sig);
     show_view_lifetimes(sig);
-    show_result_lifetimes(sig, &enclosure.scope.site);
+    show_own_lifetimes(sig, &enclosure.scope.site);
     if !enclosure.associated.is_empty() {
         spell_out_associated(sig, enclosure);
         body.iter_mut().for_each(|body| AssociatedTypes(&enclosure.associated).visit_block_mut(body));
@@ -182,8 +182,8 @@ fn show_view_lifetimes(sig: &mut syn::Signature) {
     }
 }
 
-/// Turns `-> View` into `-> View<'_>`, for the crate's types that take a lifetime.
-fn show_result_lifetimes(sig: &mut syn::Signature, site: &Site) {
+/// Turns `View` into `View<'_>`, for the crate's types that take a lifetime.
+fn show_own_lifetimes(sig: &mut syn::Signature, site: &Site) {
     struct Show<'a>(&'a Site);
 
     impl VisitMut for Show<'_> {
@@ -203,5 +203,6 @@ fn show_result_lifetimes(sig: &mut syn::Signature, site: &Site) {
         }
     }
 
+    sig.inputs.iter_mut().for_each(|input| Show(site).visit_fn_arg_mut(input));
     Show(site).visit_return_type_mut(&mut sig.output);
 }

@@ -103,7 +103,7 @@ impl<'a> Called<'a> {
         let borrows = |ty: &Type| ty.any(&mut |it| it.is_reference() && index.may_hold_floats(&context, it));
         let collects = |ty: &Type| match index.std_name(ty) {
             Some("Option") => index.std_name(&ty.argument(0)) == Some("Option") && borrows(ty),
-            Some("BTreeMap" | "BinaryHeap" | "HashMap" | "VecDeque") => borrows(ty),
+            Some("BTreeMap" | "BinaryHeap" | "HashMap" | "Vec" | "VecDeque") => borrows(ty),
             _ => false,
         };
         self.findings().locals.values().any(collects)
