@@ -115,6 +115,7 @@ pub mod __private {
     pub use crate::sweeps::errors::*;
     pub use crate::sweeps::fallback::*;
     pub use crate::sweeps::finite::*;
+    pub use crate::sweeps::kept_part::{KeptPart, Reach};
     pub use crate::sweeps::kernels::*;
     pub use crate::sweeps::lanes::*;
     pub use crate::sweeps::locate::*;

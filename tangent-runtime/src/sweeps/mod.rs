@@ -7,6 +7,7 @@ pub mod columns;
 pub mod errors;
 pub mod fallback;
 pub mod finite;
+pub mod kept_part;
 pub mod kernels;
 pub mod lanes;
 pub mod listed;

@@ -320,6 +320,16 @@ operations! {
     Flush = rt(flush), Data, Ordered, Other;
     Keep = rt(keep), Data, Ordered, Other;
     KeepSlice = rt(keep_slice), Data, Ordered, Other;
+    KeepPart = rt(KeptPart::new), Data, Ordered, Other;
+    StartOfPart = rt(KeptPart::start), Data, Pure, Int;
+    RecallPart = text(rt::KeptPart::recall(__1, __0)), Data, Ordered, Other;
+    ReachOf = rt(Reach::of), Cheap, Pure, Other;
+    ReachOver = rt(Reach::over), Cheap, Pure, Other;
+    ReachSum = rt(Reach::sum), Cheap, Pure, Other;
+    ReachDifference = rt(Reach::difference), Cheap, Pure, Other;
+    ReachProduct = rt(Reach::product), Cheap, Pure, Other;
+    ReachLesser = rt(Reach::lesser), Cheap, Pure, Other;
+    ReachUnion = rt(Reach::union), Cheap, Pure, Other;
     Recall = rt(recall), Data, Ordered, Other;
     NewLongSum = rt(LongSum::of), Data, Ordered, Other;
     StepLongSum = method(step), Data, Updates, Other;

@@ -11,6 +11,7 @@ mod calls;
 mod checkpoint;
 mod control;
 mod fused;
+mod kept_parts;
 mod lens;
 mod long_sums;
 mod ranges;

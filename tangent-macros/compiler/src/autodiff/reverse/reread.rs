@@ -17,6 +17,7 @@ pub struct Handed {
     pub motion: Motion,
     stability: Stability,
     pub flags: Var,
+    parameters: Vec<Var>,
     /// For each parameter, the `Option` that the pullback takes.
     pub reread: Vec<Var>,
     /// For each parameter that can be handed again, its position and what the pullback calls it.
@@ -62,7 +63,15 @@ impl Handed {
                 });
             });
         }
-        Handed { motion, stability, flags, reread, shared, inner_items }
+        Handed {
+            motion,
+            stability,
+            flags,
+            parameters: function.parameters.clone(),
+            reread,
+            shared,
+            inner_items,
+        }
     }
 
     /// How to get what the statement that declares `reader` saw at a place.
@@ -101,6 +110,10 @@ impl Handed {
     /// What the pullback calls the parameters that it can be handed again. Opaque code may bind them.
     pub fn aliases(&self) -> impl Iterator<Item = Var> {
         self.shared.values().map(|&(_, alias)| alias)
+    }
+
+    pub fn parameter(&self, at: usize) -> Var {
+        self.parameters[at]
     }
 
     pub fn flag(&self, at: usize) -> Expr {

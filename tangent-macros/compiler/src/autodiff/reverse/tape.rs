@@ -4,6 +4,7 @@
 
 use super::Sweeps;
 use super::fused::Fused;
+use super::kept_parts::Parts;
 use super::reread::{Access, Handed, is_numbers};
 use crate::autodiff::reverse::Motion;
 use crate::ir::{
@@ -35,12 +36,16 @@ struct Tape<'a> {
     records: BTreeMap<u32, (Var, Vec<Var>)>,
     /// The positions of the parameters that the pullback reads again.
     reread: BTreeSet<usize>,
+    /// `None` if whole arguments are kept, as in `SOURCE`.
+    parts: Option<Parts>,
+    used_parts: BTreeSet<Var>,
 }
 
 /// Without `recomputes`, every value is recorded.
 pub fn place(sweeps: &mut Sweeps, recomputes: bool) {
     drop_unused_notes(sweeps);
     let Sweeps { vars, forward, backward, handed, fused, .. } = sweeps;
+    let parts = (recomputes && !vars.are_for_reading).then(|| Parts::find(vars, handed, forward));
     let mut tape = Tape {
         vars,
         handed,
@@ -51,12 +56,16 @@ pub fn place(sweeps: &mut Sweeps, recomputes: bool) {
         indices: BTreeSet::new(),
         records: BTreeMap::new(),
         reread: BTreeSet::new(),
+        parts,
+        used_parts: BTreeSet::new(),
     };
     tape.survey(forward, Vec::new(), false);
+    tape.define_parts();
     each_statement(backward, &mut |stmt| {
         tape.indices.extend(if let Kind::For { index, .. } = stmt.kind { Some(index) } else { None });
     });
     tape.restore(backward);
+    tape.parts.iter().for_each(|parts| parts.drop_unused(&tape.used_parts, forward));
 
     each_block(forward, &mut |block| {
         block.retain_mut(|stmt| {
@@ -128,6 +137,17 @@ impl Tape<'_> {
         }
     }
 
+    /// The pullback's name for a part belongs to the segment that keeps the part.
+    fn define_parts(&mut self) {
+        for (&name, part) in self.parts.iter().flat_map(|parts| &parts.all) {
+            let Some(&Definition { segment, in_loop, .. }) = self.definitions.get(&part.kept) else {
+                continue;
+            };
+            self.definitions
+                .insert(name, Definition { segment, order: self.definitions.len(), value: None, in_loop });
+        }
+    }
+
     /// Replaces the `Restore` markers of a block. Gives the variables that it needs from further out.
     fn restore(&mut self, block: &mut Block) -> BTreeSet<Var> {
         let (mut needed, mut reversed) = (BTreeSet::new(), Block::new());
@@ -151,6 +171,13 @@ impl Tape<'_> {
         own.retain(|var| !self.indices.contains(var));
         if segment == TOP && self.handed.motion == Motion::Joint || self.fused.segments.contains(&segment) {
             return Block::new();
+        }
+        let mut recalls = Block::new();
+        for var in &mut own {
+            if let Some(part) = self.parts.as_ref().and_then(|parts| parts.all.get(var)) {
+                recalls.push(Kind::define(*var, part.recalled.clone()).at(span));
+                self.used_parts.insert(std::mem::replace(var, part.kept));
+            }
         }
         own.sort_by_key(|var| self.definitions[var].order);
         let mut plan = Plan {
@@ -179,7 +206,7 @@ impl Tape<'_> {
                 recomputed.insert(definition.order, Kind::define(var, formula).at(self.vars[var].span));
             }
         }
-        let mut statements: Vec<Stmt> = recomputed.into_values().collect();
+        let mut statements: Vec<Stmt> = recomputed.into_values().chain(recalls).collect();
         if segment != TOP && !plan.recorded.is_empty() {
             let stack = self.vars.add("stack", Role::Support, Ty::Unknown, span);
             self.vars[stack].mutable = true;
@@ -231,11 +258,16 @@ impl Tape<'_> {
                 Expr::Read(place) | Expr::Len(place) | Expr::Borrow { mutable: false, place } => {
                     match self.handed.access(self.vars, place, var) {
                         Some(Access::Direct(found)) => *place = found,
+                        Some(Access::IfHanded(_, found))
+                            if let Some(inside) =
+                                self.parts.as_ref().and_then(|it| it.place(var, &found)) =>
+                        {
+                            *place = inside;
+                        }
                         Some(Access::IfHanded(at, found))
                             if definition.in_loop
-                                && found
-                                    .root_var()
-                                    .is_some_and(|root| is_numbers(self.vars[root].ty.peeled())) =>
+                                && self.parts.as_ref().is_none_or(|parts| parts.whole.contains(&at))
+                                && is_numbers(self.vars[self.handed.parameter(at)].ty.peeled()) =>
                         {
                             reread.push(at);
                             *place = found;

@@ -322,7 +322,9 @@ fn leave_lifetimes_to_inference(item: &mut syn::ItemFn) {
 fn is_simple(ty: &Ty) -> bool {
     match ty {
         Ty::Ref { mutable: false, to } if to.is_named() || to.is_discrete() => true,
-        Ty::Ref { to, .. } => to.is_known() || to.borrows(),
+        Ty::Ref { to, .. } => {
+            to.is_known() || to.borrows() || to.is_ref() && !to.is_mut_ref() && is_simple(to)
+        }
         other => {
             other.holds_numbers() || other.record().is_some_and(|record| record.is_copy || !record.may_drop)
         }
