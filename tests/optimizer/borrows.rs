@@ -266,12 +266,50 @@ fn passed_as_a_whole(x: &[f64]) -> f64 {
     (0..3).map(|i| first_of(&Strided { values: &x[i..], stride: 1, scale: x[4] }).sin()).sum()
 }
 
+#[grad]
+fn next(rest: &mut &[f64]) -> f64 {
+    let first = rest[0];
+    *rest = &rest[1..];
+    first
+}
+
+#[grad]
+fn moved_by_a_helper(x: &[f64]) -> f64 {
+    let mut rest = x;
+    next(&mut rest) * next(&mut rest).sin() + rest[0]
+}
+
+#[grad]
+#[inline(never)]
+fn with_elided_lifetimes(by_value: Strided, borrowed: &Strided) -> f64 {
+    by_value.at(1) * borrowed.at(0)
+}
+
+#[grad]
+fn passed_twice(x: &[f64]) -> f64 {
+    let view = Strided { values: &x[1..], stride: 2, scale: x[0] };
+    with_elided_lifetimes(view, &view)
+}
+
+#[grad]
+fn in_a_work_list(x: &[f64]) -> f64 {
+    let (mut pending, mut total) = (vec![x], 0.0_f64);
+    while let Some(part) = pending.pop() {
+        let (left, right) = part.split_at(part.len() / 2);
+        total = (total + part[0] * right[0]).sin();
+        if !left.is_empty() {
+            pending.push(left);
+            pending.push(right);
+        }
+    }
+    total
+}
+
 /// Forward mode copies the tangent of a borrow that has one of its own.
 macro_rules! check_copies {
     ($copies:literal: $($name:ident)*) => {$(
         #[test]
         fn $name() {
-
             let is_copy = |line: &&str| line.contains("rt::copy(") && (line.contains('[') || line.contains("d_x"));
             let text = super::$name::JVP_EMITTED;
             assert_eq!(text.lines().any(|it| is_copy(&it)), $copies, "{text}");
@@ -284,7 +322,7 @@ macro_rules! check_copies {
 
 mod check {
     check_copies!(false: read_in_turn returned_early searched best_so_far swapped matched split_and_unwrapped found_by_name);
-    check_copies!(false: views_of_views ends_of_rows);
+    check_copies!(false: views_of_views ends_of_rows moved_by_a_helper);
     check_copies!(true: sometimes_constant constant_in_an_option two_sequences copy_outlives_the_borrow);
-    check_copies!(true: source_made_in_the_loop passed_as_a_whole);
+    check_copies!(true: source_made_in_the_loop passed_as_a_whole passed_twice in_a_work_list);
 }

@@ -38,6 +38,7 @@ mod fusion;
 mod getters;
 mod growth;
 mod helpers;
+mod kept_parts;
 mod modules;
 mod neighbours;
 mod nests;

@@ -109,6 +109,14 @@ fn calls_a_generic(x: &[f64], weight: &impl Fn() -> f64) -> f64 {
 }
 
 #[test]
+fn split_motion_takes_a_borrowed_closure() {
+    let (x, level) = ([4.0, 2.0], 3.0);
+    let weight = || level;
+    let (_, tape) = calls_a_generic::forward(&x, &weight);
+    assert_eq!(calls_a_generic::backward(tape, &x, &weight, 1.0), [0.75, 1.0]);
+}
+
+#[test]
 fn a_hidden_effect_happens_once_at_an_edge() {
     // The plain formulas give NaN here, so a repeatable function would run again.
     let (x, source) = ([0.0, 2.0], Source { draws: Cell::new(0) });

@@ -36,7 +36,7 @@ struct Tape<'a> {
     records: BTreeMap<u32, (Var, Vec<Var>)>,
     /// The positions of the parameters that the pullback reads again.
     reread: BTreeSet<usize>,
-    /// `None` if whole arguments are kept, as in `SOURCE`.
+    /// `None` if whole arguments are kept, as in `SOURCE` and for parallel loops.
     parts: Option<Parts>,
     used_parts: BTreeSet<Var>,
 }
@@ -45,7 +45,8 @@ struct Tape<'a> {
 pub fn place(sweeps: &mut Sweeps, recomputes: bool) {
     drop_unused_notes(sweeps);
     let Sweeps { vars, forward, backward, handed, fused, .. } = sweeps;
-    let parts = (recomputes && !vars.are_for_reading).then(|| Parts::find(vars, handed, forward));
+    let parts = (recomputes && !vars.are_for_reading && vars.marks.is_empty())
+        .then(|| Parts::find(vars, handed, forward));
     let mut tape = Tape {
         vars,
         handed,

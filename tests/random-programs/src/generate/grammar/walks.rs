@@ -17,6 +17,8 @@ let mut @z = #s.to_vec(); while let Some(@f) = @z.pop() {^ ⟪#F ‖+=‖ (@f * 
 let mut @S = s.to_vec();^ for @x in 0..s.len() {^ @S.swap(@x, @x / 2); @S[@x] = $Z.sin(); }
 let mut @S = s.to_vec();^ for @w in 1..s.len() - 1 {^ let @z = $X; stir(&mut @S[@w..@w + 2], @z); }
 let mut @S = s.to_vec();^ let mut @z = s.to_vec(); for @x in 0..s.len() {^ @z[@x] = $Z.sin(); std::mem::swap(&mut @S, &mut @z); }
+let mut @S = s.to_vec();^ for @x in 0..s.len() {^ let @f = recent(&@S, @x);^ @S[@x] = (@f + $X).sin(); }
+for @x in 0..s.len() {^ let @f = Window { values: &#s[..], start: @x }.first();^ ⟪#F ‖+=‖ (@f * $X).sin()⟫; }
 let mut @F = halves(&#s, $X);^
 let mut @F = chained(&#s, $X);^
 let mut @S = s.to_vec();^ { let @z = $X; stir_halves(&mut @S, @z); }";
