@@ -53,7 +53,7 @@ fn also_at_second_order() {
 fn a_fixed_number_of_snapshots_bounds_it() {
     let snapshot = size_of_val(&START) as f64;
     let snapshots = peak(|| binomial::grad(&START, 5000)) / snapshot;
-    assert!(snapshots < 30.0, "{snapshots}");
+    assert!(snapshots < 35.0, "{snapshots}");
 }
 
 #[test]

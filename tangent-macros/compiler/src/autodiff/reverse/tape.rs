@@ -44,9 +44,10 @@ struct Tape<'a> {
 /// Without `recomputes`, every value is recorded.
 pub fn place(sweeps: &mut Sweeps, recomputes: bool) {
     drop_unused_notes(sweeps);
+    let is_serial = sweeps.is_serial();
     let Sweeps { vars, forward, backward, handed, fused, .. } = sweeps;
-    let parts = (recomputes && !vars.are_for_reading && vars.marks.is_empty())
-        .then(|| Parts::find(vars, handed, forward));
+    let parts =
+        (recomputes && !vars.are_for_reading && is_serial).then(|| Parts::find(vars, handed, forward));
     let mut tape = Tape {
         vars,
         handed,
