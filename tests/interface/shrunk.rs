@@ -152,3 +152,12 @@ fn a_product_underflows_before_a_pole() {
     let x = [1e-170; 2];
     assert_eq!((f::grad(&x), f::jvp(&x, &[1.0, 0.0]).1), (vec![0.0; 2], 0.0));
 }
+
+#[test]
+fn a_huge_power_whose_slope_underflows() {
+    #[grad]
+    fn f(y: f32, #[constant] power: f32) -> f32 {
+        ((y * power).cos() + 2.5).powf(power)
+    }
+    assert_eq!((f::jvp(1.0, -1e20, 1.0), f::grad(1.0, -1e20)), ((0.0, 0.0), 0.0));
+}

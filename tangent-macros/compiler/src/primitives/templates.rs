@@ -228,7 +228,8 @@ fn powf(y: f64, x: f64, p: f64) {
     } else if p == 0.0 {
         0.0
     } else {
-        d[y] * p * x.powf(p - 1.0)
+        // The slope comes first, since a huge power may overflow where the slope underflows.
+        d[y] * (p * x.powf(p - 1.0))
     };
     // At x = 0 the limit is 0, not `0 * -inf`.
     d[p] = if y == 0.0 { 0.0 } else { d[y] * y * x.ln() };
