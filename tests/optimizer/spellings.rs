@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use tangent::grad;
 
-mod cursors {
+mod walks {
     use super::*;
 
     #[grad]
