@@ -100,7 +100,7 @@ operators! {
     Add add |a, b| Pair(a.0 + b.0, a.1 + b.1);
     Sub sub |a, b| Pair(a.0 - b.0, a.1 - b.1);
     Mul mul |a, b| Pair(a.0 * b.0 - a.1 * b.1, a.0 * b.1 + a.1 * b.0);
-    Div div |a, b| if a.is_moderate() & b.is_moderate() { a.over_moderate(b) } else { scaled_quotient(a, b) };
+    Div div |a, b| if a.is_moderate() && b.is_moderate() { a.over_moderate(b) } else { scaled_quotient(a, b) };
 }
 
 /// The square of the divisor neither overflows nor vanishes.
