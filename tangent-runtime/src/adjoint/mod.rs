@@ -26,7 +26,7 @@ pub use map::{Keyed, Table};
 pub use parts::{are_disjoint, are_two_rows, lend_ranges, return_ranges};
 pub use queue::Queue;
 pub use result::{ErrorAdjoint, ReadFromError, ResultAdjoint};
-pub use scale::{Reset, scale};
+pub use scale::{Reset, discard, scale};
 pub use sequence::{Elements, Seq, accumulate_each};
 
 use crate::support::rounding::Size;

@@ -42,6 +42,12 @@ pub trait Reset {
     fn reset(&mut self);
 }
 
+/// Drops what fused loops have added, where the function returns early.
+#[cold]
+pub fn discard<A: Reset + ?Sized>(adjoint: &mut A) {
+    adjoint.reset();
+}
+
 impl<A: Adjoint> Reset for A {
     #[inline]
     fn reset(&mut self) {

@@ -52,6 +52,11 @@ impl<A: Adjoint> Fit<[A]> for Seq<A> {
 impl<'a, A: ?Sized, Access> Slot<'a, A, Access> {
     pub(crate) const ABSENT: Self = Slot(Loan::Absent, PhantomData);
 
+    #[inline(always)]
+    pub fn is_absent(&self) -> bool {
+        matches!(self.0, Loan::Absent)
+    }
+
     /// The same loan, for a shorter time.
     #[inline(always)]
     pub fn reread(&mut self) -> Slot<'_, A, Access> {

@@ -3,8 +3,9 @@
 //! Such a loop passes derivatives on only by adding to one total. Any other varying variable that it writes is
 //! scratch space, which an iteration fills before it reads. Nothing that it reads is overwritten later.
 
-use super::scratch::{self, is_view};
-use crate::ir::{BinOp, Cost, Expr, Function, Kind, Label, Op, Place, Rule, Stmt, Var, Vars, each_statement};
+use super::scratch;
+use super::uses::Uses;
+use crate::ir::{BinOp, Cost, Expr, Function, Kind, Label, Op, Stmt, Var, Vars};
 use std::collections::BTreeSet;
 
 type Set = BTreeSet<Var>;
@@ -84,74 +85,6 @@ impl Fusion {
                 }
             }
         }
-    }
-}
-
-/// What some statements do with varying variables. A reference counts as what it refers to.
-#[derive(Default)]
-struct Uses {
-    /// Derivatives pass back to these.
-    sources: Set,
-    /// Floats that get `+=` or `-=`.
-    added: Set,
-    overwritten: Set,
-    declared: Set,
-}
-
-impl Uses {
-    fn of(vars: &Vars, block: &[Stmt]) -> Uses {
-        let mut uses = Uses::default();
-        let owner = |place: &Place| vars.owner(place).filter(|&owner| vars[owner].varying);
-        let owners = |mentions: Vec<Var>| mentions.into_iter().filter_map(|var| owner(&var.into()));
-        each_statement(block, &mut |stmt| {
-            uses.declared.extend(stmt.declares().into_iter().chain(crate::ir::bindings(stmt)));
-            match &stmt.kind {
-                _ if is_view(vars, stmt) => return,
-                _ if let Some(value) = stmt.value() => match &value.rule {
-                    Rule::Passive => {}
-                    Rule::Primitive => uses.sources.extend(owners(value.expr.mentions())),
-                    Rule::Flows(flows) => {
-                        uses.sources.extend(flows.iter().filter_map(|it| owner(&it.source)))
-                    }
-                },
-                Kind::Update(place, op, value) => {
-                    uses.sources.extend(owners(value.mentions()));
-                    let is_float = |var: &Var| vars[*var].ty.is_float() && owner(place) == Some(*var);
-                    if let (Some(var), BinOp::Add | BinOp::Sub) = (place.as_var().filter(is_float), op) {
-                        uses.added.insert(var);
-                        return;
-                    }
-                }
-                Kind::Moved(moves) => {
-                    for (place, flows) in moves {
-                        uses.overwritten.extend(owner(place));
-                        uses.sources.extend(flows.iter().filter_map(|it| owner(&it.source)));
-                    }
-                }
-                Kind::Call(call) => {
-                    uses.sources.extend(call.arguments.iter().filter_map(|it| owner(it.place.as_ref()?)));
-                }
-                _ => {}
-            }
-            uses.overwritten.extend(owners(stmt.writes()));
-        });
-        uses
-    }
-
-    fn writes(&self, var: Var) -> bool {
-        self.added.contains(&var) || self.overwritten.contains(&var)
-    }
-
-    fn touches(&self, var: Var) -> bool {
-        self.writes(var) || self.sources.contains(&var)
-    }
-
-    fn only_adds_to(&self, var: Var) -> bool {
-        !self.sources.contains(&var) && !self.overwritten.contains(&var)
-    }
-
-    fn is_constant(&self) -> bool {
-        self.sources.is_empty() && self.added.is_empty() && self.overwritten.is_empty()
     }
 }
 

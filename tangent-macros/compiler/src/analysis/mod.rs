@@ -9,6 +9,7 @@ mod owned;
 mod scratch;
 mod stable;
 mod staircases;
+mod uses;
 mod value_flow;
 
 pub use draws::{Draws, calls_out};
@@ -18,3 +19,4 @@ pub use owned::handed_over;
 pub use scratch::carries_nothing;
 pub use stable::Stability;
 pub use staircases::{Staircase, staircases};
+pub use uses::Uses;

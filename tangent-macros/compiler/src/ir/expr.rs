@@ -139,6 +139,12 @@ impl Code {
         if count == 1 { quote::quote!(#(#holes)*) } else { quote::quote!((#(#holes),*)) }
     }
 
+    /// Whether it has this text, apart from spaces.
+    pub fn is_spelled(&self, text: &str) -> bool {
+        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+        squeezed(&self.text.to_string()) == squeezed(text)
+    }
+
     pub fn hole(index: usize) -> proc_macro2::Ident {
         quote::format_ident!("__{index}")
     }

@@ -157,7 +157,7 @@ operations! {
     FloatLike = rt(float_like), Cheap, Pure, Number;
 
     // Parts of derivatives' formulas.
-    /// Stands for `d[y]` while a template is spliced. It is never emitted.
+    /// Stands for `d[y]` while a template is spliced, or for the seed in a weight. It is never emitted.
     Seed = text(d[y]), Free, Pure, Other;
     SechSquared = rt(sech_squared), Cheap, Pure, Number;
     /// Marks the slope by its operand as unknown.
@@ -295,6 +295,10 @@ operations! {
     AddCast = rt(add_cast), Data, Ordered, Other;
     AccumulateEach = rt(accumulate_each), Data, Ordered, Other;
     Scale = rt(scale), Data, Ordered, Other;
+    /// Drops what has been added to an adjoint.
+    Discard = rt(discard), Data, Ordered, Other;
+    /// Leaves a joint function. Unlike a `break`, it skips the backward sweep.
+    Return = text(return __0), Data, Unknown, Other;
     /// The key of an element, in a type that only rustc knows. An integer's key is made from the type's route.
     Locate = text(rt::Locate::locate(__0, &__1)), Data, Unknown, Other;
     Route = text(rt::route(rt::Locate::<usize>::locate(__0, &__1))), Data, Unknown, Other;

@@ -147,6 +147,8 @@ pub struct Target {
     pub has_plain_owner: bool,
     /// It may leave a NaN in the tangent of a result that has no floats.
     pub may_doubt: bool,
+    /// It has a version that takes its seed with its arguments.
+    pub takes_seed: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -244,6 +246,25 @@ pub enum Kind {
 impl Value {
     pub fn passive(expr: impl Into<Expr>) -> Value {
         Value { expr: expr.into(), rule: Rule::Passive }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        match &self.rule {
+            Rule::Passive => true,
+            Rule::Flows(flows) => flows.is_empty(),
+            Rule::Primitive => false,
+        }
+    }
+
+    /// Whether it is an `Err`, or what a `?` passes on.
+    pub fn is_failure(&self) -> bool {
+        let is_error = |flow: &Flow| flow.into.first() == Some(&super::Step::err());
+        self.is_passed_on()
+            || matches!(&self.rule, Rule::Flows(flows) if !flows.is_empty() && flows.iter().all(is_error))
+    }
+
+    pub fn is_passed_on(&self) -> bool {
+        matches!(&self.expr, Expr::Code(code) if code.is_spelled("rt::from_residual(__0)"))
     }
 }
 

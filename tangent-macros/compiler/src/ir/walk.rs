@@ -3,7 +3,7 @@
 //! Users run this crate unoptimised, and every pass comes here for every node. So the hot ones take a
 //! callback, allocate nothing and use no iterator adaptors.
 
-use super::{Block, Effect, Expr, Kind, Label, Place, Root, Step, Stmt, Var};
+use super::{Block, Effect, Expr, Kind, Label, Op, Place, Root, Step, Stmt, Var};
 
 macro_rules! traversals {
     (
@@ -370,6 +370,13 @@ impl Stmt {
             _ => labels.extend(inner.label()),
         });
         escapes
+    }
+
+    /// Whether it has an [`Op::Return`].
+    pub fn may_return(&self) -> bool {
+        let mut found = false;
+        self.visit(&mut |inner| found |= matches!(inner.kind, Kind::Do(Expr::Op(Op::Return, _))));
+        found
     }
 
     /// Whether it may `break` to `target`.

@@ -44,6 +44,7 @@ pub fn expand(item: &mut ItemFn, options: &Options, site: &Site, errors: &mut Ve
     let attributes = (function.place() == Place::Free).then(|| std::mem::take(&mut function.attributes));
     let (sweep, entries) = (sweep::expand(&function, errors), entry::expand(&function, errors));
     let mut tried = super::trial::expand(&function, errors);
+    tried.extend(super::seeded::expand(&function));
     tried.extend(super::in_full::expand(&function, &item.sig, &item.block, errors));
     let Some(attributes) = attributes else { return quote!(#sweep #tried #entries) };
 

@@ -57,7 +57,7 @@ fn inherent(block: &mut ItemImpl, options: &Options, site: &Site, errors: &mut V
             function.visibility = Visibility::Public(Default::default());
         }
         siblings.extend([sweep::expand(&function, errors), entry::expand(&function, errors)]);
-        siblings.extend(trial::expand(&function, errors));
+        siblings.extend([trial::expand(&function, errors), super::seeded::expand(&function)]);
         siblings.extend(super::in_full::expand(&function, &method.sig, &method.block, errors));
     }
     let (attributes, this) = (inherited(&block.attrs), &block.self_ty);

@@ -125,14 +125,7 @@ pub fn through_sweep(
     adjoints: &[Option<Ident>],
     seed: &Ident,
 ) -> TokenStream {
-    let (rt, parameters, generics) = (names::rt(), &function.signature.parameters, function.generics());
-    let flags = parameters.iter().map(|parameter| parameter.reread);
-    let mut arguments: Vec<TokenStream> = names.iter().map(|name| quote!(#name)).collect();
-    arguments.insert(usize::from(function.place() != Place::Free), quote!([#(#flags),*]));
-    let reread = parameters.iter().zip(names).map(|(parameter, name)| match parameter.reread {
-        true => quote!(::core::option::Option::Some(#name)),
-        false => quote!(::core::option::Option::None),
-    });
+    let (rt, parameters) = (names::rt(), &function.signature.parameters);
     let slots = parameters.iter().zip(adjoints).map(|(parameter, adjoint)| match parameter.mode {
         Mode::Varying(Form::Local) => quote!(#rt::whole(&mut #adjoint)),
         Mode::Varying(_) => quote!(#rt::whole(#adjoint)),
@@ -140,12 +133,28 @@ pub fn through_sweep(
     });
     let floats = parameters.iter().zip(adjoints).filter(|(it, _)| it.mode == Mode::Varying(Form::Local));
     let returned: Vec<&Ident> = floats.flat_map(|(_, adjoint)| adjoint).collect();
+    let value = sweep_and_pull(function, names, &slots.collect::<Vec<_>>(), seed);
+    quote! {
+        #(let mut #returned = #rt::nothing();)*
+        ({ #value }, #(#returned),*)
+    }
+}
+
+/// The same for given slots. It ends in the value.
+pub fn sweep_and_pull(function: &Function, names: &[Ident], slots: &[TokenStream], seed: &Ident) -> TokenStream {
+    let (parameters, generics) = (&function.signature.parameters, function.generics());
+    let flags = parameters.iter().map(|parameter| parameter.reread);
+    let mut arguments: Vec<TokenStream> = names.iter().map(|name| quote!(#name)).collect();
+    arguments.insert(usize::from(function.place() != Place::Free).min(names.len()), quote!([#(#flags),*]));
+    let reread = parameters.iter().zip(names).map(|(parameter, name)| match parameter.reread {
+        true => quote!(::core::option::Option::Some(#name)),
+        false => quote!(::core::option::Option::None),
+    });
     let (sweep, turbofish) = (function.item("sweep"), bounds::arguments(&generics));
     let (value, pullback) = (names::local("value", 0), names::local("pullback", 0));
     quote! {
-        #(let mut #returned = #rt::nothing();)*
         let (#value, #pullback) = Self::#sweep::<#(#turbofish),*>(#(#arguments),*);
         #pullback(#(#reread,)* #(#slots,)* #seed);
-        (#value, #(#returned),*)
+        #value
     }
 }

@@ -1,6 +1,7 @@
 //! What kind of function this is, by its signature and the words in its body.
 
 use crate::signature::{Mode, Parameter, Place, Signature};
+use crate::syntax::effects::has_loop;
 use crate::syntax::written_types::{any_ident, bare, mentions, result_of};
 use quote::ToTokens;
 use syn::visit::Visit;
@@ -90,10 +91,6 @@ pub fn holds_generic_constant(sig: &syn::Signature, signature: &Signature) -> bo
 }
 
 pub fn is_small(body: &Block) -> bool {
-    const LOOPS: [&str; 6] = ["for", "while", "loop", "iter", "iter_mut", "into_iter"];
     let names = std::cell::Cell::new(0);
-    !any_ident(body, &|name| {
-        names.set(names.get() + 1);
-        names.get() > 80 || LOOPS.iter().any(|word| name == word)
-    })
+    !has_loop(body) && !any_ident(body, &|_| names.replace(names.get() + 1) >= 80)
 }

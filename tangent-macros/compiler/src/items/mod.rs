@@ -38,6 +38,7 @@ mod real_fields;
 mod result_conversion;
 #[cfg(test)]
 mod robustness;
+mod seeded;
 mod shadowing;
 mod stages;
 mod std_impls;

@@ -278,6 +278,7 @@ impl<'a> Lower<'a> {
             mutates_receiver: called.mutates_receiver(),
             has_plain_owner: called.has_plain_owner(),
             may_doubt: called.may_doubt(),
+            takes_seed: called.takes_seed(),
         }
     }
 

@@ -296,8 +296,11 @@ impl Compiled {
         crate::verify::check_function("reductions", &function);
         self.reorder_nests(&mut function, true);
         let mut sweeps = match motion {
-            Motion::Joint => reverse::run_fused(&function, &self.signature, &self.source, arithmetic),
             Motion::Split => reverse::run(&function, &self.signature, &self.source, motion, arithmetic),
+            _ => {
+                let function = reverse::with_returns(&function, &self.signature).unwrap_or(function);
+                reverse::run_fused(&function, &self.signature, &self.source, (motion, arithmetic), gives_up.is_some())
+            }
         };
         sweeps.gives_up = gives_up;
         sweeps

@@ -97,7 +97,7 @@ impl Compiled {
                     && (sweeps.is_wide || self.optimize && optimize::has_vector_loop(&sweeps.vars, sweep))
             }),
         };
-        if verify::IS_ON && motion == Motion::Joint {
+        if verify::IS_ON && motion != Motion::Split {
             emitted
                 .backward
                 .extend(verify::empty_stacks(&sweeps.vars, &sweeps.forward, |var| emitter.name(var)));

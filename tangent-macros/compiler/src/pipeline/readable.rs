@@ -81,7 +81,7 @@ impl Compiled {
         let arithmetic = Arithmetic::Shown { may_scale: self.is_repeatable };
         let (signature, calls) = (&self.signature, Calls::of(&function));
         let sweeps = match self.optimize && !has_return && parameters.iter().all(|it| it.callable.is_none()) {
-            true => reverse::run_fused(&function, signature, &self.source, arithmetic),
+            true => reverse::run_fused(&function, signature, &self.source, (Motion::Joint, arithmetic), false),
             false => reverse::run(&function, signature, &self.source, Motion::Joint, arithmetic),
         };
         let sweeps = reverse::with_replays(sweeps, &|mut sweeps| {
@@ -214,6 +214,7 @@ impl Compiled {
             self.observed_reverse_mode(motion, arithmetic, Some(&observed));
             observed.into_inner()
         });
+        let opened = reverse::with_returns(&self.function, &self.signature).filter(|_| motion != Motion::Split);
         explain::text(&explain::Subject {
             title,
             function: &as_written.function,
@@ -221,7 +222,7 @@ impl Compiled {
             listing: &written.listing,
             lines,
             loops: explain::Loops {
-                function: &self.function,
+                function: opened.as_ref().unwrap_or(&self.function),
                 observed: &observed,
                 motion,
                 arithmetic,

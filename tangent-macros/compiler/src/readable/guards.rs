@@ -1,6 +1,6 @@
 //! Rewrites the exits of loops that have no derivative, so that reverse mode need not note whether control got past them.
 
-use super::{each_statement_mut, is_spelled};
+use super::{each_statement_mut};
 use crate::ir::{BinOp, Block, Code, Expr, Kind, Label, Stmt, Vars, each_block};
 use quote::quote;
 
@@ -70,7 +70,7 @@ fn nest_after_continues(label: Label, body: &mut Block) {
 pub fn count_after_guards(vars: &Vars, forward: &mut Block) {
     each_block(forward, &mut |block| {
         let is_hidden =
-            |it: &Stmt| matches!(&it.kind, Kind::Do(Expr::Code(code)) if is_spelled(code, "break"));
+            |it: &Stmt| matches!(&it.kind, Kind::Do(Expr::Code(code)) if code.is_spelled("break"));
         let leaves = |it: &Stmt| matches!(&it.kind, Kind::If { then, .. } if then.iter().any(is_hidden));
         let is_count = |it: &Stmt| {
             matches!(it.kind, Kind::Update(_, BinOp::Add, Expr::Int(1)))

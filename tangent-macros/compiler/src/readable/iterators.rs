@@ -1,6 +1,6 @@
 //! Drops the tests by which a `zip` pulls exactly as many items as std's does, where one more pull changes nothing.
 
-use super::{definition, is_spelled, rewrite};
+use super::{definition, rewrite};
 use crate::analysis::effects::has_unknown_call;
 use crate::ir::{Block, Callee, Expr, Kind, Op, Role, Var, Vars, each_statement};
 use crate::syntax::tokens::is_punct;
@@ -22,7 +22,7 @@ pub fn without_limits(vars: &Vars, body: &mut Block) {
     rewrite(body, &mut |expr| match expr {
         Expr::Op(Op::Limit, _) => *expr = Expr::op(Op::Endless, []),
         Expr::Op(Op::Shorter, operands) if is_limit(&operands[1]) => *expr = operands.swap_remove(0),
-        Expr::Code(code) if is_spelled(code, "Iterator::take(__0, __1)") && is_limit(&code.holes[1]) => {
+        Expr::Code(code) if code.is_spelled("Iterator::take(__0, __1)") && is_limit(&code.holes[1]) => {
             *expr = code.holes.swap_remove(0);
         }
         _ => {}

@@ -91,8 +91,3 @@ fn definition(stmt: &Stmt) -> Option<(Var, &Expr)> {
     }
 }
 
-/// Whether opaque code is this text, apart from white space.
-fn is_spelled(code: &crate::ir::Code, text: &str) -> bool {
-    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    squeezed(&code.text.to_string()) == squeezed(text)
-}

@@ -1,6 +1,6 @@
 //! Spells the compiler's own operations as a person would.
 
-use super::{calls, each_statement_mut, is_spelled, rewrite};
+use super::{calls, each_statement_mut, rewrite};
 use crate::ir::{
     BinOp, Block, Callee, Expr, FloatKind, Kind, Op, Place, Root, Step, Ty, Value, Vars, float_kind,
     is_untyped,
@@ -39,8 +39,8 @@ fn statement(vars: &Vars, kind: &mut Kind) {
         Kind::Match { result: None, scrutinee, arms }
             if scrutinee.as_var().is_some_and(|var| vars[var].name == "arm" && vars[var].ty == Ty::Int)
                 && let [first, second] = &arms[..]
-                && is_spelled(&first.pattern, "0")
-                && is_spelled(&second.pattern, "_")
+                && first.pattern.is_spelled("0")
+                && second.pattern.is_spelled("_")
                 && first.guard.is_none() =>
         {
             let (mut then, mut otherwise) = (first.body.clone(), second.body.clone());
@@ -93,7 +93,7 @@ fn expression(vars: &Vars, expr: &mut Expr) {
         Expr::Op(Op::SequenceLen, operands) if let Expr::Borrow { place, .. } = &operands[0] => {
             *expr = Expr::Len(place.clone());
         }
-        Expr::Code(it) if is_spelled(it, "IntoIterator::into_iter(__0)") => {
+        Expr::Code(it) if it.is_spelled("IntoIterator::into_iter(__0)") => {
             let is_iterator = matches!(&it.holes[0], Expr::Code(inner) if inner.text.to_string().replace(' ', "").ends_with("iter()"));
             it.text = if is_iterator { quote!(__0) } else { quote!(__0.into_iter()) };
         }

@@ -3,9 +3,9 @@
 //! That is so where the function returns a constant, and where it fails: no entry point gives a gradient with an error.
 
 use super::copies::opened;
-use super::{definition, each_statement_mut, is_spelled};
+use super::{definition, each_statement_mut};
 use crate::ir::{
-    Arm, Block, Code, Expr, Function, Kind, Label, Place, Role, Rule, Selection, Step, Stmt, Ty, Value, Var,
+    Arm, Block, Code, Expr, Function, Kind, Label, Place, Role, Selection, Step, Stmt, Ty, Var,
     Vars, each_block, each_statement,
 };
 use quote::quote;
@@ -31,7 +31,7 @@ pub fn return_early(Function { vars, body, result, .. }: &mut Function, returns:
     each_statement(inner, &mut |stmt| {
         if matches!(stmt.kind, Kind::Break(to, _) if to == label) {
             is_possible &=
-                stmt.value().is_some_and(|it| is_failure(it) || is_constant(it) && !returns.writes);
+                stmt.value().is_some_and(|it| it.is_failure() || it.is_constant() && !returns.writes);
         }
     });
     if !is_possible {
@@ -73,32 +73,15 @@ pub fn return_early(Function { vars, body, result, .. }: &mut Function, returns:
     true
 }
 
-fn is_constant(value: &Value) -> bool {
-    match &value.rule {
-        Rule::Passive => true,
-        Rule::Flows(flows) => flows.is_empty(),
-        Rule::Primitive => false,
-    }
-}
-
-fn is_failure(value: &Value) -> bool {
-    let is_error = matches!(&value.rule, Rule::Flows(flows) if !flows.is_empty() && flows.iter().all(|it| it.into.first() == Some(&Step::err())));
-    is_error || is_passed_on(&value.expr)
-}
-
-fn is_passed_on(expr: &Expr) -> bool {
-    matches!(expr, Expr::Code(code) if is_spelled(code, "rt::from_residual(__0)"))
-}
-
 /// The operand of a `?`, and the arm in which it succeeds. Lowering spells it as a `match`.
 fn question_mark(stmt: &Stmt, body: Label) -> Option<(&Expr, &Arm)> {
     let Kind::Match { result: Some(_), scrutinee: Expr::Code(branch), arms } = &stmt.kind else {
         return None;
     };
     let [success, failure] = &arms[..] else { return None };
-    let leaves = matches!(&failure.body.last()?.kind, Kind::Break(to, Some((_, it))) if *to == body && is_passed_on(&it.expr));
+    let leaves = matches!(&failure.body.last()?.kind, Kind::Break(to, Some((_, it))) if *to == body && it.is_passed_on());
     let succeeds = success.bindings.len() == 1 && matches!(success.body.last()?.kind, Kind::Yield(..));
-    (leaves && succeeds && is_spelled(branch, "rt::branch(__0)")).then(|| (&branch.holes[0], success))
+    (leaves && succeeds && branch.is_spelled("rt::branch(__0)")).then(|| (&branch.holes[0], success))
 }
 
 /// In a function that returns a `Result`, so is the operand of a `?`. No key need tell it from an `Option`.
@@ -106,7 +89,7 @@ fn without_keys(vars: &mut Vars, body: &mut Block, attempted: &BTreeSet<Var>) {
     let mut keys = BTreeSet::new();
     each_statement(body, &mut |stmt| {
         if let Some((key, Expr::Code(code))) = definition(stmt).filter(|it| vars[it.0].ty == Ty::Key)
-            && is_spelled(code, "rt::key_of(__0)")
+            && code.is_spelled("rt::key_of(__0)")
             && code.holes[0].place().and_then(Place::as_var).is_some_and(|it| attempted.contains(&it))
         {
             keys.insert(key);

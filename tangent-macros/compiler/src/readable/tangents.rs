@@ -1,6 +1,6 @@
 //! Forward mode as formulas: without its edge rules, and with tangents passed as plain values.
 
-use super::{definition, is_spelled, rewrite};
+use super::{definition, rewrite};
 use crate::ir::{Block, Expr, Kind, Op, Place, Step, Var, Vars, float_kind};
 use quote::quote;
 use std::collections::BTreeMap;
@@ -35,7 +35,7 @@ pub fn open_slots(vars: &Vars, body: &mut Block) -> BTreeMap<Var, Opened> {
     }
     body.retain(|stmt| {
         let Kind::Item(code) = &stmt.kind else { return true };
-        let Some(&(_, form)) = forms.iter().find(|(text, _)| is_spelled(code, text)) else { return true };
+        let Some(&(_, form)) = forms.iter().find(|(text, _)| code.is_spelled(text)) else { return true };
         opened.extend(code.holes[0].as_var().map(|slot| (slot, form)));
         spares.extend(code.holes.get(2).into_iter().flat_map(Expr::mentions));
         false

@@ -190,7 +190,7 @@ fn name_items(stmt: &mut Stmt, is_passing: &impl Fn(Var) -> bool) {
     let Kind::Each { pattern, bindings, body, .. } = &mut stmt.kind else { return };
     let &[item] = &bindings[..] else { return };
     let Some(at) = body.iter().take(2).position(|it| it.mentions() == [item]) else { return };
-    if !is_passing(item) || !super::is_spelled(pattern, "__0") {
+    if !is_passing(item) || !pattern.is_spelled("__0") {
         return;
     }
     if let Kind::Bind { pattern: inner, bindings: names, value, otherwise: None } = &body[at].kind

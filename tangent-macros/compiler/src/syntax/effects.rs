@@ -125,3 +125,9 @@ pub fn without_messages(text: TokenStream, keeps_types: bool) -> TokenStream {
     }
     kept.into_iter().collect()
 }
+
+/// Whether some code has a loop or an iterator, going by its words.
+pub fn has_loop(code: &syn::Block) -> bool {
+    const WORDS: &str = "chunks chunks_exact fold for into_iter iter iter_mut loop product sum while windows";
+    super::written_types::any_ident(code, &|name| super::tokens::is_among(&name.to_string(), WORDS))
+}

@@ -38,6 +38,8 @@ pub struct Findings {
     /// It makes a number from bits, and from text.
     pub decodes: [bool; 2],
     pub tests_exactly: bool,
+    /// It has a loop or an iterator.
+    pub has_loop: bool,
     /// If it only tests floats for equality, its value where none is equal.
     pub usual_outcome: Option<bool>,
     pub has_effects: bool,

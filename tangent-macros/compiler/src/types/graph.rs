@@ -1,6 +1,6 @@
 //! What follows from the calls between the crate's functions.
 
-use super::called::{Called, Derivative};
+use super::called::{Called, Derivative, Takes};
 use super::findings::Findings;
 use super::site::Site;
 use crate::index::{FunctionId, Head, ModuleId, Owner, Type};
@@ -241,6 +241,29 @@ impl<'a> Called<'a> {
 
     pub fn calls_itself(&self) -> bool {
         self.findings().calls.iter().any(|&it| self.site.called(it).calls(self.id))
+    }
+
+    /// Whether it has a version that runs both sweeps at once, for callers that know its seed. That pays if it would
+    /// need a tape.
+    pub fn takes_seed(&self) -> bool {
+        let (index, context) = (self.site.index(), self.site.index().context(self.id));
+        let is_own = match self.derivative() {
+            Derivative::Offered => true,
+            _ => self.marking.as_ref().is_some_and(|it| it.is_ordinary) && !self.has_template,
+        };
+        let is_read = |at: usize| {
+            let lends = self.parameters[at].ty.any(&mut |it| it.is_mutable_reference());
+            matches!(self.takes(at), Takes::Value | Takes::Constant)
+                && !self.takes_closure_at(at)
+                && !(lends && self.may_take_floats(at) && !self.holds(at))
+        };
+        self.is_certain
+            && is_own
+            && index.is_float(&context, &self.result)
+            && index.impl_of(self.id).is_none_or(|it| it.of.is_none())
+            && !(self.may_run_other_code() || self.is_made_by_macro || self.handles_closures())
+            && (0..self.parameters.len()).all(is_read)
+            && (self.calls_itself() || self.reaches(|it| it.may_have_derivative(), |it| it.findings().has_loop))
     }
 
     /// Whether its pullback must be on the heap, so that it does not hold itself, or too many others.

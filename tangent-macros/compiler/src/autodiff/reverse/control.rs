@@ -93,7 +93,11 @@ impl Reverse<'_> {
                 piece.push(self.at(Kind::Record(number)));
                 piece.extend(before.into_iter().flatten());
             }
+            let early = self.open_early_adjoints(&stmt, &mut piece);
+            self.depth += 1;
             self.statement(stmt, flag, &mut piece, &mut backward);
+            self.depth -= 1;
+            self.close_early_adjoints(early, &mut piece, &mut backward);
             pieces.push(piece);
         }
         forward.extend(pieces.into_iter().rev().flatten());
@@ -111,6 +115,9 @@ impl Reverse<'_> {
         let (span, escapes) = (stmt.span, passed.is_some());
         let is_cut_short = escapes || stmt.label().is_some_and(|label| stmt.breaks_to(label));
         let mut declared = [stmt.declares(), self.vars.typed_by(&stmt.kind)].concat();
+        if let Some((body, value)) = super::exits::parts(&stmt) {
+            return self.exit(body.to_vec(), value, forward);
+        }
         if let Some(plan) = self.parallel_plan(&stmt) {
             return self.parallel(plan, stmt, forward, backward);
         }
@@ -125,6 +132,7 @@ impl Reverse<'_> {
         let steps = self.step_long_sums(&stmt);
         backward.extend(started);
         match &mut stmt.kind {
+            Kind::Call(call) if self.seeded.contains_key(&call.result) => self.seeded_call(call, forward),
             Kind::Call(call) => self.call(call, backward),
             Kind::If { condition, then, otherwise, .. } => {
                 let (condition, then, otherwise) =

@@ -23,6 +23,8 @@ pub struct Fused {
     pub segments: BTreeSet<u32>,
     pub sums: Option<Sums>,
     outermost: BTreeSet<Label>,
+    /// Those with a `return` or a seeded call.
+    whole: BTreeSet<Label>,
     total: Option<Var>,
     /// The adjoints of the outermost loops.
     early: Block,
@@ -48,11 +50,12 @@ impl Fused {
         }
     }
 
-    /// The number of statements in each of the loops, before [`join`] adds their adjoints.
+    /// The number of statements in each of the loops, before [`join`] adds their adjoints. It leaves out those that touch
+    /// adjoints before then, whose iterations must stay whole.
     pub fn lengths(&self, forward: &Block) -> BTreeMap<Label, usize> {
         let mut lengths = BTreeMap::new();
         each_statement(forward, &mut |stmt| {
-            let label = stmt.label().filter(|label| self.labels.contains(label));
+            let label = stmt.label().filter(|label| self.labels.contains(label) && !self.whole.contains(label));
             lengths.extend(label.zip(stmt.blocks().pop().map(Vec::len)));
         });
         lengths
@@ -75,6 +78,9 @@ impl Reverse<'_> {
             Kind::For { index, .. } => index,
             _ => self.vars.add("_trip", Role::Support, Ty::Int, span),
         };
+        if stmt.may_return() || !self.seeded_in(stmt).is_empty() {
+            self.fused.whole.insert(label);
+        }
         let total = self.fused.total.filter(|_| self.fused.outermost.contains(&label));
         let real = total.and_then(|total| Some((total, *self.adjoints.get(&total)?)));
         let unit = real.and_then(|(total, real)| {

@@ -10,12 +10,14 @@ mod arithmetic;
 mod calls;
 mod checkpoint;
 mod control;
+mod exits;
 mod fused;
 mod kept_parts;
 mod lens;
 mod long_sums;
 mod ranges;
 mod reread;
+mod seeded;
 mod slots;
 mod source;
 mod statements;
@@ -23,14 +25,17 @@ mod sums;
 pub mod tape;
 mod text;
 mod threads;
+mod weights;
 
 use crate::analysis::{self, Stability};
 use crate::ir::{Block, Expr, Function, Kind, Place, Role, Stmt, Ty, Var, Vars};
 use crate::signature::{Form, Mode, Signature};
 pub use arithmetic::Arithmetic;
 pub use checkpoint::with_replays;
+pub use exits::with_returns;
 pub use lens::lens;
 use proc_macro2::Span;
+pub use seeded::SEEDED_ROLE;
 pub use source::Source;
 use std::collections::{BTreeMap, BTreeSet};
 pub use threads::with_threads;
@@ -41,7 +46,10 @@ const MAX_ATTEMPTS: usize = 2;
 /// Whether the backward sweep follows in the same function or in a closure.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Motion {
+    /// The adjoints of the parameters, apart from `&mut` ones, start at zero.
     Joint,
+    /// The same for a callee, which adds to its caller's adjoints. So it can neither scale nor discard them.
+    Seeded,
     Split,
 }
 
@@ -158,7 +166,14 @@ struct Reverse<'a> {
     fused: fused::Fused,
     replays: Vec<checkpoint::Replay>,
     teams: Vec<threads::Team>,
+    /// The calls that get their seeds in the forward sweep, by their results.
+    seeded: weights::Seeded,
+    early: seeded::Early,
+    /// The function returns a flag after its adjoints. See [`crate::optimize::reductions`].
+    has_flag: bool,
     segments: u32,
+    /// How many statements enclose the current one.
+    depth: usize,
     /// How many loops and closures enclose the current statement.
     loops: usize,
     span: Span,
@@ -175,23 +190,29 @@ pub fn run(
     sweeps(Reverse { arithmetic, ..reverse }, function, signature).0
 }
 
-/// Joint motion with loops fused where that saves a tape. The adjoints of the parameters, apart from `&mut` ones,
-/// must start at zero, and the sweeps need [`Sweeps::join`].
+/// Both sweeps in one function, with loops fused and calls seeded where that saves a tape. They need [`Sweeps::join`].
+/// With `has_flag`, the function returns one after its adjoints.
 pub fn run_fused(
     function: &Function,
     signature: &Signature,
     source: &Source,
-    arithmetic: Arithmetic,
+    (motion, arithmetic): (Motion, Arithmetic),
+    has_flag: bool,
 ) -> Sweeps {
-    let attempt = |fusion: analysis::Fusion| {
-        let hoisted = (!arithmetic.may_scale()).then(|| fusion.with_constants_first(function));
+    let attempt = |fusion: Option<analysis::Fusion>| {
+        let hoisted = fusion.as_ref().filter(|_| !arithmetic.may_scale()).map(|it| it.with_constants_first(function));
         let function = hoisted.as_ref().unwrap_or(function);
-        let reverse = Reverse::new(function, signature, source, Motion::Joint, fused::Fused::new(&fusion));
-        let (sweeps, is_seeded) = sweeps(Reverse { arithmetic, ..reverse }, function, signature);
-        is_seeded.then_some(sweeps)
+        let fused = fusion.as_ref().map(fused::Fused::new).unwrap_or_default();
+        let seeded = if arithmetic == Arithmetic::Careful { weights::of(function, motion) } else { Default::default() };
+        let reverse = Reverse::new(function, signature, source, motion, fused);
+        sweeps(Reverse { arithmetic, seeded, has_flag, ..reverse }, function, signature)
     };
-    let fused = analysis::fusions(function).into_iter().take(MAX_ATTEMPTS).find_map(attempt);
-    fused.unwrap_or_else(|| run(function, signature, source, Motion::Joint, arithmetic))
+    // A callee cannot take back what a loop has added, so it must be past its last `return`.
+    let last_return = function.body.iter().rposition(Stmt::may_return).filter(|_| motion == Motion::Seeded);
+    let uncertain = &function.body[..last_return.map_or(0, |at| at + 1)];
+    let is_certain = |fusion: &analysis::Fusion| !uncertain.iter().filter_map(Stmt::label).any(|it| fusion.outermost.contains(&it));
+    let fusions = analysis::fusions(function).into_iter().filter(is_certain).take(MAX_ATTEMPTS);
+    fusions.map(|it| attempt(Some(it))).find(|it| it.1).unwrap_or_else(|| attempt(None)).0
 }
 
 /// The flag is false if fused loops could not be scaled, and the sweeps are then of no use.
@@ -213,6 +234,7 @@ fn sweeps(mut reverse: Reverse, function: &Function, signature: &Signature) -> (
         let at = backward.iter().position(is_declaration).map_or(1, |at| at + 1);
         backward.splice(at..at, first);
     }
+    reverse.copy_seed(seed);
     let mut forward: Block = reverse.parts().into_iter().chain(reverse.forward_start).collect();
     forward.extend(body);
     reverse.backward_start.extend(backward);
@@ -279,7 +301,11 @@ impl<'a> Reverse<'a> {
             fused,
             replays: Vec::new(),
             teams: Vec::new(),
+            seeded: Default::default(),
+            early: Default::default(),
+            has_flag: false,
             segments: 0,
+            depth: 0,
             loops: 0,
             span,
         }

@@ -93,12 +93,12 @@ impl Handed {
         if let Some(&(at, alias)) = self.shared.get(&root) {
             return Some(Access::IfHanded(at, Place { root: Root::Var(alias), ..place }));
         }
-        let can_keep = self.motion == Motion::Joint
+        let can_keep = self.motion != Motion::Split
             || vars[root].ty.is_seq() && vars[root].ty.is_owned() && is_numbers(&vars[root].ty);
         // The user's own name for a slice reads better than the range that it was cut from, and shows its type.
         let is_view = |var: Var| {
             matches!(&vars[var].ty, Ty::Ref { mutable: false, to } if to.is_seq())
-                && self.motion == Motion::Joint
+                && self.motion != Motion::Split
                 && self.stability.is_in_view(var, reader)
                 && !self.stability.is_lent(root)
         };

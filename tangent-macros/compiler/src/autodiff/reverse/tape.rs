@@ -171,7 +171,7 @@ impl Tape<'_> {
         let mut own: Vec<Var> =
             needed.extract_if(.., |var| self.definitions[var].segment == segment).collect();
         own.retain(|var| !self.indices.contains(var));
-        if segment == TOP && self.handed.motion == Motion::Joint || self.fused.segments.contains(&segment) {
+        if segment == TOP && self.handed.motion != Motion::Split || self.fused.segments.contains(&segment) {
             return Block::new();
         }
         let mut recalls = Block::new();

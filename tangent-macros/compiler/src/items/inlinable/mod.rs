@@ -108,6 +108,13 @@ fn context(
     context
 }
 
+/// Whether a tuned caller beside it could inline it.
+pub fn is_inlinable(called: Called) -> bool {
+    let site = called.site();
+    let mut context = Context { records: Arc::new(site.records()), ..Context::default() };
+    has_plain_derivative(called, 1) && prepared(called, &site, Span::call_site(), &mut context).is_some()
+}
+
 /// Whether the text of a function that a macro has made means what its tokens do. `$crate` is written as `crate` there.
 fn has_faithful_text(called: Called) -> bool {
     called.is_copyable

@@ -28,7 +28,7 @@ pub fn run(forward: &mut Block) {
 fn filled(looping: &Stmt) -> Vec<Var> {
     let (Kind::For { body, .. } | Kind::Each { body, .. }) = &looping.kind else { return Vec::new() };
     // A loop that may stop early can have any bound, `usize::MAX` included.
-    if body.iter().any(Stmt::escapes) {
+    if body.iter().any(Stmt::escapes) || looping.may_return() {
         return Vec::new();
     }
     body.iter()

@@ -68,6 +68,7 @@ impl Site {
         let found = Findings {
             usual_outcome: crate::syntax::exact_tests::usual_outcome_of_block(body, takes_floats),
             has_effects: crate::syntax::effects::are_visible(body.to_token_stream()),
+            has_loop: crate::syntax::effects::has_loop(body),
             decodes: [
                 &["from_bits", "from_le_bytes", "from_be_bytes", "from_ne_bytes"][..],
                 &["parse", "from_str"],
