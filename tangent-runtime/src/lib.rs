@@ -200,6 +200,7 @@ pub mod __private {
         pub use crate::rules::*;
         pub use crate::shortcuts::questions::*;
         pub use crate::std_methods::*;
+        pub use crate::sweeps::pullbacks::Callable as _;
         #[cfg(feature = "std")]
         pub use crate::tape::arguments::Passed as _;
     }

@@ -15,6 +15,14 @@ sparse!([] Interpolated, Reads, Skips, |_, operand, at, sizes, entry| {
     });
 });
 
+/// The scalars of the operand `FIRST`, and then those of the other.
+pub struct Ends<const FIRST: usize>;
+
+sparse!([const FIRST: usize] Ends<FIRST>, Skips, Skips, |_, operand, _, sizes, entry| {
+    let start = if operand == FIRST { 0 } else { sizes.outputs - sizes.inputs };
+    (0..sizes.inputs).for_each(|i| entry(start + i, i, S::of(1.0)));
+});
+
 pub struct Cross;
 
 sparse!([] Cross, Reads, Skips, |_, operand, at, _, entry| {
@@ -23,6 +31,16 @@ sparse!([] Cross, Reads, Skips, |_, operand, at, _, entry| {
         let (i, j) = if operand == 0 { (i, j) } else { (j, i) };
         entry(k, i, other[j]);
         entry(k, j, -other[i]);
+    }
+});
+
+/// The matrix that takes the cross product with a vector.
+pub struct CrossMatrix;
+
+sparse!([] CrossMatrix, Skips, Skips, |_, _, _, _, entry| {
+    for (k, i, j) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+        entry(j + 3 * i, k, S::of(1.0));
+        entry(i + 3 * j, k, S::of(-1.0));
     }
 });
 

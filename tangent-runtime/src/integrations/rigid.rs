@@ -321,10 +321,7 @@ impl<A: Kind, B: Kind, const INVERTS_LEFT: bool, const INVERTS_RIGHT: bool> Map
         match operand {
             0 if const { Self::IS_RIGID } && Self::pull_rigid::<S, 0>(at.x[0], at.x[1], seed, adjoint) => {}
             1 if const { Self::IS_RIGID } && Self::pull_rigid::<S, 1>(at.x[0], at.x[1], seed, adjoint) => {}
-            _ => {
-                core::hint::cold_path();
-                self.pull(operand, at, seed, adjoint);
-            }
+            _ => self.pull_rarely(operand, at, seed, adjoint),
         }
     }
 }

@@ -17,6 +17,7 @@ pub mod maps;
 mod number;
 mod orders;
 mod parts;
+mod pullback;
 mod reading;
 #[cfg(feature = "any-nalgebra")]
 pub mod real_fields;
@@ -35,6 +36,7 @@ pub use lists::ScalarList;
 pub use maps::{Formula, Map, Outputs, Results, Scalars, Traced};
 pub use number::{Number, Real, Sweep};
 pub use parts::*;
+pub use pullback::KeptBy;
 pub use reading::*;
 pub use record::*;
 pub use stacks::Stacks;

@@ -3,7 +3,7 @@
 use super::form::{Form, Operand};
 use super::infinities::settle;
 use super::lists::ScalarList;
-use super::maps::{At, Map};
+use super::maps::{At, Map, pull_outlined};
 use super::reading::Reading;
 use crate::sweeps::slot::{Slot, Write};
 use crate::values::scalar::Scalar;
@@ -283,15 +283,10 @@ fn is_finite<T: Scalar>(scalars: &[T]) -> bool {
     scalars.iter().fold(true, |all, scalar| all & scalar.is_finite())
 }
 
-/// One copy of these serves values of all sizes and storages.
+/// One copy of this serves values of all sizes and storages.
 #[inline(never)]
 fn push_outlined<T: Scalar>(map: &impl Map, operand: usize, at: At<T>, direction: &[T], tangent: &mut [T]) {
     map.push(operand, at, direction, tangent);
-}
-
-#[inline(never)]
-fn pull_outlined<T: Scalar>(map: &impl Map, operand: usize, at: At<T>, seed: &[T], adjoint: &mut [T]) {
-    map.pull(operand, at, seed, adjoint);
 }
 
 /// The tangent with all the rules for zeros and infinities.

@@ -1,7 +1,23 @@
-//! The pullback of an operator is a closure, or a box of the pool. Such a box can be called, but is no `FnOnce`.
+//! A pullback is a closure, a box of the pool, or what a library's rule has recorded. Such a box can be called, but is no
+//! `FnOnce`.
 
 use crate::support::pool::PooledBox;
 use crate::sweeps::slot::Slot;
+
+/// A record has methods of these names too, which rustc prefers.
+pub trait Callable: Sized {
+    #[inline(always)]
+    fn callable_(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn binary_(self) -> Self {
+        self
+    }
+}
+
+impl<P> Callable for P {}
 
 pub trait BinaryPullback<Left: ?Sized, Access, Right: ?Sized, Seed> {
     fn pull(self, left: Slot<'_, Left, Access>, right: Slot<'_, Right>, seed: Seed);

@@ -206,6 +206,15 @@ impl Expr {
         Expr::Op(op, operands.into())
     }
 
+    /// The variable of a pullback that is about to be called.
+    pub fn as_pullback(&self) -> Option<Var> {
+        if let Expr::Op(Op::Callable | Op::Binary, pullback) = self {
+            pullback[0].as_var()
+        } else {
+            self.as_var()
+        }
+    }
+
     pub fn as_op(&self) -> Option<Op> {
         if let Expr::Op(op, _) = self { Some(*op) } else { None }
     }

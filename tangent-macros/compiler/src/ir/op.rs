@@ -310,6 +310,10 @@ operations! {
     Payload = rt(payload), Data, Pure, Other;
     Failure = rt(failure), Data, Pure, Other;
     TypedError = rt(typed_error), Data, Pure, Other;
+    /// A library's pullback as a function. Any other is one already.
+    Callable = method(callable_), Data, Ordered, Other;
+    /// The same for an operator with two operands.
+    Binary = method(binary_), Data, Ordered, Other;
     /// Calls its last operand, a pullback.
     PullBack = call(), Data, Unknown, Other;
     /// The same as `SOURCE` has it, without the arguments that a pullback takes again.

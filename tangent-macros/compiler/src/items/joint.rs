@@ -141,7 +141,12 @@ pub fn through_sweep(
 }
 
 /// The same for given slots. It ends in the value.
-pub fn sweep_and_pull(function: &Function, names: &[Ident], slots: &[TokenStream], seed: &Ident) -> TokenStream {
+pub fn sweep_and_pull(
+    function: &Function,
+    names: &[Ident],
+    slots: &[TokenStream],
+    seed: &Ident,
+) -> TokenStream {
     let (parameters, generics) = (&function.signature.parameters, function.generics());
     let flags = parameters.iter().map(|parameter| parameter.reread);
     let mut arguments: Vec<TokenStream> = names.iter().map(|name| quote!(#name)).collect();

@@ -13,7 +13,11 @@ use quote::quote;
 
 pub fn expand(function: &Function) -> TokenStream {
     let (site, Function { attributes, visibility, signature, .. }) = (function.site(), function);
-    let Some(called) = site.function.map(|it| site.called(it)).filter(|it| it.takes_seed() && site.has_differentiated_caller()) else {
+    let Some(called) = site
+        .function
+        .map(|it| site.called(it))
+        .filter(|it| it.takes_seed() && site.has_differentiated_caller())
+    else {
         return TokenStream::new();
     };
     let (names, generics, seed) = (function.parameter_names(), function.generics(), local("seed", 0));
@@ -26,7 +30,8 @@ pub fn expand(function: &Function) -> TokenStream {
     let is_plain = |it: &Parameter| it.callable.is_none() && !it.is_unvaried;
     let has_body = is_called && !function.is_converted && signature.parameters.iter().all(is_plain);
     // The sweep reports the errors.
-    let sweeps = has_body.then(|| function.compiled(&mut Vec::new(), |it| it.sweeps(Motion::Seeded))).flatten();
+    let sweeps =
+        has_body.then(|| function.compiled(&mut Vec::new(), |it| it.sweeps(Motion::Seeded))).flatten();
     let own = sweeps.map(|sweeps| {
         let name = function.item("seeded_joint");
         body = with_open_slots(function, &name, &slots, &seed, &body);
@@ -36,7 +41,8 @@ pub fn expand(function: &Function) -> TokenStream {
         quote!(#attributes #[doc(hidden)] #[inline] #code)
     });
 
-    let (name, (receiver, _), declarations) = (function.item(SEEDED_ROLE), function.receiver(&names), function.declarations(&names));
+    let (name, (receiver, _), declarations) =
+        (function.item(SEEDED_ROLE), function.receiver(&names), function.declarations(&names));
     let slot_types = signature.parameters.iter().map(|it| sweep::slot_type(function, it));
     let (result, seed_type, where_clause) = (function.result(), function.seed_type(), &generics.where_clause);
     quote! {
@@ -52,9 +58,17 @@ pub fn expand(function: &Function) -> TokenStream {
 }
 
 /// Calls the function `joint` on the adjoints in the slots. It has no tests for slices that lack one, so those get `otherwise`.
-fn with_open_slots(function: &Function, joint: &Ident, slots: &[Ident], seed: &Ident, otherwise: &TokenStream) -> TokenStream {
-    let (rt, names, generics, value) = (names::rt(), function.parameter_names(), function.generics(), local("value", 0));
-    let (mut needed, mut opened, mut lent, mut returned, mut added) = (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
+fn with_open_slots(
+    function: &Function,
+    joint: &Ident,
+    slots: &[Ident],
+    seed: &Ident,
+    otherwise: &TokenStream,
+) -> TokenStream {
+    let (rt, names, generics, value) =
+        (names::rt(), function.parameter_names(), function.generics(), local("value", 0));
+    let (mut needed, mut opened, mut lent, mut returned, mut added) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (at, (parameter, slot)) in function.signature.parameters.iter().zip(slots).enumerate() {
         let Mode::Varying(form) = parameter.mode else { continue };
         let (name, adjoint, spare) = (&names[at], local("adjoint", at), local("spare", at));
@@ -64,7 +78,9 @@ fn with_open_slots(function: &Function, joint: &Ident, slots: &[Ident], seed: &I
                 needed.push(slot);
                 opened.push(quote!(let #adjoint = #slot.open_slice(#name.len());));
             }
-            Form::Reference => opened.push(quote!(let mut #spare = #rt::nothing(); let #adjoint = #slot.open(&mut #spare);)),
+            Form::Reference => {
+                opened.push(quote!(let mut #spare = #rt::nothing(); let #adjoint = #slot.open(&mut #spare);))
+            }
         }
         if form == Form::Local { &mut returned } else { &mut lent }.push(adjoint);
     }

@@ -122,16 +122,17 @@ pub fn plain(function: &Function) -> Option<TokenStream> {
     Some(quote!(#attributes #[doc(hidden)] #[inline(always)] #head { #imports #body }))
 }
 
-/// A block that calls it, with wide registers if a slice is long enough to pay for that.
+/// A block that calls it, with wide registers if a long slice or a loop of a library's operators pays for that.
 fn dispatch(tangent: &Function, names: &[Ident]) -> TokenStream {
     let (rt, (_, rename), generics) = (rt(), tangent.receiver(names), tangent.generics());
     let is_slice = |it: &Parameter| it.origin.is_none() && it.mode == Mode::Varying(Form::Slice);
     let slices =
         tangent.signature.parameters.iter().zip(names).filter(|(it, _)| is_slice(it)).map(|(_, name)| name);
     let (callee, arguments) = (tangent.item(INLINED_ROLE), super::bounds::arguments(&generics));
+    let is_busy = matches!(&tangent.body, Body::Compiled(compiled) if compiled.has_operators_in_loop());
     quote!({
         #rename
-        #rt::wide_if(#rt::is_long([#(#slices.len()),*]), #[inline(always)] move || Self::#callee::<#(#arguments),*>(#(#names),*))
+        #rt::wide_if(#is_busy || #rt::is_long([#(#slices.len()),*]), #[inline(always)] move || Self::#callee::<#(#arguments),*>(#(#names),*))
     })
 }
 

@@ -50,7 +50,8 @@ pub fn each_block_with_footprints(
 ) -> Footprint {
     let (mut whole, mut footprints, mut listed) = (Footprint::default(), Vec::new(), Vec::new());
     for stmt in block.iter_mut() {
-        let jumps = matches!(stmt.kind, Kind::Break(..) | Kind::Continue(_) | Kind::Do(Expr::Op(Op::Return, _)));
+        let jumps =
+            matches!(stmt.kind, Kind::Break(..) | Kind::Continue(_) | Kind::Do(Expr::Op(Op::Return, _)));
         let mut own = Footprint { vars: touches(stmt), jumps };
         stmt.each_block_mut(&mut |inner| own.add(&each_block_with_footprints(inner, touches, visitor)));
         whole.add(&own);

@@ -289,6 +289,10 @@ impl Compiled {
             return reverse::run(&self.function, &self.signature, &self.source, motion, arithmetic);
         }
         let mut function = self.function.clone();
+        // Where a NaN tangent marks the value, only the edge rules keep that from being a false alarm.
+        if arithmetic == Arithmetic::Plain && function.level.0 > 0 && !shortcuts::may_doubt(&function) {
+            forward::unguard(&mut function);
+        }
         let gives_up = optimize::reductions(
             &mut function,
             arithmetic == Arithmetic::Plain && self.function.level.0 == 0,
@@ -299,7 +303,13 @@ impl Compiled {
             Motion::Split => reverse::run(&function, &self.signature, &self.source, motion, arithmetic),
             _ => {
                 let function = reverse::with_returns(&function, &self.signature).unwrap_or(function);
-                reverse::run_fused(&function, &self.signature, &self.source, (motion, arithmetic), gives_up.is_some())
+                reverse::run_fused(
+                    &function,
+                    &self.signature,
+                    &self.source,
+                    (motion, arithmetic),
+                    gives_up.is_some(),
+                )
             }
         };
         sweeps.gives_up = gives_up;

@@ -5,7 +5,7 @@ use crate::autodiff::forward::{self};
 use crate::autodiff::reverse::Arithmetic;
 use crate::autodiff::shortcuts;
 use crate::emit::{self};
-use crate::ir::{Function, Kind, each_statement, statement_count};
+use crate::ir::{Call, Callee, Function, Kind, each_statement, statement_count};
 use crate::{analysis, primitives};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -94,6 +94,19 @@ impl Compiled {
     pub fn has_loops(&self) -> bool {
         let mut found = false;
         each_statement(&self.function.body, &mut |stmt| found |= stmt.repeats());
+        found
+    }
+
+    /// Whether a loop applies an operator to values that are no floats, such as small matrices.
+    pub fn has_operators_in_loop(&self) -> bool {
+        let mut found = false;
+        each_statement(&self.function.body, &mut |it| {
+            if it.label().is_some() && it.repeats() && !found {
+                it.visit(&mut |inner| {
+                    found |= matches!(inner.kind, Kind::Call(Call { callee: Callee::Operator(_), .. }))
+                });
+            }
+        });
         found
     }
 

@@ -81,7 +81,9 @@ impl Compiled {
         let arithmetic = Arithmetic::Shown { may_scale: self.is_repeatable };
         let (signature, calls) = (&self.signature, Calls::of(&function));
         let sweeps = match self.optimize && !has_return && parameters.iter().all(|it| it.callable.is_none()) {
-            true => reverse::run_fused(&function, signature, &self.source, (Motion::Joint, arithmetic), false),
+            true => {
+                reverse::run_fused(&function, signature, &self.source, (Motion::Joint, arithmetic), false)
+            }
             false => reverse::run(&function, signature, &self.source, Motion::Joint, arithmetic),
         };
         let sweeps = reverse::with_replays(sweeps, &|mut sweeps| {
@@ -214,7 +216,8 @@ impl Compiled {
             self.observed_reverse_mode(motion, arithmetic, Some(&observed));
             observed.into_inner()
         });
-        let opened = reverse::with_returns(&self.function, &self.signature).filter(|_| motion != Motion::Split);
+        let opened =
+            reverse::with_returns(&self.function, &self.signature).filter(|_| motion != Motion::Split);
         explain::text(&explain::Subject {
             title,
             function: &as_written.function,

@@ -48,17 +48,22 @@ impl Calls {
             pullbacks.insert(pullback, spelling.arguments);
         });
         // A pullback takes the arguments again, a slot for each, and the seed. It stands last itself.
-        let surplus = |last: Option<&Expr>, len: usize| len.checked_sub(2 + pullbacks.get(&last?.as_var()?)?);
+        let surplus = |len: usize, last: Option<&mut Expr>| {
+            let (pullback, last) = (last.as_ref()?.as_pullback()?, last?);
+            let surplus = len.checked_sub(2 + pullbacks.get(&pullback)?)?;
+            *last = pullback.into();
+            Some(surplus)
+        };
         each_statement_mut(backward, &mut |stmt| match &mut stmt.kind {
             Kind::Do(Expr::Op(op @ Op::PullBack, operands)) => {
-                if let Some(surplus) = surplus(operands.last(), operands.len()) {
+                if let Some(surplus) = surplus(operands.len(), operands.last_mut()) {
                     operands.drain(..surplus);
                     *op = Op::ShownPullBack;
                 }
             }
             Kind::Call(call) => {
                 let arguments = &mut call.arguments;
-                if let Some(surplus) = surplus(arguments.last().map(|it| &it.expr), arguments.len()) {
+                if let Some(surplus) = surplus(arguments.len(), arguments.last_mut().map(|it| &mut it.expr)) {
                     arguments.drain(..surplus);
                     let holes: Vec<_> = (0..arguments.len()).map(Code::hole).collect();
                     let [slots @ .., seed, pullback] = &holes[..] else { return };

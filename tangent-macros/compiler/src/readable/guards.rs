@@ -1,6 +1,6 @@
 //! Rewrites the exits of loops that have no derivative, so that reverse mode need not note whether control got past them.
 
-use super::{each_statement_mut};
+use super::each_statement_mut;
 use crate::ir::{BinOp, Block, Code, Expr, Kind, Label, Stmt, Vars, each_block};
 use quote::quote;
 

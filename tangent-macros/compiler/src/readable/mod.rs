@@ -90,4 +90,3 @@ fn definition(stmt: &Stmt) -> Option<(Var, &Expr)> {
         _ => None,
     }
 }
-

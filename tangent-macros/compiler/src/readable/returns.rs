@@ -5,8 +5,8 @@
 use super::copies::opened;
 use super::{definition, each_statement_mut};
 use crate::ir::{
-    Arm, Block, Code, Expr, Function, Kind, Label, Place, Role, Selection, Step, Stmt, Ty, Var,
-    Vars, each_block, each_statement,
+    Arm, Block, Code, Expr, Function, Kind, Label, Place, Role, Selection, Step, Stmt, Ty, Var, Vars,
+    each_block, each_statement,
 };
 use quote::quote;
 use std::collections::BTreeSet;

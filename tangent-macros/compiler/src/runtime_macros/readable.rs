@@ -96,7 +96,9 @@ pub fn back(input: TokenStream) -> Result<TokenStream> {
             }
         });
     }
-    Ok(quote!({ #(#before)* #func(#(#again,)* #(#slots,)* #seed); #(#after)* }))
+    Ok(
+        quote!({ use rt::Callable as _; #(#before)* #func.callable_()(#(#again,)* #(#slots,)* #seed); #(#after)* }),
+    )
 }
 
 /// The variable that a place starts from.

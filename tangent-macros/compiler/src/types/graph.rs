@@ -263,7 +263,8 @@ impl<'a> Called<'a> {
             && index.impl_of(self.id).is_none_or(|it| it.of.is_none())
             && !(self.may_run_other_code() || self.is_made_by_macro || self.handles_closures())
             && (0..self.parameters.len()).all(is_read)
-            && (self.calls_itself() || self.reaches(|it| it.may_have_derivative(), |it| it.findings().has_loop))
+            && (self.calls_itself()
+                || self.reaches(|it| it.may_have_derivative(), |it| it.findings().has_loop))
     }
 
     /// Whether its pullback must be on the heap, so that it does not hold itself, or too many others.

@@ -5,6 +5,7 @@ use super::nalgebra::{
     ArrayStorage, Const, DMatrix, DMatrixView, DVector, DVectorView, DefaultAllocator, Dim, Dyn, Matrix,
     MatrixView, RawStorage, RowDVector, RowVector, SMatrix, SVector, Storage, U1, VecStorage, Vector,
 };
+use super::products::Transposed;
 use super::types::Size;
 use crate::Scalar;
 use crate::integrations::algebra::Repeats;
@@ -14,8 +15,8 @@ use alloc::vec::Vec;
 
 /// For a matrix of this shape whose scalars are given row by row.
 #[inline(always)]
-fn by_rows((rows, columns): (usize, usize)) -> Picks<impl Fn(usize) -> usize> {
-    super::views::transposed((columns, rows))
+fn by_rows<R, C>((rows, columns): (R, C)) -> Transposed<C, R> {
+    Transposed((columns, rows))
 }
 
 fn diagonal((rows, _): (usize, usize)) -> Repeats<impl Fn(usize) -> bool> {
@@ -34,8 +35,8 @@ macro_rules! constructors {
             fn from_vec($(#[constant] $given: usize,)* scalars: Vec<T>) -> Self { Same }
             fn from_column_slice($(#[constant] $given: usize,)* scalars: &[T]) -> Self { Picks(|k| k) }
             fn from_iterator($(#[constant] $size: usize,)* scalars: Vec<T>) -> Self { Picks(|k| k) }
-            fn from_row_iterator($(#[constant] $size: usize,)* scalars: Vec<T>) -> Self { |y| by_rows(y.shape()) }
-            fn from_row_slice($(#[constant] $given: usize,)* scalars: &[T]) -> Self { |y| by_rows(y.shape()) }
+            fn from_row_iterator($(#[constant] $size: usize,)* scalars: Vec<T>) -> Self { |y| by_rows(y.shape_generic()) }
+            fn from_row_slice($(#[constant] $given: usize,)* scalars: &[T]) -> Self { |y| by_rows(y.shape_generic()) }
         }
     )*};
 }
@@ -85,7 +86,7 @@ where
         Same
     }
     fn from_rows<S2: RawStorage<T, U1, C> + Clone>(rows: &[RowVector<T, C, S2>]) -> Self {
-        |y| by_rows(y.shape())
+        |y| by_rows(y.shape_generic())
     }
 
     // The macros `matrix!` and its like make a value of the right shape, and this fills it.

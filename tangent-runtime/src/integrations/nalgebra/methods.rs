@@ -8,13 +8,12 @@ use super::nalgebra::{
     Const, DefaultAllocator, DimAdd, DimMin, DimMul, DimProd, DimSum, Matrix, MatrixSum, OMatrix, OVector,
     RealField, RowOVector, SVector, Storage, U1, U2, U3, Vector,
 };
-use super::products::transposed_product;
+use super::products::{Shapes, Transposed, transposed_product};
 use super::types::Size;
-use super::views::transposed;
 use crate::Scalar;
 use crate::integrations::algebra::Symmetrised;
 use crate::integrations::axes::Products;
-use crate::integrations::geometry::{self, Cross, Interpolated};
+use crate::integrations::geometry::{self, Cross, CrossMatrix, Ends, Interpolated};
 use crate::integrations::inverses::{Determinant, Inverse};
 use crate::interface::maps::*;
 use crate::interface::{Calls, Dual, rules};
@@ -25,15 +24,19 @@ impl<T: Scalar + RealField, R: Size, C: Size, S: Storage<T, R, C>> Matrix<T, R, 
 where
     DefaultAllocator: Allocator<R, C>,
 {
+    #[map(Same)]
     fn clone_owned(&self) -> OMatrix<T, R, C> {
         Same
     }
+    #[map(Same)]
     fn into_owned(self) -> OMatrix<T, R, C> {
         Same
     }
+    #[map(Times<FloatRight>)]
     fn scale(&self, factor: T) -> OMatrix<T, R, C> {
         Times(FloatRight)
     }
+    #[map(Over<FloatRight>)]
     fn unscale(&self, divisor: T) -> OMatrix<T, R, C> {
         Over(FloatRight)
     }
@@ -43,6 +46,7 @@ where
     fn abs(&self) -> OMatrix<T, R, C> {
         Magnitudes
     }
+    #[map(Direction)]
     fn normalize(&self) -> OMatrix<T, R, C> {
         Direction
     }
@@ -55,6 +59,7 @@ where
     fn fold(&self, start: T, f: fn(T, T) -> T) -> T {
         Calls::Fold(None)
     }
+    #[map(Total)]
     fn sum(&self) -> T {
         Total
     }
@@ -64,9 +69,11 @@ where
     fn variance(&self) -> T {
         Spread { means: Sums::mean(self.len()), divisor: self.len() as f64, is_root: false }
     }
+    #[map(Norm)]
     fn norm(&self) -> T {
         Norm
     }
+    #[map(Norm)]
     fn magnitude(&self) -> T {
         Norm
     }
@@ -106,11 +113,12 @@ where
         let rows = self.nrows();
         Moves(move |_, i| (i % rows <= i / rows).then_some(i))
     }
+    #[map(Transposed<R, C>)]
     fn adjoint(&self) -> OMatrix<T, C, R>
     where
         DefaultAllocator: Allocator<C, R>,
     {
-        transposed(self.shape())
+        Transposed(self.shape_generic())
     }
     fn row_mean(&self) -> RowOVector<T, C>
     where
@@ -149,18 +157,21 @@ where
             [(columns, [rows as isize, 0]), (width, [0, height as isize]), (rows, [1, 0]), (height, [0, 1])],
         ))
     }
+    #[map(SquaredNorm)]
     fn norm_squared(&self) -> T {
         SquaredNorm
     }
+    #[map(SquaredNorm)]
     fn magnitude_squared(&self) -> T {
         SquaredNorm
     }
 
+    #[map(Transposed<R, C>)]
     fn transpose(&self) -> OMatrix<T, C, R>
     where
         DefaultAllocator: Allocator<C, R>,
     {
-        transposed(self.shape())
+        Transposed(self.shape_generic())
     }
     fn row_sum(&self) -> RowOVector<T, C>
     where
@@ -176,6 +187,7 @@ where
         let rows = self.nrows();
         Moves(move |_, i| Some(i % rows))
     }
+    #[map(Inner)]
     fn dot<R2: Size, C2: Size, S2: Storage<T, R2, C2>>(&self, rhs: &Matrix<T, R2, C2, S2>) -> T
     where
         ShapeConstraint: DimEq<R, R2> + DimEq<C, C2>,
@@ -188,12 +200,14 @@ where
     {
         AngleBetween
     }
+    #[map(Distance)]
     fn metric_distance<R2: Size, C2: Size, S2: Storage<T, R2, C2>>(&self, rhs: &Matrix<T, R2, C2, S2>) -> T
     where
         ShapeConstraint: SameNumberOfRows<R, R2> + SameNumberOfColumns<C, C2>,
     {
         Distance
     }
+    #[map(Product<Gemm, Shapes<R, C, C2, true>>)]
     fn tr_mul<R2: Size, C2: Size, S2: Storage<T, R2, C2>>(
         &self,
         rhs: &Matrix<T, R2, C2, S2>,
@@ -208,6 +222,7 @@ where
 
 #[rules]
 impl<T: Scalar + RealField, R: Size, C: Size, S: Storage<T, R, C>> Matrix<T, R, C, S> {
+    #[map(Times<Aligned>)]
     fn component_mul<R2: Size, C2: Size, S2: Storage<T, R2, C2>>(
         &self,
         rhs: &Matrix<T, R2, C2, S2>,
@@ -219,6 +234,7 @@ impl<T: Scalar + RealField, R: Size, C: Size, S: Storage<T, R, C>> Matrix<T, R, 
     {
         Times(Aligned)
     }
+    #[map(Over<Aligned>)]
     fn component_div<R2: Size, C2: Size, S2: Storage<T, R2, C2>>(
         &self,
         rhs: &Matrix<T, R2, C2, S2>,
@@ -230,6 +246,7 @@ impl<T: Scalar + RealField, R: Size, C: Size, S: Storage<T, R, C>> Matrix<T, R, 
     {
         Over(Aligned)
     }
+    #[map(Cross)]
     fn cross<R2: Size, C2: Size, S2: Storage<T, R2, C2>>(
         &self,
         rhs: &Matrix<T, R2, C2, S2>,
@@ -265,6 +282,7 @@ where
     fn symmetric_part(&self) -> OMatrix<T, D, D> {
         Symmetrised
     }
+    #[map(Inverse<Gemm>)]
     fn try_inverse(self) -> Option<OMatrix<T, D, D>> {
         Inverse::<Gemm>(PhantomData)
     }
@@ -275,12 +293,13 @@ impl<T: Scalar + RealField, D: Size + DimAdd<U1, Output: Size>, S: Storage<T, D>
 where
     DefaultAllocator: Allocator<DimSum<D, U1>>,
 {
+    #[map(Same)]
     fn to_homogeneous(&self) -> OVector<T, DimSum<D, U1>> {
         Same
     }
+    #[map(Ends<0>)]
     fn push(&self, element: T) -> OVector<T, DimSum<D, U1>> {
-        let len = self.len();
-        Moves(move |operand, i| Some(operand * len + i))
+        Ends::<0>
     }
 }
 
@@ -289,6 +308,7 @@ impl<T: Scalar + RealField, D: Size, S: Storage<T, D>> Vector<T, D, S>
 where
     DefaultAllocator: Allocator<D>,
 {
+    #[map(Interpolated)]
     fn lerp<S2: Storage<T, D>>(&self, other: &Vector<T, D, S2>, t: T) -> OVector<T, D> {
         Interpolated
     }
@@ -296,9 +316,9 @@ where
 
 #[rules]
 impl<T: Scalar + RealField, S: Storage<T, U3>> Vector<T, U3, S> {
-    #[formula]
+    #[map(CrossMatrix)]
     fn cross_matrix(&self) -> OMatrix<T, U3, U3> {
-        geometry::matrix(|v| geometry::cross(self, v))
+        CrossMatrix
     }
 }
 

@@ -7,7 +7,7 @@ use super::nalgebra::{
 };
 use super::types::Size;
 use crate::integrations::geometry::{
-    dot, from_scaled_axis, lerp, matrix, nearer, plane_rotation, rotate, slerp,
+    Ends, dot, from_scaled_axis, lerp, matrix, nearer, plane_rotation, rotate, slerp,
 };
 use crate::integrations::motion::*;
 use crate::integrations::rigid::Composition;
@@ -35,7 +35,8 @@ mod kinds {
 }
 use kinds::{Geometric, Turning};
 
-type Kinds<A, B, T> = PhantomData<(<A as Geometric<T>>::Kind, <B as Geometric<T>>::Kind)>;
+type KindOf<X, T> = <X as Geometric<T>>::Kind;
+type Kinds<A, B, T> = PhantomData<(KindOf<A, T>, KindOf<B, T>)>;
 
 fn composed<A, B, const LEFT: bool, const RIGHT: bool>(
     kinds: PhantomData<(A, B)>,
@@ -72,13 +73,16 @@ macro_rules! motions {
 
         #[rules]
         impl<T: Scalar + RealField, $($generics)*> $Type {
-            fn inverse(&self) -> Self {
+            #[map(Composition<$Kind, Rest, true, false>)]
+fn inverse(&self) -> Self {
                 composed::<$Kind, Rest, true, false>(PhantomData)
             }
-            fn transform_point(&self, point: &Point<T, $D>) -> Point<T, $D> {
+            #[map(Composition<$Kind, Position<$D>, false, false>)]
+fn transform_point(&self, point: &Point<T, $D>) -> Point<T, $D> {
                 composed::<$Kind, Position<$D>, false, false>(PhantomData)
             }
-            fn inverse_transform_point(&self, point: &Point<T, $D>) -> Point<T, $D> {
+            #[map(Composition<$Kind, Position<$D>, true, false>)]
+fn inverse_transform_point(&self, point: &Point<T, $D>) -> Point<T, $D> {
                 composed::<$Kind, Position<$D>, true, false>(PhantomData)
             }
         }
@@ -87,7 +91,8 @@ macro_rules! motions {
     (@operator [$($generics:tt)*] $Type:ty, [$Op:ident $op:ident [$($this:tt)*] $inverts:literal]) => {
         #[rules]
         impl<T: Scalar + RealField, X: Geometric<T>, $($generics)*> $Op for $Type {
-            fn $op($($this)*, rhs: X) {
+            #[map(Composition<KindOf<$Type, T>, X::Kind, false, $inverts>)]
+fn $op($($this)*, rhs: X) {
                 composed::<_, _, false, $inverts>(Kinds::<$Type, X, T>::default())
             }
         }
@@ -101,10 +106,12 @@ macro_rules! turning {
 
         #[rules]
         impl<T: Scalar + RealField, $($generics)*> $Type {
-            fn transform_vector(&self, vector: &SVector<T, $D>) -> SVector<T, $D> {
+            #[map(Composition<$Kind, Columns, false, false>)]
+fn transform_vector(&self, vector: &SVector<T, $D>) -> SVector<T, $D> {
                 composed::<$Kind, Columns, false, false>(PhantomData)
             }
-            fn inverse_transform_vector(&self, vector: &SVector<T, $D>) -> SVector<T, $D> {
+            #[map(Composition<$Kind, Columns, true, false>)]
+fn inverse_transform_vector(&self, vector: &SVector<T, $D>) -> SVector<T, $D> {
                 composed::<$Kind, Columns, true, false>(PhantomData)
             }
         }
@@ -129,10 +136,11 @@ turning! {
 
 #[rules]
 impl<T: Scalar + RealField, R: Turning<T, D>, const D: usize> Isometry<T, R, D> {
+    #[map(Ends<1>)]
     fn from_parts(translation: Translation<T, D>, rotation: R) -> Self {
-        let len = Form::len(&rotation.form());
-        Moves(move |part, i| Some(if part == 0 { len + i } else { i }))
+        Ends::<1>
     }
+    #[map(Composition<Rigid<R::Kind, D>, Rigid<R::Kind, D>, true, false>)]
     fn inv_mul(&self, other: &Self) -> Self {
         composed::<_, _, true, false>(Kinds::<Self, Self, T>::default())
     }

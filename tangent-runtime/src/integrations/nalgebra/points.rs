@@ -75,25 +75,29 @@ impl<T: Scalar + RealField> Perspective3<T> {
 
 #[rules]
 impl<T: Scalar + RealField, X: Normed<Norm = T> + Operand<T>> Unit<X> {
+    #[map(Direction)]
     fn new_normalize(value: X) -> Self {
         Direction
     }
     fn try_new(value: X, #[constant] least: T) -> Option<Unit<X>> {
         Direction
     }
+    #[map(Same)]
     fn new_unchecked(value: X) -> Self {
         Same
     }
+    #[map(Same)]
     fn into_inner(self) -> X {
         Same
     }
 }
 
 macro_rules! operators {
-    ($([$($generics:tt)*] $Left:ty, $Op:ident $op:ident [$($parameters:tt)*] => $map:expr;)*) => {$(
+    ($([$($generics:tt)*] $Left:ty, $Op:ident $op:ident [$($parameters:tt)*] => $Map:ident $(($Pairing:ident))?;)*) => {$(
         #[rules]
         impl<T: Scalar, const D: usize, $($generics)*> $Op for $Left {
-            fn $op($($parameters)*) { $map }
+            #[map($Map $(<$Pairing>)?)]
+            fn $op($($parameters)*) { $Map $(($Pairing))? }
         }
     )*};
 }

@@ -1,9 +1,10 @@
-//! Products of matrices, whose static dimensions stay in the type of the map.
+//! Products and transposes of matrices, whose static dimensions stay in the type of the map.
 
 use super::Gemm;
 use super::nalgebra::Dim;
 use crate::interface::maps::Product;
 use crate::interface::products::{Factors, Layout, Layouts};
+use crate::interface::sparse;
 
 /// The shape of the left factor as it is stored, and the columns of the right one.
 pub struct Shapes<R, C, C2, const TRANSPOSES: bool>((R, C), C2);
@@ -17,8 +18,10 @@ impl<R: Dim, C: Dim, C2: Dim, const TRANSPOSES: bool> Factors for Shapes<R, C, C
     }
 }
 
+pub type Multiplied<R, C, C2> = Product<Gemm, Shapes<R, C, C2, false>>;
+
 #[inline(always)]
-pub fn product<R: Dim, C: Dim, C2: Dim>(left: (R, C), columns: C2) -> Product<Gemm, Shapes<R, C, C2, false>> {
+pub fn product<R: Dim, C: Dim, C2: Dim>(left: (R, C), columns: C2) -> Multiplied<R, C, C2> {
     Product::of(Shapes(left, columns))
 }
 
@@ -29,3 +32,13 @@ pub fn transposed_product<R: Dim, C: Dim, C2: Dim>(
 ) -> Product<Gemm, Shapes<R, C, C2, true>> {
     Product::of(Shapes(left, columns))
 }
+
+/// The transpose of a matrix of this shape.
+pub struct Transposed<R, C>(pub (R, C));
+
+sparse!([R: Dim, C: Dim] Transposed<R, C>, Skips, Skips, |&Transposed((rows, columns)), _, _, _, entry| {
+    let (rows, columns) = (rows.value(), columns.value());
+    for j in 0..columns {
+        (0..rows).for_each(|i| entry(j + i * columns, i + j * rows, S::of(1.0)));
+    }
+});

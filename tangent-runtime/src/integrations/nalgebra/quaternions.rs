@@ -65,9 +65,11 @@ impl<T: Scalar + RealField> Quaternion<T> {
 
 #[rules]
 impl<T: Scalar + RealField> UnitQuaternion<T> {
+    #[map(FromScaledAxis)]
     fn new<S: Storage<T, U3>>(axis: Vector<T, U3, S>) -> Self {
         FromScaledAxis
     }
+    #[map(FromScaledAxis)]
     fn from_scaled_axis<S: Storage<T, U3>>(axis: Vector<T, U3, S>) -> Self {
         FromScaledAxis
     }

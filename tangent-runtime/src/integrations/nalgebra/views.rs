@@ -5,6 +5,7 @@ use super::nalgebra::{
     Const, DefaultAllocator, DimRange, Dyn, IsContiguous, Matrix, MatrixView, OMatrix, RawStorage,
     ReshapableStorage, Storage, U1,
 };
+use super::products::Transposed;
 use super::types::Size;
 use crate::Scalar;
 use crate::interface::maps::{Picks, Same};
@@ -15,12 +16,6 @@ use alloc::vec::Vec;
 #[inline(always)]
 fn block(rows: usize, (top, left): (usize, usize), height: usize) -> Picks<impl Fn(usize) -> usize> {
     Picks(move |k| top + k % height + (left + k / height) * rows)
-}
-
-/// The transpose of a matrix of this shape, which has its entries row after row.
-#[inline(always)]
-pub(super) fn transposed((rows, columns): (usize, usize)) -> Picks<impl Fn(usize) -> usize> {
-    Picks(move |k| k / columns + k % columns * rows)
 }
 
 macro_rules! views {
@@ -83,7 +78,7 @@ impl<T: Scalar, R: Size, C: Size, S: RawStorage<T, R, C>> Matrix<T, R, C, S> {
     }
     #[value(self.row_iter().collect())]
     fn row_iter(&self) -> Vec<MatrixView<'_, T, U1, C, S::RStride, S::CStride>> {
-        transposed(self.shape())
+        Transposed(self.shape_generic())
     }
 }
 

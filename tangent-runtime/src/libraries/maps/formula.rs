@@ -65,8 +65,8 @@ macro_rules! outputs {
 outputs! {
     [A: Outputs<N>, const LEN: usize] [A; LEN], |all, out| for it in all { it.write(out) };
     [A: Outputs<N>] Vec<A>, |all, out| all.into_iter().for_each(|it| it.write(out));
-    [A: Outputs<N>] Scalars<A>, |all, out| for it in all { it.write(out) };
-    [A: Outputs<N> + Copy] &[A], |all, out| all.iter().for_each(|it| it.write(out));
+    [A: Outputs<N> + Copy] Scalars<A>, |all, out| all[..].write(out);
+    [A: Outputs<N> + Copy] &[A], |all, out| for it in all { it.write(out) };
     [A: Outputs<N>, B: Outputs<N>] (A, B), |(a, b), out| { a.write(out); b.write(out) };
     [A: Outputs<N>, B: Outputs<N>, C: Outputs<N>] (A, B, C), |(a, b, c), out| (a, (b, c)).write(out);
 }
@@ -199,8 +199,9 @@ fn fits_inline<S>(At { x: [a, b, c, d, e, f], .. }: At<S>, outputs: usize) -> bo
 }
 
 /// An attribute may stand on a closure only where that is an argument.
+#[doc(hidden)]
 #[inline(always)]
-fn always_inlined<C>(closure: C) -> C {
+pub fn always_inlined<C>(closure: C) -> C {
     closure
 }
 

@@ -21,6 +21,7 @@ pub use product::*;
 pub use reductions::*;
 pub use walk::*;
 
+use super::lists::MAX_SHORT;
 use super::number::{Real, Sweep};
 use super::reading::Reading;
 
@@ -61,6 +62,40 @@ pub trait Map: 'static {
     fn pull_short<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
         self.pull(operand, at, seed, adjoint);
     }
+
+    /// `pull`, for a rare case in `pull_short`. It works on copies, so that the usual case can keep everything in registers.
+    #[inline(always)]
+    fn pull_rarely<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
+        core::hint::cold_path();
+        let mut room = [S::unreached(); 9 * MAX_SHORT];
+        let rest = &mut &mut room[..];
+        let [a, b, c, d, e, f] = at.x;
+        let x = [copy(a, rest), copy(b, rest), copy(c, rest), copy(d, rest), copy(e, rest), copy(f, rest)];
+        let (y, seed, sums) = (copy(at.y, rest), copy(seed, rest), &mut rest[..adjoint.len()]);
+        sums.copy_from_slice(adjoint);
+        pull_outlined(self, operand, At { x, y }, seed, sums);
+        adjoint.copy_from_slice(sums);
+    }
+}
+
+/// Copies scalars to the start of `room`, and leaves the rest of that.
+#[inline(always)]
+fn copy<'a, S: Copy>(scalars: &[S], room: &mut &'a mut [S]) -> &'a [S] {
+    let own = room.split_off_mut(..scalars.len()).unwrap_or_default();
+    own.copy_from_slice(scalars);
+    own
+}
+
+/// One copy of this serves values of all sizes and storages.
+#[inline(never)]
+pub(super) fn pull_outlined<S: Real>(
+    map: &(impl Map + ?Sized),
+    operand: usize,
+    at: At<S>,
+    seed: &[S],
+    adjoint: &mut [S],
+) {
+    map.pull(operand, at, seed, adjoint);
 }
 
 /// The numbers of scalars in an operand and in the result.

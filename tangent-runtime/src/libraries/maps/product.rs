@@ -272,8 +272,7 @@ impl<K: Kernel, L: Factors> Map for Product<K, L> {
     fn pull_short<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
         let (a, b, layout) = self.factors(Reverse, operand, at, seed);
         if !multiply_small(Reverse, 1.0, a, b, (adjoint, layout)) {
-            core::hint::cold_path();
-            self.pull(operand, at, seed, adjoint);
+            self.pull_rarely(operand, at, seed, adjoint);
         }
     }
 }

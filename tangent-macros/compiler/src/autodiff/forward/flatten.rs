@@ -19,6 +19,22 @@ pub fn flatten(function: &mut Function) {
     });
 }
 
+/// Takes the edge rules out of a flattened function, for sweeps that fall back on the careful ones.
+pub fn unguard(function: &mut Function) {
+    let vars = &function.vars;
+    each_block(&mut function.body, &mut |block| {
+        for value in block.iter_mut().filter_map(|stmt| stmt.kind.value_mut()) {
+            if let Expr::Op(Op::GuardedTerm | Op::OntoPole, operands) = &value.expr {
+                let term = operands[0].clone();
+                *value = match term.as_var().filter(|&it| vars[it].varying) {
+                    Some(source) => copy_of(source, term),
+                    None => Value::passive(term),
+                };
+            }
+        }
+    });
+}
+
 /// Makes constants of the floats that only the old result depends on, so that a loop is left with one total.
 pub fn prune(function: &mut Function) {
     let needed = super::usage::Usage::of(function).needed;

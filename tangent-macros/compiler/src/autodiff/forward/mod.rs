@@ -25,7 +25,7 @@ use crate::ir::{Block, Code, Expr, Function, Kind, Op, Parts, Place, Role, Stmt,
 use crate::signature::{Form, Mode, Signature};
 pub use call_syntax::{name_callees, spell_call};
 pub use directions::{SEVERAL_ROLE, takes_directions, widen, widen_floats};
-pub use flatten::{flatten, prune};
+pub use flatten::{flatten, prune, unguard};
 pub use guards::merge_guards;
 pub use last_uses::run as move_last_uses;
 use places::Loan;

@@ -61,7 +61,13 @@ impl Reverse<'_> {
         let mut arguments: Vec<Argument> = reread.into_iter().map(plain).collect();
         arguments.extend(self.slots(&mut call.arguments, backward, &mut after));
         arguments.push(plain(self.seed(call.result)));
-        backward.push(self.invoke(pullback, arguments));
+        let function = match call.callee {
+            _ if self.level.0 > 0 || matches!(call.target.function, Some((_, true))) => pullback.into(),
+            Callee::Associated(_) | Callee::Method(..) => Expr::op(Op::Callable, [pullback.into()]),
+            Callee::Operator(_) => Expr::op(Op::Binary, [pullback.into()]),
+            _ => pullback.into(),
+        };
+        backward.push(self.invoke(function, arguments));
         backward.extend(after);
 
         let text = self.sweep_text(call, flags.len());
@@ -188,10 +194,10 @@ impl Reverse<'_> {
         }
     }
 
-    fn invoke(&mut self, function: Var, mut arguments: Vec<Argument>) -> crate::ir::Stmt {
+    fn invoke(&mut self, function: Expr, mut arguments: Vec<Argument>) -> crate::ir::Stmt {
         let holes = (0..arguments.len()).map(Code::hole);
         let callee = Code::hole(arguments.len());
-        arguments.push(plain(function.into()));
+        arguments.push(plain(function));
         if arguments.iter().all(|argument| argument.closure.is_none()) {
             return self.at(Kind::Do(Expr::Op(
                 Op::PullBack,
@@ -226,7 +232,7 @@ impl Reverse<'_> {
             self.add(d_place, var.into(), &Ty::Unknown, &mut after);
         }
         arguments.push(plain(self.seed(call.result)));
-        backward.push(self.invoke(popping, arguments));
+        backward.push(self.invoke(popping.into(), arguments));
         backward.extend(after);
     }
 }

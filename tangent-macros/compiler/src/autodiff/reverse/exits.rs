@@ -15,12 +15,17 @@ use std::collections::BTreeSet;
 /// The function with an exit for each `return` and `?`. `None` unless it has a loop, and each of those can be an exit.
 pub fn with_returns(function: &Function, signature: &Signature) -> Option<Function> {
     let Kind::Scope { label, result: Some(result), body } = &function.body.last()?.kind else { return None };
-    let has_other_outputs =
-        signature.parameters.iter().any(|it| it.callable.is_some() || it.mode != Mode::Constant && it.ty.lends_mutably());
+    let has_other_outputs = signature
+        .parameters
+        .iter()
+        .any(|it| it.callable.is_some() || it.mode != Mode::Constant && it.ty.lends_mutably());
     let mut has_loop = false;
     each_statement(body, &mut |stmt| has_loop |= stmt.label().is_some() && stmt.repeats());
     let Function { vars, choices, level, .. } = function;
-    let is_fit = *result == function.result && vars[*result].target.is_none() && vars.marks.is_empty() && choices.is_empty();
+    let is_fit = *result == function.result
+        && vars[*result].target.is_none()
+        && vars.marks.is_empty()
+        && choices.is_empty();
     if !is_fit || !has_loop || has_other_outputs || level.0 > 0 {
         return None;
     }
@@ -31,7 +36,9 @@ pub fn with_returns(function: &Function, signature: &Signature) -> Option<Functi
         _ => return None,
     };
     let mut are_exits = true;
-    each_block(&mut body, &mut |block| are_exits &= make_exit(&mut opened.vars, function, *label, block).is_some());
+    each_block(&mut body, &mut |block| {
+        are_exits &= make_exit(&mut opened.vars, function, *label, block).is_some()
+    });
     opened.body.pop();
     opened.body.extend(body);
     are_exits.then_some(opened)
@@ -71,7 +78,9 @@ fn make_exit(vars: &mut Vars, function: &Function, label: Label, block: &mut Blo
 /// The statements of an exit, and the variable that it returns.
 pub fn parts(stmt: &Stmt) -> Option<(&[Stmt], Var)> {
     let Kind::Scope { body, .. } = &stmt.kind else { return None };
-    let (Stmt { kind: Kind::Do(Expr::Op(Op::Return, value)), .. }, body) = body.split_last()? else { return None };
+    let (Stmt { kind: Kind::Do(Expr::Op(Op::Return, value)), .. }, body) = body.split_last()? else {
+        return None;
+    };
     Some((body, value[0].as_var()?))
 }
 
@@ -79,9 +88,12 @@ impl Reverse<'_> {
     /// Puts both sweeps of an exit into the forward sweep.
     pub(super) fn exit(&mut self, body: Block, value: Var, forward: &mut Block) {
         let around = (self.adjoints.clone(), self.fused.sums.take(), self.notes.clone());
-        self.adjoints.retain(|var, adjoint| self.borrowed.contains(adjoint) && self.function.parameters.contains(var));
+        self.adjoints
+            .retain(|var, adjoint| self.borrowed.contains(adjoint) && self.function.parameters.contains(var));
         if self.handed.motion == Motion::Joint {
-            let discard = |&adjoint: &Var| Expr::op(Op::Discard, [Expr::borrow(true, self.adjoint_place(adjoint).place)]);
+            let discard = |&adjoint: &Var| {
+                Expr::op(Op::Discard, [Expr::borrow(true, self.adjoint_place(adjoint).place)])
+            };
             forward.extend(self.adjoints.values().map(|it| self.at(Kind::Do(discard(it)))));
         }
         let mut returned = vec![value.into()];

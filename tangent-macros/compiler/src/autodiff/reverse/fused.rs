@@ -55,7 +55,8 @@ impl Fused {
     pub fn lengths(&self, forward: &Block) -> BTreeMap<Label, usize> {
         let mut lengths = BTreeMap::new();
         each_statement(forward, &mut |stmt| {
-            let label = stmt.label().filter(|label| self.labels.contains(label) && !self.whole.contains(label));
+            let label =
+                stmt.label().filter(|label| self.labels.contains(label) && !self.whole.contains(label));
             lengths.extend(label.zip(stmt.blocks().pop().map(Vec::len)));
         });
         lengths

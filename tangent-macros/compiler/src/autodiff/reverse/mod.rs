@@ -200,17 +200,24 @@ pub fn run_fused(
     has_flag: bool,
 ) -> Sweeps {
     let attempt = |fusion: Option<analysis::Fusion>| {
-        let hoisted = fusion.as_ref().filter(|_| !arithmetic.may_scale()).map(|it| it.with_constants_first(function));
+        let hoisted =
+            fusion.as_ref().filter(|_| !arithmetic.may_scale()).map(|it| it.with_constants_first(function));
         let function = hoisted.as_ref().unwrap_or(function);
         let fused = fusion.as_ref().map(fused::Fused::new).unwrap_or_default();
-        let seeded = if arithmetic == Arithmetic::Careful { weights::of(function, motion) } else { Default::default() };
+        let seeded = if arithmetic == Arithmetic::Careful {
+            weights::of(function, motion)
+        } else {
+            Default::default()
+        };
         let reverse = Reverse::new(function, signature, source, motion, fused);
         sweeps(Reverse { arithmetic, seeded, has_flag, ..reverse }, function, signature)
     };
     // A callee cannot take back what a loop has added, so it must be past its last `return`.
     let last_return = function.body.iter().rposition(Stmt::may_return).filter(|_| motion == Motion::Seeded);
     let uncertain = &function.body[..last_return.map_or(0, |at| at + 1)];
-    let is_certain = |fusion: &analysis::Fusion| !uncertain.iter().filter_map(Stmt::label).any(|it| fusion.outermost.contains(&it));
+    let is_certain = |fusion: &analysis::Fusion| {
+        !uncertain.iter().filter_map(Stmt::label).any(|it| fusion.outermost.contains(&it))
+    };
     let fusions = analysis::fusions(function).into_iter().filter(is_certain).take(MAX_ATTEMPTS);
     fusions.map(|it| attempt(Some(it))).find(|it| it.1).unwrap_or_else(|| attempt(None)).0
 }

@@ -38,9 +38,16 @@ impl Reverse<'_> {
     }
 
     /// Declares the early adjoints that a statement needs. Gives each variable with the early adjoint that it had before.
-    pub(super) fn open_early_adjoints(&mut self, stmt: &Stmt, forward: &mut Block) -> Vec<(Var, Option<Var>)> {
+    pub(super) fn open_early_adjoints(
+        &mut self,
+        stmt: &Stmt,
+        forward: &mut Block,
+    ) -> Vec<(Var, Option<Var>)> {
         let locals = self.seeded_in(stmt).into_iter().flat_map(|call| &call.locals);
-        let owners: BTreeSet<Var> = locals.filter(|it| it.1 == self.depth && self.adjoints.contains_key(&it.0)).map(|it| it.0).collect();
+        let owners: BTreeSet<Var> = locals
+            .filter(|it| it.1 == self.depth && self.adjoints.contains_key(&it.0))
+            .map(|it| it.0)
+            .collect();
         let open = |owner: Var| {
             let ty = self.vars[self.adjoints[&owner]].ty.clone();
             let zero = match (&ty, self.witnesses.get(&owner)) {
@@ -57,13 +64,18 @@ impl Reverse<'_> {
     }
 
     /// Hands them to the backward sweep.
-    pub(super) fn close_early_adjoints(&mut self, opened: Vec<(Var, Option<Var>)>, forward: &mut Block, backward: &mut Block) {
+    pub(super) fn close_early_adjoints(
+        &mut self,
+        opened: Vec<(Var, Option<Var>)>,
+        forward: &mut Block,
+        backward: &mut Block,
+    ) {
         for (owner, outer) in opened {
             let Some(early) = self.early.adjoints.remove(&owner) else { continue };
             self.early.adjoints.extend(outer.map(|outer| (owner, outer)));
             let ty = Some(self.vars[early].ty.clone()).filter(Ty::is_float).unwrap_or(Ty::Unknown);
             let due = self.vars.add("due", Role::Temporary, ty.clone(), self.span);
-            forward.push(self.at(Kind::define(due, Expr::Take(early.into()))));
+            forward.push(self.at(Kind::define(due, early)));
             self.contribute(&owner.into(), due.into(), &ty, backward);
         }
     }
@@ -77,7 +89,8 @@ impl Reverse<'_> {
         });
         let seed = self.hold(weight, &self.vars[float_seed].ty.clone(), forward);
 
-        let around = (self.adjoints.clone(), self.fused.sums.take(), std::mem::take(&mut self.backward_start));
+        let around =
+            (self.adjoints.clone(), self.fused.sums.take(), std::mem::take(&mut self.backward_start));
         self.adjoints.retain(|_, adjoint| self.borrowed.contains(adjoint));
         self.adjoints.extend(&self.early.adjoints);
         let mut after = Block::new();
@@ -114,8 +127,11 @@ impl Reverse<'_> {
 
     fn float_seed(&mut self) -> Var {
         let result = self.function.result;
-        let ty = Some(self.vars[result].ty.clone()).filter(Ty::is_float).unwrap_or_else(|| self.vars[result].ty.payload());
-        let copy = self.early.float_seed.unwrap_or_else(|| self.vars.add("seed", Role::Support, ty, self.span));
+        let ty = Some(self.vars[result].ty.clone())
+            .filter(Ty::is_float)
+            .unwrap_or_else(|| self.vars[result].ty.payload());
+        let copy =
+            self.early.float_seed.unwrap_or_else(|| self.vars.add("seed", Role::Support, ty, self.span));
         *self.early.float_seed.insert(copy)
     }
 

@@ -36,7 +36,10 @@ enum Weights {
     Discarded,
     Lost,
     /// A variable that is in neither does not reach the result.
-    Some { known: BTreeMap<Var, Expr>, unknown: BTreeSet<Var> },
+    Some {
+        known: BTreeMap<Var, Expr>,
+        unknown: BTreeSet<Var>,
+    },
 }
 
 impl Weights {
@@ -86,8 +89,12 @@ impl Weights {
     fn meet(self, other: Weights) -> Weights {
         match (self, other) {
             (Weights::Discarded, only) | (only, Weights::Discarded) => only,
-            (Weights::Some { mut known, mut unknown }, Weights::Some { known: mut theirs, unknown: more }) => {
-                let differing = known.extract_if(.., |var, weight| theirs.remove(var).as_ref() != Some(weight));
+            (
+                Weights::Some { mut known, mut unknown },
+                Weights::Some { known: mut theirs, unknown: more },
+            ) => {
+                let differing =
+                    known.extract_if(.., |var, weight| theirs.remove(var).as_ref() != Some(weight));
                 unknown.extend(differing.map(|it| it.0));
                 unknown.extend(more.into_iter().chain(theirs.into_keys()));
                 Weights::Some { known, unknown }
@@ -170,7 +177,9 @@ impl<'a> Search<'a> {
             return if self.motion == Motion::Joint { Weights::Discarded } else { Weights::Lost };
         }
         match &stmt.kind {
-            Kind::Let(var, Some(value)) | Kind::Yield(var, value) => self.define(stmt, *var, value, &mut weights),
+            Kind::Let(var, Some(value)) | Kind::Yield(var, value) => {
+                self.define(stmt, *var, value, &mut weights)
+            }
             Kind::Break(label, None) | Kind::Continue(label) => weights = self.targets[label].clone(),
             Kind::Break(label, Some((var, value))) => {
                 weights = self.targets[label].clone();
@@ -179,7 +188,8 @@ impl<'a> Search<'a> {
             Kind::Update(place, op @ (BinOp::Add | BinOp::Sub), term)
                 if let Some(total) = place.as_var().filter(|&it| self.is_number(it)) =>
             {
-                let signed = |weight| if *op == BinOp::Sub { Expr::op(Op::Opposite, [weight]) } else { weight };
+                let signed =
+                    |weight| if *op == BinOp::Sub { Expr::op(Op::Opposite, [weight]) } else { weight };
                 let weight = weights.get(total).map(signed);
                 self.pass(term.as_var(), weight, stmt, &mut weights);
             }
@@ -198,7 +208,9 @@ impl<'a> Search<'a> {
                 self.targets.insert(*label, weights.clone());
                 weights = self.block(body, weights);
             }
-            Kind::For { label, body, .. } | Kind::Each { label, body, .. } | Kind::Loop { label, body, .. } => {
+            Kind::For { label, body, .. }
+            | Kind::Each { label, body, .. }
+            | Kind::Loop { label, body, .. } => {
                 if stmt.escapes() || stmt.may_return() && self.motion != Motion::Joint {
                     weights = Weights::Lost;
                 }
@@ -215,7 +227,10 @@ impl<'a> Search<'a> {
                     self.found.insert(call.result, seeded);
                 }
                 self.pass_unknown(stmt, &mut weights);
-                Uses::of(self.vars, std::slice::from_ref(stmt)).added.into_iter().for_each(|it| weights.add(it, None));
+                Uses::of(self.vars, std::slice::from_ref(stmt))
+                    .added
+                    .into_iter()
+                    .for_each(|it| weights.add(it, None));
             }
         }
         stmt.declares().into_iter().chain(bindings(stmt)).for_each(|var| weights.forget(var, None));
@@ -231,14 +246,26 @@ impl<'a> Search<'a> {
     fn define(&self, stmt: &Stmt, var: Var, value: &Value, weights: &mut Weights) {
         let weight = weights.get(var);
         // An `Option` or an `Ok` has the weight of the float in it.
-        let is_whole = |flow: &Flow| !flow.repeated && flow.into.iter().all(|it| [Step::ok(), Step::transparent()].contains(it));
-        match (&value.rule, weight, primitives::template_in(self.vars, &value.expr), self.vars[var].ty.float_kind()) {
-            (Rule::Flows(flows), weight, ..) if let [flow] = &flows[..] && is_whole(flow) => {
+        let is_whole = |flow: &Flow| {
+            !flow.repeated && flow.into.iter().all(|it| [Step::ok(), Step::transparent()].contains(it))
+        };
+        match (
+            &value.rule,
+            weight,
+            primitives::template_in(self.vars, &value.expr),
+            self.vars[var].ty.float_kind(),
+        ) {
+            (Rule::Flows(flows), weight, ..)
+                if let [flow] = &flows[..]
+                    && is_whole(flow) =>
+            {
                 self.pass(flow.source.as_var(), weight, stmt, weights);
             }
             (Rule::Primitive, Some(weight), Some(template), Some(kind)) => {
                 let operands: Vec<Expr> = value.expr.operands().into_iter().cloned().collect();
-                for (operand, contribution) in operands.iter().zip(template.splice(kind, var.into(), &operands, weight)) {
+                for (operand, contribution) in
+                    operands.iter().zip(template.splice(kind, var.into(), &operands, weight))
+                {
                     if let Some(mut contribution) = contribution {
                         contribution.underflow.take_if(|_| !self.prone_to_underflow.contains(&var));
                         if let Some(operand) = operand.as_var().filter(|&it| self.vars[it].varying) {
@@ -291,10 +318,12 @@ impl<'a> Search<'a> {
 
     fn seeded(&self, call: &Call, weights: &Weights) -> Option<SeededCall> {
         let weight = weights.get(call.result).filter(|_| is_candidate(call))?;
-        let is_at_hand = |&var: &Var| var != call.result && !(self.vars.may_change(var) && self.lent.contains(&var));
+        let is_at_hand =
+            |&var: &Var| var != call.result && !(self.vars.may_change(var) && self.lent.contains(&var));
         weight.mentions().iter().all(is_at_hand).then_some(())?;
         let places = call.arguments.iter().filter_map(|it| it.place.as_ref());
-        let owners: BTreeSet<Var> = places.filter_map(|it| self.vars.owner(it)).filter(|&it| self.vars[it].varying).collect();
+        let owners: BTreeSet<Var> =
+            places.filter_map(|it| self.vars.owner(it)).filter(|&it| self.vars[it].varying).collect();
         // An exit has the adjoints of the parameters anew.
         let outermost = self.path.iter().rposition(|it| exits::parts(it.1).is_some()).map_or(0, |at| at + 1);
         let mut locals = Vec::new();

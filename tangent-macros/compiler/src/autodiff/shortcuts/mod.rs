@@ -28,7 +28,7 @@ mod vacant;
 use crate::ir::{Block, Function, Kind, Vars, each_block, each_statement};
 use crate::signature::Types;
 use condition::{Conditions, has_test};
-pub use objective::marked_value;
+pub use objective::{marked_value, may_doubt};
 use std::collections::BTreeSet;
 use survey::Survey;
 pub use trial::{ROLE as TRIAL_ROLE, helper, member as tried_member};

@@ -5,14 +5,19 @@
 use crate::ir::{Expr, Function, Kind, Op, Role, Var, each_statement};
 use quote::quote;
 
-/// The variable of a tangent function that holds `value`, or NaN if the function's result is NaN.
-pub fn marked_value(function: &mut Function, value: Var) -> Var {
-    let mut may_doubt = false;
+/// Whether a slope in it may be unknown.
+pub fn may_doubt(function: &Function) -> bool {
+    let mut found = false;
     each_statement(&function.body, &mut |stmt| {
-        may_doubt |= matches!(stmt.kind, Kind::Call(_))
+        found |= matches!(stmt.kind, Kind::Call(_))
             || stmt.value().is_some_and(|it| it.expr.as_op() == Some(Op::Doubt));
     });
-    if !may_doubt {
+    found
+}
+
+/// The variable of a tangent function that holds `value`, or NaN if the function's result is NaN.
+pub fn marked_value(function: &mut Function, value: Var) -> Var {
+    if !may_doubt(function) {
         return value;
     }
     let (ty, span) = (function.vars[value].ty.clone(), function.vars[value].span);

@@ -68,6 +68,6 @@ impl Opening {
 
     /// Whether a statement runs the pullback of one of its calls.
     pub fn is_pulled_back_by(&self, stmt: &Stmt) -> bool {
-        matches!(&stmt.kind, Kind::Do(Expr::Op(Op::PullBack, operands)) if operands.last().and_then(Expr::as_var).is_some_and(|var| self.pullbacks.contains(&var)))
+        matches!(&stmt.kind, Kind::Do(Expr::Op(Op::PullBack, operands)) if operands.last().and_then(Expr::as_pullback).is_some_and(|var| self.pullbacks.contains(&var)))
     }
 }

@@ -46,6 +46,7 @@ impl Entry {
             (true, false) => {
                 quote!((value, #[cfg_attr(not(debug_assertions), inline(always))] move |#(#names: #types),*| { #backward }))
             }
+            (true, true) if form.level.0 == 0 && self.record_type().is_some() => quote!((value, record)),
             (true, true) if self.is_pooled(form) => {
                 let boxed = self.boxed_type(form);
                 quote!((value, <#boxed>::new(__rt::boxed(move |#(#names: #types),*| { #backward }))))

@@ -15,6 +15,12 @@ pub enum Kind {
 }
 
 impl Argument {
+    /// Whether it borrows an array or a slice.
+    pub fn is_unsized(&self) -> bool {
+        let Some(Type::Reference(reference)) = self.ty.as_ref().map(bare) else { return false };
+        is_named(&reference.elem, "ArrayRef") || matches!(bare(&reference.elem), Type::Slice(_))
+    }
+
     fn new(input: &FnArg, this: &Type, float: &Ident) -> Argument {
         let (name, declaration, ty, inputs) = match input {
             FnArg::Receiver(receiver) => {
@@ -49,6 +55,8 @@ pub struct Entry {
     pub float: Ident,
     /// The items that its map needs.
     pub formula: Option<TokenStream>,
+    /// The type of its map, if `#[map(..)]` gives that.
+    map_type: Option<Type>,
     call: TokenStream,
     statements: Vec<Stmt>,
     map: Expr,
@@ -144,8 +152,47 @@ impl Entry {
             (None, Kind::Method) => quote!(<#this>::#name #turbofish(#(#names),*)),
         };
         let seed = through(quote!(SeedOf), quote!(__rt::Seq<__Float>), Some(&result), float);
+        let map_type = function
+            .attrs
+            .iter()
+            .find(|it| it.path().is_ident("map"))
+            .map(|it| it.parse_args())
+            .transpose()?;
         let float = float.clone();
-        Ok(Entry { kind, sig, arguments, is_written, result, seed, float, formula, call, statements, map })
+        Ok(Entry {
+            kind,
+            sig,
+            arguments,
+            is_written,
+            result,
+            seed,
+            float,
+            formula,
+            map_type,
+            call,
+            statements,
+            map,
+        })
+    }
+
+    /// The type of what the first sweep records, where that can serve as its pullback. Unlike a closure's, it has no lifetime.
+    pub fn record_type(&self) -> Option<TokenStream> {
+        let is_callable = match self.kind {
+            Kind::Method => self.arguments.len() <= 3 && self.arguments.iter().all(|it| !it.is_unsized()),
+            Kind::Operator(_) => self.arguments.len() == 2,
+        };
+        let map =
+            self.map_type.as_ref().filter(|_| is_callable && !self.is_written && !self.has_closure())?;
+        let form = |ty: Option<&Type>| {
+            let mut ty = ty.map_or(parse_quote!(()), |it| peeled(it).clone());
+            Immortal.visit_type_mut(&mut ty);
+            quote!(<#ty as __rt::libraries::Operand<__Float>>::Form)
+        };
+        let forms = self.arguments.iter().map(|it| form(it.ty.as_ref()));
+        let operands = forms
+            .rfold(quote!(()), |rest, form| quote!((__rt::libraries::KeptBy<__Float, #form, #map>, #rest)));
+        let result = form(Some(&self.result));
+        Some(quote!(__rt::libraries::Record<__Float, #map, #operands, #result>))
     }
 
     /// Those of an operator's trait of rules.

@@ -93,7 +93,8 @@ pub fn expand(
             impl<S: __rt::libraries::Real> Compute<S> for [#number] {
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 #head {
-                    __rt::libraries::Outputs::write((|| #block)(), __out);
+                    let formula = __rt::libraries::maps::always_inlined(#[cfg_attr(not(debug_assertions), inline(always))] || #block);
+                    __rt::libraries::Outputs::write(formula(), __out);
                 }
             }
 

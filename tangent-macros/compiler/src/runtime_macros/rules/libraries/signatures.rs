@@ -1,7 +1,7 @@
 //! The signatures of an entry's functions: its sweep, and at each higher level a tangent function and its sweep.
 
 use super::argument::{Argument, is_float};
-use super::entry::{Entry, Kind, is_named};
+use super::entry::{Entry, Kind};
 use crate::runtime_macros::rules::{Form, Position};
 use crate::syntax::written_types::bare;
 use proc_macro2::{Ident, TokenStream};
@@ -20,9 +20,8 @@ fn closure_parts(inputs: &[Type], float: &Ident, form: Form) -> Vec<TokenStream>
 /// Only arrays are read again, but a caller may offer any argument, and an unsized one cannot be made a `dyn`.
 fn reread(argument: &Argument) -> Option<TokenStream> {
     let Some(Type::Reference(reference)) = argument.ty.as_ref().map(bare) else { return None };
-    let is_unsized = is_named(&reference.elem, "ArrayRef") || matches!(bare(&reference.elem), Type::Slice(_));
     let pointee = &reference.elem;
-    is_unsized.then(|| quote!(Option<&#pointee>))
+    argument.is_unsized().then(|| quote!(Option<&#pointee>))
 }
 
 impl Entry {
@@ -62,7 +61,7 @@ impl Entry {
         }
     }
 
-    /// The pullback is opaque if there is a list of what it captures, and otherwise boxed.
+    /// The pullback is opaque if there is a list of what it captures, and otherwise a record or a box.
     pub(super) fn head(&self, form: Form, captured: Option<&TokenStream>) -> TokenStream {
         let declare = |Argument { name, declaration, inputs, .. }: &Argument| match inputs {
             Some(inputs) => {
@@ -92,6 +91,9 @@ impl Entry {
         let output = match captured {
             _ if !form.is_sweep => quote!(#result),
             Some(captured) => quote!((#result, impl FnOnce(#(#types),*) + 'static + use<#captured>)),
+            None if let Some(record) = self.record_type().filter(|_| form.level.0 == 0) => {
+                quote!((#result, #record))
+            }
             None => {
                 let boxed = self.boxed_type(form);
                 quote!((#result, #boxed))
