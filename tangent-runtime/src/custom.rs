@@ -35,6 +35,13 @@ pub fn on_gradient<T: Differentiable>(expr: T, hook: impl Fn(T) -> T) -> T {
     expr
 }
 
+/// It has something to drop, so a pullback that holds it is never copied.
+struct Unique<F>(F);
+
+impl<F> Drop for Unique<F> {
+    fn drop(&mut self) {}
+}
+
 #[inline(always)]
 #[allow(clippy::type_complexity)]
 pub fn on_gradient_sweep<T: Differentiable + 'static, F: Fn(T) -> T + 'static>(
@@ -46,9 +53,9 @@ pub fn on_gradient_sweep<T: Differentiable + 'static, F: Fn(T) -> T + 'static>(
     impl FnOnce(Reread<'_>, Reread<'_>, Slot<'_, T::Adjoint>, Slot<'_, crate::sweeps::slot::Ignored>, T::Adjoint)
     + use<T, F>,
 ) {
-    let frame = value.zero_gradient();
+    let (frame, hook) = (value.zero_gradient(), Unique(hook));
     (value, move |_: Reread<'_>, _: Reread<'_>, slot: Slot<'_, T::Adjoint>, _: Slot<'_, _>, seed| {
-        slot.add(hooked(&hook, filled(frame, seed)).to_adjoint())
+        slot.add(hooked(&hook.0, filled(frame, seed)).to_adjoint())
     })
 }
 

@@ -198,18 +198,6 @@ fn leaves_after_adding(x: &[f64]) -> f64 {
 }
 
 #[grad]
-fn returns_from_the_loop(x: &[f64]) -> f64 {
-    let mut total = 0.0;
-    for i in 0..x.len() {
-        if i == 6 {
-            return x[0];
-        }
-        total += x[i].sin();
-    }
-    total
-}
-
-#[grad]
 fn source_overwritten_afterwards(x: &[f64]) -> f64 {
     let mut copy = x.to_vec();
     let mut total = 0.0;
@@ -280,7 +268,7 @@ check! {
     applies: all_pairs nonlinear_in_its_total with_a_penalty folded two_loops_one_total
         total_rescaled_between_loops leaves_before_adding scratch_filled_first
         scratch_changed_by_an_inner_loop reads_through_a_live_mutable_borrow structs_are_scaled;
-    stays_out: total_feeds_back two_totals leaves_after_adding returns_from_the_loop
+    stays_out: total_feeds_back two_totals leaves_after_adding
         source_overwritten_afterwards scratch_read_before_its_fill scratch_filled_in_part
         scratch_filled_sometimes scratch_read_afterwards needs_no_tape factor_found_too_late;
 }

@@ -47,6 +47,8 @@ mod ranges;
 mod recording;
 mod records;
 mod repeatable;
+mod returns;
+mod seeded;
 mod short_vectors;
 mod spellings;
 mod stencils;

@@ -3,6 +3,7 @@
 //! Generated code only turns a function into a [`Linear`], which multiplies lists of scalars by its Jacobian. So
 //! the algorithms are compiled once, and not for each function.
 
+mod by_rows;
 mod check;
 mod dense;
 mod diagonals;
@@ -21,6 +22,7 @@ mod sparse;
 mod sparse_libraries;
 mod trial;
 
+pub use by_rows::*;
 pub use check::{Movable, Point, check};
 pub use dense::{NewMatrix, Sink, hessian, jacobian};
 pub use linear::{Frame, Layout, Linear, Run, copy_each, copy_of};

@@ -204,7 +204,7 @@ fn power_series<S: Real, const N: usize>(x: Dual<S>, coefficients: &[f64; N]) ->
 }
 
 /// `sin(x) / x` and `cos(x)` from the square of `x`. Near 0 that is smooth where `x` is not, and the quotient cancels.
-#[inline]
+#[inline(always)]
 pub fn sinc_and_cos<S: Real>(square: Dual<S>) -> (Dual<S>, Dual<S>) {
     if square >= 0.25 {
         let x = square.sqrt();

@@ -397,12 +397,13 @@ impl Stmt {
         }
     }
 
+    pub fn is_loop(&self) -> bool {
+        matches!(self.kind, Kind::For { .. } | Kind::Each { .. } | Kind::Loop { .. })
+    }
+
     /// Whether its blocks may run more than once.
     pub fn repeats(&self) -> bool {
-        matches!(
-            self.kind,
-            Kind::For { .. } | Kind::Each { .. } | Kind::Loop { .. } | Kind::Lambda { .. } | Kind::Call(_)
-        )
+        self.is_loop() || matches!(self.kind, Kind::Lambda { .. } | Kind::Call(_))
     }
 }
 

@@ -147,19 +147,30 @@ pub fn sweep_and_pull(
     slots: &[TokenStream],
     seed: &Ident,
 ) -> TokenStream {
-    let (parameters, generics) = (&function.signature.parameters, function.generics());
+    let (sweep, rereads) =
+        sweep_call(function, &function.generics(), names, names.iter().map(|name| quote!(#name)).collect());
+    let (value, pullback) = (names::local("value", 0), names::local("pullback", 0));
+    quote! {
+        let (#value, #pullback) = #sweep;
+        #pullback(#(#rereads,)* #(#slots,)* #seed);
+        #value
+    }
+}
+
+/// A call of the sweep on `arguments` that stay as they are, and what its pullback gets of them again. `names` are the parameters.
+pub fn sweep_call(
+    function: &Function,
+    generics: &syn::Generics,
+    names: &[Ident],
+    mut arguments: Vec<TokenStream>,
+) -> (TokenStream, Vec<TokenStream>) {
+    let parameters = &function.signature.parameters;
     let flags = parameters.iter().map(|parameter| parameter.reread);
-    let mut arguments: Vec<TokenStream> = names.iter().map(|name| quote!(#name)).collect();
     arguments.insert(usize::from(function.place() != Place::Free).min(names.len()), quote!([#(#flags),*]));
-    let reread = parameters.iter().zip(names).map(|(parameter, name)| match parameter.reread {
+    let rereads = parameters.iter().zip(names).map(|(parameter, name)| match parameter.reread {
         true => quote!(::core::option::Option::Some(#name)),
         false => quote!(::core::option::Option::None),
     });
-    let (sweep, turbofish) = (function.item("sweep"), bounds::arguments(&generics));
-    let (value, pullback) = (names::local("value", 0), names::local("pullback", 0));
-    quote! {
-        let (#value, #pullback) = Self::#sweep::<#(#turbofish),*>(#(#arguments),*);
-        #pullback(#(#reread,)* #(#slots,)* #seed);
-        #value
-    }
+    let (sweep, turbofish) = (function.item("sweep"), bounds::arguments(generics));
+    (quote!(Self::#sweep::<#(#turbofish),*>(#(#arguments),*)), rereads.collect())
 }

@@ -16,7 +16,7 @@ use quote::quote;
 pub fn additions(Function { vars, body, .. }: &mut Function) {
     let counts = mention_counts(vars, body);
     each_block(body, &mut |block| {
-        for stmt in block.iter_mut().filter(|stmt| stmt.label().is_some() && stmt.repeats()) {
+        for stmt in block.iter_mut().filter(|stmt| stmt.is_loop()) {
             stmt.blocks_mut().into_iter().for_each(|body| add_in_place(vars, &counts, body));
         }
     });

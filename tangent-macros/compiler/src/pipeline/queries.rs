@@ -93,7 +93,7 @@ impl Compiled {
 
     pub fn has_loops(&self) -> bool {
         let mut found = false;
-        each_statement(&self.function.body, &mut |stmt| found |= stmt.repeats());
+        each_statement(&self.function.body, &mut |stmt| found |= stmt.is_loop());
         found
     }
 
@@ -101,7 +101,7 @@ impl Compiled {
     pub fn has_operators_in_loop(&self) -> bool {
         let mut found = false;
         each_statement(&self.function.body, &mut |it| {
-            if it.label().is_some() && it.repeats() && !found {
+            if it.is_loop() && !found {
                 it.visit(&mut |inner| {
                     found |= matches!(inner.kind, Kind::Call(Call { callee: Callee::Operator(_), .. }))
                 });

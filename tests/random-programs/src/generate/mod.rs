@@ -25,13 +25,14 @@ const MAIN: Outline = Outline {
     variables: &[("c", 'v'), ("s", 's'), ("", 'q'), ("", 'h')],
     plans: &[
         "llcswcX", "lcwX", "lwcX", "lwsX", "lcX", "lLKLX", "lLX", "WX", "WX", "WWX", "G", "G", "DE", "DE",
-        "DE", "DDG", "DWE", "lDcE", "PX", "DS", "WS", "WPS", "CX", "CX", "WCX",
+        "DE", "DDG", "DWE", "lDcE", "PX", "DS", "WS", "WPS", "CX", "CX", "WCX", "OX", "OOX", "ROX", "OcOX",
+        "ORWX", "RWX", "WRX",
     ],
     wrapper: ("", ""),
 };
 
 /// Each is generated if the main function calls it.
-const CALLEES: [(&str, Outline); 4] = [
+const CALLEES: [(&str, Outline); 5] = [
     (
         "writing(",
         Outline {
@@ -56,6 +57,15 @@ const CALLEES: [(&str, Outline); 4] = [
             signature: "fn helper(y0: f64, x: &[f64], s: &[f64], k: usize) -> f64",
             variables: &[("s", 's')],
             plans: &["X", "YX", "WX", "G"],
+            wrapper: ("", ""),
+        },
+    ),
+    (
+        "summing(",
+        Outline {
+            signature: "#[inline(never)]\nfn summing(y0: f64, x: &[f64], s: &[f64], k: usize) -> f64",
+            variables: &[("s", 's'), ("", 'q')],
+            plans: &["WX", "RWX", "RRX", "WRWX", "RDE", "RWG"],
             wrapper: ("", ""),
         },
     ),
@@ -100,7 +110,7 @@ fn is_called(callee: &str, text: &str) -> bool {
 }
 
 fn is_statement(symbol: char) -> bool {
-    "scwlBCDKLPQUWY".contains(symbol)
+    "scwlBCDKLOPQRUWY".contains(symbol)
 }
 
 /// How deep `inner` may nest inside a production of `outer`.
@@ -130,7 +140,7 @@ impl Generator {
         // Otherwise most productions would find nothing to write to.
         let start = match plan.as_bytes()[0] {
             b'B' | b'G' | b'X' | b'Y' => "",
-            b'C' | b'W' | b'Q' => "«¦let mut @F: f64 = $X;»^",
+            b'C' | b'O' | b'Q' | b'R' | b'W' => "«¦let mut @F: f64 = $X;»^",
             b'D' => "«¦let mut @F: f64 = $E;»^ «¦let mut @V = [x[0], y0, x[2], 1.0];»^",
             _ => "«¦let mut @F: f64 = $X;»^ «¦let mut @A = $a;»^",
         };

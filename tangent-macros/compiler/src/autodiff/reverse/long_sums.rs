@@ -31,7 +31,10 @@ impl Reverse<'_> {
     /// What ends each iteration of a loop's adjoint.
     pub(super) fn step_long_sums(&self, looping: &Stmt) -> Block {
         let (summed, mut has_loop) = (self.long_summed(looping), false);
-        looping.blocks().into_iter().for_each(|body| each_statement(body, &mut |it| has_loop |= is_loop(it)));
+        looping
+            .blocks()
+            .into_iter()
+            .for_each(|body| each_statement(body, &mut |it| has_loop |= it.is_loop()));
         let step = |&(adjoint, blocks): &LongSum| {
             self.at(Kind::Do(Expr::op(
                 Op::StepLongSum,
@@ -57,7 +60,7 @@ impl Reverse<'_> {
     /// The adjoints that need a long sum in a loop: those of the values that it only reads.
     fn long_summed(&self, looping: &Stmt) -> Vec<Var> {
         // The chunks of a parallel loop have sums of their own.
-        if !is_loop(looping) || self.function.vars.marks.values().any(|mark| *mark == Mark::Parallel) {
+        if !looping.is_loop() || self.function.vars.marks.values().any(|mark| *mark == Mark::Parallel) {
             return Vec::new();
         }
         let (whole, precision) = (std::slice::from_ref(looping), self.function.precision);
@@ -96,7 +99,7 @@ impl Reverse<'_> {
                 inner
                     .blocks()
                     .into_iter()
-                    .filter(|_| is_loop(inner))
+                    .filter(|_| inner.is_loop())
                     .for_each(|body| has_subtotal |= body.iter().any(adds_to_own));
             });
         }
@@ -114,10 +117,6 @@ impl Reverse<'_> {
             .filter_map(|var| self.adjoints.get(&var).copied())
             .collect()
     }
-}
-
-fn is_loop(stmt: &Stmt) -> bool {
-    matches!(stmt.kind, Kind::For { .. } | Kind::Each { .. } | Kind::Loop { .. })
 }
 
 fn has_branch(looping: &Stmt) -> bool {

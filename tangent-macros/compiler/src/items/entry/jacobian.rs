@@ -28,8 +28,9 @@ impl Entry<'_> {
         let driven = |sink: TokenStream| {
             call("linearized", quote!(|#linear| #rt::jacobian::<#float, _>(#linear, #sink)))
         };
-        let dense =
-            |sink: TokenStream| if has_directions { call("dense_jacobian", sink) } else { driven(sink) };
+        let by_rows = self.by_rows(&outcome, &sink);
+        let has_own_way = has_directions || by_rows.is_some();
+        let dense = |sink: TokenStream| if has_own_way { call("dense_jacobian", sink) } else { driven(sink) };
         let entry = |role, doc: &str, extra, output, body| {
             self.define_plainly(
                 Head { role, doc: &format!("{doc}\n\n{REPEATS}"), extra, output },
@@ -62,14 +63,15 @@ impl Entry<'_> {
             ),
         ];
         let wide = has_directions.then(|| directions::with_wide_floats(self.function, errors)).flatten();
-        let narrow = has_directions.then(|| {
-            let (narrow, otherwise) = (self.narrow(&outcome, &sink, wide.is_some()), driven(quote!(#sink)));
+        let narrow = has_own_way.then(|| {
+            let narrow = has_directions.then(|| self.narrow(&outcome, &sink, wide.is_some()));
+            let otherwise = driven(quote!(#sink));
             let last = quote!(#sink: impl #rt::Sink<#float, Done = __Driven>);
             self.define_private(
                 "dense_jacobian",
                 &outcome,
                 last,
-                quote!(#rt::wide(#[inline(always)] move || { #narrow #otherwise })),
+                quote!(#rt::wide(#[inline(always)] move || { #narrow #by_rows #otherwise })),
             )
         });
         [self.linearized(&outcome, has_directions), self.check(&outcome)]

@@ -3,6 +3,7 @@
 //! Every bound on a type that the macro cannot see through stands under `for<..>`, so that rustc checks it
 //! where the entry point is called and not where it is defined.
 
+mod by_rows;
 mod directions;
 mod hessian;
 mod higher;

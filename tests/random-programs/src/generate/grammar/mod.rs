@@ -24,6 +24,7 @@ mod generic;
 mod kernels;
 mod long;
 mod parallel;
+mod seeds;
 mod statements;
 mod walks;
 
@@ -67,6 +68,8 @@ pub fn productions(symbol: char) -> (&'static str, &'static str, &'static str) {
         'P' => (parallel::LOOPS, "", ""),
         'S' => (parallel::SUMS, "", "y0"),
         'I' => ("$X\n$Z\n$G", "", ""),
+        'O' => (seeds::CALLS, "", ""),
+        'R' => (seeds::RETURNS, "", ""),
         'Q' => (EARLY_EXITS, "", ""),
         'l' => (DECLARATIONS, "", ""),
         'n' => ("0.5\n1.25\n0.75\n2.0\n1.0\n0.0", "", ""),

@@ -45,6 +45,17 @@ impl Input {
         }
     }
 
+    /// For a Jacobian by rows: a statement for the start, and those that go before and after each pullback.
+    pub fn row_part(&self, entries: &Ident) -> (TokenStream, (TokenStream, TokenStream)) {
+        let (rt, zero, Input { adjoint, adjoint_type, zeroed, value, .. }) = (rt(), self.frame(), self);
+        let start = match self.is_slice() {
+            true => quote!(#rt::adjoint_each::<#adjoint_type>((#value).len())),
+            false => quote!(#rt::nothing::<#adjoint_type>()),
+        };
+        let write = quote!(#rt::write_part(&mut #entries, &mut #zeroed, #adjoint););
+        (quote!(let mut #zeroed = #zero;), (quote!(let mut #adjoint = #start;), write))
+    }
+
     /// A statement that gives each scalar a direction of its own, unless the parameter is only an output.
     pub fn unit_directions(&self, units: &Ident, is_wide: bool) -> TokenStream {
         let (rt, zero, Input { ty, adjoint, value, lengths, .. }) = (rt(), self.frame(), self);
