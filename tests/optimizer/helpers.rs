@@ -170,7 +170,7 @@ mod importing {
 use importing::namesake;
 
 check! {
-    "sweep"
+    "rt::lend("
     applies: recursive_helper borrowed_temporary hides_the_helper_s_constant;
     stays_out: one_slice_twice helper_defined_later names_that_the_helper_has_too reborrow_and_its_length
         early_return_in_a_loop tuple_from_a_helper_of_a_helper namesake;

@@ -11,9 +11,10 @@ fn agrees(entry_points: crate::support::EntryPoints) {
 
 #[grad]
 fn search(x: &[f64]) -> f64 {
+    let scale = x[0].cos();
     for i in 1..x.len() {
         if x[i - 1] > 0.0 && x[i] < 0.0 {
-            return x[i - 1] * x[i];
+            return scale * x[i - 1] * x[i];
         }
     }
     x[0]

@@ -105,7 +105,7 @@ fn receiver_in_a_box(x: &[f64]) -> f64 {
 }
 
 check! {
-    "_sweep("
+    "rt::lend("
     applies: receiver_in_a_box;
     stays_out: records_inside_a_record one_record_for_every_sample receiver_that_changes receiver_by_value;
 }

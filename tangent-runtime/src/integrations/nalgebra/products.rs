@@ -36,8 +36,15 @@ pub fn transposed_product<R: Dim, C: Dim, C2: Dim>(
 /// The transpose of a matrix of this shape.
 pub struct Transposed<R, C>(pub (R, C));
 
-sparse!([R: Dim, C: Dim] Transposed<R, C>, Skips, Skips, |&Transposed((rows, columns)), _, _, _, entry| {
-    let (rows, columns) = (rows.value(), columns.value());
+impl<R: Dim, C: Dim> Transposed<R, C> {
+    #[inline(always)]
+    fn shape(&self) -> (usize, usize) {
+        (self.0.0.value(), self.0.1.value())
+    }
+}
+
+sparse!([R: Dim, C: Dim] Transposed<R, C>, Skips, Skips, |this, _, _, _, entry| {
+    let (rows, columns) = this.shape();
     for j in 0..columns {
         (0..rows).for_each(|i| entry(j + i * columns, i + j * rows, S::of(1.0)));
     }

@@ -20,7 +20,7 @@ pub fn with_returns(function: &Function, signature: &Signature) -> Option<Functi
         .iter()
         .any(|it| it.callable.is_some() || it.mode != Mode::Constant && it.ty.lends_mutably());
     let mut has_loop = false;
-    each_statement(body, &mut |stmt| has_loop |= stmt.is_loop());
+    each_statement(&function.body, &mut |stmt| has_loop |= stmt.is_loop());
     let Function { vars, choices, level, .. } = function;
     let is_fit = *result == function.result
         && vars[*result].target.is_none()

@@ -123,7 +123,17 @@ pub fn of(function: &Function, motion: Motion) -> Seeded {
     each_statement(&function.body, &mut |stmt| {
         has_candidate |= matches!(&stmt.kind, Kind::Call(call) if is_candidate(call));
         has_cast |= matches!(stmt.value(), Some(Value { expr: Expr::Cast(..), rule: Rule::Primitive }));
-        lent.extend(if stmt.place().is_some() { stmt.expr_writes() } else { stmt.writes() });
+        lent.extend(match &stmt.kind {
+            // Without a reference or a closure, opaque code is done with what it writes.
+            Kind::Do(Expr::Code(code))
+                if !code.text.to_string().contains(['&', '|', '!'])
+                    && code.holes.iter().all(Expr::only_reads) =>
+            {
+                Vec::new()
+            }
+            Kind::Assign(..) | Kind::Update(..) => stmt.expr_writes(),
+            _ => stmt.writes(),
+        });
     });
     // What a seeded call adds would bypass a long sum.
     let may_need_long_sums = function.precision.has_single || has_cast;
