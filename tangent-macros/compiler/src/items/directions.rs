@@ -28,7 +28,8 @@ pub fn is_scalar(function: &Function) -> bool {
 /// Unless it is tuned, only a function of plain floats that calls nothing has one.
 pub fn has_body(function: &Function) -> bool {
     let (Body::Compiled(compiled), is_scalar) = (&function.body, is_scalar(function)) else { return false };
-    (compiled.is_tuned() || !is_scalar && has_plain_floats(function) && !compiled.has_calls())
+    function.site().wants_tangents()
+        && (compiled.is_tuned() || !is_scalar && has_plain_floats(function) && !compiled.has_calls())
         && compiled.takes_directions(is_scalar)
         && function.signature.parameters.iter().all(|parameter| parameter.callable.is_none())
 }

@@ -32,6 +32,9 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> Expansion {
     if is_mutable_getter(&function.signature) {
         return expansion;
     }
+    if !function.site().wants_tangents() && matches!(function.body, Body::Compiled(_)) {
+        return Expansion { items: unreached(function), shown: None };
+    }
     let mut tangent = derived(function, &Outlet::Parameter, errors);
     loop {
         let Definition { head, body, names } = definition(&tangent, errors);
@@ -60,6 +63,15 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> Expansion {
         }
         tangent = derived(&tangent, &Outlet::Parameter, errors);
     }
+}
+
+/// The tangent function that an impl must have, in a crate that runs none.
+fn unreached(function: &Function) -> TokenStream {
+    let tangent = declared(function, &Outlet::Parameter);
+    let (Function { attributes, visibility, .. }, names) = (&tangent, tangent.parameter_names());
+    let head = head(&tangent, &tangent.level.tangent(), &names, tangent.result());
+    let problem = "tangent: forward mode was left out, since the crate names no `jvp`, `jacobian` or `check`";
+    quote!(#attributes #[doc(hidden)] #visibility #head { ::core::panic!(#problem) })
 }
 
 /// Readies a tangent function to be differentiated again.

@@ -75,10 +75,12 @@ impl Site {
             && !index.mentions.renamed_to.contains(name)
             && index.namesakes(name).all(|it| !self.called(it).may_have_derivative())
             && index.functions.iter().flat_map(|it| &it.marking).all(|it| it.name.as_deref() != Some(name))
-            && !self
-                .known
-                .may_import_derivatives
-                .get_or_init(|| crate::index::may_import_derivatives(index.is_library))
+            && !self.may_import_derivatives()
+    }
+
+    pub(super) fn may_import_derivatives(&self) -> bool {
+        let is_library = self.index().is_library;
+        *self.known.may_import_derivatives.get_or_init(|| crate::index::may_import_derivatives(is_library))
     }
 
     /// The free function with an attribute of its own that a path names.

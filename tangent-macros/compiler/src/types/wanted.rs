@@ -102,21 +102,22 @@ impl Site {
     /// Whether anything in the crate, or outside it, may run a tangent function.
     pub fn wants_tangents(&self) -> bool {
         let index = self.index();
-        let has_own = |function: &Function| {
-            // The derivatives of a trait's methods and of operators are all there, and call others.
-            let is_fixed = matches!(function.owner, Owner::Trait(_))
-                || matches!(function.owner, Owner::Impl(it) if index[it].of.is_some());
-            function.marking.as_ref().is_some_and(|it| {
-                it.order > 1 || is_fixed || FORWARD.split(' ').any(|role| self.wants_of(function, role))
-            })
+        let is_wanted = || {
+            let (mut has_impls, mut is_asked) = (index.modules.iter().any(|it| it.offer.is_some()), false);
+            for function in index.functions.iter().filter(|it| it.marking.is_some()) {
+                has_impls |= matches!(function.owner, Owner::Trait(_))
+                    || matches!(function.owner, Owner::Impl(it) if index[it].of.is_some());
+                is_asked |= function.marking.as_ref().is_some_and(|it| it.order > 1)
+                    || FORWARD.split(' ').any(|role| self.wants_of(function, role));
+            }
+            is_asked
+                || index.modules.iter().any(|it| it.is_open)
+                || ["differentiate", "implicit"].iter().any(|it| index.mentions.words.contains(*it))
+                || !index.templates.is_empty()
+                // Another crate's generic code may call the tangent function of an operator or of a trait's method.
+                || has_impls && (index.is_library || self.may_import_derivatives())
         };
-        let is_open = index.modules.iter().any(|it| it.is_open || it.offer.is_some())
-            || ["differentiate", "implicit"].iter().any(|it| index.mentions.words.contains(*it));
-        self.function.is_none()
-            || *self
-                .known
-                .wants_tangents
-                .get_or_init(|| is_open || !index.templates.is_empty() || index.functions.iter().any(has_own))
+        self.function.is_none() || *self.known.wants_tangents.get_or_init(is_wanted)
     }
 }
 
