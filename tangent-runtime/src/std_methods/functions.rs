@@ -11,13 +11,20 @@ use std::{collections::HashMap, hash::BuildHasher};
 /// A copy that lasts as long as the process, since an adjoint may outlive the text that its map borrows.
 #[cfg(feature = "std")]
 pub fn interned(text: &str) -> &'static str {
+    use core::cell::Cell;
     use std::sync::{Mutex, PoisonError};
+    const RECENT_COUNT: usize = 61;
+    // The same key tends to come from the same address, and then needs no lock.
+    std::thread_local!(static RECENT: [Cell<&str>; RECENT_COUNT] = const { [const { Cell::new("") }; RECENT_COUNT] });
     static TEXTS: Mutex<alloc::collections::BTreeSet<&str>> = Mutex::new(alloc::collections::BTreeSet::new());
-    let mut texts = TEXTS.lock().unwrap_or_else(PoisonError::into_inner);
-    texts.get(text).copied().unwrap_or_else(|| {
-        let copy: &str = alloc::boxed::Box::leak(text.into());
-        texts.insert(copy);
-        copy
+    RECENT.with(|recent| {
+        let recent = &recent[text.as_ptr().addr() % RECENT_COUNT];
+        if recent.get() != text {
+            let mut texts = TEXTS.lock().unwrap_or_else(PoisonError::into_inner);
+            recent.set(texts.get(text).copied().unwrap_or_else(|| alloc::boxed::Box::leak(text.into())));
+            texts.insert(recent.get());
+        }
+        recent.get()
     })
 }
 

@@ -6,10 +6,23 @@ use crate::support::rounding::Size;
 use crate::values::differentiable::Differentiable;
 use crate::values::shape::Shape;
 use core::marker::PhantomData;
+use core::mem::ManuallyDrop;
 
 /// An adjoint that is allocated when it is first touched. It gives a recursive type a finite zero.
 #[derive(Clone)]
-pub struct Lazy<A>(Option<PooledBox<A>>);
+pub struct Lazy<A>(ManuallyDrop<Option<PooledBox<A>>>);
+
+// Only the work on an allocated adjoint recurses. With that out of line, the code for the others is inlined and folds away.
+impl<A> Drop for Lazy<A> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        #[inline(never)]
+        fn free<A>(_: PooledBox<A>) {}
+        if let Some(allocated) = self.0.take() {
+            free(allocated);
+        }
+    }
+}
 
 impl<A: Adjoint> Lazy<A> {
     #[inline(always)]
@@ -21,14 +34,18 @@ impl<A: Adjoint> Lazy<A> {
 impl<A: Adjoint> Adjoint for Lazy<A> {
     #[inline(always)]
     fn nothing() -> Self {
-        Lazy(None)
+        Lazy(ManuallyDrop::new(None))
     }
 
-    #[inline]
-    fn merge(&mut self, other: Self) {
-        match (&mut self.0, other.0) {
-            (Some(ours), Some(mut theirs)) => ours.merge(crate::adjoint::take(&mut *theirs)),
-            (None, theirs) => self.0 = theirs,
+    #[inline(always)]
+    fn merge(&mut self, mut other: Self) {
+        #[inline(never)]
+        fn merge_allocated<A: Adjoint>(ours: &mut A, mut theirs: PooledBox<A>) {
+            ours.merge(crate::adjoint::take(&mut *theirs));
+        }
+        match (&mut *self.0, other.0.take()) {
+            (Some(ours), Some(theirs)) => merge_allocated(&mut **ours, theirs),
+            (ours @ None, theirs) => *ours = theirs,
             (Some(_), None) => {}
         }
     }
