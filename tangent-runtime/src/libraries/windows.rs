@@ -25,8 +25,11 @@ pub struct Memory {
 
 impl Memory {
     /// From the first element, and the length and the stride of each axis, in the order of the scalars, outermost first.
+    #[inline]
     pub fn new<T>(first: *const T, axes: impl IntoIterator<Item = (usize, isize)>) -> Memory {
-        Memory { start: first.addr() / size_of::<T>().max(1), axes: axes.into_iter().collect() }
+        let mut listed = Axes::new();
+        axes.into_iter().for_each(|axis| listed.push(axis));
+        Memory { start: first.addr() / size_of::<T>().max(1), axes: listed }
     }
 
     #[doc(hidden)]
@@ -34,6 +37,7 @@ impl Memory {
         Memory::new(element, [])
     }
 
+    #[inline]
     fn len(&self) -> usize {
         self.axes.iter().map(|axis| axis.0).product()
     }
@@ -52,6 +56,7 @@ impl Memory {
         self.axes.iter().map(|axis| axis.0)
     }
 
+    #[inline(always)]
     fn walk(&self) -> Walk<1> {
         Walk::new([self.start], self.axes.iter().map(|&(len, stride)| (len, [stride])))
     }
@@ -98,15 +103,17 @@ const OUTSIDE: &str = "tangent: a view lies outside the array that it was taken 
 impl Frame {
     /// Of the array that views will be taken from.
     pub fn new(array: &(impl Strided + ?Sized)) -> Frame {
-        let (whole, mut axes, mut len) = (array.memory(), SmallVec::<[_; 4]>::new(), 1);
-        for &(count, stride) in whole.axes.iter().rev().filter(|axis| axis.0 != 1) {
-            axes.push((count, stride, len));
-            len *= count;
-        }
-        let is_in_order = axes.iter().all(|&(_, stride, step)| stride == step as isize);
-        axes.retain(|axis| axis.1 != 0);
-        axes.sort_unstable_by_key(|axis| core::cmp::Reverse(axis.1.unsigned_abs()));
-        Frame { whole, len, axes: (!is_in_order).then_some(axes) }
+        let whole = array.memory();
+        let steps = || {
+            let moving = whole.axes.iter().rev().filter(|axis| axis.0 != 1);
+            moving.scan(1, |step, &(len, stride)| Some((len, stride, core::mem::replace(step, *step * len))))
+        };
+        let axes = steps().any(|(_, stride, step)| stride != step as isize).then(|| {
+            let mut axes: SmallVec<_> = steps().filter(|axis| axis.1 != 0).collect();
+            axes.sort_unstable_by_key(|axis: &(_, isize, _)| core::cmp::Reverse(axis.1.unsigned_abs()));
+            axes
+        });
+        Frame { len: whole.len(), whole, axes }
     }
 
     /// Scalars that share an address are copies of one, so any of them serves.
