@@ -60,7 +60,7 @@ fn visit_matches(tokens: TokenStream, visitor: &mut impl VisitMut) -> syn::Resul
         let (value, comma): (Expr, Token![,]) = (input.parse()?, input.parse()?);
         let pat = syn::Pat::parse_multi_with_leading_vert(input)?;
         let guard = if input.peek(Token![if]) { Some((input.parse()?, input.parse()?)) } else { None };
-        let body = Box::new(Expr::PLACEHOLDER);
+        let body = syn::parse_quote!(true);
         Ok((
             value,
             comma,

@@ -72,6 +72,12 @@ impl Inference<'_> {
                 self.arguments(arguments, vec![Head::Opaque.of([element])]);
                 expected.clone()
             }
+            Callable::Other
+                if name == "default" && arguments.is_empty() && matches!(self.expanded(expected).head, Head::Named(_)) =>
+            {
+                self.note_unnamed("Default", &self.resolved(expected), None);
+                expected.clone()
+            }
             other => {
                 self.found.calls_unknown |= matches!(other, Callable::Unknown);
                 self.found.encodes[0] |= name == "transmute";
