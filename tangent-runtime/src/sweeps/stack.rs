@@ -166,6 +166,40 @@ impl<T> Once<T> {
     }
 }
 
+/// Flags of which only the last can be `false`, such as whether a loop went on: a [`Stack`] that needs no heap.
+pub struct Latch(bool);
+
+impl Latch {
+    #[inline(always)]
+    pub const fn empty() -> Self {
+        Latch(true)
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, flag: bool) {
+        debug_assert!(self.0, "tangent: a loop went on after its exit");
+        self.0 = flag;
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> bool {
+        core::mem::replace(&mut self.0, true)
+    }
+
+    #[inline(always)]
+    pub fn top(&mut self) -> &mut bool {
+        &mut self.0
+    }
+
+    #[inline(always)]
+    pub fn keep_pace<Outer>(&mut self, _: &Outer) {}
+
+    #[inline(always)]
+    pub fn assert_empty(&self) {
+        debug_assert!(self.0, "tangent: a push has no matching pop");
+    }
+}
+
 const BATCH: usize = 32;
 
 /// The records of a few iterations of a fused loop: a [`Stack`] that needs no heap.

@@ -50,6 +50,7 @@ impl<'a> Recorder<'a> {
     /// The records of a loop's body, apart from those of the loops inside it.
     pub fn records(&self, body: &[Stmt], is_conditional: bool) -> Vec<Record> {
         let of = |stmt: &Stmt| match &stmt.kind {
+            Kind::Push(stack, _) if self.vars[*stack].name == "passed_latch" => Vec::new(),
             Kind::Push(stack, values) => vec![self.record(*stack, values, is_conditional)],
             Kind::For { .. } | Kind::Each { .. } | Kind::Loop { .. } => Vec::new(),
             kind => {

@@ -255,6 +255,8 @@ operations! {
     NewReservedStack = rt(Stack::reserved), Data, Ordered, Other;
     /// A stack for at most one record.
     NewOnce = rt(Once::empty), Data, Ordered, Other;
+    /// A stack of flags, of which only the last can be `false`.
+    NewLatch = rt(Latch::empty), Data, Ordered, Other;
     NewBatch = rt(Batch::empty), Data, Ordered, Other;
     Push = method(push), Data, Updates, Other;
     Pop = method(pop), Data, Updates, Other;

@@ -126,7 +126,7 @@ impl Compiled {
     pub fn tangent_body(&self, arithmetic: Arithmetic) -> TangentBody {
         let mut function = self.finish_tangent();
         if arithmetic == Arithmetic::Plain {
-            crate::readable::without_edge_rules(&mut function.body);
+            forward::without_guards(&mut function.body);
         } else if self.optimize && self.is_tuned && function.level.0 == 1 && !function.vars.are_for_reading {
             forward::merge_guards(&mut function.vars, &mut function.body);
             verify::check_function("guarded", &function);

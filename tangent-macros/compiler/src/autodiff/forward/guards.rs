@@ -3,7 +3,7 @@
 //! A tangent is linear in those before it, so one that is not finite is still not finite at the end of the plain chain. A
 //! finite number there is the careful result too.
 
-use crate::ir::{Block, Expr, Kind, Op, Role, Stmt, Value, Var, Vars, each_block, each_statement};
+use crate::ir::{BinOp, Block, Expr, Kind, Op, Role, Stmt, Value, Var, Vars, each_block, each_statement};
 use std::collections::BTreeMap;
 
 /// Everything that a chain reads stays alive until its test, so a long one would run out of registers.
@@ -38,6 +38,13 @@ pub fn merge_guards(vars: &mut Vars, body: &mut Block) {
             }
             block.push(stmt);
         }
+    });
+}
+
+/// For a tangent function whose caller tests the result.
+pub fn without_guards(body: &mut Block) {
+    each_block(body, &mut |block| {
+        block.iter_mut().flat_map(Stmt::exprs_mut).for_each(|expr| *expr = plain(expr));
     });
 }
 
@@ -103,7 +110,23 @@ fn plain(careful: &Expr) -> Expr {
             *part = operands.swap_remove(1);
         }
     });
+    plain.rewrite(&mut share_division);
     plain
+}
+
+/// Turns the plain tangent of a quotient, `d_a / b - d_b / b * y`, into `(d_a - d_b * y) / b`.
+fn share_division(sum: &mut Expr) {
+    if let Expr::Binary(BinOp::Add, by_dividend, by_divisor) = sum
+        && let Expr::Binary(BinOp::Div, d_a, b) = &**by_dividend
+        && let Expr::Binary(BinOp::Mul, negated, y) = &**by_divisor
+        && let Expr::Neg(relative) = &**negated
+        && let Expr::Binary(BinOp::Div, d_b, divisor) = &**relative
+        && divisor == b
+        && b.only_reads()
+    {
+        let moved = Expr::binary(BinOp::Mul, (**d_b).clone(), (**y).clone());
+        *sum = Expr::binary(BinOp::Div, Expr::binary(BinOp::Sub, (**d_a).clone(), moved), (**b).clone());
+    }
 }
 
 /// Computes the end of a chain plainly, and if that is not finite, the whole chain again with its rules.

@@ -64,7 +64,7 @@ impl Reverse<'_> {
         if let (Some((rest, then)), Some(exit)) = (later, segment.last()) {
             self.span = exit.span;
             let (mut before, mut after) = (Block::new(), Block::new());
-            let note = self.note("passed", Ty::Bool, true, &mut before, &mut backward);
+            let note = self.note("passed", Ty::Bool, Some(self.store_for_passing(exit)), &mut before, &mut backward);
             after.push(self.set(&note, Expr::bool(true)));
             after.extend(rest);
             pieces.push(after);
@@ -113,6 +113,7 @@ impl Reverse<'_> {
         backward: &mut Block,
     ) {
         let (span, escapes) = (stmt.span, passed.is_some());
+        let store = escapes.then(|| Expr::new_stack(self.loops > 0));
         let is_cut_short = escapes || stmt.label().is_some_and(|label| stmt.breaks_to(label));
         let mut declared = [stmt.declares(), self.vars.typed_by(&stmt.kind)].concat();
         if let Some((body, value)) = super::exits::parts(&stmt) {
@@ -128,6 +129,9 @@ impl Reverse<'_> {
         if let Some(&Mark::Checkpoint(limit)) = stmt.label().and_then(|label| self.vars.marks.get(&label)) {
             return self.checkpointed(stmt, limit, forward, backward);
         }
+        if self.loops == 0 && !self.fused.is_inside {
+            self.left_once.extend(stmt.label());
+        }
         let (outer_sums, started) = self.start_long_sums(&stmt);
         let steps = self.step_long_sums(&stmt);
         backward.extend(started);
@@ -139,7 +143,15 @@ impl Reverse<'_> {
                     (condition.clone(), self.inner(then, &[]), self.inner(otherwise, &[]));
                 backward.push(Kind::If { result: None, condition, then, otherwise }.at(span));
             }
-            Kind::Match { arms, .. } => self.arms(arms, escapes, forward, backward),
+            Kind::Match { arms, .. } => match (passed, &mut arms[..]) {
+                // As after a `?`, whether control got past tells which arm ran.
+                (Some(passed), [stays, leaves] | [leaves, stays]) if is_fork(stays, leaves) => {
+                    let (then, otherwise) =
+                        (self.inner(&mut stays.body, &stays.bindings), self.inner(&mut leaves.body, &leaves.bindings));
+                    backward.push(Kind::If { result: None, condition: passed.into(), then, otherwise }.at(span));
+                }
+                (_, arms) => self.arms(arms, store, forward, backward),
+            },
             Kind::Bind { otherwise: Some(otherwise), .. } => {
                 // Unless it jumps it panics, and then no backward sweep runs.
                 let then = self.inner(otherwise, &[]);
@@ -158,7 +170,7 @@ impl Reverse<'_> {
                 );
             }
             Kind::For { body, .. } | Kind::Each { body, .. } | Kind::Loop { body, .. } => {
-                let trips = self.note("trips", Ty::Int, escapes, forward, backward);
+                let trips = self.note("trips", Ty::Int, store, forward, backward);
                 let count = self.at(Kind::Update(self.place_of(&trips), BinOp::Add, Expr::Int(1)));
                 let reversed = [self.repeated(body, &[]), steps].concat();
                 body.insert(0, count);
@@ -202,8 +214,8 @@ impl Reverse<'_> {
         backward
     }
 
-    fn arms(&mut self, arms: &mut [Arm], escapes: bool, forward: &mut Block, backward: &mut Block) {
-        let note = self.note("arm", Ty::Int, escapes, forward, backward);
+    fn arms(&mut self, arms: &mut [Arm], store: Option<Expr>, forward: &mut Block, backward: &mut Block) {
+        let note = self.note("arm", Ty::Int, store, forward, backward);
         let (count, mut reversed) = (arms.len(), Vec::new());
         for (at, arm) in arms.iter_mut().enumerate() {
             let body = self.inner(&mut arm.body, &arm.bindings);
@@ -224,20 +236,33 @@ impl Reverse<'_> {
         }
     }
 
-    /// Starts a note at zero. If the backward sweep turns out not to need it, the forward sweep drops it too.
-    fn note(&mut self, name: &str, ty: Ty, escapes: bool, forward: &mut Block, backward: &mut Block) -> Note {
+    /// What holds the notes of whether control got past `exit`. If it leaves all loops, only the last of them can be `false`.
+    fn store_for_passing(&self, exit: &Stmt) -> Expr {
+        let (mut own, mut is_final) = (Vec::new(), self.vars.marks.is_empty() && !self.vars.are_for_reading);
+        exit.visit(&mut |inner| match inner.kind {
+            Kind::Break(label, _) => is_final &= own.contains(&label) || self.left_once.contains(&label),
+            Kind::Continue(label) => is_final &= own.contains(&label),
+            _ => own.extend(inner.label()),
+        });
+        if is_final && self.loops > 0 { Expr::op(Op::NewLatch, []) } else { Expr::new_stack(self.loops > 0) }
+    }
+
+    /// Starts a note at zero. It needs a `store` if the statement may jump out. If the backward sweep turns out not to need
+    /// the note, the forward sweep drops it too.
+    fn note(&mut self, name: &str, ty: Ty, store: Option<Expr>, forward: &mut Block, backward: &mut Block) -> Note {
         let zero =
             Expr::pure(if ty == Ty::Bool { quote!(false) } else { quote!(0_usize) }, Vec::new(), self.span);
         let value = self.vars.add(name, Role::Temporary, ty, self.span);
-        if !escapes {
+        let Some(store) = store else {
             self.vars[value].mutable = true;
             self.notes.insert(value);
             forward.push(self.at(Kind::define(value, zero)));
             return Note { value, stack: None };
-        }
-        let stack = self.support(&format!("{name}_stack"), true);
+        };
+        let kind = if store.as_op() == Some(Op::NewLatch) { "latch" } else { "stack" };
+        let stack = self.support(&format!("{name}_{kind}"), true);
         self.notes.insert(stack);
-        self.forward_start.push(self.at(Kind::define(stack, Expr::new_stack(self.loops > 0))));
+        self.forward_start.push(self.at(Kind::define(stack, store)));
         forward.push(self.at(Kind::Push(stack, vec![zero])));
         backward.push(self.at(Kind::define(value, Expr::op(Op::TentativePop, [stack.into()]))));
         Note { value, stack: Some(stack) }
@@ -251,4 +276,10 @@ impl Reverse<'_> {
     fn set(&self, note: &Note, value: Expr) -> Stmt {
         self.at(Kind::Assign(self.place_of(note), Value::passive(value)))
     }
+}
+
+/// Whether the one arm never jumps out, and the other always does.
+fn is_fork(stays: &Arm, leaves: &Arm) -> bool {
+    !stays.body.iter().any(Stmt::escapes)
+        && matches!(leaves.body.last(), Some(Stmt { kind: Kind::Break(..) | Kind::Continue(_), .. }))
 }

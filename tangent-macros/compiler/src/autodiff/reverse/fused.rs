@@ -23,6 +23,8 @@ pub struct Fused {
     pub segments: BTreeSet<u32>,
     pub sums: Option<Sums>,
     outermost: BTreeSet<Label>,
+    /// The current statement is in one.
+    pub is_inside: bool,
     /// Those with a `return` or a seeded call.
     whole: BTreeSet<Label>,
     total: Option<Var>,
@@ -96,7 +98,9 @@ impl Reverse<'_> {
         let sums = (self.teams.is_empty() && steps.is_empty() && !self.vars.are_for_reading)
             .then(|| Sums::new(&self.vars, stmt));
         let outer = std::mem::replace(&mut self.fused.sums, sums);
+        let is_nested = std::mem::replace(&mut self.fused.is_inside, true);
         let mut body = stmt.blocks_mut().pop().map(|body| self.inner(body, &[])).unwrap_or_default();
+        self.fused.is_inside = is_nested;
         body.extend(steps);
         self.adjoints.extend(real);
 

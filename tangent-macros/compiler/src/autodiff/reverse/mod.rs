@@ -176,6 +176,8 @@ struct Reverse<'a> {
     depth: usize,
     /// How many loops and closures enclose the current statement.
     loops: usize,
+    /// The labels of the statements that run at most once.
+    left_once: BTreeSet<crate::ir::Label>,
     span: Span,
 }
 
@@ -314,6 +316,7 @@ impl<'a> Reverse<'a> {
             segments: 0,
             depth: 0,
             loops: 0,
+            left_once: BTreeSet::new(),
             span,
         }
     }
