@@ -1,5 +1,6 @@
 //! The entry points that call a function several times.
 
+mod by_rows;
 mod check;
 mod dense;
 mod directions;

@@ -43,6 +43,7 @@ mod modules;
 mod neighbours;
 mod nests;
 mod operators;
+mod ordered_sums;
 mod ranges;
 mod recording;
 mod records;

@@ -27,7 +27,24 @@ fn with_pure_calls(x: &[f64]) -> f64 {
     state
 }
 
-check!("rt::times" applies: ; stays_out: with_pure_calls;);
+#[derive(Clone, Default, tangent::Differentiable)]
+struct Tank {
+    name: String,
+    level: f64,
+    inflow: f64,
+}
+
+#[grad]
+fn with_defaults_and_patterns(x: &[f64]) -> f64 {
+    let mut tank = Tank { name: "upper".into(), inflow: 0.5, ..Default::default() };
+    for (day, v) in x.iter().enumerate() {
+        let weight = if matches!(day % 7, 5 | 6) { season(day) } else { 1.0 };
+        tank.level = (tank.level * v + weight * tank.inflow).sin();
+    }
+    tank.level
+}
+
+check!("rt::times" applies: ; stays_out: with_pure_calls with_defaults_and_patterns;);
 
 static CALLS: AtomicUsize = AtomicUsize::new(0);
 static DROPS: AtomicUsize = AtomicUsize::new(0);
@@ -66,6 +83,26 @@ impl PartialEq for Key {
 
 fn compared() -> f64 {
     if [Key(1)].contains(&Key(2)) { 1.0 } else { 0.0 }
+}
+
+static DEFAULTS: AtomicUsize = AtomicUsize::new(0);
+
+struct Settings {
+    gain: f64,
+    offset: f64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        DEFAULTS.fetch_add(1, Relaxed);
+        Settings { gain: 0.0, offset: 0.0 }
+    }
+}
+
+#[grad]
+fn defaults(x: &[f64]) -> f64 {
+    let settings = Settings { offset: 1.0, ..Default::default() };
+    settings.gain * x[0].sqrt() + x[1] + settings.offset
 }
 
 struct Source {
@@ -125,11 +162,12 @@ fn a_hidden_effect_happens_once_at_an_edge() {
         counts::grad(&x),
         drops::grad(&x),
         compares::grad(&x),
+        defaults::grad(&x),
         draws::grad(&x, &source),
         calls_a_generic::grad(&x, &|| third.draw()),
         calls_back::grad(&x, &|| other.draw()),
     ];
     assert!(gradients.iter().all(|it| it[1] == 1.0), "{gradients:?}");
-    assert_eq!([&CALLS, &DROPS, &COMPARISONS].map(|it| it.load(Relaxed)), [1; 3]);
+    assert_eq!([&CALLS, &DROPS, &COMPARISONS, &DEFAULTS].map(|it| it.load(Relaxed)), [1; 4]);
     assert_eq!([source, other, third].map(|it| it.draws.get()), [1; 3]);
 }

@@ -117,3 +117,52 @@ fn a_loop_that_may_return_reserves_no_tape() {
     assert!(!endless::EMITTED.contains("reserve_for"));
     assert_eq!(endless::grad(3.0), 6.0);
 }
+
+#[grad]
+fn until_large(x: &[f64]) -> f64 {
+    let mut state = 0.3;
+    for v in x {
+        state += (state * v).sin();
+        if state > 1.5 {
+            break;
+        }
+        state *= state;
+    }
+    state
+}
+
+#[grad]
+fn until_missing(x: &[f64]) -> f64 {
+    let mut state = 0.3_f64;
+    for i in 0..6 {
+        state = (state * state + 0.1).sin();
+        let Some(v) = x.get(2 * i) else { return state * state };
+        state *= v;
+    }
+    state
+}
+
+#[grad]
+fn until_large_in_each_row(x: &[f64]) -> f64 {
+    let mut state = 0.3;
+    for row in 0..3 {
+        for v in x {
+            state += (state * v).sin();
+            if state > 0.5 * f64::from(row) {
+                break;
+            }
+            state *= state;
+        }
+    }
+    state
+}
+
+mod exits_from_all_loops_need_no_stack {
+    use super::*;
+
+    check! {
+        "rt::Latch"
+        applies: until_large until_missing;
+        stays_out: until_large_in_each_row;
+    }
+}

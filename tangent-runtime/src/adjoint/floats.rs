@@ -53,7 +53,8 @@ floats!(f64, f32);
 fn are_finite<T: Float>(numbers: &[T]) -> bool {
     const SUMS: usize = 8 * LANES;
     let (chunks, rest) = numbers.as_chunks::<SUMS>();
-    let total = || {
+    #[inline(always)]
+    fn has_finite_sums<T: Float>(chunks: &[[T; SUMS]]) -> bool {
         let mut sums = [T::zero(); SUMS];
         for chunk in chunks {
             for lane in 0..SUMS {
@@ -61,8 +62,14 @@ fn are_finite<T: Float>(numbers: &[T]) -> bool {
             }
         }
         sums.iter().fold(true, |all, sum| all & sum.is_finite())
-    };
+    }
     let each = |numbers: &[T]| numbers.iter().fold(true, |all, number| all & number.is_finite());
     // A sum of finite numbers may overflow.
-    each(rest) && (chunks.is_empty() || wide(total) || each(numbers))
+    each(rest)
+        && (chunks.is_empty()
+            || wide(
+                #[inline(always)]
+                || has_finite_sums(chunks),
+            )
+            || each(numbers))
 }

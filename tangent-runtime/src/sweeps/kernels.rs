@@ -19,6 +19,25 @@ pub fn sum_in_lanes<T: Float>(count: usize, term: impl Fn(usize) -> T) -> T {
     (next..count).fold((a + c) + (b + d), |sum, index| sum + term(index))
 }
 
+/// Adds `term(0)` to `term(count - 1)` to `total`, in that order. The terms go through a buffer, so that they are computed in
+/// lanes while the additions wait for each other.
+#[inline(always)]
+pub fn sum_in_order<T: Float>(mut total: T, count: usize, term: impl Fn(usize) -> T) -> T {
+    const BLOCK: usize = 64;
+    let mut next = 0;
+    if count >= BLOCK {
+        let mut terms = [T::zero(); BLOCK];
+        while next <= count - BLOCK {
+            for (offset, buffered) in terms.iter_mut().enumerate() {
+                *buffered = term(next + offset);
+            }
+            total = terms.iter().fold(total, |sum, &buffered| sum + buffered);
+            next += BLOCK;
+        }
+    }
+    (next..count).fold(total, |sum, index| sum + term(index))
+}
+
 /// Like [`sum_in_lanes`] for the first parts of `terms`. Each second part is added to its element of `run`.
 #[inline(always)]
 pub fn sum_beside<T: Float, U: Float>(run: &mut [U], terms: impl Fn(usize) -> (T, U)) -> T {

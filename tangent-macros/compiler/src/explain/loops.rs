@@ -165,8 +165,7 @@ impl Loops<'_> {
                 "add both terms to one total, or write a loop for each",
             ),
             Unfused::Exits => (
-                "an iteration may leave after it has computed something varying, or by `return` or `?`"
-                    .to_owned(),
+                "an iteration may leave after it has computed something varying".to_owned(),
                 "test first and `continue` or `break` there, or put the addition in an `if`",
             ),
             Unfused::Overwritten(var) => (
@@ -178,9 +177,9 @@ impl Loops<'_> {
                 "write the loop in the function whose gradient you ask for, or in a small helper in its module",
             ),
             Unfused::Enclosed => (
-                "it stands in a branch, in a loop that is not fused, or in a function that may return early"
+                "it stands in a branch, in a loop that is not fused, or in a function that may return a running value early"
                     .to_owned(),
-                "move it to the top level of a function without `return` or `?`",
+                "move it to the top level of a function that has no such `return`",
             ),
             Unfused::OtherTotal(var) => (
                 format!("a function fuses the loops of one total, and that is {}", name(var)),

@@ -380,6 +380,7 @@ operations! {
 
     // What reshaped loops call.
     SumInLanes = rt(sum_in_lanes), Call, Panics, Other;
+    SumInOrder = rt(sum_in_order), Call, Panics, Other;
     SumBeside = rt(sum_beside), Data, Updates, Other;
     AreDisjoint = rt(are_disjoint), Data, Ordered, Bool;
     AreTwoRows = text(rt::are_two_rows(__0, (__1, __2), (__3, __4), __5)), Data, Ordered, Bool;

@@ -1,6 +1,7 @@
 //! What an expression's syntax says about its type, before it is lowered.
 
-use super::queries::{as_local, segments};
+use super::queries::{as_local, is_capitalised, segments};
+use super::variants::std_variant;
 use super::{Lower, Val, macros};
 use crate::ir::{Place, SeqKind, Step, Ty};
 use crate::primitives;
@@ -209,6 +210,9 @@ impl Lower<'_> {
                 owner @ Ty::Float(_),
             ) => owner,
             ([.., name], owner @ Ty::Float(_)) if is_float_method(name) => owner,
+            ([.., name], _) if is_capitalised(name) && std_variant(&function.path).is_none() => {
+                self.type_of_struct(&function.path)
+            }
             _ => Ty::Unknown,
         }
     }

@@ -46,7 +46,7 @@ pub use facts::declares_zero;
 pub use flatten::backward as flatten_backward;
 pub use loops::{
     Obstacle, Verdict, borrowed_reads, fused_loops, has_vector_loop, keep_pace, loops, loops_for_lanes,
-    repeated_reads, stencils,
+    ordered_sums, repeated_reads, stencils,
 };
 pub use merge_guards::run as merge_guards;
 pub use nests::run as nests;

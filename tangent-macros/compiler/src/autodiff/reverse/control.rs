@@ -64,7 +64,8 @@ impl Reverse<'_> {
         if let (Some((rest, then)), Some(exit)) = (later, segment.last()) {
             self.span = exit.span;
             let (mut before, mut after) = (Block::new(), Block::new());
-            let note = self.note("passed", Ty::Bool, Some(self.store_for_passing(exit)), &mut before, &mut backward);
+            let note =
+                self.note("passed", Ty::Bool, Some(self.store_for_passing(exit)), &mut before, &mut backward);
             after.push(self.set(&note, Expr::bool(true)));
             after.extend(rest);
             pieces.push(after);
@@ -146,9 +147,12 @@ impl Reverse<'_> {
             Kind::Match { arms, .. } => match (passed, &mut arms[..]) {
                 // As after a `?`, whether control got past tells which arm ran.
                 (Some(passed), [stays, leaves] | [leaves, stays]) if is_fork(stays, leaves) => {
-                    let (then, otherwise) =
-                        (self.inner(&mut stays.body, &stays.bindings), self.inner(&mut leaves.body, &leaves.bindings));
-                    backward.push(Kind::If { result: None, condition: passed.into(), then, otherwise }.at(span));
+                    let (then, otherwise) = (
+                        self.inner(&mut stays.body, &stays.bindings),
+                        self.inner(&mut leaves.body, &leaves.bindings),
+                    );
+                    backward
+                        .push(Kind::If { result: None, condition: passed.into(), then, otherwise }.at(span));
                 }
                 (_, arms) => self.arms(arms, store, forward, backward),
             },
@@ -249,7 +253,14 @@ impl Reverse<'_> {
 
     /// Starts a note at zero. It needs a `store` if the statement may jump out. If the backward sweep turns out not to need
     /// the note, the forward sweep drops it too.
-    fn note(&mut self, name: &str, ty: Ty, store: Option<Expr>, forward: &mut Block, backward: &mut Block) -> Note {
+    fn note(
+        &mut self,
+        name: &str,
+        ty: Ty,
+        store: Option<Expr>,
+        forward: &mut Block,
+        backward: &mut Block,
+    ) -> Note {
         let zero =
             Expr::pure(if ty == Ty::Bool { quote!(false) } else { quote!(0_usize) }, Vec::new(), self.span);
         let value = self.vars.add(name, Role::Temporary, ty, self.span);

@@ -8,6 +8,7 @@ mod fission;
 mod gather;
 mod normalize;
 mod obstacles;
+mod ordered_sums;
 mod reads;
 mod repeated_reads;
 mod reserve;
@@ -27,6 +28,7 @@ use crate::ir::{
 };
 use normalize::{count_from_zero, hoist_invariants, read_records};
 pub use obstacles::{Obstacle, Verdict};
+pub use ordered_sums::run as ordered_sums;
 use proc_macro2::Span;
 pub use reads::borrow as borrowed_reads;
 pub use repeated_reads::run as repeated_reads;

@@ -23,7 +23,8 @@ pub fn mask_guards(looping: &mut Loop) {
 pub fn has_vector_loop(vars: &Vars, block: &Block) -> bool {
     let mut found = false;
     each_statement(block, &mut |stmt| {
-        found = found || matches!(stmt.exprs()[..], [Expr::Op(Op::SumBeside | Op::SumInLanes, _), ..]);
+        found = found
+            || matches!(stmt.exprs()[..], [Expr::Op(Op::SumBeside | Op::SumInLanes | Op::SumInOrder, _), ..]);
         if !found && matches!(stmt.kind, Kind::For { .. }) {
             let mut plain = stmt.clone();
             plain

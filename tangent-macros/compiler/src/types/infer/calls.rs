@@ -73,7 +73,9 @@ impl Inference<'_> {
                 expected.clone()
             }
             Callable::Other
-                if name == "default" && arguments.is_empty() && matches!(self.expanded(expected).head, Head::Named(_)) =>
+                if name == "default"
+                    && arguments.is_empty()
+                    && matches!(self.expanded(expected).head, Head::Named(_)) =>
             {
                 self.note_unnamed("Default", &self.resolved(expected), None);
                 expected.clone()
