@@ -196,6 +196,22 @@ fn dot_operator(x: &[f64]) -> f64 {
     a * b + 0.5 * (b * b) + (a + b) * a
 }
 
+#[derive(Clone, Copy, Differentiable)]
+struct Length(f64);
+
+#[grad]
+impl Div for Length {
+    type Output = f64;
+    fn div(self, other: Length) -> f64 {
+        self.0 / other.0
+    }
+}
+
+#[grad]
+fn ratio_of_constructors(x: &[f64]) -> f64 {
+    Length(x[0] * x[1]) / Length(3.0 + x[2] * x[2])
+}
+
 #[grad]
 fn mutating_condition(x: &[f64]) -> f64 {
     let mut a = Vector::new(x[0], x[1]);
@@ -293,6 +309,7 @@ fn returned_iterator(x: &[f64]) -> f64 {
 check! {
     user_len,
     dot_operator,
+    ratio_of_constructors,
     mutating_condition,
     reading_condition,
     user_usize_index,
