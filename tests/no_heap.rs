@@ -139,3 +139,20 @@ fn a_jacobian_allocates_only_at_first() {
         assert_eq!(matrix[0], 0.75);
     }
 }
+
+#[grad]
+fn sorted_and_copied(x: &[f64]) -> f64 {
+    let mut four = [x[0], x[1] * x[0], x[2], -x[3]];
+    four.sort_by(|a, b| a.total_cmp(b));
+    four.copy_within(..2, 1);
+    four[0] * four[3] + four[1]
+}
+
+#[test]
+fn the_rules_of_std_allocate_only_at_first() {
+    let (x, mut gradient) = ([0.5, 2.0, 3.0, 4.0], [0.0; 4]);
+    let mut both = || sorted_and_copied::grad_into(&x, &mut gradient) + sorted_and_copied::jvp(&x, &x).1;
+    both();
+    assert_eq!(heap::added(both), 0.0);
+    assert_eq!(gradient, [0.0, 0.0, -4.0, -4.0]);
+}

@@ -7,6 +7,7 @@ use crate::__private as rt;
 use crate::adjoint::{Accumulate, Adjoint, Elements, Inert, Seq, Varying, accumulate, take};
 use crate::forward::rules::Out;
 use crate::forward::{Source, entry, window};
+use crate::support::pool::Pooled;
 use crate::sweeps::locate::resolve;
 use crate::sweeps::slot::{Slot, Write};
 use alloc::vec::Vec;
@@ -176,7 +177,7 @@ tangent_macros::__linear_rules! {
             (
                 |d: Written<'_, T>, _: Fixed<'_>, _: Fixed<'_>| {
                     with_elements(d, len, |d| {
-                        let copied = d[from.clone()].to_vec();
+                        let copied = Pooled::copied(&d[from.clone()]);
                         overwrite(&mut d[to..to + from.len()], &copied);
                     })
                 },
@@ -193,19 +194,19 @@ tangent_macros::__linear_rules! {
 
     impl<T: Varying + Clone, Row: Varying + Borrow<[T]>> ConcatRules<T, Row> for [Row] {
         fn concat(&self) -> Vec<T> where Row::Adjoint: Accumulate<Seq<T::Adjoint>> + Source<Seq<T::Adjoint>> {
-            let lengths: Vec<usize> = self.iter().map(|row| row.borrow().len()).collect();
+            let lengths: Pooled<usize> = self.iter().map(|row| row.borrow().len()).collect();
             (
                 |d: Read<'_, Row>, mut y: Out<'_, Seq<T::Adjoint>>| {
-                    let mut all = Vec::new();
+                    let mut all = Pooled::new();
                     for (&len, d_row) in lengths.iter().zip(d.view(lengths.len())) {
                         let mut part: Seq<T::Adjoint> = d_row.clone().moved();
-                        all.extend_from_slice(part.fit(len));
+                        all.extend(part.fit(len).iter().cloned());
                     }
-                    y.set(all.into());
+                    y.set(Seq(all));
                 },
                 move |d: Read<'_, Row>, seed: Seq<T::Adjoint>| {
                     let mut seed = seed.into_elements();
-                    for (d_row, len) in d.open_slice(lengths.len()).iter_mut().zip(lengths) {
+                    for (d_row, len) in d.open_slice(lengths.len()).iter_mut().zip(lengths.iter().copied()) {
                         accumulate(d_row, seed.by_ref().take(len).collect::<Seq<_>>());
                     }
                 },

@@ -138,7 +138,7 @@ impl Rule {
         let output = match captured {
             _ if !form.is_sweep => quote!(#result),
             Some(captured) => quote!((#result, impl FnOnce(#(#types),*) + 'static + use<#captured>)),
-            None => quote!((#result, rt::Box<dyn FnOnce(#(#types),*)>)),
+            None => quote!((#result, rt::PooledBox<dyn Fn(#(#types),*)>)),
         };
         let bounds = &generics.where_clause;
         quote!(fn #name #generics(#(#receiver,)* #flags #(#arguments,)* #(#added),*) -> #output #bounds)
@@ -185,7 +185,14 @@ impl Rule {
         let tail = match (form.is_sweep, is_boxed) {
             (false, _) => quote!(value),
             (true, false) => quote!((value, #pullback)),
-            (true, true) => quote!((value, rt::Box::new(#pullback))),
+            (true, true) => {
+                let handed: Vec<Ident> = (0..types.len()).map(|at| format_ident!("handed{at}")).collect();
+                let forwarding = quote!(move |#(#handed: #types),*| pending.take()(#(#handed),*));
+                quote!({
+                    let pending = rt::Pending::new(#pullback);
+                    (value, <rt::PooledBox<dyn Fn(#(#types),*)>>::new(rt::boxed(#forwarding)))
+                })
+            }
         };
         quote!({ #(#slots)* #forward #tail })
     }
