@@ -51,3 +51,14 @@ fn the_value_keeps_its_bits_at_the_edges_of_blocks() {
 fn a_window_past_the_end_still_panics() {
     short_of_its_window::grad(&[1.0; 100]);
 }
+
+#[test]
+fn fast_math_regroups_a_sum_over_windows() {
+    #[grad(fast_math)]
+    fn bending(x: &[f64]) -> f64 {
+        x.windows(3).map(|w| (w[0] - 2.0 * w[1] + w[2]).powi(2) * w[1]).sum()
+    }
+    assert!(bending::EMITTED.contains("total += rt::sum_in_lanes("), "{}", bending::EMITTED);
+    let x: Vec<f64> = (0..41).map(|i| f64::from(i * i % 7)).collect();
+    assert_eq!(bending::value_and_grad(&x), by_windows::value_and_grad(&x));
+}

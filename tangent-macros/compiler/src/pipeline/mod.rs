@@ -376,8 +376,8 @@ impl Compiled {
         self.watch.sweeps("tidied", &self.function, sweeps);
 
         sweeps.join(outer_loops);
-        if self.is_tuned && sweeps.is_serial() && !is_fast {
-            optimize::ordered_sums(&mut sweeps.vars, &mut sweeps.forward);
+        if self.is_tuned && sweeps.is_serial() {
+            optimize::ordered_sums(&mut sweeps.vars, &mut sweeps.forward, is_fast);
         }
         sweeps.is_wide |= is_fast && fast_math::run(&mut sweeps.vars, &mut sweeps.forward);
         watch::check_joined(&self.function, sweeps);

@@ -11,17 +11,17 @@ const MIN_OPERATIONS: usize = 4;
 /// As in the runtime's `sum_in_order`.
 const BLOCK: i64 = 64;
 
-/// Expects a tidy forward sweep.
-pub fn run(vars: &mut Vars, forward: &mut Block) {
+/// Expects a tidy forward sweep. Under `fast_math` it `may_regroup`, and adds the terms in lanes too.
+pub fn run(vars: &mut Vars, forward: &mut Block, may_regroup: bool) {
     for mut stmt in std::mem::take(forward) {
         if matches!(stmt.kind, Kind::Scope { .. } | Kind::If { .. }) {
-            stmt.blocks_mut().into_iter().for_each(|inner| run(vars, inner));
+            stmt.blocks_mut().into_iter().for_each(|inner| run(vars, inner, may_regroup));
         }
-        forward.extend(in_blocks(vars, &stmt).unwrap_or_else(|| vec![stmt]));
+        forward.extend(in_blocks(vars, &stmt, may_regroup).unwrap_or_else(|| vec![stmt]));
     }
 }
 
-fn in_blocks(vars: &mut Vars, stmt: &Stmt) -> Option<Block> {
+fn in_blocks(vars: &mut Vars, stmt: &Stmt, may_regroup: bool) -> Option<Block> {
     let mut looping = Loop::of(vars, stmt)?;
     let total =
         looping.body.last()?.place()?.as_var().filter(|&it| vars[it].ty.is_float() && !vars[it].guessed)?;
@@ -44,10 +44,12 @@ fn in_blocks(vars: &mut Vars, stmt: &Stmt) -> Option<Block> {
     };
     looping.body.iter().flat_map(Stmt::exprs).flat_map(Expr::mentions).all(is_shared).then_some(())?;
     block.extend(sums::in_lanes(vars, &looping)?);
-    let last = block.last_mut()?;
-    let Kind::Update(_, BinOp::Add, Expr::Op(Op::SumInLanes, operands)) = &last.kind else { return None };
-    let sum = Expr::op(Op::SumInOrder, [total.into(), operands[0].clone(), operands[1].clone()]);
-    last.kind = Kind::Assign(total.into(), Value::passive(sum));
+    if !may_regroup {
+        let last = block.last_mut()?;
+        let Kind::Update(_, BinOp::Add, Expr::Op(Op::SumInLanes, operands)) = &last.kind else { return None };
+        let sum = Expr::op(Op::SumInOrder, [total.into(), operands[0].clone(), operands[1].clone()]);
+        last.kind = Kind::Assign(total.into(), Value::passive(sum));
+    }
     Some(vec![Kind::when(non_empty, block).at(stmt.span)])
 }
 
