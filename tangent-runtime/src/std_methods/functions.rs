@@ -21,8 +21,11 @@ pub fn interned(text: &str) -> &'static str {
         let recent = &recent[text.as_ptr().addr() % RECENT_COUNT];
         if recent.get() != text {
             let mut texts = TEXTS.lock().unwrap_or_else(PoisonError::into_inner);
-            recent.set(texts.get(text).copied().unwrap_or_else(|| alloc::boxed::Box::leak(text.into())));
-            texts.insert(recent.get());
+            recent.set(texts.get(text).copied().unwrap_or_else(|| {
+                let copy: &str = alloc::boxed::Box::leak(text.into());
+                texts.insert(copy);
+                copy
+            }));
         }
         recent.get()
     })

@@ -401,6 +401,13 @@ impl Stmt {
         matches!(self.kind, Kind::For { .. } | Kind::Each { .. } | Kind::Loop { .. })
     }
 
+    /// Whether it is a loop, or has one inside.
+    pub fn has_loop(&self) -> bool {
+        let mut found = false;
+        self.visit(&mut |inner| found |= inner.is_loop());
+        found
+    }
+
     /// Whether its blocks may run more than once.
     pub fn repeats(&self) -> bool {
         self.is_loop() || matches!(self.kind, Kind::Lambda { .. } | Kind::Call(_))

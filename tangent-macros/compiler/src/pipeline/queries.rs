@@ -5,7 +5,7 @@ use crate::autodiff::forward::{self};
 use crate::autodiff::reverse::Arithmetic;
 use crate::autodiff::shortcuts;
 use crate::emit::{self};
-use crate::ir::{Call, Callee, Function, Kind, each_statement, statement_count};
+use crate::ir::{Call, Callee, Function, Kind, Stmt, each_statement, statement_count};
 use crate::{analysis, primitives};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -92,9 +92,7 @@ impl Compiled {
     }
 
     pub fn has_loops(&self) -> bool {
-        let mut found = false;
-        each_statement(&self.function.body, &mut |stmt| found |= stmt.is_loop());
-        found
+        self.function.body.iter().any(Stmt::has_loop)
     }
 
     /// Whether a loop applies an operator to values that are no floats, such as small matrices.

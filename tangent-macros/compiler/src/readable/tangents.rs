@@ -14,11 +14,7 @@ pub enum Opened {
 }
 
 pub fn without_edge_rules(body: &mut Block) {
-    rewrite(body, &mut |expr| {
-        if let Expr::Op(Op::Along | Op::AlongPole, operands) = expr {
-            *expr = operands.swap_remove(1);
-        }
-    });
+    rewrite(body, &mut crate::autodiff::forward::drop_guard);
 }
 
 /// Drops the statements that open slots, and tells what each slot's parameter must then be.

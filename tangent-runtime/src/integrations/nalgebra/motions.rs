@@ -74,15 +74,15 @@ macro_rules! motions {
         #[rules]
         impl<T: Scalar + RealField, $($generics)*> $Type {
             #[map(Composition<$Kind, Rest, true, false>)]
-fn inverse(&self) -> Self {
+            fn inverse(&self) -> Self {
                 composed::<$Kind, Rest, true, false>(PhantomData)
             }
             #[map(Composition<$Kind, Position<$D>, false, false>)]
-fn transform_point(&self, point: &Point<T, $D>) -> Point<T, $D> {
+            fn transform_point(&self, point: &Point<T, $D>) -> Point<T, $D> {
                 composed::<$Kind, Position<$D>, false, false>(PhantomData)
             }
             #[map(Composition<$Kind, Position<$D>, true, false>)]
-fn inverse_transform_point(&self, point: &Point<T, $D>) -> Point<T, $D> {
+            fn inverse_transform_point(&self, point: &Point<T, $D>) -> Point<T, $D> {
                 composed::<$Kind, Position<$D>, true, false>(PhantomData)
             }
         }
@@ -92,7 +92,7 @@ fn inverse_transform_point(&self, point: &Point<T, $D>) -> Point<T, $D> {
         #[rules]
         impl<T: Scalar + RealField, X: Geometric<T>, $($generics)*> $Op for $Type {
             #[map(Composition<KindOf<$Type, T>, X::Kind, false, $inverts>)]
-fn $op($($this)*, rhs: X) {
+            fn $op($($this)*, rhs: X) {
                 composed::<_, _, false, $inverts>(Kinds::<$Type, X, T>::default())
             }
         }
@@ -107,11 +107,11 @@ macro_rules! turning {
         #[rules]
         impl<T: Scalar + RealField, $($generics)*> $Type {
             #[map(Composition<$Kind, Columns, false, false>)]
-fn transform_vector(&self, vector: &SVector<T, $D>) -> SVector<T, $D> {
+            fn transform_vector(&self, vector: &SVector<T, $D>) -> SVector<T, $D> {
                 composed::<$Kind, Columns, false, false>(PhantomData)
             }
             #[map(Composition<$Kind, Columns, true, false>)]
-fn inverse_transform_vector(&self, vector: &SVector<T, $D>) -> SVector<T, $D> {
+            fn inverse_transform_vector(&self, vector: &SVector<T, $D>) -> SVector<T, $D> {
                 composed::<$Kind, Columns, true, false>(PhantomData)
             }
         }

@@ -44,7 +44,7 @@ pub fn merge_guards(vars: &mut Vars, body: &mut Block) {
 /// For a tangent function whose caller tests the result.
 pub fn without_guards(body: &mut Block) {
     each_block(body, &mut |block| {
-        block.iter_mut().flat_map(Stmt::exprs_mut).for_each(|expr| *expr = plain(expr));
+        block.iter_mut().flat_map(Stmt::exprs_mut).for_each(make_plain);
     });
 }
 
@@ -105,13 +105,20 @@ fn guard_count(expr: &Expr) -> usize {
 
 fn plain(careful: &Expr) -> Expr {
     let mut plain = careful.clone();
-    plain.rewrite(&mut |part| {
-        if let Expr::Op(Op::Along | Op::AlongPole, operands) = part {
-            *part = operands.swap_remove(1);
-        }
-    });
-    plain.rewrite(&mut share_division);
+    make_plain(&mut plain);
     plain
+}
+
+fn make_plain(formula: &mut Expr) {
+    formula.rewrite(&mut drop_guard);
+    formula.rewrite(&mut share_division);
+}
+
+/// Leaves the term of an edge rule.
+pub fn drop_guard(part: &mut Expr) {
+    if let Expr::Op(Op::Along | Op::AlongPole, operands) = part {
+        *part = operands.swap_remove(1);
+    }
 }
 
 /// Turns the plain tangent of a quotient, `d_a / b - d_b / b * y`, into `(d_a - d_b * y) / b`.

@@ -26,7 +26,7 @@ use crate::signature::{Form, Mode, Signature};
 pub use call_syntax::{name_callees, spell_call};
 pub use directions::{SEVERAL_ROLE, takes_directions, widen, widen_floats};
 pub use flatten::{flatten, prune, unguard};
-pub use guards::{merge_guards, without_guards};
+pub use guards::{drop_guard, merge_guards, without_guards};
 pub use last_uses::run as move_last_uses;
 use places::Loan;
 use proc_macro2::{Span, TokenStream};

@@ -5,9 +5,7 @@
 
 use super::{Motion, Reverse};
 use crate::analysis::Uses;
-use crate::ir::{
-    Block, Code, Expr, Function, Kind, Label, Op, Role, Stmt, Value, Var, Vars, each_block, each_statement,
-};
+use crate::ir::{Block, Code, Expr, Function, Kind, Label, Op, Role, Stmt, Value, Var, Vars, each_block};
 use crate::signature::{Mode, Signature};
 use quote::quote;
 use std::collections::BTreeSet;
@@ -19,8 +17,7 @@ pub fn with_returns(function: &Function, signature: &Signature) -> Option<Functi
         .parameters
         .iter()
         .any(|it| it.callable.is_some() || it.mode != Mode::Constant && it.ty.lends_mutably());
-    let mut has_loop = false;
-    each_statement(&function.body, &mut |stmt| has_loop |= stmt.is_loop());
+    let has_loop = function.body.iter().any(Stmt::has_loop);
     let Function { vars, choices, level, .. } = function;
     let is_fit = *result == function.result
         && vars[*result].target.is_none()

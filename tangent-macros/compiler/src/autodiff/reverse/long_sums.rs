@@ -30,11 +30,8 @@ impl Reverse<'_> {
 
     /// What ends each iteration of a loop's adjoint.
     pub(super) fn step_long_sums(&self, looping: &Stmt) -> Block {
-        let (summed, mut has_loop) = (self.long_summed(looping), false);
-        looping
-            .blocks()
-            .into_iter()
-            .for_each(|body| each_statement(body, &mut |it| has_loop |= it.is_loop()));
+        let summed = self.long_summed(looping);
+        let has_loop = looping.blocks().into_iter().flatten().any(Stmt::has_loop);
         let step = |&(adjoint, blocks): &LongSum| {
             self.at(Kind::Do(Expr::op(
                 Op::StepLongSum,
