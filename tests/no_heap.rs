@@ -51,6 +51,25 @@ fn a_function_with_no_tape_takes_no_heap() {
     assert_eq!(bytes(|x, d_x| calls_in_a_loop::grad_into(x, d_x)), 0.0);
 }
 
+#[grad]
+fn fixed_point(x: f64) -> f64 {
+    let mut y = x;
+    while (y - (x * y).cos()).abs() > 1e-12 {
+        y = (x * y).cos();
+    }
+    y
+}
+
+#[grad]
+fn iterated(x: &[f64]) -> f64 {
+    fixed_point(x[0]) * fixed_point(x[1])
+}
+
+#[test]
+fn an_iteration_on_one_float_has_no_tape() {
+    assert_eq!(bytes(|x, d_x| iterated::grad_into(x, d_x)), 0.0);
+}
+
 #[test]
 fn lanes_take_only_their_records() {
     assert!(lanes_with_an_array::EMITTED.contains("rt::interleaved"));

@@ -15,6 +15,12 @@ pub fn is_long<const N: usize>(lengths: [usize; N]) -> bool {
     lengths.into_iter().any(|length| length >= 64)
 }
 
+/// The same for a function that fills its lanes from these slices alone.
+#[inline(always)]
+pub fn fills_lanes<const N: usize>(lengths: [usize; N]) -> bool {
+    lengths.into_iter().any(|length| length >= 2 * LANES)
+}
+
 /// A debug build would only take longer to compile.
 #[inline(always)]
 #[allow(unused_variables, reason = "some builds have one version")]

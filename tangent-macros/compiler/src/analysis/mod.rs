@@ -11,6 +11,7 @@ mod stable;
 mod staircases;
 mod uses;
 mod value_flow;
+mod views;
 
 pub use draws::{Draws, calls_out};
 pub use fusion::{Fusion, Unfused, fusions, why_unfused};
@@ -20,3 +21,4 @@ pub use scratch::carries_nothing;
 pub use stable::Stability;
 pub use staircases::{Staircase, staircases};
 pub use uses::Uses;
+pub use views::Views;

@@ -18,6 +18,8 @@ pub struct Crate {
     pub functions: Vec<Function>,
     /// The types of the constants and statics.
     pub constants: Vec<Type>,
+    /// The values of those that are integer literals.
+    pub numbers: BTreeMap<ConstantId, usize>,
     /// The values of those, and of associated constants, unless they are plain data.
     pub initializers: Vec<Initializer>,
     pub templates: Vec<Template>,
@@ -155,6 +157,7 @@ pub enum Definition {
 pub struct Generic {
     pub name: String,
     pub bounds: Vec<Type>,
+    pub is_constant: bool,
 }
 
 /// A struct, an enum or an alias.

@@ -344,7 +344,9 @@ impl Crate {
         ty: &Type,
         name: &str,
     ) -> Option<(Vec<FunctionId>, bool)> {
-        let is_built_in = ty.is_unknown() || self.is_float(context, ty) && is_of_floats(name);
+        // rustc prefers the bound's `from` to that of `From`.
+        let is_cast = name == "from" && matches!(ty.head, Head::Parameter(_));
+        let is_built_in = ty.is_unknown() || self.is_float(context, ty) && (is_cast || is_of_floats(name));
         let fit = |function: FunctionId| match self[function].owner {
             _ if is_built_in => None,
             Owner::Impl(block) => Some((self[block].this.fit(ty, &mut Substitution::new()), ty.clone())),

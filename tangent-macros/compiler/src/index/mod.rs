@@ -24,7 +24,7 @@ pub use items::*;
 pub use methods::Lookup;
 pub use names::{Resolved, names_of, std_module};
 pub use parameters::Converted;
-pub use signatures::{Context, constant};
+pub use signatures::Context;
 pub use ty::{Fit, Head, Substitution, Type};
 
 impl Crate {

@@ -22,6 +22,12 @@ pub struct Context {
     pub within: Option<TraitId>,
 }
 
+impl Default for Context {
+    fn default() -> Context {
+        Context::of(ModuleId::ROOT)
+    }
+}
+
 impl Context {
     pub fn of(module: ModuleId) -> Context {
         Context { module, generics: Vec::new(), this: None, within: None }
@@ -153,8 +159,11 @@ impl Crate {
 
     fn trait_context(&self, id: TraitId) -> Context {
         let Trait { module, generics, .. } = &self[id];
-        let this =
-            Generic { name: "Self".to_owned(), bounds: vec![Head::Trait(id).of(parameters(generics))] };
+        let this = Generic {
+            name: "Self".to_owned(),
+            bounds: vec![Head::Trait(id).of(parameters(generics))],
+            is_constant: false,
+        };
         let generics = [&generics[..], &[this]].concat();
         Context { generics, this: Some(Head::Parameter("Self".to_owned()).into()), ..Context::of(*module) }
     }
@@ -176,9 +185,13 @@ impl Crate {
 
     /// The type and const parameters of a list, with their bounds.
     pub fn generics_of(&self, context: &Context, list: &syn::Generics) -> Vec<Generic> {
-        let names = list.type_params().map(|it| &it.ident).chain(list.const_params().map(|it| &it.ident));
-        let bare: Vec<Generic> =
-            names.map(|it| Generic { name: it.to_string(), bounds: Vec::new() }).collect();
+        let names = list
+            .type_params()
+            .map(|it| (&it.ident, false))
+            .chain(list.const_params().map(|it| (&it.ident, true)));
+        let bare: Vec<Generic> = names
+            .map(|(name, is_constant)| Generic { name: name.to_string(), bounds: Vec::new(), is_constant })
+            .collect();
         self.bounded(
             &Context { generics: [&context.generics[..], &bare].concat(), ..context.clone() },
             &bare,
@@ -187,9 +200,9 @@ impl Crate {
     }
 
     fn bounded(&self, context: &Context, generics: &[Generic], list: &syn::Generics) -> Vec<Generic> {
-        let bounded = |Generic { name, .. }: &Generic| {
+        let bounded = |generic @ Generic { name, .. }: &Generic| {
             let written = list.type_params().find(|it| it.ident == name).map(|it| bounds_of(&it.ident, list));
-            Generic { name: name.clone(), bounds: self.bounds(context, written.unwrap_or_default()) }
+            Generic { bounds: self.bounds(context, written.unwrap_or_default()), ..generic.clone() }
         };
         generics.iter().map(bounded).collect()
     }
@@ -218,7 +231,7 @@ impl Crate {
         let syn::PathArguments::AngleBracketed(list) = arguments else { return Vec::new() };
         let argument = |argument: &syn::GenericArgument| match argument {
             syn::GenericArgument::Type(ty) => Some(self.type_of(context, ty)),
-            syn::GenericArgument::Const(value) => Some(constant(context, value)),
+            syn::GenericArgument::Const(value) => Some(self.constant(context, value)),
             syn::GenericArgument::AssocType(it) => {
                 Some(Head::Binding(it.ident.to_string()).of([self.type_of(context, &it.ty)]))
             }
@@ -230,7 +243,7 @@ impl Crate {
     pub fn type_of(&self, context: &Context, ty: &syn::Type) -> Type {
         let of = |ty: &syn::Type| self.type_of(context, ty);
         match bare(ty) {
-            syn::Type::Array(it) => Head::Array.of([of(&it.elem), constant(context, &it.len)]),
+            syn::Type::Array(it) => Head::Array.of([of(&it.elem), self.constant(context, &it.len)]),
             syn::Type::BareFn(it) => {
                 let inputs = it.inputs.iter().map(|input| of(&input.ty)).collect();
                 Head::Opaque.of([Type::callable(inputs, of(&result_of(&it.output))).of_kind(Type::POINTER)])
@@ -278,13 +291,29 @@ impl Crate {
             }
             _ if let Some(primitive) = primitive => primitive,
             Some(_) => Type::UNKNOWN,
-            None if self.resolve(context.module, &names, Namespace::Values).is_some() => {
-                Head::Constant(names.join("::")).into()
-            }
+            None if self.resolve(context.module, &names, Namespace::Values).is_some() => self.constant(
+                context,
+                &syn::ExprPath { attrs: Vec::new(), qself: None, path: path.clone() }.into(),
+            ),
             // A glob from another crate brings it, or a macro makes it.
             None if names.len() == 1 => Head::Foreign(names.join("::")).of(arguments),
             None => Type::UNKNOWN,
         }
+    }
+
+    /// A constant argument or a length. It is a numeral if it is a literal, or the name of one.
+    pub fn constant(&self, context: &Context, value: &syn::Expr) -> Type {
+        let text = value.to_token_stream().to_string();
+        if context.generic(&text).is_some() {
+            return Head::Parameter(text).into();
+        }
+        let named = || {
+            let syn::Expr::Path(syn::ExprPath { qself: None, path, .. }) = value else { return None };
+            let found = self.resolve(context.module, &names_of(path), Namespace::Values)?;
+            let Definition::Constant(id) = found.definition else { return None };
+            self.numbers.get(&id).copied().filter(|_| found.is_certain)
+        };
+        Head::Constant(crate::syntax::number(value).or_else(named).map_or(text, |it| it.to_string())).into()
     }
 
     /// The fields of one variant, in the type's arguments.
@@ -298,9 +327,4 @@ impl Crate {
 
 pub(super) fn substitution(generics: &[Generic], arguments: &[Type]) -> Substitution {
     generics.iter().map(|it| it.name.clone()).zip(arguments.iter().cloned()).collect()
-}
-
-pub fn constant(context: &Context, value: &syn::Expr) -> Type {
-    let text = value.to_token_stream().to_string();
-    if context.generic(&text).is_some() { Head::Parameter(text).into() } else { Head::Constant(text).into() }
 }

@@ -134,6 +134,11 @@ impl Type {
         matches!(self.head, Head::Primitive(name) if name.starts_with(['i', 'u']) || name == "{integer}")
     }
 
+    /// The value of a constant, if it is known.
+    pub fn number(&self) -> Option<usize> {
+        if let Head::Constant(text) = &self.head { text.parse().ok() } else { None }
+    }
+
     /// The last name of another crate's type or trait.
     pub fn foreign_name(&self) -> Option<&str> {
         if let Head::Foreign(path) = &self.head { path.rsplit("::").next() } else { None }
@@ -171,8 +176,7 @@ impl Type {
             }
             (_, Head::Variable(_)) => Fit::Yes,
             (Head::Constant(ours), Head::Constant(theirs)) if ours != theirs => {
-                let is_number = |text: &String| text.parse::<usize>().is_ok();
-                if is_number(ours) && is_number(theirs) { Fit::No } else { Fit::Maybe }
+                if self.number().and(actual.number()).is_some() { Fit::No } else { Fit::Maybe }
             }
             _ if self.is_unknown() || actual.is_unknown() => Fit::Maybe,
             (_, Head::Primitive("{float}")) if self.is_float() => Fit::Yes,

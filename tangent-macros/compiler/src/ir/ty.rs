@@ -6,6 +6,8 @@ use std::sync::Arc;
 #[derive(Debug)]
 pub struct Record {
     pub name: String,
+    /// Its generic arguments, which are floats and constants, as they are spelled.
+    pub arguments: Vec<String>,
     /// Those that are not `#[constant]`, and whose types are known throughout.
     pub fields: Vec<(String, Ty)>,
     pub is_copy: bool,
@@ -17,7 +19,7 @@ pub struct Record {
 
 impl PartialEq for Record {
     fn eq(&self, other: &Record) -> bool {
-        self.name == other.name
+        self.name == other.name && self.arguments == other.arguments
     }
 }
 
@@ -33,7 +35,25 @@ pub enum FloatKind {
 pub enum SeqKind {
     Slice,
     Vec,
-    Array,
+    Array(Length),
+}
+
+/// That of an array, if it is known. Arrays count as one type whatever their lengths.
+#[derive(Clone, Copy, Eq, Debug)]
+pub struct Length(pub Option<usize>);
+
+impl PartialEq for Length {
+    fn eq(&self, _: &Length) -> bool {
+        true
+    }
+}
+
+impl SeqKind {
+    pub const ARRAY: SeqKind = SeqKind::Array(Length(None));
+
+    pub fn array(len: impl Into<Option<usize>>) -> SeqKind {
+        SeqKind::Array(Length(len.into()))
+    }
 }
 
 /// What an `Option` or a `Result` may hold in place of its payload.
@@ -213,6 +233,25 @@ impl Ty {
         }
     }
 
+    /// The length of the array behind any references, if it is known.
+    pub fn array_len(&self) -> Option<usize> {
+        if let Ty::Seq(SeqKind::Array(Length(len)), _) = self.peeled() { *len } else { None }
+    }
+
+    /// How many numbers it holds, if it is plain data and that is known.
+    pub fn scalar_count(&self) -> Option<usize> {
+        let total = |mut parts: Box<dyn Iterator<Item = &Ty> + '_>| {
+            parts.try_fold(0_usize, |sum, part| sum.checked_add(part.scalar_count()?))
+        };
+        match self {
+            _ if !self.is_plain_data() => None,
+            Ty::Seq(_, element) => self.array_len()?.checked_mul(element.scalar_count()?),
+            Ty::Tuple(parts) => total(Box::new(parts.iter())),
+            Ty::Named(record) => total(Box::new(record.as_ref()?.fields.iter().map(|(_, ty)| ty))),
+            _ => Some(1),
+        }
+    }
+
     /// Plainly carries no derivative.
     pub fn is_discrete(&self) -> bool {
         self.is_discrete_if(&Ty::is_discrete)
@@ -265,7 +304,7 @@ impl Ty {
 
     pub fn is_copy(&self) -> bool {
         match self {
-            Ty::Seq(SeqKind::Array, element) => element.is_copy(),
+            Ty::Seq(SeqKind::Array(_), element) => element.is_copy(),
             Ty::Tuple(parts) => parts.iter().all(Ty::is_copy),
             Ty::Ref { mutable, .. } => !mutable,
             Ty::Key => true,
@@ -276,7 +315,7 @@ impl Ty {
     /// A scalar, a struct that is `Copy`, or arrays and tuples of those. It borrows nothing, and a copy of it runs no code.
     pub fn is_plain_data(&self) -> bool {
         match self {
-            Ty::Seq(SeqKind::Array, element) => element.is_plain_data(),
+            Ty::Seq(SeqKind::Array(_), element) => element.is_plain_data(),
             Ty::Tuple(parts) => parts.iter().all(Ty::is_plain_data),
             Ty::Named(record) => record.as_ref().is_some_and(|record| record.is_copy && !record.borrows),
             other => other.is_scalar(),
@@ -299,6 +338,9 @@ impl Ty {
             (Ty::Unknown, known) | (known, Ty::Unknown) => known.clone(),
             (Ty::Named(None), known @ Ty::Named(_)) => known.clone(),
             (Ty::Ref { mutable, to }, Ty::Ref { to: other, .. }) => Ty::reference(*mutable, to.or(other)),
+            (Ty::Seq(SeqKind::Array(Length(None)), element), Ty::Seq(kind @ SeqKind::Array(_), other)) => {
+                Ty::seq(*kind, element.or(other))
+            }
             (Ty::Seq(kind, element), Ty::Seq(_, other)) => Ty::seq(*kind, element.or(other)),
             (Ty::Maybe(inner, failure), Ty::Maybe(other, another)) => {
                 Ty::fallible(inner.or(other), failure.or(another))

@@ -2,7 +2,7 @@
 
 use super::constant_marks::strip_marks;
 use super::function::{Enclosure, Function, Source};
-use super::{entry, sweep};
+use super::{entry, preaccumulation};
 use crate::signature::{Place, Scope};
 use crate::syntax::options::Options;
 use crate::syntax::written_types::mentions;
@@ -42,7 +42,7 @@ pub fn expand(item: &mut ItemFn, options: &Options, site: &Site, errors: &mut Ve
     };
     // The companion's block has them once, for all its items.
     let attributes = (function.place() == Place::Free).then(|| std::mem::take(&mut function.attributes));
-    let (sweep, entries) = (sweep::expand(&function, errors), entry::expand(&function, errors));
+    let (sweep, entries) = (preaccumulation::expand(&function, errors), entry::expand(&function, errors));
     let mut tried = super::trial::expand(&function, errors);
     tried.extend(super::seeded::expand(&function));
     tried.extend(super::in_full::expand(&function, &item.sig, &item.block, errors));

@@ -23,13 +23,13 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         let shown = Sweeps { forward: shown, backward: TokenStream::new(), ..sweeps };
         super::stages::emitted(function, "EMITTED", joint(function, Some(&shown), quote!()))
     });
-    let stages = super::stages::expand(function);
+    let (stages, inline) = (super::stages::expand(function), inline(function));
     quote! {
         #stages
         #emitted
 
         #attributes
-        #[inline]
+        #inline
         #code
     }
 }
@@ -51,5 +51,25 @@ pub fn dispatched(
         super::fallback::checked(function, sweeps, name, &plain),
         named(function, &plain, Some(sweeps), imports),
     );
-    quote!(#checked #attributes #[doc(hidden)] #[inline] #code)
+    let inline = inline(function);
+    quote!(#checked #attributes #[doc(hidden)] #inline #code)
+}
+
+/// The attribute for the functions on the way to a joint body. A gradient that is nested in a loop may be of a few elements,
+/// and the calls would then cost more than the work.
+pub fn inline(function: &Function) -> TokenStream {
+    const MAX_STATEMENTS: usize = 40;
+    let is_short = |it: &Compiled| it.statement_count() <= MAX_STATEMENTS << (2 * function.level.0);
+    match &function.body {
+        Body::Compiled(it)
+            if it.is_tuned()
+                && it.has_loops()
+                && is_short(it)
+                && it.only_walks_slices()
+                && function.order > 1 =>
+        {
+            quote!(#[cfg_attr(not(debug_assertions), inline(always))])
+        }
+        _ => quote!(#[inline]),
+    }
 }

@@ -56,7 +56,8 @@ fn inherent(block: &mut ItemImpl, options: &Options, site: &Site, errors: &mut V
         if enclosure.of_trait.is_some() {
             function.visibility = Visibility::Public(Default::default());
         }
-        siblings.extend([sweep::expand(&function, errors), entry::expand(&function, errors)]);
+        siblings
+            .extend([super::preaccumulation::expand(&function, errors), entry::expand(&function, errors)]);
         siblings.extend([trial::expand(&function, errors), super::seeded::expand(&function)]);
         siblings.extend(super::in_full::expand(&function, &method.sig, &method.block, errors));
     }

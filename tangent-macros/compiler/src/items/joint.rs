@@ -3,10 +3,10 @@
 //! It takes the arguments, the adjoints that are not floats, and the seed. It returns the value, and after it
 //! the adjoints that are floats. In plain arithmetic a flag may follow, which says that it met a tie.
 
-use super::function::Function;
+use super::function::{Body, Function};
 use super::{bounds, names, sweep};
 use crate::pipeline::Sweeps;
-use crate::signature::{Form, Mode, Place};
+use crate::signature::{Form, Mode, Parameter, Place};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
@@ -43,10 +43,20 @@ fn widened(function: &Function, name: &Ident, sweeps: &Sweeps, imports: TokenStr
     let (rt, arguments, (_, rename)) =
         (names::rt(), bounds::arguments(&generics), function.receiver(&sweeps.parameters));
     let Sweeps { parameters, seed, .. } = sweeps;
+    // The call would take longer than the work on a few elements.
+    let is_slice = |it: &Parameter| it.origin.is_none() && it.ty.is_ref() && it.ty.is_seq();
+    let slices =
+        function.signature.parameters.iter().zip(parameters).filter(|it| is_slice(it.0)).map(|it| it.1);
+    let pays = match &function.body {
+        Body::Compiled(compiled) if compiled.only_walks_slices() => {
+            quote!(#rt::fills_lanes([#(#slices.len()),*]))
+        }
+        _ => quote!(true),
+    };
     quote! {
         fn #name #head {
             #rename
-            #rt::wide(#[inline(always)] move || Self::#inner::<#(#arguments),*>(#(#parameters,)* #(#lent,)* #seed))
+            #rt::wide_if(#pays, #[inline(always)] move || Self::#inner::<#(#arguments),*>(#(#parameters,)* #(#lent,)* #seed))
         }
 
         #attributes

@@ -34,6 +34,7 @@ mod names;
 mod normalize;
 mod objects;
 pub mod offered;
+mod preaccumulation;
 mod real_fields;
 mod result_conversion;
 #[cfg(test)]

@@ -25,8 +25,8 @@ pub fn expand(function: &Function) -> TokenStream {
     let lent: Vec<TokenStream> = slots.iter().map(|slot| quote!(#slot)).collect();
     let mut body = joint::sweep_and_pull(function, &names, &lent, &seed);
 
-    // A helper that its callers inline needs no second body.
-    let is_called = called.calls_itself() || !inlinable::is_inlinable(called);
+    // A helper that its callers inline needs no second body, nor does one whose sweep has no tape.
+    let is_called = called.calls_itself() || !(inlinable::is_inlinable(called) || called.is_preaccumulated());
     let is_plain = |it: &Parameter| it.callable.is_none() && !it.is_unvaried;
     let has_body = is_called && !function.is_converted && signature.parameters.iter().all(is_plain);
     // The sweep reports the errors.

@@ -20,8 +20,7 @@ use syn::{Error, Type, parse_quote};
 /// The sweep, or for a getter of a `&mut` the lens, of a function that is not one of std's operators.
 pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
     let Function { attributes, visibility, .. } = function;
-    let (fingerprint, mark) = (function.fingerprint.into_iter(), function.item("FINGERPRINT"));
-    let fingerprint = quote!(#(#attributes #[doc(hidden)] #visibility const #mark: u64 = #fingerprint;)*);
+    let fingerprint = fingerprint(function);
     if is_mutable_getter(&function.signature) {
         return [fingerprint, lens(function, errors)].into_iter().collect();
     }
@@ -31,6 +30,12 @@ pub fn expand(function: &Function, errors: &mut Vec<Error>) -> TokenStream {
         #fingerprint
         #attributes #[doc(hidden)] #inline #visibility #head #body
     }
+}
+
+pub fn fingerprint(function: &Function) -> TokenStream {
+    let Function { attributes, visibility, .. } = function;
+    let (fingerprint, mark) = (function.fingerprint.into_iter(), function.item("FINGERPRINT"));
+    quote!(#(#attributes #[doc(hidden)] #visibility const #mark: u64 = #fingerprint;)*)
 }
 
 pub fn inline(function: &Function) -> TokenStream {
@@ -54,8 +59,12 @@ pub struct Sweep {
 impl Sweep {
     /// From `fn` to the `where` clause.
     pub fn head(&self, function: &Function) -> TokenStream {
+        self.head_as(function, &function.level.sweep())
+    }
+
+    pub fn head_as(&self, function: &Function, role: &str) -> TokenStream {
         let Sweep { receiver, flags, declarations, output, .. } = self;
-        let (name, generics) = (function.item(&function.level.sweep()), function.generics());
+        let (name, generics) = (function.item(role), function.generics());
         let where_clause = &generics.where_clause;
         // A caller that writes `Type::name(a, b)` cannot tell whether `a` is a receiver.
         let leading =

@@ -156,7 +156,7 @@ impl Lower<'_> {
         if let Some(&selector) = self.selectors.get(&var) {
             return selector;
         }
-        let selector = self.temporary("choice", Ty::seq(crate::ir::SeqKind::Array, Ty::Int));
+        let selector = self.temporary("choice", Ty::seq(crate::ir::SeqKind::ARRAY, Ty::Int));
         self.vars[selector].mutable = true;
         self.selectors.insert(var, selector);
         self.choices.insert(var, Vec::new());

@@ -52,7 +52,7 @@ impl Lower<'_> {
         {
             return self.foreign_call(whole, call, foreign, expected);
         }
-        if let Some(term) = self.constructor(function, &arguments, expected) {
+        if let Some(term) = self.constructor(whole, function, &arguments, expected) {
             return term.into();
         }
         let names = segments(&function.path);
@@ -161,7 +161,7 @@ impl Lower<'_> {
         {
             return self.plain_call(callee, operands, ty);
         }
-        if let Some(term) = self.entry_point_call(&callee, &operands, expected) {
+        if let Some(term) = self.entry_point_call(&callee, &operands, &ty, expected) {
             return term;
         }
         let (called, mut callee) = (self.called(&callee), callee);

@@ -91,6 +91,7 @@ impl Lower<'_> {
             varies,
             writes,
             input: Ty::Unknown,
+            inlining: self.inlining.clone(),
         }))
     }
 
@@ -120,10 +121,13 @@ impl Lower<'_> {
     }
 
     fn within<T>(&mut self, closure: &ClosureDef, lower: impl FnOnce(&mut Self) -> T) -> T {
-        self.scoped(|this| {
+        let inlining = std::mem::replace(&mut self.inlining, closure.inlining.clone());
+        let value = self.scoped(|this| {
             closure.captured.iter().for_each(|(name, value)| this.env.set(name, value.clone()));
             lower(this)
-        })
+        });
+        self.inlining = inlining;
+        value
     }
 
     pub(super) fn apply(&mut self, function: &Val, arguments: Vec<Val>, expected: &Ty) -> Val {
@@ -234,6 +238,11 @@ impl Lower<'_> {
     fn input_type(&self, input: &syn::Pat) -> (Ty, Option<syn::Type>) {
         match input {
             syn::Pat::Type(typed) => (self.signature.types.of(&typed.ty), Some((*typed.ty).clone())),
+            syn::Pat::Ident(name)
+                if let Some(ty @ Ty::Float(_)) = self.context.locals.get(&name.ident.to_string()) =>
+            {
+                (ty.clone(), None)
+            }
             _ => (Ty::Unknown, None),
         }
     }

@@ -50,13 +50,13 @@ impl Lower<'_> {
 
     pub(super) fn array(&mut self, array: &syn::ExprArray, expected: &Ty) -> Term {
         let elements: Vec<&syn::Expr> = array.elems.iter().collect();
-        self.listed(SeqKind::Array, &elements, expected, |holes| quote!([#holes]))
+        self.listed(SeqKind::array(elements.len()), &elements, expected, |holes| quote!([#holes]))
     }
 
     pub(super) fn repeat(&mut self, repeat: &syn::ExprRepeat, expected: &Ty) -> Term {
         let len = &repeat.len;
         let element = self.expr_term(&repeat.expr, &expected.element());
-        self.repeated(SeqKind::Array, element, Vec::new(), quote!([__0; #len]))
+        self.repeated(self.signature.types.array_of(len), element, Vec::new(), quote!([__0; #len]))
     }
 
     /// A sequence of copies of `element`, which is the first hole of `text`.
@@ -95,7 +95,7 @@ impl Lower<'_> {
         self.assembled(quote!((#start #limits #end)), parts, Ty::Unknown, steps)
     }
 
-    pub(super) fn struct_literal(&mut self, literal: &syn::ExprStruct) -> Term {
+    pub(super) fn struct_literal(&mut self, whole: &syn::Expr, literal: &syn::ExprStruct) -> Term {
         let members: Vec<&syn::Member> = literal.fields.iter().map(|field| &field.member).collect();
         let exprs: Vec<&syn::Expr> =
             literal.fields.iter().map(|field| &field.expr).chain(literal.rest.as_deref()).collect();
@@ -122,7 +122,7 @@ impl Lower<'_> {
                 (part.ty, part.flows) = (Ty::Unknown, super::value::whole(nowhere.into()));
             }
         }
-        let ty = self.type_of_struct(&literal.path);
+        let ty = self.type_of(whole);
         let variant = if literal.rest.is_some() || ty.record().is_some() {
             Vec::new()
         } else {
@@ -138,6 +138,7 @@ impl Lower<'_> {
     /// `Name(..)`, if `function` is a tuple struct or a variant by the look of its name.
     pub(super) fn constructor(
         &mut self,
+        whole: &syn::Expr,
         function: &syn::ExprPath,
         arguments: &[&syn::Expr],
         expected: &Ty,
@@ -161,7 +162,7 @@ impl Lower<'_> {
                 let parts = self.parts(arguments, &Ty::Unknown);
                 let parts = self.as_fields(&path.path, parts);
                 let holes = (0..parts.len()).map(Code::hole);
-                let ty = self.type_of_struct(&path.path);
+                let ty = self.type_of(whole).or(&Ty::Named(None));
                 let variant = if name == "Self" || ty.record().is_some() {
                     Vec::new()
                 } else {

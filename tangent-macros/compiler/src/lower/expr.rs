@@ -112,7 +112,7 @@ impl Lower<'_> {
             syn::Expr::Reference(reference) => self.reference(reference, expected),
             syn::Expr::Repeat(repeat) => self.repeat(repeat, expected).into(),
             syn::Expr::Return(jump) => self.return_expr(jump),
-            syn::Expr::Struct(literal) => self.struct_literal(literal).into(),
+            syn::Expr::Struct(literal) => self.struct_literal(expr, literal).into(),
             syn::Expr::Try(attempt) => self.question_mark(attempt, expected),
             syn::Expr::Tuple(tuple) => self.tuple(tuple, expected),
             syn::Expr::Unary(unary) => self.unary(expr, unary, expected),

@@ -36,13 +36,28 @@ impl Lower<'_> {
     pub(super) fn type_of(&self, expr: &syn::Expr) -> Ty {
         let (ty, floats) = (self.written_type_of(expr), &self.context.floats);
         let is_inferred = || crate::types::float_key(expr).is_some_and(|key| floats.get(&key) == Some(&true));
-        if ty == Ty::Unknown && !floats.is_empty() && is_inferred() { Ty::FLOAT } else { ty }
+        match bare(expr) {
+            _ if !matches!(ty, Ty::Unknown | Ty::Named(None)) => ty,
+            made @ (syn::Expr::Call(_) | syn::Expr::MethodCall(_) | syn::Expr::Struct(_)) => {
+                ty.or(&self.inferred_result(made))
+            }
+            _ if ty == Ty::Unknown && !floats.is_empty() && is_inferred() => Ty::FLOAT,
+            _ => ty,
+        }
+    }
+
+    fn inferred_result(&self, made: &syn::Expr) -> Ty {
+        let results = Some(&self.context.results).filter(|it| !it.is_empty());
+        let found = results.and_then(|it| it.get(&quote::ToTokens::to_token_stream(made).to_string()));
+        found.cloned().unwrap_or(Ty::Unknown)
     }
 
     fn written_type_of(&self, expr: &syn::Expr) -> Ty {
         use syn::BinOp::*;
         match bare(expr) {
-            syn::Expr::Array(array) => Ty::seq(SeqKind::Array, self.common_type(&array.elems)),
+            syn::Expr::Array(array) => {
+                Ty::seq(SeqKind::array(array.elems.len()), self.common_type(&array.elems))
+            }
             syn::Expr::Binary(binary) => match binary.op {
                 Add(_) | Sub(_) | Mul(_) | Div(_) | Rem(_) => {
                     arithmetic(&self.type_of(&binary.left), &self.type_of(&binary.right))
@@ -103,7 +118,9 @@ impl Lower<'_> {
             syn::Expr::Reference(reference) => {
                 Ty::reference(reference.mutability.is_some(), self.type_of(&reference.expr))
             }
-            syn::Expr::Repeat(repeat) => Ty::seq(SeqKind::Array, self.type_of(&repeat.expr)),
+            syn::Expr::Repeat(repeat) => {
+                Ty::seq(self.signature.types.array_of(&repeat.len), self.type_of(&repeat.expr))
+            }
             syn::Expr::Struct(literal) => self.type_of_struct(&literal.path),
             syn::Expr::Try(attempt) => self.type_of(&attempt.expr).payload(),
             syn::Expr::Tuple(tuple) if tuple.elems.is_empty() => Ty::Discrete,
@@ -121,7 +138,7 @@ impl Lower<'_> {
         exprs.into_iter().fold(Ty::Unknown, |ty, expr| ty.or(&self.type_of(expr)))
     }
 
-    pub(super) fn type_of_struct(&self, path: &syn::Path) -> Ty {
+    fn type_of_struct(&self, path: &syn::Path) -> Ty {
         let name = path.get_ident().filter(|_| !self.signature.types.records.is_empty());
         name.map(|name| self.signature.types.of(&parse_quote!(#name)))
             .filter(Ty::is_named)

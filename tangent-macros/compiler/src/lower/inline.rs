@@ -43,7 +43,8 @@ pub struct Helper {
 /// What the macro has read beside a function.
 #[derive(Clone, Default)]
 pub struct Context {
-    pub helpers: BTreeMap<FunctionId, Helper>,
+    /// Each with the key of its instance.
+    pub helpers: BTreeMap<(FunctionId, u64), Helper>,
     pub records: Arc<BTreeMap<String, Ty>>,
     /// For each constant parameter, the fields whose types are known.
     pub fields: Vec<Vec<(String, Ty)>>,
@@ -54,6 +55,8 @@ pub struct Context {
     pub lengths: crate::types::Lengths,
     /// The types of locals, by their unique names. See [`Context::learn_locals`].
     pub locals: BTreeMap<String, Ty>,
+    /// The same for [`crate::types::Findings::results`].
+    pub results: BTreeMap<String, Ty>,
     /// See [`crate::types::Findings::floats`]. Only a tuned function has any.
     pub floats: crate::types::Floats,
 }
@@ -69,10 +72,15 @@ impl Context {
     }
 
     /// Adds the types that only a tuned function takes from inference.
-    pub fn learn_locals(&mut self, findings: &crate::types::Findings, site: &crate::types::Site) {
+    pub fn learn_locals(&mut self, findings: &crate::types::Findings, types: crate::types::Coarsening) {
         self.locals.extend(
-            findings.locals.iter().filter_map(|(name, ty)| Some((name.clone(), site.of_floats(ty)?))),
+            findings.locals.iter().filter_map(|(name, ty)| Some((name.clone(), types.of_floats(ty)?))),
         );
+        for (text, ty) in &findings.results {
+            let ty = Some(types.of(ty)).filter(Ty::is_known).unwrap_or(Ty::Unknown);
+            let known = self.results.entry(text.clone()).or_insert_with(|| ty.clone());
+            (*known != ty).then(|| *known = Ty::Unknown);
+        }
         for (text, &is_float) in &findings.floats {
             crate::types::add_float(&mut self.floats, text.clone(), is_float);
         }
@@ -99,7 +107,7 @@ impl<'a> Lower<'a> {
     pub(super) fn helper(&self, called: Called) -> Option<&'a Helper> {
         self.context
             .helpers
-            .get(&called.id)
+            .get(&(called.id, called.instance))
             .filter(|it| called.is_certain && it.operands.is_empty() && !it.is_index)
     }
 
@@ -121,9 +129,13 @@ impl<'a> Lower<'a> {
             self.context.helpers.values().filter(|it| it.item.sig.ident == name && it.operands == types);
         // Two impls for the same types differ in their floats.
         let helper = helpers.next().filter(|_| helpers.next().is_none());
-        // Only an argument that is borrowed is looked at.
-        let by_value: syn::Expr = syn::parse_quote!(());
-        helper.filter(|helper| self.fits(helper, &[&by_value; 2], operands))
+        // Of an argument it only matters whether it names a place, which a variable does.
+        let argument = |operand: &Val| -> syn::Expr {
+            let is_variable = matches!(operand, Val::Term(term) if term.expr.as_var().is_some());
+            if is_variable { syn::parse_quote!(variable) } else { syn::parse_quote!(()) }
+        };
+        let arguments: Vec<syn::Expr> = operands.iter().map(argument).collect();
+        helper.filter(|helper| self.fits(helper, &arguments.iter().collect::<Vec<_>>(), operands))
     }
 
     /// The receiver as a method takes it.

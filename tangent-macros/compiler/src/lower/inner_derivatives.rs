@@ -41,6 +41,7 @@ impl Lower<'_> {
         &mut self,
         callee: &Callee,
         operands: &[Val],
+        ty: &Ty,
         expected: &Ty,
     ) -> Option<Term> {
         let mut callee = callee.clone();
@@ -61,7 +62,7 @@ impl Lower<'_> {
         }
         if added.is_empty() {
             *name = marks::unmarked(name);
-            return Some(self.differentiated(callee, operands.to_vec(), expected));
+            return Some(self.call_of_type(callee, operands.to_vec(), ty.clone(), expected));
         }
         *name =
             format_ident!("{}{IN_FULL}{role}", &written[..written.len() - role.len()], span = name.span());

@@ -101,7 +101,7 @@ impl Lower<'_> {
             }
             ([.., "array", "from_fn"], [element]) => {
                 let element = self.callable(element);
-                let ty = Ty::seq(SeqKind::Array, expected.element());
+                let ty = Ty::seq(SeqKind::ARRAY, expected.element());
                 self.call_of_type(Callee::Runtime(RuntimeRule::FromFn), vec![element], ty, expected).into()
             }
             ([.., "Vec", "with_capacity"], [_]) if self.only_reads(whole, true) => self.opaque(whole).into(),

@@ -52,7 +52,7 @@ impl<'a> Lower<'a> {
 
     /// The type of a call's value, as far as the passes can use it.
     pub(super) fn result_of(&self, called: Called) -> Ty {
-        match self.site().coarse(&called.result, 0) {
+        match self.site().coarse(&called.result) {
             ty if ty.holds_numbers() && called.is_certain => ty,
             _ if called.returns_owner()
                 && !called.has_receiver

@@ -102,7 +102,7 @@ impl<'a> Lower<'a> {
         let values = self.arguments(name, usize::from(receiver.is_some()), &arguments);
         let (index, called) = (self.site().index(), self.curried(&call.func)?);
         let (_, output) = index.signature_of(&index.context(called.id), &called.result)?;
-        let ty = Some(self.site().coarse(&output, 0)).filter(Ty::holds_numbers).unwrap_or(Ty::Unknown);
+        let ty = Some(self.site().coarse(&output)).filter(Ty::holds_numbers).unwrap_or(Ty::Unknown);
         Some(self.call_of_type(callee, receiver.into_iter().chain(values).collect(), ty, expected).into())
     }
 }

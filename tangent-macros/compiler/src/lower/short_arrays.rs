@@ -25,7 +25,7 @@ impl Lower<'_> {
 
     pub(super) fn short_map(&mut self, array: &Place, function: &syn::Expr, expected: &Ty) -> Option<Term> {
         let ty = self.vars.type_of(array);
-        let is_fit = matches!(ty.peeled(), Ty::Seq(SeqKind::Array, element) if element.is_copy());
+        let is_fit = matches!(ty.peeled(), Ty::Seq(SeqKind::Array(_), element) if element.is_copy());
         let len = self.short_length(function).filter(|_| is_fit)?;
         // The function may write to the array, of which `map` has a copy.
         let array = Place::from(self.variable(self.read(array.clone())));
@@ -54,6 +54,6 @@ impl Lower<'_> {
         }
         let holes = (0..len).map(Code::hole);
         let steps = |at: usize| vec![Step::Index(Expr::Int(at as i64))];
-        self.assembled(quote!([#(#holes),*]), elements, Ty::seq(SeqKind::Array, ty), steps)
+        self.assembled(quote!([#(#holes),*]), elements, Ty::seq(SeqKind::array(len), ty), steps)
     }
 }

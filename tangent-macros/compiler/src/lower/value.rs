@@ -40,6 +40,8 @@ pub struct ClosureDef {
     pub writes: bool,
     /// The type of a parameter that has none written.
     pub input: Ty,
+    /// The helpers whose bodies were being lowered where it was written.
+    pub inlining: Vec<String>,
 }
 
 #[derive(Clone)]

@@ -97,7 +97,8 @@ fn fold(op: BinOp, left: &Expr, right: &Expr) -> Option<Expr> {
     if let (Some(a), Some(b)) = (left.as_int(), right.as_int()) {
         let value = match op {
             BinOp::Add => a.checked_add(b),
-            BinOp::Sub => a.checked_sub(b),
+            // In code that never runs the two may be unsigned, and rustc would refuse a negative literal.
+            BinOp::Sub => a.checked_sub(b).filter(|_| a >= b || a < 0),
             BinOp::Mul => a.checked_mul(b),
             _ => return compare(op, a, b),
         };

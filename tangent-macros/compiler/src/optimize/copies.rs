@@ -9,6 +9,9 @@ pub fn run(Function { vars, body, choices, .. }: &mut Function) {
     each_statement(body, &mut |stmt| {
         let Kind::Let(var, Some(value)) = &stmt.kind else { return };
         let var = *var;
+        if is_fixed(vars, var) && matches!(&value.expr, Expr::Lit(it) if it.suffix() == "usize") {
+            renaming.indices.extend(value.expr.as_int().map(|literal| (var, literal)));
+        }
         if vars[var].role != Role::Temporary {
             return;
         }
@@ -16,7 +19,7 @@ pub fn run(Function { vars, body, choices, .. }: &mut Function) {
             Some(source)
                 if is_fixed(vars, var) && is_fixed(vars, source) && vars[var].annotation.is_none() =>
             {
-                renaming.0.insert(var, renaming.var(source));
+                renaming.variables.insert(var, renaming.var(source));
             }
             _ if ["t", "len"].contains(&vars[var].name.as_str())
                 && let Some(name) = description(vars, &value.expr) =>
@@ -27,7 +30,7 @@ pub fn run(Function { vars, body, choices, .. }: &mut Function) {
         }
     });
     each_block(body, &mut |block| {
-        block.retain(|stmt| !matches!(&stmt.kind, Kind::Let(var, _) if renaming.0.contains_key(var)));
+        block.retain(|stmt| !matches!(&stmt.kind, Kind::Let(var, _) if renaming.variables.contains_key(var)));
         block.iter_mut().for_each(|stmt| renaming.uses(stmt));
     });
     for var in vars.all() {

@@ -149,7 +149,7 @@ fn search(vars: &mut Vars, counts: &Table<u32>, stmt: &Stmt, gives_up: Option<Va
     let of_argmax = |text| Expr::effect(text, vec![argmax.into()], span);
 
     let written = Renaming::default().copy(vars, std::slice::from_ref(stmt));
-    let mut renaming = Renaming([(*index, again)].into());
+    let mut renaming = Renaming::of([(*index, again)].into());
     let mut then = vec![Kind::define(again, of_argmax(quote!(__0.unwrap()))).at(span)];
     then.extend(renaming.copy(vars, &rest));
     then.push(copy(carried, renaming.var(found.other), renaming.var(found.other)));

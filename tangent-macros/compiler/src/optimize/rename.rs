@@ -4,16 +4,31 @@ use crate::ir::{Block, Expr, Flow, Kind, Place, Root, Step, Stmt, Var, Vars, eac
 use std::collections::BTreeMap;
 
 #[derive(Default)]
-pub struct Renaming(pub BTreeMap<Var, Var>);
+pub struct Renaming {
+    pub variables: BTreeMap<Var, Var>,
+    /// The variables that give way to literals where they are indices.
+    pub indices: BTreeMap<Var, i64>,
+}
 
 impl Renaming {
+    pub fn of(variables: BTreeMap<Var, Var>) -> Renaming {
+        Renaming { variables, indices: BTreeMap::new() }
+    }
+
     pub fn var(&self, var: Var) -> Var {
-        self.0.get(&var).copied().unwrap_or(var)
+        self.variables.get(&var).copied().unwrap_or(var)
     }
 
     fn root(&self, place: &mut Place) {
         if let Root::Var(var) = &mut place.root {
             *var = self.var(*var);
+        }
+        for step in &mut place.path {
+            if let Step::Index(index) = step
+                && let Some(&literal) = index.as_var().and_then(|var| self.indices.get(&self.var(var)))
+            {
+                *index = Expr::Int(literal);
+            }
         }
     }
 
@@ -63,7 +78,7 @@ impl Renaming {
             let index = if let Kind::For { index, .. } = stmt.kind { Some(index) } else { None };
             for var in stmt.declares().into_iter().chain(index) {
                 fresh.push(twin(vars, var));
-                self.0.insert(var, fresh[fresh.len() - 1]);
+                self.variables.insert(var, fresh[fresh.len() - 1]);
             }
         });
         for var in fresh {

@@ -117,7 +117,13 @@ impl Floats<'_> {
         let rest = &resolved.path[flow.into.len()..];
         let source = rest.iter().fold(flow.source.clone(), |place, step| place.then(step.clone()));
         // An index may be out of range where the function would not use it, as in `if N > 2 { p[2] }`.
-        let can_load = rest.iter().all(|step| matches!(step, Step::Field(_)));
+        let is_there = |ty: Ty, step: &Step| match step {
+            Step::Index(index) => {
+                (index.as_int()? < i64::try_from(ty.array_len()?).ok()?).then(|| ty.element())
+            }
+            field => Some(ty.after(field)),
+        };
+        let can_load = rest.iter().try_fold(self.vars.type_of(&flow.source), is_there).is_some();
         match source.as_var() {
             Some(var)
                 if is_scalar(self.vars, var)

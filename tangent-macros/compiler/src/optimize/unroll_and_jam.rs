@@ -148,11 +148,11 @@ impl Plan {
         let (mut block, mut steps, mut ends, mut results) =
             (Block::new(), Block::new(), Vec::new(), Vec::new());
         for offset in 0..UNROLL {
-            let mut renaming = Renaming([(*step, shared_step)].into());
+            let mut renaming = Renaming::of([(*step, shared_step)].into());
             if offset > 0 {
                 let index = twin(vars, self.index);
                 block.push(Kind::define(index, Expr::from(self.index).plus(Expr::Int(offset))).at(span));
-                renaming.0.insert(self.index, index);
+                renaming.variables.insert(self.index, index);
             }
             block.extend(renaming.copy(vars, &self.setup));
             steps.extend(renaming.copy(vars, body));

@@ -178,12 +178,12 @@ fn front_end(
         lacks_types |=
             matches!(it.kind, Kind::Call(Call { callee: Callee::Operator(_) | Callee::Method(..), .. }));
     });
-    lacks_types &= findings.locals.values().any(|ty| signature.types.site.of_floats(ty).is_some())
+    lacks_types &= findings.locals.values().any(|ty| signature.types.coarsening().of_floats(ty).is_some())
         || findings.floats.values().any(|&is_float| is_float);
     let mut lowered_with = |context: &lower::Context| {
         let mut context = (lacks_types || context.tells_more(signature, &body)).then(|| context.clone())?;
         context.learn(&findings);
-        context.learn_locals(&findings, &signature.types.site);
+        context.learn_locals(&findings, signature.types.coarsening());
         let tuned =
             lower::run(&sig, &body, &signature.with_records(&context.records), &context, guesses).ok()?;
         tuned.refusal.is_none().then_some(tuned.function)

@@ -5,10 +5,11 @@ use crate::autodiff::forward::{self};
 use crate::autodiff::reverse::Arithmetic;
 use crate::autodiff::shortcuts;
 use crate::emit::{self};
-use crate::ir::{Call, Callee, Function, Kind, Stmt, each_statement, statement_count};
+use crate::ir::{Call, Callee, Expr, Function, Kind, Step, Stmt, Var, each_statement, statement_count};
 use crate::{analysis, primitives};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
+use std::collections::BTreeSet;
 
 impl Compiled {
     /// The function must not have been optimised, so that each operation is still the user's.
@@ -21,7 +22,7 @@ impl Compiled {
     /// Where each operation starts that `check_finite` tests.
     pub fn checked_operations(&self) -> Vec<proc_macro2::LineColumn> {
         let vars = &self.function.vars;
-        let sites: std::collections::BTreeSet<_> = vars.sites.values().collect();
+        let sites: BTreeSet<_> = vars.sites.values().collect();
         sites.into_iter().map(|&site| vars[site].span.start()).collect()
     }
 
@@ -44,9 +45,13 @@ impl Compiled {
             let problem = format!(
                 "`{name}` differs from the text in its file; write `#[grad(tune = false)]` on its caller"
             );
-            quote!(
-                const _: () = ::core::assert!(#holds, #problem);
-            )
+            // An item cannot name the function's generics.
+            match self.signature.types.generics() {
+                [] => quote!(
+                    const _: () = ::core::assert!(#holds, #problem);
+                ),
+                _ => quote!(const { ::core::assert!(#holds, #problem) };),
+            }
         };
         self.helpers.iter().map(confirm).collect()
     }
@@ -93,6 +98,33 @@ impl Compiled {
 
     pub fn has_loops(&self) -> bool {
         self.function.body.iter().any(Stmt::has_loop)
+    }
+
+    /// Whether it calls nothing, and each of its loops is one pass along a slice among its parameters.
+    pub fn only_walks_slices(&self) -> bool {
+        let (Function { vars, body, parameters, .. }, mut lengths, mut holds) =
+            (&self.function, BTreeSet::new(), true);
+        let is_length = |expr: &Expr, lengths: &BTreeSet<Var>| {
+            let mut found = expr.mentions().iter().any(|it| lengths.contains(it));
+            expr.visit(&mut |part| {
+                let Expr::Len(place) = part else { return };
+                let is_whole =
+                    vars.resolve(place).path.iter().all(|it| matches!(it, Step::Deref | Step::Range(..)));
+                found |= is_whole
+                    && vars.owner(place).is_some_and(|it| {
+                        parameters.contains(&it) && vars[it].ty.is_ref() && vars[it].ty.is_seq()
+                    });
+            });
+            found
+        };
+        each_statement(body, &mut |stmt| match &stmt.kind {
+            Kind::Let(var, Some(value)) if is_length(&value.expr, &lengths) => _ = lengths.insert(*var),
+            Kind::For { end, body, .. } => {
+                holds &= is_length(end, &lengths) && !body.iter().any(Stmt::has_loop)
+            }
+            kind => holds &= !stmt.is_loop() && !matches!(kind, Kind::Call(_)),
+        });
+        holds
     }
 
     /// Whether a loop applies an operator to values that are no floats, such as small matrices.

@@ -100,7 +100,7 @@ pub fn merge(Function { vars, body, choices, result, .. }: &mut Function) {
             (kept.name, kept.role) = (copied.name, copied.role);
             kept.mutable |= copied.mutable;
             kept.annotation = copied.annotation.or(kept.annotation.take());
-            renaming.0.insert(copy, source);
+            renaming.variables.insert(copy, source);
             false
         });
     });

@@ -106,20 +106,20 @@ fn name_copies(vars: &mut Vars, body: &mut Block) {
             && from.tangent_of.is_none()
             && is_primal(vars, copy)
             && (counts[source.0 as usize], declarations[copy.0 as usize]) == (1, 1)
-            && !(to.mutable || from.mutable || to.pinned || renaming.0.contains_key(&source))
+            && !(to.mutable || from.mutable || to.pinned || renaming.variables.contains_key(&source))
             && (to.annotation.is_none() || to.annotation == from.annotation)
         {
-            renaming.0.insert(copy, source);
+            renaming.variables.insert(copy, source);
         }
     });
-    remove(body, |stmt| definition(stmt).is_some_and(|it| renaming.0.contains_key(&it.0)));
+    remove(body, |stmt| definition(stmt).is_some_and(|it| renaming.variables.contains_key(&it.0)));
     super::each_statement_mut(body, &mut |stmt| {
         renaming.uses(stmt);
         if let Kind::Pop(_, popped) = &mut stmt.kind {
             popped.iter_mut().for_each(|var| *var = renaming.var(*var));
         }
     });
-    for (&copy, &source) in &renaming.0 {
+    for (&copy, &source) in &renaming.variables {
         if vars[copy].role == Role::Named {
             (vars[source].name, vars[source].role) = (vars[copy].name.clone(), Role::Named);
         }

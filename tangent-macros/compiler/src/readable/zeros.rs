@@ -76,7 +76,7 @@ fn spelled(ty: &Ty, precision: Precision) -> Option<TokenStream> {
             let parts: Vec<_> = parts.iter().map(|it| spelled(it, precision)).collect::<Option<_>>()?;
             quote!((#(#parts,)*))
         }
-        _ => ty.record()?.name.parse().ok()?,
+        _ => ty.record().filter(|it| it.arguments.is_empty())?.name.parse().ok()?,
     })
 }
 

@@ -1,12 +1,12 @@
 //! From a type as it is written to what the compiler knows about it.
 
-use crate::index::{Head, Owner, Type as IndexType};
+use crate::index::{Context, Head, Owner, Type as IndexType};
 use crate::ir::{FloatKind, SeqKind, Ty};
 use crate::syntax::tokens::is_among;
 use crate::syntax::written_types::{
     as_ident, bare, bounds_of, constructor, last_segment, mentions, peeled, shows_lifetime,
 };
-use crate::types::Site;
+use crate::types::{Coarsening, Site};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use syn::{Generics, Type};
@@ -31,6 +31,10 @@ fn is_float_trait(bound: &syn::Path, site: &Site) -> bool {
 pub struct Types {
     /// Each type parameter in scope, and whether it is a float. `Self` is one inside a trait.
     parameters: BTreeMap<String, bool>,
+    /// Those that are floats.
+    floats: Vec<String>,
+    /// With all of them.
+    context: Arc<Context>,
     this: Option<Type>,
     /// The structs and aliases beside a tuned function.
     pub records: Arc<BTreeMap<String, Ty>>,
@@ -48,7 +52,7 @@ impl Types {
     }
 
     /// `lists` are the generics of the function and of the block around it.
-    pub(super) fn new(lists: [&Generics; 2], this: Option<&Type>, is_in_trait: bool, site: &Site) -> Types {
+    pub fn new(lists: [&Generics; 2], this: Option<&Type>, is_in_trait: bool, site: &Site) -> Types {
         let mut parameters = BTreeMap::new();
         for param in lists.iter().flat_map(|generics| generics.type_params()) {
             let mut bounds = lists.iter().flat_map(|generics| bounds_of(&param.ident, generics));
@@ -59,6 +63,8 @@ impl Types {
             parameters.insert("Self".to_owned(), false);
         }
         Types {
+            floats: parameters.iter().filter(|it| *it.1).map(|it| it.0.clone()).collect(),
+            context: Arc::new(site.context_with(lists)),
             parameters,
             records: Arc::default(),
             site: site.clone(),
@@ -70,13 +76,27 @@ impl Types {
         match bare(ty) {
             Type::Reference(to) => Ty::reference(to.mutability.is_some(), self.of(&to.elem)),
             Type::Slice(slice) => Ty::seq(SeqKind::Slice, self.of(&slice.elem)),
-            Type::Array(array) => Ty::seq(SeqKind::Array, self.of(&array.elem)),
+            Type::Array(array) => Ty::seq(self.array_of(&array.len), self.of(&array.elem)),
             Type::Tuple(tuple) if tuple.elems.is_empty() => Ty::Discrete,
             Type::Tuple(tuple) => Ty::Tuple(tuple.elems.iter().map(|part| self.of(part)).collect()),
             Type::Never(_) => Ty::Discrete,
             Type::Path(syn::TypePath { qself: None, path }) => self.of_path(ty, path),
             _ => Ty::Unknown,
         }
+    }
+
+    pub fn array_of(&self, len: &syn::Expr) -> SeqKind {
+        SeqKind::array(self.site.index().constant(&self.context, len).number())
+    }
+
+    /// For the types that inference has found in the function.
+    pub fn coarsening(&self) -> Coarsening<'_> {
+        self.site.coarsening(&self.floats)
+    }
+
+    /// The function's generics, and those of the block around it.
+    pub fn generics(&self) -> &[crate::index::Generic] {
+        &self.context.generics
     }
 
     pub fn is_parameter(&self, name: &syn::Ident) -> bool {
@@ -153,7 +173,13 @@ impl Types {
                 known.clone()
             }
             _ if self.shows_lifetime(ty) => Ty::Unknown,
-            _ => path.get_ident().and_then(|_| self.records.get(&name).cloned()).unwrap_or(Ty::Named(None)),
+            _ => match self.records.get(&name).filter(|_| path.segments.len() == 1) {
+                Some(Ty::Named(None)) => {
+                    let instance = self.site.index().type_of(&self.context, ty);
+                    Ty::Named(None).or(&self.coarsening().of(&instance))
+                }
+                known => known.cloned().unwrap_or(Ty::Named(None)),
+            },
         }
     }
 }

@@ -131,3 +131,27 @@ pub fn has_loop(code: &syn::Block) -> bool {
     const WORDS: &str = "chunks chunks_exact fold for into_iter iter iter_mut loop product sum while windows";
     super::written_types::any_ident(code, &|name| super::tokens::is_among(&name.to_string(), WORDS))
 }
+
+pub fn has_open_loop(code: &syn::Block) -> bool {
+    #[derive(Default)]
+    struct Search {
+        is_in_loop: bool,
+        found: bool,
+    }
+
+    impl syn::visit::Visit<'_> for Search {
+        fn visit_expr(&mut self, expr: &syn::Expr) {
+            use syn::Expr::{Break, ForLoop, Loop, Return, While};
+            self.found |=
+                matches!(expr, Loop(_) | While(_)) || self.is_in_loop && matches!(expr, Break(_) | Return(_));
+            let outer = self.is_in_loop;
+            self.is_in_loop |= matches!(expr, ForLoop(_));
+            syn::visit::visit_expr(self, expr);
+            self.is_in_loop = outer;
+        }
+    }
+
+    let mut search = Search::default();
+    syn::visit::Visit::visit_block(&mut search, code);
+    search.found
+}

@@ -15,7 +15,9 @@ const GETTER_END: &str = "__end_mut";
 pub enum Mark {
     /// It calls the function with this number in the index.
     Callee(usize),
-    /// The same, unless the receiver has a type that the index could not tell.
+    /// The same, with the generic arguments that have this key.
+    Instance(usize, u64),
+    /// The same as `Callee`, unless the receiver has a type that the index could not tell.
     LikelyCallee(usize),
     /// It calls an entry point, such as `grad`, of the function with this number.
     EntryPoint(usize),
@@ -30,6 +32,7 @@ pub enum Mark {
 fn spelled(prefix: &str, mark: Mark, name: &str, suffix: &str) -> String {
     let tag = match mark {
         Mark::Callee(number) => format!("c{number}"),
+        Mark::Instance(number, key) => format!("i{number}k{key}"),
         Mark::LikelyCallee(number) => format!("l{number}"),
         Mark::EntryPoint(number) => format!("e{number}"),
         Mark::ConstantField => "f".to_owned(),
@@ -63,6 +66,10 @@ fn decoded(text: &str) -> Option<(Mark, String)> {
     let (tag, rest) = text.split_once(MARKER)?.1.split_once('_')?;
     let mark = match tag.split_at_checked(1)? {
         ("c", number) => Mark::Callee(number.parse().ok()?),
+        ("i", both) => {
+            let (number, key) = both.split_once('k')?;
+            Mark::Instance(number.parse().ok()?, key.parse().ok()?)
+        }
         ("l", number) => Mark::LikelyCallee(number.parse().ok()?),
         ("e", number) => Mark::EntryPoint(number.parse().ok()?),
         ("f", "") => Mark::ConstantField,

@@ -25,6 +25,12 @@ pub fn bare(expr: &syn::Expr) -> &syn::Expr {
     }
 }
 
+/// The value of an integer literal.
+pub fn number(value: &syn::Expr) -> Option<usize> {
+    let syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(number), .. }) = bare(value) else { return None };
+    number.base10_parse().ok()
+}
+
 /// A name that may be a keyword.
 pub fn identifier(name: &str, span: proc_macro2::Span) -> syn::Ident {
     if is_keyword(name) { syn::Ident::new_raw(name, span) } else { syn::Ident::new(name, span) }

@@ -41,6 +41,8 @@ pub struct Called<'a> {
     pub id: FunctionId,
     /// Otherwise it is a guess by the name, and rustc picks the function.
     pub is_certain: bool,
+    /// See [`super::Instance::key`].
+    pub instance: u64,
 }
 
 impl Deref for Called<'_> {
@@ -53,13 +55,14 @@ impl Deref for Called<'_> {
 
 impl Site {
     pub fn called(&self, id: FunctionId) -> Called<'_> {
-        Called { site: self, id, is_certain: true }
+        Called { site: self, id, is_certain: true, instance: 0 }
     }
 
     /// The function that a marked name calls.
     pub fn callee(&self, name: &impl ToString) -> Option<Called<'_>> {
         match marks::mark_of(&name.to_string())? {
             Mark::Callee(id) => Some(self.called(FunctionId(id))),
+            Mark::Instance(id, instance) => Some(Called { instance, ..self.called(FunctionId(id)) }),
             Mark::LikelyCallee(id) => Some(Called { is_certain: false, ..self.called(FunctionId(id)) }),
             _ => None,
         }

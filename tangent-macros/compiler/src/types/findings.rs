@@ -7,6 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Findings {
     /// The crate's functions that it may call, once for each call.
     pub calls: Vec<FunctionId>,
+    /// Those among them whose generics are known, with each set of values.
+    pub instances: BTreeSet<(FunctionId, super::Instance)>,
     /// Those among them that it does not name: operators, conversions, indexing and sums.
     pub unnamed_calls: BTreeSet<FunctionId>,
     /// The traits of the operators and conversions that it applies to values of unknown type.
@@ -23,6 +25,8 @@ pub struct Findings {
     pub lengths: Lengths,
     /// By their text: whether the items, fields and elements that are operands or receivers are `f32` or `f64`.
     pub floats: Floats,
+    /// By their text: the types of the calls and struct literals that give one of the crate's types.
+    pub results: BTreeMap<String, Type>,
     /// By their unique names.
     pub locals: BTreeMap<String, Type>,
     /// The types of the values that it makes or is given by calls.
@@ -40,6 +44,8 @@ pub struct Findings {
     pub tests_exactly: bool,
     /// It has a loop or an iterator.
     pub has_loop: bool,
+    /// It has a loop that may end at any step.
+    pub has_open_loop: bool,
     /// If it only tests floats for equality, its value where none is equal.
     pub usual_outcome: Option<bool>,
     pub has_effects: bool,

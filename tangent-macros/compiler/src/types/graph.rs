@@ -12,6 +12,21 @@ const MAX_HEIGHT: usize = 12;
 /// Past this many calls in all, the pullback and the code that is inlined into it would grow exponentially.
 const MAX_CALLS: usize = 200;
 
+impl Site {
+    /// These functions, and all that they may call.
+    pub(super) fn reached_from<'a>(&'a self, mut pending: Vec<Called<'a>>) -> BTreeSet<FunctionId> {
+        let mut seen = BTreeSet::new();
+        while let Some(function) = pending.pop() {
+            if seen.insert(function.id) {
+                pending.extend(
+                    function.findings().calls.iter().flat_map(|&it| self.called(it).implementations()),
+                );
+            }
+        }
+        seen
+    }
+}
+
 impl<'a> Called<'a> {
     /// What inference finds in its body.
     pub fn findings(&self) -> &'a Findings {
@@ -204,21 +219,8 @@ impl<'a> Called<'a> {
     pub fn may_be_tried(&self) -> bool {
         let tried = self.site.known.tried.get_or_init(|| {
             let all = self.site.index().function_ids().map(|it| self.site.called(it));
-            let testers: Vec<Called> =
-                all.filter(|it| it.may_have_derivative() && it.may_test_exactly()).collect();
-            let (mut pending, mut seen) = (testers, BTreeSet::new());
-            while let Some(function) = pending.pop() {
-                if seen.insert(function.id) {
-                    pending.extend(
-                        function
-                            .findings()
-                            .calls
-                            .iter()
-                            .flat_map(|&it| self.site.called(it).implementations()),
-                    );
-                }
-            }
-            seen
+            self.site
+                .reached_from(all.filter(|it| it.may_have_derivative() && it.may_test_exactly()).collect())
         });
         tried.contains(&self.id)
     }
@@ -265,6 +267,25 @@ impl<'a> Called<'a> {
             && (0..self.parameters.len()).all(is_read)
             && (self.calls_itself()
                 || self.reaches(|it| it.may_have_derivative(), |it| it.findings().has_loop))
+    }
+
+    /// Whether its sweep runs forward mode, which pays for an iteration from one float to another.
+    pub fn is_preaccumulated(&self) -> bool {
+        let (index, context) = (self.site.index(), self.site.index().context(self.id));
+        let mut inputs = (0..self.parameters.len()).filter(|&at| self.may_take_floats(at) && !self.holds(at));
+        let is_copied = |ty: &Type| {
+            matches!(ty.head, Head::Primitive(_) | Head::Reference { mutable: false })
+                || index.is_float(&context, ty)
+        };
+        self.marking.is_some()
+            && inputs.next().is_some_and(|at| index.is_float(&context, &self.parameters[at].ty))
+            && inputs.next().is_none()
+            && self.parameters.iter().all(|it| is_copied(&it.ty))
+            && self.findings().has_open_loop
+            && self.takes_seed()
+            && !self.calls_itself()
+            && self.is_pure()
+            && !self.reaches(|_| true, |it| it.has_template || it.marked_trait().is_some())
     }
 
     /// Whether its pullback must be on the heap, so that it does not hold itself, or too many others.

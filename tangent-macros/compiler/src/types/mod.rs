@@ -13,6 +13,7 @@ mod expansion;
 mod findings;
 mod graph;
 mod infer;
+mod instances;
 mod kept;
 mod lifting;
 mod locate;
@@ -32,8 +33,10 @@ mod wanted;
 
 pub use called::{Called, Derivative, Takes};
 pub use findings::{Access, Closure, Findings, Floats, Lengths, Receiver, add_float, add_length, float_key};
+pub use instances::Instance;
 pub use kept::{Closures, Kept};
 pub use lifting::{Capture, Lifted};
 pub use plan::Plan;
+pub use records::Coarsening;
 pub use roles::{LIFTED, order_of_entry_point, role_of};
 pub use site::Site;

@@ -1,8 +1,8 @@
 //! The index's types as the passes see them.
 
 use super::site::Site;
-use crate::index::{Definition, Head, Namespace, Type, TypeId};
-use crate::ir::{Record, SeqKind, Ty};
+use crate::index::{Definition, Field, Generic, Head, Namespace, Type, TypeId};
+use crate::ir::{FloatKind, Record, SeqKind, Ty};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -20,17 +20,23 @@ impl Site {
 
     fn is_plain_struct(&self, id: TypeId) -> bool {
         let it = &self.index()[id];
-        it.generics.is_empty() && !it.is_enum && it.aliased.is_none() && !it.is_conditional
+        !it.is_enum && it.aliased.is_none() && !it.is_conditional && self.erased_parameters(id).is_empty()
     }
 
-    /// What the names in this module stand for: structs without type parameters that have the derive, and aliases of floats and their arrays.
+    /// What the names in this module stand for: structs that have the derive, and aliases of those, of floats and of their
+    /// arrays. A generic struct has no record until it has arguments.
     pub fn records(&self) -> BTreeMap<String, Ty> {
-        let records = (0..self.index().types.len()).filter_map(|id| self.record(TypeId(id), DEPTH));
+        let structs = (0..self.index().types.len()).map(TypeId).filter(|&id| self.has_record(id));
+        let record = |id: TypeId| Ty::Named(self.coarsening(&[]).record(&Head::Named(id).into(), DEPTH));
         let aliases = self.index()[self.module()]
             .names
             .keys()
             .filter_map(|name| Some((name.clone(), self.alias(name)?)));
-        records.map(|record| (record.name.clone(), Ty::Named(Some(record)))).chain(aliases).collect()
+        structs.map(|id| (self.index()[id].name.clone(), record(id))).chain(aliases).collect()
+    }
+
+    fn has_record(&self, id: TypeId) -> bool {
+        self.has_derive(id) && self.is_at_hand(id) && self.is_plain_struct(id)
     }
 
     fn alias(&self, name: &str) -> Option<Ty> {
@@ -41,49 +47,27 @@ impl Site {
             .aliased
             .as_ref()
             .filter(|_| it.generics.is_empty() && it.lifetimes == 0 && !it.is_conditional)?;
-        Some(self.coarse(aliased, 0)).filter(|ty| ty.holds_numbers() && ty.is_copy() && ty.shows_float())
+        let is_fit =
+            |ty: &Ty| ty.holds_numbers() && ty.is_copy() && ty.shows_float() || ty.record().is_some();
+        Some(self.coarsening(&[]).of(aliased)).filter(is_fit)
     }
 
-    fn record(&self, id: TypeId, depth: usize) -> Option<Arc<Record>> {
-        let it = &self.index()[id];
-        let is_fit = depth > 0 && self.is_plain_struct(id) && self.has_derive(id) && self.is_at_hand(id);
-        let fields = is_fit.then(|| self.named_fields(id, depth - 1))?;
-        let fields = fields
-            .filter(|(field, ty)| is_known_field(ty) && (!field.is_marked_constant || ty.is_discrete()));
-        let fields: Vec<(String, Ty)> = fields.map(|(field, ty)| (field.name.clone(), ty)).collect();
-        let is_copy = it.derives.contains("Copy");
-        let holds_only_numbers =
-            fields.len() == it.fields().count() && fields.iter().all(|(_, ty)| !ty.may_run_drop());
-        let may_drop = !is_copy && (!holds_only_numbers || self.index().mentions.words.contains("Drop"));
-        Some(Arc::new(Record { name: it.name.clone(), fields, is_copy, may_drop, borrows: it.lifetimes > 0 }))
+    /// For a function in which these type parameters are floats.
+    pub fn coarsening<'a>(&'a self, floats: &'a [String]) -> Coarsening<'a> {
+        Coarsening { site: self, floats }
     }
 
-    fn named_fields(&self, id: TypeId, depth: usize) -> impl Iterator<Item = (&crate::index::Field, Ty)> {
-        let fields = self.index()[id].fields().filter(|it| !it.is_conditional);
-        fields.map(move |field| (field, self.of_field(&field.ty, depth)))
-    }
-
-    /// Like [`Self::coarse`], with shared borrows and `Option`s too.
-    fn of_field(&self, ty: &Type, depth: usize) -> Ty {
-        match &ty.head {
-            Head::Reference { mutable: false } => Ty::reference(false, self.of_field(&ty.argument(0), depth)),
-            Head::Slice => Ty::seq(SeqKind::Slice, self.coarse(&ty.argument(0), depth)),
-            Head::Named(id) if self.index()[*id].lifetimes > 0 => {
-                self.record(*id, depth).map_or(Ty::Unknown, |it| Ty::Named(Some(it)))
-            }
-            _ if self.index().std_name(ty) == Some("Option") => {
-                Ty::option(self.coarse(&ty.argument(0), depth))
-            }
-            _ => self.coarse(ty, depth),
-        }
+    /// Without records.
+    pub fn coarse(&self, ty: &Type) -> Ty {
+        self.coarsening(&[]).to_depth(ty, 0)
     }
 
     /// The fields of numbers in the struct that a type names or borrows.
     pub fn number_fields(&self, ty: &syn::Type) -> Vec<(String, Ty)> {
-        let id =
-            self.type_named(crate::syntax::written_types::peeled(ty)).filter(|&id| self.is_plain_struct(id));
-        let fields = id.into_iter().flat_map(|id| self.named_fields(id, 0));
-        let is_visible = |field: &crate::index::Field| {
+        let id = self.type_named(crate::syntax::written_types::peeled(ty));
+        let id = id.filter(|&id| self.index()[id].generics.is_empty() && self.is_plain_struct(id));
+        let fields = id.into_iter().flat_map(|id| self.coarsening(&[]).fields(&Head::Named(id).into(), 0));
+        let is_visible = |field: &Field| {
             self.index().is_visible(field.visibility, self.module()) && field.name.parse::<usize>().is_err()
         };
         fields
@@ -91,40 +75,97 @@ impl Site {
             .map(|(field, ty)| (field.name.clone(), ty))
             .collect()
     }
+}
+
+/// Turns the index's types into those of the IR.
+#[derive(Clone, Copy)]
+pub struct Coarsening<'a> {
+    site: &'a Site,
+    floats: &'a [String],
+}
+
+impl<'a> Coarsening<'a> {
+    pub fn of(self, ty: &Type) -> Ty {
+        self.to_depth(ty, DEPTH)
+    }
 
     /// A type that inference has found, if it is made of floats and records. rustc refuses the arithmetic on any other.
-    pub fn of_floats(&self, ty: &Type) -> Option<Ty> {
+    pub fn of_floats(self, ty: &Type) -> Option<Ty> {
         match &ty.head {
             Head::Reference { mutable: false } if !ty.argument(0).is_reference() => {
                 Some(Ty::reference(false, self.of_floats(&ty.argument(0))?))
             }
-            Head::Primitive("f32" | "f64") => Some(Ty::FLOAT),
+            Head::Primitive("f32" | "f64") | Head::Parameter(_) => Some(self.of(ty)).filter(Ty::is_float),
             Head::Array => {
-                Some(Ty::seq(SeqKind::Array, self.of_floats(&ty.argument(0)).filter(Ty::is_known)?))
+                let element = self.of_floats(&ty.argument(0)).filter(Ty::is_known)?;
+                Some(Ty::seq(SeqKind::array(ty.argument(1).number()), element))
             }
-            Head::Named(_) => {
-                Some(self.coarse(ty, DEPTH)).filter(|it| it.record().is_some_and(|it| it.is_copy))
-            }
+            Head::Named(_) => Some(self.of(ty)).filter(|it| it.record().is_some_and(|it| it.is_copy)),
             _ => None,
         }
     }
 
     /// With records to this depth.
-    pub fn coarse(&self, ty: &Type, depth: usize) -> Ty {
-        let first = || self.coarse(&ty.argument(0), depth);
-        match (&ty.head, self.index().std_name(ty)) {
+    fn to_depth(self, ty: &Type, depth: usize) -> Ty {
+        let (index, first) = (self.site.index(), || self.to_depth(&ty.argument(0), depth));
+        match (&ty.head, index.std_name(ty)) {
             _ if ty.is_float() => Ty::FLOAT,
             _ if ty.is_integer() => Ty::Int,
             (Head::Primitive("bool"), _) => Ty::Bool,
-            (Head::Array, _) => Ty::seq(SeqKind::Array, first()),
+            (Head::Parameter(name), _) if self.floats.contains(name) => {
+                Ty::Float(FloatKind::Generic(name.clone()))
+            }
+            (Head::Array, _) => Ty::seq(SeqKind::array(ty.argument(1).number()), first()),
             (_, Some("Vec")) => Ty::seq(SeqKind::Vec, first()),
             (Head::Tuple, _) if !ty.arguments.is_empty() => {
-                Ty::Tuple(ty.arguments.iter().map(|it| self.coarse(it, depth)).collect())
+                Ty::Tuple(ty.arguments.iter().map(|it| self.to_depth(it, depth)).collect())
             }
-            (Head::Named(id), None) if self.index()[*id].lifetimes == 0 && ty.arguments.is_empty() => {
-                Ty::Named(self.record(*id, depth))
-            }
+            (Head::Named(id), None) if index[*id].lifetimes == 0 => match self.record(ty, depth) {
+                None if !ty.arguments.is_empty() => Ty::Unknown,
+                record => Ty::Named(record),
+            },
             _ => Ty::Unknown,
+        }
+    }
+
+    fn record(self, ty: &Type, depth: usize) -> Option<Arc<Record>> {
+        let (index, Head::Named(id)) = (self.site.index(), &ty.head) else { return None };
+        let it = Some(&index[*id]).filter(|it| depth > 0 && it.generics.len() == ty.arguments.len())?;
+        let argument = |(generic, ty): (&Generic, &Type)| match &ty.head {
+            Head::Primitive(float @ ("f32" | "f64")) => Some((*float).to_owned()),
+            Head::Parameter(name) if generic.is_constant || self.floats.contains(name) => Some(name.clone()),
+            _ => ty.number().map(|it| it.to_string()),
+        };
+        let arguments = it.generics.iter().zip(&ty.arguments).map(argument).collect::<Option<_>>()?;
+        let fields = self.site.has_record(*id).then(|| self.fields(ty, depth - 1))?;
+        let fields = fields
+            .filter(|(field, ty)| is_known_field(ty) && (!field.is_marked_constant || ty.is_discrete()));
+        let fields: Vec<(String, Ty)> = fields.map(|(field, ty)| (field.name.clone(), ty)).collect();
+        let is_copy = it.derives.contains("Copy");
+        let holds_only_numbers =
+            fields.len() == it.fields().count() && fields.iter().all(|(_, ty)| !ty.may_run_drop());
+        let may_drop = !is_copy && (!holds_only_numbers || index.mentions.words.contains("Drop"));
+        let (name, borrows) = (it.name.clone(), it.lifetimes > 0);
+        Some(Arc::new(Record { name, arguments, fields, is_copy, may_drop, borrows }))
+    }
+
+    fn fields(self, ty: &Type, depth: usize) -> impl Iterator<Item = (&'a Field, Ty)> + use<'a> {
+        let fields = self.site.index().fields_of(ty, 0).into_iter().filter(|(it, _)| !it.is_conditional);
+        fields.map(move |(field, ty)| (field, self.of_field(&ty, depth)))
+    }
+
+    /// With shared borrows and `Option`s too.
+    fn of_field(self, ty: &Type, depth: usize) -> Ty {
+        match &ty.head {
+            Head::Reference { mutable: false } => Ty::reference(false, self.of_field(&ty.argument(0), depth)),
+            Head::Slice => Ty::seq(SeqKind::Slice, self.to_depth(&ty.argument(0), depth)),
+            Head::Named(id) if self.site.index()[*id].lifetimes > 0 => {
+                self.record(ty, depth).map_or(Ty::Unknown, |it| Ty::Named(Some(it)))
+            }
+            _ if self.site.index().std_name(ty) == Some("Option") => {
+                Ty::option(self.to_depth(&ty.argument(0), depth))
+            }
+            _ => self.to_depth(ty, depth),
         }
     }
 }

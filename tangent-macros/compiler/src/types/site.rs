@@ -3,7 +3,7 @@
 use super::findings::Findings;
 use super::plan::Plan;
 use crate::index::{
-    Context, Crate, Definition, FunctionId, Head, ModuleId, Namespace, Root, TypeId, names_of,
+    Context, Crate, Definition, FunctionId, Generic, Head, ModuleId, Namespace, Root, TypeId, names_of,
 };
 use crate::syntax::written_types::bare;
 use std::collections::BTreeSet;
@@ -18,6 +18,7 @@ pub(super) struct Known {
     pub families: OnceLock<super::kept::Families>,
     pub boxed: OnceLock<Vec<bool>>,
     pub wants_tangents: OnceLock<bool>,
+    pub run_forward: OnceLock<BTreeSet<FunctionId>>,
     /// The functions that differentiated code may call.
     pub callees: OnceLock<BTreeSet<FunctionId>>,
     /// The functions that the trial of a shortcut may call.
@@ -37,6 +38,7 @@ impl Known {
             families: OnceLock::new(),
             boxed: OnceLock::new(),
             wants_tangents: OnceLock::new(),
+            run_forward: OnceLock::new(),
             callees: OnceLock::new(),
             tried: OnceLock::new(),
             may_import_derivatives: OnceLock::new(),
@@ -78,6 +80,12 @@ impl Site {
 
     pub fn in_module(&self, module: ModuleId) -> Site {
         Site { context: Arc::new(Context::of(module)), function: None, ..self.clone() }
+    }
+
+    /// The same, for code that sees these generics.
+    pub fn among(&self, module: ModuleId, generics: &[Generic]) -> Site {
+        let context = Context { generics: generics.to_vec(), ..Context::of(module) };
+        Site { context: Arc::new(context), ..self.in_module(module) }
     }
 
     pub fn at(&self, function: FunctionId) -> Site {

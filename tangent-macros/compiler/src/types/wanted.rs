@@ -5,6 +5,7 @@ use super::site::Site;
 use crate::index::{Function, FunctionId, Head, ModuleId, Owner};
 use crate::syntax::equations::Kind;
 use crate::syntax::tokens::is_among;
+use std::collections::BTreeSet;
 
 /// They leave the paths in their arguments as they are. So does each of the crate's own, whose text the index has.
 const PLAIN_MACROS: &str = "assert assert_eq assert_ne dbg debug_assert debug_assert_eq eprint eprintln format matches panic print \
@@ -99,7 +100,7 @@ impl Site {
             || self.may_be_named_unseen(&index[id])
     }
 
-    /// Whether anything in the crate, or outside it, may run a tangent function.
+    /// Whether anything in the crate, or outside it, may run the tangent of the function here.
     pub fn wants_tangents(&self) -> bool {
         let index = self.index();
         let is_wanted = || {
@@ -117,7 +118,17 @@ impl Site {
                 // Another crate's generic code may call the tangent function of an operator or of a trait's method.
                 || has_impls && (index.is_library || self.may_import_derivatives())
         };
-        self.function.is_none() || *self.known.wants_tangents.get_or_init(is_wanted)
+        self.function.is_none_or(|id| {
+            *self.known.wants_tangents.get_or_init(is_wanted) || self.run_forward().contains(&id)
+        })
+    }
+
+    /// The functions whose tangents a preaccumulated sweep may need.
+    fn run_forward(&self) -> &BTreeSet<FunctionId> {
+        self.known.run_forward.get_or_init(|| {
+            let all = self.index().function_ids().map(|it| self.called(it));
+            self.reached_from(all.filter(Called::is_preaccumulated).collect())
+        })
     }
 }
 

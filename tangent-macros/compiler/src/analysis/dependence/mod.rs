@@ -283,7 +283,7 @@ fn lent<'a>(vars: &Vars, expr: &'a Expr) -> Option<&'a Place> {
 /// Whether overwriting a value of this type leaves every length as it is.
 fn has_fixed_shape(ty: &Ty) -> bool {
     match ty {
-        Ty::Seq(SeqKind::Slice | SeqKind::Array, element) => has_fixed_shape(element),
+        Ty::Seq(SeqKind::Slice | SeqKind::Array(_), element) => has_fixed_shape(element),
         other => other.is_scalar(),
     }
 }

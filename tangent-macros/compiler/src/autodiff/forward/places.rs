@@ -66,7 +66,7 @@ impl Forward {
     pub(super) fn descend(&mut self, mut d_place: TangentPlace, path: &[Step]) -> TangentPlace {
         for step in path {
             d_place.path = d_place.path.folded(step.clone());
-            let is_array = matches!(d_place.ty, Ty::Seq(SeqKind::Array, _));
+            let is_array = matches!(d_place.ty, Ty::Seq(SeqKind::Array(_), _));
             d_place.is_lazy |= match step_into(&mut d_place.place, &mut d_place.ty, step, &mut self.parts) {
                 None | Some(Step::Field(_)) => false,
                 Some(Step::Keyed { .. } | Step::Selected(..)) => true,

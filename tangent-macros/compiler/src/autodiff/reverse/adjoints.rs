@@ -101,7 +101,7 @@ impl Reverse<'_> {
                 && d_place.place.root_var().is_some_and(|root| self.borrowed.contains(&root));
             let is_whole =
                 d_place.place.path.iter().all(|step| matches!(step, Step::Deref | Step::Range(..)));
-            let has_fixed_len = is_slice && is_whole || matches!(d_place.ty, Ty::Seq(SeqKind::Array, _));
+            let has_fixed_len = is_slice && is_whole || matches!(d_place.ty, Ty::Seq(SeqKind::Array(_), _));
             match step_into(&mut d_place.place, &mut d_place.ty, step, &mut self.parts) {
                 Some(Step::Keyed { .. } | Step::Selected(..) | Step::Accessor(_)) => d_place.may_grow = true,
                 Some(Step::Index(_) | Step::Range(..)) => d_place.may_grow |= !has_fixed_len,

@@ -19,6 +19,7 @@ mod ranges;
 mod reread;
 mod seeded;
 mod slots;
+mod small_arrays;
 mod source;
 mod statements;
 mod sums;

@@ -6,6 +6,7 @@ use super::Sweeps;
 use super::fused::Fused;
 use super::kept_parts::Parts;
 use super::reread::{Access, Handed, is_numbers};
+use super::small_arrays::Copies;
 use crate::autodiff::reverse::Motion;
 use crate::ir::{
     BinOp, Block, Cost, Expr, Kind, Op, Role, Stmt, Ty, Var, Vars, each_block, each_statement, is_untyped,
@@ -39,6 +40,7 @@ struct Tape<'a> {
     /// `None` if whole arguments are kept, as in `SOURCE` and for parallel loops.
     parts: Option<Parts>,
     used_parts: BTreeSet<Var>,
+    copies: Copies,
 }
 
 /// Without `recomputes`, every value is recorded.
@@ -46,8 +48,9 @@ pub fn place(sweeps: &mut Sweeps, recomputes: bool) {
     drop_unused_notes(sweeps);
     let is_serial = sweeps.is_serial();
     let Sweeps { vars, forward, backward, handed, fused, .. } = sweeps;
-    let parts =
-        (recomputes && !vars.are_for_reading && is_serial).then(|| Parts::find(vars, handed, forward));
+    let may_copy = recomputes && !vars.are_for_reading && is_serial;
+    let copies = if may_copy { Copies::find(vars, handed, forward) } else { Copies::default() };
+    let parts = may_copy.then(|| Parts::find(vars, handed, forward));
     let mut tape = Tape {
         vars,
         handed,
@@ -60,6 +63,7 @@ pub fn place(sweeps: &mut Sweeps, recomputes: bool) {
         reread: BTreeSet::new(),
         parts,
         used_parts: BTreeSet::new(),
+        copies,
     };
     tape.survey(forward, Vec::new(), false);
     tape.define_parts();
@@ -68,6 +72,7 @@ pub fn place(sweeps: &mut Sweeps, recomputes: bool) {
     });
     tape.restore(backward);
     tape.parts.iter().for_each(|parts| parts.drop_unused(&tape.used_parts, forward));
+    tape.copies.drop_unused(forward, backward);
 
     each_block(forward, &mut |block| {
         block.retain_mut(|stmt| {
@@ -256,6 +261,10 @@ impl Tape<'_> {
                         .is_some_and(|var| self.vars[var].ty.is_scalar() && !self.vars[var].guessed) =>
                 {
                     place.as_var().is_some_and(|var| !self.vars[var].mutable)
+                }
+                Expr::Read(place) if let Some(in_copy) = self.copies.place(var, place) => {
+                    *place = in_copy;
+                    true
                 }
                 Expr::Read(place) | Expr::Len(place) | Expr::Borrow { mutable: false, place } => {
                     match self.handed.access(self.vars, place, var) {

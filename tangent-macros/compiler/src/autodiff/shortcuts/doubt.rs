@@ -26,7 +26,7 @@ pub fn copy_of(place: Place) -> Value {
 pub fn has_fixed_floats(ty: &Ty) -> bool {
     match ty {
         Ty::Tuple(parts) => parts.iter().all(|part| part.is_scalar() || has_fixed_floats(part)),
-        Ty::Seq(SeqKind::Array, element) => has_fixed_floats(element),
+        Ty::Seq(SeqKind::Array(_), element) => has_fixed_floats(element),
         other => other.is_float(),
     }
 }

@@ -20,9 +20,11 @@ struct Declared<'a> {
 fn generics(list: &syn::Generics) -> Vec<Generic> {
     let name = |param: &syn::GenericParam| match param {
         syn::GenericParam::Type(syn::TypeParam { ident, .. })
-        | syn::GenericParam::Const(syn::ConstParam { ident, .. }) => {
-            Some(Generic { name: ident.to_string(), bounds: Vec::new() })
-        }
+        | syn::GenericParam::Const(syn::ConstParam { ident, .. }) => Some(Generic {
+            name: ident.to_string(),
+            bounds: Vec::new(),
+            is_constant: matches!(param, syn::GenericParam::Const(_)),
+        }),
         syn::GenericParam::Lifetime(_) => None,
     };
     list.params.iter().filter_map(name).collect()
@@ -39,9 +41,11 @@ impl Collector {
         vis: &syn::Visibility,
         name: &syn::Ident,
         ty: &syn::Type,
+        value: &syn::Expr,
         setting: &Setting,
     ) {
         let id = ConstantId(self.index.constants.len());
+        self.index.numbers.extend(crate::syntax::number(value).map(|number| (id, number)));
         self.index.constants.push(Type::UNKNOWN);
         self.syntax.constants.push((setting.module, ty.clone()));
         if name != "_" {

@@ -205,7 +205,7 @@ impl Collector {
             match item {
                 Item::Const(syn::ItemConst { vis, ident, ty, expr, .. })
                 | Item::Static(syn::ItemStatic { vis, ident, ty, expr, .. }) => {
-                    self.constant(vis, ident, ty, setting);
+                    self.constant(vis, ident, ty, expr, setting);
                     self.initializer(ident, expr, setting);
                     self.blocks_in(|search| search.visit_expr(expr), setting);
                 }

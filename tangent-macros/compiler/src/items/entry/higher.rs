@@ -163,5 +163,6 @@ fn joint_of(tangent: &mut Function, name: &Ident, errors: &mut Vec<Error>) -> To
     let sweeps = tangent.compiled(errors, |compiled| compiled.sweeps(Motion::Joint));
     let (attributes, code) =
         (&tangent.attributes, gradient::dispatched(tangent, name, sweeps.as_ref(), names::imports()));
-    quote!(#attributes #[inline] #code)
+    let inline = gradient::inline(tangent);
+    quote!(#attributes #inline #code)
 }

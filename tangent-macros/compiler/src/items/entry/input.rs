@@ -258,6 +258,10 @@ impl Input {
         }
     }
 
+    pub fn fresh_adjoint(&self) -> TokenStream {
+        quote::ToTokens::to_token_stream(&self.adjoint)
+    }
+
     pub fn add_fresh_to(&self, slot: &Ident) -> TokenStream {
         let adjoint = &self.adjoint;
         if self.is_slice() { quote!(#slot.add_each(#adjoint);) } else { quote!(#slot.add(#adjoint);) }

@@ -300,7 +300,9 @@ impl<'a> Entry<'a> {
     fn start(&self, role: &str, doc: &str) -> TokenStream {
         let Function { attributes, visibility, name, .. } = self.function;
         let (item, doc) = (self.function.item(role), doc.replace("{}", &name.to_string()));
-        quote!(#attributes #[doc = #doc] #[inline] #[track_caller] #visibility fn #item)
+        let is_nested = ["grad", "value_and_grad"].contains(&role);
+        let inline = if is_nested { gradient::inline(self.function) } else { quote!(#[inline]) };
+        quote!(#attributes #[doc = #doc] #inline #[track_caller] #visibility fn #item)
     }
 
     /// `output` is the type of what `tail` gives, and both get the result's wrapper.

@@ -1,5 +1,6 @@
 //! The `Index` impls whose body can take the place of `value[index]`, for reading and for writing.
 
+use crate::index::{FunctionId, Substitution};
 use crate::syntax::tokens::fingerprint;
 use crate::types::Called;
 use quote::ToTokens;
@@ -11,20 +12,20 @@ pub fn is_index(called: Called) -> bool {
 
 /// Gives the function a result that can be named outside its impl, and returns the type of its index. `None` if the type has
 /// another impl, or if `index_mut` may do something else.
-pub fn spell_out(called: Called, item: &mut syn::ItemFn) -> Option<syn::Type> {
+pub fn spell_out(called: Called, by: &Substitution, item: &mut syn::ItemFn) -> Option<syn::Type> {
     let site = called.site();
     let (index, block) = (site.index(), site.index().impl_of(called.id)?);
-    let is_alike = |(id, ..): &(crate::index::ImplId, _, _)| {
-        let text = index[*id].functions.first().and_then(|&it| index[it].source.as_ref());
-        text.and_then(|it| syn::parse_str(&it.text).ok())
-            .is_some_and(|other| shared_form(&other) == shared_form(item))
+    let form = |id: FunctionId| Some(shared_form(&syn::parse_str(&index[id].source.as_ref()?.text).ok()?));
+    let own = form(called.id)?;
+    let is_alike = |&(id, ..): &(crate::index::ImplId, _, _)| {
+        index[id].functions.first().and_then(|&it| form(it)) == Some(own) && index[id].this == block.this
     };
     let body = item.block.to_token_stream().to_string().replace(char::is_whitespace, "");
     let is_fit = index.impls_for("Index", &block.this).len() == 1
         && index.impls_for("IndexMut", &block.this).iter().all(is_alike)
         && body.matches("self").count() == body.matches("self.").count()
         && !body.contains("return");
-    let output = site.as_syntax(block.associated.get("Output").filter(|_| is_fit)?)?;
+    let output = site.as_syntax(&block.associated.get("Output").filter(|_| is_fit)?.substituted(by))?;
     item.sig.output = syn::parse_quote!(-> &#output);
     let syn::FnArg::Typed(position) = item.sig.inputs.last()?.clone() else { return None };
     // A parameter for each coordinate keeps them plain integers, which the backward sweep can compute again.

@@ -1,18 +1,19 @@
 //! Gathers what a tuned function may take from the items that it calls.
 
+mod generics;
 mod indexing;
 mod portable;
 
-use crate::index::{FunctionId, Owner, Type};
+use crate::index::{FunctionId, Head, Owner, Type};
 use crate::ir::Ty;
 use crate::lower::{Context, Helper};
 use crate::pipeline::Effort;
-use crate::signature::{Mode, Parameter, Scope, Signature};
+use crate::signature::{Mode, Parameter, Scope, Signature, Types};
 use crate::syntax::desugar;
 use crate::syntax::options::Options;
 use crate::syntax::tokens::{fingerprint, respanned};
 use crate::syntax::written_types::{any_ident, last_segment, mentions};
-use crate::types::{Called, Derivative, Site};
+use crate::types::{Called, Derivative, Findings, Instance, Site};
 use proc_macro2::Span;
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -77,42 +78,63 @@ fn context(
     });
     let mut context =
         Context { fields: fields.collect(), records: Arc::new(site.records()), ..Context::default() };
-    let hiding: Vec<Ident> = [&scope.generics, &sig.generics]
-        .into_iter()
-        .flat_map(super::bounds::arguments)
-        .cloned()
-        .chain(items)
-        .collect();
-    let mut pending: BTreeSet<FunctionId> =
-        site.function.into_iter().flat_map(|it| site.called(it).findings().calls.clone()).collect();
+    let generics = [&scope.generics, &sig.generics];
+    let hiding = generics.into_iter().flat_map(super::bounds::arguments).cloned().chain(items).collect();
+    let caller = Caller { types: &signature.types, generics, hiding, span: sig.ident.span() };
+    let mut pending: BTreeSet<Callee> =
+        site.function.into_iter().flat_map(|it| callees(site, site.called(it).findings())).collect();
     let is_other =
         |it: &Called| Some(it.id) != site.function && (!it.is_made_by_macro || has_faithful_text(*it));
     let mut tried = BTreeSet::new();
-    while let Some(id) = pending.pop_first().filter(|_| tried.len() < MAX_HELPERS) {
-        let called = Some(site.called(id))
-            .filter(|it| is_other(it) && has_plain_derivative(*it, order) && tried.insert(id));
-        let helper = called.and_then(|called| prepared(called, site, sig.ident.span(), &mut context));
-        if let Some(helper) = helper.filter(|it| !hiding.iter().any(|name| mentions(&it.item, name))) {
-            pending.extend(&site.called(id).findings().calls);
-            context.helpers.insert(id, helper);
+    while let Some((id, instance)) = pending.pop_first().filter(|_| tried.len() < MAX_HELPERS) {
+        let (called, key) = (site.called(id), (id, instance.key()));
+        let is_fit = is_other(&called) && has_plain_derivative(called, order) && tried.insert(key);
+        if let Some((helper, findings)) =
+            is_fit.then(|| prepared(called, &instance, &caller, &context)).flatten()
+        {
+            pending.extend(callees(site, &findings));
+            context.learn(&findings);
+            context.learn_locals(&findings, signature.types.coarsening());
+            context.helpers.insert(key, helper);
         }
     }
     // So could an item inside a helper, in the closures and the helpers that it calls.
-    let hides = |(id, helper): (&FunctionId, &Helper)| {
+    let hides = |(id, helper): (&(FunctionId, u64), &Helper)| {
         let others = || context.helpers.iter().filter(|it| it.0 != id).map(|it| &it.1.item);
         let is_meant = |name: &Ident| mentions(body, name) || others().any(|it| mentions(it, name));
         constants_and_imports(&helper.item.block)?.iter().any(is_meant).then_some(*id)
     };
-    let hiding: Vec<FunctionId> = context.helpers.iter().filter_map(hides).collect();
+    let hiding: Vec<_> = context.helpers.iter().filter_map(hides).collect();
     context.helpers.retain(|id, _| !hiding.contains(id));
     context
 }
 
+type Callee = (FunctionId, Instance);
+
+fn callees(site: &Site, findings: &Findings) -> Vec<Callee> {
+    let without_generics = |&id: &FunctionId| Some((id, site.instance(id, |_| Type::UNKNOWN)?));
+    findings.calls.iter().filter_map(without_generics).chain(findings.instances.iter().cloned()).collect()
+}
+
+/// The function in which a helper's body is to stand.
+struct Caller<'a> {
+    types: &'a Types,
+    /// Those of the block around it, and its own.
+    generics: [&'a syn::Generics; 2],
+    /// The names that mean something of its own in it.
+    hiding: Vec<Ident>,
+    span: Span,
+}
+
 /// Whether a tuned caller beside it could inline it.
 pub fn is_inlinable(called: Called) -> bool {
-    let site = called.site();
-    let mut context = Context { records: Arc::new(site.records()), ..Context::default() };
-    has_plain_derivative(called, 1) && prepared(called, &site, Span::call_site(), &mut context).is_some()
+    let (site, none, instance) = (called.site(), syn::Generics::default(), Instance::default());
+    let context = Context { records: Arc::new(site.records()), ..Context::default() };
+    let types = Types::new([&none; 2], None, false, &site);
+    let caller = Caller { types: &types, generics: [&none; 2], hiding: Vec::new(), span: Span::call_site() };
+    site.instance(called.id, |_| Type::UNKNOWN).is_some()
+        && has_plain_derivative(called, 1)
+        && prepared(called, &instance, &caller, &context).is_some()
 }
 
 /// Whether the text of a function that a macro has made means what its tokens do. `$crate` is written as `crate` there.
@@ -133,11 +155,8 @@ fn has_plain_derivative(called: Called, order: usize) -> bool {
                 && !called.may_be_changed
         }
     };
-    let block = called
-        .site()
-        .index()
-        .impl_of(called.id)
-        .map(|it| (it.generics.is_empty() && !it.header.contains("cfg"), it.of.is_some()));
+    let block =
+        called.site().index().impl_of(called.id).map(|it| (!it.header.contains("cfg"), it.of.is_some()));
     let is_fit = match block {
         Some((is_plain, is_of_trait)) => {
             let is_operator = called.is_operator() && !called.name.starts_with("rem");
@@ -154,57 +173,65 @@ fn has_plain_derivative(called: Called, order: usize) -> bool {
         && !called.handles_closures()
         && !called.makes_sealed()
         && may_inline
+        && !(order == 1 && called.is_preaccumulated())
         && (called.order() >= order || indexing::is_index(called))
 }
 
 /// `None` if its body cannot stand in the caller.
-fn prepared(called: Called, caller: &Site, span: Span, context: &mut Context) -> Option<Helper> {
-    let site = called.site();
-    let tokens = respanned(called.source.as_ref()?.text.parse().ok()?, span);
+fn prepared(
+    called: Called,
+    instance: &Instance,
+    caller: &Caller,
+    context: &Context,
+) -> Option<(Helper, Findings)> {
+    let (site, Caller { types: Types { site: home, .. }, span, .. }) = (called.site(), caller);
+    let tokens = respanned(called.source.as_ref()?.text.parse().ok()?, *span);
     crate::syntax::nesting::check(tokens.clone()).ok()?;
-    let (fingerprint, mut item) = (fingerprint(tokens.clone()), syn::parse2::<syn::ItemFn>(tokens).ok()?);
-    let name = item.sig.ident.clone();
-    // The caller leaves a struct's lifetimes out.
-    let spelled = |ty: &Type| {
-        let text = site.spelled(ty).filter(|_| ty.arguments.is_empty())?;
-        syn::parse_str::<Ident>(text.split('<').next()?).ok()
-    };
+    let (fingerprint, item) = (fingerprint(tokens.clone()), syn::parse2::<syn::ItemFn>(tokens).ok()?);
+    let is_hidden = |name: &Ident| !instance.0.contains_key(&name.to_string()) && mentions(&item, name);
+    (!caller.hiding.iter().any(is_hidden)).then_some(())?;
+    let mut item = generics::instantiated(item, called, instance, caller.types)?;
+    let (name, by) = (item.sig.ident.clone(), instance.substitution());
+    let spelled = |ty: &Type| generics::spelled(&site, &ty.substituted(&by), *span);
     let (mut confirmation, mut operands) = (quote!(#name::FINGERPRINT == #fingerprint), Vec::new());
-    let (is_far, is_index) = (called.module != caller.module(), indexing::is_index(called));
+    let (is_far, is_index) = (called.module != home.module(), indexing::is_index(called));
     if let Some(block) = site.index().impl_of(called.id) {
         let owner = spelled(&block.this)?;
+        let has_record = matches!(block.this.head, Head::Named(id) if context.records.contains_key(&site.index()[id].name));
         if is_index {
-            let (rt, position) = (super::names::rt(), indexing::spell_out(called, &mut item)?);
-            context.records.get(&owner.to_string())?;
-            confirmation = quote!(<#owner as #rt::Locate<#position>>::FINGERPRINT == #fingerprint);
+            let (rt, position) = (super::names::rt(), indexing::spell_out(called, &by, &mut item)?);
+            confirmation = has_record
+                .then(|| quote!(<#owner as #rt::Locate<#position>>::FINGERPRINT == #fingerprint))?;
         } else if called.is_operator() {
             let (rt, rule) = (super::names::rt(), quote::format_ident!("{}Rule", called.std_trait()?));
-            let right: Vec<Ident> =
+            let right: Vec<syn::Type> =
                 called.parameters[1..].iter().map(|it| spelled(&it.ty)).collect::<Option<_>>()?;
             confirmation = quote!(<#owner as #rt::#rule<#(#right)*>>::FINGERPRINT == #fingerprint);
             if !called.name.ends_with("_assign") {
-                let output: syn::Type =
-                    syn::parse_str(&site.spelled(block.associated.get("Output")?)?).ok()?;
+                let output = site.as_syntax(&block.associated.get("Output")?.substituted(&by))?;
                 item.sig.output = syn::parse_quote!(-> #output);
             }
             (!mentions(&item, "Output")).then_some(())?;
-            operands = right.into_iter().chain([owner.clone()]).collect();
-            operands.rotate_right(1);
+            operands = [owner.clone()].into_iter().chain(right).collect();
         } else {
             let mark = super::names::sibling(&name, "FINGERPRINT");
-            confirmation = context
-                .records
-                .contains_key(&owner.to_string())
-                .then(|| quote!(#owner::#mark == #fingerprint))?;
+            confirmation = has_record.then(|| quote!(<#owner>::#mark == #fingerprint))?;
         }
         item = as_free_function(item, &owner)?;
     } else if is_far {
-        let path = caller.path_to_function(called)?.parse::<TokenStream>().ok()?;
+        let path = home.path_to_function(called)?.parse::<TokenStream>().ok()?;
         confirmation = quote!(#path::FINGERPRINT == #fingerprint);
     }
     super::constant_marks::hold_parameters(&mut item.sig, called);
     leave_lifetimes_to_inference(&mut item);
-    let scope = Scope { site: site.in_module(called.module), ..Scope::default() };
+    let mut generics = caller.generics[0].clone();
+    generics.params.extend(caller.generics[1].params.iter().cloned());
+    super::bounds::add(
+        &mut generics,
+        caller.generics[1].where_clause.iter().flat_map(|it| it.predicates.clone()),
+    );
+    let scope =
+        Scope { site: site.among(called.module, caller.types.generics()), generics, ..Scope::default() };
     let signature = Signature::new(&item.sig, &scope, &Default::default()).with_records(&context.records);
     let names = std::cell::Cell::new(0);
     // A replay could not call a closure of the caller's, so such a loop is checkpointed only in the caller.
@@ -253,16 +280,14 @@ fn prepared(called: Called, caller: &Site, span: Span, context: &mut Context) ->
         return None;
     }
     super::constant_marks::strip_marks(&mut item.sig);
-    desugar::run_from(&mut item.sig, &mut item.block, (called.id.0 + 1) * LOCALS);
-    if is_far && (is_stepper || !portable::is_portable(called, &item, caller)) {
+    desugar::run_from(&mut item.sig, &mut item.block, (context.helpers.len() + 1) * LOCALS);
+    if is_far && (is_stepper || !portable::is_portable(called, &item, home)) {
         return None;
     }
     let findings = scope.site.annotate(&item.sig, &mut item.block);
-    context.learn(&findings);
-    context.learn_locals(&findings, caller);
-    Some(Helper {
+    let helper = Helper {
         key: format!("{} at {}", called.title(), called.place()),
-        operands: operands.iter().map(|name| signature.types.of(&syn::parse_quote!(#name))).collect(),
+        operands: operands.iter().map(|ty| signature.types.of(ty)).collect(),
         is_boxed: called.is_boxed() || called.collects_references(),
         callables: signature
             .parameters
@@ -276,20 +301,21 @@ fn prepared(called: Called, caller: &Site, span: Span, context: &mut Context) ->
         is_stepper,
         is_tiny: names.get() <= TINY,
         confirmation: called.marking.is_some().then_some(confirmation),
-    })
+    };
+    Some((helper, findings))
 }
 
-fn as_free_function(mut item: syn::ItemFn, owner: &Ident) -> Option<syn::ItemFn> {
-    fn spelled_out(tokens: TokenStream, owner: &Ident) -> TokenStream {
+fn as_free_function(mut item: syn::ItemFn, owner: &syn::Type) -> Option<syn::ItemFn> {
+    fn spelled_out(tokens: TokenStream, owner: &syn::Type) -> TokenStream {
         let spell = |token| match token {
             TokenTree::Group(group) => {
                 let mut copy = Group::new(group.delimiter(), spelled_out(group.stream(), owner));
                 copy.set_span(group.span());
-                copy.into()
+                copy.into_token_stream()
             }
-            TokenTree::Ident(name) if name == "self" => Ident::new(THIS, name.span()).into(),
-            TokenTree::Ident(name) if name == "Self" => owner.clone().into(),
-            other => other,
+            TokenTree::Ident(name) if name == "self" => Ident::new(THIS, name.span()).into_token_stream(),
+            TokenTree::Ident(name) if name == "Self" => owner.to_token_stream(),
+            other => other.into(),
         };
         tokens.into_iter().map(spell).collect()
     }

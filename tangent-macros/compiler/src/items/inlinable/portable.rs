@@ -7,7 +7,7 @@ use crate::types::{Called, Site};
 use syn::visit::{self, Visit};
 
 /// The methods of std's traits that need an import, which the caller's module may lack.
-const IMPORTED: &str = "add add_assign borrow borrow_mut deref deref_mut div div_assign index index_mut mul mul_assign neg not \
+pub const IMPORTED: &str = "add add_assign borrow borrow_mut deref deref_mut div div_assign index index_mut mul mul_assign neg not \
     rem rem_assign sub sub_assign type_id";
 
 /// `item` is desugared, so its locals are told from the items that it names.

@@ -134,7 +134,7 @@ impl Lower<'_> {
         if count.is_some() && item.ty().is_named() && item.ty().may_run_drop() {
             // A clone would be one more value to drop.
             let term = self.stored(item);
-            let ty = Ty::seq(SeqKind::Array, term.ty.clone());
+            let ty = Ty::seq(SeqKind::array(1), term.ty.clone());
             let only = self.assembled(quote!([__0]), vec![term], ty, |_| vec![Step::Index(Expr::Int(0))]);
             return self.iterator_over(only.into());
         }
@@ -259,7 +259,7 @@ impl Lower<'_> {
             let place = self.base(term);
             return self.elements(place, mutable, false);
         }
-        let (element, is_in_place) = (term.ty.element(), !matches!(term.ty, Ty::Seq(SeqKind::Array, _)));
+        let (element, is_in_place) = (term.ty.element(), !matches!(term.ty, Ty::Seq(SeqKind::Array(_), _)));
         let owner = Place::from(self.variable(term));
         let len = self.length(&owner);
         let markers = Rc::new(Markers::of_owned(element.is_copy()));

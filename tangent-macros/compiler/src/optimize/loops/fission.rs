@@ -178,7 +178,9 @@ fn cost(looping: &Loop) -> usize {
     let mut cost = 0;
     each_statement(&looping.body, &mut |stmt| {
         for expr in stmt.exprs() {
-            expr.visit(&mut |part| cost += usize::from(part.cost() > Cost::Cheap));
+            expr.visit(&mut |part| {
+                cost += usize::from(part.cost() > Cost::Cheap || matches!(part, Expr::Select(_)))
+            });
         }
     });
     cost

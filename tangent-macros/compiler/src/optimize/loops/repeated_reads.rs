@@ -4,6 +4,7 @@
 //! after the outer loop, which has then shown how far the run goes. Expects pushes and pops.
 
 use super::{Loop, name_of};
+use crate::analysis::Views;
 use crate::analysis::dependence::{Dependences, Pattern};
 use crate::ir::{
     Block, Expr, Kind, Label, Op, Place, Role, Step, Stmt, Ty, Value, Var, Vars, each_block, each_statement,
@@ -57,25 +58,6 @@ fn popping(stmt: &Stmt) -> Option<(Var, Var)> {
     (start.as_int() == Some(0) && end.is_pure()).then_some((stack, *index))
 }
 
-/// The same place, from a variable that none of these statements declares.
-fn without_views(vars: &Vars, place: &Place, statements: &[&Stmt]) -> Place {
-    let view = statements.iter().find_map(|stmt| match &stmt.kind {
-        Kind::Let(var, Some(value))
-            if place.root_var() == Some(*var) && vars[*var].ty.is_ref() && !vars[*var].mutable =>
-        {
-            matches!(value.expr, Expr::Read(_) | Expr::Borrow { .. }).then(|| value.expr.place())?
-        }
-        _ => None,
-    });
-    let Some(view) = view else { return place.clone() };
-    let steps = place.path.iter().filter(|step| **step != Step::Deref);
-    let mut whole = Place { root: view.root.clone(), path: Vec::new() };
-    for step in view.path.iter().filter(|step| **step != Step::Deref).chain(steps) {
-        whole = whole.folded(step.clone());
-    }
-    without_views(vars, &whole, statements)
-}
-
 /// Takes one value out of the push of a loop directly inside `outer`, and adds what goes before and after that.
 fn move_push(
     vars: &mut Vars,
@@ -92,14 +74,14 @@ fn move_push(
         };
         undoing.get(stack).filter(|indices| **indices == [*index, *step])?;
         let (around, inside) = (Dependences::of_loop(vars, outer), Dependences::of_loop(vars, inner));
-        let statements: Vec<&Stmt> = body[..at].iter().chain(steps).collect();
+        let views = Views::of(vars, body[..at].iter().chain(steps));
         steps.iter().find_map(|stmt| {
             let Kind::Let(value, Some(Value { expr: Expr::Read(place), .. })) = &stmt.kind else {
                 return None;
             };
             (values.contains(&(*value).into()) && vars[*value].ty.is_float() && !vars[*value].mutable)
                 .then_some(())?;
-            let place = without_views(vars, place, &statements);
+            let place = views.behind(place);
             let Pattern::Strided { prefix, index } = inside.pattern(vars, &place) else { return None };
             let is_run =
                 index.stride == 1 && prefix.len() + 1 == place.path.len() && vars.type_of(&place).is_float();

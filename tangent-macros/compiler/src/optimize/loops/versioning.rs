@@ -54,7 +54,7 @@ impl Versioned {
             }
         });
         looping.index = twin(vars, original.index);
-        looping.body = Renaming([(original.index, looping.index)].into()).copy(vars, &looping.body);
+        looping.body = Renaming::of([(original.index, looping.index)].into()).copy(vars, &looping.body);
         let whole = Place { path: outer.to_vec(), ..root.into() };
         let whole = if outer.is_empty() && vars[root].ty.is_ref() { whole.then(Step::Deref) } else { whole };
         let holes: Vec<Expr> = [Expr::borrow(true, whole)].into_iter().chain(bounds).collect();

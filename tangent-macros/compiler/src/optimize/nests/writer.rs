@@ -34,7 +34,8 @@ impl<'a> Writer<'a> {
         let indices: Vec<Var> = (0..bounds.len()).map(|level| writer.index(level, &mut renaming)).collect();
         let mut measuring = Block::new();
         for (level, bound) in bounds.iter().enumerate().rev() {
-            let (mut own, mut end) = (Renaming(renaming.0.clone()), nest.loops[level].end.clone());
+            let (mut own, mut end) =
+                (Renaming::of(renaming.variables.clone()), nest.loops[level].end.clone());
             let mut block = own.copy(writer.vars, &bound.statements);
             own.expr(&mut end);
             let count = writer.integer(
@@ -74,7 +75,7 @@ impl<'a> Writer<'a> {
     /// A new index in place of the nest's own.
     pub fn index(&mut self, level: usize, renaming: &mut Renaming) -> Var {
         let (old, new) = (self.nest.loops[level].index, twin(self.vars, self.nest.loops[level].index));
-        renaming.0.insert(old, new);
+        renaming.variables.insert(old, new);
         new
     }
 

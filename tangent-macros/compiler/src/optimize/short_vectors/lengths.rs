@@ -121,7 +121,7 @@ impl Lengths {
                 self.integers.insert(*var, self.integer(vars, &value.expr)?);
                 None
             }
-            Ty::Seq(SeqKind::Vec | SeqKind::Array, _) => Some((*var, self.of_value(vars, &value.expr)?)),
+            Ty::Seq(SeqKind::Vec | SeqKind::Array(_), _) => Some((*var, self.of_value(vars, &value.expr)?)),
             _ => None,
         }
     }

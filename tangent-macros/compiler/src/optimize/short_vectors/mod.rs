@@ -40,8 +40,9 @@ pub fn run(function: &mut Function) {
         block.iter_mut().for_each(|stmt| rewrite(vars, stmt, &lengths, &arrays));
     });
     for (var, len) in arrays {
-        let (info, len) = (&mut vars[var], Literal::usize_unsuffixed(len));
-        info.ty = Ty::seq(SeqKind::Array, info.ty.element());
+        let info = &mut vars[var];
+        info.ty = Ty::seq(SeqKind::array(len), info.ty.element());
+        let len = Literal::usize_unsuffixed(len);
         info.annotation =
             info.annotation.as_ref().and_then(element_of).map(|it| syn::parse_quote!([#it; #len]));
     }

@@ -283,7 +283,8 @@ fn mentions(stmt: &Stmt) -> BTreeSet<Var> {
 
 /// A varying variable that a fused loop writes, and that is not its total, is filled before it is read.
 fn is_scratch(vars: &Vars, var: Var) -> bool {
-    let holds_floats = matches!(&vars[var].ty, Ty::Seq(SeqKind::Vec | SeqKind::Array, it) if it.is_float());
+    let holds_floats =
+        matches!(&vars[var].ty, Ty::Seq(SeqKind::Vec | SeqKind::Array(_), it) if it.is_float());
     holds_floats && vars[var].varying && vars[var].target.is_none() && is_primal(vars, var)
 }
 

@@ -268,9 +268,29 @@ impl Inference<'_> {
         let running: Vec<FunctionId> =
             candidates.iter().flat_map(|&it| self.index.implementations(it, &this)).filter(fit).collect();
         let meant = if running.len() == 1 && !is_open { running[0] } else { first };
-        self.mark(call.name, meant, call.is_certain && candidates.len() == 1);
+        let is_certain = call.is_certain && candidates.len() == 1;
+        self.mark(call.name, meant, is_certain);
+        if is_certain
+            && meant == first
+            && let Some(key) = self.note_instance(first, &by).filter(|&it| it != 0)
+        {
+            let lends_mutably = self.site.called(first).is_getter();
+            let is_marked = marks::mark_of(&call.name.to_string()).is_some();
+            let marked =
+                marks::marked(&marks::unmarked(call.name), Mark::Instance(first.0, key), lends_mutably);
+            is_marked.then(|| *call.name = marked);
+        }
         self.found.calls.extend(candidates.iter().skip(1));
         if candidates.len() == 1 { result } else { Type::UNKNOWN }
+    }
+
+    /// Gives the key of the instance, if the generics are settled by now.
+    pub(super) fn note_instance(&mut self, id: FunctionId, by: &Substitution) -> Option<u64> {
+        let instance =
+            self.site.instance(id, |name| by.get(name).map(|it| self.resolved(it)).unwrap_or_default())?;
+        let key = instance.key();
+        self.found.instances.insert((id, instance));
+        Some(key)
     }
 
     /// Whether the trait of a function takes arguments, so that one type may have several impls of it.

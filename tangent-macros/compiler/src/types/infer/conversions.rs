@@ -147,6 +147,7 @@ impl Inference<'_> {
         } else {
             self.found.unnamed_calls.extend(impls.iter().map(|it| it.0));
             self.found.calls.extend(impls.iter().map(|it| it.0));
+            impls.iter().for_each(|(id, by)| _ = self.note_instance(*id, by));
         }
     }
 

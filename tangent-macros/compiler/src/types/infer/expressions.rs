@@ -109,7 +109,28 @@ impl Inference<'_> {
         let ty = self.type_of(expr, expected);
         self.note_risk(expr, &ty);
         self.note_purity(expr, &ty);
+        self.note_result(expr, &ty);
         ty
+    }
+
+    fn note_result(&mut self, expr: &Expr, ty: &Type) {
+        let is_own = |name: &syn::Ident| {
+            self.site.callee(name).is_some_and(|it| it.is_certain)
+                || self.site.behind_entry_point(name).is_some()
+        };
+        let is_sure = match expr {
+            Expr::Call(syn::ExprCall { func, .. }) if let Expr::Path(function) = &**func => {
+                let is_constructor = || self.site.own_type(&function.path).is_some();
+                function.path.segments.last().is_some_and(|it| is_own(&it.ident)) || is_constructor()
+            }
+            Expr::MethodCall(call) => is_own(&call.method),
+            other => matches!(other, Expr::Struct(_)),
+        };
+        let mut is_struct =
+            |it: &Type| matches!(it.head, Head::Named(_)) && self.index.std_name(it).is_none();
+        if is_sure && self.resolved(ty).any(&mut is_struct) {
+            self.results_by_text.push((expr.to_token_stream().to_string(), ty.clone()));
+        }
     }
 
     fn type_of(&mut self, expr: &mut Expr, expected: &Type) -> Type {
@@ -226,7 +247,7 @@ impl Inference<'_> {
             }
             Expr::Repeat(it) => Head::Array.of([
                 self.elements(vec![&mut it.expr], expected),
-                crate::index::constant(&self.context, &it.len),
+                self.index.constant(&self.context, &it.len),
             ]),
             Expr::Return(it) => {
                 let result = self.results.last().cloned().unwrap_or_default();

@@ -44,6 +44,8 @@ struct Inference<'a> {
     purity: purity::Purity,
     /// The same for [`Findings::lengths`].
     arrays: Vec<(String, Type)>,
+    /// And for [`Findings::results`].
+    results_by_text: Vec<(String, Type)>,
     found: Findings,
 }
 
@@ -69,6 +71,7 @@ impl Site {
             usual_outcome: crate::syntax::exact_tests::usual_outcome_of_block(body, takes_floats),
             has_effects: crate::syntax::effects::are_visible(body.to_token_stream()),
             has_loop: crate::syntax::effects::has_loop(body),
+            has_open_loop: crate::syntax::effects::has_open_loop(body),
             decodes: [
                 &["from_bits", "from_le_bytes", "from_be_bytes", "from_ne_bytes"][..],
                 &["parse", "from_str"],
@@ -90,6 +93,7 @@ impl Site {
             risks: risks::Risks::of(body),
             purity: Default::default(),
             arrays: Vec::new(),
+            results_by_text: Vec::new(),
             found,
         };
         for input in &sig.inputs {
@@ -129,11 +133,15 @@ impl Inference<'_> {
             receivers.filter_map(|(text, ty)| Some((text.clone(), self.as_receiver(ty)?))).collect();
         for (function, array) in &self.arrays {
             let array = self.resolved(array);
-            let len = match (&array.peeled().head, array.peeled().argument(1).head) {
-                (crate::index::Head::Array, crate::index::Head::Constant(len)) => len.parse().ok(),
-                _ => None,
-            };
+            let array = Some(array.peeled()).filter(|it| it.head == crate::index::Head::Array);
+            let len = array.and_then(|it| it.argument(1).number());
             super::add_length(&mut found.lengths, function.clone(), len);
+        }
+        for (text, ty) in &self.results_by_text {
+            let ty = self.resolved(ty);
+            // One text may stand for values of several types.
+            let known = found.results.entry(text.clone()).or_insert_with(|| ty.clone());
+            (*known != ty).then(|| *known = Type::UNKNOWN);
         }
         let captures = found
             .closures

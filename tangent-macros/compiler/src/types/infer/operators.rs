@@ -63,6 +63,9 @@ impl Inference<'_> {
                 _ => Type::UNKNOWN,
             };
         };
+        if !are_numbers {
+            self.unify_operands(name, &left, &right);
+        }
         let (left, right) = (self.resolved(&left), self.resolved(&right));
         if name.ends_with("Assign") {
             self.note_write(&binary.left, &left);
@@ -77,6 +80,22 @@ impl Inference<'_> {
             return Type::UNIT;
         }
         if are_numbers { number } else { self.overloaded(name, &left, Some(&right)) }
+    }
+
+    /// In `V { x: 0.0 } + v`, the only impl that fits says which float the literal is.
+    fn unify_operands(&mut self, name: &str, left: &Type, right: &Type) {
+        let known = [left, right].map(|it| self.resolved(it));
+        let is_open = |ty: &Type| {
+            ty.peeled().is_unknown() || matches!(ty.peeled().head, Head::Parameter(_) | Head::Foreign(_))
+        };
+        if !known.iter().any(is_open)
+            && let [(id, ref by)] = self.own_impls(name, &known[0], Some(&known[1]))[..]
+            && !by.is_empty()
+            && let [this, other] = &self.instance(id, &[]).0[..]
+        {
+            self.unify(if name.ends_with("Assign") { this.peeled() } else { this }, left);
+            self.unify(other, right);
+        }
     }
 
     /// The output of an operator whose operands are not both numbers.

@@ -46,7 +46,7 @@ impl Inference<'_> {
         self.purity.is_lost |= match callable {
             Callable::Value(ty) => local_name(name).is_none() || !self.is_code(ty),
             Callable::Functions { candidates, .. } => candidates.is_empty(),
-            other => matches!(other, Callable::EntryPoint(_)),
+            _ => false,
         };
     }
 

@@ -108,7 +108,7 @@ fn is_known(ty: &Type) -> bool {
 /// The test that a call's result must pass, if the call can be safe. The caller asks a function of the crate's itself.
 fn of_call(name: &str) -> Option<Test> {
     match marks::mark_of(name) {
-        Some(Mark::Callee(_) | Mark::Variant) => Some(|_| true),
+        Some(Mark::Callee(_) | Mark::Instance(..) | Mark::Variant) => Some(|_| true),
         Some(_) => None,
         None if name.starts_with(char::is_uppercase) || is_among(name, LOOKS) => Some(is_known),
         None if name != "clamp" && crate::primitives::lookup(name).is_some() => Some(is_float),

@@ -1,8 +1,10 @@
 //! The derivative of a gradient, in either mode, is a product with the Hessian.
 
 use super::{Call, Operand};
+use crate::autodiff::reverse::Arithmetic;
 use crate::ir::Level;
 use crate::items::entry::{Entry, Input, tuple};
+use crate::items::function::Body;
 use crate::items::names::{local, rt};
 use crate::items::{bounds, joint};
 use crate::signature::Parameter;
@@ -60,7 +62,9 @@ impl Entry<'_> {
             }
             false => (quote!(), value),
         };
+        let fused = self.fused_tangent(&call, has_value);
         let of_tangent = quote! {
+            #fused
             #first_order
             #(#prepare)*
             #(let mut #directions: #adjoint_types = rt::nothing();)*
@@ -141,7 +145,12 @@ impl Entry<'_> {
             (self.invoke("value_and_grad", quote!(#(#names),*)), paired(quote!(first), quote!(gradient)));
         let forward = quote!(#keep let (first, gradient) = #both; let value = #value;);
         let product = (!function.follows_trait()).then(|| {
-            let product = self.joint_product(&call, &rerun, &lend_directions);
+            let additions = self
+                .varying()
+                .zip(&self.inputs)
+                .map(|((at, _), it)| it.add_fresh_to(&call.operands[at].slot));
+            let product =
+                self.joint_product(&rerun.copies, &lend_directions, quote!(#check #(#additions)* return;));
             if has_value {
                 quote!(if of_value == <#result as rt::Scalar>::literal(0.0) { #product })
             } else {
@@ -163,26 +172,46 @@ impl Entry<'_> {
             .collect()
     }
 
-    /// Ends the pullback by way of the joint function of `hvp`, whose loops are fused. That gives a NaN value where it is unsure.
-    fn joint_product(&self, call: &Call, rerun: &Rerun, directions: &[TokenStream]) -> TokenStream {
-        let (Rerun { copies, check, .. }, inputs) =
-            (rerun, || self.varying().map(|it| it.0).zip(&self.inputs));
+    /// Ends the tangent function of a repeatable function, whose runs no one can count. The gradient keeps the bits of its own.
+    fn fused_tangent(&self, call: &Call, has_value: bool) -> Option<TokenStream> {
+        let Entry { names, function, .. } = self;
+        let is_repeatable =
+            matches!(&function.body, Body::Compiled(it) if it.arithmetic() == Arithmetic::Plain);
+        (is_repeatable && !function.follows_trait()).then_some(())?;
+        let slots: Vec<&Ident> = call.operands.iter().map(|it| &it.slot).collect();
+        let (lent, arguments) =
+            (Vec::from_iter(slots.iter().map(|it| quote!(#it.reread()))), self.copied(names));
+        let (product, value) = (
+            tuple(self.inputs.iter().map(Input::fresh_adjoint)),
+            self.invoke(call.role, quote!(#(#arguments),*)),
+        );
+        let slope = self.invoke(&Level(1).tangent(), quote!(#(#arguments,)* #(#lent,)* &mut d_result.0));
+        let store =
+            if has_value { quote!(#slope; d_result.1 = #product;) } else { quote!(*d_result = #product;) };
+        let run = self.joint_product(names, &lent, quote!(#store return value;));
+        Some(quote!(#(let mut #slots = #slots;)* let value = #value; #run))
+    }
+
+    /// Runs the joint function of `hvp`, whose loops are fused, and then `finish`. It gives a NaN value where it is unsure.
+    fn joint_product(
+        &self,
+        arguments: &[Ident],
+        directions: &[TokenStream],
+        finish: TokenStream,
+    ) -> TokenStream {
         let (declarations, lent): (Vec<_>, Vec<_>) =
-            inputs().map(|(at, input)| input.fresh(&copies[at])).unzip();
-        let (arguments, lent) = (self.copied(copies), lent.into_iter().flatten());
+            self.varying().zip(&self.inputs).map(|((at, _), input)| input.fresh(&arguments[at])).unzip();
+        let (arguments, lent) = (self.copied(arguments), lent.into_iter().flatten());
         let run = self.invoke(
             &joint::role(Level(1)),
             quote!(#(#arguments,)* #(#directions,)* #(#lent,)* rt::Scalar::literal(1.0)),
         );
         let returned = self.inputs.iter().filter_map(Input::returned);
-        let additions = inputs().map(|(at, input)| input.add_fresh_to(&call.operands[at].slot));
         quote! {
             #(#declarations)*
             let (second, #(#returned),*) = #run;
             if !rt::shortcuts::has_nan(&second) {
-                #check
-                #(#additions)*
-                return;
+                #finish
             }
         }
     }

@@ -145,6 +145,7 @@ impl Entry<'_> {
             operands.iter().map(|it| (&it.slot, &it.slot_type)).unzip();
         let (rereads, reread_types): (Vec<_>, Vec<_>) =
             operands.iter().map(|it| (&it.reread, &it.reread_type)).unzip();
+        let inline = crate::items::gradient::inline(self.function);
         let (count, where_clause) = (operands.len(), &generics.where_clause);
         let closure = quote!(move |#(#rereads: #reread_types,)* #(#slots: #slot_types,)* seed: #seed_type| { #backward });
         let signature = quote!(::core::ops::FnOnce(#(#reread_types,)* #(#slot_types,)* #seed_type));
@@ -158,7 +159,7 @@ impl Entry<'_> {
         quote! {
             #attributes
             #[doc(hidden)]
-            #[inline]
+            #inline
             #visibility fn #of_tangent #generics(
                 #receiver #(#declarations,)* #(#slots: #slot_types,)* d_result: &mut #seed_type
             ) -> #output #where_clause {
@@ -168,7 +169,7 @@ impl Entry<'_> {
 
             #attributes
             #[doc(hidden)]
-            #[inline]
+            #inline
             #visibility fn #of_sweep #generics(#receiver #(#leading,)* flags: [bool; #count], #(#rest),*)
                 -> (#output, #pullback_type) #where_clause
             {
