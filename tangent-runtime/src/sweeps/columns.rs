@@ -1,4 +1,4 @@
-//! What a loop calls that runs in stages, under the option `fast_math`.
+//! What a loop calls that runs in stages.
 
 use super::kernels::sum_in_lanes;
 use super::vector_math::Kernel;
@@ -64,7 +64,13 @@ pub fn sum_column<T: Scalar>(column: &[T; ROWS], count: usize) -> T {
     sum_in_lanes(terms.len(), |at| terms[at])
 }
 
-/// Replaces each argument by its result, which for an `f32` is rounded from that for an `f64`.
+/// Replaces each argument by its result.
+#[inline(always)]
+pub fn map_column_exactly<R: Row>(column: &mut [R; ROWS], count: usize, function: impl Fn(R::Float) -> R::Float) {
+    R::floats(&mut column[..count]).iter_mut().for_each(|float| *float = function(*float));
+}
+
+/// The same by a vector function. The result for an `f32` is rounded from that for an `f64`.
 #[inline(always)]
 pub fn map_column<R: Row>(column: &mut [R; ROWS], count: usize, kernel: Kernel) {
     let any: &mut dyn Any = column;

@@ -402,6 +402,7 @@ operations! {
     NewColumn = rt(column), Data, Ordered, Other;
     ColumnLen = rt(column_len), Cheap, Pure, Int;
     MapColumn = rt(map_column), Data, Ordered, Other;
+    MapColumnExactly = rt(map_column_exactly), Data, Ordered, Other;
     SumColumn = rt(sum_column), Data, Pure, Other;
     /// Keeps its operands alive until the optimiser is done. It is never emitted.
     Outputs = text(), Data, Ordered, Other;

@@ -9,7 +9,6 @@ mod common_subexpressions;
 mod copies;
 mod dead_code;
 mod facts;
-pub mod fast_math;
 mod flatten;
 mod hoist_invariants;
 mod loop_exits;
@@ -27,6 +26,7 @@ mod searches;
 mod share_loads;
 mod short_vectors;
 mod sink_declarations;
+pub mod staging;
 mod strip_mining;
 mod substitute;
 #[cfg(test)]

@@ -26,7 +26,7 @@ use crate::autodiff::shortcuts;
 use crate::emit::{self};
 use crate::explain::Observed;
 use crate::ir::{Call, Callee, Expr, Function, Kind, Op, Var, each_statement};
-use crate::optimize::fast_math;
+use crate::optimize::staging;
 use crate::readable::Listing;
 use crate::signature::Signature;
 use crate::verify::{self, check_function};
@@ -346,10 +346,10 @@ impl Compiled {
             watch::check_sweeps("repeated reads", &self.function, sweeps);
         }
         // A caller's value keeps its bits, and so must a replay's.
-        let is_fast =
-            self.signature.is_fast_math && motion == Motion::Joint && self.function.vars.marks.is_empty();
+        let may_stage = motion == Motion::Joint && self.function.vars.marks.is_empty();
+        let is_fast = self.signature.is_fast_math && may_stage;
         let is_staged =
-            is_fast && fast_math::stages_any(&sweeps.vars, &sweeps.joined().0, sweeps.fused_loops());
+            is_fast && staging::stages_any(&sweeps.vars, &sweeps.joined().0, sweeps.fused_loops());
         let outer_loops = if self.is_tuned && !is_staged { sweeps.plan_outer_vectorization() } else { None };
         let vectorized = outer_loops.as_ref().map(optimize::VectorizedLoops::labels).unwrap_or_default();
         if sweeps.is_serial() && vectorized.is_empty() {
@@ -379,7 +379,10 @@ impl Compiled {
         if self.is_tuned && sweeps.is_serial() {
             optimize::ordered_sums(&mut sweeps.vars, &mut sweeps.forward, is_fast);
         }
-        sweeps.is_wide |= is_fast && fast_math::run(&mut sweeps.vars, &mut sweeps.forward);
+        if may_stage && (is_fast || self.is_tuned) {
+            let math = if is_fast { staging::Math::Fast } else { staging::Math::Exact };
+            sweeps.is_wide |= staging::run(&mut sweeps.vars, &mut sweeps.forward, math);
+        }
         watch::check_joined(&self.function, sweeps);
     }
 

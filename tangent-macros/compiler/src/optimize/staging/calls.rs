@@ -1,11 +1,11 @@
-//! Takes the calls that have a vector version out of their statements.
+//! Takes the calls that can serve a whole column out of their statements.
 
 use crate::ir::{BinOp, Expr, Kind, Op, Place, Step, Stmt, Var, Vars};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 pub struct Call {
-    /// The runtime's function for many arguments.
+    /// The runtime's function for many arguments, or with exact math that for one.
     pub kernel: TokenStream,
     /// In a loop that runs in lanes, it has a float for each.
     pub argument: Expr,
@@ -13,8 +13,21 @@ pub struct Call {
     pub rest: Stmt,
 }
 
-fn kernel_of(op: Op) -> Option<TokenStream> {
+/// Whether the stages keep every bit.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Math {
+    Exact,
+    Fast,
+}
+
+fn kernel_of(op: Op, math: Math) -> Option<TokenStream> {
     Some(match op {
+        // LLVM makes one call of a sine and a cosine that stay together.
+        Op::Exp | Op::Ln | Op::Primitive("ln_1p") | Op::Tanh if math == Math::Exact => {
+            let name = quote::format_ident!("{}", op.name());
+            quote!(rt::Float::#name)
+        }
+        _ if math == Math::Exact => return None,
         Op::Exp => quote!(rt::vector_exp),
         Op::Ln => quote!(rt::vector_ln),
         Op::Primitive("ln_1p") => quote!(rt::vector_ln_1p),
@@ -26,7 +39,7 @@ fn kernel_of(op: Op) -> Option<TokenStream> {
 }
 
 /// The first such call that a statement always makes.
-pub fn first(stmt: &Stmt, result: Place) -> Option<Call> {
+pub fn first(stmt: &Stmt, result: Place, math: Math) -> Option<Call> {
     let mut rest = stmt.clone();
     let expr = match &mut rest.kind {
         Kind::Let(_, Some(value)) | Kind::Assign(_, value) => &mut value.expr,
@@ -36,16 +49,16 @@ pub fn first(stmt: &Stmt, result: Place) -> Option<Call> {
     let (kernel, argument) = match expr {
         Expr::Op(Op::InEachLane, operands) => {
             let [lane, inner] = &mut operands[..] else { return None };
-            let (kernel, argument) = take(inner, &result.then(Step::Index(lane.clone())))?;
+            let (kernel, argument) = take(inner, &result.then(Step::Index(lane.clone())), math)?;
             (kernel, Expr::op(Op::InEachLane, [lane.clone(), argument]))
         }
-        _ => take(expr, &result)?,
+        _ => take(expr, &result, math)?,
     };
     let written: Vec<Var> = stmt.expr_writes();
     (!argument.mentions().iter().any(|var| written.contains(var))).then_some(Call { kernel, argument, rest })
 }
 
-fn take(expr: &mut Expr, result: &Place) -> Option<(TokenStream, Expr)> {
+fn take(expr: &mut Expr, result: &Place, math: Math) -> Option<(TokenStream, Expr)> {
     let is_eager = match &*expr {
         Expr::Binary(op, ..) => !matches!(op, BinOp::And | BinOp::Or),
         Expr::Op(op, _) => op.is_arithmetic(),
@@ -54,11 +67,11 @@ fn take(expr: &mut Expr, result: &Place) -> Option<(TokenStream, Expr)> {
     if !is_eager {
         return None;
     }
-    if let Some(inner) = expr.operands_mut().into_iter().find_map(|operand| take(operand, result)) {
+    if let Some(inner) = expr.operands_mut().into_iter().find_map(|operand| take(operand, result, math)) {
         return Some(inner);
     }
     let Expr::Op(op, operands) = expr else { return None };
-    let (kernel, argument) = (kernel_of(*op)?, operands.first().filter(|it| it.only_reads())?.clone());
+    let (kernel, argument) = (kernel_of(*op, math)?, operands.first().filter(|it| it.only_reads())?.clone());
     *expr = Expr::Read(result.clone());
     Some((kernel, by_value(argument)))
 }

@@ -1,4 +1,6 @@
-//! What the option `fast_math` allows in a joint function. Unlike the other passes, these change the value's last bits.
+//! Runs the loops of a joint function in stages, so that calls such as `exp` follow each other and none waits for another.
+//!
+//! With the option `fast_math` they become vector calls, and sums are regrouped. Only that changes the value's last bits.
 
 mod calls;
 mod cuts;
@@ -6,12 +8,13 @@ mod stages;
 
 use crate::analysis::dependence::{Carried, Dependences};
 use crate::ir::{Block, Kind, Label, Stmt, Var, Vars, each_statement};
+pub use calls::Math;
 use std::collections::BTreeSet;
 
 /// Expects a joined sweep. True if it has changed a loop.
-pub fn run(vars: &mut Vars, forward: &mut Block) -> bool {
+pub fn run(vars: &mut Vars, forward: &mut Block, math: Math) -> bool {
     let mut columns = Block::new();
-    let has_changed = in_block(vars, forward, &mut columns);
+    let has_changed = in_block(vars, forward, math, false, &mut columns);
     forward.splice(0..0, columns);
     has_changed
 }
@@ -22,22 +25,27 @@ pub fn stages_any(vars: &Vars, forward: &Block, loops: &BTreeSet<Label>) -> bool
     let mut found = false;
     each_statement(forward, &mut |stmt| {
         found |= stmt.label().is_some_and(|label| loops.contains(&label))
-            && stages::staged(&mut vars.clone(), stmt, &mut Block::new()).is_some();
+            && stages::staged(&mut vars.clone(), stmt, Math::Fast, &mut Block::new()).is_some();
     });
     found
 }
 
 /// `columns` gets the declarations that go at the top of the function.
-fn in_block(vars: &mut Vars, block: &mut Block, columns: &mut Block) -> bool {
+fn in_block(vars: &mut Vars, block: &mut Block, math: Math, is_in_loop: bool, columns: &mut Block) -> bool {
     let mut has_changed = false;
     for mut stmt in std::mem::take(block) {
         // A closure may not be able to change a column.
         if !matches!(stmt.kind, Kind::Lambda { .. } | Kind::Call(_)) {
+            let is_in_loop = is_in_loop || stmt.is_loop();
             for inner in stmt.blocks_mut() {
-                has_changed |= in_block(vars, inner, columns);
+                has_changed |= in_block(vars, inner, math, is_in_loop, columns);
             }
         }
-        let faster = stages::staged(vars, &stmt, columns).or_else(|| regrouped(vars, &stmt));
+        let faster = match math {
+            Math::Fast => stages::staged(vars, &stmt, math, columns).or_else(|| regrouped(vars, &stmt)),
+            // The gain is smaller, and one short loop would not pay for its columns.
+            Math::Exact => is_in_loop.then(|| stages::staged(vars, &stmt, math, columns)).flatten(),
+        };
         has_changed |= faster.is_some();
         block.extend(faster.unwrap_or_else(|| vec![stmt]));
     }

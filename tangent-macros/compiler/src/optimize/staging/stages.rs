@@ -1,9 +1,9 @@
-//! Runs a loop in batches, and each batch in stages with a call of a vector function between them.
+//! Runs a loop in batches, and each batch in stages with one function called for the whole batch between them.
 //!
 //! A *column* holds one float of each iteration of the batch: the argument and then the result of a call, a variable that
 //! a later stage reads, or the term of a sum.
 
-use super::calls::{self, Call};
+use super::calls::{self, Call, Math};
 use super::cuts::{Passage, is_movable, passages, written};
 use super::summand_of;
 use crate::analysis::dependence::{Dependences, mentioned};
@@ -20,23 +20,24 @@ const MAX_STATEMENTS: usize = 300;
 
 struct Stages<'a> {
     vars: &'a mut Vars,
-    columns: &'a mut Block,
+    columns: Block,
     /// The loop's index, and what its iterations share.
     looping: (Var, &'a Dependences),
     /// The iteration's position in its batch, and the batch's length.
     at: Var,
     count: Var,
+    math: Math,
     span: Span,
 }
 
 /// `columns` gets the declarations that go at the top of the function.
-pub fn staged(vars: &mut Vars, looping: &Stmt, columns: &mut Block) -> Option<Block> {
+pub fn staged(vars: &mut Vars, looping: &Stmt, math: Math, columns: &mut Block) -> Option<Block> {
     let Kind::For { index, start, end, reversed: false, body, .. } = &looping.kind else { return None };
     let is_short = start
         .as_int()
         .zip(end.as_int())
         .is_some_and(|(start, end)| end.saturating_sub(start) < MIN_ITERATIONS);
-    let has_call = || body.iter().any(|stmt| calls::first(stmt, (*index).into()).is_some());
+    let has_call = || body.iter().any(|stmt| calls::first(stmt, (*index).into(), math).is_some());
     if is_short
         || !start.only_reads()
         || statement_count(body) > MAX_STATEMENTS
@@ -49,7 +50,7 @@ pub fn staged(vars: &mut Vars, looping: &Stmt, columns: &mut Block) -> Option<Bl
     let [next, last, count, at] =
         ["next", "end", "count", "at"].map(|name| vars.add(name, Role::Support, Ty::Int, span));
     vars[next].mutable = true;
-    let mut stages = Stages { vars, columns, looping: (*index, &dependences), at, count, span };
+    let mut stages = Stages { vars, columns: Block::new(), looping: (*index, &dependences), at, count, math, span };
     let (statements, cuts) = stages.cut(body);
     if cuts.is_empty() {
         return None;
@@ -64,6 +65,7 @@ pub fn staged(vars: &mut Vars, looping: &Stmt, columns: &mut Block) -> Option<Bl
         batch.push(Kind::For { label, index: at, start, end, reversed: false, body }.at(span));
         batch.extend(after);
     }
+    columns.append(&mut stages.columns);
     let step = Expr::op(Op::RangeAt, [next.into(), count.into()]);
     batch.push(Kind::Assign(next.into(), Value::passive(step)).at(span));
     let condition = Some(Expr::binary(BinOp::Gt, range(Op::RangeLen), Expr::Int(0)));
@@ -98,7 +100,7 @@ impl Stages<'_> {
         let (mut statements, mut cuts, mut position) = (body.to_vec(), Vec::new(), 0);
         let mut column = self.column("call");
         while let Some(stmt) = statements.get(position) {
-            let call = calls::first(stmt, self.entry(column));
+            let call = calls::first(stmt, self.entry(column), self.math);
             position += 1;
             let Some(Call { kernel, argument, rest }) = call else { continue };
             let mut changed = statements.clone();
@@ -106,7 +108,8 @@ impl Stages<'_> {
             let (before, after) = changed.split_at(position);
             if passages(self.vars, self.looping, before, after).is_some() {
                 let kernel = Expr::pure(kernel, Vec::new(), self.span);
-                let call = Expr::op(Op::MapColumn, [Expr::borrow(true, column), self.count.into(), kernel]);
+                let op = if self.math == Math::Exact { Op::MapColumnExactly } else { Op::MapColumn };
+                let call = Expr::op(op, [Expr::borrow(true, column), self.count.into(), kernel]);
                 cuts.push((position, Kind::Do(call).at(self.span)));
                 self.declare(column);
                 (statements, column) = (changed, self.column("call"));
@@ -156,7 +159,7 @@ impl Stages<'_> {
 
     /// An addition to a total would keep its stage out of the vector lanes, so the terms wait for `after`.
     fn without_sum(&mut self, stmt: &Stmt, after: &mut Block) -> Stmt {
-        let total = summand_of(self.vars, stmt, self.looping.1);
+        let total = summand_of(self.vars, stmt, self.looping.1).filter(|_| self.math == Math::Fast);
         let (Kind::Update(place, op, term), Some(_)) = (&stmt.kind, total) else { return stmt.clone() };
         let column = self.column("term");
         self.declare(column);
