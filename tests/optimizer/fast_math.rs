@@ -15,7 +15,7 @@ macro_rules! twins {
             #[test]
             fn agrees() {
                 $(assert_eq!(fast::EMITTED.matches($mark).count(), $count, "{}", fast::EMITTED);)*
-                assert!(!exact::EMITTED.contains("column"));
+                assert!(!exact::EMITTED.contains("vector_") && !exact::EMITTED.contains("sum_column"));
                 for x in super::inputs() {
                     let all = |(value, gradient), product| [vec![value], gradient, product].concat();
                     let found = all(fast::value_and_grad(&x), fast::hvp(&x, &x));

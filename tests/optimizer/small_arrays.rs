@@ -46,6 +46,21 @@ fn changed_between_loops(x: &[f64]) -> f64 {
 }
 
 #[grad]
+fn before_a_loop_that_is_left(x: &[f64]) -> f64 {
+    let (mut chain, mut product) = ([x[0], x[1], x[2]], 1.0);
+    'steps: for step in 0..3 {
+        chain[step] += product;
+        for k in 0..3 {
+            product *= chain[k];
+            if step + k == 3 {
+                break 'steps;
+            }
+        }
+    }
+    product
+}
+
+#[grad]
 fn changed_in_the_loop(x: &[f64]) -> f64 {
     let mut chain = [x[0], x[1], x[2], x[3]];
     for k in 1..4 {
@@ -82,5 +97,5 @@ fn in_a_row_that_may_be_missing(x: &[f64]) -> f64 {
     product
 }
 
-check!("chain_then" applies: behind_a_loan changed_between_loops;
+check!("chain_then" applies: behind_a_loan changed_between_loops before_a_loop_that_is_left;
     stays_out: changed_in_the_loop too_long in_a_row_that_may_be_missing;);

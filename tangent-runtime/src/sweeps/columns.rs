@@ -66,7 +66,11 @@ pub fn sum_column<T: Scalar>(column: &[T; ROWS], count: usize) -> T {
 
 /// Replaces each argument by its result.
 #[inline(always)]
-pub fn map_column_exactly<R: Row>(column: &mut [R; ROWS], count: usize, function: impl Fn(R::Float) -> R::Float) {
+pub fn map_column_exactly<R: Row>(
+    column: &mut [R; ROWS],
+    count: usize,
+    function: impl Fn(R::Float) -> R::Float,
+) {
     R::floats(&mut column[..count]).iter_mut().for_each(|float| *float = function(*float));
 }
 

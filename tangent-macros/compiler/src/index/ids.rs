@@ -2,7 +2,7 @@
 
 macro_rules! ids {
     ($($Id:ident)*) => {$(
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
         pub struct $Id(pub usize);
     )*};
 }

@@ -4,13 +4,13 @@ use super::ids::{TraitId, TypeId};
 use std::collections::BTreeMap;
 
 /// A type, or a bound on one.
-#[derive(Clone, PartialEq, Debug, Default)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
 pub struct Type {
     pub head: Head,
     pub arguments: Vec<Type>,
 }
 
-#[derive(Clone, PartialEq, Debug, Default)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
 pub enum Head {
     #[default]
     Unknown,

@@ -14,6 +14,16 @@ use quote::{ToTokens, quote};
 use syn::{Error, Ident, ImplItem, ItemImpl, Visibility, parse_quote};
 
 pub fn expand(block: &mut ItemImpl, options: &Options, site: &Site, errors: &mut Vec<Error>) -> TokenStream {
+    let fingerprint = |item: &ImplItem| {
+        let (ImplItem::Fn(method), Some(_)) = (item, &block.trait_) else { return None };
+        let site = site.of_function(&method.sig, Some(&method.block), &block.generics, Some(&block.self_ty));
+        super::inlinable::traits::declaration(&site, &method.sig, &method.block)
+    };
+    let fingerprints: TokenStream = block.items.iter().filter_map(fingerprint).collect();
+    [derivatives(block, options, site, errors), fingerprints].into_iter().collect()
+}
+
+fn derivatives(block: &mut ItemImpl, options: &Options, site: &Site, errors: &mut Vec<Error>) -> TokenStream {
     let path = block.trait_.as_ref().map(|(_, path, _)| path.clone());
     let std_trait = path.as_ref().and_then(StdTrait::of).filter(|_| !options.foreign);
     match (path, std_trait) {

@@ -112,8 +112,8 @@ pub const INLINED_ROLE: &str = "tangent_body";
 
 /// Whether there is such a function.
 pub fn is_dispatched(function: &Function) -> bool {
-    matches!(&function.body, Body::Compiled(compiled) if compiled.is_tuned())
-        && !(function.is_small || function.is_boxed || function.follows_trait())
+    matches!(&function.body, Body::Compiled(compiled) if compiled.is_tuned() && (!function.is_small || compiled.has_loops()))
+        && !(function.is_boxed || function.follows_trait())
         && function.signature.parameters.iter().all(|parameter| parameter.callable.is_none())
 }
 

@@ -39,15 +39,17 @@ pub fn expand(
     let (own_trait, hosted) = (site.own_trait(&name.clone().into()), site.hosted_trait(&name.clone().into()));
     let mut of_host = hosted.map(|_| std::mem::take(&mut siblings));
     let views = hosted.and_then(|id| Views::of(id, site));
-    let mut varying = Vec::new();
+    let (mut varying, mut fingerprints) = (Vec::new(), TokenStream::new());
     for item in &mut definition.items {
         let TraitItem::Fn(method) = item else { continue };
         let TraitItemFn { attrs, sig, default, .. } = method;
         let own = options.inside(attrs, errors);
         own.check_on_function(errors);
         own.check_in_trait(options, errors);
-        let called = site.of_function(sig, default.as_ref(), &enclosure.scope.generics, None).function;
-        let called = called.map(|it| site.called(it));
+        let located = site.of_function(sig, default.as_ref(), &enclosure.scope.generics, None);
+        fingerprints
+            .extend(default.as_ref().and_then(|it| super::inlinable::traits::declaration(&located, sig, it)));
+        let called = located.function.map(|it| site.called(it));
         let source =
             Source { attributes: attrs, visibility: &Visibility::Inherited, sig, body: default.as_mut() };
         let function = Function::new(source, &enclosure, &own, errors);
@@ -112,7 +114,7 @@ pub fn expand(
     let adjoints = ((options.object || is_compatible) && is_nameable).then(|| objects::adjoints(definition));
     definition.items.push(TraitItem::Verbatim(siblings));
     let host = of_host.map(|members| super::hosted::host(definition, members, views.as_ref(), errors));
-    quote!(#adjoints #gradients #host)
+    quote!(#adjoints #gradients #host #fingerprints)
 }
 
 /// `State`, for a bound on `Self::State`.

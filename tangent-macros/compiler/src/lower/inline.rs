@@ -29,6 +29,10 @@ pub struct Helper {
     pub is_index: bool,
     /// It has a checkpointed loop, and takes a closure.
     pub is_stepper: bool,
+    /// It is the type's only `sum`, or its only `product`.
+    pub is_total: bool,
+    /// It is a method of a trait, and so may be for any type.
+    pub is_of_trait: bool,
     /// It is hardly longer than a call to it, which would keep its caller from being repeatable.
     pub is_tiny: bool,
     /// Its pullback is on the heap, perhaps so that it does not hold itself.
@@ -138,6 +142,23 @@ impl<'a> Lower<'a> {
         helper.filter(|helper| self.fits(helper, &arguments.iter().collect::<Vec<_>>(), operands))
     }
 
+    /// The body of the impl of `Sum` or `Product` for `ty`, in place of the call.
+    pub(super) fn inlined_total(&mut self, items: &Val, method: &str, ty: &Ty) -> Option<Term> {
+        let is_it = |it: &&Helper| {
+            it.is_total && it.item.sig.ident == method && ty.record().is_some() && it.result == *ty
+        };
+        let fits = |it: &&Helper| self.fits(it, &[&syn::parse_quote!(())], std::slice::from_ref(items));
+        let helper = self.context.helpers.values().find(is_it).filter(fits)?;
+        let total = self.inline_helper(helper, vec![items.clone()]);
+        Some(self.term(total))
+    }
+
+    /// Whether a helper can take the value at a place as its receiver.
+    pub(super) fn can_receive(&self, helper: &Helper, place: &Place) -> bool {
+        let ty = self.vars.type_of(place);
+        ty.record().is_some() || helper.is_of_trait && ty.peeled().is_known()
+    }
+
     /// The receiver as a method takes it.
     pub(super) fn receiver_for(&self, helper: &Helper, mut place: Place) -> Val {
         while self.vars.type_of(&place).is_ref() {
@@ -162,7 +183,7 @@ impl<'a> Lower<'a> {
                     && (!ty.is_ref() || names_a_place(argument) || matches!(term.expr, Expr::Borrow { .. }))
             }
             // A `let` would drop the temporary that any other argument may borrow.
-            Val::Term(_) if matches!(mode, Mode::Closure { .. }) => false,
+            Val::Term(_) if matches!(mode, Mode::Closure { .. } | Mode::Iterator { .. }) => false,
             Val::Term(term) => {
                 !ty.is_ref()
                     || names_a_place(argument)
@@ -173,6 +194,12 @@ impl<'a> Lower<'a> {
             Val::Closure(closure) => {
                 helper.is_stepper || matches!(mode, Mode::Closure { .. }) && !closure.writes
             }
+            Val::Tuple(parts) => {
+                ty.holds_numbers()
+                    && parts.iter().all(|it| it.ty().is_scalar())
+                    && (*mode != Mode::Constant || self.is_constant(value))
+            }
+            Val::Iter(_) => matches!(mode, Mode::Iterator { .. }),
             Val::Parameter(..) => !helper.is_stepper && matches!(mode, Mode::Closure { .. }),
             _ => false,
         };

@@ -167,8 +167,7 @@ impl Lower<'_> {
             }
             _ => self.receiver_and_arguments(place, &name, &arguments),
         };
-        if let Some(helper) =
-            called.and_then(|it| self.helper(it)).filter(|_| self.vars.type_of(&place).record().is_some())
+        if let Some(helper) = called.and_then(|it| self.helper(it)).filter(|it| self.can_receive(it, &place))
         {
             let values = [vec![self.receiver_for(helper, place.clone())], values.clone()].concat();
             if self.fits(helper, &[&[&*call.receiver], &arguments[..]].concat(), &values) {

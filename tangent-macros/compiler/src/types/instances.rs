@@ -2,12 +2,12 @@
 
 use super::site::Site;
 use crate::index::{FunctionId, Head, Substitution, Type};
-use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-/// For each generic that is no closure: `f32`, `f64`, a numeral, or one of the caller's own.
+/// For each generic that is no closure and no iterator: `f32`, `f64`, a numeral, one of the caller's own generics, or a struct of
+/// the crate's with such arguments.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Instance(pub BTreeMap<String, String>);
+pub struct Instance(pub Substitution);
 
 impl Instance {
     /// Tells it from the function's other instances, in a mark. It is 0 for a function without generics.
@@ -16,28 +16,23 @@ impl Instance {
         self.hash(&mut hasher);
         if self.0.is_empty() { 0 } else { hasher.finish() }
     }
-
-    pub fn substitution(&self) -> Substitution {
-        let ty = |text: &String| match text.parse::<usize>() {
-            Ok(_) => Head::Constant(text.clone()).into(),
-            Err(_) => Type::primitive(text).unwrap_or_else(|| Head::Parameter(text.clone()).into()),
-        };
-        self.0.iter().map(|(name, text)| (name.clone(), ty(text))).collect()
-    }
 }
 
 impl Site {
     /// `None` if a generic has another kind of value, or none that is known.
     pub fn instance(&self, id: FunctionId, value_of: impl Fn(&str) -> Type) -> Option<Instance> {
         let (index, context) = (self.index(), self.index().context(id));
-        let is_closure =
-            |name: &String| index.signature_of(&context, &Head::Parameter(name.clone()).into()).is_some();
-        let spelled = |name: &String| match value_of(name) {
-            Type { head: Head::Primitive(float @ ("f32" | "f64")), .. } => Some(float.to_owned()),
-            Type { head: Head::Parameter(name), .. } => Some(name),
-            other => other.number().map(|it| it.to_string()),
+        let is_code =
+            |bound: &Type| bound.foreign_name().is_some_and(|it| it == "Fn" || it.ends_with("Iterator"));
+        let is_unfit = |ty: &Type| match ty.head {
+            Head::Primitive(name) => !["f32", "f64"].contains(&name),
+            Head::Named(_) => index.std_name(ty).is_some(),
+            Head::Parameter(_) => false,
+            _ => ty.number().is_none(),
         };
-        let names = context.generics.iter().map(|it| &it.name).filter(|it| !is_closure(it));
-        names.map(|name| Some((name.clone(), spelled(name)?))).collect::<Option<_>>().map(Instance)
+        let generics = context.generics.iter().filter(|it| !it.bounds.iter().any(is_code));
+        let values = generics
+            .map(|it| Some((it.name.clone(), value_of(&it.name))).filter(|it| !it.1.any(&mut { is_unfit })));
+        values.collect::<Option<_>>().map(Instance)
     }
 }

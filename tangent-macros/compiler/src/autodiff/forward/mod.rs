@@ -9,6 +9,7 @@
 mod call_syntax;
 mod calls;
 mod directions;
+mod fitted;
 mod flatten;
 mod guards;
 mod kinks;

@@ -8,6 +8,7 @@ use quote::quote;
 use std::collections::BTreeSet;
 
 pub fn tune(vars: &mut Vars, body: &mut Block) {
+    super::fitted::run(vars, body);
     each_block(body, &mut |block| {
         for stmt in block {
             if let Some(sliced) = with_slices(vars, stmt) {
@@ -74,7 +75,7 @@ fn with_slices(vars: &mut Vars, looping: &Stmt) -> Option<Stmt> {
             }
             [first, second]
                 if pair.is_none()
-                    && let Some(test) = two_rows(first, second, last) =>
+                    && let Some(test) = two_rows(vars, first, second, last) =>
             {
                 pair = Some((test, slices.clone()));
             }
@@ -99,13 +100,15 @@ fn with_slices(vars: &mut Vars, looping: &Stmt) -> Option<Stmt> {
 }
 
 /// Two rows of one sequence, up to the highest of the `last` elements.
-fn two_rows(first: &Place, second: &Place, last: Vec<Expr>) -> Option<Expr> {
+fn two_rows(vars: &Vars, first: &Place, second: &Place, last: Vec<Expr>) -> Option<Expr> {
     let ([Step::Index(row)], [Step::Index(other)]) = (&first.path[..], &second.path[..]) else { return None };
     let count = last
         .into_iter()
         .reduce(|a, b| if a == b { a } else { Expr::op(Op::Longer, [a, b]) })?
         .plus(Expr::Int(1));
-    let whole = Expr::borrow(true, first.root_var()?);
+    let whole = Place::from(first.root_var()?);
+    let whole =
+        Expr::borrow(true, if vars.type_of(&whole).is_ref() { whole.then(Step::Deref) } else { whole });
     Some(Expr::op(Op::AreTwoRows, [whole, row.clone(), Expr::Int(0), other.clone(), Expr::Int(0), count]))
 }
 

@@ -73,28 +73,36 @@ impl Survey<'_> {
             }
             current.drain(..current.len().saturating_sub(REMEMBERED));
             current.retain(|(array, _)| is_steady(array, &changed));
+            let earlier = current.len();
             for Read { reader, written, array, steps } in self.reads(&stmt, &changed) {
                 let mut source = self.vars.resolve(&array);
                 source.path.retain(|step| *step != Step::Deref);
                 let copy = current.iter().find(|it| it.0 == source).map(|it| it.1).unwrap_or_else(|| {
-                    let copy = self.declare(array, stmt.span, block);
+                    let copy = self.declare(array, &stmt, block);
                     current.push((source, copy));
                     copy
                 });
                 self.copies.places.insert(reader, (written, Place { path: steps, ..copy.into() }));
             }
             stmt.blocks_mut().into_iter().for_each(|inner| self.declare_in(inner, current.clone()));
+            if current.len() > earlier && stmt.escapes() {
+                current.truncate(earlier);
+            }
             block.push(stmt);
         }
     }
 
-    fn declare(&mut self, mut array: Place, span: proc_macro2::Span, block: &mut Block) -> Var {
+    fn declare(&mut self, mut array: Place, looping: &Stmt, block: &mut Block) -> Var {
         while self.vars.type_of(&array).is_ref() {
             array = array.then(Step::Deref);
         }
         let owner = self.vars.owner(&array).map_or("array", |it| self.vars[it].name.trim_start_matches("r#"));
-        let copy = self.vars.add(format!("{owner}_then"), Role::Named, self.vars.type_of(&array), span);
-        block.push(Kind::define(copy, Expr::Read(array)).at(span));
+        let copy =
+            self.vars.add(format!("{owner}_then"), Role::Named, self.vars.type_of(&array), looping.span);
+        // A segment that ends in a jump has recorded just before it.
+        let record =
+            block.iter().rposition(|it| matches!(it.kind, Kind::Record(_))).filter(|_| looping.escapes());
+        block.insert(record.unwrap_or(block.len()), Kind::define(copy, Expr::Read(array)).at(looping.span));
         self.copies.all.insert(copy);
         copy
     }

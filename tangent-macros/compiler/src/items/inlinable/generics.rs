@@ -1,6 +1,7 @@
-//! Writes out a generic helper for the floats and constants of one call.
+//! Writes out a generic helper for the types and constants of one call.
 
 use super::portable::IMPORTED;
+use super::traits;
 use crate::index::{Context, Head, Owner, Type};
 use crate::signature::Types;
 use crate::syntax::tokens::{is_among, is_punct, respanned};
@@ -34,7 +35,7 @@ const MATHEMATICAL: &str = "E FRAC_1_PI FRAC_1_SQRT_2 FRAC_2_PI FRAC_2_SQRT_PI F
 /// A type as the helper's module spells it, fit for an expression too. Its lifetimes are left out.
 pub fn spelled(site: &Site, ty: &Type, span: Span) -> Option<syn::Type> {
     let text = site.spelled(ty)?.replace("'_, ", "").replace("<'_>", "").replacen('<', "::<", 1);
-    let is_named_here = !text.split("::<").next()?.contains("::");
+    let is_named_here = !text.replace("::<", "").contains("::");
     syn::parse2(respanned(text.parse().ok()?, span)).ok().filter(|_| is_named_here)
 }
 
@@ -56,37 +57,47 @@ pub fn instantiated(
     let theirs = Context { generics: caller.generics().to_vec(), ..Context::default() };
     let mut values = BTreeMap::new();
     for (name, value) in &instance.0 {
-        let text = match constants().find(|it| it.ident == name) {
-            Some(constant) if value.parse::<usize>().is_ok() => {
-                format!("{value}_{}", as_ident(&constant.ty)?)
+        let constant = constants().find(|it| it.ident == name);
+        let tokens = match (constant, value.number(), &value.head) {
+            (Some(constant), Some(number), _) => {
+                respanned(format!("{number}_{}", as_ident(&constant.ty)?).parse().ok()?, span)
             }
-            Some(_) => value.clone(),
-            None => {
-                let is_fit = has_known_bounds(&site, &own, name) && has_known_bounds(&site, &theirs, value);
-                is_fit.then(|| value.clone())?
+            (None, _, Head::Named(_)) if !traits::is_as_its_bounds_say(called, value) => return None,
+            (None, _, Head::Primitive(_) | Head::Parameter(_))
+                if !has_known_bounds(&site, &own, &Head::Parameter(name.clone()).into())
+                    || !has_known_bounds(&site, &theirs, value) =>
+            {
+                return None;
             }
+            _ => spelled(&caller.site, value, span)?.into_token_stream(),
         };
-        values.insert(name.clone(), respanned(text.parse().ok()?, span));
+        values.insert(name.clone(), tokens);
     }
     let needs_bound =
         |name: &Ident| [OF_BOUNDS, IMPORTED].iter().any(|list| is_among(&name.to_string(), list));
-    let is_concrete = instance.0.values().any(|it| is_float(it));
+    let is_concrete = instance.0.values().any(Type::is_float);
     // Without std, a float has its methods only from `Float`.
     if is_concrete && (any_ident(&item.block, &needs_bound) || index.mentions.words.contains("no_std")) {
         return None;
     }
     remove_generics(&mut item.sig.generics, instance);
     let casts_numbers = called.findings().is_pure && index.impls_for("ToPrimitive", Type::ANY).is_empty();
-    syn::parse2(Substitution { values, casts_numbers }.tokens(item.to_token_stream())?).ok()
+    let structs = instance
+        .0
+        .iter()
+        .filter(|it| matches!(it.1.head, Head::Named(_)))
+        .map(|it| values[it.0].to_string())
+        .collect();
+    syn::parse2(Substitution { values, structs, casts_numbers }.tokens(item.to_token_stream())?).ok()
 }
 
 fn is_float(name: &str) -> bool {
     ["f32", "f64"].contains(&name)
 }
 
-fn has_known_bounds(site: &Site, context: &Context, name: &str) -> bool {
+fn has_known_bounds(site: &Site, context: &Context, ty: &Type) -> bool {
     let index = site.index();
-    index.bounds_of(context, &Head::Parameter(name.to_owned()).into()).iter().all(|bound| match bound.head {
+    index.bounds_of(context, ty).iter().all(|bound| match bound.head {
         Head::Trait(id) => index.functions.iter().all(|it| it.owner != Owner::Trait(id)),
         _ => {
             let is_home = |home: &str| {
@@ -115,6 +126,8 @@ fn remove_generics(generics: &mut syn::Generics, instance: &Instance) {
 
 struct Substitution {
     values: BTreeMap<String, TokenStream>,
+    /// The texts of those that are structs.
+    structs: Vec<String>,
     /// Whatever the helper hands to `T::from` is a primitive number, which `as` converts alike.
     casts_numbers: bool,
 }
@@ -166,6 +179,14 @@ impl Substitution {
             {
                 let (made, used) = self.of_float(value, &name.to_string(), rest)?;
                 Some((respanned(made, name.span()), 3 + used))
+            }
+            // Only a trait can name an associated type.
+            [colon, _, TokenTree::Ident(name), ..]
+                if is_joined(colon, ':')
+                    && self.structs.contains(&value.to_string())
+                    && name.to_string().starts_with(char::is_uppercase) =>
+            {
+                None
             }
             [colon, ..] if is_punct(Some(colon), ':') && !is_joined(colon, ':') => None,
             _ => Some((value.clone(), 0)),

@@ -1,6 +1,6 @@
 //! The `Index` impls whose body can take the place of `value[index]`, for reading and for writing.
 
-use crate::index::{FunctionId, Substitution};
+use crate::index::FunctionId;
 use crate::syntax::tokens::fingerprint;
 use crate::types::Called;
 use quote::ToTokens;
@@ -10,9 +10,8 @@ pub fn is_index(called: Called) -> bool {
     called.name == "index" && called.std_trait() == Some("Index")
 }
 
-/// Gives the function a result that can be named outside its impl, and returns the type of its index. `None` if the type has
-/// another impl, or if `index_mut` may do something else.
-pub fn spell_out(called: Called, by: &Substitution, item: &mut syn::ItemFn) -> Option<syn::Type> {
+/// The type of the function's index. `None` if its type has another impl, or if `index_mut` may do something else.
+pub fn position(called: Called, item: &mut syn::ItemFn) -> Option<syn::Type> {
     let site = called.site();
     let (index, block) = (site.index(), site.index().impl_of(called.id)?);
     let form = |id: FunctionId| Some(shared_form(&syn::parse_str(&index[id].source.as_ref()?.text).ok()?));
@@ -25,8 +24,7 @@ pub fn spell_out(called: Called, by: &Substitution, item: &mut syn::ItemFn) -> O
         && index.impls_for("IndexMut", &block.this).iter().all(is_alike)
         && body.matches("self").count() == body.matches("self.").count()
         && !body.contains("return");
-    let output = site.as_syntax(&block.associated.get("Output").filter(|_| is_fit)?.substituted(by))?;
-    item.sig.output = syn::parse_quote!(-> &#output);
+    is_fit.then_some(())?;
     let syn::FnArg::Typed(position) = item.sig.inputs.last()?.clone() else { return None };
     // A parameter for each coordinate keeps them plain integers, which the backward sweep can compute again.
     if let (syn::Pat::Tuple(names), syn::Type::Tuple(types)) = (&*position.pat, &*position.ty)

@@ -3,8 +3,9 @@
 mod generics;
 mod indexing;
 mod portable;
+pub mod traits;
 
-use crate::index::{FunctionId, Head, Owner, Type};
+use crate::index::{FunctionId, Head, ModuleId, Owner, Type};
 use crate::ir::Ty;
 use crate::lower::{Context, Helper};
 use crate::pipeline::Effort;
@@ -160,9 +161,13 @@ fn has_plain_derivative(called: Called, order: usize) -> bool {
     let is_fit = match block {
         Some((is_plain, is_of_trait)) => {
             let is_operator = called.is_operator() && !called.name.starts_with("rem");
-            is_plain && (!is_of_trait || is_operator || indexing::is_index(called))
+            is_plain
+                && (!is_of_trait
+                    || is_operator
+                    || indexing::is_index(called)
+                    || traits::has_fingerprint(called))
         }
-        None => !matches!(called.owner, Owner::Trait(_)),
+        None => !matches!(called.owner, Owner::Trait(_)) || traits::has_fingerprint(called),
     };
     let may_inline = called
         .source
@@ -190,38 +195,42 @@ fn prepared(
     let (fingerprint, item) = (fingerprint(tokens.clone()), syn::parse2::<syn::ItemFn>(tokens).ok()?);
     let is_hidden = |name: &Ident| !instance.0.contains_key(&name.to_string()) && mentions(&item, name);
     (!caller.hiding.iter().any(is_hidden)).then_some(())?;
+    let (name, is_far) = (item.sig.ident.clone(), called.module != home.module());
+    let is_in_impl_of_trait = site.index().impl_of(called.id).is_some_and(|it| it.of.is_some());
+    let item =
+        if is_in_impl_of_trait { traits::without_associated_types(item, called, instance)? } else { item };
     let mut item = generics::instantiated(item, called, instance, caller.types)?;
-    let (name, by) = (item.sig.ident.clone(), instance.substitution());
-    let spelled = |ty: &Type| generics::spelled(&site, &ty.substituted(&by), *span);
-    let (mut confirmation, mut operands) = (quote!(#name::FINGERPRINT == #fingerprint), Vec::new());
-    let (is_far, is_index) = (called.module != home.module(), indexing::is_index(called));
-    if let Some(block) = site.index().impl_of(called.id) {
-        let owner = spelled(&block.this)?;
-        let has_record = matches!(block.this.head, Head::Named(id) if context.records.contains_key(&site.index()[id].name));
-        if is_index {
-            let (rt, position) = (super::names::rt(), indexing::spell_out(called, &by, &mut item)?);
-            confirmation = has_record
-                .then(|| quote!(<#owner as #rt::Locate<#position>>::FINGERPRINT == #fingerprint))?;
+    let spelled = |ty: &Type| generics::spelled(&site, &ty.substituted(&instance.0), *span);
+    let (mut constant, mut operands, is_index) =
+        (quote!(#name::FINGERPRINT), Vec::new(), indexing::is_index(called));
+    if let Some(this) = site.index().context(called.id).this {
+        let (rt, owner) = (super::names::rt(), spelled(&this)?);
+        let has_record =
+            matches!(this.head, Head::Named(id) if context.records.contains_key(&site.index()[id].name));
+        constant = if is_index {
+            let position = indexing::position(called, &mut item)?;
+            has_record.then(|| quote!(<#owner as #rt::Locate<#position>>::FINGERPRINT))?
         } else if called.is_operator() {
-            let (rt, rule) = (super::names::rt(), quote::format_ident!("{}Rule", called.std_trait()?));
-            let right: Vec<syn::Type> =
-                called.parameters[1..].iter().map(|it| spelled(&it.ty)).collect::<Option<_>>()?;
-            confirmation = quote!(<#owner as #rt::#rule<#(#right)*>>::FINGERPRINT == #fingerprint);
-            if !called.name.ends_with("_assign") {
-                let output = site.as_syntax(&block.associated.get("Output")?.substituted(&by))?;
-                item.sig.output = syn::parse_quote!(-> #output);
-            }
-            (!mentions(&item, "Output")).then_some(())?;
-            operands = [owner.clone()].into_iter().chain(right).collect();
+            let rule = quote::format_ident!("{}Rule", called.std_trait()?);
+            operands = called.parameters[1..].iter().map(|it| spelled(&it.ty)).collect::<Option<_>>()?;
+            let constant = quote!(<#owner as #rt::#rule<#(#operands)*>>::FINGERPRINT);
+            operands.insert(0, owner.clone());
+            constant
+        } else if traits::has_fingerprint(called) {
+            let is_meant =
+                is_in_impl_of_trait || traits::takes_default(called, &this.substituted(&instance.0));
+            traits::constant(called, home).filter(|_| is_meant && !this.is_reference())?
         } else {
             let mark = super::names::sibling(&name, "FINGERPRINT");
-            confirmation = has_record.then(|| quote!(<#owner>::#mark == #fingerprint))?;
-        }
+            has_record.then(|| quote!(<#owner>::#mark))?
+        };
         item = as_free_function(item, &owner)?;
     } else if is_far {
         let path = home.path_to_function(called)?.parse::<TokenStream>().ok()?;
-        confirmation = quote!(#path::FINGERPRINT == #fingerprint);
+        constant = quote!(#path::FINGERPRINT);
     }
+    let confirmation = quote!(#constant == #fingerprint);
+    traits::are_in_scope(called, home).then_some(())?;
     super::constant_marks::hold_parameters(&mut item.sig, called);
     leave_lifetimes_to_inference(&mut item);
     let mut generics = caller.generics[0].clone();
@@ -260,10 +269,11 @@ fn prepared(
     let fits = generics.params.is_empty()
         && (item.sig.asyncness.is_none() && item.sig.unsafety.is_none())
         && signature.parameters.iter().all(|it| {
-            (it.name.is_some() || is_index)
+            (it.name.is_some() || is_index || it.ty.is_plain_data())
                 && ((is_simple(&it.ty) || is_plain_constant(it)) && it.callable.is_none()
                     || is_stepper && is_closure(it)
-                    || is_plain_closure(it))
+                    || is_plain_closure(it)
+                    || matches!(it.mode, Mode::Iterator { .. }) && !it.ty.is_ref())
         })
         && (is_known_result || item.sig.output == syn::ReturnType::Default)
         && constants_and_imports(&item.block)
@@ -299,6 +309,18 @@ fn prepared(
         result: signature.result,
         is_index,
         is_stepper,
+        is_total: called.std_trait().is_some_and(|name| {
+            let impls = |this: &Type| {
+                site.index()
+                    .impls_for(name, this)
+                    .into_iter()
+                    .filter(|it| site.index()[it.0].module != ModuleId::STD)
+                    .count()
+            };
+            ["Product", "Sum"].contains(&name)
+                && site.index().impl_of(called.id).is_some_and(|it| impls(&it.this) == 1)
+        }),
+        is_of_trait: traits::has_fingerprint(called),
         is_tiny: names.get() <= TINY,
         confirmation: called.marking.is_some().then_some(confirmation),
     };

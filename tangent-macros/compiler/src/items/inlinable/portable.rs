@@ -18,8 +18,9 @@ pub fn is_portable(called: Called, item: &syn::ItemFn, caller: &Site) -> bool {
         ty.any(&mut |it| matches!(it.head, Head::Named(id) if index.std_name(it).is_none() && !is_open(id)))
     };
     let is_callable = |it: Called| match index.impl_of(it.id).and_then(|block| block.of.as_ref()) {
+        _ if it.marked_trait().is_some() => true,
         Some(_) => findings.unnamed_calls.contains(&it.id),
-        None => it.marked_trait().is_none() && index.is_visible(it.visibility, caller.module()),
+        None => index.is_visible(it.visibility, caller.module()),
     };
     let mut names = Names { called, caller, are_same: true };
     names.visit_item_fn(item);

@@ -89,11 +89,15 @@ impl Lower<'_> {
     /// Calls the user's impl of `Sum` or `Product`.
     pub(super) fn total_of_structs(&mut self, iter: Iter, method: &str, ty: &syn::Type) -> Term {
         self.demands.traits.insert(crate::ir::operator_trait(method));
+        let items = Val::Iter(iter);
+        if let Some(total) = self.inlined_total(&items, method, &self.signature.types.of(ty)) {
+            return total;
+        }
         let path = |by_reference| {
             let name = crate::ir::total_name(method, by_reference);
             Callee::Associated(syn::parse_quote!(<#ty>::#name))
         };
-        let total = self.call_of_type(path(false), vec![Val::Iter(iter)], Ty::Named(None), &Ty::Unknown);
+        let total = self.call_of_type(path(false), vec![items], Ty::Named(None), &Ty::Unknown);
         // Only now has an item shown its type.
         if let Some(Kind::Call(call)) = self.block.last_mut().map(|stmt| &mut stmt.kind)
             && let Some(items) = &call.arguments[0].closure

@@ -50,7 +50,8 @@ pub fn staged(vars: &mut Vars, looping: &Stmt, math: Math, columns: &mut Block) 
     let [next, last, count, at] =
         ["next", "end", "count", "at"].map(|name| vars.add(name, Role::Support, Ty::Int, span));
     vars[next].mutable = true;
-    let mut stages = Stages { vars, columns: Block::new(), looping: (*index, &dependences), at, count, math, span };
+    let mut stages =
+        Stages { vars, columns: Block::new(), looping: (*index, &dependences), at, count, math, span };
     let (statements, cuts) = stages.cut(body);
     if cuts.is_empty() {
         return None;

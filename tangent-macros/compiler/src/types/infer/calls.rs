@@ -269,19 +269,25 @@ impl Inference<'_> {
             candidates.iter().flat_map(|&it| self.index.implementations(it, &this)).filter(fit).collect();
         let meant = if running.len() == 1 && !is_open { running[0] } else { first };
         let is_certain = call.is_certain && candidates.len() == 1;
+        let by = if meant == first { by } else { self.generics_of_impl(meant, &this, &parameters) };
         self.mark(call.name, meant, is_certain);
-        if is_certain
-            && meant == first
-            && let Some(key) = self.note_instance(first, &by).filter(|&it| it != 0)
-        {
-            let lends_mutably = self.site.called(first).is_getter();
+        if is_certain && let Some(key) = self.note_instance(meant, &by).filter(|&it| it != 0) {
+            let lends_mutably = self.site.called(meant).is_getter();
             let is_marked = marks::mark_of(&call.name.to_string()).is_some();
             let marked =
-                marks::marked(&marks::unmarked(call.name), Mark::Instance(first.0, key), lends_mutably);
+                marks::marked(&marks::unmarked(call.name), Mark::Instance(meant.0, key), lends_mutably);
             is_marked.then(|| *call.name = marked);
         }
         self.found.calls.extend(candidates.iter().skip(1));
         if candidates.len() == 1 { result } else { Type::UNKNOWN }
+    }
+
+    /// What those of an impl's method stand for, given the types that its trait's method has at this call.
+    fn generics_of_impl(&mut self, id: FunctionId, this: &Type, parameters: &[Type]) -> Substitution {
+        let (own, _, by) = self.instance(id, &[]);
+        self.unify(&self.index.context(id).this.unwrap_or_default().substituted(&by), this);
+        own.iter().zip(parameters).for_each(|(own, given)| self.unify(own, &self.resolved(given)));
+        by
     }
 
     /// Gives the key of the instance, if the generics are settled by now.
