@@ -142,6 +142,7 @@ form! {
 /// Differentiated code may use some of its fields, which must then mean these scalars: `x`, `y`, `z`, `w`, `a` and `b` the
 /// first six; `i`, `j` and `k` the first three; `re` and `im` the first two; `m11` to `m44` a row and a column; `coords` and
 /// `vector` all of them.
+#[derive(Clone)]
 pub struct Grid<const R: usize, const C: usize>;
 
 form! {
@@ -170,6 +171,7 @@ fn padded<T: Scalar>(Seq(mut scalars): Seq<T>, len: usize) -> Pooled<T> {
 }
 
 /// Of a value with this many scalars, whose adjoint is lent as a whole.
+#[derive(Clone)]
 pub struct Run(pub usize);
 
 form! {
@@ -179,6 +181,7 @@ form! {
 }
 
 /// Like [`Run`], but the adjoint is lent as a slice, so that it may be part of a larger one.
+#[derive(Clone)]
 pub struct Span(pub usize);
 
 form! {

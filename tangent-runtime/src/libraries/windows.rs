@@ -5,9 +5,8 @@
 use super::maps::{Walk, sparse};
 use super::{Form, Operand, SeedOf};
 use crate::adjoint::{Flush, Varying};
-use crate::support::pool::Pooled;
 use crate::values::scalar::Scalar;
-use alloc::{rc::Rc, vec::Vec};
+use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 use smallvec::SmallVec;
@@ -16,11 +15,18 @@ use smallvec::SmallVec;
 pub type Axes = SmallVec<[(usize, isize); 4]>;
 
 /// Where the elements of an array lie.
-#[derive(Clone)]
 pub struct Memory {
     /// The address of the first, in elements.
     start: usize,
     axes: Axes,
+}
+
+// `SmallVec` would clone one element at a time.
+impl Clone for Memory {
+    #[inline]
+    fn clone(&self) -> Memory {
+        Memory { start: self.start, axes: Axes::from_slice(&self.axes) }
+    }
 }
 
 impl Memory {
@@ -98,6 +104,17 @@ pub struct Frame {
     axes: Option<SmallVec<[(usize, isize, usize); 4]>>,
 }
 
+impl Clone for Frame {
+    #[inline]
+    fn clone(&self) -> Frame {
+        Frame {
+            whole: self.whole.clone(),
+            len: self.len,
+            axes: self.axes.as_deref().map(SmallVec::from_slice),
+        }
+    }
+}
+
 const OUTSIDE: &str = "tangent: a view lies outside the array that it was taken from";
 
 impl Frame {
@@ -156,12 +173,12 @@ sparse!([] Parts, Skips, Skips, |Parts(frame, views), _, _, _, entry| {
 });
 
 /// The key that leads from an array's derivative to that of a mutable view, which has the form `F`.
-pub struct Window<T, F>(Rc<(Rc<Frame>, Memory, F)>, PhantomData<T>);
-
-impl<T, F> Clone for Window<T, F> {
-    fn clone(&self) -> Self {
-        Window(self.0.clone(), PhantomData)
-    }
+#[derive(Clone)]
+pub struct Window<T, F> {
+    frame: Frame,
+    view: Memory,
+    form: F,
+    float: PhantomData<T>,
 }
 
 /// An array or a view whose floats are known from its type.
@@ -169,46 +186,56 @@ pub trait Viewing: Strided + Operand<<Self as Viewing>::Float> {
     type Float: Scalar;
 }
 
-pub fn frame(array: &(impl Strided + ?Sized)) -> Rc<Frame> {
-    Rc::new(Frame::new(array))
+pub fn frame(array: &(impl Strided + ?Sized)) -> Frame {
+    Frame::new(array)
 }
 
-pub fn window<V: Viewing>(frame: &Rc<Frame>, view: &V) -> Window<V::Float, V::Form> {
-    Window(Rc::new((frame.clone(), view.memory(), view.form())), PhantomData)
+pub fn window<V: Viewing>(frame: &Frame, view: &V) -> Window<V::Float, V::Form> {
+    Window { frame: frame.clone(), view: view.memory(), form: view.form(), float: PhantomData }
 }
 
 impl<T, F> Window<T, F> {
-    pub fn frame(&self) -> Rc<Frame> {
-        self.0.0.clone()
+    pub fn frame(&self) -> Frame {
+        self.frame.clone()
     }
 
     /// The position in the array of one of the view's scalars.
     #[inline]
     pub fn within(&self, position: usize) -> usize {
-        self.0.0.position(self.0.1.address(position))
+        self.frame.position(self.view.address(position))
+    }
+
+    /// Visits each of the view's scalars, by its positions in the view and in the array.
+    #[inline(always)]
+    fn each(&self, mut visit: impl FnMut(usize, usize)) {
+        match (&self.view.axes[..], &self.frame.axes) {
+            (&[(len @ 1.., step)], None) => {
+                let first = self.frame.position(self.view.start);
+                (0..len).for_each(|k| visit(k, first.wrapping_add_signed(k as isize * step)));
+            }
+            _ => self.view.walk().each(|k, [address]| visit(k, self.frame.position(address))),
+        }
     }
 }
 
 /// The derivative of a mutable view. It goes back into the array's when it is dropped.
 pub struct Opened<'a, T: Scalar, F: Form<T>> {
     whole: &'a mut [T],
-    positions: Pooled<usize>,
     window: Window<T, F>,
     part: F::Adjoint,
 }
 
+#[inline]
 pub fn open_window<A: Flush<T> + ?Sized, T: Scalar, F: Form<T>>(
     whole: &mut A,
     window: Window<T, F>,
 ) -> Opened<'_, T, F> {
-    let (frame, view, form) = &*window.0;
-    let (whole, mut positions, mut scalars) = (whole.leading(frame.len), Pooled::new(), form.zeros());
+    let (whole, mut scalars) = (whole.leading(window.frame.len), window.form.zeros());
     if !whole.is_empty() {
-        positions.reserve(view.len());
-        view.walk().each(|_, [address]| positions.push(frame.position(address)));
+        let scalars = scalars.as_mut();
+        window.each(|k, at| scalars[k] = whole[at]);
     }
-    scalars.as_mut().iter_mut().zip(positions.iter()).for_each(|(scalar, &at)| *scalar = whole[at]);
-    Opened { whole, positions, part: form.assemble(scalars), window }
+    Opened { whole, part: window.form.assemble(scalars), window }
 }
 
 impl<T: Scalar, F: Form<T>> Deref for Opened<'_, T, F> {
@@ -227,8 +254,11 @@ impl<T: Scalar, F: Form<T>> DerefMut for Opened<'_, T, F> {
 
 impl<T: Scalar, F: Form<T>> Drop for Opened<'_, T, F> {
     fn drop(&mut self) {
-        let scalars = self.window.0.2.flatten(crate::adjoint::take(&mut self.part));
-        self.positions.iter().zip(scalars.as_ref()).for_each(|(&at, &scalar)| self.whole[at] = scalar);
+        let scalars = self.window.form.flatten(crate::adjoint::take(&mut self.part));
+        if !self.whole.is_empty() {
+            let scalars = scalars.as_ref();
+            self.window.each(|k, at| self.whole[at] = scalars[k]);
+        }
     }
 }
 
