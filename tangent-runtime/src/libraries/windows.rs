@@ -6,7 +6,7 @@ use super::maps::{Walk, sparse};
 use super::{Form, Operand, SeedOf};
 use crate::adjoint::{Flush, Varying};
 use crate::values::scalar::Scalar;
-use alloc::vec::Vec;
+use alloc::{rc::Rc, vec::Vec};
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 use smallvec::SmallVec;
@@ -15,23 +15,16 @@ use smallvec::SmallVec;
 pub type Axes = SmallVec<[(usize, isize); 4]>;
 
 /// Where the elements of an array lie.
+#[derive(Clone)]
 pub struct Memory {
     /// The address of the first, in elements.
     start: usize,
     axes: Axes,
 }
 
-// `SmallVec` would clone one element at a time.
-impl Clone for Memory {
-    #[inline]
-    fn clone(&self) -> Memory {
-        Memory { start: self.start, axes: Axes::from_slice(&self.axes) }
-    }
-}
-
 impl Memory {
     /// From the first element, and the length and the stride of each axis, in the order of the scalars, outermost first.
-    #[inline]
+    #[inline(always)]
     pub fn new<T>(first: *const T, axes: impl IntoIterator<Item = (usize, isize)>) -> Memory {
         let mut listed = Axes::new();
         axes.into_iter().for_each(|axis| listed.push(axis));
@@ -97,6 +90,7 @@ impl<T> Strided for [T] {
 }
 
 /// Finds the position of an array's scalar from its address.
+#[derive(Clone)]
 pub struct Frame {
     whole: Memory,
     len: usize,
@@ -104,21 +98,11 @@ pub struct Frame {
     axes: Option<SmallVec<[(usize, isize, usize); 4]>>,
 }
 
-impl Clone for Frame {
-    #[inline]
-    fn clone(&self) -> Frame {
-        Frame {
-            whole: self.whole.clone(),
-            len: self.len,
-            axes: self.axes.as_deref().map(SmallVec::from_slice),
-        }
-    }
-}
-
 const OUTSIDE: &str = "tangent: a view lies outside the array that it was taken from";
 
 impl Frame {
     /// Of the array that views will be taken from.
+    #[inline(always)]
     pub fn new(array: &(impl Strided + ?Sized)) -> Frame {
         let whole = array.memory();
         let steps = || {
@@ -175,10 +159,24 @@ sparse!([] Parts, Skips, Skips, |Parts(frame, views), _, _, _, entry| {
 /// The key that leads from an array's derivative to that of a mutable view, which has the form `F`.
 #[derive(Clone)]
 pub struct Window<T, F> {
-    frame: Frame,
-    view: Memory,
+    placement: Placement,
     form: F,
     float: PhantomData<T>,
+}
+
+/// Where a view's scalars lie among its array's.
+#[derive(Clone)]
+enum Placement {
+    /// Lines in an array without gaps. Nearly all views are such, and this is small and plain enough to record cheaply.
+    Block {
+        /// The array's address and length.
+        whole: (usize, usize),
+        first: usize,
+        /// Each with its length and its stride.
+        across: (usize, isize),
+        along: (usize, isize),
+    },
+    Other(Rc<(Frame, Memory)>),
 }
 
 /// An array or a view whose floats are known from its type.
@@ -186,36 +184,81 @@ pub trait Viewing: Strided + Operand<<Self as Viewing>::Float> {
     type Float: Scalar;
 }
 
+#[inline(always)]
 pub fn frame(array: &(impl Strided + ?Sized)) -> Frame {
     Frame::new(array)
 }
 
+#[inline(always)]
 pub fn window<V: Viewing>(frame: &Frame, view: &V) -> Window<V::Float, V::Form> {
-    Window { frame: frame.clone(), view: view.memory(), form: view.form(), float: PhantomData }
+    let memory = view.memory();
+    let block = |across, along| Placement::Block {
+        whole: (frame.whole.start, frame.len),
+        first: if memory.len() == 0 { 0 } else { frame.position(memory.start) },
+        across,
+        along,
+    };
+    let placement = match (&frame.axes, &memory.axes[..]) {
+        (None, &[line] | &[(1, _), line] | &[line, (1, _)]) => block((1, 0), line),
+        (None, &[across, along]) => block(across, along),
+        _ => Placement::Other(Rc::new((frame.clone(), memory))),
+    };
+    Window { placement, form: view.form(), float: PhantomData }
 }
 
 impl<T, F> Window<T, F> {
+    #[inline]
     pub fn frame(&self) -> Frame {
-        self.frame.clone()
+        match &self.placement {
+            &Placement::Block { whole: (start, len), .. } => {
+                Frame { whole: Memory { start, axes: Axes::from_slice(&[(len, 1)]) }, len, axes: None }
+            }
+            Placement::Other(other) => other.0.clone(),
+        }
     }
 
     /// The position in the array of one of the view's scalars.
     #[inline]
     pub fn within(&self, position: usize) -> usize {
-        self.frame.position(self.view.address(position))
-    }
-
-    /// Visits each of the view's scalars, by its positions in the view and in the array.
-    #[inline(always)]
-    fn each(&self, mut visit: impl FnMut(usize, usize)) {
-        match (&self.view.axes[..], &self.frame.axes) {
-            (&[(len @ 1.., step)], None) => {
-                let first = self.frame.position(self.view.start);
-                (0..len).for_each(|k| visit(k, first.wrapping_add_signed(k as isize * step)));
+        match &self.placement {
+            &Placement::Block { first, across: (1, _), along, .. } => moved(first, position, along.1),
+            &Placement::Block { first, across, along, .. } => {
+                moved(moved(first, position / along.0, across.1), position % along.0, along.1)
             }
-            _ => self.view.walk().each(|k, [address]| visit(k, self.frame.position(address))),
+            Placement::Other(other) => other.0.position(other.1.address(position)),
         }
     }
+
+    #[inline(always)]
+    fn len_of_array(&self) -> usize {
+        match &self.placement {
+            Placement::Block { whole, .. } => whole.1,
+            Placement::Other(other) => other.0.len,
+        }
+    }
+
+    /// Visits each of the view's `count` scalars, by its positions in the view and in the array.
+    #[inline(always)]
+    fn each(&self, count: usize, mut visit: impl FnMut(usize, usize)) {
+        match &self.placement {
+            // The count is often a constant.
+            &Placement::Block { first, across: (1, _), along, .. } => {
+                (0..count).for_each(|k| visit(k, moved(first, k, along.1)));
+            }
+            &Placement::Block { first, across, along, .. } => {
+                for line in 0..across.0 {
+                    let first = moved(first, line, across.1);
+                    (0..along.0).for_each(|k| visit(line * along.0 + k, moved(first, k, along.1)));
+                }
+            }
+            Placement::Other(other) => other.1.walk().each(|k, [address]| visit(k, other.0.position(address))),
+        }
+    }
+}
+
+#[inline(always)]
+fn moved(from: usize, steps: usize, stride: isize) -> usize {
+    from.wrapping_add_signed((steps as isize).wrapping_mul(stride))
 }
 
 /// The derivative of a mutable view. It goes back into the array's when it is dropped.
@@ -230,10 +273,10 @@ pub fn open_window<A: Flush<T> + ?Sized, T: Scalar, F: Form<T>>(
     whole: &mut A,
     window: Window<T, F>,
 ) -> Opened<'_, T, F> {
-    let (whole, mut scalars) = (whole.leading(window.frame.len), window.form.zeros());
+    let (whole, mut scalars) = (whole.leading(window.len_of_array()), window.form.zeros());
     if !whole.is_empty() {
         let scalars = scalars.as_mut();
-        window.each(|k, at| scalars[k] = whole[at]);
+        window.each(scalars.len(), |k, at| scalars[k] = whole[at]);
     }
     Opened { whole, part: window.form.assemble(scalars), window }
 }
@@ -253,11 +296,12 @@ impl<T: Scalar, F: Form<T>> DerefMut for Opened<'_, T, F> {
 }
 
 impl<T: Scalar, F: Form<T>> Drop for Opened<'_, T, F> {
+    #[inline]
     fn drop(&mut self) {
         let scalars = self.window.form.flatten(crate::adjoint::take(&mut self.part));
         if !self.whole.is_empty() {
             let scalars = scalars.as_ref();
-            self.window.each(|k, at| self.whole[at] = scalars[k]);
+            self.window.each(scalars.len(), |k, at| self.whole[at] = scalars[k]);
         }
     }
 }

@@ -98,6 +98,7 @@ sequence!(impl[T, R: Dim, C: Dim, S: RawStorage<T, R, C>] Matrix<T, R, C, S> {
 });
 
 impl<T, R: Dim, C: Dim, S: RawStorage<T, R, C>> Strided for Matrix<T, R, C, S> {
+    #[inline(always)]
     fn memory(&self) -> Memory {
         let (down, across) = self.strides();
         Memory::new(self.as_ptr(), [(self.ncols(), across as isize), (self.nrows(), down as isize)])

@@ -14,6 +14,7 @@ use crate::interface::rules;
 use core::marker::PhantomData;
 
 /// A write to the block with this corner and shape, in a matrix with `rows` rows. `repeats` is for a single float.
+#[inline(always)]
 fn block(
     rows: usize,
     (top, left): (usize, usize),
