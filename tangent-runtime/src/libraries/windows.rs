@@ -251,7 +251,9 @@ impl<T, F> Window<T, F> {
                     (0..along.0).for_each(|k| visit(line * along.0 + k, moved(first, k, along.1)));
                 }
             }
-            Placement::Other(other) => other.1.walk().each(|k, [address]| visit(k, other.0.position(address))),
+            Placement::Other(other) => {
+                other.1.walk().each(|k, [address]| visit(k, other.0.position(address)))
+            }
         }
     }
 }
@@ -268,7 +270,7 @@ pub struct Opened<'a, T: Scalar, F: Form<T>> {
     part: F::Adjoint,
 }
 
-#[inline]
+#[inline(always)]
 pub fn open_window<A: Flush<T> + ?Sized, T: Scalar, F: Form<T>>(
     whole: &mut A,
     window: Window<T, F>,

@@ -57,10 +57,10 @@ impl<T: Scalar + RealField, R: Size, C: Size, S: StorageMut<T, R, C>> Matrix<T, 
     where
         ShapeConstraint: SameNumberOfRows<R, R2> + SameNumberOfColumns<C, C2>,
     {
-        block(self.nrows(), (0, 0), self.shape(), false)
+        Moves(|operand, i| (operand == 1).then_some(i))
     }
     fn copy_from_slice(&mut self, scalars: &[T]) {
-        block(self.nrows(), (0, 0), self.shape(), false)
+        Moves(|operand, i| (operand == 1).then_some(i))
     }
     fn set_row<C2: Size, S2: Storage<T, U1, C2>>(&mut self, #[constant] i: usize, row: &Matrix<T, U1, C2, S2>)
     where
