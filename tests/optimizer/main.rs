@@ -53,6 +53,7 @@ mod records;
 mod repeatable;
 mod returns;
 mod seeded;
+mod settled;
 mod short_vectors;
 mod small_arrays;
 mod spellings;

@@ -79,7 +79,7 @@ fn a_small_struct_has_no_adjoint() {
 fn handed_on(x: &[f64]) -> f64 {
     let squares: Vec<f64> = x.iter().map(|it| it * it).collect();
     let (kept, copied) = (squares.clone(), squares);
-    let moved = copied;
+    let moved = if x[0] > 0.0 { copied } else { x.to_vec() };
     moved[0] * kept[1]
 }
 

@@ -5,7 +5,7 @@
 #![allow(refining_impl_trait, clippy::type_complexity)]
 
 use crate::adjoint::{AdjointOf, Inert};
-use crate::sweeps::careful::{at_pole, is_ordinary, opposite, over, times, unless_underflow};
+use crate::sweeps::careful::{at_pole, is_ordinary, opposite, over, rarely, times, unless_underflow};
 use crate::sweeps::pullbacks::BinaryPullback;
 use crate::sweeps::slot::{Read, Slot, Write};
 use crate::values::scalar::Scalar;
@@ -26,25 +26,24 @@ fn sub<T: Scalar>(_: T, _: T) -> impl FnOnce(T) -> (T, T) {
 
 #[inline(always)]
 fn mul<T: Scalar>(a: T, b: T) -> impl FnOnce(T) -> (T, T) {
-    #[cold]
-    #[inline(never)]
-    fn carefully<T: Scalar>(d: T, a: T, b: T) -> (T, T) {
-        (times(unless_underflow(d, a, a * b), b), times(unless_underflow(d, b, a * b), a))
+    move |d| {
+        if is_ordinary((d * b) * (d * a)) {
+            return (d * b, d * a);
+        }
+        rarely(move || (times(unless_underflow(d, a, a * b), b), times(unless_underflow(d, b, a * b), a)))
     }
-    move |d| if is_ordinary((d * b) * (d * a)) { (d * b, d * a) } else { carefully(d, a, b) }
 }
 
 #[inline(always)]
 fn div<T: Scalar>(a: T, b: T) -> impl FnOnce(T) -> (T, T) {
-    #[cold]
-    #[inline(never)]
-    fn carefully<T: Scalar>(d: T, a: T, b: T) -> (T, T) {
-        let y = a / b;
-        (over(unless_underflow(d, a, y), b), times(over(at_pole(d, b == T::zero()), b), -y))
-    }
     let y = a / b;
     // Not `a / (b * b)`, which overflows long before the derivative does.
-    move |d| if is_ordinary(d / b * -y) { (d / b, d / b * -y) } else { carefully(d, a, b) }
+    move |d| {
+        if is_ordinary(d / b * -y) {
+            return (d / b, d / b * -y);
+        }
+        rarely(move || (over(unless_underflow(d, a, y), b), times(over(at_pole(d, b == T::zero()), b), -y)))
+    }
 }
 
 #[inline(always)]

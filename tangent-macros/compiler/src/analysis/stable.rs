@@ -1,7 +1,8 @@
 //! The to-be-recorded analysis: which places still hold, when the backward sweep runs, what a statement read.
 
+use super::dependence::Overwrites;
 use super::effects::moved_by;
-use crate::ir::{Function, Kind, Label, Stmt, Var, Vars, bindings};
+use crate::ir::{Function, Kind, Label, Place, Stmt, Var, Vars, bindings};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
@@ -20,6 +21,8 @@ pub struct Stability {
     outermost: BTreeSet<Var>,
     /// The same facts for the body of each fused loop, innermost first.
     iterations: Vec<Stability>,
+    /// `None` where loops are replayed or shared among threads, and in code for reading.
+    overwrites: Option<Overwrites>,
     clock: usize,
 }
 
@@ -57,6 +60,10 @@ impl Stability {
         });
         let references = vars.all().filter(|&var| vars[var].ty.lends_mutably());
         stability.lent.extend(references.filter_map(|var| vars[var].target.as_ref()?.root_var()));
+        let is_filled = |var: &Var| vars[*var].varying && vars[*var].ty.is_seq() && vars[*var].ty.is_owned();
+        stability.overwrites =
+            (vars.marks.is_empty() && !vars.are_for_reading && stability.changed_at.keys().any(is_filled))
+                .then(|| Overwrites::of(vars, &function.body));
         stability
     }
 
@@ -111,6 +118,21 @@ impl Stability {
                 Some(iteration) => !self.lent.contains(&root) && iteration.stays(root, reader),
                 None => self.stays(root, reader),
             }
+    }
+
+    /// The same for one float in a sequence, where others are still being written.
+    pub fn is_settled(&self, vars: &Vars, place: &Place, reader: Var) -> bool {
+        let Some((root, overwrites)) = place.root_var().zip(self.overwrites.as_ref()) else { return false };
+        let is_in_scope = match self.iterations.iter().find(|it| it.declared_at.contains_key(&reader)) {
+            Some(iteration) => iteration.outermost.contains(&root) && iteration.lasting.contains(&root),
+            None => self.lasting.contains(&root),
+        };
+        is_in_scope
+            && vars[root].ty.is_seq()
+            && vars[root].ty.is_owned()
+            && vars.type_of(place).is_float()
+            && !self.gone.contains(&root)
+            && overwrites.never_reach(vars, place, reader)
     }
 
     /// Whether, in joint motion, `var` is in scope where the adjoint of the statement that declares `reader` runs.

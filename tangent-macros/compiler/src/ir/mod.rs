@@ -89,6 +89,8 @@ pub struct Vars {
     pub sites: std::collections::BTreeMap<Var, Var>,
     /// For each variable that owns its value, the paths to the fields that are known to carry no derivative.
     constant_fields: std::collections::BTreeMap<Var, Vec<Vec<Step>>>,
+    /// The constants that are known to be integers.
+    pub integer_items: Vec<Place>,
     /// Their function is on its way to `SOURCE`, and will not run.
     pub are_for_reading: bool,
     pub marks: std::collections::BTreeMap<Label, Mark>,

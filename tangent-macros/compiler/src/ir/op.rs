@@ -183,8 +183,8 @@ operations! {
     IsUsable = rt(is_usable), Cheap, Pure, Bool;
     Along = rt(along), Cheap, Pure, Number;
     AlongPole = rt(along_pole), Cheap, Pure, Number;
-    AlongDirections = method(along), Cheap, Pure, Other;
-    AlongPoleDirections = method(along_pole), Cheap, Pure, Other;
+    AlongDirections = text(rt::Directions::along(__0, __1, __2, __3)), Cheap, Pure, Other;
+    AlongPoleDirections = text(rt::Directions::along_pole(__0, __1, __2, __3, __4)), Cheap, Pure, Other;
     GuardedTerm = rt(guarded_term), Cheap, Pure, Number;
     OntoPole = rt(onto_pole), Cheap, Pure, Number;
     Unsmooth = rt(unsmooth), Cheap, Pure, Number;

@@ -21,6 +21,11 @@ impl Lower<'_> {
             }
         } else if is_constant_name(path) {
             let place = Place { root: Root::Item(path.clone()), path: Vec::new() };
+            if self.signature.types.is_integer_constant(&path.path)
+                && !self.vars.integer_items.contains(&place)
+            {
+                self.vars.integer_items.push(place.clone());
+            }
             return Term { ty: self.type_of(expr), ..self.read(place) }.into();
         }
         self.opaque(expr).into()

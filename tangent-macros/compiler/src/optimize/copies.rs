@@ -1,10 +1,11 @@
 //! Removes the temporaries that only copy an integer, and names others after the field or length that they hold.
 
 use super::rename::Renaming;
-use crate::ir::{Expr, Function, Kind, Op, Role, Step, Ty, Var, Vars, each_block, each_statement, is_scalar};
+use crate::ir::{Expr, Function, Kind, Op, Role, Step, Ty, Var, Vars, each_statement, is_scalar};
 use syn::ext::IdentExt;
 
-pub fn run(Function { vars, body, choices, .. }: &mut Function) {
+pub fn run(function: &mut Function) {
+    let Function { vars, body, .. } = function;
     let mut renaming = Renaming::default();
     each_statement(body, &mut |stmt| {
         let Kind::Let(var, Some(value)) = &stmt.kind else { return };
@@ -29,14 +30,7 @@ pub fn run(Function { vars, body, choices, .. }: &mut Function) {
             _ => {}
         }
     });
-    each_block(body, &mut |block| {
-        block.retain(|stmt| !matches!(&stmt.kind, Kind::Let(var, _) if renaming.variables.contains_key(var)));
-        block.iter_mut().for_each(|stmt| renaming.uses(stmt));
-    });
-    for var in vars.all() {
-        vars[var].target.iter_mut().for_each(|target| renaming.place(target));
-    }
-    choices.values_mut().flatten().for_each(|place| renaming.place(place));
+    renaming.replace_variables(function);
 }
 
 fn is_fixed(vars: &Vars, var: Var) -> bool {

@@ -15,6 +15,7 @@ mod loop_exits;
 mod loops;
 mod merge;
 mod merge_guards;
+mod moves;
 mod nests;
 mod pin_stacks;
 mod preallocate;
@@ -82,6 +83,8 @@ pub fn function(function: &mut Function) {
         copies::run(function);
         short_vectors::run(function);
         verify::check_function("short vectors", function);
+        moves::run(function);
+        verify::check_function("moves", function);
         scalar_replacement::run(function);
         verify::check_function("scalars", function);
     }

@@ -1,6 +1,8 @@
 //! Puts variables in place of others, and copies blocks so that every variable is still declared once.
 
-use crate::ir::{Block, Expr, Flow, Kind, Place, Root, Step, Stmt, Var, Vars, each_statement};
+use crate::ir::{
+    Block, Expr, Flow, Function, Kind, Place, Root, Step, Stmt, Var, Vars, each_block, each_statement,
+};
 use std::collections::BTreeMap;
 
 #[derive(Default)]
@@ -17,6 +19,18 @@ impl Renaming {
 
     pub fn var(&self, var: Var) -> Var {
         self.variables.get(&var).copied().unwrap_or(var)
+    }
+
+    /// Renames in a whole function, and drops the declarations of the variables that give way.
+    pub fn replace_variables(&self, Function { vars, body, choices, .. }: &mut Function) {
+        each_block(body, &mut |block| {
+            block.retain(|stmt| !matches!(&stmt.kind, Kind::Let(var, _) if self.variables.contains_key(var)));
+            block.iter_mut().for_each(|stmt| self.uses(stmt));
+        });
+        for var in vars.all() {
+            vars[var].target.iter_mut().for_each(|target| self.place(target));
+        }
+        choices.values_mut().flatten().for_each(|place| self.place(place));
     }
 
     fn root(&self, place: &mut Place) {

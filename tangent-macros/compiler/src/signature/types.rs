@@ -1,6 +1,6 @@
 //! From a type as it is written to what the compiler knows about it.
 
-use crate::index::{Context, Head, Owner, Type as IndexType};
+use crate::index::{Context, Definition, Head, Namespace, Owner, Type as IndexType};
 use crate::ir::{FloatKind, SeqKind, Ty};
 use crate::syntax::tokens::is_among;
 use crate::syntax::written_types::{
@@ -87,6 +87,14 @@ impl Types {
 
     pub fn array_of(&self, len: &syn::Expr) -> SeqKind {
         SeqKind::array(self.site.index().constant(&self.context, len).number())
+    }
+
+    /// A generic one may also be a `bool` or a `char`, which have no arithmetic.
+    pub fn is_integer_constant(&self, path: &syn::Path) -> bool {
+        let (index, names) = (self.site.index(), crate::index::names_of(path));
+        let found = index.resolve(self.context.module, &names, Namespace::Values).filter(|it| it.is_certain);
+        matches!(&names[..], [name] if self.context.generic(name).is_some())
+            || matches!(found.map(|it| it.definition), Some(Definition::Constant(id)) if index[id].is_integer())
     }
 
     /// For the types that inference has found in the function.

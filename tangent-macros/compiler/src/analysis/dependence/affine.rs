@@ -9,7 +9,7 @@ const MAX_SIZE: usize = 40;
 #[derive(Clone)]
 pub struct Affine {
     pub stride: i64,
-    /// The value where the index is 0. It keeps the user's order of operations, so it cannot underflow.
+    /// The value where the index starts. It keeps the user's order of operations, so it cannot underflow.
     pub offset: Expr,
     /// The offset again, as a constant and multiples of opaque terms, for comparing.
     constant: i64,
@@ -68,14 +68,16 @@ pub struct Indexes {
 
 impl Indexes {
     /// `changing` are the variables that may differ between iterations, of which `definitions` may explain some.
+    /// The index comes with the value at which offsets are taken.
     pub fn of<'a>(
         vars: &Vars,
-        index: Option<Var>,
+        index: Option<(Var, Expr)>,
         definitions: impl IntoIterator<Item = &'a Stmt>,
         changing: BTreeSet<Var>,
     ) -> Indexes {
+        let from = |start: Expr| start.as_int().map_or_else(|| Affine::opaque(start), Affine::constant);
         let known =
-            index.map(|index| (index, Affine { stride: 1, ..Affine::constant(0) })).into_iter().collect();
+            index.map(|(index, start)| (index, Affine { stride: 1, ..from(start) })).into_iter().collect();
         let mut indexes = Indexes { known, changing };
         for stmt in definitions {
             if let Kind::Let(var, Some(value)) = &stmt.kind

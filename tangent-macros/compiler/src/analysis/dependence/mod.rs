@@ -4,12 +4,16 @@
 //! counts as a write of all that it borrows, and Rust allows no other way to that memory while the borrow lives.
 
 mod affine;
+mod apart;
+mod nesting;
+mod overwrites;
 
 use crate::ir::{
     BinOp, Cost, Effect, Expr, Kind, Place, SeqKind, Step, Stmt, Ty, Var, Vars, declared_in, each_statement,
     is_primal, type_at,
 };
 pub use affine::{Affine, Indexes};
+pub use overwrites::Overwrites;
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,8 +78,12 @@ pub struct Dependences {
 impl Dependences {
     /// A `for` loop has an `index`. `outside` holds the definitions that were moved out of the loop.
     pub fn of(vars: &Vars, index: Option<Var>, body: &[Stmt], outside: &[Stmt]) -> Dependences {
+        Dependences::starting(vars, index.map(|it| (it, Expr::Int(0))), body, outside)
+    }
+
+    fn starting(vars: &Vars, index: Option<(Var, Expr)>, body: &[Stmt], outside: &[Stmt]) -> Dependences {
         let mut locals = declared_in(body);
-        locals.extend(index);
+        locals.extend(index.as_ref().map(|it| it.0));
         let mut changing = locals.clone();
         each_statement(body, &mut |stmt| {
             let mut written = overwritten_by(vars, stmt);
@@ -96,6 +104,12 @@ impl Dependences {
         let mut all = Dependences::of(vars, index, looping.blocks().pop().map_or(&[], |it| it), &[]);
         all.locals.extend(crate::ir::bindings(looping));
         all
+    }
+
+    /// Of a `for` loop, with each offset as it is where the index is at the loop's start.
+    pub fn from_start(vars: &Vars, looping: &Stmt) -> Option<Dependences> {
+        let Kind::For { index, start, body, .. } = &looping.kind else { return None };
+        Some(Dependences::starting(vars, Some((*index, start.clone())), body, &[]))
     }
 
     fn statement(&mut self, vars: &Vars, stmt: &Stmt, conditional: bool) {

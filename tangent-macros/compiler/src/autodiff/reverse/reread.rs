@@ -104,7 +104,10 @@ impl Handed {
         };
         let view =
             written.root_var().filter(|&var| is_view(var)).and_then(|_| readable(vars, written.clone()));
-        (can_keep && self.stability.lasts(root, reader)).then(|| Access::Direct(view.unwrap_or(place)))
+        if can_keep && self.stability.lasts(root, reader) {
+            return Some(Access::Direct(view.unwrap_or(place)));
+        }
+        (can_keep && self.stability.is_settled(vars, &place, reader)).then_some(Access::Direct(place))
     }
 
     /// What the pullback calls the parameters that it can be handed again. Opaque code may bind them.

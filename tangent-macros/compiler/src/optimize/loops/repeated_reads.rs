@@ -1,11 +1,11 @@
 //! Records a run of elements once, where an inner loop would record it again in each iteration of an outer one.
 //!
-//! So a product of a matrix with a vector that changes later records the vector, and not a whole matrix. The copy is made
-//! after the outer loop, which has then shown how far the run goes. Expects pushes and pops.
+//! So a product of a matrix with a vector that changes later records the vector, and not a whole matrix. An elimination
+//! records its pivot row once. The copy is made after the outer loop, which has then shown how far the run goes. Expects pushes and pops.
 
 use super::{Loop, name_of};
 use crate::analysis::Views;
-use crate::analysis::dependence::{Dependences, Pattern};
+use crate::analysis::dependence::{Dependences, Overwrites, Pattern};
 use crate::ir::{
     Block, Expr, Kind, Label, Op, Place, Role, Step, Stmt, Ty, Value, Var, Vars, each_block, each_statement,
 };
@@ -31,11 +31,14 @@ pub fn run(vars: &mut Vars, forward: &mut Block, backward: &mut Block, fused: &B
         let inner = body.iter().filter(|_| !fused.contains(label)).filter_map(popping);
         undoing.extend(inner.map(|(stack, inner)| (stack, [*index, inner])));
     });
-    let mut moved: Vec<Moved> = Vec::new();
+    if undoing.is_empty() {
+        return;
+    }
+    let (mut moved, overwrites) = (Vec::new(), Overwrites::of(vars, forward));
     each_block(forward, &mut |block| {
         for mut outer in std::mem::take(block) {
             let mut after = Block::new();
-            while let Some(one) = move_push(vars, &mut outer, &undoing, [block, &mut after]) {
+            while let Some(one) = move_push(vars, &mut outer, &undoing, &overwrites, [block, &mut after]) {
                 moved.push(one);
             }
             block.extend([outer].into_iter().chain(after));
@@ -49,13 +52,13 @@ pub fn run(vars: &mut Vars, forward: &mut Block, backward: &mut Block, fused: &B
     }
 }
 
-/// The stack that each step of a `for` loop from 0 starts by popping, and the loop's index.
+/// The stack that each step of a `for` loop starts by popping, and the loop's index.
 fn popping(stmt: &Stmt) -> Option<(Var, Var)> {
     let Kind::For { index, start, end, body, .. } = &stmt.kind else { return None };
     let Kind::Pop(stack, _) = body.iter().find(|it| !matches!(it.kind, Kind::Comment(_)))?.kind else {
         return None;
     };
-    (start.as_int() == Some(0) && end.is_pure()).then_some((stack, *index))
+    (start.is_pure() && end.is_pure()).then_some((stack, *index))
 }
 
 /// Takes one value out of the push of a loop directly inside `outer`, and adds what goes before and after that.
@@ -63,9 +66,11 @@ fn move_push(
     vars: &mut Vars,
     outer: &mut Stmt,
     undoing: &BTreeMap<Var, [Var; 2]>,
+    overwrites: &Overwrites,
     [before, after]: [&mut Block; 2],
 ) -> Option<Moved> {
     let Kind::For { index, body, .. } = &outer.kind else { return None };
+    let (span, outer_index) = (outer.span, *index);
     let (at, old, value, first) = body.iter().enumerate().find_map(|(at, inner)| {
         let Kind::For { index: step, body: steps, .. } = &inner.kind else { return None };
         let (Kind::Push(stack, values), steps) = steps.split_last().map(|(last, rest)| (&last.kind, rest))?
@@ -73,7 +78,7 @@ fn move_push(
             return None;
         };
         undoing.get(stack).filter(|indices| **indices == [*index, *step])?;
-        let (around, inside) = (Dependences::of_loop(vars, outer), Dependences::of_loop(vars, inner));
+        let (around, inside) = (Dependences::of_loop(vars, outer), Dependences::from_start(vars, inner)?);
         let views = Views::of(vars, body[..at].iter().chain(steps));
         steps.iter().find_map(|stmt| {
             let Kind::Let(value, Some(Value { expr: Expr::Read(place), .. })) = &stmt.kind else {
@@ -85,20 +90,26 @@ fn move_push(
             let Pattern::Strided { prefix, index } = inside.pattern(vars, &place) else { return None };
             let is_run =
                 index.stride == 1 && prefix.len() + 1 == place.path.len() && vars.type_of(&place).is_float();
-            let first = Place { path: prefix, ..place }.then(Step::Index(index.offset));
-            let is_steady = Expr::Read(first.clone()).mentions().into_iter().all(|var| around.is_steady(var));
-            (is_run && is_steady).then_some((at, *stack, *value, first))
+            let first = Place { path: prefix, ..place.clone() }.then(Step::Index(index.offset));
+            let is_steady = |var| around.is_steady(var);
+            let is_kept = |root| {
+                is_steady(root)
+                    || !around.is_local(root) && overwrites.miss_during(vars, &place, *value, outer_index)
+            };
+            (is_run
+                && first.operands().into_iter().flat_map(Expr::mentions).all(is_steady)
+                && first.root_var().is_none_or(is_kept))
+            .then_some((at, *stack, *value, first))
         })
     })?;
 
-    let span = outer.span;
     let [elements, counts] = ["stack", "counts"].map(|name| vars.add(name, Role::Support, Ty::Unknown, span));
     let [reach, count, step] =
         ["reach", "count", "k"].map(|name| vars.add(name, Role::Temporary, Ty::Int, span));
     [elements, counts, reach].into_iter().for_each(|var| vars[var].mutable = true);
     let body = outer.blocks_mut().pop()?;
-    let Kind::For { end, body: steps, .. } = &mut body[at].kind else { return None };
-    let further = Expr::op(Op::Longer, [reach.into(), end.clone()]);
+    let Kind::For { start, end, body: steps, .. } = &mut body[at].kind else { return None };
+    let further = Expr::op(Op::Longer, [reach.into(), length(start, end)]);
     if let Some(Stmt { kind: Kind::Push(_, mut values), span }) = steps.pop() {
         values.retain(|it| it.as_var() != Some(value));
         steps.extend((!values.is_empty()).then(|| Kind::Push(old, values).at(span)));
@@ -124,6 +135,14 @@ fn move_push(
     Some(Moved { value, old, elements, counts, count, name })
 }
 
+/// Of a range that may be empty.
+fn length(start: &Expr, end: &Expr) -> Expr {
+    match start.as_int() {
+        Some(0) => end.clone(),
+        _ => Expr::op(Op::Longer, [end.clone(), start.clone()]).minus(start.clone()),
+    }
+}
+
 /// Tells whether the old stack is left unused.
 fn replace_pop(vars: &mut Vars, backward: &mut Block, moved: &Moved) -> bool {
     let &Moved { value, old, elements, counts, count, .. } = moved;
@@ -138,18 +157,22 @@ fn replace_pop(vars: &mut Vars, backward: &mut Block, moved: &Moved) -> bool {
         let Some(at) = block.iter().position(is_outer) else { return };
         let Kind::For { body, .. } = &mut block[at].kind else { return };
         let Some(inner) = body.iter().position(pops_old) else { return };
-        let Kind::For { index, end, body: steps, .. } = &mut body[inner].kind else { return };
+        let Kind::For { index, start, end, body: steps, .. } = &mut body[inner].kind else { return };
         let Some(pop) = steps.iter().position(|it| matches!(it.kind, Kind::Pop(..))) else { return };
         steps.insert(
             pop + 1,
-            Kind::define(value, Expr::Read(Place::from(run).then(Step::Index((*index).into())))).at(span),
+            Kind::define(
+                value,
+                Expr::Read(Place::from(run).then(Step::Index(Expr::from(*index).minus(start.clone())))),
+            )
+            .at(span),
         );
         if let Kind::Pop(_, values) = &mut steps[pop].kind {
             values.retain(|&it| it != value);
             is_emptied = values.is_empty();
         }
         steps.drain(pop..pop + usize::from(is_emptied));
-        let cut = Expr::borrow(false, Place::from(all).then(Step::Range(Expr::Int(0), end.clone())));
+        let cut = Expr::borrow(false, Place::from(all).then(Step::Range(Expr::Int(0), length(start, end))));
         body.insert(inner, Kind::define(run, cut).at(span));
 
         let holes = [elements.into(), count.into()];

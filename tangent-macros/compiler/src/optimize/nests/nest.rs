@@ -120,8 +120,12 @@ impl<'a> Nest<'a> {
                 moving.extend(stmt.declares());
             }
         }
-        let indexes =
-            Indexes::of(vars, Some(self.loops[level].index), self.statements.iter().copied(), moving);
+        let indexes = Indexes::of(
+            vars,
+            Some((self.loops[level].index, Expr::Int(0))),
+            self.statements.iter().copied(),
+            moving,
+        );
         let strides: Vec<Option<i64>> =
             place.operands().into_iter().map(|it| Some(indexes.affine(vars, it)?.stride)).collect();
         let (last, others) = strides.split_last().filter(|_| strides.iter().any(|it| *it != Some(0)))?;

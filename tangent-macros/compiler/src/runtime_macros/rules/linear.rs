@@ -30,7 +30,8 @@ fn rules(block: &ItemImpl) -> Result<TokenStream> {
     let (mut declared, mut defined, attributes) = (Vec::new(), Vec::new(), attributes());
     for item in &block.items {
         let ImplItem::Fn(method) = item else { return Err(Error::new_spanned(item, "expected a method")) };
-        let linear = Linear::new(method).ok_or_else(|| Error::new_spanned(&method.sig, "malformed rule"))?;
+        let linear =
+            Linear::new(method, generics).ok_or_else(|| Error::new_spanned(&method.sig, "malformed rule"))?;
         let names = |list: &syn::Generics| -> Vec<syn::Ident> {
             let consts = list.const_params().map(|param| param.ident.clone());
             list.type_params().map(|param| param.ident.clone()).chain(consts).collect()
@@ -70,13 +71,13 @@ struct Linear<'a> {
     /// The result, if the body computes it.
     value: Option<&'a Expr>,
     pull: Option<&'a Expr>,
-    /// It takes a closure. An `impl` pullback would capture that closure's type, and so all that it borrows.
+    /// It takes a closure, or what may be a reference. An `impl` pullback would capture that type, and so all that it borrows.
     is_boxed: bool,
     arguments: Vec<&'a Pat>,
 }
 
 impl<'a> Linear<'a> {
-    fn new(ImplItemFn { sig, block, .. }: &'a ImplItemFn) -> Option<Self> {
+    fn new(ImplItemFn { sig, block, .. }: &'a ImplItemFn, outer: &syn::Generics) -> Option<Self> {
         let (Stmt::Expr(tail, None), statements) = block.stmts.split_last()? else { return None };
         let parts: Vec<&Expr> =
             if let Expr::Tuple(parts) = tail { parts.elems.iter().collect() } else { vec![tail] };
@@ -116,7 +117,7 @@ impl<'a> Linear<'a> {
             has_out: !out.is_empty(),
             value,
             pull,
-            is_boxed: mentions(&sig.inputs, "impl"),
+            is_boxed: mentions(&sig.inputs, "impl") || mentions(outer, "Borrow"),
             arguments,
         })
     }
