@@ -1,7 +1,8 @@
 //! `exp`, `ln`, `ln_1p`, `tanh`, `sin` and `cos` of many floats at once, for the option `fast_math`.
 //!
-//! The formulas have no branches, so LLVM vectorises them for the registers that [`wide`] picks. No crate serves: `wide` picks
-//! its instructions at compile time, and is then no faster than std, and the impls of simdeez conflict with users' own.
+//! The formulas have no branches, so LLVM vectorises them for the registers that [`wide`] picks. The crate `wide` picks
+//! its instructions at compile time, and is then no faster than std. The impls of simdeez conflict with users' own. Thermite is
+//! a quarter faster, but would add 14 crates and 19 seconds to every user's first release build.
 
 use crate::support::wide::wide;
 use core::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, LOG2_E};
