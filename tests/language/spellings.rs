@@ -9,6 +9,12 @@ use std::ops::{Range, RangeInclusive};
 use tangent::{Differentiable, grad};
 
 #[grad]
+fn copies_by_path(x: &[f64]) -> f64 {
+    let rows: Vec<Vec<f64>> = x.chunks(2).map(<[f64]>::to_vec).collect();
+    digest(&<[_]>::to_vec(&rows[0])) * rows[1][0]
+}
+
+#[grad]
 fn parts_of_a_slice(x: &[f64]) -> f64 {
     let mut total = x.split_at_checked(2).map_or(0.0, |(head, tail)| digest(head) * digest(tail));
     total += x.split_at_checked(9).map_or(1.0, |(head, _)| head[0]);
@@ -411,4 +417,5 @@ check! {
     sliding_window,
     heap_in_bulk,
     operators_by_path,
+    copies_by_path,
 }

@@ -1,4 +1,4 @@
-//! Respells two kinds of path to a method: `Add::add` with the operator, and a macro's `<f64>::exp` as `f64::exp`.
+//! Respells some paths to methods: `Add::add` with the operator, a macro's `<f64>::exp` as `f64::exp`, and `<[T]>::to_vec` as a closure.
 
 use super::site::Site;
 use crate::index::{Definition, Namespace, names_of};
@@ -44,6 +44,14 @@ impl VisitMut for MethodPaths<'_> {
                     .filter(|it| owner.position == 0 && (*it == "f32" || *it == "f64")) =>
             {
                 *expr = parse_quote_spanned!(path.span()=> #float #path);
+            }
+            Expr::Path(syn::ExprPath { qself: Some(owner), path, .. })
+                if let (slice @ syn::Type::Slice(_), [method]) =
+                    (&*owner.ty, &Vec::from_iter(&path.segments)[..])
+                    && ["concat", "to_owned", "to_vec"].iter().any(|it| method.ident == it) =>
+            {
+                let elements = numbered("elements", FIRST, path.span());
+                *expr = parse_quote_spanned!(path.span()=> |#elements: &#slice| #elements.#method());
             }
             Expr::Call(call)
                 if let (Some(symbol), Some(left), Some(right)) =
