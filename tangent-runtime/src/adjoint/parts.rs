@@ -33,8 +33,8 @@ fn end(ranges: &[Range<usize>]) -> usize {
     ranges.iter().fold(0, |end, range| end.max(range.end))
 }
 
-/// The adjoints of these ranges, which are empty if the whole is absent. Ranges that overlap move to `scratch`
-/// until [`return_ranges`].
+/// The adjoints of these ranges, which are empty if the whole is absent. If some overlap, all but the longest move to
+/// `scratch` until [`return_ranges`].
 #[inline(always)]
 pub fn lend_ranges<'a, Whole: Flush<A> + ?Sized, A: Adjoint, const N: usize>(
     whole: &'a mut Whole,
@@ -52,16 +52,27 @@ pub fn lend_ranges<'a, Whole: Flush<A> + ?Sized, A: Adjoint, const N: usize>(
     move_out(whole, scratch, ranges)
 }
 
+fn longest(ranges: &[Range<usize>]) -> usize {
+    (0..ranges.len()).max_by_key(|&at| ranges[at].len()).unwrap_or(0)
+}
+
+fn others(ranges: &[Range<usize>]) -> impl Iterator<Item = Range<usize>> {
+    let longest = longest(ranges);
+    ranges.iter().enumerate().filter(move |it| it.0 != longest).map(|it| it.1.clone())
+}
+
 fn move_out<'a, A: Adjoint, const N: usize>(
-    whole: &mut [A],
+    whole: &'a mut [A],
     scratch: &'a mut Pooled<A>,
     ranges: [Range<usize>; N],
 ) -> [&'a mut [A]; N] {
-    for range in &ranges {
-        scratch.extend(whole[range.clone()].iter_mut().map(Take::take));
-    }
-    let mut rest = &mut scratch[..];
-    ranges.map(|range| rest.split_off_mut(..range.len()).unwrap_or_default())
+    others(&ranges).for_each(|range| scratch.extend(whole[range].iter_mut().map(Take::take)));
+    let (longest, mut rest) = (longest(&ranges), &mut scratch[..]);
+    let mut in_place = Some(&mut whole[ranges[longest].clone()]);
+    core::array::from_fn(|at| {
+        if at == longest { in_place.take() } else { rest.split_off_mut(..ranges[at].len()) }
+            .unwrap_or_default()
+    })
 }
 
 #[inline(always)]
@@ -77,10 +88,25 @@ pub fn return_ranges<Whole: Flush<A> + ?Sized, A: Adjoint, const N: usize>(
 
 fn move_back<A: Adjoint>(whole: &mut [A], scratch: &mut Pooled<A>, ranges: &[Range<usize>]) {
     let mut derivatives = scratch.drain(..);
-    for range in ranges {
-        whole[range.clone()]
-            .iter_mut()
-            .zip(&mut derivatives)
-            .for_each(|(target, source)| target.merge(source));
+    for range in others(ranges) {
+        whole[range].iter_mut().zip(&mut derivatives).for_each(|(target, source)| target.merge(source));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_longest_of_ranges_that_overlap_stays_in_place() {
+        let (mut whole, mut scratch, ranges) = ([1.0; 100], Pooled::new(), [3..5, 1..100, 0..2]);
+        for (lent, step) in
+            lend_ranges(&mut whole[..], &mut scratch, ranges.clone()).into_iter().zip([10.0, 20.0, 40.0])
+        {
+            lent.iter_mut().for_each(|it: &mut f64| *it += step);
+        }
+        assert_eq!(scratch.len(), 4);
+        return_ranges(&mut whole[..], &mut scratch, ranges);
+        assert_eq!(whole[..6], [41.0, 61.0, 21.0, 31.0, 31.0, 21.0]);
     }
 }
