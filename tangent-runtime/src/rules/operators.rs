@@ -5,7 +5,7 @@
 #![allow(refining_impl_trait, clippy::type_complexity)]
 
 use crate::adjoint::{AdjointOf, Inert};
-use crate::sweeps::careful::{at_pole, is_ordinary, opposite, over, rarely, times, unless_underflow};
+use crate::sweeps::careful::{at_pole, is_ordinary, opposite, over, times, unless_underflow};
 use crate::sweeps::pullbacks::BinaryPullback;
 use crate::sweeps::slot::{Read, Slot, Write};
 use crate::values::scalar::Scalar;
@@ -30,7 +30,7 @@ fn mul<T: Scalar>(a: T, b: T) -> impl FnOnce(T) -> (T, T) {
         if is_ordinary((d * b) * (d * a)) {
             return (d * b, d * a);
         }
-        rarely(move || (times(unless_underflow(d, a, a * b), b), times(unless_underflow(d, b, a * b), a)))
+        (times(unless_underflow(d, a, a * b), b), times(unless_underflow(d, b, a * b), a))
     }
 }
 
@@ -42,7 +42,7 @@ fn div<T: Scalar>(a: T, b: T) -> impl FnOnce(T) -> (T, T) {
         if is_ordinary(d / b * -y) {
             return (d / b, d / b * -y);
         }
-        rarely(move || (over(unless_underflow(d, a, y), b), times(over(at_pole(d, b == T::zero()), b), -y)))
+        (over(unless_underflow(d, a, y), b), times(over(at_pole(d, b == T::zero()), b), -y))
     }
 }
 
