@@ -6,7 +6,8 @@ use tangent::grad;
 const ORDER: usize = 5;
 
 fn matrix(order: usize) -> Vec<f64> {
-    let entry = |at: usize| (1.7 * at as f64).sin() + if at % (order + 1) == 0 { order as f64 } else { 0.0 };
+    let entry =
+        |at: usize| (1.7 * at as f64).sin() + if at.is_multiple_of(order + 1) { order as f64 } else { 0.0 };
     (0..order * order).map(entry).collect()
 }
 
