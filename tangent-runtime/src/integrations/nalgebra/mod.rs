@@ -24,7 +24,11 @@ use crate::Scalar;
 use crate::interface::products::{Kernel, Layout};
 use nalgebra::{Dyn, MatrixView, MatrixViewMut};
 
-pub struct Gemm;
+/// It stands in public types, but the globs of two versions must not both export it.
+mod kernel {
+    pub struct Gemm;
+}
+use kernel::Gemm;
 
 impl Kernel for Gemm {
     fn multiply<T: Scalar>(factor: T, a: (&[T], Layout), b: (&[T], Layout), (c, layout): (&mut [T], Layout)) {
