@@ -120,6 +120,68 @@ fn a_function_that_does_not_repeat_itself_is_caught() {
 }
 
 #[test]
+fn a_parameter_may_be_borrowed_for_good() {
+    #[grad(order = 2)]
+    fn weighted(x: f64, #[constant] weights: &'static [f64], name: &'static str) -> f64 {
+        x * x * weights[0] * name.len() as f64
+    }
+    #[grad]
+    fn slope(x: f64) -> f64 {
+        weighted::grad(x, &[2.0], "abc")
+    }
+    assert_eq!(slope::value_and_grad(1.5), (18.0, 12.0));
+}
+
+mod effects {
+    use std::cell::Cell;
+    use std::sync::Mutex;
+    use tangent::grad;
+
+    thread_local!(static CALLS: Cell<usize> = const { Cell::new(0) });
+    static LOG: Mutex<Vec<usize>> = Mutex::new(Vec::new());
+
+    #[grad(order = 3)]
+    fn cube(x: f64) -> f64 {
+        CALLS.with(|calls| calls.set(calls.get() + 1));
+        x * x * x
+    }
+
+    #[grad(order = 3)]
+    fn logged(x: &[f64]) -> f64 {
+        let mut total = 0.0;
+        for (at, &it) in x.iter().enumerate() {
+            total += cube(it);
+            if at > 0 {
+                println!("{at} of {}: {total}", x.len());
+                LOG.lock().unwrap().push(at);
+            }
+        }
+        total
+    }
+
+    #[grad(order = 2)]
+    fn squared_force(x: &[f64]) -> f64 {
+        logged::grad(x).iter().map(|it| it * it).sum()
+    }
+
+    #[test]
+    fn the_inner_function_prints_and_counts_once() {
+        let runs_once = || {
+            assert_eq!((CALLS.take(), std::mem::take(&mut *LOG.lock().unwrap())), (2, vec![1]));
+        };
+        let (x, direction) = ([1.0, 2.0], [0.0, 1.0]);
+        assert_eq!(squared_force::value_and_grad(&x), (153.0, vec![36.0, 288.0]));
+        runs_once();
+        assert_eq!(squared_force::jvp(&x, &direction), (153.0, 288.0));
+        runs_once();
+        assert_eq!(squared_force::hvp(&x, &direction), [0.0, 432.0]);
+        runs_once();
+        assert_eq!(logged::hvp(&x, &direction), [0.0, 12.0]);
+        runs_once();
+    }
+}
+
+#[test]
 fn the_user_may_have_a_function_named_grad() {
     mod field {
         #[tangent::grad]

@@ -38,20 +38,7 @@ conditions! {
     #[diagnostic::on_unimplemented(
         message = "reverse mode would repeat the side effects of the function whose gradient is taken here",
         label = "its backward sweep runs that function again",
-        note = "move the printing or counting out of that function, or call its `jvp`, which runs it once"
+        note = "print or count in statements of their own and with the feature `std`, or call its `jvp`"
     )]
     HasNoEffects,
-}
-
-/// Panics unless a function that ran again gave the value that it had given. A parallel sum may round differently.
-#[inline]
-#[track_caller]
-pub fn check_rerun<T: crate::Scalar>(function: &str, first: T, second: T) {
-    let differs =
-        (first - second).abs() > T::epsilon().sqrt() * first.abs() || first.is_nan() != second.is_nan();
-    assert!(
-        !differs,
-        "`{function}` gave {first:?} and then {second:?} for the same arguments, so its gradient cannot be \
-         differentiated; draw random numbers outside it, and pass them in"
-    );
 }

@@ -24,13 +24,13 @@ fn name_of(callee: &mut Callee) -> Option<&mut Ident> {
 }
 
 fn effects_refusal(role: &str, called: Called) -> Option<Refusal> {
-    (role != "jvp" && called.has_effects()).then(|| {
+    (role != "jvp" && called.repeats_effects()).then(|| {
         Refusal::Call(
             format!(
                 "reverse mode runs `{}` again for this gradient, and would repeat its side effects",
                 called.title()
             ),
-            "move the printing or counting out of it, or call its `jvp`, which runs it once".to_owned(),
+            "print or count in statements of their own, on statics or parameters and outside parallel loops, or call its `jvp`".to_owned(),
         )
     })
 }

@@ -166,6 +166,9 @@ fn front_end(
     let helpers = || context.iter().flat_map(|it| it.helpers.values());
     let (mut sig, mut body) = (sig.clone(), body.clone());
     signature.types.site.desugar(&mut sig, &mut body);
+    if signature.order > 1 {
+        crate::syntax::muting::run(&sig, &mut body);
+    }
     watch.print("desugared", || emit::format(quote!(#sig #body)));
 
     let reserved = output::reserved_names(&body, helpers());

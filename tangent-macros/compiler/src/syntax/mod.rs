@@ -8,6 +8,7 @@ pub mod equations;
 pub mod exact_tests;
 pub mod macro_rules;
 pub mod marks;
+pub mod muting;
 pub mod nesting;
 pub mod offline;
 pub mod options;

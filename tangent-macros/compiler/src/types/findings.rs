@@ -49,6 +49,10 @@ pub struct Findings {
     /// If it only tests floats for equality, its value where none is equal.
     pub usual_outcome: Option<bool>,
     pub has_effects: bool,
+    /// Some of those cannot be left out of a second run.
+    pub repeats_effects: bool,
+    /// It has a parallel iterator.
+    pub uses_threads: bool,
     /// Apart from its calls of the crate's functions, it surely has no effect and ends without a panic.
     pub is_safe: bool,
     /// Apart from those calls and the closures that it is given, it surely touches nothing but its arguments.

@@ -168,6 +168,12 @@ impl<'a> Called<'a> {
         self.reaches(|it| it.may_have_derivative(), |it| it.findings().has_effects)
     }
 
+    /// Whether a backward sweep that runs it again cannot mute those effects. Other threads do not know of a second run.
+    pub fn repeats_effects(&self) -> bool {
+        let repeats = |it: &Findings| it.repeats_effects || it.uses_threads;
+        self.has_effects() && self.reaches(|it| it.may_have_derivative(), |it| repeats(it.findings()))
+    }
+
     /// Whether a second call with the same arguments surely gives the same, and does nothing more.
     pub fn is_repeatable(&self) -> bool {
         let acts = |it: &Findings| it.has_effects || it.calls_unknown || it.fills_cell;

@@ -75,6 +75,8 @@ pub struct Function<'a> {
     pub level: Level,
     /// It has order 2 or more, and plainly has side effects.
     pub has_effects: bool,
+    /// A second run cannot leave them all out.
+    pub repeats_effects: bool,
     pub guards: ErrorGuards,
     /// See [`Options::is_minimal`].
     pub is_minimal: bool,
@@ -202,6 +204,11 @@ impl<'a> Function<'a> {
                 options.boxed || place != Place::Operator && holds_generic_constant(&sig, &signature)
             }
         };
+        let has_effects = options.order > 1
+            && called.map_or_else(
+                || crate::syntax::effects::are_visible(block.to_token_stream()),
+                |it| it.has_effects(),
+            );
         let lists = [&enclosure.scope.generics, &sig.generics];
         let mut function = Function {
             enclosure,
@@ -213,11 +220,8 @@ impl<'a> Function<'a> {
             extras,
             order: options.order,
             level: Level::default(),
-            has_effects: options.order > 1
-                && called.map_or_else(
-                    || crate::syntax::effects::are_visible(block.to_token_stream()),
-                    |it| it.has_effects(),
-                ),
+            has_effects,
+            repeats_effects: has_effects && called.is_none_or(|it| it.repeats_effects()),
             wanted,
             texts,
             is_for_reading: false,

@@ -178,6 +178,8 @@ fn has_plain_derivative(called: Called, order: usize) -> bool {
         && !called.handles_closures()
         && !called.makes_sealed()
         && may_inline
+        // Its own derivatives mute its effects in a second run.
+        && (order == 1 || !called.findings().has_effects)
         && !(order == 1 && called.is_preaccumulated())
         && (called.order() >= order || indexing::is_index(called))
 }

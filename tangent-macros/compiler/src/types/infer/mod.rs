@@ -67,9 +67,12 @@ impl Site {
         let takes_floats = sig.inputs.iter().all(|input| {
             matches!(input, syn::FnArg::Typed(it) if index.type_of(&context, &it.ty).peeled().is_float())
         });
+        let has_effects = crate::syntax::effects::are_visible(body.to_token_stream());
         let found = Findings {
             usual_outcome: crate::syntax::exact_tests::usual_outcome_of_block(body, takes_floats),
-            has_effects: crate::syntax::effects::are_visible(body.to_token_stream()),
+            has_effects,
+            repeats_effects: has_effects && crate::syntax::muting::leaves_effects(sig, body),
+            uses_threads: any_ident(body, &|it| it.to_string().contains("par_")),
             has_loop: crate::syntax::effects::has_loop(body),
             has_open_loop: crate::syntax::effects::has_open_loop(body),
             decodes: [

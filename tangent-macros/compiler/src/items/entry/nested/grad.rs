@@ -8,7 +8,7 @@ use crate::items::function::Body;
 use crate::items::names::{local, rt};
 use crate::items::{bounds, joint};
 use crate::signature::Parameter;
-use crate::syntax::written_types::{bare, element};
+use crate::syntax::written_types::{bare, element, shows_lifetime};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote_spanned;
 use syn::{Type, parse_quote};
@@ -55,10 +55,11 @@ impl Entry<'_> {
         let pullback = Self::second_pullback(&rereads(names), &targets, [zero.clone(), one.clone()]);
         let (tangent, value) = (paired(quote!(d_value), tuple(&directions)), paired(quote!(value), gradient));
         let copies = self.copied(names);
+        let mute = function.has_effects.then(|| quote!(let _rerun = rt::Rerun::begin();));
         let (first_order, value) = match self.may_meet_kink() {
             true => {
                 let call = self.invoke(call.role, quote!(#(#copies),*));
-                (quote!(let first_order = #call;), quote!(first_order))
+                (quote!(let first_order = #call; #mute), quote!(first_order))
             }
             false => (quote!(), value),
         };
@@ -81,9 +82,11 @@ impl Entry<'_> {
         for (at, parameter) in self.parameters() {
             let (name, copy, kept, reread) =
                 (&names[at], &copies[at], local("kept", at), &call.operands[at].reread);
+            // A `&'static` is kept as it is, since no copy lives as long.
+            let is_lent = parameter.reread && shows_lifetime(&parameter.written);
             let ty = match bare(&parameter.written) {
                 Type::Reference(syn::TypeReference { elem, .. })
-                    if parameter.reread && function.site().is_copied_by_derive(elem) =>
+                    if is_lent && function.site().is_copied_by_derive(elem) =>
                 {
                     let (one, copy_of) = element(elem)
                         .filter(|_| matches!(bare(elem), Type::Slice(_)))
@@ -98,16 +101,13 @@ impl Entry<'_> {
                     };));
                     parse_quote!(for<'__any> #one: #rt::Input<#adjoint, Gradient = #one>)
                 }
-                Type::Reference(reference)
-                    if parameter.reread
-                        && let Type::Slice(slice) = bare(&reference.elem) =>
-                {
+                Type::Reference(reference) if is_lent && let Type::Slice(slice) = bare(&reference.elem) => {
                     keep.push(quote!(let #kept = rt::keep_slice(flags[#at], #name);));
                     recall.push(quote!(let #copy = rt::recall(#reread, &#kept);));
                     let ty = &slice.elem;
                     parse_quote!(for<'__any> #ty: ::core::clone::Clone + 'static)
                 }
-                Type::Reference(reference) if parameter.reread => {
+                Type::Reference(reference) if is_lent => {
                     keep.push(quote!(let #kept = rt::keep(flags[#at], #name);));
                     recall.push(quote!(let #copy = rt::recall(#reread, &#kept);));
                     let ty = &reference.elem;
@@ -128,12 +128,13 @@ impl Entry<'_> {
             &targets,
             [if has_value { quote!(of_value) } else { zero }, one],
         );
-        let effects = parse_quote!(for<'__any> #rt::Holds<false>: #rt::HasNoEffects);
+        let is_muted = if function.repeats_effects { quote!(false) } else { quote!({ #rt::CAN_MUTE }) };
+        let effects = parse_quote!(for<'__any> #rt::Holds<#is_muted>: #rt::HasNoEffects);
         bounds::add(&mut call.generics, function.has_effects.then_some(effects));
         let name = function.name.to_string();
         let rerun = Rerun {
             keep: quote!(#(#keep)*),
-            recall: quote!(#(#recall)*),
+            recall: quote!(#(#recall)* #mute),
             check: quote!(rt::check_rerun(#name, first, second);),
             flags,
             rereads: [rereads(names), rereads(&copies)],
@@ -229,7 +230,7 @@ impl Entry<'_> {
 /// How a pullback runs the function again.
 pub(super) struct Rerun {
     pub keep: TokenStream,
-    /// It declares `copies`.
+    /// It declares `copies`, and mutes the function.
     pub recall: TokenStream,
     /// It compares the values `first` and `second`.
     pub check: TokenStream,
