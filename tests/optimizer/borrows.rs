@@ -322,7 +322,7 @@ macro_rules! check_copies {
 
 mod check {
     check_copies!(false: read_in_turn returned_early searched best_so_far swapped matched split_and_unwrapped found_by_name);
-    check_copies!(false: views_of_views ends_of_rows moved_by_a_helper);
+    check_copies!(false: views_of_views ends_of_rows moved_by_a_helper passed_as_a_whole passed_twice in_a_work_list);
     check_copies!(true: sometimes_constant constant_in_an_option two_sequences copy_outlives_the_borrow);
-    check_copies!(true: source_made_in_the_loop passed_as_a_whole passed_twice in_a_work_list);
+    check_copies!(true: source_made_in_the_loop);
 }

@@ -7,7 +7,7 @@ use tangent::__private::{Adjoint, Carrier, Concrete, Size, Varying};
 use tangent::{Differentiable, grad};
 
 thread_local! {
-    static OPERATIONS: Cell<usize> = const { Cell::new(0) };
+    pub static OPERATIONS: Cell<usize> = const { Cell::new(0) };
 }
 
 fn count() -> Tally {
@@ -16,9 +16,9 @@ fn count() -> Tally {
 }
 
 #[derive(Clone, Copy)]
-struct Counted;
+pub struct Counted;
 
-struct Tally;
+pub struct Tally;
 
 impl Varying for Counted {
     type Adjoint = Tally;
@@ -53,10 +53,10 @@ impl Adjoint for Tally {
     fn measure(&self, _: &mut Size) {}
 }
 
-type Item = (f64, Counted);
+pub type Item = (f64, Counted);
 
-#[grad]
-fn items(x: &[f64]) -> Vec<(f64, Counted)> {
+#[grad(order = 2)]
+pub fn items(x: &[f64]) -> Vec<(f64, Counted)> {
     x.iter().map(|&it| (it, Counted)).collect()
 }
 
@@ -171,16 +171,38 @@ fn queued(x: &[f64]) -> f64 {
     queue[0].0 * queue[1].0
 }
 
+#[derive(Differentiable)]
+struct Columns<T> {
+    knots: Vec<T>,
+    rates: Vec<T>,
+}
+
+#[grad]
+#[inline(never)]
+fn product_at(knots: &[Item], rates: &[Item], at: usize) -> f64 {
+    knots[at].0 * rates[rates.len() - 1].0
+}
+
+#[grad]
+fn two_fields(x: &[f64]) -> f64 {
+    let (table, mut state) = (Columns { knots: items(x), rates: items(x) }, 0.0_f64);
+    for at in 0..x.len() {
+        let ranged = product_at(&table.rates, &table.knots[at..], at);
+        state = (state + product_at(&table.knots, &table.rates, at) + ranged).sin();
+    }
+    state
+}
+
 macro_rules! grow_in_proportion {
     ($($name:ident)*) => {$(
         #[test]
         fn $name() {
             use super::$name as f;
             let operations = |len: usize| {
-                let (x, before) = (vec![0.7; len], super::OPERATIONS.get());
-                let (_, between) = (f::grad(&x), super::OPERATIONS.get());
+                let (x, before) = (vec![0.7; len], crate::growth::OPERATIONS.get());
+                let (_, between) = (f::grad(&x), crate::growth::OPERATIONS.get());
                 f::jvp(&x, &x);
-                [between - before, super::OPERATIONS.get() - between]
+                [between - before, crate::growth::OPERATIONS.get() - between]
             };
             for (short, long) in operations(200).into_iter().zip(operations(2000)) {
                 assert!(short > 0 && long < 20 * short, "{short} and then {long}");
@@ -192,6 +214,8 @@ macro_rules! grow_in_proportion {
     )*};
 }
 
+pub(crate) use grow_in_proportion;
+
 mod check {
-    grow_in_proportion!(shrinking chosen viewed recursive queued);
+    grow_in_proportion!(shrinking chosen viewed recursive queued two_fields);
 }

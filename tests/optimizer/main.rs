@@ -29,6 +29,7 @@ macro_rules! check {
     };
 }
 
+mod addresses;
 mod argmax;
 mod beside;
 mod borrows;
@@ -56,6 +57,7 @@ mod seeded;
 mod settled;
 mod short_vectors;
 mod small_arrays;
+mod sources;
 mod spellings;
 mod stages;
 mod stencils;

@@ -59,7 +59,10 @@ impl<M: Table> Adjoint for Keyed<M> {
         Keyed(M::default())
     }
 
-    fn merge(&mut self, other: Self) {
+    fn merge(&mut self, mut other: Self) {
+        if self.0.entries().next().is_none() {
+            core::mem::swap(self, &mut other);
+        }
         for (key, entry) in other.0 {
             self[key].merge(entry);
         }

@@ -152,3 +152,15 @@ pub fn check_split(len: usize, middle: usize) -> usize {
 pub fn check_inclusive(len: usize, start: usize, end: usize) -> usize {
     units(len)[start..=end - 1].len()
 }
+
+/// The position of `part`, which the compiler has found to be cut from `source`.
+#[inline(always)]
+pub fn offset_in<T>(source: &[T], part: &[T]) -> usize {
+    let offset = part.as_ptr().addr().wrapping_sub(source.as_ptr().addr()) / size_of::<T>().max(1);
+    let is_inside = part.len() <= source.len() && offset <= source.len() - part.len();
+    assert!(
+        is_inside || part.is_empty(),
+        "tangent: a slice lies outside its source; this is a bug in the generated code"
+    );
+    if is_inside { offset } else { 0 }
+}

@@ -216,6 +216,8 @@ operations! {
     /// These two are there only to panic with std's message, before the slicing that follows would.
     CheckSplit = rt(check_split), Cheap, Panics, Int;
     CheckInclusive = rt(check_inclusive), Cheap, Panics, Int;
+    /// Where its second slice starts in its first. A copy of either would not do, so it is never computed again.
+    Offset = rt(offset_in), Slow, Panics, Int;
     BatchEnd = rt(batch_end), Cheap, Pure, Int;
 
     // Std's tuples, options and sequences.

@@ -142,6 +142,8 @@ pub struct Target {
     pub function: Option<(usize, bool)>,
     /// The path of its companion, if it surely has one.
     pub companion: Option<syn::Path>,
+    /// Starts the names of the companion's items that it means.
+    pub prefix: String,
     pub mutates_receiver: bool,
     /// It is in an impl of a type of the crate's that takes no arguments.
     pub has_plain_owner: bool,
@@ -275,7 +277,7 @@ impl Call {
             return None;
         };
         let syn::PathSegment { ident, arguments } = function.path.segments.last()?;
-        let role = syn::Ident::new(role, ident.span());
+        let role = syn::Ident::new(&format!("{}{role}", self.target.prefix), ident.span());
         Some(quote::quote!(#companion::#role #arguments))
     }
 

@@ -45,7 +45,7 @@ pub fn expand(item: &mut ItemFn, options: &Options, site: &Site, errors: &mut Ve
     let (sweep, entries) = (preaccumulation::expand(&function, errors), entry::expand(&function, errors));
     let mut tried = super::trial::expand(&function, errors);
     tried.extend(super::seeded::expand(&function));
-    tried.extend(super::in_full::expand(&function, &item.sig, &item.block, errors));
+    tried.extend(super::variants::expand(&function, (&item.sig, &item.block), options, errors));
     let Some(attributes) = attributes else { return quote!(#sweep #tried #entries) };
 
     let aliases = enclosure.aliases.as_ref().map(|aliases| aliases.definitions());

@@ -6,11 +6,26 @@ use crate::signature::{Callable, Signature};
 use syn::{Lifetime, Type, parse_quote};
 
 pub fn name_result_lifetime(sig: &mut syn::Signature, signature: &mut Signature) {
+    let parameters = signature.parameters.iter_mut().filter(|it| !it.is_receiver && it.callable.is_none());
+    name_in(sig, parameters.map(|parameter| &mut parameter.written));
+}
+
+/// The same in the signature alone.
+pub fn name_written_result_lifetime(sig: &mut syn::Signature) {
+    let mut inputs = sig.inputs.clone();
+    let types = inputs.iter_mut().filter_map(|input| match input {
+        syn::FnArg::Typed(typed) => Some(&mut *typed.ty),
+        syn::FnArg::Receiver(_) => None,
+    });
+    name_in(sig, types);
+    sig.inputs = inputs;
+}
+
+fn name_in<'a>(sig: &mut syn::Signature, inputs: impl Iterator<Item = &'a mut Type>) {
     let borrows_self = sig.receiver().is_some_and(|receiver| matches!(*receiver.ty, Type::Reference(_)));
     let (syn::ReturnType::Type(_, result), false) = (&mut sig.output, borrows_self) else { return };
-    let parameters = signature.parameters.iter_mut().filter(|it| !it.is_receiver && it.callable.is_none());
     let fresh = names::lifetime("result", 0);
-    if name(parameters.map(|parameter| &mut parameter.written), result, &fresh) {
+    if name(inputs, result, &fresh) {
         sig.generics.params.insert(0, parse_quote!(#fresh));
     }
 }

@@ -59,7 +59,7 @@ fn inherent(block: &mut ItemImpl, options: &Options, site: &Site, errors: &mut V
     enclosure.aliases = (!is_conditional).then(Default::default);
     let mut siblings = TokenStream::new();
     for method in methods(&mut block.items) {
-        let Some(mut function) = function(method, &enclosure, options, errors).1 else { continue };
+        let (own, Some(mut function)) = function(method, &enclosure, options, errors) else { continue };
         let other = function.site().function.and_then(|it| function.site().called(it).other_name());
         function.name =
             total.clone().or(other.map(|it| Ident::new(&it, function.name.span()))).unwrap_or(function.name);
@@ -69,7 +69,7 @@ fn inherent(block: &mut ItemImpl, options: &Options, site: &Site, errors: &mut V
         siblings
             .extend([super::preaccumulation::expand(&function, errors), entry::expand(&function, errors)]);
         siblings.extend([trial::expand(&function, errors), super::seeded::expand(&function)]);
-        siblings.extend(super::in_full::expand(&function, &method.sig, &method.block, errors));
+        siblings.extend(super::variants::expand(&function, (&method.sig, &method.block), &own, errors));
     }
     let (attributes, this) = (inherited(&block.attrs), &block.self_ty);
     let (generics, _, where_clause) = block.generics.split_for_impl();

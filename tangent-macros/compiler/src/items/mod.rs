@@ -23,7 +23,6 @@ mod function;
 mod gradient;
 mod hosted;
 mod impls;
-mod in_full;
 mod inlinable;
 mod joint;
 mod kinds;
@@ -48,6 +47,7 @@ mod tangent;
 mod texts;
 mod traits;
 mod trial;
+mod variants;
 mod views;
 mod warnings;
 

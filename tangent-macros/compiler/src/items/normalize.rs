@@ -206,3 +206,14 @@ fn show_own_lifetimes(sig: &mut syn::Signature, site: &Site) {
     sig.inputs.iter_mut().for_each(|input| Show(site).visit_fn_arg_mut(input));
     Show(site).visit_return_type_mut(&mut sig.output);
 }
+
+/// Adds a parameter for each source of `lending`.
+pub fn add_sources(sig: &mut syn::Signature, site: &Site, lending: &crate::types::Lending) {
+    let slices = site.function.map(|it| site.called(it).borrowed_slices()).unwrap_or_default();
+    for number in 0..lending.source_count() {
+        let slice = lending.0.iter().position(|it| *it == Some(number)).map(|at| &slices[at]);
+        let (name, element) =
+            (names::local("source", number), slice.and_then(|it| site.as_syntax(&it.element)));
+        sig.inputs.push(parse_quote!(#name: &[#element]));
+    }
+}

@@ -3,7 +3,7 @@
 use super::method_names::lends_mutably;
 use super::queries::{as_local, is_capitalised, is_constant_call, is_local, segments};
 use super::{Lower, Refusal, Term, Val, infer};
-use crate::ir::{Argument, Call, Callee, Code, Expr, Kind, Place, Role, Ty};
+use crate::ir::{Argument, Call, Callee, Code, Expr, Kind, Place, Role, SeqKind, Target, Ty};
 use crate::syntax::bare;
 use crate::syntax::marks;
 use crate::types::{Derivative, Takes};
@@ -185,7 +185,16 @@ impl Lower<'_> {
         let certain = called.filter(|it| it.is_certain);
         // A receiver stays a place, since the method may borrow it.
         let (receiver, rest) = operands.split_at(matches!(callee, Callee::Method(..)).into());
-        let rest = self.placed_in_order(rest);
+        let mut rest = self.placed_in_order(rest);
+        if stores_last_argument(&callee, &target)
+            && let Some(Val::Term(term)) = rest.last_mut()
+            && term.ty.is_ref()
+            && matches!(term.ty.peeled(), Ty::Seq(SeqKind::Slice, _))
+            && self.varies(term)
+        {
+            let stored = self.state("t", term.clone());
+            *term = self.read(stored.into());
+        }
         let mut arguments: Vec<Argument> =
             receiver.iter().cloned().chain(rest).map(|operand| self.argument(operand)).collect();
         if let (Callee::Method(..), [Argument { place: Some(place), written, shared, .. }, rest @ ..]) =
@@ -379,6 +388,13 @@ impl Lower<'_> {
             || term.ty == Ty::Unknown && owner.is_some_and(|owner| self.is_input(owner));
         Argument { shared: term.ty.is_ref() && !written, written, place, ..plain(term.expr) }
     }
+}
+
+/// Whether it may be a collection's method that keeps an element. A slice must then come with a derivative of its own.
+pub fn stores_last_argument(callee: &Callee, target: &Target) -> bool {
+    let is_insertion =
+        |name: String| crate::syntax::tokens::is_among(&name, "insert push push_back push_front");
+    target.function.is_none() && matches!(callee, Callee::Method(name, _) if is_insertion(name.to_string()))
 }
 
 fn is_place(term: &Term) -> bool {

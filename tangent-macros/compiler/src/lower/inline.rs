@@ -75,8 +75,16 @@ impl Context {
         }
     }
 
+    /// Adds the variables that are slices. One of unknown type would be split by rules, whose results have derivatives of their own.
+    pub fn learn_slices(&mut self, findings: &crate::types::Findings, types: crate::types::Coarsening) {
+        self.locals.extend(
+            findings.locals.iter().filter_map(|(name, ty)| Some((name.clone(), types.of_slice(ty)?))),
+        );
+    }
+
     /// Adds the types that only a tuned function takes from inference.
     pub fn learn_locals(&mut self, findings: &crate::types::Findings, types: crate::types::Coarsening) {
+        self.learn_slices(findings, types);
         self.locals.extend(
             findings.locals.iter().filter_map(|(name, ty)| Some((name.clone(), types.of_floats(ty)?))),
         );

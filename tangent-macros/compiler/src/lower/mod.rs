@@ -4,6 +4,7 @@
 //! Some facts about a variable show only after its declaration: that a varying value is stored in it, or
 //! that it is used as a float. Lowering records them and starts over until a round learns nothing new.
 
+pub mod addresses;
 mod arithmetic;
 mod assign;
 mod bind;

@@ -275,6 +275,7 @@ impl<'a> Lower<'a> {
         Target {
             function: Some((called.id.0, called.is_certain)),
             companion,
+            prefix: String::new(),
             mutates_receiver: called.mutates_receiver(),
             has_plain_owner: called.has_plain_owner(),
             may_doubt: called.may_doubt(),

@@ -99,6 +99,47 @@ pub fn survey(
     Ok((lowered, findings, warnings))
 }
 
+/// A function as [`lower::addresses`] gets it: untuned, and with the types that tuning knows.
+pub fn before_addresses(
+    sig: &syn::Signature,
+    body: &syn::Block,
+    signature: &Signature,
+) -> Option<Vec<Function>> {
+    let (mut sig, mut body, site) = (sig.clone(), body.clone(), &signature.types.site);
+    desugar(&mut sig, &mut body, signature);
+    let guesses = &mut lower::Guesses::default();
+    let (untuned, findings) = lowered_alone(&sig, &mut body, signature, guesses).ok()?;
+    untuned.refusal.is_none().then_some(())?;
+    let context = lower::Context { records: std::sync::Arc::new(site.records()), ..Default::default() };
+    let tuned = lowered_in((&sig, &body), signature, context, &findings, guesses);
+    Some([untuned.function].into_iter().chain(tuned).map(|it| with_shortcuts(it, signature)).collect())
+}
+
+fn desugar(sig: &mut syn::Signature, body: &mut syn::Block, signature: &Signature) {
+    signature.types.site.desugar(sig, body);
+    if signature.order > 1 {
+        crate::syntax::muting::run(sig, body);
+    }
+}
+
+/// Lowers an annotated body again, with all that tuning knows.
+fn lowered_in(
+    (sig, body): (&syn::Signature, &syn::Block),
+    signature: &Signature,
+    mut context: lower::Context,
+    findings: &crate::types::Findings,
+    guesses: &mut lower::Guesses,
+) -> Option<Function> {
+    context.learn(findings);
+    context.learn_locals(findings, signature.types.coarsening());
+    let tuned = lower::run(sig, body, &signature.with_records(&context.records), &context, guesses).ok()?;
+    tuned.refusal.is_none().then_some(tuned.function)
+}
+
+fn with_shortcuts(function: Function, signature: &Signature) -> Function {
+    shortcuts::run(&function, &signature.types).map_or(function, |it| it.function)
+}
+
 fn warnings(
     sig: &syn::Signature,
     body: &syn::Block,
@@ -120,6 +161,7 @@ fn lowered_alone(
     let attempt = |body: &mut syn::Block, guesses: &mut lower::Guesses| {
         let (findings, mut context) = (site.annotate(sig, body), lower::Context::default());
         context.learn(&findings);
+        context.learn_slices(&findings, signature.types.coarsening());
         let mut lowered = lower::run(sig, body, signature, &context, guesses)?;
         lowered.demands.closures.add(&members);
         if site.has_sealed_closures() {
@@ -165,10 +207,7 @@ fn front_end(
     let context = if let Effort::Tuned(context) = effort { Some(context) } else { None };
     let helpers = || context.iter().flat_map(|it| it.helpers.values());
     let (mut sig, mut body) = (sig.clone(), body.clone());
-    signature.types.site.desugar(&mut sig, &mut body);
-    if signature.order > 1 {
-        crate::syntax::muting::run(&sig, &mut body);
-    }
+    desugar(&mut sig, &mut body, signature);
     watch.print("desugared", || emit::format(quote!(#sig #body)));
 
     let reserved = output::reserved_names(&body, helpers());
@@ -184,12 +223,8 @@ fn front_end(
     lacks_types &= findings.locals.values().any(|ty| signature.types.coarsening().of_floats(ty).is_some())
         || findings.floats.values().any(|&is_float| is_float);
     let mut lowered_with = |context: &lower::Context| {
-        let mut context = (lacks_types || context.tells_more(signature, &body)).then(|| context.clone())?;
-        context.learn(&findings);
-        context.learn_locals(&findings, signature.types.coarsening());
-        let tuned =
-            lower::run(&sig, &body, &signature.with_records(&context.records), &context, guesses).ok()?;
-        tuned.refusal.is_none().then_some(tuned.function)
+        let context = (lacks_types || context.tells_more(signature, &body)).then(|| context.clone())?;
+        lowered_in((&sig, &body), signature, context, &findings, guesses)
     };
     let mut function = context.and_then(&mut lowered_with).unwrap_or_else(|| untuned.clone());
     let mut without_helpers = || {
@@ -209,6 +244,14 @@ fn front_end(
     }
     let has_shortcuts = followed.is_some();
     function = followed.map_or(function, |it| it.function);
+    let locate = |function: &mut Function| {
+        lower::addresses::run(function, &signature.types.site, &signature.lending).honours(&signature.lending)
+    };
+    // The plan has made sure of the untuned function.
+    if !locate(&mut function) {
+        function = with_shortcuts(untuned.clone(), signature);
+        assert!(locate(&mut function), "a borrowed slice cannot be found in its source");
+    }
     watch.function("lowered", &function);
     watch.print("graph", || emit::graph(&function));
 

@@ -57,6 +57,8 @@ pub struct Signature {
     pub order: usize,
     /// Its entry points may change the last bits of its value.
     pub is_fast_math: bool,
+    /// Its last parameters are these sources.
+    pub lending: crate::types::Lending,
 }
 
 #[derive(Clone)]
@@ -119,7 +121,15 @@ impl Signature {
         let mut result_type = crate::syntax::written_types::result_of(&sig.output);
         let result = types.of(&result_type);
         Inferred.visit_type_mut(&mut result_type);
-        Signature { parameters, result, result_type, types, order: 1, is_fast_math: false }
+        Signature {
+            parameters,
+            result,
+            result_type,
+            types,
+            order: 1,
+            is_fast_math: false,
+            lending: Default::default(),
+        }
     }
 }
 

@@ -15,6 +15,22 @@ pub struct Selection {
     pub out: Vec<Ident>,
 }
 
+/// For each borrowed slice of a function, the number of the source that it is cut from. The sources follow the arguments.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Lending(pub Vec<Option<usize>>);
+
+impl Lending {
+    pub fn source_count(&self) -> usize {
+        self.0.iter().flatten().max().map_or(0, |last| last + 1)
+    }
+
+    /// What the derivatives that take these sources are named after.
+    pub fn role(&self) -> String {
+        let digits = self.0.iter().map(|it| it.map_or("x".to_owned(), |source| source.to_string()));
+        format!("within_{}", digits.collect::<String>())
+    }
+}
+
 pub fn is_constant_mark(attribute: &syn::Attribute) -> bool {
     attribute.path().is_ident("constant")
 }
@@ -45,6 +61,8 @@ pub struct Options {
     pub operation_places: Vec<String>,
     /// The only entry points that are called. Generated code gives them.
     pub entries: Vec<String>,
+    /// For a set of derivatives that takes sources.
+    pub lending: Lending,
     /// Something in the attribute was refused.
     pub is_faulty: bool,
     /// Each option as it was written.
@@ -56,6 +74,7 @@ impl Default for Options {
         Options {
             selection: Selection::default(),
             name: None,
+            lending: Lending::default(),
             aux: false,
             order: if cfg!(tangent_third_order) { 3 } else { 1 },
             optimize: true,

@@ -3,6 +3,7 @@
 //! `infer/` finds the types in one body and marks its calls. A [`Site`] is where a function stands in the index, and
 //! answers the later stages' questions about other items.
 
+mod borrowed;
 mod caches;
 mod called;
 mod closures;
@@ -31,6 +32,8 @@ mod tests;
 mod traits;
 mod wanted;
 
+pub use crate::syntax::options::Lending;
+pub use borrowed::{BorrowedSlice, Lendings, Part};
 pub use called::{Called, Derivative, Takes};
 pub use findings::{Access, Closure, Findings, Floats, Lengths, Receiver, add_float, add_length, float_key};
 pub use instances::Instance;

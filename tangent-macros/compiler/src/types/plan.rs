@@ -15,6 +15,8 @@ pub struct Plan {
     pub types: BTreeMap<TypeId, Option<String>>,
     /// The functions whose partial gradients are differentiated, with the constant parameters that vary for a caller.
     pub in_full: BTreeMap<FunctionId, BTreeSet<usize>>,
+    /// The functions that can take the sources of the slices in their signatures.
+    pub lendings: BTreeMap<FunctionId, super::Lendings>,
 }
 
 #[derive(Clone, Default, PartialEq)]

@@ -105,6 +105,13 @@ impl<'a> Coarsening<'a> {
         }
     }
 
+    /// The same for a shared slice whose elements borrow nothing.
+    pub fn of_slice(self, ty: &Type) -> Option<Ty> {
+        let is_slice = ty.head == Head::Reference { mutable: false } && ty.argument(0).head == Head::Slice;
+        let element = is_slice.then(|| self.to_depth(&ty.argument(0).argument(0), 0)).filter(Ty::is_owned)?;
+        Some(Ty::reference(false, Ty::seq(SeqKind::Slice, element)))
+    }
+
     /// With records to this depth.
     fn to_depth(self, ty: &Type, depth: usize) -> Ty {
         let (index, first) = (self.site.index(), || self.to_depth(&ty.argument(0), depth));

@@ -3,7 +3,8 @@
 use super::places::{Loan, TangentPlace};
 use super::{Forward, usage};
 use crate::ir::{
-    Argument, Block, Call, Callee, Closure, Expr, Kind, Op, Place, Role, Step, Ty, Var, each_statement,
+    Argument, Block, Call, Callee, Closure, Expr, Kind, Op, Place, Role, SeqKind, Step, Ty, Var,
+    each_statement,
 };
 use std::collections::BTreeSet;
 
@@ -27,6 +28,17 @@ fn are_disjoint(a: &Place, b: &Place) -> bool {
     !is_chosen(a)
         && !is_chosen(b)
         && (a.root != b.root || fields(a).iter().zip(&fields(b)).any(|(a, b)| a != b))
+}
+
+/// Takes the range off a range of a field, since all of the field moves in one step.
+fn widen_to_field(d_place: &mut TangentPlace) -> Option<Step> {
+    let [.., Step::Field(_) | Step::Accessor(_), Step::Range(..)] = d_place.place.path[..] else {
+        return None;
+    };
+    let range = d_place.path.path.pop_if(|it| matches!(it, Step::Range(..)))?;
+    d_place.place.path.pop();
+    d_place.ty = Ty::seq(SeqKind::Vec, d_place.ty.element());
+    Some(range)
 }
 
 impl Forward {
@@ -134,11 +146,12 @@ impl Forward {
             }
         }
         for (at, takes) in returned {
-            let Some(d_place) = &originals[at] else { continue };
-            let held = self.stand_in(d_place, takes, before);
+            let Some(mut d_place) = originals[at].clone() else { continue };
+            let range = if takes { widen_to_field(&mut d_place) } else { None };
+            let held = self.stand_in(&d_place, takes, before);
             held.place.as_var().into_iter().for_each(|var| self.vars[var].mutable = true);
-            self.put_back(d_place, &held, after);
-            d_places[at] = Some(held);
+            self.put_back(&d_place, &held, after);
+            d_places[at] = Some(self.descend(held, range.as_slice()));
         }
         let slot = |(given, d_place): (&Argument, &Option<TangentPlace>)| match d_place {
             Some(d_place) => {

@@ -27,6 +27,7 @@ impl Reverse<'_> {
         {
             slot.closure = Some(self.popping(closure, &mut lent, before, after));
         }
+        let has_closures = !lent.is_empty();
         let mut order: Vec<usize> = (0..arguments.len()).collect();
         order.sort_by_key(|&at| !arguments[at].written);
         let mut d_places: Vec<(usize, AdjointPlace)> = Vec::new();
@@ -55,6 +56,10 @@ impl Reverse<'_> {
                     self.presence(&d_place.place).map(|_| Expr::is_present(range)),
                 ),
                 None if is_free => (d_place.place.clone(), self.presence(&d_place.place)),
+                None if let Some(field) = own_field(&d_place, at, &d_places).filter(|_| !has_closures) => {
+                    let range = d_place.place.path[field.place.path.len()..].to_vec();
+                    (Place { path: range, ..self.stand_in(field, true, before, after).into() }, None)
+                }
                 None => (self.stand_in(d_place, arguments[at].written, before, after).into(), None),
             };
             let lend = Expr::op(Op::Lend, [Expr::borrow(true, place)]);
@@ -66,6 +71,7 @@ impl Reverse<'_> {
         slots
     }
 
+    /// With `written`, the adjoint itself moves there and back.
     fn stand_in(
         &mut self,
         d_place: AdjointPlace,
@@ -152,4 +158,23 @@ impl Reverse<'_> {
             });
         }
     }
+}
+
+/// The field that argument `at` is, or is a range of, if it may be long and no other argument has a part of it. Moving that out
+/// and back costs nothing, where a fresh one would be filled to its length.
+fn own_field(d_place: &AdjointPlace, at: usize, all: &[(usize, AdjointPlace)]) -> Option<AdjointPlace> {
+    let mut field = d_place.clone();
+    field.place.path.pop_if(|it| matches!(it, Step::Range(..)));
+    let is_field = |step: &Step| matches!(step, Step::Field(_) | Step::Accessor(_));
+    let is_apart = |other: &Place| {
+        let pairs = other.path.iter().zip(&field.place.path);
+        other.root_var().is_some()
+            && (other.root != field.place.root
+                || pairs.take_while(|(a, b)| is_field(a) && is_field(b)).any(|(a, b)| a != b))
+    };
+    let is_own = field.place.root_var().is_some()
+        && field.place.path.last().is_some_and(is_field)
+        && !d_place.ty.is_plain_data()
+        && all.iter().all(|(position, other)| *position == at || is_apart(&other.place));
+    is_own.then_some(field)
 }

@@ -88,7 +88,7 @@ pub struct Function<'a> {
     /// It is on its way to one of those.
     is_for_reading: bool,
     /// Starts the names of a companion's items, where a function has a second set.
-    pub prefix: &'static str,
+    pub prefix: String,
     constants: Vec<Ident>,
 }
 
@@ -117,6 +117,10 @@ impl<'a> Function<'a> {
         strip_marks(source.sig);
         source.body.iter_mut().for_each(|body| crate::lower::strip_checkpoints(body, errors));
         let conversion = normalize::run(&mut sig, block.as_mut(), enclosure, &site);
+        if options.lending.source_count() > 0 {
+            super::elision::name_written_result_lifetime(&mut sig);
+            normalize::add_sources(&mut sig, &site, &options.lending);
+        }
         crate::lower::checkpoint_function(source.attributes, block.as_mut());
         let called = site.function.map(|it| site.called(it));
         if options.skip || called.is_some_and(|it| it.is_unreached()) {
@@ -131,6 +135,7 @@ impl<'a> Function<'a> {
         let mut signature = Signature {
             order: options.order,
             is_fast_math: options.fast_math,
+            lending: options.lending.clone(),
             ..Signature::new(&sig, scope, &options.selection)
         };
         // The trait knows such a type only as its parameter, so the pullback cannot be handed the argument.
@@ -225,7 +230,7 @@ impl<'a> Function<'a> {
             wanted,
             texts,
             is_for_reading: false,
-            prefix: "",
+            prefix: String::new(),
             is_offered: options.is_offered,
             guards: ErrorGuards::default(),
             is_minimal: options.is_minimal,
@@ -296,6 +301,7 @@ impl<'a> Function<'a> {
             guards: self.guards.clone(),
             extras: self.extras.clone(),
             constants: self.constants.clone(),
+            prefix: self.prefix.clone(),
             ..*self
         }
     }

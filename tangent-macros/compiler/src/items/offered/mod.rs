@@ -6,6 +6,7 @@
 mod closure;
 mod derives;
 mod equation;
+mod lendings;
 mod planner;
 mod routes;
 mod trait_impls;

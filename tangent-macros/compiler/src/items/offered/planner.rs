@@ -5,11 +5,11 @@
 //! a caller passes it a varying value or the function stores one through it.
 
 use super::routes::{Routes, Unit, located, trail};
-use super::{closure, derives};
+use super::{closure, derives, lendings};
 use crate::index::{FunctionId, Owner, Type, TypeId};
 use crate::items::constant_marks::hold_parameters;
 use crate::items::function::Enclosure;
-use crate::items::{in_full, kinds, normalize, result_conversion};
+use crate::items::{kinds, normalize, result_conversion, variants};
 use crate::lower::{Demand, Lowered};
 use crate::pipeline;
 use crate::signature::{Mode, Scope, Signature};
@@ -117,7 +117,7 @@ impl Planner {
         let called = self.site.called(id);
         let (mut item, enclosure) = crate::items::from_file::parsed(&self.site, id)?;
         match unit {
-            Unit::InFull(_) => in_full::mark(&mut item.sig, called),
+            Unit::InFull(_) => variants::mark_in_full(&mut item.sig, called),
             _ => hold_parameters(&mut item.sig, called),
         }
         Some((item, enclosure, called.order()))
@@ -396,7 +396,6 @@ impl Planner {
     }
 
     fn finish(mut self) -> Plan {
-        self.plan().is_unfinished = false;
         self.plan().warnings = std::mem::take(&mut self.warnings);
         let required: BTreeSet<FunctionId> = self.required().intersection(&self.certain).copied().collect();
         self.plan()
@@ -416,6 +415,8 @@ impl Planner {
                 _ => _ = self.plan().functions.remove(&id),
             }
         }
+        self.plan().is_unfinished = false;
+        lendings::add(&mut self.site);
         Arc::unwrap_or_clone(self.site.plan)
     }
 }

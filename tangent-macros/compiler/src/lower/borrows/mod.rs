@@ -8,7 +8,7 @@ mod cells;
 mod redirect;
 mod sources;
 
-use crate::ir::{Flow, Function, Kind, Place, Rule, Stmt, Value};
+use crate::ir::{Expr, Flow, Function, Kind, Place, Rule, Stmt, Value};
 
 pub fn run(function: &mut Function) {
     let cells = cells::Cells::of(function);
@@ -19,14 +19,14 @@ pub fn run(function: &mut Function) {
 }
 
 /// A place that a statement overwrites.
-struct Write<'a> {
-    place: Place,
-    flows: &'a [Flow],
+pub struct Write<'a> {
+    pub place: Place,
+    pub flows: &'a [Flow],
     /// `None` where a pattern or a function of std has moved it.
-    value: Option<&'a Value>,
+    pub value: Option<&'a Value>,
 }
 
-fn writes(stmt: &Stmt) -> Vec<Write<'_>> {
+pub fn writes(stmt: &Stmt) -> Vec<Write<'_>> {
     let (place, value) = match &stmt.kind {
         Kind::Let(var, Some(value)) | Kind::Yield(var, value) | Kind::Break(_, Some((var, value))) => {
             (Place::from(*var), value)
@@ -44,6 +44,30 @@ fn writes(stmt: &Stmt) -> Vec<Write<'_>> {
     vec![Write { place, flows, value: Some(value) }]
 }
 
-fn joined(place: &Place, steps: &[crate::ir::Step]) -> Place {
+pub fn joined(place: &Place, steps: &[crate::ir::Step]) -> Place {
     Place { root: place.root.clone(), path: [&place.path[..], steps].concat() }
+}
+
+/// The lists of flows, in the order of [`writes`].
+pub fn flows_of(stmt: &mut Stmt) -> Vec<&mut Vec<Flow>> {
+    match &mut stmt.kind {
+        Kind::Moved(moves) => moves.iter_mut().map(|(_, flows)| flows).collect(),
+        kind => match kind.value_mut() {
+            Some(Value { rule: Rule::Flows(flows), .. }) => vec![flows],
+            _ => Vec::new(),
+        },
+    }
+}
+
+/// Whether a value is plainly a `None` or an `Err`.
+pub fn is_failure(value: &Expr) -> bool {
+    let Expr::Code(code) = value else { return false };
+    let is_named = |path: &syn::Expr, names: &[&str]| {
+        let syn::Expr::Path(syn::ExprPath { path, .. }) = path else { return false };
+        path.segments.last().is_some_and(|last| names.iter().any(|name| last.ident == name))
+    };
+    match syn::parse2(code.text.clone()) {
+        Ok(syn::Expr::Call(call)) => is_named(&call.func, &["Err", "from_residual"]),
+        other => other.is_ok_and(|it| is_named(&it, &["None"])),
+    }
 }

@@ -2,9 +2,9 @@
 
 use super::cells::{CellId, is_idle};
 use super::sources::{Sources, extended};
-use super::writes;
+use super::{flows_of, writes};
 use crate::ir::{
-    Block, Expr, Flow, Function, Kind, Place, Role, Rule, Step, Stmt, Ty, Value, Var, Vars, each_statement,
+    Block, Expr, Function, Kind, Place, Role, Rule, Step, Stmt, Ty, Value, Var, Vars, each_statement,
 };
 use proc_macro2::Span;
 use std::collections::{BTreeMap, BTreeSet};
@@ -250,17 +250,6 @@ impl Redirection<'_> {
         (self.vars[now].varying, self.vars[now].target) = (true, Some(target));
         self.block.push(Kind::define(now, Expr::Read(borrow.clone())).at(self.span));
         Some((borrow, now))
-    }
-}
-
-/// The lists of flows, in the order of [`writes`].
-fn flows_of(stmt: &mut Stmt) -> Vec<&mut Vec<Flow>> {
-    match &mut stmt.kind {
-        Kind::Moved(moves) => moves.iter_mut().map(|(_, flows)| flows).collect(),
-        kind => match kind.value_mut() {
-            Some(Value { rule: Rule::Flows(flows), .. }) => vec![flows],
-            _ => Vec::new(),
-        },
     }
 }
 

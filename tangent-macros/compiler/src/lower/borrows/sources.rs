@@ -1,10 +1,11 @@
 //! Decides which cells are followed, and the shape of the places that each of those borrows.
 
 use super::cells::{CellId, Cells, Lies, holds_borrow, is_idle};
-use super::{Write, joined, writes};
+use super::{Write, is_failure, joined, writes};
 use crate::ir::{
     Expr, Flow, Function, Kind, Place, SeqKind, Step, Stmt, Ty, Var, Vars, bindings, each_statement,
 };
+use crate::lower::call::stores_last_argument;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Each round follows a borrow around one more loop, or gives up the cells that depend on those of the round before.
@@ -137,7 +138,9 @@ impl Sources {
                 unfit.extend(self.lost_in(vars, place, vars.type_of(place).is_ref(), |_| false));
                 let inside = self.inside(vars, place).map(|it| it.0);
                 let is_spelled = argument.expr.place() == Some(place) && place.is_spelled();
-                unfit.extend(inside.filter(|_| argument.written || !is_spelled));
+                let is_stored =
+                    stores_last_argument(&call.callee, &call.target) && vars.type_of(place).is_ref();
+                unfit.extend(inside.filter(|_| argument.written || !is_spelled || is_stored));
             }
         }
         for var in stmt.declares().into_iter().chain(bindings(stmt)) {
@@ -248,17 +251,4 @@ impl Sources {
 /// The place that a cell's steps lead to, if it borrows `place`.
 pub fn extended(place: Place, steps: &[Step]) -> Place {
     steps.iter().skip_while(|step| is_idle(step)).fold(place, |place, step| place.folded(step.clone()))
-}
-
-/// Whether a value is plainly a `None` or an `Err`.
-fn is_failure(value: &Expr) -> bool {
-    let Expr::Code(code) = value else { return false };
-    let is_named = |path: &syn::Expr, names: &[&str]| {
-        let syn::Expr::Path(syn::ExprPath { path, .. }) = path else { return false };
-        path.segments.last().is_some_and(|last| names.iter().any(|name| last.ident == name))
-    };
-    match syn::parse2(code.text.clone()) {
-        Ok(syn::Expr::Call(call)) => is_named(&call.func, &["Err", "from_residual"]),
-        other => other.is_ok_and(|it| is_named(&it, &["None"])),
-    }
 }

@@ -19,6 +19,14 @@ let mut @S = s.to_vec();^ for @w in 1..s.len() - 1 {^ let @z = $X; stir(&mut @S[
 let mut @S = s.to_vec();^ let mut @z = s.to_vec(); for @x in 0..s.len() {^ @z[@x] = $Z.sin(); std::mem::swap(&mut @S, &mut @z); }
 let mut @S = s.to_vec();^ for @x in 0..s.len() {^ let @f = recent(&@S, @x);^ @S[@x] = (@f + $X).sin(); }
 for @x in 0..s.len() {^ let @f = Window { values: &#s[..], start: @x }.first();^ ⟪#F ‖+=‖ (@f * $X).sin()⟫; }
+for @x in 0..s.len() {^ let @f = Window { values: &#s[..], start: @x }.outer();^ ⟪#F ‖+=‖ (@f * $X).sin()⟫; }
+let mut @S = s.to_vec();^ for @x in 0..s.len() {^ let @f = Window { values: &@S[@x..], start: 0 }.outer();^ @S[@x] = (@f + $X).sin(); }
+let mut @F = window_halves(Window { values: &#s?[..], start: 0 }, $X);^
+{ let mut @z = &#s?[..]; while !@z.is_empty() { let @f = parsed(&mut @z, 2);^ ⟪#F ‖+=‖ (@f * $X).sin()⟫; } }
+{ let mut @z = &#s?[..]; while let Some((@f, @z1)) = taken(@z) {^ ⟪#F ‖+=‖ (@f + $X).cos()⟫; @z = @z1; } }
+{ let mut @z = vec![&#s?[..]]; while let Some(@z1) = @z.pop() { let @f = @z1[@z1.len() - 1];^ ⟪#F ‖+=‖ (@f * $X).sin()⟫; if @z1.len() > 1 { @z.push(&@z1[1..]); @z.push(&@z1[..1]); } } }
+{ let mut @z = VecDeque::new(); @z.push_back((&#s?[..], y0)); while let Some((@z1, @f)) = @z.pop_front() {^ ⟪#F ‖+=‖ (@z1[0] * @f).sin()⟫; if @z1.len() > 1 { let @z2 = $X.sin(); @z.push_back((&@z1[1..], @z2)); } } }
+{ let @z: Vec<&[f64]> = (0..s.len()).map(|@z1| &#s?[@z1..]).collect(); for @z2 in &@z { let @f = ends(@z2);^ ⟪#F ‖-=‖ (@f + $X).sin()⟫; } }
 let mut @F = halves(&#s, $X);^
 let mut @F = chained(&#s, $X);^
 let mut @S = s.to_vec();^ { let @z = $X; stir_halves(&mut @S, @z); }";
