@@ -1,9 +1,9 @@
 //! The maps that follow the axes of an array or a matrix.
 #![allow(dead_code, reason = "each library uses a part")]
 
+use crate::interface::forms::Pooled;
 use crate::interface::maps::Walk;
 use crate::interface::sparse;
-use alloc::{vec, vec::Vec};
 
 /// Like `Picks`, by a walk over the result.
 pub struct Gather(pub Walk<1>);
@@ -17,7 +17,7 @@ sparse!([] Overwrite, Skips, Skips, |this, operand, _, sizes, entry| {
     if operand > 0 {
         return this.0.each(|_, [k, i]| entry(k, i, S::of(1.0)));
     }
-    let mut stays = vec![true; sizes.outputs];
+    let mut stays = Pooled::repeated(true, sizes.outputs);
     this.0.each(|_, [k, _]| stays[k] = false);
     (0..sizes.outputs).filter(|&k| stays[k]).for_each(|k| entry(k, k, S::of(1.0)));
 });
@@ -41,13 +41,13 @@ impl Products {
 
 // Not the result over each factor, which may be 0.
 sparse!([] Products, Reads, Skips, |this, _, at, sizes, entry| {
-    let (mut running, mut before) = (vec![S::of(1.0); sizes.outputs], Vec::with_capacity(sizes.inputs));
+    let (mut running, mut before) = (Pooled::repeated(S::of(1.0), sizes.outputs), Pooled::with_capacity(sizes.inputs));
     this.0.each(|i, [k]| {
         before.push((k, running[k]));
         running[k] = running[k] * at.x[0][i];
     });
     running.fill(S::of(1.0));
-    for (i, (k, product)) in before.into_iter().enumerate().rev() {
+    for (i, &(k, product)) in before.iter().enumerate().rev() {
         entry(k, i, product * running[k]);
         running[k] = running[k] * at.x[0][i];
     }

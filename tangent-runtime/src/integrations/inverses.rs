@@ -3,7 +3,7 @@
 use crate::interface::forms::Pooled;
 use crate::interface::products::{Kernel, Layout, multiply, premultiply};
 use crate::interface::{At, Map, Reads, Real, Skips, Sweep, sparse};
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 pub struct Inverse<K>(pub PhantomData<K>);
@@ -59,7 +59,7 @@ impl<K: Kernel> Map for Inverse<K> {
 }
 
 /// It may have the library's way to the cofactors of a matrix by columns, which fails if that is singular.
-pub struct Determinant(pub Option<fn(Vec<f64>) -> Option<Vec<f64>>>);
+pub struct Determinant(pub Option<fn(Vec<f64>) -> Option<Pooled<f64>>>);
 
 sparse!([] Determinant, Reads, Skips, |this, _, at, sizes, entry| {
     let (a, n) = (at.x[0], sizes.inputs.isqrt());
@@ -67,7 +67,7 @@ sparse!([] Determinant, Reads, Skips, |this, _, at, sizes, entry| {
         return (0..n * n).for_each(|k| entry(0, k, small_cofactor(a, n, (k % n, k / n))));
     }
     let quick = this.0.filter(|_| S::DEPTH == 0).and_then(|solve| solve(a.iter().map(|it| it.primal()).collect()));
-    let all = quick.map_or_else(|| cofactors(a.to_vec()), |all| all.into_iter().map(S::of).collect());
+    let all = quick.map_or_else(|| cofactors(Pooled::copied(a)), |all| all.into_iter().map(S::of).collect());
     all.into_iter().enumerate().for_each(|(i, cofactor)| entry(0, i, cofactor));
 });
 
@@ -89,10 +89,10 @@ fn small_cofactor<S: Real>(a: &[S], n: usize, (row, column): (usize, usize)) -> 
 /// Gauss-Jordan elimination with full pivoting on `[A I]` leaves `[I u; 0 s]` and a matrix `E`. The adjugate is
 /// then `±(product of the pivots) * [det(s) I, -u adj(s); 0, adj(s)] * E`. The remainder `s` is the last entry,
 /// or else a block that is zero apart from its directions.
-fn cofactors<S: Real>(mut a: Vec<S>) -> Vec<S> {
+fn cofactors<S: Real>(mut a: Pooled<S>) -> Pooled<S> {
     let (n, zero) = (a.len().isqrt(), S::of(0.0));
-    let mut e: Vec<S> = (0..n * n).map(|k| S::of(f64::from(k % n == k / n))).collect();
-    let (mut columns, mut scale, mut rank): (Vec<usize>, _, _) = ((0..n).collect(), S::of(1.0), 0);
+    let mut e: Pooled<S> = (0..n * n).map(|k| S::of(f64::from(k % n == k / n))).collect();
+    let (mut columns, mut scale, mut rank): (Pooled<usize>, _, _) = ((0..n).collect(), S::of(1.0), 0);
     while rank + 1 < n {
         let size = |&(i, j): &(usize, usize)| a[i + j * n].primal().abs();
         let rest = (rank..n).flat_map(|j| (rank..n).map(move |i| (i, j)));
@@ -103,7 +103,7 @@ fn cofactors<S: Real>(mut a: Vec<S>) -> Vec<S> {
         };
         (0..n).for_each(|i| a.swap(i + rank * n, i + column * n));
         columns.swap(rank, column);
-        let mut factors = a[rank * n..][..n].to_vec();
+        let mut factors = Pooled::copied(&a[rank * n..][..n]);
         factors.swap(rank, row);
         let pivot = factors[rank];
         scale = scale * if (row == rank) == (column == rank) { pivot } else { -pivot };
@@ -116,15 +116,15 @@ fn cofactors<S: Real>(mut a: Vec<S>) -> Vec<S> {
         rank += 1;
     }
 
-    let rest: Vec<usize> = (rank..n).collect();
-    let without = |skipped: usize| -> Vec<usize> { (rank..n).filter(|&i| i != skipped).collect() };
-    let mut cofactors = vec![zero; n * n];
+    let rest: Pooled<usize> = (rank..n).collect();
+    let without = |skipped: usize| -> Pooled<usize> { (rank..n).filter(|&i| i != skipped).collect() };
+    let mut cofactors = Pooled::repeated(zero, n * n);
     if rest.len() > S::DEPTH + 1 {
         return cofactors;
     }
     let determinant = minor(&a, &rest, &rest);
     for (j, line) in e.chunks_exact(n.max(1)).enumerate() {
-        let mut adjugate: Vec<S> = line.iter().map(|&entry| determinant * entry).collect();
+        let mut adjugate: Pooled<S> = line.iter().map(|&entry| determinant * entry).collect();
         for p in rank..n {
             let term = |q: usize| {
                 S::of(if (p + q).is_multiple_of(2) { 1.0 } else { -1.0 })
@@ -143,7 +143,7 @@ fn cofactors<S: Real>(mut a: Vec<S>) -> Vec<S> {
 fn minor<S: Real>(a: &[S], rows: &[usize], columns: &[usize]) -> S {
     let Some((column, others)) = columns.split_first() else { return S::of(1.0) };
     rows.iter().rfold(S::of(0.0), |rest, row| {
-        let left: Vec<usize> = rows.iter().copied().filter(|other| other != row).collect();
+        let left: Pooled<usize> = rows.iter().copied().filter(|other| other != row).collect();
         a[row + column * a.len().isqrt()] * minor(a, &left, others) - rest
     })
 }

@@ -2,18 +2,18 @@
 
 use super::form::Form;
 use super::stacks::{Stack, Stacked, Stacks};
+use crate::support::pool::Pooled;
 use crate::sweeps::slot::Slot;
 use crate::values::scalar::Scalar;
-use alloc::vec::Vec;
 
 /// In place of a map, for a function that calls a closure once for each scalar.
 ///
 /// Each holds the position that each call is for, or `None` if they go in order.
 pub enum Calls {
     /// The closure takes one scalar of each operand that has any, and gives one of the result.
-    Each(Option<Vec<usize>>),
+    Each(Option<Pooled<usize>>),
     /// It takes what it last gave, at first the second operand, and one scalar of the first.
-    Fold(Option<Vec<usize>>),
+    Fold(Option<Pooled<usize>>),
 }
 
 impl Calls {

@@ -4,7 +4,7 @@
 //! not. Any other tangent that is not finite comes from a singularity, and is never dropped.
 
 use super::number::Real;
-use alloc::{vec, vec::Vec};
+use crate::support::pool::Pooled;
 
 fn is_singular<S: Real>(tangent: S, value: S) -> bool {
     !tangent.all(|part| part.is_finite() || part == value.primal())
@@ -21,16 +21,16 @@ pub fn settle<S: Real>(
     push: &dyn Fn(usize, &[S], &mut [S]),
     has_poles: bool,
     (x, y): ([&[S]; 6], &[S]),
-    directions: &[(usize, Vec<S>)],
+    directions: &[(usize, Pooled<S>)],
     tangent: &mut [S],
 ) {
     let zero = S::of(0.0);
-    let (mut finite, mut spoiled) = (vec![zero; y.len()], vec![zero; y.len()]);
+    let (mut finite, mut spoiled) = (Pooled::repeated(zero, y.len()), Pooled::repeated(zero, y.len()));
     for (operand, direction) in directions {
         let Some(x) = x.get(*operand).filter(|x| x.len() == direction.len()) else { return };
         let pushed = |choose: fn(S, S) -> S| {
-            let chosen: Vec<S> = direction.iter().zip(*x).map(|(&d, &x)| choose(d, x)).collect();
-            let mut part = vec![zero; y.len()];
+            let chosen: Pooled<S> = direction.iter().zip(*x).map(|(&d, &x)| choose(d, x)).collect();
+            let mut part = Pooled::repeated(zero, y.len());
             push(*operand, &chosen, &mut part);
             part
         };

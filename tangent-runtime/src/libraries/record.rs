@@ -5,9 +5,9 @@ use super::infinities::settle;
 use super::lists::ScalarList;
 use super::maps::{At, Map, pull_outlined};
 use super::reading::Reading;
+use crate::support::pool::Pooled;
 use crate::sweeps::slot::{Slot, Write};
 use crate::values::scalar::Scalar;
-use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 pub struct Kept<T, F: Form<T>, R: Reading> {
@@ -54,7 +54,7 @@ pub trait Operands<T, Slots> {
     /// Likewise for tangents.
     fn visit(&self, slots: &mut Slots, first: usize, visit: impl FnMut(usize, &[T]));
     /// Copies the tangents, by way of a list of their own. So no call sees where they are, and they can stay in registers.
-    fn copy(&self, slots: &mut Slots, first: usize, copies: &mut Vec<(usize, Vec<T>)>);
+    fn copy(&self, slots: &mut Slots, first: usize, copies: &mut Pooled<(usize, Pooled<T>)>);
 }
 
 impl<T> Operands<T, ()> for () {
@@ -70,7 +70,7 @@ impl<T> Operands<T, ()> for () {
     fn visit(&self, (): &mut (), _: usize, _: impl FnMut(usize, &[T])) {}
 
     #[inline(always)]
-    fn copy(&self, (): &mut (), _: usize, _: &mut Vec<(usize, Vec<T>)>) {}
+    fn copy(&self, (): &mut (), _: usize, _: &mut Pooled<(usize, Pooled<T>)>) {}
 }
 
 impl<'s, T: Scalar, F: Form<T>, R: Reading, Rest: Operands<T, Slots>, Slots, Access>
@@ -121,11 +121,11 @@ impl<'s, T: Scalar, F: Form<T>, R: Reading, Rest: Operands<T, Slots>, Slots, Acc
         &self,
         (slot, slots): &mut (Slot<'s, F::Lent, Access>, Slots),
         first: usize,
-        copies: &mut Vec<(usize, Vec<T>)>,
+        copies: &mut Pooled<(usize, Pooled<T>)>,
     ) {
         #[inline(never)]
-        fn append<T: Copy>(copies: &mut Vec<(usize, Vec<T>)>, operand: usize, direction: &[T]) {
-            copies.push((operand, direction.to_vec()));
+        fn append<T: Copy>(copies: &mut Pooled<(usize, Pooled<T>)>, operand: usize, direction: &[T]) {
+            copies.push((operand, Pooled::copied(direction)));
         }
         self.0.form.read(
             slot.reread(),
@@ -220,14 +220,14 @@ impl<T: Scalar, M: Map, X, F: Form<T>> Record<T, M, X, F> {
             return scalars;
         }
         core::hint::cold_path();
-        let mut directions = Vec::new();
+        let mut directions = Pooled::new();
         self.operands.copy(slots, 0, &mut directions);
         self.settled(directions, result.scalars())
     }
 
     /// By value, so that the usual way can keep everything in registers.
     #[inline(never)]
-    fn settled<Slots>(self, directions: Vec<(usize, Vec<T>)>, result: F::Scalars) -> F::Scalars
+    fn settled<Slots>(self, directions: Pooled<(usize, Pooled<T>)>, result: F::Scalars) -> F::Scalars
     where
         X: Operands<T, Slots>,
     {
@@ -295,7 +295,7 @@ fn push_at_edge<T: Scalar, M: Map>(
     map: &M,
     at: At<T>,
     result: &[T],
-    directions: &[(usize, Vec<T>)],
+    directions: &[(usize, Pooled<T>)],
     tangent: &mut [T],
 ) {
     let push =

@@ -205,18 +205,21 @@ fn jacobian_of_an_argument_without_clone() {
 }
 
 #[test]
-fn inner_gradient_that_prints() {
+fn inner_gradient_that_counts() {
+    use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+    static CALLS: AtomicI32 = AtomicI32::new(0);
+
     #[grad(order = 2)]
-    fn energy(x: f64) -> f64 {
-        x.powi(3)
+    fn energy(x: f64, power: i32) -> f64 {
+        CALLS.fetch_add(1, Relaxed);
+        x.powi(power)
     }
 
     #[grad]
     fn force(x: f64) -> f64 {
-        println!("at {x}");
-        -energy::grad(x)
+        -energy::grad(x, 3 + CALLS.load(Relaxed))
     }
-    assert_eq!(force::grad(1.0), -6.0);
+    assert_eq!((force::grad(1.0), CALLS.load(Relaxed)), (-6.0, 1));
 }
 
 #[test]

@@ -5,26 +5,28 @@
 
 use super::dense::add;
 use super::factors::transpose;
+use crate::interface::forms::Pooled;
 use crate::interface::{At, Dual, Map, Reads, Real, Skips};
-use alloc::{boxed::Box, vec, vec::Vec};
+use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 /// It takes the order of a matrix and its entries by columns.
 pub struct Analytic(pub Box<dyn Fn(usize, Vec<f64>) -> Vec<f64>>);
 
 impl Analytic {
-    fn along<S: Real>(&self, matrix: &[S], direction: &[S]) -> Vec<S> {
+    fn along<S: Real>(&self, matrix: &[S], direction: &[S]) -> Pooled<S> {
         if direction.iter().all(|entry| entry.vanishes()) {
-            return direction.to_vec();
+            return Pooled::copied(direction);
         }
-        let duals: Vec<_> =
+        let duals: Pooled<_> =
             matrix.iter().zip(direction).map(|(&value, &slope)| Dual::new(value, slope)).collect();
         if !duals.iter().all(|entry| entry.is_bounded()) {
-            return vec![S::from_parts(&|_| f64::NAN); matrix.len()];
+            return Pooled::repeated(S::from_parts(&|_| f64::NAN), matrix.len());
         }
         let (n, blocks) = (matrix.len().isqrt(), 2_usize << S::DEPTH);
         // The routine picks its steps by the norm of the whole, so each direction is scaled to 1.
         let size = |bit: usize| duals.iter().map(|entry| entry.part(1 << bit).abs()).fold(0.0, f64::max);
-        let sizes: Vec<f64> =
+        let sizes: Pooled<f64> =
             (0..=S::DEPTH).map(size).map(|it| if it.is_normal() { it } else { 1.0 }).collect();
         let scale = |bits: usize| {
             (0..=S::DEPTH).filter(|bit| bits >> bit & 1 == 1).map(|bit| sizes[bit]).product::<f64>()

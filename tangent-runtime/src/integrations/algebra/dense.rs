@@ -2,8 +2,8 @@
 
 use crate::interface::Real;
 use crate::interface::Sweep::Reverse;
+use crate::interface::forms::Pooled;
 use crate::interface::products::{Kernel, Layout, multiply};
-use alloc::{vec, vec::Vec};
 use core::marker::PhantomData;
 use core::ops::{Add, Index, Mul, Sub};
 
@@ -11,7 +11,7 @@ use core::ops::{Add, Index, Mul, Sub};
 pub(super) struct Dense<K, S> {
     pub rows: usize,
     pub columns: usize,
-    pub entries: Vec<S>,
+    pub entries: Pooled<S>,
     kernel: PhantomData<K>,
 }
 
@@ -32,7 +32,7 @@ impl<K: Kernel, S: Real> Dense<K, S> {
 
     /// Takes the next entries of a list.
     pub fn take(rows: usize, columns: usize, rest: &mut &[S]) -> Self {
-        let entries = rest.split_off(..rows * columns).unwrap_or_default().to_vec();
+        let entries = Pooled::copied(rest.split_off(..rows * columns).unwrap_or_default());
         Dense { rows, columns, entries, kernel: PhantomData }
     }
 
@@ -104,7 +104,7 @@ impl<K: Kernel, S: Real> Mul for &Dense<K, S> {
 
     fn mul(self, other: Self) -> Dense<K, S> {
         let (rows, columns) = (self.rows, other.columns);
-        let mut entries = vec![S::unreached(); rows * columns];
+        let mut entries = Pooled::repeated(S::unreached(), rows * columns);
         let [a, b] = [self, other].map(|it| (&it.entries[..], Layout::by_columns((it.rows, it.columns))));
         multiply::<K, S>(Reverse, 1.0, a, b, (&mut entries, Layout::by_columns((rows, columns))));
         Dense { rows, columns, entries, kernel: PhantomData }

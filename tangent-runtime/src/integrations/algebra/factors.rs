@@ -2,9 +2,9 @@
 
 use super::dense::add;
 use crate::interface::Sweep::{self, Forward, Reverse};
+use crate::interface::forms::Pooled;
 use crate::interface::products::{Kernel, Layout, multiply, premultiply};
 use crate::interface::{At, Map, Reads, Real, Skips, sparse};
-use alloc::{vec, vec::Vec};
 use core::marker::PhantomData;
 
 /// Solves with one triangle of `matrix`, or in reverse with its transpose, for each column of `b`.
@@ -31,20 +31,20 @@ pub(super) fn substitute<S: Real>(
     }
 }
 
-pub(super) fn transpose<S: Copy>(n: usize, matrix: &[S]) -> Vec<S> {
+pub(super) fn transpose<S: Copy>(n: usize, matrix: &[S]) -> Pooled<S> {
     (0..n * n).map(|k| matrix[k / n + k % n * n]).collect()
 }
 
 /// Row `i` of `lower * upper` is row `rows[i]` of the matrix. Only the triangles are read.
 pub struct Factors<K> {
-    lower: Vec<f64>,
-    upper: Vec<f64>,
-    rows: Vec<usize>,
+    lower: Pooled<f64>,
+    upper: Pooled<f64>,
+    rows: Pooled<usize>,
     kernel: PhantomData<K>,
 }
 
 impl<K: Kernel> Factors<K> {
-    pub fn new(lower: Vec<f64>, upper: Vec<f64>, rows: Vec<usize>) -> Self {
+    pub fn new(lower: Pooled<f64>, upper: Pooled<f64>, rows: Pooled<usize>) -> Self {
         Factors { lower, upper, rows, kernel: PhantomData }
     }
 
@@ -56,17 +56,17 @@ impl<K: Kernel> Factors<K> {
         Layout::by_columns((self.rows.len(), columns.len() / self.rows.len().max(1)))
     }
 
-    fn solve_at_rest<S: Real>(&self, sweep: Sweep, b: &[S]) -> Vec<S> {
+    fn solve_at_rest<S: Real>(&self, sweep: Sweep, b: &[S]) -> Pooled<S> {
         let n = self.rows.len();
         let (lower, upper) = (|k: usize| S::of(self.lower[k]), |k: usize| S::of(self.upper[k]));
         let source = |k: usize| k - k % n + self.rows[k % n];
         if sweep == Forward {
-            let mut x: Vec<S> = (0..b.len()).map(|k| b[source(k)]).collect();
+            let mut x: Pooled<S> = (0..b.len()).map(|k| b[source(k)]).collect();
             substitute(n, lower, true, Forward, &mut x);
             substitute(n, upper, false, Forward, &mut x);
             return x;
         }
-        let (mut permuted, mut x) = (b.to_vec(), b.to_vec());
+        let (mut permuted, mut x) = (Pooled::copied(b), Pooled::copied(b));
         substitute(n, upper, false, Reverse, &mut permuted);
         substitute(n, lower, true, Reverse, &mut permuted);
         permuted.into_iter().enumerate().for_each(|(k, scalar)| x[source(k)] = scalar);
@@ -74,12 +74,12 @@ impl<K: Kernel> Factors<K> {
     }
 
     /// The factors know nothing of the directions in `matrix`. Each round of refinement adds one order of them.
-    fn solve<S: Real>(&self, matrix: &[S], sweep: Sweep, b: &[S]) -> Vec<S> {
+    fn solve<S: Real>(&self, matrix: &[S], sweep: Sweep, b: &[S]) -> Pooled<S> {
         let mut x = self.solve_at_rest(sweep, b);
-        let change: Vec<S> = matrix.iter().map(|&entry| entry - S::of(entry.primal())).collect();
+        let change: Pooled<S> = matrix.iter().map(|&entry| entry - S::of(entry.primal())).collect();
         let layout = if sweep == Reverse { self.square().transposed() } else { self.square() };
         for _ in 0..S::DEPTH {
-            let mut rest = b.to_vec();
+            let mut rest = Pooled::copied(b);
             premultiply::<K, S>(
                 sweep,
                 -1.0,
@@ -101,7 +101,7 @@ impl<K: Kernel> Map for Solve<K> {
     type Result = Reads;
 
     fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
-        let (layout, mut b) = (self.0.beside(at.y), vec![S::of(0.0); at.y.len()]);
+        let (layout, mut b) = (self.0.beside(at.y), Pooled::repeated(S::of(0.0), at.y.len()));
         match operand {
             0 => multiply::<K, S>(
                 Forward,
@@ -137,7 +137,7 @@ pub struct TriangularSolve<K> {
 }
 
 impl<K> TriangularSolve<K> {
-    fn triangle<S: Real>(&self, matrix: &[S]) -> Vec<S> {
+    fn triangle<S: Real>(&self, matrix: &[S]) -> Pooled<S> {
         let n = matrix.len().isqrt();
         let is_read = |k: usize| if self.is_lower { k % n >= k / n } else { k % n <= k / n };
         (0..matrix.len()).map(|k| if is_read(k) { matrix[k] } else { S::unreached() }).collect()
@@ -154,7 +154,7 @@ impl<K: Kernel> Map for TriangularSolve<K> {
     type Result = Reads;
 
     fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
-        let ((n, square, layout), mut b) = (Self::layouts(at), vec![S::of(0.0); at.y.len()]);
+        let ((n, square, layout), mut b) = (Self::layouts(at), Pooled::repeated(S::of(0.0), at.y.len()));
         match operand {
             0 => multiply::<K, S>(
                 Forward,
@@ -170,12 +170,12 @@ impl<K: Kernel> Map for TriangularSolve<K> {
     }
 
     fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
-        let ((n, square, layout), mut back) = (Self::layouts(at), seed.to_vec());
+        let ((n, square, layout), mut back) = (Self::layouts(at), Pooled::copied(seed));
         substitute(n, |k| at.x[0][k], self.is_lower, Reverse, &mut back);
         if operand > 0 {
             return add(adjoint, &back);
         }
-        let mut full = vec![S::unreached(); n * n];
+        let mut full = Pooled::repeated(S::unreached(), n * n);
         multiply::<K, S>(Reverse, -1.0, (&back, layout), (at.y, layout.transposed()), (&mut full, square));
         add(adjoint, &self.triangle(&full));
     }
@@ -185,7 +185,7 @@ pub struct LogDeterminant<K>(pub Factors<K>);
 
 sparse!([K: Kernel] LogDeterminant<K>, Skips, Skips, |this, _, at, sizes, entry| {
     let n = this.0.rows.len();
-    let identity: Vec<S> = (0..sizes.inputs).map(|k| S::of(f64::from(k % n == k / n))).collect();
+    let identity: Pooled<S> = (0..sizes.inputs).map(|k| S::of(f64::from(k % n == k / n))).collect();
     this.0.solve(at.x[0], Reverse, &identity).into_iter().enumerate().for_each(|(i, partial)| entry(0, i, partial));
 });
 
@@ -201,7 +201,7 @@ impl<K> CholeskyFactor<K> {
     }
 
     /// Solves with the factor, or in reverse its transpose, from both sides.
-    fn both_sides<S: Real>(&self, lower: &[S], sweep: Sweep, mut matrix: Vec<S>) -> Vec<S> {
+    fn both_sides<S: Real>(&self, lower: &[S], sweep: Sweep, mut matrix: Pooled<S>) -> Pooled<S> {
         for _ in 0..2 {
             substitute(self.0, |k| lower[k], true, sweep, &mut matrix);
             matrix = transpose(self.0, &matrix);
@@ -216,13 +216,14 @@ impl<K: Kernel> Map for CholeskyFactor<K> {
 
     fn push<S: Real>(&self, _: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
         let (square, mut inner) =
-            (Layout::by_columns((self.0, self.0)), self.both_sides(at.y, Forward, direction.to_vec()));
+            (Layout::by_columns((self.0, self.0)), self.both_sides(at.y, Forward, Pooled::copied(direction)));
         self.halve(&mut inner);
         premultiply::<K, S>(Forward, 1.0, (at.y, square), (&inner, square), (tangent, square));
     }
 
     fn pull<S: Real>(&self, _: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
-        let (square, mut inner) = (Layout::by_columns((self.0, self.0)), vec![S::unreached(); seed.len()]);
+        let (square, mut inner) =
+            (Layout::by_columns((self.0, self.0)), Pooled::repeated(S::unreached(), seed.len()));
         premultiply::<K, S>(Reverse, 1.0, (at.y, square.transposed()), (seed, square), (&mut inner, square));
         self.halve(&mut inner);
         add(adjoint, &self.both_sides(at.y, Reverse, inner));
@@ -239,13 +240,13 @@ impl<M: Map> Map for Transposed<M> {
     fn push<S: Real>(&self, operand: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
         let flip = |matrix: &[S]| transpose(matrix.len().isqrt(), matrix);
         let (matrix, direction) =
-            (flip(at.x[0]), if operand == 0 { flip(direction) } else { direction.to_vec() });
+            (flip(at.x[0]), if operand == 0 { flip(direction) } else { Pooled::copied(direction) });
         self.0.push(operand, At { x: [&matrix, at.x[1], &[], &[], &[], &[]], y: at.y }, &direction, tangent);
     }
 
     fn pull<S: Real>(&self, operand: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
         let flip = |matrix: &[S]| transpose(matrix.len().isqrt(), matrix);
-        let (matrix, mut own) = (flip(at.x[0]), vec![S::unreached(); adjoint.len()]);
+        let (matrix, mut own) = (flip(at.x[0]), Pooled::repeated(S::unreached(), adjoint.len()));
         self.0.pull(operand, At { x: [&matrix, at.x[1], &[], &[], &[], &[]], y: at.y }, seed, &mut own);
         add(adjoint, &if operand == 0 { flip(&own) } else { own });
     }

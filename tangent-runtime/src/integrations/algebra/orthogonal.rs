@@ -3,16 +3,16 @@
 use super::dense::{Dense, directions};
 use super::factors::substitute;
 use crate::interface::Sweep::{self, Forward, Reverse};
+use crate::interface::forms::Pooled;
 use crate::interface::products::Kernel;
 use crate::interface::{At, Map, Reads, Real, Skips};
-use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 /// The library's factors, by columns, and which of them the result has.
 pub struct Orthogonal<K> {
     pub shape: (usize, usize),
-    pub q: Vec<f64>,
-    pub r: Vec<f64>,
+    pub q: Pooled<f64>,
+    pub r: Pooled<f64>,
     pub gives: (bool, bool),
     pub kernel: PhantomData<K>,
 }

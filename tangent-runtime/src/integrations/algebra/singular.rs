@@ -3,17 +3,17 @@
 use super::dense::{Dense, directions};
 use super::spectrum::{Gaps, Mixing};
 use crate::interface::Sweep::Reverse;
+use crate::interface::forms::Pooled;
 use crate::interface::products::Kernel;
 use crate::interface::{At, Map, Reads, Real, Skips};
-use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 /// The library's factors, by columns, and whether the result has `U` and `Vᵀ` before the singular values.
 pub struct Singular<K> {
     pub shape: (usize, usize),
-    pub u: Vec<f64>,
-    pub v_t: Vec<f64>,
-    pub values: Vec<f64>,
+    pub u: Pooled<f64>,
+    pub v_t: Pooled<f64>,
+    pub values: Pooled<f64>,
     pub gives: (bool, bool),
     pub kernel: PhantomData<K>,
 }

@@ -6,9 +6,9 @@
 use super::dense::{Dense, directions};
 use super::spectrum::{lower_twin, symmetric};
 use crate::interface::Sweep::{self, Forward, Reverse};
+use crate::interface::forms::Pooled;
 use crate::interface::products::Kernel;
 use crate::interface::{At, Dual, Map, Reads, Real, Skips};
-use alloc::{vec, vec::Vec};
 use core::marker::PhantomData;
 
 /// A number that carries three derivatives. It has the operators, also with an `f64`, and the usual functions.
@@ -27,8 +27,8 @@ pub trait MapEigenvalues {
 
 /// The library's eigenvectors, by columns, with their values.
 pub struct Spectral<K, F> {
-    pub vectors: Vec<f64>,
-    pub values: Vec<f64>,
+    pub vectors: Pooled<f64>,
+    pub values: Pooled<f64>,
     pub function: F,
     pub kernel: PhantomData<K>,
 }
@@ -81,21 +81,24 @@ impl<K: Kernel, F: Fn(Jet) -> Jet + 'static> Spectral<K, F> {
         let n = self.values.len();
         let v = Dense::<K, S>::constant(n, n, &self.vectors);
         let turned = |entries: &[S]| (&(&Dense::new(n, n, entries) * &v).t() * &v).t();
-        let moved: Vec<S> = symmetric(lower).into_iter().map(directions).collect();
+        let moved: Pooled<S> = symmetric(lower).into_iter().map(directions).collect();
         let (change, moved) =
             (turned(change), if S::DEPTH > 0 { turned(&moved) } else { Dense::unreached(n, n) });
-        let points: Vec<_> = self.values.iter().map(|&x| (x, self.taylor_coefficients(x))).collect();
+        let points: Pooled<_> = self.values.iter().map(|&x| (x, self.taylor_coefficients(x))).collect();
         let largest = self.values.iter().map(|x| x.abs()).fold(0.0, f64::max);
 
         // Each path has the product of the matrix's own directions, and the sum of those with one step of the change.
-        let mut paths: Vec<(Vec<usize>, S, S)> =
-            (0..n).map(|i| (vec![i], S::of(1.0), S::unreached())).collect();
+        let mut paths: Pooled<(Pooled<usize>, S, S)> =
+            (0..n).map(|i| (Pooled::from_iter([i]), S::of(1.0), S::unreached())).collect();
         let mut within = Dense::<K, S>::unreached(n, n);
         while let Some((path, without, with)) = paths.pop() {
             for next in 0..n {
-                let (step, path) = ((path[path.len() - 1], next), [&path[..], &[next]].concat());
+                let (step, path) = (
+                    (path[path.len() - 1], next),
+                    path.iter().copied().chain([next]).collect::<Pooled<usize>>(),
+                );
                 let with = with.times(moved[step], Reverse) + change[step].times(without, Reverse);
-                let mut visited: Vec<_> = path.iter().map(|&i| points[i]).collect();
+                let mut visited: Pooled<_> = path.iter().map(|&i| points[i]).collect();
                 visited.sort_by(|a, b| a.0.total_cmp(&b.0));
                 let weight = self.difference(&visited, largest).value;
                 within.entries[path[0] + next * n] += match sweep {

@@ -2,16 +2,17 @@
 
 use super::dense::{Dense, add, directions};
 use crate::interface::Sweep::{Forward, Reverse};
+use crate::interface::forms::Pooled;
 use crate::interface::products::{Kernel, Layout, multiply};
 use crate::interface::{At, Map, Reads, Real, Skips};
-use alloc::{vec, vec::Vec};
 use core::marker::PhantomData;
 
 /// The eigenvectors, by columns, in the order of their values.
-pub struct Eigenvalues<K>(pub Vec<f64>, pub PhantomData<K>);
+pub struct Eigenvalues<K>(pub Pooled<f64>, pub PhantomData<K>);
 
-fn product<K: Kernel, S: Real>(a: &[S], transposed: bool, b: &[S]) -> Vec<S> {
-    let (square, mut c) = (Layout::by_columns((a.len().isqrt(), a.len().isqrt())), vec![S::of(0.0); a.len()]);
+fn product<K: Kernel, S: Real>(a: &[S], transposed: bool, b: &[S]) -> Pooled<S> {
+    let (square, mut c) =
+        (Layout::by_columns((a.len().isqrt(), a.len().isqrt())), Pooled::repeated(S::of(0.0), a.len()));
     multiply::<K, S>(
         Reverse,
         1.0,
@@ -27,20 +28,20 @@ pub fn lower_twin(n: usize, k: usize) -> usize {
     if k % n >= k / n { k } else { k / n + k % n * n }
 }
 
-pub(super) fn symmetric<S: Real>(lower: &[S]) -> Vec<S> {
+pub(super) fn symmetric<S: Real>(lower: &[S]) -> Pooled<S> {
     (0..lower.len()).map(|k| lower[lower_twin(lower.len().isqrt(), k)]).collect()
 }
 
 /// The differences between eigenvalues or singular values.
 pub(super) struct Gaps<S> {
-    values: Vec<S>,
+    values: Pooled<S>,
     noise: f64,
 }
 
 impl<S: Real> Gaps<S> {
     pub fn new(values: &[S]) -> Self {
         let largest = values.iter().map(|value| value.primal().abs()).fold(0.0, f64::max);
-        Gaps { values: values.to_vec(), noise: 64.0 * S::precision() * largest }
+        Gaps { values: Pooled::copied(values), noise: 64.0 * S::precision() * largest }
     }
 
     /// `None` if the two agree to half their digits.
@@ -87,15 +88,15 @@ impl<K: Kernel> Eigenvalues<K> {
     ///
     /// Also gives the vectors whose directions are unknown. A direction mixes two vectors by the inverse of the gap
     /// between their values, and a symmetric function then cancels that gap. A narrow one leaves only rounding.
-    fn vectors<S: Real>(&self, lower: &[S]) -> (Vec<S>, Vec<usize>) {
-        let (n, mut v): (_, Vec<S>) =
+    fn vectors<S: Real>(&self, lower: &[S]) -> (Pooled<S>, Pooled<usize>) {
+        let (n, mut v): (_, Pooled<S>) =
             (self.0.len().isqrt(), self.0.iter().map(|&entry| S::of(entry)).collect());
-        let mut unknown = Vec::new();
+        let mut unknown = Pooled::new();
         for _ in 0..S::DEPTH {
             let gram = product::<K, S>(&v, true, &v);
             let projected = product::<K, S>(&v, true, &product::<K, S>(&symmetric(lower), false, &v));
             let value = |i: usize| projected[i + i * n] / gram[i + i * n];
-            let gaps = Gaps::new(&(0..n).map(value).collect::<Vec<S>>());
+            let gaps = Gaps::new(&(0..n).map(value).collect::<Pooled<S>>());
             let correction = |k: usize| {
                 let (i, j) = (k % n, k / n);
                 let mixing = directions(projected[k] - value(j) * gram[k]);
@@ -108,7 +109,7 @@ impl<K: Kernel> Eigenvalues<K> {
                     S::of(0.0)
                 }
             };
-            let step = product::<K, S>(&v, false, &(0..n * n).map(correction).collect::<Vec<S>>());
+            let step = product::<K, S>(&v, false, &(0..n * n).map(correction).collect::<Pooled<S>>());
             add(&mut v, &step);
         }
         (v, unknown)
@@ -121,7 +122,7 @@ impl<K: Kernel> Map for Eigenvalues<K> {
 
     fn push<S: Real>(&self, _: usize, at: At<S>, direction: &[S], tangent: &mut [S]) {
         let (n, (v, unknown)) = (tangent.len(), self.vectors(at.x[0]));
-        let (square, mut moved) = (Layout::by_columns((n, n)), vec![S::of(0.0); n * n]);
+        let (square, mut moved) = (Layout::by_columns((n, n)), Pooled::repeated(S::of(0.0), n * n));
         multiply::<K, S>(Forward, 1.0, (&symmetric(direction), square), (&v, square), (&mut moved, square));
         (0..n * n).for_each(|k| tangent[k / n] += moved[k].times(v[k], Forward));
         unknown.into_iter().for_each(|j| tangent[j] += S::without_known_slope(0.0));
@@ -129,11 +130,11 @@ impl<K: Kernel> Map for Eigenvalues<K> {
 
     fn pull<S: Real>(&self, _: usize, at: At<S>, seed: &[S], adjoint: &mut [S]) {
         let (n, (v, unknown)) = (seed.len(), self.vectors(at.x[0]));
-        let scaled: Vec<S> = (0..n * n).map(|k| seed[k / n].times(v[k], Reverse)).collect();
+        let scaled: Pooled<S> = (0..n * n).map(|k| seed[k / n].times(v[k], Reverse)).collect();
         // A seed of 0 is no excuse: an energy at rest has one, and still has curvature from the mixing.
         let is_known = !unknown.into_iter().any(|j| seed[j].is_reached());
         let start = if is_known { S::unreached() } else { S::without_known_slope(0.0) };
-        let (square, mut full) = (Layout::by_columns((n, n)), vec![start; n * n]);
+        let (square, mut full) = (Layout::by_columns((n, n)), Pooled::repeated(start, n * n));
         multiply::<K, S>(Reverse, 1.0, (&scaled, square), (&v, square.transposed()), (&mut full, square));
         full.into_iter().enumerate().for_each(|(k, entry)| adjoint[lower_twin(n, k)] += entry);
     }
@@ -147,7 +148,7 @@ impl<K: Kernel> Eigenpairs<K> {
         let (n, (v, unknown)) = (lower.len().isqrt(), self.0.vectors(lower));
         let v = Dense::new(n, n, &v);
         let projected = &v.t() * &(&Dense::new(n, n, &symmetric(lower)) * &v);
-        let gaps = Gaps::new(&(0..n).map(|i| projected[(i, i)]).collect::<Vec<S>>());
+        let gaps = Gaps::new(&(0..n).map(|i| projected[(i, i)]).collect::<Pooled<S>>());
         (
             v.map(
                 |_, j, entry| {

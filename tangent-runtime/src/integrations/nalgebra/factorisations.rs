@@ -5,8 +5,8 @@ use super::Gemm;
 use super::nalgebra::allocator::Allocator;
 use super::nalgebra::constraint::{SameNumberOfRows, ShapeConstraint};
 use super::nalgebra::{
-    Cholesky, DMatrix, DVector, DefaultAllocator, DimMin, DimMinimum, LU, Matrix, OMatrix, QR, RealField,
-    Storage,
+    Cholesky, DMatrix, DVectorViewMut, DefaultAllocator, DimMin, DimMinimum, LU, Matrix, OMatrix, QR,
+    RealField, Storage,
 };
 use super::types::Size;
 use crate::Scalar;
@@ -16,6 +16,7 @@ use crate::integrations::algebra::{
 use crate::integrations::extents::Shape;
 use crate::integrations::inverses::{Determinant, Inverse};
 use crate::interface::forms::Form;
+use crate::interface::forms::Pooled;
 use crate::interface::maps::*;
 use crate::interface::{Number, Operand, rules, varying};
 use alloc::vec::Vec;
@@ -93,14 +94,14 @@ varying! {
     where [DefaultAllocator: Allocator<R, C> + Allocator<R> + Allocator<DimMinimum<R, C>> + Allocator<R, DimMinimum<R, C>> + Allocator<DimMinimum<R, C>, C>]
 }
 
-pub(super) fn cofactors(entries: Vec<f64>) -> Option<Vec<f64>> {
+pub(super) fn cofactors(entries: Vec<f64>) -> Option<Pooled<f64>> {
     let lu = DMatrix::from_vec(entries.len().isqrt(), entries.len().isqrt(), entries).lu();
     let determinant = Some(lu.determinant()).filter(|it| it.is_normal())?;
     Some(widened(&(lu.try_inverse()?.transpose() * determinant)))
         .filter(|all| all.iter().all(|it| it.is_finite()))
 }
 
-pub(super) fn widened<'a, T: Scalar>(scalars: impl IntoIterator<Item = &'a T>) -> Vec<f64> {
+pub(super) fn widened<'a, T: Scalar>(scalars: impl IntoIterator<Item = &'a T>) -> Pooled<f64> {
     scalars.into_iter().map(|&scalar| Number::primal(scalar)).collect()
 }
 
@@ -108,9 +109,12 @@ fn of_lu<T: Scalar + RealField, D: DimMin<D, Output = D>>(lu: &LU<T, D, D>) -> F
 where
     DefaultAllocator: Allocator<D, D> + Allocator<D>,
 {
-    let mut rows = DVector::from_fn(lu.lu_internal().nrows(), |row, _| row);
-    lu.p().permute_rows(&mut rows);
-    Factors::new(widened(&lu.l()), widened(lu.lu_internal()), rows.data.into())
+    let order = lu.lu_internal().nrows();
+    let mut rows: Pooled<usize> = (0..order).collect();
+    lu.p().permute_rows(&mut DVectorViewMut::from_slice(&mut rows, order));
+    let mut lower = widened(lu.lu_internal());
+    lower.iter_mut().step_by(order + 1).for_each(|diagonal| *diagonal = 1.0);
+    Factors::new(lower, widened(lu.lu_internal()), rows)
 }
 
 fn of_cholesky<T: Scalar + RealField, D: Size>(cholesky: &Cholesky<T, D>) -> Factors<Gemm>
@@ -118,7 +122,8 @@ where
     DefaultAllocator: Allocator<D, D>,
 {
     let lower = cholesky.l_dirty();
-    Factors::new(widened(lower), widened(&lower.transpose()), (0..lower.nrows()).collect())
+    let by_rows = (0..lower.len()).map(|k| &lower[(k / lower.nrows(), k % lower.nrows())]);
+    Factors::new(widened(lower), widened(by_rows), (0..lower.nrows()).collect())
 }
 
 /// A Cholesky factorisation reads only the lower triangle.

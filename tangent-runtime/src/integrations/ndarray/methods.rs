@@ -7,11 +7,11 @@ use super::ndarray::*;
 use super::walks::{Part, address, order, sums};
 use crate::Scalar;
 use crate::integrations::{axes::Products, storage::Unshared};
+use crate::interface::forms::Pooled;
 use crate::interface::maps::Elementary::*;
 use crate::interface::maps::{Each, Magnitudes, Product, Spread, Sums, Total};
 use crate::interface::products::Layout;
 use crate::interface::{Calls, Number, Operand, rules};
-use alloc::vec::Vec;
 use num_traits::FromPrimitive;
 
 /// A vector is a row on the left and a column on the right.
@@ -36,12 +36,12 @@ fn means(shape: &[usize], axis: Axis) -> Sums {
     sums(shape, axis, len_of(shape, axis))
 }
 
-fn mapping<T, D: Dimension>(array: ArrayView<T, D>) -> Option<Vec<usize>> {
+fn mapping<T, D: Dimension>(array: ArrayView<T, D>) -> Option<Pooled<usize>> {
     order(array, |array, visited| drop(array.map(|x| visited.push(address(x)))))
 }
 
 /// The methods that write go in the order of `fold`.
-fn folding<T, D: Dimension>(array: ArrayView<T, D>) -> Option<Vec<usize>> {
+fn folding<T, D: Dimension>(array: ArrayView<T, D>) -> Option<Pooled<usize>> {
     order(array, |array, visited| array.fold((), |(), x| visited.push(address(x))))
 }
 

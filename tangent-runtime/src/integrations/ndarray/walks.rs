@@ -2,13 +2,13 @@
 
 use super::ndarray::*;
 use crate::integrations::axes::{Gather, Overwrite};
+use crate::interface::forms::Pooled;
 use crate::interface::maps::{Sums, Walk, strides};
-use alloc::vec::Vec;
 
 /// Where a part starts in the logical order of the whole, and its axes' lengths and strides there.
 pub struct Part {
     start: usize,
-    axes: Vec<(usize, isize)>,
+    axes: Pooled<(usize, isize)>,
 }
 
 impl Part {
@@ -32,7 +32,7 @@ impl Part {
 
     /// How an owned array lies in the `Vec` that it was made from.
     pub fn in_memory<S: Data, D: Dimension>(array: &ArrayBase<S, D>) -> Part {
-        let axes: Vec<_> = array.shape().iter().copied().zip(array.strides().iter().copied()).collect();
+        let axes: Pooled<_> = array.shape().iter().copied().zip(array.strides().iter().copied()).collect();
         let backwards = axes.iter().filter(|axis| axis.1 < 0);
         Part {
             start: backwards.map(|&(len, stride)| len.saturating_sub(1) * stride.unsigned_abs()).sum(),
@@ -44,7 +44,7 @@ impl Part {
     pub fn broadcast(shape: &[usize], target: &[usize]) -> Part {
         let mut own = Part::whole(shape).axes;
         let stride = |&len| (len, own.pop().filter(|own| own.0 != 1).map_or(0, |own| own.1));
-        let mut axes: Vec<_> = target.iter().rev().map(stride).collect();
+        let mut axes: Pooled<_> = target.iter().rev().map(stride).collect();
         axes.reverse();
         Part { start: 0, axes }
     }
@@ -55,7 +55,7 @@ impl Part {
 
     /// With an array of this shape, which is broadcast.
     pub fn overwrite(self, source: &[usize]) -> Overwrite {
-        let shape: Vec<usize> = self.axes.iter().map(|axis| axis.0).collect();
+        let shape: Pooled<usize> = self.axes.iter().map(|axis| axis.0).collect();
         let axes = self.axes.into_iter().zip(Part::broadcast(source, &shape).axes);
         Overwrite(Walk::new([self.start, 0], axes.map(|((len, to), (_, from))| (len, [to, from]))))
     }
@@ -63,7 +63,7 @@ impl Part {
 
 /// The sums along an axis, each divided by `divisor`.
 pub fn sums(shape: &[usize], Axis(axis): Axis, divisor: usize) -> Sums {
-    let kept: Vec<usize> =
+    let kept: Pooled<usize> =
         shape.iter().enumerate().map(|(at, &len)| if at == axis { 1 } else { len }).collect();
     let axes = shape.iter().zip(strides(&kept)).enumerate();
     Sums(
@@ -79,20 +79,20 @@ pub fn address<T>(element: &T) -> usize {
 /// The order in which the library visits elements depends on their layout. `rehearse` lists their addresses in it.
 pub fn order<T, D: Dimension>(
     array: ArrayView<T, D>,
-    rehearse: impl FnOnce(&ArrayView<T, D>, &mut Vec<usize>),
-) -> Option<Vec<usize>> {
+    rehearse: impl FnOnce(&ArrayView<T, D>, &mut Pooled<usize>),
+) -> Option<Pooled<usize>> {
     if array.is_standard_layout() {
         return None;
     }
-    let mut visited = Vec::with_capacity(array.len());
+    let mut visited = Pooled::with_capacity(array.len());
     rehearse(&array, &mut visited);
     // Stable, since a broadcast repeats addresses.
-    let sorted = |addresses: Vec<usize>| {
-        let mut positions: Vec<usize> = (0..addresses.len()).collect();
+    let sorted = |addresses: Pooled<usize>| {
+        let mut positions: Pooled<usize> = (0..addresses.len()).collect();
         positions.sort_by_key(|&at| addresses[at]);
         positions
     };
-    let mut order = alloc::vec![0; visited.len()];
+    let mut order = Pooled::repeated(0, visited.len());
     let logical = sorted(array.iter().map(address).collect());
     sorted(visited).into_iter().zip(logical).for_each(|(call, position)| order[call] = position);
     Some(order)

@@ -3,7 +3,7 @@
 use super::{At, Map, Sided, sparse};
 use crate::libraries::tally::sum;
 use crate::libraries::{Reads, Real, Sweep};
-use alloc::{vec, vec::Vec};
+use crate::support::pool::Pooled;
 
 /// Whether a root of a sum of squares has lost nothing to overflow or underflow.
 #[inline(always)]
@@ -25,21 +25,21 @@ fn inner<S: Real>(a: &[S], b: &[S]) -> S {
 }
 
 /// The unit vector and the length, at any scale.
-fn polar<S: Real>(parts: &[S]) -> (Vec<S>, S) {
+fn polar<S: Real>(parts: &[S]) -> (Pooled<S>, S) {
     let size = S::of(largest(parts, 0));
-    let scaled: Vec<S> = parts.iter().map(|&part| part / size).collect();
+    let scaled: Pooled<S> = parts.iter().map(|&part| part / size).collect();
     let length = inner(&scaled, &scaled).sqrt();
     (scaled.into_iter().map(|part| part / length).collect(), length * size)
 }
 
 /// The derivatives of a `p`-norm at any scale. At the origin they are those along the first direction that leaves it.
-pub fn norm_slopes<S: Real>(mut parts: Vec<S>, p: i32) -> Vec<Sided<S>> {
+pub fn norm_slopes<S: Real>(mut parts: Pooled<S>, p: i32) -> Pooled<Sided<S>> {
     let Some(lead) = (0..=S::DEPTH).find(|&term| largest(&parts, term) != 0.0) else {
-        return vec![Sided::resting(parts.iter().all(|part| part.vanishes())); parts.len()];
+        return Pooled::repeated(Sided::resting(parts.iter().all(|part| part.vanishes())), parts.len());
     };
     // The part with the largest power becomes 1.
     let size = if p > 0 { largest(&parts, lead) } else { sizes(&parts, lead).fold(f64::INFINITY, f64::min) };
-    for part in &mut parts {
+    for part in parts.iter_mut() {
         *part = if lead == 0 { *part } else { S::of(part.term(lead)) } / S::of(size);
     }
     let sign = |part: S| S::of(part.primal().signum());
@@ -65,7 +65,7 @@ fn euclidean<S: Real>(
     } else {
         core::hint::cold_path();
         // With the same bounds as above, a short value stays in registers.
-        let mut copy = Vec::with_capacity(parts.len());
+        let mut copy = Pooled::with_capacity(parts.len());
         let positions = 0..parts.len();
         parts.for_each(|part| copy.push(part));
         let slopes = norm_slopes(copy, 2);
@@ -90,7 +90,7 @@ sparse!([] Distance, Reads, Reads, Sided, |_, operand, at, _, entry| {
 pub struct PowerNorm(pub i32);
 
 sparse!([] PowerNorm, Reads, Skips, Sided, |&PowerNorm(p), _, at, _, entry| {
-    let slopes = if p == 1 { at.x[0].iter().copied().map(Sided::sign).collect() } else { norm_slopes(at.x[0].to_vec(), p) };
+    let slopes = if p == 1 { at.x[0].iter().copied().map(Sided::sign).collect() } else { norm_slopes(Pooled::copied(at.x[0]), p) };
     slopes.into_iter().enumerate().for_each(|(i, slope)| entry(0, i, slope));
 });
 
@@ -108,7 +108,7 @@ sparse!([] Extreme, Reads, Reads, Sided, |this, _, at, sizes, entry| {
     let slope = |i: usize| if this.of_magnitudes { Sided::sign(x[i]) } else { Sided::Known(S::of(1.0)) };
     let size = |i: usize| if let Sided::Known(sign) = slope(i) { sign * x[i] } else { x[i] };
     let rank = |i: usize, term: usize| if this.is_largest { size(i).term(term) } else { -size(i).term(term) };
-    let mut winners: Vec<usize> = (0..sizes.inputs).filter(|&i| size(i).primal() == at.y[0].primal()).collect();
+    let mut winners: Pooled<usize> = (0..sizes.inputs).filter(|&i| size(i).primal() == at.y[0].primal()).collect();
     for term in 1..=S::DEPTH {
         let fastest = winners.iter().map(|&i| rank(i, term)).fold(f64::NEG_INFINITY, f64::max);
         winners.retain(|&i| rank(i, term) == fastest || size(i).has_nan());
@@ -128,10 +128,10 @@ sparse!([] Extreme, Reads, Reads, Sided, |this, _, at, sizes, entry| {
 pub struct AngleBetween;
 
 impl AngleBetween {
-    fn slopes<S: Real>(own: &[S], other: &[S]) -> Vec<Sided<S>> {
+    fn slopes<S: Real>(own: &[S], other: &[S]) -> Pooled<Sided<S>> {
         // Beside a zero vector the library's angle is 0, whichever way the other points.
         if other.iter().all(|part| part.vanishes()) {
-            return vec![Sided::Known(S::of(0.0)); own.len()];
+            return Pooled::repeated(Sided::Known(S::of(0.0)), own.len());
         }
         let ((unit, length), (toward, _)) = (polar(own), polar(other));
         let mut across = toward.clone();

@@ -5,7 +5,7 @@ use crate::libraries::Sweep::{self, Forward, Reverse};
 use crate::libraries::kernel::{Kernel, LARGE, Layout};
 use crate::libraries::lists::MAX_SHORT;
 use crate::libraries::{Reads, Real, Skips};
-use alloc::{vec, vec::Vec};
+use crate::support::pool::Pooled;
 use core::marker::PhantomData;
 
 /// The most terms in a product whose loops are too short to be put in order.
@@ -112,7 +112,7 @@ fn multiply_large<K: Kernel, S: Real>(
     };
     let is_unreached = |&i: &usize| sweep == Sweep::Reverse && !row(a.1, i).any(|k| a.0[k].is_reached());
     let unreached = (0..a.1.shape.0).filter(is_unreached).flat_map(|i| row(c.1, i));
-    let kept: Vec<(usize, S)> = unreached.map(|k| (k, c.0[k])).collect();
+    let kept: Pooled<(usize, S)> = unreached.map(|k| (k, c.0[k])).collect();
     if !S::multiply_on::<K>(sign, a, b, (&mut *c.0, c.1)) {
         return false;
     }
@@ -132,13 +132,14 @@ fn multiply_in_stretches<S: Real>(
     c: (&mut [S], Layout),
 ) {
     let ((rows, inner), columns) = (a.1.shape, b.1.shape.1);
-    let (mut tallies, mut part) = (vec![S::EMPTY; c.0.len()], vec![S::unreached(); c.0.len()]);
+    let (mut tallies, mut part) =
+        (Pooled::repeated(S::EMPTY, c.0.len()), Pooled::repeated(S::unreached(), c.0.len()));
     for start in (0..inner).step_by(SHORT_SUM) {
         let len = SHORT_SUM.min(inner - start);
         let left = (&a.0[start * a.1.strides.1..], Layout { shape: (rows, len), ..a.1 });
         let right = (&b.0[start * b.1.strides.0..], Layout { shape: (len, columns), ..b.1 });
         multiply_by_loops(sweep, sign, left, right, (&mut part, c.1));
-        for (part, tally) in part.iter_mut().zip(&mut tallies) {
+        for (part, tally) in part.iter_mut().zip(tallies.iter_mut()) {
             core::mem::replace(part, S::unreached()).add_to(tally);
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Fading, Sided, Walk, is_moderate, norm_slopes, sparse};
 use crate::libraries::Real;
-use alloc::{vec, vec::Vec};
+use crate::support::pool::Pooled;
 
 /// The sum of all scalars.
 pub struct Total;
@@ -33,10 +33,10 @@ pub struct Spread {
 
 impl Spread {
     /// Measured from a member of each group, they lose nothing to a large mean, and are 0 if all are equal.
-    fn deviations<S: Real>(&self, x: &[S], groups: usize) -> Vec<S> {
+    fn deviations<S: Real>(&self, x: &[S], groups: usize) -> Pooled<S> {
         let Sums(walk, weight) = &self.means;
         let (mut members, mut means, mut deviations) =
-            (vec![None; groups], vec![S::EMPTY; groups], x.to_vec());
+            (Pooled::repeated(None, groups), Pooled::repeated(S::EMPTY, groups), Pooled::copied(x));
         walk.each(|i, [k]| {
             deviations[i] = x[i] - *members[k].get_or_insert(x[i]);
             (deviations[i] * S::of(*weight)).add_to(&mut means[k]);
@@ -47,7 +47,7 @@ impl Spread {
 }
 
 sparse!([] Spread, Reads, Reads, Sided, |this, _, at, sizes, entry| {
-    let (deviations, mut extreme) = (this.deviations(at.x[0], sizes.outputs), Vec::new());
+    let (deviations, mut extreme) = (this.deviations(at.x[0], sizes.outputs), Pooled::new());
     this.means.0.each(|i, [k]| {
         let share = deviations[i] / S::of(this.divisor);
         match this.is_root {

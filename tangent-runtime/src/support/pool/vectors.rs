@@ -19,6 +19,13 @@ impl<T> Pooled<T> {
     }
 
     #[inline(always)]
+    pub fn with_capacity(capacity: usize) -> Self {
+        let mut empty = Pooled::new();
+        empty.reserve(capacity);
+        empty
+    }
+
+    #[inline(always)]
     pub fn into_vec(mut self) -> Vec<T> {
         core::mem::take(&mut self.0)
     }
@@ -46,8 +53,10 @@ impl<T> Pooled<T> {
     #[inline]
     pub fn extend(&mut self, elements: impl IntoIterator<Item = T>) {
         let elements = elements.into_iter();
-        self.reserve(elements.size_hint().0);
-        self.0.extend(elements);
+        let (least, most) = elements.size_hint();
+        self.reserve(least);
+        // The `Vec` would grow outside the pool.
+        if most == Some(least) { self.0.extend(elements) } else { elements.for_each(|it| self.push(it)) }
     }
 
     /// Lengthens it to `len`, if it is shorter.
@@ -79,8 +88,7 @@ impl<T> Pooled<T> {
     where
         T: Clone,
     {
-        let mut copy = Pooled::new();
-        copy.reserve(elements.len());
+        let mut copy = Pooled::with_capacity(elements.len());
         copy.0.extend_from_slice(elements);
         copy
     }
@@ -113,6 +121,43 @@ impl<T> FromIterator<T> for Pooled<T> {
         let mut all = Pooled::new();
         all.extend(elements);
         all
+    }
+}
+
+impl<T: Clone> IntoIterator for Pooled<T> {
+    type Item = T;
+    type IntoIter = Elements<T>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Elements<T> {
+        Elements(0..self.len(), self)
+    }
+}
+
+/// The block goes back to the pool when this is dropped.
+pub struct Elements<T>(core::ops::Range<usize>, Pooled<T>);
+
+impl<T: Clone> Iterator for Elements<T> {
+    type Item = T;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<T> {
+        self.0.next().map(|at| self.1[at].clone())
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl<'a, T> IntoIterator for &'a Pooled<T> {
+    type Item = &'a T;
+    type IntoIter = core::slice::Iter<'a, T>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
     }
 }
 

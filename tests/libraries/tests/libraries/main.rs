@@ -6,6 +6,7 @@ mod support;
 #[path = "../../../support/heap.rs"]
 mod heap;
 
+mod allocations;
 mod arrays;
 mod companions;
 mod complex;
