@@ -322,3 +322,35 @@ check! {
     chained_mutation,
     returned_iterator,
 }
+
+#[test]
+fn an_operator_on_user_types_may_give_a_number() {
+    #[derive(Clone, Copy, tangent::Differentiable)]
+    struct Length(f64);
+    #[derive(Clone, Copy, tangent::Differentiable)]
+    struct Sides {
+        long: Length,
+        short: Length,
+    }
+    #[grad]
+    impl std::ops::Div for Length {
+        type Output = f64;
+        fn div(self, other: Length) -> f64 {
+            self.0 / other.0
+        }
+    }
+    #[derive(Clone, Copy)]
+    struct Position(usize);
+    impl std::ops::Add for Position {
+        type Output = usize;
+        fn add(self, other: Position) -> usize {
+            self.0 + other.0
+        }
+    }
+    #[grad(tune = false)]
+    fn scaled_ratio(x: &[f64]) -> f64 {
+        let (sides, step) = (Sides { long: Length(x[0]), short: Length(x[1]) }, Position(1));
+        sides.long / sides.short * x[step + step]
+    }
+    assert_eq!(scaled_ratio::grad(&[6.0, 2.0, 4.0]), [2.0, -6.0, 3.0]);
+}

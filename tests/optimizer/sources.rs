@@ -139,6 +139,48 @@ fn beside_a_shortcut(x: &[f64]) -> f64 {
     dot(&pair) * value
 }
 
+#[derive(Differentiable)]
+struct State {
+    values: Vec<f64>,
+}
+
+#[grad]
+impl State {
+    fn step(&mut self) {
+        self.values[0] = dot(&Pair { left: &self.values, right: &self.values[1..] });
+    }
+}
+
+#[grad]
+fn through_a_mutable_borrow(x: &[f64]) -> f64 {
+    let mut state = State { values: x.to_vec() };
+    state.step();
+    state.step();
+    let (front, back) = state.values.split_at_mut(2);
+    back[0] = dot(&Pair { left: &*front, right: x });
+    state.values[0] * state.values[2]
+}
+
+#[grad]
+fn source_moves_on(x: &[f64]) -> f64 {
+    let first = x.to_vec();
+    let before = dot(&Pair { left: &first, right: &first[1..] });
+    let second = first;
+    before * dot(&Pair { left: &second[2..], right: &second })
+}
+
+#[grad]
+#[inline(never)]
+fn twice(f: impl Fn(usize) -> f64) -> f64 {
+    f(1) * f(2)
+}
+
+#[grad]
+fn in_a_closure(x: &[f64]) -> f64 {
+    let pair = Pair { left: x, right: &x[1..] };
+    twice(|at| dot(&Pair { left: &pair.left[at..], ..pair }))
+}
+
 #[grad]
 fn two_sources_in_a_list(x: &[f64]) -> f64 {
     let squares: Vec<f64> = x.iter().map(|it| it * it).collect();
@@ -192,7 +234,7 @@ fn in_a_map(x: &[f64]) -> f64 {
 
 check!("within_" applies:
     one_constant_field sides_change source_changes_between_calls rows_for_a_callee fallible_cursor generic_reader
-    beside_a_shortcut beside_a_base;
+    beside_a_shortcut beside_a_base through_a_mutable_borrow source_moves_on in_a_closure;
     stays_out: copied_out two_sources_in_a_list two_sources_change_sides a_constant_in_a_list may_return_a_constant from_an_array
     from_many_rows joined in_a_map;
 );
@@ -232,5 +274,36 @@ fn second_derivatives_pass_through_sources() {
     let (above, below) = (gradient(step), gradient(-step));
     for (at, found) in one_constant_field::hvp(&x, &direction).into_iter().enumerate() {
         assert!((found - (above[at] - below[at]) / (2.0 * step)).abs() < 1e-7, "{at}: {found}");
+    }
+}
+
+mod offered {
+    tangent::differentiable!();
+
+    pub struct Rows<'a> {
+        entries: &'a [f64],
+        width: usize,
+    }
+
+    impl<'a> Rows<'a> {
+        #[inline(never)]
+        fn row(&self, at: usize) -> &'a [f64] {
+            &self.entries[at * self.width..(at + 1) * self.width]
+        }
+    }
+
+    #[inline(never)]
+    fn square(values: &[f64], width: usize) -> (Rows<'_>, &[f64]) {
+        let (entries, rest) = values.split_at(width * width);
+        (Rows { entries, width }, rest)
+    }
+
+    #[test]
+    fn a_function_without_the_attribute_takes_sources() {
+        let product = tangent::differentiate!(|x: &[f64]| {
+            let (rows, rest) = square(x, 2);
+            rows.row(1)[0] * rest[0]
+        });
+        assert_eq!(product.grad(&[1.0, 2.0, 3.0, 4.0, 5.0]), [0.0, 0.0, 5.0, 0.0, 3.0]);
     }
 }

@@ -22,8 +22,18 @@ fn advances_in_a_message(x: f64) -> f64 {
 }
 
 #[grad]
-fn force(x: f64) -> f64 {
-    uses_its_count::grad(x) + reads_its_count::grad(x) + advances_in_a_message::grad(x)
+fn first(x: f64) -> f64 {
+    uses_its_count::grad(x)
+}
+
+#[grad]
+fn second(x: f64) -> f64 {
+    reads_its_count::grad(x)
+}
+
+#[grad]
+fn third(x: f64) -> f64 {
+    advances_in_a_message::grad(x)
 }
 
 fn main() {}

@@ -62,6 +62,7 @@ impl Lower<'_> {
             && left.float_kind().or(right.float_kind()).is_none()
             && sides.into_iter().all(may_be_vector);
         let ty = match (infer::arithmetic(&left, &right), expected.peeled()) {
+            _ if self.is_overloaded(binary) => Ty::Unknown,
             (Ty::Unknown, Ty::Float(_))
                 if guessable(&left) && guessable(&right) && !is_product_of_unknowns && self.may_guess() =>
             {
@@ -87,6 +88,11 @@ impl Lower<'_> {
                 self.operate(op, name, operands, expected).into()
             }
         }
+    }
+
+    fn is_overloaded(&self, binary: &syn::ExprBinary) -> bool {
+        let known = &self.context.overloaded_numbers;
+        !known.is_empty() && known.contains(&quote!(#binary).to_string())
     }
 
     /// An operator whose operands' types did not show before they were lowered.

@@ -54,6 +54,8 @@ pub struct Context {
     pub fields: Vec<Vec<(String, Ty)>>,
     /// See [`crate::types::Findings::overloaded_targets`].
     pub overloaded_targets: std::collections::BTreeSet<String>,
+    /// See [`crate::types::Findings::overloaded_numbers`].
+    pub overloaded_numbers: std::collections::BTreeSet<String>,
     /// See [`crate::types::Findings::receivers`].
     pub receivers: BTreeMap<String, crate::types::Receiver>,
     pub lengths: crate::types::Lengths,
@@ -69,6 +71,7 @@ impl Context {
     /// Adds what inference has found in the function, or in a helper.
     pub fn learn(&mut self, findings: &crate::types::Findings) {
         self.overloaded_targets.extend(findings.overloaded_targets.iter().cloned());
+        self.overloaded_numbers.extend(findings.overloaded_numbers.iter().cloned());
         self.receivers.extend(findings.receivers.clone());
         for (function, &len) in &findings.lengths {
             crate::types::add_length(&mut self.lengths, function.clone(), len);

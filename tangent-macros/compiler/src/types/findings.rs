@@ -19,6 +19,8 @@ pub struct Findings {
     pub calls_partial_gradient: bool,
     /// The text of each `place` in `place += value` that calls an impl, and so is evaluated first.
     pub overloaded_targets: BTreeSet<String>,
+    /// The text of each operation that gives a number, from operands that are not both numbers.
+    pub overloaded_numbers: BTreeSet<String>,
     /// By their text: what is iterated over, and the receivers of the methods that have a spelling.
     pub receivers: BTreeMap<String, Receiver>,
     /// The length of the array that `from_fn` or `map` makes, if it is a number, by the text of the function that it calls.

@@ -6,6 +6,7 @@
 //! since two parameters may be one slice.
 
 mod classes;
+mod owners;
 mod rewrite;
 mod spellings;
 mod survey;

@@ -1,6 +1,7 @@
 //! Goes through a function once, and notes how each statement moves, reads or hides borrowed slices.
 
 use super::classes::{Class, Classes, Source, is_idle, part_of};
+use super::owners::Owners;
 use super::spellings::{self, Moves, is_data, is_slice, wraps_slice};
 use crate::index::{FunctionId, Head};
 use crate::ir::{
@@ -33,16 +34,15 @@ pub struct Survey<'a> {
     pub lent: &'a [Var],
     /// The slices in parameters that come with their own derivatives, and so can be sources.
     given: Vec<(Var, Vec<Part>)>,
-    /// The variables so far that have taken over a value, and left its derivative where it was.
-    heirs: Vec<Var>,
+    owners: Owners,
 }
 
 impl<'a> Survey<'a> {
     pub fn of(function: &'a Function, site: &'a Site, lending: &Lending) -> Self {
         let (written, lent) =
             function.parameters.split_at(function.parameters.len() - lending.source_count());
-        let (classes, uses, own, given, heirs) = Default::default();
-        let mut this = Survey { function, site, classes, uses, own, lent, given, heirs };
+        let (classes, uses, own, given, owners) = Default::default();
+        let mut this = Survey { function, site, classes, uses, own, lent, given, owners };
         this.signature(written, lending);
         // No flow tells what is written through a `&mut` that is chosen at run time.
         function.choices.values().flatten().for_each(|it| this.give_up(it));
@@ -107,8 +107,7 @@ impl<'a> Survey<'a> {
         let results = if is_call { Vec::new() } else { stmt.declares() };
         for var in results.into_iter().chain(bindings(stmt)) {
             let ty = vars.type_of(&var.into());
-            self.heirs
-                .extend((vars[var].target.is_some() && ty.is_owned() && !ty.is_plain_data()).then_some(var));
+            vars[var].target.iter().for_each(|_| self.owners.note(vars, var, stmt));
             match &vars[var].target {
                 Some(target) if !matches!(target.path.last(), Some(Step::Range(..))) => {
                     let class = self.class(target);
@@ -212,7 +211,7 @@ impl<'a> Survey<'a> {
     fn storage(&self, place: &Place) -> Option<Option<Source>> {
         let (vars, mut base) = (self.vars(), self.vars().resolve(place));
         while base.path.pop_if(|it| matches!(it, Step::Deref | Step::Range(..))).is_some() {}
-        let base = self.by_owner(base);
+        let base = self.owners.owned(vars, base);
         let (root, ty) = (base.root_var()?, vars.type_of(&base));
         let is_plain = base.path.iter().all(|it| matches!(it, Step::Field(_) | Step::Deref));
         let is_given =
@@ -230,16 +229,8 @@ impl<'a> Survey<'a> {
             false => vars[root].ty.is_owned() && !vars[root].guessed,
         };
         let is_fit = is_plain && is_one && !matches!(kind, SeqKind::Array(_)) && vars.is_varying(&base);
-        Some(is_fit.then(|| Source { is_reference: ty.is_ref(), place: base }))
-    }
-
-    /// A resolved place, from the variable that owns it by now.
-    fn by_owner(&self, place: Place) -> Place {
-        let inherited = self.heirs.iter().rev().find_map(|&heir| {
-            let target = self.vars()[heir].target.as_ref().filter(|it| it.root == place.root)?;
-            Some(Place { path: place.path.strip_prefix(&target.path[..])?.to_vec(), ..heir.into() })
-        });
-        inherited.unwrap_or(place)
+        let readable = self.owners.readable(vars, base, place).filter(|_| is_fit);
+        Some(readable.map(|place| Source { is_reference: vars.type_of(&place).is_ref(), place }))
     }
 
     fn call(&mut self, call: &Call, uses: &mut Uses) {

@@ -79,7 +79,14 @@ impl Inference<'_> {
             }
             return Type::UNIT;
         }
-        if are_numbers { number } else { self.overloaded(name, &left, Some(&right)) }
+        if are_numbers {
+            return number;
+        }
+        let output = self.overloaded(name, &left, Some(&right));
+        if self.is_number(&output) {
+            self.found.overloaded_numbers.insert(binary.to_token_stream().to_string());
+        }
+        output
     }
 
     /// In `V { x: 0.0 } + v`, the only impl that fits says which float the literal is.
