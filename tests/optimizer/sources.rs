@@ -101,6 +101,19 @@ fn rows_for_a_callee(x: &[f64]) -> f64 {
 }
 
 #[grad]
+fn rows_by_index(x: &[f64]) -> f64 {
+    let (rows, mut total): (Vec<&[f64]>, f64) = (x.chunks_exact(2).collect(), 0.0);
+    for i in 0..x.len() {
+        for j in 0..2 {
+            if i < rows.len() {
+                total += (rows[i][j] * rows[j][1 - j]).sin();
+            }
+        }
+    }
+    total * first_of_each(&rows)
+}
+
+#[grad]
 fn fallible_cursor(x: &[f64]) -> f64 {
     let (mut rest, mut state) = (x, 0.0_f64);
     while let Ok(value) = number(&mut rest) {
@@ -233,7 +246,7 @@ fn in_a_map(x: &[f64]) -> f64 {
 }
 
 check!("within_" applies:
-    one_constant_field sides_change source_changes_between_calls rows_for_a_callee fallible_cursor generic_reader
+    one_constant_field sides_change source_changes_between_calls rows_for_a_callee rows_by_index fallible_cursor generic_reader
     beside_a_shortcut beside_a_base through_a_mutable_borrow source_moves_on in_a_closure;
     stays_out: copied_out two_sources_in_a_list two_sources_change_sides a_constant_in_a_list may_return_a_constant from_an_array
     from_many_rows joined in_a_map;

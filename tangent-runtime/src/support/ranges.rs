@@ -164,3 +164,8 @@ pub fn offset_in<T>(source: &[T], part: &[T]) -> usize {
     );
     if is_inside { offset } else { 0 }
 }
+
+#[inline(always)]
+pub fn row_or_empty<'a, T>(rows: &[&'a [T]], at: usize) -> &'a [T] {
+    rows.get(at).copied().unwrap_or_default()
+}

@@ -113,8 +113,13 @@ pub const INLINED_ROLE: &str = "tangent_body";
 /// Whether there is such a function.
 pub fn is_dispatched(function: &Function) -> bool {
     matches!(&function.body, Body::Compiled(compiled) if compiled.is_tuned() && (!function.is_small || compiled.has_loops()))
-        && !(function.is_boxed || function.follows_trait())
+        && !(function.is_boxed && may_recurse(function) || function.follows_trait())
         && function.signature.parameters.iter().all(|parameter| parameter.callable.is_none())
+}
+
+fn may_recurse(function: &Function) -> bool {
+    let site = function.site();
+    site.index().is_detached || site.function.is_none_or(|it| site.called(it).calls_itself())
 }
 
 /// The same without the edge rules, which `jvp` tries first.
