@@ -103,7 +103,7 @@ pub mod __private {
     pub use crate::std_methods::*;
     pub use crate::support::error_guard::*;
     pub use crate::support::namesakes::*;
-    pub use crate::support::pool::{Pooled, PooledBox};
+    pub use crate::support::pool::{Pooled, ThinBox, headed};
     pub use crate::support::ranges::*;
     pub use crate::support::rounding::{Size, power_of_two, weight};
     pub use crate::support::sequence::*;

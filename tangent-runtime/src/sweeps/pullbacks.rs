@@ -1,7 +1,7 @@
 //! A pullback is a closure, a box of the pool, or what a library's rule has recorded. Such a box can be called, but is no
 //! `FnOnce`.
 
-use crate::support::pool::PooledBox;
+use crate::support::pool::ThinBox;
 use crate::sweeps::slot::Slot;
 
 /// A record has methods of these names too, which rustc prefers.
@@ -34,7 +34,7 @@ where
 }
 
 impl<Left: ?Sized, Access, Right: ?Sized, Seed> BinaryPullback<Left, Access, Right, Seed>
-    for PooledBox<dyn Fn(Slot<'_, Left, Access>, Slot<'_, Right>, Seed)>
+    for ThinBox<dyn Fn(Slot<'_, Left, Access>, Slot<'_, Right>, Seed)>
 {
     #[inline(always)]
     fn pull(self, left: Slot<'_, Left, Access>, right: Slot<'_, Right>, seed: Seed) {

@@ -142,7 +142,8 @@ impl<T> Once<T> {
 
     #[inline(always)]
     pub fn push(&mut self, record: T) {
-        self.0 = Some(record);
+        // There is no earlier record to drop, and a call for that would keep this one out of the registers.
+        core::mem::forget(self.0.replace(record));
     }
 
     #[inline(always)]

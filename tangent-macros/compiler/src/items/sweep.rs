@@ -155,7 +155,7 @@ pub fn boxed_type(function: &Function) -> TokenStream {
 fn pullback_capturing(function: &Function, this: TokenStream) -> TokenStream {
     let (rt, types) = (rt(), pullback_parameters(function));
     if is_pooled(function) {
-        quote!(#rt::PooledBox<dyn ::core::ops::Fn(#(#types),*)>)
+        quote!(#rt::ThinBox<dyn ::core::ops::Fn(#(#types),*)>)
     } else if function.is_boxed {
         boxed_type(function)
     } else {
@@ -185,7 +185,7 @@ fn wrap(function: &Function, closure: TokenStream) -> TokenStream {
         (true, _) if is_pooled(function) => {
             let (ty, pending) = (pullback_type(function), local("pending", 0));
             let forwarding = forwarding(function, quote!(#pending.take()));
-            quote!({ let #pending = #rt::Pending::new(#[inline(always)] #closure); <#ty>::new(#rt::boxed(#forwarding)) })
+            quote!({ let #pending = #rt::Pending::new(#[inline(always)] #closure); <#ty>::new(#rt::headed(#forwarding)) })
         }
         (true, _) => quote!(#rt::boxed(#closure)),
         (false, true) => quote!(#[inline(always)] #closure),

@@ -2,7 +2,8 @@
 
 use super::{Layout, NonNull, acquire, release};
 use alloc::boxed::Box;
-use core::mem::ManuallyDrop;
+use core::marker::PhantomData;
+use core::mem::{ManuallyDrop, MaybeUninit};
 use core::ops::{Deref, DerefMut};
 
 #[inline(always)]
@@ -66,6 +67,50 @@ impl<T: ?Sized> Drop for PooledBox<T> {
             // SAFETY: it has a size.
             unsafe { recycle(value) };
         }
+    }
+}
+
+/// A value behind room for a wide pointer to itself.
+#[repr(C)]
+pub struct Headed<T: ?Sized> {
+    head: MaybeUninit<[usize; 2]>,
+    value: T,
+}
+
+#[inline(always)]
+pub fn headed<T>(value: T) -> Box<Headed<T>> {
+    boxed(Headed { head: MaybeUninit::uninit(), value })
+}
+
+/// A [`PooledBox`] of one word, so that a function returns it beside a float in registers.
+pub struct ThinBox<T: ?Sized>(NonNull<NonNull<Headed<T>>>, PhantomData<Box<T>>);
+
+impl<T: ?Sized> ThinBox<T> {
+    #[inline(always)]
+    pub fn new(value: Box<Headed<T>>) -> Self {
+        const { assert!(size_of::<NonNull<Headed<T>>>() <= size_of::<[usize; 2]>()) };
+        let whole = NonNull::from(Box::leak(value));
+        // SAFETY: the block starts with `head`, which has room for the pointer.
+        unsafe { whole.cast().write(whole) };
+        ThinBox(whole.cast(), PhantomData)
+    }
+}
+
+impl<T: ?Sized> Deref for ThinBox<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        // SAFETY: `new` has written the pointer to the block, which this owns.
+        unsafe { &self.0.read().as_ref().value }
+    }
+}
+
+impl<T: ?Sized> Drop for ThinBox<T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: the pointer comes from a `Box`, whose head gives it a size.
+        unsafe { recycle(Box::from_raw(self.0.read().as_ptr())) }
     }
 }
 

@@ -69,3 +69,13 @@ fn a_full_pool_starts_over() {
     let _last = with_room::<u8>(MAX_BLOCK);
     assert!(!lists::has(Layout::array::<u8>(MAX_BLOCK).unwrap()));
 }
+
+#[test]
+fn a_thin_box_calls_and_drops_its_closure() {
+    let shared = alloc::rc::Rc::new(3_u128);
+    let held = shared.clone();
+    let closure = ThinBox::<dyn Fn(u128) -> u128>::new(headed(move |factor| factor * *held));
+    assert_eq!((closure(2), closure(5), size_of_val(&closure)), (6, 15, size_of::<usize>()));
+    drop(closure);
+    assert_eq!(alloc::rc::Rc::strong_count(&shared), 1);
+}

@@ -138,7 +138,7 @@ impl Rule {
         let output = match captured {
             _ if !form.is_sweep => quote!(#result),
             Some(captured) => quote!((#result, impl FnOnce(#(#types),*) + 'static + use<#captured>)),
-            None => quote!((#result, rt::PooledBox<dyn Fn(#(#types),*)>)),
+            None => quote!((#result, rt::ThinBox<dyn Fn(#(#types),*)>)),
         };
         let bounds = &generics.where_clause;
         quote!(fn #name #generics(#(#receiver,)* #flags #(#arguments,)* #(#added),*) -> #output #bounds)
@@ -190,7 +190,7 @@ impl Rule {
                 let forwarding = quote!(move |#(#handed: #types),*| pending.take()(#(#handed),*));
                 quote!({
                     let pending = rt::Pending::new(#pullback);
-                    (value, <rt::PooledBox<dyn Fn(#(#types),*)>>::new(rt::boxed(#forwarding)))
+                    (value, <rt::ThinBox<dyn Fn(#(#types),*)>>::new(rt::headed(#forwarding)))
                 })
             }
         };

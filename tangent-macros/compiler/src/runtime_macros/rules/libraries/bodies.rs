@@ -49,7 +49,8 @@ impl Entry {
             (true, true) if form.level.0 == 0 && self.record_type().is_some() => quote!((value, record)),
             (true, true) if self.is_pooled(form) => {
                 let boxed = self.boxed_type(form);
-                quote!((value, <#boxed>::new(__rt::boxed(move |#(#names: #types),*| { #backward }))))
+                let block = if self.is_pooled(form) { quote!(headed) } else { quote!(boxed) };
+                quote!((value, <#boxed>::new(__rt::#block(move |#(#names: #types),*| { #backward }))))
             }
             (true, true) => quote!((value, __rt::Box::new(move |#(#names),*| { #backward }))),
         };

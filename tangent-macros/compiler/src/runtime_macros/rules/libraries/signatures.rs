@@ -56,7 +56,7 @@ impl Entry {
     pub(super) fn boxed_type(&self, form: Form) -> TokenStream {
         let (_, types) = self.pullback_parameters(form);
         match self.is_pooled(form) {
-            true => quote!(__rt::PooledBox<dyn Fn(#(#types),*)>),
+            true => quote!(__rt::ThinBox<dyn Fn(#(#types),*)>),
             false => quote!(__rt::Box<dyn FnOnce(#(#types),*)>),
         }
     }
