@@ -5,10 +5,13 @@ use crate::integrations::axes::{Gather, Overwrite};
 use crate::interface::forms::Pooled;
 use crate::interface::maps::{Sums, Walk, strides};
 
+/// One entry for each axis.
+type Axes<T> = smallvec::SmallVec<[T; 3]>;
+
 /// Where a part starts in the logical order of the whole, and its axes' lengths and strides there.
 pub struct Part {
     start: usize,
-    axes: Pooled<(usize, isize)>,
+    axes: Axes<(usize, isize)>,
 }
 
 impl Part {
@@ -32,7 +35,7 @@ impl Part {
 
     /// How an owned array lies in the `Vec` that it was made from.
     pub fn in_memory<S: Data, D: Dimension>(array: &ArrayBase<S, D>) -> Part {
-        let axes: Pooled<_> = array.shape().iter().copied().zip(array.strides().iter().copied()).collect();
+        let axes: Axes<_> = array.shape().iter().copied().zip(array.strides().iter().copied()).collect();
         let backwards = axes.iter().filter(|axis| axis.1 < 0);
         Part {
             start: backwards.map(|&(len, stride)| len.saturating_sub(1) * stride.unsigned_abs()).sum(),
@@ -44,7 +47,7 @@ impl Part {
     pub fn broadcast(shape: &[usize], target: &[usize]) -> Part {
         let mut own = Part::whole(shape).axes;
         let stride = |&len| (len, own.pop().filter(|own| own.0 != 1).map_or(0, |own| own.1));
-        let mut axes: Pooled<_> = target.iter().rev().map(stride).collect();
+        let mut axes: Axes<_> = target.iter().rev().map(stride).collect();
         axes.reverse();
         Part { start: 0, axes }
     }
@@ -55,7 +58,7 @@ impl Part {
 
     /// With an array of this shape, which is broadcast.
     pub fn overwrite(self, source: &[usize]) -> Overwrite {
-        let shape: Pooled<usize> = self.axes.iter().map(|axis| axis.0).collect();
+        let shape: Axes<usize> = self.axes.iter().map(|axis| axis.0).collect();
         let axes = self.axes.into_iter().zip(Part::broadcast(source, &shape).axes);
         Overwrite(Walk::new([self.start, 0], axes.map(|((len, to), (_, from))| (len, [to, from]))))
     }
@@ -63,7 +66,7 @@ impl Part {
 
 /// The sums along an axis, each divided by `divisor`.
 pub fn sums(shape: &[usize], Axis(axis): Axis, divisor: usize) -> Sums {
-    let kept: Pooled<usize> =
+    let kept: Axes<usize> =
         shape.iter().enumerate().map(|(at, &len)| if at == axis { 1 } else { len }).collect();
     let axes = shape.iter().zip(strides(&kept)).enumerate();
     Sums(
