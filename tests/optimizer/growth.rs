@@ -193,6 +193,44 @@ fn two_fields(x: &[f64]) -> f64 {
     state
 }
 
+#[grad]
+fn matched(x: &[f64]) -> f64 {
+    let (table, third, mut state) = (Columns { knots: items(x), rates: items(x) }, items(x), 0.0_f64);
+    for i in 0..x.len() {
+        let source: &Vec<Item> = match i % 3 {
+            0 => &table.knots,
+            1 if state > 0.2 => &table.rates,
+            _ => &third,
+        };
+        state = (state + source[i].0).sin();
+    }
+    state
+}
+
+#[grad]
+fn stacked(x: &[f64]) -> f64 {
+    let mut stack: Vec<Item> = items(x);
+    for i in 0..x.len() {
+        stack.push(((stack[i].0 * stack[0].0).sin(), Counted));
+        stack.swap_remove(i);
+        stack.push((x[i], Counted));
+        stack.truncate(x.len());
+    }
+    stack.iter().map(|it| it.0).sum()
+}
+
+#[grad]
+fn taken(x: &[f64]) -> f64 {
+    let mut table = Columns { knots: items(x), rates: items(x) };
+    for i in 1..x.len() {
+        let mut knots = std::mem::take(&mut table.knots);
+        knots[i].0 = (knots[i - 1].0 + knots[i].0).sin();
+        table.knots = std::mem::replace(&mut table.rates, knots);
+        std::mem::swap(&mut table.knots, &mut table.rates);
+    }
+    table.knots[x.len() - 1].0 * table.rates[1].0
+}
+
 macro_rules! grow_in_proportion {
     ($($name:ident)*) => {$(
         #[test]
@@ -217,5 +255,5 @@ macro_rules! grow_in_proportion {
 pub(crate) use grow_in_proportion;
 
 mod check {
-    grow_in_proportion!(shrinking chosen viewed recursive queued two_fields);
+    grow_in_proportion!(shrinking chosen viewed recursive queued two_fields matched stacked taken);
 }

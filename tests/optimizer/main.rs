@@ -56,6 +56,7 @@ mod returns;
 mod seeded;
 mod settled;
 mod short_vectors;
+mod shortcuts;
 mod small_arrays;
 mod sources;
 mod spellings;

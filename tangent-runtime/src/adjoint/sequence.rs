@@ -8,6 +8,8 @@ use core::ops::{Index, IndexMut, Range};
 
 /// Growing by less than this costs more in calls than it saves in zeros.
 const LEAST_BYTES: usize = 72;
+/// A rule that shortens it cuts the zeros off again, so growing by more could cost its length at each step.
+const MOST_BYTES: usize = 2048;
 
 /// The adjoint of a sequence of any length. Elements past its end are zero, and writing one makes it grow.
 ///
@@ -133,7 +135,9 @@ impl<A: Adjoint> IndexMut<usize> for Seq<A> {
     fn index_mut(&mut self, index: usize) -> &mut A {
         if index >= self.0.len() {
             core::hint::cold_path();
-            let len = (index + 1).max(2 * self.0.len()).max(const { LEAST_BYTES / (size_of::<A>() + 1) });
+            let (least, most) =
+                const { (LEAST_BYTES / (size_of::<A>() + 1), MOST_BYTES / (size_of::<A>() + 1)) };
+            let len = (index + 1).max(self.0.len() + self.0.len().min(most)).max(least);
             self.0.pad(len, A::nothing);
         }
         &mut self.0[index]

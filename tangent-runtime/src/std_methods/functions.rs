@@ -87,7 +87,7 @@ pub fn runs<'a, T: 'a>(parts: impl Iterator<Item = &'a [T]>, gap: usize) -> Vec<
 
 /// The ends of a range of any form. It panics as slicing does.
 #[track_caller]
-pub fn ends_within<T>(range: impl RangeBounds<usize>, elements: &[T]) -> (usize, usize) {
-    let range = resolve(&range, elements.len());
-    (range.start, range.start + elements[range].len())
+pub fn ends_within(range: impl RangeBounds<usize>, len: usize) -> (usize, usize) {
+    let range = resolve(&range, len);
+    (range.start, range.start + crate::support::ranges::units(len)[range].len())
 }

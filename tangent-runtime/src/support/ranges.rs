@@ -136,7 +136,7 @@ pub fn window_count(len: usize, size: usize) -> usize {
 
 /// Stands for any slice of this length where only std's panic is wanted.
 #[inline(always)]
-fn units(len: usize) -> &'static [()] {
+pub(crate) fn units(len: usize) -> &'static [()] {
     &[(); usize::MAX][..len]
 }
 

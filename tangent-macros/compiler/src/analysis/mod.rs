@@ -21,4 +21,5 @@ pub use scratch::carries_nothing;
 pub use stable::Stability;
 pub use staircases::{Staircase, staircases};
 pub use uses::Uses;
+pub use value_flow::bound_by;
 pub use views::Views;

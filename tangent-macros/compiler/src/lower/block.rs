@@ -27,7 +27,7 @@ impl Lower<'_> {
                 let is_last = at + 1 == block.stmts.len();
                 let (expr, is_tail) = match stmt {
                     syn::Stmt::Local(_)
-                        if let Some(value) = this.with_chosen_slice(&block.stmts[at..], expected) =>
+                        if let Some(value) = this.with_chosen_borrow(&block.stmts[at..], expected) =>
                     {
                         return value;
                     }

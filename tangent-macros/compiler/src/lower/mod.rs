@@ -14,6 +14,7 @@ mod call;
 mod call_refusals;
 mod cast;
 mod checkpoint;
+mod chosen_borrows;
 mod closure;
 mod construct;
 mod control;
@@ -140,8 +141,8 @@ struct Lower<'a> {
     cells: BTreeSet<Var>,
     /// What the slices in the fields of immutable structs were borrowed from.
     borrowed_fields: BTreeMap<Var, Vec<(crate::ir::Step, Place)>>,
-    /// How many choices between two slices have copied the code here.
-    chosen_slices: usize,
+    /// How many copies of the code here the choices between borrows have made.
+    copies: usize,
     drops: drops::Drops,
     demands: Demands,
     encoded: Option<encoded::Encoded>,
@@ -205,7 +206,7 @@ pub fn run(
             views: BTreeSet::new(),
             cells: BTreeSet::new(),
             borrowed_fields: BTreeMap::new(),
-            chosen_slices: 0,
+            copies: 1,
             drops: drops::Drops::default(),
             demands: Demands::default(),
             encoded: encoded.clone(),

@@ -1,6 +1,6 @@
 //! Spells shared slices as places, where they would otherwise get derivatives of their own that `borrows/` cannot remove.
 
-use super::{Lower, Term, Val};
+use super::{Lower, Term};
 use crate::ir::{Expr, Kind, Place, Role, SeqKind, Step, Ty, Var};
 use crate::syntax::bare;
 use syn::parse_quote_spanned;
@@ -97,58 +97,5 @@ impl Lower<'_> {
         };
         let receiver = &call.receiver;
         Some((parse_quote_spanned!(span=> &(#receiver)[..]), pattern))
-    }
-
-    /// `let slice = if .. { a } else { b }; rest..` with a copy of the rest in each branch, where the slice is one place.
-    pub(super) fn with_chosen_slice(
-        &mut self,
-        statements: &[syn::Stmt],
-        expected: Option<&Ty>,
-    ) -> Option<Val> {
-        const MAX_CHOICES: usize = 2;
-        const MAX_NAMES: usize = 300;
-
-        let [syn::Stmt::Local(local), rest @ ..] = statements else { return None };
-        let init = local.init.as_ref().filter(|it| it.diverge.is_none())?;
-        let syn::Expr::If(syn::ExprIf { cond, then_branch, else_branch: Some((_, otherwise)), .. }) =
-            bare(&init.expr)
-        else {
-            return None;
-        };
-        let (pattern, written) = match &local.pat {
-            syn::Pat::Type(typed) => (&*typed.pat, self.signature.types.of(&typed.ty)),
-            other => (other, self.type_of(&init.expr)),
-        };
-        let lone = |block: &syn::Block| match &block.stmts[..] {
-            [syn::Stmt::Expr(tail, None)] if super::queries::names_a_place(tail) => Some(tail.clone()),
-            _ => None,
-        };
-        let syn::Expr::Block(otherwise) = &**otherwise else { return None };
-        let (first, second) = (lone(then_branch)?, lone(&otherwise.block)?);
-        // A closure or an iterator could not come out of a branch.
-        let ends_in_data =
-            matches!(rest.last(), Some(syn::Stmt::Expr(syn::Expr::Index(_) | syn::Expr::Binary(_), None)));
-        let (names, rest) = (std::cell::Cell::new(0), quote::quote!(#(#rest)*));
-        let is_fit = is_shared_slice(&written)
-            && matches!(pattern, syn::Pat::Ident(it) if it.mutability.is_none() && it.by_ref.is_none())
-            && (self.mentions_varying(&first) || self.mentions_varying(&second))
-            && (expected.is_none_or(Ty::is_scalar) || ends_in_data)
-            && self.chosen_slices < MAX_CHOICES
-            && !crate::syntax::written_types::any_ident(&rest, &|name| {
-                names.replace(names.get() + 1) > MAX_NAMES
-                    || ["checkpoint", "const", "fn", "impl", "use"].iter().any(|it| name == it)
-            });
-        is_fit.then_some(())?;
-        let branch = parse_quote_spanned!(self.span=> if #cond {
-            let #pattern = &(#first)[..];
-            #rest
-        } else {
-            let #pattern = &(#second)[..];
-            #rest
-        });
-        self.chosen_slices += 1;
-        let value = self.if_expr(&branch, expected);
-        self.chosen_slices -= 1;
-        Some(value)
     }
 }

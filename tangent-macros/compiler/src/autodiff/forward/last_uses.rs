@@ -1,7 +1,7 @@
 //! Moves a tangent where it is read for the last time, so that moving a long value does not cost its length.
 
 use crate::ir::{
-    Block, Code, Expr, Function, Kind, Label, Op, Place, Role, Root, Step, Stmt, Ty, Var, Vars,
+    Block, Code, Expr, Function, Kind, Label, Op, Place, Role, Root, Step, Stmt, Ty, Var, Vars, each_block,
     each_statement,
 };
 use quote::quote;
@@ -24,10 +24,35 @@ pub fn run(Function { vars, parameters, body, .. }: &mut Function) {
             stmt.declares().into_iter().filter(|var| vars[*var].tangent_of.is_some() && is_large(var)),
         );
     });
+    each_block(body, &mut move_before_overwrites);
     let mut liveness = Liveness { owned, jumps: BTreeMap::new(), moved: BTreeSet::new() };
     liveness.block(body, &mut Live::new());
     for &slot in parameters.iter().filter(|var| liveness.moved.contains(var)) {
         body.splice(0..0, take_over(vars, slot));
+    }
+}
+
+/// `mem::take` and `mem::replace` read a place and overwrite it next, also one that the function does not own.
+fn move_before_overwrites(block: &mut Block) {
+    for at in 1..block.len() {
+        let overwritten = match &block[at].kind {
+            Kind::Do(Expr::Op(Op::TakeTangent, operands)) => operands[0].place(),
+            Kind::Assign(place, value) => Some(place)
+                .filter(|it| it.root_var().is_some_and(|root| !value.expr.mentions().contains(&root))),
+            _ => None,
+        };
+        let Some(place) = overwritten.cloned() else { continue };
+        let mentions =
+            block[at - 1].mentions().into_iter().filter(|it| place.root_var() == Some(*it)).count();
+        if let (Kind::Let(_, Some(value)), 1) = (&mut block[at - 1].kind, mentions) {
+            value.expr.rewrite(&mut |inner| {
+                if let Expr::Op(op @ Op::CopyTangent, operands) = inner
+                    && operands[0] == Expr::borrow(true, place.clone())
+                {
+                    *op = Op::MoveTangent;
+                }
+            });
+        }
     }
 }
 

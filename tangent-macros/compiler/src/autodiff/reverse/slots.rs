@@ -50,15 +50,22 @@ impl Reverse<'_> {
                 );
             }
             lent.extend(roots);
+            let is_only_added_to = |part: &AdjointPlace| {
+                d_places
+                    .iter()
+                    .all(|(other, it)| !arguments[*other].written || are_apart(&it.place, &part.place))
+            };
             let (place, presence) = match ranges.get(&at) {
                 Some(&range) => (
                     Place::from(range).then(Step::Deref),
                     self.presence(&d_place.place).map(|_| Expr::is_present(range)),
                 ),
                 None if is_free => (d_place.place.clone(), self.presence(&d_place.place)),
-                None if let Some(field) = own_field(&d_place, at, &d_places).filter(|_| !has_closures) => {
-                    let range = d_place.place.path[field.place.path.len()..].to_vec();
-                    (Place { path: range, ..self.stand_in(field, true, before, after).into() }, None)
+                None if let Some(part) =
+                    long_part(&d_place).filter(|it| !has_closures && is_only_added_to(it)) =>
+                {
+                    let range = d_place.place.path[part.place.path.len()..].to_vec();
+                    (Place { path: range, ..self.stand_in(part, true, before, after).into() }, None)
                 }
                 None => (self.stand_in(d_place, arguments[at].written, before, after).into(), None),
             };
@@ -160,21 +167,18 @@ impl Reverse<'_> {
     }
 }
 
-/// The field that argument `at` is, or is a range of, if it may be long and no other argument has a part of it. Moving that out
-/// and back costs nothing, where a fresh one would be filled to its length.
-fn own_field(d_place: &AdjointPlace, at: usize, all: &[(usize, AdjointPlace)]) -> Option<AdjointPlace> {
-    let mut field = d_place.clone();
-    field.place.path.pop_if(|it| matches!(it, Step::Range(..)));
+/// The field or element that a place is, or is a range of, if that may be long. Moving its adjoint out and back costs nothing
+/// unless another argument has the same part, where a fresh one would be filled to its length.
+fn long_part(d_place: &AdjointPlace) -> Option<AdjointPlace> {
+    let mut part = d_place.clone();
+    part.place.path.pop_if(|it| matches!(it, Step::Range(..)));
+    let is_part = matches!(part.place.path.last(), Some(Step::Field(_) | Step::Accessor(_) | Step::Index(_)));
+    (is_part && part.place.root_var().is_some() && !d_place.ty.is_plain_data()).then_some(part)
+}
+
+/// Whether two adjoints surely have no part in common.
+fn are_apart(a: &Place, b: &Place) -> bool {
     let is_field = |step: &Step| matches!(step, Step::Field(_) | Step::Accessor(_));
-    let is_apart = |other: &Place| {
-        let pairs = other.path.iter().zip(&field.place.path);
-        other.root_var().is_some()
-            && (other.root != field.place.root
-                || pairs.take_while(|(a, b)| is_field(a) && is_field(b)).any(|(a, b)| a != b))
-    };
-    let is_own = field.place.root_var().is_some()
-        && field.place.path.last().is_some_and(is_field)
-        && !d_place.ty.is_plain_data()
-        && all.iter().all(|(position, other)| *position == at || is_apart(&other.place));
-    is_own.then_some(field)
+    let mut fields = a.path.iter().zip(&b.path).take_while(|(a, b)| is_field(a) && is_field(b));
+    a.root_var().is_some() && b.root_var().is_some() && (a.root != b.root || fields.any(|(a, b)| a != b))
 }

@@ -49,6 +49,10 @@ impl Lower<'_> {
                 let function = self.callable(function);
                 self.reduced(&iter, &name, Some(function), expected)
             }
+            ("last", []) if matches!(&iter, Iter::Indexed(it) if it.may_skip()) => {
+                let iter = self.reversed(iter);
+                self.next(&iter)
+            }
             ("last", []) => self.reduced(&iter, &name, None, expected),
             ("count" | "len", []) if name == "count" || matches!(iter, Iter::Indexed(_)) => {
                 if let (Iter::Indexed(indexed), "len") = (&iter, name.as_str()) {
@@ -67,6 +71,11 @@ impl Lower<'_> {
             }
             ("nth", [skipped]) => {
                 let skipped = self.integer(skipped);
+                if iter.may_skip() {
+                    let iter = self.resumable(iter);
+                    self.advance(&iter, skipped);
+                    return self.next(&iter);
+                }
                 let left = self.counter("to_skip", skipped);
                 self.next(&iter.with(super::Adaptor::Skip(left)))
             }

@@ -1,8 +1,8 @@
 //! Iterators whose items can be had from their positions.
 
 use super::super::{Lower, Val};
-use crate::ir::{Expr, Op};
-use crate::lower::value::{Indexed, Item, Markers, Overrun, PastEnd, Request};
+use crate::ir::{BinOp, Expr, Kind, Op};
+use crate::lower::value::{Adaptor, Indexed, Item, Iter, Markers, Overrun, PastEnd, Request};
 use std::rc::Rc;
 
 impl Indexed {
@@ -39,6 +39,11 @@ impl Indexed {
         Indexed { past_end, ..self }
     }
 
+    /// Whether nothing shows that an item was never made.
+    pub fn may_skip(&self) -> bool {
+        !self.is_mapped && self.past_end.is_none()
+    }
+
     /// The same positions, with other items.
     pub fn mapped(self, map: impl Fn(&mut Lower<'_>, &Item, Request) -> Val + 'static) -> Indexed {
         let item = self.item.clone();
@@ -46,7 +51,39 @@ impl Indexed {
     }
 }
 
+impl Iter {
+    /// See [`Indexed::may_skip`].
+    pub fn may_skip(&self) -> bool {
+        match self {
+            Iter::Indexed(indexed) => indexed.may_skip(),
+            Iter::Borrowed(inner) => inner.may_skip(),
+            Iter::Adapted(first, adaptor) => {
+                matches!(&**adaptor, Adaptor::Chain(second) if first.may_skip() && second.may_skip())
+            }
+            Iter::Native { .. } | Iter::Pulled(..) => false,
+        }
+    }
+}
+
 impl Lower<'_> {
+    /// Passes over items of a resumable iterator that may skip. Gives the number of those that it lacks.
+    pub(super) fn advance(&mut self, iter: &Iter, count: Expr) -> Expr {
+        match iter {
+            Iter::Indexed(Indexed { cursor: Some(cursor), end, .. }) => {
+                let left = self.computed(Op::SaturatingSub, [end.clone(), (*cursor).into()]);
+                let passed = self.computed(Op::Shorter, [left, count.clone()]);
+                self.emit(Kind::Update((*cursor).into(), BinOp::Add, passed.clone()));
+                count.minus(passed)
+            }
+            Iter::Borrowed(inner) => self.advance(inner, count),
+            Iter::Adapted(first, adaptor) if let Adaptor::Chain(second) = &**adaptor => {
+                let lacking = self.advance(first, count);
+                self.advance(second, lacking)
+            }
+            _ => unreachable!("only iterators with cursors may skip"),
+        }
+    }
+
     pub(super) fn computed(&mut self, op: Op, operands: impl Into<Vec<Expr>>) -> Expr {
         self.settled_integer(Expr::op(op, operands))
     }
