@@ -55,7 +55,8 @@ fn holds_no_guard(vars: &Vars, stmt: &Stmt) -> bool {
 }
 
 /// Where a temporary ends up in another variable, gives it that variable's name and drops the copy.
-pub fn merge(Function { vars, body, choices, result, .. }: &mut Function) {
+pub fn merge(function: &mut Function) {
+    let Function { vars, body, choices, result, .. } = function;
     if !choices.is_empty() {
         return;
     }
@@ -104,8 +105,5 @@ pub fn merge(Function { vars, body, choices, result, .. }: &mut Function) {
             false
         });
     });
-    super::each_statement_mut(body, &mut |stmt| renaming.uses(stmt));
-    for var in vars.all() {
-        vars[var].target.iter_mut().for_each(|target| renaming.place(target));
-    }
+    renaming.replace_variables(function);
 }
