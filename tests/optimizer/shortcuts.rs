@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use tangent::{Differentiable, grad};
 
 #[grad]
+#[allow(clippy::double_ended_iterator_last, reason = "the spelling is what is tested")]
 fn skipping(x: &[f64]) -> f64 {
     let mut total = x.iter().last().unwrap() * x[..0].iter().last().unwrap_or(&x[1]);
     for i in [0, 1, 5, x.len() - 1, x.len(), 2 * x.len(), usize::MAX] {
@@ -12,7 +13,9 @@ fn skipping(x: &[f64]) -> f64 {
         let mut pairs = x.chunks(2).rev();
         total += pairs.by_ref().nth(i).map_or(x[2], |it| it[0]) * pairs.last().map_or(x[3], |it| it[0]);
     }
-    total
+    let (mut spent, mut lent) = (x.iter(), x.iter());
+    total += spent.by_ref().last().unwrap() * spent.next().unwrap_or(&x[4]);
+    total + (&mut lent).last().unwrap() * lent.next().unwrap_or(&x[3])
 }
 
 #[grad]
@@ -50,7 +53,7 @@ fn ends(a: &[f64], b: &[f64]) -> f64 {
 
 #[grad]
 fn rows_that_may_be_one(x: &[f64]) -> f64 {
-    let rows = vec![x.to_vec(), x.iter().map(|it| it * it).collect()];
+    let rows: Vec<Vec<f64>> = vec![x.to_vec(), x.iter().map(|it| it * it).collect()];
     (0..x.len()).map(|i| ends(&rows[i % 2], &rows[i / 2 % 2]) * ends(&rows[i % 2][i..], &rows[0][..=i])).sum()
 }
 

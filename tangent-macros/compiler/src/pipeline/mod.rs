@@ -46,7 +46,7 @@ pub enum Effort {
     None,
     Usual,
     /// It also inlines helpers and runs loops in lanes, which makes the code longer.
-    Tuned(lower::Context),
+    Tuned(Box<lower::Context>),
 }
 
 /// A function in the IR.
@@ -204,7 +204,7 @@ fn front_end(
     watch: Watch,
 ) -> syn::Result<Compiled> {
     let source = Source::of(body);
-    let context = if let Effort::Tuned(context) = effort { Some(context) } else { None };
+    let context = if let Effort::Tuned(context) = effort { Some(&**context) } else { None };
     let helpers = || context.iter().flat_map(|it| it.helpers.values());
     let (mut sig, mut body) = (sig.clone(), body.clone());
     desugar(&mut sig, &mut body, signature);

@@ -54,7 +54,7 @@ pub fn effort(
 ) -> Effort {
     match written {
         _ if !options.optimize || options.check_finite => Effort::None,
-        Some((sig, body)) => Effort::Tuned(context(sig, body, signature, scope, options.order)),
+        Some((sig, body)) => Effort::Tuned(Box::new(context(sig, body, signature, scope, options.order))),
         None => Effort::Usual,
     }
 }
