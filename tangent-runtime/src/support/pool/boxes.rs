@@ -82,7 +82,7 @@ pub fn headed<T>(value: T) -> Box<Headed<T>> {
     boxed(Headed { head: MaybeUninit::uninit(), value })
 }
 
-/// A [`PooledBox`] of one word, so that a function returns it beside a float in registers.
+/// A `PooledBox` of one word, so that a function returns it beside a float in registers.
 pub struct ThinBox<T: ?Sized>(NonNull<NonNull<Headed<T>>>, PhantomData<Box<T>>);
 
 impl<T: ?Sized> ThinBox<T> {
