@@ -68,7 +68,8 @@ fn check_documentation() {
 
 #[test]
 fn the_packages_serve_strict_renamed_and_bare_projects() {
-    cargo(checkout(), &format!("package --allow-dirty -p {}", PUBLISHED.join(" -p ")));
+    // The projects below build the archives. Cargo's own check would use the copies that it unpacked in an earlier run.
+    cargo(checkout(), &format!("package --allow-dirty --no-verify -p {}", PUBLISHED.join(" -p ")));
     let (unpacked, mut patches) = (TempDir::new().unwrap(), String::from("[patch.crates-io]\n"));
     for name in PUBLISHED {
         let archive = target().join(format!("package/{name}-{VERSION}.crate"));
