@@ -34,11 +34,13 @@ pub fn step_into(place: &mut Place, ty: &mut Ty, step: &Step, parts: &mut Parts)
             Step::Accessor(accessor)
         }
         Step::Field(_) if matches!(ty, Ty::Tuple(_)) => step.clone(),
-        Step::Field(syn::Member::Unnamed(at)) => Step::Accessor(format!("_{}", at.index)),
-        Step::Field(syn::Member::Named(name)) => {
-            parts.fields.insert(name.to_string());
-            Step::Accessor(name.unraw().to_string())
-        }
+        Step::Field(member) => Step::Accessor(match crate::syntax::marks::unmarked_field(member) {
+            syn::Member::Unnamed(at) => format!("_{}", at.index),
+            syn::Member::Named(name) => {
+                parts.fields.insert(name.to_string());
+                name.unraw().to_string()
+            }
+        }),
         Step::Index(_) | Step::Range(..) | Step::Accessor(_) => step.clone(),
     };
     *ty = ty.after(step);

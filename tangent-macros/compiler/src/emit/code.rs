@@ -3,7 +3,10 @@
 use super::Emitter;
 use super::precedence::{Precedence, Printed};
 use crate::ir::{Code, Expr, Step};
-use crate::syntax::marks;
+use crate::syntax::tokens::is_punct;
+use crate::syntax::{accessors, marks};
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 fn hole<'c>(token: &TokenTree, holes: &'c [Expr]) -> Option<&'c Expr> {
@@ -18,6 +21,20 @@ fn is_boundary(token: Option<&TokenTree>) -> bool {
 /// Whether some tokens are just `|parameter|`.
 fn is_closure_body(before: &[TokenTree]) -> bool {
     matches!(before, [TokenTree::Punct(open), _, TokenTree::Punct(close)] if open.as_char() == '|' && close.as_char() == '|')
+}
+
+fn private_field(token: &TokenTree) -> Option<syn::Member> {
+    let TokenTree::Ident(name) = token else { return None };
+    Some(name.clone().into()).filter(marks::is_private_field)
+}
+
+/// What follows the struct's name, if `group` has the fields of a literal and one of them is private.
+fn constructor_call(group: &Group, filled: &TokenStream) -> Option<TokenStream> {
+    let tokens = Vec::from_iter(Some(group).filter(|it| it.delimiter() == Delimiter::Brace)?.stream());
+    (0..tokens.len()).find(|&at| !is_punct(tokens[..at].last(), '.') && private_field(&tokens[at]).is_some())?;
+    let fields = Punctuated::<syn::FieldValue, syn::Token![,]>::parse_terminated.parse2(filled.clone()).ok()?;
+    let (constructor, values) = (accessors::constructor(), fields.iter().map(|it| &it.expr));
+    Some(quote::quote_spanned!(group.span()=> ::#constructor(#(#values),*)))
 }
 
 impl Emitter<'_> {
@@ -50,6 +67,10 @@ impl Emitter<'_> {
         for (at, token) in tokens.iter().enumerate() {
             if let TokenTree::Group(group) = token {
                 let inside = self.fill(group.stream(), holes, group.delimiter() != Delimiter::None);
+                if let Some(arguments) = constructor_call(group, &inside) {
+                    filled.extend(arguments);
+                    continue;
+                }
                 let mut copy = Group::new(group.delimiter(), inside);
                 copy.set_span(group.span());
                 filled.push(copy.into());
@@ -69,6 +90,8 @@ impl Emitter<'_> {
                 } else {
                     printed.operand(Precedence::Postfix, self.span)
                 });
+            } else if let Some(member) = private_field(token).filter(|_| is_punct(tokens[..at].last(), '.')) {
+                filled.extend(accessors::field(&member, false, token.span()));
             } else if let TokenTree::Ident(name) = token {
                 filled.push(marks::erased_name(name.clone()));
             } else {

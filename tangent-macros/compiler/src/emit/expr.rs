@@ -3,8 +3,9 @@
 use super::Emitter;
 use super::names::identifier;
 use super::precedence::{Precedence, Printed, is_untyped};
-use crate::ir::{BinOp, Expr, FloatKind, Op, Spelling};
+use crate::ir::{Effect, BinOp, Expr, FloatKind, Op, Spelling};
 use proc_macro2::{Literal, Span, TokenStream};
+use std::borrow::Cow;
 use quote::{ToTokens, quote_spanned};
 
 fn operator(op: BinOp, span: Span) -> (TokenStream, Precedence) {
@@ -111,7 +112,11 @@ impl Emitter<'_> {
     }
 
     fn operation(&mut self, op: Op, operands: &[Expr]) -> Printed {
-        let span = self.span;
+        let (span, mut operands) = (self.span, Cow::Borrowed(operands));
+        if let Some(Cow::Owned(first)) = operands.first().map(|it| self.operand(it, op.effect() == Effect::Updates)) {
+            operands.to_mut()[0] = first;
+        }
+        let operands = &*operands;
         let (callee, arguments) = match (op.spelling(), operands) {
             (Spelling::Method(name), _) => return self.method(name, operands),
             (Spelling::Text(text), _) => return self.text_with_holes(&text(span), operands),
@@ -134,6 +139,16 @@ impl Emitter<'_> {
         };
         let arguments = self.list(arguments);
         Printed::postfix(quote_spanned!(span=> #callee(#arguments)))
+    }
+
+    /// The same expression, for a use that may write to it. That changes only how a private field is reached.
+    pub(super) fn operand<'e>(&mut self, expr: &'e Expr, is_written: bool) -> Cow<'e, Expr> {
+        match expr {
+            Expr::Read(place) if is_written && place.is_private() => {
+                Cow::Owned(Expr::effect(self.written_place(place).tokens, Vec::new(), self.span))
+            }
+            other => Cow::Borrowed(other),
+        }
     }
 
     /// Separated by commas.

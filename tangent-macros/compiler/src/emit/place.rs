@@ -4,6 +4,7 @@ use super::Emitter;
 use super::names::identifier;
 use super::precedence::{Precedence, Printed};
 use crate::ir::{Place, Root, Step, Ty};
+use crate::syntax::{accessors, marks};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
 
@@ -24,17 +25,22 @@ impl Starred {
 
 impl Emitter<'_> {
     pub(super) fn place(&mut self, place: &Place) -> Printed {
-        self.starred(place).explicit(self.span)
+        self.starred(place, false).explicit(self.span)
+    }
+
+    /// A place that is overwritten, or that a method may take by `&mut`.
+    pub(super) fn written_place(&mut self, place: &Place) -> Printed {
+        self.starred(place, true).explicit(self.span)
     }
 
     /// The place as the receiver of a method that takes it by reference.
     pub(super) fn receiver(&mut self, place: &Place) -> TokenStream {
-        self.starred(place).base.operand(Precedence::Postfix, self.span)
+        self.starred(place, false).base.operand(Precedence::Postfix, self.span)
     }
 
     pub(super) fn borrow(&mut self, mutable: bool, place: &Place) -> Printed {
         let span = self.span;
-        let starred = self.starred(place);
+        let starred = self.starred(place, mutable);
         if mutable && matches!(place.path.last(), Some(Step::Accessor(_))) {
             return starred.base;
         }
@@ -44,7 +50,7 @@ impl Emitter<'_> {
         Printed::new(tokens, Precedence::Prefix)
     }
 
-    fn starred(&mut self, place: &Place) -> Starred {
+    fn starred(&mut self, place: &Place, is_written: bool) -> Starred {
         let span = self.span;
         let mut current = match &place.root {
             Root::Var(var) => {
@@ -73,6 +79,10 @@ impl Emitter<'_> {
                 Step::Chosen(_) | Step::Selected(..) => {
                     ty = outer;
                     continue;
+                }
+                Step::Field(member) if marks::is_private_field(member) => {
+                    let accessor = accessors::field(member, is_written, span);
+                    quote_spanned!(span=> .#accessor)
                 }
                 Step::Field(member) => quote_spanned!(span=> .#member),
                 Step::Index(index) | Step::Keyed { index, .. } => {

@@ -158,11 +158,11 @@ impl Emitter<'_> {
                 quote_spanned!(span=> let #declaration;)
             }
             Kind::Assign(place, value) => {
-                let (place, value) = (self.place(place).tokens, self.expr(&value.expr));
+                let (place, value) = (self.written_place(place).tokens, self.expr(&value.expr));
                 quote_spanned!(span=> #place = #value;)
             }
             Kind::Update(place, op, value) => {
-                let (place, value) = (self.place(place).tokens, self.expr(value));
+                let (place, value) = (self.written_place(place).tokens, self.expr(value));
                 match op {
                     BinOp::Add => quote_spanned!(span=> #place += #value;),
                     BinOp::Sub => quote_spanned!(span=> #place -= #value;),
@@ -343,10 +343,11 @@ impl Emitter<'_> {
                         .into_iter()
                         .collect()
                 }
-                None if has_receiver && at == 0 => {
-                    self.printed(&argument.expr).operand(Precedence::Postfix, span)
+                None => {
+                    let value = self.operand(&argument.expr, argument.written);
+                    let value = self.printed(&value);
+                    if has_receiver && at == 0 { value.operand(Precedence::Postfix, span) } else { value.tokens }
                 }
-                None => self.expr(&argument.expr),
             })
             .collect();
         let mut arguments = arguments.into_iter();
@@ -373,7 +374,7 @@ impl Emitter<'_> {
                     (self.parameters(&closure.parameters), self.scope(closure.label, &closure.body, true));
                 Expr::effect(quote_spanned!(span=> &mut #parameters #body), Vec::new(), span)
             }
-            None => argument.expr.clone(),
+            None => self.operand(&argument.expr, argument.written).into_owned(),
         };
         let holes = arguments.iter().map(hole).collect();
         self.expr(&Expr::effect(text.clone(), holes, span))

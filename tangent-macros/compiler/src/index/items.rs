@@ -20,7 +20,9 @@ pub struct Crate {
     pub constants: Vec<Type>,
     /// The values of those that are integer literals.
     pub numbers: BTreeMap<ConstantId, usize>,
-    /// The values of those, and of associated constants, unless they are plain data.
+    /// The text of each `const` that is one number, with its type as a suffix.
+    pub literals: BTreeMap<ConstantId, String>,
+    /// The values of constants, statics and associated constants, unless they are plain data.
     pub initializers: Vec<Initializer>,
     pub templates: Vec<Template>,
     /// The names of the types in a `value!`.
@@ -276,6 +278,9 @@ pub struct Source {
     pub text: String,
     /// A macro's fragment in it, such as `a + b` for an `$e`, has lost the invisible brackets that keep it together.
     pub hides_groups: bool,
+    /// It, or something in it, has a `#[cfg]`.
+    pub is_conditional: bool,
+    pub has_checkpoint: bool,
     pub start: Position,
 }
 

@@ -1,6 +1,8 @@
 //! What a place's type is, and which storage it names once references are followed.
 
 use super::{Expr, Failure, Place, SeqKind, Step, Ty, Var, Vars};
+use crate::syntax::marks;
+use syn::ext::IdentExt;
 
 impl Step {
     /// Stand for the index in a [`Step::Keyed`] that has only a key: that of a getter, and that of a library's mutable view.
@@ -32,6 +34,17 @@ impl Step {
     pub fn field(index: usize) -> Step {
         Step::Field(index.into())
     }
+
+    /// The name of a field that has one, as it is declared but for `r#`.
+    pub fn field_name(&self) -> Option<String> {
+        let Step::Field(member) = self else { return None };
+        let syn::Member::Named(name) = marks::unmarked_field(member) else { return None };
+        Some(name.unraw().to_string())
+    }
+
+    pub fn is_private(&self) -> bool {
+        matches!(self, Step::Field(member) if marks::is_private_field(member))
+    }
 }
 
 impl Ty {
@@ -48,7 +61,7 @@ impl Ty {
                 self.field(&at.index.to_string()).cloned().unwrap_or(Ty::Unknown)
             }
             (Step::Field(syn::Member::Named(name)), ..) => {
-                self.field(&name.to_string()).cloned().unwrap_or(Ty::Unknown)
+                self.field(&marks::written(&name.to_string())).cloned().unwrap_or(Ty::Unknown)
             }
             (Step::Variant(name), _, Ty::Maybe(inner, Failure::None)) if name.is_empty() => (**inner).clone(),
             (_, _, Ty::Maybe(inner, Failure::Error(_))) if *step == Step::ok() => (**inner).clone(),
@@ -105,6 +118,11 @@ impl Place {
         !self.path.iter().any(|step| {
             step.has_only_key() || matches!(step, Step::Variant(_) | Step::Selected(..) | Step::Chosen(_))
         })
+    }
+
+    /// Whether it takes an accessor to reach it.
+    pub fn is_private(&self) -> bool {
+        self.path.iter().any(Step::is_private)
     }
 
     /// The length of the sequence here.

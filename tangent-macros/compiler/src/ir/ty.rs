@@ -10,6 +10,8 @@ pub struct Record {
     pub arguments: Vec<String>,
     /// Those that are not `#[constant]`, and whose types are known throughout.
     pub fields: Vec<(String, Ty)>,
+    /// The names of the fields that the function's module cannot see.
+    pub private: Vec<String>,
     pub is_copy: bool,
     /// It has a lifetime. Those of `fields` that borrow are known but for that.
     pub borrows: bool,

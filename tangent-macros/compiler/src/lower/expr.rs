@@ -17,7 +17,9 @@ impl Lower<'_> {
     /// `expected` is what the context says about the type, or about the type behind a reference.
     pub(super) fn expr(&mut self, expr: &syn::Expr, expected: &Ty) -> Val {
         self.at(expr, |this| {
-            if has_structure(expr) {
+            if let Some(helper) = this.index_arithmetic(expr) {
+                this.inlined_index_arithmetic(helper, expr)
+            } else if has_structure(expr) {
                 this.structure(expr, expected)
             } else if this.is_passive(expr) || expected.is_discrete() && this.only_reads(expr, false) {
                 this.opaque_operand(expr).into()
@@ -53,7 +55,7 @@ impl Lower<'_> {
 
     /// A condition, an index or a bound: it has no derivative, and needs none from what it calls.
     pub(super) fn discrete(&mut self, expr: &syn::Expr, ty: Ty) -> Term {
-        let is_arithmetic = ty == Ty::Int && (has_structure(expr) || super::method_names::is_len(expr));
+        let is_arithmetic = ty == Ty::Int && has_structure(expr) || self.index_arithmetic(expr).is_some();
         let term = if !is_arithmetic && self.only_reads(expr, true) {
             self.opaque(expr)
         } else {

@@ -139,8 +139,10 @@ impl Lower<'_> {
     }
 
     fn type_of_struct(&self, path: &syn::Path) -> Ty {
-        let name = path.get_ident().filter(|_| !self.signature.types.records.is_empty());
-        name.map(|name| self.signature.types.of(&parse_quote!(#name)))
+        let is_bare = path.segments.iter().all(|it| it.arguments.is_none());
+        let is_own = path.get_ident().is_some() || is_bare && self.site().own_type(path).is_some();
+        (is_own && !self.signature.types.records.is_empty())
+            .then(|| self.signature.types.of(&parse_quote!(#path)))
             .filter(Ty::is_named)
             .unwrap_or(Ty::Named(None))
     }

@@ -35,6 +35,12 @@ pub struct Helper {
     pub is_of_trait: bool,
     /// It is hardly longer than a call to it, which would keep its caller from being repeatable.
     pub is_tiny: bool,
+    /// It gives an integer, and is inlined even where nothing varies.
+    pub computes_an_index: bool,
+    /// It uses a field or a function that the caller cannot see. See `privacy.rs`.
+    pub is_private: bool,
+    /// The functions that it calls and the caller cannot, so that they must be inlined too.
+    pub uncallable: std::collections::BTreeSet<FunctionId>,
     /// Its pullback is on the heap, perhaps so that it does not hold itself.
     pub is_boxed: bool,
     /// For each parameter that is a closure, what its bound says.
@@ -124,6 +130,42 @@ impl<'a> Lower<'a> {
             .helpers
             .get(&(called.id, called.instance))
             .filter(|it| called.is_certain && it.operands.is_empty() && !it.is_index)
+    }
+
+    /// The helper that an expression calls, if that computes an index and can be inlined here.
+    pub(super) fn index_arithmetic(&self, expr: &syn::Expr) -> Option<&'a Helper> {
+        let (called, arguments) = match crate::syntax::bare(expr) {
+            _ if self.context.helpers.is_empty() => return None,
+            syn::Expr::Call(call) if let syn::Expr::Path(function) = &*call.func => {
+                (self.site().callee_at(&function.path).filter(|it| !it.has_receiver)?, &call.args)
+            }
+            syn::Expr::MethodCall(call) => {
+                let helper = self.helper(self.site().callee(&call.method)?)?;
+                let (this, given) = (&helper.parameters.first()?.0, self.type_of(&call.receiver));
+                // Any other receiver would need a coercion, or be moved.
+                let is_fit = super::method_names::is_place(&call.receiver)
+                    && (this.is_ref() || this.is_copy())
+                    && match this.record() {
+                        Some(_) => this.record() == given.record(),
+                        None => this.is_ref() && !self.mentions_varying(&call.receiver),
+                    };
+                (self.site().callee(&call.method).filter(|_| is_fit)?, &call.args)
+            }
+            _ => return None,
+        };
+        let is_plain = arguments.iter().all(|it| self.only_reads(it, false));
+        self.helper(called).filter(|it| it.computes_an_index && is_plain && self.has_room_for(it))
+    }
+
+    pub(super) fn inlined_index_arithmetic(&mut self, helper: &Helper, expr: &syn::Expr) -> Val {
+        let (receiver, arguments) = match crate::syntax::bare(expr) {
+            syn::Expr::MethodCall(call) => (Some(self.base_of(&call.receiver)), &call.args),
+            syn::Expr::Call(call) => (None, &call.args),
+            _ => return Val::Nothing,
+        };
+        let values = self.operands(arguments.len(), |this, at| this.discrete(&arguments[at], Ty::Int).into());
+        let receiver = receiver.map(|place| self.receiver_for(helper, place));
+        self.inline_helper(helper, receiver.into_iter().chain(values).collect())
     }
 
     /// An operator on operands that are not floats: its impl's body, or a call.
@@ -263,7 +305,9 @@ impl<'a> Lower<'a> {
         self.frames.pop();
         self.inlining.pop();
         // Of functions that call each other one has a boxed pullback, which inlining could bypass.
-        if helper.is_boxed && !helper.is_stepper && body.iter().any(|stmt| self.calls_a_function(stmt)) {
+        if helper.is_boxed && !helper.is_stepper && body.iter().any(|stmt| self.calls_a_function(stmt))
+            || helper.is_private && self.splits_borrows(&body)
+        {
             self.facts.called.insert(name);
         }
         self.enclose(label, Some(result), body, value)

@@ -50,6 +50,7 @@ mod own_indexing;
 mod pattern;
 mod place;
 mod position;
+mod privacy;
 mod queries;
 mod returned_closures;
 mod sequence;
@@ -74,9 +75,9 @@ use fence::Refusal;
 pub use guesses::Guesses;
 pub use inline::{Context, Helper};
 pub use inner_derivatives::IN_FULL;
+pub use iter::has_parallel_iterator;
 pub use own_calls::{Demand, Demands};
 use proc_macro2::{Ident, Span};
-pub use queries::macro_arguments;
 use std::collections::{BTreeMap, BTreeSet};
 use value::{Term, Val};
 
@@ -220,6 +221,7 @@ pub fn run(
         let (parameters, result) = lower.function(sig, body);
         lower.declare_selectors();
         lower.check_passed_closures();
+        lower.check_privacy();
         *guesses = std::mem::take(&mut lower.guesses);
         if lower.facts == facts || lower.is_exhausted() {
             lower.open_needless_scopes();

@@ -88,8 +88,8 @@ impl Lower<'_> {
         {
             return part.clone();
         }
-        let place = self.base(base).then(Step::Field(marks::unmarked_field(&field.member)));
-        if marks::as_constant_field(&field.member).is_some() {
+        let place = self.base(base).then(Step::Field(marks::field_in_place(&field.member)));
+        if marks::is_constant_field(&field.member) {
             self.vars.note_constant_field(&place);
         }
         self.read(place).into()

@@ -108,6 +108,8 @@ pub struct Survey {
     pub escapes: bool,
     /// It has an assignment or a `&mut`. What that means is for `effects.rs` to say.
     pub has_assignment: bool,
+    /// The names of the methods that it calls.
+    pub methods: Vec<Ident>,
     labels: Vec<String>,
     loops: usize,
     closures: usize,
@@ -171,7 +173,10 @@ impl Visit<'_> for Survey {
             }
             syn::Expr::Return(_) | syn::Expr::Try(_) => self.escapes |= self.closures == 0,
             syn::Expr::Call(call) => self.called.extend(as_local(&call.func).cloned()),
-            syn::Expr::MethodCall(call) => self.functions.push(call.method.clone()),
+            syn::Expr::MethodCall(call) => {
+                self.functions.push(call.method.clone());
+                self.methods.push(call.method.clone());
+            }
             syn::Expr::Assign(_) => self.has_assignment = true,
             syn::Expr::Verbatim(tokens) => self.tokens(tokens),
             syn::Expr::Binary(binary) => self.has_assignment |= is_assigning(&binary.op),
@@ -181,7 +186,7 @@ impl Visit<'_> for Survey {
         let first = self.locals.len();
         visit::visit_expr(self, expr);
         if let syn::Expr::Field(field) = expr
-            && marks::as_constant_field(&field.member).is_some()
+            && marks::is_constant_field(&field.member)
             && names_a_place(&field.base)
         {
             // The variable that the place starts from. Its indices come later.

@@ -2,7 +2,6 @@
 
 use super::rename::Renaming;
 use crate::ir::{Expr, Function, Kind, Op, Role, Step, Ty, Var, Vars, each_statement, is_scalar};
-use syn::ext::IdentExt;
 
 pub fn run(function: &mut Function) {
     let Function { vars, body, .. } = function;
@@ -38,10 +37,7 @@ fn is_fixed(vars: &Vars, var: Var) -> bool {
 }
 
 fn description(vars: &Vars, expr: &Expr) -> Option<String> {
-    let field = |path: &[Step]| match path.last()? {
-        Step::Field(syn::Member::Named(name)) => Some(name.unraw().to_string()),
-        _ => None,
-    };
+    let field = |path: &[Step]| path.last()?.field_name();
     let name = match expr {
         Expr::Op(Op::AsFloat | Op::AsInteger, operands) => description(vars, operands.first()?)?,
         Expr::Read(place) => field(&place.path)?,

@@ -142,10 +142,7 @@ impl Floats<'_> {
         if let Some(var) = loads.iter().find(|it| it.0 == source).and_then(|it| it.1.declares().pop()) {
             return var;
         }
-        let field = match source.path.last() {
-            Some(Step::Field(syn::Member::Named(name))) => syn::ext::IdentExt::unraw(name).to_string(),
-            _ => loads.len().to_string(),
-        };
+        let field = source.path.last().and_then(Step::field_name).unwrap_or_else(|| loads.len().to_string());
         let (name, span) =
             (format!("{}_{field}", self.vars[whole].name.trim_start_matches("r#")), self.vars[whole].span);
         let var = self.vars.add(name.to_lowercase(), Role::Temporary, ty, span);

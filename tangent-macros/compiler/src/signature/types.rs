@@ -174,20 +174,24 @@ impl Types {
                 discrete_if(content)
             }
             ("HashMap" | "BTreeMap", [key, content, ..]) if !self.may_vary(key) => discrete_if(content),
-            (_, [])
-                if let Some(known) =
-                    self.records.get(&name).filter(|it| it.borrows() && path.segments.len() == 1) =>
-            {
-                known.clone()
-            }
+            (_, []) if let Some(known) = self.record(path, &name).filter(|it| it.borrows()) => known.clone(),
             _ if self.shows_lifetime(ty) => Ty::Unknown,
-            _ => match self.records.get(&name).filter(|_| path.segments.len() == 1) {
+            _ => match self.record(path, &name) {
                 Some(Ty::Named(None)) => {
                     let instance = self.site.index().type_of(&self.context, ty);
                     Ty::Named(None).or(&self.coarsening().of(&instance))
                 }
                 known => known.cloned().unwrap_or(Ty::Named(None)),
             },
+        }
+    }
+
+    /// `name` ends the path.
+    fn record(&self, path: &syn::Path, name: &str) -> Option<&Ty> {
+        let records = Some(&self.records).filter(|it| !it.is_empty())?;
+        match path.segments.len() {
+            1 => records.get(name),
+            _ => records.get(&crate::types::record_key(self.site.own_type(path)?)),
         }
     }
 }

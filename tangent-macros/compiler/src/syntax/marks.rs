@@ -23,6 +23,8 @@ pub enum Mark {
     EntryPoint(usize),
     /// A field that carries no derivative.
     ConstantField,
+    /// A field that the caller of an inlined helper cannot see. It stays marked in the IR; see `syntax/accessors.rs`.
+    PrivateField { is_constant: bool },
     /// A macro of the crate's.
     Macro,
     /// A variant under another name. The marked name starts with the variant's own.
@@ -36,6 +38,7 @@ fn spelled(prefix: &str, mark: Mark, name: &str, suffix: &str) -> String {
         Mark::LikelyCallee(number) => format!("l{number}"),
         Mark::EntryPoint(number) => format!("e{number}"),
         Mark::ConstantField => "f".to_owned(),
+        Mark::PrivateField { is_constant } => if is_constant { "q" } else { "p" }.to_owned(),
         Mark::Macro => "x".to_owned(),
         Mark::Variant => "v".to_owned(),
     };
@@ -48,12 +51,10 @@ pub fn marked(name: &Ident, mark: Mark, lends_mutably: bool) -> Ident {
     Ident::new(&spelled("", mark, &name.unraw().to_string(), suffix), name.span())
 }
 
-pub fn constant_field(member: &syn::Member) -> syn::Member {
+pub fn marked_field(member: &syn::Member, mark: Mark) -> syn::Member {
     syn::Member::Named(match member {
-        syn::Member::Named(name) => marked(name, Mark::ConstantField, false),
-        syn::Member::Unnamed(at) => {
-            Ident::new(&spelled("", Mark::ConstantField, &at.index.to_string(), END), at.span)
-        }
+        syn::Member::Named(name) => marked(name, mark, false),
+        syn::Member::Unnamed(at) => Ident::new(&spelled("", mark, &at.index.to_string(), END), at.span),
     })
 }
 
@@ -73,6 +74,7 @@ fn decoded(text: &str) -> Option<(Mark, String)> {
         ("l", number) => Mark::LikelyCallee(number.parse().ok()?),
         ("e", number) => Mark::EntryPoint(number.parse().ok()?),
         ("f", "") => Mark::ConstantField,
+        (kind @ ("p" | "q"), "") => Mark::PrivateField { is_constant: kind == "q" },
         ("x", "") => Mark::Macro,
         ("v", "") => Mark::Variant,
         _ => return None,
@@ -108,19 +110,32 @@ pub fn unmarked(name: &Ident) -> Ident {
         .map_or_else(|| name.clone(), |(_, written)| super::identifier(&written, name.span()))
 }
 
-pub fn unmarked_field(member: &syn::Member) -> syn::Member {
-    as_constant_field(member).unwrap_or(member.clone())
+fn mark_of_field(member: &syn::Member) -> Option<Mark> {
+    if let syn::Member::Named(name) = member { mark_of(&name.to_string()) } else { None }
 }
 
-/// The field that a mark says is constant.
-pub fn as_constant_field(member: &syn::Member) -> Option<syn::Member> {
-    let syn::Member::Named(name) = member else { return None };
-    let text = name.to_string();
-    let (_, written) = decoded(&text)?;
-    Some(match written.parse() {
-        Ok(index) => syn::Member::Unnamed(syn::Index { index, span: name.span() }),
-        Err(_) => syn::Member::Named(unmarked(name)),
-    })
+pub fn is_constant_field(member: &syn::Member) -> bool {
+    matches!(mark_of_field(member), Some(Mark::ConstantField | Mark::PrivateField { is_constant: true }))
+}
+
+pub fn is_private_field(member: &syn::Member) -> bool {
+    matches!(mark_of_field(member), Some(Mark::PrivateField { .. }))
+}
+
+pub fn unmarked_field(member: &syn::Member) -> syn::Member {
+    let syn::Member::Named(name) = member else { return member.clone() };
+    match decoded(&name.to_string()).map(|(_, written)| written.parse()) {
+        Some(Ok(index)) => syn::Member::Unnamed(syn::Index { index, span: name.span() }),
+        _ => syn::Member::Named(unmarked(name)),
+    }
+}
+
+/// The field as the steps of places name it.
+pub fn field_in_place(member: &syn::Member) -> syn::Member {
+    match is_private_field(member) {
+        true => marked_field(&unmarked_field(member), Mark::PrivateField { is_constant: false }),
+        false => unmarked_field(member),
+    }
 }
 
 /// The token that a name stands for, without its mark.
@@ -148,7 +163,7 @@ fn erasing_gives_back_what_was_written() {
     let name = |text| syn::parse_str::<Ident>(text).unwrap();
     let (getter, keyword) =
         (marked(&name("at_"), Mark::Callee(7), true), marked(&name("r#fn"), Mark::LikelyCallee(0), false));
-    let (field, variant) = (constant_field(&1.into()), renamed_variant(&name("Left"), "Right"));
+    let (field, variant) = (marked_field(&1.into(), Mark::ConstantField), renamed_variant(&name("Left"), "Right"));
     assert_eq!(mark_of(&getter.to_string()), Some(Mark::Callee(7)));
     assert_eq!(variant_name(&variant.to_string()), "Right");
     assert_eq!(unmarked(&quote::format_ident!("{getter}_lens")), "at__lens");

@@ -1,5 +1,6 @@
 //! Works on Rust as it is written: simplifies a function's syntax tree, and answers questions about it.
 
+pub mod accessors;
 pub mod crate_name;
 pub mod desugar;
 pub mod dyn_compatibility;

@@ -85,3 +85,20 @@ pub fn count(tokens: TokenStream) -> usize {
         .map(|token| if let TokenTree::Group(group) = token { 1 + count(group.stream()) } else { 1 })
         .sum()
 }
+
+/// Whether an attribute among the tokens has one of these words. A variable of the same name does not count.
+pub fn has_attribute(tokens: TokenStream, words: &str) -> bool {
+    let tokens = Vec::from_iter(tokens);
+    tokens.iter().enumerate().any(|(at, token)| {
+        let TokenTree::Group(group) = token else { return false };
+        let before = tokens[..at].iter().rfind(|it| !is_punct(Some(it), '!'));
+        match is_punct(before, '#') {
+            true => super::written_types::any_ident(group, &|name| is_among(&name.to_string(), words)),
+            false => has_attribute(group.stream(), words),
+        }
+    })
+}
+
+pub fn has_cfg(tokens: TokenStream) -> bool {
+    has_attribute(tokens, "cfg cfg_attr")
+}

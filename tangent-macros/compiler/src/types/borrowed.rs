@@ -71,12 +71,6 @@ impl Called<'_> {
             }
             other => other == Derivative::Given && self.marking.as_ref().is_some_and(|it| it.name.is_none()),
         };
-        let is_text_plain = || {
-            let has = |word: &str| {
-                self.source.as_ref().is_none_or(|it| it.text.contains(word) || it.lead.contains(word))
-            };
-            !has("checkpoint") && !has("cfg")
-        };
         let has_slices = || {
             let slices = self.borrowed_slices();
             slices.len() <= MAX_SLICES && slices.iter().any(|it| !it.is_direct)
@@ -86,7 +80,7 @@ impl Called<'_> {
             && !self.result.any(&mut Type::is_mutable_reference)
             && has_slices()
             && is_nameable()
-            && is_text_plain()
+            && self.source.as_ref().is_some_and(|it| !it.has_checkpoint && !it.is_conditional)
             && !self.handles_closures()
             && !self.makes_sealed()
     }

@@ -142,7 +142,7 @@ impl Expander<'_> {
             let tokens = MacroRules::new(rules).expand(&call.tokens)?;
             size = tokens::count(tokens.clone());
             // The conditions would be evaluated by no one.
-            (nesting::check(tokens.clone()).is_ok() && !has_cfg(tokens.clone())).then_some(())?;
+            (nesting::check(tokens.clone()).is_ok() && !crate::syntax::tokens::has_cfg(tokens.clone())).then_some(())?;
             syn::Block::parse_within.parse2(tokens).ok()
         };
         let names = self.names.get_or_insert_with(|| {
@@ -198,17 +198,6 @@ impl Expander<'_> {
         }
         stmts
     }
-}
-
-fn has_cfg(tokens: TokenStream) -> bool {
-    let mut follows_hash = false;
-    tokens.into_iter().any(|token| {
-        match (std::mem::replace(&mut follows_hash, tokens::is_punct(Some(&token), '#')), token) {
-            (true, proc_macro2::TokenTree::Group(attribute)) => mentions(&attribute, "cfg"),
-            (false, proc_macro2::TokenTree::Group(group)) => has_cfg(group.stream()),
-            _ => false,
-        }
-    })
 }
 
 impl VisitMut for Expander<'_> {

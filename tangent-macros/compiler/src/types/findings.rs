@@ -60,6 +60,18 @@ pub struct Findings {
     /// Apart from those calls and the closures that it is given, it surely touches nothing but its arguments.
     pub is_pure: bool,
     pub closures: Vec<Closure>,
+    pub privacy: Privacy,
+}
+
+/// What matters to a caller that would inline the body, and cannot see all its fields.
+#[derive(Clone, Default)]
+pub struct Privacy {
+    /// No accessor can stand for some use of a private field.
+    pub is_in_the_way: bool,
+    /// It names a field of a value whose type is unknown.
+    pub misses_a_field: bool,
+    /// By their text: the fields that it could move out of a struct with private ones.
+    pub movable: BTreeSet<String>,
 }
 
 pub type Lengths = BTreeMap<String, Option<usize>>;

@@ -217,7 +217,7 @@ impl<'a> Called<'a> {
     /// Whether a call may run anything but the body that the index has.
     fn may_run_other_code(&self) -> bool {
         self.may_be_changed
-            || self.source.as_ref().is_none_or(|it| it.lead.contains("cfg") || it.text.contains("cfg"))
+            || self.source.as_ref().is_none_or(|it| it.is_conditional)
             || matches!(self.owner, Owner::Trait(_))
     }
 

@@ -40,6 +40,6 @@ pub use instances::Instance;
 pub use kept::{Closures, Kept};
 pub use lifting::{Capture, Lifted};
 pub use plan::Plan;
-pub use records::Coarsening;
+pub use records::{Coarsening, record_key};
 pub use roles::{LIFTED, order_of_entry_point, role_of};
 pub use site::Site;

@@ -1,7 +1,7 @@
 //! The index's types as the passes see them.
 
 use super::site::Site;
-use crate::index::{Definition, Field, Generic, Head, Namespace, Type, TypeId};
+use crate::index::{Definition, Field, Generic, Head, ModuleId, Namespace, Type, TypeId};
 use crate::ir::{FloatKind, Record, SeqKind, Ty};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,13 +9,49 @@ use std::sync::Arc;
 /// How deeply records are followed into records. A struct may hold itself.
 const DEPTH: usize = 3;
 
+/// No name can be the same.
+pub fn record_key(id: TypeId) -> String {
+    id.0.to_string()
+}
+
 impl Site {
-    /// Whether code here can write the struct's name alone, and all its fields.
-    fn is_at_hand(&self, id: TypeId) -> bool {
-        let (index, name) =
-            (self.index(), crate::syntax::identifier(&self.index()[id].name, proc_macro2::Span::call_site()));
+    /// Whether code here can write the struct's name alone.
+    fn is_in_scope(&self, id: TypeId) -> bool {
+        let name = crate::syntax::identifier(&self.index()[id].name, proc_macro2::Span::call_site());
         self.own_type(&name.into()) == Some(id)
-            && index[id].fields().all(|it| index.is_visible(it.visibility, self.module()))
+    }
+
+    /// The same by a path. Records are told apart by their names.
+    fn has_path(&self, id: TypeId) -> bool {
+        let (index, it) = (self.index(), &self.index()[id]);
+        index.is_visible(it.visibility, self.module())
+            && index.path_to(it.module, self.module()).is_some()
+            && index.types.iter().filter(|other| other.name == it.name).count() == 1
+    }
+
+    /// The fields of a struct that code here cannot see.
+    pub fn private_fields(&self, id: TypeId) -> impl Iterator<Item = &Field> {
+        let it = Some(&self.index()[id]).filter(|it| !it.is_enum && it.module != ModuleId::STD);
+        let fields = it.into_iter().flat_map(|it| it.fields());
+        fields.filter(|field| !self.index().is_visible(field.visibility, self.module()))
+    }
+
+    /// Whether code here could not even hold a value of this type.
+    pub fn has_private_type(&self, ty: &Type) -> bool {
+        let (index, is_private) = (self.index(), |it| !self.index().is_visible(it, self.module()));
+        ty.any(&mut |it| match it.head {
+            Head::Named(id) => index[id].module != ModuleId::STD && is_private(index[id].visibility),
+            Head::Trait(id) => index[id].module != ModuleId::STD && is_private(index[id].visibility),
+            _ => false,
+        })
+    }
+
+    /// Whether the derive has given a struct the methods of [`crate::syntax::accessors`].
+    pub fn has_accessors(&self, id: TypeId) -> bool {
+        let it = &self.index()[id];
+        (it.derives.contains("Differentiable") || self.plan.types.contains_key(&id))
+            && self.is_plain_struct(id)
+            && it.fields().all(|field| !field.is_conditional)
     }
 
     fn is_plain_struct(&self, id: TypeId) -> bool {
@@ -24,7 +60,7 @@ impl Site {
     }
 
     /// What the names in this module stand for: structs that have the derive, and aliases of those, of floats and of their
-    /// arrays. A generic struct has no record until it has arguments.
+    /// arrays. A generic struct has no record until it has arguments. Each struct also stands under its [`record_key`].
     pub fn records(&self) -> BTreeMap<String, Ty> {
         let structs = (0..self.index().types.len()).map(TypeId).filter(|&id| self.has_record(id));
         let record = |id: TypeId| Ty::Named(self.coarsening(&[]).record(&Head::Named(id).into(), DEPTH));
@@ -32,11 +68,18 @@ impl Site {
             .names
             .keys()
             .filter_map(|name| Some((name.clone(), self.alias(name)?)));
-        structs.map(|id| (self.index()[id].name.clone(), record(id))).chain(aliases).collect()
+        let entries = structs.flat_map(|id| {
+            let (name, record) = (self.is_in_scope(id).then(|| self.index()[id].name.clone()), record(id));
+            name.into_iter().chain([record_key(id)]).map(move |key| (key, record.clone()))
+        });
+        entries.chain(aliases).collect()
     }
 
     fn has_record(&self, id: TypeId) -> bool {
-        self.has_derive(id) && self.is_at_hand(id) && self.is_plain_struct(id)
+        self.has_derive(id)
+            && self.is_plain_struct(id)
+            && (self.is_in_scope(id) || self.has_path(id))
+            && (self.private_fields(id).next().is_none() || self.has_accessors(id))
     }
 
     fn alias(&self, name: &str) -> Option<Ty> {
@@ -153,7 +196,8 @@ impl<'a> Coarsening<'a> {
             fields.len() == it.fields().count() && fields.iter().all(|(_, ty)| !ty.may_run_drop());
         let may_drop = !is_copy && (!holds_only_numbers || index.mentions.words.contains("Drop"));
         let (name, borrows) = (it.name.clone(), it.lifetimes > 0);
-        Some(Arc::new(Record { name, arguments, fields, is_copy, may_drop, borrows }))
+        let private = self.site.private_fields(*id).map(|it| it.name.clone()).collect();
+        Some(Arc::new(Record { name, arguments, fields, private, is_copy, may_drop, borrows }))
     }
 
     fn fields(self, ty: &Type, depth: usize) -> impl Iterator<Item = (&'a Field, Ty)> + use<'a> {

@@ -128,7 +128,7 @@ impl Reader<'_> {
             return self.has_known_owner(before)
                 || is_among(&name, KEYWORDS)
                 || is_among(&name, FUNCTIONS)
-                || !is_punct(before.last(), ':') && self.has_no_drop(&name);
+                || !ends_in_type(before) && self.has_no_drop(&name);
         }
         let places = || code.holes.iter().filter_map(Expr::place);
         let has_only_numbers = || places().all(|place| self.vars.type_of(place).peeled().is_known());
@@ -189,4 +189,10 @@ fn without_turbofish(tokens: &[TokenTree]) -> &[TokenTree] {
         }
     }
     tokens
+}
+
+/// Whether the tokens end as in `Shape::`, after which a struct's name would be that of a variant.
+fn ends_in_type(tokens: &[TokenTree]) -> bool {
+    let is_module = matches!(tokens, [.., TokenTree::Ident(name), _, _] if name.to_string().starts_with(char::is_lowercase));
+    is_punct(tokens.last(), ':') && !is_module
 }

@@ -4,6 +4,7 @@ use super::attributes::{self, flattened, is_harmless, is_named};
 use super::{Collector, Setting};
 use crate::index::items::*;
 use crate::index::ty::Type;
+use crate::syntax::tokens;
 use crate::syntax::options::{Options, is_constant_mark};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -35,6 +36,21 @@ fn conditions(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
     attributes.iter().filter(|it| matches!(it.style, syn::AttrStyle::Outer) && it.path().is_ident("cfg"))
 }
 
+/// `-9.81_f64` for the type `f64` and the value `-9.81`.
+pub(super) fn typed_number(ty: &syn::Type, value: &syn::Expr) -> Option<String> {
+    let digits = match crate::syntax::bare(value) {
+        syn::Expr::Unary(syn::ExprUnary { op: syn::UnOp::Neg(_), expr, .. }) => {
+            return Some(format!("(-{})", typed_number(ty, expr)?));
+        }
+        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Float(it), .. }) => it.base10_digits(),
+        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(it), .. }) => it.base10_digits(),
+        _ => return None,
+    };
+    let name = crate::syntax::written_types::as_ident(ty)?.to_string();
+    let point = if digits.ends_with('.') { "0" } else { "" };
+    Type::primitive(&name).map(|_| format!("{digits}{point}_{name}"))
+}
+
 impl Collector {
     pub(super) fn constant(
         &mut self,
@@ -43,7 +59,7 @@ impl Collector {
         ty: &syn::Type,
         value: &syn::Expr,
         setting: &Setting,
-    ) {
+    ) -> ConstantId {
         let id = ConstantId(self.index.constants.len());
         self.index.numbers.extend(crate::syntax::number(value).map(|number| (id, number)));
         self.index.constants.push(Type::UNKNOWN);
@@ -51,6 +67,7 @@ impl Collector {
         if name != "_" {
             self.bind(name, vis, Meaning::Item(Namespace::Values, Definition::Constant(id)), setting);
         }
+        id
     }
 
     pub(super) fn initializer(&mut self, name: &syn::Ident, value: &syn::Expr, setting: &Setting) {
@@ -247,7 +264,10 @@ impl Collector {
                 }
                 quote!(#sig #body).to_string()
             };
+            let all = quote!(#(#attributes)* #sig #body);
             Source {
+                is_conditional: conditions(attributes).next().is_some() || tokens::has_cfg(quote!(#sig #body)),
+                has_checkpoint: tokens::has_attribute(all, "checkpoint"),
                 lead: quote!(#(#lead)* #visibility).to_string(),
                 text: whole.and_then(|it| it.source_text()).unwrap_or_else(printed),
                 hides_groups: setting.is_made_by_macro

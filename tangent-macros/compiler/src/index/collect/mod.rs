@@ -205,7 +205,9 @@ impl Collector {
             match item {
                 Item::Const(syn::ItemConst { vis, ident, ty, expr, .. })
                 | Item::Static(syn::ItemStatic { vis, ident, ty, expr, .. }) => {
-                    self.constant(vis, ident, ty, expr, setting);
+                    let id = self.constant(vis, ident, ty, expr, setting);
+                    let literal = declarations::typed_number(ty, expr).filter(|_| matches!(item, Item::Const(_)));
+                    self.index.literals.extend(literal.map(|it| (id, it)));
                     self.initializer(ident, expr, setting);
                     self.blocks_in(|search| search.visit_expr(expr), setting);
                 }

@@ -3,6 +3,7 @@
 //! Differentiated code cannot see a type's definition, so it reaches the parts of a shadow only through
 //! accessors named after the fields and variants.
 
+mod accessors;
 mod generics;
 mod impls;
 mod model;
@@ -28,6 +29,7 @@ pub fn expand(
     let generics = generics::Plan::new(&model);
     let shadows = shadow::expand(&model, &generics);
     let impls = impls::expand(&model, &generics);
+    let accessors = accessors::expand(&input, &model);
     let tangent = crate::syntax::crate_name::ident(proc_macro2::Span::call_site());
     Ok(quote! {
         #[allow(unused_qualifications)]
@@ -35,6 +37,7 @@ pub fn expand(
             use ::#tangent::__private as __rt;
             #shadows
             #impls
+            #accessors
         };
     })
 }

@@ -3,6 +3,7 @@
 mod generics;
 mod indexing;
 mod portable;
+mod respelling;
 pub mod traits;
 
 use crate::index::{FunctionId, Head, ModuleId, Owner, Type};
@@ -10,14 +11,15 @@ use crate::ir::Ty;
 use crate::lower::{Context, Helper};
 use crate::pipeline::Effort;
 use crate::signature::{Mode, Parameter, Scope, Signature, Types};
-use crate::syntax::desugar;
+use crate::syntax::{desugar, marks};
 use crate::syntax::options::Options;
 use crate::syntax::tokens::{fingerprint, respanned};
 use crate::syntax::written_types::{any_ident, last_segment, mentions};
-use crate::types::{Called, Derivative, Findings, Instance, Site};
+use crate::types::{Called, Derivative, Findings, Instance, Site, record_key};
 use proc_macro2::Span;
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use respelling::Respelling;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use syn::visit::{self, Visit};
@@ -89,7 +91,9 @@ fn context(
     let mut tried = BTreeSet::new();
     while let Some((id, instance)) = pending.pop_first().filter(|_| tried.len() < MAX_HELPERS) {
         let (called, key) = (site.called(id), (id, instance.key()));
-        let is_fit = is_other(&called) && has_plain_derivative(called, order) && tried.insert(key);
+        let is_fit = is_other(&called)
+            && (has_plain_derivative(called, order) || computes_an_index(called))
+            && tried.insert(key);
         if let Some((helper, findings)) =
             is_fit.then(|| prepared(called, &instance, &caller, &context)).flatten()
         {
@@ -144,6 +148,31 @@ fn has_faithful_text(called: Called) -> bool {
         && called.source.as_ref().is_some_and(|it| !it.hides_groups && !it.text.contains("crate"))
 }
 
+/// Whether it only does arithmetic on integers, as `fn at(&self, i, j) -> usize` does. The analyses of loops want to see that.
+fn computes_an_index(called: Called) -> bool {
+    let is_inherent = match called.site().index().impl_of(called.id) {
+        Some(block) => block.of.is_none() && !block.header.contains("cfg"),
+        None => called.owner == Owner::Module,
+    };
+    let is_fit = |(at, it): (usize, &crate::index::Parameter)| {
+        it.ty.is_integer() || at == 0 && called.has_receiver && !it.ty.is_mutable_reference()
+    };
+    let is_straight = |findings: &Findings| !findings.has_loop && !findings.tests_exactly;
+    called.result.is_integer()
+        && is_inherent
+        && called.parameters.iter().enumerate().all(is_fit)
+        && called.is_copyable
+        && may_inline(called)
+        && is_straight(called.findings())
+        && called.is_pure()
+        && !called.calls_itself()
+}
+
+fn may_inline(called: Called) -> bool {
+    let is_marked = |lead: &str| ["checkpoint", "never"].iter().any(|word| lead.contains(word));
+    called.source.as_ref().is_some_and(|it| !it.is_conditional && !is_marked(&it.lead))
+}
+
 /// Whether a function's own derivatives are those of its body, to this order.
 fn has_plain_derivative(called: Called, order: usize) -> bool {
     let is_ordinary = match called.derivative() {
@@ -169,15 +198,11 @@ fn has_plain_derivative(called: Called, order: usize) -> bool {
         }
         None => !matches!(called.owner, Owner::Trait(_)) || traits::has_fingerprint(called),
     };
-    let may_inline = called
-        .source
-        .as_ref()
-        .is_some_and(|it| !["cfg", "checkpoint", "never"].iter().any(|word| it.lead.contains(word)));
     is_ordinary
         && is_fit
         && !called.handles_closures()
         && !called.makes_sealed()
-        && may_inline
+        && may_inline(called)
         // Its own derivatives mute its effects in a second run.
         && (order == 1 || !called.findings().has_effects)
         && !(order == 1 && called.is_preaccumulated())
@@ -202,15 +227,16 @@ fn prepared(
     let item =
         if is_in_impl_of_trait { traits::without_associated_types(item, called, instance)? } else { item };
     let mut item = generics::instantiated(item, called, instance, caller.types)?;
-    let spelled = |ty: &Type| generics::spelled(&site, &ty.substituted(&instance.0), *span);
+    let respelling = || Respelling::new(called, home);
+    let spelled = |ty: &Type| respelling().of_type(generics::spelled(&site, &ty.substituted(&instance.0), *span)?);
+    let (is_callable, computes_an_index) = (portable::is_callable(called, home), computes_an_index(called));
     let (mut constant, mut operands, is_index) =
         (quote!(#name::FINGERPRINT), Vec::new(), indexing::is_index(called));
     if let Some(this) = site.index().context(called.id).this {
         let (rt, owner) = (super::names::rt(), spelled(&this)?);
-        let has_record =
-            matches!(this.head, Head::Named(id) if context.records.contains_key(&site.index()[id].name));
+        let has_record = matches!(this.head, Head::Named(id) if context.records.contains_key(&record_key(id)));
         constant = if is_index {
-            let position = indexing::position(called, &mut item)?;
+            let position = respelling().of_type(indexing::position(called, &mut item)?)?;
             has_record.then(|| quote!(<#owner as #rt::Locate<#position>>::FINGERPRINT))?
         } else if called.is_operator() {
             let rule = quote::format_ident!("{}Rule", called.std_trait()?);
@@ -224,13 +250,14 @@ fn prepared(
             traits::constant(called, home).filter(|_| is_meant && !this.is_reference())?
         } else {
             let mark = super::names::sibling(&name, "FINGERPRINT");
-            has_record.then(|| quote!(<#owner>::#mark))?
+            (has_record || computes_an_index).then(|| quote!(<#owner>::#mark))?
         };
         item = as_free_function(item, &owner)?;
-    } else if is_far {
+    } else if is_far && is_callable {
         let path = home.path_to_function(called)?.parse::<TokenStream>().ok()?;
         constant = quote!(#path::FINGERPRINT);
     }
+    respelling().of_signature(&mut item.sig)?;
     let confirmation = quote!(#constant == #fingerprint);
     traits::are_in_scope(called, home).then_some(())?;
     super::constant_marks::hold_parameters(&mut item.sig, called);
@@ -247,7 +274,8 @@ fn prepared(
     let names = std::cell::Cell::new(0);
     // A replay could not call a closure of the caller's, so such a loop is checkpointed only in the caller.
     let is_closure = |it: &Parameter| matches!(it.mode, Mode::Closure { .. });
-    let is_stepper = mentions(&item.block, "checkpoint")
+    let has_checkpoint = called.source.as_ref()?.has_checkpoint;
+    let is_stepper = has_checkpoint
         && signature.parameters.iter().any(is_closure)
         && !called.calls_itself();
     let generics = super::bounds::without_callables(&item.sig, &signature);
@@ -284,19 +312,20 @@ fn prepared(
             MACROS.iter().any(|known| name.is_ident(known) && !site.index().macros.contains_key(*known))
                 || is_stepper && !site.index().macros.contains_key(&last_segment(name).0)
         })
-        && !any_ident(&item.block, &|name| {
-            name == "cfg"
-                || !is_stepper && (names.replace(names.get() + 1) > MAX_NAMES || name == "checkpoint")
-        });
+        && (is_stepper || !has_checkpoint && !any_ident(&item.block, &|_| names.replace(names.get() + 1) > MAX_NAMES));
     if !fits {
         return None;
     }
     super::constant_marks::strip_marks(&mut item.sig);
     desugar::run_from(&mut item.sig, &mut item.block, (context.helpers.len() + 1) * LOCALS);
-    if is_far && (is_stepper || !portable::is_portable(called, &item, home)) {
+    respelling().of_function(&mut item)?;
+    let findings = scope.site.annotate_for(is_far.then_some(home), &item.sig, &mut item.block);
+    if is_far && (is_stepper || !portable::is_portable(&mut item.block, &findings, home)) {
         return None;
     }
-    let findings = scope.site.annotate(&item.sig, &mut item.block);
+    let is_uncallable = |id: &FunctionId| is_far && !portable::is_callable(home.called(*id), home);
+    let uncallable: BTreeSet<FunctionId> = findings.calls.iter().copied().filter(is_uncallable).collect();
+    let is_private = !uncallable.is_empty() || any_ident(&item, &|it| marks::is_private_field(&it.clone().into()));
     let helper = Helper {
         key: format!("{} at {}", called.title(), called.place()),
         operands: operands.iter().map(|ty| signature.types.of(ty)).collect(),
@@ -324,7 +353,11 @@ fn prepared(
         }),
         is_of_trait: traits::has_fingerprint(called),
         is_tiny: names.get() <= TINY,
-        confirmation: called.marking.is_some().then_some(confirmation),
+        computes_an_index,
+        is_private,
+        uncallable,
+        // A private one is reached only through a helper of its own file.
+        confirmation: (called.marking.is_some() && is_callable && !computes_an_index).then_some(confirmation),
     };
     Some((helper, findings))
 }

@@ -1,97 +1,102 @@
-//! Whether the text of a helper from another module compiles in its caller, and means the same there.
+//! Whether the body of a helper from another module could stand in its caller.
 
-use crate::index::{Definition, Head, Namespace, Type, TypeId, names_of};
-use crate::syntax::desugar;
+use crate::index::{FunctionId, Head, ModuleId, Type};
+use crate::primitives::std_methods::{self, Access};
 use crate::syntax::tokens::is_among;
-use crate::types::{Called, Site};
-use syn::visit::{self, Visit};
+use crate::syntax::desugar;
+use crate::types::{Called, Findings, Site};
+use quote::ToTokens;
+use std::collections::BTreeSet;
+use syn::visit_mut::{self, VisitMut};
 
 /// The methods of std's traits that need an import, which the caller's module may lack.
 pub const IMPORTED: &str = "add add_assign borrow borrow_mut deref deref_mut div div_assign index index_mut mul mul_assign neg not \
     rem rem_assign sub sub_assign type_id";
 
-/// `item` is desugared, so its locals are told from the items that it names.
-pub fn is_portable(called: Called, item: &syn::ItemFn, caller: &Site) -> bool {
-    let (index, findings) = (caller.index(), called.findings());
-    let is_open = |id: TypeId| index[id].fields().all(|it| index.is_visible(it.visibility, caller.module()));
-    let hides_field = |ty: &Type| {
-        ty.any(&mut |it| matches!(it.head, Head::Named(id) if index.std_name(it).is_none() && !is_open(id)))
-    };
-    let is_callable = |it: Called| match index.impl_of(it.id).and_then(|block| block.of.as_ref()) {
-        _ if it.marked_trait().is_some() => true,
-        Some(_) => findings.unnamed_calls.contains(&it.id),
-        None => index.is_visible(it.visibility, caller.module()),
-    };
-    let mut names = Names { called, caller, are_same: true };
-    names.visit_item_fn(item);
-    names.are_same
-        && index.is_visible(called.visibility.filter(|_| called.std_trait().is_none()), caller.module())
-        && !findings.calls_unknown
-        && findings.opened.iter().all(|&id| is_open(id))
-        && !findings.locals.values().chain(&findings.values).chain([&called.result]).any(hides_field)
-        && findings.calls.iter().all(|&id| is_callable(caller.called(id)))
-}
-
-struct Names<'a> {
-    called: Called<'a>,
-    caller: &'a Site,
-    are_same: bool,
-}
-
-impl Names<'_> {
-    fn is_called(&self, name: &syn::Ident) -> bool {
-        self.called.findings().calls.iter().any(|&id| *name == self.caller.index()[id].name)
-    }
-
-    fn means_the_same(&self, path: &syn::Path) -> bool {
-        let (index, names) = (self.caller.index(), names_of(path));
-        [Namespace::Types, Namespace::Values].into_iter().all(|namespace| {
-            let [there, here] =
-                [self.called.module, self.caller.module()].map(|it| index.resolve(it, &names, namespace));
-            // A longer path into the crate may pass something private. The visibility of functions is known.
-            let is_visible = there.as_ref().is_none_or(|found| match found.definition {
-                _ if !found.is_certain => false,
-                Definition::Foreign(_) | Definition::Variant(..) => true,
-                Definition::Type(id) if index[id].module == crate::index::ModuleId::STD => true,
-                _ => {
-                    names.len() == 1
-                        || names.len() - found.left == 1 && self.is_called(&path.segments[1].ident)
-                }
-            });
-            there == here && is_visible
-        })
-    }
-}
-
-impl Visit<'_> for Names<'_> {
-    fn visit_path(&mut self, path: &syn::Path) {
-        let is_local = path.get_ident().is_some_and(|name| desugar::local_name(name).is_some());
-        self.are_same &= is_local || self.means_the_same(path);
-        visit::visit_path(self, path);
-    }
-
-    /// One that is not a local names a constant.
-    fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
-        self.visit_path(&pattern.ident.clone().into());
-        visit::visit_pat_ident(self, pattern);
-    }
-
-    fn visit_expr_method_call(&mut self, call: &syn::ExprMethodCall) {
-        self.are_same &= !is_among(&call.method.to_string(), IMPORTED) || self.is_called(&call.method);
-        visit::visit_expr_method_call(self, call);
-    }
-
-    fn visit_macro(&mut self, call: &syn::Macro) {
-        match crate::lower::macro_arguments(call) {
-            Some(arguments) => arguments.iter().for_each(|argument| self.visit_expr(argument)),
-            None => self.are_same = false,
+/// Whether the caller could call a function, by some path.
+pub fn is_callable(called: Called, caller: &Site) -> bool {
+    match caller.index().impl_of(called.id) {
+        _ if called.marked_trait().is_some() || called.module == ModuleId::STD => true,
+        Some(block) if block.of.is_some() => true,
+        block => {
+            caller.index().is_visible(called.visibility, caller.module())
+                && (block.is_some() || caller.path_to_function(called).is_some())
         }
-        // A format string may name a constant.
-        self.are_same &=
-            !call.tokens.to_string().split('{').skip(1).any(|it| it.starts_with(char::is_uppercase));
+    }
+}
+
+/// Whether the caller can run all that `findings` has found in the body, once that has been respelled and annotated for it.
+pub fn is_portable(body: &mut syn::Block, findings: &Findings, caller: &Site) -> bool {
+    let has_private_fields = |ty: &Type| {
+        ty.any(&mut |it| matches!(it.head, Head::Named(id) if caller.private_fields(id).next().is_some()))
+    };
+    // The caller may not have the trait in scope.
+    let names_trait = |&id: &FunctionId| {
+        caller.index().impl_of(id).is_some_and(|it| it.of.is_some())
+            && caller.called(id).marked_trait().is_none()
+            && !findings.unnamed_calls.contains(&id)
+    };
+    let (mut types, privacy) = (findings.locals.values().chain(&findings.values), &findings.privacy);
+    let mut moves = Moves { movable: &privacy.movable, caller, is_found: false };
+    moves.visit_block_mut(body);
+    !(findings.calls_unknown
+        || findings.calls.iter().any(names_trait)
+        || privacy.is_in_the_way
+        || moves.is_found
+        || types.any(|ty| caller.has_private_type(ty) || privacy.misses_a_field && has_private_fields(ty)))
+}
+
+/// Looks for a move out of a struct with private fields. No accessor can make it, or be called after it.
+struct Moves<'a> {
+    movable: &'a BTreeSet<String>,
+    caller: &'a Site,
+    is_found: bool,
+}
+
+impl Moves<'_> {
+    fn visit_place(&mut self, place: &mut syn::Expr) {
+        match place {
+            syn::Expr::Field(syn::ExprField { base: inner, .. }) | syn::Expr::Paren(syn::ExprParen { expr: inner, .. }) => {
+                self.visit_place(inner)
+            }
+            other => self.visit_expr_mut(other),
+        }
     }
 
-    fn visit_item_use(&mut self, _: &syn::ItemUse) {
-        self.are_same = false;
+    fn borrows_receiver(&self, method: &syn::Ident) -> bool {
+        match self.caller.callee(method) {
+            Some(called) => called.parameters.first().is_some_and(|it| it.ty.is_reference()),
+            None => {
+                let name = method.to_string();
+                is_among(&name, "clone is_empty iter iter_mut len to_vec")
+                    || matches!(std_methods::access(&name), Some(Access::Writes | Access::Overwrites))
+            }
+        }
+    }
+}
+
+impl VisitMut for Moves<'_> {
+    fn visit_expr_mut(&mut self, expr: &mut syn::Expr) {
+        match expr {
+            syn::Expr::Field(field) => {
+                self.is_found |= self.movable.contains(&field.to_token_stream().to_string());
+                self.visit_place(&mut field.base);
+            }
+            syn::Expr::Reference(it) => self.visit_place(&mut it.expr),
+            syn::Expr::Assign(syn::ExprAssign { left: place, right: value, .. })
+            | syn::Expr::Index(syn::ExprIndex { expr: place, index: value, .. }) => {
+                self.visit_place(place);
+                self.visit_expr_mut(value);
+            }
+            syn::Expr::MethodCall(call) if self.borrows_receiver(&call.method) => {
+                self.visit_place(&mut call.receiver);
+                call.args.iter_mut().for_each(|it| self.visit_expr_mut(it));
+            }
+            other => visit_mut::visit_expr_mut(self, other),
+        }
+    }
+
+    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+        desugar::visit_macro_arguments(call, self);
     }
 }

@@ -44,8 +44,10 @@ pub struct Classes {
 /// `None` for a step that stays in its class.
 pub fn part_of(step: &Step) -> Option<Part> {
     match step {
-        Step::Field(syn::Member::Named(name)) => Some(Part::Field(name.unraw().to_string())),
-        Step::Field(syn::Member::Unnamed(at)) => Some(Part::Field(at.index.to_string())),
+        Step::Field(member) => Some(Part::Field(match crate::syntax::marks::unmarked_field(member) {
+            syn::Member::Named(name) => name.unraw().to_string(),
+            syn::Member::Unnamed(at) => at.index.to_string(),
+        })),
         Step::Accessor(name) => Some(Part::Field(name.clone())),
         Step::Index(_) | Step::Keyed { .. } => Some(Part::Element),
         Step::Selected(Selection::Failure, _) => Some(Part::Error),

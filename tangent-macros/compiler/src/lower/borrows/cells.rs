@@ -1,6 +1,7 @@
 //! Finds the cells from the types of the variables, and tells how a place lies to them.
 
 use crate::ir::{Failure, Function, Kind, Place, Role, Step, Stmt, Ty, Var, Vars, each_statement};
+use crate::syntax::marks::{self, Mark};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub type CellId = usize;
@@ -104,6 +105,10 @@ impl Cells {
             Ty::Named(Some(record)) if record.borrows => {
                 for (name, part) in &record.fields {
                     let Ok(member) = syn::parse_str(name) else { continue };
+                    let member = match record.private.contains(name) {
+                        true => marks::marked_field(&member, Mark::PrivateField { is_constant: false }),
+                        false => member,
+                    };
                     self.add(holder, part, then(Step::Field(member)), [false, is_optional]);
                 }
             }

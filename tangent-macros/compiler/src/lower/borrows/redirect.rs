@@ -242,10 +242,8 @@ impl Redirection<'_> {
             let inside = self.sources.inside(self.vars, &prefix)?;
             Some((prefix, ty, inside))
         })?;
-        let name = match borrow.path.last() {
-            Some(Step::Field(syn::Member::Named(name))) => name.to_string(),
-            _ => self.vars[borrow.root_var()?].name.clone(),
-        };
+        let holder = &self.vars[borrow.root_var()?];
+        let name = borrow.path.last().and_then(Step::field_name).unwrap_or_else(|| holder.name.clone());
         let (target, now) = (self.now(cell, &steps), self.vars.add(name, Role::Named, ty, self.span));
         (self.vars[now].varying, self.vars[now].target) = (true, Some(target));
         self.block.push(Kind::define(now, Expr::Read(borrow.clone())).at(self.span));

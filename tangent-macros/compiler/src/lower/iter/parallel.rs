@@ -20,6 +20,17 @@ fn is_parallel(expr: &syn::Expr) -> bool {
     is_among(&name, SOURCES) || is_among(&name, ADAPTORS) && is_parallel(&call.receiver)
 }
 
+/// Whether a body names a method that starts one, or one of rayon's that lowering does not take.
+pub fn has_parallel_iterator(body: &syn::Block) -> bool {
+    let is_rayons = |name: String| {
+        is_among(&name, SOURCES)
+            || ["par_bridge", "par_drain", "par_extend", "par_rchunks", "par_sort", "par_split"]
+                .iter()
+                .any(|start| name.starts_with(start))
+    };
+    crate::syntax::written_types::any_ident(body, &|name| is_rayons(name.to_string()))
+}
+
 impl Lower<'_> {
     /// A method call that makes, adapts or consumes a parallel iterator.
     pub(super) fn parallel_call(

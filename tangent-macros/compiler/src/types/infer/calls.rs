@@ -61,6 +61,7 @@ impl Inference<'_> {
                 let names_object = self.resolved(expected).any(&mut |it| it.head == Head::Object);
                 names_object.then(|| self.unify(&ty, expected));
                 self.arguments(arguments, fields);
+                self.note_whole_struct(&ty);
                 self.note_value(&ty);
                 ty
             }
@@ -355,6 +356,7 @@ impl Inference<'_> {
         match (self.path(path), path.path.segments.last_mut()) {
             (Callable::Value(ty), _) => ty,
             (Callable::Constructor(ty, variant), _) => {
+                self.note_whole_struct(&ty);
                 self.note_value(&ty);
                 let fields: Vec<Type> =
                     self.index.fields_of(&ty, variant).into_iter().map(|(_, ty)| ty).collect();

@@ -154,6 +154,10 @@ impl Inference<'_> {
                 value.iter_mut().for_each(|value| _ = self.expr(value, &Type::UNKNOWN));
                 Head::Never.into()
             }
+            Expr::Call(it) if let Some(literal) = self.as_private_literal(it) => {
+                *expr = literal;
+                self.type_of(expr, expected)
+            }
             Expr::Call(it) => {
                 let ty = self.call(it, expected);
                 if matches!(&*it.func, Expr::Path(name) if name.path.segments.last().is_some_and(|it| it.ident == "from_fn"))
@@ -356,6 +360,7 @@ impl Inference<'_> {
             self.coerce(&value, &wanted);
         }
         literal.rest.iter_mut().for_each(|base| _ = self.expr(base, &ty));
+        self.mark_literal(literal, &ty);
         self.note_value(&ty);
         ty
     }

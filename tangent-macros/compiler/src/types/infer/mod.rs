@@ -14,6 +14,7 @@ mod methods;
 mod operators;
 mod paths;
 mod patterns;
+mod privacy;
 mod purity;
 mod receivers;
 mod risks;
@@ -28,6 +29,10 @@ use unify::Variable;
 
 struct Inference<'a> {
     site: &'a Site,
+    /// Where the body is to be inlined, if that is in another module.
+    caller: Option<&'a Site>,
+    /// The variables that are declared `mut`.
+    mutable: Vec<syn::Ident>,
     index: &'a Crate,
     context: Context,
     variables: Vec<Variable>,
@@ -61,6 +66,11 @@ impl Site {
     }
 
     pub fn annotate(&self, sig: &syn::Signature, body: &mut syn::Block) -> Findings {
+        self.annotate_for(None, sig, body)
+    }
+
+    /// The same for a helper whose body is to stand in `caller`.
+    pub fn annotate_for(&self, caller: Option<&Site>, sig: &syn::Signature, body: &mut syn::Block) -> Findings {
         let (index, mut context) = (self.index(), Context::clone(&self.context));
         context.generics.extend(index.generics_of(&context, &sig.generics));
         let result = index.type_of(&context, &result_of(&sig.output));
@@ -72,7 +82,7 @@ impl Site {
             usual_outcome: crate::syntax::exact_tests::usual_outcome_of_block(body, takes_floats),
             has_effects,
             repeats_effects: has_effects && crate::syntax::muting::leaves_effects(sig, body),
-            uses_threads: any_ident(body, &|it| it.to_string().contains("par_")),
+            uses_threads: crate::lower::has_parallel_iterator(body),
             has_loop: crate::syntax::effects::has_loop(body),
             has_open_loop: crate::syntax::effects::has_open_loop(body),
             decodes: [
@@ -85,6 +95,8 @@ impl Site {
         let (variables, results, hidden) = (Vec::new(), vec![result.clone()], Vec::new());
         let mut this = Inference {
             site: self,
+            caller,
+            mutable: Vec::new(),
             index,
             context,
             variables,

@@ -172,12 +172,15 @@ impl Inference<'_> {
                 // Plain code may have filled a cell from the other fields.
                 let hides_cell = self.index.has_float_cell(&self.context, &found.ty)
                     && (!found.is_marked_constant || self.site.is_cache(id, &name));
-                if self.site.is_constant_field(id, found) && !hides_cell {
-                    field.member = marks::constant_field(&field.member);
+                let is_constant = self.site.is_constant_field(id, found) && !hides_cell;
+                if let Some(mark) = self.field_mark(id, found, &ty, is_constant) {
+                    field.member = marks::marked_field(&field.member, mark);
                 }
+                self.note_movable(field, &base, &step, &ty);
             }
             return ty;
         }
+        self.found.privacy.misses_a_field = true;
         Type::UNKNOWN
     }
 

@@ -16,6 +16,7 @@ impl Inference<'_> {
         match pattern {
             Pat::Ident(binding) => {
                 binding.subpat.iter_mut().for_each(|(_, part)| self.pattern(part, ty, by_reference));
+                self.mutable.extend(binding.mutability.map(|_| binding.ident.clone()));
                 let mode = match (binding.by_ref, binding.mutability) {
                     (Some(_), mutability) => Some(mutability.is_some()),
                     (None, mutability) => by_reference.filter(|_| mutability.is_none()),
@@ -97,6 +98,7 @@ impl Inference<'_> {
         if let Head::Named(id) = ty.head {
             self.found.opened.insert(id);
         }
+        self.note_whole_struct(&ty);
         // What is matched may be a reference, which the bindings would then be too.
         if matched.is_unknown() {
             return Vec::new();

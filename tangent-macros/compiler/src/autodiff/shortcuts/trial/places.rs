@@ -118,6 +118,7 @@ impl Writer<'_> {
             let length =
                 |this: &mut Self| Some(look(&this.spelled(&path)?)).map(|it| quote!(#it.plain_length_()?));
             let part = match step {
+                Step::Field(_) if step.is_private() => return None,
                 Step::Field(member) => Part::Field(member.clone()),
                 Step::Deref => Part::Deref,
                 Step::Index(index) | Step::Keyed { index, .. } => {

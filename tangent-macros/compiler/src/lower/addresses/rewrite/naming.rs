@@ -74,10 +74,8 @@ impl Rewriting<'_> {
 
     /// Adds the statements that declare the variable.
     fn locate(&mut self, source: &Source, slice: &Place, mut statements: Block) -> (Var, Block) {
-        let name = match (slice.path.last(), slice.root_var()) {
-            (Some(Step::Field(syn::Member::Named(field))), _) => field.to_string(),
-            (_, root) => root.map(|it| self.vars[it].name.clone()).unwrap_or_default(),
-        };
+        let holder = slice.root_var().map(|it| self.vars[it].name.clone());
+        let name = slice.path.last().and_then(Step::field_name).or(holder).unwrap_or_default();
         let ty = Ty::reference(false, Ty::seq(SeqKind::Slice, self.vars.type_of(&source.place).element()));
         let [start, end] = ["start", "end"].map(|it| self.vars.add(it, Role::Temporary, Ty::Int, self.span));
         let named = self.vars.add(name, Role::Named, ty, self.span);

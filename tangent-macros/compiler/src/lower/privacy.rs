@@ -1,0 +1,166 @@
+//! Takes back an inlined helper that uses something private in a way that its caller could not.
+//!
+//! A private field is reached through an accessor, which borrows all of its struct and must know whether it is written. The passes
+//! never hold a borrow of one field while they write another, so only the helper's own statements can be in the way.
+
+use super::{Helper, Lower};
+use crate::ir::{Code, Effect, Expr, Kind, Place, Step, Stmt, Ty, Var, each_statement};
+use crate::primitives::std_methods::{self, Access};
+use crate::syntax::marks;
+use crate::syntax::tokens::{is_punct, map_leaves};
+use crate::syntax::written_types::any_ident;
+use proc_macro2::{TokenStream, TokenTree};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What a helper's statements do with one variable that has private fields.
+#[derive(Default)]
+struct Uses {
+    fields: Vec<Vec<Step>>,
+    is_written: bool,
+    /// A call may write to it, though it may as well only read.
+    is_lent: bool,
+    /// A borrow of a field lasts beyond its statement.
+    is_held: bool,
+}
+
+impl Lower<'_> {
+    /// Whether a helper's `body` holds a borrow of a struct's field while it uses another, and writes to one of them.
+    pub(super) fn splits_borrows(&self, body: &[Stmt]) -> bool {
+        let (mut uses, mut last) = (BTreeMap::<Var, Uses>::new(), None);
+        each_statement(body, &mut |stmt| {
+            let names_field = |place: &Place| place.path.iter().any(|it| matches!(it, Step::Field(_)));
+            places(stmt).iter().any(|it| names_field(it.0)).then(|| last = Some(stmt));
+        });
+        // The borrow that it returns meets no other.
+        let last = last.filter(|&last| body.iter().any(|stmt| std::ptr::eq(stmt, last)));
+        each_statement(body, &mut |stmt| {
+            let is_held = self.may_hold_borrows(stmt) && last.is_none_or(|it| !std::ptr::eq(it, stmt));
+            for (place, is_written) in places(stmt) {
+                let field: Vec<Step> = place.path.iter().filter(|it| matches!(it, Step::Field(_))).cloned().collect();
+                let Some(root) = place.root_var().filter(|_| !field.is_empty()) else { continue };
+                let uses = uses.entry(root).or_default();
+                uses.fields.extend((!uses.fields.contains(&field)).then_some(field));
+                uses.is_written |= is_written;
+                uses.is_lent |= is_written && matches!(stmt.kind, Kind::Call(_));
+                uses.is_held |= is_held;
+            }
+        });
+        let is_private = |it: &&Uses| it.fields.iter().flatten().any(Step::is_private);
+        uses.values().filter(is_private).any(|it| it.is_written && it.is_held && (it.fields.len() > 1 || it.is_lent))
+    }
+
+    /// Checks what each statement shows by itself. That covers the place of an `Index` impl, which outlasts its body.
+    pub(super) fn check_privacy(&mut self) {
+        let private: Vec<&Helper> = self.context.helpers.values().filter(|it| it.is_private).collect();
+        if private.is_empty() {
+            return;
+        }
+        // A replay and a thread borrow each field on its own.
+        let (mut is_broken, mut called, mut texts) = (!self.vars.marks.is_empty(), BTreeSet::new(), TokenStream::new());
+        each_statement(&self.block, &mut |stmt| {
+            is_broken |= !self.suits_accessors(stmt);
+            texts.extend(codes(stmt).into_iter().map(|it| it.text.clone()));
+            if let Kind::Call(call) = &stmt.kind {
+                called.extend(self.site().target(call).map(|it| it.id));
+            }
+        });
+        map_leaves(texts, &mut |token| {
+            called.extend(self.site().callee(&token).filter(|_| matches!(token, TokenTree::Ident(_))).map(|it| it.id));
+            token
+        });
+        let is_blamed = |it: &&Helper| is_broken || !it.uncallable.is_disjoint(&called);
+        self.facts.called.extend(private.into_iter().filter(is_blamed).map(|it| it.key.clone()));
+    }
+
+    fn suits_accessors(&self, stmt: &Stmt) -> bool {
+        let all = places(stmt);
+        let collides = |(written, _): &(&Place, bool)| {
+            let others = match &stmt.kind {
+                // The value comes first.
+                Kind::Assign(..) => written.operands().into_iter().flat_map(Expr::mentions).collect(),
+                _ => stmt.mentions(),
+            };
+            let count = others.into_iter().filter(|&it| Some(it) == written.root_var()).count();
+            count > usize::from(!matches!(stmt.kind, Kind::Assign(..)))
+        };
+        let has_private = |root| all.iter().any(|(it, _)| it.root_var() == root && it.is_private());
+        let may_change = |hole: &Expr| hole.mentions().into_iter().any(|var| self.vars.may_change(var));
+        let only_reads = |code: &&Code| {
+            let is_received = |hole: &Expr| {
+                matches!(hole, Expr::Read(it) if it.is_private() && !self.vars.type_of(it).is_copy()) && may_change(hole)
+            };
+            let is_involved = code.holes.iter().any(is_received) || names_private_field(code.text.clone());
+            !is_involved || writes_nothing(code.text.clone(), code.holes.iter().any(may_change))
+        };
+        !all.iter().filter(|it| it.1 && has_private(it.0.root_var())).any(collides) && codes(stmt).iter().all(only_reads)
+    }
+
+    fn may_hold_borrows(&self, stmt: &Stmt) -> bool {
+        let is_data = |ty: &Ty| ty.is_owned() || *ty == Ty::Discrete;
+        let takes_borrow = |(place, _): &(&Place, bool)| !self.vars.type_of(place).is_copy() || stmt.exprs().iter().any(|it| has_borrow(it));
+        match stmt.kind {
+            Kind::Assign(..) | Kind::Update(..) | Kind::Do(_) | Kind::If { .. } | Kind::For { .. } | Kind::Loop { .. } => false,
+            Kind::Let(var, _) | Kind::Call(crate::ir::Call { result: var, .. }) if is_data(&self.vars[var].ty) => false,
+            _ => places(stmt).iter().any(takes_borrow),
+        }
+    }
+}
+
+fn has_borrow(expr: &Expr) -> bool {
+    let mut found = false;
+    expr.visit(&mut |it| found |= matches!(it, Expr::Borrow { .. }));
+    found
+}
+
+/// The places that a statement names outside its blocks, and whether it may write to each.
+fn places(stmt: &Stmt) -> Vec<(&Place, bool)> {
+    let mut written: Vec<&Place> = stmt.place().into_iter().collect();
+    if let Kind::Call(call) = &stmt.kind {
+        written.extend(call.arguments.iter().filter(|it| it.written).filter_map(|it| it.expr.place()));
+    }
+    let mut found: Vec<&Place> = stmt.place().into_iter().collect();
+    for expr in stmt.exprs() {
+        expr.visit(&mut |part| {
+            found.extend(part.place());
+            written.extend(match part {
+                Expr::Borrow { mutable: true, place } => Some(place),
+                Expr::Op(op, operands) if op.effect() == Effect::Updates => operands[0].place(),
+                _ => None,
+            });
+        });
+    }
+    found.into_iter().map(|place| (place, written.iter().any(|it| std::ptr::eq(*it, place)))).collect()
+}
+
+fn codes(stmt: &Stmt) -> Vec<&Code> {
+    let mut found = Vec::new();
+    for expr in stmt.exprs() {
+        expr.visit(&mut |part| found.extend(if let Expr::Code(code) = part { Some(code) } else { None }));
+    }
+    found
+}
+
+/// Those of a literal follow no dot.
+fn names_private_field(text: TokenStream) -> bool {
+    let tokens = Vec::from_iter(text);
+    tokens.iter().enumerate().any(|(at, token)| match token {
+        TokenTree::Group(group) => names_private_field(group.stream()),
+        TokenTree::Ident(name) => is_punct(tokens[..at].last(), '.') && marks::is_private_field(&name.clone().into()),
+        _ => false,
+    })
+}
+
+/// With `is_writable`, a method could write to one of its variables.
+fn writes_nothing(text: TokenStream, is_writable: bool) -> bool {
+    let Ok(expr) = syn::parse2::<syn::Expr>(text.clone()) else { return false };
+    let only_reads = |name: &syn::Ident| {
+        let name = name.to_string();
+        name == "clone"
+            || crate::primitives::lookup(&name).is_some()
+            || matches!(std_methods::access(&name), Some(Access::Reads | Access::Calls))
+    };
+    let survey = super::queries::Survey::of(&expr);
+    !survey.has_assignment
+        && !any_ident(&text, &|name| name == "mut")
+        && (!is_writable || survey.methods.iter().all(only_reads))
+}

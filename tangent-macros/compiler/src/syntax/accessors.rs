@@ -1,0 +1,24 @@
+//! The hidden methods through which an inlined helper reaches the private fields of a derived struct from another module.
+//!
+//! An accessor gives an array of one element, so that `.accessor()[0]` can take the place of `.field` in any expression. Unlike a
+//! field it borrows all of the struct; `lower/privacy.rs` makes sure that this does no harm.
+
+use super::marks;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote_spanned};
+
+pub fn name(member: &syn::Member, is_mutable: bool) -> Ident {
+    let access = if is_mutable { "write" } else { "read" };
+    format_ident!("__{access}_{}", marks::unmarked_field(member), span = Span::call_site())
+}
+
+/// It takes all the fields, in the order of their declaration.
+pub fn constructor() -> Ident {
+    format_ident!("__from_fields")
+}
+
+/// What follows the dot.
+pub fn field(member: &syn::Member, is_mutable: bool, span: Span) -> TokenStream {
+    let name = name(member, is_mutable);
+    quote_spanned!(span=> #name()[0])
+}
