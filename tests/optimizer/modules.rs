@@ -114,4 +114,4 @@ fn imported_trait(x: &[f64]) -> f64 {
     geometry::opposite(x[0])
 }
 
-check!("sweep" applies: other_constant private_constant private_method private_field imported_trait; stays_out: imported by_path;);
+check!("sweep" applies: private_constant imported_trait; stays_out: imported by_path other_constant private_method private_field;);

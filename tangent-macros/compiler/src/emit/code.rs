@@ -5,9 +5,9 @@ use super::precedence::{Precedence, Printed};
 use crate::ir::{Code, Expr, Step};
 use crate::syntax::tokens::is_punct;
 use crate::syntax::{accessors, marks};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 fn hole<'c>(token: &TokenTree, holes: &'c [Expr]) -> Option<&'c Expr> {
     let TokenTree::Ident(ident) = token else { return None };
@@ -31,8 +31,10 @@ fn private_field(token: &TokenTree) -> Option<syn::Member> {
 /// What follows the struct's name, if `group` has the fields of a literal and one of them is private.
 fn constructor_call(group: &Group, filled: &TokenStream) -> Option<TokenStream> {
     let tokens = Vec::from_iter(Some(group).filter(|it| it.delimiter() == Delimiter::Brace)?.stream());
-    (0..tokens.len()).find(|&at| !is_punct(tokens[..at].last(), '.') && private_field(&tokens[at]).is_some())?;
-    let fields = Punctuated::<syn::FieldValue, syn::Token![,]>::parse_terminated.parse2(filled.clone()).ok()?;
+    (0..tokens.len())
+        .find(|&at| !is_punct(tokens[..at].last(), '.') && private_field(&tokens[at]).is_some())?;
+    let fields =
+        Punctuated::<syn::FieldValue, syn::Token![,]>::parse_terminated.parse2(filled.clone()).ok()?;
     let (constructor, values) = (accessors::constructor(), fields.iter().map(|it| &it.expr));
     Some(quote::quote_spanned!(group.span()=> ::#constructor(#(#values),*)))
 }

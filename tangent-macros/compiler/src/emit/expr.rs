@@ -3,10 +3,10 @@
 use super::Emitter;
 use super::names::identifier;
 use super::precedence::{Precedence, Printed, is_untyped};
-use crate::ir::{Effect, BinOp, Expr, FloatKind, Op, Spelling};
+use crate::ir::{BinOp, Effect, Expr, FloatKind, Op, Spelling};
 use proc_macro2::{Literal, Span, TokenStream};
-use std::borrow::Cow;
 use quote::{ToTokens, quote_spanned};
+use std::borrow::Cow;
 
 fn operator(op: BinOp, span: Span) -> (TokenStream, Precedence) {
     match op {
@@ -113,7 +113,9 @@ impl Emitter<'_> {
 
     fn operation(&mut self, op: Op, operands: &[Expr]) -> Printed {
         let (span, mut operands) = (self.span, Cow::Borrowed(operands));
-        if let Some(Cow::Owned(first)) = operands.first().map(|it| self.operand(it, op.effect() == Effect::Updates)) {
+        if let Some(Cow::Owned(first)) =
+            operands.first().map(|it| self.operand(it, op.effect() == Effect::Updates))
+        {
             operands.to_mut()[0] = first;
         }
         let operands = &*operands;

@@ -346,7 +346,11 @@ impl Emitter<'_> {
                 None => {
                     let value = self.operand(&argument.expr, argument.written);
                     let value = self.printed(&value);
-                    if has_receiver && at == 0 { value.operand(Precedence::Postfix, span) } else { value.tokens }
+                    if has_receiver && at == 0 {
+                        value.operand(Precedence::Postfix, span)
+                    } else {
+                        value.tokens
+                    }
                 }
             })
             .collect();

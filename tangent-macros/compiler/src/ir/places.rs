@@ -145,6 +145,11 @@ impl Vars {
     /// The type of the known field that a path starts with, or else the variable's, and the rest of the path.
     pub fn first_step<'p>(&self, root: Var, path: &'p [Step]) -> (&Ty, &'p [Step]) {
         let field = match path {
+            [Step::Deref, rest @ ..] if self[root].ty.is_ref() && !self[root].fields.is_empty() => {
+                return Some(self.first_step(root, rest))
+                    .filter(|it| it.1.len() < rest.len())
+                    .unwrap_or((&self[root].ty, path));
+            }
             [Step::Field(syn::Member::Named(name)), rest @ ..] => {
                 self[root].fields.iter().find(|(known, _)| name == known).map(|(_, ty)| (ty, rest))
             }

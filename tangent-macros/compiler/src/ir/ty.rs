@@ -5,6 +5,9 @@ use std::sync::Arc;
 /// A struct that derives `Differentiable`.
 #[derive(Debug)]
 pub struct Record {
+    /// Its number in the crate's index.
+    pub id: usize,
+    /// As the function's module can spell it.
     pub name: String,
     /// Its generic arguments, which are floats and constants, as they are spelled.
     pub arguments: Vec<String>,
@@ -21,7 +24,7 @@ pub struct Record {
 
 impl PartialEq for Record {
     fn eq(&self, other: &Record) -> bool {
-        self.name == other.name && self.arguments == other.arguments
+        self.id == other.id && self.arguments == other.arguments
     }
 }
 

@@ -30,8 +30,12 @@ pub fn type_at<'a>(vars: &'a Vars, root: Var, path: &[Step]) -> Option<&'a Ty> {
     let (ty, path) = vars.first_step(root, path);
     path.iter().try_fold(ty, |ty, step| match (step, ty.peeled()) {
         (Step::Index(_), Ty::Seq(_, element)) => Some(&**element),
-        (Step::Accessor(name), _) => ty.field(name),
-        (Step::Field(syn::Member::Named(name)), _) => ty.field(&crate::syntax::marks::written(&name.to_string())),
+        (Step::Accessor(name), _) => ty
+            .field(name)
+            .or_else(|| ty.field(name.strip_prefix('_').filter(|it| it.parse::<usize>().is_ok())?)),
+        (Step::Field(syn::Member::Named(name)), _) => {
+            ty.field(&crate::syntax::marks::written(&name.to_string()))
+        }
         (Step::Deref | Step::Range(..), peeled) => Some(peeled),
         _ => None,
     })

@@ -56,7 +56,7 @@ impl Lower<'_> {
         info.ty = wanted.ty.or(&info.ty);
         (info.name, info.pinned, info.span, info.role) =
             (wanted.name, wanted.pinned, wanted.span, wanted.role);
-        info.annotation = wanted.annotation;
+        (info.annotation, info.fields) = (wanted.annotation, wanted.fields);
         if let Some(key) = self.keys.remove(&var) {
             self.keys.insert(temporary, key);
         }

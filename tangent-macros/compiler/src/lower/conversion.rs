@@ -37,6 +37,12 @@ impl Lower<'_> {
             ("to_f64" | "to_f32", 0) if from.float_kind().is_some() && self.varies(receiver) => {
                 return Some(self.num_cast(receiver.clone(), &syn::parse_str(&name[3..]).ok()?));
             }
+            ("into", 0)
+                if let Some(term) =
+                    self.inlined_conversion(receiver, &self.type_of(&call.clone().into())) =>
+            {
+                return Some(term);
+            }
             ("into", 0) => {
                 return Some(self.differentiated(
                     Callee::Operator("from"),

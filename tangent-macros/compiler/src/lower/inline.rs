@@ -31,6 +31,8 @@ pub struct Helper {
     pub is_stepper: bool,
     /// It is the type's only `sum`, or its only `product`.
     pub is_total: bool,
+    /// It is the type's only `from` for values that lowering cannot tell from its argument.
+    pub is_conversion: bool,
     /// It is a method of a trait, and so may be for any type.
     pub is_of_trait: bool,
     /// It is hardly longer than a call to it, which would keep its caller from being repeatable.
@@ -67,6 +69,8 @@ pub struct Context {
     pub lengths: crate::types::Lengths,
     /// The types of locals, by their unique names. See [`Context::learn_locals`].
     pub locals: BTreeMap<String, Ty>,
+    /// The integer fields of the locals that are structs without a record, by the same names.
+    pub sizes: BTreeMap<String, Vec<(String, Ty)>>,
     /// The same for [`crate::types::Findings::results`].
     pub results: BTreeMap<String, Ty>,
     /// See [`crate::types::Findings::floats`]. Only a tuned function has any.
@@ -97,6 +101,8 @@ impl Context {
         self.locals.extend(
             findings.locals.iter().filter_map(|(name, ty)| Some((name.clone(), types.of_floats(ty)?))),
         );
+        self.sizes
+            .extend(findings.locals.iter().filter_map(|(name, ty)| Some((name.clone(), types.sizes(ty)?))));
         for (text, ty) in &findings.results {
             let ty = Some(types.of(ty)).filter(Ty::is_known).unwrap_or(Ty::Unknown);
             let known = self.results.entry(text.clone()).or_insert_with(|| ty.clone());
@@ -144,10 +150,9 @@ impl<'a> Lower<'a> {
                 let (this, given) = (&helper.parameters.first()?.0, self.type_of(&call.receiver));
                 // Any other receiver would need a coercion, or be moved.
                 let is_fit = super::method_names::is_place(&call.receiver)
-                    && (this.is_ref() || this.is_copy())
                     && match this.record() {
-                        Some(_) => this.record() == given.record(),
-                        None => this.is_ref() && !self.mentions_varying(&call.receiver),
+                        Some(it) => this.record() == given.record() && (this.is_ref() || it.is_copy),
+                        None => !self.mentions_varying(&call.receiver),
                     };
                 (self.site().callee(&call.method).filter(|_| is_fit)?, &call.args)
             }
@@ -206,10 +211,30 @@ impl<'a> Lower<'a> {
         Some(self.term(total))
     }
 
-    /// Whether a helper can take the value at a place as its receiver.
+    /// The body of an impl of `From`, in place of `.into()` to this type.
+    pub(super) fn inlined_conversion(&mut self, value: &Term, ty: &Ty) -> Option<Term> {
+        let values = vec![value.clone().into()];
+        let is_it = |it: &&Helper| {
+            it.is_conversion
+                && ty.is_named()
+                && ty.record().is_some()
+                && it.result == *ty
+                && it.parameters[0].0 == value.ty
+        };
+        let fits = |it: &&Helper| self.fits(it, &[&syn::parse_quote!(())], &values);
+        let helper = self.context.helpers.values().find(is_it).filter(fits)?;
+        let converted = self.inline_helper(helper, values);
+        Some(self.term(converted))
+    }
+
+    /// Whether a helper can take the value at a place as its receiver. A constant one may be coerced.
     pub(super) fn can_receive(&self, helper: &Helper, place: &Place) -> bool {
-        let ty = self.vars.type_of(place);
-        ty.record().is_some() || helper.is_of_trait && ty.peeled().is_known()
+        let (ty, this) = (self.vars.type_of(place), helper.parameters.first().map(|it| &it.0));
+        let is_constant =
+            !self.vars.is_varying(place) && this.is_some_and(|it| it.peeled().is_named() && !it.is_mut_ref());
+        is_constant && !helper.is_of_trait
+            || ty.record().is_some()
+            || helper.is_of_trait && ty.peeled().is_known()
     }
 
     /// The receiver as a method takes it.
@@ -217,8 +242,22 @@ impl<'a> Lower<'a> {
         while self.vars.type_of(&place).is_ref() {
             place = place.then(Step::Deref);
         }
-        match helper.parameters.first() {
+        let is_known = self.vars.type_of(&place).is_known();
+        match helper.parameters.first().map(|it| &it.0).zip(helper.item.sig.inputs.first()) {
             Some((Ty::Ref { mutable, .. }, _)) => self.borrow(*mutable, place).into(),
+            // It may lie behind references that only rustc sees.
+            Some((ty, syn::FnArg::Typed(this))) if !is_known => {
+                let (written, borrow) = (&this.ty, Expr::borrow(false, place));
+                Term::constant(
+                    Expr::pure(
+                        quote::quote!(*::core::convert::identity::<&#written>(__0)),
+                        vec![borrow],
+                        self.span,
+                    ),
+                    ty.clone(),
+                )
+                .into()
+            }
             _ => self.read(place).into(),
         }
     }
@@ -295,7 +334,7 @@ impl<'a> Lower<'a> {
             values.into_iter().zip(&helper.callables).map(|(it, bound)| typed(it, bound.as_ref())).collect();
         self.inlining.push(name.clone());
         self.frames.push(Frame::function(label, result));
-        let (body, value) = self.nested(|this| {
+        let (mut body, value) = self.nested(|this| {
             this.scoped(|this| {
                 this.bind_parameters(&sig, values);
                 let value = this.statements(&block, Some(&ty).filter(|&ty| *ty != Ty::Discrete));
@@ -306,7 +345,7 @@ impl<'a> Lower<'a> {
         self.inlining.pop();
         // Of functions that call each other one has a boxed pullback, which inlining could bypass.
         if helper.is_boxed && !helper.is_stepper && body.iter().any(|stmt| self.calls_a_function(stmt))
-            || helper.is_private && self.splits_borrows(&body)
+            || helper.is_private && !self.untangle_borrows(&mut body, &value)
         {
             self.facts.called.insert(name);
         }

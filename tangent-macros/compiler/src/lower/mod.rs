@@ -75,7 +75,6 @@ use fence::Refusal;
 pub use guesses::Guesses;
 pub use inline::{Context, Helper};
 pub use inner_derivatives::IN_FULL;
-pub use iter::has_parallel_iterator;
 pub use own_calls::{Demand, Demands};
 use proc_macro2::{Ident, Span};
 use std::collections::{BTreeMap, BTreeSet};
@@ -274,7 +273,7 @@ impl Lower<'_> {
         let parameters: Vec<Var> = parameters.collect();
         self.note_held_closures(sig, &parameters);
         for (&var, fields) in parameters.iter().zip(&self.context.fields) {
-            self.vars[var].fields.clone_from(fields);
+            self.vars[var].fields.extend(fields.iter().cloned());
         }
 
         let result = self.vars.add("result", Role::Named, signature.result.clone(), self.span);

@@ -58,6 +58,7 @@ impl Lower<'_> {
         let var = self.vars.add(name, Role::Named, ty, ident.span());
         let info = &mut self.vars[var];
         (info.pinned, info.mutable, info.varying) = (pinned, mutable, self.facts.promoted.contains(&key));
+        info.fields = self.context.sizes.get(&key).cloned().unwrap_or_default();
         self.keys.insert(var, key);
         self.name(ident, var);
         var

@@ -10,7 +10,12 @@ use quote::ToTokens;
 impl<'a> Lower<'a> {
     /// The impl that indexes a varying value, if its body can stand here.
     pub(super) fn index_helper(&self, index: &syn::ExprIndex) -> Option<&'a Helper> {
-        let mut helpers = self.context.helpers.values().filter(|it| it.is_index && !self.facts.called.contains(&it.key)).peekable();
+        let mut helpers = self
+            .context
+            .helpers
+            .values()
+            .filter(|it| it.is_index && !self.facts.called.contains(&it.key))
+            .peekable();
         // The body repeats the base, which must therefore be cheap and have no effect.
         helpers.peek().filter(|_| is_path_of_fields(&index.expr) && self.mentions_varying(&index.expr))?;
         let base = self.type_of(&index.expr);

@@ -3,8 +3,8 @@
 //! A private field is reached through an accessor, which borrows all of its struct and must know whether it is written. The passes
 //! never hold a borrow of one field while they write another, so only the helper's own statements can be in the way.
 
-use super::{Helper, Lower};
-use crate::ir::{Code, Effect, Expr, Kind, Place, Step, Stmt, Ty, Var, each_statement};
+use super::{Helper, Lower, Val};
+use crate::ir::{Block, Code, Effect, Expr, Kind, Place, Step, Stmt, Ty, Value, Var, each_statement};
 use crate::primitives::std_methods::{self, Access};
 use crate::syntax::marks;
 use crate::syntax::tokens::{is_punct, map_leaves};
@@ -24,19 +24,78 @@ struct Uses {
 }
 
 impl Lower<'_> {
-    /// Whether a helper's `body` holds a borrow of a struct's field while it uses another, and writes to one of them.
-    pub(super) fn splits_borrows(&self, body: &[Stmt]) -> bool {
-        let (mut uses, mut last) = (BTreeMap::<Var, Uses>::new(), None);
+    /// Rids a helper's `body` of the borrows that accessors would collide with. False if some are left.
+    pub(super) fn untangle_borrows(&self, body: &mut Block, value: &Val) -> bool {
+        let returned = if let Val::Term(term) = value { term.expr.as_var() } else { None };
+        !self.splits_borrows(body, returned) || {
+            self.dissolve_borrows(body, returned);
+            !self.splits_borrows(body, returned)
+        }
+    }
+
+    /// Puts the place that a reference to numbers borrows where the reference is used. Its statement stays, to check the bounds.
+    fn dissolve_borrows(&self, body: &mut Block, returned: Option<Var>) {
+        let mut whole = BTreeSet::from_iter(returned);
         each_statement(body, &mut |stmt| {
+            for expr in stmt.exprs() {
+                expr.visit(&mut |it| {
+                    whole.extend(it.place().filter(|_| !matches!(it, Expr::Len(_))).and_then(Place::as_var))
+                });
+            }
+        });
+        let (vars, mut places) = (&self.vars, BTreeMap::<Var, Place>::new());
+        for stmt in body {
+            stmt.visit_mut(&mut |stmt| {
+                let mut replace = |place: &mut Place| {
+                    let known =
+                        place.root_var().and_then(|it| places.get(&it)).filter(|_| !place.path.is_empty());
+                    let Some(known) = known else { return };
+                    let steps = place.path.iter().skip(usize::from(place.path[0] == Step::Deref));
+                    *place = steps.fold(known.clone(), |whole, step| whole.then(step.clone()));
+                };
+                stmt.flows_mut().into_iter().for_each(|flow| replace(&mut flow.source));
+                stmt.place_mut().into_iter().for_each(&mut replace);
+                for expr in stmt.exprs_mut() {
+                    expr.rewrite(&mut |part| match part {
+                        Expr::Len(place)
+                            if let Some(known) = place.as_var().and_then(|it| places.get(&it)) =>
+                        {
+                            *place = known.clone();
+                        }
+                        other => other.place_mut().into_iter().for_each(&mut replace),
+                    });
+                }
+                if let Kind::Let(var, Some(Value { expr: Expr::Borrow { place, .. }, .. })) = &stmt.kind
+                    && (place.is_private() && !whole.contains(var))
+                    && (vars[*var].target.is_some()
+                        && !vars[*var].mutable
+                        && vars.type_of(place).holds_numbers())
+                    && place.operands().into_iter().flat_map(Expr::mentions).all(|it| !vars.may_change(it))
+                {
+                    places.insert(*var, place.clone());
+                }
+            });
+        }
+    }
+
+    /// Whether a helper's `body` holds a borrow of a struct's field while it uses another, and writes to one of them.
+    fn splits_borrows(&self, body: &[Stmt], returned: Option<Var>) -> bool {
+        let (mut uses, mut last, mut mentioned) = (BTreeMap::<Var, Uses>::new(), None, BTreeSet::new());
+        each_statement(body, &mut |stmt| {
+            mentioned.extend(stmt.mentions());
             let names_field = |place: &Place| place.path.iter().any(|it| matches!(it, Step::Field(_)));
             places(stmt).iter().any(|it| names_field(it.0)).then(|| last = Some(stmt));
         });
         // The borrow that it returns meets no other.
         let last = last.filter(|&last| body.iter().any(|stmt| std::ptr::eq(stmt, last)));
         each_statement(body, &mut |stmt| {
-            let is_held = self.may_hold_borrows(stmt) && last.is_none_or(|it| !std::ptr::eq(it, stmt));
+            let is_unused =
+                matches!(stmt.kind, Kind::Let(var, _) if !mentioned.contains(&var) && Some(var) != returned);
+            let is_held =
+                self.may_hold_borrows(stmt) && !is_unused && last.is_none_or(|it| !std::ptr::eq(it, stmt));
             for (place, is_written) in places(stmt) {
-                let field: Vec<Step> = place.path.iter().filter(|it| matches!(it, Step::Field(_))).cloned().collect();
+                let field: Vec<Step> =
+                    place.path.iter().filter(|it| matches!(it, Step::Field(_))).cloned().collect();
                 let Some(root) = place.root_var().filter(|_| !field.is_empty()) else { continue };
                 let uses = uses.entry(root).or_default();
                 uses.fields.extend((!uses.fields.contains(&field)).then_some(field));
@@ -46,7 +105,9 @@ impl Lower<'_> {
             }
         });
         let is_private = |it: &&Uses| it.fields.iter().flatten().any(Step::is_private);
-        uses.values().filter(is_private).any(|it| it.is_written && it.is_held && (it.fields.len() > 1 || it.is_lent))
+        uses.values()
+            .filter(is_private)
+            .any(|it| it.is_written && it.is_held && (it.fields.len() > 1 || it.is_lent))
     }
 
     /// Checks what each statement shows by itself. That covers the place of an `Index` impl, which outlasts its body.
@@ -56,7 +117,8 @@ impl Lower<'_> {
             return;
         }
         // A replay and a thread borrow each field on its own.
-        let (mut is_broken, mut called, mut texts) = (!self.vars.marks.is_empty(), BTreeSet::new(), TokenStream::new());
+        let (mut is_broken, mut called, mut texts) =
+            (!self.vars.marks.is_empty(), BTreeSet::new(), TokenStream::new());
         each_statement(&self.block, &mut |stmt| {
             is_broken |= !self.suits_accessors(stmt);
             texts.extend(codes(stmt).into_iter().map(|it| it.text.clone()));
@@ -65,7 +127,9 @@ impl Lower<'_> {
             }
         });
         map_leaves(texts, &mut |token| {
-            called.extend(self.site().callee(&token).filter(|_| matches!(token, TokenTree::Ident(_))).map(|it| it.id));
+            called.extend(
+                self.site().callee(&token).filter(|_| matches!(token, TokenTree::Ident(_))).map(|it| it.id),
+            );
             token
         });
         let is_blamed = |it: &&Helper| is_broken || !it.uncallable.is_disjoint(&called);
@@ -87,20 +151,33 @@ impl Lower<'_> {
         let may_change = |hole: &Expr| hole.mentions().into_iter().any(|var| self.vars.may_change(var));
         let only_reads = |code: &&Code| {
             let is_received = |hole: &Expr| {
-                matches!(hole, Expr::Read(it) if it.is_private() && !self.vars.type_of(it).is_copy()) && may_change(hole)
+                matches!(hole, Expr::Read(it) if it.is_private() && !self.vars.type_of(it).is_copy())
+                    && may_change(hole)
             };
             let is_involved = code.holes.iter().any(is_received) || names_private_field(code.text.clone());
             !is_involved || writes_nothing(code.text.clone(), code.holes.iter().any(may_change))
         };
-        !all.iter().filter(|it| it.1 && has_private(it.0.root_var())).any(collides) && codes(stmt).iter().all(only_reads)
+        !all.iter().filter(|it| it.1 && has_private(it.0.root_var())).any(collides)
+            && codes(stmt).iter().all(only_reads)
     }
 
     fn may_hold_borrows(&self, stmt: &Stmt) -> bool {
         let is_data = |ty: &Ty| ty.is_owned() || *ty == Ty::Discrete;
-        let takes_borrow = |(place, _): &(&Place, bool)| !self.vars.type_of(place).is_copy() || stmt.exprs().iter().any(|it| has_borrow(it));
+        let takes_borrow = |(place, _): &(&Place, bool)| {
+            !self.vars.type_of(place).is_copy() || stmt.exprs().iter().any(|it| has_borrow(it))
+        };
         match stmt.kind {
-            Kind::Assign(..) | Kind::Update(..) | Kind::Do(_) | Kind::If { .. } | Kind::For { .. } | Kind::Loop { .. } => false,
-            Kind::Let(var, _) | Kind::Call(crate::ir::Call { result: var, .. }) if is_data(&self.vars[var].ty) => false,
+            Kind::Assign(..)
+            | Kind::Update(..)
+            | Kind::Do(_)
+            | Kind::If { .. }
+            | Kind::For { .. }
+            | Kind::Loop { .. } => false,
+            Kind::Let(var, _) | Kind::Call(crate::ir::Call { result: var, .. })
+                if is_data(&self.vars[var].ty) =>
+            {
+                false
+            }
             _ => places(stmt).iter().any(takes_borrow),
         }
     }
@@ -145,7 +222,9 @@ fn names_private_field(text: TokenStream) -> bool {
     let tokens = Vec::from_iter(text);
     tokens.iter().enumerate().any(|(at, token)| match token {
         TokenTree::Group(group) => names_private_field(group.stream()),
-        TokenTree::Ident(name) => is_punct(tokens[..at].last(), '.') && marks::is_private_field(&name.clone().into()),
+        TokenTree::Ident(name) => {
+            is_punct(tokens[..at].last(), '.') && marks::is_private_field(&name.clone().into())
+        }
         _ => false,
     })
 }

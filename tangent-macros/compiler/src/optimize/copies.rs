@@ -1,7 +1,8 @@
 //! Removes the temporaries that only copy an integer, and names others after the field or length that they hold.
 
-use super::rename::Renaming;
+use super::rename::{Renaming, twin};
 use crate::ir::{Expr, Function, Kind, Op, Role, Step, Ty, Var, Vars, each_statement, is_scalar};
+use std::collections::BTreeSet;
 
 pub fn run(function: &mut Function) {
     let Function { vars, body, .. } = function;
@@ -29,6 +30,38 @@ pub fn run(function: &mut Function) {
             _ => {}
         }
     });
+    renaming.replace_variables(function);
+    if !function.vars.are_for_reading {
+        drop_typed_copies(function);
+    }
+}
+
+/// The parameters of inlined helpers are copies that have a written type. They give way to sources whose type is settled.
+fn drop_typed_copies(function: &mut Function) {
+    let Function { vars, body, result, .. } = function;
+    let (mut renaming, mut indices) = (Renaming::default(), BTreeSet::new());
+    for stmt in body {
+        stmt.visit_mut(&mut |stmt| match &mut stmt.kind {
+            Kind::For { index, .. } => _ = indices.insert(*index),
+            Kind::Let(var, Some(value))
+                if var != result && is_fixed(vars, *var) && vars[*var].annotation.is_some() =>
+            {
+                let Some(source) =
+                    value.expr.as_var().map(|it| renaming.var(it)).filter(|&it| is_fixed(vars, it))
+                else {
+                    return;
+                };
+                if indices.remove(&source) {
+                    // A loop's index has no place for a type, so one copy stays to tell it.
+                    vars[source].annotation = vars[*var].annotation.clone();
+                    renaming.variables.insert(std::mem::replace(var, twin(vars, *var)), source);
+                } else if vars[source].role == Role::Parameter || vars[source].annotation.is_some() {
+                    renaming.variables.insert(*var, source);
+                }
+            }
+            _ => {}
+        });
+    }
     renaming.replace_variables(function);
 }
 

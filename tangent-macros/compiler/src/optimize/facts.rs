@@ -1,6 +1,6 @@
 //! Questions that several passes ask about variables, expressions and blocks.
 
-use crate::ir::{Block, Expr, Kind, Op, Role, Stmt, Var, Vars, each_statement, is_primal};
+use crate::ir::{Block, Expr, Kind, Op, Role, Step, Stmt, Ty, Var, Vars, each_statement, is_primal};
 use std::ops::{Index, IndexMut};
 
 /// A value for every variable, those added later included.
@@ -123,4 +123,15 @@ pub fn declares_zero(vars: &Vars, var: Var, expr: &Expr) -> bool {
 /// Moves an expression out of its parent.
 pub fn detach(expr: &mut Expr) -> Expr {
     std::mem::replace(expr, Expr::Int(0))
+}
+
+/// The variable in which a shared reference to a constant struct borrows that, if nothing can change either.
+pub fn borrowed_constant(vars: &Vars, var: Var, value: &Expr) -> Option<Var> {
+    let (Expr::Read(place) | Expr::Borrow { mutable: false, place }) = value else { return None };
+    let (info, root) = (&vars[var], place.root_var()?);
+    let is_fit = matches!(&info.ty, Ty::Ref { mutable: false, to } if to.is_named())
+        && !(info.varying || info.mutable || info.pinned || vars.are_for_reading)
+        && place.path.iter().all(|it| matches!(it, Step::Field(_) | Step::Deref))
+        && !vars.may_change(root);
+    is_fit.then_some(root)
 }

@@ -3,18 +3,23 @@
 //!
 //! The loop may run no iterations, so only what cannot panic moves.
 
-use super::facts::Table;
+use super::facts::{Table, borrowed_constant};
 use crate::analysis::effects::only_asserts;
 use crate::ir::{
-    BinOp, Block, Expr, Kind, Place, Role, Step, Stmt, Ty, Var, Vars, bindings, each_block, each_statement,
-    is_scalar,
+    BinOp, Block, Expr, Kind, Place, Role, Rule, Step, Stmt, Ty, Var, Vars, bindings, each_block,
+    each_statement, is_scalar,
 };
 use crate::syntax::written_types::is_float_type;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn hoist(vars: &mut Vars, body: &mut Block) {
+    let mut deferred = BTreeSet::new();
+    each_statement(body, &mut |stmt| {
+        deferred.extend(if let Kind::Let(var, None) = stmt.kind { Some(var) } else { None })
+    });
     let mut hoisting = Hoisting {
         vars,
+        deferred,
         elusive: elusive(vars, body),
         changes: Table::new(vars, 0),
         stamp: 0,
@@ -32,13 +37,10 @@ pub fn hoist(vars: &mut Vars, body: &mut Block) {
     });
 }
 
-/// The variables that may have no value yet, or change by way of a reference or a closure.
+/// The variables that may change by way of a reference or a closure.
 fn elusive(vars: &Vars, body: &Block) -> Table<bool> {
     let mut elusive = Table::new(vars, false);
     each_statement(body, &mut |stmt| {
-        if let Kind::Let(var, None) = stmt.kind {
-            elusive[var] = true;
-        }
         // A statement with no value, such as `count += 1;`, is over when it ends.
         if !matches!(stmt.kind, Kind::Do(Expr::Code(_) | Expr::Op(..))) {
             stmt.exprs().into_iter().flat_map(Expr::writes).for_each(|var| elusive[var] = true);
@@ -49,6 +51,8 @@ fn elusive(vars: &Vars, body: &Block) -> Table<bool> {
 
 struct Hoisting<'a> {
     vars: &'a Vars,
+    /// The variables that are declared without a value.
+    deferred: BTreeSet<Var>,
     elusive: Table<bool>,
     /// Equals `stamp` for the variables that the current loop declares or writes.
     changes: Table<u32>,
@@ -109,8 +113,10 @@ impl Fields {
             })
         };
         let is_fit = !self.declared.contains(&place.root_var()?)
-            && vars.may_change(whole.root_var()?)
-            && vars.type_of(&place) == Ty::Int
+            && match vars.type_of(&place) {
+                Ty::Int => vars.may_change(whole.root_var()?) || !vars.are_for_reading,
+                ty => ty.is_float() && vars.may_change(whole.root_var()?) && !vars.are_for_reading,
+            }
             && names(&whole).iter().all(|it| matches!(it, Step::Field(_)))
             && !self.written.iter().any(touches);
         is_fit.then_some(place)
@@ -142,7 +148,15 @@ impl Hoisting<'_> {
                     outside.push(stmt);
                     continue;
                 }
+                Kind::Let(var, Some(value)) if self.borrows_a_constant(*var, &value.expr) => {
+                    self.changes[*var] = 0;
+                    outside.push(stmt);
+                    continue;
+                }
                 Kind::Let(var, Some(value)) if let Some(field) = self.unchanged_field(*var, &value.expr) => {
+                    if let Rule::Flows(flows) = &mut value.rule {
+                        flows.iter_mut().for_each(|flow| flow.source = field.clone());
+                    }
                     (value.expr, self.changes[*var]) = (Expr::Read(field), 0);
                     outside.push(stmt);
                     continue;
@@ -154,14 +168,29 @@ impl Hoisting<'_> {
         }
     }
 
-    /// A size such as `grid.width`, in a loop that writes only other fields.
+    /// A number such as `grid.width`, in a loop that writes only other fields.
     fn unchanged_field(&self, var: Var, expr: &Expr) -> Option<Place> {
         let Expr::Read(place) = expr else { return None };
         let is_field = matches!(place.path.last(), Some(Step::Field(_)));
-        let field =
-            self.fields.unchanged(self.vars, Some(place).filter(|_| is_field && self.is_movable(var))?)?;
+        // An inlined getter leaves its result in a variable with a written type.
+        let is_size = is_scalar(self.vars, var)
+            && !self.vars[var].mutable
+            && !self.vars[var].pinned
+            && !self.elusive[var];
+        let is_movable = self.is_movable(var) || is_size && !self.vars.are_for_reading;
+        let field = self.fields.unchanged(self.vars, Some(place).filter(|_| is_field && is_movable)?)?;
         let owners = [field.root_var()?, self.vars.resolve(&field).root_var()?];
-        owners.iter().all(|&it| !self.elusive[it]).then_some(field)
+        let is_steady =
+            |&it: &Var| !self.deferred.contains(&it) && !(self.elusive[it] && self.vars.may_change(it));
+        owners.iter().all(is_steady).then_some(field)
+    }
+
+    /// As the receiver of an inlined method does. The backward sweep can then read its fields again.
+    fn borrows_a_constant(&self, var: Var, expr: &Expr) -> bool {
+        let is_outside =
+            |root: Var| self.changes[root] != self.stamp || !self.fields.declared.contains(&root);
+        borrowed_constant(self.vars, var, expr)
+            .is_some_and(|root| is_outside(root) && !self.deferred.contains(&root))
     }
 
     fn is_movable(&self, var: Var) -> bool {
@@ -176,7 +205,10 @@ impl Hoisting<'_> {
 
     fn is_fixed(&self, var: Var) -> bool {
         let target = self.vars[var].target.as_ref().and_then(Place::root_var);
-        [var].into_iter().chain(target).all(|var| !self.elusive[var] && self.changes[var] != self.stamp)
+        [var]
+            .into_iter()
+            .chain(target)
+            .all(|var| !self.elusive[var] && !self.deferred.contains(&var) && self.changes[var] != self.stamp)
     }
 
     fn is_invariant(&self, result: Var, expr: &Expr) -> bool {

@@ -8,6 +8,7 @@ mod comments;
 mod common_subexpressions;
 mod copies;
 mod dead_code;
+mod detach_fields;
 mod facts;
 mod flatten;
 mod hoist_invariants;
@@ -43,11 +44,12 @@ use facts::Table;
 use substitute::Sweep;
 
 pub use copies::run as copies;
+pub use detach_fields::run as detach_fields;
 pub use facts::declares_zero;
 pub use flatten::backward as flatten_backward;
 pub use loops::{
-    Obstacle, Verdict, borrowed_reads, fused_loops, has_vector_loop, keep_pace, loops, loops_for_lanes,
-    ordered_sums, repeated_reads, stencils,
+    Obstacle, Verdict, borrowed_reads, each_place, fused_loops, has_vector_loop, keep_pace, loops,
+    loops_for_lanes, ordered_sums, repeated_reads, stencils,
 };
 pub use merge_guards::run as merge_guards;
 pub use nests::run as nests;
@@ -88,9 +90,14 @@ pub fn function(function: &mut Function) {
         scalar_replacement::run(function);
         verify::check_function("scalars", function);
     }
+    share_loads::share(function);
+    verify::check_function("shared loads", function);
     let Function { vars, body, .. } = function;
-    run!(share_loads::share(vars, body));
     run!(hoist_invariants::hoist(vars, body));
+    if !vars.are_for_reading {
+        share_loads::share(function);
+        verify::check_function("shared invariants", function);
+    }
 }
 
 /// Simplifies a backward sweep that still has its `Restore` markers.

@@ -1,40 +1,52 @@
 //! Lets reads of one float share a temporary while nothing writes to it, so that it is recorded once and its
-//! adjoint is updated once. Expects A-normal form.
+//! adjoint is updated once. Reads of one size do too, so that indices can be compared. Expects A-normal form.
 
-use crate::ir::{Block, Expr, Kind, Op, Place, Role, Root, Stmt, Var, Vars};
-use std::collections::{BTreeMap, BTreeSet};
+use super::Renaming;
+use super::facts::borrowed_constant;
+use crate::ir::{Block, Expr, Function, Kind, Op, Place, Role, Step, Ty, Var, Vars, is_scalar};
+use std::collections::BTreeSet;
 
 /// Bounds the search for an earlier read, which keeps the pass linear.
 const REMEMBERED: usize = 64;
 
-pub fn share(vars: &Vars, body: &mut Block) {
+pub fn share(function: &mut Function) {
+    let Function { vars, body, .. } = function;
     let borrowed = vars.all().filter_map(|var| vars[var].target.as_ref()?.root_var()).collect();
-    Sharing { vars, replaced: BTreeMap::new(), borrowed }.block(body, Vec::new());
+    let mut sharing = Sharing { vars, renaming: Renaming::default(), borrowed };
+    sharing.block(body, Vec::new());
+    let Sharing { renaming, .. } = sharing;
+    renaming.replace_variables(function);
 }
 
 struct Sharing<'a> {
     vars: &'a Vars,
-    replaced: BTreeMap<Var, Var>,
+    renaming: Renaming,
     /// References stand for these, so they keep their own variables.
     borrowed: BTreeSet<Var>,
 }
 
 impl Sharing<'_> {
-    fn block(&mut self, block: &mut Block, mut reads: Vec<(Expr, Var)>) {
-        block.retain_mut(|stmt| {
-            self.substitute(stmt);
+    fn block(&mut self, block: &Block, mut reads: Vec<(Expr, Var)>) {
+        for stmt in block {
             if let Kind::Let(var, Some(value)) = &stmt.kind
-                && self.is_plain_read(*var, &value.expr)
+                && !self.borrowed.contains(var)
+                && (self.reads_float(*var, &value.expr)
+                    || self.reads_size(*var, &value.expr)
+                    || borrowed_constant(self.vars, *var, &value.expr).is_some())
             {
+                let (info, mut expr) = (&self.vars[*var], value.expr.clone());
+                self.renaming.expr(&mut expr);
                 let is_same = |(read, earlier): &&(Expr, Var)| {
-                    *read == value.expr && self.vars[*earlier].varying == self.vars[*var].varying
+                    let earlier = &self.vars[*earlier];
+                    *read == expr
+                        && earlier.varying == info.varying
+                        && (info.ty.is_scalar() || earlier.annotation == info.annotation)
                 };
-                if let Some((_, earlier)) = reads.iter().rev().take(REMEMBERED).find(is_same) {
-                    self.replaced.insert(*var, *earlier);
-                    return false;
+                match reads.iter().rev().take(REMEMBERED).find(is_same) {
+                    Some((_, earlier)) => _ = self.renaming.variables.insert(*var, *earlier),
+                    None => reads.push((expr, *var)),
                 }
-                reads.push((value.expr.clone(), *var));
-                return true;
+                continue;
             }
             let mut written = Vec::new();
             stmt.visit(&mut |inner| written.extend(inner.writes()));
@@ -44,12 +56,11 @@ impl Sharing<'_> {
             reads.retain(|(read, _)| {
                 !read.mentions().into_iter().any(|var| owners.contains(&self.vars.owner(&var.into())))
             });
-            stmt.blocks_mut().into_iter().for_each(|inner| self.block(inner, reads.clone()));
-            true
-        });
+            stmt.blocks().into_iter().for_each(|inner| self.block(inner, reads.clone()));
+        }
     }
 
-    fn is_plain_read(&self, var: Var, expr: &Expr) -> bool {
+    fn reads_float(&self, var: Var, expr: &Expr) -> bool {
         let info = &self.vars[var];
         let read = match expr {
             Expr::Op(Op::AsFloat, operands) => &operands[0],
@@ -60,29 +71,21 @@ impl Sharing<'_> {
             && !info.mutable
             && info.annotation.is_none()
             && matches!(read, Expr::Read(place) if !self.may_be_lent(place))
-            && !self.borrowed.contains(&var)
+    }
+
+    fn reads_size(&self, var: Var, expr: &Expr) -> bool {
+        let (info, Expr::Read(place)) = (&self.vars[var], expr) else { return false };
+        !(self.vars.are_for_reading || info.mutable || info.pinned)
+            && is_scalar(self.vars, var)
+            && matches!(place.path.last(), Some(Step::Field(_)))
+            && self.vars.type_of(place) == Ty::Int
     }
 
     /// Whether a place may lie behind a `&mut` that lowering did not see, through which any call could write.
     fn may_be_lent(&self, place: &Place) -> bool {
         let root = place.root_var().map(|root| &self.vars[root]);
         root.is_some_and(|root| {
-            root.ty == crate::ir::Ty::Unknown && !root.varying && !root.mutable && !place.path.is_empty()
+            root.ty == Ty::Unknown && !root.varying && !root.mutable && !place.path.is_empty()
         })
-    }
-
-    fn substitute(&self, stmt: &mut Stmt) {
-        let replace = |place: &mut Place| {
-            if let Some(&earlier) = place.root_var().and_then(|var| self.replaced.get(&var)) {
-                place.root = Root::Var(earlier);
-            }
-        };
-        for expr in stmt.exprs_mut() {
-            expr.rewrite(&mut |part| part.place_mut().into_iter().for_each(replace));
-        }
-        stmt.flows_mut().into_iter().for_each(|flow| replace(&mut flow.source));
-        if let Kind::Call(call) = &mut stmt.kind {
-            call.arguments.iter_mut().flat_map(|argument| &mut argument.place).for_each(replace);
-        }
     }
 }

@@ -390,6 +390,10 @@ impl Compiled {
             let fused = sweeps.fused_loops().clone();
             optimize::repeated_reads(&mut sweeps.vars, &mut sweeps.forward, &mut sweeps.backward, &fused);
             watch::check_sweeps("repeated reads", &self.function, sweeps);
+            if !sweeps.vars.are_for_reading {
+                optimize::detach_fields(&mut sweeps.vars, &mut sweeps.backward, &fused);
+                watch::check_sweeps("detached", &self.function, sweeps);
+            }
         }
         // A caller's value keeps its bits, and so must a replay's.
         let may_stage = motion == Motion::Joint && self.function.vars.marks.is_empty();

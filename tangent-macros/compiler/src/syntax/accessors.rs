@@ -9,7 +9,7 @@ use quote::{format_ident, quote_spanned};
 
 pub fn name(member: &syn::Member, is_mutable: bool) -> Ident {
     let access = if is_mutable { "write" } else { "read" };
-    format_ident!("__{access}_{}", marks::unmarked_field(member), span = Span::call_site())
+    format_ident!("__{access}_{}", marks::field_name(member))
 }
 
 /// It takes all the fields, in the order of their declaration.

@@ -1,6 +1,7 @@
 //! What a function's tokens show of its effects.
 
-use super::tokens::is_punct;
+use super::tokens::{is_among, is_punct};
+use super::written_types::any_ident;
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
 const PRINTERS: &str = "print println eprint eprintln dbg trace debug info warn error stdout stderr";
@@ -154,4 +155,18 @@ pub fn has_open_loop(code: &syn::Block) -> bool {
     let mut search = Search::default();
     syn::visit::Visit::visit_block(&mut search, code);
     search.found
+}
+
+/// The methods of rayon that lowering takes.
+pub const PARALLEL_SOURCES: &str = "par_iter par_iter_mut into_par_iter par_windows par_chunks par_chunks_mut par_chunks_exact \
+    par_chunks_exact_mut";
+
+/// Whether it names one of those, or another of rayon's.
+pub fn uses_threads(code: &syn::Block) -> bool {
+    let others =
+        ["par_bridge", "par_chunk_by", "par_drain", "par_extend", "par_rchunks", "par_sort", "par_split"];
+    any_ident(code, &|name| {
+        let name = name.to_string();
+        is_among(&name, PARALLEL_SOURCES) || others.iter().any(|start| name.starts_with(start))
+    })
 }

@@ -130,6 +130,14 @@ pub fn unmarked_field(member: &syn::Member) -> syn::Member {
     }
 }
 
+/// Its name without `r#`, or its number.
+pub fn field_name(member: &syn::Member) -> String {
+    match unmarked_field(member) {
+        syn::Member::Named(name) => name.unraw().to_string(),
+        syn::Member::Unnamed(at) => at.index.to_string(),
+    }
+}
+
 /// The field as the steps of places name it.
 pub fn field_in_place(member: &syn::Member) -> syn::Member {
     match is_private_field(member) {
@@ -163,7 +171,8 @@ fn erasing_gives_back_what_was_written() {
     let name = |text| syn::parse_str::<Ident>(text).unwrap();
     let (getter, keyword) =
         (marked(&name("at_"), Mark::Callee(7), true), marked(&name("r#fn"), Mark::LikelyCallee(0), false));
-    let (field, variant) = (marked_field(&1.into(), Mark::ConstantField), renamed_variant(&name("Left"), "Right"));
+    let (field, variant) =
+        (marked_field(&1.into(), Mark::ConstantField), renamed_variant(&name("Left"), "Right"));
     assert_eq!(mark_of(&getter.to_string()), Some(Mark::Callee(7)));
     assert_eq!(variant_name(&variant.to_string()), "Right");
     assert_eq!(unmarked(&quote::format_ident!("{getter}_lens")), "at__lens");

@@ -142,7 +142,8 @@ impl Expander<'_> {
             let tokens = MacroRules::new(rules).expand(&call.tokens)?;
             size = tokens::count(tokens.clone());
             // The conditions would be evaluated by no one.
-            (nesting::check(tokens.clone()).is_ok() && !crate::syntax::tokens::has_cfg(tokens.clone())).then_some(())?;
+            (nesting::check(tokens.clone()).is_ok() && !crate::syntax::tokens::has_cfg(tokens.clone()))
+                .then_some(())?;
             syn::Block::parse_within.parse2(tokens).ok()
         };
         let names = self.names.get_or_insert_with(|| {

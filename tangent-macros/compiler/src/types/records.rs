@@ -21,12 +21,11 @@ impl Site {
         self.own_type(&name.into()) == Some(id)
     }
 
-    /// The same by a path. Records are told apart by their names.
-    fn has_path(&self, id: TypeId) -> bool {
-        let (index, it) = (self.index(), &self.index()[id]);
-        index.is_visible(it.visibility, self.module())
-            && index.path_to(it.module, self.module()).is_some()
-            && index.types.iter().filter(|other| other.name == it.name).count() == 1
+    /// How code here can write it.
+    fn path_to_type(&self, id: TypeId) -> Option<String> {
+        let it = &self.index()[id];
+        let is_visible = self.is_in_scope(id) || self.index().is_visible(it.visibility, self.module());
+        self.path_to(&Definition::Type(id), &it.name, it.module).filter(|_| is_visible)
     }
 
     /// The fields of a struct that code here cannot see.
@@ -78,7 +77,7 @@ impl Site {
     fn has_record(&self, id: TypeId) -> bool {
         self.has_derive(id)
             && self.is_plain_struct(id)
-            && (self.is_in_scope(id) || self.has_path(id))
+            && self.path_to_type(id).is_some()
             && (self.private_fields(id).next().is_none() || self.has_accessors(id))
     }
 
@@ -155,6 +154,20 @@ impl<'a> Coarsening<'a> {
         Some(Ty::reference(false, Ty::seq(SeqKind::Slice, element)))
     }
 
+    /// The integer fields of a struct behind shared references, if it has some and no record.
+    pub fn sizes(self, ty: &Type) -> Option<Vec<(String, Ty)>> {
+        let Head::Named(id) = ty.peeled().head else { return None };
+        let (site, it) = (self.site, &self.site.index()[id]);
+        (it.module != ModuleId::STD && site.is_plain_struct(id) && !site.has_record(id)).then_some(())?;
+        let is_size = |field: &&Field| {
+            field.ty.is_integer()
+                && !field.is_conditional
+                && site.index().is_visible(field.visibility, site.module())
+        };
+        Some(it.fields().filter(is_size).map(|it| (it.name.clone(), Ty::Int)).collect())
+            .filter(|it: &Vec<_>| !it.is_empty())
+    }
+
     /// With records to this depth.
     fn to_depth(self, ty: &Type, depth: usize) -> Ty {
         let (index, first) = (self.site.index(), || self.to_depth(&ty.argument(0), depth));
@@ -195,9 +208,9 @@ impl<'a> Coarsening<'a> {
         let holds_only_numbers =
             fields.len() == it.fields().count() && fields.iter().all(|(_, ty)| !ty.may_run_drop());
         let may_drop = !is_copy && (!holds_only_numbers || index.mentions.words.contains("Drop"));
-        let (name, borrows) = (it.name.clone(), it.lifetimes > 0);
+        let (name, borrows) = (self.site.path_to_type(*id)?, it.lifetimes > 0);
         let private = self.site.private_fields(*id).map(|it| it.name.clone()).collect();
-        Some(Arc::new(Record { name, arguments, fields, private, is_copy, may_drop, borrows }))
+        Some(Arc::new(Record { id: id.0, name, arguments, fields, private, is_copy, may_drop, borrows }))
     }
 
     fn fields(self, ty: &Type, depth: usize) -> impl Iterator<Item = (&'a Field, Ty)> + use<'a> {

@@ -128,7 +128,7 @@ impl Reader<'_> {
             return self.has_known_owner(before)
                 || is_among(&name, KEYWORDS)
                 || is_among(&name, FUNCTIONS)
-                || !ends_in_type(before) && self.has_no_drop(&name);
+                || self.has_no_drop(before, &name);
         }
         let places = || code.holes.iter().filter_map(Expr::place);
         let has_only_numbers = || places().all(|place| self.vars.type_of(place).peeled().is_known());
@@ -164,14 +164,21 @@ impl Reader<'_> {
 
     /// `before` ends where a brace opens, which may be that of a struct.
     fn builds_nothing_to_drop(&self, before: &[TokenTree]) -> bool {
-        let Some(TokenTree::Ident(name)) = before.last() else { return true };
+        let Some((TokenTree::Ident(name), before)) = before.split_last() else { return true };
         let name = marks::written(&name.to_string());
         let is_type = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
-        !is_type || self.has_no_drop(&name)
+        !is_type || self.has_no_drop(before, &name)
     }
 
-    fn has_no_drop(&self, name: &str) -> bool {
-        self.types().any(|ty| ty.record().is_some_and(|record| !record.may_drop && record.name == name))
+    /// `before` may end in the modules of a path.
+    fn has_no_drop(&self, mut before: &[TokenTree], name: &str) -> bool {
+        let mut path = marks::written(name);
+        while let [rest @ .., TokenTree::Ident(module), TokenTree::Punct(first), second] = before
+            && (first.as_char() == ':' && is_punct(Some(second), ':'))
+        {
+            (path, before) = (format!("{module}::{path}"), rest);
+        }
+        self.types().any(|ty| ty.record().is_some_and(|record| !record.may_drop && record.name == path))
     }
 }
 
@@ -189,10 +196,4 @@ fn without_turbofish(tokens: &[TokenTree]) -> &[TokenTree] {
         }
     }
     tokens
-}
-
-/// Whether the tokens end as in `Shape::`, after which a struct's name would be that of a variant.
-fn ends_in_type(tokens: &[TokenTree]) -> bool {
-    let is_module = matches!(tokens, [.., TokenTree::Ident(name), _, _] if name.to_string().starts_with(char::is_lowercase));
-    is_punct(tokens.last(), ':') && !is_module
 }

@@ -2,6 +2,7 @@
 
 use crate::analysis::effects::moved_by;
 use crate::ir::{Block, Expr, Kind, Op, Place, Role, Root, SeqKind, Step, Stmt, Ty, Var, Vars, declared_in};
+use crate::optimize::each_place;
 use quote::quote;
 use std::collections::BTreeSet;
 
@@ -83,21 +84,19 @@ fn steady_vectors(vars: &Vars, looping: &Stmt) -> Vec<(Var, Var)> {
 }
 
 fn redirect(looping: &mut Stmt, tangent: Var, slice: Var) {
-    let redirect = |place: &mut Place| {
+    each_place(std::slice::from_mut(looping), &mut |place| {
         if place.root_var() == Some(tangent) {
             place.root = Root::Var(slice);
         }
-    };
+    });
     looping.visit_mut(&mut |stmt| {
-        stmt.place_mut().into_iter().for_each(redirect);
         for expr in stmt.exprs_mut() {
-            expr.rewrite(&mut |part| match part {
-                Expr::Op(Op::Entry, operands)
-                    if operands[0].place().and_then(Place::as_var) == Some(slice) =>
+            expr.rewrite(&mut |part| {
+                if let Expr::Op(Op::Entry, operands) = part
+                    && operands[0].place().and_then(Place::as_var) == Some(slice)
                 {
                     *part = Expr::Read(Place::from(slice).then(Step::Index(operands[1].clone())));
                 }
-                other => other.place_mut().into_iter().for_each(redirect),
             });
         }
     });

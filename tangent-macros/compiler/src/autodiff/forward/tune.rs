@@ -5,9 +5,13 @@ use crate::ir::{
     Arm, BinOp, Block, Code, Expr, Kind, Op, Place, Role, SeqKind, Step, Stmt, Ty, Var, Vars, each_block,
 };
 use quote::quote;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Definitions that refer to each other could double the size of an index at every step.
+const MAX_SIZE: usize = 40;
 
 pub fn tune(vars: &mut Vars, body: &mut Block) {
+    crate::optimize::detach_fields(vars, body, &BTreeSet::new());
     super::fitted::run(vars, body);
     each_block(body, &mut |block| {
         for stmt in block {
@@ -30,11 +34,12 @@ fn with_slices(vars: &mut Vars, looping: &Stmt) -> Option<Stmt> {
     let mentions: Vec<Var> = body.iter().flat_map(Stmt::mentions).collect();
     let is_tangent = |var: &Var| vars[*var].tangent_of.is_some() && !dependences.is_local(*var);
     let tangents: BTreeSet<Var> = mentions.iter().copied().filter(is_tangent).collect();
+    let integers = integers(vars, body);
     let (mut sliced, mut then, mut pair) = (looping.clone(), Block::new(), None);
     for tangent in tangents {
         let mut elements = Vec::new();
         each_element(&mut looping.clone(), tangent, &mut |row, at| {
-            elements.push((row.clone(), at.clone()));
+            elements.push((row.clone(), expanded(at, &integers)));
             None
         });
         let is_steady = |var: Var| dependences.is_steady(var);
@@ -60,7 +65,7 @@ fn with_slices(vars: &mut Vars, looping: &Stmt) -> Option<Stmt> {
                     *part = end.clone().minus(Expr::Int(1));
                 }
             });
-            last.push(at);
+            last.extend((!last.contains(&at)).then_some(at));
         }
         let ty = Ty::reference(true, Ty::seq(SeqKind::Slice, vars.type_of(&rows[0]).element()));
         let slices: Vec<Var> =
@@ -97,6 +102,29 @@ fn with_slices(vars: &mut Vars, looping: &Stmt) -> Option<Stmt> {
         then = vec![Kind::Match { result: None, scrutinee, arms }.at(span)];
     }
     Some(Kind::when(Expr::binary(BinOp::Lt, start.clone(), end.clone()), then).at(span))
+}
+
+/// The integers that a body computes, each in terms of none of the others.
+fn integers(vars: &Vars, body: &[Stmt]) -> BTreeMap<Var, Expr> {
+    let mut known = BTreeMap::new();
+    for stmt in body {
+        if let Kind::Let(var, Some(value)) = &stmt.kind
+            && (vars[*var].ty == Ty::Int && !vars[*var].mutable)
+            && (value.expr.as_var().is_some() || matches!(value.expr, Expr::Binary(..)))
+            && let Some(value) = Some(expanded(&value.expr, &known)).filter(|it| it.size() <= MAX_SIZE)
+        {
+            known.insert(*var, value);
+        }
+    }
+    known
+}
+
+fn expanded(expr: &Expr, integers: &BTreeMap<Var, Expr>) -> Expr {
+    let mut expr = expr.clone();
+    expr.rewrite(&mut |part| {
+        part.as_var().and_then(|it| integers.get(&it)).into_iter().for_each(|it| *part = it.clone())
+    });
+    expr
 }
 
 /// Two rows of one sequence, up to the highest of the `last` elements.

@@ -247,6 +247,7 @@ impl Tape<'_> {
     fn formula(&self, var: Var) -> Option<(Expr, Vec<usize>)> {
         let (info, definition) = (&self.vars[var], &self.definitions[&var]);
         let has_type = |value: &Expr| match value {
+            _ if info.annotation.as_ref().is_some_and(|it| !matches!(it, syn::Type::Infer(_))) => true,
             Expr::Lit(literal) => !literal.suffix().is_empty(),
             _ => !is_untyped(value) || matches!(value, Expr::Op(..)),
         };

@@ -4,8 +4,8 @@ use super::attributes::{self, flattened, is_harmless, is_named};
 use super::{Collector, Setting};
 use crate::index::items::*;
 use crate::index::ty::Type;
-use crate::syntax::tokens;
 use crate::syntax::options::{Options, is_constant_mark};
+use crate::syntax::tokens;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::{Attribute, Item};
@@ -266,7 +266,8 @@ impl Collector {
             };
             let all = quote!(#(#attributes)* #sig #body);
             Source {
-                is_conditional: conditions(attributes).next().is_some() || tokens::has_cfg(quote!(#sig #body)),
+                is_conditional: conditions(attributes).next().is_some()
+                    || tokens::has_cfg(quote!(#sig #body)),
                 has_checkpoint: tokens::has_attribute(all, "checkpoint"),
                 lead: quote!(#(#lead)* #visibility).to_string(),
                 text: whole.and_then(|it| it.source_text()).unwrap_or_else(printed),

@@ -206,7 +206,8 @@ impl Collector {
                 Item::Const(syn::ItemConst { vis, ident, ty, expr, .. })
                 | Item::Static(syn::ItemStatic { vis, ident, ty, expr, .. }) => {
                     let id = self.constant(vis, ident, ty, expr, setting);
-                    let literal = declarations::typed_number(ty, expr).filter(|_| matches!(item, Item::Const(_)));
+                    let literal =
+                        declarations::typed_number(ty, expr).filter(|_| matches!(item, Item::Const(_)));
                     self.index.literals.extend(literal.map(|it| (id, it)));
                     self.initializer(ident, expr, setting);
                     self.blocks_in(|search| search.visit_expr(expr), setting);

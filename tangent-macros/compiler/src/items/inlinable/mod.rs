@@ -11,10 +11,10 @@ use crate::ir::Ty;
 use crate::lower::{Context, Helper};
 use crate::pipeline::Effort;
 use crate::signature::{Mode, Parameter, Scope, Signature, Types};
-use crate::syntax::{desugar, marks};
 use crate::syntax::options::Options;
 use crate::syntax::tokens::{fingerprint, respanned};
 use crate::syntax::written_types::{any_ident, last_segment, mentions};
+use crate::syntax::{desugar, marks};
 use crate::types::{Called, Derivative, Findings, Instance, Site, record_key};
 use proc_macro2::Span;
 use proc_macro2::{Group, TokenStream, TokenTree};
@@ -228,13 +228,15 @@ fn prepared(
         if is_in_impl_of_trait { traits::without_associated_types(item, called, instance)? } else { item };
     let mut item = generics::instantiated(item, called, instance, caller.types)?;
     let respelling = || Respelling::new(called, home);
-    let spelled = |ty: &Type| respelling().of_type(generics::spelled(&site, &ty.substituted(&instance.0), *span)?);
+    let spelled =
+        |ty: &Type| respelling().of_type(generics::spelled(&site, &ty.substituted(&instance.0), *span)?);
     let (is_callable, computes_an_index) = (portable::is_callable(called, home), computes_an_index(called));
     let (mut constant, mut operands, is_index) =
         (quote!(#name::FINGERPRINT), Vec::new(), indexing::is_index(called));
     if let Some(this) = site.index().context(called.id).this {
         let (rt, owner) = (super::names::rt(), spelled(&this)?);
-        let has_record = matches!(this.head, Head::Named(id) if context.records.contains_key(&record_key(id)));
+        let has_record =
+            matches!(this.head, Head::Named(id) if context.records.contains_key(&record_key(id)));
         constant = if is_index {
             let position = respelling().of_type(indexing::position(called, &mut item)?)?;
             has_record.then(|| quote!(<#owner as #rt::Locate<#position>>::FINGERPRINT))?
@@ -250,7 +252,9 @@ fn prepared(
             traits::constant(called, home).filter(|_| is_meant && !this.is_reference())?
         } else {
             let mark = super::names::sibling(&name, "FINGERPRINT");
-            (has_record || computes_an_index).then(|| quote!(<#owner>::#mark))?
+            let is_constant = matches!(this.head, Head::Named(id) if !site.has_derive(id));
+            (has_record || is_constant && called.has_receiver || computes_an_index)
+                .then(|| quote!(<#owner>::#mark))?
         };
         item = as_free_function(item, &owner)?;
     } else if is_far && is_callable {
@@ -275,9 +279,7 @@ fn prepared(
     // A replay could not call a closure of the caller's, so such a loop is checkpointed only in the caller.
     let is_closure = |it: &Parameter| matches!(it.mode, Mode::Closure { .. });
     let has_checkpoint = called.source.as_ref()?.has_checkpoint;
-    let is_stepper = has_checkpoint
-        && signature.parameters.iter().any(is_closure)
-        && !called.calls_itself();
+    let is_stepper = has_checkpoint && signature.parameters.iter().any(is_closure) && !called.calls_itself();
     let generics = super::bounds::without_callables(&item.sig, &signature);
     // Its bound must be able to stand in the closure, and calling it must not use it up.
     let is_plain_closure = |it: &Parameter| {
@@ -291,9 +293,10 @@ fn prepared(
             && it.callable.as_ref().is_some_and(|call| call.inputs.iter().chain([&call.output]).all(is_plain))
     };
     let is_plain_constant = |it: &Parameter| {
-        it.mode == Mode::Constant
-            && it.ty == Ty::Named(None)
-            && site.type_named(&it.written).is_some_and(|id| site.index()[id].derives.contains("Copy"))
+        let is_fit = |id: crate::index::TypeId| {
+            site.index()[id].derives.contains("Copy") && (it.mode == Mode::Constant || !site.has_derive(id))
+        };
+        it.ty == Ty::Named(None) && site.type_named(&it.written).is_some_and(is_fit)
     };
     let is_known_result = is_returnable(&signature.result) && !mentions(&item.sig.output, "static");
     let fits = generics.params.is_empty()
@@ -312,7 +315,8 @@ fn prepared(
             MACROS.iter().any(|known| name.is_ident(known) && !site.index().macros.contains_key(*known))
                 || is_stepper && !site.index().macros.contains_key(&last_segment(name).0)
         })
-        && (is_stepper || !has_checkpoint && !any_ident(&item.block, &|_| names.replace(names.get() + 1) > MAX_NAMES));
+        && (is_stepper
+            || !has_checkpoint && !any_ident(&item.block, &|_| names.replace(names.get() + 1) > MAX_NAMES));
     if !fits {
         return None;
     }
@@ -325,7 +329,8 @@ fn prepared(
     }
     let is_uncallable = |id: &FunctionId| is_far && !portable::is_callable(home.called(*id), home);
     let uncallable: BTreeSet<FunctionId> = findings.calls.iter().copied().filter(is_uncallable).collect();
-    let is_private = !uncallable.is_empty() || any_ident(&item, &|it| marks::is_private_field(&it.clone().into()));
+    let is_private =
+        !uncallable.is_empty() || any_ident(&item, &|it| marks::is_private_field(&it.clone().into()));
     let helper = Helper {
         key: format!("{} at {}", called.title(), called.place()),
         operands: operands.iter().map(|ty| signature.types.of(ty)).collect(),
@@ -351,6 +356,7 @@ fn prepared(
             ["Product", "Sum"].contains(&name)
                 && site.index().impl_of(called.id).is_some_and(|it| impls(&it.this) == 1)
         }),
+        is_conversion: called.std_trait() == Some("From") && traits::is_only_conversion(called, home),
         is_of_trait: traits::has_fingerprint(called),
         is_tiny: names.get() <= TINY,
         computes_an_index,

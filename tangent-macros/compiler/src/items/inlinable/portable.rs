@@ -2,8 +2,8 @@
 
 use crate::index::{FunctionId, Head, ModuleId, Type};
 use crate::primitives::std_methods::{self, Access};
-use crate::syntax::tokens::is_among;
 use crate::syntax::desugar;
+use crate::syntax::tokens::is_among;
 use crate::types::{Called, Findings, Site};
 use quote::ToTokens;
 use std::collections::BTreeSet;
@@ -56,9 +56,8 @@ struct Moves<'a> {
 impl Moves<'_> {
     fn visit_place(&mut self, place: &mut syn::Expr) {
         match place {
-            syn::Expr::Field(syn::ExprField { base: inner, .. }) | syn::Expr::Paren(syn::ExprParen { expr: inner, .. }) => {
-                self.visit_place(inner)
-            }
+            syn::Expr::Field(syn::ExprField { base: inner, .. })
+            | syn::Expr::Paren(syn::ExprParen { expr: inner, .. }) => self.visit_place(inner),
             other => self.visit_expr_mut(other),
         }
     }

@@ -50,7 +50,8 @@ impl<'a> Respelling<'a> {
     /// What a path means in the helper's module, and in the caller's.
     fn meanings(&self, path: &syn::Path, namespace: Namespace) -> [Option<Resolved>; 2] {
         let names = names_of(path);
-        [self.called.module, self.caller.module()].map(|it| self.caller.index().resolve(it, &names, namespace))
+        [self.called.module, self.caller.module()]
+            .map(|it| self.caller.index().resolve(it, &names, namespace))
     }
 
     fn is_local(path: &syn::Path) -> bool {
@@ -80,28 +81,55 @@ impl<'a> Respelling<'a> {
     /// The path from the root of a crate.
     fn absolute(&self, path: &syn::Path) -> Option<syn::Path> {
         let (index, caller) = (self.caller.index(), self.caller);
-        let mut found = [Namespace::Types, Namespace::Values].map(|it| self.meanings(path, it)[0].clone()).into_iter().flatten();
-        let first = found.next().filter(|it| it.is_certain && self.ends_in_call(path, it))?;
-        found.all(|other| other == first).then_some(())?;
+        let [as_type, as_value] =
+            [Namespace::Types, Namespace::Values].map(|it| self.meanings(path, it)[0].clone());
+        let first = match (as_type, as_value) {
+            // The path could mean either.
+            (
+                Some(it),
+                Some(Resolved { definition: Definition::Function(_) | Definition::Constant(_), .. }),
+            ) if it.left == 0 => {
+                return None;
+            }
+            (as_type, as_value) => {
+                as_type.or(as_value).filter(|it| it.is_certain && self.ends_in_call(path, it))?
+            }
+        };
         let of_item = |name: &str, module: ModuleId| {
             let modules = index.path_to(module, caller.module()).filter(|it| it != "self")?;
             Some(format!("{modules}::{}", crate::syntax::identifier(name, proc_macro2::Span::call_site())))
         };
-        let of_type = |id| Some(&index[id]).filter(|it: &&crate::index::TypeItem| index.is_visible(it.visibility, caller.module()));
+        let of_type = |id| {
+            Some(&index[id])
+                .filter(|it: &&crate::index::TypeItem| index.is_visible(it.visibility, caller.module()))
+        };
         let text = match &first.definition {
             // Lowering takes the helper back unless it inlines this one too.
-            &Definition::Function(id) if !is_callable(caller.called(id), caller) => return Some(path.clone()),
+            &Definition::Function(id) if !is_callable(caller.called(id), caller) => {
+                return Some(path.clone());
+            }
             &Definition::Function(id) => of_item(&index[id].name, index[id].module)?,
             &Definition::Type(id) => of_type(id).and_then(|it| of_item(&it.name, it.module))?,
             &Definition::Variant(id, at) => {
-                format!("{}::{}", of_type(id).and_then(|it| of_item(&it.name, it.module))?, index[id].variants[at].name)
+                format!(
+                    "{}::{}",
+                    of_type(id).and_then(|it| of_item(&it.name, it.module))?,
+                    index[id].variants[at].name
+                )
             }
-            Definition::Foreign(names) if let [std, _, consts, _] = &names[..] && std == "std" && consts == "consts" => {
+            Definition::Foreign(names)
+                if let [std, _, consts, _] = &names[..]
+                    && std == "std"
+                    && consts == "consts" =>
+            {
                 format!("::core::{}", names[1..].join("::"))
             }
             _ => return None,
         };
-        let (named, rest) = (path.segments.len() - first.left - 1, path.segments.iter().skip(path.segments.len() - first.left));
+        let (named, rest) = (
+            path.segments.len() - first.left - 1,
+            path.segments.iter().skip(path.segments.len() - first.left),
+        );
         path.segments.iter().take(named).all(|it| it.arguments.is_none()).then_some(())?;
         let named = &path.segments[named];
         let mut absolute: syn::Path = syn::parse2(respanned(text.parse().ok()?, named.ident.span())).ok()?;
@@ -113,7 +141,9 @@ impl<'a> Respelling<'a> {
     /// The value of a constant that the caller has no name for.
     fn literal(&self, path: &syn::Path) -> Option<syn::Expr> {
         let [found, _] = self.meanings(path, Namespace::Values);
-        let Resolved { definition: Definition::Constant(id), left: 0, is_certain: true } = found? else { return None };
+        let Resolved { definition: Definition::Constant(id), left: 0, is_certain: true } = found? else {
+            return None;
+        };
         let text = self.caller.index().literals.get(&id).filter(|_| !self.means_the_same(path))?;
         syn::parse2(respanned(text.parse().ok()?, path.segments[0].ident.span())).ok()
     }
@@ -122,7 +152,11 @@ impl<'a> Respelling<'a> {
 impl VisitMut for Respelling<'_> {
     fn visit_expr_mut(&mut self, expr: &mut syn::Expr) {
         match expr {
-            syn::Expr::Path(syn::ExprPath { qself: None, path, .. }) if let Some(value) = self.literal(path) => *expr = value,
+            syn::Expr::Path(syn::ExprPath { qself: None, path, .. })
+                if let Some(value) = self.literal(path) =>
+            {
+                *expr = value
+            }
             _ => visit_mut::visit_expr_mut(self, expr),
         }
     }
@@ -151,7 +185,8 @@ impl VisitMut for Respelling<'_> {
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
         // A format string may name a constant.
-        let names_constant = call.tokens.to_string().split('{').skip(1).any(|it| it.starts_with(char::is_uppercase));
+        let names_constant =
+            call.tokens.to_string().split('{').skip(1).any(|it| it.starts_with(char::is_uppercase));
         self.has_failed |= !desugar::visit_macro_arguments(call, self) | names_constant;
     }
 

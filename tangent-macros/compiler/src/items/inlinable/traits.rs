@@ -3,7 +3,7 @@
 //! A trait with a constant could be no object, so each method's fingerprint stands beside the block.
 
 use super::portable::IMPORTED;
-use crate::index::{Definition, Fit, FunctionId, Head, Namespace, Owner, TraitId, Type};
+use crate::index::{Definition, Fit, FunctionId, Head, Impl, Namespace, Owner, TraitId, Type};
 use crate::syntax::tokens::{fingerprint, is_among};
 use crate::types::{Called, Instance, Site};
 use proc_macro2::{Ident, TokenStream};
@@ -98,6 +98,16 @@ pub fn is_as_its_bounds_say(called: Called, ty: &Type) -> bool {
             .chain(IMPORTED.split_whitespace())
             .any(|it| hides_std(it) && has_word(it))
         && index.modules.iter().all(|it| !it.is_open)
+}
+
+/// Whether no other impl of `From` for the same type takes what the passes would take for the same argument.
+pub fn is_only_conversion(called: Called, caller: &Site) -> bool {
+    let (index, types) = (caller.index(), caller.coarsening(&[]));
+    let source = |block: &Impl| block.of.as_ref().map(|it| types.of(it.argument(0).peeled()));
+    index.impl_of(called.id).is_some_and(|own| {
+        let others = index.impls_for("From", &own.this).into_iter().map(|it| &index[it.0]);
+        others.filter(|it| it.module != crate::index::ModuleId::STD && source(it) == source(own)).count() == 1
+    })
 }
 
 /// Whether `this` surely takes a trait's default body.

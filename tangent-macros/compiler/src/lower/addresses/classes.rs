@@ -3,7 +3,6 @@
 use crate::ir::{Place, Selection, SeqKind, Step, Ty, Var, Vars};
 use crate::types::Part;
 use std::collections::BTreeMap;
-use syn::ext::IdentExt;
 
 pub type Class = usize;
 
@@ -44,10 +43,7 @@ pub struct Classes {
 /// `None` for a step that stays in its class.
 pub fn part_of(step: &Step) -> Option<Part> {
     match step {
-        Step::Field(member) => Some(Part::Field(match crate::syntax::marks::unmarked_field(member) {
-            syn::Member::Named(name) => name.unraw().to_string(),
-            syn::Member::Unnamed(at) => at.index.to_string(),
-        })),
+        Step::Field(member) => Some(Part::Field(crate::syntax::marks::field_name(member))),
         Step::Accessor(name) => Some(Part::Field(name.clone())),
         Step::Index(_) | Step::Keyed { .. } => Some(Part::Element),
         Step::Selected(Selection::Failure, _) => Some(Part::Error),

@@ -15,8 +15,6 @@ mod start;
 mod surplus;
 mod totals;
 
-pub use parallel::has_parallel_iterator;
-
 use super::method_names::{
     ADAPTORS, CONSUMERS, SHARED_ADAPTORS, SOURCES, is_library_iterator, lends_mutably,
 };

@@ -5,10 +5,9 @@ use super::super::{Lower, Refusal, Val};
 use super::{Indexed, Iter, is_among};
 use crate::ir::{Mark, Ty};
 use crate::syntax::bare;
+use crate::syntax::effects::PARALLEL_SOURCES;
 use proc_macro2::Ident;
 
-const SOURCES: &str = "par_iter par_iter_mut into_par_iter par_windows par_chunks par_chunks_mut par_chunks_exact \
-    par_chunks_exact_mut";
 /// Those that mean what std's do, and two that only tune the scheduler.
 const ADAPTORS: &str = "map zip enumerate copied cloned filter filter_map inspect rev skip take step_by chain \
     with_min_len with_max_len";
@@ -17,18 +16,7 @@ const CONSUMERS: &str = "sum product collect unzip for_each count any all";
 fn is_parallel(expr: &syn::Expr) -> bool {
     let syn::Expr::MethodCall(call) = bare(expr) else { return false };
     let name = call.method.to_string();
-    is_among(&name, SOURCES) || is_among(&name, ADAPTORS) && is_parallel(&call.receiver)
-}
-
-/// Whether a body names a method that starts one, or one of rayon's that lowering does not take.
-pub fn has_parallel_iterator(body: &syn::Block) -> bool {
-    let is_rayons = |name: String| {
-        is_among(&name, SOURCES)
-            || ["par_bridge", "par_drain", "par_extend", "par_rchunks", "par_sort", "par_split"]
-                .iter()
-                .any(|start| name.starts_with(start))
-    };
-    crate::syntax::written_types::any_ident(body, &|name| is_rayons(name.to_string()))
+    is_among(&name, PARALLEL_SOURCES) || is_among(&name, ADAPTORS) && is_parallel(&call.receiver)
 }
 
 impl Lower<'_> {
@@ -76,7 +64,7 @@ impl Lower<'_> {
             return None;
         }
         let (name, mut call) = (call.method.to_string(), call.clone());
-        if is_among(&name, SOURCES) {
+        if is_among(&name, PARALLEL_SOURCES) {
             call.method = Ident::new(&name.replacen("par_", "", 1), call.method.span());
             return Some(self.sequence_source(&call));
         }

@@ -350,7 +350,7 @@ pub fn name_of(vars: &Vars, var: Var) -> String {
 }
 
 /// Rewrites every place in a block.
-pub fn each_place(block: &mut Block, rewriter: &mut impl FnMut(&mut Place)) {
+pub fn each_place(block: &mut [Stmt], rewriter: &mut impl FnMut(&mut Place)) {
     for stmt in block {
         stmt.visit_mut(&mut |stmt| {
             for expr in stmt.exprs_mut() {

@@ -101,7 +101,7 @@ impl Inference<'_> {
                     *whole = syn::parse_quote_spanned!(span=> #value.#cast().unwrap());
                 }
             }
-            "into" => self.note_unnamed("From", &self.resolved(&result), Some(receiver)),
+            "into" => self.conversions.push((receiver.clone(), result.clone())),
             "try_into" => return self.try_into(whole, receiver, result),
             _ => {}
         }

@@ -123,12 +123,10 @@ impl Inference<'_> {
                 let is_constructor = || self.site.own_type(&function.path).is_some();
                 function.path.segments.last().is_some_and(|it| is_own(&it.ident)) || is_constructor()
             }
-            Expr::MethodCall(call) => is_own(&call.method),
+            Expr::MethodCall(call) => is_own(&call.method) || call.method == "into",
             other => matches!(other, Expr::Struct(_)),
         };
-        let mut is_struct =
-            |it: &Type| matches!(it.head, Head::Named(_)) && self.index.std_name(it).is_none();
-        if is_sure && self.resolved(ty).any(&mut is_struct) {
+        if is_sure {
             self.results_by_text.push((expr.to_token_stream().to_string(), ty.clone()));
         }
     }

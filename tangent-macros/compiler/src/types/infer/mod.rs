@@ -22,7 +22,7 @@ mod unify;
 
 use super::findings::{Closure, Findings};
 use super::site::Site;
-use crate::index::{Context, Crate, Type};
+use crate::index::{Context, Crate, Head, Type};
 use crate::syntax::written_types::{any_ident, result_of};
 use quote::ToTokens;
 use unify::Variable;
@@ -51,6 +51,8 @@ struct Inference<'a> {
     arrays: Vec<(String, Type)>,
     /// And for [`Findings::results`].
     results_by_text: Vec<(String, Type)>,
+    /// What each `into` takes and gives. Later code may tell the second.
+    conversions: Vec<(Type, Type)>,
     found: Findings,
 }
 
@@ -70,7 +72,12 @@ impl Site {
     }
 
     /// The same for a helper whose body is to stand in `caller`.
-    pub fn annotate_for(&self, caller: Option<&Site>, sig: &syn::Signature, body: &mut syn::Block) -> Findings {
+    pub fn annotate_for(
+        &self,
+        caller: Option<&Site>,
+        sig: &syn::Signature,
+        body: &mut syn::Block,
+    ) -> Findings {
         let (index, mut context) = (self.index(), Context::clone(&self.context));
         context.generics.extend(index.generics_of(&context, &sig.generics));
         let result = index.type_of(&context, &result_of(&sig.output));
@@ -82,7 +89,7 @@ impl Site {
             usual_outcome: crate::syntax::exact_tests::usual_outcome_of_block(body, takes_floats),
             has_effects,
             repeats_effects: has_effects && crate::syntax::muting::leaves_effects(sig, body),
-            uses_threads: crate::lower::has_parallel_iterator(body),
+            uses_threads: crate::syntax::effects::uses_threads(body),
             has_loop: crate::syntax::effects::has_loop(body),
             has_open_loop: crate::syntax::effects::has_open_loop(body),
             decodes: [
@@ -109,6 +116,7 @@ impl Site {
             purity: Default::default(),
             arrays: Vec::new(),
             results_by_text: Vec::new(),
+            conversions: Vec::new(),
             found,
         };
         for input in &sig.inputs {
@@ -136,6 +144,9 @@ impl Inference<'_> {
     }
 
     fn finish(mut self) -> Findings {
+        for (source, target) in std::mem::take(&mut self.conversions) {
+            self.note_unnamed("From", &self.resolved(&target), Some(&self.resolved(&source)));
+        }
         let mut found = std::mem::take(&mut self.found);
         found.is_safe = !self.has_risk();
         found.is_pure = self.is_pure() && !found.calls_unknown;
@@ -148,12 +159,14 @@ impl Inference<'_> {
             receivers.filter_map(|(text, ty)| Some((text.clone(), self.as_receiver(ty)?))).collect();
         for (function, array) in &self.arrays {
             let array = self.resolved(array);
-            let array = Some(array.peeled()).filter(|it| it.head == crate::index::Head::Array);
+            let array = Some(array.peeled()).filter(|it| it.head == Head::Array);
             let len = array.and_then(|it| it.argument(1).number());
             super::add_length(&mut found.lengths, function.clone(), len);
         }
         for (text, ty) in &self.results_by_text {
-            let ty = self.resolved(ty);
+            let is_struct =
+                |it: &Type| matches!(it.head, Head::Named(_)) && self.index.std_name(it).is_none();
+            let ty = Some(self.resolved(ty)).filter(|it| it.any(&mut { is_struct })).unwrap_or_default();
             // One text may stand for values of several types.
             let known = found.results.entry(text.clone()).or_insert_with(|| ty.clone());
             (*known != ty).then(|| *known = Type::UNKNOWN);

@@ -19,7 +19,13 @@ impl Inference<'_> {
     }
 
     /// The mark of a field of `owner`, which has this type.
-    pub(super) fn field_mark(&mut self, owner: TypeId, field: &Field, ty: &Type, is_constant: bool) -> Option<Mark> {
+    pub(super) fn field_mark(
+        &mut self,
+        owner: TypeId,
+        field: &Field,
+        ty: &Type,
+        is_constant: bool,
+    ) -> Option<Mark> {
         let Some(caller) = self.caller.filter(|_| self.is_private(field)) else {
             return is_constant.then_some(Mark::ConstantField);
         };
@@ -52,7 +58,8 @@ impl Inference<'_> {
         self.with_private_fields(&Head::Named(id).into())?;
         let (values, positions) = (call.args.iter(), (0..call.args.len()).map(syn::Index::from));
         let is_tuple = self.index[id].fields().any(|it| it.name == "0");
-        is_tuple.then(|| parse_quote_spanned!(call.paren_token.span.span()=> #name { #(#positions: #values),* }))
+        is_tuple
+            .then(|| parse_quote_spanned!(call.paren_token.span.span()=> #name { #(#positions: #values),* }))
     }
 
     /// Also puts the fields in the order of the constructor's arguments.
