@@ -114,4 +114,4 @@ fn imported_trait(x: &[f64]) -> f64 {
     geometry::opposite(x[0])
 }
 
-check!("sweep" applies: private_constant imported_trait; stays_out: imported by_path other_constant private_method private_field;);
+check!("sweep" applies: imported_trait; stays_out: imported by_path private_constant other_constant private_method private_field;);

@@ -340,8 +340,8 @@ fn replayed(x: &[f64]) -> f64 {
 }
 
 check!("sweep"
-    applies: computed_constant moved_field written_constant private_callee two_borrows two_arguments pattern private_type replayed;
-    stays_out: getters indexed zipped_fields newtypes views;
+    applies: moved_field written_constant private_callee private_type replayed;
+    stays_out: getters indexed zipped_fields newtypes views computed_constant two_borrows pattern;
 );
 
 #[test]
@@ -352,4 +352,10 @@ fn second_derivatives_pass_through_accessors() {
     crate::support::assert_close("getters", &getters::hvp(&x, &direction), &expected, 1e-7);
     let expected = crate::support::differences(|x| along(zipped_fields::grad(x)), &x);
     crate::support::assert_close("zipped fields", &zipped_fields::hvp(&x, &direction), &expected, 1e-7);
+}
+
+#[test]
+fn a_call_takes_two_private_fields_from_the_splitter() {
+    assert!(two_arguments::EMITTED.contains("__split"), "{}", two_arguments::EMITTED);
+    crate::points().for_each(|x| crate::support::entry_points!(two_arguments).check_against_differences(&x));
 }

@@ -2,7 +2,7 @@
 
 use super::dependence::Overwrites;
 use super::effects::moved_by;
-use crate::ir::{Function, Kind, Label, Place, Stmt, Var, Vars, bindings};
+use crate::ir::{Expr, Function, Kind, Label, Place, Step, Stmt, Ty, Var, Vars, bindings};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
@@ -11,10 +11,16 @@ pub struct Stability {
     declared_at: BTreeMap<Var, usize>,
     /// The last statement that may overwrite or move a variable. One inside a loop counts as the loop's end.
     changed_at: BTreeMap<Var, usize>,
+    /// The same for a struct, with the fields that lead to what is overwritten. A `&mut` counts where it is used.
+    field_changed_at: BTreeMap<Var, Vec<(Vec<Step>, usize)>>,
     /// The variables that are in scope at the end of the function, and whose borrows may last until then.
     lasting: BTreeSet<Var>,
     /// Those that have moved into a variable that stands for them, and are gone from their old places.
     gone: BTreeSet<Var>,
+    /// Those that some statement may move out of, or that start without a value.
+    moved: BTreeSet<Var>,
+    /// Every write is seen at the place that it goes to.
+    follows_fields: bool,
     /// Those that a `&mut` variable refers to, which may still be in use when a fused loop's adjoint runs.
     lent: BTreeSet<Var>,
     /// The variables that the block itself declares.
@@ -49,7 +55,12 @@ impl Stability {
                 }
             }
         }
+        stability.follows_fields =
+            vars.marks.is_empty() && function.choices.is_empty() && !vars.are_for_reading;
         crate::ir::each_statement(&function.body, &mut |stmt| {
+            let moved = moved_by(vars, stmt).into_iter().filter(|&it| !vars[it].ty.is_ref());
+            stability.moved.extend(moved.filter_map(|it| vars.owner(&it.into())));
+            stability.moved.extend(if let Kind::Let(var, None) = stmt.kind { Some(var) } else { None });
             if stmt.declares().iter().any(|&var| vars[var].target.is_some() && !vars[var].ty.is_ref()) {
                 let owners = moved_by(vars, stmt).into_iter().filter_map(|moved| vars.owner(&moved.into()));
                 stability.gone.extend(owners);
@@ -100,6 +111,12 @@ impl Stability {
             let owner = vars.owner(&var.into());
             self.changed_at.extend(owner.map(|owner| (owner, loop_end.unwrap_or(self.clock))));
         }
+        for place in overwritten(vars, stmt) {
+            let Some(root) = place.root_var().filter(|&it| vars[it].ty.record().is_some()) else { continue };
+            let (changes, fields) = (self.field_changed_at.entry(root).or_default(), fields_of(&place));
+            changes.retain(|it| it.0 != fields);
+            changes.push((fields, loop_end.unwrap_or(self.clock)));
+        }
         stmt.blocks().into_iter().flatten().for_each(|inner| self.number(vars, inner, loop_end));
         // What one side moves is gone at the end, even for a later side that reads it.
         if stmt.blocks().len() > 1 {
@@ -118,6 +135,23 @@ impl Stability {
                 Some(iteration) => !self.lent.contains(&root) && iteration.stays(root, reader),
                 None => self.stays(root, reader),
             }
+    }
+
+    /// The same for a place in a field of a struct whose other fields change, where no loop is fused around the reader.
+    pub fn field_lasts(&self, vars: &Vars, place: &Place, reader: Var) -> bool {
+        let Some((root, changes)) =
+            place.root_var().and_then(|it| Some((it, self.field_changed_at.get(&it)?)))
+        else {
+            return false;
+        };
+        let (fields, read_at) = (fields_of(place), self.declared_at.get(&reader).copied().unwrap_or(0));
+        let is_apart = |changed: &[Step]| changed.iter().zip(&fields).any(|(a, b)| a != b);
+        let is_owned = matches!(&vars[root].ty, Ty::Named(Some(record)) if !record.borrows);
+        (self.lasting.contains(&root) || is_owned && self.outermost.contains(&root))
+            && self.follows_fields
+            && !self.moved.contains(&root)
+            && !self.iterations.iter().any(|it| it.declared_at.contains_key(&reader))
+            && changes.iter().all(|(changed, at)| *at < read_at || is_apart(changed))
     }
 
     /// The same for one float in a sequence, where others are still being written.
@@ -151,4 +185,36 @@ impl Stability {
         self.lasting.contains(&root)
             && self.changed_at.get(&root).is_none_or(|&changed_at| changed_at < read_at)
     }
+}
+
+/// The fields with which a resolved place starts.
+fn fields_of(place: &Place) -> Vec<Step> {
+    let steps = place.path.iter().filter(|it| **it != Step::Deref);
+    steps.take_while(|it| matches!(it, Step::Field(_))).cloned().collect()
+}
+
+/// The resolved places that a statement may write to, or lend to code that does.
+fn overwritten(vars: &Vars, stmt: &Stmt) -> Vec<Place> {
+    if matches!(&stmt.kind, Kind::Let(var, Some(value))
+        if vars[*var].target.is_some() && vars[*var].ty.is_ref() && value.expr.place().is_some())
+    {
+        return Vec::new();
+    }
+    let lends = |place: &Place| {
+        let ty = vars.type_of(place);
+        ty.lends_mutably() || ty == Ty::Unknown
+    };
+    let mut places: Vec<Place> =
+        stmt.accesses().into_iter().filter(|it| it.1 || lends(it.0)).map(|it| it.0.clone()).collect();
+    let named: Vec<Var> = places.iter().filter_map(Place::root_var).collect();
+    let mut whole: Vec<Var> = stmt.writes().into_iter().filter(|it| !named.contains(it)).collect();
+    for expr in stmt.exprs() {
+        expr.visit(&mut |part| {
+            let Expr::Code(code) = part else { return };
+            let is_lent = |var: &Var| code.holes.iter().flat_map(Expr::writes).any(|it| it == *var);
+            whole.extend(code.writes.iter().filter(|it| !is_lent(it)));
+        });
+    }
+    places.extend(whole.into_iter().map(Place::from));
+    places.iter().map(|it| vars.resolve(it)).collect()
 }

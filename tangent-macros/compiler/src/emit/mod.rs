@@ -35,6 +35,9 @@ pub struct Emitter<'a> {
     enclosing: Vec<stmt::Target>,
     /// The labels that some jump in the current block names.
     jumped_to: BTreeSet<Label>,
+    /// The structs whose fields the statement takes from their splitters.
+    split: Vec<Var>,
+    has_private_fields: bool,
 }
 
 impl<'a> Emitter<'a> {
@@ -48,6 +51,11 @@ impl<'a> Emitter<'a> {
             span: Span::mixed_site(),
             enclosing: Vec::new(),
             jumped_to: BTreeSet::new(),
+            split: Vec::new(),
+            has_private_fields: vars
+                .all()
+                .filter_map(|it| vars[it].ty.record())
+                .any(|it| it.declared.iter().any(|it| !it.1)),
         }
     }
 

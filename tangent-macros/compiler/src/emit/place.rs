@@ -3,7 +3,7 @@
 use super::Emitter;
 use super::names::identifier;
 use super::precedence::{Precedence, Printed};
-use crate::ir::{Place, Root, Step, Ty};
+use crate::ir::{Place, Root, Step, Stmt, Ty, Var};
 use crate::syntax::{accessors, marks};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
@@ -23,9 +23,24 @@ impl Starred {
     }
 }
 
+fn fields_of(root: Var) -> proc_macro2::Ident {
+    quote::format_ident!("__fields{}", root.0, span = Span::mixed_site())
+}
+
 impl Emitter<'_> {
     pub(super) fn place(&mut self, place: &Place) -> Printed {
         self.starred(place, false).explicit(self.span)
+    }
+
+    /// What must come before a statement that needs several private fields at once.
+    pub(super) fn split_structs(&mut self, stmt: &Stmt) -> Vec<TokenStream> {
+        self.split = if self.has_private_fields { stmt.collisions() } else { Vec::new() };
+        let roots = self.split.clone();
+        let split = |root: Var| {
+            let (fields, whole, splitter) = (fields_of(root), self.name(root), accessors::splitter());
+            quote_spanned!(self.span=> let #fields = #whole.#splitter();)
+        };
+        roots.into_iter().map(split).collect()
     }
 
     /// A place that is overwritten, or that a method may take by `&mut`.
@@ -52,7 +67,13 @@ impl Emitter<'_> {
 
     fn starred(&mut self, place: &Place, is_written: bool) -> Starred {
         let span = self.span;
+        let split =
+            place.root_var().filter(|it| self.split.contains(it)).zip(place.field_position(self.vars));
         let mut current = match &place.root {
+            _ if let Some((root, (at, _))) = split => {
+                let (fields, at) = (fields_of(root), syn::Index::from(at));
+                Starred { base: Printed::postfix(quote_spanned!(span=> (*#fields.#at))), derefs: 0 }
+            }
             Root::Var(var) => {
                 // rustc's errors then point at the use, not at the declaration.
                 let mut name = self.name(*var);
@@ -62,8 +83,8 @@ impl Emitter<'_> {
             Root::Item(path) => Starred { base: Printed::postfix(path.to_token_stream()), derefs: 0 },
             Root::Deref(expr) => Starred { base: self.printed(expr), derefs: 1 },
         };
-        let mut ty = place.root_var().map(|var| &self.vars[var].ty);
-        for step in &place.path {
+        let mut ty = place.root_var().filter(|_| split.is_none()).map(|var| &self.vars[var].ty);
+        for step in split.map_or(&place.path[..], |(_, (_, rest))| rest) {
             let outer = ty.take();
             let suffix = match step {
                 Step::Deref => {

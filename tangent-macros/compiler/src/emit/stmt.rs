@@ -68,7 +68,9 @@ impl Emitter<'_> {
         let mut parts = Vec::new();
         for stmt in &shown {
             self.enter(stmt, &mut parts);
+            parts.extend(self.split_structs(stmt));
             parts.push(self.stmt(stmt));
+            self.split.clear();
         }
         if let Some(stmt) = forwarded {
             self.enter(stmt, &mut parts);

@@ -20,8 +20,8 @@ pub struct Crate {
     pub constants: Vec<Type>,
     /// The values of those that are integer literals.
     pub numbers: BTreeMap<ConstantId, usize>,
-    /// The text of each `const` that is one number, with its type as a suffix.
-    pub literals: BTreeMap<ConstantId, String>,
+    /// Where each is declared.
+    pub constant_items: BTreeMap<ConstantId, ConstantItem>,
     /// The values of constants, statics and associated constants, unless they are plain data.
     pub initializers: Vec<Initializer>,
     pub templates: Vec<Template>,
@@ -31,8 +31,8 @@ pub struct Crate {
     pub named: BTreeMap<String, Vec<FunctionId>>,
     /// The impls by the last name of their trait.
     pub impls_of: BTreeMap<String, Vec<ImplId>>,
-    /// The types of the constants of inherent impls, by their names.
-    pub associated_constants: BTreeMap<String, Vec<(ImplId, Type)>>,
+    /// The constants of inherent impls with their types, by their names.
+    pub associated_constants: BTreeMap<String, Vec<(ImplId, Type, ConstantItem)>>,
     pub macros: BTreeMap<String, Macro>,
     pub mentions: super::mentions::Mentions,
     /// Other crates can name its public items.
@@ -80,6 +80,14 @@ pub struct Macro {
     /// It may write to what it is given.
     pub may_write: bool,
     pub rules: Rules,
+}
+
+pub struct ConstantItem {
+    pub name: String,
+    pub module: ModuleId,
+    pub visibility: Visibility,
+    /// Its value, if that is arithmetic on numbers and other constants. Each literal has the type as a suffix.
+    pub formula: Option<String>,
 }
 
 pub struct Initializer {
@@ -339,6 +347,21 @@ impl Crate {
     /// The module that `self::` means.
     pub fn named_module(&self, module: ModuleId) -> ModuleId {
         self.ancestors(module).find(|&it| self[it].name.is_some()).unwrap_or(module)
+    }
+
+    pub(super) fn visibility(&self, written: &syn::Visibility, module: ModuleId) -> Visibility {
+        let outward: Vec<ModuleId> = self.ancestors(module).filter(|&it| self[it].name.is_some()).collect();
+        let names = match written {
+            syn::Visibility::Public(_) => return None,
+            syn::Visibility::Restricted(within) => super::names_of(&within.path),
+            syn::Visibility::Inherited => Vec::new(),
+        };
+        // Such a path can only lead to one of the modules around.
+        let count = |test: &dyn Fn(&str) -> bool| names.iter().filter(|it| test(it)).count();
+        let (up, down) = (count(&|it| it == "super"), count(&|it| !["crate", "self", "super"].contains(&it)));
+        let is_relative = names.first().is_none_or(|it| it == "self" || it == "super");
+        let steps = if is_relative { up } else { outward.len().saturating_sub(1) }.saturating_sub(down);
+        Some(outward.get(steps).copied().unwrap_or(ModuleId::ROOT))
     }
 
     pub fn is_visible(&self, visibility: Visibility, from: ModuleId) -> bool {

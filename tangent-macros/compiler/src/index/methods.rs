@@ -117,7 +117,7 @@ impl Crate {
 
     /// The type of the constant `name` of `ty`, if just one inherent impl has one.
     pub fn associated_constant(&self, ty: &Type, name: &str) -> Option<Type> {
-        let fitted = |(id, declared): &(ImplId, Type)| {
+        let fitted = |(id, declared, _): &(ImplId, Type, _)| {
             let mut found = Substitution::new();
             (self[*id].this.fit(ty, &mut found) == Fit::Yes).then(|| declared.substituted(&found))
         };

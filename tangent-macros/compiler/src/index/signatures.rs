@@ -4,6 +4,7 @@ use super::collect::Syntax;
 use super::items::*;
 use super::names::names_of;
 use super::ty::{Head, Substitution, Type};
+use crate::syntax::formula;
 use crate::syntax::written_types::{bare, bounds_of, result_of, traits};
 use quote::ToTokens;
 
@@ -121,7 +122,16 @@ impl Crate {
                 self[id].associated.insert(alias.ident.to_string(), ty);
             } else if let syn::ImplItem::Const(constant) = member {
                 let ty = self.type_of(&context, &constant.ty);
-                self.associated_constants.entry(constant.ident.to_string()).or_default().push((id, ty));
+                let (name, module) = (constant.ident.to_string(), self[id].module);
+                let formula =
+                    formula(&constant.ty, &constant.expr).filter(|_| item.generics.params.is_empty());
+                let item = ConstantItem {
+                    name,
+                    module,
+                    visibility: self.visibility(&constant.vis, module),
+                    formula,
+                };
+                self.associated_constants.entry(item.name.clone()).or_default().push((id, ty, item));
             }
         }
     }

@@ -9,6 +9,7 @@ mod level;
 mod mark;
 mod op;
 mod places;
+mod private;
 mod stmt;
 mod ty;
 mod typing;

@@ -13,8 +13,8 @@ pub struct Record {
     pub arguments: Vec<String>,
     /// Those that are not `#[constant]`, and whose types are known throughout.
     pub fields: Vec<(String, Ty)>,
-    /// The names of the fields that the function's module cannot see.
-    pub private: Vec<String>,
+    /// The names of all its fields in their order, and whether the function's module can see each.
+    pub declared: Vec<(String, bool)>,
     pub is_copy: bool,
     /// It has a lifetime. Those of `fields` that borrow are known but for that.
     pub borrows: bool,

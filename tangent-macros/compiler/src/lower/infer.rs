@@ -1,6 +1,6 @@
 //! What an expression's syntax says about its type, before it is lowered.
 
-use super::queries::{as_local, is_capitalised, segments};
+use super::queries::{as_local, borrows_no_temporary, is_capitalised, segments};
 use super::variants::std_variant;
 use super::{Lower, Val, macros};
 use crate::ir::{Place, SeqKind, Step, Ty};
@@ -38,12 +38,27 @@ impl Lower<'_> {
         let is_inferred = || crate::types::float_key(expr).is_some_and(|key| floats.get(&key) == Some(&true));
         match bare(expr) {
             _ if !matches!(ty, Ty::Unknown | Ty::Named(None)) => ty,
+            call if let Some(slice) = self.constant_slice(call) => slice,
             made @ (syn::Expr::Call(_) | syn::Expr::MethodCall(_) | syn::Expr::Struct(_)) => {
                 ty.or(&self.inferred_result(made))
             }
             _ if ty == Ty::Unknown && !floats.is_empty() && is_inferred() => Ty::FLOAT,
             _ => ty,
         }
+    }
+
+    /// The type of a slice that one of the crate's functions gives for constants, as `data.row(i)` does.
+    fn constant_slice(&self, call: &syn::Expr) -> Option<Ty> {
+        let called = match call {
+            syn::Expr::Call(it) if let syn::Expr::Path(function) = &*it.func => {
+                self.site().callee_at(&function.path)
+            }
+            syn::Expr::MethodCall(it) => self.site().callee(&it.method),
+            _ => None,
+        };
+        let slice = self.signature.types.coarsening().of_slice(&called.filter(|it| it.is_certain)?.result)?;
+        (slice.element().holds_numbers() && borrows_no_temporary(call) && self.is_passive(call))
+            .then_some(slice)
     }
 
     fn inferred_result(&self, made: &syn::Expr) -> Ty {

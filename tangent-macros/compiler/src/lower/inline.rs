@@ -1,7 +1,7 @@
 //! Lowers a helper's body in place of a call to it, so that the optimiser sees the loops of both.
 
 use super::control::Frame;
-use super::queries::names_a_place;
+use super::queries::{borrows_no_temporary, names_a_place};
 use super::{Lower, Term, Val, type_hints};
 use crate::index::FunctionId;
 use crate::ir::{Callee, Expr, Kind, Place, Step, Stmt, Ty};
@@ -264,6 +264,11 @@ impl<'a> Lower<'a> {
 
     /// Whether a call can give way to the helper's body.
     pub(super) fn fits(&self, helper: &Helper, arguments: &[&syn::Expr], values: &[Val]) -> bool {
+        let lasts = |argument: &syn::Expr, term: &Term| {
+            names_a_place(argument)
+                || borrows_no_temporary(argument) && term.ty.is_ref()
+                || matches!(term.expr, Expr::Borrow { .. })
+        };
         let fits = |((argument, value), (ty, mode)): ((&&syn::Expr, &Val), &(Ty, Mode))| match value {
             Val::Term(term) if self.is_view(term) => false,
             // rustc refuses a varying value for a constant parameter.
@@ -272,14 +277,16 @@ impl<'a> Lower<'a> {
             Val::Term(term) if ty.peeled().is_named() && (self.varies(term) || ty.is_mut_ref()) => {
                 ty.record().is_some()
                     && ty.record() == term.ty.record()
-                    && (!ty.is_ref() || names_a_place(argument) || matches!(term.expr, Expr::Borrow { .. }))
+                    && (!ty.is_ref() || lasts(argument, term))
             }
             // A `let` would drop the temporary that any other argument may borrow.
             Val::Term(_) if matches!(mode, Mode::Closure { .. } | Mode::Iterator { .. }) => false,
             Val::Term(term) => {
+                let is_constant_call =
+                    !self.varies(term) && !ty.is_mut_ref() && borrows_no_temporary(argument);
                 !ty.is_ref()
-                    || names_a_place(argument)
-                    || matches!(term.expr, Expr::Borrow { .. })
+                    || lasts(argument, term)
+                    || is_constant_call
                     || matches!(argument, syn::Expr::Lit(_))
             }
             // What another closure captures might be dropped at another time.
@@ -345,7 +352,7 @@ impl<'a> Lower<'a> {
         self.inlining.pop();
         // Of functions that call each other one has a boxed pullback, which inlining could bypass.
         if helper.is_boxed && !helper.is_stepper && body.iter().any(|stmt| self.calls_a_function(stmt))
-            || helper.is_private && !self.untangle_borrows(&mut body, &value)
+            || helper.is_private && !self.fit_to_accessors(&mut body, &value)
         {
             self.facts.called.insert(name);
         }

@@ -4,7 +4,7 @@
 //! never hold a borrow of one field while they write another, so only the helper's own statements can be in the way.
 
 use super::{Helper, Lower, Val};
-use crate::ir::{Block, Code, Effect, Expr, Kind, Place, Step, Stmt, Ty, Value, Var, each_statement};
+use crate::ir::{Block, Code, Expr, Kind, Place, Step, Stmt, Ty, Value, Var, each_statement};
 use crate::primitives::std_methods::{self, Access};
 use crate::syntax::marks;
 use crate::syntax::tokens::{is_punct, map_leaves};
@@ -24,13 +24,15 @@ struct Uses {
 }
 
 impl Lower<'_> {
-    /// Rids a helper's `body` of the borrows that accessors would collide with. False if some are left.
-    pub(super) fn untangle_borrows(&self, body: &mut Block, value: &Val) -> bool {
+    /// Rids a helper's `body` of the borrows that accessors would collide with. False if something is still in their way.
+    pub(super) fn fit_to_accessors(&self, body: &mut Block, value: &Val) -> bool {
         let returned = if let Val::Term(term) = value { term.expr.as_var() } else { None };
-        !self.splits_borrows(body, returned) || {
+        if self.splits_borrows(body, returned) {
             self.dissolve_borrows(body, returned);
-            !self.splits_borrows(body, returned)
         }
+        let mut suits = !self.splits_borrows(body, returned);
+        each_statement(body, &mut |stmt| suits &= self.suits_accessors(stmt));
+        suits
     }
 
     /// Puts the place that a reference to numbers borrows where the reference is used. Its statement stays, to check the bounds.
@@ -84,7 +86,7 @@ impl Lower<'_> {
         each_statement(body, &mut |stmt| {
             mentioned.extend(stmt.mentions());
             let names_field = |place: &Place| place.path.iter().any(|it| matches!(it, Step::Field(_)));
-            places(stmt).iter().any(|it| names_field(it.0)).then(|| last = Some(stmt));
+            stmt.accesses().iter().any(|it| names_field(it.0)).then(|| last = Some(stmt));
         });
         // The borrow that it returns meets no other.
         let last = last.filter(|&last| body.iter().any(|stmt| std::ptr::eq(stmt, last)));
@@ -93,7 +95,7 @@ impl Lower<'_> {
                 matches!(stmt.kind, Kind::Let(var, _) if !mentioned.contains(&var) && Some(var) != returned);
             let is_held =
                 self.may_hold_borrows(stmt) && !is_unused && last.is_none_or(|it| !std::ptr::eq(it, stmt));
-            for (place, is_written) in places(stmt) {
+            for (place, is_written) in stmt.accesses() {
                 let field: Vec<Step> =
                     place.path.iter().filter(|it| matches!(it, Step::Field(_))).cloned().collect();
                 let Some(root) = place.root_var().filter(|_| !field.is_empty()) else { continue };
@@ -137,17 +139,6 @@ impl Lower<'_> {
     }
 
     fn suits_accessors(&self, stmt: &Stmt) -> bool {
-        let all = places(stmt);
-        let collides = |(written, _): &(&Place, bool)| {
-            let others = match &stmt.kind {
-                // The value comes first.
-                Kind::Assign(..) => written.operands().into_iter().flat_map(Expr::mentions).collect(),
-                _ => stmt.mentions(),
-            };
-            let count = others.into_iter().filter(|&it| Some(it) == written.root_var()).count();
-            count > usize::from(!matches!(stmt.kind, Kind::Assign(..)))
-        };
-        let has_private = |root| all.iter().any(|(it, _)| it.root_var() == root && it.is_private());
         let may_change = |hole: &Expr| hole.mentions().into_iter().any(|var| self.vars.may_change(var));
         let only_reads = |code: &&Code| {
             let is_received = |hole: &Expr| {
@@ -157,7 +148,7 @@ impl Lower<'_> {
             let is_involved = code.holes.iter().any(is_received) || names_private_field(code.text.clone());
             !is_involved || writes_nothing(code.text.clone(), code.holes.iter().any(may_change))
         };
-        !all.iter().filter(|it| it.1 && has_private(it.0.root_var())).any(collides)
+        stmt.collisions().into_iter().all(|root| stmt.can_split(&self.vars, root))
             && codes(stmt).iter().all(only_reads)
     }
 
@@ -178,7 +169,7 @@ impl Lower<'_> {
             {
                 false
             }
-            _ => places(stmt).iter().any(takes_borrow),
+            _ => stmt.accesses().iter().any(takes_borrow),
         }
     }
 }
@@ -187,26 +178,6 @@ fn has_borrow(expr: &Expr) -> bool {
     let mut found = false;
     expr.visit(&mut |it| found |= matches!(it, Expr::Borrow { .. }));
     found
-}
-
-/// The places that a statement names outside its blocks, and whether it may write to each.
-fn places(stmt: &Stmt) -> Vec<(&Place, bool)> {
-    let mut written: Vec<&Place> = stmt.place().into_iter().collect();
-    if let Kind::Call(call) = &stmt.kind {
-        written.extend(call.arguments.iter().filter(|it| it.written).filter_map(|it| it.expr.place()));
-    }
-    let mut found: Vec<&Place> = stmt.place().into_iter().collect();
-    for expr in stmt.exprs() {
-        expr.visit(&mut |part| {
-            found.extend(part.place());
-            written.extend(match part {
-                Expr::Borrow { mutable: true, place } => Some(place),
-                Expr::Op(op, operands) if op.effect() == Effect::Updates => operands[0].place(),
-                _ => None,
-            });
-        });
-    }
-    found.into_iter().map(|place| (place, written.iter().any(|it| std::ptr::eq(*it, place)))).collect()
 }
 
 fn codes(stmt: &Stmt) -> Vec<&Code> {

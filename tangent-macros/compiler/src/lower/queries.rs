@@ -298,3 +298,16 @@ pub fn names_a_place(expr: &syn::Expr) -> bool {
         other => matches!(other, syn::Expr::Path(_)),
     }
 }
+
+/// Whether a call's value can borrow nothing that ends with its statement.
+pub fn borrows_no_temporary(call: &syn::Expr) -> bool {
+    let is_lasting = |argument: &syn::Expr| {
+        names_a_place(argument)
+            || matches!(bare(argument), syn::Expr::Lit(_) | syn::Expr::Binary(_) | syn::Expr::Cast(_))
+    };
+    match bare(call) {
+        syn::Expr::Call(call) => call.args.iter().all(is_lasting),
+        syn::Expr::MethodCall(call) => names_a_place(&call.receiver) && call.args.iter().all(is_lasting),
+        _ => false,
+    }
+}

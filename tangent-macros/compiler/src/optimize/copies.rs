@@ -2,7 +2,7 @@
 
 use super::rename::{Renaming, twin};
 use crate::ir::{Expr, Function, Kind, Op, Role, Step, Ty, Var, Vars, each_statement, is_scalar};
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 pub fn run(function: &mut Function) {
     let Function { vars, body, .. } = function;
@@ -31,38 +31,53 @@ pub fn run(function: &mut Function) {
         }
     });
     renaming.replace_variables(function);
-    if !function.vars.are_for_reading {
-        drop_typed_copies(function);
-    }
 }
 
-/// The parameters of inlined helpers are copies that have a written type. They give way to sources whose type is settled.
-fn drop_typed_copies(function: &mut Function) {
+/// The parameters of inlined helpers and the floats of small structs are copies of other numbers, and give way to those.
+pub fn drop_named_copies(function: &mut Function) {
     let Function { vars, body, result, .. } = function;
-    let (mut renaming, mut indices) = (Renaming::default(), BTreeSet::new());
+    let (mut renaming, mut typeless) = (Renaming::default(), BTreeMap::new());
     for stmt in body {
         stmt.visit_mut(&mut |stmt| match &mut stmt.kind {
-            Kind::For { index, .. } => _ = indices.insert(*index),
-            Kind::Let(var, Some(value))
-                if var != result && is_fixed(vars, *var) && vars[*var].annotation.is_some() =>
-            {
-                let Some(source) =
-                    value.expr.as_var().map(|it| renaming.var(it)).filter(|&it| is_fixed(vars, it))
-                else {
+            Kind::For { index, .. } => _ = typeless.insert(*index, Typeless::Index),
+            Kind::Let(var, Some(value)) if var != result && is_steady(vars, *var) => {
+                let is_alike = |&it: &Var| {
+                    is_steady(vars, it)
+                        && vars[it].ty == vars[*var].ty
+                        && vars[it].varying == vars[*var].varying
+                };
+                let Some(source) = value.expr.as_var().map(|it| renaming.var(it)).filter(is_alike) else {
+                    typeless.extend(vars[*var].annotation.is_none().then_some((*var, Typeless::Variable)));
                     return;
                 };
-                if indices.remove(&source) {
+                let (written, copy) = (vars[*var].annotation.clone(), *var);
+                let has_type = vars[source].role == Role::Parameter || vars[source].annotation.is_some();
+                match written.as_ref().map(|_| typeless.remove(&source)) {
                     // A loop's index has no place for a type, so one copy stays to tell it.
-                    vars[source].annotation = vars[*var].annotation.clone();
-                    renaming.variables.insert(std::mem::replace(var, twin(vars, *var)), source);
-                } else if vars[source].role == Role::Parameter || vars[source].annotation.is_some() {
-                    renaming.variables.insert(*var, source);
+                    Some(Some(Typeless::Index)) => {
+                        (vars[source].annotation, *var) = (written, twin(vars, copy))
+                    }
+                    Some(Some(Typeless::Variable)) => vars[source].annotation = written,
+                    Some(None) if !has_type => return,
+                    _ => {}
                 }
+                renaming.variables.insert(copy, source);
             }
             _ => {}
         });
     }
     renaming.replace_variables(function);
+}
+
+/// What may learn its type only from a copy.
+enum Typeless {
+    Index,
+    Variable,
+}
+
+fn is_steady(vars: &Vars, var: Var) -> bool {
+    let info = &vars[var];
+    is_scalar(vars, var) && !info.mutable && !info.pinned && info.target.is_none()
 }
 
 fn is_fixed(vars: &Vars, var: Var) -> bool {

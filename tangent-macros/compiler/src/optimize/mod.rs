@@ -89,6 +89,8 @@ pub fn function(function: &mut Function) {
         verify::check_function("moves", function);
         scalar_replacement::run(function);
         verify::check_function("scalars", function);
+        copies::drop_named_copies(function);
+        verify::check_function("named copies", function);
     }
     share_loads::share(function);
     verify::check_function("shared loads", function);

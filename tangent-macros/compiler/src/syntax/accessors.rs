@@ -17,6 +17,11 @@ pub fn constructor() -> Ident {
     format_ident!("__from_fields")
 }
 
+/// It gives a tuple with a `&mut` to each field, in the same order. That serves a statement which needs several at once.
+pub fn splitter() -> Ident {
+    format_ident!("__split")
+}
+
 /// What follows the dot.
 pub fn field(member: &syn::Member, is_mutable: bool, span: Span) -> TokenStream {
     let name = name(member, is_mutable);

@@ -49,3 +49,36 @@ pub fn is_keyword(name: &str) -> bool {
         | b"trait" | b"true" | b"try" | b"type" | b"typeof" | b"unsafe" | b"unsized" | b"use"
         | b"virtual" | b"where" | b"while" | b"yield")
 }
+
+/// The value of a constant of a primitive type, if it is arithmetic on literals and paths. `-9.81` gives `(-9.81_f64)`.
+pub fn formula(ty: &syn::Type, value: &syn::Expr) -> Option<String> {
+    use quote::ToTokens;
+    use syn::BinOp::*;
+    let suffix = written_types::as_ident(ty)?.to_string();
+    tokens::is_among(&suffix, "f32 f64 i32 i64 u32 u64 usize").then_some(())?;
+    let digits = match bare(value) {
+        syn::Expr::Unary(syn::ExprUnary { op: syn::UnOp::Neg(_), expr, .. }) => {
+            return Some(format!("(-{})", formula(ty, expr)?));
+        }
+        syn::Expr::Binary(syn::ExprBinary {
+            op: op @ (Add(_) | Sub(_) | Mul(_) | Div(_)),
+            left,
+            right,
+            ..
+        }) => {
+            return Some(format!(
+                "({} {} {})",
+                formula(ty, left)?,
+                op.to_token_stream(),
+                formula(ty, right)?
+            ));
+        }
+        syn::Expr::Path(path) if !written_types::mentions(path, "Self") => {
+            return Some(path.to_token_stream().to_string());
+        }
+        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Float(it), .. }) => it.base10_digits(),
+        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(it), .. }) => it.base10_digits(),
+        _ => return None,
+    };
+    Some(format!("{digits}{}_{suffix}", if digits.ends_with('.') { "0" } else { "" }))
+}

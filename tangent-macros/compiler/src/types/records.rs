@@ -209,8 +209,9 @@ impl<'a> Coarsening<'a> {
             fields.len() == it.fields().count() && fields.iter().all(|(_, ty)| !ty.may_run_drop());
         let may_drop = !is_copy && (!holds_only_numbers || index.mentions.words.contains("Drop"));
         let (name, borrows) = (self.site.path_to_type(*id)?, it.lifetimes > 0);
-        let private = self.site.private_fields(*id).map(|it| it.name.clone()).collect();
-        Some(Arc::new(Record { id: id.0, name, arguments, fields, private, is_copy, may_drop, borrows }))
+        let is_visible = |field: &Field| index.is_visible(field.visibility, self.site.module());
+        let declared = it.fields().map(|it| (it.name.clone(), is_visible(it))).collect();
+        Some(Arc::new(Record { id: id.0, name, arguments, fields, declared, is_copy, may_drop, borrows }))
     }
 
     fn fields(self, ty: &Type, depth: usize) -> impl Iterator<Item = (&'a Field, Ty)> + use<'a> {

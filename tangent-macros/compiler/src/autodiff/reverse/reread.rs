@@ -107,7 +107,9 @@ impl Handed {
         if can_keep && self.stability.lasts(root, reader) {
             return Some(Access::Direct(view.unwrap_or(place)));
         }
-        (can_keep && self.stability.is_settled(vars, &place, reader)).then_some(Access::Direct(place))
+        let stays = self.stability.is_settled(vars, &place, reader)
+            || self.stability.field_lasts(vars, &place, reader);
+        (can_keep && stays).then_some(Access::Direct(place))
     }
 
     /// What the pullback calls the parameters that it can be handed again. Opaque code may bind them.

@@ -36,21 +36,6 @@ fn conditions(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
     attributes.iter().filter(|it| matches!(it.style, syn::AttrStyle::Outer) && it.path().is_ident("cfg"))
 }
 
-/// `-9.81_f64` for the type `f64` and the value `-9.81`.
-pub(super) fn typed_number(ty: &syn::Type, value: &syn::Expr) -> Option<String> {
-    let digits = match crate::syntax::bare(value) {
-        syn::Expr::Unary(syn::ExprUnary { op: syn::UnOp::Neg(_), expr, .. }) => {
-            return Some(format!("(-{})", typed_number(ty, expr)?));
-        }
-        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Float(it), .. }) => it.base10_digits(),
-        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(it), .. }) => it.base10_digits(),
-        _ => return None,
-    };
-    let name = crate::syntax::written_types::as_ident(ty)?.to_string();
-    let point = if digits.ends_with('.') { "0" } else { "" };
-    Type::primitive(&name).map(|_| format!("{digits}{point}_{name}"))
-}
-
 impl Collector {
     pub(super) fn constant(
         &mut self,

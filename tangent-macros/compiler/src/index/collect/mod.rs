@@ -206,9 +206,10 @@ impl Collector {
                 Item::Const(syn::ItemConst { vis, ident, ty, expr, .. })
                 | Item::Static(syn::ItemStatic { vis, ident, ty, expr, .. }) => {
                     let id = self.constant(vis, ident, ty, expr, setting);
-                    let literal =
-                        declarations::typed_number(ty, expr).filter(|_| matches!(item, Item::Const(_)));
-                    self.index.literals.extend(literal.map(|it| (id, it)));
+                    let (name, module) = (ident.unraw().to_string(), setting.module);
+                    let formula = crate::syntax::formula(ty, expr).filter(|_| matches!(item, Item::Const(_)));
+                    let visibility = self.visibility(vis, setting);
+                    self.index.constant_items.insert(id, ConstantItem { name, module, visibility, formula });
                     self.initializer(ident, expr, setting);
                     self.blocks_in(|search| search.visit_expr(expr), setting);
                 }
@@ -288,15 +289,7 @@ impl Collector {
     }
 
     fn visibility(&self, written: &syn::Visibility, setting: &Setting) -> Visibility {
-        let own = self.index.named_module(setting.module);
-        match written {
-            syn::Visibility::Public(_) => None,
-            syn::Visibility::Restricted(it) if it.path.is_ident("super") => {
-                Some(self.index[own].parent.map_or(own, |parent| self.index.named_module(parent)))
-            }
-            syn::Visibility::Restricted(it) if !it.path.is_ident("self") => Some(ModuleId::ROOT),
-            _ => Some(own),
-        }
+        self.index.visibility(written, setting.module)
     }
 
     fn bind(&mut self, name: &syn::Ident, visibility: &syn::Visibility, meaning: Meaning, setting: &Setting) {

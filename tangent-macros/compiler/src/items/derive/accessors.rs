@@ -34,14 +34,20 @@ pub fn expand(input: &syn::DeriveInput, model: &Model) -> TokenStream {
     if methods.is_empty() {
         return methods;
     }
-    let (name, constructor) = (model.name, accessors::constructor());
+    let (name, constructor, splitter) = (model.name, accessors::constructor(), accessors::splitter());
     let (parameters, arguments, bounds) = model.generics.split_for_impl();
-    let (members, types) = (model.fields().map(|it| &it.member), model.fields().map(|it| &it.ty));
+    let (members, types): (Vec<_>, Vec<_>) = model.fields().map(|it| (&it.member, &it.ty)).unzip();
     let values: Vec<_> = (0..data.fields.len()).map(|at| format_ident!("__field{at}")).collect();
     quote! {
         #[allow(dead_code, deprecated, non_snake_case, private_interfaces, clippy::all, clippy::pedantic, clippy::nursery)]
         impl #parameters #name #arguments #bounds {
             #methods
+
+            #[doc(hidden)]
+            #[inline(always)]
+            pub(crate) fn #splitter(&mut self) -> (#(&mut #types,)*) {
+                (#(&mut self.#members,)*)
+            }
 
             #[doc(hidden)]
             #[inline(always)]

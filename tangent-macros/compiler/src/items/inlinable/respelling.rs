@@ -1,21 +1,27 @@
 //! Gives each path of a helper from another module a spelling that means the same in its caller.
 
 use super::portable::{IMPORTED, is_callable};
-use crate::index::{Definition, ModuleId, Namespace, Resolved, names_of};
+use crate::index::{ConstantItem, Definition, Head, ModuleId, Namespace, Resolved, names_of};
 use crate::syntax::desugar;
 use crate::syntax::tokens::{is_among, respanned};
 use crate::types::{Called, Site};
 use syn::visit_mut::{self, VisitMut};
 
+/// Constants that are made of each other could be in a circle, or double the text at each step.
+const MAX_FORMULAS: usize = 32;
+
 pub struct Respelling<'a> {
     called: Called<'a>,
     caller: &'a Site,
+    /// Where the text stands. That of a constant's formula may be another than the helper's.
+    module: ModuleId,
+    formulas: usize,
     has_failed: bool,
 }
 
 impl<'a> Respelling<'a> {
     pub fn new(called: Called<'a>, caller: &'a Site) -> Self {
-        Respelling { called, caller, has_failed: false }
+        Respelling { called, caller, module: called.module, formulas: 0, has_failed: false }
     }
 
     fn run(mut self, visit: impl FnOnce(&mut Self)) -> Option<()> {
@@ -50,8 +56,7 @@ impl<'a> Respelling<'a> {
     /// What a path means in the helper's module, and in the caller's.
     fn meanings(&self, path: &syn::Path, namespace: Namespace) -> [Option<Resolved>; 2] {
         let names = names_of(path);
-        [self.called.module, self.caller.module()]
-            .map(|it| self.caller.index().resolve(it, &names, namespace))
+        [self.module, self.caller.module()].map(|it| self.caller.index().resolve(it, &names, namespace))
     }
 
     fn is_local(path: &syn::Path) -> bool {
@@ -67,15 +72,34 @@ impl<'a> Respelling<'a> {
                 Definition::Foreign(_) => true,
                 Definition::Variant(..) => path.segments.len() <= 2,
                 Definition::Type(id) if self.caller.index()[id].module == ModuleId::STD => true,
-                _ => path.segments.len() - found.left == 1 && self.ends_in_call(path, found),
+                Definition::Function(id) if self.caller.index()[id].module == ModuleId::STD => true,
+                _ => path.segments.len() - found.left == 1 && self.ends_in_sight(path, found),
             });
             there == here && is_visible
         })
     }
 
-    /// Whether nothing follows the name of a type but a function, whose visibility is known.
-    fn ends_in_call(&self, path: &syn::Path, found: &Resolved) -> bool {
-        found.left == 0 || found.left == 1 && path.segments.last().is_some_and(|it| self.is_called(&it.ident))
+    /// Whether the caller can see what follows the name of a type. A call that it cannot make is found later.
+    fn ends_in_sight(&self, path: &syn::Path, found: &Resolved) -> bool {
+        let is_visible =
+            |it: &ConstantItem| self.caller.index().is_visible(it.visibility, self.caller.module());
+        let is_called = || path.segments.last().is_some_and(|it| self.is_called(&it.ident));
+        found.left == 0 || found.left == 1 && (is_called() || self.constant(path).is_some_and(is_visible))
+    }
+
+    /// The constant of the crate's that a path surely names.
+    fn constant(&self, path: &syn::Path) -> Option<&'a ConstantItem> {
+        let (index, [found, _]) = (self.caller.index(), self.meanings(path, Namespace::Values));
+        match found.filter(|it| it.is_certain)? {
+            Resolved { definition: Definition::Constant(id), left: 0, .. } => index.constant_items.get(&id),
+            Resolved { definition: Definition::Type(id), left: 1, .. } => {
+                let namesakes = index.associated_constants.get(&path.segments.last()?.ident.to_string())?;
+                let mut own = namesakes.iter().filter(|it| index[it.0].this.head == Head::Named(id));
+                let only = own.next().filter(|_| own.next().is_none())?;
+                index[only.0].of.is_none().then_some(&only.2)
+            }
+            _ => None,
+        }
     }
 
     /// The path from the root of a crate.
@@ -92,7 +116,7 @@ impl<'a> Respelling<'a> {
                 return None;
             }
             (as_type, as_value) => {
-                as_type.or(as_value).filter(|it| it.is_certain && self.ends_in_call(path, it))?
+                as_type.or(as_value).filter(|it| it.is_certain && self.ends_in_sight(path, it))?
             }
         };
         let of_item = |name: &str, module: ModuleId| {
@@ -109,6 +133,11 @@ impl<'a> Respelling<'a> {
                 return Some(path.clone());
             }
             &Definition::Function(id) => of_item(&index[id].name, index[id].module)?,
+            Definition::Constant(_) => {
+                let constant =
+                    self.constant(path).filter(|it| index.is_visible(it.visibility, caller.module()))?;
+                of_item(&constant.name, constant.module)?
+            }
             &Definition::Type(id) => of_type(id).and_then(|it| of_item(&it.name, it.module))?,
             &Definition::Variant(id, at) => {
                 format!(
@@ -139,13 +168,16 @@ impl<'a> Respelling<'a> {
     }
 
     /// The value of a constant that the caller has no name for.
-    fn literal(&self, path: &syn::Path) -> Option<syn::Expr> {
-        let [found, _] = self.meanings(path, Namespace::Values);
-        let Resolved { definition: Definition::Constant(id), left: 0, is_certain: true } = found? else {
-            return None;
-        };
-        let text = self.caller.index().literals.get(&id).filter(|_| !self.means_the_same(path))?;
-        syn::parse2(respanned(text.parse().ok()?, path.segments[0].ident.span())).ok()
+    fn formula(&mut self, path: &syn::Path) -> Option<syn::Expr> {
+        let constant =
+            self.constant(path).filter(|_| !self.means_the_same(path) && self.absolute(path).is_none())?;
+        let tokens = constant.formula.as_ref().filter(|_| self.formulas < MAX_FORMULAS)?.parse().ok()?;
+        let mut value = syn::parse2(respanned(tokens, path.segments[0].ident.span())).ok()?;
+        let outer = std::mem::replace(&mut self.module, constant.module);
+        self.formulas += 1;
+        self.visit_expr_mut(&mut value);
+        self.module = outer;
+        Some(value)
     }
 }
 
@@ -153,7 +185,7 @@ impl VisitMut for Respelling<'_> {
     fn visit_expr_mut(&mut self, expr: &mut syn::Expr) {
         match expr {
             syn::Expr::Path(syn::ExprPath { qself: None, path, .. })
-                if let Some(value) = self.literal(path) =>
+                if let Some(value) = self.formula(path) =>
             {
                 *expr = value
             }

@@ -105,7 +105,7 @@ impl Cells {
             Ty::Named(Some(record)) if record.borrows => {
                 for (name, part) in &record.fields {
                     let Ok(member) = syn::parse_str(name) else { continue };
-                    let member = match record.private.contains(name) {
+                    let member = match record.declared.contains(&(name.clone(), false)) {
                         true => marks::marked_field(&member, Mark::PrivateField { is_constant: false }),
                         false => member,
                     };

@@ -90,6 +90,7 @@ impl Inference<'_> {
 
     fn local(&mut self, local: &mut syn::Local) -> Type {
         self.note_held_closure(local);
+        self.open_private_pattern(local);
         let written = if let syn::Pat::Type(it) = &local.pat { Some(self.written(&it.ty)) } else { None };
         let ty = match (&mut local.init, written) {
             (Some(init), written) => {

@@ -2,9 +2,10 @@
 
 use super::Inference;
 use crate::index::{Field, Head, Type, TypeId};
+use crate::syntax::bare;
 use crate::syntax::marks::{self, Mark};
 use crate::syntax::written_types::any_ident;
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::parse_quote_spanned;
 use syn::spanned::Spanned;
 
@@ -60,6 +61,45 @@ impl Inference<'_> {
         let is_tuple = self.index[id].fields().any(|it| it.name == "0");
         is_tuple
             .then(|| parse_quote_spanned!(call.paren_token.span.span()=> #name { #(#positions: #values),* }))
+    }
+
+    /// Makes `let Self { a, b } = self` read each field, as `let (a, b) = (self.a, self.b)` does.
+    pub(super) fn open_private_pattern(&self, local: &mut syn::Local) -> Option<()> {
+        let init = local.init.as_mut().filter(|it| it.diverge.is_none() && self.caller.is_some())?;
+        let (path, mut parts): (_, Vec<(syn::Member, syn::Pat)>) = match &local.pat {
+            syn::Pat::Struct(it) => {
+                (&it.path, it.fields.iter().map(|it| (it.member.clone(), (*it.pat).clone())).collect())
+            }
+            syn::Pat::TupleStruct(it) => {
+                (&it.path, (0_usize..).map(Into::into).zip(it.elems.iter().cloned()).collect())
+            }
+            _ => return None,
+        };
+        let id = self.with_private_fields(&Head::Named(self.site.own_type(path)?).into())?;
+        let (whole, is_dereferenced) = match bare(&init.expr) {
+            syn::Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr, .. }) => (bare(expr), true),
+            other => (other, false),
+        };
+        let ty = self.resolved(self.found.locals.get(&whole.to_token_stream().to_string())?);
+        parts.retain(|it| !matches!(it.1, syn::Pat::Wild(_)));
+        let is_name = |it: &syn::Pat| matches!(it, syn::Pat::Ident(it) if it.mutability.is_none() && it.subpat.is_none());
+        let borrow = match ty.head {
+            Head::Reference { mutable } if !is_dereferenced => parts
+                .iter()
+                .all(|it| is_name(&it.1))
+                .then(|| if mutable { quote!(&mut) } else { quote!(&) })?,
+            _ => quote!(),
+        };
+        let is_plain =
+            |it: &syn::Pat| !matches!(it, syn::Pat::Rest(_)) && !any_ident(it, &|word| word == "ref");
+        let inner = if ty.is_reference() { ty.argument(0) } else { ty };
+        (inner.head == Head::Named(id) && !parts.is_empty() && parts.iter().all(|it| is_plain(&it.1)))
+            .then_some(())?;
+        let ((members, patterns), span): ((Vec<_>, Vec<_>), _) =
+            (parts.into_iter().unzip(), local.let_token.span);
+        *init.expr = parse_quote_spanned!(span=> (#(#borrow #whole.#members,)*));
+        local.pat = parse_quote_spanned!(span=> (#(#patterns,)*));
+        Some(())
     }
 
     /// Also puts the fields in the order of the constructor's arguments.
