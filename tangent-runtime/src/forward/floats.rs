@@ -9,9 +9,21 @@ use crate::values::scalar::Scalar;
 pub fn is_usable<T: Scalar>(tangent: T) -> bool {
     let is_usable = !(tangent - tangent).is_nan();
     if !is_usable {
-        core::hint::cold_path();
+        keep_branch();
     }
     is_usable
+}
+
+/// Marks a rare branch. In a vector loop LLVM would run the edge rules for every element, which is slower than no lanes at all.
+#[inline(always)]
+fn keep_branch() {
+    core::hint::cold_path();
+    // SAFETY: it has no instruction.
+    #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
+    #[allow(unsafe_code, reason = "`black_box` would also make the loop load everything again")]
+    unsafe {
+        core::arch::asm!("", options(nomem, nostack, preserves_flags));
+    }
 }
 
 /// One operand's term of a tangent. `term` is its formula in `direction`.
