@@ -271,7 +271,7 @@ impl Crate {
     }
 
     /// Whether a module can call the methods of a trait that passes `is_wanted`, or has a glob that may bring it.
-    pub(super) fn has_trait(&self, module: ModuleId, is_wanted: &dyn Fn(&Definition) -> bool) -> bool {
+    pub fn has_trait(&self, module: ModuleId, is_wanted: &dyn Fn(&Definition) -> bool) -> bool {
         let blocks = self.ancestors(module).take_while(|&it| self[it].name.is_none());
         let mut pending: Vec<_> = blocks.chain([self.named_module(module)]).map(|it| (it, it)).collect();
         let mut seen = BTreeSet::new();

@@ -71,7 +71,7 @@ impl<'a> Lower<'a> {
             || called.is_query_with_pure_closures() && self.has_pure_closures(whole, called);
         (is_query && self.only_reads(whole, true)).then(|| {
             let term = self.opaque(whole);
-            self.confirmed(term)
+            if called.result == crate::index::Type::UNIT { term } else { self.confirmed(term) }
         })
     }
 

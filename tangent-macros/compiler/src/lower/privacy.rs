@@ -4,7 +4,7 @@
 //! never hold a borrow of one field while they write another, so only the helper's own statements can be in the way.
 
 use super::{Helper, Lower, Val};
-use crate::ir::{Block, Code, Expr, Kind, Place, Step, Stmt, Ty, Value, Var, each_statement};
+use crate::ir::{Block, Code, Expr, Kind, Place, SeqKind, Step, Stmt, Ty, Value, Var, each_statement};
 use crate::primitives::std_methods::{self, Access};
 use crate::syntax::marks;
 use crate::syntax::tokens::{is_punct, map_leaves};
@@ -15,12 +15,21 @@ use std::collections::{BTreeMap, BTreeSet};
 /// What a helper's statements do with one variable that has private fields.
 #[derive(Default)]
 struct Uses {
+    /// An empty path stands for any.
     fields: Vec<Vec<Step>>,
+    is_private: bool,
     is_written: bool,
     /// A call may write to it, though it may as well only read.
     is_lent: bool,
     /// A borrow of a field lasts beyond its statement.
     is_held: bool,
+}
+
+impl Uses {
+    fn add(&mut self, field: Vec<Step>, is_private: bool) {
+        self.fields.extend((!self.fields.contains(&field)).then_some(field));
+        self.is_private |= is_private;
+    }
 }
 
 impl Lower<'_> {
@@ -86,30 +95,47 @@ impl Lower<'_> {
         each_statement(body, &mut |stmt| {
             mentioned.extend(stmt.mentions());
             let names_field = |place: &Place| place.path.iter().any(|it| matches!(it, Step::Field(_)));
-            stmt.accesses().iter().any(|it| names_field(it.0)).then(|| last = Some(stmt));
+            let is_opaque = codes(stmt).iter().any(|it| !it.holes.is_empty());
+            (is_opaque || stmt.accesses().iter().any(|it| names_field(it.0))).then(|| last = Some(stmt));
         });
         // The borrow that it returns meets no other.
-        let last = last.filter(|&last| body.iter().any(|stmt| std::ptr::eq(stmt, last)));
+        let last =
+            last.filter(|&last| last.blocks().is_empty() && body.iter().any(|stmt| std::ptr::eq(stmt, last)));
         each_statement(body, &mut |stmt| {
-            let is_unused =
-                matches!(stmt.kind, Kind::Let(var, _) if !mentioned.contains(&var) && Some(var) != returned);
-            let is_held =
-                self.may_hold_borrows(stmt) && !is_unused && last.is_none_or(|it| !std::ptr::eq(it, stmt));
+            let is_used = |var: &Var| mentioned.contains(var) || Some(*var) == returned;
+            let keeps = self.may_keep_borrows(stmt, is_used) && last.is_none_or(|it| !std::ptr::eq(it, stmt));
             for (place, is_written) in stmt.accesses() {
-                let field: Vec<Step> =
-                    place.path.iter().filter(|it| matches!(it, Step::Field(_))).cloned().collect();
+                let field = self.separable_fields(place);
                 let Some(root) = place.root_var().filter(|_| !field.is_empty()) else { continue };
                 let uses = uses.entry(root).or_default();
-                uses.fields.extend((!uses.fields.contains(&field)).then_some(field));
+                uses.add(field, place.is_private());
                 uses.is_written |= is_written;
                 uses.is_lent |= is_written && matches!(stmt.kind, Kind::Call(_));
-                uses.is_held |= is_held;
+                uses.is_held |= keeps && !self.is_fleeting(stmt, place);
+            }
+            // Opaque code may use any field of the variables that it has.
+            for code in codes(stmt) {
+                for root in code.holes.iter().filter_map(Expr::as_var) {
+                    let uses = uses.entry(root).or_default();
+                    let writes = self.vars.may_change(root) && !writes_nothing(code.text.clone(), true);
+                    uses.add(Vec::new(), names_private_field(code.text.clone()));
+                    (uses.is_written, uses.is_lent) = (uses.is_written || writes, uses.is_lent || writes);
+                    uses.is_held |= keeps;
+                }
             }
         });
-        let is_private = |it: &&Uses| it.fields.iter().flatten().any(Step::is_private);
         uses.values()
-            .filter(is_private)
-            .any(|it| it.is_written && it.is_held && (it.fields.len() > 1 || it.is_lent))
+            .any(|it| it.is_private && it.is_written && it.is_held && (it.fields.len() > 1 || it.is_lent))
+    }
+
+    /// The fields on the way to a place by which Rust tells it from others. It cannot past an element of a `Vec`.
+    fn separable_fields(&self, place: &Place) -> Vec<Step> {
+        let is_vector = |len: usize| {
+            let ty = self.vars.type_of(&Place { root: place.root.clone(), path: place.path[..len].to_vec() });
+            matches!(ty.peeled(), Ty::Seq(SeqKind::Vec, _))
+        };
+        let steps = place.path.iter().enumerate().take_while(|(at, _)| !is_vector(*at)).map(|it| it.1);
+        steps.filter(|it| matches!(it, Step::Field(_))).cloned().collect()
     }
 
     /// Checks what each statement shows by itself. That covers the place of an `Index` impl, which outlasts its body.
@@ -152,32 +178,31 @@ impl Lower<'_> {
             && codes(stmt).iter().all(only_reads)
     }
 
-    fn may_hold_borrows(&self, stmt: &Stmt) -> bool {
-        let is_data = |ty: &Ty| ty.is_owned() || *ty == Ty::Discrete;
-        let takes_borrow = |(place, _): &(&Place, bool)| {
-            !self.vars.type_of(place).is_copy() || stmt.exprs().iter().any(|it| has_borrow(it))
+    /// Whether something that a statement borrows may stay so after it, or while its blocks run.
+    fn may_keep_borrows(&self, stmt: &Stmt, is_used: impl Fn(&Var) -> bool) -> bool {
+        let is_data = |ty: &Ty| ty.holds_numbers() || ty.is_named() && ty.is_known();
+        let stores_data = |(place, is_written): &(&Place, bool)| {
+            let ty = self.vars.type_of(place);
+            !is_written || is_data(if stmt.place().is_some() { &ty } else { ty.peeled() })
         };
-        match stmt.kind {
-            Kind::Assign(..)
-            | Kind::Update(..)
-            | Kind::Do(_)
-            | Kind::If { .. }
-            | Kind::For { .. }
-            | Kind::Loop { .. } => false,
-            Kind::Let(var, _) | Kind::Call(crate::ir::Call { result: var, .. })
-                if is_data(&self.vars[var].ty) =>
-            {
-                false
-            }
-            _ => stmt.accesses().iter().any(takes_borrow),
-        }
+        matches!(stmt.kind, Kind::Each { .. } | Kind::Match { .. })
+            || stmt.declares().iter().any(|it| is_used(it) && !is_data(&self.vars[*it].ty))
+            || !stmt.accesses().iter().all(stores_data)
     }
-}
 
-fn has_borrow(expr: &Expr) -> bool {
-    let mut found = false;
-    expr.visit(&mut |it| found |= matches!(it, Expr::Borrow { .. }));
-    found
+    /// Whether a statement only copies a place, asks for its length or assigns to it.
+    fn is_fleeting(&self, stmt: &Stmt, place: &Place) -> bool {
+        let mut is_fleeting =
+            self.vars.type_of(place).is_copy() || stmt.place().is_some_and(|it| std::ptr::eq(it, place));
+        for expr in stmt.exprs() {
+            expr.visit(&mut |part| match part {
+                Expr::Borrow { place: it, .. } if std::ptr::eq(it, place) => is_fleeting = false,
+                Expr::Len(it) if std::ptr::eq(it, place) => is_fleeting = true,
+                _ => {}
+            });
+        }
+        is_fleeting
+    }
 }
 
 fn codes(stmt: &Stmt) -> Vec<&Code> {

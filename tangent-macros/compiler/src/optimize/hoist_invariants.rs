@@ -4,7 +4,7 @@
 //! The loop may run no iterations, so only what cannot panic moves.
 
 use super::facts::{Table, borrowed_constant};
-use crate::analysis::effects::only_asserts;
+use crate::analysis::effects::{moved_by, only_asserts};
 use crate::ir::{
     BinOp, Block, Expr, Kind, Place, Role, Rule, Step, Stmt, Ty, Var, Vars, bindings, each_block,
     each_statement, is_scalar,
@@ -66,6 +66,8 @@ struct Fields {
     /// Each place that it may write, seen through references.
     written: Vec<Place>,
     declared: BTreeSet<Var>,
+    /// The variables of which it reads something that is not plainly `Copy`, and so may be a `&mut`.
+    passed: BTreeSet<Var>,
     /// Its own shared references, with the places that they are taken from.
     references: BTreeMap<Var, Place>,
 }
@@ -75,6 +77,7 @@ impl Fields {
         let mut fields = Fields::default();
         looping.visit(&mut |stmt| {
             fields.declared.extend(stmt.declares().into_iter().chain(bindings(stmt)));
+            fields.passed.extend(moved_by(vars, stmt));
             let (places, whole): (Vec<&Place>, Vec<Var>) = match &stmt.kind {
                 Kind::Assign(place, _) | Kind::Update(place, ..) => (vec![place], stmt.expr_writes()),
                 Kind::Moved(moves) => (moves.iter().map(|(place, _)| place).collect(), Vec::new()),
@@ -187,8 +190,12 @@ impl Hoisting<'_> {
 
     /// As the receiver of an inlined method does. The backward sweep can then read its fields again.
     fn borrows_a_constant(&self, var: Var, expr: &Expr) -> bool {
-        let is_outside =
-            |root: Var| self.changes[root] != self.stamp || !self.fields.declared.contains(&root);
+        // Any other variable may hide a `&mut`, through which opaque code could write.
+        let is_shared = |root: Var| matches!(self.vars[root].ty, Ty::Ref { mutable: false, .. });
+        let is_outside = |root: Var| {
+            self.changes[root] != self.stamp && !self.fields.passed.contains(&root)
+                || is_shared(root) && !self.fields.declared.contains(&root)
+        };
         borrowed_constant(self.vars, var, expr)
             .is_some_and(|root| is_outside(root) && !self.deferred.contains(&root))
     }

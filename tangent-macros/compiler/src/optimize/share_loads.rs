@@ -3,6 +3,7 @@
 
 use super::Renaming;
 use super::facts::borrowed_constant;
+use crate::analysis::effects::moved_by;
 use crate::ir::{Block, Expr, Function, Kind, Op, Place, Role, Step, Ty, Var, Vars, is_scalar};
 use std::collections::BTreeSet;
 
@@ -50,6 +51,10 @@ impl Sharing<'_> {
             }
             let mut written = Vec::new();
             stmt.visit(&mut |inner| written.extend(inner.writes()));
+            // A constant may hide a `&mut`, which a plain read lends.
+            stmt.visit(&mut |inner| {
+                written.extend(moved_by(self.vars, inner).into_iter().filter(|&it| !self.vars[it].varying))
+            });
             reads.drain(..reads.len().saturating_sub(REMEMBERED));
             // A borrow counts as a write, and the borrow checker lets no read come between it and its uses.
             let owners: Vec<_> = written.iter().map(|&var| self.vars.owner(&var.into())).collect();

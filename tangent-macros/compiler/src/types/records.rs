@@ -157,6 +157,7 @@ impl<'a> Coarsening<'a> {
     /// The integer fields of a struct behind shared references, if it has some and no record.
     pub fn sizes(self, ty: &Type) -> Option<Vec<(String, Ty)>> {
         let Head::Named(id) = ty.peeled().head else { return None };
+        (!ty.any(&mut Type::is_mutable_reference)).then_some(())?;
         let (site, it) = (self.site, &self.site.index()[id]);
         (it.module != ModuleId::STD && site.is_plain_struct(id) && !site.has_record(id)).then_some(())?;
         let is_size = |field: &&Field| {

@@ -35,7 +35,11 @@ const MATHEMATICAL: &str = "E FRAC_1_PI FRAC_1_SQRT_2 FRAC_2_PI FRAC_2_SQRT_PI F
 /// A type as the helper's module spells it, fit for an expression too. Its lifetimes are left out.
 pub fn spelled(site: &Site, ty: &Type, span: Span) -> Option<syn::Type> {
     let text = site.spelled(ty)?.replace("'_, ", "").replace("<'_>", "").replacen('<', "::<", 1);
-    let is_named_here = !text.replace("::<", "").contains("::");
+    let is_own_path = |word: &str| word.starts_with("crate::") || !word.contains("::");
+    let is_named_here = text
+        .replace("::<", " ")
+        .split(|it: char| !it.is_alphanumeric() && !"_:#".contains(it))
+        .all(is_own_path);
     syn::parse2(respanned(text.parse().ok()?, span)).ok().filter(|_| is_named_here)
 }
 
@@ -69,7 +73,7 @@ pub fn instantiated(
             {
                 return None;
             }
-            _ => spelled(&caller.site, value, span)?.into_token_stream(),
+            _ => spelled(&site, value, span)?.into_token_stream(),
         };
         values.insert(name.clone(), tokens);
     }

@@ -263,7 +263,6 @@ fn prepared(
     }
     respelling().of_signature(&mut item.sig)?;
     let confirmation = quote!(#constant == #fingerprint);
-    traits::are_in_scope(called, home).then_some(())?;
     super::constant_marks::hold_parameters(&mut item.sig, called);
     leave_lifetimes_to_inference(&mut item);
     let mut generics = caller.generics[0].clone();
@@ -327,7 +326,10 @@ fn prepared(
     if is_far && (is_stepper || !portable::is_portable(&mut item.block, &findings, home)) {
         return None;
     }
-    let is_uncallable = |id: &FunctionId| is_far && !portable::is_callable(home.called(*id), home);
+    let is_uncallable = |&id: &FunctionId| {
+        is_far && !portable::is_callable(home.called(id), home)
+            || traits::trait_of(home.called(id)).is_some_and(|it| !traits::is_in_scope(it, home))
+    };
     let uncallable: BTreeSet<FunctionId> = findings.calls.iter().copied().filter(is_uncallable).collect();
     let is_private =
         !uncallable.is_empty() || any_ident(&item, &|it| marks::is_private_field(&it.clone().into()));

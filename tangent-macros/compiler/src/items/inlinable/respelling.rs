@@ -1,10 +1,11 @@
 //! Gives each path of a helper from another module a spelling that means the same in its caller.
 
 use super::portable::{IMPORTED, is_callable};
-use crate::index::{ConstantItem, Definition, Head, ModuleId, Namespace, Resolved, names_of};
+use crate::index::{ConstantItem, Definition, Head, ModuleId, Namespace, Owner, Resolved, names_of};
 use crate::syntax::desugar;
 use crate::syntax::tokens::{is_among, respanned};
 use crate::types::{Called, Site};
+use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
 
 /// Constants that are made of each other could be in a circle, or double the text at each step.
@@ -51,6 +52,24 @@ impl<'a> Respelling<'a> {
 
     fn is_called(&self, name: &syn::Ident) -> bool {
         self.called.findings().calls.iter().any(|&id| *name == self.caller.index()[id].name)
+    }
+
+    /// Whether a trait that only the caller has in scope could take the call of this method.
+    fn may_be_captured(&self, method: &syn::Ident) -> bool {
+        let index = self.caller.index();
+        index.namesakes(&method.unraw().to_string()).filter(|&id| index[id].module != ModuleId::STD).any(
+            |id| {
+                let is_its_trait = |it: &Definition| match (it, index[id].owner) {
+                    (&Definition::Trait(found), owner) => owner == Owner::Trait(found),
+                    (Definition::Foreign(path), _) => index
+                        .foreign_trait_of(id)
+                        .is_some_and(|name| path.last().is_some_and(|it| it == name || it == "*")),
+                    _ => false,
+                };
+                index.has_trait(self.caller.module(), &is_its_trait)
+                    && !index.has_trait(self.called.module, &is_its_trait)
+            },
+        )
     }
 
     /// What a path means in the helper's module, and in the caller's.
@@ -203,15 +222,21 @@ impl VisitMut for Respelling<'_> {
         visit_mut::visit_path_mut(self, path);
     }
 
-    /// One that is not a local names a constant.
+    /// One that is not a local names a constant. A local must not do so in the caller.
     fn visit_pat_ident_mut(&mut self, pattern: &mut syn::PatIdent) {
-        let path = pattern.ident.clone().into();
-        self.has_failed |= !Self::is_local(&path) && !self.means_the_same(&path);
+        let (path, written) = (pattern.ident.clone().into(), desugar::written_name(&pattern.ident).into());
+        self.has_failed |= match (Self::is_local(&path), self.meanings(&written, Namespace::Values)) {
+            (true, [_, here]) => {
+                here.is_some_and(|it| matches!(it.definition, Definition::Type(_) | Definition::Variant(..)))
+            }
+            (false, _) => !self.means_the_same(&path),
+        };
         visit_mut::visit_pat_ident_mut(self, pattern);
     }
 
     fn visit_expr_method_call_mut(&mut self, call: &mut syn::ExprMethodCall) {
         self.has_failed |= is_among(&call.method.to_string(), IMPORTED) && !self.is_called(&call.method);
+        self.has_failed |= self.may_be_captured(&call.method);
         visit_mut::visit_expr_method_call_mut(self, call);
     }
 

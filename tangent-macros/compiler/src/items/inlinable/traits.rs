@@ -56,14 +56,10 @@ pub fn constant(called: Called, caller: &Site) -> Option<TokenStream> {
     index[called.module].name.is_some().then(|| quote!(#module::#name))
 }
 
-/// Whether the caller has in scope each of the crate's traits whose methods a helper calls.
-pub fn are_in_scope(called: Called, caller: &Site) -> bool {
-    let is_in_scope = |id: TraitId| {
-        let found =
-            caller.index().resolve(caller.module(), &[caller.index()[id].name.clone()], Namespace::Types);
-        found.is_some_and(|it| it.definition == Definition::Trait(id) && it.is_certain)
-    };
-    called.findings().calls.iter().filter_map(|&it| trait_of(caller.called(it))).all(is_in_scope)
+/// Whether the caller has one of the crate's traits in scope.
+pub fn is_in_scope(id: TraitId, caller: &Site) -> bool {
+    let found = caller.index().resolve(caller.module(), &[caller.index()[id].name.clone()], Namespace::Types);
+    found.is_some_and(|it| it.definition == Definition::Trait(id) && it.is_certain)
 }
 
 /// Whether each method that a generic helper calls through a trait is the only one of its name for `ty`. Generic code does not

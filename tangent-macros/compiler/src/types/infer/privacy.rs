@@ -115,8 +115,18 @@ impl Inference<'_> {
             }
             fields.push((found.map(|it| it.0), field));
         }
+        // Nothing can change such a variable, and nothing else needs it after it has been moved.
         let is_steady = |value: &syn::Expr| match value {
-            syn::Expr::Path(it) => it.path.get_ident().is_none_or(|name| !self.mutable.contains(name)),
+            syn::Expr::Path(it) => it.path.get_ident().is_none_or(|name| {
+                let is_copy = self
+                    .found
+                    .locals
+                    .get(&name.to_string())
+                    .is_some_and(|ty| self.site.is_copy(&self.resolved(ty)));
+                let uses =
+                    fields.iter().filter(|(_, field)| any_ident(&field.expr, &|it| it == name)).count();
+                !self.mutable.contains(name) && (is_copy || uses == 1)
+            }),
             other => matches!(other, syn::Expr::Lit(_)),
         };
         let keeps_order = fields.iter().filter(|(_, it)| !is_steady(&it.expr)).is_sorted_by_key(|it| it.0);
