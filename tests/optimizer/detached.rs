@@ -79,3 +79,33 @@ fn a_jump_out_of_the_loop_loses_no_field() {
     assert!(fields_alone::JVP_EMITTED.contains("let mut d_positions"));
     crate::points().for_each(|x| crate::support::entry_points!(leaves_early).check_against_differences(&x));
 }
+
+#[grad]
+fn steady_field(x: &[f64]) -> f64 {
+    let mut chain = chain(x);
+    for i in 0..x.len() {
+        chain.stiffness += chain.positions[i] * x[x.len() - 1 - i];
+    }
+    chain.speeds[0] *= 2.0;
+    chain.stiffness * chain.speeds[0]
+}
+
+#[grad]
+fn field_that_changes_later(x: &[f64]) -> f64 {
+    let mut chain = chain(x);
+    for i in 0..x.len() {
+        chain.stiffness += chain.positions[i] * x[x.len() - 1 - i];
+    }
+    chain.positions[0] += 2.0;
+    chain.stiffness * chain.positions[0]
+}
+
+#[test]
+fn a_field_is_read_again_only_if_it_stays() {
+    assert!(!steady_field::EMITTED.contains(".push"), "{}", steady_field::EMITTED);
+    assert!(field_that_changes_later::EMITTED.contains(".push"), "{}", field_that_changes_later::EMITTED);
+    for x in crate::points() {
+        crate::support::entry_points!(steady_field).check_against_differences(&x);
+        crate::support::entry_points!(field_that_changes_later).check_against_differences(&x);
+    }
+}

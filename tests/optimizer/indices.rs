@@ -116,3 +116,46 @@ fn a_constant_receiver_needs_no_derive_and_a_variable_may_be_named_cfg() {
     assert!(!constant_receivers::EMITTED.contains("sweep"), "{}", constant_receivers::EMITTED);
     crate::support::entry_points!(constant_receivers).check_against_differences(&[0.3, -0.8]);
 }
+
+struct Cursor {
+    at: usize,
+}
+
+struct Run {
+    cursor: Cursor,
+    table: Vec<f64>,
+}
+
+impl Cursor {
+    fn position(&self) -> usize {
+        self.at
+    }
+}
+
+impl Run {
+    fn cursor_mut(&mut self) -> &mut Cursor {
+        &mut self.cursor
+    }
+
+    fn row(&self, row: usize) -> &[f64] {
+        &self.table[2 * row..2 * row + 2]
+    }
+}
+
+#[grad]
+fn through_getters(x: &[f64]) -> f64 {
+    let mut run = Run { cursor: Cursor { at: 0 }, table: vec![0.5, -1.0, 2.0, 0.25] };
+    let mut par_rate: f64 = run.row(1).iter().zip(x).map(|(entry, x)| entry * x).sum();
+    let cursor = run.cursor_mut();
+    for _ in 0..3 {
+        par_rate *= x[cursor.position()];
+        cursor.at += 1;
+    }
+    par_rate
+}
+
+#[test]
+fn an_index_follows_a_receiver_that_changes_through_a_borrow() {
+    crate::points()
+        .for_each(|x| crate::support::entry_points!(through_getters).check_against_differences(&x));
+}

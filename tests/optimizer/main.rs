@@ -44,6 +44,7 @@ mod growth;
 mod helpers;
 mod indices;
 mod kept_parts;
+mod meanings;
 mod modules;
 mod neighbours;
 mod nests;
