@@ -188,5 +188,6 @@ fn with_an_iterator(x: &[f64]) -> f64 {
     squares(x.windows(2).map(|it| it[0] - it[1].sin())) * squares(x.iter().copied().skip(2))
 }
 
-check!("sweep" applies: with_a_namesake through_an_object without_the_import;
-    stays_out: with_two_impls with_a_default_and_its_replacement through_a_bound with_conversions_and_a_sum with_an_iterator;);
+check!("sweep" applies: with_a_namesake through_an_object;
+    stays_out: with_two_impls with_a_default_and_its_replacement through_a_bound with_conversions_and_a_sum with_an_iterator
+        without_the_import;);
