@@ -14,6 +14,81 @@ fn copies_by_path(x: &[f64]) -> f64 {
     digest(&<[_]>::to_vec(&rows[0])) * rows[1][0]
 }
 
+#[derive(Clone, Copy, Differentiable)]
+struct Sine(f64);
+
+#[grad]
+impl From<f64> for Sine {
+    fn from(angle: f64) -> Sine {
+        Sine(angle.sin())
+    }
+}
+
+#[grad]
+fn conversions_by_path(x: &[f64]) -> f64 {
+    let sines: Vec<Sine> = x.iter().copied().map(Into::into).collect();
+    let first: Sine = From::from(x[0] * x[1]);
+    first.0 * sines[2].0
+}
+
+#[derive(Differentiable)]
+struct Curve {
+    #[constant]
+    times: Vec<f64>,
+    #[constant]
+    span: f64,
+    rates: VecDeque<f64>,
+    squares: Box<[f64]>,
+}
+
+#[grad]
+fn collected_into_fields(x: &[f64]) -> f64 {
+    let mut curve = Curve {
+        times: (0..x.len()).map(|i| i as f64).collect(),
+        span: (0..x.len()).map(|i| i as f64).sum(),
+        rates: x.iter().map(|it| it.sin()).collect(),
+        squares: x.iter().map(|it| it * it).collect(),
+    };
+    curve.rates.pop_front().unwrap() * curve.rates[1] * curve.times[2] + curve.span * curve.squares[1]
+}
+
+#[grad]
+fn collected_constants_that_come_to_vary(x: &[f64]) -> f64 {
+    let mut grid: Vec<f64> = (0..x.len()).map(|i| i as f64).collect();
+    let mut scale = 1.0;
+    for k in 1..3 {
+        let scaled: Vec<f64> = (0..x.len()).map(|i| i as f64 * scale).collect();
+        grid[k] *= grid[k - 1] + scaled[k];
+        scale *= x[k];
+    }
+    digest(&grid)
+}
+
+struct Table(Vec<f64>);
+
+impl Table {
+    fn new() -> Table {
+        Table(vec![1.0, -2.0, 3.0])
+    }
+
+    fn tail(&self, start: usize) -> &[f64] {
+        &self.0[start..]
+    }
+
+    fn into_cells(self) -> Vec<f64> {
+        self.0
+    }
+}
+
+#[grad]
+fn zipped_temporaries(x: &[f64]) -> f64 {
+    let mut total: f64 = Table::new().tail(1).iter().zip(x).map(|(cell, x)| cell * x * x).sum();
+    for (x, cell) in x.iter().zip(Table::new().tail(0)) {
+        total *= x + cell;
+    }
+    total + x.iter().zip(&Table::new().into_cells()).map(|(x, cell)| x * cell).sum::<f64>()
+}
+
 #[grad]
 fn parts_of_a_slice(x: &[f64]) -> f64 {
     let mut total = x.split_at_checked(2).map_or(0.0, |(head, tail)| digest(head) * digest(tail));
@@ -418,4 +493,8 @@ check! {
     heap_in_bulk,
     operators_by_path,
     copies_by_path,
+    conversions_by_path,
+    collected_into_fields,
+    collected_constants_that_come_to_vary,
+    zipped_temporaries,
 }

@@ -1,7 +1,8 @@
-//! Respells some paths to methods: `Add::add` with the operator, a macro's `<f64>::exp` as `f64::exp`, and `<[T]>::to_vec` as a closure.
+//! Respells some paths to methods: `Add::add` with the operator, a macro's `<f64>::exp` as `f64::exp`, and `<[T]>::to_vec` and
+//! `Into::into` as closures.
 
 use super::site::Site;
-use crate::index::{Definition, Namespace, names_of};
+use crate::index::{Definition, ModuleId, Namespace, Resolved, names_of};
 use crate::syntax::desugar::numbered;
 use crate::syntax::written_types::as_ident;
 use proc_macro2::TokenStream;
@@ -31,6 +32,22 @@ impl MethodPaths<'_> {
         let (module, [of_trait, method]) = names.split_last_chunk()?;
         (of_trait.to_lowercase() == *method && (module.is_empty() || module == ["std", "ops"]))
             .then_some(symbol)
+    }
+
+    /// Whether a path is std's `Into::into` or `From::from`, and `value.into()` could mean nothing else.
+    fn is_conversion(&self, function: &Expr) -> bool {
+        let (Expr::Path(syn::ExprPath { qself: None, path, .. }), index) = (function, self.0.index()) else {
+            return false;
+        };
+        let names = names_of(path);
+        let is_of_std = |found: Resolved| match found.definition {
+            Definition::Trait(id) => index[id].module == ModuleId::STD,
+            other => matches!(other, Definition::Foreign(names) if names.len() == 1 || names[0] == "std"),
+        };
+        (names == ["Into", "into"] || names == ["From", "from"])
+            && path.segments.iter().all(|it| it.arguments.is_none())
+            && index.resolve(self.0.module(), &names[..1], Namespace::Types).is_none_or(is_of_std)
+            && index.namesakes("into").all(|it| index[it].module == ModuleId::STD)
     }
 }
 
@@ -63,6 +80,15 @@ impl VisitMut for MethodPaths<'_> {
                 let [left, right] = [("left", FIRST), ("right", FIRST + 1)]
                     .map(|(stem, at)| numbered(stem, at, function.span()));
                 *expr = parse_quote_spanned!(function.span()=> |#left, #right| #left #symbol #right);
+            }
+            Expr::Call(call)
+                if let Some(value) = call.args.first().filter(|_| self.is_conversion(&call.func)) =>
+            {
+                *expr = parse_quote_spanned!(call.span()=> (#value).into());
+            }
+            function if self.is_conversion(function) => {
+                let value = numbered("value", FIRST, function.span());
+                *expr = parse_quote_spanned!(function.span()=> |#value| #value.into());
             }
             _ => {}
         }

@@ -51,7 +51,8 @@ impl Lower<'_> {
             }
             ("chain", [other]) => Adaptor::Chain(Box::new(self.iterator_for_later(other))),
             ("zip", [other]) => {
-                let other = self.iterator(other);
+                let other = self.side_of_zip(other);
+                let other = self.iterator(&other);
                 return self.zipped(inner, other);
             }
             ("enumerate", []) => return self.enumerated(inner),

@@ -61,6 +61,10 @@ impl Lower<'_> {
                 // Only a constant iterator that is in a variable can be asked for its length.
                 let inner = match call.method == "take" && skips_mapped_items(&call.receiver, false) {
                     true => self.started(&call.receiver),
+                    false if call.method == "zip" => {
+                        let side = self.side_of_zip(&call.receiver);
+                        self.iterator_beside(&side, &call.args)
+                    }
                     false => self.iterator_beside(&call.receiver, &call.args),
                 };
                 self.adapt(inner, call)
@@ -73,7 +77,7 @@ impl Lower<'_> {
     }
 
     /// Whether a constant expression is best followed, and can be.
-    fn is_positional(&self, expr: &syn::Expr) -> bool {
+    pub(super) fn is_positional(&self, expr: &syn::Expr) -> bool {
         match bare(expr) {
             syn::Expr::Range(range) => {
                 [&range.start, &range.end].into_iter().flatten().all(|end| self.type_of(end) != Ty::Discrete)

@@ -40,21 +40,49 @@ impl Lower<'_> {
         self.kept(iter, false)
     }
 
+    /// One side of a `zip`. A constant iterator there is kept in a variable.
+    pub(super) fn side_of_zip(&mut self, expr: &syn::Expr) -> syn::Expr {
+        let mut expr = expr.clone();
+        if self.is_passive(&expr) && (matches!(expr, syn::Expr::Reference(_)) || !self.is_positional(&expr)) {
+            self.name_owner(&mut expr);
+        }
+        expr
+    }
+
     /// The temporary in `make().iter()` or `&make()` must outlive the statement that starts the iterator.
     fn name_owner(&mut self, expr: &mut syn::Expr) {
-        let is_temporary = |owner: &syn::Expr| !is_place(owner) && self.is_passive(owner) && !is_guard(owner);
         match expr {
-            syn::Expr::MethodCall(call) if call.method == "iter" && is_temporary(&call.receiver) => {
+            syn::Expr::MethodCall(call)
+                if self.borrows_from_receiver(call) && self.is_temporary(&call.receiver) =>
+            {
+                if matches!(&*call.receiver, syn::Expr::MethodCall(inner) if self.borrows_from_receiver(inner))
+                {
+                    self.name_owner(&mut call.receiver);
+                }
                 let owner = &call.receiver;
                 *call.receiver = self.named(&syn::parse_quote_spanned!(self.span=> &(#owner)));
             }
             syn::Expr::MethodCall(call) => self.name_owner(&mut call.receiver),
-            syn::Expr::Reference(borrow) if borrow.mutability.is_none() && is_temporary(&borrow.expr) => {
+            syn::Expr::Reference(borrow)
+                if borrow.mutability.is_none() && self.is_temporary(&borrow.expr) =>
+            {
                 *expr = self.named(expr);
             }
             syn::Expr::Call(call) if call.args.len() == 1 => self.name_owner(&mut call.args[0]),
             _ => {}
         }
+    }
+
+    fn is_temporary(&self, owner: &syn::Expr) -> bool {
+        !is_place(owner) && self.is_passive(owner) && !is_guard(owner)
+    }
+
+    /// Whether a method's result borrows from its receiver, as in `make().iter()` and `make().row(1)`.
+    fn borrows_from_receiver(&self, call: &syn::ExprMethodCall) -> bool {
+        let Some(called) = self.site().callee(&call.method) else { return call.method == "iter" };
+        let is_shared = |ty: &crate::index::Type| ty.is_reference() && !ty.is_mutable_reference();
+        (call.method == "iter" || called.result.is_reference())
+            && called.parameters.first().is_some_and(|it| is_shared(&it.ty))
     }
 
     fn named(&mut self, borrow: &syn::Expr) -> syn::Expr {

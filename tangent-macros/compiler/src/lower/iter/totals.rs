@@ -65,12 +65,20 @@ impl Lower<'_> {
             let wanted = if op.is_some() { ty } else { ty.element() };
             let (pace, iter) =
                 if op.is_some() { (Pace::FOLDS, iter.clone()) } else { self.collected(iter, &wanted) };
+            // As in `(0..x.len()).map(..)`, a chain may name a varying value and give only constants.
+            let mut is_constant = true;
             let (body, ()) = self.nested(|this| {
-                this.drive_at(&pace, &iter, &wanted, &mut |this, item| this.add_to(&total, item))
+                this.drive_at(&pace, &iter, &wanted, &mut |this, item| {
+                    is_constant &=
+                        matches!(&item, Val::Term(it) if it.ty.holds_numbers() && !this.varies(it));
+                    this.add_to(&total, item);
+                })
             });
+            self.vars[total.var].varying &= !(is_constant && self.vars[total.var].ty.is_seq());
             self.declare_total(&total);
             self.block.extend(body);
-            return self.finish(&total).into();
+            let value = self.finish(&total);
+            return if is_constant { Term::constant(value.expr, value.ty) } else { value }.into();
         };
         let total = self.start(op, written.and_then(|ty| outermost(ty).1), &inner);
         let add = &mut |this: &mut Self, item| this.add_to(&total, item);

@@ -113,6 +113,14 @@ impl Inference<'_> {
             return Some(syn::parse_quote_spanned!(call.method.span()=>
                 ::#tangent::__private::BinaryHeap::from(#items.collect::<::#tangent::__private::Vec<#element>>())));
         }
+        // Lowering would take a sequence for a `Vec`, unless the call names another.
+        if call.turbofish.is_none()
+            && matches!(self.index.std_name(&target), Some("Box" | "VecDeque"))
+            && let Some(ty) = self.site.in_module(self.context.module).as_syntax(&target)
+        {
+            let (items, ty) = (&call.receiver, respanned(ty.to_token_stream(), call.method.span()));
+            return Some(syn::parse_quote_spanned!(call.method.span()=> #items.collect::<#ty>()));
+        }
         let is_own = matches!(target.head, Head::Named(_))
             && self.index.std_name(&target).is_none()
             && target.arguments.is_empty();
