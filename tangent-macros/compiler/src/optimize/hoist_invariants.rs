@@ -184,7 +184,7 @@ impl Hoisting<'_> {
         let field = self.fields.unchanged(self.vars, Some(place).filter(|_| is_field && is_movable)?)?;
         let owners = [field.root_var()?, self.vars.resolve(&field).root_var()?];
         let is_steady =
-            |&it: &Var| !self.deferred.contains(&it) && !(self.elusive[it] && self.vars.may_change(it));
+            |&it: &Var| !(self.deferred.contains(&it) || self.elusive[it] && self.vars.may_change(it));
         owners.iter().all(is_steady).then_some(field)
     }
 
