@@ -146,15 +146,16 @@ impl<'a> Lower<'a> {
                 (self.site().callee_at(&function.path).filter(|it| !it.has_receiver)?, &call.args)
             }
             syn::Expr::MethodCall(call) => {
-                let helper = self.helper(self.site().callee(&call.method)?)?;
-                let (this, given) = (&helper.parameters.first()?.0, self.type_of(&call.receiver));
+                let called = self.site().callee(&call.method)?;
+                let (this, given) =
+                    (&self.helper(called)?.parameters.first()?.0, self.type_of(&call.receiver));
                 // Any other receiver would need a coercion, or be moved.
                 let is_fit = super::method_names::is_place(&call.receiver)
                     && match this.record() {
                         Some(it) => this.record() == given.record() && (this.is_ref() || it.is_copy),
                         None => !self.mentions_varying(&call.receiver),
                     };
-                (self.site().callee(&call.method).filter(|_| is_fit)?, &call.args)
+                is_fit.then_some((called, &call.args))?
             }
             _ => return None,
         };

@@ -36,10 +36,11 @@ impl Lower<'_> {
     /// Rids a helper's `body` of the borrows that accessors would collide with. False if something is still in their way.
     pub(super) fn fit_to_accessors(&self, body: &mut Block, value: &Val) -> bool {
         let returned = if let Val::Term(term) = value { term.expr.as_var() } else { None };
-        if self.splits_borrows(body, returned) {
-            self.dissolve_borrows(body, returned);
-        }
         let mut suits = !self.splits_borrows(body, returned);
+        if !suits {
+            self.dissolve_borrows(body, returned);
+            suits = !self.splits_borrows(body, returned);
+        }
         each_statement(body, &mut |stmt| suits &= self.suits_accessors(stmt));
         suits
     }

@@ -1,7 +1,8 @@
 //! Removes the temporaries that only copy an integer, and names others after the field or length that they hold.
 
+use super::facts::is_plain_number;
 use super::rename::{Renaming, twin};
-use crate::ir::{Expr, Function, Kind, Op, Role, Step, Ty, Var, Vars, each_statement, is_scalar};
+use crate::ir::{Expr, Function, Kind, Op, Role, Step, Ty, Var, Vars, each_statement};
 use std::collections::BTreeMap;
 
 pub fn run(function: &mut Function) {
@@ -76,12 +77,11 @@ enum Typeless {
 }
 
 fn is_steady(vars: &Vars, var: Var) -> bool {
-    let info = &vars[var];
-    is_scalar(vars, var) && !info.mutable && !info.pinned && info.target.is_none()
+    is_plain_number(vars, var) && vars[var].target.is_none()
 }
 
 fn is_fixed(vars: &Vars, var: Var) -> bool {
-    vars[var].ty == Ty::Int && is_scalar(vars, var) && !vars[var].mutable && !vars[var].pinned
+    vars[var].ty == Ty::Int && is_plain_number(vars, var)
 }
 
 fn description(vars: &Vars, expr: &Expr) -> Option<String> {

@@ -1,6 +1,8 @@
 //! Questions that several passes ask about variables, expressions and blocks.
 
-use crate::ir::{Block, Expr, Kind, Op, Role, Step, Stmt, Ty, Var, Vars, each_statement, is_primal};
+use crate::ir::{
+    Block, Expr, Kind, Op, Role, Step, Stmt, Ty, Var, Vars, each_statement, is_primal, is_scalar,
+};
 use std::ops::{Index, IndexMut};
 
 /// A value for every variable, those added later included.
@@ -134,4 +136,9 @@ pub fn borrowed_constant(vars: &Vars, var: Var, value: &Expr) -> Option<Var> {
         && place.path.iter().all(|it| matches!(it, Step::Field(_) | Step::Deref))
         && !vars.may_change(root);
     is_fit.then_some(root)
+}
+
+/// Whether a variable holds a number that never changes, and that no code needs under its own name.
+pub fn is_plain_number(vars: &Vars, var: Var) -> bool {
+    is_scalar(vars, var) && !vars[var].mutable && !vars[var].pinned
 }

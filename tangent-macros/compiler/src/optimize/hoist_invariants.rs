@@ -3,7 +3,7 @@
 //!
 //! The loop may run no iterations, so only what cannot panic moves.
 
-use super::facts::{Table, borrowed_constant};
+use super::facts::{Table, borrowed_constant, is_plain_number};
 use crate::analysis::effects::{moved_by, only_asserts};
 use crate::ir::{
     BinOp, Block, Expr, Kind, Place, Role, Rule, Step, Stmt, Ty, Var, Vars, bindings, each_block,
@@ -176,10 +176,7 @@ impl Hoisting<'_> {
         let Expr::Read(place) = expr else { return None };
         let is_field = matches!(place.path.last(), Some(Step::Field(_)));
         // An inlined getter leaves its result in a variable with a written type.
-        let is_size = is_scalar(self.vars, var)
-            && !self.vars[var].mutable
-            && !self.vars[var].pinned
-            && !self.elusive[var];
+        let is_size = is_plain_number(self.vars, var) && !self.elusive[var];
         let is_movable = self.is_movable(var) || is_size && !self.vars.are_for_reading;
         let field = self.fields.unchanged(self.vars, Some(place).filter(|_| is_field && is_movable)?)?;
         let owners = [field.root_var()?, self.vars.resolve(&field).root_var()?];

@@ -2,9 +2,9 @@
 //! adjoint is updated once. Reads of one size do too, so that indices can be compared. Expects A-normal form.
 
 use super::Renaming;
-use super::facts::borrowed_constant;
+use super::facts::{borrowed_constant, is_plain_number};
 use crate::analysis::effects::moved_by;
-use crate::ir::{Block, Expr, Function, Kind, Op, Place, Role, Step, Ty, Var, Vars, is_scalar};
+use crate::ir::{Block, Expr, Function, Kind, Op, Place, Role, Step, Ty, Var, Vars};
 use std::collections::BTreeSet;
 
 /// Bounds the search for an earlier read, which keeps the pass linear.
@@ -50,9 +50,9 @@ impl Sharing<'_> {
                 continue;
             }
             let mut written = Vec::new();
-            stmt.visit(&mut |inner| written.extend(inner.writes()));
-            // A constant may hide a `&mut`, which a plain read lends.
             stmt.visit(&mut |inner| {
+                written.extend(inner.writes());
+                // A constant may hide a `&mut`, which a plain read lends.
                 written.extend(moved_by(self.vars, inner).into_iter().filter(|&it| !self.vars[it].varying))
             });
             reads.drain(..reads.len().saturating_sub(REMEMBERED));
@@ -79,9 +79,9 @@ impl Sharing<'_> {
     }
 
     fn reads_size(&self, var: Var, expr: &Expr) -> bool {
-        let (info, Expr::Read(place)) = (&self.vars[var], expr) else { return false };
-        !(self.vars.are_for_reading || info.mutable || info.pinned)
-            && is_scalar(self.vars, var)
+        let Expr::Read(place) = expr else { return false };
+        !self.vars.are_for_reading
+            && is_plain_number(self.vars, var)
             && matches!(place.path.last(), Some(Step::Field(_)))
             && self.vars.type_of(place) == Ty::Int
     }

@@ -138,10 +138,15 @@ pub fn field_name(member: &syn::Member) -> String {
     }
 }
 
+/// A private field where it does not matter whether it is constant, as in a place or a literal.
+pub fn private_field(member: &syn::Member) -> syn::Member {
+    marked_field(member, Mark::PrivateField { is_constant: false })
+}
+
 /// The field as the steps of places name it.
 pub fn field_in_place(member: &syn::Member) -> syn::Member {
     match is_private_field(member) {
-        true => marked_field(&unmarked_field(member), Mark::PrivateField { is_constant: false }),
+        true => private_field(&unmarked_field(member)),
         false => unmarked_field(member),
     }
 }

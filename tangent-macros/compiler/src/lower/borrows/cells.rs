@@ -1,7 +1,7 @@
 //! Finds the cells from the types of the variables, and tells how a place lies to them.
 
 use crate::ir::{Failure, Function, Kind, Place, Role, Step, Stmt, Ty, Var, Vars, each_statement};
-use crate::syntax::marks::{self, Mark};
+use crate::syntax::marks;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub type CellId = usize;
@@ -106,7 +106,7 @@ impl Cells {
                 for (name, part) in &record.fields {
                     let Ok(member) = syn::parse_str(name) else { continue };
                     let member = match record.declared.contains(&(name.clone(), false)) {
-                        true => marks::marked_field(&member, Mark::PrivateField { is_constant: false }),
+                        true => marks::private_field(&member),
                         false => member,
                     };
                     self.add(holder, part, then(Step::Field(member)), [false, is_optional]);

@@ -110,7 +110,7 @@ impl Inference<'_> {
             let name = field.member.to_token_stream().to_string();
             let found = index[id].fields().enumerate().find(|(_, it)| it.name == name);
             if found.is_some_and(|(_, it)| self.is_private(it)) {
-                field.member = marks::marked_field(&field.member, Mark::PrivateField { is_constant: false });
+                field.member = marks::private_field(&field.member);
                 field.colon_token.get_or_insert_default();
             }
             fields.push((found.map(|it| it.0), field));
